@@ -1,0 +1,30 @@
+"""The authoring API: everything that an assignment's code imports. See docs/authors.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from grader.course.authoring import Raised, exercise, typed_in
+    from grader.values.compare import AnyOrder, Between, Maybe, OneOf
+    from grader.values.script import Function, Script
+
+__all__ = [
+    "AnyOrder",
+    "Between",
+    "Function",
+    "Maybe",
+    "OneOf",
+    "Raised",
+    "Script",
+    "exercise",
+    "typed_in",
+]
+
+
+def __getattr__(name: str) -> object:
+    # Imported on first use: `grader --help` needs no NumPy, and a runner no course code.
+    if name in __all__:
+        for home in "values.compare", "values.script", "course.authoring":
+            if found := getattr(import_module(f"grader.{home}"), name, None):
+                return found
+    raise AttributeError(f"module 'grader' has no attribute {name!r}")

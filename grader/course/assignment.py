@@ -1,0 +1,131 @@
+"""Loading one assignment from its folder."""
+
+import contextlib
+import importlib
+import io
+import sys
+import traceback
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+
+from grader.course.authoring import Exercise, TypedIn, declared
+from grader.course.config import AssignmentSettings, Course
+from grader.course.questions import Question
+from grader.errors import GraderError, did_you_mean
+from grader.yamlfile import read_yaml
+
+_PACKAGES = "assignments", "reference"
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    course: Course
+    name: str
+    settings: AssignmentSettings
+    exercises: list[Exercise | TypedIn]
+    questions: list[Question]
+    sources: list[Path]  # Each of the course's modules that it imported.
+
+    @property
+    def folder(self) -> Path:
+        return self.course.root / "assignments" / self.name
+
+    @property
+    def reference_file(self) -> Path:
+        return self.course.root / "reference" / f"{self.name}.py"
+
+    @cached_property
+    def data(self) -> dict[str, bytes]:
+        """The files in every submission's working directory, by POSIX path."""
+        folder = self.folder / "data"
+        files = sorted(path for path in folder.rglob("*") if path.is_file())
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+    def names(self) -> list[str]:
+        """Return the name of every exercise and question, in order."""
+        return [each.name for each in self.exercises] + [each.name for each in self.questions]
+
+
+def load_assignment(course: Course, name: str) -> Assignment:
+    """Read the assignment afresh from its files. This runs the instructor's code."""
+    folder = course.folder(name)
+    if not name.isidentifier():
+        raise GraderError(f"{folder}: students could not import this name. Try one like hw_1.")
+    settings = read_yaml(folder / "assignment.yaml", AssignmentSettings)
+    questions_file = folder / "questions.yaml"
+    questions = read_yaml(questions_file, list[Question]) if questions_file.exists() else []
+    exercises, sources = _import_exercises(course.root, folder)
+    assignment = Assignment(course, name, settings, exercises, questions, sources)
+
+    names = assignment.names()
+    if not names:
+        raise GraderError(f"{folder / 'exercises.py'}: it declares no exercise.")
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise GraderError(f'{questions_file}: the name "{repeated[0]}" is used twice.')
+    for dropped in settings.drop:
+        if dropped not in names:
+            raise GraderError(
+                f'{folder / "assignment.yaml"}: cannot drop "{dropped}". '
+                + did_you_mean(dropped, names)
+            )
+    return assignment
+
+
+@contextlib.contextmanager
+def instructors_code(what: str) -> Iterator[None]:
+    """Report whatever goes wrong inside as the instructor's error, at their own lines."""
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            yield
+    except GraderError:
+        raise
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [f for f in frames if set(_PACKAGES) & set(Path(f.filename).parts[-3:-1])]
+        lines = [*traceback.format_list(theirs[-3:]), *traceback.format_exception_only(error)]
+        raise GraderError(
+            f"{what}. This is an error in the course, not in a student's work.\n"
+            + "".join(lines).rstrip()
+        ) from error
+
+
+def _import_exercises(root: Path, folder: Path) -> tuple[list[Exercise | TypedIn], list[Path]]:
+    exercises: list[Exercise | TypedIn] = []
+    token = declared.set(exercises)
+    # The reference finds its data where a student's code would.
+    workplace = folder / "data" if (folder / "data").is_dir() else folder
+    try:
+        with _course_packages(root), contextlib.chdir(workplace):
+            for stem in "exercises", "mistakes", "pictures":
+                if stem == "exercises" or (folder / f"{stem}.py").exists():
+                    with instructors_code(f"{folder / stem}.py could not be loaded"):
+                        importlib.import_module(f"assignments.{folder.name}.{stem}")
+    finally:
+        declared.reset(token)
+    files = (getattr(module, "__file__", None) for module in _course_modules().values())
+    return exercises, sorted(Path(file) for file in files if file)
+
+
+def _course_modules() -> dict[str, ModuleType]:
+    return {n: m for n, m in list(sys.modules.items()) if n.partition(".")[0] in _PACKAGES}
+
+
+@contextlib.contextmanager
+def _course_packages(root: Path) -> Iterator[None]:
+    """Make `reference` and `assignments` mean this course's folders, as they are now."""
+    for name in _course_modules():
+        del sys.modules[name]
+    for name in _PACKAGES:
+        sys.modules[name] = ModuleType(name)
+        sys.modules[name].__path__ = [str(root / name)]
+    importlib.invalidate_caches()
+    # Cached bytecode would hide an edit made within the same second.
+    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = before

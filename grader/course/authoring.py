@@ -1,0 +1,202 @@
+"""What an author declares in `exercises.py` and `mistakes.py`."""
+
+from __future__ import annotations
+
+import inspect
+import math
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+Generator = Callable[[np.random.Generator, int], Any]
+F = TypeVar("F", bound=Callable[..., Any])
+
+THREE_DECIMALS = 0.0005
+
+# Set while an assignment's modules are imported.
+declared: ContextVar[list[Exercise | TypedIn]] = ContextVar("declared")
+
+
+@dataclass(frozen=True)
+class Raised:
+    """What a symptom gets in place of an answer where the student's code raised."""
+
+    kind: str  # The name of the exception's class.
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class Group:
+    """Cases that earn their share of the points only together."""
+
+    name: str
+    title: str
+    role: Literal["typical", "edge"]
+    generator: Generator
+    cases: int
+
+
+@dataclass(frozen=True)
+class Mistake:
+    name: str
+    hint: str
+    function: Callable[..., Any]
+    is_symptom: bool = False
+
+
+@dataclass(eq=False)
+class Exercise:
+    """A function or class to write. Made by `@exercise`; its methods add to it."""
+
+    reference: Callable[..., Any]
+    title: str
+    points: float
+    cpu_seconds: float | None
+    groups: list[Group]
+    examples: list[Any] = field(default_factory=list)
+    mistakes: list[Mistake] = field(default_factory=list)
+    pattern: Callable[..., Any] | None = None
+    rule: Callable[..., bool | str] | None = None
+    rule_is_public: bool = False
+    drawing: Callable[..., str | None] | None = None
+
+    @property
+    def name(self) -> str:
+        return self.reference.__name__
+
+    def example(self, *args: Any) -> None:
+        """Add a worked example, as arguments or one `Script`. It is scored and never shown."""
+        self.examples.append(args)
+
+    def edge(self, *, cases: int = 8) -> Callable[[F], F]:
+        """Add a group from another `generator(rng, size)`. Students see its docstring."""
+
+        def add(generator: F) -> F:
+            if any(group.name == generator.__name__ for group in self.groups):
+                raise ValueError(f"{self.name} already has a group named {generator.__name__}")
+            self.groups.append(_group(generator, _title(generator), "edge", cases))
+            return generator
+
+        return add
+
+    def expects(self, pattern: F) -> F:
+        """Accept several answers: `pattern(*inputs)` describes them all, with `OneOf` and kin."""
+        self.pattern = pattern
+        return pattern
+
+    def accepts(self, *, public: bool = False) -> Callable[[F], F]:
+        """Accept what no pattern can describe, by `rule(answer, *inputs)`.
+
+        The answer comes as built-in lists, dicts and scalars. The rule returns True, or else False
+        or a sentence for the student. The source of a `public` rule goes into the public tests.
+        """
+
+        def add(rule: F) -> F:
+            self.rule, self.rule_is_public = rule, public
+            return rule
+
+        return add
+
+    def mistake(self, hint: str) -> Callable[[F], F]:
+        """Add a wrong version of the reference, named where a student matches it on every case.
+
+        It may return patterns, to allow for the ties that it could break either way.
+        """
+        return self._add_mistake(hint, is_symptom=False)
+
+    def symptom(self, hint: str) -> Callable[[F], F]:
+        """Add `predicate(answer, *inputs)`, named where it holds on every case that failed.
+
+        The answer comes as for `accepts`, or is a `Raised`.
+        """
+        return self._add_mistake(hint, is_symptom=True)
+
+    def picture(self, drawing: F) -> F:
+        """Draw counterexamples: `drawing(answer, expected, *inputs)` returns SVG, or None.
+
+        Both answers come as for `accepts`. The docstring is the picture's description.
+        """
+        self.drawing = drawing
+        return drawing
+
+    def _add_mistake(self, hint: str, *, is_symptom: bool) -> Callable[[F], F]:
+        if not isinstance(hint, str):
+            raise TypeError(f'a mistake in {self.name} needs its hint: @….mistake("the hint")')
+
+        def add(function: F) -> F:
+            self.mistakes.append(Mistake(function.__name__, hint, function, is_symptom))
+            return function
+
+        return add
+
+
+@dataclass(eq=False)
+class TypedIn:
+    """A variable whose value the student works out. Made by `typed_in`."""
+
+    name: str
+    title: str
+    points: float
+    value: Any
+    tolerance: float
+    mistakes: list[Mistake] = field(default_factory=list)
+
+    def mistake(self, name: str, value: object, hint: str) -> None:
+        """Add a wrong value, or a pattern of them. The hint must not give the right one away."""
+        self.mistakes.append(Mistake(name, hint, lambda: value))
+
+
+def exercise(
+    reference: Callable[..., Any],
+    *,
+    points: float,
+    cases: int = 16,
+    cpu_seconds: float | None = None,
+) -> Callable[[Generator], Exercise]:
+    """Make an exercise of `reference`, from a `generator(rng, size)` of typical cases.
+
+    `size` runs from 1, a case to work by hand, to 20. The generator returns the arguments as a
+    tuple, one argument alone, a `Script`, or None to be asked again. Its docstring is the title.
+    """
+
+    def declare(generator: Generator) -> Exercise:
+        typical = _group(generator, "Typical inputs", "typical", cases)
+        made = Exercise(reference, _title(generator), points, cpu_seconds, [typical])
+        _register(made)
+        return made
+
+    return declare
+
+
+def typed_in(
+    module: ModuleType, name: str, title: str, *, points: float, tolerance: float = THREE_DECIMALS
+) -> TypedIn:
+    """Make an exercise of the variable `name`, whose right value is in the reference `module`."""
+    # The margin lets a value through that is off by just the tolerance.
+    made = TypedIn(name, title, points, getattr(module, name), tolerance + 1e-12)
+    _register(made)
+    return made
+
+
+def _register(made: Exercise | TypedIn) -> None:
+    if not 0 <= made.points < math.inf:
+        raise ValueError(f"{made.name} cannot be worth {made.points} points")
+    earlier = declared.get([])
+    if any(other.name == made.name for other in earlier):
+        raise ValueError(f"{made.name} is an exercise already")
+    earlier.append(made)
+
+
+def _group(generator: Generator, title: str, role: Literal["typical", "edge"], cases: int) -> Group:
+    if cases < 1:
+        raise ValueError(f"{generator.__name__} needs at least one case")
+    return Group(generator.__name__, title, role, generator, cases)
+
+
+def _title(function: Callable[..., Any]) -> str:
+    text = inspect.getdoc(function) or function.__name__.replace("_", " ").capitalize()
+    return " ".join(text.split("\n\n")[0].split())

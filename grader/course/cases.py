@@ -1,0 +1,265 @@
+"""Drawing cases, and finding out from the reference what each expects."""
+
+from __future__ import annotations
+
+import copy
+import warnings
+import zlib
+from collections.abc import Callable, Container
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from grader.course.assignment import instructors_code
+from grader.course.authoring import Exercise, Group
+from grader.errors import GraderError
+from grader.values.calls import Call, play, reseed
+from grader.values.codec import Handle, decode, encode
+from grader.values.compare import Difference, compare, plain
+from grader.values.literal import literal
+from grader.values.script import Function, Placeholder, Script
+
+LARGEST = 20
+POOL_SIZES = (*[1] * 5, *[2] * 5, *[3] * 4, 4, 4, 5, 5, 6, 8, 10, 13, 16, 20)
+PUBLIC_SIZES = (2, 3, 4)
+WORKED_EXAMPLE = "The worked example"
+_ATTEMPTS = 500
+_LINE = 80
+
+Stream = Literal["scored", "pool", "public"]
+
+
+@dataclass(eq=False)
+class Case:
+    """One question to put to a student's code."""
+
+    exercise: Exercise
+    key: str  # Unique in the assignment, and the same in every process.
+    group: str  # The group's title.
+    role: Literal["example", "typical", "edge"]
+    script: Script
+    is_script: bool  # Otherwise one call, whose result is the answer.
+    handles: dict[str, Any] = field(default_factory=dict)  # The inputs that are not data.
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        return [
+            Call(
+                step.target,
+                step.method,
+                encode(step.args, self._export),
+                encode(step.kwargs, self._export) if step.kwargs else None,
+                step.checked,
+            )
+            for step in self.script.steps
+        ]
+
+    @cached_property
+    def inputs_key(self) -> bytes:
+        """Equal for cases with equal inputs; its length orders cases by size."""
+        return b"".join(call.args + (call.kwargs or b"") for call in self.calls)
+
+    @property
+    def seed(self) -> int:
+        return zlib.crc32(self.key.encode())
+
+    def inputs(self) -> tuple[Any, ...]:
+        """Return a copy of the inputs for a rule, a symptom or a picture."""
+        return copy.deepcopy(self.script.inputs, {id(h): h for h in self.handles.values()})
+
+    def answer_of(self, subject: Callable[..., Any], keep: Callable[[Any], Any]) -> Any:
+        """Play the case on the instructor's own code."""
+        reseed(self.seed)
+        with warnings.catch_warnings(action="ignore"):
+            kept = play(subject, self.calls, self._resolve, keep)
+        return kept if self.is_script else kept[0]
+
+    @cached_property
+    def reference_answer(self) -> Any:
+        with instructors_code(f"The reference for {self._description()} raised"):
+            return self.answer_of(self.exercise.reference, self._as_sent)
+
+    @cached_property
+    def expected(self) -> Any:
+        """The reference's answer or, where several are right, a pattern of them."""
+        if self.exercise.pattern is None:
+            return self.reference_answer
+        with instructors_code(f"The rule for {self._description()} raised"):
+            return self.exercise.pattern(*self.inputs())
+
+    def difference(self, answer: Any) -> Difference | None:
+        """Return what is wrong with `answer`, if anything."""
+        if self.exercise.rule is None:
+            return compare(answer, self.expected)
+        try:
+            with instructors_code(f"The rule for {self._description()} raised"):
+                verdict = self.exercise.rule(plain(answer), *self.inputs())
+        except GraderError:
+            # A rule need not cope with an answer of the wrong form.
+            if form := _difference_in_form(plain(answer), plain(self.reference_answer)):
+                return form
+            raise
+        if isinstance(verdict, str):
+            return Difference("value", verdict)
+        return None if verdict else Difference("value", "this is not one of the right answers")
+
+    def names(self) -> dict[int, str]:
+        """Return what `source` calls the callables among the inputs, by their `id`."""
+        functions = [each for each in self.handles.values() if isinstance(each, Function)]
+        return {id(function): f"f{number}" for number, function in enumerate(functions, 1)}
+
+    def source(self) -> tuple[list[str], str]:
+        """Return the case as Python: the statements to run, then an expression for the answer."""
+        name, steps = self.exercise.name, self.script.steps
+        self.calls  # noqa: B018 - finds the handles
+        names = self.names()
+        lines = [f"{names[id(f)]} = {f.source}" for f in self.handles.values() if id(f) in names]
+        names |= {key: f"result{step + 1}" for key, step in self._placeholders.items()}
+        needed = {*self._placeholders.values(), *(step.target for step in steps)}
+        for number, step in enumerate(steps):
+            target = name if step.target is None else f"result{step.target + 1}"
+            arguments = [literal(argument, names) for argument in step.args]
+            arguments += [f"{key}={literal(value, names)}" for key, value in step.kwargs.items()]
+            call = _call_source(f"{target}.{step.method}" if step.method else target, arguments)
+            if not self.is_script:
+                return lines, call
+            lines.append(
+                f"result{number + 1} = {call}" if step.checked or number in needed else call
+            )
+        checked = [f"result{number + 1}" for number, step in enumerate(steps) if step.checked]
+        return lines, f"[{', '.join(checked)}]"
+
+    @cached_property
+    def _placeholders(self) -> dict[int, int]:
+        return {}
+
+    def _export(self, value: Any) -> Handle:
+        if isinstance(value, Placeholder):
+            self._placeholders[id(value)] = value._step
+            return Handle("step", str(value._step), "")
+        if not callable(value):
+            raise TypeError(f"a {type(value).__name__} is neither data nor a callable")
+        key = next((key for key, known in self.handles.items() if known is value), None)
+        key = key or f"{self.key}/{len(self.handles)}"
+        self.handles[key] = value
+        if isinstance(value, Function):
+            return Handle("source", key, value.source)
+        return Handle("judge", key, getattr(value, "__name__", "function"))
+
+    def _resolve(self, handle: Handle) -> Any:
+        return self.handles[handle.key]
+
+    def _as_sent(self, value: Any) -> Any:
+        def export(returned: Any) -> Handle:
+            if not any(returned is given for given in self.handles.values()):
+                raise TypeError(
+                    f"a {type(returned).__name__} cannot be compared: "
+                    "use a Script to call it, and check what that returns"
+                )
+            return self._export(returned)
+
+        return decode(encode(value, export), self._resolve)
+
+    def _description(self) -> str:
+        return f'{self.exercise.name}, in the group "{self.group.rstrip(".")}",'
+
+
+def scored_cases(exercise: Exercise, seed: int) -> list[Case]:
+    """Return the cases that earn points, group by group: the same for the whole class."""
+    cases = [
+        _prepare(_case(exercise, f"example/{number}", WORKED_EXAMPLE, "example", args))
+        for number, args in enumerate(exercise.examples)
+    ]
+    for group in exercise.groups:
+        # Small sizes come more often: that is where the edges are.
+        sizes = np.geomspace(1, LARGEST, group.cases + 1)[1:].round().astype(int).tolist()
+        cases += _draw(exercise, group, seed, "scored", [1, *sizes[1:]] if sizes[1:] else sizes)
+    return cases
+
+
+def unscored_cases(
+    exercise: Exercise, seed: int, stream: Literal["pool", "public"], scored: list[Case]
+) -> list[Case]:
+    """Return cases that may be shown, smallest first. None has the inputs of a scored one."""
+    taken = {case.inputs_key for case in scored}
+    cases = []
+    for group in exercise.groups:
+        sizes = POOL_SIZES if stream == "pool" else PUBLIC_SIZES
+        # A group of few cases has costly ones.
+        drawn = _draw(exercise, group, seed, stream, list(sizes[: 3 * group.cases]), taken)
+        taken |= {case.inputs_key for case in drawn}
+        cases += drawn
+    return sorted(cases, key=lambda case: len(case.inputs_key))
+
+
+def _draw(
+    exercise: Exercise,
+    group: Group,
+    seed: int,
+    stream: Stream,
+    sizes: list[int],
+    taken: Container[bytes] = (),
+) -> list[Case]:
+    # Each group has its own stream, so that editing one changes the cases of no other.
+    rng = np.random.default_rng([seed, *f"{exercise.name}/{group.name}/{stream}".encode()])
+    cases = []
+    for number, size in enumerate(sizes):
+        with instructors_code(f"The generator {group.name} of {exercise.name} raised"):
+            draws = (group.generator(rng, size) for _ in range(_ATTEMPTS))
+            drawn = next((draw for draw in draws if draw is not None), None)
+            if drawn is None:
+                raise ValueError(f"it returned None {_ATTEMPTS} times in a row at size {size}")
+        key = f"{stream}/{exercise.groups.index(group)}/{number}"
+        case = _case(exercise, key, group.title, group.role, drawn)
+        if case.inputs_key not in taken:
+            cases.append(_prepare(case))
+    return cases
+
+
+def _case(
+    exercise: Exercise,
+    key: str,
+    group: str,
+    role: Literal["example", "typical", "edge"],
+    drawn: Any,
+) -> Case:
+    args = drawn if type(drawn) is tuple else (drawn,)
+    is_script = len(args) == 1 and isinstance(args[0], Script)
+    script = args[0] if is_script else Script(*args)
+    if not is_script:
+        script.check(script.call(*args))
+    case = Case(exercise, f"{exercise.name}/{key}", group, role, script, is_script)
+    with instructors_code(f"A case for {case._description()} cannot be used"):
+        if not any(call.checked for call in case.calls):
+            raise ValueError("its Script checks nothing")
+    return case
+
+
+def _prepare(case: Case) -> Case:
+    """Work out now what the case expects, so that a fault in the course stops grading early."""
+    answer = case.reference_answer
+    has_rule = case.exercise.pattern or case.exercise.rule
+    if has_rule and (difference := case.difference(answer)):
+        statements, expression = case.source()
+        raise GraderError(
+            f"The rule for {case._description()} rejects the reference's own answer: "
+            f"{difference}.\n" + "\n".join([*statements, expression])[:2000]
+        )
+    return case
+
+
+def _difference_in_form(answer: Any, model: Any) -> Difference | None:
+    if isinstance(answer, list) and isinstance(model, list) and len(answer) == len(model):
+        inside = map(_difference_in_form, answer, model)
+        return next((found for found in inside if found), None)
+    found = compare(answer, model)
+    return found if found and found.kind != "value" else None
+
+
+def _call_source(function: str, arguments: list[str]) -> str:
+    line = f"{function}({', '.join(arguments)})"
+    if len(line) <= _LINE:
+        return line
+    return "\n".join([f"{function}(", *(f"    {argument}," for argument in arguments), ")"])

@@ -1,0 +1,67 @@
+"""The settings in `config.yaml` and `assignment.yaml`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from grader.errors import GraderError, did_you_mean
+from grader.records.lateness import Lateness
+from grader.yamlfile import read_yaml
+
+Seconds = Annotated[float, Meta(gt=0, le=86_400)]
+Size = Annotated[int, Meta(gt=0, le=10**7)]
+
+
+class Limits(Struct, frozen=True):
+    cpu_seconds: Seconds = 5.0
+    load_seconds: Seconds = 15.0
+    memory_mb: Size = 512
+    output_kb: Size = 16
+    scratch_mb: Size = 64
+
+
+class Config(Struct, frozen=True):
+    seed: Annotated[int, Meta(ge=0)]
+    libraries: list[str] = []
+    optional_libraries: list[str] = []
+    limits: Limits = Limits()
+    roster: str | None = None  # A CSV file, from the course folder.
+
+
+class AssignmentSettings(Struct, frozen=True):
+    title: str
+    banned: list[str] = []
+    one_charge: bool = True
+    answers_released: bool = False
+    drop: list[str] = []
+    lateness: Lateness | None = None
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+    config: Config
+
+    def assignment_names(self) -> list[str]:
+        return sorted(path.parent.name for path in self.root.glob("assignments/*/assignment.yaml"))
+
+    def folder(self, assignment: str) -> Path:
+        if assignment not in (known := self.assignment_names()):
+            raise GraderError(
+                f'{self.root}: no assignment "{assignment}". {did_you_mean(assignment, known)}'
+            )
+        return self.root / "assignments" / assignment
+
+
+def find_course(*starts: Path) -> Course:
+    """Return the nearest course upward from the first of `starts` that lies in one."""
+    for start in map(Path.resolve, starts):
+        for folder in start, *start.parents:
+            if (folder / "config.yaml").is_file():
+                return Course(folder, read_yaml(folder / "config.yaml", Config))
+    raise GraderError(
+        f"No config.yaml in {starts[0].resolve()} or above it. "
+        "Name the course with --course, or make one with `grader init DIR`."
+    )

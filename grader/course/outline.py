@@ -1,0 +1,37 @@
+"""Summing up an assignment for the stages that never run its code."""
+
+from grader.course.assignment import Assignment
+from grader.course.authoring import Exercise, TypedIn
+from grader.course.fingerprint import fingerprints
+from grader.course.questions import Plot, Question, Written, right_answer
+from grader.records.outline import Item, ItemKind, Outline
+from grader.values.compare import brief
+
+
+def outline_of(assignment: Assignment) -> Outline:
+    prints = fingerprints(assignment)
+    items = [_exercise(each, prints[each.name]) for each in assignment.exercises]
+    items += [_question(each, prints[each.name]) for each in assignment.questions]
+    settings = assignment.settings
+    return Outline(
+        name=assignment.name,
+        title=settings.title,
+        items=[item for item in items if item.name not in settings.drop],
+        answers_released=settings.answers_released,
+        lateness=settings.lateness,
+    )
+
+
+def _exercise(exercise: Exercise | TypedIn, fingerprint: str) -> Item:
+    name, title, points = exercise.name, exercise.title, float(exercise.points)
+    if isinstance(exercise, TypedIn):
+        return Item(name, "typed", title, points, fingerprint, right_answer=brief(exercise.value))
+    return Item(name, "code", title, points, fingerprint)
+
+
+def _question(question: Question, fingerprint: str) -> Item:
+    name, title, points, prompt = question.name, question.title, question.points, question.prompt
+    if isinstance(question, Written | Plot):
+        kind: ItemKind = "written" if isinstance(question, Written) else "plot"
+        return Item(name, kind, title, points, fingerprint, prompt, rubric=question.rubric)
+    return Item(name, "concept", title, points, fingerprint, prompt, repr(right_answer(question)))

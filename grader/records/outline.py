@@ -1,0 +1,38 @@
+"""What the stages after the judge know of an assignment."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.records.lateness import Lateness
+
+ItemKind = Literal["code", "typed", "concept", "written", "plot"]
+
+
+class RubricItem(Struct, frozen=True):
+    """Points that a TA can give, or take away, with one key."""
+
+    id: str
+    text: str
+    points: float
+
+
+class Item(Struct, frozen=True, omit_defaults=True):
+    """An exercise or a question."""
+
+    name: str
+    kind: ItemKind
+    title: str
+    points: float
+    fingerprint: str  # A result with another one is stale.
+    prompt: str = ""  # Markdown.
+    right_answer: str | None = None  # Withheld until the answers are released.
+    rubric: list[RubricItem] = []
+
+
+class Outline(Struct, frozen=True, omit_defaults=True):
+    name: str
+    title: str
+    items: list[Item]  # In order, without the dropped ones.
+    answers_released: bool = False
+    lateness: Lateness | None = None

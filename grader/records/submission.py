@@ -1,0 +1,56 @@
+"""What intake makes of a student's files."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Cell(Struct, frozen=True, omit_defaults=True):
+    """A notebook cell. Line ends are `\\n`."""
+
+    kind: Literal["code", "markdown"]
+    source: str
+    output: str = ""  # The start of the text that the notebook had saved.
+    images: list[bytes] = []  # Saved PNG or JPEG output, within a limit.
+
+
+class Work(Struct, frozen=True, omit_defaults=True):
+    """All that grading sees of a submission: equal work earns an equal result."""
+
+    main: str = ""  # The name of the graded file.
+    cells: list[Cell] = []  # Its content. A module is one code cell.
+    files: dict[str, bytes] = {}  # Sibling modules, text and data, by POSIX path from `main`.
+    notes: list[str] = []  # For the student: what was skipped or chosen, and why.
+    flags: list[str] = []  # For staff: why a person should look.
+    unreadable: str | None = None  # The cause, where there is nothing to grade.
+
+    @property
+    def is_notebook(self) -> bool:
+        return self.main.lower().endswith(".ipynb")
+
+    def code(self) -> list[str]:
+        """Return every piece of Python in the work."""
+        modules = (content for name, content in self.files.items() if name.endswith(".py"))
+        return [
+            *(cell.source for cell in self.cells if cell.kind == "code"),
+            *(content.decode(errors="replace") for content in modules),
+        ]
+
+
+class Sender(Struct, frozen=True, omit_defaults=True):
+    """Who sent an attempt and when, as far as the files or the LMS say."""
+
+    student: str  # The id. It is safe as a file name.
+    name: str | None = None
+    submitted_at: datetime | None = None  # Naive where the LMS gave no time zone.
+    lms: dict[str, str] = {}  # What an LMS adapter needs to send the grade back.
+
+
+class Submission(Struct, frozen=True):
+    """One attempt at one assignment."""
+
+    assignment: str
+    sender: Sender
+    origin: str  # The entry that it came from, for messages.
+    work: Work
