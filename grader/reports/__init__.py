@@ -1,0 +1,1 @@
+"""What people read after grading. Everything here is derived from the gradebook."""

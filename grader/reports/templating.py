@@ -1,0 +1,52 @@
+"""The Jinja2 set-up that the reports share with the review pages."""
+
+from functools import cache
+from pathlib import Path
+
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from grader.reports import markup, words
+
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+def install(environment: Environment) -> None:
+    """Let `environment` import "reports/outcome.html" and use the filters that it needs."""
+    loaders = [environment.loader] if environment.loader else []
+    environment.loader = ChoiceLoader([*loaders, FileSystemLoader(TEMPLATES)])
+    environment.filters.update(
+        highlight=markup.highlight,
+        image_uri=markup.image_uri,
+        inline=markup.inline,
+        markdown=markup.markdown,
+        counted=words.counted,
+        moment=words.moment,
+        percent=words.percent,
+        points=words.points,
+        signed=words.signed,
+        verdict=words.VERDICTS.__getitem__,
+    )
+
+
+@cache
+def stylesheet() -> Markup:
+    return Markup((TEMPLATES / "reports" / "style.css").read_text(encoding="utf-8"))
+
+
+@cache
+def environment() -> Environment:
+    shared = Environment(
+        autoescape=True,
+        auto_reload=False,
+        lstrip_blocks=True,
+        trim_blocks=True,
+        undefined=StrictUndefined,
+    )
+    install(shared)
+    return shared
+
+
+def render(page: str, **values: object) -> str:
+    template = environment().get_template(f"reports/{page}.html")
+    return template.render(values, stylesheet=stylesheet())

@@ -1,0 +1,37 @@
+"""How numbers, times and statuses read."""
+
+from datetime import datetime
+
+from grader.records.result import Status
+
+VERDICTS: dict[Status, str] = {
+    "passed": "Passed",
+    "failed": "Not right yet",
+    "error": "Stopped with an error",
+    "timeout": "Ran out of time",
+    "missing": "Not answered",
+    "manual": "Marked by a person",
+}
+
+
+def points(value: float) -> str:
+    """Return at most two decimals, with no trailing zero."""
+    return f"{value:z.2f}".rstrip("0").rstrip(".")
+
+
+def signed(value: float) -> str:
+    return ("\N{MINUS SIGN}" if value < 0 else "+") + points(abs(value))
+
+
+def percent(fraction: float) -> str:
+    """Return a whole percentage, which is 0% or 100% only where that is exact."""
+    whole = round(100 * fraction)
+    return f"{min(max(whole, 1), 99) if 0 < fraction < 1 else whole}%"
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{points(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def moment(time: datetime) -> str:
+    return f"{time.day} {time:%B %Y, %H:%M %Z}".rstrip()
