@@ -1,0 +1,2 @@
+title: Nearest neighbours
+banned: [sklearn, scipy]

@@ -1,0 +1,139 @@
+"""Building blocks for cases: points, labels, whole neighbour problems.
+
+Coordinates are whole numbers or quarters unless a scale is asked for. Their sums and products are
+exact, so every way of writing a distance agrees on which distances tie, and on which are 0.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+from numpy.random import Generator
+
+from .rules import distances, neighbours
+
+T = TypeVar("T")
+BY_HAND = 3  # Cases up to this size have five rows at most.
+
+# Maps class numbers to the labels that students see.
+Palette = Callable[[Generator, np.ndarray], np.ndarray]
+
+
+class Problem(NamedTuple):
+    """The inputs of a neighbour exercise, with class numbers in place of labels."""
+
+    X: np.ndarray
+    classes: np.ndarray
+    x: np.ndarray
+    k: int
+
+
+def in_turn(size: int, *options: T) -> T:
+    """Choose by size, not by chance, so that no seed can leave an option out."""
+    return options[(size - 1) % len(options)]
+
+
+def huge(size: int) -> float:
+    """Return a scale beyond the numbers that stand in for infinity, yet safe to square."""
+    return float(f"1e{6 * size + 6}")
+
+
+def points(rng: Generator, size: int, *shape: int) -> np.ndarray:
+    if size <= BY_HAND:
+        return rng.integers(-4, 6, shape).astype(float)
+    return rng.integers(-32, 41, shape) / 4
+
+
+def labels_from(*choices: Sequence[str] | Sequence[int]) -> Palette:
+    """Make a palette that takes its labels, in order or in reverse, from one of `choices`."""
+
+    def palette(rng: Generator, classes: np.ndarray) -> np.ndarray:
+        labels = np.array(sorted(choices[rng.integers(len(choices))]))
+        return labels[classes] if rng.random() < 0.5 else labels[classes.max() - classes]
+
+    return palette
+
+
+def measurements(rng: Generator, classes: np.ndarray) -> np.ndarray:
+    """A palette for regression: a different multiple of a half for each class."""
+    count = classes.max() + 1
+    return ((rng.permutation(4 * count + 8)[:count] - count - 2) / 2)[classes]
+
+
+def scattered(rng: Generator, size: int, metric: str = "euclidean") -> Problem | None:
+    """Draw random points with no tie for the k-th place, and a close vote among the k nearest."""
+    rows, columns = size + 2, int(rng.integers(2, 3 + size // 4))
+    if metric == "hamming":
+        drawn = rng.integers(0, 3, (rows + 1, columns + 1 + size // 2)) * 1.5
+    else:
+        drawn = points(rng, size, rows + 1, columns)
+    X, x, k = drawn[1:], drawn[0], int(rng.integers(1, rows))
+    distance = distances(X, x, metric)
+    near = neighbours(distance, k)
+    if len(near.tied) > near.places or not distance.all():
+        return None
+    # Class 0 wins narrowly, and most other rows are its rival's: any wrong neighbour may show.
+    vote = [0, 1] * ((k - 1) // 2) + ([0] if k % 2 else [0, 2 if k > 2 else 0])
+    classes = rng.choice([0, 1, 1, 1], rows)
+    classes[near.sure + near.tied] = rng.permutation(vote)
+    return Problem(X, classes, x, k)
+
+
+def crowded(rng: Generator, size: int) -> Problem | None:
+    """Draw points on a small grid, with more rows tied for the k-th place than there is room."""
+    rows = min(size + 2, 12)
+    drawn = rng.integers(0, 3, (rows + 1, 2)).astype(float)
+    X, x, k = drawn[1:], drawn[0], int(rng.integers(1, rows))
+    near = neighbours(distances(X, x), k)
+    # Regression lists every choice among the tied rows.
+    return Problem(X, rng.integers(0, 3, rows), x, k) if near.places < len(near.tied) < 7 else None
+
+
+def rings(
+    rng: Generator,
+    size: int,
+    layout: Mapping[float, str] | Mapping[tuple[int, ...], str],
+    k: int,
+    *,
+    unit: float = 1,
+    identical: bool = False,
+) -> Problem:
+    """Lay points around a query: `{1: "A", 3: "BB"}` is one A at distance 1, two Bs at 3.
+
+    A key may also be an offset from the query, such as `(2, 2)`. The points of a ring lie in random
+    directions, unless they are to be `identical`, and keep their order among the shuffled rows.
+    Sizes past `BY_HAND` add columns and distant rows.
+    """
+    offsets = [np.atleast_1d(key) for key in layout]
+    extra = 0 if size <= BY_HAND else 1 + size // 10
+    columns = max(2, len(offsets[0])) + extra
+    counts = [len(ring) for ring in layout.values()]
+    around = np.zeros((len(offsets), columns))
+    around[:, : len(offsets[0])] = offsets
+    if identical:
+        around = _turned(rng, around).repeat(counts, axis=0)
+    else:
+        around = _turned(rng, around.repeat(counts, axis=0))
+    distant = _turned(rng, rng.integers(2, 6, (2 * extra, columns)) * np.abs(around).max())
+    classes = [ord(letter) - ord("A") for letter in "".join(layout.values())]
+    classes += rng.integers(0, 3, len(distant)).tolist()
+
+    shuffled = rng.permutation(len(classes))
+    for ring in np.split(shuffled, np.cumsum(counts))[:-1]:
+        ring.sort()
+    order = np.argsort(shuffled)
+    x = rng.integers(-3, 4, columns)
+    X = (x + np.vstack([around, distant]))[order]
+    return Problem(scaled(X, unit), np.array(classes)[order], scaled(x, unit), k)
+
+
+def scaled(values: np.ndarray, unit: float) -> np.ndarray:
+    """Return `values * unit` as it would be typed: 3e-06, not 2.9999999999999997e-06."""
+    if unit == 1:
+        return values.astype(float)
+    return np.reshape([float(f"{value * unit:.12g}") for value in values.flat], values.shape)
+
+
+def _turned(rng: Generator, offsets: np.ndarray) -> np.ndarray:
+    """Swap and mirror each row's coordinates, which changes its length in no metric."""
+    return rng.permuted(offsets, axis=1) * (2 * rng.integers(0, 2, offsets.shape) - 1)
