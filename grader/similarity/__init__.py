@@ -1,0 +1,1 @@
+"""Finding work that is alike. It informs staff, changes no grade and never reaches a student."""
