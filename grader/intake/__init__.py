@@ -1,0 +1,1 @@
+"""From files, as students and LMSs send them, to `Submission` records."""
