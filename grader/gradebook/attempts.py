@@ -1,0 +1,72 @@
+"""An attempt as the gradebook remembers it."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.records.result import Outcome, Result
+from grader.records.submission import Sender
+
+
+class Brief(Struct, frozen=True, array_like=True, gc=False):
+    """As much of a result as a grade needs."""
+
+    outcomes: list[Outcome]
+    flags: list[str]
+    fault: str | None
+    # By item, what earlier gradings of this work saw, oldest first. Marks made then still hold.
+    former_behaviours: dict[str, list[str]]
+
+
+class Attempt(Struct, frozen=True, gc=False):
+    id: int  # Rises in the order of arrival.
+    sender: Sender
+    origin: str
+    work: str
+    unreadable: str | None = None
+    flags: list[str] = []  # From intake.
+    brief: Brief | None = None
+    current: bool = False
+    isolation: str | None = None
+
+
+def brief_of(result: Result, before: Brief | None) -> Brief:
+    outcomes = [
+        Outcome(
+            name=each.name,
+            status=each.status,
+            credit=each.credit,
+            message=each.message,
+            mistake=each.mistake,
+            hint=each.hint,
+            behaviour=each.behaviour,
+            flags=each.flags,
+        )
+        for each in result.outcomes
+    ]
+    former = dict(before.former_behaviours) if before else {}
+    now = {each.name: each.behaviour for each in outcomes}
+    for old in before.outcomes if before else ():
+        if old.behaviour and old.behaviour != now.get(old.name):
+            others = [each for each in former.get(old.name, []) if each != old.behaviour]
+            former[old.name] = [*others, old.behaviour]
+    return Brief(outcomes, result.flags, result.fault, former)
+
+
+def seen_before(new: Attempt, earlier: list[Attempt]) -> Attempt | None:
+    """Return the earlier attempt that `new` only repeats, with whatever `new` adds to it."""
+    time = new.sender.submitted_at
+    same_time = [each for each in earlier if each.sender.submitted_at == time]
+    same_place = [each for each in same_time if each.origin == new.origin]
+    candidates = same_time[-1:] if time else []
+    candidates += same_place[-1:]
+    candidates += [each for each in earlier[-1:] if not (time and each.sender.submitted_at)]
+    for old in candidates:
+        if old.work == new.work:
+            sender = replace(
+                new.sender,
+                name=new.sender.name or old.sender.name,
+                submitted_at=time or old.sender.submitted_at,
+                lms=old.sender.lms | new.sender.lms,
+            )
+            return replace(old, sender=sender, origin=new.origin)
+    return None

@@ -1,0 +1,203 @@
+"""The gradebook, which is also the queue of work to grade."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+from msgspec import msgpack
+
+from grader.errors import GraderError, did_you_mean
+from grader.gradebook.attempts import Attempt, Brief, brief_of, seen_before
+from grader.gradebook.database import Database
+from grader.gradebook.edits import EditLog
+from grader.records.grade import Enrolled
+from grader.records.outline import Outline
+from grader.records.result import Result
+from grader.records.submission import Sender, Submission, Work
+
+_encode = msgpack.Encoder(order="deterministic").encode
+_sender = msgpack.Decoder(Sender).decode
+_brief = msgpack.Decoder(Brief).decode
+
+
+class Gradebook:
+    """`gradebook.db` in the folder `out`. Each method that writes is one transaction."""
+
+    def __init__(self, out: Path, *, create: bool = False) -> None:
+        self.out = out.resolve()
+        path = self.out / "gradebook.db"
+        if create:
+            self.out.mkdir(parents=True, exist_ok=True)
+        elif not path.is_file():
+            raise GraderError(
+                f"{out}: no gradebook here. Run `grader grade` first, or name its folder "
+                "with --out."
+            )
+        self.database = Database(path)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+
+    def save_course(self, root: Path, roster: list[Enrolled]) -> None:
+        row = str(root.resolve()), _encode(roster)
+        with self.database.transaction():
+            if self.database.run("SELECT root, roster FROM course") != [row]:
+                self.database.run("DELETE FROM course")
+                self.database.run("INSERT INTO course VALUES (?, ?)", *row)
+                self.database.run("UPDATE assignments SET revision = revision + 1")
+
+    def course_root(self) -> Path | None:
+        root = self.database.value("SELECT root FROM course")
+        return Path(root) if root else None
+
+    def roster(self) -> list[Enrolled]:
+        roster = self.database.value("SELECT roster FROM course")
+        return msgpack.decode(roster, type=list[Enrolled]) if roster else []
+
+    def save_outline(self, outline: Outline) -> None:
+        self.database.run(
+            "INSERT INTO assignments (name, outline) VALUES (?1, ?2) ON CONFLICT (name)"
+            " DO UPDATE SET outline = ?2, revision = revision + 1 WHERE outline != ?2",
+            outline.name,
+            _encode(outline),
+        )
+
+    def assignments(self) -> list[str]:
+        return [name for (name,) in self.database.run("SELECT name FROM assignments ORDER BY 1")]
+
+    def outline(self, assignment: str) -> Outline:
+        stored = self.database.value("SELECT outline FROM assignments WHERE name = ?", assignment)
+        if stored is None:
+            raise GraderError(
+                f'{self.database.path}: nothing was graded for "{assignment}". '
+                + did_you_mean(assignment, self.assignments())
+            )
+        return msgpack.decode(stored, type=Outline)
+
+    def revision(self, assignment: str) -> int | None:
+        """Return a number that changes whenever anything but a TA's edit may move a grade."""
+        sql = "SELECT revision FROM assignments WHERE name = ?"
+        revision: int | None = self.database.value(sql, assignment)
+        return revision
+
+    def add(self, submissions: Iterable[Submission]) -> list[str]:
+        """Keep each as an attempt, unless it repeats one. Return the ids of their works."""
+        batch = [(each, _encode(each.work)) for each in submissions]
+        with self.database.transaction():
+            return [self._add(submission, content) for submission, content in batch]
+
+    def attempts(self, assignment: str, student: str | None = None) -> dict[str, list[Attempt]]:
+        """Return each student's attempts, or one student's, in the order of arrival."""
+        whose = "?2 IS NULL" if student is None else "student = ?2"
+        with self.database.transaction(write=False):
+            is_current = self._currency(assignment)
+            rows = self.database.run(
+                "SELECT student, a.id, sender, origin, a.work, unreadable, flags, brief,"
+                " fingerprints, isolation FROM attempts a JOIN works w ON w.id = a.work"
+                " LEFT JOIN results r ON r.work = a.work AND r.assignment = a.assignment"
+                f" WHERE a.assignment = ?1 AND {whose} ORDER BY student, a.id",
+                assignment,
+                student,
+            )
+        found = defaultdict(list)
+        for who, number, sender, origin, work, unreadable, flags, brief, prints, isolation in rows:
+            sent = number, _sender(sender), origin, work, unreadable, msgpack.decode(flags)
+            found[who].append(
+                Attempt(*sent, brief and _brief(brief), is_current(prints), isolation)
+            )
+        return dict(found)
+
+    def ungraded(self, assignment: str, *, sandbox: bool = True) -> list[str]:
+        """Return the id of each readable work that lacks a current result, oldest first."""
+        is_current = self._currency(assignment)
+        rows = self.database.run(
+            "SELECT a.work, fingerprints, isolation FROM attempts a JOIN works w ON w.id = a.work"
+            " LEFT JOIN results r ON r.work = a.work AND r.assignment = a.assignment"
+            " WHERE a.assignment = ? AND unreadable IS NULL ORDER BY a.id",
+            assignment,
+        )
+        waiting = (
+            work
+            for work, prints, isolation in rows
+            if not is_current(prints) or (sandbox and isolation == "none")
+        )
+        return list(dict.fromkeys(waiting))
+
+    def work(self, work: str) -> Work:
+        content = self.database.value("SELECT content FROM works WHERE id = ?", work)
+        if content is None:
+            raise GraderError(
+                f"{self.database.path}: a student was forgotten meanwhile. Try again."
+            )
+        return msgpack.decode(content, type=Work)
+
+    def result(self, assignment: str, work: str) -> Result | None:
+        """Return the last result of a work in full, current or not."""
+        sql = "SELECT result FROM results WHERE work = ? AND assignment = ?"
+        stored = self.database.value(sql, work, assignment)
+        return msgpack.decode(stored, type=Result) if stored else None
+
+    def save_results(self, assignment: str, results: Iterable[tuple[str, Result]]) -> None:
+        """Keep each result under the id of its work."""
+        batch = list(results)
+        with self.database.transaction():
+            for work, result in batch:
+                before = self.database.value(
+                    "SELECT brief FROM results WHERE work = ? AND assignment = ?", work, assignment
+                )
+                self.database.run(
+                    "INSERT OR REPLACE INTO results SELECT id, ?, ?, ?, ?, ? FROM works"
+                    " WHERE id = ? AND EXISTS (SELECT 1 FROM attempts WHERE work = works.id)",
+                    assignment,
+                    result.isolation,
+                    None if result.fault else _encode(result.fingerprints),
+                    _encode(brief_of(result, before and _brief(before))),
+                    _encode(result),
+                    work,
+                )
+            self._touch(assignment)
+
+    def edits(self, assignment: str) -> EditLog:
+        return EditLog(self.database, assignment)
+
+    def _add(self, submission: Submission, content: bytes) -> str:
+        run, assignment, sender = self.database.run, submission.assignment, submission.sender
+        work = hashlib.sha256(content).hexdigest()[:32]
+        rows = run(
+            "SELECT id, sender, origin, work FROM attempts WHERE assignment = ? AND student = ?"
+            " ORDER BY id",
+            assignment,
+            sender.student,
+        )
+        earlier = [Attempt(number, _sender(stored), *rest) for number, stored, *rest in rows]
+        repeated = seen_before(Attempt(0, sender, submission.origin, work), earlier)
+        if repeated in earlier:
+            return work
+        if repeated:
+            changes = _encode(repeated.sender), repeated.origin
+            run("UPDATE attempts SET sender = ?, origin = ? WHERE id = ?", *changes, repeated.id)
+        else:
+            about = submission.work.unreadable, _encode(submission.work.flags)
+            run("INSERT OR IGNORE INTO works VALUES (?, ?, ?, ?)", work, *about, content)
+            row = assignment, sender.student, work, _encode(sender), submission.origin
+            run("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?)", *row)
+        self._touch(assignment)
+        return work
+
+    def _touch(self, assignment: str) -> None:
+        sql = "UPDATE assignments SET revision = revision + 1 WHERE name = ?"
+        self.database.run(sql, assignment)
+
+    def _currency(self, assignment: str) -> Callable[[bytes | None], bool]:
+        """Return a test of stored fingerprints. A class has only a few different ones."""
+        wanted = {item.name: item.fingerprint for item in self.outline(assignment).items}.items()
+        return cache(lambda prints: bool(prints) and wanted <= msgpack.decode(prints).items())

@@ -1,0 +1,1 @@
+"""From the gradebook's facts to the one final grade."""

@@ -1,0 +1,214 @@
+"""The one place where a final grade is worked out."""
+
+from datetime import UTC, datetime
+
+from msgspec.structs import replace
+
+from grader.errors import GraderError, did_you_mean
+from grader.gradebook.attempts import Attempt
+from grader.gradebook.book import Gradebook
+from grader.gradebook.edits import Cleared, Comment, Edit, LineNote, Mark, Override
+from grader.policy.lateness import anchored, lateness
+from grader.policy.marks import Decisions, group_key, marked_score
+from grader.records.grade import Enrolled, Grade, ItemScore, State
+from grader.records.lateness import Lateness
+from grader.records.submission import Sender
+
+CHANGED_UNDER_OVERRIDE = "The work has changed since its score was overridden."
+
+
+def class_grades(book: Gradebook, assignment: str) -> list[Grade]:
+    """Return the grade of everyone who submitted or is on the roster, in order of id."""
+    grading = Grading(book, assignment)
+    return [grading.grade(student) for student in grading.students]
+
+
+def student_grade(book: Gradebook, assignment: str, student: str) -> Grade:
+    grading = Grading(book, assignment, student)
+    if student not in grading.attempts:
+        grading = Grading(book, assignment)
+    if student not in grading.students:
+        advice = did_you_mean(student, grading.students)
+        raise GraderError(f'{assignment}: no student "{student}". {advice[:200]}')
+    return grading.grade(student)
+
+
+class Grading:
+    """An assignment's facts as the gradebook held them at one moment, or those of one student."""
+
+    def __init__(self, book: Gradebook, assignment: str, student: str | None = None) -> None:
+        self.decisions = Decisions()
+        with book.database.transaction(write=False):
+            self.outline = book.outline(assignment)
+            self.revision = book.revision(assignment)
+            self.attempts = book.attempts(assignment, student)
+            self.decisions.take(book.edits(assignment).since(0))
+            roster = book.roster()
+        self.max_score = round(sum(round(item.points, 2) for item in self.outline.items), 2)
+        self._lateness = self.outline.lateness or Lateness()
+        self._roster = {other.casefold(): row for row in roster for other in row.other_ids}
+        self._roster |= {row.student.casefold(): row for row in roster}
+        present = {self._roster.get(each.casefold()) for each in self.attempts}
+        self.students = sorted([*self.attempts, *(r.student for r in roster if r not in present)])
+
+    def warnings(self) -> list[str]:
+        """Return a line for each extension or excusal that reaches nobody: likely a slip."""
+        known = {*self._roster, *(student.casefold() for student in self.students)}
+        return [
+            f'The lateness of {self.outline.name} names "{student}", who has not submitted '
+            "and is on no roster."
+            for student in [*self._lateness.extensions, *self._lateness.excused]
+            if student.casefold() not in known
+        ]
+
+    def grade(self, student: str) -> Grade:
+        edits = self.decisions.standing(student)
+        attempts = self.history(student)
+        number = self._counted(student, attempts)
+        return self._grade(student, attempts, number, edits)
+
+    def as_if_counted(self, student: str, number: int) -> Grade:
+        """Return what one attempt, numbered from 1, would earn without an override."""
+        edits = [e for e in self.decisions.standing(student) if e.subject.topic != "override"]
+        return self._grade(student, self.history(student), number, edits)
+
+    def history(self, student: str) -> list[Attempt]:
+        """Return the attempts by time. One without a time follows all that arrived before it."""
+        attempts = self.attempts.get(student, [])
+        if len(attempts) < 2:
+            return attempts
+        newest, order = datetime.min.replace(tzinfo=UTC), {}
+        for attempt in attempts:
+            sent = attempt.sender.submitted_at
+            order[attempt.id] = anchored(sent, self._lateness.terms) if sent else newest
+            newest = max(newest, order[attempt.id])
+        return sorted(attempts, key=lambda attempt: order[attempt.id])
+
+    def _counted(self, student: str, attempts: list[Attempt]) -> int:
+        rule = self._lateness.counts
+        if len(attempts) < 2 or rule == "latest":
+            return len(attempts)
+        if rule == "first":
+            return 1
+        grades = [self.as_if_counted(student, n) for n in range(len(attempts), 0, -1)]
+        if rule == "latest_on_time":
+            return next((grade for grade in grades if not grade.late), grades[0]).attempt
+        # The best is unknown while any attempt waits to be graded.
+        for grade in grades:
+            if grade.state not in ("graded", "unreadable"):
+                return grade.attempt
+        return max(grades, key=self._promise).attempt
+
+    def _promise(self, grade: Grade) -> float:
+        """Rank by the automatic score after lateness, so that marking never moves the choice."""
+        if grade.state != "graded":
+            return -1.0
+        score = sum(each.outcome.credit * each.item.points for each in grade.items)
+        due = grade.late.due if grade.late else None
+        late = lateness(self._lateness.terms, due, grade.sender.submitted_at, score)
+        return round(score - (late.penalty if late else 0.0), 2)
+
+    def _grade(
+        self, student: str, attempts: list[Attempt], number: int, edits: list[Edit]
+    ) -> Grade:
+        attempt = attempts[number - 1] if attempts else None
+        work = attempt.work if attempt else None
+        state, problem = _state(attempt)
+        items, reasons = self._items(attempt, edits) if attempt and state == "graded" else ([], [])
+        score = round(sum([each.score for each in items]), 2) if state == "graded" else None
+        flags = flags_of(attempt) if attempt else []
+        if state in ("fault", "ungraded", "stale"):
+            reasons.append(problem)
+
+        override, comment, line_comments = None, "", []
+        for edit in edits:
+            match edit.decision:
+                case Override() as override:
+                    score = override.score
+                case Cleared() as cleared if cleared.work == work:
+                    flags = [flag for flag in flags if flag not in cleared.flags]
+                case Comment(text):
+                    comment = text
+                case LineNote() as note if note.work == work:
+                    line_comments.append(note.comment)
+        reasons = flags + reasons
+        if override:
+            reasons = [] if override.work == work else [CHANGED_UNDER_OVERRIDE, *reasons]
+
+        enrolled = self._roster.get(student.casefold()) or Enrolled(student)
+        ids = [each.casefold() for each in (student, enrolled.student, *enrolled.other_ids)]
+        sender = attempt.sender if attempt else Sender(student)
+        terms = self._lateness.terms
+        due = next((terms.extensions[i] for i in ids if i in terms.extensions), terms.deadline)
+        late = lateness(terms, due, sender.submitted_at, score or 0.0)
+        if late and override and override.waives_lateness:
+            late = replace(late, penalty=0.0)
+        if excused := not terms.excused.isdisjoint(ids):
+            score, late, reasons = None, None, []
+        if excused or override:
+            items = [replace(each, pending=False) for each in items]
+
+        return Grade(
+            assignment=self.outline.name,
+            sender=replace(sender, name=enrolled.name) if enrolled.name else sender,
+            state=state,
+            max_score=self.max_score,
+            score=round(score - late.penalty, 2) if score and late else score,
+            before_lateness=score,
+            items=items,
+            problem=problem,
+            work=work,
+            attempt=number,
+            attempts=len(attempts),
+            late=late,
+            excused=excused,
+            override=override.reason if override else None,
+            comment=comment,
+            line_comments=line_comments,
+            reasons=reasons,
+            isolation=attempt.isolation if attempt else None,
+        )
+
+    def _items(self, attempt: Attempt, edits: list[Edit]) -> tuple[list[ItemScore], list[str]]:
+        """Score each item, and say which marks should be looked at again."""
+        outcomes = {each.name: each for each in attempt.brief.outcomes} if attempt.brief else {}
+        exceptions = {e.subject.item: e.decision for e in edits if isinstance(e.decision, Mark)}
+        items, reasons = [], []
+        for item in self.outline.items:
+            outcome = outcomes[item.name]
+            mark = exceptions.get(item.name) or self.decisions.group_mark(outcome, attempt)
+            if mark is None:
+                score = round(outcome.credit * item.points, 2)
+                items.append(ItemScore(item, outcome, score, outcome.status == "manual"))
+                continue
+            items.append(marked_score(item, outcome, mark, self.decisions.rubric(item)))
+            if mark.group != group_key(outcome, attempt.work):
+                reasons.append(f"{item.name}: the answer has changed since it was marked.")
+            elif len(items[-1].rubric) < len(mark.rubric):
+                reasons.append(f"{item.name}: marked with a rubric item that no longer exists.")
+        return items, reasons
+
+
+def flags_of(attempt: Attempt) -> list[str]:
+    """Return what the grader noticed, which a TA may clear."""
+    flags = [*attempt.flags]
+    if attempt.unreadable:
+        flags.insert(0, attempt.unreadable)
+    if attempt.brief and attempt.current:
+        flags += attempt.brief.flags
+        flags += [f"{o.name}: {flag}" for o in attempt.brief.outcomes for flag in o.flags]
+    return list(dict.fromkeys(flags))
+
+
+def _state(attempt: Attempt | None) -> tuple[State, str]:
+    if attempt is None:
+        return "absent", "Nothing was submitted."
+    if attempt.unreadable:
+        return "unreadable", attempt.unreadable
+    if attempt.brief is None:
+        return "ungraded", "Not graded yet. Run `grader grade` again."
+    if attempt.brief.fault:
+        return "fault", attempt.brief.fault
+    if not attempt.current:
+        return "stale", "The assignment or the grader has changed. Run `grader grade` again."
+    return "graded", ""

@@ -1,0 +1,75 @@
+"""What each item is worth once TAs have had their say."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from grader.gradebook.attempts import Attempt
+from grader.gradebook.edits import Edit, Mark, RubricValue, Subject
+from grader.records.grade import ItemScore
+from grader.records.outline import Item, RubricItem
+from grader.records.result import Outcome
+
+
+def group_key(outcome: Outcome, work: str) -> str:
+    """Return what students share when one mark fits them all."""
+    return outcome.behaviour or work
+
+
+class Decisions:
+    """The edits that stand: the last of each subject."""
+
+    def __init__(self) -> None:
+        self.last_id = 0
+        self._last: dict[Subject, Edit] = {}
+        self._by_student: defaultdict[str, dict[Subject, Edit]] = defaultdict(dict)
+        self._groups: defaultdict[str, dict[str, Mark | None]] = defaultdict(dict)
+
+    def take(self, edits: Iterable[Edit]) -> None:
+        for edit in edits:
+            subject, decision = edit.subject, edit.decision
+            self.last_id = edit.id
+            self._last[subject] = self._by_student[subject.student][subject] = edit
+            if subject.topic == "group":
+                mark = decision if isinstance(decision, Mark) else None
+                self._groups[subject.item][subject.target] = mark
+
+    def last(self, subject: Subject) -> Edit | None:
+        return self._last.get(subject)
+
+    def standing(self, student: str | None = None) -> list[Edit]:
+        """Return the edits in force: all of them, or those about one student alone."""
+        edits = self._last if student is None else self._by_student.get(student, {})
+        return [edit for edit in edits.values() if edit.decision]
+
+    def rubric(self, item: Item) -> list[RubricItem]:
+        """Return the item's rubric at today's values."""
+        return [self._revalued(item, entry) for entry in item.rubric]
+
+    def group_mark(self, outcome: Outcome, attempt: Attempt) -> Mark | None:
+        """Return the mark of the attempt's group, or of the one that it was in before a regrade."""
+        if not (marks := self._groups.get(outcome.name)):
+            return None
+        keys = [group_key(outcome, attempt.work)]
+        if attempt.brief and outcome.status != "passed":
+            keys += reversed(attempt.brief.former_behaviours.get(outcome.name, ()))
+        return next((marks[key] for key in keys if key in marks), None)
+
+    def _revalued(self, item: Item, entry: RubricItem) -> RubricItem:
+        edit = self._last.get(Subject("rubric", "", item.name, entry.id))
+        match edit and edit.decision:
+            case RubricValue(points, instead_of) if instead_of == entry.points:
+                return replace(entry, points=points)
+        return entry
+
+
+def marked_score(item: Item, outcome: Outcome, mark: Mark, rubric: list[RubricItem]) -> ItemScore:
+    """A rubric that only takes points away starts from full marks; any other starts from 0."""
+    start = outcome.credit * item.points
+    if outcome.status == "manual" and rubric and all(entry.points <= 0 for entry in item.rubric):
+        start = item.points
+    ticked = tuple(entry for entry in rubric if entry.id in mark.rubric)
+    score = start + sum(entry.points for entry in ticked) + mark.points
+    score = round(min(max(score, 0.0), item.points), 2)
+    return ItemScore(item, outcome, score, False, True, mark.points, ticked, mark.comment)

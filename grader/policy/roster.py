@@ -1,0 +1,61 @@
+"""Reading the list of enrolled students."""
+
+from pathlib import Path
+
+from grader.errors import GraderError
+from grader.intake.ids import student_id
+from grader.records.grade import Enrolled
+from grader.tables import Row, Table, heading_key, read_table
+
+# The first of these that a row fills in is the student's id.
+IDS = (
+    *("id", "student id", "username", "user id", "login", "login id", "netid", "sis login id"),
+    *("sis user id", "id number", "student number", "org defined id", "sid"),
+)
+EMAILS = "email", "email address", "student email"
+NAMES = "name", "full name", "student name"
+FIRST_NAMES = "first name", "given name", "forename", "first"
+LAST_NAMES = "last name", "surname", "family name", "last"
+# Our own files call the id "student", while Canvas puts the name there.
+EITHER = "student"
+
+
+def read_roster(path: Path) -> list[Enrolled]:
+    if not path.is_file():
+        raise GraderError(f'{path}: no such file. Correct or remove "roster" in config.yaml.')
+    table = read_table(path, [*IDS, *EMAILS, *NAMES, *FIRST_NAMES, *LAST_NAMES, EITHER])
+    has_name = table.column(*NAMES, *FIRST_NAMES, *LAST_NAMES) is not None
+    student_is_name = table.column(*IDS) is not None and not has_name
+    id_columns = _columns(table, [*IDS, *EMAILS] if student_is_name else [EITHER, *IDS, *EMAILS])
+    if not id_columns:
+        raise GraderError(
+            f'{path}, line {table.header.line}: no column of ids. Head one "id", "username" or '
+            '"email", and fill it with the names of the students\' submissions.'
+        )
+    whole = table.column(*NAMES, *([EITHER] if student_is_name else []))
+    parts = table.column(*FIRST_NAMES), table.column(*LAST_NAMES)
+
+    roster: dict[str, Enrolled] = {}
+    for row in table.rows:
+        name = " ".join((row[whole] or " ".join(row[part] for part in parts)).split())
+        if row.cells == table.header.cells or heading_key(name) == "pointspossible":
+            continue
+        if not (ids := _ids(row, id_columns)):
+            if name:
+                raise GraderError(f'{path}, line {row.line}: "{name}" has no id. Fill it in.')
+            continue
+        entry = Enrolled(ids[0], name or None, tuple(ids[1:]))
+        if roster.setdefault(entry.student.casefold(), entry) != entry:
+            raise GraderError(f'{path}, line {row.line}: a second student has the id "{ids[0]}".')
+    return list(roster.values())
+
+
+def _columns(table: Table, headings: list[str]) -> list[int]:
+    return [column for column in map(table.column, headings) if column is not None]
+
+
+def _ids(row: Row, columns: list[int]) -> list[str]:
+    # Brightspace writes "#ada".
+    given = [text for column in columns if (text := row[column].removeprefix("#"))]
+    given += [text.partition("@")[0] for text in given if "@" in text[1:]]
+    return list(dict.fromkeys(map(student_id, given)))

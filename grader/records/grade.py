@@ -1,0 +1,87 @@
+"""The one final grade, as every report, page and export shows it."""
+
+from datetime import datetime, timedelta
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.records.outline import Item, RubricItem
+from grader.records.result import Outcome, Status
+from grader.records.submission import Sender
+
+# Only "graded" has an automatic score. "absent" is on the roster, but sent nothing.
+State = Literal["graded", "unreadable", "fault", "ungraded", "stale", "absent"]
+
+
+class ItemScore(Struct, frozen=True, gc=False):
+    item: Item
+    # In brief: status, credit, message, mistake, hint, behaviour and flags. The rest is in
+    # the gradebook's full result.
+    outcome: Outcome
+    score: float  # After any mark by a TA.
+    pending: bool = False  # It waits for a TA's mark, and counts 0 until then.
+    marked: bool = False
+    adjustment: float = 0.0  # Points that a TA added or took away, apart from the rubric.
+    rubric: tuple[RubricItem, ...] = ()  # Those that a TA ticked, at today's values.
+    comment: str = ""  # A TA's, for the student.
+
+    @property
+    def status(self) -> Status:
+        return self.outcome.status
+
+
+class LineComment(Struct, frozen=True):
+    """A TA's comment on a line of the counted attempt, for the student."""
+
+    place: str  # "knn.py" or "cell 4".
+    line: int
+    source: str  # The line itself.
+    text: str
+
+
+class Late(Struct, frozen=True):
+    due: datetime  # With any extension.
+    by: timedelta
+    penalty: float  # Points lost.
+
+
+class Grade(Struct, frozen=True, kw_only=True):
+    assignment: str
+    sender: Sender  # Of the counted attempt, with the roster's name where it gives one.
+    state: State
+    max_score: float
+    score: float | None = None  # Final. None unless graded or overridden, and when excused.
+    before_lateness: float | None = None
+    items: list[ItemScore] = []  # In the outline's order. Empty unless graded.
+    problem: str = ""  # Why it is not graded. After a fault this is for staff only.
+    work: str | None = None  # The counted attempt's key to its Work and its Result.
+    attempt: int = 0  # Which one counts, from 1.
+    attempts: int = 0
+    late: Late | None = None
+    excused: bool = False
+    override: str | None = None  # The reason, where a TA set the score.
+    comment: str = ""  # A TA's, for the student.
+    line_comments: list[LineComment] = []
+    reasons: list[str] = []  # For staff: why a person should look.
+    isolation: str | None = None
+
+    @property
+    def student(self) -> str:
+        return self.sender.student
+
+    @property
+    def needs_review(self) -> bool:
+        return bool(self.reasons)
+
+    @property
+    def pending(self) -> list[str]:
+        """The items that wait for a TA's mark."""
+        return [each.item.name for each in self.items if each.pending]
+
+
+class Enrolled(Struct, frozen=True, array_like=True):
+    """A row of the roster."""
+
+    student: str
+    name: str | None = None
+    other_ids: tuple[str, ...] = ()  # A submission may come under any of them.
