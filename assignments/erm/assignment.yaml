@@ -1,0 +1,2 @@
+title: The learning problem and empirical risk minimisation
+banned: [sklearn, scipy]

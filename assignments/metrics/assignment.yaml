@@ -1,0 +1,2 @@
+title: Evaluating a classifier
+banned: [sklearn, scipy]
