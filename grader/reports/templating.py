@@ -21,10 +21,12 @@ def install(environment: Environment) -> None:
         inline=markup.inline,
         markdown=markup.markdown,
         counted=words.counted,
+        duration=words.duration,
         moment=words.moment,
         percent=words.percent,
         points=words.points,
         signed=words.signed,
+        standing=words.standing,
         verdict=words.VERDICTS.__getitem__,
     )
 

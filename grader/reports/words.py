@@ -1,7 +1,8 @@
 """How numbers, times and statuses read."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
+from grader.records.grade import Grade
 from grader.records.result import Status
 
 VERDICTS: dict[Status, str] = {
@@ -35,3 +36,19 @@ def counted(number: float, noun: str) -> str:
 
 def moment(time: datetime) -> str:
     return f"{time.day} {time:%B %Y, %H:%M %Z}".rstrip()
+
+
+def duration(span: timedelta) -> str:
+    """Return the two largest units, rounded up to a minute."""
+    hours, minutes = divmod(-(-span // timedelta(minutes=1)), 60)
+    parts = [(hours // 24, "day"), (hours % 24, "hour"), (minutes, "minute")]
+    return " and ".join([counted(*part) for part in parts if part[0]][:2])
+
+
+def standing(grade: Grade) -> str:
+    """Return one word for where the score comes from, or for why there is none."""
+    if grade.excused:
+        return "excused"
+    if grade.override is not None:
+        return "overridden"
+    return "unmarked" if grade.pending else grade.state

@@ -1,0 +1,123 @@
+"""What the class page says: where the class went wrong."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from statistics import fmean, median
+from typing import NamedTuple
+
+from grader.gradebook.book import Gradebook
+from grader.policy.grades import Grading
+from grader.records.grade import Grade
+from grader.records.outline import Item, Outline
+from grader.records.result import Outcome
+
+BINS = 10
+TOPICS_SHOWN, MISTAKES_SHOWN, GROUPS_SHOWN = 3, 12, 30
+
+
+class Group(NamedTuple):
+    """Students who went wrong in the same way on one item."""
+
+    item: Item
+    outcome: Outcome  # The first member's.
+    members: list[Grade]
+
+
+class Tally(NamedTuple):
+    item: Item
+    passed: int
+    wrong: int
+    missing: int
+    unmarked: int
+    mean: float | None  # The share of the points earned, where it is known.
+    mistakes: list[Group]  # Commonest first, as are the behaviours.
+    behaviours: list[Group]
+
+    @property
+    def cause(self) -> Group | None:
+        """The commonest way of going wrong, by preference one with a name."""
+        return next(iter(_largest_first(self.mistakes[:1] + self.behaviours[:1])), None)
+
+
+class Overview(NamedTuple):
+    outline: Outline
+    grades: list[Grade]
+    graded: int
+    scores: list[float]
+    median: float | None
+    histogram: list[int]
+    tallies: list[Tally]
+    reteach: list[Tally]
+    mistakes: list[Group]
+    groups: list[Group]  # Their outcomes are given in full.
+    groups_left_out: int
+    missing_libraries: Counter[str]
+    warnings: list[str]
+
+
+def overview_of(book: Gradebook, grading: Grading, grades: list[Grade]) -> Overview:
+    outline = grading.outline
+    graded = [grade for grade in grades if grade.items]
+    scores = [grade.score for grade in grades if grade.score is not None]
+    bins = Counter(_bin(score, grading.max_score) for score in scores)
+    tallies = [_tally(item, index, graded) for index, item in enumerate(outline.items)]
+    troubled = sorted((each for each in tallies if each.wrong), key=lambda each: -each.wrong)
+    shared = _largest_first(g for each in tallies for g in each.behaviours if len(g.members) > 1)
+    # A missing library is always flagged, so only flagged results need be read.
+    flagged = (book.result(outline.name, g.work) for g in graded if g.work and g.needs_review)
+    return Overview(
+        outline=outline,
+        grades=grades,
+        graded=len(graded),
+        scores=scores,
+        median=median(scores) if scores else None,
+        histogram=[bins[index] for index in range(BINS)],
+        tallies=tallies,
+        reteach=troubled[:TOPICS_SHOWN],
+        mistakes=_largest_first(g for each in tallies for g in each.mistakes)[:MISTAKES_SHOWN],
+        groups=[_in_full(book, group) for group in shared[:GROUPS_SHOWN]],
+        groups_left_out=len(shared[GROUPS_SHOWN:]),
+        missing_libraries=Counter(name for r in flagged if r for name in r.missing_libraries),
+        warnings=grading.warnings(),
+    )
+
+
+def _bin(score: float, max_score: float) -> int:
+    return max(0, min(int(round(BINS * score / (max_score or 1), 9)), BINS - 1))
+
+
+def _tally(item: Item, index: int, graded: list[Grade]) -> Tally:
+    scored = [grade.items[index] for grade in graded]
+    statuses = Counter(each.status for each in scored)
+    known = [each.score for each in scored if not each.pending]
+    wrong = [g for g in graded if g.items[index].status in ("failed", "error", "timeout")]
+
+    def grouped(key: Callable[[Outcome], str | None]) -> list[Group]:
+        members = defaultdict(list)
+        for grade in wrong:
+            if shared := key(grade.items[index].outcome):
+                members[shared].append(grade)
+        groups = (Group(item, each[0].items[index].outcome, each) for each in members.values())
+        return _largest_first(groups)
+
+    return Tally(
+        item,
+        passed=statuses["passed"],
+        wrong=len(wrong),
+        missing=statuses["missing"],
+        unmarked=len(scored) - len(known),
+        mean=fmean(known) / item.points if known and item.points else None,
+        mistakes=grouped(lambda outcome: outcome.mistake),
+        behaviours=grouped(lambda outcome: outcome.behaviour),
+    )
+
+
+def _largest_first(groups: Iterable[Group]) -> list[Group]:
+    return sorted(groups, key=lambda group: -len(group.members))
+
+
+def _in_full(book: Gradebook, group: Group) -> Group:
+    first = group.members[0]
+    result = book.result(first.assignment, first.work or "")
+    outcomes = {outcome.name: outcome for outcome in (result.outcomes if result else ())}
+    return group._replace(outcome=outcomes[group.item.name])
