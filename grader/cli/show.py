@@ -1,0 +1,91 @@
+"""`grader show`."""
+
+from pathlib import Path
+from textwrap import shorten
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.cli import commands
+from grader.cli.options import course_option, no_sandbox_option, out_option
+from grader.errors import GraderError, did_you_mean
+
+if TYPE_CHECKING:
+    from grader.gradebook.book import Gradebook
+    from grader.records.grade import Grade
+    from grader.records.result import Outcome
+
+
+@commands.command()
+@click.argument("student")
+@click.option("-a", "--assignment", help="Show only this one. [default: all of the student's]")
+@click.option(
+    "--replay",
+    metavar="EXERCISE",
+    help="Run one exercise again, and print its scored cases and output. Changes no grade.",
+)
+@out_option
+@course_option
+@no_sandbox_option
+def show(
+    student: str,
+    assignment: str | None,
+    replay: str | None,
+    out: Path,
+    course_folder: Path | None,
+    no_sandbox: bool,
+) -> None:
+    """Print one student's result. STUDENT is an id or a name."""
+    from grader.policy.afresh import open_afresh
+    from grader.reports.sheet import staff_sheet
+    from grader.reports.terminal import replay_text, report_text
+
+    with open_afresh(out, assignment) as book:
+        grades = _grades_of(book, student, [assignment] if assignment else book.assignments())
+        if replay:
+            click.echo(replay_text(_replay(book, grades, replay, course_folder, not no_sandbox)))
+        else:
+            sheets = (staff_sheet(book, book.outline(each.assignment), each) for each in grades)
+            click.echo("\n\n".join(map(report_text, sheets)))
+
+
+def _grades_of(book: "Gradebook", student: str, assignments: list[str]) -> list["Grade"]:
+    from grader.policy.grades import class_grades
+
+    grades = [grade for name in assignments for grade in class_grades(book, name)]
+    ids = {grade.student for grade in grades if grade.student == student} or {
+        grade.student
+        for grade in grades
+        if student.casefold() in (grade.student.casefold(), (grade.sender.name or "").casefold())
+    }
+    if len(ids) > 1:
+        raise GraderError(f'"{student}" could be {" or ".join(sorted(ids))}. Give the id.')
+    if not ids:
+        advice = did_you_mean(student, sorted({grade.student for grade in grades}))
+        raise GraderError(f'{book.out}: no student "{student}". {shorten(advice, 200)}')
+    return [grade for grade in grades if grade.student in ids]
+
+
+def _replay(
+    book: "Gradebook", grades: list["Grade"], exercise: str, folder: Path | None, sandbox: bool
+) -> "Outcome":
+    from grader.course.assignment import load_assignment
+    from grader.course.config import find_course
+    from grader.judge.judge import Judge
+    from grader.policy.afresh import stored_course
+
+    names = {g.assignment: [item.name for item in book.outline(g.assignment).items] for g in grades}
+    holders = [grade for grade in grades if exercise in names[grade.assignment]]
+    if not holders:
+        known = [name for each in names.values() for name in each]
+        raise GraderError(f'No exercise "{exercise}". {did_you_mean(exercise, known)}')
+    if len(holders) > 1:
+        choices = " and ".join(grade.assignment for grade in holders)
+        raise GraderError(f'"{exercise}" is in {choices}. Choose one with -a.')
+    [grade] = holders
+    if grade.work is None or grade.state == "unreadable":
+        raise GraderError(f"{grade.student} has no code to run. {grade.problem}")
+    course = find_course(folder) if folder else stored_course(book) or find_course(Path())
+    assignment = load_assignment(course, grade.assignment)
+    with Judge(assignment, hidden=[book.out], sandbox=sandbox) as judge:
+        return judge.replay(book.work(grade.work), exercise)

@@ -1,0 +1,117 @@
+"""A report as text for a terminal."""
+
+import re
+from collections.abc import Iterator
+from textwrap import indent
+
+import click
+
+from grader.records.grade import ItemScore
+from grader.records.result import Excerpt, FailedCall, Outcome
+from grader.reports.sheet import Sheet
+from grader.reports.words import VERDICTS, counted, duration, points, signed
+
+# Controls that could move the cursor, retitle the window or reverse the text.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_COLOURS = {"passed": "green", "manual": "yellow"}
+
+
+def printable(text: str) -> str:
+    """Return the text with each control character spelled out."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def report_text(sheet: Sheet) -> str:
+    grade = sheet.grade
+    who = f"{grade.sender.name} ({grade.student})" if grade.sender.name else grade.student
+    score = "excused" if grade.excused else "no score"
+    if grade.score is not None:
+        score = f"{points(grade.score)} of {points(grade.max_score)}"
+    lines = [click.style(printable(f"{who}, {grade.assignment}: {score}"), bold=True)]
+    lines += map(printable, _about(sheet))
+    width = max((len(each.item.name) for each in grade.items), default=0)
+    for each in grade.items:
+        lines.append(_heading(each, width))
+        lines += (indent(printable(line), " " * 6) for line in _details(each))
+    return "\n".join(lines)
+
+
+def replay_text(outcome: Outcome) -> str:
+    lines = [f"{outcome.name}: {VERDICTS[outcome.status]}", *_feedback(outcome)]
+    lines += (f"Needs review: {flag}" for flag in outcome.flags)
+    if outcome.code:
+        lines += ["", *_code(outcome.code)]
+    for title, failure in outcome.staff.failures.items() if outcome.staff else ():
+        lines += ["", f"Scored case ({title}):", *_call(failure)]
+    output = outcome.staff.output if outcome.staff else ""
+    lines += ["", f"It printed:\n{output.rstrip()}" if output else "It printed nothing."]
+    return printable("\n".join(lines))
+
+
+def _about(sheet: Sheet) -> Iterator[str]:
+    grade = sheet.grade
+    if grade.problem and grade.problem not in grade.reasons:
+        yield grade.problem
+    yield from (f"Needs review: {reason}" for reason in grade.reasons)
+    if grade.override is not None:
+        yield f"Overridden: {grade.override}"
+    if grade.late:
+        yield f"Late by {duration(grade.late.by)}: {counted(grade.late.penalty, 'point')} off."
+    if grade.attempts > 1:
+        yield f"Attempt {grade.attempt} of {grade.attempts} counts."
+    if grade.isolation == "none":
+        yield "Graded without a sandbox."
+    if grade.comment:
+        yield f"Comment: {grade.comment}"
+    for note in grade.line_comments:
+        yield f"Comment on {note.place}, line {note.line}: {note.text}"
+    yield from (f"Note: {note}" for note in sheet.notes)
+
+
+def _heading(scored: ItemScore, width: int) -> str:
+    score = "?" if scored.pending else points(scored.score)
+    status = click.style(scored.status, fg=_COLOURS.get(scored.status, "red"))
+    return f"  {scored.item.name:<{width}}  {score:>5} / {points(scored.item.points):<4} {status}"
+
+
+def _details(scored: ItemScore) -> Iterator[str]:
+    if scored.status != "passed" or scored.outcome.forgiven:
+        yield from _feedback(scored.outcome)
+    yield from (f"{signed(entry.points)} {entry.text}" for entry in scored.rubric)
+    if scored.adjustment:
+        yield f"{signed(scored.adjustment)} from a TA"
+    if scored.comment:
+        yield f"Comment: {scored.comment}"
+
+
+def _feedback(outcome: Outcome) -> Iterator[str]:
+    if outcome.answer:
+        yield f"Answer: {outcome.answer}"
+    if outcome.message:
+        yield outcome.message
+    if outcome.counterexample:
+        yield from _call(outcome.counterexample)
+    if outcome.hint:
+        yield f"Hint: {outcome.hint}"
+    if outcome.forgiven and not outcome.message:
+        yield f"Graded with a correct {', '.join(outcome.forgiven)}."
+
+
+def _call(failure: FailedCall) -> Iterator[str]:
+    yield failure.call
+    parts = {
+        "expected": failure.expected,
+        "got": failure.got,
+        "differs": failure.difference,
+        "stopped": failure.traceback,
+        "printed": failure.printed,
+    }
+    for label, text in parts.items():
+        if text:
+            yield f"  {label:<9}" + text.strip().replace("\n", "\n" + " " * 11)
+
+
+def _code(excerpt: Excerpt) -> Iterator[str]:
+    yield f"{excerpt.place}:"
+    for number, line in enumerate(excerpt.source.rstrip().split("\n"), excerpt.first_line):
+        yield f"{number:>5}  {line}"
