@@ -33,18 +33,17 @@ def standardize(X_train: np.ndarray, X_test: np.ndarray) -> tuple[np.ndarray, np
 
 
 def _nearest(
-    X_train: np.ndarray, x: np.ndarray, k: int, metric: str
+    X_train: np.ndarray, y_train: np.ndarray, x: np.ndarray, k: int, metric: str
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Return the indices of the k rows nearest to `x`, and their distances."""
+    """Return the labels of the k rows nearest to `x`, and their distances."""
     distance = {
         "euclidean": euclidean_distance,
         "manhattan": manhattan_distance,
         "hamming": hamming_distance,
     }[metric]
     distances = np.array([distance(row, x) for row in X_train])
-    # The default sort may order ties differently on another machine.
-    nearest = np.argsort(distances, kind="stable")[:k]
-    return nearest, distances[nearest]
+    nearest = np.argsort(distances)[:k]
+    return np.asarray(y_train)[nearest], distances[nearest]
 
 
 def _plurality(labels: np.ndarray) -> Any:
@@ -60,8 +59,8 @@ def knn_classify(
     Labels are strings or integers, and 1 <= k <= n. `metric` is "euclidean", "manhattan" or
     "hamming". Ties, in distance or in the vote, may be broken in any way.
     """
-    nearest, _ = _nearest(X_train, x, k, metric)
-    return _plurality(y_train[nearest])
+    labels, _ = _nearest(X_train, y_train, x, k, metric)
+    return _plurality(labels)
 
 
 def knn_regress(
@@ -71,8 +70,8 @@ def knn_regress(
 
     Labels are floats. `k`, `metric` and ties are as for `knn_classify`.
     """
-    nearest, _ = _nearest(X_train, x, k, metric)
-    return float(np.mean(y_train[nearest]))
+    labels, _ = _nearest(X_train, y_train, x, k, metric)
+    return float(np.mean(labels))
 
 
 def weighted_knn_classify(
@@ -83,8 +82,7 @@ def weighted_knn_classify(
     If some of them are at distance 0, only those vote, equally. `k`, `metric` and ties are as
     for `knn_classify`.
     """
-    nearest, distances = _nearest(X_train, x, k, metric)
-    labels = y_train[nearest]
+    labels, distances = _nearest(X_train, y_train, x, k, metric)
     if np.any(distances == 0):
         return _plurality(labels[distances == 0])
     votes: dict[Any, float] = defaultdict(float)

@@ -8,14 +8,23 @@ from reference import knn
 
 from . import rules
 from .neighbour_groups import (
-    WORDS,
     Inputs,
     add_search_groups,
     add_vote_groups,
     inputs,
-    ordinary_labels,
 )
-from .problems import BY_HAND, huge, in_turn, measurements, points, rings, scaled, scattered
+from .problems import (
+    BY_HAND,
+    WORDS,
+    huge,
+    in_turn,
+    measurements,
+    ordinary_labels,
+    points,
+    rings,
+    scaled,
+    scattered,
+)
 
 WORKED_X = np.array([[0, 0], [1, 0], [2, 0], [2, 2], [0, 1], [0, 2], [1, 2], [3, 1]], dtype=float)
 WORKED_Y = np.array([*"++++----"])
@@ -110,13 +119,18 @@ def small_differences(rng: Generator, size: int) -> Inputs:
     return a, b
 
 
-@exercise(knn.standardize, points=10, cases=8)
-def standardize(rng: Generator, size: int) -> Inputs:
-    """Put every feature on the training set's scale."""
+def _two_sets(rng: Generator, size: int) -> Inputs:
+    """Draw a training set whose columns have different deviations, and a test set."""
     columns = 2 + size // 6
     train, test = points(rng, size, size + 1, columns), points(rng, size, 2 + size // 4, columns)
     deviation = train.std(axis=0)
     return (train, test) if deviation.all() and len({1, *deviation}) > 2 else None
+
+
+@exercise(knn.standardize, points=10, cases=8)
+def standardize(rng: Generator, size: int) -> Inputs:
+    """Put every feature on the training set's scale."""
+    return _two_sets(rng, size)
 
 
 standardize.example(WORKED_X, QUERIES)
@@ -125,7 +139,7 @@ standardize.example(WORKED_X, QUERIES)
 @standardize.edge(cases=5)
 def constant_column(rng: Generator, size: int) -> Inputs:
     """A column is constant in the training set, though not in the test set."""
-    if (drawn := standardize.groups[0].generator(rng, size)) is None:
+    if (drawn := _two_sets(rng, size)) is None:
         return None
     train, test = drawn
     constant = in_turn(size, [-1], [0], [0, -1])
@@ -148,10 +162,10 @@ def column_scales(rng: Generator, size: int) -> Inputs:
     drawn = points(rng, BY_HAND, min(size, 8) + 3, 3)
     if drawn[:-2].std(axis=0).min() < 0.5:
         return None
-    # Nearly constant, to a test that is relative; and of mean 0, to one that looks at the mean.
-    drawn[:, 1] = (
-        drawn[:, 1] + 1000 if size % 2 else drawn[:, 1] * (len(drawn) - 2) - drawn[:-2, 1].sum()
-    )
+    if size % 2:
+        drawn[:, 1] += 1000  # Nearly constant, relative to its size.
+    else:
+        drawn[0, 1] -= drawn[:-2, 1].sum()  # Its mean is 0, though its deviation is not.
     X = np.column_stack([scaled(drawn[:, 0], 1e-7), drawn[:, 1], scaled(drawn[:, 2], huge(size))])
     return X[:-2], X[-2:]
 
@@ -159,16 +173,10 @@ def column_scales(rng: Generator, size: int) -> Inputs:
 @exercise(knn.knn_classify, points=16, cases=16)
 def classify(rng: Generator, size: int) -> Inputs:
     """Classify a point by a vote among its k nearest neighbours."""
-    return inputs(rng, scattered(rng, size), ordinary_labels)
+    return inputs(rng, size, scattered(rng, size), ordinary_labels)
 
 
-@classify.expects
-def any_plurality(
-    X: np.ndarray, y: np.ndarray, x: np.ndarray, k: int, metric: str = "euclidean"
-) -> OneOf:
-    return rules.pluralities(rules.distances(X, x, metric), y, k)
-
-
+classify.expects(rules.pattern(rules.pluralities))
 for query in A, B:
     classify.example(WORKED_X, WORKED_Y, query, 3)
     classify.example(WORKED_X, WORKED_Y, query, 1)
@@ -179,7 +187,9 @@ add_vote_groups(classify)
 @classify.edge(cases=2)
 def equal_votes(rng: Generator, size: int) -> Inputs:
     """Each of the k nearest has one vote, however near it is."""
-    return inputs(rng, rings(rng, size, {size % 2: "A", 8: "B", 9: "B"}, k=3), ordinary_labels)
+    return inputs(
+        rng, size, rings(rng, size, {size % 2: "A", 8: "B", 9: "B"}, k=3), ordinary_labels
+    )
 
 
 @exercise(knn.knn_regress, points=10, cases=10)
@@ -188,16 +198,10 @@ def regress(rng: Generator, size: int) -> Inputs:
     problem = scattered(rng, size)
     if problem is None or problem.k < min(size + 1, 3):
         return None
-    return inputs(rng, problem._replace(classes=np.arange(len(problem.X))), measurements)
+    return inputs(rng, size, problem._replace(classes=np.arange(len(problem.X))), measurements)
 
 
-@regress.expects
-def any_mean(
-    X: np.ndarray, y: np.ndarray, x: np.ndarray, k: int, metric: str = "euclidean"
-) -> OneOf:
-    return rules.means(rules.distances(X, x, metric), y, k)
-
-
+regress.expects(rules.pattern(rules.means))
 for query in A, B:
     regress.example(WORKED_X, np.where(WORKED_Y == "+", 1.0, -1.0), query, 3)
 add_search_groups(regress, measurements)
@@ -215,17 +219,13 @@ def label_scales(rng: Generator, size: int) -> Inputs:
 def weighted(rng: Generator, size: int) -> Inputs:
     """Classify a point by a vote in which nearer neighbours count for more."""
     if size % 3:
-        return inputs(rng, scattered(rng, size), ordinary_labels)
-    return inputs(rng, rings(rng, size, {1: "A", 4: "B", 5: "B", 6: "C"}, k=3), ordinary_labels)
+        return inputs(rng, size, scattered(rng, size), ordinary_labels)
+    return inputs(
+        rng, size, rings(rng, size, {1: "A", 4: "B", 5: "B", 6: "C"}, k=3), ordinary_labels
+    )
 
 
-@weighted.expects
-def any_weighted_winner(
-    X: np.ndarray, y: np.ndarray, x: np.ndarray, k: int, metric: str = "euclidean"
-) -> OneOf:
-    return rules.weighted_winners(rules.distances(X, x, metric), y, k)
-
-
+weighted.expects(rules.pattern(rules.weighted_winners))
 for query in A, B:
     weighted.example(WORKED_X, WORKED_Y, query, 3)
 add_search_groups(weighted, ordinary_labels, weighted=True)
@@ -237,7 +237,7 @@ def close_weights(rng: Generator, size: int) -> Inputs:
     """Close votes, in which the weight must be exactly 1/d."""
     layout: dict[float, str] = {4: "A", in_turn(size, 7, 9): "BB"}
     unit = 1 if size <= BY_HAND else 0.125 if size < 10 else 64
-    return inputs(rng, rings(rng, size, layout, k=3, unit=unit), ordinary_labels)
+    return inputs(rng, size, rings(rng, size, layout, k=3, unit=unit), ordinary_labels)
 
 
 @weighted.edge(cases=6)
@@ -245,7 +245,7 @@ def distance_zero(rng: Generator, size: int) -> Inputs:
     """Some of the k nearest are at distance 0: only they vote, equally."""
     at_zero, others, k = in_turn(size, ("A", "BBB", 4), ("ABBCB", "A", 4), ("ABBC", "A", 5))
     problem = rings(rng, size, {0: at_zero, 0.5: others}, k)
-    return inputs(rng, problem, ordinary_labels, str(rng.choice(["euclidean", "manhattan"])))
+    return inputs(rng, size, problem, ordinary_labels, str(rng.choice(["euclidean", "manhattan"])))
 
 
 @weighted.edge(cases=5)
@@ -258,7 +258,7 @@ def nearly_zero(rng: Generator, size: int) -> Inputs:
         {50: "A", 91: "B", 111: "B"},  # 1/50 is just more than 1/91 + 1/111.
     )
     k = len("".join(layout.values()))
-    return inputs(rng, rings(rng, BY_HAND, layout, k, unit=1e-9), ordinary_labels)
+    return inputs(rng, size, rings(rng, BY_HAND, layout, k, unit=1e-9), ordinary_labels)
 
 
 @exercise(knn.voronoi_cells, points=8, cases=8)

@@ -14,7 +14,7 @@ from .problems import (
     crowded,
     huge,
     in_turn,
-    labels_from,
+    ordinary_labels,
     points,
     rings,
     scattered,
@@ -25,14 +25,13 @@ Inputs = tuple[Any, ...] | None
 # With k = 3, A wins by count and by weight. One neighbour more or fewer takes that away.
 CLOSE_CALL: dict[float, str] = {4: "B", 5: "A", 6: "A", 7: "B", 8: "B"}
 
-WORDS = ("ant", "bee", "camel", "dog", "elephant")
-ordinary_labels = labels_from(WORDS, ("blue", "green", "red", "tan", "white"), range(5))
 
-
-def inputs(rng: Generator, problem: Problem | None, palette: Palette, *metric: str) -> Inputs:
+def inputs(
+    rng: Generator, size: int, problem: Problem | None, palette: Palette, *metric: str
+) -> Inputs:
     if problem is None:
         return None
-    return problem.X, palette(rng, problem.classes), problem.x, problem.k, *metric
+    return problem.X, palette(rng, size, problem.classes), problem.x, problem.k, *metric
 
 
 def add_search_groups(exercise: Exercise, palette: Palette, *, weighted: bool = False) -> None:
@@ -43,24 +42,24 @@ def add_search_groups(exercise: Exercise, palette: Palette, *, weighted: bool = 
         """k = 1, k = n, and a training set of one row."""
         if size == 1:
             only = Problem(points(rng, size, 1, 2), np.array([1]), points(rng, size, 2), 1)
-            return inputs(rng, only, palette)
+            return inputs(rng, size, only, palette)
         layout: dict[float, str] = {4: "A", 5: "B", 6: "B"}
         problem = rings(rng, BY_HAND, layout, k=in_turn(size, 1, len(layout)))
-        return inputs(rng, problem, palette)
+        return inputs(rng, size, problem, palette)
 
     @exercise.edge(cases=4)
     def last_place(rng: Generator, size: int) -> Inputs:
         """The k-th neighbour changes the answer, and so would one more."""
-        return inputs(rng, rings(rng, size, CLOSE_CALL, k=3), palette, "euclidean")
+        return inputs(rng, size, rings(rng, size, CLOSE_CALL, k=3), palette, "euclidean")
 
     @exercise.edge(cases=4)
     def euclidean_by_default(rng: Generator, size: int) -> Inputs:
         """Without a metric the distance is Euclidean, for one feature or many."""
         if size % 3 == 0:
             X = rng.permutation(9)[:, None] - 4.0
-            return inputs(rng, Problem(X[:5], np.arange(5) % 3, X[5] + 0.25, 1), palette)
+            return inputs(rng, size, Problem(X[:5], np.arange(5) % 3, X[5] + 0.25, 1), palette)
         layout = {(5, 0): "A", (4, 4): "B", (6, 0): "B"} if size % 2 else {(2, 2): "A", (3, 0): "B"}
-        return inputs(rng, rings(rng, size, layout, k=1), palette)
+        return inputs(rng, size, rings(rng, size, layout, k=1), palette)
 
     @exercise.edge(cases=6)
     def manhattan_metric(rng: Generator, size: int) -> Inputs:
@@ -71,7 +70,7 @@ def add_search_groups(exercise: Exercise, palette: Palette, *, weighted: bool = 
             lambda: scattered(rng, size, "manhattan"),
             lambda: rings(rng, size, {(2, 2): "A", (6, 0): "BB", (4, 4): "A"}, k=3),
         )()
-        return inputs(rng, problem, palette, "manhattan")
+        return inputs(rng, size, problem, palette, "manhattan")
 
     @exercise.edge(cases=6)
     def hamming_metric(rng: Generator, size: int) -> Inputs:
@@ -82,13 +81,13 @@ def add_search_groups(exercise: Exercise, palette: Palette, *, weighted: bool = 
             lambda: scattered(rng, size, "hamming"),
             lambda: rings(rng, size, {(5, 0, 0): "A", (1, 1, 1): "BB"}, k=3),
         )()
-        return inputs(rng, problem, palette, "hamming")
+        return inputs(rng, size, problem, palette, "hamming")
 
     @exercise.edge(cases=5)
     def equal_distances(rng: Generator, size: int) -> Inputs:
         """Rows at the same distance, identical ones included, each count once."""
         layout: dict[float, str] = {in_turn(size, 2, 2, 0): "ABBC", 3: "A"}
-        return inputs(rng, rings(rng, size, layout, k=4, identical=size % 3 != 1), palette)
+        return inputs(rng, size, rings(rng, size, layout, k=4, identical=size % 3 != 1), palette)
 
     @exercise.edge(cases=6)
     def tie_for_last_place(rng: Generator, size: int) -> Inputs:
@@ -99,21 +98,21 @@ def add_search_groups(exercise: Exercise, palette: Palette, *, weighted: bool = 
             lambda: crowded(rng, size),
             lambda: rings(rng, size, {4: "A", 5: "BBB"}, k=3),
         )()
-        return inputs(rng, problem, palette)
+        return inputs(rng, size, problem, palette)
 
     @exercise.edge(cases=6)
     def huge_scale(rng: Generator, size: int) -> Inputs:
         """Very large coordinates and distances."""
         if size % 3 == 0:
             layout: dict[float, str] = {4: "A", 6: "BB", huge(size): "BC"}
-            return inputs(rng, rings(rng, size, layout, k=5), palette)
+            return inputs(rng, size, rings(rng, size, layout, k=5), palette)
         if size % 3 == 2:
             # Too fine for single precision, yet small enough for their squares to be exact.
             X, classes, x, k = rings(rng, BY_HAND, CLOSE_CALL, k=3)
-            return inputs(rng, Problem(X + 4e7, classes, x + 4e7, k), palette)
+            return inputs(rng, size, Problem(X + 4e7, classes, x + 4e7, k), palette)
         # Further out, all weights would be within 1e-9 of each other, and so tie.
         unit = 1e6 if weighted else huge(size**2 % 21)
-        return inputs(rng, rings(rng, size, CLOSE_CALL, k=3, unit=unit), palette)
+        return inputs(rng, size, rings(rng, size, CLOSE_CALL, k=3, unit=unit), palette)
 
     @exercise.edge(cases=3)
     def tiny_scale(rng: Generator, size: int) -> Inputs:
@@ -121,7 +120,9 @@ def add_search_groups(exercise: Exercise, palette: Palette, *, weighted: bool = 
         layout: dict[float, str] = {1: "A", 2: "B", 3: "C", 4: "BC"}
         X, classes, x, k = rings(rng, size, layout, k=1, unit=1e-6)
         # Where rounding makes them tie, the first row or the last would be taken.
-        return inputs(rng, Problem(X, classes, x, k), palette) if all(classes[[0, -1]]) else None
+        return (
+            inputs(rng, size, Problem(X, classes, x, k), palette) if all(classes[[0, -1]]) else None
+        )
 
 
 def add_vote_groups(exercise: Exercise) -> None:
@@ -135,7 +136,7 @@ def add_vote_groups(exercise: Exercise) -> None:
             classes = [*rng.permutation([*"AABBCCDDEE", "ABCDE"[size % 5]]), *"ABCDE"]
         layout = {20.0 + rank: letter for rank, letter in enumerate(classes)}
         return inputs(
-            rng, rings(rng, size, layout, k=4 if size <= BY_HAND else 11), ordinary_labels
+            rng, size, rings(rng, size, layout, k=4 if size <= BY_HAND else 11), ordinary_labels
         )
 
     @exercise.edge(cases=4)
@@ -144,7 +145,7 @@ def add_vote_groups(exercise: Exercise) -> None:
         by_count: dict[float, str] = {4: "B", 5: "AC", 6: "CA"}
         by_weight: dict[float, str] = {2: "A", 4: "CC", 5: "B"}
         problem = rings(rng, size, by_count, k=5) if size % 2 else rings(rng, size, by_weight, k=4)
-        return inputs(rng, problem, ordinary_labels)
+        return inputs(rng, size, problem, ordinary_labels)
 
     @exercise.edge(cases=5)
     def integer_labels(rng: Generator, size: int) -> Inputs:

@@ -4,7 +4,7 @@ Coordinates are whole numbers or quarters unless a scale is asked for. Their sum
 exact, so every way of writing a distance agrees on which distances tie, and on which are 0.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -14,9 +14,11 @@ from .rules import distances, neighbours
 
 T = TypeVar("T")
 BY_HAND = 3  # Cases up to this size have five rows at most.
+WORDS = "ant", "bee", "camel", "dog", "elephant"
+COLOURS = "blue", "green", "red", "tan", "white"
 
 # Maps class numbers to the labels that students see.
-Palette = Callable[[Generator, np.ndarray], np.ndarray]
+Palette = Callable[[Generator, int, np.ndarray], np.ndarray]
 
 
 class Problem(NamedTuple):
@@ -44,20 +46,17 @@ def points(rng: Generator, size: int, *shape: int) -> np.ndarray:
     return rng.integers(-32, 41, shape) / 4
 
 
-def labels_from(*choices: Sequence[str] | Sequence[int]) -> Palette:
-    """Make a palette that takes its labels, in order or in reverse, from one of `choices`."""
-
-    def palette(rng: Generator, classes: np.ndarray) -> np.ndarray:
-        labels = np.array(sorted(choices[rng.integers(len(choices))]))
-        return labels[classes] if rng.random() < 0.5 else labels[classes.max() - classes]
-
-    return palette
+def ordinary_labels(rng: Generator, size: int, classes: np.ndarray) -> np.ndarray:
+    """Name the classes in order or in reverse: however one sorts, class 1 stays in the middle."""
+    labels = in_turn(size, np.array(WORDS), np.arange(5), np.array(COLOURS))
+    return np.asarray(labels[classes if rng.random() < 0.5 else classes.max() - classes])
 
 
-def measurements(rng: Generator, classes: np.ndarray) -> np.ndarray:
-    """A palette for regression: a different multiple of a half for each class."""
+def measurements(rng: Generator, size: int, classes: np.ndarray) -> np.ndarray:
+    """Give each class a number of its own, for regression."""
     count = classes.max() + 1
-    return ((rng.permutation(4 * count + 8)[:count] - count - 2) / 2)[classes]
+    halves = (rng.permutation(4 * count + 8)[:count] - count - 2) / 2
+    return np.asarray(halves[classes] + size // 10 / 16)
 
 
 def scattered(rng: Generator, size: int, metric: str = "euclidean") -> Problem | None:

@@ -1,6 +1,7 @@
 """Every answer that some way of breaking ties leads to."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -17,6 +18,22 @@ class Neighbours(NamedTuple):
     sure: list[int]
     tied: list[int]
     places: int
+
+
+# Given the neighbours, every row's distance and every row's label, which answers are right?
+Decide = Callable[[Neighbours, np.ndarray, np.ndarray], OneOf]
+
+
+def pattern(decide: Decide) -> Callable[..., OneOf]:
+    """Return the function from a neighbour exercise's inputs to all of its right answers."""
+
+    def answers(
+        X: np.ndarray, y: np.ndarray, x: np.ndarray, k: int, metric: str = "euclidean"
+    ) -> OneOf:
+        distance = distances(X, x, metric)
+        return decide(neighbours(distance, k), distance, y)
+
+    return answers
 
 
 def distances(X: np.ndarray, x: np.ndarray, metric: str = "euclidean") -> np.ndarray:
@@ -36,22 +53,20 @@ def nearest_rows(distance: np.ndarray) -> OneOf:
     return OneOf(*neighbours(distance, 1).tied)
 
 
-def means(distance: np.ndarray, y: np.ndarray, k: int) -> OneOf:
-    sure, tied, places = neighbours(distance, k)
+def means(near: Neighbours, distance: np.ndarray, y: np.ndarray) -> OneOf:
+    sure, tied, places = near
     certain = float(y[sure].sum())
     totals = {certain + sum(chosen) for chosen in combinations(y[tied].tolist(), places)}
-    return OneOf(*(total / k for total in sorted(totals)))
+    return OneOf(*(total / (len(sure) + places) for total in sorted(totals)))
 
 
-def pluralities(distance: np.ndarray, y: np.ndarray, k: int) -> OneOf:
-    return winners(neighbours(distance, k), y, np.ones(len(y)))
+def pluralities(near: Neighbours, distance: np.ndarray, y: np.ndarray) -> OneOf:
+    return winners(near, y, np.ones(len(y)))
 
 
-def weighted_winners(distance: np.ndarray, y: np.ndarray, k: int) -> OneOf:
+def weighted_winners(near: Neighbours, distance: np.ndarray, y: np.ndarray) -> OneOf:
     at_zero = distance == 0
-    if at_zero.any():
-        return pluralities(distance, y, min(k, int(at_zero.sum())))
-    return winners(neighbours(distance, k), y, 1 / distance)
+    return winners(near, y, at_zero if at_zero[near.sure + near.tied].any() else 1 / distance)
 
 
 def winners(near: Neighbours, y: np.ndarray, weights: np.ndarray) -> OneOf:

@@ -1,0 +1,2 @@
+title: Decision trees
+banned: [sklearn, scipy]

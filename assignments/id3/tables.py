@@ -1,0 +1,150 @@
+"""Building blocks for cases: tables, label columns, trees.
+
+A table is first a sketch such as `"aaA abB"`: a word for each row, with a small letter for each
+attribute's value and a capital for the label. `dressed` gives it names and shuffles its rows.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import pandas as pd
+from numpy.random import Generator
+
+from .rules import Row
+
+T = TypeVar("T")
+BY_HAND = 3  # Cases up to this size have five rows at most.
+
+
+class Words(NamedTuple):
+    """The names of columns, each with its values."""
+
+    attributes: Mapping[str, Sequence[str]]
+    targets: Mapping[str, Sequence[str]]
+
+
+ORDINARY = Words(
+    {
+        "Colour": ("blue", "green", "red", "white", "yellow"),
+        "Habitat": ("field", "forest", "marsh", "park", "shore"),
+        "Season": ("autumn", "spring", "summer", "winter", "any"),
+        "Shape": ("bell", "cone", "flat", "round", "wavy"),
+        "Skin": ("dry", "hairy", "scaly", "slimy", "smooth"),
+        "Smell": ("almond", "fishy", "foul", "mild", "sweet"),
+    },
+    {
+        "Eat": ("maybe", "no", "often", "rarely", "yes"),
+        "Kind": ("bolete", "cep", "morel", "oyster", "truffle"),
+        "Price": ("cheap", "dear", "fair", "free", "steep"),
+    },
+)
+# Every column has the same values, which look like numbers, like nothing, or like each other.
+_ALIKE = ("", "0", "1", "1.0", "None")
+AWKWARD = Words(
+    dict.fromkeys(("a", "a b", "ab", "age-group", "in", "x1"), _ALIKE),
+    {"class": _ALIKE, "will buy": ("", "No", "a", "it's", "no"), "y": ("0", "1", "10", "2", "NA")},
+)
+
+
+class Style(NamedTuple):
+    """The ways in which a table may differ from the one in the lecture."""
+
+    words: Words = ORDINARY
+    any_index: bool = False
+    any_columns: bool = False
+
+
+PLAIN = Style()
+
+
+class Table(NamedTuple):
+    data: pd.DataFrame
+    attributes: list[str]
+    target: str
+    query: Row  # A row to classify, where the sketch has one.
+
+    def for_learning(self) -> tuple[pd.DataFrame, list[str], str]:
+        return self.data, self.attributes, self.target
+
+
+def in_turn(size: int, *options: T) -> T:
+    """Choose by size, not by chance, so that no seed can leave an option out."""
+    return options[(size - 1) % len(options)]
+
+
+def random_sketch(rng: Generator, rows: int, attributes: int, classes: int) -> str:
+    letters = [*("abcd"[: rng.choice([2, 2, 3, 4])] for _ in range(attributes)), "ABCDE"[:classes]]
+    drawn = rng.integers(0, [len(each) for each in letters], (rows, len(letters))).tolist()
+    return " ".join("".join(map(str.__getitem__, letters, row)) for row in drawn)
+
+
+def sketched_rows(sketch: str) -> tuple[list[Row], list[str], str]:
+    """Return rows, attributes and target for `rules`, to judge a sketch before dressing it."""
+    words = sketch.split()
+    *attributes, target = names = [str(position) for position in range(len(words[0]))]
+    return [dict(zip(names, word, strict=True)) for word in words], attributes, target
+
+
+def dressed(
+    rng: Generator, size: int, sketch: str, style: Style = PLAIN, *, query: str = ""
+) -> Table:
+    rows = rng.permutation(sketch.split()).tolist()
+    *attributes, spare = rng.permutation([*style.words.attributes])[: len(rows[0])].tolist()
+    attributes.sort()
+    target = in_turn(size, *style.words.targets)
+    names = {name: _names(rng, style.words.attributes[name]) for name in (*attributes, spare)}
+    # Labels keep their order: a B is never the first or the last of three, however one sorts.
+    names[target] = dict(zip("abcde", style.words.targets[target], strict=True))
+
+    positions: dict[str, int] = {name: at for at, name in enumerate([*attributes, target])}
+    asked = {name: names[name][letter] for name, letter in zip(attributes, query, strict=False)}
+    if style.any_columns:
+        # A column that gives the label away, but is not among the attributes.
+        order = [*rng.permutation([*attributes, target]).tolist(), spare]
+        positions = {name: positions.get(name, -1) for name in in_turn(size, order, order[::-1])}
+        attributes.reverse()
+    columns = {
+        name: [names[name][row[at].lower()] for row in rows] for name, at in positions.items()
+    }
+    if style.any_columns:
+        asked = {spare: names[spare]["a"], **asked}
+    index = odd_index(rng, size, len(rows)) if style.any_index else None
+    return Table(pd.DataFrame(columns, index=index), attributes, target, asked)
+
+
+def odd_index(rng: Generator, size: int, rows: int) -> list[Any]:
+    numbers = rng.permutation(rows).tolist()
+    return in_turn(
+        size,
+        [number // 2 for number in numbers],
+        [3 * number + 5 for number in numbers],
+        [f"r{number // 2}" for number in numbers],
+    )
+
+
+def label_column(
+    rng: Generator, size: int, counts: Sequence[int], labels: Sequence[Any] = ()
+) -> pd.Series:
+    """Return `counts[i]` times `labels[i]`, shuffled."""
+    labels = labels or in_turn(size, *ORDINARY.targets.values())
+    kinds = [kind for kind, count in enumerate(counts) for _ in range(count)]
+    return pd.Series([labels[kind] for kind in rng.permutation(kinds)])
+
+
+def random_tree(rng: Generator, size: int, depth: int, words: Words = ORDINARY) -> Any:
+    """Return a tree with shallow leaves on both sides of a branch that is `depth` tests deep."""
+    labels = in_turn(size, *words.targets.values())
+
+    def grow(left: list[str], depth: int) -> Any:
+        if depth == 0:
+            return labels[rng.integers(3)]
+        attribute, *rest = rng.permutation(left).tolist()
+        depths = [depth - 1, 0] if size <= BY_HAND else [0, depth - 1, int(rng.integers(depth))]
+        values = rng.permutation(words.attributes[attribute]).tolist()
+        return {attribute: {values.pop(): grow(rest, below) for below in depths}}
+
+    return grow([*words.attributes][: depth + 1], depth)
+
+
+def _names(rng: Generator, values: Sequence[str]) -> dict[str, str]:
+    return dict(zip("abcde", rng.permutation(values).tolist(), strict=True))
