@@ -1,0 +1,184 @@
+"""The slips that students make in scoring one hypothesis."""
+
+from statistics import fmean, median
+from typing import Any
+
+import numpy as np
+
+from grader import Function
+from reference.erm import absolute_loss, empirical_risk, squared_loss, zero_one_loss
+
+from .exercises import minimiser, online, risk
+from .versions import Loss, Pairs, losses, mean_loss, wrong_score
+
+ALL = risk, minimiser, online
+
+
+@wrong_score("That is the total loss. A risk is an average over the examples.", risk)
+def forgot_to_average(pairs: Pairs, loss: Loss) -> Any:
+    return sum(losses(pairs, loss))
+
+
+@wrong_score("Those are the separate losses. A risk is one number for all of them.", risk)
+def returned_every_loss(pairs: Pairs, loss: Loss) -> list[Any]:
+    return losses(pairs, loss)
+
+
+@wrong_score("You divide by one less than the number of examples. A mean does not.", risk)
+def divided_by_one_less(pairs: Pairs, loss: Loss) -> Any:
+    return sum(losses(pairs, loss)) / (len(pairs) - 1)
+
+
+@wrong_score(
+    "Your division drops the fraction. A risk need not be a whole number.", risk, minimiser
+)
+def floor_division(pairs: Pairs, loss: Loss) -> Any:
+    return sum(losses(pairs, loss)) // len(pairs)
+
+
+@wrong_score("Each loss loses its fraction. Are you keeping the losses as integers?", *ALL)
+def losses_kept_as_integers(pairs: Pairs, loss: Loss) -> float:
+    return fmean(map(int, losses(pairs, loss)))
+
+
+@wrong_score("`loss` takes the prediction first and the true label second. Order matters.", *ALL)
+def swapped_the_loss_arguments(pairs: Pairs, loss: Loss) -> float:
+    return mean_loss([(true, predicted) for predicted, true in pairs], loss)
+
+
+@wrong_score("You count wrong predictions, whatever `loss` is. Use the loss that is given.", *ALL)
+def always_zero_one_loss(pairs: Pairs, loss: Loss) -> float:
+    return mean_loss(pairs, zero_one_loss)
+
+
+@wrong_score("You square the errors, whatever `loss` is. Use the loss that is given.", *ALL)
+def always_squared_loss(pairs: Pairs, loss: Loss) -> float:
+    return mean_loss(pairs, squared_loss)
+
+
+@wrong_score("You take absolute errors, whatever `loss` is. Use the loss that is given.", *ALL)
+def always_absolute_loss(pairs: Pairs, loss: Loss) -> float:
+    return mean_loss(pairs, absolute_loss)
+
+
+@wrong_score("Only the latest example counts. Do you add each loss, or overwrite the last?", *ALL)
+def only_the_last_example(pairs: Pairs, loss: Loss) -> Any:
+    return loss(*pairs[-1])
+
+
+@wrong_score("Only the last example counts. Do you add each loss, or overwrite the total?", risk)
+def overwrote_the_total(pairs: Pairs, loss: Loss) -> Any:
+    return loss(*pairs[-1]) / len(pairs)
+
+
+@wrong_score("Only the first example counts. Do you stop before you have seen the rest?", *ALL)
+def only_the_first_example(pairs: Pairs, loss: Loss) -> Any:
+    return loss(*pairs[0])
+
+
+@wrong_score("Only the first example counts. Do you return from inside the loop?", risk)
+def returned_inside_the_loop(pairs: Pairs, loss: Loss) -> Any:
+    return loss(*pairs[0]) / len(pairs)
+
+
+@wrong_score("The first example is left out. Check where your loop starts.", *ALL)
+def skipped_the_first_example(pairs: Pairs, loss: Loss) -> Any:
+    return sum(losses(pairs[1:], loss)) / len(pairs)
+
+
+@wrong_score("The latest example is left out. Check where your loop ends.", *ALL)
+def skipped_the_last_example(pairs: Pairs, loss: Loss) -> Any:
+    return sum(losses(pairs[:-1], loss)) / len(pairs)
+
+
+@wrong_score(
+    "You take the middle loss. A risk is the mean, in which every loss counts.", risk, minimiser
+)
+def took_the_median(pairs: Pairs, loss: Loss) -> Any:
+    return median(losses(pairs, loss))
+
+
+@wrong_score("You judge by the worst example. Every example's loss counts.", *ALL)
+def took_the_worst_loss(pairs: Pairs, loss: Loss) -> Any:
+    return max(losses(pairs, loss))
+
+
+@wrong_score("You count the examples with a loss. Some losses are larger than others.", *ALL)
+def counted_the_losses(pairs: Pairs, loss: Loss) -> float:
+    return fmean(each > 0 for each in losses(pairs, loss))
+
+
+@wrong_score("You drop the sign of the loss. A loss can be negative, and lower is better.", *ALL)
+def dropped_the_sign(pairs: Pairs, loss: Loss) -> float:
+    return fmean(map(abs, losses(pairs, loss)))
+
+
+@wrong_score("You drop the sign of the risk. A risk can be negative, and lower is better.", *ALL)
+def risk_nearest_to_zero(pairs: Pairs, loss: Loss) -> float:
+    return abs(mean_loss(pairs, loss))
+
+
+@wrong_score("You skip right predictions, but a loss need not be 0 for those.", *ALL)
+def skipped_right_predictions(pairs: Pairs, loss: Loss) -> Any:
+    return sum(loss(a, b) for a, b in pairs if a != b) / len(pairs)
+
+
+@wrong_score("Old examples fade in your average. Every example counts the same.", online)
+def older_examples_fade(pairs: Pairs, loss: Loss) -> Any:
+    return sum(each / 2**age for age, each in enumerate(reversed(losses(pairs, loss))))
+
+
+@wrong_score("Each update adds the earlier examples again. Each should count once.", online)
+def counted_old_examples_again(pairs: Pairs, loss: Loss) -> Any:
+    return sum(each * age for age, each in enumerate(reversed(losses(pairs, loss)), 1))
+
+
+@wrong_score("You divide after every example, so earlier losses shrink again and again.", risk)
+def divided_inside_the_loop(pairs: Pairs, loss: Loss) -> float:
+    total = 0.0
+    for each in losses(pairs, loss):
+        total = (total + each) / len(pairs)
+    return total
+
+
+@wrong_score("You add a loss to a mean and divide again, so earlier examples fade.", online)
+def divided_the_mean_again(pairs: Pairs, loss: Loss) -> float:
+    mean = 0.0
+    for seen, each in enumerate(losses(pairs, loss), 1):
+        mean = (mean + each) / seen
+    return mean
+
+
+@wrong_score("You apply `loss` to the mean prediction. It belongs to each example.", risk)
+def loss_of_the_means(pairs: Pairs, loss: Loss) -> Any:
+    return loss(*np.mean(pairs, axis=0))
+
+
+@risk.mistake("You divide by the number of features. Which side of `X` counts the examples?")
+def divided_by_the_features(h: Function, X: Any, y: Any, loss: Loss) -> Any:
+    return empirical_risk(h, X, y, loss) * len(X) / X.shape[1]
+
+
+@risk.mistake("You divide by the number of entries in `X`. An example is a whole row.")
+def divided_by_every_entry(h: Function, X: Any, y: Any, loss: Loss) -> Any:
+    return empirical_risk(h, X, y, loss) / X.shape[1]
+
+
+@risk.mistake("`h` takes one row, and `loss` one example. Neither works on the whole data set.")
+def called_h_on_all_rows(h: Function, X: Any, y: Any, loss: Loss) -> Any:
+    return np.mean(loss(h(X), y))
+
+
+@risk.mistake("`h` takes one row at a time, not the whole of `X`.")
+def predicted_all_rows_at_once(h: Function, X: Any, y: Any, loss: Loss) -> Any:
+    return np.mean([loss(*pair) for pair in zip(h(X), y, strict=False)])
+
+
+@risk.mistake("`loss` takes one prediction and one label, not arrays of them.")
+def called_loss_on_all_rows(h: Function, X: Any, y: Any, loss: Loss) -> Any:
+    return np.mean(loss(np.array([h(x) for x in X]), y))
+
+
+@risk.mistake("You give `loss` the row itself. What should it compare with the label?")
+def never_called_h(h: Function, X: Any, y: Any, loss: Loss) -> Any:
+    return np.mean([loss(x, label) for x, label in zip(X, y, strict=True)])

@@ -1,0 +1,278 @@
+"""The slips that students make in counting predictions, each with a hint."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import numpy as np
+
+from grader import OneOf, Raised
+from grader.course.authoring import Exercise
+from reference.metrics import confusion_counts, confusion_matrix
+
+from . import fold_mistakes, split_mistakes  # noqa: F401 - importing them adds their slips
+from .exercises import counts, f1, loans, matrix, precision, recall
+from .score_mistakes import ratio
+
+Labels = list[Any]
+Counting = Callable[[Labels, Labels, Any], tuple[int, ...]]
+
+FROM_COUNTS: dict[Exercise, Callable[..., Any]] = {
+    counts: lambda *cells: cells,
+    precision: lambda tp, fp, fn, tn: ratio(tp, tp + fp),
+    recall: lambda tp, fp, fn, tn: ratio(tp, tp + fn),
+    f1: lambda tp, fp, fn, tn: ratio(2 * tp, 2 * tp + fp + fn),
+}
+
+
+def miscount(hint: str, *targets: Exercise) -> Callable[[Counting], None]:
+    """Add a wrong way to count to the exercises, or to all that are built on the four counts."""
+
+    def add(count: Counting) -> None:
+        for target in targets or FROM_COUNTS:
+
+            @target.mistake(hint)
+            @wraps(count)
+            def version(*inputs: Any, score: Callable[..., Any] = FROM_COUNTS[target]) -> Any:
+                return score(*count(*inputs))
+
+    return add
+
+
+def _reordered(order: str, *inputs: Any) -> tuple[int, ...]:
+    cells = dict(zip(["tp", "fp", "fn", "tn"], confusion_counts(*inputs), strict=True))
+    return tuple(cells[name] for name in order.split())
+
+
+def _by_test(y_true: Labels, y_pred: Labels, test: Callable[[Any], Any]) -> tuple[int, ...]:
+    return confusion_counts([bool(test(t)) for t in y_true], [bool(test(p)) for p in y_pred], True)
+
+
+@miscount(
+    "False positives and false negatives have changed places. "
+    '"Positive" and "negative" say what was predicted, not what is true.',
+    counts,
+)
+def swapped_fp_and_fn(*inputs: Any) -> tuple[int, ...]:
+    return _reordered("tp fn fp tn", *inputs)
+
+
+@miscount("The counts are right, but their order is not: true negatives come last.", counts)
+def counts_in_another_order(*inputs: Any) -> tuple[int, ...]:
+    return _reordered("tp tn fp fn", *inputs)
+
+
+@miscount("That is scikit-learn's order. Here true positives come first.", counts)
+def counts_in_sklearn_order(*inputs: Any) -> tuple[int, ...]:
+    return _reordered("tn fp fn tp", *inputs)
+
+
+@miscount("False negatives and true negatives have changed places.", counts)
+def swapped_fn_and_tn(*inputs: Any) -> tuple[int, ...]:
+    return _reordered("tp fp tn fn", *inputs)
+
+
+@miscount("You score the other labels, as if `positive` were the negative class.")
+def scored_the_negative_class(*inputs: Any) -> tuple[int, ...]:
+    return _reordered("tn fn fp tp", *inputs)
+
+
+@miscount("You take 1 to be the positive label. Use the label that `positive` names.")
+def assumed_one_is_positive(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
+    return confusion_counts(y_true, y_pred, 1)
+
+
+@miscount("You treat the labels as true or false. Compare them with `positive` instead.")
+def used_truth_values(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
+    return _by_test(y_true, y_pred, bool)
+
+
+@miscount("You ask whether a label is the same object as `positive`. Equal labels need not be.")
+def compared_identity(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
+    return _by_test(y_true, y_pred, lambda label: label is positive)
+
+
+@miscount("You replace a `positive` of 0 or False with a default. Those are labels like any other.")
+def replaced_a_falsy_positive(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
+    return confusion_counts(y_true, y_pred, positive or 1)
+
+
+@miscount("You compare a whole list with `positive`. Unlike an array, a list gives one answer.")
+def compared_whole_lists(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
+    return 0, 0, 0, 1
+
+
+@miscount("You take 0 to be the only negative label. Every label but `positive` is negative.")
+def assumed_zero_is_negative(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
+    pairs = Counter(zip(y_true, y_pred, strict=True))
+    return pairs[positive, positive], pairs[0, positive], pairs[positive, 0], pairs[0, 0]
+
+
+@miscount(
+    "You assume that the labels are 1 and 0. They can be anything; `positive` names one.", counts
+)
+def assumed_ones_and_zeros(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
+    pairs = Counter(zip(y_true, y_pred, strict=True))
+    return pairs[1, 1], pairs[0, 1], pairs[1, 0], pairs[0, 0]
+
+
+@miscount("The last example is left out. Check where your loop ends.")
+def skipped_the_last_example(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
+    return confusion_counts(y_true[:-1], y_pred[:-1], positive)
+
+
+@miscount("The first example is left out. Check where your loop starts.")
+def skipped_the_first_example(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
+    return confusion_counts(y_true[1:], y_pred[1:], positive)
+
+
+@miscount("Only the first example is counted. Do you return from inside the loop?", counts)
+def returned_inside_the_loop(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
+    return confusion_counts(y_true[:1], y_pred[:1], positive)
+
+
+def _with_mix_ups_as(cell: str, y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
+    tp, fp, fn, tn = confusion_counts(y_true, y_pred, positive)
+    mixed = sum(t != p and positive not in (t, p) for t, p in zip(y_true, y_pred, strict=True))
+    return tp, fp + mixed * (cell == "fp"), fn + mixed * (cell == "fn"), tn - mixed
+
+
+MIX_UP = "With three or more classes, one negative label can be mistaken for another. "
+
+
+@miscount(MIX_UP + "You do not count those examples at all, but each has a place.", counts)
+def dropped_mixed_up_negatives(*inputs: Any) -> tuple[int, ...]:
+    return _with_mix_ups_as("nothing", *inputs)
+
+
+@miscount(MIX_UP + "You call that a false negative, yet no positive is missed.", counts, recall, f1)
+def mix_ups_as_false_negatives(*inputs: Any) -> tuple[int, ...]:
+    return _with_mix_ups_as("fn", *inputs)
+
+
+@miscount(MIX_UP + "You call that a false positive, yet none is predicted.", counts, precision, f1)
+def mix_ups_as_false_positives(*inputs: Any) -> tuple[int, ...]:
+    return _with_mix_ups_as("fp", *inputs)
+
+
+@miscount("You count every right prediction as a true positive, even of a negative label.")
+def every_match_is_a_true_positive(*inputs: Any) -> tuple[int, ...]:
+    y_true, y_pred, _ = inputs
+    _, fp, fn, tn = confusion_counts(*inputs)
+    return sum(t == p for t, p in zip(y_true, y_pred, strict=True)), fp, fn, tn
+
+
+def absent_label(answer: Any, y_true: Labels, y_pred: Labels, positive: Any) -> bool:
+    lookups = "KeyError", "IndexError", "ValueError"
+    failed = isinstance(answer, Raised) and answer.kind in lookups
+    return failed and min(confusion_counts(y_true, y_pred, positive)) == 0
+
+
+for each in FROM_COUNTS:
+    each.symptom(
+        "Your code raises only where some kind of example never occurs. "
+        "Do you look up a label or a count that need not be there?"
+    )(absent_label)
+
+
+def _table(y_true: Labels, y_pred: Labels, labels: Labels) -> np.ndarray:
+    """Return the matrix for `labels`, leaving out the examples that have any other label."""
+    pairs = Counter(zip(y_true, y_pred, strict=True))
+    return np.array([[pairs[true, predicted] for predicted in labels] for true in labels])
+
+
+@matrix.mistake("Your rows are predicted labels and your columns true ones. It is the other way.")
+def rows_are_predictions(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
+    return confusion_matrix(y_pred, y_true, labels)
+
+
+@matrix.mistake("You sort the labels. Rows and columns follow the order that `labels` gives.")
+def sorted_the_labels(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
+    return _table(y_true, y_pred, sorted(labels))
+
+
+@matrix.mistake("You take the labels from the data. `labels` sets their order, unused ones too.")
+def labels_from_the_data(y_true: Labels, y_pred: Labels, labels: Labels) -> OneOf:
+    seen = y_true + y_pred
+    orders = sorted({*seen}), sorted({*y_true}), [*dict.fromkeys(seen)]
+    return OneOf(*(_table(y_true, y_pred, order) for order in orders))
+
+
+@matrix.mistake("You leave out labels that never occur. Each still gets a row and a column.")
+def dropped_unused_labels(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
+    return _table(y_true, y_pred, [label for label in labels if label in y_true + y_pred])
+
+
+@matrix.mistake("You tabulate only the labels in each list. `labels` sets both rows and columns.")
+def plain_cross_table(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
+    pairs = Counter(zip(y_true, y_pred, strict=True))
+    return [[pairs[t, p] for p in sorted({*y_pred})] for t in sorted({*y_true})]
+
+
+@matrix.mistake("All your rows are the same. Repeating a list repeats the one list, not copies.")
+def rows_are_one_list(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
+    return [_table(y_true, y_pred, labels).sum(axis=0)] * len(labels)
+
+
+@matrix.mistake("No cell gets past 1. A pair of labels that occurs again must add to its cell.")
+def marked_instead_of_counted(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
+    return _table(y_true, y_pred, labels).clip(max=1)
+
+
+@matrix.mistake("You use a label as a row number. Its row is its position in `labels`.")
+def indexed_lists_by_label(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
+    cells = [[0] * len(labels) for _ in labels]
+    for true, predicted in zip(y_true, y_pred, strict=True):
+        cells[true][predicted] += 1
+    return cells
+
+
+@matrix.mistake("You use a label as an index. Its row and column are its position in `labels`.")
+def indexed_an_array_by_label(y_true: Labels, y_pred: Labels, labels: Labels) -> OneOf:
+    cells, chained = np.zeros((2, len(labels), len(labels)), dtype=int)
+    for true, predicted in zip(y_true, y_pred, strict=True):
+        cells[true, predicted] += 1
+        chained[true][predicted] += 1
+    return OneOf(cells, chained)
+
+
+@matrix.mistake("You count only the right predictions. The errors go off the diagonal.")
+def filled_only_the_diagonal(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
+    return np.diag(np.diag(_table(y_true, y_pred, labels)))
+
+
+@matrix.mistake("Your cells are fractions. A confusion matrix holds counts.")
+def normalised(y_true: Labels, y_pred: Labels, labels: Labels) -> OneOf:
+    cells = _table(y_true, y_pred, labels)
+    totals = cells.sum(axis=1, keepdims=True)
+    return OneOf(cells / cells.sum(), cells / totals, cells / totals.clip(min=1))
+
+
+@matrix.mistake("The last example is left out. Check where your loop ends.")
+def skipped_the_last_pair(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
+    return _table(y_true[:-1], y_pred[:-1], labels)
+
+
+@matrix.mistake("Return rows in the order of `labels`, not a dict keyed by label.")
+def returned_a_dict(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
+    rows = zip(labels, confusion_matrix(y_true, y_pred, labels), strict=True)
+    return {true: dict(zip(labels, row, strict=True)) for true, row in rows}
+
+
+@matrix.symptom(
+    "You go wrong only where a label is missing from one of the lists. "
+    "The size and order of the matrix come from `labels` alone."
+)
+def needs_every_label(answer: Any, y_true: Labels, y_pred: Labels, labels: Labels) -> bool:
+    resized = isinstance(answer, list) and len(answer) != len(labels)
+    missing = any(label not in y_true or label not in y_pred for label in labels)
+    return missing and (resized or isinstance(answer, Raised))
+
+
+loans.mistake("gave_a_percentage", 80, "Accuracy is a fraction from 0 to 1, not a percentage.")
+loans.mistake("gave_the_error_rate", 0.2, "That is the share of wrong predictions.")
+loans.mistake("gave_a_count", 40, "That is a count. Accuracy is a share of all the loans.")
+loans.mistake("gave_the_precision", 12 / 16, "That is a precision. Accuracy looks at every loan.")
+loans.mistake("gave_the_recall", 12 / 18, "That is a recall. Accuracy looks at every loan.")
+loans.mistake("counted_one_class", OneOf(0.24, 0.56), "Both classes have right predictions.")

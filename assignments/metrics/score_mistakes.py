@@ -1,0 +1,292 @@
+"""The slips that students make in the formulas for accuracy, precision, recall and F1."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from functools import wraps
+from statistics import fmean
+from typing import Any
+
+from grader import OneOf, Raised
+from grader.course.authoring import Exercise
+from reference import metrics
+
+from .exercises import accuracy, f1, precision, recall
+from .predictions import Counts
+
+Labels = list[Any]
+Formula = Callable[[Counts], Any]
+
+
+def ratio(part: float, whole: float) -> float:
+    return part / whole if whole else 0.0
+
+
+def _precision(c: Counts) -> float:
+    return ratio(c.tp, c.tp + c.fp)
+
+
+def _recall(c: Counts) -> float:
+    return ratio(c.tp, c.tp + c.fn)
+
+
+def formula(hint: str, *targets: Exercise) -> Callable[[Formula], None]:
+    """Add a wrong formula on the right counts.
+
+    Where it divides by zero it stands for 0.0, as most students guard a division that way.
+    """
+
+    def add(score: Formula) -> None:
+        @wraps(score)
+        def version(*inputs: Any) -> Any:
+            try:
+                return score(Counts(*metrics.confusion_counts(*inputs)))
+            except ZeroDivisionError:
+                return 0.0
+
+        for target in targets:
+            target.mistake(hint)(version)
+
+    return add
+
+
+def _right(y_true: Labels, y_pred: Labels) -> int:
+    return sum(true == predicted for true, predicted in zip(y_true, y_pred, strict=True))
+
+
+@accuracy.mistake("That is the number of right predictions. Accuracy is a fraction of them all.")
+def forgot_to_divide(y_true: Labels, y_pred: Labels) -> int:
+    return _right(y_true, y_pred)
+
+
+@accuracy.mistake("That is the error rate: the share of predictions that are wrong.")
+def error_rate(y_true: Labels, y_pred: Labels) -> OneOf:
+    return OneOf(1 - _right(y_true, y_pred) / len(y_true)) if y_true else OneOf(0.0, 1.0)
+
+
+@accuracy.mistake("Your division drops the fraction, so you get only 0 or 1.")
+def floor_division(y_true: Labels, y_pred: Labels) -> int:
+    return _right(y_true, y_pred) // max(len(y_true), 1)
+
+
+@accuracy.mistake("You compare the two lists as wholes. Unlike arrays, lists give a single answer.")
+def compared_whole_lists(y_true: Labels, y_pred: Labels) -> OneOf:
+    same = float(y_true == y_pred)
+    return OneOf(ratio(same, len(y_true)), same)
+
+
+@accuracy.mistake("You divide right predictions by wrong ones. Divide by all of them.")
+def right_over_wrong(y_true: Labels, y_pred: Labels) -> float:
+    return ratio(_right(y_true, y_pred), len(y_true) - _right(y_true, y_pred))
+
+
+@accuracy.mistake("You count only the right predictions of the label 1. Every class counts.")
+def only_true_positives(y_true: Labels, y_pred: Labels) -> float:
+    return ratio(metrics.confusion_counts(y_true, y_pred, 1)[0], len(y_true))
+
+
+@accuracy.mistake(
+    "You treat the labels as one class against the rest, so mixing up two of the rest counts as "
+    "right. A prediction is right only if it equals the true label."
+)
+def one_against_the_rest(y_true: Labels, y_pred: Labels) -> OneOf:
+    positives = [1, *y_true[:1], max(y_true, default=1)]
+    counts = [Counts(*metrics.confusion_counts(y_true, y_pred, label)) for label in positives]
+    return OneOf(*(ratio(c.tp + c.tn, len(y_true)) for c in counts))
+
+
+@accuracy.mistake("You average over the classes. Accuracy gives every example the same weight.")
+def balanced_accuracy(y_true: Labels, y_pred: Labels) -> float:
+    return fmean([metrics.recall(y_true, y_pred, label) for label in set(y_true)] or [0])
+
+
+@accuracy.mistake("You ask whether a prediction occurs anywhere. It must match its own example.")
+def ignored_positions(y_true: Labels, y_pred: Labels) -> OneOf:
+    found = sum(p in y_true for p in y_pred), len({*y_true} & {*y_pred})
+    return OneOf(*(ratio(count, len(y_true)) for count in found))
+
+
+@accuracy.mistake("You ask whether two labels are the same object. Equal labels need not be.")
+def compared_identity(y_true: Labels, y_pred: Labels) -> float:
+    return ratio(sum(t is p for t, p in zip(y_true, y_pred, strict=True)), len(y_true))
+
+
+@accuracy.mistake("The last example is never counted as right. Check where your loop ends.")
+def skipped_the_last_example(y_true: Labels, y_pred: Labels) -> float:
+    return ratio(_right(y_true[:-1], y_pred[:-1]), len(y_true))
+
+
+@accuracy.mistake("The first example is never counted as right. Check where your loop starts.")
+def skipped_the_first_example(y_true: Labels, y_pred: Labels) -> float:
+    return ratio(_right(y_true[1:], y_pred[1:]), len(y_true))
+
+
+@accuracy.mistake("You divide by one less than the number of examples.")
+def divided_by_one_less(y_true: Labels, y_pred: Labels) -> OneOf:
+    right = _right(y_true, y_pred)
+    return OneOf(right / (len(y_true) - 1)) if y_true else OneOf(0.0)
+
+
+@formula("That is recall. Precision is about the examples that were predicted positive.", precision)
+def computed_recall(c: Counts) -> float:
+    return _recall(c)
+
+
+@formula("That is precision. Recall is about the examples that truly are positive.", recall)
+def computed_precision(c: Counts) -> float:
+    return _precision(c)
+
+
+@formula("That is accuracy. This score pays no attention to true negatives.", precision, recall, f1)
+def computed_accuracy(c: Counts) -> float:
+    return (c.tp + c.tn) / sum(c)
+
+
+@formula("You divide by all the examples. Which of them is this score about?", precision, recall)
+def divided_by_all(c: Counts) -> float:
+    return c.tp / sum(c)
+
+
+@formula("True negatives play no part in this score.", precision, recall)
+def divided_by_the_right_ones(c: Counts) -> float:
+    return c.tp / (c.tp + c.tn)
+
+
+@formula("Your denominator has both kinds of error. Only one belongs there.", precision, recall)
+def divided_by_both_errors(c: Counts) -> float:
+    return c.tp / (c.tp + c.fp + c.fn)
+
+
+@formula("You divide by the false positives alone. The true ones were predicted too.", precision)
+def divided_by_false_positives(c: Counts) -> float:
+    return c.tp / c.fp
+
+
+@formula("You divide by the missed positives alone. The ones found are positive too.", recall)
+def divided_by_false_negatives(c: Counts) -> float:
+    return c.tp / c.fn
+
+
+@formula("Division comes before addition, so only part of your denominator divides.", precision)
+def precision_without_brackets(c: Counts) -> OneOf:
+    return OneOf(c.tp / c.tp + c.fp)
+
+
+@formula("Division comes before addition, so only part of your denominator divides.", recall)
+def recall_without_brackets(c: Counts) -> OneOf:
+    return OneOf(c.tp / c.tp + c.fn)
+
+
+@formula("That is the share of the predicted positives that are wrong.", precision)
+def false_discovery_rate(c: Counts) -> float:
+    return c.fp / (c.tp + c.fp)
+
+
+@formula("That is the share of the positives that are missed.", recall)
+def miss_rate(c: Counts) -> float:
+    return c.fn / (c.tp + c.fn)
+
+
+@formula("Your division drops the fraction, so you get only 0 or 1.", precision)
+def precision_rounded_down(c: Counts) -> int:
+    return c.tp // (c.tp + c.fp)
+
+
+@formula("Your division drops the fraction, so you get only 0 or 1.", recall)
+def recall_rounded_down(c: Counts) -> int:
+    return c.tp // (c.tp + c.fn)
+
+
+@formula("That is the ordinary mean. F1 is the harmonic mean, which a low score drags down.", f1)
+def arithmetic_mean(c: Counts) -> float:
+    return (_precision(c) + _recall(c)) / 2
+
+
+@formula("That is the geometric mean. F1 is the harmonic mean.", f1)
+def geometric_mean(c: Counts) -> float:
+    return math.sqrt(_precision(c) * _recall(c))
+
+
+@formula("A perfect classifier should score 1. What does your formula give it?", f1)
+def forgot_the_two(c: Counts) -> float:
+    return c.tp / (2 * c.tp + c.fp + c.fn)
+
+
+@formula("That is the Jaccard index. F1 gives the true positives more weight.", f1)
+def jaccard_index(c: Counts) -> float:
+    return c.tp / (c.tp + c.fp + c.fn)
+
+
+@formula("Your score can pass 1. True positives weigh the same above and below the line.", f1)
+def doubled_only_the_top(c: Counts) -> float:
+    return 2 * c.tp / (c.tp + c.fp + c.fn)
+
+
+@formula("Division comes before addition, so only part of your denominator divides.", f1)
+def f1_without_brackets(c: Counts) -> OneOf:
+    p, r = _precision(c), _recall(c)
+    return OneOf(2 * p * r / p + r, 2 * p * r / r + p)
+
+
+@formula("You multiply precision by recall, but a mean lies between the two.", f1)
+def only_the_product(c: Counts) -> OneOf:
+    return OneOf(_precision(c) * _recall(c), 2 * _precision(c) * _recall(c))
+
+
+@formula("The sum and the product have changed places. F1 can never pass 1.", f1)
+def sum_over_product(c: Counts) -> float:
+    return 2 * (_precision(c) + _recall(c)) / (_precision(c) * _recall(c))
+
+
+@formula("Your score is just the precision. F1 depends on recall as well.", f1)
+def used_precision_twice(c: Counts) -> float:
+    return _precision(c)
+
+
+@formula("Your score is just the recall. F1 depends on precision as well.", f1)
+def used_recall_twice(c: Counts) -> float:
+    return _recall(c)
+
+
+def _add_slips_of_any_ratio(target: Exercise, denominator: Callable[..., int]) -> None:
+    @target.symptom("You divide by zero. A ratio with a zero denominator is 0.0 here.")
+    def divided_by_zero(answer: Any, *inputs: Any) -> bool:
+        raised = isinstance(answer, Raised) and answer.kind == "ZeroDivisionError"
+        return raised or (isinstance(answer, float) and math.isnan(answer))
+
+    @target.symptom(
+        "Where the denominator is zero you give something else. The ratio is 0.0 there."
+    )
+    def wrong_value_for_zero_denominator(answer: Any, *inputs: Any) -> bool:
+        return not denominator(*inputs) and not isinstance(answer, Raised)
+
+    @target.symptom(
+        "Your answers are slightly too low. Do you add a small number to the denominator? "
+        "That changes every ratio; only a zero denominator needs care."
+    )
+    def padded_the_denominator(answer: Any, *inputs: Any) -> bool:
+        right = target.reference(*inputs)
+        return isinstance(answer, float) and right * 0.95 < answer < right and _is_long(answer)
+
+
+def _is_long(number: float) -> bool:
+    """Say whether the number was neither rounded nor worked out from small counts."""
+    return round(number, 6) != number and float(Fraction(number).limit_denominator(3000)) != number
+
+
+_add_slips_of_any_ratio(accuracy, lambda y_true, y_pred: len(y_true))
+_add_slips_of_any_ratio(precision, lambda y_true, y_pred, positive: y_pred.count(positive))
+_add_slips_of_any_ratio(recall, lambda y_true, y_pred, positive: y_true.count(positive))
+_add_slips_of_any_ratio(f1, lambda *inputs: metrics.confusion_counts(*inputs)[0])
+
+
+def _add_macro_average(target: Exercise) -> None:
+    @target.mistake("You average over all the labels. Score only the one that `positive` names.")
+    def macro_average(y_true: Labels, y_pred: Labels, positive: Any) -> OneOf:
+        choices = {*y_true, *y_pred}, {*y_true}
+        scores = ([target.reference(y_true, y_pred, c) for c in labels] for labels in choices)
+        return OneOf(*map(fmean, scores))
+
+
+for score in precision, recall, f1:
+    _add_macro_average(score)
