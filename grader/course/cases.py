@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import hashlib
 import warnings
 import zlib
 from collections.abc import Callable, Container
@@ -16,8 +17,8 @@ from grader.course.assignment import instructors_code
 from grader.course.authoring import Exercise, Group
 from grader.errors import GraderError
 from grader.values.calls import Call, play, reseed
-from grader.values.codec import Handle, decode, encode
-from grader.values.compare import Difference, compare, plain
+from grader.values.codec import Handle, decode, encode, holds_pandas
+from grader.values.compare import AnyOrder, Between, Difference, Maybe, OneOf, compare, plain
 from grader.values.literal import literal
 from grader.values.script import Function, Placeholder, Script
 
@@ -57,9 +58,21 @@ class Case:
         ]
 
     @cached_property
+    def size(self) -> int:
+        """The length of the encoded inputs."""
+        return sum(len(call.args) + len(call.kwargs or b"") for call in self.calls)
+
+    @cached_property
     def inputs_key(self) -> bytes:
-        """Equal for cases with equal inputs; its length orders cases by size."""
-        return b"".join(call.args + (call.kwargs or b"") for call in self.calls)
+        """Equal for cases with equal inputs."""
+        sent = b"".join(call.args + (call.kwargs or b"") for call in self.calls)
+        return hashlib.sha256(sent.replace(self.key.encode(), b"")).digest()
+
+    def holds_pandas(self) -> bool:
+        return any(holds_pandas(call.args + (call.kwargs or b"")) for call in self.calls)
+
+    def has_other_answers(self) -> bool:
+        return self.exercise.rule is not None or _has_choice(self.expected)
 
     @property
     def seed(self) -> int:
@@ -191,7 +204,7 @@ def unscored_cases(
         drawn = _draw(exercise, group, seed, stream, list(sizes[: 3 * group.cases]), taken)
         taken |= {case.inputs_key for case in drawn}
         cases += drawn
-    return sorted(cases, key=lambda case: len(case.inputs_key))
+    return sorted(cases, key=lambda case: case.size)
 
 
 def _draw(
@@ -248,6 +261,17 @@ def _prepare(case: Case) -> Case:
             f"{difference}.\n" + "\n".join([*statements, expression])[:2000]
         )
     return case
+
+
+def _has_choice(pattern: Any) -> bool:
+    match pattern:
+        case OneOf():
+            return len(pattern.options) > 1 or _has_choice(pattern.options[0])
+        case dict():
+            return any(map(_has_choice, pattern.values()))
+        case list() | tuple():
+            return any(map(_has_choice, pattern))
+    return isinstance(pattern, AnyOrder | Between | Maybe)
 
 
 def _difference_in_form(answer: Any, model: Any) -> Difference | None:

@@ -15,6 +15,8 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 import numpy as np
 
+from grader.values import frames
+
 MAX_DEPTH = 64
 MAX_EMPTY_ROWS = 100_000
 MAX_COMPOUND_KEYS = 2_000  # Tuples and huge integers can be chosen so that their hashes collide.
@@ -57,6 +59,15 @@ def decode(data: bytes, resolve: Resolve) -> Any:
         raise Malformed(f"it is not a value ({type(error).__name__})") from None
 
 
+def holds_handles(data: bytes) -> bool:
+    """Never wrongly False. A string in the value can make it wrongly True."""
+    return b"handle" in data
+
+
+def holds_pandas(data: bytes) -> bool:
+    return b"pandas" in data
+
+
 def _pack(value: Any, export: Export, depth: int) -> object:
     kind = type(value)
     if kind in _SCALARS:
@@ -89,11 +100,8 @@ def _pack(value: Any, export: Export, depth: int) -> object:
         return float(value)
     if isinstance(value, complex):
         return ["complex", value.real, value.imag]
-    if "pandas" in sys.modules:
-        from grader.values import frames
-
-        if parts := frames.take_apart(value):
-            return ["pandas", *[_pack(part, export, depth) for part in parts]]
+    if "pandas" in sys.modules and (parts := frames.take_apart(value)):
+        return ["pandas", *[_pack(part, export, depth) for part in parts]]
     return ["handle", *export(value)]
 
 
@@ -142,8 +150,6 @@ def _unpack(node: Any, resolve: Resolve, depth: int) -> Any:
         case "complex":
             return complex(*parts)
         case "pandas":
-            from grader.values import frames
-
             return frames.put_together(*parts)
     raise Malformed("it holds an unknown kind of value")
 

@@ -1,11 +1,13 @@
-"""pandas objects as plain parts, keeping dtypes, index and column order."""
+"""pandas objects as plain parts, keeping dtypes, index and column order.
+
+pandas is slow to import, so that waits until one of its objects turns up.
+"""
 
 import re
 from functools import cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 _EXTENSION_DTYPE = re.compile(r"str|string|boolean|U?Int(8|16|32|64)|Float(32|64)")
 _MAX_RANGE = 10**7
@@ -13,6 +15,8 @@ _MAX_RANGE = 10**7
 
 def take_apart(value: object) -> tuple[Any, ...] | None:
     """Return a kind and the parts that `put_together` needs, or None if this is not pandas."""
+    import pandas as pd
+
     match value:
         case pd.DataFrame():
             columns = (_values(column) for _, column in value.items())
@@ -41,6 +45,8 @@ def take_apart(value: object) -> tuple[Any, ...] | None:
 
 def put_together(kind: str, *parts: Any) -> Any:
     """Undo `take_apart`. The parts are untrusted: none may stand for more data than it holds."""
+    import pandas as pd
+
     match kind, parts:
         case "frame", (pd.Index() as index, pd.Index() as names, *columns) if all(
             _is_column(column) and len(column) == len(index) for column in columns
@@ -75,12 +81,16 @@ def put_together(kind: str, *parts: Any) -> Any:
 
 @cache
 def _dtype(name: str) -> Any:
-    return pd.api.types.pandas_dtype(name)
+    from pandas.api.types import pandas_dtype
+
+    return pandas_dtype(name)
 
 
-def _values(column: "pd.Series[Any] | pd.Index[Any]") -> object:
+def _values(column: Any) -> object:
     return column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
 
 
 def _is_column(values: object) -> bool:
-    return isinstance(values, np.ndarray | pd.api.extensions.ExtensionArray) and values.ndim == 1
+    from pandas.api.extensions import ExtensionArray
+
+    return isinstance(values, np.ndarray | ExtensionArray) and values.ndim == 1

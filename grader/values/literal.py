@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,17 @@ from grader.values.compare import AnyOrder, Between, Maybe, OneOf
 from grader.values.script import Function
 
 
-def literal(value: Any, names: Mapping[int, str] | None = None) -> str:
-    """Return source that evaluates to `value`. `names` stand in for objects, by their `id`."""
+def literal(value: Any, names: Mapping[int, str] | None = None, *, most: int | None = None) -> str:
+    """Return source that evaluates to `value`. `names` stand in for objects, by their `id`.
+
+    With `most`, only that many characters are sure to be right, and a large value costs little.
+    """
     names = names or {}
+    if most and getattr(value, "size", 0) > most:
+        return repr(value)
 
     def each(values: Iterable[object]) -> str:
-        return ", ".join(literal(item, names) for item in values)
+        return ", ".join(literal(item, names, most=most) for item in islice(values, most))
 
     if id(value) in names:
         return names[id(value)]

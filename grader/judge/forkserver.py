@@ -1,0 +1,146 @@
+"""The judge's end of a fork server."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+import msgspec
+import platformdirs
+
+import grader
+from grader.course.config import Course
+from grader.errors import GraderError
+from grader.judge.faults import Fault
+from grader.judge.preload import package_of
+from grader.runner.protocol import (
+    LENGTH,
+    Refused,
+    Retire,
+    Retired,
+    ServerSettings,
+    Spawn,
+    Spawned,
+    frame,
+)
+
+_START = "import sys; sys.path[:] = sys.argv[1:-1]; from grader.runner.server import main; main()"
+_ENVIRONMENT = {
+    "GRADER": "1",
+    "LC_ALL": "C.UTF-8",
+    "MKL_NUM_THREADS": "1",
+    "MPLBACKEND": "agg",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "PATH": os.defpath,
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+}
+# Some machines need these to run Python or BLAS at all.
+_PASSED_ON = "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"
+
+_decode = msgspec.msgpack.Decoder(Spawned | Retired | Refused).decode
+
+
+class CannotIsolate(GraderError):
+    """No runner can be confined on this machine, so nobody can be graded."""
+
+
+class ForkServer:
+    """Starts at once and gets ready in the background. Its memory holds nothing of ours."""
+
+    def __init__(self, course: Course, hidden: Iterable[Path], *, sandbox: bool) -> None:
+        if os.name != "posix":
+            raise CannotIsolate(
+                "Grading needs Linux. Use WSL2, or a container from the Dockerfile."
+            )
+        config = course.config
+        package = Path(grader.__file__).parent
+        self.preloaded: set[str] = set()
+        self._home = tempfile.mkdtemp(prefix="grader-")
+        secrets = [course.root, course.root / "reference", course.root / "assignments", *hidden]
+        settings = ServerSettings(
+            home=self._home,
+            hidden=[str(path.absolute()) for path in (*secrets, package, Path(self._home).parent)],
+            libraries=sorted(set(map(package_of, [*config.libraries, *config.optional_libraries]))),
+            sandbox=sandbox,
+            memory_mb=config.limits.memory_mb,
+            scratch_mb=config.limits.scratch_mb,
+        )
+        environment = _ENVIRONMENT | {
+            name: os.environ[name] for name in _PASSED_ON if name in os.environ
+        }
+        # Without its list of fonts, importing matplotlib takes seconds.
+        environment["MPLCONFIGDIR"] = str(platformdirs.user_cache_path("grader") / "matplotlib")
+        path = [
+            entry for entry in sys.path if Path(entry).resolve() not in (Path.cwd(), course.root)
+        ]
+        self._control, theirs = socket.socketpair()
+        with theirs:
+            self._process = subprocess.Popen(
+                [
+                    sys.executable,
+                    "-Pc",
+                    _START,
+                    *path,
+                    package.parent,
+                    msgspec.json.encode(settings),
+                ],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                env=environment,
+                cwd="/",
+                start_new_session=True,  # Ctrl-C is for us. It ends when we hang up.
+            )
+
+    def spawn(self, preload: tuple[str, ...]) -> tuple[Spawned, socket.socket]:
+        """Return a new runner, and the channel to it."""
+        ours, theirs = socket.socketpair()
+        with theirs, contextlib.suppress(ConnectionError):  # Its last words are still there.
+            socket.send_fds(self._control, [frame(Spawn(list(preload)))], [theirs.fileno()])
+        self.preloaded.update(preload)
+        try:
+            reply = self._receive()
+        except BaseException:
+            ours.close()
+            raise
+        assert isinstance(reply, Spawned)
+        return reply, ours
+
+    def retire(self, pid: int) -> None:
+        with contextlib.suppress(ConnectionError):  # Its runners died with it.
+            self._control.sendall(frame(Retire(pid)))
+
+    def post_mortem(self, pid: int) -> int | None:
+        """Retire a runner that has hung up. Return its exit code, or None if it was still alive."""
+        with contextlib.suppress(ConnectionError):
+            self._control.sendall(frame(Retire(pid, report=True)))
+        reply = self._receive()
+        assert isinstance(reply, Retired)
+        return reply.exit_code
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def close(self) -> None:
+        with self._control, contextlib.suppress(OSError):
+            self._control.shutdown(socket.SHUT_RDWR)  # A forked worker may hold a copy of it.
+        if self._process.wait() != 0:
+            shutil.rmtree(self._home, ignore_errors=True)
+
+    def _receive(self) -> Spawned | Retired:
+        try:
+            head = self._control.recv(LENGTH.size, socket.MSG_WAITALL)
+            body = self._control.recv(int.from_bytes(head, "little"), socket.MSG_WAITALL)
+            reply: Spawned | Retired | Refused = _decode(body)
+        except (ConnectionError, msgspec.DecodeError):
+            self._process.wait()
+            raise Fault("the process that starts runners has died") from None
+        if isinstance(reply, Refused):
+            raise CannotIsolate(reply.reason)
+        return reply

@@ -1,0 +1,161 @@
+"""Cases made ready to put to a whole class, and what each answer to them is worth."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+from grader.course.authoring import Exercise
+from grader.course.cases import Case, scored_cases, unscored_cases
+from grader.errors import GraderError
+from grader.judge.session import Session
+from grader.runner.protocol import TIMEOUT, UNSENDABLE, Answer, Ask, Failure
+from grader.values.codec import Handle, Malformed, decode, encode
+from grader.values.compare import Difference
+
+_BATCH_BYTES = 2**20
+_REMEMBERED_ANSWERS = 40
+_REMEMBERED_BYTES = 4096
+
+
+@dataclass(eq=False)
+class Reply:
+    """What the student's code made of one case. Students who gave the same bytes share one."""
+
+    case: Case
+    value: Any = None
+    failure: Failure | None = None
+    difference: Difference | None = None
+    printed: str = ""
+
+    @property
+    def is_right(self) -> bool:
+        return self.failure is None and self.difference is None
+
+    @cached_property
+    def notes(self) -> dict[object, Any]:
+        """Room for what feedback works out about this reply, so that it does so once."""
+        return {}
+
+
+@dataclass
+class Trial:
+    """One run of a paper. The replies end early if the code was stopped."""
+
+    paper: Paper
+    replies: list[Reply]
+    banned: str = ""
+
+    @cached_property
+    def wrong(self) -> list[Reply]:
+        return [reply for reply in self.replies if not reply.is_right]
+
+    @property
+    def passed(self) -> bool:
+        return not self.wrong and not self.banned
+
+    @property
+    def timed_out(self) -> bool:
+        last = self.replies[-1].failure if self.replies else None
+        return last is not None and last.kind == TIMEOUT
+
+    @property
+    def was_stopped(self) -> bool:
+        return self.timed_out or len(self.replies) < len(self.paper.cases)
+
+
+class Paper:
+    """Some cases of one exercise."""
+
+    def __init__(self, cases: list[Case]) -> None:
+        self.cases = cases
+        self._batches = list(_batches(cases))
+        self._handles = {key: value for case in cases for key, value in case.handles.items()}
+        self._answer_bytes = sum(4 * _size(case) + 3000 for case in cases)
+        self._seen: list[dict[tuple[bytes, ...], Reply]] = [{} for _ in cases]
+
+    def put_to(self, session: Session, seconds: float) -> Trial:
+        if not self.cases:
+            return Trial(self, [])
+        answers = session.ask(self._batches, seconds, self._handles, self._answer_bytes)
+        replies = []
+        for case, seen, answer in zip(self.cases, self._seen, answers.answers, strict=False):
+            if answer.failure or answer.printed:
+                replies.append(_judge(case, answer))
+                continue
+            key = tuple(answer.values)
+            if (reply := seen.get(key)) is None:
+                reply = _judge(case, answer)
+                if len(seen) < _REMEMBERED_ANSWERS and sum(map(len, key)) < _REMEMBERED_BYTES:
+                    seen[key] = reply
+            replies.append(reply)
+        return Trial(self, replies, answers.banned)
+
+
+class Papers:
+    """The scored paper of an exercise and, once somebody needs feedback, the unscored one."""
+
+    def __init__(self, exercise: Exercise, seed: int) -> None:
+        self.exercise, self._seed = exercise, seed
+        self.scored = Paper(scored_cases(exercise, seed))
+
+    @cached_property
+    def pool(self) -> Paper:
+        return Paper(unscored_cases(self.exercise, self._seed, "pool", self.scored.cases))
+
+
+class Foreign:
+    """An object of the student's that is not data. It equals nothing."""
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} object>"
+
+
+@lru_cache(maxsize=256)
+def _foreign_class(label: str) -> type[Foreign]:
+    return type(label if label.isidentifier() else "unknown", (Foreign,), {"__module__": __name__})
+
+
+def read_value(data: bytes, handles: dict[str, Any] | None = None) -> Any:
+    """Decode an answer, in which the only handles that mean anything are those of its inputs."""
+
+    def resolve(handle: Handle) -> Any:
+        if handles and handle.key in handles:
+            return handles[handle.key]
+        return _foreign_class(handle.label[:60])()
+
+    return decode(data, resolve)
+
+
+def _judge(case: Case, answer: Answer) -> Reply:
+    if answer.failure:
+        return Reply(case, failure=answer.failure, printed=answer.printed)
+    try:
+        if len(answer.values) != sum(call.checked for call in case.calls):
+            raise Malformed("it is not one value for each call")
+        values = [read_value(data, case.handles) for data in answer.values]
+        value = values if case.is_script else values[0]
+        return Reply(case, value, None, case.difference(value), answer.printed)
+    except GraderError:
+        raise
+    except Exception as error:  # No right answer is so strange that it cannot be compared.
+        reason = str(error) if isinstance(error, Malformed) else "it is of an unexpected type"
+        return Reply(case, failure=Failure(UNSENDABLE, reason), printed=answer.printed)
+
+
+def _batches(cases: list[Case]) -> Iterator[Ask]:
+    """Large inputs go one at a time, so that they take little of the student's memory."""
+    batch: list[Case] = []
+    size = 0
+    for case in cases:
+        batch.append(case)
+        size += case.size
+        if size > _BATCH_BYTES or case is cases[-1]:
+            yield Ask(case.exercise.name, [(each.seed, each.calls) for each in batch], None)
+            batch, size = [], 0
+
+
+def _size(case: Case) -> int:
+    return len(encode(case.reference_answer, lambda value: Handle("judge", "", "")))

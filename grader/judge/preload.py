@@ -1,0 +1,54 @@
+"""Which of the course's libraries to import before forking a student's runner."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from importlib.util import find_spec
+
+from grader.course.config import Course
+from grader.errors import GraderError
+from grader.records.submission import Work
+from grader.runner.magics import LOOKS_LIKE_IPYTHON, TRANSFORMER
+
+# Code can need a library without naming it, as `frame.plot()` does.
+_ALSO_MEANS = {
+    "matplotlib": r"|pylab|seaborn|\.plot\b|\.hist\(|\.boxplot\(",
+    "pandas": r"|seaborn|as_frame",
+    "scipy": r"|sklearn",
+}
+
+
+def package_of(module: str) -> str:
+    return module.partition(".")[0]
+
+
+def check_installed(course: Course) -> None:
+    if missing := [name for name in course.config.libraries if not _is_installed(package_of(name))]:
+        raise GraderError(
+            f"{course.root / 'config.yaml'} promises students libraries that are not installed "
+            f"here: {', '.join(map(package_of, missing))}. Install them, or correct the list."
+        )
+
+
+def modules_for(work: Work, course: Course, needed: Iterable[str] = ()) -> tuple[str, ...]:
+    """Return listed modules only. They depend on this work alone, so no classmate affects it."""
+    code = work.code()
+    text = "\n".join([*code, *needed])
+    listed = *course.config.libraries, *course.config.optional_libraries
+    used = {
+        p for p in set(map(package_of, listed)) if _is_installed(p) and _mention(p).search(text)
+    }
+    modules = [module for module in listed if package_of(module) in used - {"numpy"}]
+    if "IPython" in text or any(LOOKS_LIKE_IPYTHON.search(source) for source in code):
+        modules += [TRANSFORMER, "IPython.display"]
+    return tuple(modules)
+
+
+@cache
+def _mention(package: str) -> re.Pattern[str]:
+    return re.compile(re.escape(package) + _ALSO_MEANS.get(package, ""))
+
+
+@cache
+def _is_installed(package: str) -> bool:
+    return package.isidentifier() and find_spec(package) is not None

@@ -1,0 +1,307 @@
+"""A student's code, kept loaded in a runner that is replaced whenever it is lost."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from grader.course.config import Limits
+from grader.judge.connection import Connection, broken_protocol
+from grader.judge.faults import Fault, Lost
+from grader.judge.forkserver import ForkServer
+from grader.runner.protocol import (
+    SUBSTITUTE,
+    TIMEOUT,
+    UNSENDABLE,
+    WATCHED_TIME_FACTOR,
+    Answer,
+    Answers,
+    Ask,
+    Failure,
+    Invoke,
+    Isolation,
+    Load,
+    Loaded,
+    Refused,
+    Returned,
+    Running,
+    builtin_class,
+)
+from grader.values.codec import Handle, Malformed, decode, encode
+
+MESSAGE_BYTES = 2**20  # Besides what the instructor's own inputs and answers call for.
+_LOADED_BYTES = 8 * 2**20
+_KILLS_BEFORE_DEFINITIONS_ONLY = 3
+_MAX_KILLS = 8
+
+# Answers for a failed exercise: it takes the name, the encoded arguments and the caller.
+Substitute = Callable[[str, bytes, "Session"], Returned]
+
+
+@dataclass
+class Program:
+    """What each runner of one piece of work is given, and what its runners have taught us."""
+
+    request: Load
+    preload: tuple[str, ...]
+    skip: dict[str, str] = field(default_factory=dict)
+    kills: int = 0
+    hopeless: Failure | None = None
+
+
+class Session:
+    def __init__(
+        self,
+        server: ForkServer,
+        program: Program,
+        limits: Limits,
+        substitutes: Mapping[str, Substitute] | None = None,
+    ) -> None:
+        self._server, self._program, self.limits = server, program, limits
+        self.substitutes = dict(substitutes or {})
+        self.substitutes_called: set[str] = set()
+        self.isolation: Isolation | None = None
+        self._connection: Connection | None = None
+        self._loaded: Loaded | None = None
+        self._granted: dict[str, Any] = {}  # All of the judge's that this runner may call.
+        self._message_limit = MESSAGE_BYTES
+        packages = {module.partition(".")[0] for module in program.preload}
+        self._time_factor = (
+            1 if packages.isdisjoint(program.request.banned) else WATCHED_TIME_FACTOR
+        )
+
+    def __enter__(self) -> Session:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End the runner. The next question starts another."""
+        if self._connection:
+            self._connection.close()
+        self._connection = self._loaded = None
+
+    @property
+    def connection(self) -> Connection:
+        if self._connection is None:
+            self.load()
+        assert self._connection
+        return self._connection
+
+    def load(self, *, plots: bool = False) -> Loaded:
+        """Load the code, leaving out each statement that has had to be killed."""
+        program = self._program
+        while self._loaded is None:
+            if program.hopeless:
+                raise Lost(program.hopeless)
+            places: list[str] = []
+            try:
+                self._loaded = self._try_load(places, plots and "plots" not in program.skip)
+                program.skip |= self._loaded.timed_out
+            except Lost as lost:
+                self.close()
+                program.kills += 1
+                if program.kills > _MAX_KILLS or not places or places[-1] in program.skip:
+                    program.hopeless = lost.failure
+                else:
+                    program.skip[places[-1]] = f"{in_words(lost.failure)}."
+        return self._loaded
+
+    def try_load(self) -> Loaded | None:
+        try:
+            return self.load()
+        except Lost:
+            return None
+
+    def ask(
+        self, batches: list[Ask], seconds: float, handles: Mapping[str, Any], answer_bytes: int
+    ) -> Answers:
+        """Return an answer for each case, up to and including the first that stopped the run."""
+        gathered = Answers([])
+        try:
+            with self.working(seconds, answer_bytes) as connection:
+                self._granted.update(handles)
+                for number, batch in enumerate(batches):
+                    connection.send(Ask(batch.name, batch.cases, None if number else seconds))
+                    reply = connection.receive(self._message_limit)
+                    if not isinstance(reply, Answers) or not _is_whole(reply, batch):
+                        raise broken_protocol()
+                    gathered.answers += reply.answers
+                    gathered.banned = gathered.banned or reply.banned[:100]
+                    if _stopped(reply.answers[-1]):
+                        break
+        except Lost as lost:
+            gathered.answers.append(Answer([], lost.failure))
+        # Its threads may still be running, or its memory still be held.
+        if any(a.failure and a.failure.kind in (TIMEOUT, "MemoryError") for a in gathered.answers):
+            self.close()
+        return gathered
+
+    @contextlib.contextmanager
+    def working(self, seconds: float, extra_bytes: int = 0) -> Iterator[Connection]:
+        """Start the clock on a loaded runner, and drop the runner if it is lost."""
+        try:
+            connection = self.connection
+            self._message_limit = MESSAGE_BYTES + self._program.request.output_limit + extra_bytes
+            connection.watchdog.allow(seconds * self._time_factor)
+            yield connection
+        except Lost:
+            self.close()
+            raise
+
+    def invoke(self, request: Invoke) -> Returned:
+        """Use one of the student's objects, on the clock that is running."""
+        self.connection.send(request)
+        reply = self.connection.receive(self._message_limit)
+        if not isinstance(reply, Returned) or (reply.value is None) == (reply.failure is None):
+            raise broken_protocol()
+        if reply.failure and reply.failure.kind == TIMEOUT:
+            raise Lost(reply.failure)
+        return reply
+
+    def encode(self, value: object) -> bytes:
+        """Encode for this runner, which may then call any callable in the value."""
+        encoded = encode(value, self._export)
+        self._message_limit = max(self._message_limit, MESSAGE_BYTES + 4 * len(encoded))
+        return encoded
+
+    def decode(self, data: bytes) -> Any:
+        return decode(data, self._resolve)
+
+    def _try_load(self, places: list[str], plots: bool) -> Loaded:
+        program, limits = self._program, self.limits
+        self._granted = {}
+        connection = self._connection = Connection(
+            self._server, program.preload, limits, self._serve
+        )
+        self.isolation = connection.runner.isolation
+        watchdog = connection.watchdog
+        watchdog.given_files = 2 * len(program.request.files)
+        watchdog.given_bytes = sum(map(len, program.request.files.values()))
+        connection.send(
+            msgspec.structs.replace(
+                program.request,
+                substitutes=list(self.substitutes),
+                skip=program.skip,
+                definitions_only=program.kills >= _KILLS_BEFORE_DEFINITIONS_ONLY,
+                plots=plots,
+            )
+        )
+        while True:
+            match connection.receive(_LOADED_BYTES + program.request.output_limit):
+                case Running(place):
+                    places[:] = [place[:300]]
+                    if watchdog.spent > 3 * limits.load_seconds + limits.cpu_seconds:
+                        program.kills += _KILLS_BEFORE_DEFINITIONS_ONLY
+                        raise Lost(Failure(TIMEOUT))
+                    watchdog.allow(program.request.statement_seconds)
+                case Loaded() as loaded:
+                    return loaded
+                case Refused(reason) if not places:
+                    raise Fault(f"a runner could not be set up: {reason}")
+                case _:
+                    raise broken_protocol()
+
+    def _serve(self, request: Invoke) -> Returned:
+        """Answer a call that the runner made. It gets no attribute, and none of our frames."""
+        name = request.key.removeprefix(SUBSTITUTE)
+        if request.attribute is not None or request.arguments is None:
+            raise broken_protocol()
+        if name != request.key and name in self.substitutes:
+            self.substitutes_called.add(name)
+            return self.substitutes[name](name, request.arguments, self)
+        if request.key not in self._granted:
+            raise broken_protocol()
+        try:
+            args, kwargs = self.decode(request.arguments)
+            return Returned(self.encode(self._granted[request.key](*args, **kwargs)))
+        except Fault:
+            raise
+        except Exception as error:
+            message = str(error)[:500].encode(errors="replace").decode()
+            kind = builtin_class(error)
+            return Returned(None, Failure(kind, message, builtin=kind))
+
+    def _export(self, value: Any) -> Handle:
+        if isinstance(value, StudentObject) and value._session is self:
+            return value._handle
+        if not callable(value):
+            raise TypeError(f"a {type(value).__name__} cannot be sent to the student's code")
+        key = next((key for key, known in self._granted.items() if known is value), None)
+        self._granted[key := key or f"granted/{len(self._granted)}"] = value
+        label = "function" if isinstance(value, StudentObject) else getattr(value, "__name__", "")
+        return Handle("judge", key, label)
+
+    def _resolve(self, handle: Handle) -> Any:
+        if handle.owner.startswith("runner"):
+            return StudentObject(self, handle)
+        if handle.key.startswith(SUBSTITUTE):  # Passed on as an argument, such as a loss.
+            return lambda *args, **kwargs: self.unwrap(
+                self._serve(Invoke(handle.key, arguments=self.encode((args, kwargs))))
+            )
+        return self._granted[handle.key]
+
+    def unwrap(self, reply: Returned) -> Any:
+        """Return the value in a reply, or raise the exception."""
+        if reply.value is None:
+            assert reply.failure
+            raise reply.failure.as_exception()
+        try:
+            return self.decode(reply.value)
+        except Malformed as error:
+            raise Lost(Failure(UNSENDABLE, str(error))) from None
+
+
+class StudentObject:
+    """Stands for an object in a runner. It equals nothing but itself."""
+
+    def __init__(self, session: Session, handle: Handle) -> None:
+        self._session, self._handle = session, handle
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self._use(None, self._session.encode((args, kwargs)))
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self._use(name, None)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, StudentObject) and self._handle == other._handle
+
+    def __hash__(self) -> int:
+        return hash(self._handle)
+
+    def __repr__(self) -> str:
+        return f"<{self._handle.label[:60]} object>"
+
+    def _use(self, attribute: str | None, arguments: bytes | None) -> Any:
+        session = self._session
+        return session.unwrap(session.invoke(Invoke(self._handle.key, attribute, arguments)))
+
+
+def in_words(failure: Failure) -> str:
+    """Say what the code did. This may quote the runner."""
+    if failure.kind == TIMEOUT:
+        return "it was still running at the time limit"
+    if failure.kind == "MemoryError":
+        return "it ran out of memory"
+    if failure.kind == UNSENDABLE:
+        return f"its answer cannot be checked: {failure.message[:200]}"
+    if " " in failure.kind or not failure.builtin:
+        return failure.message[:200] or failure.kind[:100]
+    return f"it raised {failure.kind[:100]}: {failure.message[:500]}".rstrip(": ")
+
+
+def _stopped(answer: Answer) -> bool:
+    return answer.failure is not None and answer.failure.kind == TIMEOUT
+
+
+def _is_whole(reply: Answers, batch: Ask) -> bool:
+    given, asked = len(reply.answers), len(batch.cases)
+    return given == asked or (0 < given < asked and _stopped(reply.answers[-1]))

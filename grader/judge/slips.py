@@ -1,0 +1,217 @@
+"""Mistakes that can be made in any exercise, so need no library."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from grader.course.authoring import Exercise, Mistake
+from grader.course.cases import Case
+from grader.judge.paper import Reply
+from grader.values.compare import OneOf, compare, describe, is_sequence, plain
+
+_EVIDENCE = 3  # Fewer wrong answers than this fit too many stories.
+
+_SAME_EVERYWHERE: list[tuple[str, Callable[[float], float], str]] = [
+    ("wrong_sign", lambda x: -x, "Your answers have the right size but the opposite sign."),
+    (
+        "percent_for_fraction",
+        lambda x: 100 * x,
+        "You return a percentage, where a fraction is asked for.",
+    ),
+    (
+        "fraction_for_percent",
+        lambda x: x / 100,
+        "You return a fraction, where a percentage is asked for.",
+    ),
+    (
+        "squared",
+        lambda x: x * x,
+        "Your answers are the squares of the right ones. Is a last step missing?",
+    ),
+    ("square_root", math.sqrt, "Your answers are the square roots of the right ones."),
+    (
+        "complement",
+        lambda x: 1 - x,
+        "Your answers are 1 minus the right ones: you are measuring the opposite.",
+    ),
+    (
+        "reciprocal",
+        lambda x: 1 / x if x else 0.0,
+        "Your answers are 1 over the right ones: the ratio is upside down.",
+    ),
+    ("absolute_value", abs, "Your answers lose their sign: negative ones come back positive."),
+    (
+        "truncated",
+        math.trunc,
+        "Your answers lose their fractions. Look for whole-number division or an integer array.",
+    ),
+    (
+        "off_by_one",
+        lambda x: x + 1,
+        "Your answers are all 1 too high. Check where your counting starts.",
+    ),
+    (
+        "off_by_one",
+        lambda x: x - 1,
+        "Your answers are all 1 too low. Check where your counting starts and ends.",
+    ),
+]
+
+UNTOUCHED = Mistake(
+    "untouched_template",
+    "This is still the blank from the template. Fill it in.",
+    NotImplementedError,
+)
+
+
+def plain_facts(wrong: list[Reply], replies: list[Reply], unscored: list[Reply]) -> Mistake | None:
+    """Return a mistake that can be read straight off the replies."""
+
+    def found(name: str, hint: str) -> Mistake:
+        return Mistake(name, hint, type(None))
+
+    if len(wrong) == len(replies) and all(_is_nothing(reply) for reply in replies):
+        if all(reply.printed for reply in replies[:_EVIDENCE]):
+            hint = "You print, but return nothing. Only what you `return` reaches the caller."
+            return found("printed_instead_of_returned", hint)
+        return found("no_return", "Your code returns None. Is a `return` missing?")
+    if all(_is_nothing(reply) and not reply.case.is_script for reply in wrong):
+        hint = "For some inputs your code returns None. Does every path end in a `return`?"
+        return found("no_return_on_some_paths", hint)
+    if all(reply.failure for reply in wrong) and (
+        shown := [r.failure for r in unscored if r.failure]
+    ):
+        kinds = {reply.failure.kind for reply in wrong if reply.failure}
+        if kinds == {"NotImplementedError"}:
+            return found("unfinished", "The code reaches a blank that is not filled in yet.")
+        if kinds == {"NameError"} and not shown[0].cause:
+            hint = "The code uses a name that is not defined. Check its spelling and your imports."
+            return found("undefined_name", hint)
+        if kinds == {"TypeError"} and " argument" in shown[0].message and not shown[0].traceback:
+            hint = "Your parameters are not those in the handout. Keep the template's signature."
+            return found("wrong_signature", hint)
+    if len(wrong) >= _EVIDENCE and not any(
+        reply.failure or reply.case.is_script for reply in wrong
+    ):
+        if all(_holds_the_answer(reply, alone=True) for reply in wrong):
+            hint = "The right answer is there, but inside a list or array. Return it by itself."
+            return found("wrapped_answer", hint)
+        if all(_holds_the_answer(reply, alone=False) for reply in wrong):
+            hint = "The right answer is one of several things that you return. Return only it."
+            return found("extra_results", hint)
+    return None
+
+
+def general_mistakes(
+    exercise: Exercise, wrong: list[Reply], unscored: list[Reply]
+) -> Iterator[Mistake]:
+    """Yield candidates, each with a function from a case to the answer that it would give."""
+    if len(wrong) < _EVIDENCE:
+        return
+
+    def numeric(name: str, change: Callable[[Any], Any], hint: str) -> Mistake:
+        return Mistake(name, hint, lambda case: _each_number(_expected(case), change))
+
+    for name, change, hint in _SAME_EVERYWHERE:
+        yield numeric(name, change, hint)
+    for digits in range(7):
+        hint = f"Your answers are rounded to {digits} decimals. Return them at full precision."
+        yield numeric("rounded", lambda x, d=digits: _rounded(x, d), hint)  # type: ignore[misc]
+    yield numeric("text_for_number", str, "You return numbers as strings. Return the numbers.")
+    yield Mistake(
+        "transposed",
+        "Your rows and columns are swapped.",
+        lambda case: _each_result(case, lambda value: np.array(value).T),
+    )
+    yield from _swapped_results(wrong[0].case)
+    yield from _swapped_arguments(exercise, wrong[0].case)
+
+    # A fitted constant comes from an unscored case, since the hint quotes it.
+    pairs = (pair for reply in unscored if not reply.is_right for pair in _number_pairs(reply))
+    got, wanted = next(((g, w) for g, w in pairs if g and w and g != w), (0.0, 0.0))
+    if got and math.isfinite(got) and len({str(reply.value) for reply in wrong[:50]}) >= _EVIDENCE:
+        factor, offset = got / wanted, got - wanted
+        hint = f"Your answers are always {factor:.4g} times the right ones."
+        yield numeric("constant_factor", lambda x: x * factor, hint)
+        hint = f"Your answers are always off by {offset:+.4g}."
+        yield numeric("constant_offset", lambda x: x + offset, hint)
+
+
+def _is_nothing(reply: Reply) -> bool:
+    values = reply.value if reply.case.is_script and not reply.failure else [reply.value]
+    return not reply.failure and all(value is None for value in values)
+
+
+def _holds_the_answer(reply: Reply, *, alone: bool) -> bool:
+    items = plain(reply.value)
+    if not isinstance(items, list) or not (len(items) == 1 if alone else 2 <= len(items) <= 4):
+        return False
+    if not alone and not isinstance(reply.value, tuple):  # A list of neighbours holds it by chance.
+        return False
+    return any(compare(item, _expected(reply.case)) is None for item in items)
+
+
+def _expected(case: Case) -> Any:
+    return case.reference_answer if case.exercise.rule else case.expected
+
+
+def _rounded(number: float, digits: int) -> OneOf:
+    return OneOf(round(number - 1e-12, digits), round(number + 1e-12, digits))
+
+
+def _each_number(value: Any, change: Callable[[Any], Any]) -> Any:
+    if isinstance(value, OneOf):
+        return OneOf(*(_each_number(option, change) for option in value.options))
+    value = plain(value)
+    if isinstance(value, dict):
+        return {key: _each_number(item, change) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_each_number(item, change) for item in value]
+    return change(value) if isinstance(value, int | float) else value
+
+
+def _each_result(case: Case, change: Callable[[Any], Any]) -> Any:
+    expected = _expected(case)
+    return [change(result) for result in expected] if case.is_script else change(expected)
+
+
+def _number_pairs(reply: Reply) -> Iterator[tuple[float, float]]:
+    try:
+        got = np.asarray(plain(reply.value), dtype=float)
+        wanted = np.asarray(plain(reply.case.reference_answer), dtype=float)
+    except (ValueError, TypeError, OverflowError):
+        return
+    if got.shape == wanted.shape:
+        yield from zip(got.ravel().tolist(), wanted.ravel().tolist(), strict=True)
+
+
+def _swapped_results(case: Case) -> Iterator[Mistake]:
+    model = case.reference_answer[0] if case.is_script else case.reference_answer
+    if not isinstance(model, tuple) or len(model) > 4:
+        return
+    for order in itertools.permutations(range(len(model))):
+
+        def reordered(case: Case, order: tuple[int, ...] = order) -> Any:
+            return _each_result(case, lambda results: [results[place] for place in order])
+
+        hint = "You return the right things in another order than the handout gives."
+        yield Mistake("swapped_results", hint, reordered)
+
+
+def _swapped_arguments(exercise: Exercise, case: Case) -> Iterator[Mistake]:
+    args = () if case.is_script else case.script.inputs
+    for first, second in itertools.combinations(range(len(args)), 2):
+        alike = describe(args[first]) == describe(args[second])
+        if not alike or (is_sequence(args[first]) and type(args[first]) is not type(args[second])):
+            continue
+
+        def swapped(*given: Any, i: int = first, j: int = second) -> Any:
+            passed = list(given)
+            passed[i], passed[j] = given[j], given[i]
+            return exercise.reference(*passed)
+
+        hint = f"You treat arguments {first + 1} and {second + 1} the wrong way round."
+        yield Mistake("swapped_arguments", hint, lambda c, f=swapped: c.answer_of(f, plain))

@@ -1,0 +1,74 @@
+"""Answering a student's calls to a failed exercise with the reference.
+
+Their arguments are untrusted, so the reference runs in a confined runner of its own.
+"""
+
+from collections.abc import Callable
+
+from grader.judge.faults import Lost
+from grader.judge.session import MESSAGE_BYTES, Session, in_words
+from grader.runner.protocol import Failure, Invoke, Returned
+from grader.values.codec import Malformed, holds_handles
+
+_REMEMBERED_BYTES = 64 * 2**20
+
+
+class ReferenceCalls:
+    """Classmates pass the same arguments, so most calls are answered from memory."""
+
+    def __init__(self, start: Callable[[], Session]) -> None:
+        self._start = start
+        self._session: Session | None = None
+        self._known: dict[tuple[str, bytes], Returned] = {}
+        self._room = _REMEMBERED_BYTES
+        self._depth = 0
+
+    def __call__(self, name: str, arguments: bytes, caller: Session) -> Returned:
+        if known := self._known.get((name, arguments)):
+            return known
+        if len(arguments) > MESSAGE_BYTES:
+            return _refusal("the arguments are too large")
+        self._session = reference = self._session or self._start()
+        self._depth += 1
+        try:
+            return self._relay(name, arguments, caller, reference)
+        except Malformed as error:
+            return _refusal(str(error))
+        finally:
+            self._depth -= 1
+
+    def close(self) -> None:
+        """End the reference's runner, so that none serves two students."""
+        if self._session:
+            self._session.close()
+        self._session = None
+
+    def _relay(self, name: str, arguments: bytes, caller: Session, reference: Session) -> Returned:
+        is_data = not holds_handles(arguments)
+        seconds = reference.limits.cpu_seconds
+        try:
+            with reference.working(seconds, 4 * len(arguments)) as connection:
+                caller.connection.watchdog.helpers[:] = [connection.runner.pid]
+                passed = arguments if is_data else reference.encode(caller.decode(arguments))
+                reply = reference.invoke(
+                    Invoke("", name, passed, seconds if self._depth == 1 else None)
+                )
+        except Lost as lost:
+            # Whichever runner it was, the call is the student's, and so is its end.
+            raise Lost(Failure(lost.failure.kind, in_words(lost.failure))) from None
+        if reply.value is None:
+            assert reply.failure
+            kind = reply.failure.builtin
+            return Returned(None, Failure(kind, reply.failure.message, builtin=kind))
+        if holds_handles(reply.value):
+            return Returned(caller.encode(reference.decode(reply.value)))
+        answer = Returned(reply.value)
+        size = len(arguments) + len(reply.value) + 300
+        if is_data and size < self._room:
+            self._known[name, arguments] = answer
+            self._room -= size
+        return answer
+
+
+def _refusal(reason: str) -> Returned:
+    return Returned(None, Failure("ValueError", reason, builtin="ValueError"))

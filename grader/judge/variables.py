@@ -1,0 +1,137 @@
+"""Marking answers that are the value of a variable: typed-in ones, and concept questions."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from grader.course.authoring import TypedIn
+from grader.course.fingerprint import digest
+from grader.course.questions import Choice, Choices, Concept, Matching, Number
+from grader.judge.counterexample import shown
+from grader.records.result import Outcome
+from grader.values.compare import Difference, OneOf, brief, compare, describe, plain
+
+_NOT_RIGHT = "This is not the right answer."
+
+
+def mark_typed_in(exercise: TypedIn, value: Any) -> Outcome:
+    """Nothing in the outcome gives away the right value."""
+    answer = shown(value)
+    difference = compare(value, exercise.value, tolerance=exercise.tolerance)
+    if difference is None:
+        return Outcome(exercise.name, "passed", 1.0, answer=answer)
+    mistake, hint = _typed_in_mistake(exercise, value)
+    message = _without_the_answer(difference, value, exercise.value)
+    behaviour = digest(mistake or answer)
+    return Outcome(
+        exercise.name, "failed", 0.0, message, mistake, hint, answer=answer, behaviour=behaviour
+    )
+
+
+def mark_concept(question: Concept, value: Any) -> Outcome:
+    match question:
+        case Number():
+            credit, message, withheld = _mark_number(question, value)
+        case Matching():
+            credit, message, withheld = _mark_matching(question, plain(value))
+        case _:
+            credit, message, withheld = _mark_choice(question, plain(value))
+    answer = shown(value)
+    if credit == 1:
+        return Outcome(question.name, "passed", 1.0, answer=answer)
+    is_choice = withheld and not isinstance(question, Number)
+    behaviour = digest(withheld if is_choice else answer)
+    return Outcome(
+        question.name,
+        "failed",
+        credit,
+        message,
+        answer=answer,
+        withheld=withheld,
+        behaviour=behaviour,
+    )
+
+
+def _typed_in_mistake(exercise: TypedIn, value: Any) -> tuple[str | None, str | None]:
+    for mistake in exercise.mistakes:
+        if compare(value, mistake.function(), tolerance=exercise.tolerance) is None:
+            return mistake.name, mistake.hint
+    right = plain(exercise.value)
+    if (
+        isinstance(right, float)
+        and 0 < right <= 1
+        and compare(value, 100 * right, tolerance=0.05) is None
+    ):
+        return "percent_for_fraction", "Is a percentage what is asked for?"
+    if isinstance(right, float) and not compare(value, OneOf(round(right, 1), round(right, 2))):
+        return "rounded", "Give three decimals, and round only at the end."
+    return None, None
+
+
+def _without_the_answer(difference: Difference, value: Any, right: Any) -> str:
+    if difference.path:
+        return f"The entry for {brief(difference.path[0])} is not right."
+    if difference.kind == "type":
+        return f"This should be {describe(right)}, but it is {describe(value)}."
+    if difference.kind in ("missing", "shape"):
+        return "It does not have just the entries that are asked for."
+    return _NOT_RIGHT
+
+
+def _mark_number(question: Number, value: Any) -> tuple[float, str, list[str]]:
+    tolerance = question.tolerance + 1e-12
+    difference = compare(value, question.answer, tolerance=tolerance)
+    if difference is None:
+        return 1.0, "", []
+    known = [w.why for w in question.wrong if compare(value, w.value, tolerance=tolerance) is None]
+    return 0.0, _without_the_answer(difference, value, question.answer), [*known, question.why]
+
+
+def _mark_choice(question: Choice | Choices, value: Any) -> tuple[float, str, list[str]]:
+    options = {key: option.text for key, option in question.options.items()}
+    chosen = _chosen(value, options)
+    if None in chosen:
+        return 0.0, f"Answer with the keys of the options: {', '.join(options)}.", []
+    right = {question.answer} if isinstance(question, Choice) else set(question.answer)
+    if chosen == right:
+        return 1.0, "", []
+    if isinstance(question, Choice) and len(chosen) != 1:
+        return 0.0, "Choose just one option.", []
+    to_explain = chosen - right if isinstance(question, Choice) else chosen ^ right
+    withheld = [
+        f"({key}) {option.why or 'This one applies too.'}"
+        for key, option in question.options.items()
+        if key in to_explain
+    ]
+    return 0.0, _NOT_RIGHT, withheld
+
+
+def _mark_matching(question: Matching, value: Any) -> tuple[float, str, list[str]]:
+    if not isinstance(value, dict):
+        return 0.0, f"Answer with a dict whose keys are: {', '.join(question.pairs)}.", []
+    prompts = {key: pair.text for key, pair in question.pairs.items()}
+    given = {_key_of(key, prompts): _chosen(item, question.options) for key, item in value.items()}
+    wrong = {key: pair for key, pair in question.pairs.items() if given.get(key) != {pair.answer}}
+    right = len(prompts) - len(wrong)
+    message = f"{right} of the {len(prompts)} matches are right."
+    return right / len(prompts), message, [f"({key}) {pair.why}" for key, pair in wrong.items()]
+
+
+def _chosen(value: Any, options: Mapping[str, str]) -> set[str | None]:
+    """Read "b", "(B)", "a, c", "ac", ["a", "c"] or an option's text. None stands for a stray."""
+    parts: Iterable[Any] = value if isinstance(value, list) else [value]
+    if isinstance(value, str) and _key_of(value, options) is None:
+        parts = re.findall(r"\w+", re.sub(r"\band\b", " ", value[:200]))
+        if all(len(key) == 1 for key in options):
+            parts = "".join(parts)
+    return {_key_of(part, options) for part in parts}
+
+
+def _key_of(value: Any, options: Mapping[str, str]) -> str | None:
+    def folded(text: object) -> str:
+        return " ".join(str(text)[:500].casefold().replace("_", " ").split()).strip("().:")
+
+    if not isinstance(value, str | int):
+        return None
+    by_text = {folded(text): key for key, text in options.items()}
+    return (by_text | {folded(key): key for key in options}).get(folded(value))

@@ -1,0 +1,50 @@
+"""Finding a provided file behind a path from the student's own machine."""
+
+import builtins
+import io
+import os
+import sys
+from collections.abc import Callable, Iterable
+from typing import Any
+
+# These open files without going through `builtins.open`, or look at the path first.
+_LIBRARY_READERS = {"numpy": ["loadtxt", "genfromtxt"], "pandas": ["read_csv", "read_table"]}
+
+
+def redirect_paths(scratch: str, files: Iterable[str]) -> None:
+    """Let any path that leads nowhere, but ends in the name of one of `files`, open that file."""
+    by_name = {file.rpartition("/")[2].casefold(): f"{scratch}/{file}" for file in files}
+
+    def found(path: Any) -> Any:
+        if isinstance(path, str | os.PathLike):
+            text = str(os.fspath(path))
+            known = by_name.get(text.replace("\\", "/").rpartition("/")[2].casefold())
+            outside = text.startswith(("/", "..")) and not text.startswith(scratch)
+            # The sandbox refuses most paths outside, even where they exist.
+            if known and ((outside and not _opens(text)) or not os.access(text, os.R_OK)):
+                return known
+        return path
+
+    def redirected(reader: Callable[..., Any], *, has_mode: bool = False) -> Callable[..., Any]:
+        def read(*args: Any, **kwargs: Any) -> Any:
+            mode = args[1] if has_mode and len(args) > 1 else kwargs.get("mode", "r")
+            if args and str(mode).strip("bt") == "r":
+                args = found(args[0]), *args[1:]
+            return reader(*args, **kwargs)
+
+        return read
+
+    builtins.open = io.open = redirected(io.open, has_mode=True)
+    os.stat = redirected(os.stat)
+    for library, readers in _LIBRARY_READERS.items():
+        if module := sys.modules.get(library):
+            for name in readers:
+                setattr(module, name, redirected(getattr(module, name)))
+
+
+def _opens(path: str) -> bool:
+    try:
+        os.close(os.open(path, os.O_RDONLY))
+    except OSError:
+        return False
+    return True

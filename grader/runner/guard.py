@@ -1,0 +1,153 @@
+"""Running a piece of a student's code so that whatever it does can be told afterwards.
+
+Student code can undo all this. The judge's watchdog, outside, has the last word on limits.
+"""
+
+import io
+import linecache
+import signal
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+
+from grader.runner.protocol import TIMEOUT, UNSENDABLE, Failure, builtin_class
+from grader.values.codec import Malformed
+
+_AGAIN_SECONDS = 0.05
+_FRAMES_SHOWN = 6
+_MESSAGE_LENGTH = 500
+
+
+class OutOfTime(BaseException):
+    """Not an `Exception`, so that `except Exception` lets it through."""
+
+
+class _Sink(io.BufferedIOBase):
+    """Keeps the start of what is written to it."""
+
+    def __init__(self) -> None:
+        self.kept = bytearray()
+        self.room = 0
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        if self.room > 0:
+            self.kept += data[: self.room]
+            self.room -= len(data)
+            if self.room <= 0:
+                self.kept += b"\n[no more output was kept]\n"
+        return len(data)
+
+    def close(self) -> None:
+        """Stay open, even if a student wraps the stream and drops the wrapper."""
+
+    def fileno(self) -> int:
+        return 1
+
+
+class Guard:
+    def __init__(self, output_limit: int) -> None:
+        self.student_files: set[str] = set()
+        self.expired = False
+        self._inside = False
+        self._output_limit = output_limit
+        self._sink = _Sink()
+        self._stream = io.TextIOWrapper(self._sink, "utf-8", errors="backslashreplace")  # type: ignore[type-var]
+        sys.stdout = sys.stderr = self._stream
+        # Sleeping would make a grade depend on the wall clock. An endless loop now uses its CPU.
+        pause = time.sleep
+        time.sleep = lambda seconds: pause(0)
+        self.renew_output()
+
+    def know(self, file: str, source: str) -> None:
+        """Note a file of the student's, so that tracebacks can show its lines."""
+        self.student_files.add(file)
+        linecache.cache[file] = (
+            len(source),
+            None,
+            [f"{line}\n" for line in source.split("\n")],
+            file,
+        )
+
+    def start_clock(self, seconds: float) -> None:
+        self.expired = False
+        signal.signal(signal.SIGPROF, self._interrupt)
+        signal.setitimer(signal.ITIMER_PROF, seconds, _AGAIN_SECONDS)
+
+    def stop_clock(self) -> None:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+    def run(self, function: Callable[..., Any], *args: Any) -> tuple[Any, BaseException | None]:
+        """Return the function's value and None, or None and what it raised."""
+        was_inside = self._inside
+        try:
+            try:
+                self._inside = True
+                value = function(*args)
+            finally:
+                self._inside = was_inside
+        except BaseException as error:
+            self._inside = was_inside
+            return None, error
+        return (None, OutOfTime()) if self.expired else (value, None)
+
+    def uninterrupted(self, function: Callable[..., Any], *args: Any) -> Any:
+        """Run code of ours, such as the writing of a message, that must not be left half done."""
+        was_inside, self._inside = self._inside, False
+        try:
+            return function(*args)
+        finally:
+            self._inside = was_inside
+
+    def renew_output(self) -> None:
+        self._sink.room = self._output_limit
+
+    def take_output(self) -> str:
+        try:  # noqa: SIM105 - this runs for every case, and `suppress` is slow
+            self._stream.flush()
+        except ValueError:  # The student detached it.
+            pass
+        if not self._sink.kept:
+            return ""
+        text, self._sink.kept = self._sink.kept.decode(errors="replace"), bytearray()
+        return text
+
+    def describe(self, error: BaseException) -> Failure:
+        if self.expired or isinstance(error, OutOfTime):
+            return Failure(TIMEOUT, traceback=self._own_frames(error))
+        if isinstance(error, Malformed):
+            return Failure(UNSENDABLE, str(error))
+        frames = self._own_frames(error)
+        traceback.clear_frames(error.__traceback__)  # They may hold all the memory there is.
+        message, _ = self.run(str, error.msg if isinstance(error, SyntaxError) else error)
+        kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+        message = sendable((message or "")[:_MESSAGE_LENGTH])
+        return Failure(sendable(kind), message, frames, builtin=builtin_class(error))
+
+    def _own_frames(self, error: BaseException) -> str:
+        places = [
+            (frame.f_code.co_filename, line, frame.f_code.co_name)
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if frame.f_code.co_filename in self.student_files
+        ]
+        shown = []
+        for file, line, function in list(dict.fromkeys(places))[-_FRAMES_SHOWN:]:
+            inside = "" if function == "<module>" else f", in {function}"
+            text = linecache.getline(file, line or 0).strip()[:200]
+            shown.append(f"{file}, line {line}{inside}\n    {text}")
+        return sendable("\n".join(shown))
+
+    def _interrupt(self, number: int, frame: FrameType | None) -> None:
+        self.expired = True
+        if self._inside:
+            raise OutOfTime
+
+
+def sendable(text: str) -> str:
+    """Return `text` without the lone surrogates that msgpack cannot carry."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,188 @@
+"""The messages between the judge and a runner. Those from a runner are untrusted input."""
+
+import builtins
+import struct
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from grader.records.result import Excerpt
+from grader.values.calls import Call
+
+Isolation = Literal["landlock", "private root", "none"]
+
+LENGTH = struct.Struct("<Q")
+_encoder = msgspec.msgpack.Encoder()
+
+
+def frame(message: Struct) -> bytearray:
+    """Return the message with its length in front."""
+    buffer = bytearray(LENGTH.size)
+    _encoder.encode_into(message, buffer, LENGTH.size)
+    LENGTH.pack_into(buffer, 0, len(buffer) - LENGTH.size)
+    return buffer
+
+
+class _Message(Struct, tag=True, omit_defaults=True):
+    pass
+
+
+class ServerSettings(Struct):
+    """The fork server's one argument."""
+
+    home: str  # A private folder for scratch folders. The server removes it.
+    hidden: list[str]
+    libraries: list[str]  # Every listed package, so that it is readable wherever it is installed.
+    sandbox: bool
+    memory_mb: int
+    scratch_mb: int
+
+
+class Spawn(_Message):
+    """To the fork server, with the new runner's end of its channel."""
+
+    preload: list[str]
+
+
+class Spawned(_Message):
+    pid: int
+    scratch: str
+    isolation: Isolation
+
+
+class Retire(_Message):
+    """To the fork server: end this runner, and remove its scratch folder."""
+
+    pid: int
+    report: bool = False
+
+
+class Retired(_Message):
+    exit_code: int | None  # Minus the signal that ended it; None if it was still alive.
+
+
+class Refused(_Message):
+    """A runner could not be set up. It counts only before any student's code has run."""
+
+    reason: str
+
+
+class Ready(_Message):
+    """A runner's first message: it is confined."""
+
+
+class Load(_Message):
+    main: str
+    cells: list[tuple[int, str]]  # The code cells, with their numbers.
+    is_notebook: bool
+    files: dict[str, bytes]
+    functions: list[str]
+    variables: list[str]
+    banned: list[str]
+    statement_seconds: float
+    load_seconds: float
+    output_limit: int
+    substitutes: list[str] = []  # Functions that the judge answers for.
+    skip: dict[str, str] = {}  # Why not to run a statement again, by its place.
+    definitions_only: bool = False
+    plots: bool = False
+
+
+class Running(_Message):
+    """Sent before a top-level statement that might never end."""
+
+    place: str
+
+
+class Failure(Struct, omit_defaults=True):
+    """An exception, or what else kept a call from giving a value."""
+
+    kind: str
+    message: str = ""
+    traceback: str = ""
+    cause: str = ""  # For an undefined name, the earlier error behind it.
+    library: str = ""  # The missing library behind it.
+    builtin: str = ""  # The nearest built-in class of the exception.
+
+    def as_exception(self) -> Exception:
+        """Return an exception to raise on the other side, with none of this side's frames."""
+        kind = getattr(builtins, self.builtin, None)
+        if not (isinstance(kind, type) and issubclass(kind, Exception)):
+            return RuntimeError(f"{self.kind}: {self.message}")
+        try:
+            return kind(self.message)
+        except TypeError:  # It needs more than a message, as UnicodeDecodeError does.
+            return ValueError(self.message)
+
+
+def builtin_class(error: BaseException) -> str:
+    return next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins").__name__
+
+
+# Kinds of failure that are no exception. No class can be called these.
+TIMEOUT = "out of time"
+CRASH = "crashed"
+UNSENDABLE = "cannot be sent"
+OVER_LIMIT = "over a limit"
+
+SUBSTITUTE = "reference:"  # Starts the key of a function that the judge answers for.
+WATCHED_TIME_FACTOR = 2  # Watching for banned libraries slows Python down.
+
+
+class Definition(Struct, omit_defaults=True):
+    """What became of a name that the assignment asks for."""
+
+    defined: bool
+    value: bytes | None = None  # For a variable.
+    code: Excerpt | None = None
+    is_stub: bool = False
+    is_literal: bool = False
+    problem: Failure | None = None  # Why it is not defined.
+    banned: str = ""  # The banned function that computed a variable.
+
+
+class Loaded(_Message):
+    definitions: dict[str, Definition]
+    notes: list[str] = []
+    timed_out: dict[str, str] = {}  # For `Load.skip`.
+    output: str = ""
+    plots: list[bytes] = []
+
+
+class Ask(_Message):
+    """Play cases on one function or class."""
+
+    name: str
+    cases: list[tuple[int, list[Call]]]  # With the seed of each.
+    seconds: float | None  # None continues on the clock of the batch before.
+
+
+class Answer(Struct, array_like=True, gc=False):
+    values: list[bytes]  # One for each checked call.
+    failure: Failure | None = None
+    printed: str = ""
+
+
+class Answers(_Message):
+    answers: list[Answer]  # They stop at a time-out.
+    banned: str = ""  # A banned function that was called.
+
+
+class Invoke(_Message):
+    """Use the object behind a handle. Either side may send it, also while it awaits a reply."""
+
+    key: str  # Empty for the student's module.
+    attribute: str | None = None  # The judge allows none on its own objects.
+    arguments: bytes | None = None  # `(args, kwargs)`; None reads the attribute.
+    seconds: float | None = None  # As for `Ask`.
+
+
+class Returned(_Message):
+    value: bytes | None
+    failure: Failure | None = None
+    banned: str = ""
+
+
+ToRunner = Load | Ask | Invoke | Returned
+FromRunner = Ready | Refused | Running | Loaded | Answers | Invoke | Returned

@@ -1,0 +1,1 @@
+"""The walls around a runner. See docs/security.md."""

@@ -1,0 +1,61 @@
+"""The wall around files, built with Landlock."""
+
+import os
+from pathlib import Path
+
+import py_landlock as landlock
+from py_landlock import AccessFs
+from py_landlock.abi import get_supported_fs
+
+from grader.runner.protocol import Isolation
+from grader.runner.sandbox.readable import Readable
+
+_READ = AccessFs.READ_FILE | AccessFs.READ_DIR
+_SCRATCH = (
+    _READ
+    | AccessFs.WRITE_FILE
+    | AccessFs.TRUNCATE
+    | AccessFs.MAKE_REG
+    | AccessFs.MAKE_DIR
+    | AccessFs.REMOVE_FILE
+    | AccessFs.REMOVE_DIR
+    | AccessFs.REFER
+)
+
+
+def is_available() -> bool:
+    try:
+        landlock.get_abi_version()
+    except landlock.LandlockError:
+        return False
+    return True
+
+
+class LandlockWall:
+    isolation: Isolation = "landlock"
+
+    def __init__(self, home: Path, readable: Readable) -> None:
+        self.scratch_parent = home
+        self._known = get_supported_fs(landlock.get_abi_version())
+        rules = [(path, _READ if path.is_dir() else AccessFs.READ_FILE) for path in readable.paths]
+        rules += [(folder, AccessFs.READ_DIR) for folder in readable.listable]
+        rules += [(Path(os.devnull), AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.TRUNCATE)]
+        # Opened once. A runner closes these before it reads any student's code.
+        self._rules = [self._rule(path, access) for path, access in rules]
+
+    def enter(self, scratch: Path) -> Path:
+        """Confine this process, and return its scratch folder as it now sees it."""
+        # threadpoolctl, which scikit-learn calls, finds the loaded libraries in the maps.
+        own = [self._rule(scratch, _SCRATCH), self._rule("/proc/self/maps", AccessFs.READ_FILE)]
+        ruleset = landlock.create_ruleset(landlock.RulesetAttr(self._known))
+        for rule in *self._rules, *own:
+            landlock.add_rule(ruleset, rule)
+        landlock.prctl.set_no_new_privs()
+        landlock.restrict_self(ruleset, None)
+        return scratch
+
+    def dismantle(self) -> None:
+        """There is nothing to undo."""
+
+    def _rule(self, path: Path | str, access: AccessFs) -> landlock.PathBeneathAttr:
+        return landlock.PathBeneathAttr(access & self._known, os.open(path, os.O_PATH))

@@ -1,0 +1,158 @@
+"""The fork server: a clean process that has imported libraries, and never a course or a student."""
+
+import contextlib
+import gc
+import importlib
+import itertools
+import os
+import resource
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from pathlib import Path
+from typing import NoReturn
+
+import msgspec
+
+from grader.runner.protocol import (
+    Ready,
+    Refused,
+    Retire,
+    Retired,
+    ServerSettings,
+    Spawn,
+    Spawned,
+    frame,
+)
+from grader.runner.sandbox.confine import CHANNEL, NoSandbox, Sandbox, Unconfined
+from grader.runner.serve import serve
+
+# Imported by most submissions, or by NumPy on first use. Once here is cheaper than in each runner.
+_COMMON = "numpy.ma numpy.random numpy.typing csv dataclasses heapq json statistics typing"
+_DYING_SECONDS = 1.0
+
+_decode = msgspec.msgpack.Decoder(Spawn | Retire).decode
+
+
+def main() -> NoReturn:
+    """Serve the judge, on standard input, until it closes that or dies."""
+    settings = msgspec.json.decode(sys.argv.pop(), type=ServerSettings)
+    control = socket.socket(fileno=os.dup(0))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with contextlib.suppress(ValueError):  # Landlock's rules hold a file each.
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    with contextlib.suppress(ConnectionError):
+        try:
+            sandbox = Sandbox(settings) if settings.sandbox else Unconfined(settings)
+        except (NoSandbox, OSError) as error:
+            # The judge removes the home: from here, that might reach into mounted libraries.
+            control.sendall(frame(Refused(_refusal(error))))
+            os._exit(1)
+        Server(control, sandbox).run()
+    sandbox.dismantle()
+    _remove(Path(settings.home))
+    os._exit(0)
+
+
+class Server:
+    def __init__(self, control: socket.socket, sandbox: Sandbox | Unconfined) -> None:
+        self._control, self._sandbox = control, sandbox
+        self._scratch_folders: dict[int, Path] = {}
+        self._numbers = itertools.count()
+        self._preload(_COMMON.split())
+
+    def run(self) -> None:
+        try:
+            while True:
+                # Reading the length first keeps each read to one message, and its descriptor.
+                head, channels, _, _ = socket.recv_fds(self._control, 8, 1)
+                if not head:
+                    return
+                length = int.from_bytes(head, "little")
+                match _decode(self._control.recv(length, socket.MSG_WAITALL)):
+                    case Spawn(preload):
+                        self._control.sendall(frame(self._spawn(preload, channels[0])))
+                    case Retire(pid, report):
+                        exit_code = self._retire(pid, _DYING_SECONDS if report else 0)
+                        if report:
+                            self._control.sendall(frame(Retired(exit_code)))
+        finally:
+            for pid in list(self._scratch_folders):
+                self._retire(pid)
+
+    def _preload(self, modules: list[str]) -> None:
+        if needed := [module for module in modules if module not in sys.modules]:
+            with warnings.catch_warnings(action="ignore"):
+                for module in needed:
+                    importlib.import_module(module)
+            # A collection in a runner would otherwise copy every page that holds an object.
+            gc.collect()
+            gc.freeze()
+
+    def _spawn(self, preload: list[str], channel: int) -> Spawned | Refused:
+        server = os.getpid()
+        scratch = self._sandbox.scratch_parent / str(next(self._numbers))
+        try:
+            self._preload(preload)
+            scratch.mkdir(0o700)
+            if (pid := os.fork()) == 0:
+                self._become_runner(channel, scratch, server)
+        except Exception as error:
+            return Refused(f"A runner could not be started: {type(error).__name__}: {error}")
+        finally:
+            os.close(channel)
+        self._scratch_folders[pid] = scratch
+        return Spawned(pid, str(scratch), self._sandbox.isolation)
+
+    def _become_runner(self, channel: int, scratch: Path, server: int) -> NoReturn:
+        try:
+            self._control.detach()
+            os.dup2(channel, CHANNEL)
+            os.dup2(1, 2)  # Standard output is the null device.
+            try:
+                scratch = self._sandbox.enter(scratch, server)
+                _move_into(str(scratch))
+            except Exception as error:
+                os.write(CHANNEL, frame(Refused(_refusal(error))))
+            else:
+                os.write(CHANNEL, frame(Ready()))
+                serve(CHANNEL, str(scratch))
+        finally:
+            os._exit(0)
+
+    def _retire(self, pid: int, patience: float = 0) -> int | None:
+        """Return the runner's exit code if it ends by itself within `patience` seconds."""
+        ended, status, deadline = 0, 0, time.monotonic() + patience
+        while not ended and time.monotonic() < deadline:
+            time.sleep(0.001)
+            ended, status = os.waitpid(pid, os.WNOHANG)
+        if not ended:
+            # It has not been waited for, so the id cannot have passed to another process.
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
+        _remove(self._scratch_folders.pop(pid))
+        return os.waitstatus_to_exitcode(status) if ended else None
+
+
+def _move_into(scratch: str) -> None:
+    os.chdir(scratch)
+    os.environ.update(HOME=scratch, TMPDIR=scratch, MPLCONFIGDIR=scratch, IPYTHONDIR=scratch)
+    tempfile.tempdir = scratch
+
+
+def _refusal(error: Exception) -> str:
+    return str(error if isinstance(error, NoSandbox) else NoSandbox(error))
+
+
+def _remove(folder: Path) -> None:
+    try:
+        shutil.rmtree(folder)
+    except (OSError, RecursionError):  # Folders that are locked, or nested past Python's reach.
+        for command in ["chmod", "-R", "u+rwx"], ["rm", "-rf"]:
+            subprocess.run([*command, folder], stderr=subprocess.DEVNULL, check=False)

@@ -1,0 +1,89 @@
+"""Stand-ins for what Jupyter and Colab provide."""
+
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from grader.runner.magics import to_python
+
+RunSource = Callable[[str, str, dict[str, Any]], None]
+
+_PYLAB = "import numpy as np, matplotlib.pyplot as plt\nfrom numpy import *"
+
+
+class Inert(ModuleType):
+    """Takes any call or attribute, and does nothing."""
+
+    def __getattr__(self, name: str) -> "Inert":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return Inert(name)
+
+    def __call__(self, *args: object, **kwargs: object) -> None:
+        return None
+
+
+class Shell(Inert):
+    """What `get_ipython()` returns."""
+
+    def __init__(self, run_source: RunSource, note: Callable[[str], None]) -> None:
+        super().__init__("shell")
+        self._run_source, self._note = run_source, note
+
+    def system(self, command: str) -> list[str]:
+        self._note(f"the shell command `{command[:60]}` was not run.")
+        return []
+
+    getoutput = system
+
+    def run_line_magic(self, name: str, line: str, *ignored: object) -> object:
+        caller = sys._getframe(1)
+        match name:
+            case "time" | "prun":
+                code = to_python(line.strip())
+                try:
+                    compiled = compile(code, f"%{name}", "eval")
+                except SyntaxError:
+                    compiled = compile(code, f"%{name}", "exec")
+                return eval(compiled, caller.f_globals, caller.f_locals)
+            case "run":
+                words = re.findall(r"""(?:"([^"]+)"|'([^']+)'|(?<!\S)([^\s-]\S*))""", line)
+                file = Path("".join(words[0]))
+                file = file if file.suffix else file.with_suffix(".py")
+                self._run_source(file.read_text(errors="replace"), file.name, caller.f_globals)
+            case "pylab":
+                exec(_PYLAB, caller.f_globals)
+            case "pip" | "conda" | "timeit":
+                self._note(f"`%{name}` was not run.")
+        return None
+
+    def run_cell_magic(self, name: str, line: str, body: str) -> None:
+        if name in ("time", "timeit", "capture", "prun"):  # As in a notebook exported to a module.
+            self._run_source(body, f"%%{name}", sys._getframe(1).f_globals)
+        elif name in ("writefile", "file"):
+            *options, file = line.split()
+            with Path(Path(file).name).open("a" if options else "w") as stream:
+                stream.write(body)
+            sys.path_importer_cache.pop(str(Path.cwd()), None)
+        else:
+            self._note(f"the `%%{name}` cell was not run.")
+
+
+def display(*values: object, **options: object) -> None:
+    print(*values, sep="\n")
+
+
+def no_input(prompt: object = "") -> str:
+    raise EOFError("nobody is there to answer input()")
+
+
+def provide_colab(files: dict[str, bytes]) -> None:
+    google = sys.modules.setdefault("google", Inert("google"))
+    colab = sys.modules["google.colab"] = vars(google)["colab"] = Inert("google.colab")
+    for name in "auth", "data_table", "drive", "files", "output", "patches", "userdata":
+        sys.modules[f"google.colab.{name}"] = vars(colab)[name] = Inert(f"google.colab.{name}")
+    uploads = {name: content for name, content in files.items() if not name.endswith(".py")}
+    vars(colab.files)["upload"] = lambda *args, **kwargs: dict(uploads)

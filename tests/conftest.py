@@ -1,0 +1,82 @@
+"""Fixtures that grade real work through the real sandbox."""
+
+import contextlib
+import errno
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from grader.course.assignment import load_assignment
+from grader.course.config import find_course
+from grader.intake.work import work_from_source
+from grader.judge.judge import Judge
+
+ROOT = Path(__file__).parents[1]
+
+
+class Graded:
+    """A result whose outcomes can be looked up by name."""
+
+    def __init__(self, result):
+        assert result.fault is None, result.fault
+        self.result = result
+
+    def __getitem__(self, name):
+        return {outcome.name: outcome for outcome in self.result.outcomes}[name]
+
+
+@pytest.fixture(scope="session")
+def grade():
+    """`grade("knn", source or Work)`, on the bundled course or on `course=`."""
+    judges = {}
+    with contextlib.ExitStack() as stack:
+
+        def grade(assignment, work, course=ROOT):
+            if (course, assignment) not in judges:
+                loaded = load_assignment(find_course(course), assignment)
+                judges[course, assignment] = stack.enter_context(Judge(loaded))
+            if isinstance(work, str):
+                work = work_from_source(f"{assignment}.py", textwrap.dedent(work))
+            return Graded(judges[course, assignment].grade(work))
+
+        yield grade
+
+
+@pytest.fixture(scope="session")
+def run_grader():
+    """Run the command, from the repository unless `cwd` is given."""
+
+    def run(*args, cwd=ROOT, **options):
+        command = [sys.executable, "-m", "grader", *map(str, args)]
+        options.setdefault("timeout", 300)
+        return subprocess.run(command, cwd=cwd, capture_output=True, text=True, **options)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def make_course(tmp_path_factory):
+    """Write `{path: text}` into a new folder, with a config.yaml unless one is given."""
+
+    def make(files):
+        root = tmp_path_factory.mktemp("course")
+        for name, text in {"config.yaml": "seed: 1\nlibraries: [numpy]\n", **files}.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_text(textwrap.dedent(text))
+        return root
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def without_landlock():
+    """A `preexec_fn` after which the kernel seems to have no Landlock, as under gVisor."""
+    import pyseccomp as seccomp
+
+    rules = seccomp.SyscallFilter(seccomp.ALLOW)
+    for name in "landlock_create_ruleset", "landlock_add_rule", "landlock_restrict_self":
+        rules.add_rule(seccomp.ERRNO(errno.ENOSYS), name)
+    return rules.load
