@@ -1,0 +1,1 @@
+"""The round trip with a learning management system: submissions in, grades out."""

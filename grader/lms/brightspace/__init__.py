@@ -1,0 +1,1 @@
+"""D2L Brightspace."""

@@ -1,0 +1,86 @@
+"""Brightspace's download: `<user id>-<assignment id> - <name> - <time>/<file>`, or flat."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from datetime import UTC, datetime
+from functools import lru_cache
+
+from grader.intake.recogniser import Delivery, Download, Recognised
+from grader.lms.layout import strays
+from grader.records.moments import read_moment
+from grader.records.submission import Sender
+
+_NO_DASH = r"(?:(?! - )[^/]){0,30}?"
+_MEMBER = re.compile(
+    r"(?P<folder>(?P<user>\d+)-\d+ - (?P<name>[^/]+?) - "
+    rf"(?P<day>{_NO_DASH}\d{{4}}{_NO_DASH}),?\s"
+    r"(?P<hour>\d\d?)[:_.h]?(?P<minute>\d\d)\s?(?:(?P<half>[AaPp])\.?\s?[Mm]\.?)?)"
+    r"(?:/| - )(?P<path>.+)"
+)
+
+
+def recognise(download: Download) -> Recognised | None:
+    members = [member for member in download.members if member != "index.html"]
+    matches = [match for member in members if (match := _MEMBER.fullmatch(member))]
+    unplaced = strays(members, [match[0] for match in matches], "Brightspace")
+    if unplaced is None:
+        return None
+    students: dict[str, dict[str, list[re.Match[str]]]] = defaultdict(lambda: defaultdict(list))
+    for match in matches:
+        students[match["user"]][match["folder"]].append(match)
+
+    deliveries = []
+    for folders in students.values():
+        attempts = [
+            (_sender(files[0]), {file[0]: file["path"] for file in files})
+            for files in folders.values()
+        ]
+        for sender, files in attempts:
+            deliveries.append(Delivery(sender, files, _doubts(sender, files, attempts)))
+    return Recognised(deliveries, unplaced)
+
+
+def name_key(name: str) -> str:
+    """Return what "Zoë Müller-Lind" and "Müller-Lind, Zoë" have in common."""
+    words = re.sub(r"['\u2019]", "", unicodedata.normalize("NFKC", name)).casefold()
+    return " ".join(sorted(re.sub(r"[-,._]", " ", words).split()))
+
+
+def _sender(match: re.Match[str]) -> Sender:
+    name = match["name"]
+    lms = {"lms": "brightspace", "folder": match["folder"], "name": name_key(name)}
+    first, *rest = name.split(" ")
+    if len(rest) > 1:  # Some sites put the username before the name.
+        lms["first word"] = first
+    return Sender(match["user"], name, _time(match), lms)
+
+
+def _time(match: re.Match[str]) -> datetime | None:
+    hour = int(match["hour"])
+    if half := match["half"]:
+        hour = hour % 12 + (12 if half in "Pp" else 0)
+    try:
+        return _midnight(match["day"]).replace(hour=hour, minute=int(match["minute"]))
+    except ValueError:
+        return None
+
+
+@lru_cache
+def _midnight(day: str) -> datetime:
+    return read_moment(f"{day} 00:00", UTC).replace(tzinfo=None)
+
+
+def _doubts(
+    sender: Sender, files: dict[str, str], attempts: list[tuple[Sender, dict[str, str]]]
+) -> list[str]:
+    if len(attempts) == 1:
+        return []
+    if not (sent := sender.submitted_at):
+        return [
+            f'The date in "{sender.lms["folder"]}" is unclear, and so is which attempt is last.'
+        ]
+    for other, other_files in attempts:
+        if other.submitted_at and other.submitted_at < sent and len(other_files) > len(files):
+            return ["An earlier attempt had more files. Each attempt is graded on its own files."]
+    return []

@@ -1,0 +1,19 @@
+"""Every bulk download that `grader grade` recognises. Importing this must stay cheap."""
+
+from grader.intake.recogniser import Recogniser
+from grader.lms import pulled
+from grader.lms.blackboard import download as blackboard
+from grader.lms.brightspace import download as brightspace
+from grader.lms.canvas import download as canvas
+from grader.lms.gradescope import download as gradescope
+from grader.lms.moodle import download as moodle
+
+# Canvas comes last, because its file names are the least distinctive.
+RECOGNISERS: list[Recogniser] = [
+    pulled.recognise,
+    gradescope.recognise,
+    moodle.recognise,
+    blackboard.recognise,
+    brightspace.recognise,
+    canvas.recognise,
+]

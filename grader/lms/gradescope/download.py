@@ -1,0 +1,100 @@
+"""Gradescope's export: `submission_<id>/` folders, described in `submission_metadata.yml`."""
+
+import re
+from collections import defaultdict
+from contextlib import suppress
+from datetime import datetime
+
+import msgspec
+import yaml
+
+from grader.errors import GraderError
+from grader.intake.recogniser import Delivery, Download, Recognised, Unplaced
+from grader.records.submission import Sender
+
+METADATA = "submission_metadata.yml"
+MAX_METADATA_BYTES = 500_000_000
+MAX_DEPTH = 100
+
+
+class _Submitter(msgspec.Struct, rename=lambda key: f":{key}"):
+    name: str = ""
+    email: str = ""
+    sid: str = ""
+
+
+class _Entry(msgspec.Struct, rename=lambda key: f":{key}"):
+    submitters: list[_Submitter] = []
+    created_at: str = ""
+
+
+def recognise(download: Download) -> Recognised | None:
+    if METADATA not in download.members:
+        return None
+    entries = _read_metadata(download)
+    folders: dict[str, dict[str, str]] = defaultdict(dict)
+    for member in download.members:
+        folder, _, path = member.partition("/")
+        folders[folder][member] = path or member
+    del folders[METADATA]
+
+    deliveries, unplaced = [], []
+    for folder in sorted({*folders, *entries}):
+        entry = entries.get(folder, _Entry())
+        people = [person for person in entry.submitters if person.sid or person.email]
+        if not people:
+            unplaced.append(Unplaced(folder, f"{METADATA} names no submitter for it"))
+        for person in people:
+            lms = {"lms": "gradescope", "sis": person.sid, "email": person.email}
+            if len(people) > 1:
+                lms["group"] = folder
+            sender = Sender(person.sid or person.email, person.name, _time(entry.created_at), lms)
+            deliveries.append(Delivery(sender, folders[folder]))
+    return Recognised(deliveries, unplaced)
+
+
+def _read_metadata(download: Download) -> dict[str, _Entry]:
+    content = download.read(METADATA, MAX_METADATA_BYTES)
+    try:
+        if content is None:
+            raise ValueError(f"damaged, or over the limit of {MAX_METADATA_BYTES // 10**6} MB")
+        return msgspec.convert(_without_results(content), dict[str, _Entry])
+    except (ValueError, yaml.YAMLError) as error:
+        cause = str(error).partition("\n")[0]
+        raise GraderError(
+            f"{download.name}/{METADATA}: {cause}. Export the submissions from Gradescope again."
+        ) from None
+
+
+def _without_results(content: bytes) -> object:
+    """Load the YAML as text, lists and mappings, a submission at a time.
+
+    Nearly all of the file is old results, which would take gigabytes as one tree.
+    """
+    anchors: dict[str | None, object] = {}
+    events = yaml.parse(content, Loader=yaml.CSafeLoader)
+
+    def build(event: yaml.Event, depth: int) -> object:
+        if depth > MAX_DEPTH:
+            raise ValueError(f"nested deeper than the limit of {MAX_DEPTH} levels")
+        if isinstance(event, yaml.AliasEvent):
+            return anchors.get(event.anchor)
+        value: object = getattr(event, "value", "")
+        if isinstance(event, yaml.CollectionStartEvent):
+            parts = []
+            while not isinstance(part := next(events), yaml.CollectionEndEvent):
+                parts.append(build(part, depth + 1))
+            pairs = zip(parts[::2], parts[1::2], strict=False)
+            value = parts
+            if isinstance(event, yaml.MappingStartEvent):
+                value = {k: v for k, v in pairs if isinstance(k, str) and v and k != ":results"}
+        anchors[getattr(event, "anchor", None)] = value
+        return value
+
+    return next((build(event, 0) for event in events if isinstance(event, yaml.NodeEvent)), {})
+
+
+def _time(text: str) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.fromisoformat(re.sub(r" (?=Z$|[+-]\d)", "", text))
+    return None

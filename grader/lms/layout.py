@@ -1,0 +1,15 @@
+"""Telling a download, whose entries an LMS has named, from an ordinary class folder."""
+
+from collections.abc import Collection, Iterable
+
+from grader.intake.recogniser import Unplaced
+
+
+def strays(members: Iterable[str], placed: Collection[str], lms: str) -> list[Unplaced] | None:
+    """Return the top-level entries that hold nothing `placed`, or None if most are such."""
+    named = {member.partition("/")[0] for member in placed}
+    others = {member.partition("/")[0] for member in members} - named
+    if not named or len(named) < len(others):
+        return None
+    reason = f"not named as {lms} names a submission. If it is one, grade it on its own"
+    return [Unplaced(entry, reason) for entry in sorted(others)]

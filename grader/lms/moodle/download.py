@@ -1,0 +1,43 @@
+"""Moodle's "Download all submissions": `<name>_<number>_assignsubmission_file/<file>`.
+
+The number is the participant's, or in a group assignment the group's. The ZIP does not say which.
+"""
+
+import re
+
+from grader.intake.recogniser import Delivery, Download, Recognised
+from grader.lms.layout import strays
+from grader.records.submission import Sender
+
+_MEMBER = re.compile(
+    r"(?P<folder>[^/]+?)_assignsubmission_(?P<plugin>[a-z0-9]+)(?:_?/|_)(?P<path>.+)"
+)
+_NUMBERED = re.compile(r"(?P<name>.*)_(?P<number>\d+)")
+
+
+def recognise(download: Download) -> Recognised | None:
+    matches = {member: match for member in download.members if (match := _MEMBER.fullmatch(member))}
+    unplaced = strays(download.members, matches, "Moodle")
+    if unplaced is None:
+        return None
+    folders: dict[str, dict[str, str]] = {}
+    for member, match in matches.items():
+        files = folders.setdefault(match["folder"], {})
+        if match["plugin"] == "file":  # The online text is there even when it is empty.
+            files[member] = match["path"]
+    deliveries = [Delivery(_sender(folder), files) for folder, files in folders.items()]
+    return Recognised(deliveries, unplaced)
+
+
+def as_in_download(name: str) -> str:
+    """Return a student's or a group's name as Moodle spells it in a file name."""
+    return " ".join(re.sub(r"""[&<>"`|':\\/]""", "", name.replace("_", " ")).split())
+
+
+def _sender(folder: str) -> Sender:
+    if not (match := _NUMBERED.fullmatch(folder)):
+        # Those in no group share one submission, under the translated words "Default group".
+        return Sender(folder, folder, lms={"lms": "moodle", "group": "0", "team": folder})
+    name, number = match["name"], match["number"]
+    lms = {"lms": "moodle", "number": number, "team": as_in_download(name), "folder": folder}
+    return Sender(number, f"{name} {number}" if name == "Participant" else name, lms=lms)

@@ -1,0 +1,48 @@
+"""The folder that `grader pull` writes: one folder an attempt, listed in a manifest."""
+
+from collections import defaultdict
+
+import msgspec
+
+from grader.errors import GraderError
+from grader.intake.recogniser import Delivery, Download, Recognised, Unplaced
+from grader.lms.canvas.download import restore_names
+from grader.records.submission import Sender
+
+MANIFEST = "grader-pull.json"
+MAX_MANIFEST_BYTES = 100_000_000
+
+
+class Pulled(msgspec.Struct, frozen=True, omit_defaults=True):
+    sender: Sender
+    flags: list[str] = []
+
+
+class Manifest(msgspec.Struct, frozen=True):
+    source: str  # The assignment's address in the LMS.
+    attempts: dict[str, Pulled]  # By folder.
+
+
+def read_manifest(content: bytes | None, folder: object) -> Manifest:
+    try:
+        return msgspec.json.decode(content or b"", type=Manifest)
+    except msgspec.DecodeError:
+        raise GraderError(f"{folder}/{MANIFEST}: damaged. Pull into a new folder.") from None
+
+
+def recognise(download: Download) -> Recognised | None:
+    if MANIFEST not in download.members:
+        return None
+    manifest = read_manifest(download.read(MANIFEST, MAX_MANIFEST_BYTES), download.name)
+    folders: dict[str, dict[str, str]] = defaultdict(dict)
+    for member in download.members:
+        folder, _, path = member.partition("/")
+        folders[folder][member] = path
+    for folder, attempt in manifest.attempts.items():
+        if attempt.sender.lms.get("lms") == "canvas":
+            folders[folder] = restore_names(download, folders[folder])
+    others = sorted(folders.keys() - manifest.attempts.keys() - {MANIFEST})
+    return Recognised(
+        [Delivery(a.sender, folders[folder], a.flags) for folder, a in manifest.attempts.items()],
+        [Unplaced(entry, f"not in {MANIFEST}. Run `grader pull` again") for entry in others],
+    )
