@@ -28,6 +28,15 @@ class Attempt(Struct, frozen=True, gc=False):
     current: bool = False
     isolation: str | None = None
 
+    def group(self, outcome: Outcome) -> str:
+        """Return the key that students share when one mark on this item fits them all."""
+        return outcome.behaviour or self.work
+
+    def groups(self, outcome: Outcome) -> list[str]:
+        """Return that key, then those that it had before regrades, newest first."""
+        former = self.brief.former_behaviours.get(outcome.name, []) if self.brief else []
+        return [self.group(outcome), *reversed(former)]
+
 
 def brief_of(result: Result, before: Brief | None) -> Brief:
     outcomes = [

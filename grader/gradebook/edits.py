@@ -1,5 +1,6 @@
 """The log of what TAs have decided."""
 
+import sys
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
@@ -18,7 +19,7 @@ class Subject(NamedTuple):
     topic: Topic
     student: str = ""
     item: str = ""
-    target: str = ""  # A group's key, a line's address or a rubric item's id.
+    target: str = ""  # A group's key, a flag, a line's address or a rubric item's id.
 
 
 class Mark(Struct, frozen=True, tag=True):
@@ -32,14 +33,15 @@ class Mark(Struct, frozen=True, tag=True):
 
 class Override(Struct, frozen=True, tag=True):
     score: float
+    out_of: float
     reason: str
     work: str | None  # What the TA was looking at.
     waives_lateness: bool = False
 
 
 class Cleared(Struct, frozen=True, tag=True):
-    flags: tuple[str, ...]
-    work: str | None
+    flag: str
+    work: str
 
 
 class Comment(Struct, frozen=True, tag=True):
@@ -114,8 +116,17 @@ class EditLog:
     def history(self, subject: Subject) -> list[Edit]:
         return self._select("topic = ? AND student = ? AND item = ? AND target = ?", *subject)
 
+    def last_id(self) -> int:
+        sql = "SELECT max(id) FROM edits WHERE assignment = ?"
+        return self._database.value(sql, self._assignment) or 0
+
     def since(self, number: int) -> list[Edit]:
         return self._select("id > ?", number)
+
+    def newest(self, count: int, *, before: int | None, who: str, student: str) -> list[Edit]:
+        """Return edits from the newest back. An empty `who` or `student` stands for any."""
+        condition = "id < ?2 AND ?3 IN ('', who) AND ?4 IN ('', student) ORDER BY id DESC LIMIT ?5"
+        return self._select(condition, before or sys.maxsize, who, student, count)[::-1]
 
     def _select(self, condition: str, *values: object) -> list[Edit]:
         sql = f"SELECT {_COLUMNS} FROM edits WHERE assignment = ? AND {condition}"

@@ -5,7 +5,6 @@ CREATE TABLE course (root TEXT NOT NULL, roster BLOB NOT NULL);
 CREATE TABLE assignments (
     name TEXT PRIMARY KEY,
     revision INTEGER NOT NULL DEFAULT 0,   -- Rises when anything but a TA's edit can move a grade.
-    published INTEGER NOT NULL DEFAULT 0,  -- The last edit that the files beside us show.
     outline BLOB NOT NULL
 );
 

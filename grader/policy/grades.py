@@ -9,7 +9,7 @@ from grader.gradebook.attempts import Attempt
 from grader.gradebook.book import Gradebook
 from grader.gradebook.edits import Cleared, Comment, Edit, LineNote, Mark, Override
 from grader.policy.lateness import anchored, lateness
-from grader.policy.marks import Decisions, group_key, marked_score
+from grader.policy.marks import Decisions, marked_score
 from grader.records.grade import Enrolled, Grade, ItemScore, State
 from grader.records.lateness import Lateness
 from grader.records.submission import Sender
@@ -64,7 +64,7 @@ class Grading:
     def grade(self, student: str) -> Grade:
         edits = self.decisions.standing(student)
         attempts = self.history(student)
-        number = self._counted(student, attempts)
+        number = self._choose(student, attempts)
         return self._grade(student, attempts, number, edits)
 
     def as_if_counted(self, student: str, number: int) -> Grade:
@@ -84,7 +84,15 @@ class Grading:
             newest = max(newest, order[attempt.id])
         return sorted(attempts, key=lambda attempt: order[attempt.id])
 
-    def _counted(self, student: str, attempts: list[Attempt]) -> int:
+    def counted(self, grade: Grade) -> Attempt | None:
+        return self.history(grade.student)[grade.attempt - 1] if grade.attempt else None
+
+    def flags(self, grade: Grade) -> list[str]:
+        """Return those of the grade's reasons for review that a TA can simply clear."""
+        attempt = self.counted(grade)
+        return [flag for flag in _flags(attempt) if flag in grade.reasons] if attempt else []
+
+    def _choose(self, student: str, attempts: list[Attempt]) -> int:
         rule = self._lateness.counts
         if len(attempts) < 2 or rule == "latest":
             return len(attempts)
@@ -116,17 +124,18 @@ class Grading:
         state, problem = _state(attempt)
         items, reasons = self._items(attempt, edits) if attempt and state == "graded" else ([], [])
         score = round(sum([each.score for each in items]), 2) if state == "graded" else None
-        flags = flags_of(attempt) if attempt else []
+        flags = _flags(attempt) if attempt else []
         if state in ("fault", "ungraded", "stale"):
             reasons.append(problem)
 
-        override, comment, line_comments = None, "", []
+        override: Override | None = None
+        comment, line_comments = "", []
         for edit in edits:
             match edit.decision:
                 case Override() as override:
                     score = override.score
                 case Cleared() as cleared if cleared.work == work:
-                    flags = [flag for flag in flags if flag not in cleared.flags]
+                    flags = [flag for flag in flags if flag != cleared.flag]
                 case Comment(text):
                     comment = text
                 case LineNote() as note if note.work == work:
@@ -134,9 +143,11 @@ class Grading:
         reasons = flags + reasons
         if override:
             reasons = [] if override.work == work else [CHANGED_UNDER_OVERRIDE, *reasons]
+            if override.out_of != self.max_score:
+                reasons.append(f"The score was overridden when it was out of {override.out_of:g}.")
 
         enrolled = self._roster.get(student.casefold()) or Enrolled(student)
-        ids = [each.casefold() for each in (student, enrolled.student, *enrolled.other_ids)]
+        ids = enrolled.ids
         sender = attempt.sender if attempt else Sender(student)
         terms = self._lateness.terms
         due = next((terms.extensions[i] for i in ids if i in terms.extensions), terms.deadline)
@@ -182,14 +193,14 @@ class Grading:
                 items.append(ItemScore(item, outcome, score, outcome.status == "manual"))
                 continue
             items.append(marked_score(item, outcome, mark, self.decisions.rubric(item)))
-            if mark.group != group_key(outcome, attempt.work):
+            if mark.group != attempt.group(outcome):
                 reasons.append(f"{item.name}: the answer has changed since it was marked.")
             elif len(items[-1].rubric) < len(mark.rubric):
                 reasons.append(f"{item.name}: marked with a rubric item that no longer exists.")
         return items, reasons
 
 
-def flags_of(attempt: Attempt) -> list[str]:
+def _flags(attempt: Attempt) -> list[str]:
     """Return what the grader noticed, which a TA may clear."""
     flags = [*attempt.flags]
     if attempt.unreadable:

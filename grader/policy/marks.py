@@ -12,11 +12,6 @@ from grader.records.outline import Item, RubricItem
 from grader.records.result import Outcome
 
 
-def group_key(outcome: Outcome, work: str) -> str:
-    """Return what students share when one mark fits them all."""
-    return outcome.behaviour or work
-
-
 class Decisions:
     """The edits that stand: the last of each subject."""
 
@@ -41,7 +36,7 @@ class Decisions:
     def standing(self, student: str | None = None) -> list[Edit]:
         """Return the edits in force: all of them, or those about one student alone."""
         edits = self._last if student is None else self._by_student.get(student, {})
-        return [edit for edit in edits.values() if edit.decision]
+        return [edit for edit in list(edits.values()) if edit.decision]
 
     def rubric(self, item: Item) -> list[RubricItem]:
         """Return the item's rubric at today's values."""
@@ -49,12 +44,10 @@ class Decisions:
 
     def group_mark(self, outcome: Outcome, attempt: Attempt) -> Mark | None:
         """Return the mark of the attempt's group, or of the one that it was in before a regrade."""
-        if not (marks := self._groups.get(outcome.name)):
+        marks = self._groups.get(outcome.name)
+        if not marks or outcome.status == "passed":
             return None
-        keys = [group_key(outcome, attempt.work)]
-        if attempt.brief and outcome.status != "passed":
-            keys += reversed(attempt.brief.former_behaviours.get(outcome.name, ()))
-        return next((marks[key] for key in keys if key in marks), None)
+        return next((marks[key] for key in attempt.groups(outcome) if key in marks), None)
 
     def _revalued(self, item: Item, entry: RubricItem) -> RubricItem:
         edit = self._last.get(Subject("rubric", "", item.name, entry.id))
@@ -64,12 +57,16 @@ class Decisions:
         return entry
 
 
-def marked_score(item: Item, outcome: Outcome, mark: Mark, rubric: list[RubricItem]) -> ItemScore:
+def starting_score(item: Item, outcome: Outcome) -> float:
     """A rubric that only takes points away starts from full marks; any other starts from 0."""
-    start = outcome.credit * item.points
-    if outcome.status == "manual" and rubric and all(entry.points <= 0 for entry in item.rubric):
-        start = item.points
+    values = [entry.points for entry in item.rubric]
+    if outcome.status == "manual" and values and max(values) <= 0 and min(values) < 0:
+        return item.points
+    return outcome.credit * item.points
+
+
+def marked_score(item: Item, outcome: Outcome, mark: Mark, rubric: list[RubricItem]) -> ItemScore:
     ticked = tuple(entry for entry in rubric if entry.id in mark.rubric)
-    score = start + sum(entry.points for entry in ticked) + mark.points
+    score = starting_score(item, outcome) + sum(entry.points for entry in ticked) + mark.points
     score = round(min(max(score, 0.0), item.points), 2)
     return ItemScore(item, outcome, score, False, True, mark.points, ticked, mark.comment)

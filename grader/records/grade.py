@@ -85,3 +85,8 @@ class Enrolled(Struct, frozen=True, array_like=True):
     student: str
     name: str | None = None
     other_ids: tuple[str, ...] = ()  # A submission may come under any of them.
+
+    @property
+    def ids(self) -> list[str]:
+        """All of them, case-folded."""
+        return [each.casefold() for each in (self.student, *self.other_ids)]

@@ -1,0 +1,38 @@
+"""`grader forget`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from grader.cli import commands
+from grader.cli.options import out_option
+from grader.errors import GraderError, did_you_mean
+
+
+@commands.command()
+@click.argument("student")
+@click.option("--yes", is_flag=True, help="Do not ask first. It asks only in a terminal.")
+@out_option
+def forget(student: str, yes: bool, out: Path) -> None:
+    """Erase a student's work, results, marks and reports, in every assignment."""
+    from grader.gradebook import forget as erasing
+    from grader.gradebook.book import Gradebook
+    from grader.reports.publish import publish
+    from grader.reports.words import counted
+
+    with Gradebook(out) as book:
+        known = erasing.known_students(book)
+        if student in known and not yes and sys.stdin.isatty():
+            click.confirm(f"Erase all that {out} holds on {student}, for good?", abort=True)
+        removed = erasing.forget(book, student) if student in known else None
+        # Even for a student who is gone, so that running it again ends an interrupted job.
+        book.database.scrub()
+        for assignment in book.assignments():
+            publish(book, assignment)
+    if removed is None:
+        raise GraderError(f'{out}: no student "{student}". {did_you_mean(student, known)[:200]}')
+    click.echo(
+        f"Forgot {student}, with {counted(removed, 'attempt')}. Remove them yourself from the "
+        "submissions, the roster, any extension or excusal, and files that you exported."
+    )

@@ -1,0 +1,68 @@
+"""`grader review`."""
+
+import getpass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import click
+
+from grader.cli import commands
+from grader.cli.options import out_option
+
+LOOPBACK = "127.0.0.1"
+
+
+@commands.command()
+@out_option
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65_535),
+    default=8765,
+    show_default=True,
+    metavar="N",
+    help="0 picks a free one.",
+)
+@click.option("--host", default=LOOPBACK, show_default=True, help="The address to listen on.")
+@click.option("--url", help="The https:// address of a proxy in front, for links and cookies.")
+@click.option("--name", help="Your name in the log. [default: your user name]")
+@click.option("--invite", metavar="NAME", help="Print a personal link for a TA, and exit.")
+@click.option("--revoke", metavar="NAME", help="End a TA's link and their sign-in, and exit.")
+def review(
+    out: Path,
+    port: int,
+    host: str,
+    url: str | None,
+    name: str | None,
+    invite: str | None,
+    revoke: str | None,
+) -> None:
+    """Mark written answers and settle flagged work in a browser."""
+    from grader.gradebook import reviewers
+    from grader.gradebook.book import Gradebook
+    from grader.review.server import local_address, serve
+    from grader.review.site import Site, sign_in_link
+
+    url = url and url.rstrip("/")
+    if url and (urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).netloc):
+        raise click.BadParameter("write it like https://review.example.edu", param_hint="--url")
+
+    def announce(site: Site) -> None:
+        click.echo(f"Sign in: {sign_in_link(site.address, site.owner_token)}")
+        click.echo("That link is yours alone; make others on the Team page. Ctrl-C stops.")
+        if site.course.problem:
+            click.echo(
+                f"Warning: grades follow the last good course. {site.course.problem}", err=True
+            )
+        if host not in (LOOPBACK, "localhost", "::1"):
+            click.echo(f"Warning: traffic to {host} is not encrypted. Prefer SSH.", err=True)
+
+    if invite is None and revoke is None:
+        serve(out, host=host, port=port, url=url, owner=name or getpass.getuser(), ready=announce)
+        return
+    with Gradebook(out) as book:
+        if revoke is not None:
+            reviewers.revoke(book, revoke)
+            click.echo(f"{revoke} is signed out, and their link no longer works.")
+        if invite is not None:
+            token = reviewers.invite(book, invite)
+            click.echo(sign_in_link(url or local_address(host, port), token))

@@ -1,0 +1,99 @@
+"""Letting in only those who hold a personal link."""
+
+import hashlib
+import hmac
+from urllib.parse import urlsplit
+
+from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
+from werkzeug import Response
+
+from grader.errors import GraderError
+from grader.gradebook import reviewers
+from grader.review.site import book, sign_in_link, site
+
+pages = Blueprint("access", __name__)
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def cookie_name(purpose: str) -> str:
+    """Browsers share cookies between ports, so each gradebook has names of its own."""
+    return f"grader-{purpose}-{hashlib.sha256(bytes(site().out)).hexdigest()[:8]}"
+
+
+def remember(response: Response, purpose: str, value: str) -> Response:
+    secure = urlsplit(site().address).scheme == "https"
+    response.set_cookie(cookie_name(purpose), value, secure=secure, httponly=True, samesite="Lax")
+    return response
+
+
+@pages.before_app_request
+def admit() -> Response | None:
+    if request.endpoint == "access.sign_in":
+        return None
+    token = request.cookies.get(cookie_name("token"), "")
+    if not (who := _holder(token)):
+        return _turn_away("Open your personal sign-in link first.")
+    g.who, g.is_owner = who, _same(token, site().owner_token)
+    g.form_token = hmac.new(token.encode(), b"form", "sha256").hexdigest()
+    if request.method not in ("GET", "HEAD") and (
+        request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin"
+        or not _same(request.form.get("form_token", ""), g.form_token)
+    ):
+        abort(403, "That form is from another site or an earlier sign-in. Reload its page.")
+    return None
+
+
+@pages.after_app_request
+def protect(response: Response) -> Response:
+    response.headers.update(HEADERS)
+    return response
+
+
+@pages.get("/sign-in/<token>")
+def sign_in(token: str) -> Response:
+    if not _holder(token):
+        return _turn_away("This link has been revoked or replaced, or was not copied whole.")
+    return remember(redirect(url_for("overview.assignments")), "token", token)
+
+
+@pages.post("/sign-out")
+def sign_out() -> Response:
+    return remember(Response("You are signed out.\n", mimetype="text/plain"), "token", "")
+
+
+@pages.route("/team", methods=["GET", "POST"])
+def team() -> str:
+    if not g.is_owner:
+        abort(403, "Only whoever started `grader review` can make or revoke links.")
+    name, link = request.form.get("name", "").strip(), None
+    if "revoke" in request.form:
+        reviewers.revoke(book(), name)
+        flash(f"{name} is signed out, and their link no longer works.")
+    elif request.method == "POST":
+        if name.casefold() == site().owner.casefold():
+            raise GraderError("That is your own name. The log needs a different one for each TA.")
+        link = sign_in_link(site().address, reviewers.invite(book(), name))
+    return render_template("team.html", invited=reviewers.invited(book()), name=name, link=link)
+
+
+def _holder(token: str) -> str | None:
+    return site().owner if _same(token, site().owner_token) else reviewers.holder(book(), token)
+
+
+def _same(given: str, secret: str) -> bool:
+    return hmac.compare_digest(given.encode(), secret.encode())
+
+
+def _turn_away(why: str) -> Response:
+    text = f"Not signed in. {why}\nWhoever runs `grader review` can give you a new link.\n"
+    return Response(text, 401, mimetype="text/plain")

@@ -1,0 +1,72 @@
+"""What the requests to one server share."""
+
+import time
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from flask import abort, current_app, g
+
+from grader.gradebook.book import Gradebook
+from grader.gradebook.reviewers import new_token
+from grader.review.classroom import Classroom, Classrooms, Group
+from grader.review.course_watch import CourseWatch
+from grader.similarity.pairs import Similarity
+
+LOOKING_SECONDS = 120
+
+
+class Presence:
+    """The group that each TA last opened, so that two are not sent to the same one."""
+
+    def __init__(self) -> None:
+        self._seen: dict[str, tuple[Group, float]] = {}
+
+    def arrive(self, who: str, group: Group) -> None:
+        self._seen[who] = group, time.monotonic()
+
+    def others(self, who: str) -> dict[Group, str]:
+        since = time.monotonic() - LOOKING_SECONDS
+        seen = list(self._seen.items())
+        return {group: name for name, (group, at) in seen if name != who and at > since}
+
+
+@dataclass
+class Site:
+    out: Path
+    owner: str  # Who started the server. Their link lasts as long as it runs.
+    address: str  # As a TA's browser reaches it, with no final slash.
+    owner_token: str = field(default_factory=new_token)
+    classrooms: Classrooms = field(default_factory=Classrooms)
+    course: CourseWatch = field(default_factory=CourseWatch)
+    presence: Presence = field(default_factory=Presence)
+    # By assignment: the revision compared, and the pairs found.
+    comparisons: dict[str, tuple[int | None, Future[Similarity]]] = field(default_factory=dict)
+    publishing_problem: str | None = None
+
+
+def sign_in_link(address: str, token: str) -> str:
+    return f"{address}/sign-in/{token}"
+
+
+def site() -> Site:
+    found: Site = current_app.extensions["site"]
+    return found
+
+
+def book() -> Gradebook:
+    """Return this request's connection."""
+    if "book" not in g:
+        g.book = Gradebook(site().out)
+    opened: Gradebook = g.book
+    return opened
+
+
+def room() -> Classroom:
+    """Return the classroom of the assignment in this request's address."""
+    if "room" not in g:
+        if g.assignment not in book().assignments():
+            abort(404, "There is no such assignment.")
+        g.room = site().classrooms.current(book(), g.assignment)
+    found: Classroom = g.room
+    return found
