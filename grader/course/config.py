@@ -22,12 +22,19 @@ class Limits(Struct, frozen=True):
     scratch_mb: Size = 64
 
 
+class LmsSettings(Struct, frozen=True):
+    url: str | None = None
+    course: int | None = None
+    assignments: dict[str, str] = {}  # The LMS's name or id for each of ours.
+
+
 class Config(Struct, frozen=True):
     seed: Annotated[int, Meta(ge=0)]
     libraries: list[str] = []
     optional_libraries: list[str] = []
     limits: Limits = Limits()
     roster: str | None = None  # A CSV file, from the course folder.
+    lms: LmsSettings = LmsSettings()
 
 
 class AssignmentSettings(Struct, frozen=True):

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from grader.gradebook.attempts import Attempt
 from grader.gradebook.book import Gradebook
+from grader.records.grade import Enrolled
 
 
 def known_students(book: Gradebook) -> list[str]:
@@ -11,34 +12,42 @@ def known_students(book: Gradebook) -> list[str]:
     return sorted({s for (s,) in rows if s} | {row.student for row in book.roster()})
 
 
-def forget(book: Gradebook, student: str) -> int:
+def ids_of(book: Gradebook, student: str) -> set[str]:
+    """Return every id that the gradebook has for one person, in every letter case."""
+    row = next((row for row in book.roster() if student.casefold() in row.ids), Enrolled(student))
+    return {each for each in known_students(book) if each.casefold() in row.ids}
+
+
+def forget(book: Gradebook, ids: set[str]) -> int:
     """Return the number of attempts removed. What a classmate also sent stays, as theirs.
 
     Old copies of the rows stay in the file until `Database.scrub`.
     """
-    run = book.database.run
+    run, removed = book.database.run, 0
     with book.database.transaction():
-        rows = [row for row in book.roster() if student.casefold() in row.ids]
-        ids = {student.casefold()}.union(*(row.ids for row in rows))
+        roster = book.roster()
+        aliases = {each for row in roster if row.student in ids for each in row.ids}
         if root := book.course_root():
-            book.save_course(root, [row for row in book.roster() if row not in rows])
+            book.save_course(root, [row for row in roster if row.student not in ids])
         for assignment in book.assignments():
-            _drop_marks_of_their_groups(book, assignment, student)
-            _drop_from_lateness(book, assignment, ids)
-        run("DELETE FROM edits WHERE student = ?", student)
-        removed = run("DELETE FROM attempts WHERE student = ? RETURNING id", student)
+            _drop_marks_of_their_groups(book, assignment, ids)
+            _drop_from_lateness(book, assignment, aliases | {each.casefold() for each in ids})
+        for student in ids:
+            run("DELETE FROM edits WHERE student = ?", student)
+            run("DELETE FROM pushes WHERE student = ?", student)
+            removed += len(run("DELETE FROM attempts WHERE student = ? RETURNING id", student))
         run(
-            "DELETE FROM results WHERE (work, assignment) NOT IN"
-            " (SELECT work, assignment FROM attempts)"
+            "DELETE FROM results WHERE NOT EXISTS (SELECT 1 FROM attempts INDEXED BY"
+            " attempts_by_work WHERE work = results.work AND assignment = results.assignment)"
         )
         run("DELETE FROM works WHERE id NOT IN (SELECT work FROM attempts)")
         run("UPDATE assignments SET revision = revision + 1")
-    return len(removed)
+    return removed
 
 
-def _drop_marks_of_their_groups(book: Gradebook, assignment: str, student: str) -> None:
+def _drop_marks_of_their_groups(book: Gradebook, assignment: str, ids: set[str]) -> None:
     others = book.attempts(assignment)
-    theirs = _groups(others.pop(student, []))
+    theirs = _groups([each for student in ids for each in others.pop(student, [])])
     for item, key in theirs - _groups([each for history in others.values() for each in history]):
         book.database.run(
             "DELETE FROM edits WHERE assignment = ? AND student = '' AND topic = 'group'"

@@ -56,3 +56,13 @@ CREATE TABLE reviewers (
     name TEXT PRIMARY KEY COLLATE NOCASE,
     token_digest TEXT NOT NULL UNIQUE
 );
+
+CREATE TABLE pushes (
+    destination TEXT NOT NULL,  -- The address of an assignment in an LMS.
+    account TEXT NOT NULL,
+    student TEXT NOT NULL,
+    before TEXT NOT NULL,
+    after TEXT NOT NULL,
+    report TEXT NOT NULL,
+    PRIMARY KEY (destination, account)
+);

@@ -6,6 +6,7 @@ The number is the participant's, or in a group assignment the group's. The ZIP d
 import re
 
 from grader.intake.recogniser import Delivery, Download, Recognised
+from grader.lms.accounts import Id
 from grader.lms.layout import strays
 from grader.records.submission import Sender
 
@@ -32,6 +33,14 @@ def recognise(download: Download) -> Recognised | None:
 def as_in_download(name: str) -> str:
     """Return a student's or a group's name as Moodle spells it in a file name."""
     return " ".join(re.sub(r"""[&<>"`|':\\/]""", "", name.replace("_", " ")).split())
+
+
+def download_ids(participant: str, name: str, group: str | None) -> list[Id]:
+    """Return the ids under which a download holds this student's work."""
+    if group is None:
+        return [("number", participant)]
+    per_member = f"{as_in_download(f'{group}-{name}')}_{participant}"  # Up to Moodle 4.0.
+    return [("team", as_in_download(group)), ("folder", per_member)]
 
 
 def _sender(folder: str) -> Sender:

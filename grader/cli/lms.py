@@ -1,0 +1,236 @@
+"""Commands that exchange work and grades with an LMS."""
+
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from grader.cli import commands
+from grader.cli.options import course_option, out_option
+
+if TYPE_CHECKING:
+    from grader.course.config import Course, LmsSettings
+    from grader.lms.accounts import Skipped
+    from grader.lms.matching import Matches
+
+T = TypeVar("T")
+
+assignment_option = click.option(
+    "-a", "--assignment", required=True, metavar="ASSIGNMENT", help="Its name in the course."
+)
+unreviewed_option = click.option(
+    "--unreviewed",
+    is_flag=True,
+    help="Send the scores as they stand, although marks or reviews are pending.",
+)
+
+
+def api_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in (
+        click.option(
+            "--lms-assignment",
+            metavar="NAME",
+            help="Its name in the LMS, or the number in its address. [default: named like ours]",
+        ),
+        click.option(
+            "--lms-course",
+            type=int,
+            metavar="N",
+            help="The number in the course's address. [default: from config.yaml]",
+        ),
+        click.option("--url", metavar="URL", help="The LMS's address. [default: from config.yaml]"),
+        assignment_option,
+        click.argument("lms", type=click.Choice(["canvas", "moodle"], case_sensitive=False)),
+    ):
+        command = option(command)
+    return command
+
+
+@commands.command()
+@click.argument(
+    "lms",
+    type=click.Choice(["canvas", "moodle", "blackboard", "brightspace"], case_sensitive=False),
+)
+@assignment_option
+@click.option(
+    "--gradebook",
+    required=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="The gradebook or grading worksheet, as the LMS exported it.",
+)
+@click.option(
+    "--to",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where to write the files to upload.",
+)
+@click.option("--column", metavar="NAME", help="The column to fill. [default: named like ours]")
+@out_option
+@unreviewed_option
+def export(
+    lms: str,
+    assignment: str,
+    gradebook: Path,
+    to: Path,
+    column: str | None,
+    out: Path,
+    unreviewed: bool,
+) -> None:
+    """Fill in an LMS's gradebook file, for you to upload."""
+    from grader.lms.export import export
+    from grader.lms.sheets import SHEETS
+    from grader.policy.afresh import open_afresh
+    from grader.reports.words import counted, points
+
+    with open_afresh(out, assignment) as book:
+        sheet = SHEETS[lms](gradebook, column, book.outline(assignment))
+        done = export(book, assignment, sheet, to, unreviewed=unreviewed)
+    grades = counted(len(done.entries), "grade")
+    _say(f'Filled in {grades} under "{sheet.column.heading}", out of {points(sheet.maximum)}.')
+    _section(
+        "Replaces a different grade",
+        [
+            f"{line.label}: {line.entry} -> {entry}"
+            for line, entry in done.entries.items()
+            if line.entry not in ("", entry)
+        ],
+    )
+    _skipped("Left as they are", done.skipped)
+    _unmatched(done.matches, lms)
+    _section("Note", done.notes, count=False)
+    _section("Next", [f"{n}. {step}" for n, step in enumerate(done.steps, 1)], count=False)
+
+
+@commands.command()
+@api_options
+@click.option(
+    "--to",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where to put the submissions. [default: submissions/ASSIGNMENT]",
+)
+@course_option
+def pull(
+    lms: str, assignment: str, to: Path | None, course_folder: Path | None, **where: Any
+) -> None:
+    """Fetch submissions from Canvas or Moodle, with their times.
+
+    The token is read from CANVAS_TOKEN or MOODLE_TOKEN.
+    """
+    import shlex
+
+    from grader.course.config import AssignmentSettings, find_course
+    from grader.lms.pull import pull
+    from grader.lms.remotes import connected
+    from grader.reports.words import counted
+    from grader.yamlfile import read_yaml
+
+    course = find_course(course_folder or Path())
+    title = read_yaml(course.folder(assignment) / "assignment.yaml", AssignmentSettings).title
+    folder = to or Path("submissions", assignment)
+    with connected(lms, _settings(course, assignment, **where), assignment, title) as remote:
+        _say(f'Pulling "{remote.title}" from {remote.address}')
+        fetched = pull(remote, folder, _progress)
+    _say(f"Fetched {counted(fetched.new, 'attempt')}; {fetched.known} were there already.")
+    _skipped("Not fetched (pull again)", fetched.failed)
+    if fetched.new or fetched.known:
+        _say(f"Next: grader grade {shlex.quote(str(folder))} -a {assignment}")
+    sys.exit(1 if fetched.failed else 0)
+
+
+@commands.command()
+@api_options
+@out_option
+@unreviewed_option
+@click.option(
+    "--overwrite",
+    multiple=True,
+    metavar="STUDENT",
+    help="Replace the grade that someone entered for this student. May be repeated.",
+)
+@click.option("--dry-run", is_flag=True, help="Only show what would change.")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask before posting.")
+def push(
+    lms: str,
+    assignment: str,
+    out: Path,
+    unreviewed: bool,
+    overwrite: tuple[str, ...],
+    dry_run: bool,
+    yes: bool,
+    **where: Any,
+) -> None:
+    """Post grades to Canvas or Moodle, with the reports attached.
+
+    The token is read from CANVAS_TOKEN or MOODLE_TOKEN. It is safe to run this again.
+    """
+    from grader.lms.plan import plan_push
+    from grader.lms.push import only_push, push
+    from grader.lms.remotes import connected
+    from grader.policy.afresh import open_afresh, stored_course
+    from grader.reports.words import counted, points
+
+    with open_afresh(out, assignment) as book, only_push(book):
+        settings = _settings(stored_course(book), assignment, **where)
+        with connected(lms, settings, assignment, book.outline(assignment).title) as remote:
+            plan = plan_push(book, assignment, remote, unreviewed=unreviewed, overwrite=overwrite)
+            _say(f'"{remote.title}", out of {points(remote.maximum)}, at {remote.address}')
+            _section("To post", [change.describe() for change in plan.changes])
+            _skipped("Left as they are", plan.skipped)
+            _skipped("Held back", plan.held)
+            _unmatched(plan.matches, lms)
+            _section("Note", plan.notes, count=False)
+            _say(f"\n{len(plan.changes)} to post, {len(plan.settled)} up to date.")
+            if dry_run:
+                return
+            if plan.changes and not yes:
+                click.confirm(f"Post to {lms.title()}?", abort=True)
+            pushed = push(book, remote, plan, _progress)
+    _say(f"Posted {counted(pushed.confirmed, 'grade')}, and read each back.")
+    _skipped("Not posted", pushed.failed)
+    sys.exit(1 if pushed.failed or plan.held else 0)
+
+
+def _settings(
+    course: "Course | None",
+    assignment: str,
+    url: str | None,
+    lms_course: int | None,
+    lms_assignment: str | None,
+) -> "LmsSettings":
+    from grader.course.config import LmsSettings
+
+    saved = course.config.lms if course else LmsSettings()
+    named = {assignment: lms_assignment} if lms_assignment else saved.assignments
+    return LmsSettings(url or saved.url, lms_course or saved.course, named)
+
+
+def _progress(steps: list[T]) -> Iterable[T]:
+    from tqdm import tqdm
+
+    return tqdm(steps, disable=None, leave=False, unit="student")
+
+
+def _unmatched(matches: "Matches[Any]", lms: str) -> None:
+    _skipped(f"Graded here, but not matched in {lms.title()}", matches.only_ours)
+    theirs = [account.label for account in matches.only_theirs]
+    _section(f"In {lms.title()}, but not graded here, so left as they are", theirs)
+
+
+def _skipped(title: str, skipped: "list[Skipped]") -> None:
+    _section(title, [f"{each.who}: {each.why}" for each in skipped])
+
+
+def _section(title: str, lines: list[str], *, count: bool = True) -> None:
+    if lines:
+        click.echo(f"\n{title} ({len(lines)}):" if count else f"\n{title}:")
+    for line in lines:
+        _say(f"  {line}")
+
+
+def _say(line: str) -> None:
+    """A name from an LMS must not be able to send commands to the terminal."""
+    click.echo("".join(letter if letter.isprintable() else " " for letter in line))

@@ -1,0 +1,73 @@
+"""Brightspace's exported grades."""
+
+import re
+from pathlib import Path
+from typing import ClassVar
+
+from grader.lms.brightspace.download import name_key
+from grader.lms.sheet import Column, Line, Sheet
+from grader.records.grade import Grade
+
+_COLUMN = re.compile(r"(?P<title>.*) Points Grade\s*(?P<about><.*>)?", re.IGNORECASE | re.DOTALL)
+_MAXIMUM = re.compile(r"MaxPoints:\s*(\d+(?:[.,]\d+)*)", re.IGNORECASE)
+
+
+class BrightspaceSheet(Sheet):
+    lms = "brightspace"
+    id_headings: ClassVar = {"login": "Username", "sis": "OrgDefinedId", "email": "Email"}
+    other_headings = "Last Name", "First Name", "End-of-Line Indicator"
+    where_to_get = "Grades > Enter Grades > Export, with Points grade, Last Name and First Name"
+    takes_reports = True
+
+    def columns(self) -> list[Column]:
+        return [
+            Column(title=m["title"], heading=heading, index=i, maximum=_maximum(heading))
+            for i, heading in enumerate(self.table.header.cells)
+            if (m := _COLUMN.fullmatch(heading))
+        ]
+
+    def lines(self, grades: list[Grade]) -> list[Line]:
+        first, last = self.table.column("First Name"), self.table.column("Last Name")
+        lines = []
+        for row in self.table.rows:
+            ids, name = self.ids(row), f"{row[first]} {row[last]}".strip()
+            login = dict(ids).get("login", "")
+            if known := [value for _, value in ids if value]:
+                spellings = [("name", name_key(name)), ("name", name_key(f"{login} {name}"))]
+                ids += spellings if name else [("first word", login)]
+                label = f"{name} ({known[0]})" if name else known[0]
+                lines.append(Line(row=row, label=label, ids=ids, entry=self.entry(row)))
+        return lines
+
+    def kept_columns(self) -> list[int]:
+        others = map(self.table.column, self.other_headings)
+        return sorted(
+            {*self.id_columns.values(), self.column.index, *(i for i in others if i is not None)}
+        )
+
+    def report_path(self, line: Line, grade: Grade) -> str | None:
+        lms = grade.sender.lms
+        return f"{lms['folder']}/feedback.html" if lms.get("lms") == self.lms else None
+
+    def steps(self, sheet: Path, reports: Path | None) -> list[str]:
+        steps = [
+            f"In Brightspace, open Grades > Enter Grades > Import and choose {sheet} "
+            "(students see imported grades at once)"
+        ]
+        if reports:
+            steps.append(
+                f'On the assignment\'s submissions, choose "Add Feedback Files": {reports}'
+            )
+        return steps
+
+    def advice(self) -> str:
+        if self.table.column("Last Name") is not None:
+            return ""
+        return (
+            "A Brightspace download shares only names with its grades, and this file has none. "
+            f"Export it again from {self.where_to_get}."
+        )
+
+
+def _maximum(heading: str) -> str:
+    return match[1] if (match := _MAXIMUM.search(heading)) else ""

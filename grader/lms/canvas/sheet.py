@@ -1,0 +1,71 @@
+"""Canvas's gradebook CSV."""
+
+import re
+from functools import cached_property
+from pathlib import Path
+from typing import ClassVar
+
+from grader.lms.sheet import Column, Line, Sheet
+from grader.records.grade import Grade
+from grader.tables import Row, heading_key
+
+_ASSIGNMENT = re.compile(r"(?P<title>.*\S)\s*\((?P<id>\d+)\)", re.DOTALL)
+_TAKEN_FOR_A_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)")
+_NAMES = "Student", "LastName", "FirstName"
+
+
+class CanvasSheet(Sheet):
+    lms = "canvas"
+    id_headings: ClassVar = {"user": "ID", "sis": "SIS User ID", "login": "SIS Login ID"}
+    other_headings = *_NAMES, "Integration ID", "Root Account", "Section"
+    where_to_get = "Grades > Export > Export Entire Gradebook"
+    takes_excusals = True
+    deducts_lateness = True
+
+    def columns(self) -> list[Column]:
+        maxima = self._points_row or Row(0, [], "")
+        return [
+            Column(title=m["title"], id=m["id"], heading=heading, index=i, maximum=maxima[i])
+            for i, heading in enumerate(self.table.header.cells)
+            if (m := _ASSIGNMENT.fullmatch(heading))
+        ]
+
+    def lines(self, grades: list[Grade]) -> list[Line]:
+        names = [self.table.column(heading) for heading in _NAMES]
+        return [
+            Line(
+                row=row,
+                label=f"{', '.join(filter(None, (row[each] for each in names)))} ({known[0]})",
+                ids=self.ids(row),
+                entry=self.entry(row),
+                closed="not assigned in Canvas, or still anonymous there (N/A)"
+                if row[self.column.index].upper() == "N/A"
+                else "",
+            )
+            for row in self.table.rows
+            if (known := [value for _, value in self.ids(row) if value])
+        ]
+
+    def kept_columns(self) -> list[int]:
+        identity = map(self.table.column, [*self.id_headings.values(), *self.other_headings])
+        return [*sorted(index for index in identity if index is not None), self.column.index]
+
+    def top_rows(self) -> list[tuple[Row, dict[int, str]]]:
+        # The import drops a heading that sounds like a total, but it matches by the id alone.
+        heading = _TAKEN_FOR_A_TOTAL.sub(r"\1-\2", self.column.heading)
+        renamed = {self.column.index: heading} if heading != self.column.heading else {}
+        return [(self.table.header, renamed), *[(row, {}) for row in [self._points_row] if row]]
+
+    def steps(self, sheet: Path, reports: Path | None) -> list[str]:
+        return [
+            f"In Canvas, open Grades > Import and upload {sheet}",
+            "Check the changes that it shows, and save. With manual posting, post the grades.",
+            "Canvas takes no ZIP of HTML reports. To attach them, run `grader push canvas`.",
+        ]
+
+    @cached_property
+    def _points_row(self) -> Row | None:
+        """It has no id, and its first cell may be translated."""
+        rows = (row for row in self.table.rows[:3] if not any(v for _, v in self.ids(row)))
+        name = self.table.column(*_NAMES)
+        return next((row for row in rows if heading_key(row[name])), None)

@@ -1,0 +1,47 @@
+"""Picking the LMS's column or assignment that stands for one of ours."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from grader.errors import GraderError
+from grader.tables import heading_key
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidate:
+    title: str
+    id: str = ""
+    heading: str  # As the instructor sees it.
+
+
+C = TypeVar("C", bound=Candidate)
+
+
+def choose(
+    candidates: Sequence[C],
+    wanted: str | None,
+    name: str,
+    title: str,
+    *,
+    where: object,
+    option: str,
+) -> C:
+    """Return the one that `wanted` names, or else the one named after the assignment."""
+    keys = {heading_key(each) for each in ([wanted] if wanted else [name, title])}
+    word = re.compile(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", re.IGNORECASE)
+    found = (
+        [each for each in candidates if wanted and wanted in (each.id, each.heading, each.title)]
+        or [each for each in candidates if keys & {*map(heading_key, (each.title, each.heading))}]
+        or [each for each in candidates if not wanted and word.search(each.title)]
+    )
+    if len(found) == 1:
+        return found[0]
+    if not candidates:
+        raise GraderError(f"{where}: found nothing there that takes a grade in points.")
+    listed = "".join(f"\n  {each.heading}" for each in found or candidates)
+    how_many = "more than one is" if found else "none is"
+    raise GraderError(
+        f'{where}: {how_many} called "{wanted or name}". Name one of these with {option}:{listed}'
+    )

@@ -1,0 +1,134 @@
+"""Filling in an LMS's own gradebook file, for the instructor to upload."""
+
+import io
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from grader.errors import GraderError
+from grader.gradebook.book import Gradebook
+from grader.lms.accounts import Skipped
+from grader.lms.files import write_whole
+from grader.lms.matching import Matches, by_id, known_ids, match
+from grader.lms.outgoing import decide, general_notes, is_penalised, outgoing
+from grader.lms.sheet import Line, Sheet
+from grader.records.grade import Grade
+from grader.reports.publish import student_report
+from grader.reports.words import counted
+
+_ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+
+
+@dataclass
+class Exported:
+    matches: Matches[Line]
+    entries: dict[Line, str] = field(default_factory=dict)
+    skipped: list[Skipped] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    steps: list[str] = field(default_factory=list)
+
+
+def export(
+    book: Gradebook, assignment: str, sheet: Sheet, folder: Path, *, unreviewed: bool
+) -> Exported:
+    """Write only the rows that get a grade from us, so that the upload can change no other."""
+    grades = outgoing(book, assignment, unreviewed=unreviewed)
+    lines = sheet.lines(grades)
+    matches = match(grades, lines, sheet.lms, book.roster())
+    if matches.only_ours:
+        _refuse_rounded_ids(sheet, matches.only_theirs)
+    if not matches.pairs:
+        examples = "".join(f"\n  {each.who}: {each.why}" for each in matches.only_ours[:10])
+        advice = sheet.advice() or "Is it the file of this course and this assignment?"
+        raise GraderError(f"{sheet.table.path}: no graded student was found.{examples}\n{advice}")
+
+    done = Exported(matches)
+    for line, grade in matches.pairs.items():
+        entry = decide(grade, line, sheet, done.notes)
+        if isinstance(entry, Skipped):
+            done.skipped.append(entry)
+        else:
+            done.entries[line] = entry
+    sent = {line: matches.pairs[line] for line in done.entries}
+
+    stem = f"{assignment}-{sheet.lms}"
+    sheet_path = folder / f"{stem}-grades{sheet.table.path.suffix or '.csv'}"
+    if sheet_path.exists() and sheet_path.samefile(sheet.table.path):
+        raise GraderError(f"{sheet_path}: this is the file to fill in. Choose another --to.")
+    content = _filled(book, sheet, done)
+    reports = {
+        path: grade
+        for line, grade in sent.items()
+        if grade.work and (path := sheet.report_path(line, grade))
+    }
+    zip_path = folder / f"{stem}-feedback.zip"
+    archive = _zipped(book, reports)
+    folder.mkdir(parents=True, exist_ok=True)
+    write_whole(sheet_path, content)
+    if reports:
+        write_whole(zip_path, archive)
+    else:
+        zip_path.unlink(missing_ok=True)  # One from an earlier export would be out of date.
+
+    done.notes += general_notes(book, assignment, sent.values()) + _notes(sheet, sent)
+    if matches.only_ours and (advice := sheet.advice()):
+        done.notes.append(advice)
+    done.steps = sheet.steps(sheet_path, zip_path if reports else None)
+    return done
+
+
+def _filled(book: Gradebook, sheet: Sheet, done: Exported) -> bytes:
+    roster, rows = by_id(book.roster()), sheet.top_rows()
+    for line, entry in done.entries.items():
+        grade = done.matches.pairs[line]
+        cells = sheet.cells(line, grade, entry)
+        # The LMS would not know an id whose leading zeros Excel has dropped.
+        known = known_ids(grade, roster)
+        padded = {each.lstrip("0"): each for each in known if re.fullmatch(r"0+[1-9]\d*", each)}
+        for kind, index in sheet.id_columns.items():
+            if kind != "user" and line.row[index] in padded:
+                cells[index] = padded[line.row[index]]
+        rows.append((line.row, cells))
+    return sheet.table.write(rows, sheet.kept_columns())
+
+
+def _refuse_rounded_ids(sheet: Sheet, unmatched: list[Line]) -> None:
+    for line in unmatched:
+        for _, value in line.ids:
+            if _ROUNDED_ID.fullmatch(value):
+                raise GraderError(
+                    f"{sheet.table.path}, line {line.row.line}: a spreadsheet has rounded an id "
+                    f'to "{value}". Download the file again, and use it without saving it in Excel.'
+                )
+
+
+def _notes(sheet: Sheet, sent: dict[Line, Grade]) -> list[str]:
+    lms, table, notes = sheet.lms.title(), sheet.table, []
+    if sheet.deducts_lateness and (late := sum(map(is_penalised, sent.values()))):
+        notes.append(
+            f"Our late penalty is already taken off for {counted(late, 'student')}. If {lms} "
+            "deducts for lateness too, turn that off first, or remove the penalty from "
+            "assignment.yaml and export again."
+        )
+    left = [line.label for line, grade in sent.items() if not sheet.report_path(line, grade)]
+    if sheet.takes_reports and left:
+        notes.append(
+            f"{lms}'s download gave no folder to return a report to, for: {'; '.join(left)}."
+        )
+    if table.delimiter != "," or table.encoding != "utf_8":
+        separator = "tabs" if table.delimiter == "\t" else f'"{table.delimiter}"'
+        encoding = table.encoding.upper().replace("_", "-").replace("CP", "Windows-")
+        notes.append(
+            f"Like yours, the file is in {encoding} with {separator} between cells. Choose that "
+            f"if {lms} asks. If it refuses the file, export from a fresh download."
+        )
+    return notes
+
+
+def _zipped(book: Gradebook, reports: dict[str, Grade]) -> bytes:
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for path, grade in reports.items():
+            archive.writestr(path, student_report(book, grade).encode(errors="replace"))
+    return buffer.getvalue()

@@ -1,0 +1,9 @@
+"""Writing a file so that an interruption leaves the old one, never half of the new."""
+
+from pathlib import Path
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)

@@ -1,0 +1,139 @@
+"""Finding the students whom we graded among those that an LMS lists."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from grader.intake.ids import student_id
+from grader.lms.accounts import Account, Id, Skipped, label
+from grader.records.grade import Enrolled, Grade
+
+# Ids that a download carries, surest first. They mean nothing to another LMS.
+OWN_KINDS = (
+    *("user", "anonymous", "attachment", "other user", "login"),
+    *("number", "folder", "group", "team"),
+)
+SHARED_KINDS = "attachment", "group", "team"  # These may reach all members of one group.
+# Ids after which people name folders and roster rows.
+PUBLIC_KINDS = "login", "sis", "email", "mailbox", "user", "identifier"
+# Brightspace's download and its grades file have nothing else in common.
+LAST_RESORTS = "name", "first word"
+
+
+A = TypeVar("A", bound=Account)
+
+
+@dataclass
+class Matches(Generic[A]):
+    pairs: dict[A, Grade] = field(default_factory=dict)  # In the LMS's order.
+    only_ours: list[Skipped] = field(default_factory=list)
+    only_theirs: list[A] = field(default_factory=list)
+
+
+def match(
+    grades: Sequence[Grade], accounts: Sequence[A], lms: str, roster: Sequence[Enrolled]
+) -> Matches[A]:
+    """Pair grades with accounts. Where there is any doubt, the student is left unmatched."""
+    finder = _Finder(grades, accounts, lms, roster)
+    matches: Matches[A] = Matches()
+    claims: dict[A, list[Grade]] = defaultdict(list)
+    for grade in grades:
+        found, doubt = finder.find(grade)
+        if doubt:
+            matches.only_ours.append(Skipped(label(grade), doubt))
+        for account in found:
+            claims[account].append(grade)
+    for account in accounts:
+        if len(claimants := claims[account]) == 1:
+            matches.pairs[account] = claimants[0]
+            continue
+        matches.only_theirs.append(account)
+        if claimants:
+            why = f"all match {account.label}. Keep one: `grader forget` removes a student"
+            matches.only_ours.append(Skipped(" and ".join(map(label, claimants)), why))
+    return matches
+
+
+def known_ids(grade: Grade, roster: dict[str, Enrolled]) -> list[str]:
+    """Return the ids, of unknown kind, by which an LMS may list the student."""
+    sender = grade.sender
+    ids = [sender.lms.get(kind, "") for kind in ("login", "sis", "email")]
+    if enrolled := roster.get(sender.student.casefold()):
+        ids += [each for each in (enrolled.student, *enrolled.other_ids) if each != sender.student]
+    # An LMS's internal number may well be a classmate's SIS id.
+    if sender.lms.get("lms") not in ("canvas", "moodle", "brightspace"):
+        ids.append(sender.student)
+    return list(dict.fromkeys(filter(None, ids)))
+
+
+def by_id(roster: Iterable[Enrolled]) -> dict[str, Enrolled]:
+    return {each.casefold(): row for row in roster for each in (*row.other_ids, row.student)}
+
+
+class _Finder(Generic[A]):
+    def __init__(
+        self, grades: Sequence[Grade], accounts: Sequence[A], lms: str, roster: Sequence[Enrolled]
+    ) -> None:
+        self._lms = lms
+        self._exact: dict[Id, list[A]] = defaultdict(list)
+        self._typed: dict[Id, list[A]] = defaultdict(list)
+        self._numeric: dict[Id, list[A]] = defaultdict(list)
+        for account in accounts:
+            mailboxes = [("mailbox", v.partition("@")[0]) for k, v in account.ids if k == "email"]
+            for kind, value in dict.fromkeys([*account.ids, *mailboxes]):
+                if value:
+                    self._exact[kind, value].append(account)
+                    self._typed[kind, _typed(value)].append(account)
+                    self._numeric[kind, _numeric(value)].append(account)
+        enrolled = by_id(roster)
+        self._hits = {g.student: self._public_hits(known_ids(g, enrolled)) for g in grades}
+        self._votes = Counter(kind for hits in self._hits.values() for kind in hits)
+
+    def find(self, grade: Grade) -> tuple[list[A], str]:
+        """Return the student's account or their group's accounts, or else why there are none."""
+        own = grade.sender.lms if grade.sender.lms.get("lms") == self._lms else {}
+        found, kind = self._own(own, OWN_KINDS)
+        if not found and (hits := self._hits[grade.student]):
+            # "1001" may be one student's SIS id and another's user id. The class decides which.
+            most = max(self._votes[each] for each in hits)
+            likeliest = (hits[each] for each in hits if self._votes[each] == most)
+            found = list(dict.fromkeys(account for each in likeliest for account in each))
+        if not found:
+            found, kind = self._own(own, LAST_RESORTS)
+        if not found:
+            anonymous = "anonymous" in own
+            return [], "marked anonymously: use `grader push`" if anonymous else "not listed there"
+        groups = {account.group for account in found}
+        if len(found) == 1 or (kind in SHARED_KINDS and len(groups) == 1 and all(groups)):
+            return found, ""
+        rivals = " or ".join(account.label for account in found[:5])
+        return [], f"could be {rivals}. A roster row with both of the student's ids settles it"
+
+    def _own(self, own: dict[str, str], kinds: Sequence[str]) -> tuple[list[A], str]:
+        for kind in kinds:
+            listed_as = "user" if kind == "other user" else kind
+            if found := self._exact.get((listed_as, own.get(kind, ""))):
+                return found, kind
+        return [], ""
+
+    def _public_hits(self, ids: list[str]) -> dict[str, list[A]]:
+        for index, spelling in (self._typed, _typed), (self._numeric, _numeric):
+            spellings = list(map(spelling, ids))
+            hits = {
+                kind: [account for each in spellings for account in index.get((kind, each), [])]
+                for kind in PUBLIC_KINDS
+            }
+            if any(hits.values()):
+                return {kind: found for kind, found in hits.items() if found}
+        return {}
+
+
+def _typed(value: str) -> str:
+    return student_id(value).casefold().replace(" ", "_")
+
+
+def _numeric(value: str) -> str:
+    """Excel drops leading zeros."""
+    return value.lstrip("0") if re.fullmatch(r"0+[1-9]\d*", value) else _typed(value)

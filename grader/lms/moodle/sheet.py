@@ -1,0 +1,141 @@
+"""Moodle's offline grading worksheet.
+
+Its headings are translated, so the columns that matter are also known by their place.
+"""
+
+import re
+from pathlib import Path
+from typing import ClassVar
+
+from grader.errors import GraderError
+from grader.lms.moodle.download import as_in_download, download_ids
+from grader.lms.sheet import Column, Line, Sheet, number
+from grader.records.grade import Grade
+from grader.records.outline import Outline
+from grader.tables import Row
+
+_IDENTIFIER = re.compile(r"[^\W\d_]\D*(\d+)")
+_DRAFT = re.compile(r"(draft|entwurf|brouillon|borrador|bozza|concept|rascunho) \(", re.IGNORECASE)
+
+
+class MoodleSheet(Sheet):
+    lms = "moodle"
+    id_headings: ClassVar = {"email": "Email address", "login": "Username", "sis": "ID number"}
+    other_headings = "Identifier", "Full name", "Status", "Grade", "Maximum Grade"
+    where_to_get = "the assignment's submissions > Download grading worksheet"
+    takes_reports = True
+    caps_scores = True
+    deducts_lateness = True
+
+    def has_ids(self) -> bool:
+        return bool(self._students())
+
+    def columns(self) -> list[Column]:
+        """The grade stands just before its maximum, which is the same number in every row."""
+        headings, rows = self.table.header.cells, [row for row, _ in self._students()]
+        grade, maximum = self.table.column("Grade"), self.table.column("Maximum Grade")
+        places = (
+            [(grade, maximum)]
+            if grade is not None
+            else [
+                (index, index + 1)
+                for index in range(1, len(headings))
+                if {bool(number(row[index + 1])) for row in rows} == {True}
+                and len({row[index + 1] for row in rows}) == 1
+            ]
+        )
+        return [
+            Column(title=headings[i], heading=headings[i], index=i, maximum=rows[0][maximum])
+            for i, maximum in places
+            if rows
+        ]
+
+    def choose(self, columns: list[Column], wanted: str | None, outline: Outline) -> Column:
+        only = len(columns) == 1 and not wanted
+        return columns[0] if only else super().choose(columns, wanted, outline)
+
+    def lines(self, grades: list[Grade]) -> list[Line]:
+        teams = {grade.sender.lms.get("team") for grade in grades}
+        group = self.table.column("Group") or self._column_naming(
+            teams, range(2, self.column.index)
+        )
+        name = self.table.column("Full name") or self._column_naming(teams, range(1, 2))
+        if not group:
+            self._refuse_numbers_of_groups(grades, name)
+        return [
+            Line(
+                row=row,
+                label=f"{row[name]} ({identifier[0]})" if row[name] else identifier[0],
+                ids=[
+                    *self.ids(row),
+                    ("identifier", identifier[0]),
+                    *download_ids(identifier[1], row[name], row[group] if group else None),
+                ],
+                entry=self.entry(row),
+                group=row[group],
+                closed=self._closed(row),
+            )
+            for row, identifier in self._students()
+        ]
+
+    def kept_columns(self) -> list[int]:
+        return list(range(len(self.table.header.cells)))
+
+    def cells(self, line: Line, grade: Grade, entry: str) -> dict[int, str]:
+        return {self.column.index: entry}  # An English site reads "12,5" as 12.
+
+    def report_path(self, line: Line, grade: Grade) -> str | None:
+        # Only the download says whether this Moodle knows a group by its own number or a member's.
+        source = grade.sender.lms if line.group else dict(line.ids)
+        if "number" not in source:
+            return None
+        return f"feedback_{source['number']}_assignsubmission_file_/feedback.html"
+
+    def steps(self, sheet: Path, reports: Path | None) -> list[str]:
+        return [
+            f'On the assignment\'s submissions page, choose "Upload grading worksheet": {sheet}',
+            'If Moodle finds no changes, repeat that with "Allow updating records that have been '
+            'modified more recently" ticked.',
+            *[
+                f'Only then choose "Upload multiple feedback files in a zip": {each} '
+                '(it needs the feedback type "Feedback files")'
+                for each in [reports]
+                if each
+            ],
+        ]
+
+    def _students(self) -> list[tuple[Row, re.Match[str]]]:
+        index = self.table.column("Identifier") or 0
+        return [(row, m) for row in self.table.rows if (m := _IDENTIFIER.fullmatch(row[index]))]
+
+    def _column_naming(self, names: set[str | None], among: range) -> int | None:
+        rows = self.table.rows
+        return next((i for i in among if names & {as_in_download(row[i]) for row in rows}), None)
+
+    def _closed(self, row: Row) -> str:
+        if any(map(_DRAFT.match, row.cells[: self.column.index])):
+            return "only a draft in Moodle, which was never submitted"
+        locked = row[self.table.column("Grade can be changed")].lower() == "no"
+        return "the grade is locked or overridden in Moodle's gradebook" if locked else ""
+
+    def _refuse_numbers_of_groups(self, grades: list[Grade], name: int | None) -> None:
+        """Group 1 of another assignment would otherwise pass for participant 1 of this one."""
+        names = {identifier[1]: row[name] for row, identifier in self._students()}
+        pairs = [
+            (ours["team"], names[ours["number"]])
+            for ours in (grade.sender.lms for grade in grades)
+            if names.get(ours.get("number", "")) and ours.get("team") not in (None, "Participant")
+        ]
+        was_blind = len(pairs) > 1 and len({ours for ours, _ in pairs}) == 1
+        if pairs and not was_blind and not any(_may_be_one_person(*pair) for pair in pairs):
+            raise GraderError(
+                f'{self.table.path}: it lists "{pairs[0][1]}" under the number that the download '
+                f'gives to "{pairs[0][0]}", and no other name agrees either. '
+                "Use the worksheet of the assignment that you graded."
+            )
+
+
+def _may_be_one_person(ours: str, theirs: str) -> bool:
+    # Excel may have damaged all but the ASCII letters.
+    one, other = (set(re.findall("[a-z]{2,}", name.lower())) for name in (ours, theirs))
+    return not one or not other or bool(one & other)

@@ -1,0 +1,81 @@
+"""The grades that are fit to leave the gradebook."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from grader.errors import GraderError
+from grader.gradebook.book import Gradebook
+from grader.lms.accounts import EXCUSED, Account, Skipped, label
+from grader.policy.grades import class_grades
+from grader.records.grade import Grade
+from grader.reports.words import counted, points
+
+MAX_NAMED = 10
+
+
+class Destination(Protocol):
+    """A column of a file, or an assignment behind an API."""
+
+    lms: str
+    maximum: float
+    takes_excusals: bool
+    caps_scores: bool  # It would drop a score over the maximum.
+
+
+def outgoing(book: Gradebook, assignment: str, *, unreviewed: bool) -> list[Grade]:
+    """Return the grade of everyone who submitted or is excused. Stop if any awaits a person."""
+    grades = [g for g in class_grades(book, assignment) if g.state != "absent" or g.excused]
+    waiting = [grade for grade in grades if grade.pending or grade.needs_review]
+    if waiting and not unreviewed:
+        lines = [f"  {label(grade)}: {_awaited(grade)}" for grade in waiting[:MAX_NAMED]]
+        if len(waiting) > MAX_NAMED:
+            lines.append(f"  and {len(waiting) - MAX_NAMED} more")
+        raise GraderError(
+            f"{assignment}: marks or reviews are pending for {counted(len(waiting), 'student')}, "
+            "so nothing was sent.\n" + "\n".join(lines) + "\nFinish them in `grader review`, or "
+            "add --unreviewed to send the scores as they stand."
+        )
+    return grades
+
+
+def _awaited(grade: Grade) -> str:
+    return grade.reasons[0] if grade.reasons else f"not marked yet: {', '.join(grade.pending)}"
+
+
+def decide(grade: Grade, account: Account, to: Destination, notes: list[str]) -> str | Skipped:
+    """Return the entry that the account should hold, or why it is left alone."""
+    lms = to.lms.title()
+    if account.entry == EXCUSED:
+        return Skipped(account.label, f"excused in {lms}")
+    if account.closed:
+        return Skipped(account.label, account.closed)
+    if grade.excused:
+        why = f"excused here, which only you can enter in {lms}"
+        return EXCUSED if to.takes_excusals else Skipped(account.label, why)
+    if grade.score is None or not grade.max_score:
+        return Skipped(account.label, f"no score. {grade.problem}")
+    scaled = grade.score * to.maximum / grade.max_score
+    if to.caps_scores and round(scaled, 2) > to.maximum:
+        notes.append(f"{account.label} earned {points(scaled)}, but {lms} stops at the maximum.")
+        scaled = to.maximum
+    return points(scaled)
+
+
+def is_penalised(grade: Grade) -> bool:
+    return bool(grade.late and grade.late.penalty)
+
+
+def general_notes(book: Gradebook, assignment: str, sent: Iterable[Grade]) -> list[str]:
+    """Return what an instructor may not expect of these scores."""
+    scored = [grade for grade in sent if not grade.excused]
+    notes = []
+    if unmarked := sum(bool(grade.pending) for grade in scored):
+        notes.append(f"Answers not marked yet count 0, for {counted(unmarked, 'student')}.")
+    lateness = book.outline(assignment).lateness
+    untimed = sum(grade.sender.submitted_at is None for grade in scored)
+    if lateness and lateness.penalty and untimed:
+        notes.append(
+            f"No late penalty could be worked out for {counted(untimed, 'student')}, whose work "
+            "came without a time. `grader pull` fetches times from Canvas and Moodle."
+        )
+    return notes

@@ -1,0 +1,115 @@
+"""Fetching an assignment's submissions into a folder that `grader grade` recognises."""
+
+import shutil
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import UTC
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from grader.errors import GraderError
+from grader.intake.ids import student_id
+from grader.intake.limits import MAX_NAME_BYTES, MAX_UNPACKED_BYTES, MB
+from grader.lms.accounts import Skipped
+from grader.lms.files import write_whole
+from grader.lms.http import Lost, Refused
+from grader.lms.pulled import MANIFEST, Manifest, Pulled, read_manifest
+from grader.lms.remote import Remote, RemoteAttempt
+
+MAX_LOST_IN_A_ROW = 5
+
+
+@dataclass
+class Fetched:
+    new: int = 0
+    known: int = 0
+    failed: list[Skipped] = field(default_factory=list)
+
+
+def pull(
+    remote: Remote,
+    folder: Path,
+    progress: Callable[[list[RemoteAttempt]], Iterable[RemoteAttempt]] = iter,
+) -> Fetched:
+    """Add the attempts that `folder` lacks. One enters the manifest only with all its files."""
+    manifest = _manifest_of(folder, remote)
+    # A student keeps the id of the first pull, even once the LMS has revealed or numbered them.
+    senders = (each.sender for each in manifest.attempts.values())
+    ids = {sender.lms["user"]: sender.student for sender in senders if "user" in sender.lms}
+    attempts = remote.attempts()
+    fetched, lost = Fetched(), 0
+    folder.mkdir(parents=True, exist_ok=True)
+    _save(manifest, folder)
+    try:
+        for attempt in progress(attempts):
+            sender = attempt.sender
+            sender = replace(sender, student=ids.get(sender.lms.get("user", ""), sender.student))
+            assert sender.submitted_at
+            name = f"{student_id(sender.student)} {sender.submitted_at.astimezone(UTC):%F %H%M%S}Z"
+            if (known := manifest.attempts.get(name)) and (folder / name).is_dir():
+                manifest.attempts[name] = replace(known, sender=sender)
+                fetched.known += 1
+                continue
+            manifest.attempts.pop(name, None)
+            try:
+                manifest.attempts[name] = Pulled(sender, _fetch(remote, attempt, folder / name))
+                fetched.new, lost = fetched.new + 1, 0
+            except (Refused, Lost) as error:
+                shutil.rmtree(folder / name)
+                fetched.failed.append(Skipped(f"{sender.student} ({sender.name})", str(error)))
+                if (lost := lost + isinstance(error, Lost)) == MAX_LOST_IN_A_ROW:
+                    raise
+    finally:
+        _save(manifest, folder)
+    return fetched
+
+
+def _manifest_of(folder: Path, remote: Remote) -> Manifest:
+    if not (folder / MANIFEST).exists():
+        if folder.exists() and any(folder.iterdir()):
+            raise GraderError(f"{folder}: it holds other files. Name an empty folder with --to.")
+        return Manifest(remote.address, {})
+    manifest = read_manifest((folder / MANIFEST).read_bytes(), folder)
+    if manifest.source != remote.address:
+        raise GraderError(
+            f"{folder}: it was pulled from {manifest.source}. Name another with --to."
+        )
+    return manifest
+
+
+def _save(manifest: Manifest, folder: Path) -> None:
+    write_whole(folder / MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
+
+
+def _fetch(remote: Remote, attempt: RemoteAttempt, folder: Path) -> list[str]:
+    """Write the attempt's files, and return why a person should look at it."""
+    if folder.exists():
+        shutil.rmtree(folder)  # An interrupted pull has left it.
+    folder.mkdir()
+    flags, room = [], MAX_UNPACKED_BYTES
+    for file in sorted(attempt.files, key=lambda file: file.size):
+        path = folder.joinpath(*(_safe(part) for part in file.path.split("/") if part))
+        if file.size > room:
+            flags.append(
+                f"{file.path} was not fetched: past the limit of {MAX_UNPACKED_BYTES // MB} MB."
+            )
+        elif path.exists() or any(parent.is_file() for parent in path.parents):
+            flags.append(f"{file.path} was not fetched: another file has that name.")
+        else:
+            try:
+                content = remote.download(file)
+            except (Refused, Lost) as error:
+                raise type(error)(f"{file.path}: {error}") from None
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+            room -= file.size
+    return flags
+
+
+def _safe(name: str) -> str:
+    name = (
+        name.replace("\0", "_").encode(errors="replace")[-MAX_NAME_BYTES:].decode(errors="ignore")
+    )
+    return "_" if name in (".", "..") else name

@@ -1,0 +1,117 @@
+"""Carrying out a push, so that it can stop at any point and be run again."""
+
+import fcntl
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from grader.errors import GraderError
+from grader.gradebook.book import Gradebook
+from grader.gradebook.pushes import Push, PushLog
+from grader.lms.accounts import Skipped
+from grader.lms.http import Lost, Refused, pause
+from grader.lms.plan import Change, Plan
+from grader.lms.remote import Remote
+
+ROUNDS = 3
+MAX_LOST_IN_A_ROW = 5
+
+
+@dataclass
+class Pushed:
+    confirmed: int = 0
+    failed: list[Skipped] = field(default_factory=list)
+
+
+@contextmanager
+def only_push(book: Gradebook) -> Iterator[None]:
+    """Two at once would each find no comment, and each post one."""
+    with (book.out / ".push.lock").open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise GraderError(f"{book.out}: another push is running. Wait for it.") from None
+        yield
+
+
+def push(
+    book: Gradebook,
+    remote: Remote,
+    plan: Plan,
+    progress: Callable[[list[Change]], Iterable[Change]] = iter,
+) -> Pushed:
+    log, pushed = PushLog(book.database, remote.address), Pushed()
+    with book.database.transaction():
+        for change in plan.settled:
+            _confirm(log, change)
+    waiting = plan.changes
+    # A request whose reply was lost may still be running, so it is not repeated at once.
+    for round_ in range(ROUNDS):
+        if not waiting:
+            break
+        if round_:
+            pause(round_ + 1)
+        sent = _send_all(remote, log, progress(waiting), pushed)
+        waiting = _read_back(remote, log, sent, pushed) if sent else []
+    for change in waiting:
+        why = f"{change.entry} was sent {ROUNDS} times, but it is not there when read back"
+        pushed.failed.append(Skipped(change.standing.label, why))
+    return pushed
+
+
+def _send_all(
+    remote: Remote, log: PushLog, changes: Iterable[Change], pushed: Pushed
+) -> list[Change]:
+    """Return those that may have arrived."""
+    sent, lost = [], 0
+    for change in changes:
+        try:
+            _send(remote, log, change)
+            lost = 0
+        except Refused as refusal:
+            pushed.failed.append(Skipped(change.standing.label, str(refusal)))
+            continue
+        except Lost as error:
+            if (lost := lost + 1) == MAX_LOST_IN_A_ROW:
+                raise GraderError(f"{error} Push again later: nothing is sent twice.") from None
+        sent.append(change)
+    return sent
+
+
+def _send(remote: Remote, log: PushLog, change: Change) -> None:
+    # Minutes may have passed since the plan was made.
+    now = remote.refresh(change.standing)
+    last, student = log.last(now.user), change.grade.student
+    if conflict := change.conflict(now, last):
+        raise Refused(conflict)
+    report = change.report_for(now, last)
+    if now.entry == change.entry and not report:
+        return
+    intent = Push(now.entry, change.entry, last.report)
+    log.save(now.user, student, intent)
+    try:
+        remote.post(now, change.entry, report, ours=change.overwrite or bool(last.after))
+    except Refused:
+        log.save(now.user, student, last)
+        raise
+    if report:
+        log.save(now.user, student, intent._replace(report=report.digest))
+
+
+def _read_back(remote: Remote, log: PushLog, sent: list[Change], pushed: Pushed) -> list[Change]:
+    """Count what has arrived, and return the rest."""
+    standings = {each.user: each for each in remote.standings()}
+    missing = []
+    for change in sent:
+        now = standings.get(change.standing.user)
+        if now and now.entry == change.entry and not change.report_for(now, log.last(now.user)):
+            _confirm(log, change)
+            pushed.confirmed += 1
+        else:
+            missing.append(change)
+    return missing
+
+
+def _confirm(log: PushLog, change: Change) -> None:
+    digest = change.report.digest if change.report else ""
+    log.save(change.standing.user, change.grade.student, Push(change.entry, change.entry, digest))

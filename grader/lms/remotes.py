@@ -1,0 +1,38 @@
+"""Connecting to the LMSs that have an API."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from grader.course.config import LmsSettings
+from grader.errors import GraderError
+from grader.lms.canvas.api import Canvas
+from grader.lms.choosing import Candidate, choose
+from grader.lms.http import Connection, site_of
+from grader.lms.moodle.api import Moodle
+from grader.lms.remote import Remote
+
+REMOTES: dict[str, type[Remote]] = {"canvas": Canvas, "moodle": Moodle}
+
+
+@contextmanager
+def connected(lms: str, settings: LmsSettings, assignment: str, title: str) -> Iterator[Remote]:
+    """Find the LMS's assignment that stands for ours."""
+    if not settings.url or not settings.course:
+        raise GraderError(
+            f"Say where the course is in {lms.title()}: give --url and --lms-course, or add to "
+            "config.yaml\n  lms:\n    url: https://lms.example.edu\n    course: 1234"
+        )
+    variable = f"{lms.upper()}_TOKEN"
+    token = os.environ.get(variable, "").strip()
+    if not token or not (token.isascii() and token.isprintable()):
+        raise GraderError(f"Put your {lms.title()} access token, and nothing else, in ${variable}.")
+    site = site_of(settings.url)
+
+    def pick(candidates: list[Candidate]) -> Candidate:
+        where = f"{site}, course {settings.course}"
+        wanted = settings.assignments.get(assignment)
+        return choose(candidates, wanted, assignment, title, where=where, option="--lms-assignment")
+
+    with Connection(site, token) as connection:
+        yield REMOTES[lms](connection, settings.course, pick)

@@ -1,0 +1,121 @@
+"""What `grader export` needs to know of one LMS's gradebook file."""
+
+import re
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from grader.errors import GraderError
+from grader.lms.accounts import EXCUSED, Account, Id
+from grader.lms.choosing import Candidate, choose
+from grader.records.grade import Grade
+from grader.records.outline import Outline
+from grader.reports.words import points
+from grader.tables import Row, read_table
+
+_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
+_THOUSANDS = re.compile(r"(?<=\d)[.,\s'](?=\d{3}[.,]\d+$)")
+_EXCUSAL = re.compile(r"ex|excused|exempt(ed)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Column(Candidate):
+    index: int
+    maximum: str  # As it is written.
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Line(Account):
+    row: Row
+
+
+class Sheet(ABC):
+    """An instructor's own export, seen through the column that takes our scores."""
+
+    lms: str
+    id_headings: ClassVar[dict[str, str]]  # By kind of id.
+    other_headings: ClassVar[tuple[str, ...]]  # They help to find the header.
+    where_to_get: str
+    takes_reports = False
+    takes_excusals = False
+    caps_scores = False
+    deducts_lateness = False  # It can be set to.
+
+    def __init__(self, path: Path, wanted: str | None, outline: Outline) -> None:
+        self.table = read_table(path, [*self.id_headings.values(), *self.other_headings])
+        found = {kind: self.table.column(heading) for kind, heading in self.id_headings.items()}
+        self.id_columns = {kind: index for kind, index in found.items() if index is not None}
+        columns = self.columns()
+        if not columns or not self.has_ids():
+            raise GraderError(
+                f"{path}: not a {self.lms.title()} gradebook with a column for points. "
+                f"Download it from {self.where_to_get}."
+            )
+        self.column = self.choose(columns, wanted, outline)
+        self.maximum = number(self.column.maximum) or 0.0
+        if self.maximum <= 0 or re.fullmatch(r"[1-9]\d{0,2}[.,]000", self.column.maximum):
+            raise GraderError(
+                f'{path}: "{self.column.heading}" has no clear maximum to scale the scores to '
+                f'(found "{self.column.maximum}"). Give it points in {self.lms.title()}, download '
+                f"it again from {self.where_to_get}, and use that file as it is."
+            )
+
+    @abstractmethod
+    def columns(self) -> list[Column]:
+        """Return those that hold an assignment's grades."""
+
+    @abstractmethod
+    def lines(self, grades: list[Grade]) -> list[Line]:
+        """Return the students."""
+
+    @abstractmethod
+    def kept_columns(self) -> list[int]:
+        """Return the columns to upload. Another assignment's would undo changes made since."""
+
+    @abstractmethod
+    def steps(self, sheet: Path, reports: Path | None) -> list[str]:
+        """Say where to upload what."""
+
+    def has_ids(self) -> bool:
+        return bool(self.id_columns)
+
+    def choose(self, columns: list[Column], wanted: str | None, outline: Outline) -> Column:
+        return choose(
+            columns, wanted, outline.name, outline.title, where=self.table.path, option="--column"
+        )
+
+    def top_rows(self) -> list[tuple[Row, dict[int, str]]]:
+        return [(self.table.header, {})]
+
+    def cells(self, line: Line, grade: Grade, entry: str) -> dict[int, str]:
+        """Return the cells to change, with a decimal comma if the maximum is written with one."""
+        comma = "," in self.column.maximum[-3:]
+        return {self.column.index: entry.replace(".", ",") if comma else entry}
+
+    def report_path(self, line: Line, grade: Grade) -> str | None:
+        """Return the report's path in the feedback ZIP, where the LMS accepts one."""
+        return None
+
+    def advice(self) -> str:
+        """Return what in this file may have left students unmatched."""
+        return ""
+
+    def ids(self, row: Row) -> list[Id]:
+        return [(kind, plain_id(row[index])) for kind, index in self.id_columns.items()]
+
+    def entry(self, row: Row) -> str:
+        cell = row[self.column.index]
+        if (score := number(cell)) is not None:
+            return points(score)
+        return EXCUSED if _EXCUSAL.fullmatch(cell) else ""
+
+
+def plain_id(cell: str) -> str:
+    """Return an id without Brightspace's "#", or what a spreadsheet adds to a number."""
+    return re.sub(r"^[#']", "", re.sub(r"^(\d+)[.,]00?$", r"\1", cell))
+
+
+def number(cell: str) -> float | None:
+    text = _THOUSANDS.sub("", cell)
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
