@@ -15,6 +15,11 @@ from .versions import Loss, wrong_choice
 Sign = Callable[[Any, list[Function], list[float]], bool]
 
 CHOOSERS = minimiser, online
+LARGE = 100  # Only the cases with huge losses have a least risk above this.
+NOT_INFINITY = (
+    "You go wrong only where every risk is large. Do you start from a fixed number that no risk is "
+    "meant to reach? Some loss will."
+)
 
 
 @wrong_choice("You choose the hypothesis with the most loss. Is more loss better?", *CHOOSERS)
@@ -93,7 +98,11 @@ def took_zero_for_nothing(hypotheses: list[Function], scores: list[float]) -> On
 
 
 def _below(limit: float, hypotheses: list[Function], scores: list[float]) -> OneOf:
-    return least(hypotheses, scores) if min(scores) < limit else OneOf(None, hypotheses[0])
+    """Return the choice of a search that starts at `limit`, with no hypothesis or the first."""
+    found, unset = least(hypotheses, scores), OneOf(None, hypotheses[0])
+    if min(scores) == limit:
+        return OneOf(found, unset)
+    return found if min(scores) < limit else unset
 
 
 @wrong_choice("You start the least risk at 0, which a positive risk never beats.", *CHOOSERS)
@@ -104,6 +113,12 @@ def started_from_zero(hypotheses: list[Function], scores: list[float]) -> OneOf:
 @wrong_choice("You start the least risk at 1, but every risk can be larger than that.", minimiser)
 def started_from_one(hypotheses: list[Function], scores: list[float]) -> OneOf:
     return _below(1, hypotheses, scores)
+
+
+@wrong_choice(NOT_INFINITY, *CHOOSERS)
+def fixed_number_as_infinity(hypotheses: list[Function], scores: list[float]) -> OneOf:
+    found = least(hypotheses, scores)
+    return found if min(scores) < LARGE else OneOf(None, hypotheses[0], found)
 
 
 @minimiser.mistake("The total is not reset, so each hypothesis inherits the loss of those before.")
@@ -138,6 +153,15 @@ class best_resets_the_totals(kept_the_least_total_ever):
         return least(self.hypotheses, totals.tolist())
 
 
+@online.mistake("You keep giving your first answer. Later examples can change which is best.")
+class kept_the_first_answer(kept_the_least_total_ever):
+    answer: OneOf | None = None
+
+    def best(self) -> OneOf:
+        self.answer = self.answer or least(self.hypotheses, self.totals.tolist())
+        return self.answer
+
+
 @online.symptom(
     "One learner alone is right, but two get in each other's way. "
     "Does what a learner remembers belong to it, or to the whole class or module?"
@@ -169,13 +193,10 @@ def sign_in_a_choice(hint: str) -> Callable[[Sign], None]:
     return add
 
 
-@sign_in_a_choice(
-    "You go wrong only where every risk is large. Do you start from a fixed number that no risk is "
-    "meant to reach? Some loss will."
-)
-def fixed_number_as_infinity(answer: Any, hypotheses: list[Function], scores: list[float]) -> bool:
+@sign_in_a_choice(NOT_INFINITY)
+def nothing_beat_the_start(answer: Any, hypotheses: list[Function], scores: list[float]) -> bool:
     unset = isinstance(answer, Raised) and answer.kind in ("UnboundLocalError", "TypeError")
-    return min(scores) >= 10 and (unset or answer in (None, hypotheses[0], hypotheses[-1]))
+    return min(scores) >= LARGE and (unset or answer is hypotheses[-1])
 
 
 @sign_in_a_choice(
@@ -184,7 +205,7 @@ def fixed_number_as_infinity(answer: Any, hypotheses: list[Function], scores: li
 )
 def compared_functions(answer: Any, hypotheses: list[Function], scores: list[float]) -> bool:
     unordered = isinstance(answer, Raised) and "not supported between" in answer.message
-    return unordered and len(set(np.round(scores, 12))) < len(scores)
+    return unordered and len({f"{score:.9g}" for score in scores}) < len(scores)
 
 
 @sign_in_a_choice(

@@ -64,22 +64,23 @@ mnist = typed_in(erm, "MNIST_DIM", "The number of features of an MNIST image.", 
 @exercise(erm.zero_one_loss, points=6)
 def zero_one(rng: Generator, size: int) -> Pair:
     """Score one prediction as right or wrong."""
-    return _same_or_not(size, *rng.choice(10 + size, 2, replace=False).tolist())
+    label, other = rng.choice(10 + size, 2, replace=False).tolist()
+    # By size, not by chance: on no seed is a constant right much more than half of the time.
+    return (label, other) if size % 2 else (label, label)
 
 
 @zero_one.edge(cases=8)
 def words(rng: Generator, size: int) -> Pair:
     """The labels are strings, which may look alike."""
     word = str(rng.choice(["cat", "dog", "spam", "bird", "ship", "frog", "deer", "truck"]))
-    unlike = [word.title(), f"not {word}", word[:-1] + "x", word[::-1]][size // 2 % 4]
-    pair = _same_or_not(size + 1, word, unlike)
-    return pair[::-1] if size % 3 else pair
+    other = [word[::-1], word, word.title(), f"not {word}", word[:-1] + "x"][size % 5]
+    return (word, other) if size % 2 else (other, word)
 
 
 @zero_one.edge(cases=8)
 def truth_values(rng: Generator, size: int) -> Pair:
     """The labels are True and False, 0 and 1, or -1 and 1."""
-    no, yes = [(False, True), (0, 1), (-1, 1)][rng.integers(3)]
+    no, yes = [(False, True), (0, 1), (-1, 1)][size // 4 % 3]
     return [(no, no), (no, yes), (yes, no), (yes, yes)][size % 4]
 
 
@@ -89,11 +90,6 @@ def near_numbers(rng: Generator, size: int) -> Pair:
     n = int(rng.integers(1, 30))
     pairs = [(n, float(n)), (n + 0.25, n), (n * 10**6, n * 10**6 + 1), (-n, n), (n * 999, n * 999)]
     return pairs[size % 5]
-
-
-def _same_or_not(size: int, label: Any, other: Any) -> Pair:
-    # By size, not by chance: on no seed is a constant right much more than half of the time.
-    return (label, label) if size % 2 == 0 else (label, other)
 
 
 zero_one.example("dog", "cat")
@@ -151,7 +147,7 @@ for numeric_loss in squared, absolute:
     numeric_loss.example(212.5, 230.0)
     numeric_loss.edge(cases=3)(exactly_right)
     numeric_loss.edge(cases=8)(other_signs)
-    numeric_loss.edge(cases=4)(small_errors)
+    numeric_loss.edge(cases=6)(small_errors)
     numeric_loss.edge(cases=4)(large_errors)
 
 
@@ -181,8 +177,8 @@ online.expects(leaders)
 
 
 def _with_one_hypothesis(problem: Problem) -> tuple[Any, ...]:
-    # Second where there is a choice, so that the risk is seldom the same in two cases.
-    return problem.hypotheses[:2][-1], *problem[1:]
+    # The second is the winner in some problems and not in others.
+    return problem.hypotheses[1], *problem[1:]
 
 
 def _as_stream(problem: Problem) -> Script:
@@ -223,20 +219,12 @@ def _add_edges(target: Exercise, pose: Callable[[Problem], Any], cases: dict[Dra
 
 ANY_RISK: dict[Draw, int] = {
     problems.word_labels: 4,
-    problems.fractional_losses: 4,
-    problems.huge_losses: 4,
-    problems.tiny_losses: 4,
-    problems.negative_losses: 3,
-    problems.perfect_fit: 4,
+    problems.other_scales: 10,
+    problems.zero_or_below: 6,
     problems.repeated_rows: 2,
 }
-ANY_BATCH: dict[Draw, int] = {problems.one_example: 3, problems.many_examples: 2}
-ANY_CHOICE: dict[Draw, int] = {
-    problems.one_hypothesis: 2,
-    problems.tied_hypotheses: 3,
-    problems.misleading_shortcuts: 3,
-    problems.comeback: 2,
-}
+ANY_BATCH: dict[Draw, int] = {problems.one_or_many_examples: 5}
+ANY_CHOICE: dict[Draw, int] = {problems.one_or_tied_hypotheses: 5, problems.best_only_overall: 5}
 _add_edges(risk, _with_one_hypothesis, ANY_BATCH | ANY_RISK)
 _add_edges(minimiser, tuple, ANY_BATCH | ANY_RISK | ANY_CHOICE)
 _add_edges(online, _as_stream, ANY_RISK | ANY_CHOICE)
@@ -253,13 +241,8 @@ def asked_now_and_then(rng: Generator, size: int) -> Script:
 @online.edge(cases=4)
 def two_learners(rng: Generator, size: int) -> Script:
     """Two learners are in use at the same time."""
-    first = problems.comeback(rng, min(size, 3))
-    # The second is told the opposite, ten times as loudly, about the same or other hypotheses.
-    others = [problems.hypothesis(f"1 * x[{j}]") for j in range(2)]
-    second = Problem(
-        first.hypotheses if size % 2 else others, 10 * first.X[:, ::-1], 10 * first.y, first.loss
-    )
-    return _session([first, second], [1] * len(first.y))
+    tasks = problems.rivals(rng, size)
+    return _session(tasks, [1] * len(tasks[0].y))
 
 
 RENTS = Problem(

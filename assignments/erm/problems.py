@@ -41,14 +41,10 @@ def typical(rng: Generator, size: int) -> Problem | None:
     return _one_winner(_regression(rng, size), size)
 
 
-def one_example(rng: Generator, size: int) -> Problem | None:
-    """There is only one example."""
-    return _one_winner(_regression(rng, size, rows=1), size)
-
-
-def many_examples(rng: Generator, size: int) -> Problem | None:
-    """There are many examples."""
-    return _one_winner(_regression(rng, 2, rows=7 * size - 4), size)
+def one_or_many_examples(rng: Generator, size: int) -> Problem | None:
+    """There is only one example, or there are many."""
+    problem = _regression(rng, size, rows=1) if size < 10 else _regression(rng, 2, rows=7 * size)
+    return _one_winner(problem, size)
 
 
 def word_labels(rng: Generator, size: int) -> Problem | None:
@@ -60,40 +56,34 @@ def word_labels(rng: Generator, size: int) -> Problem | None:
     return _one_winner(Problem(filters, X, y, loss(_MAIL_COSTS)), size)
 
 
-def fractional_losses(rng: Generator, size: int) -> Problem | None:
-    """The data are integers, but the losses are fractions."""
+def other_scales(rng: Generator, size: int) -> Problem | None:
+    """The losses are tiny, huge, or fractions although the data are integers."""
     hypotheses, X, y, _ = _regression(rng, size)
-    scaled = loss(f"{_LOPSIDED} / 100")
-    return _one_winner(Problem(hypotheses, X.astype(int), y.astype(int), scaled), size)
+    if size % 3 == 0:
+        problem = Problem(hypotheses, X.astype(int), y.astype(int), loss(f"{_LOPSIDED} / 100"))
+    elif size % 3 == 1:
+        # Every risk rounds to 0 at six decimals, yet any two differ by ten times a tie's width.
+        errors = list(rng.integers(0, 5, (3, min(_rows(size), 6))))
+        problem = _advisers(rng, errors)._replace(loss=loss(f"1e-7 * {_LOPSIDED}"))
+    else:
+        problem = Problem(hypotheses, X, y, loss(f"1e{15 * size} * (1 + {_LOPSIDED})"))
+    # Never first: code that sees no difference between the risks ends up there.
+    return _one_winner(problem, 1 + size % 2)
 
 
-def huge_losses(rng: Generator, size: int) -> Problem | None:
-    """Every loss is huge."""
-    scaled = loss(f"1e{15 * size} * (1 + {_LOPSIDED})")
-    return _one_winner(_regression(rng, size)._replace(loss=scaled), size)
-
-
-def tiny_losses(rng: Generator, size: int) -> Problem | None:
-    """Every loss is tiny."""
-    # With so few rows, risks that differ do so by over ten times the width of a tie.
-    problem = _regression(rng, min(size, 8))
-    return _one_winner(problem._replace(loss=loss(f"1e-7 * {_LOPSIDED}")), size)
-
-
-def negative_losses(rng: Generator, size: int) -> Problem | None:
-    """Losses can be negative, even for a prediction that is right."""
-    hypotheses, X, y, _ = _regression(rng, size)
+def zero_or_below(rng: Generator, size: int) -> Problem | None:
+    """A hypothesis makes no error at all, or losses can be negative."""
+    hypotheses, X, y, cost = _regression(rng, size)
+    if size % 2 == 0:
+        exact = np.array([hypotheses[0](x) for x in X])
+        return _one_winner(Problem(hypotheses, X, exact, cost), size)
     # A risk of 0 comes first: it is the nearest to zero, and yet not the least.
-    problem = Problem([hypothesis("0"), *hypotheses], X, y, loss("y_pred * (1 - y_true)"))
+    hypotheses.insert(0, hypothesis("0"))
+    # One prediction is right, and has a loss all the same.
+    y[0] = hypotheses[1](X[0])
+    problem = Problem(hypotheses, X, y, loss("y_pred * (1 - y_true)"))
     scores = risks(*problem)
-    return problem if min(scores) < 0 and len(set(scores)) == len(scores) else None
-
-
-def perfect_fit(rng: Generator, size: int) -> Problem | None:
-    """A hypothesis makes no error at all."""
-    hypotheses, X, _, cost = _regression(rng, size)
-    y = np.array([hypotheses[0](x) for x in X])
-    return _one_winner(Problem(hypotheses, X, y, cost), size)
+    return problem if scores[1] < 0 and len(set(scores)) == len(scores) and y[0] > 1 else None
 
 
 def repeated_rows(rng: Generator, size: int) -> Problem:
@@ -107,20 +97,20 @@ def repeated_rows(rng: Generator, size: int) -> Problem:
     return Problem(guesses, X, y if size % 2 else y[::-1].copy(), loss())
 
 
-def one_hypothesis(rng: Generator, size: int) -> Problem:
-    """There is only one hypothesis."""
-    problem = _regression(rng, size)
-    return problem._replace(hypotheses=problem.hypotheses[:1])
-
-
-def tied_hypotheses(rng: Generator, size: int) -> Problem:
-    """Several hypotheses tie for the least risk."""
+def one_or_tied_hypotheses(rng: Generator, size: int) -> Problem:
+    """There is only one hypothesis, or several tie for the least risk."""
     errors = rng.integers(0, 4, _rows(size))
-    return _advisers(rng, [errors + 1, errors, np.roll(errors, 1), errors + 2][: 3 + size % 2])
+    table = [errors + 1, errors, np.roll(errors, 1), errors + 2]
+    return _advisers(rng, table[: (1, 3, 4)[size % 3]])
+
+
+def best_only_overall(rng: Generator, size: int) -> Problem:
+    """The best hypothesis overall is not the best on most examples, or only catches up late."""
+    return misleading_shortcuts(rng, size) if size % 2 else comeback(rng, size)
 
 
 def misleading_shortcuts(rng: Generator, size: int) -> Problem:
-    """The best hypothesis overall is not the best on most examples, nor on the first or last."""
+    """Return a problem whose winner is not the best on most examples, or on the first or last."""
     # The first wins. The second has the smallest worst error; the others are right more often.
     errors = np.array([[6, 0, 6], [4, 5, 4], [-5, 0, 0], [0, 0, -5]])
     padded = np.insert(errors, [1] * (size // 3), 1, axis=1)
@@ -128,10 +118,20 @@ def misleading_shortcuts(rng: Generator, size: int) -> Problem:
 
 
 def comeback(rng: Generator, size: int) -> Problem:
-    """A hypothesis that starts badly takes the lead only on the last example."""
+    """Return a problem whose winner takes the lead only on the last example."""
     lead = size if size <= 3 else 3 * size
-    early = np.array([0] * lead + [1] * lead + [1])
-    return _advisers(rng, [early, 1 - early][:: rng.choice([1, -1])])
+    early = np.array([0] * lead + [2] * (lead + 1))
+    return _advisers(rng, [early, 2 - early][:: rng.choice([1, -1])])
+
+
+def rivals(rng: Generator, size: int) -> list[Problem]:
+    """Return two problems with opposite winners, where the second's losses drown the first's."""
+    right = np.zeros(2 + size // 4)
+    first = _advisers(rng, [right, right + 1])
+    if size % 2:
+        return [first, _advisers(rng, [right + 9, right])]
+    others = [hypothesis("x[0] - 1"), hypothesis("x[1] + 1")]
+    return [first, first._replace(hypotheses=others, loss=loss("9 * (y_true - y_pred)"))]
 
 
 def _rows(size: int) -> int:
@@ -140,9 +140,9 @@ def _rows(size: int) -> int:
 
 def _regression(rng: Generator, size: int, rows: int | None = None) -> Problem:
     rows, features = rows or _rows(size), min(1 + size // 2, 3)
-    lines = [(slope, j, b) for slope in (1, 2, -1, -2) for j in range(features) for b in range(4)]
-    chosen = [lines[i] for i in rng.permutation(len(lines))[: 3 + size // 6]]
-    hypotheses = [hypothesis(f"{slope} * x[{j}] + {b}") for slope, j, b in chosen]
+    terms = [f"{slope}x[{j}]" for slope in ("", "2 * ", "-", "-2 * ") for j in range(features)]
+    lines = [term + offset for term in terms for offset in ("", " + 1", " + 2", " + 3")]
+    hypotheses = [hypothesis(lines[i]) for i in rng.permutation(len(lines))[: 3 + size // 6]]
     X = rng.integers(0 if size <= 3 else -4, 5, (rows, features)).astype(float)
     y = rng.integers(0 if size <= 3 else -6, 7, rows).astype(float)
     return Problem(hypotheses, X if size <= 8 else X / 2, y, loss())

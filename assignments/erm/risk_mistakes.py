@@ -9,7 +9,7 @@ from grader import Function
 from reference.erm import absolute_loss, empirical_risk, squared_loss, zero_one_loss
 
 from .exercises import minimiser, online, risk
-from .versions import Loss, Pairs, losses, mean_loss, wrong_score
+from .versions import Loss, Pairs, first_least, losses, mean_loss, wrong_score
 
 ALL = risk, minimiser, online
 
@@ -30,15 +30,29 @@ def divided_by_one_less(pairs: Pairs, loss: Loss) -> Any:
 
 
 @wrong_score(
-    "Your division drops the fraction. A risk need not be a whole number.", risk, minimiser
+    "Your division drops the fraction. A risk need not be a whole number.",
+    risk,
+    minimiser,
+    choose=first_least,
 )
 def floor_division(pairs: Pairs, loss: Loss) -> Any:
     return sum(losses(pairs, loss)) // len(pairs)
 
 
-@wrong_score("Each loss loses its fraction. Are you keeping the losses as integers?", *ALL)
-def losses_kept_as_integers(pairs: Pairs, loss: Loss) -> float:
+INTEGERS = "Each loss loses its fraction. Are you keeping the losses as integers?"
+
+
+@wrong_score(INTEGERS, *ALL, choose=first_least)
+def losses_made_whole(pairs: Pairs, loss: Loss) -> float:
     return fmean(map(int, losses(pairs, loss)))
+
+
+@wrong_score(INTEGERS, *ALL, choose=first_least)
+def stored_in_an_integer_array(pairs: Pairs, loss: Loss) -> Any:
+    total = np.zeros(1, dtype=int)
+    for each in losses(pairs, loss):
+        total[0] += each
+    return total[0] / len(pairs)
 
 
 @wrong_score("`loss` takes the prediction first and the true label second. Order matters.", *ALL)
@@ -182,3 +196,18 @@ def called_loss_on_all_rows(h: Function, X: Any, y: Any, loss: Loss) -> Any:
 @risk.mistake("You give `loss` the row itself. What should it compare with the label?")
 def never_called_h(h: Function, X: Any, y: Any, loss: Loss) -> Any:
     return np.mean([loss(x, label) for x, label in zip(X, y, strict=True)])
+
+
+@risk.mistake("Your array of losses takes its type from `y`, which may hold integers or strings.")
+def stored_like_the_labels(h: Function, X: Any, y: Any, loss: Loss) -> Any:
+    stored = np.zeros_like(y)
+    stored[:] = [loss(h(x), label) for x, label in zip(X, y, strict=True)]
+    return stored.mean()
+
+
+@risk.symptom(
+    "Your answers are slightly too near to 0. Do you add a small number to the denominator? "
+    "There is always an example, so none is needed."
+)
+def padded_the_denominator(answer: Any, h: Function, X: Any, y: Any, loss: Loss) -> bool:
+    return bool(0.99 < answer / empirical_risk(h, X, y, loss) < 1)

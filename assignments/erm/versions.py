@@ -57,9 +57,14 @@ def _add(hint: str, name: str, targets: tuple[Exercise, ...], score: Score, choo
         target.mistake(hint)(version)
 
 
-def wrong_score(hint: str, *targets: Exercise) -> Callable[[Score], None]:
+def first_least(hypotheses: list[Function], scores: list[float]) -> Function:
+    """Choose for a score so coarse that, with any tie allowed, it would fit unrelated bugs too."""
+    return hypotheses[scores.index(min(scores))]
+
+
+def wrong_score(hint: str, *targets: Exercise, choose: Choice = least) -> Callable[[Score], None]:
     """Add a wrong way to score one hypothesis to each of the exercises."""
-    return lambda score: _add(hint, score.__name__, targets, score, least)
+    return lambda score: _add(hint, score.__name__, targets, score, choose)
 
 
 def wrong_choice(hint: str, *targets: Exercise) -> Callable[[Choice], None]:

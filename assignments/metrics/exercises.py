@@ -54,8 +54,7 @@ def unused_labels(rng: Generator, size: int) -> Table | None:
 @matrix.edge(cases=4)
 def label_in_one_list(rng: Generator, size: int) -> Table:
     """A label is never predicted, or is predicted but never true."""
-    draw = in_turn([predictions.never_true, predictions.never_predicted], size)
-    y_true, y_pred, _ = draw(rng, size)
+    y_true, y_pred, _ = predictions.only(rng, size, in_turn(["fp", "fn"], size), "tn")
     return y_true, y_pred, sorted({*y_true, *y_pred})
 
 
@@ -123,18 +122,10 @@ ANY_SCORE = {
     predictions.look_alike_labels: 4,
     predictions.other_codes: 5,
     predictions.many_classes: 5,
-    predictions.all_wrong: 2,
-    predictions.all_right: 2,
-    predictions.one_example: 4,
-    predictions.long_lists: 1,
+    predictions.extremes: 8,
+    predictions.one_or_many_examples: 5,
 }
-ONE_AGAINST_THE_REST = {
-    predictions.falsy_positive: 4,
-    predictions.never_predicted: 2,
-    predictions.never_true: 2,
-    predictions.nowhere: 2,
-    predictions.one_class_only: 2,
-}
+ONE_AGAINST_THE_REST = {predictions.falsy_positive: 4, predictions.positive_is_missing: 5}
 for generator, cases in ANY_SCORE.items():
     accuracy.edge(cases=cases)(_without_positive(generator))
 for score in counts, precision, recall, f1:

@@ -71,47 +71,24 @@ def many_classes(rng: Generator, size: int) -> Predictions:
     return with_counts(rng, counts._replace(tn=counts.tn or 1), in_turn(CLASSES, size))
 
 
-def never_predicted(rng: Generator, size: int) -> Predictions:
-    """The positive label is never predicted."""
-    return _only(rng, size, "fn", "tn")
+def positive_is_missing(rng: Generator, size: int) -> Predictions:
+    """The positive label is never predicted, never true, or in neither list."""
+    return only(rng, size, *in_turn([("fp", "tn"), ("fn", "tn"), ("tn",)], size))
 
 
-def never_true(rng: Generator, size: int) -> Predictions:
-    """No example is truly positive, though some are predicted to be."""
-    return _only(rng, size, "fp", "tn")
+def extremes(rng: Generator, size: int) -> Predictions:
+    """Every prediction is right, or every one is wrong, or a list holds only one label."""
+    cells = [("tp", "fp"), ("fp", "fn"), ("tp", "fn"), ("tp", "tn")]
+    return only(rng, size, *in_turn(cells, size))
 
 
-def nowhere(rng: Generator, size: int) -> Predictions:
-    """The positive label is in neither list."""
-    return _only(rng, size, "tn")
-
-
-def all_wrong(rng: Generator, size: int) -> Predictions:
-    """Every prediction is wrong."""
-    return _only(rng, size, "fp", "fn")
-
-
-def all_right(rng: Generator, size: int) -> Predictions:
-    """Every prediction is right."""
-    return _only(rng, size, "tp", "tn")
-
-
-def one_class_only(rng: Generator, size: int) -> Predictions:
-    """Every example is truly positive, or every one is predicted to be."""
-    return _only(rng, size, "tp", in_turn(["fp", "fn"], size))
-
-
-def one_example(rng: Generator, size: int) -> Predictions:
-    """There is only one example."""
+def one_or_many_examples(rng: Generator, size: int) -> Predictions:
+    """There is only one example, or there are hundreds."""
+    if size >= 20:
+        # Counts past 255 overflow a byte, and such low scores show a padded denominator.
+        return with_counts(rng, Counts(1, 270, 280, 260), (1, 0))
     counts = in_turn([Counts(0, 1, 0, 0), Counts(1, 0, 0, 0), Counts(0, 0, 1, 0)], size)
     return with_counts(rng, counts, _any_two_labels(rng))
-
-
-def long_lists(rng: Generator, size: int) -> Predictions:
-    """The lists are long, and few of the positives are found."""
-    # Counts past 255 overflow a byte, and scores this small show a number added to a denominator.
-    many = 1 + 2 * size**2 // 3
-    return with_counts(rng, Counts(1, many, many + 1, many), (1, 0))
 
 
 def _telling_counts(rng: Generator, size: int) -> Counts:
@@ -122,11 +99,12 @@ def _telling_counts(rng: Generator, size: int) -> Counts:
     return Counts(*small[rng.integers(len(small))])
 
 
-def _only(rng: Generator, size: int, *cells: str) -> Predictions:
+def only(rng: Generator, size: int, *cells: str) -> Predictions:
+    """Return examples of just these kinds, such as "fp" and "tn"."""
     counts = {cell: int(rng.integers(1, 3 + size // 4)) for cell in cells}
     return with_counts(rng, Counts(0, 0, 0, 0)._replace(**counts), _any_two_labels(rng))
 
 
 def _any_two_labels(rng: Generator) -> Sequence[Any]:
-    options = [*YES_NO, *CODES, *LOOK_ALIKES[:2]]
+    options = [*YES_NO, (True, False), ("spam", "ham"), ("ill", "well")]
     return options[rng.integers(len(options))]

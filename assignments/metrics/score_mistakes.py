@@ -197,6 +197,16 @@ def recall_rounded_down(c: Counts) -> int:
     return c.tp // (c.tp + c.fn)
 
 
+@formula("You give 0.0 when one count is zero. Only a zero denominator calls for that.", precision)
+def zero_without_false_positives(c: Counts) -> float:
+    return _precision(c) if c.fp else 0.0
+
+
+@formula("You give 0.0 when one count is zero. Only a zero denominator calls for that.", recall)
+def zero_without_false_negatives(c: Counts) -> float:
+    return _recall(c) if c.fn else 0.0
+
+
 @formula("That is the ordinary mean. F1 is the harmonic mean, which a low score drags down.", f1)
 def arithmetic_mean(c: Counts) -> float:
     return (_precision(c) + _recall(c)) / 2

@@ -43,19 +43,21 @@ def _complaint(answer: Any, *inputs: Any) -> str:
 
 
 @in_every_split(
-    "Your first part has the size of the test set. Training comes first, "
-    "and `test_fraction` is the share of the second."
-)
-def swapped_train_and_test(train: Part, test: Part, n: int, fraction: float) -> bool:
-    return is_partition(train, test, n) and abs(len(train) - n * fraction) < 1
-
-
-@in_every_split(
     "When the test size rounds to 0, everything lands in your test part. "
     "Counting 0 from the end of a list is the same as counting 0 from its start."
 )
 def sliced_from_minus_zero(train: Part, test: Part, n: int, fraction: float) -> bool:
     return n * fraction < 1 and not train and len(test) == n
+
+
+@in_every_split(
+    "Your first part has the size of the test set. Training comes first, "
+    "and `test_fraction` is the share of the second."
+)
+def swapped_train_and_test(train: Part, test: Part, n: int, fraction: float) -> bool:
+    return is_partition(train, test, n) and abs(len(train) - n * fraction) < 1 <= abs(
+        len(test) - n * fraction
+    )
 
 
 @in_every_split("Your test part is one too large, even where its size needs no rounding.")
@@ -134,3 +136,15 @@ def never_shuffled(answer: Any, n: int, fraction: float, *seeds: int) -> bool:
 )
 def ignored_the_seed(answer: Any, *inputs: Any) -> bool:
     return "all gave the same" in _complaint(answer, *inputs)
+
+
+@split.symptom("Only where your test part starts is random. Draw each of its indices at random.")
+def took_a_block(answer: Any, *inputs: Any) -> bool:
+    return "evenly spaced" in _complaint(answer, *inputs)
+
+
+@split.symptom(
+    "Some index always lands in the same part. Check both ends of the range you draw from."
+)
+def index_never_drawn(answer: Any, *inputs: Any) -> bool:
+    return "is in the same part" in _complaint(answer, *inputs)

@@ -1,0 +1,303 @@
+# Buggy answers as students write them. Each section is graded alone, after the lines above the
+# first one. Its heading gives the exercise, then the mistake to be named ("-" for none).
+import math
+import sys
+
+import numpy as np
+
+
+def mean_loss(h, X, y, loss):
+    return np.mean([loss(h(a), b) for a, b in zip(X, y)])
+
+
+class Totals:
+    def __init__(self, hypotheses, loss):
+        self.hs, self.loss, self.totals = hypotheses, loss, [0] * len(hypotheses)
+
+    def update(self, x, y):
+        for i, h in enumerate(self.hs):
+            self.totals[i] += self.loss(h(x), y)
+
+    def best(self):
+        return self.hs[np.argmin(self.totals)]
+
+
+# --- feature_dimension ignored_the_channels
+def feature_dimension(height, width, channels):
+    return np.zeros((height, width)).size
+# --- feature_dimension assumed_three_channels
+def feature_dimension(height, width, channels):
+    return 3 * width * height
+# --- feature_dimension -
+def feature_dimension(height, width, channels):
+    return height * width * (3 if channels > 1 else 1)
+# --- feature_dimension -
+def feature_dimension(height, width, channels):
+    return np.prod(np.array([height, width, channels]), dtype=np.int16)
+# --- CIFAR10_DIM ignored_the_channels
+CIFAR10_DIM = 32 * 32
+# --- CIFAR10_DIM added_the_sizes
+CIFAR10_DIM = 32 + 32 + 3
+# --- MNIST_DIM assumed_colour
+MNIST_DIM = 28 * 28 * 3
+# --- MNIST_DIM gave_the_shape
+MNIST_DIM = (28, 28)
+# --- zero_one_loss scored_matches
+def zero_one_loss(y_pred, y_true):
+    return y_pred == y_true
+# --- zero_one_loss compared_identity
+def zero_one_loss(y_pred, y_true):
+    return 0 if y_pred is y_true else 1
+# --- zero_one_loss subtracted_the_labels
+def zero_one_loss(y_pred, y_true):
+    return abs(y_true - y_pred)
+# --- zero_one_loss compared_by_subtracting
+def zero_one_loss(y_pred, y_true):
+    return 1 if abs(y_true - y_pred) > 0 else 0
+# --- zero_one_loss compared_as_text
+def zero_one_loss(y_pred, y_true):
+    return 0 if str(y_pred) == str(y_true) else 1
+# --- zero_one_loss -
+def zero_one_loss(y_pred, y_true):
+    if isinstance(y_pred, str):
+        return int(y_pred.lower() != y_true.lower())
+    return int(y_pred != y_true)
+# --- zero_one_loss -
+def zero_one_loss(y_pred, y_true):
+    return 0 if y_pred and y_pred == y_true else 1
+# --- squared_loss used_the_caret
+def squared_loss(y_pred, y_true):
+    return (y_true - y_pred) ^ 2
+# --- squared_loss halved
+def squared_loss(y_pred, y_true):
+    return 0.5 * (y_pred - y_true) ** 2
+# --- squared_loss squared_one_term
+def squared_loss(y_pred, y_true):
+    return y_true - y_pred ** 2
+# --- squared_loss rounded
+def squared_loss(y_pred, y_true):
+    return round((y_pred - y_true) ** 2, 6)
+# --- absolute_loss kept_the_sign
+def absolute_loss(y_pred, y_true):
+    return y_true - y_pred
+# --- absolute_loss distance_between_sizes
+def absolute_loss(y_pred, y_true):
+    return abs(abs(y_true) - abs(y_pred))
+# --- absolute_loss charged_one_side
+def absolute_loss(y_pred, y_true):
+    return y_pred - y_true if y_pred > y_true else 0
+# --- absolute_loss no_return_on_some_paths
+def absolute_loss(y_pred, y_true):
+    if y_pred > y_true:
+        return y_pred - y_true
+    elif y_pred < y_true:
+        return y_true - y_pred
+# --- empirical_risk forgot_to_average
+def empirical_risk(h, X, y, loss):
+    return np.sum([loss(h(X[i]), y[i]) for i in range(len(y))])
+# --- empirical_risk swapped_the_loss_arguments
+def empirical_risk(h, X, y, loss):
+    return np.mean([loss(t, h(x)) for x, t in zip(X, y)])
+# --- empirical_risk divided_by_every_entry
+def empirical_risk(h, X, y, loss):
+    return sum(loss(h(x), t) for x, t in zip(X, y)) / X.size
+# --- empirical_risk called_h_on_all_rows
+def empirical_risk(h, X, y, loss):
+    return np.mean(loss(h(X), y))
+# --- empirical_risk called_loss_on_all_rows
+def empirical_risk(h, X, y, loss):
+    predictions = np.array([h(x) for x in X])
+    return loss(predictions, y).mean()
+# --- empirical_risk always_zero_one_loss
+def empirical_risk(h, X, y, loss):
+    return np.mean([h(x) != t for x, t in zip(X, y)])
+# --- empirical_risk skipped_the_last_example
+def empirical_risk(h, X, y, loss):
+    return sum(loss(h(X[i]), y[i]) for i in range(len(X) - 1)) / len(X)
+# --- empirical_risk divided_by_one_less
+def empirical_risk(h, X, y, loss):
+    total = 0
+    for i, x in enumerate(X):
+        total += loss(h(x), y[i])
+    return total / i
+# --- empirical_risk stored_like_the_labels
+def empirical_risk(h, X, y, loss):
+    losses = np.zeros_like(y)
+    for i, x in enumerate(X):
+        losses[i] = loss(h(x), y[i])
+    return losses.mean()
+# --- empirical_risk -
+def empirical_risk(h, X, y, loss):
+    labels = {tuple(x): t for x, t in zip(X, y)}
+    return np.mean([loss(h(x), t) for x, t in labels.items()])
+# --- empirical_risk padded_the_denominator
+def empirical_risk(h, X, y, loss):
+    return sum(loss(h(x), t) for x, t in zip(X, y)) / (len(y) + 1e-5)
+# --- erm chose_the_worst
+def erm(hypotheses, X, y, loss):
+    return sorted(hypotheses, key=lambda h: mean_loss(h, X, y, loss))[-1]
+# --- erm returned_the_index
+def erm(hypotheses, X, y, loss):
+    return np.argmin([mean_loss(h, X, y, loss) for h in hypotheses])
+# --- erm fixed_number_as_infinity
+def erm(hypotheses, X, y, loss):
+    best, lowest = None, sys.maxsize
+    for h in hypotheses:
+        if mean_loss(h, X, y, loss) < lowest:
+            best, lowest = h, mean_loss(h, X, y, loss)
+    return best
+# --- erm nothing_beat_the_start
+def erm(hypotheses, X, y, loss):
+    lowest = 1e100
+    for h in hypotheses:
+        if mean_loss(h, X, y, loss) < lowest:
+            best, lowest = h, mean_loss(h, X, y, loss)
+    return best
+# --- erm started_from_one
+def erm(hypotheses, X, y, loss):
+    best, lowest = None, 1.0
+    for h in hypotheses:
+        if mean_loss(h, X, y, loss) <= lowest:
+            best, lowest = h, mean_loss(h, X, y, loss)
+    return best
+# --- erm compared_functions
+def erm(hypotheses, X, y, loss):
+    return min((mean_loss(h, X, y, loss), h) for h in hypotheses)[1]
+# --- erm took_zero_for_nothing
+def erm(hypotheses, X, y, loss):
+    best = lowest = None
+    for h in hypotheses:
+        risk = mean_loss(h, X, y, loss)
+        if not lowest or risk < lowest:
+            best, lowest = h, risk
+    return best
+# --- erm always_the_last
+def erm(hypotheses, X, y, loss):
+    best, lowest = None, math.inf
+    for h in hypotheses:
+        if mean_loss(h, X, y, loss) < lowest:
+            best = h
+    return best
+# --- erm stopped_at_zero
+def erm(hypotheses, X, y, loss):
+    best, lowest = None, math.inf
+    for h in hypotheses:
+        risk = mean_loss(h, X, y, loss)
+        if risk == 0:
+            return h
+        if risk < lowest:
+            best, lowest = h, risk
+    return best
+# --- erm blurred_close_risks
+def erm(hypotheses, X, y, loss):
+    return min(hypotheses, key=lambda h: round(mean_loss(h, X, y, loss), 6))
+# --- erm skipped_the_first_example
+def erm(hypotheses, X, y, loss):
+    return min(hypotheses, key=lambda h: sum(loss(h(X[i]), y[i]) for i in range(1, len(y))))
+# --- erm swapped_the_loss_arguments
+def erm(hypotheses, X, y, loss):
+    return min(hypotheses, key=lambda h: sum(loss(t, h(x)) for x, t in zip(X, y)))
+# --- erm -
+def erm(hypotheses, X, y, loss):
+    return min(hypotheses, key=lambda h: mean_loss(h, X[:100], y[:100], loss))
+# --- OnlineERM only_the_last_example
+class OnlineERM(Totals):
+    def update(self, x, y):
+        self.totals = [self.loss(h(x), y) for h in self.hs]
+# --- OnlineERM returned_the_index
+class OnlineERM(Totals):
+    def best(self):
+        return self.totals.index(min(self.totals))
+# --- OnlineERM learners_share_state
+class OnlineERM(Totals):
+    totals = {}
+
+    def __init__(self, hypotheses, loss):
+        self.hs, self.loss = hypotheses, loss
+
+    def update(self, x, y):
+        for h in self.hs:
+            self.totals[h] = self.totals.get(h, 0) + self.loss(h(x), y)
+
+    def best(self):
+        return min(self.hs, key=self.totals.get)
+# --- OnlineERM learners_share_state
+class OnlineERM(Totals):
+    def __init__(self, hypotheses, loss):
+        self.hs, self.loss = hypotheses, loss
+        OnlineERM.totals = [0] * len(hypotheses)
+# --- OnlineERM -
+class OnlineERM:
+    seen = []
+
+    def __init__(self, hypotheses, loss):
+        self.hs, self.loss = hypotheses, loss
+
+    def update(self, x, y):
+        self.seen.append((x, y))
+
+    def best(self):
+        return min(self.hs, key=lambda h: sum(self.loss(h(x), y) for x, y in self.seen))
+# --- OnlineERM stored_in_an_integer_array
+class OnlineERM(Totals):
+    def __init__(self, hypotheses, loss):
+        self.hs, self.loss = hypotheses, loss
+        self.totals = np.array([0] * len(hypotheses))
+# --- OnlineERM kept_the_least_total_ever
+class OnlineERM(Totals):
+    lowest = math.inf
+
+    def best(self):
+        return self.leader
+
+    def update(self, x, y):
+        super().update(x, y)
+        for h, total in zip(self.hs, self.totals):
+            if total < self.lowest:
+                self.leader, self.lowest = h, total
+# --- OnlineERM best_resets_the_totals
+class OnlineERM(Totals):
+    def best(self):
+        h = super().best()
+        self.totals = [0] * len(self.hs)
+        return h
+# --- OnlineERM older_examples_fade
+class OnlineERM(Totals):
+    def update(self, x, y):
+        self.totals = [(t + self.loss(h(x), y)) / 2 for t, h in zip(self.totals, self.hs)]
+# --- OnlineERM fixed_number_as_infinity
+class OnlineERM(Totals):
+    def best(self):
+        best, lowest = None, 999999
+        for h, total in zip(self.hs, self.totals):
+            if total < lowest:
+                best, lowest = h, total
+        return best
+# --- OnlineERM compared_functions
+class OnlineERM(Totals):
+    def best(self):
+        return sorted(zip(self.totals, self.hs))[0][1]
+# --- OnlineERM kept_the_first_answer
+class OnlineERM(Totals):
+    cached = None
+
+    def best(self):
+        if self.cached is None:
+            self.cached = super().best()
+        return self.cached
+# --- OnlineERM -
+class OnlineERM(Totals):
+    def update(self, x, y):
+        self.seen = (getattr(self, "seen", []) + [(x, y)])[-100:]
+        self.totals = [sum(self.loss(h(a), b) for a, b in self.seen) for h in self.hs]
+# --- OnlineERM -
+class OnlineERM(Totals):
+    def update(self, x, y):
+        for i, h in enumerate(self.hs):
+            self.totals[i] += 0.99 * self.loss(h(x), y) - 0.01 * self.totals[i]
+# --- OnlineERM -
+class OnlineERM(Totals):
+    def best(self):
+        h = super().best()
+        self.totals.sort()
+        return h
