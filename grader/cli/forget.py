@@ -22,17 +22,18 @@ def forget(student: str, yes: bool, out: Path) -> None:
     from grader.reports.words import counted
 
     with Gradebook(out) as book:
-        known = erasing.known_students(book)
-        if student in known and not yes and sys.stdin.isatty():
-            click.confirm(f"Erase all that {out} holds on {student}, for good?", abort=True)
-        removed = erasing.forget(book, student) if student in known else None
+        known, ids = erasing.known_students(book), erasing.ids_of(book, student)
+        whom = " or ".join(sorted(ids))
+        if ids and not yes and sys.stdin.isatty():
+            click.confirm(f"Erase all that {out} holds on {whom}, for good?", abort=True)
+        removed = erasing.forget(book, ids)
         # Even for a student who is gone, so that running it again ends an interrupted job.
         book.database.scrub()
         for assignment in book.assignments():
             publish(book, assignment)
-    if removed is None:
+    if not ids:
         raise GraderError(f'{out}: no student "{student}". {did_you_mean(student, known)[:200]}')
     click.echo(
-        f"Forgot {student}, with {counted(removed, 'attempt')}. Remove them yourself from the "
+        f"Forgot {whom}, with {counted(removed, 'attempt')}. Remove them yourself from the "
         "submissions, the roster, any extension or excusal, and files that you exported."
     )

@@ -46,8 +46,7 @@ class Grading:
             roster = book.roster()
         self.max_score = round(sum(round(item.points, 2) for item in self.outline.items), 2)
         self._lateness = self.outline.lateness or Lateness()
-        self._roster = {other.casefold(): row for row in roster for other in row.other_ids}
-        self._roster |= {row.student.casefold(): row for row in roster}
+        self._roster = {each: row for row in roster for each in row.ids}
         present = {self._roster.get(each.casefold()) for each in self.attempts}
         self.students = sorted([*self.attempts, *(r.student for r in roster if r not in present)])
 

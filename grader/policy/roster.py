@@ -1,11 +1,15 @@
 """Reading the list of enrolled students."""
 
+import re
+from collections import Counter
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from grader.errors import GraderError
 from grader.intake.ids import student_id
 from grader.records.grade import Enrolled
-from grader.tables import Row, Table, heading_key, read_table
+from grader.tables import Table, heading_key, read_table
 
 # The first of these that a row fills in is the student's id.
 IDS = (
@@ -40,22 +44,35 @@ def read_roster(path: Path) -> list[Enrolled]:
         name = " ".join((row[whole] or " ".join(row[part] for part in parts)).split())
         if row.cells == table.header.cells or heading_key(name) == "pointspossible":
             continue
-        if not (ids := _ids(row, id_columns)):
+        # Brightspace writes "#ada".
+        if not (given := [text for c in id_columns if (text := row[c].removeprefix("#"))]):
             if name:
                 raise GraderError(f'{path}, line {row.line}: "{name}" has no id. Fill it in.')
             continue
+        if re.fullmatch(r"\d[.,]\d+E\+\d+", given[0]):
+            raise GraderError(
+                f"{path}, line {row.line}: a spreadsheet has rounded an id to {given[0]}. "
+                "Download the list again."
+            )
+        ids = _ids(given)
         entry = Enrolled(ids[0], name or None, tuple(ids[1:]))
         if roster.setdefault(entry.student.casefold(), entry) != entry:
             raise GraderError(f'{path}, line {row.line}: a second student has the id "{ids[0]}".')
-    return list(roster.values())
+    return _without_shared_ids(list(roster.values()))
 
 
 def _columns(table: Table, headings: list[str]) -> list[int]:
     return [column for column in map(table.column, headings) if column is not None]
 
 
-def _ids(row: Row, columns: list[int]) -> list[str]:
-    # Brightspace writes "#ada".
-    given = [text for column in columns if (text := row[column].removeprefix("#"))]
-    given += [text.partition("@")[0] for text in given if "@" in text[1:]]
-    return list(dict.fromkeys(map(student_id, given)))
+def _ids(given: list[str]) -> list[str]:
+    mailboxes = [text.partition("@")[0] for text in given if "@" in text[1:]]
+    return list(dict.fromkeys(map(student_id, given + mailboxes)))
+
+
+def _without_shared_ids(roster: list[Enrolled]) -> list[Enrolled]:
+    holders = Counter(each for row in roster for each in set(row.ids))
+    return [
+        replace(row, other_ids=tuple(i for i in row.other_ids if holders[i.casefold()] == 1))
+        for row in roster
+    ]

@@ -84,4 +84,6 @@ def _extended(deadline: datetime, text: str) -> datetime:
         return deadline + extra
     if re.fullmatch(r"\+?[\d.]{0,4}", text.strip()):
         raise ValueError(f'The extension "{text}" should be a date, or a length such as "2 days"')
-    return read_moment(text, deadline.tzinfo)
+    if (extended := read_moment(text, deadline.tzinfo)).year < deadline.year:
+        raise ValueError(f'The extension "{text}" lies in a year before the deadline')
+    return extended

@@ -53,6 +53,8 @@ def read_moment(text: str, zone: tzinfo | None) -> datetime:
     if not re.search(r"(?<![\d:])\d{4}", rest):
         raise ValueError(f'"{text}" needs a year of four digits. {_EXAMPLE}')
     readings = _readings(rest, text)
+    if re.match(r"\d{4}[./-](1[3-9]|[23]\d)", rest):
+        raise ValueError(f'"{text}" is not a date: the month follows the year. {_EXAMPLE}')
     if len({moment.date() for moment in readings}) > 1:
         raise ValueError(f'"{text}" could be more than one day. {_EXAMPLE}')
     if zone is None:

@@ -24,6 +24,7 @@ def create_app(shared: Site) -> Flask:
     app.extensions["site"] = shared
     with app.app_context():
         app.config.update(
+            PROVIDE_AUTOMATIC_OPTIONS=False,
             MAX_CONTENT_LENGTH=LARGEST_FORM,
             SECRET_KEY=secrets.token_bytes(),  # The session holds only passing messages.
             SESSION_COOKIE_NAME=access.cookie_name("messages"),
@@ -85,6 +86,7 @@ def _show_error(error: GraderError | HTTPException) -> tuple[str, int] | Respons
     if "who" not in g:
         return Response("The gradebook cannot be opened just now.\n", 503, mimetype="text/plain")
     g.assignment = None  # It may be the thing that is wrong.
+    message, status = str(error), 400
     if isinstance(error, HTTPException):
-        return render_template("error.html", message=error.description), error.code or 500
-    return render_template("error.html", message=str(error)), 400
+        message, status = error.description or error.name, error.code or 500
+    return render_template("error.html", message=message, status=status), status

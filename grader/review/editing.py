@@ -41,7 +41,6 @@ def record(subject: Subject, decision: Decision, why: str = "") -> None:
     g.attempted = decision
     why = why or describe(room(), subject, decision)
     book().edits(g.assignment).add(subject, decision, who=g.who, why=why, seen=seen)
-    g.pop("room")
 
 
 def record_mark(subject: Subject, item: Item) -> None:
