@@ -13,6 +13,7 @@ from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.intake.work import work_from_source
 from grader.judge.judge import Judge
+from tests import toy
 
 ROOT = Path(__file__).parents[1]
 
@@ -80,3 +81,10 @@ def without_landlock():
     for name in "landlock_create_ruleset", "landlock_add_rule", "landlock_restrict_self":
         rules.add_rule(seccomp.ERRNO(errno.ENOSYS), name)
     return rules.load
+
+
+@pytest.fixture(scope="session")
+def grade_toy(grade, make_course):
+    """Grade work on the small course of `tests/toy.py`."""
+    course = make_course(toy.FILES)
+    return lambda work: grade("toy", work, course)

@@ -15,6 +15,7 @@ from types import ModuleType
 from grader.course.authoring import Exercise, TypedIn, declared
 from grader.course.config import AssignmentSettings, Course
 from grader.course.questions import Question
+from grader.course.suite import SuiteTest, find_tests
 from grader.errors import GraderError, did_you_mean
 from grader.yamlfile import read_yaml
 
@@ -28,6 +29,8 @@ class Assignment:
     settings: AssignmentSettings
     exercises: list[Exercise | TypedIn]
     questions: list[Question]
+    tests: list[SuiteTest]
+    reference_names: list[str]  # What the reference defines for others to use.
     sources: list[Path]  # Each of the course's modules that it imported.
 
     @property
@@ -58,14 +61,15 @@ def load_assignment(course: Course, name: str) -> Assignment:
     settings = read_yaml(folder / "assignment.yaml", AssignmentSettings)
     questions_file = folder / "questions.yaml"
     questions = read_yaml(questions_file, list[Question]) if questions_file.exists() else []
-    exercises, sources = _import_exercises(course.root, folder)
-    assignment = Assignment(course, name, settings, exercises, questions, sources)
+    exercises, offered, sources = _import_code(course.root, folder)
+    tests = find_tests(folder)
+    assignment = Assignment(course, name, settings, exercises, questions, tests, offered, sources)
 
-    names = assignment.names()
+    names = assignment.names() + [test.name for test in tests]
     if not names:
-        raise GraderError(f"{folder / 'exercises.py'}: it declares no exercise.")
+        raise GraderError(f"{folder}: it has no exercise in exercises.py, and no test_*.py.")
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise GraderError(f'{questions_file}: the name "{repeated[0]}" is used twice.')
+        raise GraderError(f'{folder}: two exercises, questions or tests are named "{repeated[0]}".')
     for dropped in settings.drop:
         if dropped not in names:
             raise GraderError(
@@ -93,21 +97,31 @@ def instructors_code(what: str) -> Iterator[None]:
         ) from error
 
 
-def _import_exercises(root: Path, folder: Path) -> tuple[list[Exercise | TypedIn], list[Path]]:
+def _import_code(
+    root: Path, folder: Path
+) -> tuple[list[Exercise | TypedIn], list[str], list[Path]]:
     exercises: list[Exercise | TypedIn] = []
     token = declared.set(exercises)
     # The reference finds its data where a student's code would.
     workplace = folder / "data" if (folder / "data").is_dir() else folder
     try:
         with _course_packages(root), contextlib.chdir(workplace):
+            with instructors_code(f"{root / 'reference' / folder.name}.py could not be loaded"):
+                reference = importlib.import_module(f"reference.{folder.name}")
             for stem in "exercises", "mistakes", "pictures":
-                if stem == "exercises" or (folder / f"{stem}.py").exists():
+                if (folder / f"{stem}.py").exists():
                     with instructors_code(f"{folder / stem}.py could not be loaded"):
                         importlib.import_module(f"assignments.{folder.name}.{stem}")
     finally:
         declared.reset(token)
+    offered = [
+        name
+        for name, value in vars(reference).items()
+        if not (name.startswith("_") or isinstance(value, ModuleType))
+        and (not callable(value) or str(getattr(value, "__module__", "")).startswith("reference"))
+    ]
     files = (getattr(module, "__file__", None) for module in _course_modules().values())
-    return exercises, sorted(Path(file) for file in files if file)
+    return exercises, offered, sorted(Path(file) for file in files if file)
 
 
 def _course_modules() -> dict[str, ModuleType]:

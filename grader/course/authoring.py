@@ -104,7 +104,8 @@ class Exercise:
     def mistake(self, hint: str) -> Callable[[F], F]:
         """Add a wrong version of the reference, named where a student matches it on every case.
 
-        It may return patterns, to allow for the ties that it could break either way.
+        It may return patterns, to allow for the ties that it could break either way, or `...` on
+        a case where it could end in any way at all.
         """
         return self._add_mistake(hint, is_symptom=False)
 

@@ -62,13 +62,17 @@ class Course:
         return self.root / "assignments" / assignment
 
 
+class NoCourse(GraderError):
+    pass
+
+
 def find_course(*starts: Path) -> Course:
     """Return the nearest course upward from the first of `starts` that lies in one."""
     for start in map(Path.resolve, starts):
         for folder in start, *start.parents:
             if (folder / "config.yaml").is_file():
                 return Course(folder, read_yaml(folder / "config.yaml", Config))
-    raise GraderError(
+    raise NoCourse(
         f"No config.yaml in {starts[0].resolve()} or above it. "
         "Name the course with --course, or make one with `grader init DIR`."
     )

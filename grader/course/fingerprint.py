@@ -15,6 +15,7 @@ import msgspec
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.questions import Plot, Question, Written
+from grader.course.suite import without_points
 from grader.values.literal import literal
 
 # The packages whose code decides a result.
@@ -37,15 +38,24 @@ def fingerprints(assignment: Assignment) -> dict[str, str]:
     other_files = [path for path in assignment.sources if path not in own_code]
     other_files += _support_files(assignment)
     common = digest(
-        _grader_code(),
+        grader_code(),
         library_versions((*config.libraries, *config.optional_libraries, *settings.banned)),
         (config.seed, config.limits, settings.banned, settings.one_charge),
         *(digest(path.name, path.read_bytes()) for path in other_files),
     )
     code = _Statements(own_code)
-    return {e.name: digest(common, _exercise(e, code)) for e in assignment.exercises} | {
-        q.name: digest(common, _question(q)) for q in assignment.questions
+    helpers = sorted(
+        set(assignment.folder.glob("*.py")) - {*own_code, *assignment.folder.glob("test_*.py")}
+    )
+    suites = {
+        file: digest(without_points(file), *(helper.read_bytes() for helper in helpers))
+        for file in {test.file for test in assignment.tests}
     }
+    return (
+        {each.name: digest(common, _exercise(each, code)) for each in assignment.exercises}
+        | {each.name: digest(common, _question(each)) for each in assignment.questions}
+        | {each.name: digest(common, suites[each.file]) for each in assignment.tests}
+    )
 
 
 @cache
@@ -62,7 +72,7 @@ def library_versions(libraries: tuple[str, ...]) -> dict[str, str]:
 
 
 @cache
-def _grader_code() -> str:
+def grader_code() -> str:
     home = Path(__file__).parents[1]
     files = sorted(file for package in _GRADING_CODE for file in (home / package).rglob("*.py"))
     return digest(*(file.read_bytes() for file in files))

@@ -11,6 +11,7 @@ from grader.values.compare import brief
 def outline_of(assignment: Assignment) -> Outline:
     prints = fingerprints(assignment)
     items = [_exercise(each, prints[each.name]) for each in assignment.exercises]
+    items += [Item(t.name, "code", t.title, t.points, prints[t.name]) for t in assignment.tests]
     items += [_question(each, prints[each.name]) for each in assignment.questions]
     settings = assignment.settings
     return Outline(

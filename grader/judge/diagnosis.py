@@ -36,7 +36,11 @@ def diagnose(exercise: Exercise, scored: list[Reply], unscored: list[Reply]) -> 
         return None
     always_raises = all(reply.failure for reply in replies)
     for mistake in exercise.mistakes:
-        if not mistake.is_symptom and all(_matches(mistake, r, always_raises) for r in replies):
+        if (
+            not mistake.is_symptom
+            and all(_matches(mistake, reply, always_raises) for reply in replies)
+            and any(_answer_with(mistake, reply.case).value is not ... for reply in wrong)
+        ):
             return mistake
     if fact := plain_facts(wrong, replies, unscored):
         return fact
@@ -53,14 +57,17 @@ def diagnose(exercise: Exercise, scored: list[Reply], unscored: list[Reply]) -> 
 
 
 def _matches(mistake: Mistake, reply: Reply, always_raises: bool) -> bool:
+    prediction = _answer_with(mistake, reply.case)
+    if prediction.value is ...:  # The slip ends differently here in different styles of code.
+        return True
     if reply.failure:
-        raised = _answer_with(mistake, reply.case).raised
+        raised = prediction.raised
         if raised is None or raised.kind != reply.failure.kind:
             return False
         # Any typo can raise a TypeError on every case, so then the message has to agree too.
         return not always_raises or _gist(raised.message) == _gist(reply.failure.message)
     if (known := reply.notes.get(mistake)) is None:
-        known = reply.notes[mistake] = _is_predicted(reply, _answer_with(mistake, reply.case))
+        known = reply.notes[mistake] = _is_predicted(reply, prediction)
     return bool(known)
 
 

@@ -128,9 +128,27 @@ class Judge:
             fault = f"A bug in the grader:\n{traceback.format_exc(-4)}"
         return Result([], self.exam.fingerprints, self._isolation, fault=fault)
 
+    def check(self) -> Result:
+        """Raise unless a runner can be confined here, and the reference passes the plain tests."""
+        work = self.exam.reference if self.assignment.tests else Work("empty.py")
+        try:
+            with self._sessions(self.exam.program(work)) as sessions:
+                sessions.scored().load()
+                tests = self._run_tests(sessions.scored())
+        except (Fault, Lost) as error:
+            raise GraderError(f"No code can be run here: {error}.") from None
+        for outcome in tests:
+            if outcome.staff:
+                details = [failure.got for failure in outcome.staff.failures.values()]
+                raise GraderError(
+                    f"{self.assignment.folder}: the reference does not pass {outcome.name}. "
+                    "This is an error in the course.\n" + ("".join(details) or outcome.staff.output)
+                )
+        return Result([], self.exam.fingerprints, self._isolation)
+
     def replay(self, work: Work, name: str) -> Outcome:
         """Grade one exercise again, keeping far more of its output."""
-        if name not in (names := self.assignment.names()):
+        if name not in (names := self.exam.fingerprints):
             raise GraderError(f'There is no exercise "{name}". {did_you_mean(name, names)}')
         result = self._grade(work, {}, _FULL_OUTPUT_BYTES)
         outcome = next(outcome for outcome in result.outcomes if outcome.name == name)
@@ -155,7 +173,9 @@ class Judge:
                         return False
                 elif not grading.attempt(exercise).trial.passed:
                     return False
-            return True
+            wanted = any(test.name in names for test in self.assignment.tests)
+            tests = self._run_tests(sessions.scored()) if wanted else []
+            return all(outcome.credit for outcome in tests if outcome.name in names)
 
     def _grade(
         self, work: Work, settled: dict[str, Outcome], output_limit: int | None = None
@@ -170,8 +190,13 @@ class Judge:
                 loaded = self._nothing_loaded(lost.failure)
                 flags = [f"The code could not be loaded at all: {in_words(lost.failure)}."]
             self._isolation = session.isolation or self._isolation
+            tests = self._run_tests(session)
             grading = Grading(assignment, self.exam.papers, work, sessions, loaded)
-            outcomes = [*grading.exercises(settled), *map(grading.question, assignment.questions)]
+            outcomes = [
+                *grading.exercises(settled),
+                *tests,
+                *map(grading.question, assignment.questions),
+            ]
         return Result(
             outcomes,
             self.exam.fingerprints,
@@ -183,6 +208,13 @@ class Judge:
                 : output_limit or 2 * 1024 * assignment.course.config.limits.output_kb
             ],
         )
+
+    def _run_tests(self, session: Session) -> list[Outcome]:
+        if not self.assignment.tests:
+            return []
+        from grader.judge.suite import run_suite  # pytest is slow to import.
+
+        return run_suite(self.assignment, session)
 
     def _nothing_loaded(self, failure: Failure) -> Loaded:
         cause = f"Your code could not be loaded: {in_words(failure)}."

@@ -153,7 +153,7 @@ def _batches(cases: list[Case]) -> Iterator[Ask]:
         batch.append(case)
         size += case.size
         if size > _BATCH_BYTES or case is cases[-1]:
-            yield Ask(case.exercise.name, [(each.seed, each.calls) for each in batch], None)
+            yield Ask(case.exercise.name, [(each.seed, each.calls) for each in batch])
             batch, size = [], 0
 
 

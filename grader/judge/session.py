@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import msgspec
+from msgspec.structs import replace
 
 from grader.course.config import Limits
 from grader.judge.connection import Connection, broken_protocol
@@ -22,6 +21,7 @@ from grader.runner.protocol import (
     Answers,
     Ask,
     Failure,
+    FromRunner,
     Invoke,
     Isolation,
     Load,
@@ -64,11 +64,14 @@ class Session:
         self._server, self._program, self.limits = server, program, limits
         self.substitutes = dict(substitutes or {})
         self.substitutes_called: set[str] = set()
+        self.banned_use = ""  # Since it was last cleared, like the next.
+        self.last_failure: Failure | None = None
         self.isolation: Isolation | None = None
         self._connection: Connection | None = None
         self._loaded: Loaded | None = None
         self._granted: dict[str, Any] = {}  # All of the judge's that this runner may call.
-        self._message_limit = MESSAGE_BYTES
+        self._answer_bytes = 0
+        self._allowance: float | None = None
         packages = {module.partition(".")[0] for module in program.preload}
         self._time_factor = (
             1 if packages.isdisjoint(program.request.banned) else WATCHED_TIME_FACTOR
@@ -123,51 +126,59 @@ class Session:
     ) -> Answers:
         """Return an answer for each case, up to and including the first that stopped the run."""
         gathered = Answers([])
+        self.start_clock(seconds)
+        self._answer_bytes = answer_bytes
         try:
-            with self.working(seconds, answer_bytes) as connection:
-                self._granted.update(handles)
-                for number, batch in enumerate(batches):
-                    connection.send(Ask(batch.name, batch.cases, None if number else seconds))
-                    reply = connection.receive(self._message_limit)
-                    if not isinstance(reply, Answers) or not _is_whole(reply, batch):
-                        raise broken_protocol()
-                    gathered.answers += reply.answers
-                    gathered.banned = gathered.banned or reply.banned[:100]
-                    if _stopped(reply.answers[-1]):
-                        break
+            for batch in batches:
+                reply = self._exchange(batch, handles)
+                if not isinstance(reply, Answers) or not _is_whole(reply, batch):
+                    raise broken_protocol()
+                gathered.answers += reply.answers
+                gathered.banned = gathered.banned or reply.banned
+                if _stopped(reply.answers[-1]):
+                    break
         except Lost as lost:
             gathered.answers.append(Answer([], lost.failure))
+            self.close()
         # Its threads may still be running, or its memory still be held.
         if any(a.failure and a.failure.kind in (TIMEOUT, "MemoryError") for a in gathered.answers):
             self.close()
         return gathered
 
-    @contextlib.contextmanager
-    def working(self, seconds: float, extra_bytes: int = 0) -> Iterator[Connection]:
-        """Start the clock on a loaded runner, and drop the runner if it is lost."""
-        try:
-            connection = self.connection
-            self._message_limit = MESSAGE_BYTES + self._program.request.output_limit + extra_bytes
-            connection.watchdog.allow(seconds * self._time_factor)
-            yield connection
-        except Lost:
-            self.close()
-            raise
+    def start_clock(self, seconds: float) -> None:
+        """Allow this much time from the next request on. Loading does not count."""
+        self._allowance = seconds
 
     def invoke(self, request: Invoke) -> Returned:
-        """Use one of the student's objects, on the clock that is running."""
-        self.connection.send(request)
-        reply = self.connection.receive(self._message_limit)
-        if not isinstance(reply, Returned) or (reply.value is None) == (reply.failure is None):
-            raise broken_protocol()
-        if reply.failure and reply.failure.kind == TIMEOUT:
-            raise Lost(reply.failure)
+        """Use one of the student's objects."""
+        try:
+            reply = self._exchange(request, {})
+            if not isinstance(reply, Returned) or (reply.value is None) == (reply.failure is None):
+                raise broken_protocol()
+            if reply.failure and reply.failure.kind == TIMEOUT:
+                raise Lost(reply.failure)
+        except Lost:
+            self.close()
+            self.start_clock(self.limits.cpu_seconds)
+            raise
+        self.banned_use = self.banned_use or reply.banned
+        self.last_failure = reply.failure or self.last_failure
         return reply
+
+    def _exchange(self, request: Ask | Invoke, handles: Mapping[str, Any]) -> FromRunner:
+        connection = self.connection
+        self._granted.update(handles)
+        seconds, self._allowance = self._allowance, None
+        if seconds is not None:
+            connection.watchdog.allow(seconds * self._time_factor)
+        connection.send(replace(request, seconds=seconds))
+        limit = MESSAGE_BYTES + self._program.request.output_limit + self._answer_bytes
+        return connection.receive(limit)
 
     def encode(self, value: object) -> bytes:
         """Encode for this runner, which may then call any callable in the value."""
         encoded = encode(value, self._export)
-        self._message_limit = max(self._message_limit, MESSAGE_BYTES + 4 * len(encoded))
+        self._answer_bytes = max(self._answer_bytes, 4 * len(encoded))
         return encoded
 
     def decode(self, data: bytes) -> Any:
@@ -184,7 +195,7 @@ class Session:
         watchdog.given_files = 2 * len(program.request.files)
         watchdog.given_bytes = sum(map(len, program.request.files.values()))
         connection.send(
-            msgspec.structs.replace(
+            replace(
                 program.request,
                 substitutes=list(self.substitutes),
                 skip=program.skip,

@@ -6,8 +6,8 @@ Their arguments are untrusted, so the reference runs in a confined runner of its
 from collections.abc import Callable
 
 from grader.judge.faults import Lost
-from grader.judge.session import MESSAGE_BYTES, Session, in_words
-from grader.runner.protocol import Failure, Invoke, Returned
+from grader.judge.session import MESSAGE_BYTES, Session
+from grader.runner.protocol import GLOBAL, Failure, Invoke, Returned
 from grader.values.codec import Malformed, holds_handles
 
 _REMEMBERED_BYTES = 64 * 2**20
@@ -45,17 +45,15 @@ class ReferenceCalls:
 
     def _relay(self, name: str, arguments: bytes, caller: Session, reference: Session) -> Returned:
         is_data = not holds_handles(arguments)
-        seconds = reference.limits.cpu_seconds
+        if self._depth == 1:
+            reference.start_clock(reference.limits.cpu_seconds)
+        caller.connection.watchdog.helpers[:] = [reference.connection.runner.pid]
+        passed = arguments if is_data else reference.encode(caller.decode(arguments))
         try:
-            with reference.working(seconds, 4 * len(arguments)) as connection:
-                caller.connection.watchdog.helpers[:] = [connection.runner.pid]
-                passed = arguments if is_data else reference.encode(caller.decode(arguments))
-                reply = reference.invoke(
-                    Invoke("", name, passed, seconds if self._depth == 1 else None)
-                )
+            reply = reference.invoke(Invoke(GLOBAL + name, None, passed))
         except Lost as lost:
-            # Whichever runner it was, the call is the student's, and so is its end.
-            raise Lost(Failure(lost.failure.kind, in_words(lost.failure))) from None
+            # The call is the student's, and so is its end. The reference's frames are not.
+            raise Lost(Failure(lost.failure.kind, lost.failure.message)) from None
         if reply.value is None:
             assert reply.failure
             kind = reply.failure.builtin

@@ -127,6 +127,7 @@ UNSENDABLE = "cannot be sent"
 OVER_LIMIT = "over a limit"
 
 SUBSTITUTE = "reference:"  # Starts the key of a function that the judge answers for.
+GLOBAL = "global:"  # Starts the key of a name in the student's module.
 WATCHED_TIME_FACTOR = 2  # Watching for banned libraries slows Python down.
 
 
@@ -155,7 +156,7 @@ class Ask(_Message):
 
     name: str
     cases: list[tuple[int, list[Call]]]  # With the seed of each.
-    seconds: float | None  # None continues on the clock of the batch before.
+    seconds: float | None = None  # None continues on the clock of the batch before.
 
 
 class Answer(Struct, array_like=True, gc=False):
@@ -172,7 +173,7 @@ class Answers(_Message):
 class Invoke(_Message):
     """Use the object behind a handle. Either side may send it, also while it awaits a reply."""
 
-    key: str  # Empty for the student's module.
+    key: str
     attribute: str | None = None  # The judge allows none on its own objects.
     arguments: bytes | None = None  # `(args, kwargs)`; None reads the attribute.
     seconds: float | None = None  # As for `Ask`.

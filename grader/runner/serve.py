@@ -11,6 +11,7 @@ from grader.runner.banned import BannedWatch
 from grader.runner.guard import Guard, sendable
 from grader.runner.loader import Loader
 from grader.runner.protocol import (
+    GLOBAL,
     LENGTH,
     SUBSTITUTE,
     TIMEOUT,
@@ -96,7 +97,6 @@ class Runner:
         self._loader = Loader(
             request, scratch, self._guard, self._watch, substitutes, self._announce
         )
-        self._objects[""] = self._loader.module
         self._may_draw = any(name.endswith(".py") for name in request.files) or any(
             _MAY_DRAW.search(source) for _, source in request.cells
         )
@@ -160,7 +160,7 @@ class Runner:
 
     def _invoke(self, request: Invoke, *, nested: bool = False) -> Returned:
         def use() -> bytes:
-            value = self._objects[request.key]
+            value = self._object(request.key)
             if request.attribute:
                 value = getattr(value, request.attribute)
             if request.arguments is not None:
@@ -198,7 +198,14 @@ class Runner:
             )
         return self._handles[id(value)]
 
+    def _object(self, key: str) -> Any:
+        if key.startswith(GLOBAL):
+            return getattr(self._loader.module, key.removeprefix(GLOBAL))
+        return self._objects[key]
+
     def _resolve(self, handle: Handle) -> Any:
+        if handle.owner.startswith("runner"):
+            return self._object(handle.key)
         if handle.key not in self._objects:
             made: Callable[..., Any] = (
                 evaluate(handle.label) if handle.owner == "source" else Remote(self, handle)

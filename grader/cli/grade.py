@@ -1,0 +1,99 @@
+"""`grader grade`."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.cli import commands
+from grader.cli.options import course_option, no_sandbox_option, out_option
+from grader.errors import GraderError
+
+if TYPE_CHECKING:
+    from grader.pipeline.workers import Workers
+
+_PEM = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@commands.command()
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "-a", "--assignment", help="[default: by the folder's name, or by what the code defines]"
+)
+@course_option
+@out_option
+@click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="[default: one for each core]"
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the results as one JSON document.")
+@no_sandbox_option
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@click.option("--tls-ca-file", type=_PEM, help="The cluster's certificate authority.")
+@click.option("--tls-cert", type=_PEM, help="Our certificate for the cluster.")
+@click.option("--tls-key", type=_PEM, help="Its private key.")
+@click.option("--no-tls", is_flag=True, help="Allow an unencrypted connection to another machine.")
+def grade(
+    path: Path,
+    assignment: str | None,
+    course_folder: Path | None,
+    out: Path,
+    jobs: int | None,
+    as_json: bool,
+    no_sandbox: bool,
+    scheduler: str | None,
+    tls_ca_file: Path | None,
+    tls_cert: Path | None,
+    tls_key: Path | None,
+    no_tls: bool,
+) -> None:
+    """Grade a class, an LMS download, or one notebook or module.
+
+    PATH is a folder or ZIP with an entry for each student, or with such a folder for each
+    assignment. Only what has changed since the last run is graded again.
+    """
+    # As in a runner. More BLAS threads would only slow the start and crowd the workers.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    from grader.course.config import find_course
+    from grader.pipeline.run import find_submissions, grade_class
+    from grader.pipeline.workers import LocalWorkers, Setting, assignment_at, usable_cores
+
+    course = find_course(course_folder) if course_folder else find_course(Path.cwd(), path)
+    collection = find_submissions(path, course, assignment, out)
+
+    def start_workers() -> "Workers":
+        if scheduler is None:
+            setting = Setting(course.root, (path.resolve(), out.resolve()), not no_sandbox)
+            return LocalWorkers(setting, jobs or usable_cores())
+        try:
+            from grader.pipeline.cluster import ClusterWorkers, Tls
+        except ModuleNotFoundError:
+            raise GraderError("--scheduler needs Dask: `pip install distributed`.") from None
+        tls = Tls(tls_ca_file, tls_cert, tls_key, required=not no_tls)
+        assignments = [assignment_at(course.root, name) for name in collection.assignments]
+        return ClusterWorkers(scheduler, tls, course, assignments, sandbox=not no_sandbox)
+
+    try:
+        runs = grade_class(collection, course, out, start_workers, sandbox=not no_sandbox)
+    except KeyboardInterrupt:
+        click.echo("\nStopped. What was graded is kept: run it again to finish.", err=True)
+        raise click.exceptions.Exit(130) from None
+
+    from grader.pipeline.summary import faults, summary
+    from grader.reports.document import json_document
+    from grader.reports.terminal import printable
+
+    lines = [line for run in runs for line in summary(run, out)]
+    lines += collection.notices
+    lines += [f"Not graded: {each.entry}: {each.reason}" for each in collection.unplaced]
+    click.echo("\n".join(map(printable, lines)), err=as_json)
+    if as_json:
+        ran = {(run.outline.name, work) for run in runs for work in run.ran}
+        asked_for = (g for run in runs for g in run.grades if g.student in run.students)
+        click.echo(
+            json_document(
+                asked_for, lambda g: (g.assignment, g.work) not in ran and g.state == "graded"
+            )
+        )
+    if problems := faults(runs):
+        raise GraderError(printable(problems))

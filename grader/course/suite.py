@@ -1,0 +1,89 @@
+"""Finding the plain pytest tests of an assignment and their points, without running pytest."""
+
+import ast
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.errors import GraderError
+
+
+@dataclass(frozen=True)
+class SuiteTest:
+    """A test function. It earns its points only with all of its parameters."""
+
+    name: str  # `test_x`, or `TestX.test_y`.
+    title: str
+    points: float
+    file: Path
+    public_source: str | None  # None for a hidden test.
+
+
+def find_tests(folder: Path) -> list[SuiteTest]:
+    return [test for file in sorted(folder.glob("test_*.py")) for test in _tests_in(file)]
+
+
+def without_points(file: Path) -> str:
+    """Return the file's code in a form that does not change with its points."""
+    tree = _parse(file)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and _mark_name(node) == "points":
+            node.args, node.keywords = [], []
+    return ast.dump(tree)
+
+
+def _parse(file: Path) -> ast.Module:
+    try:
+        return ast.parse(file.read_bytes())
+    except SyntaxError as error:
+        raise GraderError(f"{file}, line {error.lineno}: {error.msg}.") from None
+
+
+def _tests_in(file: Path) -> Iterator[SuiteTest]:
+    def walk(body: list[ast.stmt], prefix: str, inherited: list[ast.expr]) -> Iterator[SuiteTest]:
+        inherited = [*_pytestmark(body), *inherited]
+        for node in body:
+            if isinstance(node, ast.ClassDef) and (node.name.startswith("Test") or node.bases):
+                yield from walk(node.body, f"{prefix}{node.name}.", node.decorator_list + inherited)
+            elif isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
+                marks = node.decorator_list + inherited
+                if "fixture" not in map(_mark_name, marks):
+                    yield _test(file, node, prefix + node.name, marks)
+
+    return walk(_parse(file).body, "", [])
+
+
+def _test(file: Path, node: ast.FunctionDef, name: str, marks: list[ast.expr]) -> SuiteTest:
+    match next((mark for mark in marks if _mark_name(mark) == "points"), None):
+        case ast.Call(args=[ast.Constant(int(points) | float(points))]) if points < math.inf:
+            pass
+        case _:
+            raise GraderError(
+                f"{file}, line {node.lineno}: {name} needs its points as a plain number. "
+                "Put `@pytest.mark.points(1)` above it."
+            )
+    title = ast.get_docstring(node) or node.name.removeprefix("test").replace("_", " ").strip()
+    title = " ".join(title.split("\n\n")[0].split())
+    source = None
+    if "public" in map(_mark_name, marks):
+        first = min(part.lineno for part in (node, *node.decorator_list))
+        source = "\n".join(
+            file.read_text(errors="replace").split("\n")[first - 1 : node.end_lineno]
+        )
+    return SuiteTest(name, title[:1].upper() + title[1:], float(points), file, source)
+
+
+def _pytestmark(body: list[ast.stmt]) -> list[ast.expr]:
+    for node in body:
+        match node:
+            case ast.Assign([ast.Name("pytestmark")], ast.List(marks) | ast.Tuple(marks)):
+                return marks
+            case ast.Assign([ast.Name("pytestmark")], mark):
+                return [mark]
+    return []
+
+
+def _mark_name(mark: ast.expr) -> str:
+    mark = mark.func if isinstance(mark, ast.Call) else mark
+    return str(getattr(mark, "attr", None) or getattr(mark, "id", ""))

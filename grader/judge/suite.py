@@ -1,0 +1,174 @@
+"""Running an assignment's plain pytest tests here, against a stand-in for the student's module."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import os
+import sys
+import textwrap
+import traceback
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pytest
+
+from grader.course.assignment import Assignment
+from grader.course.fingerprint import digest
+from grader.course.suite import SuiteTest
+from grader.errors import GraderError
+from grader.judge import outcomes
+from grader.judge.faults import Fault, Lost
+from grader.judge.session import Session, in_words
+from grader.judge.standin import StandIn
+from grader.records.result import FailedCall, Outcome, StaffOnly, Status
+from grader.runner.protocol import TIMEOUT, Definition, Failure
+from grader.values.calls import reseed
+
+# Nobody reads pytest's own output, and each of these costs time for every student.
+_UNUSED_PLUGINS = "cacheprovider doctest faulthandler junitxml pastebin stepwise threadexception"
+_UNUSED_PLUGINS += " unraisableexception legacypath setuponly setupplan terminal"
+_LONGEST_TEXT = 1500
+
+
+def run_suite(assignment: Assignment, session: Session) -> list[Outcome]:
+    """Return an outcome for each test. The session must have seen no scored input."""
+    stand_in = StandIn(assignment.name, assignment.reference_names, session)
+    marker = _Marker(assignment.tests, session, stand_in)
+    options = [f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS.split()]
+    options += ["-c", os.devnull, "--capture=sys", "--continue-on-collection-errors"]
+    options += [f"--rootdir={assignment.folder}", f"--confcutdir={assignment.folder}"]
+    files = dict.fromkeys(str(test.file) for test in assignment.tests)
+    with _imports_for_one_run(assignment.folder, stand_in):
+        pytest.main([*options, *files], [marker])
+    if marker.fault:
+        raise marker.fault
+    return [marker.outcome(test) for test in assignment.tests]
+
+
+class _Marker:
+    """A pytest plugin."""
+
+    def __init__(self, tests: list[SuiteTest], session: Session, stand_in: StandIn) -> None:
+        self._tests = {test.name: test for test in tests}
+        self._session, self._stand_in = session, stand_in
+        self._passed: set[str] = set()
+        self._errors: defaultdict[str, list[tuple[str, BaseException]]] = defaultdict(list)
+        self._failures: dict[str, Failure | None] = {}
+        self._banned: dict[str, str] = {}
+        self._not_collected = "pytest did not run it"
+        self.fault: Fault | GraderError | None = None
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.addinivalue_line("markers", "points(number): what the test is worth")
+        config.addinivalue_line("markers", "public: reports may show its source and values")
+        self._session.start_clock(self._session.limits.cpu_seconds)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self._not_collected = report.longreprtext[-_LONGEST_TEXT:]
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        self._stand_in.finish_collecting()
+        if unknown := [item.nodeid for item in items if _name(item) not in self._tests]:
+            self.fault = GraderError(f"{unknown[0]} has no points: write it as a plain function.")
+            items.clear()
+        # What a public test shows must come from a runner that has seen no hidden one.
+        items.sort(key=lambda item: self._tests[_name(item)].public_source is None)
+
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        name = _name(item)
+        if any(isinstance(error, Lost) for _, error in self._errors[name]):
+            pytest.skip("an earlier parameter stopped the code")
+        if name not in self._failures:
+            self._failures[name] = None
+            self._session.start_clock(self._session.limits.cpu_seconds)
+        reseed(0)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> pytest.TestReport:
+        """Take note, and spare pytest the long work of writing a traceback."""
+        name, error = _name(item), call.excinfo and call.excinfo.value
+        is_excused = item.get_closest_marker("xfail") or (
+            call.when == "setup" and isinstance(error, pytest.skip.Exception)
+        )
+        if isinstance(error, Fault):
+            self.fault = error
+        elif error and not is_excused:
+            self._errors[name].append((item.name, error))
+            self._failures[name] = self._failures.get(name) or self._session.last_failure
+        elif call.when == "call" and not error:
+            self._passed.add(name)
+        self._banned[name] = self._banned.get(name) or self._session.banned_use
+        self._session.banned_use, self._session.last_failure = "", None
+        when: Any = call.when
+        verdict: Any = "failed" if error else "passed"
+        return pytest.TestReport(item.nodeid, item.location, {}, verdict, None, when)
+
+    def outcome(self, test: SuiteTest) -> Outcome:
+        errors = self._errors[test.name]
+        if used := self._banned.get(test.name):
+            return outcomes.banned(test.name, Definition(defined=True), used)
+        if test.name in self._passed and not errors:
+            return Outcome(test.name, "passed", 1.0)
+        if not errors:
+            staff = StaffOnly(output=self._not_collected)
+            return Outcome(test.name, "error", message="This test could not be run.", staff=staff)
+        case, error = errors[0]
+        source = textwrap.dedent(test.public_source or f"pytest {test.file.name} -k {case}")
+        failure = self._failures.get(test.name)
+        frames = failure.traceback[:_LONGEST_TEXT] if failure else ""
+        failed = FailedCall(source, _happened(error), "The test passes.", f"in {case}", frames)
+        flag = outcomes.review_flag(failure)
+        return Outcome(
+            test.name,
+            _status(error),
+            message="This test fails." if test.public_source else "This hidden test fails.",
+            counterexample=failed if test.public_source else None,
+            behaviour=digest([(case, type(error).__name__) for case, error in errors]),
+            flags=[flag] if flag else [],
+            staff=StaffOnly({test.title: failed}),
+        )
+
+
+def _name(item: pytest.Item) -> str:
+    return item.nodeid.partition("[")[0].partition("::")[2].replace("::", ".")
+
+
+def _status(error: BaseException) -> Status:
+    if isinstance(error, Lost):
+        return "timeout" if error.failure.kind == TIMEOUT else "error"
+    return "failed" if isinstance(error, AssertionError | pytest.fail.Exception) else "error"
+
+
+def _happened(error: BaseException) -> str:
+    if isinstance(error, Lost):
+        return f"Your code was stopped: {in_words(error.failure)}."
+    text = "".join(traceback.format_exception_only(error)).strip()[:_LONGEST_TEXT]
+    return text.encode(errors="replace").decode()
+
+
+@contextlib.contextmanager
+def _imports_for_one_run(folder: Path, stand_in: ModuleType) -> Iterator[None]:
+    """The tests are imported anew for each student, and the caller's own pytest is kept out."""
+    modules, path, environment = dict(sys.modules), list(sys.path), dict(os.environ)
+    sys.modules[stand_in.__name__] = stand_in
+    os.environ.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTEST_ADDOPTS="", PYTEST_PLUGINS="")
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            yield
+    finally:
+        for name in sys.modules.keys() - modules.keys():
+            if str(vars(sys.modules[name]).get("__file__")).startswith(str(folder)):
+                del sys.modules[name]
+        sys.modules.pop(stand_in.__name__, None)
+        sys.modules.update(modules)
+        sys.path[:] = path
+        for name in os.environ.keys() - environment.keys():
+            del os.environ[name]
+        os.environ.update({k: v for k, v in environment.items() if k.startswith("PYTEST")})

@@ -1,0 +1,1 @@
+"""`grader grade`: intake, then the gradebook as a queue, the judges, and the reports."""

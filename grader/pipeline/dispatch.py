@@ -1,0 +1,61 @@
+"""Keeping the workers busy with the gradebook's ungraded work, and saving what comes back."""
+
+import time
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future
+from queue import Empty, SimpleQueue
+
+from grader.gradebook.book import Gradebook
+from grader.pipeline.workers import Task, Workers
+from grader.records.result import Result
+
+Job = tuple[str, str]  # An assignment, and the id of a work.
+
+_AHEAD = 4  # Tasks in hand for each worker: enough to hide our own pauses, few enough for memory.
+_SAVE_SECONDS = 0.5
+_TRIES = 3
+
+
+def dispatch(
+    book: Gradebook, workers: Workers, jobs: list[Job], on_result: Callable[[Job, Result], None]
+) -> None:
+    """Grade every job. Whatever is finished is saved, even if this is interrupted."""
+    waiting = deque(jobs)
+    finished: SimpleQueue[Future[Result]] = SimpleQueue()
+    running: dict[Future[Result], Job] = {}
+    tries: Counter[Job] = Counter()
+    unsaved: defaultdict[str, list[tuple[str, Result]]] = defaultdict(list)
+    save_at = time.monotonic() + _SAVE_SECONDS
+
+    def save() -> None:
+        while unsaved:
+            book.save_results(*unsaved.popitem())
+
+    try:
+        while waiting or running:
+            while waiting and len(running) < _AHEAD * workers.capacity:
+                assignment, work = job = waiting.popleft()
+                task = Task(assignment, book.work(work), book.result(assignment, work))
+                running[future := workers.submit(task)] = job
+                future.add_done_callback(finished.put)
+            if time.monotonic() > save_at:
+                save()
+                save_at = time.monotonic() + _SAVE_SECONDS
+            try:
+                future = finished.get(timeout=_SAVE_SECONDS)
+            except Empty:
+                continue
+            assignment, work = job = running.pop(future)
+            try:
+                result = future.result()
+            except BrokenExecutor:
+                tries[job] += 1
+                if tries[job] < _TRIES:
+                    waiting.append(job)
+                    continue
+                result = Result([], {}, "none", fault="the worker that graded it kept dying")
+            unsaved[assignment].append((work, result))
+            on_result(job, result)
+    finally:
+        save()

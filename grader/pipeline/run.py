@@ -1,0 +1,161 @@
+"""One run of grading, from the path that the instructor names to the files in the output folder."""
+
+import contextlib
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from grader.course.config import Course
+from grader.course.outline import outline_of
+from grader.errors import GraderError
+from grader.gradebook.book import Gradebook
+from grader.intake.collect import Collection, collect
+from grader.judge.preload import modules_for
+from grader.lms.downloads import RECOGNISERS
+from grader.pipeline.dispatch import Job, dispatch
+from grader.pipeline.workers import Task, Workers, assignment_at
+from grader.policy.afresh import remember_course
+from grader.policy.grades import Grading, class_grades
+from grader.records.grade import Grade
+from grader.records.outline import Outline
+from grader.records.result import Result
+from grader.records.submission import Submission
+
+_BATCH_BYTES = 4 * 2**20
+_BATCH_COUNT = 200
+
+
+@dataclass
+class ClassRun:
+    """What a run did for one assignment."""
+
+    outline: Outline
+    scores_before: dict[str, float | None]
+    students: set[str] = field(default_factory=set)  # Those in the path.
+    ran: set[str] = field(default_factory=set)  # The works whose code was run.
+    missing_libraries: Counter[str] = field(default_factory=Counter)
+    warnings: list[str] = field(default_factory=list)
+    grades: list[Grade] = field(default_factory=list)  # Of everyone in the gradebook.
+
+
+def find_submissions(path: Path, course: Course, chosen: str | None, out: Path) -> Collection:
+    assignment_at.cache_clear()
+
+    def names(assignment: str) -> list[str]:
+        loaded = assignment_at(course.root, assignment)
+        return loaded.names() if loaded.exercises else loaded.reference_names + loaded.names()
+
+    assignments = {name: partial(names, name) for name in course.assignment_names()}
+    return collect(path, assignments, chosen, RECOGNISERS, ignore=[out])
+
+
+def grade_class(
+    collection: Collection,
+    course: Course,
+    out: Path,
+    start_workers: Callable[[], Workers],
+    *,
+    sandbox: bool,
+) -> list[ClassRun]:
+    """Grade what is new or stale, including earlier students' stored work, and write the files."""
+    outlines = [outline_of(assignment_at(course.root, name)) for name in collection.assignments]
+    with _closing(start_workers()) as workers:
+        checks = [workers.submit(Task(outline.name)) for outline in outlines]
+        # Imported only now: the workers need none of it, and meanwhile they draw their cases.
+        from grader.reports.publish import publish, warm_up
+
+        warm_up()
+        # An error in the course or the sandbox stops the run before it has changed anything.
+        for outline, check in zip(outlines, checks, strict=True):
+            _expect_same_course(outline, check.result())
+        with Gradebook(out, create=True) as book:
+            runs = _take_in(book, course, outlines, collection)
+            _grade_waiting(book, course, workers, runs, sandbox=sandbox)
+            for name, run in runs.items():
+                run.grades = publish(book, name)
+                run.warnings = Grading(book, name).warnings() if run.outline.lateness else []
+    return list(runs.values())
+
+
+def _take_in(
+    book: Gradebook, course: Course, outlines: list[Outline], collection: Collection
+) -> dict[str, ClassRun]:
+    runs = {}
+    for outline in outlines:
+        known = class_grades(book, outline.name) if outline.name in book.assignments() else []
+        runs[outline.name] = ClassRun(outline, {g.student: g.score for g in known if g.work})
+    remember_course(book, course)
+    for outline in outlines:
+        book.save_outline(outline)
+    for batch in _batches(collection):
+        book.add(batch)
+        for submission in batch:
+            runs[submission.assignment].students.add(submission.sender.student)
+    return runs
+
+
+def _grade_waiting(
+    book: Gradebook, course: Course, workers: Workers, runs: dict[str, ClassRun], *, sandbox: bool
+) -> None:
+    by_libraries: defaultdict[tuple[str, int, tuple[str, ...]], list[Job]] = defaultdict(list)
+    for name in runs:
+        waiting = book.ungraded(name, sandbox=sandbox)
+        if waiting:  # If this run is cut short, last time's totals must not pass for today's.
+            for stale in "grades.csv", "index.html":
+                (book.out / name / stale).unlink(missing_ok=True)
+        for work in waiting:
+            preload = modules_for(book.work(work), course)
+            by_libraries[name, len(preload), preload].append((name, work))
+    # Fewest libraries first: a fork server can take on more, but must restart to shed any.
+    jobs = [job for key in sorted(by_libraries) for job in by_libraries[key]]
+    with _progress_bar(len(jobs)) as advance:
+
+        def note(job: Job, result: Result) -> None:
+            runs[job[0]].ran.add(job[1])
+            runs[job[0]].missing_libraries.update(result.missing_libraries)
+            advance()
+
+        dispatch(book, workers, jobs, note)
+
+
+def _expect_same_course(outline: Outline, check: Result) -> None:
+    if any(check.fingerprints.get(item.name) != item.fingerprint for item in outline.items):
+        raise GraderError(f"The files of {outline.name} changed as grading began. Run it again.")
+
+
+def _batches(submissions: Iterable[Submission]) -> Iterator[list[Submission]]:
+    batch: list[Submission] = []
+    size = 0
+    for submission in submissions:
+        work = submission.work
+        batch.append(submission)
+        size += sum(map(len, work.files.values()))
+        size += sum(len(cell.source) + sum(map(len, cell.images)) for cell in work.cells)
+        if size > _BATCH_BYTES or len(batch) == _BATCH_COUNT:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+@contextlib.contextmanager
+def _closing(workers: Workers) -> Iterator[Workers]:
+    abandon = True
+    try:
+        yield workers
+        abandon = False
+    finally:
+        workers.close(abandon=abandon)
+
+
+@contextlib.contextmanager
+def _progress_bar(total: int) -> Iterator[Callable[[], object]]:
+    if not (total and sys.stderr.isatty()):
+        yield lambda: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=total, desc="Grading", unit=" submissions", leave=False) as bar:
+        yield bar.update

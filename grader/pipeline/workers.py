@@ -1,0 +1,109 @@
+"""Judges in worker processes on this machine."""
+
+import contextlib
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+from concurrent.futures import Future, ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from multiprocessing.util import Finalize
+from pathlib import Path
+from typing import Protocol
+
+from grader.course.assignment import Assignment, load_assignment
+from grader.course.config import find_course
+from grader.errors import GraderError
+from grader.judge.judge import Judge
+from grader.records.result import Result
+from grader.records.submission import Work
+
+
+@dataclass(frozen=True)
+class Task:
+    """With no work, it only proves that the assignment can be graded here."""
+
+    assignment: str
+    work: Work | None = None
+    previous: Result | None = None
+
+
+class Workers(Protocol):
+    @property
+    def capacity(self) -> int:
+        """How many tasks can run at once."""
+
+    def submit(self, task: Task) -> Future[Result]: ...
+
+    def close(self, *, abandon: bool) -> None:
+        """Stop. With `abandon`, do not wait for the tasks that are running."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    course: Path
+    hidden: tuple[Path, ...]
+    sandbox: bool
+
+
+@cache
+def assignment_at(course: Path, name: str) -> Assignment:
+    """Load an assignment once. A forked worker inherits it, so sees no later edit to its files."""
+    return load_assignment(find_course(course), name)
+
+
+class LocalWorkers:
+    def __init__(self, setting: Setting, count: int, start_method: str = "fork") -> None:
+        if start_method not in multiprocessing.get_all_start_methods():
+            raise GraderError("Grading needs Linux. Use WSL2, or a container from the Dockerfile.")
+        self.capacity = count
+        self._setting, self._start_method = setting, start_method
+        self._pool = self._new_pool()
+
+    def submit(self, task: Task) -> Future[Result]:
+        try:
+            return self._pool.submit(_perform, self._setting, task)
+        except RuntimeError:  # A worker was killed, which breaks the whole pool.
+            self._pool = self._new_pool()
+            return self._pool.submit(_perform, self._setting, task)
+
+    def close(self, *, abandon: bool) -> None:
+        if abandon:
+            # Each fork server sees its worker hang up, and ends its runner.
+            for process in list((self._pool._processes or {}).values()):
+                process.kill()
+        self._pool.shutdown(cancel_futures=True)
+
+    def _new_pool(self) -> ProcessPoolExecutor:
+        context = multiprocessing.get_context(self._start_method)
+        return ProcessPoolExecutor(self.capacity, context, _start_worker, (os.getpid(),))
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _start_worker(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    os.dup2(2, 1)  # Whatever the instructor's code prints must not end up in `--json`.
+    if sys.platform == "linux":
+        from grader.runner.sandbox.libc import die_with_parent
+
+        die_with_parent(parent)
+
+
+@cache
+def _judge(setting: Setting, name: str) -> Judge:
+    stack = contextlib.ExitStack()
+    Finalize(None, stack.close, exitpriority=0)
+    assignment = assignment_at(setting.course, name)
+    judge = stack.enter_context(Judge(assignment, setting.hidden, sandbox=setting.sandbox))
+    gc.freeze()  # The cases stay for good, so no collection need look at them.
+    return judge
+
+
+def _perform(setting: Setting, task: Task) -> Result:
+    judge = _judge(setting, task.assignment)
+    return judge.check() if task.work is None else judge.grade(task.work, task.previous)

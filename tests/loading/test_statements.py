@@ -1,0 +1,230 @@
+"""Right code keeps its marks, whatever stands around it."""
+
+import pytest
+from msgspec.structs import replace
+
+from grader.intake.work import work_from_source
+from tests.toy import APPLY, MEAN, RIGHT, TALLY, TOTAL, TYPED, lost, notebook
+
+SWALLOWS_INTERRUPTS = """
+while True:
+    try:
+        while True: pass
+    except BaseException: pass
+"""
+
+
+def with_files(source, **files):
+    files = {name.replace("__", "/") + ".py": text.encode() for name, text in files.items()}
+    return replace(work_from_source("toy.py", source), files=files)
+
+
+@pytest.mark.parametrize(
+    ("trouble", "note"),
+    [
+        ("1 / 0", "ZeroDivisionError"),
+        ("name = input('Who? ')", "input()"),
+        ("import sys\nsys.exit(1)", "tried to exit"),
+        ("exit()", "tried to exit"),
+        ("raise KeyboardInterrupt", "KeyboardInterrupt"),
+        ("while True: pass", "time limit"),
+        ("import time\nwhile True: time.sleep(1)", "time limit"),
+        (SWALLOWS_INTERRUPTS, "time limit"),
+        ("import os\nos._exit(0)", "ended the Python process"),
+        ("import ctypes\nctypes.string_at(0)", "ended the Python process"),
+        ("big = bytearray(10**9)", "MemoryError"),
+        ("import no_such_library, math\nmath.pi", "no_such_library"),
+        ("print 'two'", "SyntaxError"),
+        ("def broken(:\n    return 1", "SyntaxError"),
+        ("def broken():\n    return (1,\n", "SyntaxError"),
+        ('def broken():\n    """never closed\n    return 1', "SyntaxError"),
+        ("@cache\ndef broken():\n  x = 1\n    return x", "IndentationError"),
+        ("return 5", "SyntaxError"),
+        ("pip install numpy", "SyntaxError"),
+        ("!pip install numpy", "was not run"),
+    ],
+)
+def test_trouble_at_top_level_costs_nothing_before_or_after_it(grade_toy, trouble, note):
+    graded = grade_toy(f"{TOTAL}\n{trouble}\n{MEAN}{APPLY}{TALLY}{TYPED}")
+
+    assert lost(graded) == []
+    assert any(note in line for line in graded.result.notes), graded.result.notes
+
+
+def test_many_endless_experiments_cost_no_definition(grade_toy):
+    graded = grade_toy(TOTAL + "while True: pass\n" * 40 + MEAN + APPLY + TALLY + TYPED)
+
+    assert lost(graded) == []
+
+
+def test_many_crashes_cost_no_definition(grade_toy):
+    assert lost(grade_toy("import os\n" + "os._exit(0)\n" * 30 + RIGHT)) == []
+
+
+def test_a_syntax_error_costs_only_its_function_and_names_its_line(grade_toy):
+    graded = grade_toy(RIGHT.replace("f(f(x))", "f(f(x)"))
+
+    assert lost(graded) == ["twice"]
+    assert "toy.py, line 9" in graded["twice"].message
+    assert "SyntaxError" in graded["twice"].message
+    assert "def twice" in graded["twice"].code.source
+
+
+def test_a_broken_helper_is_named_as_the_cause(grade_toy):
+    source = RIGHT.replace("f(f(x))", "again(f, x)") + "def again(f, x)\n    return f(f(x))\n"
+
+    assert "`again` was lost with" in grade_toy(source)["twice"].counterexample.difference
+
+
+def test_a_near_miss_is_pointed_out(grade_toy):
+    assert "`Twice`" in grade_toy(RIGHT.replace("def twice", "def Twice"))["twice"].message
+
+
+def test_code_left_in_markdown_is_pointed_out(grade_toy):
+    graded = grade_toy(notebook(TOTAL, ("markdown", APPLY)))
+
+    assert "cell 2, which is Markdown" in graded["twice"].message
+
+
+def test_a_name_defined_twice_says_which_was_graded(grade_toy):
+    graded = grade_toy(notebook("def twice(f, x):\n    return 0", RIGHT))
+
+    assert lost(graded) == []
+    assert graded.result.notes == [
+        "`twice` is also set at cell 1, line 1; the one at cell 2, line 8 was graded."
+    ]
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        "total = total([1, 2])",
+        "del total",
+        "DATA_MEAN = None",
+        'def total(values):\n    """Add."""\n    raise NotImplementedError',
+        "from sklearn.metrics import r2_score as total",
+    ],
+)
+def test_a_name_that_is_reused_by_accident_keeps_its_definition(grade_toy, later):
+    assert lost(grade_toy(notebook(RIGHT, later))) == []
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["%matplotlib inline\n!pip install x\n%load_ext autoreload\ntotal?" + RIGHT],
+        ["%%time" + RIGHT],
+        ["# a comment\n%%capture out\n1 / 0" + RIGHT],
+        [TOTAL + MEAN + APPLY + TALLY, "%time DATA_MEAN = mean([1, 2, 5.5])"],
+        [TOTAL + MEAN + APPLY + TALLY, "DATA_MEAN = %time mean([1, 2, 5.5])"],
+        ["%%bash\nexit 1", "files = !ls", RIGHT],
+        ["%%writefile helper.py" + RIGHT, "from helper import *"],
+        ["%%writefile helper.py" + RIGHT, "%run helper.py"],
+        [RIGHT.replace("return sum", "display(values)\n    return sum")],
+        ["from IPython.display import display, HTML\ndisplay(HTML('<b>'))", RIGHT],
+        [RIGHT, "import asyncio\nDATA_MEAN = 0\nDATA_MEAN = await asyncio.sleep(0, 17 / 6)"],
+        [
+            "from google.colab import drive, files\ndrive.mount('/content/drive')",
+            "import google.colab.drive\nuploaded = files.upload()",
+            RIGHT.replace('open("numbers.txt")', 'uploaded["numbers.txt"].split()'),
+        ],
+        [RIGHT.replace(TYPED, ""), "if __name__ == '__main__':\n    DATA_MEAN = 2.833"],
+        ["  def total(values):\n      return sum(values)", MEAN, APPLY, TALLY, TYPED],
+        [RIGHT.replace("(values):", "(values: NotImported) -> pd.Series:")],
+    ],
+)
+def test_what_works_in_jupyter_works_here(grade_toy, cells):
+    assert lost(grade_toy(notebook(*cells))) == []
+
+
+def test_a_shell_line_is_never_run(grade_toy):
+    graded = grade_toy(notebook("!touch ran", "import os\nprint(os.listdir())"))
+
+    assert "ran" not in graded.result.load_output
+
+
+def test_a_modules_main_block_does_not_run(grade_toy):
+    graded = grade_toy(RIGHT + "if __name__ == '__main__':\n    DATA_MEAN = 0\n")
+
+    assert lost(graded) == []
+
+
+def test_sibling_modules_and_packages_import_despite_their_own_trouble(grade_toy):
+    work = with_files(
+        "from helpers import total\nfrom pkg.more import twice\n" + MEAN + TALLY + TYPED,
+        helpers="input()\nwhile True: pass\n" + TOTAL,
+        pkg__more="def broken(:\n    pass\n" + APPLY,
+    )
+
+    assert lost(grade_toy(work)) == []
+
+
+def test_a_sibling_named_like_a_library_breaks_neither(grade_toy):
+    work = with_files(
+        "import numpy as np, random\nfrom statistics import total\n"
+        "print(np.random.default_rng(0).integers(1), random.randint(4, 4))\n"
+        + (MEAN + APPLY + TALLY + TYPED),
+        statistics=TOTAL,
+        random="raise SystemExit",
+        inspect="raise SystemExit",
+    )
+    graded = grade_toy(work)
+
+    assert lost(graded) == []
+    assert graded.result.load_output == "0 4\n"
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [
+        r'open(r"C:\Users\invented\Desktop\numbers.txt")',
+        'open("/content/drive/MyDrive/ml/Numbers.TXT")',
+        'pathlib.Path("../data/numbers.txt").read_text().split()',
+        'np.loadtxt("/home/invented/numbers.txt")',
+        'pd.read_csv("~/Downloads/numbers.txt", header=None)[0]',
+    ],
+)
+def test_a_path_from_the_students_machine_finds_the_data(grade_toy, reading):
+    imports = "import pathlib, numpy as np, pandas as pd\n"
+
+    assert lost(grade_toy(imports + RIGHT.replace('open("numbers.txt")', reading))) == []
+
+
+def test_points_lost_to_a_missing_library_are_flagged(grade_toy):
+    graded = grade_toy("import absent_lib as al\n" + RIGHT.replace("f(f(x))", "al.twice(f, x)"))
+
+    assert lost(graded) == ["twice"]
+    assert "absent_lib" in graded["twice"].flags[0]
+    assert graded.result.missing_libraries == ["absent_lib"]
+
+
+def test_a_missing_library_that_costs_nothing_is_not_flagged(grade_toy):
+    graded = grade_toy("import absent_lib\n" + RIGHT)
+
+    assert graded.result.missing_libraries == []
+    assert not any(outcome.flags for outcome in graded.result.outcomes)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return distance.cityblock(values, [0] * len(values))",
+        "return __import__('sci' + 'py.spatial').spatial.minkowski_distance(values, 0, 1)",
+        "return cKDTree([values]).query([0] * len(values), p=1)[0]",
+    ],
+)
+def test_solving_with_a_banned_library_earns_nothing_and_is_flagged(grade_toy, body):
+    imports = "from scipy.spatial import cKDTree, distance\n"
+    graded = grade_toy(imports + RIGHT.replace("return sum(values)", body))
+
+    assert lost(graded) == ["total"]
+    assert graded["total"].credit == 0
+    assert "scipy" in graded["total"].flags[0]
+
+
+def test_using_a_banned_library_elsewhere_costs_nothing(grade_toy):
+    source = RIGHT.replace("return sum", "import scipy.cluster\n    return sum")
+    graded = grade_toy(source + "from sklearn.metrics import max_error\nprint(max_error([1], [3]))")
+
+    assert lost(graded) == []
+    assert graded.result.load_output.startswith("2")
