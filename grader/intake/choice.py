@@ -1,0 +1,148 @@
+"""Chooses the file that a student worked on."""
+
+import ast
+import warnings
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+
+from grader.intake import evidence
+from grader.intake.names import copy_number, folded, listed, mentions, original_stem, shown
+from grader.intake.program import Program
+from grader.records.submission import Cell
+
+_MAX_PARSED_CHARACTERS = 200_000
+
+
+@dataclass
+class Choice:
+    program: Program
+    is_worked_on: bool = True
+    passed_over: list[str] = field(default_factory=list)  # Paths of other copies of the assignment.
+    notes: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+
+
+class _Candidate:
+    def __init__(self, program: Program, asked: Collection[str]) -> None:
+        self.program = program
+        self.stem = original_stem(program.name)
+        self.defined = evidence.definitions(program, asked)
+        self.own = {name: text for name, text in self.defined.items() if text}
+        self.written = evidence.written_answers(program, asked)
+        self.imports = evidence.imports(program.code)
+        self.answers = dict(self.own)  # With those that it imports.
+
+    def takes_from(self, other: "_Candidate") -> set[str] | None:
+        """Return the names imported from the other, or None if it is not imported."""
+        taken = None
+        for module, names in self.imports.items():
+            if other.stem == module.rpartition(".")[2]:
+                taken = (taken or set()) | names
+            elif other.stem in names:
+                taken = taken or set()
+        return None if other is self or other.program.is_notebook else taken
+
+
+def choose(programs: Sequence[Program], assignment: str, asked: Collection[str]) -> Choice:
+    """Return the program that answers most of what was asked. Files' times play no part."""
+    candidates = [_Candidate(program, asked) for program in programs]
+    _follow_imports(candidates)
+    best, *others = sorted(candidates, key=lambda one: _rank(one, assignment), reverse=True)
+    choice = Choice(best.program, is_worked_on=bool(best.answers or best.written))
+
+    if pair := _notebook_with_module(best, others):
+        best, module = pair
+        others = [other for other in candidates if other not in pair]
+        _join(choice, best, module)
+
+    rivals = [other for other in others if other.defined and best.takes_from(other) is None]
+    choice.passed_over = [rival.program.path for rival in rivals]
+    graded = shown(best.program.path)
+    if close := [rival.program.path for rival in rivals if _competes(rival, best)]:
+        choice.flags.append(
+            f"{graded} was graded as the most complete or latest copy, "
+            f"but there is other work in {listed(close)}."
+        )
+    if rivals:
+        choice.notes.append(f"{graded} was graded, not {listed(choice.passed_over)}.")
+    return choice
+
+
+def _follow_imports(candidates: Sequence[_Candidate]) -> None:
+    links = [
+        (importer, module, names)
+        for importer in candidates
+        for module in candidates
+        if (names := importer.takes_from(module))
+    ]
+    for _ in range(3):  # No student's chain of imports is longer.
+        for importer, module, names in links:
+            for name, text in module.answers.items():
+                if names & {name, "*"} and name not in importer.defined:
+                    importer.answers.setdefault(name, text)
+
+
+def _rank(candidate: _Candidate, assignment: str) -> tuple[int, ...]:
+    program = candidate.program
+    return (
+        len(candidate.answers.keys() | candidate.written),
+        len(candidate.own),
+        not any(mentions(program.path, word) for word in ("old", "backup", "draft", "template")),
+        folded(candidate.stem) == folded(assignment),
+        len(candidate.defined),
+        -program.path.count("/"),
+        copy_number(program.name),
+        program.is_notebook,
+    )
+
+
+def _notebook_with_module(
+    best: _Candidate, others: Sequence[_Candidate]
+) -> tuple[_Candidate, _Candidate] | None:
+    """Find a notebook and a module that each hold a different part of the work."""
+    for other in others:
+        notebook, module = (best, other) if best.program.is_notebook else (other, best)
+        if not notebook.program.is_notebook or module.program.is_notebook or not module.own:
+            continue
+        is_imported = notebook.takes_from(module) is not None
+        has_plot = is_imported and any(cell.images for cell in notebook.program.cells)
+        if (
+            (notebook.own.keys() - module.own.keys() or notebook.written or has_plot)
+            and (is_imported or module.own.keys() - notebook.own.keys())
+            and all(module.own.get(name, text) == text for name, text in notebook.own.items())
+            and _can_be_imported(module)
+        ):
+            return notebook, module
+    return None
+
+
+def _can_be_imported(module: _Candidate) -> bool:
+    if not module.stem.isidentifier() or len(module.program.code) > _MAX_PARSED_CHARACTERS:
+        return False
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(module.program.code)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
+
+
+def _join(choice: Choice, notebook: _Candidate, module: _Candidate) -> None:
+    """Grade the notebook, with a last cell that imports what only the module answers."""
+    choice.program = notebook.program
+    if missing := sorted(module.answers.keys() - notebook.answers.keys()):
+        cell = Cell("code", f"from {module.stem} import {', '.join(missing)}  # Added for grading.")
+        choice.program = replace(notebook.program, cells=[*notebook.program.cells, cell])
+        choice.notes.append(
+            f"{shown(notebook.program.path)} was graded, with {listed(missing)} "
+            f"taken from {shown(module.program.path)}."
+        )
+        notebook.answers = module.answers | notebook.answers
+
+
+def _competes(rival: _Candidate, best: _Candidate) -> bool:
+    """Say whether grading the rival could be what the student meant."""
+    if rival.own.keys() - best.answers.keys() or rival.written - best.written - best.own.keys():
+        return True
+    differs = any(best.answers[name] != text for name, text in rival.own.items())
+    return differs and 2 * len(rival.own) > len(best.answers)

@@ -1,0 +1,111 @@
+"""Finds the submissions in what the instructor asked to grade."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from msgspec import structs
+
+from grader.errors import GraderError, did_you_mean
+from grader.intake.entries import Entry
+from grader.intake.ids import student_id
+from grader.intake.inference import Assignments, infer
+from grader.intake.layout import Survey
+from grader.intake.names import folded, shown
+from grader.intake.recogniser import Recogniser, Unplaced
+from grader.intake.work import Names, work_of
+from grader.records.submission import Submission
+
+
+@dataclass(slots=True)
+class _Attempt:
+    assignment: str
+    student: str
+    origin: str
+    entry: Entry
+
+
+@dataclass(frozen=True)
+class Collection:
+    """Submissions that are read one at a time, each student's attempts in order of time."""
+
+    unplaced: list[Unplaced]  # Entries that will not be graded.
+    notices: list[str]  # How the path was understood, where that is not plain.
+    _attempts: list[_Attempt]
+    _names: Mapping[str, Names]
+
+    @property
+    def assignments(self) -> list[str]:
+        return sorted({attempt.assignment for attempt in self._attempts})
+
+    def __len__(self) -> int:
+        return len(self._attempts)
+
+    def __iter__(self) -> Iterator[Submission]:
+        for attempt in self._attempts:
+            entry = attempt.entry
+            work = work_of(entry.files, attempt.assignment, self._names[attempt.assignment])
+            yield Submission(
+                attempt.assignment,
+                structs.replace(entry.sender, student=attempt.student),
+                attempt.origin,
+                structs.replace(work, flags=[*entry.flags, *work.flags]),
+            )
+
+
+def collect(
+    path: Path,
+    assignments: Mapping[str, Names],
+    chosen: str | None,
+    recognisers: Sequence[Recogniser],
+    ignore: Sequence[Path] = (),
+) -> Collection:
+    """Find every attempt under `path`, apart from the folders in `ignore`.
+
+    The instructor's errors are raised here, as GraderError. No student's file raises one.
+    """
+    if chosen is not None and chosen not in assignments:
+        raise GraderError(f'There is no assignment "{chosen}". {did_you_mean(chosen, assignments)}')
+    course = Assignments(assignments)
+    layout = Survey(course, chosen, recognisers).of(path, ignore)
+    attempts = []
+    for batch in filter(lambda batch: batch.entries, layout.batches):
+        if known := chosen or batch.assignment:
+            taken_as = [known] * len(batch.entries)
+        else:
+            taken_as = infer(batch.entries, shown(str(path)), course)
+        attempts += [
+            _Attempt(name, student_id(entry.sender.student), batch.place + entry.origin, entry)
+            for name, entry in zip(taken_as, batch.entries, strict=True)
+        ]
+    if not attempts:
+        left = "".join(f"\n  {shown(one.entry)}: {one.reason}" for one in layout.unplaced[:10])
+        raise GraderError(
+            f"{path}: found no submissions{f' for {chosen}' if chosen else ''}.{left}"
+        )
+    _refuse_shared_ids(attempts)
+    attempts.sort(key=_order)
+    return Collection(layout.unplaced, layout.notices, attempts, course.names)
+
+
+def _refuse_shared_ids(attempts: Sequence[_Attempt]) -> None:
+    first_with: dict[tuple[str, str], _Attempt] = {}
+    clashes = []
+    for attempt in attempts:
+        first = first_with.setdefault((attempt.assignment, folded(attempt.student)), attempt)
+        both_from_lms = first.entry.is_delivery and attempt.entry.is_delivery
+        is_retry = both_from_lms and first.entry.sender.student == attempt.entry.sender.student
+        if first is not attempt and not is_retry:
+            clashes.append(
+                f"{shown(first.origin)} and {shown(attempt.origin)} "
+                f'both map to the student id "{first.student}".'
+            )
+    if clashes:
+        advice = "Rename one of each pair, or move one student's files into one folder."
+        raise GraderError("\n".join([*clashes[:20], advice]))
+
+
+def _order(attempt: _Attempt) -> tuple[str, str, datetime]:
+    sent = attempt.entry.sender.submitted_at or datetime.min
+    return attempt.assignment, attempt.student, sent.replace(tzinfo=sent.tzinfo or UTC)

@@ -1,0 +1,113 @@
+"""Splits the files of a class into one entry for each attempt."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from grader.intake.files import File, by_first_part
+from grader.intake.limits import Unreadable
+from grader.intake.listing import split_path
+from grader.intake.names import CODE_SUFFIXES, shown, stem_of
+from grader.intake.recogniser import Delivery, Download, Recogniser, Unplaced
+from grader.records.submission import Sender
+
+_CLASS_SUFFIXES = {".cfg", ".csv", ".db", ".ini", ".log", ".md", ".sh", ".toml", ".tsv", ".xls"} | {
+    ".xlsx",
+    ".yaml",
+    ".yml",
+}
+_CLASS_STEMS = {"grades", "handout", "index", "license", "manifest", "metadata", "notes"} | {
+    "makefile",
+    "readme",
+    "requirements",
+    "results",
+    "roster",
+}
+
+
+@dataclass(slots=True)
+class Entry:
+    """One attempt whose files have not been read yet."""
+
+    sender: Sender  # The id is as it was written.
+    origin: str
+    files: list[File]
+    flags: Sequence[str] = ()
+    is_delivery: bool = False  # From an LMS, where one student may have several.
+
+    @property
+    def is_loose(self) -> bool:
+        return self.files[0].path == self.origin
+
+
+@dataclass
+class Entries:
+    placed: list[Entry] = field(default_factory=list)
+    unplaced: list[Unplaced] = field(default_factory=list)
+
+
+def split_by_name(listing: Sequence[File]) -> Entries:
+    """Take each file or folder at the top as the work of the student that it is named after."""
+    loose, folders = by_first_part(listing)
+    entries = Entries(
+        [Entry(Sender(name), f"{name}/", files) for name, files in folders.items()],
+        _escapes(loose),
+    )
+    extras = []
+    for file in filter(lambda file: file.name, loose):
+        if file.suffix in (*CODE_SUFFIXES, ".zip"):
+            entries.placed.append(Entry(Sender(stem_of(file.name)), file.name, [file]))
+        else:
+            extras.append(file)
+
+    # "ada.pdf" goes with "ada.py", and is ada's whole submission only if there is nothing else.
+    by_student = {entry.sender.student: entry for entry in entries.placed}
+    for file in sorted(extras, key=_is_about_the_class):
+        student = stem_of(file.name)
+        if student in by_student:
+            by_student[student].files.append(file)
+        elif _is_about_the_class(file):
+            entries.unplaced.append(Unplaced(file.name, "It is not a student's work."))
+        else:
+            by_student[student] = Entry(Sender(student), file.name, [file])
+            entries.placed.append(by_student[student])
+    return entries
+
+
+def split_download(
+    name: str, listing: Sequence[File], recognisers: Sequence[Recogniser]
+) -> Entries | None:
+    """Return the deliveries of an LMS download, or None if this is no such download."""
+    members = {file.path: file for file in listing if file.name}
+
+    def read(member: str, max_bytes: int) -> bytes | None:
+        try:
+            return members[member].read(max_bytes)
+        except (KeyError, Unreadable):
+            return None
+
+    download = Download(name, sorted(members), read)
+    for recognise in recognisers:
+        if recognised := recognise(download):
+            placed = [_entry_of(delivery, members) for delivery in recognised.deliveries]
+            return Entries(placed, [*recognised.unplaced, *_escapes(listing)])
+    return None
+
+
+def _entry_of(delivery: Delivery, members: dict[str, File]) -> Entry:
+    files = []
+    for member, path in delivery.files.items():
+        # The path may come from a student, by way of a receipt.
+        parts = [part for part in split_path(path.replace("\\", "/")) if part != ".."]
+        files.append(members[member].moved("/".join(parts) or members[member].name))
+    origin = min(delivery.files, default=delivery.sender.student).partition("/")[0]
+    return Entry(delivery.sender, origin, files, delivery.flags, is_delivery=True)
+
+
+def _escapes(listing: Sequence[File]) -> list[Unplaced]:
+    return [
+        Unplaced(shown(f.escape), "Its path climbs out of the ZIP.") for f in listing if f.escape
+    ]
+
+
+def _is_about_the_class(file: File) -> bool:
+    return file.suffix in _CLASS_SUFFIXES or stem_of(file.name).lower() in _CLASS_STEMS

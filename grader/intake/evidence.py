@@ -1,0 +1,102 @@
+"""What a program defines or imports, read off its text so that no syntax error hides it."""
+
+import re
+from collections.abc import Collection
+
+from grader.intake.program import Program
+
+_PLACEHOLDER = "Write your answer here"
+
+# An unclosed string runs to the end, so that no text is scanned twice.
+_STRING_OR_COMMENT = re.compile(
+    r'''"""(?:[^"\\]++|\\.?|"(?!""))*+(?:""")?'''
+    r"""|'''(?:[^'\\]++|\\.?|'(?!''))*+(?:''')?"""
+    r"""|"(?:[^"\\\n]++|\\.?)*+"?|'(?:[^'\\\n]++|\\.?)*+'?|#[^\n]*""",
+    re.DOTALL,
+)
+_STATEMENT_START = re.compile(r"\n(?=[^\s)\]}])")
+_DEFINED = re.compile(r"(?:async +)?(?:def|class) +(\w+)|(\w++(?: *+, *+\w++)*+)(?::[^=\n]*+)? *=")
+_HEADER = re.compile(r"\b(?:def|class) .*?:[ \t]*$", re.DOTALL | re.MULTILINE)
+_STUB_BODY = re.compile(
+    r"(?:raiseNotImplementedError(?:\([^()]*\))?|pass|return(?:None)?|\.\.\.)*+|[^=]+=(?:None|\.\.\.)"
+)
+_MAX_STUB_LENGTH = 2_000
+_IMPORT = re.compile(
+    r"^[ \t]*+(?:import +(?P<modules>[^\n#;]+)"
+    r"|from +\.*(?P<module>[\w.]*) +import *(?P<names>\([^()]*|[^\n#;]+)"
+    r"|%run +(?:-\w+ +)*+[\"']?(?:[\w.]*+/)*+(?P<script>\w+))",
+    re.MULTILINE,
+)
+
+
+def definitions(program: Program, asked: Collection[str]) -> dict[str, str]:
+    """Return the last definition of each asked name, without spacing; "" is for a bare stub."""
+    found: dict[str, str] = {}
+    for cell in program.cells:
+        if cell.kind != "code":
+            continue
+        for statement in _STATEMENT_START.split(_STRING_OR_COMMENT.sub(_flatten, cell.source)):
+            if defined := _DEFINED.match(statement):
+                for name in re.findall(r"\w+", defined[1] or defined[2]):
+                    if name in asked:
+                        text = "" if _is_stub(statement) else "".join(statement.split())
+                        found[name] = text or found.get(name, "")
+    return found
+
+
+def written_answers(program: Program, asked: Collection[str]) -> set[str]:
+    """Return the questions whose heading in a notebook has more than the placeholder below it."""
+    answered = set()
+    question = None
+    for cell in program.cells:
+        if cell.kind == "code":
+            question = None
+            continue
+        for line in cell.source.split("\n"):
+            if line.startswith("#"):
+                named = [word for word in re.findall(r"\w+", line) if word in asked]
+                question = named[0] if named and "answer" in line.lower() else None
+            elif question and line.strip():
+                if _PLACEHOLDER not in line:
+                    answered.add(question)
+                question = None
+    return answered
+
+
+def imports(code: str) -> dict[str, set[str]]:
+    """Return the names taken from each imported module, by dotted name; "*" stands for all."""
+    found: dict[str, set[str]] = {}
+    for match in _IMPORT.finditer(code):
+        if match["modules"]:
+            for module in re.findall(r"(?:^|,) *+([\w.]+)", match["modules"]):
+                found.setdefault(module, set())
+        else:
+            names = re.findall(r"\w+|\*", match["names"] or "*")
+            found.setdefault(match["script"] or match["module"], set()).update(names)
+    return found
+
+
+def imported_words(code: str) -> set[str]:
+    """Return every word of the imports that could name a module or a package."""
+    return {
+        word for module, names in imports(code).items() for word in (*module.split("."), *names)
+    }
+
+
+def _flatten(match: re.Match[str]) -> str:
+    """Drop a comment or a docstring, and put any other string on one line."""
+    text = match[0]
+    if text[0] == "#":
+        return ""
+    if text[:3] not in ('"""', "'''"):
+        return text
+    if text.strip("\"'*. \n") == _PLACEHOLDER:
+        return "None"
+    before = match.string[max(0, match.start() - 20) : match.start()].rstrip(" \tr")
+    return "" if before[-1:] in ("", "\n") else text.replace("\n", " ")
+
+
+def _is_stub(statement: str) -> bool:
+    if len(statement := statement.strip()) > _MAX_STUB_LENGTH:
+        return False
+    return bool(_STUB_BODY.fullmatch("".join(_HEADER.sub("", statement).split())))

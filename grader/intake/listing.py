@@ -1,0 +1,157 @@
+"""Lists a folder or a ZIP without its litter."""
+
+import io
+import os
+import re
+import stat
+import weakref
+import zipfile
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from grader.errors import GraderError
+from grader.intake.files import ZIP_ERRORS, File, Member
+from grader.intake.limits import MAX_FOLDER_DEPTH, MAX_UNPACKED_BYTES, Budget, Unreadable
+from grader.intake.litter import without_litter
+
+_TOO_DEEP = f"lies more than {MAX_FOLDER_DEPTH} folders deep"
+_LINK = "is a link, and links are never followed"
+_SPECIAL = "is not an ordinary file"
+_ESCAPE = re.compile(r"^/|^[A-Za-z]:/|(?<![^/])\.\.(?![^/])")
+_UTF8_FLAG = 0x800
+
+
+def list_path(path: Path, ignore: Collection[Path] = ()) -> list[File]:
+    """List what the instructor named: a folder's content, or else the one file."""
+    real = path.resolve()
+    if real.is_file():
+        return [File(printable(path.name), str(real))]
+    try:
+        return list(_walk(str(real), "", {str(folder.resolve()) for folder in ignore}))
+    except OSError as error:
+        raise GraderError(f"{path}: {error.strerror}.") from None
+
+
+def printable(name: str) -> str:
+    """Spell out the bytes of a file name that are not UTF-8, so that it can be stored."""
+    return re.sub("[\udc80-\udcff]", lambda byte: f"%{ord(byte[0]) & 0xFF:02X}", name)
+
+
+def _walk(folder: str, prefix: str, ignore: set[str]) -> Iterator[File]:
+    with os.scandir(folder) as scan:
+        entries = {entry.name: entry for entry in scan if entry.path not in ignore}
+    names = without_litter(entries)
+    if names is None:
+        return
+    files: list[File] = []
+    for entry in map(entries.__getitem__, sorted(names)):
+        path = prefix + printable(entry.name)
+        if entry.is_file(follow_symlinks=False):
+            files.append(File(path, entry.path))
+        elif not entry.is_dir(follow_symlinks=False):
+            files.append(File(path, skipped=_LINK if entry.is_symlink() else _SPECIAL))
+        elif path.count("/") >= MAX_FOLDER_DEPTH:
+            files.append(File(path, skipped=_TOO_DEEP))
+        else:
+            try:
+                files += _walk(entry.path, f"{path}/", ignore)
+            except OSError as error:
+                files.append(File(path, skipped=f"cannot be opened ({error.strerror})"))
+    yield from files or [File(prefix)]
+
+
+def list_zip(file: File, budget: Budget) -> list[File]:
+    """List an archive, whose members are read only when they are asked for."""
+    on_disk = not isinstance(file.source, Member)
+    stream = file.open_on_disk() if on_disk else io.BytesIO(file.read(MAX_UNPACKED_BYTES))
+    metered = _MeteredIndex(stream, budget)
+    weakref.finalize(metered, stream.close)
+    try:
+        archive = zipfile.ZipFile(metered)
+    except ZIP_ERRORS:
+        raise Unreadable("is cut off, damaged or not a ZIP") from None
+    metered.budget = None
+
+    members, escapes = [], []
+    for info in archive.infolist():
+        name = _name_of(info)
+        if escape := _ESCAPE.search(name):
+            folders = split_path(name[: escape.start()])[:MAX_FOLDER_DEPTH]
+            escapes.append(File("".join(f"{part}/" for part in folders), escape=name))
+        else:
+            # As with files, a folder's last part is its content, here none.
+            members.append((split_path(name) + [""] * name.endswith("/"), info))
+    return [*_walk_members(archive, members, "", 0), *escapes]
+
+
+def split_path(path: str) -> list[str]:
+    return [part for part in path.split("/") if part not in ("", ".")]
+
+
+def _name_of(info: zipfile.ZipInfo) -> str:
+    name = info.filename
+    if not name.isascii() and not info.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):  # macOS writes UTF-8 without setting the flag.
+            name = name.encode("cp437").decode()
+    return name.replace("\\", "/")
+
+
+_Members = list[tuple[list[str], zipfile.ZipInfo]]
+
+
+def _walk_members(
+    archive: zipfile.ZipFile, members: _Members, prefix: str, depth: int
+) -> Iterator[File]:
+    children: dict[str, _Members] = {}
+    for member in members:
+        if len(member[0]) > depth and (name := member[0][depth]):
+            children.setdefault(name, []).append(member)
+    names = without_litter(children)
+    if names is None:
+        return
+    files: list[File] = []
+    for name in sorted(names):
+        path = prefix + name
+        here = [info for parts, info in children[name] if len(parts) == depth + 1]
+        files += (_file_of(path, Member(archive, info)) for info in here)
+        if len(here) == len(children[name]):
+            continue
+        if depth >= MAX_FOLDER_DEPTH:
+            files.append(File(path, skipped=_TOO_DEEP))
+        else:
+            files += _walk_members(archive, children[name], f"{path}/", depth + 1)
+    yield from files or [File(prefix)]
+
+
+def _file_of(path: str, member: Member) -> File:
+    kind = stat.S_IFMT(member.info.external_attr >> 16)
+    # Whatever else the mode claims, the content is only bytes here.
+    return File(path, skipped=_LINK) if kind == stat.S_IFLNK else File(path, member)
+
+
+class _MeteredIndex:
+    """A stream that stops `zipfile` before it builds an index that is too large for memory."""
+
+    def __init__(self, stream: BinaryIO, budget: Budget) -> None:
+        self._stream = stream
+        self.budget: Budget | None = budget
+
+    def read(self, size: int = -1, /) -> bytes:
+        # Reads without a size only look for the record at the archive's end.
+        if self.budget is None or size < 0:
+            return self._stream.read(size)
+        self.budget.spend_on_index(0, size)
+        data = self._stream.read(size)
+        self.budget.spend_on_index(data.count(b"PK\1\2"), 0)
+        return data
+
+    def seek(self, offset: int, whence: int = 0, /) -> int:
+        return self._stream.seek(offset, whence)
+
+    def tell(self) -> int:
+        return self._stream.tell()
+
+    def seekable(self) -> bool:
+        return True

@@ -1,0 +1,81 @@
+"""What the name of a file says about it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+CODE_SUFFIXES = (".py", ".ipynb")
+
+# Work in a form that cannot be graded.
+FOREIGN_FORMATS = {
+    ".pdf": "a PDF",
+    **dict.fromkeys((".doc", ".docx", ".odt", ".pages", ".rtf"), "a word-processor document"),
+    **dict.fromkeys((".htm", ".html"), "a web page"),
+    **dict.fromkeys((".7z", ".bz2", ".gz", ".rar", ".tar", ".tgz", ".xz"), "an archive but no ZIP"),
+    **dict.fromkeys((".lnk", ".url", ".webloc"), "a shortcut"),
+}
+
+# What browsers, file managers, Colab and Canvas add to the name of a copy.
+_COPY_MARK = re.compile(
+    r"^copy[ _]of[ _]|(?: ?\((\d{1,4})\)|[- ](\d{1,4})|[ _-]{1,3}copy ?(\d{0,4}))$", re.IGNORECASE
+)
+_IMPERSONAL = frozenset(
+    """all analysis answer answers assignment assignments backup checks code common config conftest
+    copy data download export final functions handout helper helpers homework hw init lab lib main
+    master new notebook notebooks of old project ps pset readme scratch src submissions test tests
+    tools untitled util utilities utils v""".split()  # noqa: SIM905
+)
+
+
+def stem_of(name: str) -> str:
+    """Drop the extension, and one hidden behind it: "ada.ipynb.txt" gives "ada"."""
+    return re.sub(r"(?i)(?<=.)(\.(py|ipynb|tar|zip))?\.[a-z0-9]{1,6}$", "", name, count=1)
+
+
+def original_stem(name: str) -> str:
+    """Return the stem that a file had before it was copied: "utils (1).py" gives "utils"."""
+    stem = stem_of(name)
+    while (shorter := _COPY_MARK.sub("", stem)) not in (stem, ""):
+        stem = shorter
+    return stem
+
+
+def copy_number(name: str) -> int:
+    """Return 2 for "hw1 (2).ipynb", and 0 for a name that is no copy's."""
+    mark = _COPY_MARK.search(stem_of(name))
+    return int(next(filter(None, mark.groups()), 1)) if mark else 0
+
+
+def folded(name: str) -> str:
+    """Return what names have in common that some file system takes to be the same."""
+    return unicodedata.normalize("NFD", unicodedata.normalize("NFD", name).casefold())
+
+
+def mentions(name: str, assignment: str) -> bool:
+    """Say whether the assignment is a word of the name, as "knn" is of "HW2_knn"."""
+    return bool(re.search(rf"(?<![^\W_]){re.escape(folded(assignment))}(?![^\W_])", folded(name)))
+
+
+def is_personal(stem: str, assignments: Iterable[str]) -> bool:
+    """Say whether a name could be a student's id, unlike "hw1", "utils" or "knn_old"."""
+    rest = folded(stem)
+    if not re.search(r"[^\W\d_]", rest):
+        return True
+    for assignment in assignments:
+        if mentions(rest, assignment):
+            rest = rest.replace(folded(assignment), " ")
+    # A long number is somebody's id, not a version.
+    return not _IMPERSONAL.issuperset(re.findall(r"[^\W\d_]+|\d{3,}", rest))
+
+
+def shown(name: str) -> str:
+    """Return a name from a student, fit for one line of a message."""
+    short = name if len(name) <= 120 else f"{name[:40]}…{name[-79:]}"
+    return "".join(letter if letter.isprintable() else "?" for letter in short)
+
+
+def listed(names: Iterable[str]) -> str:
+    """Return the first few names, for a message."""
+    first, *rest = names
+    more = f" and {len(rest) - 4:,} more" if len(rest) > 4 else ""
+    return ", ".join(map(shown, [first, *rest[:4]])) + more

@@ -1,0 +1,80 @@
+"""Reads a file as a notebook or a module, whatever it is named."""
+
+import io
+import re
+import tokenize
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.util import decode_source
+
+from grader.intake.files import File
+from grader.intake.limits import MAX_NOTEBOOK_BYTES, MAX_SOURCE_BYTES, MB, Unreadable
+from grader.intake.names import FOREIGN_FORMATS, stem_of
+from grader.intake.notebook import read_notebook
+from grader.records.submission import Cell
+
+_SIGNATURES = {
+    b"%pdf-": FOREIGN_FORMATS[".pdf"],
+    b"{\\rtf": FOREIGN_FORMATS[".rtf"],
+    b"<!doctype html": FOREIGN_FORMATS[".html"],
+    b"<html": FOREIGN_FORMATS[".html"],
+    b"pk\3\4": "a ZIP or an Office document",
+    b"version https://git-lfs": "a Git LFS pointer",
+}
+# The NULs are those of UTF-16.
+_JSON_START = re.compile(rb'(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*\{[\s\0]*("|\Z)')
+_PYTHON_LINE = re.compile(
+    r"^(def \w+ ?\(|class \w+ ?[(:]|import [\w.]+( as \w+)?$|from [\w.]+ import )", re.MULTILINE
+)
+
+
+@dataclass(frozen=True)
+class Program:
+    path: str
+    cells: list[Cell]
+    is_notebook: bool
+
+    @property
+    def name(self) -> str:
+        """The file's name, with the extension that its content calls for."""
+        name = self.path.rpartition("/")[2]
+        suffix = ".ipynb" if self.is_notebook else ".py"
+        return name if name.lower().endswith(suffix) else stem_of(name) + suffix
+
+    @property
+    def code(self) -> str:
+        return "\n".join(cell.source for cell in self.cells if cell.kind == "code")
+
+
+def read_program(file: File) -> Program:
+    """Return the notebook or module in a file, or raise Unreadable."""
+    return parse_program(file.path, file.read(MAX_NOTEBOOK_BYTES))
+
+
+def parse_program(path: str, data: bytes) -> Program:
+    start = data[:200].lstrip().lower()
+    for signature, kind in _SIGNATURES.items():
+        if start.startswith(signature):
+            raise Unreadable(f"is {kind}, not a notebook or a Python module")
+    if _JSON_START.match(start):
+        return Program(path, read_notebook(data), is_notebook=True)
+    if len(data) > MAX_SOURCE_BYTES:
+        raise Unreadable(f"is larger than the limit of {MAX_SOURCE_BYTES // MB} MB for a module")
+    if start.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise Unreadable("is saved as UTF-16, which Python cannot run; save it as UTF-8")
+    if b"\0" in data:
+        raise Unreadable("holds binary data, not a notebook or a Python module")
+    source = decode_module(data)
+    if not path.lower().endswith(".py") and not _PYTHON_LINE.search(source):
+        raise Unreadable("is neither a notebook nor a Python module" if start else "is empty")
+    return Program(path, [Cell("code", source)], is_notebook=False)
+
+
+def decode_module(data: bytes) -> str:
+    """Decode as Python would, except that a stray byte spoils only itself."""
+    with suppress(SyntaxError, LookupError, UnicodeError):
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+        if not re.search("(?i)punycode|idna", encoding):  # Their time is quadratic.
+            # Some codecs give lone surrogates, which no record can hold.
+            return decode_source(data).encode().decode()
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors="replace").read()

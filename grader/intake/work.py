@@ -1,0 +1,138 @@
+"""Turns the files of one submission into the work that is graded."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from grader.intake.choice import Choice, choose
+from grader.intake.companions import Companions
+from grader.intake.files import File
+from grader.intake.limits import (
+    MAX_CANDIDATES,
+    MAX_NAME_BYTES,
+    MAX_UNPACKED_BYTES,
+    Refused,
+    Unreadable,
+)
+from grader.intake.listing import list_path
+from grader.intake.names import CODE_SUFFIXES, FOREIGN_FORMATS, listed, mentions, shown
+from grader.intake.program import Program, parse_program, read_program
+from grader.intake.unpack import Unpacked, unpack
+from grader.records.submission import Work
+
+Names = Callable[[], list[str]]  # Gives the names that an assignment asks for, perhaps slowly.
+
+_DISGUISES = ("", ".json", ".txt")
+
+
+def read_work(path: Path, assignment: str, names: Names) -> Work:
+    """Return the work in one student's file, folder or ZIP."""
+    return work_of(list_path(path), assignment, names)
+
+
+def work_from_source(file_name: str, text: str) -> Work:
+    """Return the work in the text of one module or notebook."""
+    try:
+        # The mark overrides any `coding:` line, which no longer applies to decoded text.
+        program = parse_program(file_name, text.encode("utf-8-sig", errors="replace"))
+    except Unreadable as error:
+        return Work(unreadable=f"{shown(file_name)} {error}.")
+    return Work(program.name, program.cells)
+
+
+def work_of(listing: Sequence[File], assignment: str, names: Names) -> Work:
+    """Return the work in one student's files. Nothing in them makes this raise."""
+    try:
+        unpacked = unpack(listing)
+    except Refused as refusal:
+        return Work(unreadable=str(refusal))
+    _drop_released_files(unpacked, assignment)
+    programs = read_programs(unpacked, assignment)
+    foreign = list(_foreign_files(unpacked))
+    if not programs:
+        return Work(unreadable=_summary(unpacked.problems + foreign) or _nothing(unpacked))
+
+    if len(programs) == 1 and not unpacked.problems and not foreign:
+        choice = Choice(programs[0])
+    else:
+        choice = choose(programs, assignment, set(names()))
+    main = choice.program
+    if not choice.is_worked_on and (causes := _summary(unpacked.problems + foreign)):
+        return Work(unreadable=f"{causes} {shown(main.path)} holds no answers.")
+
+    companions = Companions(main, unpacked.files, choice.passed_over)
+    problems = [_summary(unpacked.problems)] if unpacked.problems else []
+    return Work(
+        main=_safe_name(main, assignment),
+        cells=main.cells,
+        files=companions.files,
+        notes=[*problems, *_misnamed(main), *choice.notes, *companions.notes],
+        flags=[*problems, *choice.flags, *companions.flags],
+    )
+
+
+def read_programs(unpacked: Unpacked, assignment: str = "") -> list[Program]:
+    """Return the files that could be the one to grade, adding to the problems those that fail."""
+    files = sorted(
+        (file for file in unpacked.files.values() if file.suffix in CODE_SUFFIXES + _DISGUISES),
+        key=lambda file: (
+            file.suffix in _DISGUISES,
+            not mentions(file.name, assignment),
+            file.path.count("/"),
+        ),
+    )
+    programs = []
+    room = MAX_UNPACKED_BYTES
+    for file in files[:MAX_CANDIDATES]:
+        try:
+            if (size := file.size()) > room:
+                raise Unreadable("is past the limit on what is read of one submission")
+            room -= size
+            programs.append(read_program(file))
+        except Unreadable as error:
+            # Most text and JSON beside the code is data, and is no problem.
+            if len(unpacked.files) == 1 or re.search(r"(?i)\.(py|ipynb)(\.\w+)?$", file.name):
+                unpacked.problems.append(f"{shown(file.path)} {error}.")
+    return programs
+
+
+def _drop_released_files(unpacked: Unpacked, assignment: str) -> None:
+    """Drop the template's handout and public tests, which students send back."""
+    name = re.escape(assignment)
+    released = re.compile(
+        rf"(?:^|/)(?:{name}_checks/|(?:handout|test_{name})(?: ?\(\d+\)|-\d+)?\.(?:md|py)$)"
+    )
+    unpacked.files = {
+        path: file for path, file in unpacked.files.items() if not released.search(path)
+    } or unpacked.files
+
+
+def _foreign_files(unpacked: Unpacked) -> Iterator[str]:
+    for path, file in unpacked.files.items():
+        if kind := FOREIGN_FORMATS.get(file.suffix):
+            yield f"{shown(path)} is {kind}, which cannot be graded."
+
+
+def _summary(sentences: list[str]) -> str:
+    more = [f"There are {len(sentences) - 3:,} more such files."] if len(sentences) > 3 else []
+    return " ".join(sentences[:3] + more)
+
+
+def _nothing(unpacked: Unpacked) -> str:
+    if not unpacked.files:
+        return "The submission is empty."
+    return f"The submission holds no notebook or Python module, only {listed(unpacked.files)}."
+
+
+def _misnamed(main: Program) -> list[str]:
+    if main.path.endswith(main.name):
+        return []
+    kind = "notebook" if main.is_notebook else "Python module"
+    return [f"{shown(main.path)} holds a {kind}, and was graded as one."]
+
+
+def _safe_name(main: Program, assignment: str) -> str:
+    name = main.name
+    if name.isprintable() and "\\" not in name and len(name.encode()) <= MAX_NAME_BYTES:
+        return name
+    return assignment + name[name.rfind(".") :]
