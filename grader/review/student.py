@@ -22,6 +22,7 @@ LONGEST_SHOWN = 150_000  # Characters on one page. The rest is a download away.
 
 
 class Piece(NamedTuple):
+    number: int
     place: str
     cell: Cell
     shown: str  # The start of its source.
@@ -148,7 +149,7 @@ def _pieces(work: Work) -> list[Piece]:
             source = content.decode(errors="replace")
             cells.append((name, Cell("code" if name.endswith(".py") else "markdown", source)))
     pieces, left = [], LONGEST_SHOWN
-    for place, cell in cells:
-        pieces.append(Piece(place, cell, cell.source[: max(left, 0)]))
+    for number, (place, cell) in enumerate(cells, 1):
+        pieces.append(Piece(number, place, cell, cell.source[: max(left, 0)]))
         left -= len(cell.source)
     return pieces
