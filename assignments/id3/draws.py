@@ -35,15 +35,10 @@ def add_table_groups(exercise: Exercise, draw: Callable[[Generator, int, Style],
         """An index that is out of order, has repeats or is made of strings."""
         return draw(rng, size, Style(any_index=True))
 
-    @exercise.edge(cases=2)
+    @exercise.edge(cases=4)
     def any_columns(rng: Generator, size: int) -> Inputs:
-        """The target is not the last column, and another column must be left alone."""
-        return draw(rng, size, Style(any_columns=True))
-
-    @exercise.edge(cases=3)
-    def any_strings(rng: Generator, size: int) -> Inputs:
-        """Column names with spaces; values that are empty, look like numbers or recur elsewhere."""
-        return draw(rng, size, Style(AWKWARD))
+        """Columns in any order, one of them unused, with any strings as names and values."""
+        return draw(rng, size, in_turn(size, Style(any_columns=True), Style(AWKWARD)))
 
 
 def uneven_split(rng: Generator, size: int, style: Style = PLAIN) -> Inputs:

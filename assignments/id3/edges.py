@@ -19,6 +19,11 @@ from .tables import AWKWARD, dressed, in_turn, label_column, odd_index, random_t
 ODD_LABELS: tuple[tuple[Any, ...], ...] = (3, 0, -1), ("0", "", "None"), (10**12, 10**12 + 1, 5)
 
 
+def _cases_to_reach(sketches: tuple[str, ...]) -> int:
+    """Return how many cases a group needs for `in_turn` to choose each sketch."""
+    return {2: 2, 3: 4}[len(sketches)]
+
+
 def _add_sketches(exercise: Exercise, name: str, title: str, *sketches: str) -> None:
     """Add a group that asks each of up to three sketches. A row to classify follows a `?`."""
 
@@ -28,8 +33,7 @@ def _add_sketches(exercise: Exercise, name: str, title: str, *sketches: str) -> 
         return (*table.for_learning(), table.query) if query else table.for_learning()
 
     draw.__name__, draw.__doc__ = name, title
-    # It takes four cases for their sizes to reach each of three sketches.
-    exercise.edge(cases=4 if len(sketches) == 3 else 2)(draw)
+    exercise.edge(cases=_cases_to_reach(sketches))(draw)
 
 
 def _add_series_groups(exercise: Exercise) -> None:
@@ -223,7 +227,7 @@ def add_to_best_threshold(exercise: Exercise) -> None:
             return values + 20 * (size // 4), labels
 
         draw.__name__, draw.__doc__ = name, title
-        exercise.edge(cases=5)(draw)
+        exercise.edge(cases=_cases_to_reach(sketches))(draw)
 
     add("ends", "The best cut is the first or the last possible.", "A B", "A B B B", "A A A B")
     add("no_gain", "No cut gains anything.", "A A A", "AB BA", "AB AB AB")

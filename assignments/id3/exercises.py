@@ -124,7 +124,7 @@ edges.add_to_discretize(discretize)
 @exercise(id3.best_threshold, points=8, cases=8)
 def best_threshold(rng: Generator, size: int) -> Inputs:
     """Find the best place to cut a numeric attribute in two."""
-    sketch = " ".join(rng.choice([*in_turn(size, "AB", "AB", "ABC")], max(5, size + 1)))
+    sketch = " ".join(rng.choice([*in_turn(size, "AB", "AB", "ABC")], 5 + size // 3))
     values, labels = draws.labelled_values(rng, size, sketch, unit=1 if size <= BY_HAND else 0.25)
     return (values, labels) if len(rules.best_gaps(values, labels)) == 1 else None
 

@@ -137,7 +137,7 @@ def random_tree(rng: Generator, size: int, depth: int, words: Words = ORDINARY) 
 
     def grow(left: list[str], depth: int) -> Any:
         if depth == 0:
-            return labels[rng.integers(3)]
+            return labels[int(rng.integers(3))]
         attribute, *rest = rng.permutation(left).tolist()
         depths = [depth - 1, 0] if size <= BY_HAND else [0, depth - 1, int(rng.integers(depth))]
         values = rng.permutation(words.attributes[attribute]).tolist()

@@ -1,30 +1,28 @@
 """The exercises on nearest neighbours, with their cases."""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
 
 from grader import OneOf, exercise, typed_in
 from reference import knn
 
-from . import rules
-from .neighbour_groups import (
-    Inputs,
-    add_search_groups,
-    add_vote_groups,
-    inputs,
-)
+from . import neighbour_groups, rules
 from .problems import (
     BY_HAND,
     WORDS,
+    Rings,
     huge,
     in_turn,
     measurements,
     ordinary_labels,
     points,
-    rings,
     scaled,
     scattered,
 )
+
+Inputs = tuple[Any, ...] | None
 
 WORKED_X = np.array([[0, 0], [1, 0], [2, 0], [2, 2], [0, 1], [0, 2], [1, 2], [3, 1]], dtype=float)
 WORKED_Y = np.array([*"++++----"])
@@ -142,9 +140,10 @@ def constant_column(rng: Generator, size: int) -> Inputs:
     if (drawn := _two_sets(rng, size)) is None:
         return None
     train, test = drawn
-    constant = in_turn(size, [-1], [0], [0, -1])
-    train[:, constant] = in_turn(size, 3, 0, -7)
-    test[0, constant] = train[0, constant] + rng.integers(2, 6)
+    constant: list[int] = in_turn(size, [-1], [0], [0, -1])
+    level: float = in_turn(size, 3, 0, -7)
+    train[:, constant] = level
+    test[0, constant] = level + rng.integers(2, 6)
     return train, test
 
 
@@ -170,95 +169,47 @@ def column_scales(rng: Generator, size: int) -> Inputs:
     return X[:-2], X[-2:]
 
 
-@exercise(knn.knn_classify, points=16, cases=16)
+@exercise(knn.knn_classify, points=16, cases=14)
 def classify(rng: Generator, size: int) -> Inputs:
     """Classify a point by a vote among its k nearest neighbours."""
-    return inputs(rng, size, scattered(rng, size), ordinary_labels)
+    problem = scattered(rng, size)
+    return problem.inputs(rng, size, ordinary_labels) if problem else None
 
 
 classify.expects(rules.pattern(rules.pluralities))
 for query in A, B:
     classify.example(WORKED_X, WORKED_Y, query, 3)
     classify.example(WORKED_X, WORKED_Y, query, 1)
-add_search_groups(classify, ordinary_labels)
-add_vote_groups(classify)
+neighbour_groups.add_to_classify(classify)
 
 
-@classify.edge(cases=2)
-def equal_votes(rng: Generator, size: int) -> Inputs:
-    """Each of the k nearest has one vote, however near it is."""
-    return inputs(
-        rng, size, rings(rng, size, {size % 2: "A", 8: "B", 9: "B"}, k=3), ordinary_labels
-    )
-
-
-@exercise(knn.knn_regress, points=10, cases=10)
+@exercise(knn.knn_regress, points=10, cases=8)
 def regress(rng: Generator, size: int) -> Inputs:
     """Predict a number as the mean label of the k nearest neighbours."""
     problem = scattered(rng, size)
     if problem is None or problem.k < min(size + 1, 3):
         return None
-    return inputs(rng, size, problem._replace(classes=np.arange(len(problem.X))), measurements)
+    return problem._replace(classes=np.arange(len(problem.X))).inputs(rng, size, measurements)
 
 
 regress.expects(rules.pattern(rules.means))
 for query in A, B:
     regress.example(WORKED_X, np.where(WORKED_Y == "+", 1.0, -1.0), query, 3)
-add_search_groups(regress, measurements)
-
-
-@regress.edge(cases=3)
-def label_scales(rng: Generator, size: int) -> Inputs:
-    """Labels that are very small, very large, zero or negative."""
-    X, classes, x, k = rings(rng, size, {size % 2: "A", 2: "B", 3: "C", 4: "B"}, k=3)
-    labels = np.array([0, -1, -3]) - [0, 3 * rng.integers(5), 0]
-    return X, scaled(labels, 1e-6 if size < 10 else 1e12)[classes], x, k
+neighbour_groups.add_to_regress(regress)
 
 
 @exercise(knn.weighted_knn_classify, points=14, cases=12)
 def weighted(rng: Generator, size: int) -> Inputs:
     """Classify a point by a vote in which nearer neighbours count for more."""
-    if size % 3:
-        return inputs(rng, size, scattered(rng, size), ordinary_labels)
-    return inputs(
-        rng, size, rings(rng, size, {1: "A", 4: "B", 5: "B", 6: "C"}, k=3), ordinary_labels
-    )
+    outweighed: neighbour_groups.Draw = Rings({1: "A", 4: "B", 5: "B", 6: "C"}, k=3)
+    problem = in_turn(size, outweighed, scattered, scattered)(rng, size)
+    return problem.inputs(rng, size, ordinary_labels) if problem else None
 
 
 weighted.expects(rules.pattern(rules.weighted_winners))
 for query in A, B:
     weighted.example(WORKED_X, WORKED_Y, query, 3)
-add_search_groups(weighted, ordinary_labels, weighted=True)
-add_vote_groups(weighted)
-
-
-@weighted.edge(cases=4)
-def close_weights(rng: Generator, size: int) -> Inputs:
-    """Close votes, in which the weight must be exactly 1/d."""
-    layout: dict[float, str] = {4: "A", in_turn(size, 7, 9): "BB"}
-    unit = 1 if size <= BY_HAND else 0.125 if size < 10 else 64
-    return inputs(rng, size, rings(rng, size, layout, k=3, unit=unit), ordinary_labels)
-
-
-@weighted.edge(cases=6)
-def distance_zero(rng: Generator, size: int) -> Inputs:
-    """Some of the k nearest are at distance 0: only they vote, equally."""
-    at_zero, others, k = in_turn(size, ("A", "BBB", 4), ("ABBCB", "A", 4), ("ABBC", "A", 5))
-    problem = rings(rng, size, {0: at_zero, 0.5: others}, k)
-    return inputs(rng, size, problem, ordinary_labels, str(rng.choice(["euclidean", "manhattan"])))
-
-
-@weighted.edge(cases=5)
-def nearly_zero(rng: Generator, size: int) -> Inputs:
-    """Distances so small that anything added to them, or put in place of 0, changes the vote."""
-    layout: dict[float, str] = in_turn(
-        size,
-        {0: "A", 100: "BB"},
-        {0: "A", 20: "B" * 3 * size} if size > 15 else {100: "A", 150: "BB"},
-        {50: "A", 91: "B", 111: "B"},  # 1/50 is just more than 1/91 + 1/111.
-    )
-    k = len("".join(layout.values()))
-    return inputs(rng, size, rings(rng, BY_HAND, layout, k, unit=1e-9), ordinary_labels)
+neighbour_groups.add_to_weighted(weighted)
 
 
 @exercise(knn.voronoi_cells, points=8, cases=8)
@@ -291,14 +242,14 @@ def shapes(rng: Generator, size: int) -> Inputs:
 def straight_line(rng: Generator, size: int) -> Inputs:
     """The distance is Euclidean, where other metrics choose another cell."""
     layout = in_turn(size, {(2, 2): "A", (3, 0): "B"}, {(5, 0): "A", (4, 4): "B"})
-    X, _, x, _ = rings(rng, size, layout, k=1)
+    X, _, x, *_ = Rings(layout, k=1)(rng, size)
     return X, np.array([x, X[0] + 0.25])
 
 
 @voronoi.edge(cases=4)
 def borders(rng: Generator, size: int) -> Inputs:
     """Points on a border or on a training point, and points that are repeated."""
-    X, _, x, _ = rings(rng, size, {2: "AA", 5: "B"}, k=1)
+    X, _, x, *_ = Rings({2: "AA", 5: "B"}, k=1)(rng, size)
     return np.vstack([X[:1], X]), np.array([X[-1], x, X[1], x])
 
 

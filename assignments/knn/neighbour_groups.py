@@ -1,5 +1,7 @@
-"""The edge groups that several of the neighbour exercises share."""
+"""The edge groups of the three neighbour exercises."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,157 +10,185 @@ from numpy.random import Generator
 from grader.course.authoring import Exercise
 
 from .problems import (
-    BY_HAND,
     Palette,
     Problem,
+    Rings,
     crowded,
     huge,
     in_turn,
+    measurements,
     ordinary_labels,
-    points,
-    rings,
     scattered,
 )
 
-Inputs = tuple[Any, ...] | None
+Draw = Callable[[Generator, int], Problem | None]
 
 # With k = 3, A wins by count and by weight. One neighbour more or fewer takes that away.
-CLOSE_CALL: dict[float, str] = {4: "B", 5: "A", 6: "A", 7: "B", 8: "B"}
+CLOSE_CALL = {4: "B", 5: "A", 6: "A", 7: "B", 8: "B"}
+
+# How many cases a group needs for their sizes to reach each of so many draws.
+_CASES = {2: 2, 3: 6, 4: 8, 5: 8, 6: 13}
 
 
-def inputs(
-    rng: Generator, size: int, problem: Problem | None, palette: Palette, *metric: str
-) -> Inputs:
-    if problem is None:
-        return None
-    return problem.X, palette(rng, size, problem.classes), problem.x, problem.k, *metric
+def _add_group(exercise: Exercise, palette: Palette, name: str, title: str, *draws: Draw) -> None:
+    def generator(rng: Generator, size: int) -> tuple[Any, ...] | None:
+        problem = in_turn(size, *draws)(rng, size)
+        return problem.inputs(rng, size, palette) if problem else None
+
+    generator.__name__, generator.__doc__ = name, title
+    exercise.edge(cases=_CASES[len(draws)])(generator)
 
 
-def add_search_groups(exercise: Exercise, palette: Palette, *, weighted: bool = False) -> None:
+def add_to_classify(exercise: Exercise) -> None:
+    _add_search_groups(exercise, ordinary_labels, _all_far)
+    _add_vote_groups(exercise)
+    _add_group(
+        exercise,
+        ordinary_labels,
+        "equal_votes",
+        "Each of the k nearest has one vote, however near it is.",
+        Rings({1: "A", 8: "B", 9: "B"}, k=3),
+        Rings({0: "A", 8: "B", 9: "B"}, k=3),
+    )
+
+
+def add_to_regress(exercise: Exercise) -> None:
+    _add_search_groups(exercise, measurements, _all_far)
+    _add_group(
+        exercise,
+        measurements,
+        "label_scales",
+        "Labels that are very small, very large, zero or negative.",
+        Rings({1: "A", 2: "B", 3: "C", 4: "B"}, k=3, labels=(0.0, -1e-6, -3e-6)),
+        Rings({0: "A", 2: "B", 3: "C", 4: "B"}, k=3, labels=(0.0, 1e12, 7e12)),
+    )
+
+
+def add_to_weighted(exercise: Exercise) -> None:
+    # Further out, all weights would be within 1e-9 of each other, and so tie.
+    _add_search_groups(exercise, ordinary_labels, Rings(CLOSE_CALL, k=3, unit=1e6))
+    _add_vote_groups(exercise)
+    add = partial(_add_group, exercise, ordinary_labels)
+    add(
+        "close_weights",
+        "Close votes, some at tiny distances, in which the weight must be exactly 1/d.",
+        Rings({4: "A", 7: "BB"}, k=3),
+        Rings({4: "A", 9: "BB"}, k=3),
+        # 1/50 is just more than 1/91 + 1/111: adding 1e-10 to each distance turns the vote.
+        Rings({50: "A", 91: "B", 111: "B"}, k=3, unit=1e-9),
+        Rings({100: "A", 150: "BB"}, k=3, unit=1e-9),
+    )
+    add(
+        "distance_zero",
+        "Some of the k nearest are at distance 0: only they vote, equally.",
+        Rings({0: "A", 0.5: "BBB"}, k=4),
+        Rings({0: "ABBC", 0.5: "A"}, k=5, metric="manhattan"),
+        Rings({0: "A", 1: "BB"}, k=3, unit=1e-7),
+        Rings({0: "ABBBC", 1: "A"}, k=4, metric="hamming"),
+        _crowd_beside_a_match,
+    )
+
+
+def _add_search_groups(exercise: Exercise, palette: Palette, all_far: Draw) -> None:
     """Add the groups about finding the k nearest, whatever is then done with them."""
-
-    @exercise.edge(cases=4)
-    def extremes_of_k(rng: Generator, size: int) -> Inputs:
-        """k = 1, k = n, and a training set of one row."""
-        if size == 1:
-            only = Problem(points(rng, size, 1, 2), np.array([1]), points(rng, size, 2), 1)
-            return inputs(rng, size, only, palette)
-        layout: dict[float, str] = {4: "A", 5: "B", 6: "B"}
-        problem = rings(rng, BY_HAND, layout, k=in_turn(size, 1, len(layout)))
-        return inputs(rng, size, problem, palette)
-
-    @exercise.edge(cases=4)
-    def last_place(rng: Generator, size: int) -> Inputs:
-        """The k-th neighbour changes the answer, and so would one more."""
-        return inputs(rng, size, rings(rng, size, CLOSE_CALL, k=3), palette, "euclidean")
-
-    @exercise.edge(cases=4)
-    def euclidean_by_default(rng: Generator, size: int) -> Inputs:
-        """Without a metric the distance is Euclidean, for one feature or many."""
-        if size % 3 == 0:
-            X = rng.permutation(9)[:, None] - 4.0
-            return inputs(rng, size, Problem(X[:5], np.arange(5) % 3, X[5] + 0.25, 1), palette)
-        layout = {(5, 0): "A", (4, 4): "B", (6, 0): "B"} if size % 2 else {(2, 2): "A", (3, 0): "B"}
-        return inputs(rng, size, rings(rng, size, layout, k=1), palette)
-
-    @exercise.edge(cases=6)
-    def manhattan_metric(rng: Generator, size: int) -> Inputs:
-        """metric="manhattan", where the other metrics give another answer."""
-        problem = in_turn(
-            size,
-            lambda: rings(rng, size, {(3, 0): "A", (2, 2): "B", (6, 0): "B"}, k=1),
-            lambda: scattered(rng, size, "manhattan"),
-            lambda: rings(rng, size, {(2, 2): "A", (6, 0): "BB", (4, 4): "A"}, k=3),
-        )()
-        return inputs(rng, size, problem, palette, "manhattan")
-
-    @exercise.edge(cases=6)
-    def hamming_metric(rng: Generator, size: int) -> Inputs:
-        """metric="hamming", where the other metrics give another answer."""
-        problem = in_turn(
-            size,
-            lambda: rings(rng, size, {(5, 0, 0): "A", (1, 1, 0): "BB"}, k=1),
-            lambda: scattered(rng, size, "hamming"),
-            lambda: rings(rng, size, {(5, 0, 0): "A", (1, 1, 1): "BB"}, k=3),
-        )()
-        return inputs(rng, size, problem, palette, "hamming")
-
-    @exercise.edge(cases=5)
-    def equal_distances(rng: Generator, size: int) -> Inputs:
-        """Rows at the same distance, identical ones included, each count once."""
-        layout: dict[float, str] = {in_turn(size, 2, 2, 0): "ABBC", 3: "A"}
-        return inputs(rng, size, rings(rng, size, layout, k=4, identical=size % 3 != 1), palette)
-
-    @exercise.edge(cases=6)
-    def tie_for_last_place(rng: Generator, size: int) -> Inputs:
-        """Several rows tie for the k-th place: any may be chosen, but only k rows count."""
-        problem = in_turn(
-            size,
-            lambda: rings(rng, size, {4: "AA", 5: "BBB"}, k=3),
-            lambda: crowded(rng, size),
-            lambda: rings(rng, size, {4: "A", 5: "BBB"}, k=3),
-        )()
-        return inputs(rng, size, problem, palette)
-
-    @exercise.edge(cases=6)
-    def huge_scale(rng: Generator, size: int) -> Inputs:
-        """Very large coordinates and distances."""
-        if size % 3 == 0:
-            layout: dict[float, str] = {4: "A", 6: "BB", huge(size): "BC"}
-            return inputs(rng, size, rings(rng, size, layout, k=5), palette)
-        if size % 3 == 2:
-            # Too fine for single precision, yet small enough for their squares to be exact.
-            X, classes, x, k = rings(rng, BY_HAND, CLOSE_CALL, k=3)
-            return inputs(rng, size, Problem(X + 4e7, classes, x + 4e7, k), palette)
-        # Further out, all weights would be within 1e-9 of each other, and so tie.
-        unit = 1e6 if weighted else huge(size**2 % 21)
-        return inputs(rng, size, rings(rng, size, CLOSE_CALL, k=3, unit=unit), palette)
-
-    @exercise.edge(cases=3)
-    def tiny_scale(rng: Generator, size: int) -> Inputs:
-        """Very small coordinates and distances."""
-        layout: dict[float, str] = {1: "A", 2: "B", 3: "C", 4: "BC"}
-        X, classes, x, k = rings(rng, size, layout, k=1, unit=1e-6)
-        # Where rounding makes them tie, the first row or the last would be taken.
-        return (
-            inputs(rng, size, Problem(X, classes, x, k), palette) if all(classes[[0, -1]]) else None
-        )
+    add = partial(_add_group, exercise, palette)
+    add(
+        "values_of_k",
+        "k = 1, k = n, a single row, and a k-th neighbour that changes the answer.",
+        Rings(CLOSE_CALL, k=3),
+        Rings({4: "A", 5: "B", 6: "B"}, k=1),
+        Rings({4: "A", 5: "B", 6: "B"}, k=3, grows=False),
+        Rings({3: "B"}, k=1, grows=False),
+    )
+    add(
+        "euclidean_or_manhattan",
+        "The Euclidean and Manhattan metrics, where they disagree; one feature or many.",
+        Rings({(2, 2): "A", (3, 0): "B"}, k=1),
+        partial(scattered, metric="manhattan"),
+        Rings({(3, 0): "A", (2, 2): "B", (6, 0): "B"}, k=1, metric="manhattan"),
+        _one_feature,
+        Rings({(5, 0): "A", (4, 4): "B", (6, 0): "B"}, k=1, metric="euclidean"),
+        # The neighbours are the same in both metrics, but not their weights.
+        Rings({(2, 2): "A", (6, 0): "BB"}, k=3, metric="manhattan"),
+    )
+    add(
+        "hamming_metric",
+        "The Hamming metric, where the others give another answer.",
+        Rings({(5, 0, 0): "A", (1, 1, 0): "BB"}, k=1, metric="hamming"),
+        partial(scattered, metric="hamming"),
+        Rings({(5, 0, 0): "A", (1, 1, 1): "BB"}, k=3, metric="hamming"),
+    )
+    add(
+        "equal_distances",
+        "Rows that are identical or equally far. Each counts once, and only k of them count.",
+        Rings({2: "ABBC", 3: "A"}, k=4, identical=True),
+        crowded,
+        Rings({4: "AA", 5: "BBB"}, k=3),
+        Rings({0: "ABBC", 3: "A"}, k=4),
+        Rings({4: "A", 5: "BBB"}, k=3),
+        Rings({2: "ABBC", 3: "A"}, k=4),
+    )
+    add(
+        "scales",
+        "Very large and very small coordinates and distances.",
+        all_far,
+        _all_near,
+        Rings({4: "A", 6: "BB", 1e30: "BC"}, k=5),
+        _far_from_the_origin,
+    )
 
 
-def add_vote_groups(exercise: Exercise) -> None:
-    """Add the groups about labels and how their votes are counted."""
+def _add_vote_groups(exercise: Exercise) -> None:
+    add = partial(_add_group, exercise, ordinary_labels)
+    add(
+        "split_votes",
+        "Three or more classes: the winner has half of the votes or fewer, or the vote is tied.",
+        Rings({10: "A", 11: "C", 12: "B", 13: "B", 14: "A"}, k=4),
+        Rings({4: "B", 5: "AC", 6: "CA"}, k=5),
+        Rings({2: "A", 4: "CC", 5: "B"}, k=4),
+        _five_classes,
+    )
+    labels: list[tuple[Any, ...]] = [
+        (-1, 1, 5),
+        ("10", "2", "1"),
+        (0, 7, -3),
+        ("", "a", "b"),
+        (10**12 + 1, 10**12, 20),
+        ("Iris versicolor, var. 2", "Iris", "iris"),
+    ]
+    add(
+        "any_labels",
+        "Labels that are zero, negative or large; strings that are long, empty or made of digits.",
+        *(Rings(CLOSE_CALL, k=3, labels=each) for each in labels),
+    )
 
-    @exercise.edge(cases=5)
-    def many_classes(rng: Generator, size: int) -> Inputs:
-        """Three or more classes, where the winner has no more than half of the votes."""
-        classes = list(in_turn(size, "BAACB", "BCCAB", "ACBBD"))
-        if size > BY_HAND:
-            classes = [*rng.permutation([*"AABBCCDDEE", "ABCDE"[size % 5]]), *"ABCDE"]
-        layout = {20.0 + rank: letter for rank, letter in enumerate(classes)}
-        return inputs(
-            rng, size, rings(rng, size, layout, k=4 if size <= BY_HAND else 11), ordinary_labels
-        )
 
-    @exercise.edge(cases=4)
-    def tied_vote(rng: Generator, size: int) -> Inputs:
-        """The vote is tied: any one of the leading labels is right."""
-        by_count: dict[float, str] = {4: "B", 5: "AC", 6: "CA"}
-        by_weight: dict[float, str] = {2: "A", 4: "CC", 5: "B"}
-        problem = rings(rng, size, by_count, k=5) if size % 2 else rings(rng, size, by_weight, k=4)
-        return inputs(rng, size, problem, ordinary_labels)
+def _one_feature(rng: Generator, size: int) -> Problem:
+    line = rng.permutation(9)[:, None] - 4.0
+    return Problem(line[:4], np.arange(4), line[4] + 0.25, k=1)
 
-    @exercise.edge(cases=5)
-    def integer_labels(rng: Generator, size: int) -> Inputs:
-        """Integer labels that are zero, negative, large or not consecutive."""
-        winner, *rivals = in_turn(size, (-1, 1, 5), (0, 7, -3), (10**12 + 1, 10**12, 20))
-        X, classes, x, k = rings(rng, size, CLOSE_CALL, k=3)
-        return X, np.array([winner, *rivals])[classes], x, k
 
-    @exercise.edge(cases=5)
-    def string_labels(rng: Generator, size: int) -> Inputs:
-        """String labels that are long, alike, empty or made of digits."""
-        winner, *rivals = in_turn(
-            size, ("10", "2", "1"), ("", "a", "b"), ("Iris versicolor, var. 2", "Iris", "iris")
-        )
-        X, classes, x, k = rings(rng, size, CLOSE_CALL, k=3)
-        return X, np.array([winner, *rivals])[classes], x, k
+def _five_classes(rng: Generator, size: int) -> Problem:
+    ranked = [*rng.permutation([*"AABBCCDDEE", "D" if size < 10 else "E"]), *"ABC"]
+    return Rings({30.0 + rank: letter for rank, letter in enumerate(ranked)}, k=11)(rng, size)
+
+
+def _all_far(rng: Generator, size: int) -> Problem:
+    return Rings(CLOSE_CALL, k=3, unit=huge(min(2 * size, 20)))(rng, size)
+
+
+def _all_near(rng: Generator, size: int) -> Problem | None:
+    problem = Rings({1: "A", 2: "B", 3: "C", 4: "BC"}, k=1, unit=1e-6, grows=False)(rng, size)
+    # If rounding makes them tie, the first row or the last is taken: let both be wrong.
+    return problem if problem.classes[[0, -1]].all() else None
+
+
+def _far_from_the_origin(rng: Generator, size: int) -> Problem:
+    # Too fine for single precision, yet small enough for the squares to be exact.
+    problem = Rings(CLOSE_CALL, k=3, grows=False)(rng, size)
+    return problem._replace(X=problem.X + 4e7, x=problem.x + 4e7)
+
+
+def _crowd_beside_a_match(rng: Generator, size: int) -> Problem:
+    """Draw rows so many and so near that they outweigh a billion."""
+    return Rings({0: "A", 2: "B" * 3 * size}, k=3 * size + 1, unit=1e-8)(rng, size)

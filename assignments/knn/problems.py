@@ -5,7 +5,8 @@ exact, so every way of writing a distance agrees on which distances tie, and on 
 """
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -28,6 +29,12 @@ class Problem(NamedTuple):
     classes: np.ndarray
     x: np.ndarray
     k: int
+    metric: str | None = None  # None leaves it out of the call.
+    labels: tuple[Any, ...] = ()  # By class number, where the labels are the point.
+
+    def inputs(self, rng: Generator, size: int, palette: Palette) -> tuple[Any, ...]:
+        y = np.array(self.labels)[self.classes] if self.labels else palette(rng, size, self.classes)
+        return self.X, y, self.x, self.k, *([self.metric] if self.metric else [])
 
 
 def in_turn(size: int, *options: T) -> T:
@@ -59,7 +66,7 @@ def measurements(rng: Generator, size: int, classes: np.ndarray) -> np.ndarray:
     return np.asarray(halves[classes] + size // 10 / 16)
 
 
-def scattered(rng: Generator, size: int, metric: str = "euclidean") -> Problem | None:
+def scattered(rng: Generator, size: int, metric: str | None = None) -> Problem | None:
     """Draw random points with no tie for the k-th place, and a close vote among the k nearest."""
     rows, columns = size + 2, int(rng.integers(2, 3 + size // 4))
     if metric == "hamming":
@@ -67,7 +74,7 @@ def scattered(rng: Generator, size: int, metric: str = "euclidean") -> Problem |
     else:
         drawn = points(rng, size, rows + 1, columns)
     X, x, k = drawn[1:], drawn[0], int(rng.integers(1, rows))
-    distance = distances(X, x, metric)
+    distance = distances(X, x, metric or "euclidean")
     near = neighbours(distance, k)
     if len(near.tied) > near.places or not distance.all():
         return None
@@ -75,7 +82,7 @@ def scattered(rng: Generator, size: int, metric: str = "euclidean") -> Problem |
     vote = [0, 1] * ((k - 1) // 2) + ([0] if k % 2 else [0, 2 if k > 2 else 0])
     classes = rng.choice([0, 1, 1, 1], rows)
     classes[near.sure + near.tied] = rng.permutation(vote)
-    return Problem(X, classes, x, k)
+    return Problem(X, classes, x, k, metric)
 
 
 def crowded(rng: Generator, size: int) -> Problem | None:
@@ -88,42 +95,46 @@ def crowded(rng: Generator, size: int) -> Problem | None:
     return Problem(X, rng.integers(0, 3, rows), x, k) if near.places < len(near.tied) < 7 else None
 
 
-def rings(
-    rng: Generator,
-    size: int,
-    layout: Mapping[float, str] | Mapping[tuple[int, ...], str],
-    k: int,
-    *,
-    unit: float = 1,
-    identical: bool = False,
-) -> Problem:
-    """Lay points around a query: `{1: "A", 3: "BB"}` is one A at distance 1, two Bs at 3.
+@dataclass(frozen=True)
+class Rings:
+    """Draws points around a query: `{1: "A", 3: "BB"}` is one A at distance 1, two Bs at 3.
 
     A key may also be an offset from the query, such as `(2, 2)`. The points of a ring lie in random
     directions, unless they are to be `identical`, and keep their order among the shuffled rows.
-    Sizes past `BY_HAND` add columns and distant rows.
     """
-    offsets = [np.atleast_1d(key) for key in layout]
-    extra = 0 if size <= BY_HAND else 1 + size // 10
-    columns = max(2, len(offsets[0])) + extra
-    counts = [len(ring) for ring in layout.values()]
-    around = np.zeros((len(offsets), columns))
-    around[:, : len(offsets[0])] = offsets
-    if identical:
-        around = _turned(rng, around).repeat(counts, axis=0)
-    else:
-        around = _turned(rng, around.repeat(counts, axis=0))
-    distant = _turned(rng, rng.integers(2, 6, (2 * extra, columns)) * np.abs(around).max())
-    classes = [ord(letter) - ord("A") for letter in "".join(layout.values())]
-    classes += rng.integers(0, 3, len(distant)).tolist()
 
-    shuffled = rng.permutation(len(classes))
-    for ring in np.split(shuffled, np.cumsum(counts))[:-1]:
-        ring.sort()
-    order = np.argsort(shuffled)
-    x = rng.integers(-3, 4, columns)
-    X = (x + np.vstack([around, distant]))[order]
-    return Problem(scaled(X, unit), np.array(classes)[order], scaled(x, unit), k)
+    layout: Mapping[Any, str]
+    k: int
+    metric: str | None = None
+    labels: tuple[Any, ...] = ()
+    unit: float = 1
+    identical: bool = False
+    grows: bool = True  # Larger sizes add columns and distant rows.
+
+    def __call__(self, rng: Generator, size: int) -> Problem:
+        offsets = [np.atleast_1d(key) for key in self.layout]
+        counts = [len(ring) for ring in self.layout.values()]
+        extra = size // 7 if self.grows else 0
+        columns = max(2, len(offsets[0])) + extra
+        around = np.zeros((len(offsets), columns))
+        around[:, : len(offsets[0])] = offsets
+        if self.identical:
+            around = _turned(rng, around).repeat(counts, axis=0)
+        else:
+            around = _turned(rng, around.repeat(counts, axis=0))
+        distant = _turned(rng, rng.integers(2, 6, (2 * extra, columns)) * np.abs(around).max())
+        classes = ["ABCDE".index(letter) for letter in "".join(self.layout.values())]
+        classes += rng.integers(0, 3, len(distant)).tolist()
+
+        places = rng.permutation(len(classes))
+        for ring in np.split(places, np.cumsum(counts))[:-1]:
+            ring.sort()
+        order = np.argsort(places)
+        x = rng.integers(-3, 4, columns)
+        X = scaled(x + np.vstack([around, distant])[order], self.unit)
+        return Problem(
+            X, np.array(classes)[order], scaled(x, self.unit), self.k, self.metric, self.labels
+        )
 
 
 def scaled(values: np.ndarray, unit: float) -> np.ndarray:
@@ -135,4 +146,5 @@ def scaled(values: np.ndarray, unit: float) -> np.ndarray:
 
 def _turned(rng: Generator, offsets: np.ndarray) -> np.ndarray:
     """Swap and mirror each row's coordinates, which changes its length in no metric."""
-    return rng.permuted(offsets, axis=1) * (2 * rng.integers(0, 2, offsets.shape) - 1)
+    signs = 2 * rng.integers(0, 2, offsets.shape) - 1
+    return np.asarray(rng.permuted(offsets, axis=1) * signs)

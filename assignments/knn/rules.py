@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import combinations
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +19,9 @@ class Neighbours(NamedTuple):
     sure: list[int]
     tied: list[int]
     places: int
+
+    def choices(self) -> list[list[int]]:
+        return [[*self.sure, *chosen] for chosen in combinations(self.tied, self.places)]
 
 
 # Given the neighbours, every row's distance and every row's label, which answers are right?
@@ -54,10 +58,7 @@ def nearest_rows(distance: np.ndarray) -> OneOf:
 
 
 def means(near: Neighbours, distance: np.ndarray, y: np.ndarray) -> OneOf:
-    sure, tied, places = near
-    certain = float(y[sure].sum())
-    totals = {certain + sum(chosen) for chosen in combinations(y[tied].tolist(), places)}
-    return OneOf(*(total / (len(sure) + places) for total in sorted(totals)))
+    return OneOf(*sorted({fmean(y[rows]) for rows in near.choices()}))
 
 
 def pluralities(near: Neighbours, distance: np.ndarray, y: np.ndarray) -> OneOf:

@@ -69,7 +69,7 @@ def best_threshold(values: Any, labels: Any) -> Any:
 
 
 def one_r(data: pd.DataFrame, attributes: list[str], target: str) -> dict[str, pd.Series]:
-    rules = {name: data.groupby(name)[target].agg(zero_r) for name in attributes}
+    rules: dict[str, Any] = {name: data.groupby(name)[target].agg(zero_r) for name in attributes}
     best = max(rules, key=lambda name: data[name].map(rules[name]).eq(data[target]).mean())
     return {best: rules[best]}
 

@@ -1,0 +1,170 @@
+"""Slips in the baselines ZeroR and OneR."""
+
+from collections import Counter
+from statistics import fmean
+from typing import Any
+
+import pandas as pd
+
+from grader import OneOf
+
+from . import rules
+from .exercises import one_r, zero_r
+from .slips import add_index_symptom, add_table_symptoms, other_columns, rarest
+
+
+@zero_r.mistake("You return the rarest label. Check which end of the counts you take.")
+def rarest_label(labels: pd.Series) -> Any:
+    return rarest(labels.tolist())
+
+
+@zero_r.mistake("You return how common the majority label is. Return the label itself.")
+def count_instead_of_label(labels: pd.Series) -> Any:
+    return OneOf(max(Counter(labels).values()), max(rules.shares(labels)))
+
+
+@zero_r.mistake("You return the majority label's position among the counts. Return the label.")
+def position_instead_of_label(labels: pd.Series) -> Any:
+    winners = rules.majority(labels).options
+    return OneOf(0, *(sorted(set(labels)).index(label) for label in winners))
+
+
+@zero_r.mistake(
+    "You return the label that sorts last, however common it is. "
+    "The largest key of a dict is not the key with the largest value."
+)
+def largest_label(labels: pd.Series) -> Any:
+    return max(labels)
+
+
+@zero_r.mistake("You return the label that sorts first, however common it is.")
+def smallest_label(labels: pd.Series) -> Any:
+    return min(labels)
+
+
+@zero_r.mistake("You return the first row's label, however common it is.")
+def first_label(labels: pd.Series) -> Any:
+    return labels.iloc[0]
+
+
+@zero_r.mistake("You return the last label that you meet. Is your best count ever updated?")
+def last_label(labels: pd.Series) -> Any:
+    return OneOf(labels.iloc[-1], labels.unique()[-1])
+
+
+@zero_r.mistake("You return a Series or list of all the commonest labels. Return just one label.")
+def every_mode(labels: pd.Series) -> Any:
+    return labels.mode().tolist()
+
+
+@zero_r.mistake("You return the label together with its count. Return the label alone.")
+def label_with_its_count(labels: pd.Series) -> Any:
+    pair = rules.majority(labels), max(Counter(labels).values())
+    return OneOf(pair, [pair])
+
+
+@zero_r.symptom("You go wrong when labels tie. Any one of the commonest is right.")
+def tie_not_handled(answer: Any, labels: pd.Series) -> bool:
+    return len(rules.majority(labels).options) > 1 and answer not in labels.tolist()
+
+
+@zero_r.symptom("Your answer is always Yes or No. The labels can be anything.")
+def expects_yes_and_no(answer: Any, labels: pd.Series) -> bool:
+    return answer in ("Yes", "No")
+
+
+add_index_symptom(zero_r)
+
+
+def _rules(data: pd.DataFrame, attributes: list[str], target: str, **how: Any) -> OneOf:
+    return rules.one_rules(rules.rows_of(data), attributes, target, **how)
+
+
+def _each_rule(data: pd.DataFrame, attributes: list[str], target: str) -> dict[str, Any]:
+    every: Any = _rules(data, attributes, target, merit=lambda parts: 0).options
+    return {attribute: rule for option in every for attribute, rule in option.items()}
+
+
+@one_r.mistake("You choose the attribute by information gain. OneR counts errors.")
+def gain_instead_of_errors(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    return _rules(data, attributes, target, merit=rules.gain)
+
+
+@one_r.mistake("You choose the rule with the most errors. Do you count hits, or misses?")
+def most_errors(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    return _rules(data, attributes, target, merit=lambda parts: -rules.rows_right(parts))
+
+
+@one_r.mistake("You combine each value's error rate, so rare values count too much. Count rows.")
+def error_rates_combined(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    def rates(parts: list[rules.Labels]) -> list[float]:
+        return [max(rules.shares(part)) - 1 for part in parts]
+
+    merits: list[rules.Merit] = [lambda p: fmean(rates(p)), lambda p: sum(rates(p))]
+    return OneOf(*(_rules(data, attributes, target, merit=merit) for merit in merits))
+
+
+@one_r.mistake(
+    "You take the rarest label's count for a value's errors. That holds only where the value has "
+    "exactly two labels."
+)
+def rarest_count_as_errors(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    def fewest(parts: list[rules.Labels]) -> float:
+        return -sum(min(Counter(part).values()) for part in parts)
+
+    merits: list[rules.Merit] = [fewest, lambda ps: fewest([p for p in ps if len(set(p)) > 1])]
+    return OneOf(*(_rules(data, attributes, target, merit=merit) for merit in merits))
+
+
+@one_r.mistake("You always return the first attribute's rule. Compare them all before you return.")
+def first_attribute(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    return _rules(data, attributes[:1], target)
+
+
+@one_r.mistake("You always return the last attribute's rule. Is your best error ever updated?")
+def last_attribute(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    return _rules(data, attributes[-1:], target)
+
+
+@one_r.mistake("You name the best attribute, but return the rule of the last one that you tried.")
+def rule_of_another_attribute(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    best: Any = _rules(data, attributes, target).options
+    last = _each_rule(data, attributes, target)[attributes[-1]]
+    return OneOf(*(dict.fromkeys(option, last) for option in best))
+
+
+@one_r.mistake("You choose among all the columns. Only those in `attributes` may be used.")
+def every_column_considered(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    return _rules(data, other_columns(data, target), target)
+
+
+@one_r.mistake("Every value gets the majority label of the whole table, not of its own rows.")
+def overall_majority(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    overall = rules.majority(data[target])
+    return _rules(data, attributes, target, merit=lambda parts: 0, leaf=lambda labels: overall)
+
+
+@one_r.mistake("Each value gets the label of its first or last row, not its majority label.")
+def label_of_one_row(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    def rules_by(row: int) -> OneOf:
+        def leaf(labels: rules.Labels) -> OneOf:
+            return OneOf(labels[row])
+
+        return _rules(data, attributes, target, merit=lambda parts: 0, leaf=leaf)
+
+    return OneOf(rules_by(0), rules_by(-1))
+
+
+@one_r.mistake("You return the rule in another form. The handout shows the dict inside a dict.")
+def rule_in_another_form(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    best: Any = _rules(data, attributes, target).options
+    pairs = [pair for option in best for pair in option.items()]
+    return OneOf(*pairs, *(half for pair in pairs for half in pair))
+
+
+@one_r.mistake("You return a rule for every attribute. Return only the one with the fewest errors.")
+def every_rule_returned(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    return _each_rule(data, attributes, target)
+
+
+add_table_symptoms(one_r)

@@ -1,0 +1,95 @@
+"""What the mistakes in the three neighbour exercises are written in."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from typing import Any
+
+import numpy as np
+
+from grader import OneOf
+from grader.course.authoring import Exercise
+
+from . import rules
+
+_MOST_CHOICES = 100
+
+
+def either(*answers: Any) -> Any:
+    """Return a pattern for any of the answers, some of which may be left open."""
+    return ... if any(answer is ... for answer in answers) else OneOf(*answers)
+
+
+@dataclass
+class Query:
+    """The inputs of one call, with how its exercise decides once it has the neighbours."""
+
+    decide: rules.Decide
+    X: np.ndarray
+    y: np.ndarray
+    x: np.ndarray
+    k: int
+    metric: str = "euclidean"
+
+    @cached_property
+    def distance(self) -> np.ndarray:
+        return self.distance_in(self.metric)
+
+    @cached_property
+    def near(self) -> rules.Neighbours:
+        return rules.neighbours(self.distance, self.k)
+
+    @property
+    def has_exact_match(self) -> bool:
+        return not self.distance.all()
+
+    def distance_in(self, metric: str) -> np.ndarray:
+        return rules.distances(self.X, self.x, metric)
+
+    def answer(
+        self,
+        distance: np.ndarray | None = None,
+        *,
+        k: int | None = None,
+        order: np.ndarray | None = None,
+    ) -> Any:
+        """Decide rightly, but with other distances, another k, or rows ranked by `order`."""
+        distance = self.distance if distance is None else distance
+        k = self.k if k is None else k
+        if not 1 <= k <= len(self.X):
+            return ...
+        near = rules.neighbours(distance if order is None else order, k)
+        if math.comb(len(near.tied), near.places) > _MOST_CHOICES:
+            return ...
+        return self.decide(near, distance, self.y)
+
+    def answer_from(self, rows: Any) -> Any:
+        """Decide rightly, but take just these rows for the neighbours."""
+        if len(rows) == 0:
+            return ...
+        *sure, last = rows
+        return self.decide(rules.Neighbours(sure, [last], 1), self.distance, self.y)
+
+    def each(self, outcome: Callable[[list[int]], Any]) -> OneOf:
+        """Return the `outcome` of each right choice of neighbours, given nearest first."""
+        ranked = (sorted(rows, key=self.distance.__getitem__) for rows in self.near.choices())
+        return OneOf(*map(outcome, ranked))
+
+
+@dataclass(frozen=True)
+class Library:
+    """Adds mistakes and symptoms that take a `Query` to one exercise."""
+
+    exercise: Exercise
+    decide: rules.Decide
+
+    def mistake(self, hint: str) -> Callable[[Callable[[Query], Any]], object]:
+        return lambda wrong: self.exercise.mistake(hint)(
+            wraps(wrong)(lambda *inputs: wrong(Query(self.decide, *inputs)))
+        )
+
+    def symptom(self, hint: str) -> Callable[[Callable[[Any, Query], bool]], object]:
+        return lambda holds: self.exercise.symptom(hint)(
+            wraps(holds)(lambda answer, *inputs: holds(answer, Query(self.decide, *inputs)))
+        )

@@ -1,0 +1,200 @@
+"""Slips in finding the k nearest rows, which show in all three neighbour exercises."""
+
+from typing import Any
+
+import numpy as np
+
+from grader import Raised
+
+from . import rules
+from .query import Library, Query, either
+
+
+def add_search_mistakes(library: Library) -> None:
+    _add_wrong_rows(library)
+    _add_wrong_distances(library)
+    _add_wrong_ties(library)
+    _add_symptoms(library)
+
+
+def _add_wrong_rows(library: Library) -> None:
+    @library.mistake("You use the k farthest rows. Check the direction of your sort.")
+    def farthest_neighbours(q: Query) -> Any:
+        return ... if q.has_exact_match else q.answer(order=-q.distance)
+
+    @library.mistake("Only the single nearest row decides your answer. All k should have a say.")
+    def only_the_nearest(q: Query) -> Any:
+        return q.answer(k=1)
+
+    @library.mistake("Every training row has a say in your answer. Only the k nearest should.")
+    def every_row_is_a_neighbour(q: Query) -> Any:
+        return q.answer(k=len(q.X))
+
+    @library.mistake("You use one neighbour too few. Count how many your slice or loop takes.")
+    def one_neighbour_too_few(q: Query) -> Any:
+        return q.answer(k=q.k - 1)
+
+    @library.mistake("You use one neighbour too many. Count how many your slice or loop takes.")
+    def one_neighbour_too_many(q: Query) -> Any:
+        return q.answer(k=q.k + 1)
+
+    @library.mistake("You always use three neighbours, whatever `k` is.")
+    def always_three_neighbours(q: Query) -> Any:
+        return q.answer(k=3)
+
+    @library.mistake(
+        "You leave out the nearest row, as if it were the query itself. "
+        "The query is not part of the training set."
+    )
+    def skips_the_nearest(q: Query) -> Any:
+        if q.k == len(q.X):
+            return ...
+        nearest = rules.neighbours(q.distance, 1).tied
+        rows = np.arange(len(q.X))
+        return either(*(q.answer(np.where(rows == row, np.inf, q.distance)) for row in nearest))
+
+    @library.mistake(
+        "You get the labels of the first k rows, not of the nearest. "
+        "When the distances are sorted, each has to stay with its own label."
+    )
+    def labels_left_unsorted(q: Query) -> Any:
+        unmoved = q.answer(order=np.arange(len(q.X)))
+        return either(unmoved, q.answer(np.sort(q.distance), order=np.arange(len(q.X))))
+
+    @library.mistake("Your rows end up sorted by label. What should they be sorted by?")
+    def sorted_by_label(q: Query) -> Any:
+        return q.answer_from(np.lexsort((q.distance, q.y))[: q.k])
+
+    @library.mistake("The last training row is never considered. Check where your loop ends.")
+    def skips_the_last_row(q: Query) -> Any:
+        return ... if q.k == len(q.X) else q.answer(np.append(q.distance[:-1], np.inf))
+
+    @library.mistake("You leave out rows at distance 0. An exact match is the nearest of all.")
+    def skips_exact_matches(q: Query) -> Any:
+        if np.count_nonzero(q.distance) < q.k:
+            return ...
+        return q.answer(np.where(q.distance == 0, np.inf, q.distance))
+
+
+def _add_wrong_distances(library: Library) -> None:
+    @library.mistake(
+        "You use the Euclidean distance whatever `metric` says. "
+        "Does `metric` reach the place where the distances are measured?"
+    )
+    def metric_ignored(q: Query) -> Any:
+        return q.answer(q.distance_in("euclidean"))
+
+    @library.mistake('With `metric="hamming"` you measure one of the other two distances.')
+    def hamming_not_handled(q: Query) -> Any:
+        if q.metric != "hamming":
+            return q.answer()
+        return either(q.answer(q.distance_in("euclidean")), q.answer(q.distance_in("manhattan")))
+
+    @library.mistake('With `metric="manhattan"` you measure the Euclidean distance.')
+    def manhattan_not_handled(q: Query) -> Any:
+        return q.answer(q.distance_in(q.metric.replace("manhattan", "euclidean")))
+
+    @library.mistake(
+        "You measure the Manhattan distance where the Euclidean one is asked for. "
+        "Check which name leads to which distance."
+    )
+    def manhattan_for_euclidean(q: Query) -> Any:
+        if q.metric == "euclidean":
+            return q.answer(q.distance_in("manhattan"))
+        return either(q.answer(), *(q.answer(q.distance_in(m)) for m in ("euclidean", "manhattan")))
+
+    @library.mistake("In your Manhattan distance, differences of opposite sign cancel out.")
+    def manhattan_differences_cancel(q: Query) -> Any:
+        if q.metric != "manhattan":
+            return q.answer()
+        signed = (q.X - q.x).sum(axis=1)
+        return either(*(q.answer(distance) for distance in (signed, -signed, abs(signed))))
+
+    @library.mistake(
+        "Your Hamming distance counts the positions that agree, not those that differ."
+    )
+    def hamming_counts_matches(q: Query) -> Any:
+        return q.answer(len(q.x) - q.distance if q.metric == "hamming" else q.distance)
+
+    @library.mistake("Your distances use only the first two features. There may be any number.")
+    def two_features_only(q: Query) -> Any:
+        return ... if len(q.x) < 2 else q.answer(rules.distances(q.X[:, :2], q.x[:2], q.metric))
+
+
+def _add_wrong_ties(library: Library) -> None:
+    @library.mistake(
+        "When rows tie for the k-th place you take them all, so more than k rows count. "
+        "Choose among them in any way, but keep to k."
+    )
+    def keeps_every_tied_row(q: Query) -> Any:
+        return q.answer_from(q.near.sure + q.near.tied)
+
+    @library.mistake(
+        "Of several rows at the same distance, only one survives. "
+        "A distance does not identify a row, so it cannot serve as a key."
+    )
+    def one_row_for_each_distance(q: Query) -> Any:
+        row_at = {distance: row for row, distance in enumerate(q.distance.tolist())}
+        if len(row_at) < q.k:
+            return ...
+        distinct = [row_at[distance] for distance in sorted(row_at)[: q.k]]
+        repeated = [row_at[distance] for distance in sorted(q.distance)[: q.k]]
+        return either(q.answer_from(distinct), q.answer_from(repeated))
+
+    @library.mistake(
+        "When rows are at the same distance, you count the first of them again and again. "
+        "Looking a distance up always finds the same row."
+    )
+    def same_row_found_again(q: Query) -> Any:
+        distances = q.distance.tolist()
+        return q.answer_from([distances.index(d) for d in sorted(distances)[: q.k]])
+
+    @library.mistake(
+        "Your distances lose their fractions, so rows tie that should not. "
+        "Are they stored as integers?"
+    )
+    def distances_cut_to_integers(q: Query) -> Any:
+        if q.distance.max() > 1e9:
+            return ...
+        whole = np.floor(q.distance)
+        # Earlier rows win: a pattern of every tie would match milder rounding too.
+        return q.answer(whole, order=np.argsort(np.argsort(whole, kind="stable")))
+
+
+def _add_symptoms(library: Library) -> None:
+    @library.symptom("`metric` needs a default value, so that a call can leave it out.")
+    def metric_has_no_default(answer: Any, q: Query) -> bool:
+        return isinstance(answer, Raised) and "argument: 'metric'" in answer.message
+
+    @library.symptom('Your code fails on `metric="hamming"`. All three metrics have to work.')
+    def hamming_fails(answer: Any, q: Query) -> bool:
+        return q.metric == "hamming" and (answer is None or isinstance(answer, Raised))
+
+    @library.symptom(
+        "Your code fails when k equals the number of training rows. "
+        "It reaches for a row after the k-th, and then there is none."
+    )
+    def fails_when_k_is_n(answer: Any, q: Query) -> bool:
+        return isinstance(answer, Raised) and q.k == len(q.X)
+
+    @library.symptom(
+        "Your code fails when two rows are at the same distance. "
+        "To break the tie, the sort goes on to compare whole arrays."
+    )
+    def sort_compares_arrays(answer: Any, q: Query) -> bool:
+        ambiguous = isinstance(answer, Raised) and "truth value of an array" in answer.message
+        return ambiguous and len(set(q.distance.tolist())) < len(q.X)
+
+    @library.symptom(
+        "You go wrong only when distances are very large. "
+        "Does some fixed number stand in for infinity? Real distances can be larger."
+    )
+    def fixed_number_as_infinity(answer: Any, q: Query) -> bool:
+        return bool(np.sort(q.distance)[q.k - 1] > 900)
+
+    @library.symptom(
+        "You go wrong only when distances are very small. "
+        "Do not round them, add to them, or treat close ones as equal."
+    )
+    def small_distances_blurred(answer: Any, q: Query) -> bool:
+        return bool(0 < q.distance.max() < 1e-3)
