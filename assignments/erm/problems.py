@@ -12,7 +12,7 @@ from numpy.random import Generator
 
 from grader import Function
 
-from .rules import minimisers, risks
+from .rules import minimisers
 
 # Students see these, so none is a loss that they have to write. All are lopsided, which shows up
 # swapped arguments.
@@ -74,16 +74,14 @@ def other_scales(rng: Generator, size: int) -> Problem | None:
 def zero_or_below(rng: Generator, size: int) -> Problem | None:
     """A hypothesis makes no error at all, or losses can be negative."""
     hypotheses, X, y, cost = _regression(rng, size)
+    exact = np.array([hypotheses[0](x) for x in X])
     if size % 2 == 0:
-        exact = np.array([hypotheses[0](x) for x in X])
         return _one_winner(Problem(hypotheses, X, exact, cost), size)
     # A risk of 0 comes first: it is the nearest to zero, and yet not the least.
     hypotheses.insert(0, hypothesis("0"))
-    # One prediction is right, and has a loss all the same.
-    y[0] = hypotheses[1](X[0])
-    problem = Problem(hypotheses, X, y, loss("y_pred * (1 - y_true)"))
-    scores = risks(*problem)
-    return problem if scores[1] < 0 and len(set(scores)) == len(scores) and y[0] > 1 else None
+    # The winner is second. It may be right everywhere, and have a loss all the same.
+    problem = Problem(hypotheses, X, exact if size % 4 == 3 else y, loss("y_pred * (1 - y_true)"))
+    return problem if minimisers(*problem).options == (hypotheses[1],) else None
 
 
 def repeated_rows(rng: Generator, size: int) -> Problem:

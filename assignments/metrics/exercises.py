@@ -23,13 +23,13 @@ LOANS_TRUE = ["default"] * 18 + ["repaid"] * 32
 LOANS_PREDICTED = ["default"] * 12 + ["repaid"] * 6 + ["default"] * 4 + ["repaid"] * 28
 
 
-@exercise(metrics.confusion_counts, points=10, cases=10)
+@exercise(metrics.confusion_counts, points=9, cases=10)
 def counts(rng: Generator, size: int) -> Predictions:
     """Count the true and false positives and negatives."""
     return predictions.typical(rng, size)
 
 
-@exercise(metrics.confusion_matrix, points=10, cases=10)
+@exercise(metrics.confusion_matrix, points=9, cases=10)
 def matrix(rng: Generator, size: int) -> Table | None:
     """Tabulate true labels against predicted ones."""
     labels = in_turn([["ant", "bee", "cat", "dog"], [0, 1, 2, 3]], size)
@@ -106,7 +106,7 @@ def recall(rng: Generator, size: int) -> Predictions:
     return predictions.typical(rng, size)
 
 
-@exercise(metrics.f1_score, points=8, cases=10)
+@exercise(metrics.f1_score, points=7, cases=10)
 def f1(rng: Generator, size: int) -> Predictions:
     """Combine precision and recall in one score."""
     return predictions.typical(rng, size)
@@ -210,7 +210,7 @@ split.accepts(public=True)(is_random_split)
 split.example(50, 0.3, 2024)
 
 
-@exercise(metrics.k_fold, points=10, cases=8)
+@exercise(metrics.k_fold, points=9, cases=8)
 def folds(rng: Generator, size: int) -> tuple[int, int]:
     """Divide the data into folds."""
     k = int(rng.integers(2, 4 + size // 4))

@@ -34,8 +34,11 @@ def miscount(hint: str, *targets: Exercise) -> Callable[[Counting], None]:
 
             @target.mistake(hint)
             @wraps(count)
-            def version(*inputs: Any, score: Callable[..., Any] = FROM_COUNTS[target]) -> Any:
-                return score(*count(*inputs))
+            def version(*inputs: Any, target: Exercise = target) -> Any:
+                # With no true positive a denominator may be zero, which is another matter.
+                if target is not counts and not confusion_counts(*inputs)[0]:
+                    return ...
+                return FROM_COUNTS[target](*count(*inputs))
 
     return add
 
@@ -98,7 +101,9 @@ def replaced_a_falsy_positive(y_true: Labels, y_pred: Labels, positive: Any) -> 
     return confusion_counts(y_true, y_pred, positive or 1)
 
 
-@miscount("You compare a whole list with `positive`. Unlike an array, a list gives one answer.")
+@miscount(
+    "You compare a whole list with `positive`. Unlike an array, a list gives one answer.", counts
+)
 def compared_whole_lists(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
     return 0, 0, 0, 1
 

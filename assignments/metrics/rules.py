@@ -16,7 +16,8 @@ def is_random_split(answer: object, n: int, test_fraction: float, *seeds: int) -
     results = answer if len(seeds) > 1 and isinstance(answer, list) else [answer]
     sizes = sorted({math.floor(n * test_fraction), math.ceil(n * test_fraction)})
     by_seed: dict[int, list[list[int]]] = {}
-    for seed, result in zip(seeds, results, strict=True):
+    for call, result in enumerate(results):
+        seed = seeds[call]
         if not isinstance(result, list) or [type(part) for part in result] != [list, list]:
             return "the result should be a pair of sequences, (train, test)"
         train, test = result

@@ -16,6 +16,7 @@ from .predictions import Counts
 
 Labels = list[Any]
 Formula = Callable[[Counts], Any]
+Accuracy = Callable[[Labels, Labels], Any]
 
 
 def ratio(part: float, whole: float) -> float:
@@ -31,21 +32,28 @@ def _recall(c: Counts) -> float:
 
 
 def formula(hint: str, *targets: Exercise) -> Callable[[Formula], None]:
-    """Add a wrong formula on the right counts.
-
-    Where it divides by zero it stands for 0.0, as most students guard a division that way.
-    """
+    """Add a wrong formula on the right counts, whatever it does about a zero denominator."""
 
     def add(score: Formula) -> None:
         @wraps(score)
         def version(*inputs: Any) -> Any:
+            counts = Counts(*metrics.confusion_counts(*inputs))
             try:
-                return score(Counts(*metrics.confusion_counts(*inputs)))
+                return score(counts) if counts.tp else ...
             except ZeroDivisionError:
-                return 0.0
+                return ...
 
         for target in targets:
             target.mistake(hint)(version)
+
+    return add
+
+
+def wrong_accuracy(hint: str) -> Callable[[Accuracy], None]:
+    """Add a wrong accuracy, whatever it does about empty lists."""
+
+    def add(score: Accuracy) -> None:
+        accuracy.mistake(hint)(wraps(score)(lambda t, p: score(t, p) if t else ...))
 
     return add
 
@@ -54,77 +62,95 @@ def _right(y_true: Labels, y_pred: Labels) -> int:
     return sum(true == predicted for true, predicted in zip(y_true, y_pred, strict=True))
 
 
-@accuracy.mistake("That is the number of right predictions. Accuracy is a fraction of them all.")
+@wrong_accuracy("That is the number of right predictions. Accuracy is a fraction of them all.")
 def forgot_to_divide(y_true: Labels, y_pred: Labels) -> int:
     return _right(y_true, y_pred)
 
 
-@accuracy.mistake("That is the error rate: the share of predictions that are wrong.")
-def error_rate(y_true: Labels, y_pred: Labels) -> OneOf:
-    return OneOf(1 - _right(y_true, y_pred) / len(y_true)) if y_true else OneOf(0.0, 1.0)
+@wrong_accuracy("That is a percentage. Accuracy is a fraction from 0 to 1.")
+def percent_for_fraction(y_true: Labels, y_pred: Labels) -> float:
+    return 100 * metrics.accuracy(y_true, y_pred)
 
 
-@accuracy.mistake("Your division drops the fraction, so you get only 0 or 1.")
-def floor_division(y_true: Labels, y_pred: Labels) -> int:
-    return _right(y_true, y_pred) // max(len(y_true), 1)
+@wrong_accuracy("That is the error rate: the share of predictions that are wrong.")
+def error_rate(y_true: Labels, y_pred: Labels) -> float:
+    return 1 - metrics.accuracy(y_true, y_pred)
 
 
-@accuracy.mistake("You compare the two lists as wholes. Unlike arrays, lists give a single answer.")
-def compared_whole_lists(y_true: Labels, y_pred: Labels) -> OneOf:
-    same = float(y_true == y_pred)
-    return OneOf(ratio(same, len(y_true)), same)
+@wrong_accuracy(
+    "You get only 0 or 1. Do you compare the lists as wholes, not example by example? "
+    "Or does your division drop the fraction?"
+)
+def all_or_nothing(y_true: Labels, y_pred: Labels) -> bool:
+    return y_true == y_pred
 
 
-@accuracy.mistake("You divide right predictions by wrong ones. Divide by all of them.")
-def right_over_wrong(y_true: Labels, y_pred: Labels) -> float:
-    return ratio(_right(y_true, y_pred), len(y_true) - _right(y_true, y_pred))
+@wrong_accuracy("You compare the two lists as wholes. Unlike arrays, lists give a single answer.")
+def compared_whole_lists(y_true: Labels, y_pred: Labels) -> float:
+    return (y_true == y_pred) / len(y_true)
 
 
-@accuracy.mistake("You count only the right predictions of the label 1. Every class counts.")
+@wrong_accuracy("You divide right predictions by wrong ones. Divide by all of them.")
+def right_over_wrong(y_true: Labels, y_pred: Labels) -> Any:
+    right = _right(y_true, y_pred)
+    return right / (len(y_true) - right) if right < len(y_true) else ...
+
+
+@wrong_accuracy("You count only the right predictions of the label 1. Every class counts.")
 def only_true_positives(y_true: Labels, y_pred: Labels) -> float:
-    return ratio(metrics.confusion_counts(y_true, y_pred, 1)[0], len(y_true))
+    return metrics.confusion_counts(y_true, y_pred, 1)[0] / len(y_true)
 
 
-@accuracy.mistake(
+@wrong_accuracy(
     "You treat the labels as one class against the rest, so mixing up two of the rest counts as "
     "right. A prediction is right only if it equals the true label."
 )
 def one_against_the_rest(y_true: Labels, y_pred: Labels) -> OneOf:
-    positives = [1, *y_true[:1], max(y_true, default=1)]
+    positives = 1, y_true[0], max(y_true)
     counts = [Counts(*metrics.confusion_counts(y_true, y_pred, label)) for label in positives]
-    return OneOf(*(ratio(c.tp + c.tn, len(y_true)) for c in counts))
+    return OneOf(*((c.tp + c.tn) / len(y_true) for c in counts))
 
 
-@accuracy.mistake("You average over the classes. Accuracy gives every example the same weight.")
+@wrong_accuracy("You average over the classes. Accuracy gives every example the same weight.")
 def balanced_accuracy(y_true: Labels, y_pred: Labels) -> float:
-    return fmean([metrics.recall(y_true, y_pred, label) for label in set(y_true)] or [0])
+    return fmean(metrics.recall(y_true, y_pred, label) for label in set(y_true))
 
 
-@accuracy.mistake("You ask whether a prediction occurs anywhere. It must match its own example.")
+@wrong_accuracy("You ask whether a prediction occurs anywhere. It must match its own example.")
 def ignored_positions(y_true: Labels, y_pred: Labels) -> OneOf:
     found = sum(p in y_true for p in y_pred), len({*y_true} & {*y_pred})
-    return OneOf(*(ratio(count, len(y_true)) for count in found))
+    return OneOf(*(count / len(y_true) for count in found))
 
 
-@accuracy.mistake("You ask whether two labels are the same object. Equal labels need not be.")
+@wrong_accuracy("You ask whether two labels are the same object. Equal labels need not be.")
 def compared_identity(y_true: Labels, y_pred: Labels) -> float:
-    return ratio(sum(t is p for t, p in zip(y_true, y_pred, strict=True)), len(y_true))
+    return sum(t is p for t, p in zip(y_true, y_pred, strict=True)) / len(y_true)
 
 
-@accuracy.mistake("The last example is never counted as right. Check where your loop ends.")
+@wrong_accuracy("The last example is never counted as right. Check where your loop ends.")
 def skipped_the_last_example(y_true: Labels, y_pred: Labels) -> float:
-    return ratio(_right(y_true[:-1], y_pred[:-1]), len(y_true))
+    return _right(y_true[:-1], y_pred[:-1]) / len(y_true)
 
 
-@accuracy.mistake("The first example is never counted as right. Check where your loop starts.")
+@wrong_accuracy("The first example is never counted as right. Check where your loop starts.")
 def skipped_the_first_example(y_true: Labels, y_pred: Labels) -> float:
-    return ratio(_right(y_true[1:], y_pred[1:]), len(y_true))
+    return _right(y_true[1:], y_pred[1:]) / len(y_true)
 
 
-@accuracy.mistake("You divide by one less than the number of examples.")
-def divided_by_one_less(y_true: Labels, y_pred: Labels) -> OneOf:
-    right = _right(y_true, y_pred)
-    return OneOf(right / (len(y_true) - 1)) if y_true else OneOf(0.0)
+@wrong_accuracy("You divide by one less than the number of examples.")
+def divided_by_one_less(y_true: Labels, y_pred: Labels) -> Any:
+    return _right(y_true, y_pred) / (len(y_true) - 1) if y_true[1:] else ...
+
+
+@formula(
+    "You always get 0, so you never find a true positive. Do you compare a whole list with "
+    "`positive`? Unlike an array, a list gives a single answer.",
+    precision,
+    recall,
+    f1,
+)
+def found_no_true_positives(c: Counts) -> float:
+    return 0.0
 
 
 @formula("That is recall. Precision is about the examples that were predicted positive.", precision)
@@ -168,13 +194,13 @@ def divided_by_false_negatives(c: Counts) -> float:
 
 
 @formula("Division comes before addition, so only part of your denominator divides.", precision)
-def precision_without_brackets(c: Counts) -> OneOf:
-    return OneOf(c.tp / c.tp + c.fp)
+def precision_without_brackets(c: Counts) -> float:
+    return c.tp / c.tp + c.fp
 
 
 @formula("Division comes before addition, so only part of your denominator divides.", recall)
-def recall_without_brackets(c: Counts) -> OneOf:
-    return OneOf(c.tp / c.tp + c.fn)
+def recall_without_brackets(c: Counts) -> float:
+    return c.tp / c.tp + c.fn
 
 
 @formula("That is the share of the predicted positives that are wrong.", precision)
@@ -262,7 +288,8 @@ def _add_slips_of_any_ratio(target: Exercise, denominator: Callable[..., int]) -
     @target.symptom("You divide by zero. A ratio with a zero denominator is 0.0 here.")
     def divided_by_zero(answer: Any, *inputs: Any) -> bool:
         raised = isinstance(answer, Raised) and answer.kind == "ZeroDivisionError"
-        return raised or (isinstance(answer, float) and math.isnan(answer))
+        undefined = raised or (isinstance(answer, float) and math.isnan(answer))
+        return undefined and not denominator(*inputs)
 
     @target.symptom(
         "Where the denominator is zero you give something else. The ratio is 0.0 there."

@@ -33,7 +33,8 @@ def test_a_right_solution_gets_full_marks(grade, assignment, style):
 
     graded = grade(assignment, (loaded.folder / "solutions" / f"{style}.py").read_text())
 
-    assert [each.name for each in loaded.exercises if graded[each.name].credit < 1] == []
+    items = [*loaded.exercises, *loaded.tests]
+    assert [each.name for each in items if graded[each.name].credit < 1] == []
 
 
 @pytest.mark.parametrize(
@@ -45,6 +46,15 @@ def test_a_bug_loses_points_and_is_never_misnamed(grade, assignment, exercise, m
     assert outcome.status in ("failed", "error")
     assert outcome.credit < 1
     assert outcome.mistake == mistake
+
+
+def test_each_property_test_fails_on_a_bug(grade):
+    wanted = "swapped_fp_and_fn", "rows_are_predictions", "arithmetic_mean", "dropped_the_remainder"
+    source = "".join(source for _, _, mistake, source in bugs("metrics") if mistake in wanted)
+
+    graded = grade("metrics", source)
+
+    assert {graded[test.name].status for test in ASSIGNMENTS["metrics"].tests} == {"failed"}
 
 
 @pytest.mark.parametrize("assignment", NAMES)

@@ -54,7 +54,9 @@ def test_the_number_question_agrees_with_the_reference():
 
 
 def test_the_assignment_is_worth_100_points():
-    assert sum(each.points for each in ASSIGNMENT.exercises + ASSIGNMENT.questions) == 100
+    items = [*ASSIGNMENT.exercises, *ASSIGNMENT.tests, *ASSIGNMENT.questions]
+
+    assert sum(each.points for each in items) == 100
 
 
 @seeded

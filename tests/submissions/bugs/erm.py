@@ -226,7 +226,7 @@ class OnlineERM(Totals):
     def __init__(self, hypotheses, loss):
         self.hs, self.loss = hypotheses, loss
         OnlineERM.totals = [0] * len(hypotheses)
-# --- OnlineERM -
+# --- OnlineERM remembers_earlier_calls
 class OnlineERM:
     seen = []
 

@@ -87,7 +87,7 @@ def accuracy(y_true, y_pred):
 # --- accuracy divided_by_zero
 def accuracy(y_true, y_pred):
     return np.mean(np.array(y_true) == np.array(y_pred))
-# --- accuracy compared_whole_lists
+# --- accuracy all_or_nothing
 def accuracy(y_true, y_pred):
     return np.mean(y_true == y_pred)
 # --- accuracy error_rate
