@@ -57,6 +57,7 @@ class Exercise:
     points: float
     cpu_seconds: float | None
     groups: list[Group]
+    order_matters: bool = False
     examples: list[Any] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)
     pattern: Callable[..., Any] | None = None
@@ -157,16 +158,18 @@ def exercise(
     points: float,
     cases: int = 16,
     cpu_seconds: float | None = None,
+    order_matters: bool = False,
 ) -> Callable[[Generator], Exercise]:
     """Make an exercise of `reference`, from a `generator(rng, size)` of typical cases.
 
     `size` runs from 1, a case to work by hand, to 20. The generator returns the arguments as a
     tuple, one argument alone, a `Script`, or None to be asked again. Its docstring is the title.
+    `order_matters` says that the answer rightly changes when an input's rows are reordered.
     """
 
     def declare(generator: Generator) -> Exercise:
         typical = _group(generator, "Typical inputs", "typical", cases)
-        made = Exercise(reference, _title(generator), points, cpu_seconds, [typical])
+        made = Exercise(reference, _title(generator), points, cpu_seconds, [typical], order_matters)
         _register(made)
         return made
 

@@ -42,7 +42,7 @@ class Case:
         for statement in self.setup:
             before = set(scope)
             exec(statement, scope)
-            results |= {key: _snapshot(scope[key]) for key in scope.keys() - before}
+            results |= {key: snapshot(scope[key]) for key in scope.keys() - before}
         answer = eval(self.call, scope | results)
         if self.expected is not None:
             difference = compare(answer, eval(self.expected, scope))
@@ -115,7 +115,7 @@ class Checks:
         return f"{name} passes its public cases. Grading uses more, so test it yourself too."
 
 
-def _snapshot(value: Any) -> Any:
+def snapshot(value: Any) -> Any:
     return copy.copy(value) if isinstance(value, (list, dict, set, np.ndarray)) else value
 
 

@@ -1,0 +1,138 @@
+"""The commands of an author."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from grader.cli import commands
+from grader.cli.options import course_option, no_sandbox_option
+from grader.errors import GraderError
+
+if TYPE_CHECKING:
+    from grader.course.assignment import Assignment
+
+assignments_argument = click.argument("names", metavar="[ASSIGNMENT]...", nargs=-1)
+
+
+@commands.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+def init(folder: Path) -> None:
+    """Make a course in DIR: a copy of the bundled one, with a new seed."""
+    from grader.tools.init import init_course
+
+    kept = init_course(folder)
+    click.echo(f"Made a course in {folder}, with its own seed.")
+    click.echo("The solutions to the bundled assignments are public: they ship with grader.")
+    for name in kept:
+        click.echo(f"Your {name} was left as it is.")
+    if ".gitignore" in kept:
+        click.echo("Add results/ to it, to keep grades out of the repository.")
+    click.echo("Try it there:\n  grader grade examples/submissions --out example-results")
+
+
+@commands.command()
+@click.argument("name")
+@click.option(
+    "--from",
+    "solution",
+    required=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Your solution, as a module or a notebook. Parts of it are run.",
+)
+@course_option
+def new(name: str, solution: Path, course_folder: Path | None) -> None:
+    """Start the assignment NAME from a solution."""
+    from grader.course.config import find_course
+    from grader.tools.scaffold.new import new_assignment
+
+    made = new_assignment(find_course(course_folder or Path()), name, solution)
+    click.echo(f"Wrote reference/{name}.py and assignments/{name}/.")
+    parts = {"Exercises": list(made.exercises), "Typed in": made.typed, "Data": made.data}
+    for label, names in parts.items():
+        if names:
+            click.echo(f"  {label}: {', '.join(names)}")
+    for exercise, reason in made.left_out.items():
+        click.secho(f"  Left out: {exercise}, as {reason}.", fg="yellow")
+    click.echo(
+        "Yours to do:\n"
+        "  1. exercises.py: the generators run, but they are guesses. Make each cover the inputs\n"
+        "     that you allow, add edges and a rule wherever answers can tie, and set the points.\n"
+        "  2. handout.md: teach each exercise, and state every rule that is tested.\n"
+        f"  3. grader verify {name}, then grader release {name}."
+    )
+
+
+@commands.command()
+@assignments_argument
+@click.option("--check", is_flag=True, help="Write nothing, and fail if a template is stale.")
+@course_option
+def release(names: tuple[str, ...], check: bool, course_folder: Path | None) -> None:
+    """Write student_template/: stubs, a notebook, the handout, the data and public tests."""
+    from grader.tools.release.folder import stale_files, write
+    from grader.tools.release.template import make_template
+
+    templates = {each: make_template(each) for each in _assignments(names, course_folder)}
+    is_stale = False
+    for assignment, template in templates.items():
+        place = template.folder.relative_to(assignment.course.root)
+        stale = stale_files(template)
+        if not stale:
+            click.echo(f"{place} is up to date.")
+        elif check:
+            is_stale = True
+            click.echo(f"{place} is stale: {', '.join(stale)}")
+        else:
+            for copy in write(template, assignment.course.root / ".replaced"):
+                click.echo(f"{copy.name} had been edited by hand. Your version is now {copy}.")
+            click.echo(f"Wrote {place}.")
+            if template.unchecked:
+                names_left = ", ".join(template.unchecked)
+                click.echo(f"  The public tests cannot tell right from wrong in: {names_left}.")
+    if is_stale:
+        raise GraderError("Run `grader release` to bring the template up to date.")
+
+
+@commands.command()
+@assignments_argument
+@click.option(
+    "--seeds",
+    type=click.IntRange(1, 1000),
+    default=1,
+    metavar="N",
+    help="Try N seeds, starting with the course's own.",
+)
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@course_option
+@no_sandbox_option
+def verify(
+    names: tuple[str, ...], seeds: int, strict: bool, course_folder: Path | None, no_sandbox: bool
+) -> None:
+    """Find out whether assignments are sound, and which bugs their cases would miss."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As in a runner. The workers fill the cores.
+    from grader.tools.verify.findings import report
+    from grader.tools.verify.run import verify_assignment
+
+    failed = []
+    for assignment in _assignments(names, course_folder):
+        verdict = verify_assignment(assignment, seeds, sandbox=not no_sandbox)
+        click.echo("\n".join(report(verdict)))
+        if any(strict or finding.check.is_error for finding in verdict.findings):
+            failed.append(assignment.name)
+    if failed:
+        raise GraderError(f"Not ready for release: {', '.join(failed)}.")
+
+
+def _assignments(names: tuple[str, ...], course_folder: Path | None) -> Iterator[Assignment]:
+    from grader.course.assignment import load_assignment
+    from grader.course.config import find_course
+
+    course = find_course(course_folder or Path())
+    if not (chosen := names or course.assignment_names()):
+        raise GraderError(f"{course.root} has no assignment. Start one with `grader new`.")
+    for name in chosen:
+        yield load_assignment(course, name)

@@ -1,0 +1,94 @@
+"""Packing one assignment, with this very grader, as a Gradescope autograder."""
+
+import io
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+import msgspec
+import yaml
+from msgspec.structs import replace
+
+import grader
+from grader.course.assignment import Assignment
+from grader.course.config import LmsSettings
+from grader.judge.preload import check_installed, package_of
+from grader.lms.files import write_whole
+
+# Of Gradescope's 768 MB, the judge and the preloaded libraries need the rest.
+MAX_MEMORY_MB = 384
+SCRIPTS = "setup.sh", "run_autograder"
+
+
+def write_bundle(assignment: Assignment, path: Path) -> None:
+    check_installed(assignment.course)
+    package = Path(grader.__file__).parent
+    members = {name: Path(__file__).with_name(name).read_bytes() for name in SCRIPTS}
+    members |= {
+        "assignment": assignment.name.encode(),
+        "python-version": "{}.{}".format(*sys.version_info).encode(),
+        "requirements.txt": "".join(f"{each}\n" for each in _requirements(assignment)).encode(),
+    }
+    members |= {f"course/{name}": content for name, content in _course(assignment).items()}
+    for file in _files(package, leave_out=package / "bundled"):
+        members[f"lib/{file.relative_to(package.parent).as_posix()}"] = file.read_bytes()
+
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name, content in members.items():
+            info = ZipInfo(name)
+            info.external_attr = (0o100755 if name in SCRIPTS else 0o100644) << 16
+            archive.writestr(info, content, ZIP_DEFLATED)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, buffer.getvalue())
+
+
+def _course(assignment: Assignment) -> dict[str, bytes]:
+    root, config = assignment.course.root, assignment.course.config
+    files = [
+        *_files(assignment.folder, leave_out=assignment.folder / "solutions"),
+        *(file for file in _files(root / "reference") if file.suffix != ".py"),
+        *assignment.sources,
+    ]
+    contents = {file.relative_to(root).as_posix(): file.read_bytes() for file in files}
+    # Only extensions need the roster, to find a student by their email address.
+    lateness = assignment.settings.lateness
+    roster = config.roster if lateness and (lateness.extensions or lateness.excused) else None
+    if roster:
+        contents["roster.csv"] = (root / roster).read_bytes()
+    limits = replace(config.limits, memory_mb=min(config.limits.memory_mb, MAX_MEMORY_MB))
+    config = replace(config, limits=limits, roster=roster and "roster.csv", lms=LmsSettings())
+    return contents | {"config.yaml": yaml.safe_dump(msgspec.to_builtins(config)).encode()}
+
+
+def _files(folder: Path, leave_out: Path | None = None) -> Iterator[Path]:
+    for path in sorted(folder.rglob("*")):
+        parts = path.relative_to(folder).parts
+        is_litter = any(part.startswith(".") or part == "__pycache__" for part in parts)
+        if path.is_file() and not is_litter and leave_out not in path.parents:
+            yield path
+
+
+def _requirements(assignment: Assignment) -> list[str]:
+    """Pin what is installed here, so that Gradescope gives the same grades."""
+    config = assignment.course.config
+    modules = [*config.libraries, *config.optional_libraries, *assignment.settings.banned]
+    for source in assignment.folder.glob("*.py"), assignment.sources:
+        for file in source:
+            modules += re.findall(
+                r"(?m)^\s*(?:import|from) (\w+)", file.read_text(errors="replace")
+            )
+    providers = metadata.packages_distributions()
+    wanted = [name for module in modules for name in providers.get(package_of(module), [])]
+    wanted += [each for each in metadata.requires("grader") or [] if "extra ==" not in each]
+    pinned = {}
+    for requirement in wanted:
+        name = re.split(r"[^\w.-]", requirement)[0].lower()
+        with suppress(metadata.PackageNotFoundError):  # As with Linux's own, on a Mac.
+            requirement = f"{name}=={metadata.version(name).partition('+')[0]}"
+        pinned[name] = requirement
+    return sorted(requirement for name, requirement in pinned.items() if name != "grader")

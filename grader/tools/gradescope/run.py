@@ -1,0 +1,95 @@
+"""Grading the one submission in Gradescope's folder layout. What is printed reaches only staff."""
+
+import json
+import sys
+import tempfile
+import traceback
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+
+from grader.course.assignment import load_assignment
+from grader.course.config import find_course
+from grader.course.outline import outline_of
+from grader.errors import GraderError
+from grader.gradebook.book import Gradebook
+from grader.intake.work import read_work
+from grader.judge.judge import Judge
+from grader.lms.files import write_whole
+from grader.lms.gradescope.results import OUR_FAULT, results_of, ungraded
+from grader.policy.grades import student_grade
+from grader.policy.roster import read_roster
+from grader.records.grade import Enrolled
+from grader.records.submission import Sender, Submission
+from grader.reports.sheet import Sheet, staff_sheet, student_sheet
+from grader.reports.terminal import printable
+
+_PRIVATE = "source", "results", "submission"
+
+
+class _User(msgspec.Struct):
+    email: str | None = None
+    sid: str | None = None
+
+
+class _Metadata(msgspec.Struct):
+    created_at: datetime | None = None
+    users: list[_User] = []
+
+
+def run(root: Path, name: str) -> int:
+    """Write results/results.json, and return the exit code."""
+
+    def write(results: dict[str, object]) -> None:
+        write_whole(root / "results/results.json", json.dumps(results, allow_nan=False).encode())
+
+    write(ungraded(OUR_FAULT))  # It stands if we are killed.
+    try:
+        sheet = _grade(root, name)
+    except Exception as error:
+        print(error if isinstance(error, GraderError) else traceback.format_exc())
+        return 1
+    for reason in sheet.grade.reasons:
+        print(printable(f"Needs review: {reason}"))
+    if sheet.grade.state not in ("graded", "unreadable"):
+        return 1
+    write(results_of(student_sheet(sheet)))
+    return 0
+
+
+def _grade(root: Path, name: str) -> Sheet:
+    course = find_course(root / "source/course")
+    assignment = load_assignment(course, name)
+    outline = outline_of(assignment)
+    about = root / "submission_metadata.json"
+    sent = msgspec.json.decode(about.read_bytes() if about.exists() else b"{}", type=_Metadata)
+    roster = read_roster(course.root / course.config.roster) if course.config.roster else []
+    student = _enrolled(sent.users, roster)
+    work = read_work(root / "submission", name, assignment.names)
+
+    # The gradebook lasts for this run alone, so that the grade is worked out as everywhere else.
+    with (
+        tempfile.TemporaryDirectory(dir=root / "results") as out,
+        Gradebook(Path(out), create=True) as book,
+    ):
+        book.save_course(course.root, [student])
+        book.save_outline(outline)
+        sender = Sender(student.student, submitted_at=sent.created_at)
+        [key] = book.add([Submission(name, sender, "Gradescope", work)])
+        with Judge(assignment, [about, *(root / each for each in _PRIVATE)]) as judge:
+            judge.check()
+            book.save_results(name, [(key, judge.grade(work))])
+        return staff_sheet(book, outline, student_grade(book, name, student.student))
+
+
+def _enrolled(users: list[_User], roster: list[Enrolled]) -> Enrolled:
+    """Return every id under which an extension may name one of the submitters."""
+    ids = {each for user in users for each in (user.email, user.sid) if each}
+    ids = {form.casefold() for each in ids for form in (each, each.partition("@")[0])}
+    ids |= {each for row in roster if not ids.isdisjoint(row.ids) for each in row.ids}
+    return Enrolled("submitter", other_ids=tuple(sorted(ids)))
+
+
+if __name__ == "__main__":
+    sys.exit(run(Path.cwd(), sys.argv[1]))

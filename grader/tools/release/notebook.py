@@ -1,0 +1,136 @@
+"""The template as a notebook that needs no other file."""
+
+import base64
+import bz2
+import json
+import re
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import Any
+
+from markdown_it import MarkdownIt
+
+from grader.course.assignment import Assignment
+from grader.course.questions import Plot, Question, Written
+from grader.tools.release.checker import PLACEHOLDER
+from grader.tools.release.stubs import question_stub, question_text
+from grader.tools.solution import asked_for
+
+MAX_PACKED_DATA = 500_000
+
+_SET_UP = """\
+# @title Run this cell first. It unpacks the data and the public checks. {{ display-mode: "form" }}
+def _set_up(packed):
+    import os
+
+    if os.environ.get("GRADER"):
+        return lambda *names: None
+    import base64, bz2, importlib, json, pathlib
+
+    for name, content in json.loads(bz2.decompress(base64.b64decode(packed))).items():
+        path = pathlib.Path(name)
+        if content is None and not path.exists():
+            print("Put", name, "beside this notebook. In Colab, upload it.")
+        elif name.startswith("{name}_checks/") or not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content.encode("latin-1"))
+    importlib.invalidate_caches()
+    return importlib.import_module("{name}_checks.cases").CHECKS.public_check
+
+
+public_check = _set_up("{packed}")"""
+
+_HAND_IN = """\
+## Before you hand in
+
+Restart, run every cell, and read what this last one prints. Then hand in `{name}.ipynb`. \
+In Colab, get it with File > Download."""
+
+Cell = dict[str, Any]
+
+
+def notebook(
+    assignment: Assignment,
+    handout: str,
+    imports: str,
+    stubs: Mapping[str, str],
+    checks: Mapping[str, bytes],
+) -> str:
+    """Return the handout, with each stub and its check after the section that names it."""
+    set_up = _SET_UP.format(name=assignment.name, packed=_packed(checks, assignment.data))
+    opening = [_code(set_up, cellView="form", jupyter={"source_hidden": True})]
+    opening += [_code(imports)] if imports else []
+    waiting = {name: [_code(stub), _check(name)] for name, stub in stubs.items()}
+
+    cells = []
+    for text, names in _sections(handout, set(stubs)):
+        cells.append(_markdown(text))
+        cells += [cell for name in names for cell in waiting.pop(name, ())]
+    cells[1:1] = opening
+    for exercise in asked_for(assignment):
+        if exercise.name in waiting:
+            cells.append(_markdown(f"### `{exercise.name}`\n\n{exercise.title}"))
+            cells += waiting[exercise.name]
+    cells += [cell for question in assignment.questions for cell in _question(question)]
+    cells += [_markdown(_HAND_IN.format(name=assignment.name)), _code("public_check()")]
+
+    document = {
+        "cells": [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells)],
+        "metadata": {
+            "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+            "language_info": {"name": "python"},
+        },
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return json.dumps(document, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+
+
+def _sections(handout: str, known: set[str]) -> Iterator[tuple[str, list[str]]]:
+    """Cut the handout at its headings. Yield each piece, with the exercises that it is about."""
+    starts: dict[int, list[str]] = {0: []}
+    open_level = 0  # The level of the exercise heading whose section we are in.
+    for token, inline in pairwise(MarkdownIt().parse(handout)):
+        if token.type == "heading_open" and token.level == 0 and token.map:
+            level = int(token.tag[1])
+            spans = (c.content for c in inline.children or () if c.type == "code_inline")
+            words = (word for span in spans for word in re.findall(r"\w+", span.split("(")[0]))
+            names = [word for word in words if word in known]
+            if names or not 0 < open_level < level:
+                starts[token.map[0]] = names
+                open_level = level if names else 0
+    lines = handout.split("\n")
+    for start, end in pairwise([*starts, len(lines)]):
+        if text := "\n".join(lines[start:end]).strip():
+            yield text, starts[start]
+
+
+def _question(question: Question) -> list[Cell]:
+    prompt = _markdown(f"### {question.title}\n\n{question_text(question)}")
+    if isinstance(question, Written):
+        return [prompt, _markdown(f"### Your answer ({question.name})\n\n{PLACEHOLDER}")]
+    stub = question_stub(question)
+    return [prompt, _code(stub + "\n" * isinstance(question, Plot))]
+
+
+def _packed(checks: Mapping[str, bytes], data: Mapping[str, bytes]) -> str:
+    files: dict[str, str | None] = {name: text.decode("latin-1") for name, text in checks.items()}
+    room = MAX_PACKED_DATA
+    for name, content in sorted(data.items(), key=lambda pair: len(pair[1])):
+        room -= len(content)
+        files[name] = content.decode("latin-1") if room >= 0 else None
+    # Unlike zlib, bzip2 gives the same bytes on every system.
+    return base64.b64encode(bz2.compress(json.dumps(files).encode())).decode()
+
+
+def _check(name: str) -> Cell:
+    return _code(f'public_check("{name}")')
+
+
+def _markdown(text: str) -> Cell:
+    return {"cell_type": "markdown", "metadata": {}, "source": text.splitlines(keepends=True)}
+
+
+def _code(source: str, **metadata: object) -> Cell:
+    unrun = {"execution_count": None, "outputs": []}
+    return _markdown(source) | unrun | {"cell_type": "code", "metadata": metadata}

@@ -1,0 +1,93 @@
+"""Choosing the cases that students can run themselves."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from grader.course.assignment import Assignment, instructors_code
+from grader.course.authoring import Exercise, TypedIn
+from grader.course.cases import Case, unscored_cases
+from grader.tools.release import checker
+from grader.values.compare import AnyOrder, Maybe, OneOf, compare
+from grader.values.literal import literal
+from grader.values.script import Function
+
+# Not the course's seed: students could work that out from what they are given.
+PUBLIC_SEED = 0
+MAX_CHARACTERS = 4_000
+
+
+def public_cases(
+    assignment: Assignment, exercise: Exercise, scored: list[Case], rule: str | None
+) -> Iterator[checker.Case]:
+    """Yield a few typical cases, and one of each edge. `rule` is the name of a rule that ships."""
+    edges_shown = set()
+    for case in unscored_cases(exercise, PUBLIC_SEED, "public", scored):
+        has_source = all(isinstance(each, Function) for each in case.handles.values())
+        if not has_source or case.group in edges_shown or case.size > 10 * MAX_CHARACTERS:
+            continue
+        written = _written_out(case, rule)
+        is_short = len(repr(written)) <= MAX_CHARACTERS
+        if is_short and not _gives_away(assignment, case) and _is_faithful(case, written, rule):
+            yield written
+            if case.role == "edge":
+                edges_shown.add(case.group)
+
+
+def _written_out(case: Case, rule: str | None) -> checker.Case:
+    setup, call = case.source()
+    expected = judged_by = None
+    if rule:
+        inputs = (literal(each, case.names()) for each in case.script.inputs)
+        judged_by = f"{rule}({', '.join(['answer', *inputs])})"
+    elif case.exercise.rule is None or case.reference_answer is None:
+        expected = literal(steady(case.expected, case.names()), case.names())
+    return checker.Case(case.group, call, setup, expected, judged_by, case.seed)
+
+
+def _gives_away(assignment: Assignment, case: Case) -> bool:
+    return any(
+        compare(case.reference_answer, typed.value, tolerance=2 * typed.tolerance) is None
+        for typed in assignment.exercises
+        if isinstance(typed, TypedIn) and not isinstance(typed.value, str)
+    )
+
+
+def _is_faithful(case: Case, written: checker.Case, rule: str | None) -> bool:
+    """Tell whether the reference passes the case as written: some values have no exact source."""
+    exercise = case.exercise
+    helpers = {"np": np, "pd": pd} | ({rule: exercise.rule} if rule else {})
+    with instructors_code(f"A public case of {exercise.name} could not be run"):
+        try:
+            return written.problem(exercise.name, exercise.reference, helpers) is None
+        except Exception:
+            return False
+
+
+def steady(value: Any, names: dict[int, str]) -> Any:
+    """Return an expected value without what varies between machines: last digits, hash order."""
+
+    def in_order(items: Any) -> list[Any]:
+        return sorted((steady(item, names) for item in items), key=lambda v: literal(v, names))
+
+    match value:
+        case float() if math.isfinite(value):
+            return float(f"{round(value, 12):.10g}") + 0.0
+        case np.ndarray() if value.dtype.kind == "f" and value.size:
+            return np.array(steady(value.tolist(), names))
+        case list():
+            return [steady(item, names) for item in value]
+        case tuple():
+            return tuple(steady(item, names) for item in value)
+        case dict():
+            return {key: steady(value[key], names) for key in sorted(value, key=literal)}
+        case OneOf():
+            return OneOf(*in_order(value.options))
+        case AnyOrder():
+            return AnyOrder(in_order(value.items))
+        case Maybe():
+            return Maybe(steady(value.value, names))
+    return value

@@ -1,0 +1,119 @@
+"""The files that hold the public tests."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.course.assignment import Assignment
+from grader.course.authoring import Exercise, TypedIn
+from grader.course.cases import Case, scored_cases
+from grader.course.questions import Plot, Written
+from grader.tools.release import checker
+from grader.tools.release.public_cases import public_cases
+from grader.tools.release.public_rules import PublicRules
+from grader.tools.solution import asked_for
+from grader.values import compare
+
+_TEST_MODULE = '''\
+"""The public tests. Run `python -m pytest` in this folder."""
+
+import warnings
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from {name}_checks.cases import CHECKS
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture
+def work(monkeypatch):
+    monkeypatch.chdir(HERE)
+    return vars(import_module("{name}"))
+
+
+@pytest.mark.parametrize("exercise", CHECKS.cases)
+def test_public_cases(exercise, work):
+    __tracebackhide__ = True
+    failure = CHECKS.failure(exercise, work)
+    if failure:
+        pytest.fail(failure, pytrace=False)
+
+
+def test_reminders(work):
+    unanswered = CHECKS.unanswered(work, HERE)
+    if unanswered:
+        warnings.warn("Not answered yet: " + ", ".join(unanswered))
+'''
+
+
+@dataclass(frozen=True)
+class PublicTests:
+    assignment: Assignment
+    scored: dict[str, list[Case]]  # By exercise.
+    cases: dict[str, list[checker.Case]]
+    rules: PublicRules
+
+    @property
+    def cases_path(self) -> str:
+        return f"{self.assignment.name}_checks/cases.py"
+
+    def uses(self, alias: str) -> bool:
+        """Tell whether the public cases need the library that is imported as `alias`."""
+        return bool(re.search(rf"\b{alias}\.\w", f"{self.cases} {self.rules.definitions}"))
+
+    def checks(self) -> dict[str, str]:
+        """Return the package that the test module shares with the notebook, by path."""
+        package = f"{self.assignment.name}_checks"
+        own_compare = f"from {compare.__name__} import", "from .compare import"
+        return {
+            f"{package}/__init__.py": Path(checker.__file__).read_text().replace(*own_compare),
+            f"{package}/compare.py": Path(compare.__file__).read_text(),
+            self.cases_path: self._cases_module(),
+        }
+
+    def test_module(self) -> str:
+        return _TEST_MODULE.format(name=self.assignment.name)
+
+    def _cases_module(self) -> str:
+        exercises, questions = asked_for(self.assignment), self.assignment.questions
+        answers = [each.name for each in exercises if isinstance(each, TypedIn)]
+        answers += [each.name for each in questions if not isinstance(each, Written | Plot)]
+        imports = {"import numpy as np", "from . import Case, Checks", *self.rules.imports}
+        imports |= {"import pandas as pd"} if self.uses("pd") else set()
+        lines = [
+            '"""The public cases. Grading uses others, and more of them."""\n',
+            "from __future__ import annotations\n",
+            *sorted(imports, key=lambda line: (line.startswith("from ."), line[0] == "f", line)),
+            *(f"\n\n{definition}" for definition in self.rules.definitions.values()),
+            "\n\nCASES = {",
+        ]
+        for name, cases in self.cases.items():
+            lines += [f"    {name!r}: [", *map(_case_source, cases), "    ],"]
+        lines += [
+            "}",
+            f"ANSWERS = {answers!r}",
+            f"WRITTEN = {[each.name for each in questions if isinstance(each, Written)]!r}",
+            "CHECKS = Checks(CASES, ANSWERS, WRITTEN, globals())\n",
+        ]
+        return "\n".join(lines)
+
+
+def public_tests(assignment: Assignment) -> PublicTests:
+    scored, cases, rules = {}, {}, PublicRules(assignment)
+    for exercise in asked_for(assignment):
+        if isinstance(exercise, Exercise):
+            name, rule = exercise.name, exercise.rule
+            shipped = rules.add(name, rule) if rule and exercise.rule_is_public else None
+            scored[name] = scored_cases(exercise, assignment.course.config.seed)
+            cases[name] = list(public_cases(assignment, exercise, scored[name], shipped))
+    return PublicTests(assignment, scored, cases, rules)
+
+
+def _case_source(case: checker.Case) -> str:
+    fields = {field: getattr(case, field) for field in ("setup", "call", "expected", "rule")}
+    lines = [f"Case({case.group!r}, seed={case.seed},"]
+    lines += [f"     {field}={value!r}," for field, value in fields.items() if value]
+    return "\n".join(f"        {line}" for line in lines).removesuffix(",") + "),"

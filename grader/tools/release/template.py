@@ -1,0 +1,148 @@
+"""Everything that students get for one assignment."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.course.assignment import Assignment
+from grader.errors import GraderError
+from grader.tools.release.leaks import Shown, leaks
+from grader.tools.release.notebook import notebook
+from grader.tools.release.public_tests import PublicTests, public_tests
+from grader.tools.release.stubs import (
+    comment,
+    docstring,
+    exercise_stub,
+    question_stub,
+    question_text,
+)
+from grader.tools.solution import asked_for
+
+_LIBRARIES = {"np": "numpy", "pd": "pandas"}
+_LINK = re.compile(r"""\]\(<?([^)>\s#?]+)|src=["']([^"']+)""")
+_PICTURES = ".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp"
+_FRACTION = re.compile(r"(\d+\.\d+(?:e[-+]\d+)?)")
+
+_HOW_TO = """\
+Read handout.md. Replace each `raise NotImplementedError` and each `None`, and keep the names.
+Run `python -m pytest` in this folder for the public tests. Then hand in this file."""
+
+
+@dataclass(frozen=True)
+class Template:
+    folder: Path
+    files: dict[str, bytes]  # By POSIX path in the folder.
+    unchecked: list[str]  # Exercises whose answers no public case can judge.
+
+
+def make_template(assignment: Assignment) -> Template:
+    """Work out the template, and write nothing. Raise if it would give a solution away."""
+    name = assignment.name
+    folder = assignment.course.root / "student_template" / name
+    tests = public_tests(assignment)
+    aliases = _needed_libraries(assignment, tests)
+    imports = "\n".join(f"import {_LIBRARIES[alias]} as {alias}" for alias in aliases)
+    stubs: dict[str, str] = {}
+    for exercise in asked_for(assignment):
+        stubs[exercise.name] = exercise_stub(exercise, [*aliases, *stubs])
+    handout = _handout(assignment)
+
+    checks = tests.checks()
+    checks[tests.cases_path] = _without_noise(checks[tests.cases_path], folder / tests.cases_path)
+    packed = {path: text.encode() for path, text in checks.items()}
+    files = packed | {
+        f"{name}.py": _module(assignment, imports, stubs).encode(),
+        f"{name}.ipynb": notebook(assignment, handout, imports, stubs, packed).encode(),
+        f"test_{name}.py": tests.test_module().encode(),
+        "handout.md": handout.encode(),
+    }
+    if taken := sorted(files.keys() & assignment.data.keys()):
+        raise GraderError(
+            f"{assignment.folder / 'data' / taken[0]}: the template has a file of this name. "
+            "Rename it."
+        )
+    files |= {**_pictures(assignment, handout), **assignment.data}
+
+    shown = [*_shown(assignment, handout, stubs, tests), *_added_by_hand(folder, files)]
+    if found := leaks(assignment, shown, tests.scored):
+        listed = "".join(f"\n  {leak}" for leak in found)
+        raise GraderError(f"{name} cannot be released, as it would give answers away:{listed}")
+    judged = {n for n, cases in tests.cases.items() if any(c.expected or c.rule for c in cases)}
+    return Template(folder, files, [each for each in tests.cases if each not in judged])
+
+
+def _needed_libraries(assignment: Assignment, tests: PublicTests) -> list[str]:
+    # Each import costs time whenever a submission is graded.
+    return [alias for alias in _LIBRARIES if alias == "np" or tests.uses(alias)]
+
+
+def _handout(assignment: Assignment) -> str:
+    path = assignment.folder / "handout.md"
+    try:
+        text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
+    except UnicodeDecodeError:
+        raise GraderError(f"{path}: not readable as text. Save it as UTF-8.") from None
+    return text if text.strip() else f"# {assignment.settings.title}\n"
+
+
+def _module(assignment: Assignment, imports: str, stubs: dict[str, str]) -> str:
+    questions = (
+        comment(f"{question.title}\n\n{question_text(question)}") + f"\n{question_stub(question)}"
+        for question in assignment.questions
+    )
+    head = docstring(f"{assignment.settings.title}\n\n{_HOW_TO}") + f"\n\n{imports}"
+    return "\n\n\n".join([head, *stubs.values(), *questions]) + "\n"
+
+
+def _pictures(assignment: Assignment, handout: str) -> dict[str, bytes]:
+    linked = {Path(link or source) for link, source in _LINK.findall(handout)}
+    return {
+        path.as_posix(): (assignment.folder / path).read_bytes()
+        for path in sorted(linked)
+        if path.suffix.lower() in _PICTURES
+        and not (path.is_absolute() or ".." in path.parts)
+        and (assignment.folder / path).is_file()
+    }
+
+
+def _without_noise(text: str, released: Path) -> str:
+    """Return the released text if it differs only as arithmetic does between machines."""
+    before = released.read_text(errors="replace") if released.is_file() else ""
+    old, new = _FRACTION.split(before), _FRACTION.split(text)
+    is_same = old[::2] == new[::2] and all(
+        math.isclose(float(a), float(b), rel_tol=2e-9, abs_tol=2e-12)
+        for a, b in zip(old[1::2], new[1::2], strict=True)
+    )
+    return before if is_same else text
+
+
+def _shown(
+    assignment: Assignment, handout: str, stubs: dict[str, str], tests: PublicTests
+) -> Iterator[Shown]:
+    yield Shown("handout.md", handout)
+    for exercise in asked_for(assignment):
+        place = f"The title, signature or docstring of {exercise.name}"
+        yield Shown(place, f"{exercise.title}\n{stubs[exercise.name]}")
+    for question in assignment.questions:
+        yield Shown(f"The question {question.name}", f"{question.title}\n{question_text(question)}")
+    for name, source in tests.rules.definitions.items():
+        yield Shown(f'"{name}", in a public rule,', source)
+    for name, cases in tests.cases.items():
+        statements = "\n".join(line for case in cases for line in case.setup)
+        yield Shown(f"A public case of {name}", statements, is_data=True)
+    for path, content in assignment.data.items():
+        yield _file(f"data/{path}", content)
+
+
+def _added_by_hand(folder: Path, files: dict[str, bytes]) -> Iterator[Shown]:
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and path.relative_to(folder).as_posix() not in files:
+            yield _file(str(path), path.read_bytes())
+
+
+def _file(place: str, content: bytes) -> Shown:
+    # A notebook holds its line ends and quotes escaped.
+    text = content.decode(errors="replace").replace("\\n", "\n").replace('\\"', '"')
+    return Shown(place, text, is_data=not place.endswith(".md"))

@@ -1,0 +1,1 @@
+"""Starting an assignment from a solution."""

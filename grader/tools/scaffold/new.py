@@ -1,0 +1,192 @@
+"""Writing the files of a new assignment."""
+
+import ast
+import contextlib
+import inspect
+import json
+import keyword
+import re
+import shutil
+import sys
+import tempfile
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from grader.course.assignment import instructors_code
+from grader.course.config import Course
+from grader.errors import GraderError
+from grader.tools.release.stubs import docstring
+from grader.tools.scaffold.generators import TRIAL_SECONDS, NoGenerator, cpu_limit, find_generator
+from grader.tools.scaffold.program import Program, free_names, read_program
+from grader.tools.syntax import Definition, names_in
+from grader.values.compare import plain
+
+POINTS = 10
+_SETTING = re.compile(r".|_\w*|\w*(SEED|RANDOM_STATE|PATH|DIR|FILE|URL|DEBUG|VERBOSE)")
+
+
+@dataclass
+class Scaffold:
+    """What `new_assignment` made of a solution."""
+
+    exercises: dict[str, str] = field(default_factory=dict)  # Titles, by name.
+    typed: list[str] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)  # Reasons, by name.
+    data: list[str] = field(default_factory=list)
+
+
+def new_assignment(course: Course, name: str, solution: Path) -> Scaffold:
+    folder, reference = course.root / "assignments" / name, course.root / f"reference/{name}.py"
+    _check_name(name, [folder, reference])
+    program = read_program(solution)
+    definitions = program.exercises()
+    scaffold = Scaffold()
+    with tempfile.TemporaryDirectory() as scratch, contextlib.ExitStack() as stack:
+        # The solution's code runs among copies of its data, so it can harm none of it.
+        for path in _data_files(program, solution.parent):
+            _copy(solution.parent / path, Path(scratch, path))
+        solution = solution.resolve()
+        stack.enter_context(contextlib.chdir(scratch))
+        stack.enter_context(instructors_code(f"{solution} could not be run"))
+        scope = _run(program.needed_for(definitions))
+        blocks = [
+            _exercise(name, node, scope[key], program, course.config.seed, scaffold)
+            for key, node in definitions.items()
+        ]
+        scaffold.typed = _typed_in(program)
+    if not scaffold.exercises and not scaffold.typed:
+        reasons = "".join(f"\n  {key}: {why}" for key, why in scaffold.left_out.items())
+        raise GraderError(
+            f"{solution}: no exercise could be made of it. It needs a function or class that "
+            f"returns a result, and it helps to call each once, or to annotate it.{reasons}"
+        )
+
+    kept = program.needed_for([*definitions, *scaffold.typed])
+    scaffold.data = _data_files(kept, solution.parent)
+    for path in scaffold.data:
+        _copy(solution.parent / path, folder / "data" / path)
+    title = name.replace("_", " ").capitalize()
+    folder.mkdir(parents=True, exist_ok=True)
+    reference.parent.mkdir(exist_ok=True)
+    reference.write_text(f'"""The solution to {name}."""\n\n{kept.source()}')
+    (folder / "exercises.py").write_text(_exercises_module(name, blocks, scaffold.typed))
+    (folder / "handout.md").write_text(_handout(title, scaffold))
+    # Last, since this file is what makes the folder an assignment.
+    (folder / "assignment.yaml").write_text(f"title: {json.dumps(title, ensure_ascii=False)}\n")
+    return scaffold
+
+
+def _check_name(name: str, paths: list[Path]) -> None:
+    if not name.isidentifier() or keyword.iskeyword(name):
+        raise GraderError(f'Students could not import "{name}". Try a name like hw_1.')
+    if name in {"matplotlib", "numpy", "pandas", "pytest", *sys.stdlib_module_names}:
+        raise GraderError(f'"{name}" would hide the Python library of that name. Try hw_{name}.')
+    for path in paths:
+        if path.exists():
+            raise GraderError(f"{path} exists already, and nothing was changed. Try another name.")
+
+
+def _run(program: Program) -> dict[str, Any]:
+    scope: dict[str, Any] = {"__name__": __name__}
+    exec(program.source(), scope)
+    return scope
+
+
+def _data_files(program: Program, home: Path) -> list[str]:
+    """Return the files beside the solution that it names."""
+    nodes = (node for statement in program.statements for node in ast.walk(statement.node))
+    texts = {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
+    names = (text for text in texts if re.fullmatch(r"(\./)?\w[\w /-]{0,200}(\.\w+)+", text))
+    return sorted(name for name in names if (home / name).is_file())
+
+
+def _copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(source, target)
+
+
+def _exercise(
+    module: str, node: Definition, reference: Any, program: Program, seed: int, scaffold: Scaffold
+) -> str:
+    summary = (ast.get_docstring(node) or f"Write {node.name}.").split("\n\n")[0]
+    title = " ".join(summary.split())
+    shadows = node.name in (module, "exercise", "typed_in", "np", "pd", "Function", "Script")
+    head = [
+        f"@exercise({module}.{node.name}, points={POINTS})",
+        f"def {node.name}{'_cases' * shadows}(rng, size):",
+        f"    {docstring(title)}",
+    ]
+    try:
+        body = find_generator(reference, node, _arguments_seen(program, node, reference), seed)
+    except NoGenerator as reason:
+        scaffold.left_out[node.name] = str(reason)
+        lines = [f"TODO: {node.name} is left out: {reason}.", *head, "    return ..."]
+        return "\n".join(f"# {line}" for line in lines)
+    scaffold.exercises[node.name] = title
+    return "\n".join([*head, *(f"    {line}" for line in body)])
+
+
+def _arguments_seen(program: Program, node: Definition, reference: Any) -> dict[str, list[Any]]:
+    """Return what the solution's own calls and doctests pass, by parameter."""
+    methods = {n.name for n in node.body if isinstance(n, ast.FunctionDef)}
+    seen = defaultdict(list)
+    examples = program.with_examples()
+    for index, call in examples.calls():
+        passed = [ast.unparse(each) for each in [*call.args, *call.keywords]]
+        match call.func:
+            case ast.Name(node.name):
+                function = reference
+            case ast.Attribute(attr=method) if isinstance(node, ast.ClassDef) and method in methods:
+                function, passed = getattr(reference, method), ["None", *passed]
+            case _:
+                continue
+        # A call that cannot be repeated here is just one clue fewer.
+        with contextlib.suppress(Exception), cpu_limit(TRIAL_SECONDS):
+            before = Program(examples.statements[:index])
+            scope = _run(before.needed_for(names_in(*call.args, *call.keywords)))
+            scope["_bind"] = inspect.signature(function).bind
+            for parameter, value in eval(f"_bind({', '.join(passed)})", scope).arguments.items():
+                seen[parameter].append(value)
+    return seen
+
+
+def _typed_in(program: Program) -> list[str]:
+    """Return the variables in capitals that hold a short result, rather than a setting."""
+    definitions = program.exercises()
+    code = program.needed_for(definitions).statements
+    inputs = {name for statement in code for name in free_names(statement.node)}
+    for _, call in program.calls():
+        if getattr(call.func, "id", None) in definitions:
+            inputs |= names_in(call)
+    found = []
+    for name in program.variables():
+        if name.isupper() and name not in inputs and not _SETTING.fullmatch(name):
+            with contextlib.suppress(Exception), cpu_limit(TRIAL_SECONDS):
+                value = plain(_run(program.needed_for([name]))[name])
+                if value is not None and len(json.dumps(value)) <= 300:
+                    found.append(name)
+    return found
+
+
+def _exercises_module(name: str, blocks: list[str], typed: list[str]) -> str:
+    lines = [f'typed_in({name}, "{each}", "Work out {each}.", points={POINTS})' for each in typed]
+    code = "\n\n\n".join(filter(None, [*blocks, "\n".join(lines)]))
+    used = names_in(ast.parse(code))
+    aliases = {"np": "numpy", "pd": "pandas"}
+    libraries = "".join(f"import {lib} as {a}\n" for a, lib in aliases.items() if a in used)
+    api = [each for each in ("Function", "Script", "typed_in") if each in used]
+    head = [
+        '"""How to draw inputs for each exercise. `size` runs from 1 to 20."""\n',
+        *filter(None, [libraries]),
+        f"from grader import {', '.join(sorted([*api, 'exercise']))}",
+        f"from reference import {name}",
+    ]
+    return "\n".join(head) + f"\n\n\n{code}\n"
+
+
+def _handout(title: str, scaffold: Scaffold) -> str:
+    texts = scaffold.exercises | {name: f"Work out `{name}`." for name in scaffold.typed}
+    sections = (f"### `{name}`\n\n{text}\n" for name, text in texts.items())
+    return "\n".join([f"# {title}\n", *sections])

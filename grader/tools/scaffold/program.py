@@ -1,0 +1,162 @@
+"""An instructor's solution file, from which the parts that matter can be cut."""
+
+import ast
+import contextlib
+import doctest
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeGuard
+
+from grader.errors import GraderError
+from grader.intake.work import read_work
+from grader.runner.magics import to_python
+from grader.tools.syntax import Definition, defined_by, local_names, names_in
+
+_ALTERING = {"add", "append", "extend", "fit", "insert", "pop", "remove", "sort", "update"}
+
+
+@dataclass(frozen=True)
+class Statement:
+    node: ast.stmt
+    text: str  # With the comments above it.
+
+
+@dataclass(frozen=True)
+class Program:
+    statements: list[Statement]
+
+    def definitions(self) -> dict[str, Definition]:
+        """Return the functions and classes. As in a notebook, the last of a name counts."""
+        return {s.node.name: s.node for s in self.statements if isinstance(s.node, Definition)}
+
+    def exercises(self) -> dict[str, Definition]:
+        """Return the definitions that are neither private helpers nor demonstrations."""
+        everything = self.definitions().items()
+        return {k: node for k, node in everything if k[0] != "_" and not _is_demonstration(node)}
+
+    def variables(self) -> list[str]:
+        assignments = (s.node for s in self.statements if not isinstance(s.node, Definition))
+        return list(dict.fromkeys(name for node in assignments for name in defined_by(node)))
+
+    def needed_for(self, names: Iterable[str]) -> "Program":
+        """Return just the statements that give these names their values: no experiments."""
+        needed = {*names, "*"}
+        latest = self.definitions()
+        while True:
+            kept = [
+                s
+                for s in self.statements
+                if _changed_by(s.node) & needed
+                and (not isinstance(s.node, Definition) or latest[s.node.name] is s.node)
+            ]
+            used = {name for s in kept for name in free_names(s.node)}
+            if used <= needed:
+                return Program(kept)
+            needed |= used
+
+    def with_examples(self) -> "Program":
+        """Return the program followed by its demonstrations: `main`, tests and doctests."""
+        added = []
+        for node in (statement.node for statement in self.statements):
+            if _is_main_block(node) or _is_demonstration(node):
+                added += [Statement(each, ast.unparse(each)) for each in node.body]
+            elif isinstance(node, Definition):
+                with contextlib.suppress(SyntaxError, ValueError):
+                    lines = doctest.DocTestParser().get_examples(ast.get_docstring(node) or "")
+                    added += _statements("".join(line.source for line in lines))
+        return Program(self.statements + added)
+
+    def calls(self) -> Iterator[tuple[int, ast.Call]]:
+        """Yield the calls made outside definitions, each with the index of its statement."""
+        for index, statement in enumerate(self.statements):
+            if not isinstance(statement.node, Definition):
+                nodes = ast.walk(statement.node)
+                yield from ((index, node) for node in nodes if isinstance(node, ast.Call))
+
+    def source(self) -> str:
+        text, previous = "", None
+        for statement in self.statements:
+            node = statement.node
+            is_apart = isinstance(node, Definition) or isinstance(previous, Definition)
+            ends_imports = _is_import(previous) and not _is_import(node)
+            text += "\n" * (2 if is_apart else ends_imports) + statement.text + "\n"
+            previous = node
+        return text.lstrip("\n")
+
+
+def read_program(path: Path) -> Program:
+    work = read_work(path, path.stem, list)
+    if work.unreadable:
+        raise GraderError(f"{path}: {work.unreadable}")
+    statements = []
+    for number, cell in enumerate(work.cells, 1):
+        if cell.kind == "code":
+            try:
+                statements += _statements(
+                    to_python(cell.source) if work.is_notebook else cell.source
+                )
+            except SyntaxError as error:
+                where = f"cell {number}, " * work.is_notebook + f"line {error.lineno}"
+                raise GraderError(f"{path}, {where}: {error.msg}.") from None
+    return Program(statements)
+
+
+def free_names(node: ast.stmt) -> set[str]:
+    """Return the names that a statement takes from the module."""
+    if isinstance(node, ast.ClassDef):
+        inside = (name for each in node.body for name in free_names(each))
+        return {*inside, *names_in(*node.bases, *node.decorator_list)}
+    if not isinstance(node, ast.FunctionDef):
+        return names_in(node)
+    return (names_in(node) - local_names(node)) | names_in(node.args)
+
+
+def _statements(source: str) -> list[Statement]:
+    lines = source.split("\n")
+    statements = []
+    end = 0
+    body = ast.parse(source).body
+    for node in body:
+        start = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())]) - 1
+        shares_a_line = sum(n.lineno == node.lineno for n in body) > 1
+        while start > end and lines[start - 1].startswith("#"):
+            start -= 1
+        end = node.end_lineno or node.lineno
+        text = ast.unparse(node) if shares_a_line else "\n".join(lines[start:end])
+        statements.append(Statement(node, text))
+    return statements
+
+
+def _is_main_block(node: ast.stmt) -> TypeGuard[ast.If]:
+    return isinstance(node, ast.If) and "__name__" in names_in(node.test)
+
+
+def _is_demonstration(node: ast.stmt) -> TypeGuard[ast.FunctionDef]:
+    return isinstance(node, ast.FunctionDef) and node.name.partition("_")[0] in ("main", "test")
+
+
+def _is_import(node: ast.stmt | None) -> bool:
+    return isinstance(node, ast.Import | ast.ImportFrom)
+
+
+def _changed_by(node: ast.AST) -> set[str]:
+    """Return the names that a statement binds, or whose values it may alter."""
+    match node:
+        case ast.FunctionDef() | ast.ClassDef():
+            return {node.name}
+        case ast.ImportFrom(module="__future__"):
+            return {"*"}
+        case ast.alias():
+            return {node.asname or node.name.partition(".")[0]}
+        case ast.If() if _is_main_block(node):
+            return set()
+        case ast.Name(ctx=ast.Store()):
+            return {node.id}
+        case ast.Subscript(value=owner, ctx=ast.Store()) | ast.Attribute(owner, ctx=ast.Store()):
+            return names_in(owner)
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner), method))) if method in _ALTERING:
+            return {owner}
+        case ast.comprehension():
+            return set()
+    return {name for child in ast.iter_child_nodes(node) for name in _changed_by(child)}

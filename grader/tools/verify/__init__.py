@@ -1,0 +1,1 @@
+"""Finding out, before release, whether an assignment is sound."""

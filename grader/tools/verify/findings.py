@@ -1,0 +1,79 @@
+"""What `grader verify` finds, as it is told to the author."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+
+import click
+
+from grader.reports.words import counted
+
+MUTANTS_TO_CATCH = 0.95
+
+
+class Check(Enum):
+    """Each value is what holds where the check finds nothing."""
+
+    COURSE = "The generators and rules run without error"
+    REFERENCE = "The reference earns full marks"
+    TEMPLATE = "The template gives nothing away, and earns nothing"
+    SOLUTIONS = "The other right solutions earn full marks"
+    PUBLIC_TESTS = "The public tests accept every right solution"
+    MISTAKES = "Each known mistake is caught, and gets its own hint"
+    CONSTANTS = "A constant with the worked examples keeps at most a quarter"
+    DETERMINISM = "The cases are the same in every run"
+    TIES = "No single accepted answer hangs on the order of rows"
+    MUTANTS = "The cases catch the mutants of the reference"
+
+    @property
+    def is_error(self) -> bool:
+        """The other checks can raise a false alarm, so they only warn."""
+        return self not in (Check.TIES, Check.MUTANTS)
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: Check
+    text: str
+    detail: str = field(default="", compare=False)  # It may differ between seeds.
+
+
+@dataclass
+class Verdict:
+    assignment: str
+    seeds: int
+    findings: dict[Finding, set[int]]  # Each with the seeds that showed it; 0 is the course's.
+    counts: dict[Check, str]  # How much each check had to look at.
+    skipped: set[Check]
+    explained: list[str]  # The survivors that the author has explained, as diffs.
+
+
+def report(verdict: Verdict) -> Iterator[str]:
+    yield click.style(f"{verdict.assignment}, on {counted(verdict.seeds, 'seed')}", bold=True)
+    for check in Check:
+        found = {f: seeds for f, seeds in verdict.findings.items() if f.check is check}
+        if found:
+            mark, colour = ("FAILED", "red") if check.is_error else ("warning", "yellow")
+        else:
+            mark, colour = ("skipped", "yellow") if check in verdict.skipped else ("ok", "green")
+        count = f" ({verdict.counts[check]})" if check in verdict.counts else ""
+        yield f"  {click.style(f'{mark:8}', fg=colour)}{check.value}{count}"
+        texts = [
+            f"{finding.text}{_on_which(seeds, verdict.seeds)}\n{_indented(finding.detail, 2)}"
+            for finding, seeds in found.items()
+        ]
+        for text in [*(verdict.explained if check is Check.MUTANTS else ()), *texts]:
+            yield _indented(text.rstrip(), 10)
+    yield ""
+
+
+def _on_which(seeds: set[int], total: int) -> str:
+    if len(seeds) in (0, total):
+        return ""
+    own = "the course's among them" if 0 in seeds else "not the course's"
+    return f" (On {len(seeds)} of {total} seeds, {own}.)"
+
+
+def _indented(text: str, spaces: int) -> str:
+    return textwrap.indent(text, " " * spaces)

@@ -1,0 +1,151 @@
+"""Sharing the checks of one assignment out among the cores."""
+
+import contextlib
+import dataclasses
+import multiprocessing
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+from tqdm import tqdm
+
+from grader.course.assignment import Assignment, load_assignment
+from grader.course.config import Course
+from grader.errors import GraderError
+from grader.judge.forkserver import CannotIsolate
+from grader.judge.judge import Judge
+from grader.pipeline.workers import _start_worker, usable_cores
+from grader.reports.words import counted
+from grader.tools.verify.determinism import check_determinism
+from grader.tools.verify.findings import Check, Finding, Verdict
+from grader.tools.verify.marks import (
+    check_reference,
+    check_solutions,
+    check_template,
+    right_solutions,
+)
+from grader.tools.verify.mutants import Mutant, mutants_of
+from grader.tools.verify.survivors import account_for, read_explanations, try_mutants
+from grader.tools.verify.ties import check_ties
+from grader.tools.verify.wrong_answers import check_constants, check_mistakes
+
+Checker = Callable[[Judge], Iterator[Finding]]
+
+_ON_EVERY_SEED: dict[Check, Checker] = {
+    Check.SOLUTIONS: check_solutions,
+    Check.MISTAKES: check_mistakes,
+    Check.CONSTANTS: check_constants,
+    Check.TIES: check_ties,
+}
+_ON_THE_COURSES_SEED: dict[Check, Checker] = {
+    Check.TEMPLATE: check_template,
+    Check.DETERMINISM: check_determinism,
+}
+_ONCE = {*_ON_THE_COURSES_SEED, Check.PUBLIC_TESTS}
+
+
+@dataclass(frozen=True)
+class _Share:
+    """What one worker does with one judge."""
+
+    course: Course  # With the seed to try.
+    assignment: str
+    sandbox: bool
+    checks: list[Check]
+    mutants: list[Mutant]
+
+
+@dataclass
+class _Done:
+    findings: list[Finding]
+    survivors: list[Mutant]
+    skipped: list[Check]
+
+
+def verify_assignment(assignment: Assignment, seeds: int, *, sandbox: bool) -> Verdict:
+    explanations, mutants = read_explanations(assignment), mutants_of(assignment)
+    known = sum(not m.is_symptom for each in assignment.exercises for m in each.mistakes)
+    counts = {
+        Check.SOLUTIONS: f"{len(right_solutions(assignment))} in solutions/",
+        Check.MISTAKES: counted(known, "mistake"),
+    }
+    verdict = Verdict(assignment.name, seeds, {}, counts, set(), [])
+    survivors: defaultdict[Mutant, set[int]] = defaultdict(set)
+
+    with _worker_pool() as pool:
+        shares = _shares(assignment, seeds, mutants, sandbox)
+        futures = {pool.submit(_perform, share): offset for offset, share in shares}
+        progress = tqdm(futures.items(), assignment.name, leave=False, disable=None)
+        for future, offset in progress:
+            done = future.result()
+            verdict.skipped |= set(done.skipped)
+            for finding in done.findings:
+                seen_on = verdict.findings.setdefault(finding, set())
+                seen_on |= set() if finding.check in _ONCE else {offset}
+            for mutant in done.survivors:
+                survivors[mutant].add(offset)
+
+    if Check.TEMPLATE in verdict.skipped:
+        verdict.skipped.add(Check.PUBLIC_TESTS)
+    if Check.MUTANTS not in verdict.skipped:
+        account_for(survivors, mutants, explanations, verdict)
+    return verdict
+
+
+@contextlib.contextmanager
+def _worker_pool() -> Iterator[ProcessPoolExecutor]:
+    context = multiprocessing.get_context("fork")
+    with ProcessPoolExecutor(usable_cores(), context, _start_worker, (os.getpid(),)) as pool:
+        try:
+            yield pool
+        except BaseException:  # After Ctrl-C, above all, nobody wants to wait for the workers.
+            for worker in multiprocessing.active_children():
+                worker.kill()
+            raise
+
+
+def _shares(
+    assignment: Assignment, seeds: int, mutants: list[Mutant], sandbox: bool
+) -> Iterator[tuple[int, _Share]]:
+    course = assignment.course
+    for offset in range(seeds):
+        config = replace(course.config, seed=course.config.seed + offset)
+        reseeded = dataclasses.replace(course, config=config)
+        checks = [*_ON_EVERY_SEED, *(() if offset else _ON_THE_COURSES_SEED)]
+        # Each share has to draw the cases, which few mutants would not repay.
+        count = max(1, min(usable_cores() // seeds, len(mutants) // 25))
+        for n in range(count):
+            yield (
+                offset,
+                _Share(reseeded, assignment.name, sandbox, checks[n::count], mutants[n::count]),
+            )
+
+
+def _perform(share: _Share) -> _Done:
+    done = _Done([], [], skipped=[Check.REFERENCE, *share.checks, Check.MUTANTS])
+    try:
+        with Judge(load_assignment(share.course, share.assignment), sandbox=share.sandbox) as judge:
+            judge.check()
+            done.findings += check_reference(judge)
+            is_right = not done.findings
+            done.skipped.remove(Check.REFERENCE)
+            for check in share.checks:
+                done.findings += (_ON_EVERY_SEED | _ON_THE_COURSES_SEED)[check](judge)
+                done.skipped.remove(check)
+            # Where the reference itself fails, every mutant would seem caught.
+            if is_right:
+                for each in try_mutants(judge, share.mutants):
+                    if isinstance(each, Finding):
+                        done.findings.append(each)
+                    else:
+                        done.survivors.append(each)
+                done.skipped.remove(Check.MUTANTS)
+    except CannotIsolate:
+        raise
+    except GraderError as error:
+        first, _, rest = str(error).partition("\n")
+        done.findings.append(Finding(Check.COURSE, first, rest))
+    return done

@@ -1,0 +1,109 @@
+"""Noticing an unfair tie: one accepted answer, which the order of the rows decides."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from grader.course.authoring import Exercise
+from grader.course.cases import Case
+from grader.judge.judge import Judge
+from grader.tools.verify.findings import Check, Finding
+from grader.values.calls import reseed
+from grader.values.compare import compare, is_sequence, plain
+from grader.values.literal import literal
+
+_LARGEST_CASE = 100_000  # Bytes.
+
+
+def check_ties(judge: Judge) -> Iterator[Finding]:
+    for name, papers in judge.exam.papers.items():
+        calls = [case for case in papers.scored.cases if not case.is_script]
+        if papers.exercise.order_matters:
+            continue
+        tables = _tables(calls)
+        single = [c for c in calls if not c.has_other_answers() and c.size <= _LARGEST_CASE]
+        for case in sorted(single, key=lambda case: case.size):
+            if change := next((c for rows in tables for c in _changes(case, rows)), None):
+                yield Finding(
+                    Check.TIES,
+                    f"{name} accepts one answer, but reordering the rows changes it. If that is a "
+                    "tie,\naccept every answer with .expects(). If not, say order_matters=True.",
+                    change,
+                )
+                break
+
+
+def _tables(cases: list[Case]) -> list[list[int]]:
+    """Return the positions of the arguments that have rows, grouped where they share them."""
+    by_lengths = defaultdict(list)
+    widths = set()
+    for position, values in enumerate(zip(*(case.script.inputs for case in cases), strict=False)):
+        if all(map(is_sequence, values)):
+            widths.add(tuple(map(_width, values)))
+            by_lengths[tuple(map(len, values))].append((position, all(map(_is_ascending, values))))
+    # A point has a coordinate for each column of another input, and edges come sorted on purpose.
+    return [
+        [position for position, _ in found]
+        for lengths, found in by_lengths.items()
+        if (lengths not in widths or len(by_lengths) == 1)
+        and not all(is_ascending for _, is_ascending in found)
+    ]
+
+
+def _width(rows: Any) -> int | None:
+    if len(getattr(rows, "shape", ())) == 2:
+        return int(rows.shape[1])
+    first = next(iter(rows), None)
+    return len(first) if first is not None and is_sequence(first) else None
+
+
+def _is_ascending(values: Any) -> bool:
+    items = [] if _width(values) else plain(values)
+    return bool(items) and all(type(i) in (int, float) for i in items) and items == sorted(items)
+
+
+def _changes(case: Case, positions: list[int]) -> Iterator[str]:
+    count = len(case.script.inputs[positions[0]])
+    shuffled = np.random.default_rng(case.seed).permutation(count).tolist()
+    for order in [*range(count)][::-1], shuffled:
+        inputs = list(case.inputs())
+        for position in positions:
+            inputs[position] = _reordered(inputs[position], order)
+        call = _call(case.exercise, inputs)
+        reseed(case.seed)
+        try:
+            answer = plain(case.exercise.reference(*inputs))
+        except Exception:  # Then the inputs are not valid in that order.
+            continue
+        if not _follows(answer, plain(case.reference_answer), order):
+            before = (
+                f"{_call(case.exercise, case.inputs())} gives {literal(case.expected, most=200)}"
+            )
+            yield f"{before}\n{call} gives {literal(answer, most=200)}"
+
+
+def _call(exercise: Exercise, inputs: Any) -> str:
+    return f"{exercise.name}({', '.join(literal(each, most=200) for each in inputs)})"
+
+
+def _reordered(rows: Any, order: list[int]) -> Any:
+    if isinstance(rows, np.ndarray):
+        return rows[order]
+    return rows.take(order) if hasattr(rows, "take") else [rows[index] for index in order]
+
+
+def _follows(new: Any, old: Any, order: list[int]) -> bool:
+    """Tell whether the answer is the same, but for moving with the rows or naming their places."""
+    if compare(new, old) is None:
+        return True
+    if isinstance(new, list) and isinstance(old, list) and len(new) == len(old):
+        moved = [[old[index] for index in order]] if len(old) == len(order) else []
+        return any(
+            all(_follows(a, b, order) for a, b in zip(new, each, strict=True))
+            for each in [*moved, old]
+        )
+    if isinstance(new, dict) and isinstance(old, dict) and new.keys() == old.keys():
+        return all(_follows(new[key], old[key], order) for key in new)
+    return type(new) is int and 0 <= new < len(order) and order[new] == old

@@ -1,0 +1,100 @@
+"""Marking answers that should lose points, as the judge would but with no runner."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from grader.course.authoring import Mistake, TypedIn
+from grader.course.cases import Case
+from grader.judge.diagnosis import diagnose
+from grader.judge.judge import Judge
+from grader.judge.paper import Papers, Reply, Trial
+from grader.judge.scoring import credit
+from grader.judge.variables import mark_typed_in
+from grader.runner.protocol import Failure
+from grader.tools.release.checker import snapshot
+from grader.tools.verify.findings import Check, Finding
+from grader.values.compare import AnyOrder, Between, Maybe, OneOf
+from grader.values.literal import literal
+
+MOST_FOR_A_CONSTANT = 0.25
+_CONSTANTS_TRIED = 6
+
+
+def check_mistakes(judge: Judge) -> Iterator[Finding]:
+    for exercise in judge.assignment.exercises:
+        # A symptom is a predicate: there is no wrong code to run.
+        for mistake in (each for each in exercise.mistakes if not each.is_symptom):
+            if isinstance(exercise, TypedIn):
+                outcome = mark_typed_in(exercise, _one_answer(mistake.function()))
+                is_caught, named, hint = outcome.credit < 1, outcome.mistake, outcome.hint
+            else:
+                is_caught, found = _diagnosis(judge.exam.papers[exercise.name], mistake)
+                named, hint = (found.name, found.hint) if found else (None, None)
+            subject = f"The mistake {mistake.name} of {exercise.name}"
+            if not is_caught:
+                yield Finding(Check.MISTAKES, f"{subject} keeps full marks. Add an edge for it.")
+            elif hint != mistake.hint:
+                got = f"the hint of {named}: no case tells them apart" if named else "no hint"
+                yield Finding(Check.MISTAKES, f"{subject} gets {got}.")
+
+
+def check_constants(judge: Judge) -> Iterator[Finding]:
+    for name, papers in judge.exam.papers.items():
+        cases = papers.scored.cases
+        written = [literal(case.reference_answer, most=200) for case in cases]
+        answers = dict(zip(written, (case.reference_answer for case in cases), strict=True))
+        kept = {
+            text: credit(Trial(papers.scored, [_hard_coded(case, answers[text]) for case in cases]))
+            for text, _ in Counter(written).most_common(_CONSTANTS_TRIED)
+        }
+        best = max(kept, key=kept.__getitem__)
+        if kept[best] > MOST_FOR_A_CONSTANT:
+            yield Finding(
+                Check.CONSTANTS,
+                f"A constant keeps too much of {name}. Draw inputs whose answers vary.",
+                f"Returning {best} keeps {kept[best]:.0%}.",
+            )
+
+
+def _hard_coded(case: Case, constant: Any) -> Reply:
+    return _reply(case, lambda: case.reference_answer if case.role == "example" else constant)
+
+
+def _diagnosis(papers: Papers, mistake: Mistake) -> tuple[bool, Mistake | None]:
+    def reply(case: Case) -> Reply:
+        def answer() -> Any:
+            value = case.answer_of(mistake.function, snapshot)
+            return case.reference_answer if value is ... else _one_answer(value)
+
+        return _reply(case, answer)
+
+    scored = [reply(case) for case in papers.scored.cases]
+    if all(each.is_right for each in scored):
+        return False, None
+    return True, diagnose(papers.exercise, scored, [reply(case) for case in papers.pool.cases])
+
+
+def _reply(case: Case, answer: Callable[[], Any]) -> Reply:
+    try:
+        value = answer()
+    except Exception as error:
+        return Reply(case, failure=Failure(type(error).__name__, str(error)))
+    return Reply(case, value, difference=case.difference(value))
+
+
+def _one_answer(pattern: Any) -> Any:
+    """Return one of the answers that a pattern stands for."""
+    match pattern:
+        case OneOf():
+            return _one_answer(pattern.options[0])
+        case AnyOrder():
+            return _one_answer(pattern.items)
+        case Between():
+            return pattern.low if pattern.low > -math.inf else pattern.high - 1
+        case list() | tuple():
+            return [_one_answer(item) for item in pattern]
+        case dict():
+            return {k: _one_answer(v) for k, v in pattern.items() if not isinstance(v, Maybe)}
+    return pattern

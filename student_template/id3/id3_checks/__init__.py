@@ -1,0 +1,125 @@
+"""Runs the public cases on your code. There is no need to read or to change this file."""
+
+# `grader release` copies this file for students, so it needs NumPy and `compare`, nothing else.
+
+from __future__ import annotations
+
+import copy
+import random
+import sys
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .compare import AnyOrder, Between, Maybe, OneOf, compare, plain
+
+PLACEHOLDER = "*Write your answer here.*"
+_PATTERNS = {pattern.__name__: pattern for pattern in (AnyOrder, Between, Maybe, OneOf)}
+
+
+@dataclass(frozen=True)
+class Case:
+    """Python to run, and how to judge its result: by a value, by a rule, or only as not None."""
+
+    group: str
+    call: str
+    setup: Sequence[str] = ()
+    expected: str | None = None
+    rule: str | None = None
+    seed: int = 0
+
+    def problem(self, name: str, subject: Any, helpers: Mapping[str, Any]) -> str | None:
+        """Return what is wrong with `subject` on this case, if anything."""
+        scope = {**helpers, **_PATTERNS, name: subject}
+        # A later call must not change what an earlier one returned.
+        results: dict[str, Any] = {}
+        random.seed(self.seed)
+        np.random.seed(self.seed)
+        for statement in self.setup:
+            before = set(scope)
+            exec(statement, scope)
+            results |= {key: snapshot(scope[key]) for key in scope.keys() - before}
+        answer = eval(self.call, scope | results)
+        if self.expected is not None:
+            difference = compare(answer, eval(self.expected, scope))
+            return str(difference) if difference else None
+        if self.rule is None:
+            return "it returned None" if answer is None else None
+        try:
+            verdict = eval(self.rule, {**scope, **helpers, "answer": plain(answer)})
+        except Exception:
+            verdict = f"the answer does not have the form that was asked for: {answer!r:.200}"
+        if isinstance(verdict, str):
+            return verdict
+        return None if verdict else "this is not one of the right answers"
+
+
+@dataclass(frozen=True)
+class Checks:
+    cases: Mapping[str, Sequence[Case]]  # By exercise.
+    answers: Sequence[str]  # Variables that are checked only in grading.
+    written: Sequence[str]
+    helpers: Mapping[str, Any]  # What the cases use: libraries and rules.
+
+    def failure(self, name: str, work: Mapping[str, Any]) -> str | None:
+        """Describe the first case that the exercise fails. Its own exceptions go through."""
+        __tracebackhide__ = True
+        if name not in work:
+            return f"{name} is not defined."
+        for case in self.cases[name]:
+            call = textwrap.indent("\n".join([*case.setup, case.call]), "    ")
+            try:
+                problem = case.problem(name, work[name], self.helpers)
+            except NotImplementedError:
+                return f"{name}, or something that it calls, is not written yet."
+            except Exception as error:
+                raise AssertionError(f"{name} raised {error!r} on\n{call}") from error
+            if problem:
+                return f"{name} fails a public case ({case.group.rstrip('.')}):\n{call}\n{problem}"
+        return None
+
+    def unanswered(self, work: Mapping[str, Any], folder: Path) -> list[str]:
+        in_files = {path.stem for path in folder.iterdir() if path.suffix in (".md", ".txt")}
+        names = [*self.answers, *self.written]
+        return [name for name in names if name not in in_files and _is_blank(work.get(name))]
+
+    def public_check(self, *names: str) -> None:
+        """Print how the named exercises do in this notebook, or else how everything does."""
+        work = sys._getframe(1).f_globals
+        for name in names or [*self.cases, *self.answers]:
+            try:
+                print(self._verdict(name, work))
+            except AssertionError as error:
+                print(error)
+                if names:
+                    raise error.__cause__ or error from None
+        if self.written and not names:
+            print(f"Remember the written answers: {', '.join(self.written)}.")
+
+    def _verdict(self, name: str, work: Mapping[str, Any]) -> str:
+        if name in self.answers:
+            if _is_blank(work.get(name)):
+                return f"{name} is not answered yet."
+            return f"{name} is answered. Only grading will tell whether it is right."
+        if failure := self.failure(name, work):
+            return failure
+        cases = self.cases[name]
+        if not cases:
+            return f"{name} is defined. It has no public case."
+        if all(case.expected is None and case.rule is None for case in cases):
+            return f"{name} returns an answer. Only grading will tell whether it is right."
+        return f"{name} passes its public cases. Grading uses more, so test it yourself too."
+
+
+def snapshot(value: Any) -> Any:
+    return copy.copy(value) if isinstance(value, (list, dict, set, np.ndarray)) else value
+
+
+def _is_blank(value: Any) -> bool:
+    if isinstance(value, dict):
+        return any(item is None for item in value.values())
+    return value is None or (isinstance(value, str) and value.strip() in ("", PLACEHOLDER))

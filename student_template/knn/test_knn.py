@@ -1,0 +1,31 @@
+"""The public tests. Run `python -m pytest` in this folder."""
+
+import warnings
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from knn_checks.cases import CHECKS
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture
+def work(monkeypatch):
+    monkeypatch.chdir(HERE)
+    return vars(import_module("knn"))
+
+
+@pytest.mark.parametrize("exercise", CHECKS.cases)
+def test_public_cases(exercise, work):
+    __tracebackhide__ = True
+    failure = CHECKS.failure(exercise, work)
+    if failure:
+        pytest.fail(failure, pytrace=False)
+
+
+def test_reminders(work):
+    unanswered = CHECKS.unanswered(work, HERE)
+    if unanswered:
+        warnings.warn("Not answered yet: " + ", ".join(unanswered))
