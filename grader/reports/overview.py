@@ -12,7 +12,7 @@ from grader.records.outline import Item, Outline
 from grader.records.result import Outcome
 
 BINS = 10
-TOPICS_SHOWN, MISTAKES_SHOWN, GROUPS_SHOWN = 3, 12, 30
+TOPICS_SHOWN, MISTAKES_SHOWN, GROUPS_SHOWN = 3, 8, 30
 
 
 class Group(NamedTuple):
@@ -61,7 +61,8 @@ def overview_of(book: Gradebook, grading: Grading, grades: list[Grade]) -> Overv
     scores = [grade.score for grade in grades if grade.score is not None]
     bins = Counter(_bin(score, grading.max_score) for score in scores)
     tallies = [_tally(item, index, graded) for index, item in enumerate(outline.items)]
-    troubled = sorted((each for each in tallies if each.wrong), key=lambda each: -each.wrong)
+    # A blank may mean only that time ran out, so it weighs half.
+    troubled = sorted((t for t in tallies if t.wrong), key=lambda t: -t.wrong - t.missing / 2)
     shared = _largest_first(g for each in tallies for g in each.behaviours if len(g.members) > 1)
     # A missing library is always flagged, so only flagged results need be read.
     flagged = (book.result(outline.name, g.work) for g in graded if g.work and g.needs_review)

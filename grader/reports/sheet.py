@@ -30,6 +30,12 @@ class Sheet(Struct, frozen=True):
         )
 
     @property
+    def blank(self) -> list[ItemScore]:
+        """The items to fix about which there is only a line to say."""
+        missing = (each for each in self.grade.items if each.status == "missing")
+        return [e for e in missing if not (e.marked or e.outcome.code or e.outcome.withheld)]
+
+    @property
     def by_hand(self) -> list[ItemScore]:
         """The other items that a person marked, or will mark."""
         kept = (each for each in self.grade.items if not _needs_fixing(each))
@@ -48,7 +54,7 @@ def staff_sheet(book: Gradebook, outline: Outline, grade: Grade) -> Sheet:
     notes, load_output = [], ""
     if grade.work and grade.state == "graded" and (result := book.result(outline.name, grade.work)):
         outcomes = {outcome.name: outcome for outcome in result.outcomes}
-        items = [replace(each, outcome=outcomes[each.item.name]) for each in grade.items]
+        items = [_in_full(each, outcomes[each.item.name]) for each in grade.items]
         grade, notes, load_output = replace(grade, items=items), result.notes, result.load_output
     if grade.work:
         notes = list(dict.fromkeys([*book.work(grade.work).notes, *notes]))
@@ -77,6 +83,12 @@ def student_sheet(sheet: Sheet) -> Sheet:
         isolation=grade.isolation,
     )
     return Sheet(sheet.title, shown, sheet.answers_released, sheet.notes, load_output="")
+
+
+def _in_full(scored: ItemScore, outcome: Outcome) -> ItemScore:
+    if outcome.status == "manual" and outcome.message and not scored.pending:
+        outcome = replace(outcome, message="")  # It promised a TA, who has now been.
+    return replace(scored, outcome=outcome)
 
 
 def _for_student(scored: ItemScore, released: bool) -> ItemScore:

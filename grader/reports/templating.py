@@ -21,6 +21,7 @@ def install(environment: Environment) -> None:
         inline=markup.inline,
         markdown=markup.markdown,
         counted=words.counted,
+        difference=words.difference,
         duration=words.duration,
         moment=words.moment,
         percent=words.percent,

@@ -9,7 +9,7 @@ import click
 from grader.records.grade import ItemScore
 from grader.records.result import Excerpt, FailedCall, Outcome
 from grader.reports.sheet import Sheet
-from grader.reports.words import VERDICTS, counted, duration, points, signed
+from grader.reports.words import VERDICTS, counted, difference, duration, points, signed
 
 # Controls that could move the cursor, retitle the window or reverse the text.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -32,7 +32,7 @@ def report_text(sheet: Sheet) -> str:
     width = max((len(each.item.name) for each in grade.items), default=0)
     for each in grade.items:
         lines.append(_heading(each, width))
-        lines += (indent(printable(line), " " * 6) for line in _details(each))
+        lines += (indent(printable(line), " " * 6) for line in item_details(each))
     return "\n".join(lines)
 
 
@@ -74,7 +74,7 @@ def _heading(scored: ItemScore, width: int) -> str:
     return f"  {scored.item.name:<{width}}  {score:>5} / {points(scored.item.points):<4} {status}"
 
 
-def _details(scored: ItemScore) -> Iterator[str]:
+def item_details(scored: ItemScore) -> Iterator[str]:
     if scored.status != "passed" or scored.outcome.forgiven:
         yield from _feedback(scored.outcome)
     yield from (f"{signed(entry.points)} {entry.text}" for entry in scored.rubric)
@@ -93,8 +93,6 @@ def _feedback(outcome: Outcome) -> Iterator[str]:
         yield from _call(outcome.counterexample)
     if outcome.hint:
         yield f"Hint: {outcome.hint}"
-    if outcome.forgiven and not outcome.message:
-        yield f"Graded with a correct {', '.join(outcome.forgiven)}."
 
 
 def _call(failure: FailedCall) -> Iterator[str]:
@@ -102,7 +100,7 @@ def _call(failure: FailedCall) -> Iterator[str]:
     parts = {
         "expected": failure.expected,
         "got": failure.got,
-        "differs": failure.difference,
+        "differs": difference(failure),
         "stopped": failure.traceback,
         "printed": failure.printed,
     }

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from grader.records.grade import Grade
-from grader.records.result import Status
+from grader.records.result import FailedCall, Status
 
 VERDICTS: dict[Status, str] = {
     "passed": "Passed",
@@ -43,6 +43,12 @@ def duration(span: timedelta) -> str:
     hours, minutes = divmod(-(-span // timedelta(minutes=1)), 60)
     parts = [(hours // 24, "day"), (hours % 24, "hour"), (minutes, "minute")]
     return " and ".join([counted(*part) for part in parts if part[0]][:2])
+
+
+def difference(failure: FailedCall) -> str:
+    """Return the first difference, unless it only repeats the two values."""
+    repeats = failure.difference == f"got {failure.got}, expected {failure.expected}"
+    return "" if repeats else failure.difference
 
 
 def standing(grade: Grade) -> str:

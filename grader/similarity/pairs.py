@@ -37,6 +37,11 @@ def similar_pairs(book: Gradebook, assignment: str) -> Similarity:
             if grade.work and grade.state != "unreadable"
         ]
     compared, notices = len(authors), []
+    if any(grade.state in ("fault", "ungraded", "stale") for grade in grades):
+        notices.append(
+            f"Some {assignment} results are not current, so only their code was compared. "
+            "Run `grader grade` again."
+        )
     root = book.course_root() or Path()
     reference = root / "reference" / f"{assignment}.py"
     if reference.is_file():
@@ -64,7 +69,8 @@ def _quirks(book: Gradebook, grade: Grade, work: str) -> Iterator[Quirk]:
             continue
         if kind == "written" and len(outcome.answer or "") >= SHORTEST_WRITING:
             yield Quirk(name, outcome.behaviour, f"the same text for {name}", SAME_WRITING)
-        elif kind in ("code", "typed") and outcome.status in ("failed", "error"):
+        # Code without groups, such as a pytest test, is known only to have failed, not how.
+        elif (outcome.groups or kind == "typed") and outcome.status in ("failed", "error"):
             ordinary = outcome.mistake or outcome.status == "error"
             strength = SAME_KNOWN_MISTAKE if ordinary else SAME_ERROR
             yield Quirk(name, outcome.behaviour, f"the same wrong answers for {name}", strength)

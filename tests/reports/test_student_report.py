@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from grader.policy.grades import student_grade
 from grader.records.result import FailedCall, Outcome
 from grader.reports.publish import publish, student_report
+from tests.ledger.invented import mark_group
 from tests.reports.invented import (
     OUTLINE,
     hand_in,
@@ -123,3 +124,24 @@ def test_the_report_for_an_lms_is_the_students_page(book):
     sent = student_report(book, student_grade(book, "hw", "ada"))
 
     assert sent == page(book, "reports/ada").rpartition("\n<!--")[0]
+
+
+def test_a_marked_answer_no_longer_promises_a_ta(book):
+    hand_in(book, "ada", Outcome("Q_WHY", "manual", message="A TA will mark this.", behaviour="w"))
+    publish(book, "hw")
+    assert "A TA will mark this." in words(book, "reports/ada")
+
+    mark_group(book, "Q_WHY", "w", points=4)
+    publish(book, "hw")
+
+    assert "A TA will mark this." not in words(book, "reports/ada")
+    assert "19 of 20 There is nothing to fix." in words(book, "reports/ada")
+
+
+def test_an_unanswered_question_says_why_and_keeps_its_answer_back(book):
+    hand_in(book, "ada", Outcome("Q_KIND", "missing", message="Did you mean `Q_KINDS`?"))
+
+    publish(book, "hw")
+
+    assert "Not answered Q_KIND KindsDid you mean Q_KINDS? 0 of 3" in words(book, "reports/ada")
+    assert "RIGHT-ANSWER" in words(book, "staff/ada")
