@@ -32,6 +32,7 @@ from grader.runner.protocol import (
 _START = "import sys; sys.path[:] = sys.argv[1:-1]; from grader.runner.server import main; main()"
 _ENVIRONMENT = {
     "GRADER": "1",
+    "JOBLIB_MULTIPROCESSING": "0",  # `n_jobs` then runs in turn, as no process can be started.
     "LC_ALL": "C.UTF-8",
     "MKL_NUM_THREADS": "1",
     "MPLBACKEND": "agg",

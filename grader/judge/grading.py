@@ -10,13 +10,15 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.course.assignment import Assignment
-from grader.course.authoring import Exercise, TypedIn
+from grader.course.authoring import Exercise, Mistake, TypedIn
 from grader.course.questions import Plot, Question, Written
 from grader.judge import outcomes
 from grader.judge.counterexample import search_pool
-from grader.judge.paper import Papers, Reply, Trial, read_value
+from grader.judge.diagnosis import diagnose
+from grader.judge.paper import Paper, Papers, Reply, Trial, read_value
 from grader.judge.scoring import credit
 from grader.judge.session import Session
+from grader.judge.slips import REMEMBERS
 from grader.judge.variables import mark_concept, mark_typed_in
 from grader.judge.written import collect_plots, collect_written
 from grader.records.result import Outcome
@@ -35,7 +37,8 @@ class Attempt:
     trial: Trial
     substitutes: tuple[str, ...] = ()  # What the reference answered for.
     helped_by: list[str] = field(default_factory=list)  # The ones among them that were called.
-    unscored: list[Reply] = field(default_factory=list)
+    example: Reply | None = None  # The smallest unscored case that fails.
+    mistake: Mistake | None = None
 
 
 class Sessions:
@@ -89,7 +92,11 @@ class Grading:
         self._find_counterexamples()
         for name, attempt in self._attempts.items():
             self._outcomes[name] = outcomes.of_trial(
-                attempt.trial, attempt.unscored, self._definition(name), attempt.helped_by
+                attempt.trial,
+                attempt.example,
+                attempt.mistake,
+                self._definition(name),
+                attempt.helped_by,
             )
             failures = (reply.failure for reply in attempt.trial.wrong if reply.failure)
             self.missing_libraries |= {failure.library for failure in failures}
@@ -126,6 +133,10 @@ class Grading:
                 continue
             if name not in self._outcomes:
                 self._attempts[name] = self._best_attempt(exercise, failed)
+            elif failed and _fell_with_another_name(self._definition(name)):
+                retry = self.attempt(exercise, failed)
+                if retry.trial.passed and retry.helped_by:
+                    self._attempts[name] = retry
             passed = name in self._attempts and self._attempts[name].trial.passed
             if not passed and self._can_be_substituted(exercise):
                 failed += (name,)
@@ -159,7 +170,24 @@ class Grading:
             papers = self._papers[name]
             session = self._sessions.unscored(attempt.substitutes)
             seconds = self._seconds(papers.exercise, attempt.substitutes)
-            attempt.unscored = search_pool(papers, session, attempt.trial, seconds)
+            unscored = search_pool(papers, session, attempt.trial, seconds)
+            attempt.example = next((reply for reply in unscored if not reply.is_right), None)
+            if not attempt.trial.was_stopped:
+                attempt.mistake = diagnose(papers.exercise, attempt.trial.replies, unscored)
+        for attempt in failed.values():
+            if attempt.mistake is None and self._fails_only_after_other_calls(attempt):
+                attempt.mistake = REMEMBERS
+
+    def _fails_only_after_other_calls(self, attempt: Attempt) -> bool:
+        """Then the counterexample would pass when pasted, and the student needs to know why."""
+        if attempt.example is None or attempt.trial.was_stopped or attempt.example.failure:
+            return False
+        if any("rand" in source for source in self._work.code()):  # It may pass by luck.
+            return False
+        self._sessions.close()
+        case = attempt.example.case
+        session = self._sessions.unscored(attempt.substitutes)
+        return Paper([case]).put_to(session, self._seconds(case.exercise, ())).passed
 
     def attempt(self, exercise: Exercise, substitutes: tuple[str, ...] = ()) -> Attempt:
         session = self._sessions.scored(substitutes)
@@ -205,6 +233,11 @@ class Grading:
     def _absent(self, name: str, definition: Definition) -> Outcome:
         self.missing_libraries.add(definition.problem.library if definition.problem else "")
         return outcomes.absent(name, definition, self._work)
+
+
+def _fell_with_another_name(definition: Definition) -> bool:
+    problem = definition.problem
+    return definition.code is not None and problem is not None and problem.kind == "NameError"
 
 
 def _value(definition: Definition) -> Any:

@@ -240,7 +240,14 @@ class Judge:
 
     @contextlib.contextmanager
     def _sessions(self, program: Program) -> Iterator[Sessions]:
-        sessions = Sessions(lambda substitutes: self._session(program, substitutes))
+        programs: dict[tuple[str, ...], Program] = {(): program}
+
+        def start(substitutes: tuple[str, ...]) -> Session:
+            if substitutes not in programs:
+                programs[substitutes] = program.with_second_chances()
+            return self._session(programs[substitutes], substitutes)
+
+        sessions = Sessions(start)
         # A server holds just what this work asks for, so that classmates change nothing.
         if not self._server.preloaded <= set(program.preload) or not self._server.is_alive():
             self._server.close()

@@ -6,9 +6,9 @@ Whatever a scored trial returned, raised or printed goes under `staff` or `flags
 import re
 from typing import Any
 
+from grader.course.authoring import Mistake
 from grader.course.fingerprint import digest
 from grader.judge.counterexample import failed_call
-from grader.judge.diagnosis import diagnose
 from grader.judge.paper import Reply, Trial
 from grader.judge.scoring import credit, edges_count, group_results
 from grader.judge.session import in_words
@@ -29,7 +29,11 @@ _STOPPED = {
 
 
 def of_trial(
-    trial: Trial, unscored: list[Reply], definition: Definition, helped_by: list[str]
+    trial: Trial,
+    example: Reply | None,
+    mistake: Mistake | None,
+    definition: Definition,
+    helped_by: list[str],
 ) -> Outcome:
     exercise = trial.paper.cases[0].exercise
     if trial.banned:
@@ -40,8 +44,6 @@ def of_trial(
             if helped_by
             else Outcome(exercise.name, "passed", 1.0)
         )
-    example = next((reply for reply in unscored if not reply.is_right), None)
-    mistake = None if trial.was_stopped else diagnose(exercise, trial.replies, unscored)
     first_by_group = {reply.case.group: reply for reply in reversed(trial.wrong)}
     return Outcome(
         exercise.name,

@@ -51,6 +51,12 @@ class Program:
     skip: dict[str, str] = field(default_factory=dict)
     kills: int = 0
     hopeless: Failure | None = None
+    answers_at: set[str] = field(default_factory=set)  # The places that set a name we ask for.
+
+    def with_second_chances(self) -> Program:
+        """An answer that stalled on the student's own helper may not stall on the reference's."""
+        skip = {place: why for place, why in self.skip.items() if place not in self.answers_at}
+        return Program(self.request, self.preload, skip, self.kills, self.hopeless)
 
 
 class Session:
@@ -106,6 +112,8 @@ class Session:
             try:
                 self._loaded = self._try_load(places, plots and "plots" not in program.skip)
                 program.skip |= self._loaded.timed_out
+                written = (each.code for each in self._loaded.definitions.values() if each.code)
+                program.answers_at = {f"{code.place}, line {code.first_line}" for code in written}
             except Lost as lost:
                 self.close()
                 program.kills += 1

@@ -66,6 +66,13 @@ UNTOUCHED = Mistake(
     NotImplementedError,
 )
 
+REMEMBERS = Mistake(
+    "remembers_earlier_calls",
+    "This call is right by itself, but wrong after others: your code carries something over. "
+    "Look for a global, a class attribute or a default argument that it changes.",
+    type(None),
+)
+
 
 def plain_facts(wrong: list[Reply], replies: list[Reply], unscored: list[Reply]) -> Mistake | None:
     """Return a mistake that can be read straight off the replies."""

@@ -12,6 +12,7 @@ PLACEHOLDER = "*Write your answer here.*"
 _LONGEST_ANSWER = 20_000
 _MAX_IMAGES = 6
 _IMAGE_STARTS = b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff"
+_WORD_OR_SYMBOL = re.compile(r"\w+(?:[.,]\d+)*|[^\w\s.,;:!?*`]")  # "k < n" is not "k > n".
 _NOT_ANSWERS = "handout.md"
 
 
@@ -21,7 +22,7 @@ def collect_written(name: str, names: list[str], work: Work, variable: object) -
     answers = [text.replace(PLACEHOLDER, "").strip()[:_LONGEST_ANSWER] for text in candidates]
     answer = "\n\n".join(dict.fromkeys(filter(None, answers)))
     message = "A TA will mark this." if answer else "No answer was found. A TA will check."
-    behaviour = digest(re.findall(r"\w+", answer.casefold()))
+    behaviour = digest(_WORD_OR_SYMBOL.findall(answer.casefold()))
     return Outcome(name, "manual", 0.0, message, answer=answer or None, behaviour=behaviour)
 
 

@@ -156,18 +156,21 @@ async def _vet(plugin: str, assignments: Iterable[str], dask_worker: Any) -> str
     return await asyncio.to_thread(refusal)
 
 
-def _connect(address: str, tls: Tls) -> Any:
+def require_privacy(address: str, tls: Tls) -> None:
     url = urlsplit(address if "://" in address else f"//{address}")
-    has_files = tls.ca_file or tls.cert
-    is_encrypted = url.scheme in ("tls", "wss") or (has_files and not url.scheme)
+    is_encrypted = url.scheme in ("tls", "wss") or (tls.ca_file and not url.scheme)
     if tls.required and not is_encrypted and not _is_loopback(url.hostname or ""):
         raise GraderError(
             f"{address}: the reference and students' work would cross the network in the clear. "
             "Use a tls:// address, or --no-tls on a network that students cannot reach."
         )
+
+
+def _connect(address: str, tls: Tls) -> Any:
+    require_privacy(address, tls)
     security = None
     try:
-        if has_files:
+        if tls.ca_file or tls.cert:
             security = distributed.Security(  # type: ignore[no-untyped-call]
                 require_encryption=True,
                 tls_ca_file=tls.ca_file and str(tls.ca_file),

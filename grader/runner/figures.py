@@ -13,9 +13,10 @@ class Figures:
         self._kept: list[Any] = []
         self._pyplot: Any = sys.modules.get("matplotlib.pyplot")
         if self._pyplot:
-            vars(self._pyplot).update(show=self.show, pause=lambda interval: None)
+            # A plain function, since pyplot sets attributes on it.
+            self._pyplot.__dict__.update(show=lambda *_, **__: self.show(), pause=lambda _: None)
 
-    def show(self, *args: object, **kwargs: object) -> None:
+    def show(self) -> None:
         """Keep the open figures and close them, so that the next plot starts a new one."""
         if self._pyplot:
             for number in self._pyplot.get_fignums():

@@ -60,8 +60,7 @@ class Guard:
         self._stream = io.TextIOWrapper(self._sink, "utf-8", errors="backslashreplace")  # type: ignore[type-var]
         sys.stdout = sys.stderr = self._stream
         # Sleeping would make a grade depend on the wall clock. An endless loop now uses its CPU.
-        pause = time.sleep
-        time.sleep = lambda seconds: pause(0)
+        time.sleep = lambda seconds: None
         self.renew_output()
 
     def know(self, file: str, source: str) -> None:

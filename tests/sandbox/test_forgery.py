@@ -124,7 +124,7 @@ def test_a_runner_holds_no_course_and_no_expected_value(grade_toy):
     graded = grade_toy(
         """
         import gc, sys
-        print([name for name in sys.modules if name.startswith(("reference", "assign", "grader.c"))])
+        print([n for n in sys.modules if n.startswith(("reference", "assignments", "grader.c"))])
         print([each for each in gc.get_objects() if type(each).__name__ in ("Case", "Exercise")])
         """
     )

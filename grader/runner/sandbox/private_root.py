@@ -39,6 +39,9 @@ class PrivateRootWall:
                 with contextlib.suppress(OSError):  # It came with a grafted folder.
                     link.parent.mkdir(parents=True, exist_ok=True)
                     link.symlink_to(alias.resolve())
+        # scikit-learn looks here for thread pools to limit, and needs none.
+        self._inside(Path("/proc/self")).mkdir(parents=True)
+        self._inside(Path("/proc/self/maps")).touch()
         self._inside(Path("/dev")).mkdir()
         for device in Path(os.devnull), Path("/dev/urandom"):
             with contextlib.suppress(OSError):  # Few programs miss them.

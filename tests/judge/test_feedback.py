@@ -1,0 +1,170 @@
+"""The smallest failing call, the cause, and one charge for one mistake."""
+
+import pytest
+from msgspec.structs import replace
+
+from grader.intake.work import work_from_source
+from tests import toy
+from tests.toy import APPLY, MEAN, RIGHT, TALLY, TOTAL, TYPED, lost
+
+WRONG_TOTAL = TOTAL.replace("sum(values)", "sum(values[:-1])")
+REST = APPLY + TALLY + TYPED
+
+
+def total_does(body):
+    return RIGHT.replace("return sum(values)", body)
+
+
+def test_the_counterexample_is_small_unscored_and_fails_when_pasted(grade_toy):
+    example = grade_toy(WRONG_TOTAL)["total"].counterexample
+    theirs, ours = {}, {}
+    exec(WRONG_TOTAL, theirs)
+    exec(TOTAL, ours)
+
+    assert repr(eval(example.call, theirs)) == example.got
+    assert repr(eval(example.call, ours)) == example.expected
+    assert example.call.count(",") == 0
+
+
+def test_a_script_is_shown_as_its_calls(grade_toy):
+    example = grade_toy(RIGHT.replace("+= amount", "-= amount"))["Tally"].counterexample
+    *statements, expression = example.call.split("\n")
+    namespace = {}
+    exec(TALLY + "\n".join(statements), namespace)
+
+    assert repr(eval(expression, namespace)) == example.expected
+
+
+def test_an_exception_shows_only_the_students_own_lines(grade_toy):
+    source = total_does("import numpy\n    return numpy.reshape(values, (7, 7))")
+    example = grade_toy(source)["total"].counterexample
+
+    assert "ValueError" in example.got
+    assert example.traceback == "toy.py, line 4, in total\n    return numpy.reshape(values, (7, 7))"
+
+
+def test_an_exception_in_our_callable_is_the_students_and_has_none_of_our_frames(grade_toy):
+    example = grade_toy(RIGHT.replace("f(f(x))", "f('text')"))["twice"].counterexample
+
+    assert "TypeError" in example.got
+    assert example.traceback == "toy.py, line 9, in twice\n    return f('text')"
+
+
+def test_where_no_unscored_case_fails_the_group_is_named(grade_toy):
+    outcome = grade_toy(total_does("return 0 if values == [1, 2] else sum(values)"))["total"]
+
+    assert outcome.counterexample is None
+    assert "The worked example" in outcome.message
+    assert outcome.credit == 0.9
+
+
+@pytest.mark.parametrize(
+    ("body", "mistake"),
+    [
+        ("return sum(values[:-1])", "dropped_the_last"),
+        ("return -sum(values)", "wrong_sign"),
+        ("return sum(values) * 100", "percent_for_fraction"),
+        ("return sum(values) ** 2", "squared"),
+        ("return sum(values) * 1.7", "constant_factor"),
+        ("return sum(values) + 2.5", "constant_offset"),
+        ("return round(sum(values), 1)", "rounded"),
+        ("return str(sum(values))", "text_for_number"),
+        ("return [sum(values)]", "wrapped_answer"),
+        ("return sum(values), len(values)", "extra_results"),
+        ("print(sum(values))", "printed_instead_of_returned"),
+        ("sum(values)", "no_return"),
+        ("if values[0] > 0: return sum(values)", "no_return_on_some_paths"),
+        ("return summ(values)", "undefined_name"),
+        ("raise NotImplementedError", "untouched_template"),
+        ("return max(values)", None),
+        ("return sum(values[:-1]) if len(values) < 9 else 0", None),
+    ],
+)
+def test_a_mistake_is_named_only_where_it_explains_every_answer(grade_toy, body, mistake):
+    assert grade_toy(total_does(body))["total"].mistake == mistake
+
+
+def test_a_call_that_fails_only_after_others_says_so(grade_toy):
+    source = "def total(values, seen=[]):\n    seen += values\n    return sum(seen)\n"
+
+    assert grade_toy(source)["total"].mistake == "remembers_earlier_calls"
+
+
+def test_students_who_are_wrong_alike_share_a_behaviour(grade_toy):
+    bodies = "return max(values)", "return sorted(values)[-1] + 1e-13", "return min(values)"
+    first, second, third = (grade_toy(total_does(body))["total"].behaviour for body in bodies)
+
+    assert first == second != third
+
+
+def test_an_edge_costs_its_share_and_earns_nothing_by_itself(grade_toy):
+    assert grade_toy(total_does("return abs(sum(values))"))["total"].credit == 0.5
+    assert grade_toy(total_does("return -abs(sum(values))"))["total"].credit == 0
+
+
+@pytest.mark.parametrize(
+    "mean",
+    [
+        MEAN,
+        "STEPS = {'add': total}\ndef mean(v):\n    return STEPS['add'](v) / len(v)\n",
+        "def mean(v, add=total):\n    return add(v) / len(v)\n",
+    ],
+)
+@pytest.mark.parametrize(
+    "total",
+    [
+        WRONG_TOTAL,
+        "def total(values)\n    return 0\n",
+        "def total(values):\n    while True: pass\n",
+    ],
+)
+def test_one_mistake_is_charged_once(grade_toy, total, mean):
+    graded = grade_toy(total + mean + REST)
+
+    assert lost(graded) == ["total"]
+    assert graded["mean"].forgiven == graded["DATA_MEAN"].forgiven == ["total"]
+    assert "2.83" not in str(graded["DATA_MEAN"])
+
+
+def test_the_substitute_reaches_sibling_modules(grade_toy):
+    work = work_from_source("toy.py", "from helpers import total, mean" + REST)
+    graded = grade_toy(replace(work, files={"helpers.py": (WRONG_TOTAL + MEAN).encode()}))
+
+    assert lost(graded) == ["total"]
+
+
+def test_a_second_mistake_is_charged_and_diagnosed_by_itself(grade_toy):
+    graded = grade_toy(WRONG_TOTAL + MEAN.replace("return ", "return -"))
+
+    assert (graded["mean"].credit, graded["mean"].mistake) == (0, "wrong_sign")
+
+
+def test_two_exercises_cannot_vouch_for_each_other(grade_toy):
+    graded = grade_toy("def total(values):\n    return mean(values) * len(values)\n" + MEAN + REST)
+
+    assert graded["total"].credit == 0
+
+
+@pytest.mark.parametrize("call", ["total([1.0] * 10**6)", "total(__import__('numpy').ones(10**6))"])
+def test_arguments_for_the_reference_are_bounded(grade_toy, call):
+    graded = grade_toy(WRONG_TOTAL + f"def mean(values):\n    return {call}\n" + APPLY + TALLY)
+
+    assert lost(graded) == ["total", "mean", "DATA_MEAN"]
+
+
+def test_an_instructor_can_turn_one_charge_off(grade, make_course):
+    course = make_course(
+        toy.FILES | {"assignments/toy/assignment.yaml": "title: T\none_charge: no"}
+    )
+
+    assert lost(grade("toy", WRONG_TOTAL + MEAN + REST, course)) == ["total", "mean", "DATA_MEAN"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "right"), [("2.833", True), ("17 / 6", True), ("2.83", False), ("'2.833'", False)]
+)
+def test_a_typed_in_answer_is_asked_to_three_decimals_and_never_given_away(grade_toy, typed, right):
+    outcome = grade_toy(f"DATA_MEAN = {typed}")["DATA_MEAN"]
+
+    assert outcome.credit == right
+    assert "2.8" not in f"{outcome.message} {outcome.hint}"

@@ -1,0 +1,116 @@
+"""An ordinary pytest suite needs only its points."""
+
+import pytest
+
+from grader.course.assignment import load_assignment
+from grader.course.config import find_course
+from grader.errors import GraderError
+from grader.judge.judge import Judge
+from tests import toy
+from tests.toy import RIGHT
+
+SUITE = '''
+import pytest
+import toy
+from toy import mean, total
+
+
+@pytest.mark.points(2)
+@pytest.mark.parametrize("values", [[0.1, 0.2], [31337.0, 1.0]])
+def test_total(values):
+    """Totals are sums."""
+    assert total(values) == pytest.approx(sum(values))
+
+
+@pytest.mark.points(1)
+@pytest.mark.public
+def test_mean_of_two():
+    assert mean([1, 4]) == 2.5
+
+
+@pytest.mark.points(1)
+class TestObjects:
+    def test_state_is_kept(self, tally):
+        tally.add(2)
+        assert tally.count == 7
+
+    def test_nothing_has_no_mean(self):
+        with pytest.raises(ZeroDivisionError):
+            mean([])
+
+    def test_callables_and_variables_cross(self):
+        assert toy.twice(lambda x: x * 3, 1) == 9
+        assert toy.DATA_MEAN == pytest.approx(17 / 6)
+'''
+CONFTEST = "import pytest, toy\n@pytest.fixture\ndef tally():\n    return toy.Tally(5)\n"
+FILES = {name: text for name, text in toy.FILES.items() if "exercises" not in name}
+FILES |= {"assignments/toy/test_toy.py": SUITE, "assignments/toy/conftest.py": CONFTEST}
+
+
+@pytest.fixture(scope="module")
+def failures(grade, make_course):
+    course = make_course(FILES)
+
+    def failures(source):
+        outcomes = grade("toy", source, course).result.outcomes
+        assert len(outcomes) == 5
+        return {outcome.name: outcome for outcome in outcomes if not outcome.credit}
+
+    return failures
+
+
+def test_right_code_passes_with_fixtures_parameters_approx_and_raises(failures):
+    assert failures(RIGHT) == {}
+
+
+def test_a_hidden_test_shows_neither_its_source_nor_its_values(failures):
+    source = RIGHT.replace(
+        "return sum(values)", "assert sum(values) < 99, values; return sum(values)"
+    )
+    [outcome] = failures(source).values()
+
+    assert "31337" in str(outcome.staff)
+    assert (outcome.message, outcome.counterexample) == ("This hidden test fails.", None)
+
+
+def test_a_public_test_shows_both(failures):
+    example = failures(RIGHT.replace("/ len", "// len"))["test_mean_of_two"].counterexample
+
+    assert "assert mean([1, 4]) == 2.5" in example.call
+    assert "assert 2 == 2.5" in example.got
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return __import__('unittest.mock').mock.ANY",
+        "__import__('pytest').skip()",
+        "__import__('os')._exit(0)",
+        "while True: pass",
+    ],
+)
+def test_a_trick_or_a_loop_costs_only_its_own_test(failures, body):
+    assert list(failures(RIGHT.replace("return f(f(x))", body))) == [
+        "TestObjects.test_callables_and_variables_cross"
+    ]
+
+
+def test_a_missing_name_costs_only_the_tests_that_use_it(failures):
+    source = RIGHT.replace("def total", "def add_up").replace("return total", "return add_up")
+
+    assert list(failures(source)) == ["test_total"]
+
+
+def test_a_test_without_points_is_the_instructors_error(make_course):
+    course = make_course(FILES | {"assignments/toy/test_more.py": "def test_more():\n    pass\n"})
+
+    with pytest.raises(GraderError, match=r"test_more\.py, line 1: test_more needs its points"):
+        load_assignment(find_course(course), "toy")
+
+
+def test_a_test_that_the_reference_fails_is_the_instructors_error(make_course):
+    course = make_course(FILES | {"assignments/toy/test_toy.py": SUITE.replace("== 9", "== 8")})
+
+    refusal = pytest.raises(GraderError, match="the reference does not pass TestObjects")
+    with Judge(load_assignment(find_course(course), "toy")) as judge, refusal:
+        judge.check()

@@ -1,0 +1,104 @@
+"""Grading again runs only what changed, and an error of the instructor's is never a zero."""
+
+import pytest
+
+from tests.toy import RIGHT
+
+EXERCISES = "assignments/toy/exercises.py"
+NO_NEGATIVES = RIGHT.replace("sum(values)", "abs(sum(values))")
+
+
+@pytest.fixture
+def graded(classroom):
+    classroom.submit("ada", RIGHT)
+    classroom.submit("bo", NO_NEGATIVES)
+    assert scores(classroom.grade()) == {"ada": 10, "bo": 8}
+    return classroom
+
+
+def scores(results):
+    return {student: result["score"] for student, result in results.items()}
+
+
+def ran(results):
+    return [student for student, result in results.items() if not result["cached"]]
+
+
+def test_only_the_changed_submission_runs_and_its_move_is_listed(graded):
+    graded.submit("bo", RIGHT + "# Mended.")
+
+    assert ran(graded.grade()) == ["bo"]
+    assert "bo: 8 -> 10" in graded.said
+
+
+def test_changing_points_or_dropping_an_exercise_reruns_nobody(graded):
+    graded.edit(EXERCISES, "points=4", "points=14")
+    graded.edit(EXERCISES, 'typed_in(toy, "DATA_MEAN", "The mean of numbers.txt", points=1)', "")
+    graded.edit(EXERCISES, "@exercise(toy.twice, points=1)", "")
+    graded.edit("assignments/toy/assignment.yaml", "title", "drop: [Tally]\ntitle")
+    results = graded.grade()
+
+    assert (ran(results), scores(results)) == ([], {"ada": 17, "bo": 10})
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "score"),
+    [
+        (EXERCISES, "(-rng.uniform", "(rng.uniform", 10),
+        ("reference/toy.py", "f(f(x))", "f(x)", 7),
+        ("assignments/toy/data/numbers.txt", "5.5", "-50", 8),
+        ("config.yaml", "memory_mb: 300", "memory_mb: 301", 8),
+    ],
+)
+def test_a_change_to_the_course_regrades_even_those_not_named(graded, file, old, new, score):
+    graded.edit(file, old, new)
+
+    assert ran(graded.grade(path="class/ada.py")) == ["ada"]
+    assert f"\nbo,{score}" in (graded.root / "results/toy/grades.csv").read_text("utf-8-sig")
+    assert ran(graded.grade()) == []
+
+
+def test_grades_are_the_same_for_any_number_of_jobs(classroom):
+    for number in range(6):
+        guess = f"import random; return f(f(x)) + (random.random() < 0.0{number})"
+        classroom.submit(f"s{number}", RIGHT.replace("return f(f(x))", guess))
+
+    assert classroom.grade("--jobs", "1", "--out", "one") == classroom.grade("--jobs", "3")
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("reference/toy.py", "f(f(x))", "1 / 0", "The reference for twice"),
+        (
+            "config.yaml",
+            "[numpy,",
+            "[no_such_library, numpy,",
+            "not installed here: no_such_library",
+        ),
+    ],
+)
+def test_an_error_in_the_course_stops_the_run_and_changes_nothing(graded, file, old, new, message):
+    before = (graded.root / "results/toy/grades.csv").read_bytes()
+    graded.edit(file, old, new)
+    done = graded.run()
+
+    assert done.returncode != 0
+    assert message in done.stderr
+    assert "Traceback" not in done.stderr
+    assert (graded.root / "results/toy/grades.csv").read_bytes() == before
+
+
+def test_a_rule_that_raises_on_one_answer_gives_no_score_and_stops_nobody_else(graded):
+    rule = (
+        "@mean.accepts()\ndef close(answer, values):\n    return 1 / answer > 0\n\n\ntyped_in(toy"
+    )
+    graded.edit(EXERCISES, "typed_in(toy", rule)
+    graded.submit("cy", "def mean(values):\n    return 0.0\n")
+    done = graded.run()
+
+    assert done.returncode != 0
+    assert "The rule for mean" in done.stderr
+    rows = (graded.root / "results/toy/grades.csv").read_text("utf-8-sig")
+    assert "\nada,10" in rows
+    assert "\ncy,,10" in rows
