@@ -78,14 +78,14 @@ class LocalWorkers:
 
     def _new_pool(self) -> ProcessPoolExecutor:
         context = multiprocessing.get_context(self._start_method)
-        return ProcessPoolExecutor(self.capacity, context, _start_worker, (os.getpid(),))
+        return ProcessPoolExecutor(self.capacity, context, start_worker, (os.getpid(),))
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def _start_worker(parent: int) -> None:
+def start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     os.dup2(2, 1)  # Whatever the instructor's code prints must not end up in `--json`.
     if sys.platform == "linux":

@@ -17,7 +17,7 @@ from grader.course.config import Course
 from grader.errors import GraderError
 from grader.judge.forkserver import CannotIsolate
 from grader.judge.judge import Judge
-from grader.pipeline.workers import _start_worker, usable_cores
+from grader.pipeline.workers import start_worker, usable_cores
 from grader.reports.words import counted
 from grader.tools.verify.determinism import check_determinism
 from grader.tools.verify.findings import Check, Finding, Verdict
@@ -98,7 +98,7 @@ def verify_assignment(assignment: Assignment, seeds: int, *, sandbox: bool) -> V
 @contextlib.contextmanager
 def _worker_pool() -> Iterator[ProcessPoolExecutor]:
     context = multiprocessing.get_context("fork")
-    with ProcessPoolExecutor(usable_cores(), context, _start_worker, (os.getpid(),)) as pool:
+    with ProcessPoolExecutor(usable_cores(), context, start_worker, (os.getpid(),)) as pool:
         try:
             yield pool
         except BaseException:  # After Ctrl-C, above all, nobody wants to wait for the workers.
