@@ -1,7 +1,5 @@
 """Chooses the file that a student worked on."""
 
-import ast
-import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -10,14 +8,13 @@ from grader.intake.names import copy_number, folded, listed, mentions, original_
 from grader.intake.program import Program
 from grader.records.submission import Cell
 
-_MAX_PARSED_CHARACTERS = 200_000
-
 
 @dataclass
 class Choice:
     program: Program
     is_worked_on: bool = True
     passed_over: list[str] = field(default_factory=list)  # Paths of other copies of the assignment.
+    modules: dict[str, str] = field(default_factory=dict)  # The copy that each name should import.
     notes: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
 
@@ -29,33 +26,36 @@ class _Candidate:
         self.defined = evidence.definitions(program, asked)
         self.own = {name: text for name, text in self.defined.items() if text}
         self.written = evidence.written_answers(program, asked)
-        self.imports = evidence.imports(program.code)
+        self.imports: dict[str, set[str]] = {}  # By the last part of the module's name.
+        for module, names in evidence.imports(program.code).items():
+            self.imports.setdefault(module.rpartition(".")[2], set()).update(names)
+            for name in names:  # It may be a module of a package.
+                self.imports.setdefault(name, set())
         self.answers = dict(self.own)  # With those that it imports.
+        self.is_importable = False
 
     def takes_from(self, other: "_Candidate") -> set[str] | None:
         """Return the names imported from the other, or None if it is not imported."""
-        taken = None
-        for module, names in self.imports.items():
-            if other.stem == module.rpartition(".")[2]:
-                taken = (taken or set()) | names
-            elif other.stem in names:
-                taken = taken or set()
-        return None if other is self or other.program.is_notebook else taken
+        return self.imports.get(other.stem) if other.is_importable and other is not self else None
 
 
 def choose(programs: Sequence[Program], assignment: str, asked: Collection[str]) -> Choice:
     """Return the program that answers most of what was asked. Files' times play no part."""
     candidates = [_Candidate(program, asked) for program in programs]
+    modules = _importable(candidates)
     _follow_imports(candidates)
     best, *others = sorted(candidates, key=lambda one: _rank(one, assignment), reverse=True)
-    choice = Choice(best.program, is_worked_on=bool(best.answers or best.written))
+    choice = Choice(best.program, is_worked_on=bool(best.answers or best.written), modules=modules)
 
     if pair := _notebook_with_module(best, others):
         best, module = pair
-        others = [other for other in candidates if other not in pair]
+        others = [other for other in candidates if other is not best]
         _join(choice, best, module)
 
-    rivals = [other for other in others if other.defined and best.takes_from(other) is None]
+    used = [best]
+    for importer in used:  # It grows on the way.
+        used += [one for one in others if one not in used and importer.takes_from(one) is not None]
+    rivals = [other for other in others if other.defined and other not in used]
     choice.passed_over = [rival.program.path for rival in rivals]
     graded = shown(best.program.path)
     if close := [rival.program.path for rival in rivals if _competes(rival, best)]:
@@ -68,6 +68,23 @@ def choose(programs: Sequence[Program], assignment: str, asked: Collection[str])
     return choice
 
 
+def _importable(candidates: Sequence[_Candidate]) -> dict[str, str]:
+    """Mark the copy of each module that its name stands for. Return those that hold answers."""
+    modules = sorted(
+        (one for one in candidates if not one.program.is_notebook and one.stem.isidentifier()),
+        key=lambda one: (
+            bool(one.own),
+            one.program.name == f"{one.stem}.py",
+            -one.program.path.count("/"),
+            copy_number(one.program.name),
+        ),
+    )
+    by_stem = {module.stem: module for module in modules}
+    for module in by_stem.values():
+        module.is_importable = True
+    return {stem: module.program.path for stem, module in by_stem.items() if module.own}
+
+
 def _follow_imports(candidates: Sequence[_Candidate]) -> None:
     links = [
         (importer, module, names)
@@ -75,7 +92,7 @@ def _follow_imports(candidates: Sequence[_Candidate]) -> None:
         for module in candidates
         if (names := importer.takes_from(module))
     ]
-    for _ in range(3):  # No student's chain of imports is longer.
+    for _ in range(3):  # Chains of imports are followed this far.
         for importer, module, names in links:
             for name, text in module.answers.items():
                 if names & {name, "*"} and name not in importer.defined:
@@ -110,21 +127,10 @@ def _notebook_with_module(
             (notebook.own.keys() - module.own.keys() or notebook.written or has_plot)
             and (is_imported or module.own.keys() - notebook.own.keys())
             and all(module.own.get(name, text) == text for name, text in notebook.own.items())
-            and _can_be_imported(module)
+            and module.is_importable
         ):
             return notebook, module
     return None
-
-
-def _can_be_imported(module: _Candidate) -> bool:
-    if not module.stem.isidentifier() or len(module.program.code) > _MAX_PARSED_CHARACTERS:
-        return False
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(module.program.code)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
 
 
 def _join(choice: Choice, notebook: _Candidate, module: _Candidate) -> None:
@@ -138,6 +144,7 @@ def _join(choice: Choice, notebook: _Candidate, module: _Candidate) -> None:
             f"taken from {shown(module.program.path)}."
         )
         notebook.answers = module.answers | notebook.answers
+        notebook.imports[module.stem] = set(missing)
 
 
 def _competes(rival: _Candidate, best: _Candidate) -> bool:

@@ -12,6 +12,7 @@ from grader.intake.entries import Entry
 from grader.intake.ids import student_id
 from grader.intake.inference import Assignments, infer
 from grader.intake.layout import Survey
+from grader.intake.listing import printable
 from grader.intake.names import folded, shown
 from grader.intake.recogniser import Recogniser, Unplaced
 from grader.intake.work import Names, work_of
@@ -32,6 +33,7 @@ class Collection:
 
     unplaced: list[Unplaced]  # Entries that will not be graded.
     notices: list[str]  # How the path was understood, where that is not plain.
+    _root: str
     _attempts: list[_Attempt]
     _names: Mapping[str, Names]
 
@@ -49,7 +51,7 @@ class Collection:
             yield Submission(
                 attempt.assignment,
                 structs.replace(entry.sender, student=attempt.student),
-                attempt.origin,
+                f"{self._root}/{attempt.origin}".rstrip("/"),
                 structs.replace(work, flags=[*entry.flags, *work.flags]),
             )
 
@@ -67,8 +69,8 @@ def collect(
     """
     if chosen is not None and chosen not in assignments:
         raise GraderError(f'There is no assignment "{chosen}". {did_you_mean(chosen, assignments)}')
-    course = Assignments(assignments)
-    layout = Survey(course, chosen, recognisers).of(path, ignore)
+    course = Assignments(assignments, chosen)
+    layout = Survey(course, recognisers).of(path, ignore)
     attempts = []
     for batch in filter(lambda batch: batch.entries, layout.batches):
         if known := chosen or batch.assignment:
@@ -86,7 +88,9 @@ def collect(
         )
     _refuse_shared_ids(attempts)
     attempts.sort(key=_order)
-    return Collection(layout.unplaced, layout.notices, attempts, course.names)
+    is_bare_file = path.is_file() and path.suffix.lower() != ".zip"
+    root = printable(str((path.parent if is_bare_file else path).resolve()))
+    return Collection(layout.unplaced, layout.notices, root, attempts, course.names)
 
 
 def _refuse_shared_ids(attempts: Sequence[_Attempt]) -> None:

@@ -1,27 +1,23 @@
 """Splits the files of a class into one entry for each attempt."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from grader.intake.files import File, by_first_part
 from grader.intake.limits import Unreadable
-from grader.intake.listing import split_path
+from grader.intake.listing import tidy_path
 from grader.intake.names import CODE_SUFFIXES, shown, stem_of
 from grader.intake.recogniser import Delivery, Download, Recogniser, Unplaced
 from grader.records.submission import Sender
 
-_CLASS_SUFFIXES = {".cfg", ".csv", ".db", ".ini", ".log", ".md", ".sh", ".toml", ".tsv", ".xls"} | {
-    ".xlsx",
-    ".yaml",
-    ".yml",
-}
-_CLASS_STEMS = {"grades", "handout", "index", "license", "manifest", "metadata", "notes"} | {
-    "makefile",
-    "readme",
-    "requirements",
-    "results",
-    "roster",
-}
+# Files that an instructor keeps among the submissions.
+_CLASS_FILE = re.compile(
+    r".*\.(cfg|csv|db|ini|log|md|sh|toml|tsv|xlsx?|ya?ml)"
+    r"|(grades|handout|index|license|makefile|manifest|metadata|notes|readme|requirements|results"
+    r"|roster)(\.\w+)?",
+    re.IGNORECASE,
+)
 
 
 @dataclass(slots=True)
@@ -36,7 +32,7 @@ class Entry:
 
     @property
     def is_loose(self) -> bool:
-        return self.files[0].path == self.origin
+        return not self.origin.endswith("/")
 
 
 @dataclass
@@ -97,8 +93,8 @@ def _entry_of(delivery: Delivery, members: dict[str, File]) -> Entry:
     files = []
     for member, path in delivery.files.items():
         # The path may come from a student, by way of a receipt.
-        parts = [part for part in split_path(path.replace("\\", "/")) if part != ".."]
-        files.append(members[member].moved("/".join(parts) or members[member].name))
+        file = members[member].moved(tidy_path(path.replace("\\", "/")))
+        files.append(file if file.name else file.moved(members[member].name))
     origin = min(delivery.files, default=delivery.sender.student).partition("/")[0]
     return Entry(delivery.sender, origin, files, delivery.flags, is_delivery=True)
 
@@ -110,4 +106,4 @@ def _escapes(listing: Sequence[File]) -> list[Unplaced]:
 
 
 def _is_about_the_class(file: File) -> bool:
-    return file.suffix in _CLASS_SUFFIXES or stem_of(file.name).lower() in _CLASS_STEMS
+    return bool(_CLASS_FILE.fullmatch(file.name))

@@ -16,14 +16,14 @@ _STRING_OR_COMMENT = re.compile(
 )
 _STATEMENT_START = re.compile(r"\n(?=[^\s)\]}])")
 _DEFINED = re.compile(r"(?:async +)?(?:def|class) +(\w+)|(\w++(?: *+, *+\w++)*+)(?::[^=\n]*+)? *=")
-_HEADER = re.compile(r"\b(?:def|class) .*?:[ \t]*$", re.DOTALL | re.MULTILINE)
-_STUB_BODY = re.compile(
-    r"(?:raiseNotImplementedError(?:\([^()]*\))?|pass|return(?:None)?|\.\.\.)*+|[^=]+=(?:None|\.\.\.)"
+_HEADER = re.compile(r"\b(?:def|class) \w++ *+(?:\((?:[^()]++|\([^()]*+\))*+\))?[^:()\n]{0,200}+:")
+_STUB_BODY = re.compile(  # Without spacing.
+    r"(?:raiseNotImplementedError(?:\([^()]*\))?|pass|return(?:None)?|\.\.\.)*+"
+    r"|[^=]+=(?:None|\.\.\.|\{(?:[^:]+:None,?)*+\})"
 )
-_MAX_STUB_LENGTH = 2_000
 _IMPORT = re.compile(
     r"^[ \t]*+(?:import +(?P<modules>[^\n#;]+)"
-    r"|from +\.*(?P<module>[\w.]*) +import *(?P<names>\([^()]*|[^\n#;]+)"
+    r"|from ++\.*+(?P<module>[\w.]*+) *import *+(?P<names>\([^()]*|[^\n#;]+)"
     r"|%run +(?:-\w+ +)*+[\"']?(?:[\w.]*+/)*+(?P<script>\w+))",
     re.MULTILINE,
 )
@@ -56,10 +56,8 @@ def written_answers(program: Program, asked: Collection[str]) -> set[str]:
             if line.startswith("#"):
                 named = [word for word in re.findall(r"\w+", line) if word in asked]
                 question = named[0] if named and "answer" in line.lower() else None
-            elif question and line.strip():
-                if _PLACEHOLDER not in line:
-                    answered.add(question)
-                question = None
+            elif question and line.replace(_PLACEHOLDER, "").strip("*. "):
+                answered.add(question)
     return answered
 
 
@@ -76,11 +74,9 @@ def imports(code: str) -> dict[str, set[str]]:
     return found
 
 
-def imported_words(code: str) -> set[str]:
-    """Return every word of the imports that could name a module or a package."""
-    return {
-        word for module, names in imports(code).items() for word in (*module.split("."), *names)
-    }
+def imported_names(code: str) -> set[str]:
+    """Return the names that the code needs to find as a module or package of their own."""
+    return {module.partition(".")[0] for module in imports(code)}
 
 
 def _flatten(match: re.Match[str]) -> str:
@@ -97,6 +93,4 @@ def _flatten(match: re.Match[str]) -> str:
 
 
 def _is_stub(statement: str) -> bool:
-    if len(statement := statement.strip()) > _MAX_STUB_LENGTH:
-        return False
     return bool(_STUB_BODY.fullmatch("".join(_HEADER.sub("", statement).split())))

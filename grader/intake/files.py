@@ -57,8 +57,11 @@ class File(Struct, frozen=True):
             raise Unreadable(f"is larger than the limit of {max_bytes / MB:g} MB")
         if isinstance(self.source, Member):
             return _read_member(self.source)
-        with self.open_on_disk() as stream:
-            return stream.read(size)
+        try:
+            with self.open_on_disk() as stream:
+                return stream.read(size)
+        except OSError as error:
+            raise Unreadable(f"cannot be read ({error.strerror})") from None
 
     def open_on_disk(self) -> BinaryIO:
         if not isinstance(self.source, str):

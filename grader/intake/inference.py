@@ -9,7 +9,7 @@ from grader.errors import GraderError
 from grader.intake import evidence
 from grader.intake.entries import Entry
 from grader.intake.limits import Refused
-from grader.intake.names import CODE_SUFFIXES, folded, listed, mentions, original_stem
+from grader.intake.names import CODE_SUFFIXES, folded, is_personal, listed, mentions, original_stem
 from grader.intake.unpack import unpack
 from grader.intake.work import Names, read_programs
 
@@ -19,12 +19,20 @@ _ENOUGH_VOTES = 25
 class Assignments:
     """The assignments of a course, each loaded only when its names are needed."""
 
-    def __init__(self, assignments: Mapping[str, Names]) -> None:
+    def __init__(self, assignments: Mapping[str, Names], chosen: str | None) -> None:
+        self.chosen = chosen
         self.names: dict[str, Names] = {name: cache(load) for name, load in assignments.items()}
         self._by_folded = {folded(name): name for name in assignments}
 
     def called(self, name: str) -> str | None:
-        return self._by_folded.get(folded(name))
+        """Return the assignment that a file or folder is named after, as in "KNN" or "hw2-knn"."""
+        if exact := self._by_folded.get(folded(name)):
+            return exact
+        mentioned = [assignment for assignment in self.names if mentions(name, assignment)]
+        return mentioned[0] if len(mentioned) == 1 and not self.is_personal(name) else None
+
+    def is_personal(self, name: str) -> bool:
+        return is_personal(name, self.names)
 
     def named_by_files(self, entry: Entry) -> list[str]:
         """Return the assignments that the entry's notebooks or modules are named after."""
@@ -39,7 +47,9 @@ class Assignments:
             return []
         if not programs:
             return []
-        asked = {name: set(load()) for name, load in self.names.items()}
+        asked = {
+            name: set(self.names[name]()) for name in ([self.chosen] if self.chosen else self.names)
+        }
         everything = set().union(*asked.values())
         weights: dict[str, float] = {}
         for program in programs:

@@ -6,27 +6,16 @@ from pathlib import Path
 
 from grader.errors import GraderError
 from grader.intake.entries import Entries, Entry, split_by_name, split_download
-from grader.intake.evidence import imported_words
 from grader.intake.files import File
 from grader.intake.inference import Assignments
 from grader.intake.limits import Budget, Refused, Unreadable
 from grader.intake.listing import list_path, list_zip, printable
-from grader.intake.names import (
-    CODE_SUFFIXES,
-    folded,
-    is_personal,
-    listed,
-    mentions,
-    original_stem,
-    shown,
-    stem_of,
-)
-from grader.intake.program import read_program
+from grader.intake.names import folded, listed, shown, stem_of
+from grader.intake.one_student import is_one_student, likely_students
 from grader.intake.recogniser import Recogniser, Unplaced
 from grader.records.submission import Sender
 
 _MAX_WRAPPERS = 4
-_MAX_OWN_FILES = 20  # A folder with more personally named entries than this is a class.
 
 
 @dataclass
@@ -59,11 +48,9 @@ class _Level:
 class Survey:
     """Builds the layout of one path, reading as few files as it can."""
 
-    def __init__(
-        self, course: Assignments, chosen: str | None, recognisers: Sequence[Recogniser]
-    ) -> None:
+    def __init__(self, course: Assignments, recognisers: Sequence[Recogniser]) -> None:
         self._course = course
-        self._chosen = chosen
+        self._chosen = course.chosen
         self._recognisers = recognisers
         self._layout = Layout()
 
@@ -91,7 +78,8 @@ class Survey:
     def _add_file(self, file: File, assignment: str | None, above: Sequence[str]) -> None:
         student = stem_of(file.name)
         if not assignment and (assignment := self._course.called(above[-2])):
-            student = above[-1] if not self._is_personal(student) else student  # knn/ada/hw.py
+            if not self._course.is_personal(student):
+                student = above[-1]  # As in knn/ada/hw1.py.
         elif self._course.called(student):
             self._layout.notices.append(
                 f'The student\'s id is "{student}", after the file. Rename it to set another.'
@@ -104,16 +92,18 @@ class Survey:
             self._add(level, download)
             return
         entries = split_by_name(level.listing)
-        if self._is_one_student(entries):
-            self._add_one_student(level)
-        elif inner := self._assignment_levels(level, entries) or self._wrapped(level, entries):
+        if inner := self._assignment_levels(level, entries) or self._wrapped(level, entries):
             self._leave(level, entries.unplaced)
             for each in inner:
                 if self._chosen in (None, each.assignment) or each.assignment == level.assignment:
                     self._visit(each)
+        elif self._is_one_student(level, entries):
+            self._add_one_student(level)
         else:
             self._add(level, entries)
-            doubtful = [e.origin for e in entries.placed if not self._is_personal(e.sender.student)]
+            doubtful = [
+                e.origin for e in entries.placed if not self._course.is_personal(e.sender.student)
+            ]
             if doubtful:
                 self._layout.notices.append(
                     f"Taken as students, in spite of the names: {listed(doubtful)}. "
@@ -129,54 +119,35 @@ class Survey:
 
     def _add_one_student(self, level: _Level) -> None:
         inward = level.trail[::-1]
-        student = next(filter(self._is_personal, inward), None) or next(
+        student = next(filter(self._course.is_personal, inward), None) or next(
             (name for name in inward if not self._course.called(name)), inward[0]
         )
-        entry = Entry(Sender(student), level.place or level.trail[0], level.listing)
-        self._layout.batches.append(Batch("", level.assignment, [entry]))
+        entry = Entry(Sender(student), "", level.listing)
+        self._layout.batches.append(Batch(level.place, level.assignment, [entry]))
+        place = shown(level.place or level.trail[0])
         self._layout.notices.append(
-            f'{shown(entry.origin)} was taken as the work of one student, "{shown(student)}".'
+            f'{place} was taken as one student\'s work: "{shown(student)}".'
         )
 
-    def _is_personal(self, name: str) -> bool:
-        return is_personal(name, self._course.names)
-
-    def _is_one_student(self, entries: Entries) -> bool:
-        """Say whether the entries are the parts of one submission, as knn.py and utils.py are."""
-        personal = [entry for entry in entries.placed if self._is_personal(entry.sender.student)]
-        if len(personal) == len(entries.placed) or len(personal) > _MAX_OWN_FILES:
-            return False
-        code = [e for e in entries.placed if e.is_loose and e.files[0].suffix in CODE_SUFFIXES]
-        is_anchored = any(
-            mentions(entry.origin, assignment) and entry not in personal
-            for entry in code
-            for assignment in self._course.names
-        )
-        # One student's file may import a classmate's; that must not make the class one student.
-        helpers = [
-            other
-            for entry in code[: 2 * _MAX_OWN_FILES]
-            for words in [_imported_by(entry)]
-            for other in entries.placed
-            if original_stem(other.origin.rstrip("/")) in words
-            and other is not entry
-            and not (entry in personal and other in personal)
-        ]
-        if not is_anchored and not helpers:
-            return False
-        rivals = [e for e in personal if e not in helpers and self._course.fitting(e)]
-        return len(rivals) <= (0 if is_anchored else 1)
+    def _is_one_student(self, level: _Level, entries: Entries) -> bool:
+        lies_in_assignment = bool(level.assignment) and not self._course.called(level.trail[-1])
+        expected = level.is_zipped or lies_in_assignment
+        return is_one_student(entries.placed, self._course, expected=expected)
 
     def _assignment_levels(self, level: _Level, entries: Entries) -> list[_Level]:
         """Return the folders of each assignment, if that is what the level consists of."""
         named = [entry for entry in entries.placed if self._course.called(entry.sender.student)]
         inner = {e.origin: each for e in named if (each := self._enter(level, e))}
         others = [entry for entry in entries.placed if entry.origin not in inner]
-        # A student whose initials are an assignment's name does not turn a class into this.
-        within = [split_by_name(each.listing).placed for each in inner.values()]
-        students = sum(self._is_personal(e.sender.student) for placed in within for e in placed)
-        if not inner or (others and not students) or students + len(inner) < len(others):
+        if not inner:
             return []
+        # A student whose initials are an assignment's name does not turn a class into this.
+        if others:
+            found = {each.assignment for each in inner.values()}
+            is_known = level.assignment or self._chosen not in (None, *found)
+            students = sum(map(self._count_students, inner.values()))
+            if is_known or not students or students + len(inner) < len(others):
+                return []
         reason = "It is not named after an assignment."
         entries.unplaced += (Unplaced(entry.origin, reason) for entry in others)
         return list(inner.values())
@@ -188,23 +159,27 @@ class Survey:
         name = inner.trail[-1]
         if split_download(name, inner.listing, self._recognisers):
             return [inner]
-        within = split_by_name(inner.listing)
-        is_plain = not self._is_personal(name) or folded(name) == folded(level.trail[-1])
-        if self._is_one_student(within):
-            return [inner] if is_plain and not entries.unplaced else []
-        if any(
-            self._course.called(e.sender.student) and self._holds_students(inner, e)
-            for e in within.placed
-        ):
-            return [inner]
-        students = sum(self._is_personal(entry.sender.student) for entry in within.placed)
-        enough = 1 if is_plain else 2 if level.is_zipped else 5
-        return [inner] if students >= enough else []
+        is_plain = not self._course.is_personal(name) or folded(name) == folded(level.trail[-1])
+        if is_plain:
+            holds_class = level.is_zipped or self._count_students(inner) > 0
+        elif entries.placed[0].is_loose:
+            return []
+        else:  # A folder that is named like a student is one, unless it clearly holds a class.
+            holds_class = self._count_students(inner) >= (2 if level.is_zipped else 5)
+        return [inner] if holds_class or self._holds_assignments(inner) else []
 
-    def _holds_students(self, level: _Level, entry: Entry) -> bool:
-        inner = self._enter(level, entry)
-        within = split_by_name(inner.listing if inner else [])
-        return bool(within.placed) and not self._is_one_student(within)
+    def _holds_assignments(self, level: _Level) -> bool:
+        return any(
+            map(self._count_students, self._assignment_levels(level, split_by_name(level.listing)))
+        )
+
+    def _count_students(self, level: _Level) -> int:
+        """Return how many entries look like students: none, in one student's folder."""
+        download = split_download(level.trail[-1], level.listing, self._recognisers)
+        entries = download or split_by_name(level.listing)
+        if not download and self._is_one_student(level, entries):
+            return 0
+        return len(likely_students(entries.placed, self._course))
 
     def _enter(self, level: _Level, entry: Entry) -> _Level | None:
         """Return the level inside an entry that is a folder or a ZIP that opens."""
@@ -224,10 +199,3 @@ class Survey:
             self._course.called(name) or level.assignment,
             level.is_zipped or is_zip,
         )
-
-
-def _imported_by(entry: Entry) -> set[str]:
-    try:
-        return imported_words(read_program(entry.files[0]).code)
-    except Unreadable:
-        return set()

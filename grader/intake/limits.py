@@ -24,7 +24,7 @@ MAX_CANDIDATES = 50
 MAX_KEPT_FILES = 500
 MAX_KEPT_BYTES = 20 * MB
 MAX_OUTPUT_CHARACTERS = 2_000  # For each cell.
-MAX_IMAGE_BYTES = 4 * MB  # For each notebook.
+MAX_OUTPUT_BYTES = 4 * MB  # For each notebook, as saved.
 
 CLASS_INDEX_SCALE = 10  # How much longer the index of a whole class's ZIP may be.
 

@@ -6,6 +6,7 @@ import re
 import stat
 import weakref
 import zipfile
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -19,7 +20,7 @@ from grader.intake.litter import without_litter
 _TOO_DEEP = f"lies more than {MAX_FOLDER_DEPTH} folders deep"
 _LINK = "is a link, and links are never followed"
 _SPECIAL = "is not an ordinary file"
-_ESCAPE = re.compile(r"^/|^[A-Za-z]:/|(?<![^/])\.\.(?![^/])")
+_ESCAPE = re.compile(r"/|[A-Za-z]:/|(?P<within>(?:(?!\.\./)[^/]*+/)*+)\.\.(?:/|\Z)")
 _UTF8_FLAG = 0x800
 
 
@@ -52,7 +53,7 @@ def _walk(folder: str, prefix: str, ignore: set[str]) -> Iterator[File]:
             files.append(File(path, entry.path))
         elif not entry.is_dir(follow_symlinks=False):
             files.append(File(path, skipped=_LINK if entry.is_symlink() else _SPECIAL))
-        elif path.count("/") >= MAX_FOLDER_DEPTH:
+        elif _is_too_deep(path):
             files.append(File(path, skipped=_TOO_DEEP))
         else:
             try:
@@ -77,17 +78,17 @@ def list_zip(file: File, budget: Budget) -> list[File]:
     members, escapes = [], []
     for info in archive.infolist():
         name = _name_of(info)
-        if escape := _ESCAPE.search(name):
-            folders = split_path(name[: escape.start()])[:MAX_FOLDER_DEPTH]
-            escapes.append(File("".join(f"{part}/" for part in folders), escape=name))
+        if escape := _ESCAPE.match(name):
+            escapes.append(File(tidy_path(escape["within"] or ""), escape=name))
         else:
-            # As with files, a folder's last part is its content, here none.
-            members.append((split_path(name) + [""] * name.endswith("/"), info))
-    return [*_walk_members(archive, members, "", 0), *escapes]
+            members.append((tidy_path(name), info))
+    return [*_walk_members(archive, members, "", budget), *escapes]
 
 
-def split_path(path: str) -> list[str]:
-    return [part for part in path.split("/") if part not in ("", ".")]
+def tidy_path(path: str) -> str:
+    """Drop the parts of a path that are empty or only dots."""
+    is_tidy = "./" not in path and "//" not in path and path[:1] != "/" and path[-1:] != "."
+    return path if is_tidy else re.sub(r"(?<![^/])\.{0,2}(/|\Z)", "", path)
 
 
 def _name_of(info: zipfile.ZipInfo) -> str:
@@ -98,31 +99,38 @@ def _name_of(info: zipfile.ZipInfo) -> str:
     return name.replace("\\", "/")
 
 
-_Members = list[tuple[list[str], zipfile.ZipInfo]]
+_Members = list[tuple[str, zipfile.ZipInfo]]
 
 
 def _walk_members(
-    archive: zipfile.ZipFile, members: _Members, prefix: str, depth: int
+    archive: zipfile.ZipFile, members: _Members, prefix: str, budget: Budget
 ) -> Iterator[File]:
-    children: dict[str, _Members] = {}
+    budget.spend_on_index(1, 0)
+    loose: defaultdict[str, list[zipfile.ZipInfo]] = defaultdict(list)
+    folders: defaultdict[str, _Members] = defaultdict(list)
+    start = len(prefix)
     for member in members:
-        if len(member[0]) > depth and (name := member[0][depth]):
-            children.setdefault(name, []).append(member)
-    names = without_litter(children)
+        path, info = member
+        if (end := path.find("/", start)) >= 0:
+            folders[path[start:end]].append(member)
+        elif len(path) > start:
+            loose[path[start:]].append(info)
+    names = without_litter(loose.keys() | folders.keys())
     if names is None:
         return
     files: list[File] = []
     for name in sorted(names):
         path = prefix + name
-        here = [info for parts, info in children[name] if len(parts) == depth + 1]
-        files += (_file_of(path, Member(archive, info)) for info in here)
-        if len(here) == len(children[name]):
-            continue
-        if depth >= MAX_FOLDER_DEPTH:
+        files += (_file_of(path, Member(archive, info)) for info in loose.get(name, ()))
+        if name in folders and _is_too_deep(path):
             files.append(File(path, skipped=_TOO_DEEP))
-        else:
-            files += _walk_members(archive, children[name], f"{path}/", depth + 1)
+        elif name in folders:
+            files += _walk_members(archive, folders[name], f"{path}/", budget)
     yield from files or [File(prefix)]
+
+
+def _is_too_deep(folder: str) -> bool:
+    return folder.count("/") >= MAX_FOLDER_DEPTH
 
 
 def _file_of(path: str, member: Member) -> File:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from grader.intake.limits import MAX_NAME_BYTES, MAX_PATH_BYTES
+
 CODE_SUFFIXES = (".py", ".ipynb")
 
 # Work in a form that cannot be graded.
@@ -35,8 +37,8 @@ def stem_of(name: str) -> str:
 def original_stem(name: str) -> str:
     """Return the stem that a file had before it was copied: "utils (1).py" gives "utils"."""
     stem = stem_of(name)
-    while (shorter := _COPY_MARK.sub("", stem)) not in (stem, ""):
-        stem = shorter
+    for _ in range(3):  # "utils (1)-2.py" is a copy of a copy.
+        stem = _COPY_MARK.sub("", stem) or stem
     return stem
 
 
@@ -66,6 +68,16 @@ def is_personal(stem: str, assignments: Iterable[str]) -> bool:
             rest = rest.replace(folded(assignment), " ")
     # A long number is somebody's id, not a version.
     return not _IMPERSONAL.issuperset(re.findall(r"[^\W\d_]+|\d{3,}", rest))
+
+
+def is_usable_path(path: str) -> bool:
+    """Say whether a relative path can be written below a folder."""
+    encoded = path.encode()
+    return (
+        not re.search(r"[\\\x00-\x1f]|^[A-Za-z]:", path)
+        and len(encoded) <= MAX_PATH_BYTES
+        and max(map(len, encoded.split(b"/"))) <= MAX_NAME_BYTES
+    )
 
 
 def shown(name: str) -> str:

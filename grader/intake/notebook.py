@@ -12,7 +12,7 @@ from msgspec import Raw, Struct
 
 from grader.intake.limits import (
     MAX_CELLS,
-    MAX_IMAGE_BYTES,
+    MAX_OUTPUT_BYTES,
     MAX_OUTPUT_CHARACTERS,
     MAX_SOURCE_BYTES,
     MB,
@@ -20,9 +20,7 @@ from grader.intake.limits import (
 )
 from grader.records.submission import Cell
 
-# Decoded JSON can take 30 times its size, so only this much of it is ever decoded in full.
-_MAX_OUTPUTS_BYTES = 4 * MB
-_MAX_JSON_VALUES = 2_000_000
+_MAX_JSON_VALUES = 2_000_000  # For `json`, whose objects can take 30 times the size of their text.
 _OUTPUT_LEFT_OUT = "[The saved output is too long to show.]"
 _IMAGE_SIGNATURES = {"image/png": b"\x89PNG", "image/jpeg": b"\xff\xd8"}
 _NO_LIST = Raw(b"[]")
@@ -62,14 +60,17 @@ def read_notebook(data: bytes) -> list[Cell]:
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         raise Unreadable("is JSON, but not laid out as a notebook") from None
 
-    cells, room = [], MAX_IMAGE_BYTES
-    for cell, source in zip(saved, sources, strict=True):
-        output, images = _read_outputs(cell.outputs, room)
-        room -= sum(map(len, images))
+    cells = []
+    room = MAX_OUTPUT_BYTES
+    # From the end, where the plots that are asked for usually are.
+    for cell, source in zip(reversed(saved), reversed(sources), strict=True):
+        size = len(cell.outputs) - len(_NO_LIST)
+        output, images = _read_outputs(cell.outputs) if size <= room else (_OUTPUT_LEFT_OUT, [])
+        room -= size if size <= room else 0
         text = _joined(source).replace("\r\n", "\n").replace("\r", "\n")
         # Raw cells stay, as text, so that cell numbers match what the student sees.
         cells.append(Cell("code" if cell.cell_type == "code" else "markdown", text, output, images))
-    return cells
+    return cells[::-1]
 
 
 def _saved_cells(data: bytes) -> list[_SavedCell]:
@@ -115,10 +116,8 @@ def _damage(error: json.JSONDecodeError) -> str:
     return f"is damaged at line {error.lineno}: it is not valid JSON"
 
 
-def _read_outputs(saved: Raw, room: int) -> tuple[str, list[bytes]]:
-    """Return the start of a cell's saved text, with as many of its images as fit in `room`."""
-    if len(saved) > _MAX_OUTPUTS_BYTES:
-        return _OUTPUT_LEFT_OUT, []
+def _read_outputs(saved: Raw) -> tuple[str, list[bytes]]:
+    """Return the start of a cell's saved text, with its images."""
     try:
         outputs = msgspec.json.decode(saved, type=list[_Output])
     except (ValueError, RecursionError):
@@ -126,9 +125,7 @@ def _read_outputs(saved: Raw, room: int) -> tuple[str, list[bytes]]:
     texts, images = [], []
     for output in outputs:
         if image := _image(output):
-            if len(image) <= room:
-                images.append(image)
-                room -= len(image)
+            images.append(image)
         elif output.ename:
             texts.append(f"{output.ename}: {output.evalue}\n")
         else:

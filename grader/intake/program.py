@@ -9,7 +9,7 @@ from importlib.util import decode_source
 
 from grader.intake.files import File
 from grader.intake.limits import MAX_NOTEBOOK_BYTES, MAX_SOURCE_BYTES, MB, Unreadable
-from grader.intake.names import FOREIGN_FORMATS, stem_of
+from grader.intake.names import FOREIGN_FORMATS, is_usable_path, stem_of
 from grader.intake.notebook import read_notebook
 from grader.records.submission import Cell
 
@@ -35,11 +35,17 @@ class Program:
     is_notebook: bool
 
     @property
+    def suffix(self) -> str:
+        """The extension that the content calls for."""
+        return ".ipynb" if self.is_notebook else ".py"
+
+    @property
     def name(self) -> str:
-        """The file's name, with the extension that its content calls for."""
+        """The file's name, corrected so that it can be written to a disk."""
         name = self.path.rpartition("/")[2]
-        suffix = ".ipynb" if self.is_notebook else ".py"
-        return name if name.lower().endswith(suffix) else stem_of(name) + suffix
+        if not name.lower().endswith(self.suffix):
+            name = stem_of(name) + self.suffix
+        return name if is_usable_path(name) else f"submission{self.suffix}"
 
     @property
     def code(self) -> str:

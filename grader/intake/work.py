@@ -9,7 +9,8 @@ from grader.intake.companions import Companions
 from grader.intake.files import File
 from grader.intake.limits import (
     MAX_CANDIDATES,
-    MAX_NAME_BYTES,
+    MAX_NOTEBOOK_BYTES,
+    MAX_SOURCE_BYTES,
     MAX_UNPACKED_BYTES,
     Refused,
     Unreadable,
@@ -23,6 +24,7 @@ from grader.records.submission import Work
 Names = Callable[[], list[str]]  # Gives the names that an assignment asks for, perhaps slowly.
 
 _DISGUISES = ("", ".json", ".txt")
+_CODE_NAME = re.compile(r"\.(py|ipynb)(\.\w+)?$", re.IGNORECASE)
 
 
 def read_work(path: Path, assignment: str, names: Names) -> Work:
@@ -60,10 +62,10 @@ def work_of(listing: Sequence[File], assignment: str, names: Names) -> Work:
     if not choice.is_worked_on and (causes := _summary(unpacked.problems + foreign)):
         return Work(unreadable=f"{causes} {shown(main.path)} holds no answers.")
 
-    companions = Companions(main, unpacked.files, choice.passed_over)
+    companions = Companions(choice, unpacked.files)
     problems = [_summary(unpacked.problems)] if unpacked.problems else []
     return Work(
-        main=_safe_name(main, assignment),
+        main=main.name,
         cells=main.cells,
         files=companions.files,
         notes=[*problems, *_misnamed(main), *choice.notes, *companions.notes],
@@ -81,17 +83,23 @@ def read_programs(unpacked: Unpacked, assignment: str = "") -> list[Program]:
             file.path.count("/"),
         ),
     )
-    programs = []
-    room = MAX_UNPACKED_BYTES
-    for file in files[:MAX_CANDIDATES]:
+    programs: list[Program] = []
+    room, source_room = MAX_UNPACKED_BYTES, MAX_SOURCE_BYTES
+    for number, file in enumerate(files):
+        # Most text and JSON beside the code is data, and is no problem.
+        should_be_code = len(unpacked.files) == 1 or _CODE_NAME.search(file.name)
+        if number == MAX_CANDIDATES or min(room, source_room) < 0:
+            if should_be_code:
+                unpacked.problems.append(
+                    f"There is too much code to consider it all, from {shown(file.path)} on."
+                )
+            break
+        room -= min(file.size(), MAX_NOTEBOOK_BYTES)
         try:
-            if (size := file.size()) > room:
-                raise Unreadable("is past the limit on what is read of one submission")
-            room -= size
             programs.append(read_program(file))
+            source_room -= sum(len(cell.source) for cell in programs[-1].cells)
         except Unreadable as error:
-            # Most text and JSON beside the code is data, and is no problem.
-            if len(unpacked.files) == 1 or re.search(r"(?i)\.(py|ipynb)(\.\w+)?$", file.name):
+            if should_be_code:
                 unpacked.problems.append(f"{shown(file.path)} {error}.")
     return programs
 
@@ -125,14 +133,7 @@ def _nothing(unpacked: Unpacked) -> str:
 
 
 def _misnamed(main: Program) -> list[str]:
-    if main.path.endswith(main.name):
+    if main.path.lower().endswith(main.suffix):
         return []
     kind = "notebook" if main.is_notebook else "Python module"
     return [f"{shown(main.path)} holds a {kind}, and was graded as one."]
-
-
-def _safe_name(main: Program, assignment: str) -> str:
-    name = main.name
-    if name.isprintable() and "\\" not in name and len(name.encode()) <= MAX_NAME_BYTES:
-        return name
-    return assignment + name[name.rfind(".") :]

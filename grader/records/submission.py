@@ -52,5 +52,5 @@ class Submission(Struct, frozen=True):
 
     assignment: str
     sender: Sender
-    origin: str  # The entry that it came from, for messages.
+    origin: str  # The absolute path of the entry that it came from, which may lead into a ZIP.
     work: Work

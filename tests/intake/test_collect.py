@@ -1,0 +1,283 @@
+"""Who sent what, for which assignment."""
+
+import os
+import unicodedata
+from datetime import UTC, datetime, timedelta, timezone
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grader.errors import GraderError
+from grader.intake.collect import collect
+from grader.intake.ids import MAX_ID_BYTES, student_id
+from grader.intake.recogniser import Delivery, Recognised, Unplaced
+from grader.records.submission import Sender
+from tests.intake.builders import (
+    NAMES,
+    TEMPLATE,
+    TREE,
+    WORKED,
+    collected,
+    notebook,
+    write,
+    zipped,
+)
+
+CLASS = {"ada.py": WORKED, "bob/hw.py": WORKED}
+
+
+def who(collection):
+    found = [f"{each.assignment}/{each.sender.student}" for each in collection]
+    assert len(found) == len(collection)
+    return found
+
+
+def under(folder, files):
+    return {f"{folder}/{name}": content for name, content in files.items()}
+
+
+def test_each_entry_is_a_student_and_the_rest_is_listed(pack):
+    files = {
+        **CLASS,
+        "ada.md": "Q_WHY: so.",
+        "c.d.ipynb": notebook(WORKED),
+        "eve.zip": zipped({"hw/knn.py": WORKED}),
+        "fay.pdf": "%PDF-",
+        "gus/": "",
+        "李雷.ipynb.txt": notebook(WORKED),
+        **dict.fromkeys(["README.md", "roster.csv", ".DS_Store", "venv/pyvenv.cfg"], ""),
+    }
+
+    collection = collected(pack(files))
+
+    works = {each.sender.student: each.work for each in collection}
+    assert list(works) == ["ada", "bob", "c.d", "eve", "fay", "gus", "李雷"]
+    assert [student for student, work in works.items() if work.unreadable] == ["fay", "gus"]
+    assert list(works["ada"].files) == ["ada.md"]
+    assert [each.entry for each in collection.unplaced] == ["README.md", "roster.csv"]
+    assert not collection.notices
+
+
+@pytest.mark.parametrize("wrapper", ["subs", "submissions", "knn", "download/hw2-knn"])
+def test_wrappers_around_a_class_are_removed(pack, wrapper):
+    assert who(collected(pack(under(wrapper, CLASS)))) == ["knn/ada", "knn/bob"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"ada/knn.py": WORKED, "ada/utils.py": ""},
+        {"ada/hw1.py": WORKED},
+        {"ada/knn/knn.py": WORKED},
+        {"ada.zip": zipped({"first.py": WORKED, "second.py": WORKED})},
+        {"ada/knn.py": WORKED, **{f"ada/plot{n}.py": "" for n in range(40)}},
+    ],
+    ids=range(5),
+)
+def test_a_class_of_one_is_no_wrapper(pack, files):
+    assert who(collected(pack(files))) == ["knn/ada"]
+
+
+@pytest.mark.parametrize("wrapper", ["", "ml101/"])
+def test_assignments_come_from_their_folders(pack, wrapper):
+    files = {**under("knn", CLASS), "ID3.zip": zipped({"ada.py": ""}), "hw9/ada.py": ""}
+    path = pack({wrapper + name: content for name, content in files.items()})
+
+    everything = collected(path)
+
+    assert who(everything) == ["id3/ada", "knn/ada", "knn/bob"]
+    assert everything.assignments == ["id3", "knn"]
+    assert [each.entry for each in everything.unplaced] == [f"{wrapper}hw9/"]
+    assert who(collected(path, "id3")) == ["id3/ada"]
+
+
+def test_a_student_who_is_named_like_an_assignment_is_a_student(pack):
+    files = {**CLASS, "id3/one.py": WORKED, "id3/two.py": ""}
+
+    assert who(collected(pack(files, "knn"))) == ["knn/ada", "knn/bob", "knn/id3"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"knn.py": WORKED, "utils.py": ""},
+        {"knn (1).ipynb": notebook(WORKED), "knn.py": TEMPLATE, "voronoi.py": "", "a.png": ""},
+        {"knn.py": "from distances import *", "distances.py": WORKED},
+        {"hw1.ipynb": notebook("import mycode"), "mycode.py": WORKED},
+        {"lovelace.py": "import utils\n" + WORKED, "utils.py": ""},
+        {"knn/knn.py": WORKED, "knn/test_knn.py": "", "knn/knn_checks/cases.py": ""},
+    ],
+    ids=range(6),
+)
+def test_one_students_files_are_not_taken_for_a_class(pack, files):
+    collection = collected(pack(files, "ada"))
+
+    assert who(collection) == ["knn/ada"]
+    assert "one student" in collection.notices[0]
+
+
+def test_a_stray_template_does_not_make_a_class_one_student(pack):
+    collection = collected(pack({**CLASS, "knn.py": TEMPLATE}))
+
+    assert who(collection) == ["knn/ada", "knn/bob", "knn/knn"]
+    assert "knn.py" in collection.notices[0]
+
+
+def test_importing_a_classmate_does_not_bring_in_their_work(pack):
+    submissions = list(collected(pack({"ada.py": WORKED, "eve.py": "from ada import *"})))
+
+    assert [each.work.files for each in submissions] == [{}, {}]
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [("ada.py", "knn/ada"), ("id3/ada.py", "id3/ada"), ("id3/ada/hw1.py", "id3/ada")],
+)
+def test_a_single_file_is_one_student(tmp_path, path, expected):
+    collection = collected(write(tmp_path, {path: WORKED}) / path)
+
+    assert who(collection) == [expected]
+    assert next(iter(collection)).origin == str(tmp_path / path)
+
+
+def test_the_working_folder_is_named_as_any_other(tmp_path, monkeypatch):
+    monkeypatch.chdir(write(tmp_path / "id3", CLASS))
+
+    assert who(collected(Path())) == ["id3/ada", "id3/bob"]
+    assert who(collected(Path("ada.py"))) == ["id3/ada"]
+
+
+def test_the_output_folder_is_no_student(tmp_path):
+    write(tmp_path, {**CLASS, "out/knn/grades.csv": ""})
+
+    assert who(collected(tmp_path, ignore=[tmp_path / "out"])) == ["knn/ada", "knn/bob"]
+
+
+@pytest.mark.parametrize(
+    ("name", "files", "chosen"),
+    [
+        ("knn", CLASS, None),
+        ("subs", CLASS, "knn"),
+        ("subs", {"a/knn.py": "", "b/knn.py": ""}, None),
+    ],
+)
+def test_no_assignment_is_loaded_where_a_name_tells(pack, name, files, chosen):
+    collection = collect(pack(files, name), dict.fromkeys(NAMES, pytest.fail), chosen, [])
+
+    assert {each.assignment for each in collection} == {"knn"}
+
+
+def test_bad_or_misplaced_files_follow_the_class(pack):
+    files = {**CLASS, "cy.py": WORKED, "dee.ipynb": "{", "eve.py": "", "fay.py": TREE}
+
+    submissions = list(collected(pack(files)))
+
+    assert {each.assignment for each in submissions} == {"knn"}
+    assert [each.sender.student for each in submissions if each.work.flags] == ["fay"]
+    assert "looks like id3" in submissions[-1].work.flags[0]
+
+
+def test_a_mixed_folder_is_sorted_by_what_each_file_defines(pack):
+    collection = collected(pack({**CLASS, "cy.py": TREE, "dee.py": ""}))
+
+    assert who(collection) == ["id3/cy", "knn/ada", "knn/bob", "knn/dee"]
+    assert "unclear" in list(collection)[-1].work.flags[0]
+
+
+@pytest.mark.parametrize(
+    ("files", "chosen", "message"),
+    [
+        ({"ada.py": WORKED + TREE + "id3 = 1"}, None, "fits each of id3, knn. Name it with -a"),
+        ({"ada.py": "x = 1"}, None, "cannot tell which assignment"),
+        (CLASS, "kn", 'Did you mean "knn"'),
+        (under("knn", CLASS), "id3", "no submissions for id3"),
+        ({"README.md": ""}, "knn", "README.md"),
+        ({"ada.py": "", "ada.ipynb": ""}, "knn", "ada.ipynb and ada.py both map to"),
+        ({"ada/a.py": "", "Ada.zip": ""}, "knn", "both map to"),
+        ({"zo\u00eb/a.py": "", "zoe\u0308/b.py": ""}, "knn", "both map to"),
+        ({"ab?.py": "", "ab*.py": ""}, "knn", "both map to"),
+    ],
+)
+def test_the_instructors_errors_stop_the_run_before_anything_is_read(pack, files, chosen, message):
+    with pytest.raises(GraderError, match=message):
+        collected(pack(files), chosen)
+
+
+def test_a_damaged_class_zip_is_named(tmp_path):
+    with pytest.raises(GraderError, match=r"all\.zip is cut off"):
+        collected(write(tmp_path, {"all.zip": zipped(CLASS)[:-9]}) / "all.zip")
+
+
+def test_a_climbing_path_in_a_class_zip_costs_only_its_student(tmp_path):
+    write(tmp_path, {"knn.zip": zipped({**CLASS, "bob/../ada.py": "", "../x.py": ""})})
+
+    collection = collected(tmp_path / "knn.zip")
+
+    ada, bob = collection
+    assert ada.work.cells[0].source == WORKED
+    assert "climbs out" in bob.work.unreadable
+    assert [each.entry for each in collection.unplaced] == ["../x.py"]
+
+
+def test_files_are_read_only_when_their_turn_comes(tmp_path):
+    submissions = iter(collected(write(tmp_path, CLASS), "knn"))
+    next(submissions)
+    (tmp_path / "bob/hw.py").unlink()
+
+    assert "hw.py cannot be opened" in next(submissions).work.unreadable
+
+
+def test_a_name_that_is_not_utf8_still_gives_an_id(tmp_path):
+    write(tmp_path, {os.fsdecode(b"zo\xeb.py"): WORKED, os.fsdecode(b"zo\xe9.py"): WORKED})
+
+    assert who(collected(tmp_path)) == ["knn/zo%E9", "knn/zo%EB"]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text(max_size=200) | st.sampled_from(["..", "NUL", "a/b", " ", "李" * 200]))
+def test_any_id_is_one_short_file_name(text):
+    safe = student_id(text)
+
+    assert Path(safe).name == safe
+    assert not safe.startswith(".") and "\0" not in safe and safe != "NUL"
+    assert 0 < len(safe.encode()) <= MAX_ID_BYTES
+    assert unicodedata.is_normalized("NFC", safe)
+
+
+def test_long_ids_stay_apart():
+    assert student_id("李" * 200 + "a") != student_id("李" * 200 + "b")
+
+
+def by_manifest(download):
+    """Recognise a download whose manifest has lines of `member student hour zone name`."""
+    if (manifest := download.read("manifest", 1000)) is None:
+        return None
+    deliveries = []
+    for member, student, hour, zone, name in map(str.split, manifest.decode().splitlines()):
+        sent = datetime(2026, 3, 2, int(hour), tzinfo=timezone(timedelta(hours=int(zone))))
+        deliveries.append(Delivery(Sender(student, submitted_at=sent), {member: name}, ["Late."]))
+    return Recognised(deliveries, [Unplaced("manifest", "It is no submission.")])
+
+
+def test_deliveries_are_attempts_in_order_of_time_and_may_be_shared(pack):
+    manifest = "1 ada 9 0 ../knn.py\n2 ada 10 5 hw.zip\n1 b/b 9 0 knn.py"
+    files = {"manifest": manifest, "1": WORKED, "2": zipped({"first.py": TEMPLATE})}
+
+    collection = collected(pack(under("Export 7", files)), recognisers=[by_manifest])
+
+    first, second, partner = collection
+    assert who(collection) == ["knn/ada", "knn/ada", "knn/b_b"]
+    assert (first.work.main, second.work.main, second.work.files) == ("first.py", "knn.py", {})
+    assert second.sender.submitted_at == datetime(2026, 3, 2, 9, tzinfo=UTC)
+    assert partner.work == second.work
+    assert partner.work.flags == ["Late."]
+    assert [each.entry for each in collection.unplaced] == ["Export 7/manifest"]
+
+
+def test_two_lms_ids_that_differ_only_by_case_are_an_error(pack):
+    files = {"manifest": "1 aB3 9 0 a.py\n2 Ab3 9 0 a.py", "1": "", "2": ""}
+
+    with pytest.raises(GraderError, match="both map to"):
+        collected(pack(files), "knn", [by_manifest])
