@@ -103,7 +103,7 @@ def measure(link: str, code: Item, written: Item) -> bool:
             times[name].append(1000 * (time.perf_counter() - start))
     for name, each in times.items():
         print(f"{name:28} median {statistics.median(each):4.0f} ms, slowest {max(each):4.0f} ms")
-    return all(statistics.median(each) < TARGET_MS for each in times.values())
+    return all(max(each) < TARGET_MS for each in times.values())
 
 
 def main(size: int) -> bool:

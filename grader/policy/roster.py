@@ -45,7 +45,7 @@ def read_roster(path: Path) -> list[Enrolled]:
         if row.cells == table.header.cells or heading_key(name) == "pointspossible":
             continue
         # Brightspace writes "#ada".
-        if not (given := [text for c in id_columns if (text := row[c].removeprefix("#"))]):
+        if not (given := [row[c].removeprefix("#") for c in id_columns if heading_key(row[c])]):
             if name:
                 raise GraderError(f'{path}, line {row.line}: "{name}" has no id. Fill it in.')
             continue

@@ -12,7 +12,7 @@ from werkzeug.exceptions import HTTPException
 from grader.errors import GraderError
 from grader.gradebook.edits import Conflict, Subject
 from grader.policy.marks import starting_score
-from grader.reports import templating
+from grader.reports import markup, templating
 from grader.review import access, log, marking, overview, similar, student, wording
 from grader.review.site import Site, book, room, site
 
@@ -54,6 +54,14 @@ def create_app(shared: Site) -> Flask:
         starting_score=starting_score,
     )
     return app
+
+
+def warm_up(app: Flask) -> None:
+    """Pay now for what would slow the first visit to each page."""
+    for name in app.jinja_env.list_templates(filter_func=lambda name: "/" not in name):
+        app.jinja_env.get_template(name)
+    markup.highlight("pass")
+    markup.markdown("Text")
 
 
 def _take_assignment(_endpoint: str | None, values: dict[str, Any] | None) -> None:

@@ -53,7 +53,9 @@ def next_unmarked(name: str) -> Response:
         candidates = [each for each in everything[start:] if not _has_mark(each)]
     taken = site().presence.others(g.who)
     if chosen := min(candidates, key=lambda group: group in taken, default=None):
-        return redirect(url_for(".group", name=name, key=chosen.key, after=after and after.key), 303)
+        return redirect(
+            url_for(".group", name=name, key=chosen.key, after=after and after.key), 303
+        )
     flash(f"That was the last group of “{item.title}”.")
     return redirect(url_for("overview.queue"), 303)
 

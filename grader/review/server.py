@@ -12,7 +12,7 @@ from waitress.server import create_server
 
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
-from grader.review.app import LARGEST_FORM, create_app
+from grader.review.app import LARGEST_FORM, create_app, warm_up
 from grader.review.publisher import Publisher
 from grader.review.site import Site
 
@@ -31,9 +31,10 @@ def serve(
         site.course.catch_up(book)
         for name in book.assignments():
             site.classrooms.current(book, name)
-        address = urlsplit(site.address)
+        address, app = urlsplit(site.address), create_app(site)
+        warm_up(app)
         server = create_server(
-            create_app(site),
+            app,
             sockets=[listener],
             url_scheme=address.scheme,
             url_prefix=address.path,

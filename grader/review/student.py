@@ -99,7 +99,7 @@ def comment_on_line(student: str) -> Response:
     cells = {piece.place: piece.cell for piece in _pieces(_work(student, key))}
     lines = cells[place].source.split("\n") if place in cells else []
     line = int(editing.number("line", 1, len(lines)))
-    note = LineNote(LineComment(place, line, lines[line - 1], text), key) if text else None
+    note = LineNote(LineComment(place, line, lines[line - 1].rstrip(), text), key) if text else None
     editing.record(Subject("line", student, "", _line_address(key, place, line)), note)
     return editing.go_back()
 

@@ -4,13 +4,17 @@ import shutil
 from datetime import datetime
 
 import pytest
+from msgspec.structs import replace
 
 from grader.gradebook import reviewers
 from grader.policy.afresh import open_afresh
 from grader.records.grade import Enrolled
+from grader.records.outline import Item, RubricItem
+from grader.records.result import Outcome, Result
 from grader.review.app import create_app
+from grader.review.publisher import Publisher
 from grader.review.site import Site
-from tests.ledger.invented import grade_of, hand_in, submission
+from tests.ledger.invented import OUTLINE, grade_of, hand_in, submission
 
 ANSWER = "wrote Units differ."
 
@@ -173,6 +177,36 @@ def test_a_students_file_is_only_ever_a_download(book, tess):
     response = tess.client.get(f"/a/hw/students/bob/file?work={work}&place=page.html")
     assert (response.data, response.mimetype) == (b"<b>hello</b>", "application/octet-stream")
     assert response.headers["Content-Disposition"].startswith("attachment")
+
+
+def test_a_plot_is_shown_and_marked_like_a_written_answer(book, tess):
+    plot = Item("Q_PLOT", "plot", "Draw it", 2, "p1", rubric=[RubricItem("axes", "Axes", 2)])
+    book.save_outline(replace(OUTLINE, items=[plot]))
+    [work] = book.add([submission("bob")])
+    drawn = Outcome("Q_PLOT", "manual", images=[b"\x89PNG"])
+    book.save_results("hw", [(work, Result([drawn], {"Q_PLOT": "p1"}, "landlock"))])
+
+    page = tess.client.get("/a/hw/items/Q_PLOT/next", follow_redirects=True).text
+    assert 'src="data:image/png;base64,iVBORw=="' in page
+    tess.post("/a/hw/items/Q_PLOT/group", group=work, rubric="axes")
+    assert grade_of(book, "bob").score == 2
+
+
+def test_tas_are_told_while_the_files_are_behind_their_edits(app, book, tess):
+    def publish_once():
+        publisher = Publisher(app.extensions["site"])
+        publisher.start()
+        publisher.finish()
+
+    (book.out / "hw").write_text("A file stands where the folder belongs.")
+    tess.post("/a/hw/students/ada/comment", comment="Nearly there")
+    publish_once()
+    assert "grades.csv are behind" in tess.read("/")
+
+    (book.out / "hw").unlink()
+    publish_once()
+    assert "grades.csv are behind" not in tess.read("/")
+    assert "Nearly there" in (book.out / "hw/reports/ada.html").read_text()
 
 
 def test_grades_follow_the_courses_files(book, tess, make_course):

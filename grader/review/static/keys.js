@@ -50,7 +50,7 @@ if (form) {
     }
     update();
   });
-  for (const button of form.querySelectorAll("[data-comment]")) {
+  for (const button of document.querySelectorAll("[data-comment]")) {
     button.addEventListener("click", () => {
       const text = button.dataset.comment;
       if (!comment.value.includes(text)) comment.value = `${comment.value} ${text}`.trim();
