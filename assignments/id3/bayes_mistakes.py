@@ -100,6 +100,28 @@ def denominator_not_smoothed(*inputs: Any) -> Any:
     return _with_denominator(inputs, lambda c: c.members)
 
 
+@naive_bayes.mistake(
+    "You add to the class's size, but add nothing to the count. Both are smoothed."
+)
+def count_not_smoothed(*inputs: Any) -> Any:
+    return _likeliest(inputs, likelihood=lambda c: c.matches / (c.members + c.values))
+
+
+@naive_bayes.mistake("Only the 1 is divided, not the count: a division binds before a plus.")
+def missing_brackets(*inputs: Any) -> Any:
+    return _likeliest(inputs, likelihood=lambda c: c.matches + 1 / (c.members + c.values))
+
+
+@naive_bayes.mistake("A count of 0 gets a tiny fixed probability. It is smoothed like any other.")
+def tiny_number_for_zero_counts(*inputs: Any) -> Any:
+    return _likeliest(inputs, likelihood=lambda c: _smoothed(c) if c.matches else 1e-6)
+
+
+@naive_bayes.mistake("Each likelihood replaces your score, so only the last attribute counts.")
+def last_likelihood_only(*inputs: Any) -> Any:
+    return _likeliest(inputs, combine=lambda prior, each: each[-1])
+
+
 @naive_bayes.mistake("You add 1 to the class's size. Each value of the attribute has had 1 added.")
 def denominator_adds_one(*inputs: Any) -> Any:
     return _with_denominator(inputs, lambda c: c.members + 1)

@@ -116,11 +116,11 @@ def tree_and_row(
 
 
 def labelled_values(
-    rng: Generator, size: int, sketch: str, *, unit: float = 1
+    rng: Generator, size: int, sketch: str, *, unit: float = 1, start: int = -4
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return shuffled values with their labels. In `"A AB B"`, the middle value has two rows."""
     words = sketch.split()
-    steps = np.cumsum(rng.integers(1, 4, len(words))) - rng.integers(8)
+    steps = np.cumsum(rng.integers(1, 4, len(words))) + start
     distinct = [float(f"{step * unit:.12g}") for step in steps]
     values = np.repeat(distinct, [len(word) for word in words])
     names = in_turn(size, ("no", "yes", "maybe"), (7, 0, -1), ("low", "high", "fair"))

@@ -14,7 +14,17 @@ from reference import id3
 
 from . import draws
 from .draws import Inputs, add_table_groups, labelled_values, tree_and_row
-from .tables import AWKWARD, dressed, in_turn, label_column, odd_index, random_tree
+from .tables import (
+    AWKWARD,
+    LEVELS,
+    ORDINARY,
+    Style,
+    dressed,
+    in_turn,
+    label_column,
+    odd_index,
+    random_tree,
+)
 
 ODD_LABELS: tuple[tuple[Any, ...], ...] = (3, 0, -1), ("0", "", "None"), (10**12, 10**12 + 1, 5)
 
@@ -29,7 +39,7 @@ def _add_sketches(exercise: Exercise, name: str, title: str, *sketches: str) -> 
 
     def draw(rng: Generator, size: int) -> Inputs:
         sketch, _, query = in_turn(size, *sketches).partition(" ? ")
-        table = dressed(rng, size, sketch, query=query)
+        table = dressed(rng, size, sketch, Style(in_turn(size, ORDINARY, LEVELS)), query=query)
         return (*table.for_learning(), table.query) if query else table.for_learning()
 
     draw.__name__, draw.__doc__ = name, title
@@ -223,8 +233,7 @@ def add_to_discretize(exercise: Exercise) -> None:
 def add_to_best_threshold(exercise: Exercise) -> None:
     def add(name: str, title: str, *sketches: str) -> None:
         def draw(rng: Generator, size: int) -> Inputs:
-            values, labels = labelled_values(rng, size, in_turn(size, *sketches))
-            return values + 20 * (size // 4), labels
+            return labelled_values(rng, size, in_turn(size, *sketches), start=4 * size - 8)
 
         draw.__name__, draw.__doc__ = name, title
         exercise.edge(cases=_cases_to_reach(sketches))(draw)
@@ -235,13 +244,21 @@ def add_to_best_threshold(exercise: Exercise) -> None:
     add(
         "gain_decides", "Other measures would cut elsewhere.", "A A B A", "A A B A B", "A A B C A A"
     )
-    add("close_gains", "Several cuts are nearly as good.", "A B B A C B", "A A B A A B A B")
+    add(
+        "close_gains",
+        "Several cuts are nearly as good.",
+        "A B B A C B",
+        "A A B A A B A B",
+        "B A B A A B A A",
+    )
 
     @exercise.edge(cases=5)
     def scales(rng: Generator, size: int) -> Inputs:
         """Very large values, very small ones, and integers."""
         unit = in_turn(size, 1e-7, 10.0 ** (6 * size), 1)
-        values, labels = labelled_values(rng, size, "A A B B A", unit=unit)
+        values, labels = labelled_values(
+            rng, size, "A A B B A", unit=unit, start=in_turn(size, 2, -20)
+        )
         return values.astype(int) - 10**9 if unit == 1 else values, labels
 
 
@@ -288,7 +305,15 @@ def add_to_naive_bayes(exercise: Exercise) -> None:
         "The row has a value that the data lacks.",
         "aaaA abaA babA ccaB ccbA ? cea",
         "aacB aadB babA bbcB ? bae",
-        "aabA abaB abbA abbB babA ? bbe",
+        "aaaA bbbB cccB bcbB ? aae",
+    )
+    _add_sketches(
+        exercise,
+        "uneven_classes",
+        "Three classes of different sizes, and attributes with different numbers of values.",
+        "aaaC abaB abbC acaB acaC adaB bcaB bcaC bdaB bdbA ? baa",
+        "aabA aabC aacA aadA aadB abaC abbB babA babB babC badA bbaB bbcA bbdA ? ebe",
+        "aaaA aacB abbC acaC adbC adcA addB bbcB bbdC bcbB cacA cdaB ? aab",
     )
     _add_sketches(
         exercise,

@@ -109,8 +109,9 @@ def gini_impurity(labels: pd.Series) -> Any:
 
 @entropy.symptom("Your code looks for particular labels, such as Yes and No. They can be anything.")
 def expects_yes_and_no(answer: Any, labels: pd.Series) -> bool:
-    asks = isinstance(answer, Raised) and answer.message.strip("'").lower() in ("yes", "no")
-    return asks or (answer == 0 and set(labels) != {"Yes", "No"} and len(set(labels)) > 1)
+    if isinstance(answer, Raised):
+        return "'Yes'" in answer.message or "'No'" in answer.message
+    return answer == 0 and set(labels) != {"Yes", "No"} and labels.nunique() > 1
 
 
 @entropy.symptom("You go wrong when all labels are the same. What should a share of 0 contribute?")

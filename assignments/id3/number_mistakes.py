@@ -34,8 +34,8 @@ def bins_from_one(values: Array, edges: Array) -> Any:
     return _bins(values, edges) + 1
 
 
-@discretize.mistake("You give the position of the last edge reached. How many edges is that?")
-def position_of_the_edge(values: Array, edges: Array) -> Any:
+@discretize.mistake("Your bins are one too low. Every edge that a value has reached counts.")
+def bins_one_too_low(values: Array, edges: Array) -> Any:
     positions = _bins(values, edges) - 1
     return OneOf(positions, positions.clip(0))
 
@@ -161,6 +161,16 @@ def labels_left_unsorted(values: Array, labels: Array) -> Any:
     return _cuts(np.sort(values), labels, rules.gain) if distinct else ...
 
 
+@best_threshold.mistake("You always end on the last cut. Is your best gain ever updated?")
+def always_the_last_cut(values: Array, labels: Array) -> Any:
+    return Between(*np.unique(values)[-2:])
+
+
+@best_threshold.mistake("You always return the first cut. Compare them all before you return.")
+def always_the_first_cut(values: Array, labels: Array) -> Any:
+    return Between(*np.unique(values)[:2])
+
+
 @best_threshold.mistake("You never try the last possible cut. Check where your loop ends.")
 def skips_the_last_cut(values: Array, labels: Array) -> Any:
     return _best_among(values, labels, np.unique(values)[:-2].tolist())
@@ -187,6 +197,14 @@ def no_cut_without_gain(values: Array, labels: Array) -> Any:
     if (best := _best_among(values, labels, values.tolist())) is not ...:
         return best
     return OneOf(None, 0, -1, _cuts(values, labels, rules.gain))
+
+
+@best_threshold.symptom("You round your threshold, which moves it past some of the values.")
+def threshold_rounded(answer: Any, values: Array, labels: Array) -> bool:
+    just_below = any(answer < gap.low < answer + 1 for gap in rules.best_gaps(values, labels))
+    return (
+        answer not in values and answer == int(answer) and (just_below or abs(values).max() < 1e-3)
+    )
 
 
 @best_threshold.symptom("Your threshold is the largest value, which leaves the upper side empty.")

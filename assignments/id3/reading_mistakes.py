@@ -48,12 +48,20 @@ def one_step_only(tree: Any, row: Row, default: str) -> Any:
     return default if path[1] is None else path[1]
 
 
+@predict.mistake(
+    "You return `default` although there is a branch. "
+    "The outer dict holds the attribute, and the inner one its values."
+)
+def always_the_default(tree: Any, row: Row, default: str) -> Any:
+    return default if isinstance(tree, dict) else ...
+
+
 @predict.mistake("The answer of your recursive call is lost. It has to be returned too.")
 def recursive_answer_lost(tree: Any, row: Row, default: str) -> Any:
-    path, right = _path(tree, row), id3.predict(tree, row, default)
+    path = _path(tree, row)
     if len(path) == 1:
         return ...
-    return OneOf(None, default, *([right] if len(path) == 2 else []))
+    return OneOf(None, id3.predict(tree, row, default) if len(path) == 2 else default)
 
 
 @predict.mistake("When a value has no branch, you choose a label from the tree. Return `default`.")
@@ -63,7 +71,7 @@ def guesses_a_label(tree: Any, row: Row, default: str) -> Any:
 
 @predict.mistake("When a value has no branch, you return the subtree that you are in.")
 def returns_the_subtree(tree: Any, row: Row, default: str) -> Any:
-    return _if_unseen(tree, row, OneOf(*_path(tree, row)[-2:]))
+    return _if_unseen(tree, row, _path(tree, row)[-2:][0])
 
 
 @predict.mistake(
@@ -81,6 +89,11 @@ def leaf_as_tree_not_handled(answer: Any, tree: Any, row: Row, default: str) -> 
 @predict.symptom("When a value has no branch, you return something else than `default`.")
 def wrong_default(answer: Any, tree: Any, row: Row, default: str) -> bool:
     return _path(tree, row)[-1] is None and not isinstance(answer, Raised)
+
+
+@predict.symptom("Your recursive call leaves out an argument. It needs all three.")
+def argument_not_passed_on(answer: Any, tree: Any, row: Row, default: str) -> bool:
+    return isinstance(answer, Raised) and "required positional argument" in answer.message
 
 
 @predict.symptom("You return a part of the tree. Go on down until you reach a label.")
@@ -156,7 +169,7 @@ def conditions_reversed(tree: Any) -> Any:
 
 
 @tree_to_rules.mistake(
-    "You follow only the first branch of a node. Does your loop return too soon?"
+    "Only one branch of a node survives. Does your loop return too soon, or overwrite its result?"
 )
 def first_branch_only(tree: Any) -> Any:
     rules = id3.tree_to_rules(tree)

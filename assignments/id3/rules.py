@@ -84,6 +84,7 @@ def trees(
     *,
     merit: Merit = gain,
     leaf: Callable[[Labels], OneOf] = majority,
+    fixed_merits: Mapping[str, float] | None = None,
 ) -> OneOf:
     values = {attribute: sorted(split(rows, attribute)) for attribute in attributes}
 
@@ -93,7 +94,8 @@ def trees(
             return leaf(labels)
         parts = {attribute: labels_after(here, attribute, target) for attribute in left}
         options: list[object] = []
-        for best in leaders({attribute: merit(parts[attribute]) for attribute in left}):
+        merits = {a: fixed_merits[a] if fixed_merits else merit(parts[a]) for a in left}
+        for best in leaders(merits):
             rest, below = [other for other in left if other != best], split(here, best)
             branches = {
                 value: grow(below[value], rest) if value in below else Maybe(leaf(labels))

@@ -38,11 +38,17 @@ ORDINARY = Words(
         "Price": ("cheap", "dear", "fair", "free", "steep"),
     },
 )
+# Every column has the same values, as in a survey.
+LEVELS = ORDINARY._replace(
+    attributes=dict.fromkeys(
+        ("Acid", "Fat", "Fibre", "Salt", "Sugar"), ("high", "low", "medium", "none", "trace")
+    )
+)
 # Every column has the same values, which look like numbers, like nothing, or like each other.
 _ALIKE = ("", "0", "1", "1.0", "None")
 AWKWARD = Words(
-    dict.fromkeys(("a", "a b", "ab", "age-group", "in", "x1"), _ALIKE),
-    {"class": _ALIKE, "will buy": ("", "No", "a", "it's", "no"), "y": ("0", "1", "10", "2", "NA")},
+    dict.fromkeys(("1st", "a b", "a b c", "age-group", "in", "size (cm)"), _ALIKE),
+    {"class": _ALIKE, "will buy": ("", "No", "in", "it's", "no"), "y": ("0", "1", "10", "2", "NA")},
 )
 
 
@@ -92,22 +98,27 @@ def dressed(
     *attributes, spare = rng.permutation([*style.words.attributes])[: len(rows[0])].tolist()
     attributes.sort()
     target = in_turn(size, *style.words.targets)
-    names = {name: _names(rng, style.words.attributes[name]) for name in (*attributes, spare)}
+    # The empty string stays with the letter that every sketch uses.
+    letters = "abcde" if style.words is AWKWARD else rng.permutation([*"abcde"]).tolist()
+    names = {
+        name: dict(zip(letters, values, strict=True))
+        for name, values in style.words.attributes.items()
+    }
     # Labels keep their order: a B is never the first or the last of three, however one sorts.
     names[target] = dict(zip("abcde", style.words.targets[target], strict=True))
 
-    positions: dict[str, int] = {name: at for at, name in enumerate([*attributes, target])}
+    positions = {name: at for at, name in enumerate([*attributes, target])}
     asked = {name: names[name][letter] for name, letter in zip(attributes, query, strict=False)}
     if style.any_columns:
-        # A column that gives the label away, but is not among the attributes.
-        order = [*rng.permutation([*attributes, target]).tolist(), spare]
-        positions = {name: positions.get(name, -1) for name in in_turn(size, order, order[::-1])}
+        # The spare column gives the label away, but is not among the attributes.
+        first, *others = attributes
+        order = [*rng.permutation([*others, target, spare]).tolist(), first]
+        positions = {name: positions.get(name, -1) for name in order}
         attributes.reverse()
+        asked = {spare: names[spare]["a"], **asked}
     columns = {
         name: [names[name][row[at].lower()] for row in rows] for name, at in positions.items()
     }
-    if style.any_columns:
-        asked = {spare: names[spare]["a"], **asked}
     index = odd_index(rng, size, len(rows)) if style.any_index else None
     return Table(pd.DataFrame(columns, index=index), attributes, target, asked)
 
@@ -144,7 +155,3 @@ def random_tree(rng: Generator, size: int, depth: int, words: Words = ORDINARY) 
         return {attribute: {values.pop(): grow(rest, below) for below in depths}}
 
     return grow([*words.attributes][: depth + 1], depth)
-
-
-def _names(rng: Generator, values: Sequence[str]) -> dict[str, str]:
-    return dict(zip("abcde", rng.permutation(values).tolist(), strict=True))

@@ -23,6 +23,28 @@ def lowest_gain(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
     return _trees(data, attributes, target, merit=lambda parts: -rules.gain(parts))
 
 
+@grow.mistake(
+    "Below the root you still rank attributes by their gain on the whole table. "
+    "Each node has to work the gains out on its own rows."
+)
+def gains_of_the_whole_table(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    rows = rules.rows_of(data)
+    gains = {name: rules.gain(rules.labels_after(rows, name, target)) for name in attributes}
+    return _trees(data, attributes, target, fixed_merits=gains)
+
+
+@grow.mistake("You take the attributes in the order of the list, not by their gain.")
+def attributes_in_list_order(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    places = {name: -place for place, name in enumerate(attributes)}
+    return _trees(data, attributes, target, fixed_merits=places)
+
+
+@grow.mistake("You always split on the last attribute. Is your best gain ever updated?")
+def always_the_last_attribute(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    places = {name: place for place, name in enumerate(attributes)}
+    return _trees(data, attributes, target, fixed_merits=places)
+
+
 @grow.mistake("You choose among all the columns. Only those in `attributes` may be used.")
 def every_column_considered(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
     return _trees(data, other_columns(data, target), target) if attributes else ...
@@ -148,9 +170,9 @@ def wrong_leaf_for_an_empty_branch(node: Node) -> bool:
     "It should go by its own rows."
 )
 def majority_of_the_parent(node: Node) -> bool:
-    if node.left or node.parent is None:
-        return not node.left and node.tree is None
-    return node.has_majority_of(node.parent) or node.has_majority_of(node.root)
+    if node.parent is None:
+        return False
+    return not node.left and any(map(node.has_majority_of, (node.parent, node.root)))
 
 
 @at_every_fault(
@@ -180,28 +202,25 @@ def stops_at_a_small_gain(node: Node) -> bool:
     return node.should_split and node.has_majority_of(node) and max(node.gains.values()) < 0.1
 
 
-@at_every_fault("You stop while one attribute is still left. It can be split on too.")
-def stops_one_attribute_early(node: Node) -> bool:
-    return node.should_split and node.has_majority_of(node) and len(node.left) == 1
-
-
-@at_every_fault("You make a leaf of mixed rows that a split could still separate. Keep growing.")
+@at_every_fault(
+    "You make a leaf of mixed rows that a split could still separate. Check when you stop: "
+    "depth and the number of rows do not matter, and the last attribute can be used too."
+)
 def stops_too_early(node: Node) -> bool:
     return node.should_split and isinstance(node.tree, str)
 
 
+@at_every_fault("You choose an attribute whose gain is nearly the best. Do you round the gains?")
+def gains_rounded(node: Node) -> bool:
+    shortfall = max(node.gains.values()) - node.gains[node.attribute or ""]
+    return rules.TIE < shortfall < 0.005
+
+
 @at_every_fault(
-    "Below the root you still rank attributes by their gain on the whole table. "
-    "Each node has to work the gains out on its own rows."
+    "You split on an attribute that its path has used already. Which one do you remove?"
 )
-def gains_of_the_whole_table(node: Node) -> bool:
-    best_overall = rules.leaders({a: node.root.gains[a] for a in node.left})
-    return node.parent is not None and node.attribute in best_overall
-
-
-@at_every_fault("You take the attributes in the order of the list, not by their gain.")
-def attributes_in_list_order(node: Node) -> bool:
-    return node.attribute in (node.left[0], node.left[-1]) and node.should_split
+def attribute_used_twice(node: Node) -> bool:
+    return node.attribute in node.root.left and node.attribute not in node.left
 
 
 @at_every_fault("Some values of a split have no branch. Does your loop over them return too soon?")

@@ -85,33 +85,29 @@ def add_vote_mistakes(library: Library) -> None:
 
         return q.each(outcome)
 
-    @library.symptom("You return the label inside a list, pair or array. Return the label alone.")
+    @library.mistake(
+        "You go wrong when no label has over half of the votes. "
+        "The winner only needs more than any other.",
+        lambda q: None,
+        lambda q: q.answer(k=1),
+    )
+    def needs_an_absolute_majority(q: Query, otherwise: Callable[[Query], Any]) -> Any:
+        def outcome(rows: list[int]) -> Any:
+            votes = _votes(q, rows)
+            is_clear = 2 * max(votes.values()) > sum(votes.values())
+            return _leaders(votes)[0] if is_clear else otherwise(q)
+
+        return q.each(outcome)
+
+    @library.symptom("You return the label inside a list, pair or array. Return one label, alone.")
     def label_in_a_container(answer: Any, q: Query) -> bool:
-        inner = answer
-        while isinstance(inner, list) and 1 <= len(inner) <= 2:
-            inner = inner[0]
-        return isinstance(answer, list) and inner in q.answer().options and answer != q.y.tolist()
+        first = answer[0][0] if isinstance(answer[0], list) else answer[0]
+        return isinstance(answer, list) and first in q.answer().options
 
     @library.symptom("When the vote is tied you give no label. Any one of the leaders is right.")
     def no_answer_to_a_tie(answer: Any, q: Query) -> bool:
         tied = any(len(_leaders(_votes(q, rows))) > 1 for rows in q.near.choices())
         return tied and answer not in q.y.tolist()
-
-    @library.symptom(
-        "You go wrong when no label has over half of the votes. "
-        "The winner only needs more than any other."
-    )
-    def needs_an_absolute_majority(answer: Any, q: Query) -> bool:
-        tallies = [_votes(q, rows).values() for rows in q.near.choices()]
-        short = any(2 * max(tally) <= sum(tally) + rules.TIE for tally in tallies)
-        return short and answer is None
-
-    @library.symptom(
-        "Your integer labels come back as strings. "
-        "An array has one type, so whatever shares one with strings becomes a string."
-    )
-    def label_turned_into_a_string(answer: Any, q: Query) -> bool:
-        return q.y.dtype.kind == "i" and answer in map(str, q.answer().options)
 
     @library.symptom(
         "Your code treats labels as numbers, or as positions in an array. "
@@ -127,7 +123,8 @@ def add_vote_mistakes(library: Library) -> None:
         "Python counts those as false, but they are labels like any other."
     )
     def false_label_lost(answer: Any, q: Query) -> bool:
-        return not any(q.answer().options) and answer not in q.y.tolist()
+        # Labels from 0 up are everywhere, so one of them fails under any bug now and then.
+        return not any(q.answer().options) and min(q.y.tolist()) != 0
 
 
 def add_classify_mistakes(library: Library) -> None:
@@ -170,13 +167,18 @@ def add_weight_mistakes(library: Library) -> None:
     def one_added_to_distances(q: Query) -> Any:
         return _with_weights(q, 1 / (1 + q.distance))
 
+    @library.mistake("Your weights fall off exponentially. They should be 1 over the distance.")
+    def weights_fall_exponentially(q: Query) -> Any:
+        return ... if q.distance.max() > 700 else _with_weights(q, np.exp(-q.distance))
+
     @library.mistake(
-        "You add a small number to each distance to avoid dividing by 0. When the distances are "
-        "small too, that changes who wins. Distance 0 has a rule of its own."
+        "Your weights go wrong when distances are tiny. Do you add a small number to them, or "
+        "take them for 0? Only a distance of exactly 0 is special, and has a rule of its own.",
+        1e-5,
+        1e-9,
     )
-    def epsilon_added_to_distances(q: Query) -> Any:
-        shifted = [rules.winners(q.near, q.y, 1 / (q.distance + 10.0**-n)) for n in (3, 6, 10)]
-        return OneOf(*shifted)
+    def epsilon_added_to_distances(q: Query, epsilon: float) -> Any:
+        return _with_weights(q, 1 / (q.distance + epsilon))
 
     @library.mistake("Each neighbour's weight replaces its label's total instead of adding to it.")
     def weights_overwritten(q: Query) -> Any:
@@ -232,6 +234,10 @@ def add_mean_mistakes(library: Library) -> None:
     @library.mistake("You divide by the number of training rows. How many labels did you add up?")
     def divides_by_n(q: Query) -> Any:
         return q.each(lambda rows: q.y[rows].sum() / len(q.X))
+
+    @library.mistake("You divide by one less than the number of neighbours.")
+    def divides_by_k_less_one(q: Query) -> Any:
+        return q.each(lambda rows: q.y[rows].sum() / (q.k - 1)) if q.k > 1 else ...
 
     @library.mistake("Your mean is cut to a whole number. A prediction may have a fraction.")
     def mean_cut_to_an_integer(q: Query) -> Any:

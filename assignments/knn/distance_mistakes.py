@@ -37,9 +37,9 @@ def square_of_the_sum(a: Array, b: Array) -> Any:
 
 @euclidean.mistake("You add up the differences without squaring them.")
 def forgot_the_squares(a: Array, b: Array) -> Any:
-    totals = [np.sum(abs(a - b)), np.sum(a - b), np.sum(b - a)]
+    totals = [np.sum(abs(a - b)), abs(np.sum(a - b))]
     roots = [np.sqrt(total * doubled) for total in totals for doubled in (1, 2)]
-    return OneOf(*roots)
+    return OneOf(*roots) if np.sum(a - b) >= 0 else ...
 
 
 @euclidean.mistake(
@@ -118,6 +118,23 @@ def stops_at_one_difference(a: Array, b: Array) -> Any:
     return np.any(a != b)
 
 
+@hamming.mistake("You count a position only where one particular array has the larger value.")
+def one_direction_only(a: Array, b: Array) -> Any:
+    return OneOf(np.sum(a > b), np.sum(a < b))
+
+
+@hamming.mistake(
+    "You count every position. `is` asks whether two objects are one, not if they are equal."
+)
+def compares_identity(a: Array, b: Array) -> Any:
+    return len(a)
+
+
+@hamming.mistake("You let values that are merely close count as equal. Any difference counts.")
+def close_taken_for_equal(a: Array, b: Array) -> Any:
+    return ... if a.dtype.kind == "U" else np.sum(~np.isclose(a, b))
+
+
 @hamming.symptom("Your code does arithmetic on the values. They may be strings: only compare them.")
 def strings_not_handled(answer: Any, a: Array, b: Array) -> bool:
     return isinstance(answer, Raised) and a.dtype.kind == "U"
@@ -150,6 +167,10 @@ def _add_loop_mistakes(distance: Exercise) -> None:
     def two_coordinates_only(a: Array, b: Array) -> Any:
         return right(a[:2], b[:2]) if len(a) > 1 else ...
 
+    @distance.mistake("Your running total starts at 1. Equal points should be 0 apart.")
+    def total_starts_at_one(a: Array, b: Array) -> Any:
+        return np.hypot(right(a, b), 1) if distance is euclidean else right(a, b) + 1
+
     @distance.mistake("The coordinates lose their fractions. Are they turned into integers?")
     def coordinates_cut_to_integers(a: Array, b: Array) -> Any:
         if a.dtype.kind == "U" or abs(a).max() > 1e9:
@@ -159,3 +180,13 @@ def _add_loop_mistakes(distance: Exercise) -> None:
 
 for distance in euclidean, manhattan, hamming:
     _add_loop_mistakes(distance)
+
+
+def _add_sign_mistake(distance: Exercise) -> None:
+    @distance.mistake("You add the two points' coordinates. A distance is made of differences.")
+    def coordinates_added(a: Array, b: Array) -> Any:
+        return distance.reference(a, -b)
+
+
+for distance in euclidean, manhattan:
+    _add_sign_mistake(distance)

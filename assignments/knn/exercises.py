@@ -111,9 +111,10 @@ def small_differences(rng: Generator, size: int) -> Inputs:
     """Any difference counts: a small one, or one of sign alone."""
     a = rng.integers(1, 9, size + 1) * 1.0
     b = a.copy()
-    a[:2], b[:2] = in_turn(
+    starts: Any = in_turn(
         size, ([2, 0], [-2, 0.25]), ([1e-7, 1], [2e-7, 1]), ([1e9, 1], [1e9 + 1, 1])
     )
+    a[:2], b[:2] = starts
     return a, b
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from grader import OneOf
+from grader import OneOf, Raised
 
 from . import decision_mistakes, distance_mistakes, rules  # noqa: F401 - importing adds them
 from .exercises import (
@@ -86,6 +86,13 @@ def statistics_of_each_row(train: Array, test: Array) -> Any:
     return [((X.T - X.mean(axis=1)) / X.std(axis=1)).T for X in (train, test)]
 
 
+@standardize.mistake("You have a statistic for each row. A feature is a column: check your axis.")
+def wrong_axis(train: Array, test: Array) -> Any:
+    # Raises where the shapes do not fit, as the student's code does.
+    both = [(X - train.mean(axis=1)) / _spread(train, axis=1) for X in (train, test)]
+    return both if train.std(axis=1).all() else ...
+
+
 @standardize.mistake("You divide by the deviation, but never move the mean to 0.")
 def not_centred(train: Array, test: Array) -> Any:
     return _both(train, test, lambda X: X / _spread(train))
@@ -150,6 +157,20 @@ def epsilon_in_the_deviation(train: Array, test: Array) -> Any:
 )
 def constant_column_not_handled(answer: Any, train: Array, test: Array) -> bool:
     return not train.std(axis=0).all()
+
+
+@standardize.symptom(
+    "You test a whole array with one `if`. Each column's deviation has to be looked at by itself."
+)
+def one_test_for_all_columns(answer: Any, train: Array, test: Array) -> bool:
+    return isinstance(answer, Raised) and "truth value of an array" in answer.message
+
+
+@standardize.symptom(
+    "You go wrong when a column's deviation is tiny. Only a deviation of exactly 0 counts as 1."
+)
+def tiny_deviation_taken_for_zero(answer: Any, train: Array, test: Array) -> bool:
+    return bool(0 < train.std(axis=0).min() < 1e-5)
 
 
 for exercise, decide, add_own_mistakes in (
@@ -221,6 +242,27 @@ def best_distance_carries_over(X: Array, points: Array) -> Any:
     return cells
 
 
+@voronoi.mistake("The first training row is never chosen. Check where your loop starts.")
+def skips_the_first_row(X: Array, points: Array) -> Any:
+    return _cells(np.vstack([X[:1] + np.inf, X[1:]]), points) if len(X) > 1 else ...
+
+
+@voronoi.mistake("The last training row is never chosen. Check where your loop ends.")
+def skips_the_last_row(X: Array, points: Array) -> Any:
+    return _cells(X[:-1], points) if len(X) > 1 else ...
+
+
+@voronoi.mistake("You always end on the last row. Is your least distance ever updated?")
+def least_distance_never_updated(X: Array, points: Array) -> Any:
+    return [len(X) - 1] * len(points)
+
+
+@voronoi.mistake("On a border you give every nearest index. Give just one for each point.")
+def every_tied_index(X: Array, points: Array) -> Any:
+    tied = [cell.options for cell in _cells(X, points)]
+    return [index for indices in tied for index in indices]
+
+
 @voronoi.mistake("Your distances use only the first two features. There may be any number.")
 def two_features_only(X: Array, points: Array) -> Any:
     return _cells(X[:, :2], points[:, :2]) if X.shape[1] > 1 else ...
@@ -232,6 +274,11 @@ def two_features_only(X: Array, points: Array) -> Any:
 )
 def fixed_number_as_infinity(answer: Any, X: Array, points: Array) -> bool:
     return bool(rules.distances(X, points[0]).min() > 900)
+
+
+@voronoi.symptom("You go wrong only when distances are very small. Do not round them.")
+def small_distances_blurred(answer: Any, X: Array, points: Array) -> bool:
+    return bool(0 < rules.distances(X, points[0]).max() < 1e-3)
 
 
 for label, wrong in (label_a, "+"), (label_b, "-"):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, wraps
+from functools import cached_property, partial, wraps
 from typing import Any
 
 import numpy as np
@@ -84,10 +84,21 @@ class Library:
     exercise: Exercise
     decide: rules.Decide
 
-    def mistake(self, hint: str) -> Callable[[Callable[[Query], Any]], object]:
-        return lambda wrong: self.exercise.mistake(hint)(
-            wraps(wrong)(lambda *inputs: wrong(Query(self.decide, *inputs)))
-        )
+    def mistake(self, hint: str, *variants: Any) -> Callable[[Callable[..., Any]], None]:
+        """Add `wrong(query)`, or `wrong(query, variant)` once for each variant.
+
+        A student then has to match one variant on every case. One pattern for them all would also
+        fit other bugs, by another variant on each case.
+        """
+
+        def add(wrong: Callable[..., Any]) -> None:
+            for extra in [(variant,) for variant in variants] or [()]:
+                self.exercise.mistake(hint)(wraps(wrong)(partial(self._ask, wrong, extra)))
+
+        return add
+
+    def _ask(self, wrong: Callable[..., Any], extra: tuple[Any, ...], *inputs: Any) -> Any:
+        return wrong(Query(self.decide, *inputs), *extra)
 
     def symptom(self, hint: str) -> Callable[[Callable[[Any, Query], bool]], object]:
         return lambda holds: self.exercise.symptom(hint)(

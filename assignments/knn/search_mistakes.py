@@ -1,5 +1,8 @@
 """Slips in finding the k nearest rows, which show in all three neighbour exercises."""
 
+from dataclasses import replace
+from operator import itemgetter
+from statistics import multimode
 from typing import Any
 
 import numpy as np
@@ -30,13 +33,21 @@ def _add_wrong_rows(library: Library) -> None:
     def every_row_is_a_neighbour(q: Query) -> Any:
         return q.answer(k=len(q.X))
 
-    @library.mistake("You use one neighbour too few. Count how many your slice or loop takes.")
-    def one_neighbour_too_few(q: Query) -> Any:
-        return q.answer(k=q.k - 1)
+    # One vote more or fewer turns a win into a tie at most, so the tie-break has to fit too.
+    tie_breaks = [itemgetter(0), min, max] if library.decide is rules.pluralities else []
 
-    @library.mistake("You use one neighbour too many. Count how many your slice or loop takes.")
-    def one_neighbour_too_many(q: Query) -> Any:
-        return q.answer(k=q.k + 1)
+    def with_k(q: Query, k: int, tie_break: Any) -> Any:
+        if tie_break is None or not 1 <= k <= len(q.X):
+            return q.answer(k=k)
+        return replace(q, k=k).each(lambda rows: tie_break(multimode(q.y[rows].tolist())))
+
+    @library.mistake("You use one neighbour too few. Count how many you take.", *tie_breaks)
+    def one_neighbour_too_few(q: Query, tie_break: Any = None) -> Any:
+        return with_k(q, q.k - 1, tie_break)
+
+    @library.mistake("You use one neighbour too many. Count how many you take.", *tie_breaks)
+    def one_neighbour_too_many(q: Query, tie_break: Any = None) -> Any:
+        return with_k(q, q.k + 1, tie_break)
 
     @library.mistake("You always use three neighbours, whatever `k` is.")
     def always_three_neighbours(q: Query) -> Any:
@@ -64,6 +75,17 @@ def _add_wrong_rows(library: Library) -> None:
     @library.mistake("Your rows end up sorted by label. What should they be sorted by?")
     def sorted_by_label(q: Query) -> Any:
         return q.answer_from(np.lexsort((q.distance, q.y))[: q.k])
+
+    @library.mistake(
+        "You remove each chosen distance from the list, so the later ones move up and no longer "
+        "line up with their labels."
+    )
+    def rows_shift_after_removal(q: Query) -> Any:
+        left, rows = q.distance.tolist(), []
+        for _ in range(q.k):
+            rows.append(left.index(min(left)))
+            del left[rows[-1]]
+        return q.answer_from(rows)
 
     @library.mistake("The last training row is never considered. Check where your loop ends.")
     def skips_the_last_row(q: Query) -> Any:
@@ -103,12 +125,16 @@ def _add_wrong_distances(library: Library) -> None:
             return q.answer(q.distance_in("manhattan"))
         return either(q.answer(), *(q.answer(q.distance_in(m)) for m in ("euclidean", "manhattan")))
 
-    @library.mistake("In your Manhattan distance, differences of opposite sign cancel out.")
-    def manhattan_differences_cancel(q: Query) -> Any:
+    # A negative distance has no weight to predict.
+    is_weighted = library.decide is rules.weighted_winners
+    signs = [np.abs] if is_weighted else [np.abs, np.positive, np.negative]
+
+    @library.mistake("In your Manhattan distance, differences of opposite sign cancel out.", *signs)
+    def manhattan_differences_cancel(q: Query, sign: Any) -> Any:
         if q.metric != "manhattan":
             return q.answer()
-        signed = (q.X - q.x).sum(axis=1)
-        return either(*(q.answer(distance) for distance in (signed, -signed, abs(signed))))
+        distance = sign((q.X - q.x).sum(axis=1))
+        return q.answer(distance)
 
     @library.mistake(
         "Your Hamming distance counts the positions that agree, not those that differ."
@@ -130,24 +156,26 @@ def _add_wrong_ties(library: Library) -> None:
         return q.answer_from(q.near.sure + q.near.tied)
 
     @library.mistake(
-        "Of several rows at the same distance, only one survives. "
-        "A distance does not identify a row, so it cannot serve as a key."
-    )
-    def one_row_for_each_distance(q: Query) -> Any:
-        row_at = {distance: row for row, distance in enumerate(q.distance.tolist())}
-        if len(row_at) < q.k:
-            return ...
-        distinct = [row_at[distance] for distance in sorted(row_at)[: q.k]]
-        repeated = [row_at[distance] for distance in sorted(q.distance)[: q.k]]
-        return either(q.answer_from(distinct), q.answer_from(repeated))
-
-    @library.mistake(
         "When rows are at the same distance, you count the first of them again and again. "
         "Looking a distance up always finds the same row."
     )
     def same_row_found_again(q: Query) -> Any:
         distances = q.distance.tolist()
         return q.answer_from([distances.index(d) for d in sorted(distances)[: q.k]])
+
+    @library.mistake(
+        "Of several rows at the same distance, only one survives. "
+        "A distance does not identify a row, so it cannot serve as a key.",
+        1,  # The last of them, or
+        -1,  # the first.
+    )
+    def one_row_for_each_distance(q: Query, step: int) -> Any:
+        row_at = {distance: row for row, distance in [*enumerate(q.distance.tolist())][::step]}
+        if len(row_at) < q.k:
+            return ...
+        distinct = [row_at[distance] for distance in sorted(row_at)[: q.k]]
+        repeated = [row_at[distance] for distance in sorted(q.distance)[: q.k]]
+        return either(q.answer_from(distinct), q.answer_from(repeated))
 
     @library.mistake(
         "Your distances lose their fractions, so rows tie that should not. "
@@ -162,10 +190,6 @@ def _add_wrong_ties(library: Library) -> None:
 
 
 def _add_symptoms(library: Library) -> None:
-    @library.symptom("`metric` needs a default value, so that a call can leave it out.")
-    def metric_has_no_default(answer: Any, q: Query) -> bool:
-        return isinstance(answer, Raised) and "argument: 'metric'" in answer.message
-
     @library.symptom('Your code fails on `metric="hamming"`. All three metrics have to work.')
     def hamming_fails(answer: Any, q: Query) -> bool:
         return q.metric == "hamming" and (answer is None or isinstance(answer, Raised))
@@ -197,4 +221,4 @@ def _add_symptoms(library: Library) -> None:
         "Do not round them, add to them, or treat close ones as equal."
     )
     def small_distances_blurred(answer: Any, q: Query) -> bool:
-        return bool(0 < q.distance.max() < 1e-3)
+        return bool(q.distance.max() < 1e-3 and not q.has_exact_match)

@@ -1,0 +1,159 @@
+"""`knn` and `id3` against right and wrong work, as students write it."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+import pytest
+
+from grader.course.assignment import load_assignment
+from grader.course.authoring import Exercise, TypedIn
+from grader.course.cases import scored_cases
+from grader.course.config import find_course
+from grader.values.compare import compare, plain
+from grader.values.literal import literal
+
+ROOT = Path(__file__).parents[2]
+NAMES = ["knn", "id3"]
+ASSIGNMENTS = {name: load_assignment(find_course(ROOT), name) for name in NAMES}
+EXERCISES = {each.name: each for loaded in ASSIGNMENTS.values() for each in loaded.exercises}
+
+
+class Sample(NamedTuple):
+    assignment: str
+    exercise: str
+    source: str
+    edit: str = ""  # What makes it wrong, if it is.
+    mistake: str | None = None
+
+    def __str__(self):
+        return f"{self.exercise}: {self.edit[:60] or 'right'}"
+
+
+def samples(assignment):
+    text = (ROOT / "tests/submissions/bugs" / f"{assignment}.py").read_text()
+    prelude, *sections = text.split("# --- ")
+    for section in sections:
+        heading, body = section.split("\n", 1)
+        exercises = heading.split()
+        right, *bugs = body.rstrip().split("\n# ")
+        yield from (Sample(assignment, exercise, prelude + right) for exercise in exercises)
+        for bug in bugs:
+            names, edit = bug.split(": ", 1)
+            wrong = right
+            for change in edit.replace("\\n", "\n").split(" ;; "):
+                old, new = re.split(" => ?", change)
+                assert old in wrong, edit
+                wrong = wrong.replace(old, new)
+            for exercise, name in zip(exercises, names.split() * len(exercises), strict=False):
+                named = None if name == "-" else name
+                yield Sample(assignment, exercise, prelude + wrong, edit, named)
+
+
+SAMPLES = [sample for name in NAMES for sample in samples(name)]
+BUGS = {
+    name: [each for each in SAMPLES if each.edit and each.exercise == name] for name in EXERCISES
+}
+
+
+@cache
+def cases_of(name, seed=1):
+    return scored_cases(EXERCISES[name], seed)
+
+
+def passes(sample, seed=1):
+    """Run a sample in this process, which is much quicker than grading it with feedback."""
+    exercise, defined = EXERCISES[sample.exercise], {}
+    exec(sample.source, defined)
+    subject = defined[sample.exercise]
+    if isinstance(exercise, TypedIn):
+        return compare(subject, exercise.value, tolerance=exercise.tolerance) is None
+    try:
+        cases = cases_of(sample.exercise, seed)
+        return not any(case.difference(case.answer_of(subject, plain)) for case in cases)
+    except Exception:
+        return False
+
+
+@pytest.mark.parametrize("assignment", NAMES)
+@pytest.mark.parametrize("style", ["loops", "with_numpy", "with_pandas"])
+def test_a_right_solution_gets_full_marks(grade, assignment, style):
+    loaded = ASSIGNMENTS[assignment]
+
+    graded = grade(assignment, (loaded.folder / "solutions" / f"{style}.py").read_text())
+
+    assert [each.name for each in loaded.exercises if graded[each.name].credit < 1] == []
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_the_cases_tell_every_bug_from_the_right_code_that_it_came_from(name):
+    own = [sample for sample in SAMPLES if sample.exercise == name]
+
+    assert len(BUGS[name]) >= 2
+    assert [str(sample) for sample in own if passes(sample) == bool(sample.edit)] == []
+
+
+@pytest.mark.parametrize("bug", [bug for bugs in BUGS.values() for bug in bugs[:2]], ids=str)
+def test_a_bug_loses_points_and_gets_its_own_hint(grade, bug):
+    outcome = grade(bug.assignment, bug.source)[bug.exercise]
+
+    assert outcome.credit < 1
+    assert outcome.mistake == bug.mistake
+
+
+@pytest.mark.parametrize("bug", [bug for bugs in BUGS.values() for bug in bugs[2::12]], ids=str)
+def test_a_rarer_bug_is_never_misnamed(grade, bug):
+    assert grade(bug.assignment, bug.source)[bug.exercise].mistake == bug.mistake
+
+
+@pytest.mark.parametrize("assignment", NAMES)
+def test_hard_coding_the_worked_example_keeps_at_most_a_quarter(grade, assignment):
+    names = [each.name for each in ASSIGNMENTS[assignment].exercises if isinstance(each, Exercise)]
+    answers = {name: literal(plain(cases_of(name)[0].reference_answer)) for name in names}
+
+    graded = grade(assignment, "".join(f"def {n}(*_): return {answers[n]}\n" for n in names))
+
+    assert 0 < max(graded[name].credit for name in names) <= 0.25
+
+
+@pytest.mark.parametrize("assignment", NAMES)
+def test_the_points_total_100(assignment):
+    loaded = ASSIGNMENTS[assignment]
+
+    assert sum(each.points for each in [*loaded.exercises, *loaded.questions]) == 100
+
+
+@pytest.mark.parametrize("assignment", NAMES)
+def test_the_handout_takes_the_exercises_in_order(assignment):
+    loaded = ASSIGNMENTS[assignment]
+
+    headings = re.findall(r"^### .*", (loaded.folder / "handout.md").read_text(), re.M)
+
+    assert re.findall(r"`(\w+)`", "".join(headings)) == [each.name for each in loaded.exercises]
+
+
+@pytest.mark.parametrize("name", ["knn_classify", "id3"])
+def test_a_counterexample_comes_with_a_picture(grade, name):
+    bug = BUGS[name][0]
+
+    picture = grade(bug.assignment, bug.source)[name].counterexample.picture
+
+    assert ElementTree.fromstring(picture.svg).tag.endswith("svg")
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [None, 3.5, [1], {}, {"a": 1}, "<b>\0", {"<a>&": {"</text>": "<script>", 2: {"x": {}}}}],
+    ids=repr,
+)
+@pytest.mark.parametrize("name", ["weighted_knn_classify", "id3"])
+def test_whatever_the_answer_a_picture_is_plain_svg_or_nothing(name, answer):
+    draw = EXERCISES[name].drawing
+
+    pictures = [draw(answer, plain(c.reference_answer), *c.inputs()) for c in cases_of(name)]
+
+    drawn = [ElementTree.fromstring(svg) for svg in pictures if svg]
+    tags = {node.tag.partition("}")[2] for svg in drawn for node in svg.iter()}
+    assert tags <= {"svg", "rect", "path", "circle", "text", "tspan"}
