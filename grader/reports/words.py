@@ -10,7 +10,7 @@ VERDICTS: dict[Status, str] = {
     "failed": "Not right yet",
     "error": "Stopped with an error",
     "timeout": "Ran out of time",
-    "missing": "Not answered",
+    "missing": "Missing",
     "manual": "Marked by a person",
 }
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from math import prod, sqrt
+from math import cbrt, prod, sqrt
 from typing import NamedTuple
 
 from grader.similarity.authors import Author, Quirk
@@ -69,7 +69,8 @@ class _Evidence:
         for index, version in enumerate(self._versions):
             for value in version.prints:
                 self._holders[value].append(index)
-        self._weights = {v: min(1, sqrt(2 / len(held))) for v, held in self._holders.items()}
+        # It falls slowly, so that a solution which hundreds copied still outranks chance.
+        self._weights = {v: min(1, cbrt(2 / len(held))) for v, held in self._holders.items()}
         self._totals = {values: self._weigh(values) for values in set(prints.values())}
 
         quirky: dict[Quirk, dict[object, Author]] = defaultdict(dict)

@@ -105,7 +105,7 @@ def hand_in_everything(book, student, text=lambda field: field):
 
 
 def override(book, student, work, score, reason):
-    decide(book, Subject("override", student), Override(score, reason, work))
+    decide(book, Subject("override", student), Override(score, 20, reason, work))
 
 
 def release_answers(book):
