@@ -101,7 +101,7 @@ def export(
     _skipped("Left as they are", done.skipped)
     _unmatched(done.matches, lms)
     _section("Note", done.notes, count=False)
-    _section("Next", [f"{n}. {step}" for n, step in enumerate(done.steps, 1)], count=False)
+    _steps(done.steps)
 
 
 @commands.command()
@@ -194,6 +194,53 @@ def push(
     sys.exit(1 if pushed.failed or plan.held else 0)
 
 
+@commands.command()
+@click.argument(
+    "service", type=click.Choice(["gradescope"], case_sensitive=False), expose_value=False
+)
+@assignment_option
+@click.option(
+    "--to",
+    type=click.Path(path_type=Path),
+    default="autograder.zip",
+    show_default=True,
+    help="The ZIP to write, or a folder for it.",
+)
+@course_option
+def bundle(assignment: str, to: Path, course_folder: Path | None) -> None:
+    """Build the autograder ZIP for Gradescope."""
+    from grader.course.assignment import load_assignment
+    from grader.course.config import find_course
+    from grader.course.outline import outline_of
+    from grader.lms.gradescope.results import BY_HAND
+    from grader.reports.words import counted, points
+    from grader.tools.gradescope.bundle import MAX_MEMORY_MB, write_bundle
+
+    loaded = load_assignment(find_course(course_folder or Path()), assignment)
+    path = to if to.suffix.lower() == ".zip" else to / "autograder.zip"
+    write_bundle(loaded, path)
+    items = outline_of(loaded).items
+    automatic = sum(item.points for item in items if item.kind not in BY_HAND)
+    _say(f"Wrote {path}. It holds the solution: keep it from students.")
+    if loaded.course.config.limits.memory_mb > MAX_MEMORY_MB:
+        _say(f"A student's code gets {MAX_MEMORY_MB} MB there, to fit Gradescope's 768 MB.")
+    steps = [
+        f"Create a Programming Assignment with {points(automatic)} autograder points.",
+        *(
+            f"Add a manually graded question for {item.name}, of {counted(item.points, 'point')}."
+            for item in items
+            if item.kind in BY_HAND
+        ),
+        "Under Configure Autograder, choose Ubuntu 22.04 and upload the ZIP.",
+        "Choose Test Autograder and submit a solution, to see that the sandbox can start there.",
+    ]
+    _steps(steps)
+
+
+def _steps(steps: list[str]) -> None:
+    _section("Next", [f"{n}. {step}" for n, step in enumerate(steps, 1)], count=False)
+
+
 def _settings(
     course: "Course | None",
     assignment: str,
@@ -232,5 +279,6 @@ def _section(title: str, lines: list[str], *, count: bool = True) -> None:
 
 
 def _say(line: str) -> None:
-    """A name from an LMS must not be able to send commands to the terminal."""
-    click.echo("".join(letter if letter.isprintable() else " " for letter in line))
+    from grader.reports.terminal import printable
+
+    click.echo(printable(line))

@@ -33,9 +33,10 @@ class Change:
 
     def report_for(self, now: Standing, last: Push) -> Report | None:
         """Return the report, unless it has arrived already."""
-        # A lost reply leaves no record here, but the comment is there.
-        arrived = self.report and self.report.digest in (last.report, now.report)
-        return None if arrived else self.report
+        # Our record counts only if the grade that went with it was saved. A lost reply leaves
+        # no record, but then the LMS shows the comment.
+        arrived = last.report if now.entry == last.after else "", now.report
+        return None if self.report and self.report.digest in arrived else self.report
 
     def conflict(self, now: Standing, last: Push) -> str:
         """Say why `now` is somebody else's to keep, if it is."""

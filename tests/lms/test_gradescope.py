@@ -1,0 +1,159 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests import toy
+
+SETTINGS = """
+lateness:
+  deadline: 2026-03-02 12:00 UTC
+  penalty: 10% per day
+  extensions: {bo: 5 days}
+"""
+as_root = pytest.mark.skipif(os.geteuid() != 0, reason="Gradescope runs the autograder as root")
+
+
+@pytest.fixture(scope="module")
+def bundle(make_course, run_grader):
+    settings = toy.FILES["assignments/toy/assignment.yaml"] + SETTINGS
+    extra = {"assignments/toy/assignment.yaml": settings, "results/grades.csv": "ada,10"}
+    course = make_course(toy.FILES | extra)
+    done = run_grader("bundle", "gradescope", "-a", "toy", cwd=course, check=True)
+    assert "10 autograder points" in done.stdout
+    return course / "autograder.zip"
+
+
+@pytest.fixture
+def root(bundle, tmp_path):
+    """Gradescope's /autograder, with this Python in place of the one that setup.sh installs."""
+    with zipfile.ZipFile(bundle) as archive:
+        archive.extractall(tmp_path / "source")
+        mode = archive.getinfo("run_autograder").external_attr >> 16
+    Path(shutil.copy(tmp_path / "source/run_autograder", tmp_path)).chmod(mode)
+    for folder in "submission", "results":
+        (tmp_path / folder).mkdir()
+    return tmp_path
+
+
+@pytest.fixture
+def submit(root, without_landlock):
+    def run(files, email="ada@example.edu", prepare=without_landlock):
+        for name, text in files.items():
+            (root / "submission" / name).write_text(text)
+        about = {
+            "created_at": "2026-03-02T13:07:45.120000-08:00",
+            "users": [{"id": 1, "email": email}],
+        }
+        (root / "submission_metadata.json").write_text(json.dumps(about))
+        env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.defpath}"}
+        done = subprocess.run(
+            ["./run_autograder"],
+            cwd=root,
+            env=env,
+            preexec_fn=prepare,
+            capture_output=True,
+            text=True,
+        )
+        done.results = json.loads((root / "results/results.json").read_text())
+        done.tests = {test["name"].partition(":")[0]: test for test in done.results["tests"]}
+        return done
+
+    return run
+
+
+def has_no_score(done):
+    return not any("score" in each for each in [done.results, *done.results["tests"]])
+
+
+def test_the_bundle_carries_the_grader_and_the_assignment_but_no_grades(bundle):
+    with zipfile.ZipFile(bundle) as archive:
+        names, requirements = archive.namelist(), archive.read("requirements.txt").decode().split()
+
+    assert {"setup.sh", "lib/grader/judge/judge.py", "course/reference/toy.py"} <= set(names)
+    assert not [name for name in names if name.startswith("course/results") or ".pyc" in name]
+    pinned = {line.partition("==")[0] for line in requirements}
+    assert {"numpy", "scikit-learn", "pyseccomp"} <= pinned
+    assert "grader" not in pinned
+
+
+@as_root
+def test_feedback_is_shown_but_nothing_tells_how_a_typed_in_answer_did(submit):
+    code = toy.RIGHT.replace("sum(values)", "sum(values[:-1])") + "\nraise Exception('<b>hi</b>')"
+
+    done = submit({"toy.py": code})
+
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "Does your loop reach the end?" in done.tests["total"]["output"]
+    assert [done.tests[name]["score"] for name in toy.NAMES] == [0, 3, 1, 1, 1]
+    assert done.tests["Late penalty"]["score"] == -0.6
+    hidden = {name for name, test in done.tests.items() if test["visibility"] == "after_due_date"}
+    assert hidden == {"DATA_MEAN", "Late penalty"}
+    assert "score" not in done.results
+    assert "your code earns 5 of 9 points" in done.results["output"]
+    assert "<b>hi</b>" in done.results["output"]
+    assert done.results["output_format"] == done.results["test_output_format"] == "text"
+
+
+@as_root
+def test_without_landlock_a_submission_reaches_neither_source_nor_results(submit, root):
+    attempts = f"""
+import os, socket
+def attempt(action):
+    try:
+        action()
+    except OSError:
+        return "refused"
+    return "allowed"
+def total(values):
+    raise ValueError([os.getuid() != 0, *map(attempt, [
+        lambda: open("{root}/source/course/reference/toy.py").read(),
+        lambda: os.listdir("{root}/source"),
+        lambda: open("{root}/submission_metadata.json").read(),
+        lambda: open("{root}/results/forged.json", "w"),
+        lambda: open("/proc/1/environ").read(),
+        lambda: socket.socket(socket.AF_INET),
+        lambda: open("scratch.txt", "w"),
+    ])])
+"""
+    done = submit({"toy.py": attempts + toy.APPLY}, email="bo@example.edu")
+
+    assert str([True, *["refused"] * 6, "allowed"]) in done.tests["total"]["output"]
+    assert [path.name for path in (root / "results").iterdir()] == ["results.json"]
+    assert done.tests["twice"]["score"] == 1
+    assert "Late penalty" not in done.tests  # Bo has an extension.
+
+
+def test_unreadable_work_gets_its_cause_and_no_score(submit):
+    done = submit({"toy.pdf": "%PDF-1.7"}, prepare=None)
+
+    assert has_no_score(done)
+    assert "PDF" in done.results["output"]
+
+
+def test_an_error_in_the_course_is_no_zero_and_shows_the_student_nothing_of_it(submit, root):
+    (root / "source/course/reference/toy.py").write_text("raise ValueError('the secret line')")
+
+    done = submit({"toy.py": toy.RIGHT})
+
+    assert (done.returncode, has_no_score(done)) == (1, True)
+    assert "secret" in done.stdout
+    assert "secret" not in json.dumps(done.results)
+    assert done.results["stdout_visibility"] == "hidden"
+
+
+def test_with_no_way_to_isolate_it_refuses(submit, without_landlock):
+    import pyseccomp as seccomp
+
+    no_chroot = seccomp.SyscallFilter(seccomp.ALLOW)
+    no_chroot.add_rule(seccomp.ERRNO(1), "chroot")
+
+    done = submit({"toy.py": toy.RIGHT}, prepare=lambda: (without_landlock(), no_chroot.load()))
+
+    assert (done.returncode, has_no_score(done)) == (1, True)
+    assert "our fault" in done.results["output"]
