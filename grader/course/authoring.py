@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from types import ModuleType
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, overload
 
 import numpy as np
 
@@ -73,7 +73,11 @@ class Exercise:
         """Add a worked example, as arguments or one `Script`. It is scored and never shown."""
         self.examples.append(args)
 
-    def edge(self, *, cases: int = 8) -> Callable[[F], F]:
+    @overload
+    def edge(self, generator: F, /) -> F: ...
+    @overload
+    def edge(self, *, cases: int = 8) -> Callable[[F], F]: ...
+    def edge(self, generator: Any = None, /, *, cases: int = 8) -> Any:
         """Add a group from another `generator(rng, size)`. Students see its docstring."""
 
         def add(generator: F) -> F:
@@ -82,14 +86,18 @@ class Exercise:
             self.groups.append(_group(generator, _title(generator), "edge", cases))
             return generator
 
-        return add
+        return add(generator) if generator else add
 
     def expects(self, pattern: F) -> F:
         """Accept several answers: `pattern(*inputs)` describes them all, with `OneOf` and kin."""
         self.pattern = pattern
         return pattern
 
-    def accepts(self, *, public: bool = False) -> Callable[[F], F]:
+    @overload
+    def accepts(self, rule: F, /) -> F: ...
+    @overload
+    def accepts(self, *, public: bool = False) -> Callable[[F], F]: ...
+    def accepts(self, rule: Any = None, /, *, public: bool = False) -> Any:
         """Accept what no pattern can describe, by `rule(answer, *inputs)`.
 
         The answer comes as built-in lists, dicts and scalars. The rule returns True, or else False
@@ -100,7 +108,7 @@ class Exercise:
             self.rule, self.rule_is_public = rule, public
             return rule
 
-        return add
+        return add(rule) if rule else add
 
     def mistake(self, hint: str) -> Callable[[F], F]:
         """Add a wrong version of the reference, named where a student matches it on every case.

@@ -132,5 +132,5 @@ def _markdown(text: str) -> Cell:
 
 
 def _code(source: str, **metadata: object) -> Cell:
-    unrun = {"execution_count": None, "outputs": []}
+    unrun: Cell = {"execution_count": None, "outputs": []}
     return _markdown(source) | unrun | {"cell_type": "code", "metadata": metadata}

@@ -39,14 +39,20 @@ class _Slot:
     parameter: inspect.Parameter
     guesses: list[str]
 
+    @property
+    def is_named(self) -> bool:
+        return self.parameter.kind is inspect.Parameter.KEYWORD_ONLY
+
+    @property
+    def is_optional(self) -> bool:
+        return self.parameter.default is not inspect.Parameter.empty
+
 
 def find_generator(
     reference: Callable[..., Any], code: Definition, seen: Mapping[str, list[Any]], seed: int
 ) -> list[str]:
     """Return the lines of a generator's body. `seen` holds real arguments, by parameter."""
     methods = _methods(code)
-    if not any(methods.values()):
-        raise NoGenerator("it returns nothing to compare")
     slots = [slot for m in methods for slot in _slots(reference, m, code, seen)]
     deadline = time.process_time() + SEARCH_SECONDS
     first_problem = None
@@ -59,7 +65,11 @@ def find_generator(
         first_problem = first_problem or problem
         if time.process_time() > deadline:
             break
-    raise NoGenerator(f"none of the inputs that were tried suit it ({first_problem})")
+    raise NoGenerator(first_problem)
+
+
+def returns_something(code: Definition) -> bool:
+    return any(_methods(code).values())
 
 
 @contextlib.contextmanager
@@ -130,6 +140,9 @@ def _body(drawn: list[tuple[_Slot, str]], methods: dict[str | None, bool]) -> li
     used = names_in(*(ast.parse(guess) for _, guess in drawn))
     sizes = {name: value for name, value in SIZES.items() if name in used}
     lines = [f"{', '.join(sizes)} = {', '.join(sizes.values())}"] if sizes else []
+    is_one_call = len(methods) == 1 and not any(slot.is_named for slot, _ in drawn)
+    if is_one_call and len(drawn) == 1 and not drawn[0][0].is_optional:
+        return [*lines, f"return {drawn[0][1]}"]
     arguments: dict[str | None, list[str]] = {method: [] for method in methods}
     taken = {"rng", "size", "script", "made", *SIZES, *_SCOPE}
     for slot, guess in drawn:
@@ -138,11 +151,13 @@ def _body(drawn: list[tuple[_Slot, str]], methods: dict[str | None, bool]) -> li
             variable += "_"
         taken.add(variable)
         lines.append(f"{variable} = {guess}")
-        by_name = slot.parameter.kind is inspect.Parameter.KEYWORD_ONLY
-        arguments[slot.method].append(f"{name}=" * by_name + variable)
+        arguments[slot.method].append(f"{name}=" * slot.is_named + variable)
 
     given = ", ".join(arguments[None])
-    if len(methods) == 1 and "=" not in given:
+    if is_one_call:
+        if optional := sum(slot.is_optional for slot, _ in drawn):
+            required = ", ".join(arguments[None][:-optional])
+            lines += ["if size % 4 == 0:  # The defaults.", f"    return {required or '()'}"]
         return [*lines, f"return {given or '()'}"]
     lines += ["script = Script()", f"made = script.call({given})"]
     for method, is_checked in methods.items():
@@ -163,13 +178,13 @@ def _problem(reference: Callable[..., Any], body: list[str], seed: int) -> str |
             again = scored_cases(trial, seed)
             others = [*unscored_cases(trial, seed, "pool", []), *scored_cases(trial, seed + 1)]
     except (GraderError, SyntaxError, TimeoutError) as error:
-        return str(error).splitlines()[-1]
+        return f"no guess at its inputs worked ({str(error).splitlines()[-1]})"
     if any(_has_no_value(case.expected) for case in [*cases, *others]):
-        return "it returned NaN or infinity"
+        return "it returns NaN or infinity on the inputs that were guessed"
     if any(compare(a.expected, b.expected) for a, b in zip(cases, again, strict=True)):
         return "it is random, so it needs a rule"
     if not any(compare(case.expected, cases[0].expected) for case in cases):
-        return "it always gave the same answer"
+        return "it gives one answer to all the inputs that were guessed"
     return None
 
 

@@ -116,6 +116,8 @@ def _like(value: Any) -> Iterator[str]:
             yield FLAG
         case int() | np.integer():
             yield from [COUNT] if value <= 20 else [f"int(rng.integers(1, {min(value, 50)}))"]
+        case float() if value == 0:
+            yield from [NUMBER, FRACTION]
         case float() if 0 < value < 0.05:
             yield f"{value} * int(rng.integers(1, 4))"
         case float():

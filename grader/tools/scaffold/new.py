@@ -9,6 +9,7 @@ import re
 import shutil
 import sys
 import tempfile
+import textwrap
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,7 +19,13 @@ from grader.course.assignment import instructors_code
 from grader.course.config import Course
 from grader.errors import GraderError
 from grader.tools.release.stubs import docstring
-from grader.tools.scaffold.generators import TRIAL_SECONDS, NoGenerator, cpu_limit, find_generator
+from grader.tools.scaffold.generators import (
+    TRIAL_SECONDS,
+    NoGenerator,
+    cpu_limit,
+    find_generator,
+    returns_something,
+)
 from grader.tools.scaffold.program import Program, free_names, read_program
 from grader.tools.syntax import Definition, names_in
 from grader.values.compare import plain
@@ -41,8 +48,10 @@ def new_assignment(course: Course, name: str, solution: Path) -> Scaffold:
     folder, reference = course.root / "assignments" / name, course.root / f"reference/{name}.py"
     _check_name(name, [folder, reference])
     program = read_program(solution)
-    definitions = program.exercises()
-    scaffold = Scaffold()
+    definitions, scaffold = program.exercises(), Scaffold()
+    for key in [key for key, node in definitions.items() if not returns_something(node)]:
+        scaffold.left_out[key] = "it returns nothing to compare"
+        del definitions[key]
     with tempfile.TemporaryDirectory() as scratch, contextlib.ExitStack() as stack:
         # The solution's code runs among copies of its data, so it can harm none of it.
         for path in _data_files(program, solution.parent):
@@ -122,7 +131,8 @@ def _exercise(
         body = find_generator(reference, node, _arguments_seen(program, node, reference), seed)
     except NoGenerator as reason:
         scaffold.left_out[node.name] = str(reason)
-        lines = [f"TODO: {node.name} is left out: {reason}.", *head, "    return ..."]
+        note = textwrap.wrap(f"To do: {node.name} is left out, as {reason}.", 96)
+        lines = [*note, *head, "    return ..."]
         return "\n".join(f"# {line}" for line in lines)
     scaffold.exercises[node.name] = title
     return "\n".join([*head, *(f"    {line}" for line in body)])

@@ -19,37 +19,41 @@ _LARGEST_CASE = 100_000  # Bytes.
 
 def check_ties(judge: Judge) -> Iterator[Finding]:
     for name, papers in judge.exam.papers.items():
-        calls = [case for case in papers.scored.cases if not case.is_script]
+        calls = [c for c in papers.scored.cases if not c.is_script and c.size <= _LARGEST_CASE]
         if papers.exercise.order_matters:
             continue
-        tables = _tables(calls)
-        single = [c for c in calls if not c.has_other_answers() and c.size <= _LARGEST_CASE]
+        tables = list(_tables(calls))
+        single = [c for c in calls if not c.has_other_answers()]
         for case in sorted(single, key=lambda case: case.size):
             if change := next((c for rows in tables for c in _changes(case, rows)), None):
                 yield Finding(
                     Check.TIES,
                     f"{name} accepts one answer, but reordering the rows changes it. If that is a "
-                    "tie,\naccept every answer with .expects(). If not, say order_matters=True.",
+                    "tie,\naccept every answer with `expects`. If not, say order_matters=True.",
                     change,
                 )
                 break
 
 
-def _tables(cases: list[Case]) -> list[list[int]]:
-    """Return the positions of the arguments that have rows, grouped where they share them."""
+def _tables(cases: list[Case]) -> Iterator[list[int]]:
+    """Yield the positions of the arguments that have rows, grouped where they share them."""
+    arguments = enumerate(zip(*(case.script.inputs for case in cases), strict=False))
+    sequences = {position: each for position, each in arguments if all(map(is_sequence, each))}
     by_lengths = defaultdict(list)
-    widths = set()
-    for position, values in enumerate(zip(*(case.script.inputs for case in cases), strict=False)):
-        if all(map(is_sequence, values)):
-            widths.add(tuple(map(_width, values)))
-            by_lengths[tuple(map(len, values))].append((position, all(map(_is_ascending, values))))
-    # A point has a coordinate for each column of another input, and edges come sorted on purpose.
-    return [
-        [position for position, _ in found]
-        for lengths, found in by_lengths.items()
-        if (lengths not in widths or len(by_lengths) == 1)
-        and not all(is_ascending for _, is_ascending in found)
-    ]
+    for position, values in sequences.items():
+        by_lengths[tuple(map(len, values))].append(position)
+    for lengths, positions in by_lengths.items():
+        others = [values for position, values in sequences.items() if position not in positions]
+        # Some orders have a meaning: coordinates, rows that another input points to, bin edges.
+        are_coordinates = any(tuple(map(_width, values)) == lengths for values in others)
+        are_pointed_to = any(all(map(_are_indices, values, lengths)) for values in others)
+        are_sorted = all(_is_ascending(each) for p in positions for each in sequences[p])
+        if not (are_coordinates or are_pointed_to or are_sorted):
+            yield positions
+
+
+def _are_indices(values: Any, length: int) -> bool:
+    return not _width(values) and all(type(i) is int and 0 <= i < length for i in plain(values))
 
 
 def _width(rows: Any) -> int | None:
@@ -78,9 +82,7 @@ def _changes(case: Case, positions: list[int]) -> Iterator[str]:
         except Exception:  # Then the inputs are not valid in that order.
             continue
         if not _follows(answer, plain(case.reference_answer), order):
-            before = (
-                f"{_call(case.exercise, case.inputs())} gives {literal(case.expected, most=200)}"
-            )
+            before = f"{_call(case.exercise, case.inputs())} gives {literal(plain(case.reference_answer), most=200)}"
             yield f"{before}\n{call} gives {literal(answer, most=200)}"
 
 

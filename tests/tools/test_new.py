@@ -1,0 +1,122 @@
+"""`grader new`."""
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_notebook
+
+from grader.course.assignment import load_assignment
+from grader.course.cases import scored_cases
+from grader.course.config import find_course
+from grader.errors import GraderError
+from grader.tools.scaffold.new import new_assignment
+
+SOLUTION = '''\
+import numpy as np
+
+EPS = 1e-9
+SEED = 3
+
+def predict(X, w, b=0.0):
+    return X @ w + b
+
+def vowels(given: str) -> int:
+    return given.count("a")
+
+def initials(things):
+    """Take the first letters.
+
+    >>> initials(["ab", "cd"])
+    'ac'
+    """
+    return "".join(thing[0] for thing in things)
+
+def norm(v, *, kind):
+    return np.abs(v).sum() if kind == "l1" else np.sqrt(v @ v + EPS)
+
+class Centre:
+    def fit(self, X):
+        self.mean = X.mean(axis=0)
+        return self
+
+    def transform(self, X):
+        return X - self.mean
+
+def shuffled(values: list[float]):
+    return np.random.default_rng().permutation(values)
+
+def show(X):
+    print(X)
+
+TOTAL = int(open("total.txt").read())
+input("An experiment that must not run")
+if __name__ == "__main__":
+    print(norm(np.array([1.5, -2.0]), kind="l2"))
+'''
+
+
+@pytest.fixture(scope="module")
+def course(make_course):
+    return make_course({"mine/solution.py": SOLUTION, "mine/total.txt": "7"})
+
+
+@pytest.fixture(scope="module")
+def made(course):
+    return new_assignment(find_course(course), "hw", course / "mine/solution.py")
+
+
+def test_each_function_class_and_result_becomes_an_exercise(made):
+    assert list(made.exercises) == ["predict", "vowels", "initials", "norm", "Centre"]
+    assert (made.typed, made.data) == (["TOTAL"], ["total.txt"])
+
+
+def test_what_is_left_out_comes_with_its_reason(made):
+    assert "random" in made.left_out["shuffled"]
+    assert "returns nothing" in made.left_out["show"]
+
+
+def test_generators_follow_the_clues_in_the_solution(course, made):
+    exercises = {each.name: each for each in load_assignment(find_course(course), "hw").exercises}
+
+    def calls(name):
+        return [case.script.steps[0] for case in scored_cases(exercises[name], 1)]
+
+    assert {len(call.args) for call in calls("predict")} == {2, 3}
+    assert {word for call in calls("initials") for word in call.args[0]} == {"ab", "cd"}
+    assert {call.kwargs["kind"] for call in calls("norm")} == {"l1", "l2"}
+
+
+def test_the_scaffold_verifies(course, made, run_grader):
+    run = run_grader("verify", "hw", cwd=course)
+
+    assert run.returncode == 0, run.stdout + run.stderr
+
+
+def test_a_notebook_gives_its_last_definitions_without_its_magics(make_course):
+    course = make_course({})
+    cells = ["%matplotlib inline\n!ls", "def f(x): return 0", "%%time\ndef f(x): return 2 * x"]
+    nbformat.write(new_notebook(cells=[new_code_cell(each) for each in cells]), course / "a.ipynb")
+
+    new_assignment(find_course(course), "hw", course / "a.ipynb")
+
+    assert (course / "reference/hw.py").read_text().endswith('"""\n\ndef f(x): return 2 * x\n')
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "message"),
+    [
+        ("hw-1", SOLUTION, "could not import"),
+        ("random", SOLUTION, "would hide the Python library"),
+        ("taken", SOLUTION, "exists already"),
+        ("hw", "def f(:\n", r"a\.py, line 1"),
+        ("hw", "print(1)", "no exercise could be made"),
+        ("hw", "import nowhere\ndef f(x): return nowhere.g(x)", "No module named 'nowhere'"),
+    ],
+)
+def test_bad_input_is_named_and_leaves_nothing_behind(make_course, name, source, message):
+    course = make_course({"a.py": source, "reference/taken.py": "mine"})
+
+    with pytest.raises(GraderError, match=message):
+        new_assignment(find_course(course), name, course / "a.py")
+
+    assert not (course / "assignments").exists()
+    assert [path.read_text() for path in (course / "reference").iterdir()] == ["mine"]
