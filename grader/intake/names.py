@@ -23,9 +23,10 @@ _COPY_MARK = re.compile(
 )
 _IMPERSONAL = frozenset(
     """all analysis answer answers assignment assignments backup checks code common config conftest
-    copy data download export final functions handout helper helpers homework hw init lab lib main
-    master new notebook notebooks of old project ps pset readme scratch src submissions test tests
-    tools untitled util utilities utils v""".split()  # noqa: SIM905
+    copy data download exercise exercises export final functions handout helper helpers homework hw
+    init lab lib main master new notebook notebooks of old project ps pset readme scratch solution
+    src submission submissions test tests tools untitled util utilities utils v work
+    """.split()  # noqa: SIM905
 )
 
 

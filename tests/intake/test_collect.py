@@ -118,6 +118,13 @@ def test_one_students_files_are_not_taken_for_a_class(pack, files):
     assert "one student" in collection.notices[0]
 
 
+@pytest.mark.parametrize("path", ["ada.zip", "knn/ada"])
+def test_a_lone_file_with_nobodys_name_belongs_to_its_zip_or_folder(tmp_path, path):
+    write(tmp_path, {"ada.zip": zipped({"hw1.py": WORKED}), "knn/ada/solution.py": WORKED})
+
+    assert who(collected(tmp_path / path)) == ["knn/ada"]
+
+
 def test_a_stray_template_does_not_make_a_class_one_student(pack):
     collection = collected(pack({**CLASS, "knn.py": TEMPLATE}))
 
