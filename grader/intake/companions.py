@@ -23,7 +23,7 @@ from grader.intake.names import (
     original_stem,
     shown,
 )
-from grader.intake.program import decode_module
+from grader.intake.program import decode_module, read_program
 
 _Placed = list[tuple[str, File]]  # Files, each with the path that it is to have.
 
@@ -59,7 +59,13 @@ class Companions:
             for name, path in choice.modules.items()
             if path != main.path
         }
-        self._add_imported(main.code, _importable_files(placed) | chosen, home)
+        notebooks = {  # For `%run helpers.ipynb` and `import_ipynb`.
+            stem: [(f"{stem}.py", file)]
+            for file in files.values()
+            if file.suffix == ".ipynb" and file.path != main.path
+            for stem in [original_stem(file.name)]
+        }
+        self._add_imported(main.code, notebooks | _importable_files(placed) | chosen, home)
         spare = self._renamed.union(path for path in choice.passed_over if path.endswith(".py"))
         for path, file in sorted(placed.items(), key=_importance):
             if file.path not in spare or _is_named_in(main.code, file.name):
@@ -91,13 +97,13 @@ class Companions:
         folders = {path[: slash.start()] for slash in re.finditer("/", path)}
         try:
             self._check(path, folders, file)
-            content = file.read(MAX_SOURCE_BYTES if path.endswith(".py") else MAX_KEPT_BYTES)
+            content = _read_module(file) if path.endswith(".py") else file.read(MAX_KEPT_BYTES)
         except Unreadable as error:
             self._left_out.setdefault(f"it {error}", []).append(file.path)
             return False
         self._room -= len(content)
         self._folders |= folders
-        self.files[path] = _as_utf8(content) if path.endswith(".py") else content
+        self.files[path] = content
         return True
 
     def _check(self, path: str, folders: set[str], file: File) -> None:
@@ -144,6 +150,8 @@ def _is_named_in(code: str, name: str) -> bool:
     return name in code or any(f"{quote}{name[:-3]}{quote}" in code for quote in "'\"")
 
 
-def _as_utf8(module: bytes) -> bytes:
+def _read_module(file: File) -> bytes:
     """Return a module that Python is sure to decode, whatever stray bytes it had."""
-    return _CODING_LINE.sub(r"\1utf-8", decode_module(module)).encode()
+    is_notebook = file.suffix == ".ipynb"
+    source = read_program(file).code if is_notebook else decode_module(file.read(MAX_SOURCE_BYTES))
+    return _CODING_LINE.sub(r"\1utf-8", source).encode()

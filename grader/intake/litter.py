@@ -17,7 +17,9 @@ _ENVIRONMENT_PARTS = _ENVIRONMENT_MARKS | {
 
 def without_litter(names: Collection[str]) -> list[str] | None:
     """Return the names in one folder that matter, or None if it is only a Python environment."""
-    kept = [name for name in names if not _LITTER.fullmatch(name)]
+    # `pip install --target` leaves each library beside its record, such as numpy-2.0.dist-info.
+    libraries = {name.partition("-")[0] for name in names if name.endswith(".dist-info")}
+    kept = [name for name in names if name not in libraries and not _LITTER.fullmatch(name)]
     if _ENVIRONMENT_MARKS.isdisjoint(names):
         return kept
     # After `python -m venv .` the work lies in the environment's own folder.

@@ -136,6 +136,14 @@ def test_an_imported_module_is_found_after_a_rename_or_a_move(read, name):
     assert work.notes == [f"{name} was used as utils.py."]
 
 
+def test_a_helper_notebook_that_the_code_runs_comes_along_as_a_module(read):
+    files = {"utils.ipynb": notebook("K = 3", "N = 4"), "scratch.ipynb": notebook("1")}
+
+    work = read({"knn.ipynb": notebook("%run ./utils.ipynb", WORKED), **files})
+
+    assert work.files == {"utils.py": b"K = 3\nN = 4"}
+
+
 def test_a_rename_is_undone_only_where_the_code_needs_it(read):
     helpers = {"utils.py": "K = 1", "utils-1.py": "K = 2", "plots-1.py": "K = 3"}
 
@@ -175,6 +183,7 @@ def test_litter_and_wrappers_change_nothing(read):
         *("hw/__pycache__/knn.pyc", "hw/.git/hooks/a.py", "hw/knn.py~", "hw/Thumbs.db"),
         *("hw/env/pyvenv.cfg", "hw/env/bin/activate_this.py", "hw/env/lib/numpy/knn.py"),
         *("hw/pyvenv.cfg", "hw/Scripts/pip.py", "hw/conda/conda-meta/history", "hw/conda/ssl/a"),
+        *("hw/libs/numpy/__init__.py", "hw/libs/numpy-2.0.dist-info/RECORD"),
     ]
     wrapped = {f"hw/{name}": text for name, text in files.items()}
 
