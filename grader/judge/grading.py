@@ -137,7 +137,8 @@ class Grading:
                 retry = self.attempt(exercise, failed)
                 if retry.trial.passed and retry.helped_by:
                     self._attempts[name] = retry
-            passed = name in self._attempts and self._attempts[name].trial.passed
+            attempt = self._attempts.get(name)
+            passed = attempt.trial.passed if attempt else self._outcomes[name].credit == 1
             if not passed and self._can_be_substituted(exercise):
                 failed += (name,)
 

@@ -36,10 +36,12 @@ class StandIn(ModuleType):
             raise AttributeError(name)
         try:
             value = self._session.unwrap(self._session.invoke(Invoke(GLOBAL + name)))
-        except (AttributeError, Lost):
+        except (AttributeError, Lost) as error:
             if self._collecting:
                 return NotDefined()
-            raise
+            if isinstance(error, Lost):
+                raise
+            raise AttributeError(f"the submission does not define {name}") from None
         if isinstance(value, StudentObject):
             value = vars(self)[name] = _Named(self, name)
         return value

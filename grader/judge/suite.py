@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import io
 import os
+import re
 import sys
 import textwrap
 import traceback
@@ -23,7 +24,7 @@ from grader.errors import GraderError
 from grader.judge import outcomes
 from grader.judge.faults import Fault, Lost
 from grader.judge.session import Session, in_words
-from grader.judge.standin import StandIn
+from grader.judge.standin import NotDefined, StandIn
 from grader.records.result import FailedCall, Outcome, StaffOnly, Status
 from grader.runner.protocol import TIMEOUT, Definition, Failure
 from grader.values.calls import reseed
@@ -32,6 +33,7 @@ from grader.values.calls import reseed
 _UNUSED_PLUGINS = "cacheprovider doctest faulthandler junitxml pastebin stepwise threadexception"
 _UNUSED_PLUGINS += " unraisableexception legacypath setuponly setupplan terminal"
 _LONGEST_TEXT = 1500
+_UNDEFINED = re.compile(rf"'{NotDefined.__name__}' object|the submission does not define")
 
 
 def run_suite(assignment: Assignment, session: Session) -> list[Outcome]:
@@ -125,10 +127,12 @@ class _Marker:
         frames = failure.traceback[:_LONGEST_TEXT] if failure else ""
         failed = FailedCall(source, _happened(error), "The test passes.", f"in {case}", frames)
         flag = outcomes.review_flag(failure)
+        status = _status(error)
+        message = "This test fails." if test.public_source else "This hidden test fails."
         return Outcome(
             test.name,
-            _status(error),
-            message="This test fails." if test.public_source else "This hidden test fails.",
+            status,
+            message="It tests code that is not written yet." if status == "missing" else message,
             counterexample=failed if test.public_source else None,
             behaviour=digest([(case, type(error).__name__) for case, error in errors]),
             flags=[flag] if flag else [],
@@ -143,6 +147,9 @@ def _name(item: pytest.Item) -> str:
 def _status(error: BaseException) -> Status:
     if isinstance(error, Lost):
         return "timeout" if error.failure.kind == TIMEOUT else "error"
+    undefined = isinstance(error, TypeError | AttributeError) and _UNDEFINED.match(str(error))
+    if undefined or isinstance(error, NotImplementedError):
+        return "missing"
     return "failed" if isinstance(error, AssertionError | pytest.fail.Exception) else "error"
 
 

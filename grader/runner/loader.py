@@ -17,7 +17,8 @@ from grader.runner.figures import Figures
 from grader.runner.guard import Guard
 from grader.runner.history import History
 from grader.runner.protocol import TIMEOUT, Failure, Load
-from grader.runner.shell import Shell, display, no_input, provide_colab
+from grader.runner.reused import ReusedNames
+from grader.runner.shell import Inert, Shell, display, no_input, provide_colab
 from grader.runner.siblings import Siblings
 from grader.runner.statements import Statement, split
 from grader.runner.wanted import Wanted
@@ -52,6 +53,7 @@ class Loader:
             redirect_paths(scratch, data)
         if any("colab" in source for _, source in request.cells):
             provide_colab(request.files)
+        sys.modules["import_ipynb"] = Inert("import_ipynb")
         shell = Shell(self.run_source, self._note_here)
         self._builtins = vars(builtins) | {
             "__import__": Siblings(scratch, request.files, self.run_source).import_,
@@ -61,6 +63,7 @@ class Loader:
         }
         self.module = _main_module(request, scratch)
         vars(self.module).update(substitutes)
+        self.reused = ReusedNames(vars(self.module), self.history)
         self.wanted = Wanted(request, vars(self.module), self.history)
 
     def load(self) -> None:
@@ -70,6 +73,7 @@ class Loader:
             if self._request.is_notebook:
                 self._guard.run(self.figures.show)
         self._loading = False
+        self.reused.restore()
         self.wanted.settle(self._substitutes)
 
     def run_source(self, source: str, file: str, namespace: dict[str, Any]) -> None:
@@ -89,6 +93,7 @@ class Loader:
                 if callable(namespace.get(name, print)):
                     namespace[name] = self._substitutes[name]
             if namespace is vars(self.module):
+                self.reused.look(statement, names)
                 self.wanted.look(statement, self._watch.take_use() if self._loading else "")
         if self._loading and self._running:  # Back in the statement that imported this file.
             self._start(self._running[-1])

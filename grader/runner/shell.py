@@ -51,8 +51,7 @@ class Shell(Inert):
                 return eval(compiled, caller.f_globals, caller.f_locals)
             case "run":
                 words = re.findall(r"""(?:"([^"]+)"|'([^']+)'|(?<!\S)([^\s-]\S*))""", line)
-                file = Path("".join(words[0]))
-                file = file if file.suffix else file.with_suffix(".py")
+                file = Path("".join(words[0])).with_suffix(".py")  # Intake converts notebooks.
                 self._run_source(file.read_text(errors="replace"), file.name, caller.f_globals)
             case "pylab":
                 exec(_PYLAB, caller.f_globals)

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from grader.runner.guard import sendable
 from grader.runner.history import History, excerpt
 from grader.runner.protocol import Definition, Failure, Load
 from grader.runner.statements import Statement
@@ -69,6 +70,11 @@ class Wanted:
         lost = self._history.lost(name)
         if statement.is_stub() and lost:
             return Definition(False, code=excerpt(attempts[-1]), problem=lost)
+        if name in self._functions and not callable(value) and not statement.is_stub():
+            kind = sendable(type(value).__name__)
+            cause = f"`{name}` should be a function, but at {statement.place} it is a `{kind}`."
+            problem = lost or Failure("TypeError", cause=cause)
+            return Definition(False, code=excerpt(statement), problem=problem)
         if isinstance(statement.node, ast.ImportFrom):  # Show it where it is written.
             written = [each for each in attempts if not isinstance(each.node, ast.ImportFrom)]
             statement = written[-1] if written else statement

@@ -98,7 +98,9 @@ def test_a_trick_or_a_loop_costs_only_its_own_test(failures, body):
 def test_a_missing_name_costs_only_the_tests_that_use_it(failures):
     source = RIGHT.replace("def total", "def add_up").replace("return total", "return add_up")
 
-    assert list(failures(source)) == ["test_total"]
+    assert {name: each.status for name, each in failures(source).items()} == {
+        "test_total": "missing"
+    }
 
 
 def test_a_test_without_points_is_the_instructors_error(make_course):

@@ -80,6 +80,10 @@ def test_a_near_miss_is_pointed_out(grade_toy):
     assert "`Twice`" in grade_toy(RIGHT.replace("def twice", "def Twice"))["twice"].message
 
 
+def test_a_name_that_is_no_function_is_pointed_out(grade_toy):
+    assert "it is a `module`" in grade_toy("import math as twice")["twice"].message
+
+
 def test_code_left_in_markdown_is_pointed_out(grade_toy):
     graded = grade_toy(notebook(TOTAL, ("markdown", APPLY)))
 
@@ -100,6 +104,7 @@ def test_a_name_defined_twice_says_which_was_graded(grade_toy):
     [
         "total = total([1, 2])",
         "del total",
+        "sum = 0\nfor len in [1, 2]:\n    sum += len",
         "DATA_MEAN = None",
         'def total(values):\n    """Add."""\n    raise NotImplementedError',
         "from sklearn.metrics import r2_score as total",
