@@ -107,7 +107,7 @@ def measure(lms: str, size: int, folder: Path) -> str:
 
 def main() -> None:
     print(f"{'':<12}{'students':>9}{'intake':>11}{'export':>11}   (seconds of CPU)")
-    for size in map(int, sys.argv[1:] or [1_000, 10_000]):
+    for size in [*map(int, sys.argv[1:])] or [1_000, 10_000]:
         for lms in FORMATS:
             with tempfile.TemporaryDirectory() as folder:
                 print(measure(lms, size, Path(folder)), flush=True)

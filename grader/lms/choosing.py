@@ -41,7 +41,7 @@ def choose(
     if not candidates:
         raise GraderError(f"{where}: found nothing there that takes a grade in points.")
     listed = "".join(f"\n  {each.heading}" for each in found or candidates)
-    how_many = "more than one is" if found else "none is"
+    how_many = "more than one assignment is" if found else "no assignment there is"
     raise GraderError(
         f'{where}: {how_many} called "{wanted or name}". Name one of these with {option}:{listed}'
     )

@@ -74,7 +74,8 @@ def export(
     done.notes += general_notes(book, assignment, sent.values()) + _notes(sheet, sent)
     if matches.only_ours and (advice := sheet.advice()):
         done.notes.append(advice)
-    done.steps = sheet.steps(sheet_path, zip_path if reports else None)
+    if sent:
+        done.steps = sheet.steps(sheet_path, zip_path if reports else None)
     return done
 
 
@@ -90,7 +91,7 @@ def _filled(book: Gradebook, sheet: Sheet, done: Exported) -> bytes:
             if kind != "user" and line.row[index] in padded:
                 cells[index] = padded[line.row[index]]
         rows.append((line.row, cells))
-    return sheet.table.write(rows, sheet.kept_columns())
+    return sheet.table.write(rows, [i for i in sheet.kept_columns() if sheet.table.header[i]])
 
 
 def _refuse_rounded_ids(sheet: Sheet, unmatched: list[Line]) -> None:

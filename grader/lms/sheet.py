@@ -1,6 +1,7 @@
 """What `grader export` needs to know of one LMS's gradebook file."""
 
 import re
+import unicodedata
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +15,7 @@ from grader.records.outline import Outline
 from grader.reports.words import points
 from grader.tables import Row, read_table
 
-_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
+_NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?(?:[Ee][-+]?\d\d?)?")
 _THOUSANDS = re.compile(r"(?<=\d)[.,\s'](?=\d{3}[.,]\d+$)")
 _EXCUSAL = re.compile(r"ex|excused|exempt(ed)?", re.IGNORECASE)
 
@@ -117,5 +118,5 @@ def plain_id(cell: str) -> str:
 
 
 def number(cell: str) -> float | None:
-    text = _THOUSANDS.sub("", cell)
-    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+    text = _THOUSANDS.sub("", unicodedata.normalize("NFKC", cell)).replace(",", ".")
+    return float(text) if _NUMBER.fullmatch(text) else None

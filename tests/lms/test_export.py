@@ -130,7 +130,7 @@ def test_a_moodle_draft_gets_no_grade(book, export):
 def test_a_translated_worksheet_gets_a_decimal_point_and_no_more_than_the_maximum(book, export):
     score(book, collected(MOODLE / "submissions-team.zip"), {"1": 62.5, "Default group": 110})
     rows = (MOODLE / "worksheet-team.csv").read_text().partition("\n")[2]
-    header = "ID,Name,E-Mail,Status,Gruppe,Bewertung,Bestwertung,Änderbar,Abgabe,Text,Zuletzt,Kommentar\n"
+    header = "ID,Name,E-Mail,Status,Gruppe,Bewertung,Bestwertung,Offen,Abgabe,Text,Datum,Notiz\n"
     german = header + rows.replace("Participant ", "Teilnehmer/in").replace("20.00", '"20,00"')
 
     assert (

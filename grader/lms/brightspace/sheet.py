@@ -9,7 +9,7 @@ from grader.lms.sheet import Column, Line, Sheet
 from grader.records.grade import Grade
 
 _COLUMN = re.compile(r"(?P<title>.*) Points Grade\s*(?P<about><.*>)?", re.IGNORECASE | re.DOTALL)
-_MAXIMUM = re.compile(r"MaxPoints:\s*(\d+(?:[.,]\d+)*)", re.IGNORECASE)
+_MAXIMUM = re.compile(r"Max ?Points:\s*(\d+(?:[.,]\d+)*)", re.IGNORECASE)
 
 
 class BrightspaceSheet(Sheet):
