@@ -24,7 +24,9 @@ NOT_INFINITY = (
 
 @wrong_choice("You choose the hypothesis with the most loss. Is more loss better?", *CHOOSERS)
 def chose_the_worst(hypotheses: list[Function], scores: list[float]) -> OneOf:
-    return least(hypotheses, [-score for score in scores])
+    worst = least(hypotheses, [-score for score in scores])
+    # A search that starts from 0 finds nothing where no risk is above that.
+    return worst if max(scores) > 0 else OneOf(worst, None, hypotheses[0])
 
 
 @wrong_choice("That is the hypothesis's position. Return the hypothesis itself.", *CHOOSERS)
@@ -71,6 +73,20 @@ def never_updated_the_least(hypotheses: list[Function], scores: list[float]) -> 
 def compared_neighbours(hypotheses: list[Function], scores: list[float]) -> Function:
     drops = [i for i in range(1, len(scores)) if scores[i] < scores[i - 1]]
     return hypotheses[max(drops, default=0)]
+
+
+@wrong_choice(
+    "You stop at the first improvement. A later hypothesis may be better still.", minimiser
+)
+def took_the_first_improvement(hypotheses: list[Function], scores: list[float]) -> Function:
+    return hypotheses[next((i for i, score in enumerate(scores) if score < scores[0]), 0)]
+
+
+@wrong_choice(
+    "You start from the first hypothesis's risk, but not from that hypothesis.", *CHOOSERS
+)
+def first_is_never_chosen(hypotheses: list[Function], scores: list[float]) -> OneOf | None:
+    return None if scores[0] == min(scores) else least(hypotheses, scores)
 
 
 @wrong_choice("The last hypothesis is never considered. Check where your loop ends.", *CHOOSERS)

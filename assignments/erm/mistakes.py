@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from grader import OneOf
+from grader import OneOf, Raised
 from grader.course.authoring import Exercise
 
 from . import choice_mistakes, risk_mistakes  # noqa: F401 - importing them adds their slips
@@ -143,6 +143,13 @@ def expected_lists(y_pred: Any, y_true: Any) -> OneOf:
     return OneOf(misses, misses / len(y_pred), misses / len(y_true))
 
 
+@zero_one.symptom("You do arithmetic on the labels, but they are names, and can be strings.")
+def treated_labels_as_numbers(answer: Any, y_pred: Any, y_true: Any) -> bool:
+    if isinstance(y_pred, str):
+        return isinstance(answer, Raised) and answer.kind in ("TypeError", "UFuncTypeError")
+    return bool(0 < abs(y_pred - y_true) < 1)
+
+
 @either_way(squared, "You have the difference. What is left to do with it?")
 def forgot_to_square(y_pred: float, y_true: float) -> float:
     return y_pred - y_true
@@ -169,8 +176,8 @@ def squared_one_term(y_pred: float, y_true: float) -> float:
 
 
 @either_way(squared, "You double the difference. Squaring multiplies it by itself.")
-def doubled_the_difference(y_pred: float, y_true: float) -> float:
-    return 2 * (y_pred - y_true)
+def doubled_the_difference(y_pred: float, y_true: float) -> OneOf:
+    return OneOf(2 * (y_pred - y_true), 2 * abs(y_pred - y_true))
 
 
 @either_way(squared, "In Python `^` is not a power: it is the exclusive or of two integers.")
@@ -183,9 +190,19 @@ def halved(y_pred: float, y_true: float) -> float:
     return (y_pred - y_true) ** 2 / 2
 
 
-@squared.mistake("You square the sum. A loss measures how far apart the two numbers are.")
-def squared_the_sum(y_pred: float, y_true: float) -> float:
-    return (y_pred + y_true) ** 2
+@squared.mistake("You add the two numbers. A loss measures how far apart they are.")
+def squared_the_sum(y_pred: float, y_true: float) -> OneOf:
+    return OneOf((y_pred + y_true) ** 2, y_pred**2 + y_true**2)
+
+
+@squared.mistake("You drop the signs before you subtract. Is -2 close to 2?")
+def squared_distance_between_sizes(y_pred: float, y_true: float) -> float:
+    return (abs(y_pred) - abs(y_true)) ** 2
+
+
+@squared.mistake("You take a square root of the error, where its square is wanted.")
+def took_the_root(y_pred: float, y_true: float) -> Any:
+    return abs(y_pred - y_true) ** 0.5
 
 
 @either_way(squared, "Your loss keeps the sign of the error. Can a square be negative?")
@@ -237,3 +254,12 @@ def relative_error(y_pred: float, y_true: float) -> OneOf:
 @absolute.mistake("You cut the fraction off. A loss need not be a whole number.")
 def whole_absolute_loss(y_pred: float, y_true: float) -> OneOf:
     return OneOf(int(abs(y_pred - y_true)), abs(int(y_pred) - int(y_true)))
+
+
+def expected_sequences(answer: Any, y_pred: float, y_true: float) -> bool:
+    signs = "is not iterable", "has no len()", "is not subscriptable"
+    return isinstance(answer, Raised) and any(sign in answer.message for sign in signs)
+
+
+for numeric_loss in squared, absolute:
+    numeric_loss.symptom("The arguments are single numbers, not lists of them.")(expected_sequences)

@@ -73,15 +73,17 @@ def other_scales(rng: Generator, size: int) -> Problem | None:
 
 def zero_or_below(rng: Generator, size: int) -> Problem | None:
     """A hypothesis makes no error at all, or losses can be negative."""
-    hypotheses, X, y, cost = _regression(rng, size)
+    if size % 4 == 1:
+        # The first has the smallest losses and the second the risk nearest to 0, but the last wins.
+        errors = np.tile([[1, 1], [-2, 1], [-3, -3]], 1 + size // 4)
+        return _advisers(rng, list(errors))._replace(loss=loss("y_pred - y_true"))
+    hypotheses, X, _, cost = _regression(rng, size)
     exact = np.array([hypotheses[0](x) for x in X])
     if size % 2 == 0:
         return _one_winner(Problem(hypotheses, X, exact, cost), size)
-    # A risk of 0 comes first: it is the nearest to zero, and yet not the least.
-    hypotheses.insert(0, hypothesis("0"))
-    # The winner is second. It may be right everywhere, and have a loss all the same.
-    problem = Problem(hypotheses, X, exact if size % 4 == 3 else y, loss("y_pred * (1 - y_true)"))
-    return problem if minimisers(*problem).options == (hypotheses[1],) else None
+    # A risk of 0 comes first, and is beaten by right predictions that make a profit.
+    problem = Problem([hypothesis("0"), *hypotheses], X, exact, loss("y_pred * (1 - y_true)"))
+    return problem if minimisers(*problem).options == (hypotheses[0],) else None
 
 
 def repeated_rows(rng: Generator, size: int) -> Problem:

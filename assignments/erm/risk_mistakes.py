@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from grader import Function
+from grader import Function, OneOf
 from reference.erm import absolute_loss, empirical_risk, squared_loss, zero_one_loss
 
 from .exercises import minimiser, online, risk
+from .rules import least
 from .versions import Loss, Pairs, first_least, losses, mean_loss, wrong_score
 
 ALL = risk, minimiser, online
+WHOLE_DATA_SET = "`h` takes one row, and `loss` one example. Neither works on the whole data set."
 
 
 @wrong_score("That is the total loss. A risk is an average over the examples.", risk)
@@ -105,6 +107,32 @@ def skipped_the_last_example(pairs: Pairs, loss: Loss) -> Any:
     return sum(losses(pairs[:-1], loss)) / len(pairs)
 
 
+@wrong_score("You average over all the examples but one. Check both ends of your loop.", risk)
+def averaged_all_but_one(pairs: Pairs, loss: Loss) -> Any:
+    return OneOf(mean_loss(pairs[1:], loss), mean_loss(pairs[:-1], loss)) if pairs[1:] else ...
+
+
+@wrong_score("You divide by one more than the number of examples.", risk)
+def divided_by_one_more(pairs: Pairs, loss: Loss) -> Any:
+    return sum(losses(pairs, loss)) / (len(pairs) + 1)
+
+
+@wrong_score("Each prediction is compared with every label. It has just one of its own.", risk)
+def paired_with_every_label(pairs: Pairs, loss: Loss) -> OneOf:
+    total = sum(loss(predicted, true) for predicted, _ in pairs for _, true in pairs)
+    return OneOf(total / len(pairs) ** 2, total / len(pairs))
+
+
+@wrong_score("Every prediction is compared with the first label. Does your index move on?", risk)
+def always_the_first_label(pairs: Pairs, loss: Loss) -> float:
+    return mean_loss([(predicted, pairs[0][1]) for predicted, _ in pairs], loss)
+
+
+@wrong_score("You keep the predictions as numbers, but they can be strings.", risk, minimiser)
+def predictions_made_numbers(pairs: Pairs, loss: Loss) -> float:
+    return mean_loss([(float(predicted), true) for predicted, true in pairs], loss)
+
+
 @wrong_score(
     "You take the middle loss. A risk is the mean, in which every loss counts.", risk, minimiser
 )
@@ -178,9 +206,24 @@ def divided_by_every_entry(h: Function, X: Any, y: Any, loss: Loss) -> Any:
     return empirical_risk(h, X, y, loss) / X.shape[1]
 
 
-@risk.mistake("`h` takes one row, and `loss` one example. Neither works on the whole data set.")
+@risk.mistake("You loop over the columns of `X`. An example is a row.")
+def looped_over_columns(h: Function, X: Any, y: Any, loss: Loss) -> Any:
+    return np.mean([loss(h(column), label) for column, label in zip(X.T, y, strict=False)])
+
+
+@risk.mistake("You give `loss` all of `y`. It takes the one label that belongs to the row.")
+def passed_every_label(h: Function, X: Any, y: Any, loss: Loss) -> Any:
+    return np.mean([loss(h(x), y) for x in X])
+
+
+@risk.mistake(WHOLE_DATA_SET)
 def called_h_on_all_rows(h: Function, X: Any, y: Any, loss: Loss) -> Any:
     return np.mean(loss(h(X), y))
+
+
+@minimiser.mistake(WHOLE_DATA_SET)
+def scored_all_rows_at_once(hypotheses: list[Function], X: Any, y: Any, loss: Loss) -> OneOf:
+    return least(hypotheses, [called_h_on_all_rows(h, X, y, loss) for h in hypotheses])
 
 
 @risk.mistake("`h` takes one row at a time, not the whole of `X`.")

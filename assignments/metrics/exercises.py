@@ -249,7 +249,7 @@ folds.expects(folds_with_train_in_any_order)
 folds.example(50, 10)
 
 
-@exercise(metrics.cross_validate, points=10, cases=10)
+@exercise(metrics.cross_validate, points=10, cases=10, order_matters=True)
 def validation(rng: Generator, size: int) -> Validation:
     """Estimate the accuracy of a learner by cross-validation."""
     k = int(rng.integers(2, 4 + size // 8))
@@ -259,9 +259,10 @@ def validation(rng: Generator, size: int) -> Validation:
 
 @validation.edge(cases=4)
 def uneven_folds(rng: Generator, size: int) -> Validation:
-    """The folds differ in size, and the first or the last is much worse than the others."""
+    """The folds differ in size, and one is much worse than the others."""
     k = 2 + min(size // 2, 3)
-    return learners.one_bad_fold(rng, k * (1 + size // 4) + k - 1, k, bad=in_turn([0, -1], size))
+    n = k * (1 + size // 4) + min(2, k - 1)
+    return learners.one_bad_fold(rng, n, k, bad=in_turn([0, -1, 1], size))
 
 
 @validation.edge(cases=3)

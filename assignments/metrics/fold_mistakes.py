@@ -1,15 +1,13 @@
-"""The slips that students make in cross-validation."""
+"""The slips that students make in cutting folds."""
 
 import math
 from collections.abc import Callable, Iterable
 from functools import wraps
 from itertools import accumulate, pairwise
-from statistics import fmean, median
+from statistics import fmean
 from typing import Any
 
-import numpy as np
-
-from grader import AnyOrder, OneOf, Raised
+from grader import AnyOrder, OneOf
 from reference.metrics import accuracy, k_fold
 
 from .exercises import folds, validation
@@ -32,7 +30,7 @@ def wrong_folds(hint: str) -> Callable[[Cut], None]:
         @validation.mistake(f"Your folds are not those of `k_fold`. {hint}")
         @wraps(cut)
         def in_cross_validate(fit: Fit, X: Any, y: Any, k: int) -> float:
-            return fmean(_scores(fit, X, y, cut(len(y), k)))
+            return fmean(fold_scores(fit, X, y, cut(len(y), k)))
 
     return add
 
@@ -46,7 +44,7 @@ def _of_sizes(n: int, sizes: list[int]) -> Folds:
     return _around(n, (range(*ends) for ends in pairwise([0, *accumulate(sizes)])))
 
 
-def _scores(fit: Fit, X: Any, y: Any, pairs: Folds) -> list[float]:
+def fold_scores(fit: Fit, X: Any, y: Any, pairs: Folds) -> list[float]:
     return [accuracy(y[test], fit(X[train], y[train])(X[test])) for train, test in pairs]
 
 
@@ -154,90 +152,33 @@ def shuffled_the_folds(answer: Any, n: int, k: int) -> bool:
     return [*map(len, tests)] == sizes and is_partition([], joined, n) and not in_order
 
 
-def wrong_summary(hint: str) -> Callable[[Callable[[list[float]], Any]], None]:
-    """Add a wrong way to make one answer of the right accuracies."""
-
-    def add(summary: Callable[[list[float]], Any]) -> None:
-        @validation.mistake(hint)
-        @wraps(summary)
-        def version(fit: Fit, X: Any, y: Any, k: int) -> Any:
-            return summary(_scores(fit, X, y, k_fold(len(y), k)))
-
-    return add
+@folds.mistake("Your indices run from 1 to n. Indices start at 0.")
+def counted_from_one(n: int, k: int) -> Folds:
+    return [([i + 1 for i in train], [i + 1 for i in test]) for train, test in k_fold(n, k)]
 
 
-@wrong_summary("That is the sum of the folds' accuracies. What is left to do?")
-def summed_the_folds(scores: list[float]) -> float:
-    return sum(scores)
+@folds.mistake("You return only the first pair. Do you return from inside the loop?")
+def only_the_first_pair(n: int, k: int) -> OneOf:
+    return OneOf(k_fold(n, k)[:1], k_fold(n, k)[0])
 
 
-@wrong_summary("Those are the accuracies of the folds. Return one number for them all.")
-def returned_every_fold(scores: list[float]) -> list[float]:
-    return scores
-
-
-@wrong_summary("Only the first fold counts. Do you return from inside the loop?")
-def only_the_first_fold(scores: list[float]) -> OneOf:
-    return OneOf(scores[0], scores[0] / len(scores))
-
-
-@wrong_summary("Only the last fold counts. Do you keep each accuracy, or overwrite it?")
-def only_the_last_fold(scores: list[float]) -> OneOf:
-    return OneOf(scores[-1], scores[-1] / len(scores))
-
-
-@wrong_summary("You report the best fold, which flatters the model. Every fold counts.")
-def only_the_best_fold(scores: list[float]) -> float:
-    return max(scores)
-
-
-@wrong_summary("You take the middle accuracy. The estimate is their mean.")
-def median_of_the_folds(scores: list[float]) -> float:
-    return median(scores)
-
-
-@wrong_summary("You divide by one less than the number of folds.")
-def divided_by_one_less(scores: list[float]) -> float:
-    return sum(scores) / (len(scores) - 1)
-
-
-@validation.mistake(
-    "You pool all the predictions, so larger folds weigh more. Each fold's accuracy counts alike."
+@folds.symptom(
+    "Your test folds are right, but your training sets are not. "
+    "Each holds every index that is not in its test fold, and no other."
 )
-def pooled_the_folds(fit: Fit, X: Any, y: Any, k: int) -> Any:
-    pairs = k_fold(len(y), k)
-    return np.average(_scores(fit, X, y, pairs), weights=[len(test) for _, test in pairs])
+def wrong_training_sets(answer: Any, n: int, k: int) -> bool:
+    return [test for _, test in pairs_in(answer, k)] == [test for _, test in k_fold(n, k)]
 
 
-@validation.mistake("You divide by the number of examples. What are you averaging over?")
-def divided_by_the_examples(fit: Fit, X: Any, y: Any, k: int) -> float:
-    return sum(_scores(fit, X, y, k_fold(len(y), k))) / len(y)
-
-
-@validation.mistake(
-    "You score the model on the rows that it was trained on. Use the held-out fold."
+@folds.symptom(
+    "You go wrong only where k does not divide n. What is left over goes to the first folds, "
+    "one example to each."
 )
-def scored_the_training_rows(fit: Fit, X: Any, y: Any, k: int) -> float:
-    return fmean(_scores(fit, X, y, [(train, train) for train, _ in k_fold(len(y), k)]))
+def mishandled_the_remainder(answer: Any, n: int, k: int) -> bool:
+    return n % k > 0 and bool(pairs_in(answer, k))
 
 
-@validation.mistake("You train and test on the same fold. Train on all the others.")
-def trained_on_the_test_fold(fit: Fit, X: Any, y: Any, k: int) -> float:
-    return fmean(_scores(fit, X, y, [(test, test) for _, test in k_fold(len(y), k)]))
-
-
-@validation.mistake("You score each model on all the rows. Only its held-out fold is new to it.")
-def scored_every_row(fit: Fit, X: Any, y: Any, k: int) -> float:
-    everything = [*range(len(y))]
-    return fmean(_scores(fit, X, y, [(train, everything) for train, _ in k_fold(len(y), k)]))
-
-
-@validation.mistake("One model is used for every fold. Each fold needs its own, trained afresh.")
-def fitted_only_once(fit: Fit, X: Any, y: Any, k: int) -> float:
-    pairs = k_fold(len(y), k)
-    return fmean(_scores(fit, X, y, [(pairs[0][0], test) for _, test in pairs]))
-
-
-@validation.symptom("`fit` returns the function that predicts, not a model with methods.")
-def expected_a_model(answer: Any, *inputs: Any) -> bool:
-    return isinstance(answer, Raised) and "has no attribute 'predict'" in answer.message
+@folds.symptom("A test fold starts on the index that the one before it ends on.")
+def folds_overlap(answer: Any, n: int, k: int) -> bool:
+    tests = [test for _, test in pairs_in(answer, k)]
+    return any(before[-1] == after[0] for before, after in pairwise(tests))

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-import numpy as np
-
 from grader import OneOf, Raised
 from grader.course.authoring import Exercise
-from reference.metrics import confusion_counts, confusion_matrix
+from reference.metrics import confusion_counts
 
-from . import fold_mistakes, split_mistakes  # noqa: F401 - importing them adds their slips
-from .exercises import counts, f1, loans, matrix, precision, recall
+# Importing these adds their slips.
+from . import accuracy_mistakes, matrix_mistakes, split_mistakes, validation_mistakes  # noqa: F401
+from .exercises import counts, f1, loans, precision, recall
+from .predictions import Counts
 from .score_mistakes import ratio
 
 Labels = list[Any]
@@ -44,7 +44,7 @@ def miscount(hint: str, *targets: Exercise) -> Callable[[Counting], None]:
 
 
 def _reordered(order: str, *inputs: Any) -> tuple[int, ...]:
-    cells = dict(zip(["tp", "fp", "fn", "tn"], confusion_counts(*inputs), strict=True))
+    cells = Counts(*confusion_counts(*inputs))._asdict()
     return tuple(cells[name] for name in order.split())
 
 
@@ -151,14 +151,19 @@ def dropped_mixed_up_negatives(*inputs: Any) -> tuple[int, ...]:
     return _with_mix_ups_as("nothing", *inputs)
 
 
-@miscount(MIX_UP + "You call that a false negative, yet no positive is missed.", counts, recall, f1)
+@miscount(MIX_UP + "You call that a false negative, yet no positive is missed.", counts, recall)
 def mix_ups_as_false_negatives(*inputs: Any) -> tuple[int, ...]:
     return _with_mix_ups_as("fn", *inputs)
 
 
-@miscount(MIX_UP + "You call that a false positive, yet none is predicted.", counts, precision, f1)
+@miscount(MIX_UP + "You call that a false positive, yet none is predicted.", counts, precision)
 def mix_ups_as_false_positives(*inputs: Any) -> tuple[int, ...]:
     return _with_mix_ups_as("fp", *inputs)
+
+
+@miscount(MIX_UP + "You count that as an error, yet it has nothing to do with `positive`.", f1)
+def mix_ups_as_errors(*inputs: Any) -> tuple[int, ...]:
+    return _with_mix_ups_as("fn", *inputs)
 
 
 @miscount("You count every right prediction as a true positive, even of a negative label.")
@@ -166,6 +171,43 @@ def every_match_is_a_true_positive(*inputs: Any) -> tuple[int, ...]:
     y_true, y_pred, _ = inputs
     _, fp, fn, tn = confusion_counts(*inputs)
     return sum(t == p for t, p in zip(y_true, y_pred, strict=True)), fp, fn, tn
+
+
+@counts.mistake("Return the four counts as one flat sequence, in the order that the handout gives.")
+def counts_in_another_form(*inputs: Any) -> OneOf:
+    tp, fp, fn, tn = confusion_counts(*inputs)
+    named = {"tp": tp, "fp": fp, "fn": fn, "tn": tn}
+    capitals = {name.upper(): count for name, count in named.items()}
+    return OneOf(named, capitals, [[tp, fp], [fn, tn]], [[tp, fn], [fp, tn]], [[tn, fp], [fn, tp]])
+
+
+def _wrong_cells(answer: Any, *inputs: Any) -> set[str]:
+    cells = zip(Counts._fields, answer, confusion_counts(*inputs), strict=True)
+    return {name for name, theirs, right in cells if theirs != right}
+
+
+@counts.symptom("Only your true negatives are off. In those, neither label is `positive`.")
+def miscounted_true_negatives(answer: Any, *inputs: Any) -> bool:
+    return _wrong_cells(answer, *inputs) == {"tn"}
+
+
+@counts.symptom(
+    "Your errors are counted rightly, but the right predictions are not. "
+    "Each is a true positive or a true negative, and `positive` says which."
+)
+def miscounted_right_predictions(answer: Any, *inputs: Any) -> bool:
+    right = confusion_counts(*inputs)
+    return _wrong_cells(answer, *inputs) == {"tp", "tn"} and sum(answer) == sum(right)
+
+
+@counts.symptom("You count for another label than the one that `positive` names.")
+def chose_another_positive(answer: Any, y_true: Labels, y_pred: Labels, positive: Any) -> bool:
+    return any(tuple(answer) == confusion_counts(y_true, y_pred, c) for c in {*y_true, *y_pred})
+
+
+@counts.symptom("Your counts add up to too many. Each example belongs to just one of the four.")
+def counted_examples_twice(answer: Any, y_true: Labels, y_pred: Labels, positive: Any) -> bool:
+    return len(answer) == 4 and sum(answer) > len(y_true)
 
 
 def absent_label(answer: Any, y_true: Labels, y_pred: Labels, positive: Any) -> bool:
@@ -179,100 +221,6 @@ for each in FROM_COUNTS:
         "Your code raises only where some kind of example never occurs. "
         "Do you look up a label or a count that need not be there?"
     )(absent_label)
-
-
-def _table(y_true: Labels, y_pred: Labels, labels: Labels) -> np.ndarray:
-    """Return the matrix for `labels`, leaving out the examples that have any other label."""
-    pairs = Counter(zip(y_true, y_pred, strict=True))
-    return np.array([[pairs[true, predicted] for predicted in labels] for true in labels])
-
-
-@matrix.mistake("Your rows are predicted labels and your columns true ones. It is the other way.")
-def rows_are_predictions(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
-    return confusion_matrix(y_pred, y_true, labels)
-
-
-@matrix.mistake("You sort the labels. Rows and columns follow the order that `labels` gives.")
-def sorted_the_labels(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
-    return _table(y_true, y_pred, sorted(labels))
-
-
-@matrix.mistake("You take the labels from the data. `labels` sets their order, unused ones too.")
-def labels_from_the_data(y_true: Labels, y_pred: Labels, labels: Labels) -> OneOf:
-    seen = y_true + y_pred
-    orders = sorted({*seen}), sorted({*y_true}), [*dict.fromkeys(seen)]
-    return OneOf(*(_table(y_true, y_pred, order) for order in orders))
-
-
-@matrix.mistake("You leave out labels that never occur. Each still gets a row and a column.")
-def dropped_unused_labels(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
-    return _table(y_true, y_pred, [label for label in labels if label in y_true + y_pred])
-
-
-@matrix.mistake("You tabulate only the labels in each list. `labels` sets both rows and columns.")
-def plain_cross_table(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
-    pairs = Counter(zip(y_true, y_pred, strict=True))
-    return [[pairs[t, p] for p in sorted({*y_pred})] for t in sorted({*y_true})]
-
-
-@matrix.mistake("All your rows are the same. Repeating a list repeats the one list, not copies.")
-def rows_are_one_list(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
-    return [_table(y_true, y_pred, labels).sum(axis=0)] * len(labels)
-
-
-@matrix.mistake("No cell gets past 1. A pair of labels that occurs again must add to its cell.")
-def marked_instead_of_counted(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
-    return _table(y_true, y_pred, labels).clip(max=1)
-
-
-@matrix.mistake("You use a label as a row number. Its row is its position in `labels`.")
-def indexed_lists_by_label(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
-    cells = [[0] * len(labels) for _ in labels]
-    for true, predicted in zip(y_true, y_pred, strict=True):
-        cells[true][predicted] += 1
-    return cells
-
-
-@matrix.mistake("You use a label as an index. Its row and column are its position in `labels`.")
-def indexed_an_array_by_label(y_true: Labels, y_pred: Labels, labels: Labels) -> OneOf:
-    cells, chained = np.zeros((2, len(labels), len(labels)), dtype=int)
-    for true, predicted in zip(y_true, y_pred, strict=True):
-        cells[true, predicted] += 1
-        chained[true][predicted] += 1
-    return OneOf(cells, chained)
-
-
-@matrix.mistake("You count only the right predictions. The errors go off the diagonal.")
-def filled_only_the_diagonal(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
-    return np.diag(np.diag(_table(y_true, y_pred, labels)))
-
-
-@matrix.mistake("Your cells are fractions. A confusion matrix holds counts.")
-def normalised(y_true: Labels, y_pred: Labels, labels: Labels) -> OneOf:
-    cells = _table(y_true, y_pred, labels)
-    totals = cells.sum(axis=1, keepdims=True)
-    return OneOf(cells / cells.sum(), cells / totals, cells / totals.clip(min=1))
-
-
-@matrix.mistake("The last example is left out. Check where your loop ends.")
-def skipped_the_last_pair(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
-    return _table(y_true[:-1], y_pred[:-1], labels)
-
-
-@matrix.mistake("Return rows in the order of `labels`, not a dict keyed by label.")
-def returned_a_dict(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
-    rows = zip(labels, confusion_matrix(y_true, y_pred, labels), strict=True)
-    return {true: dict(zip(labels, row, strict=True)) for true, row in rows}
-
-
-@matrix.symptom(
-    "You go wrong only where a label is missing from one of the lists. "
-    "The size and order of the matrix come from `labels` alone."
-)
-def needs_every_label(answer: Any, y_true: Labels, y_pred: Labels, labels: Labels) -> bool:
-    resized = isinstance(answer, list) and len(answer) != len(labels)
-    missing = any(label not in y_true or label not in y_pred for label in labels)
-    return missing and (resized or isinstance(answer, Raised))
 
 
 loans.mistake("gave_a_percentage", 80, "Accuracy is a fraction from 0 to 1, not a percentage.")

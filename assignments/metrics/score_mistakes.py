@@ -16,7 +16,6 @@ from .predictions import Counts
 
 Labels = list[Any]
 Formula = Callable[[Counts], Any]
-Accuracy = Callable[[Labels, Labels], Any]
 
 
 def ratio(part: float, whole: float) -> float:
@@ -47,99 +46,6 @@ def formula(hint: str, *targets: Exercise) -> Callable[[Formula], None]:
             target.mistake(hint)(version)
 
     return add
-
-
-def wrong_accuracy(hint: str) -> Callable[[Accuracy], None]:
-    """Add a wrong accuracy, whatever it does about empty lists."""
-
-    def add(score: Accuracy) -> None:
-        accuracy.mistake(hint)(wraps(score)(lambda t, p: score(t, p) if t else ...))
-
-    return add
-
-
-def _right(y_true: Labels, y_pred: Labels) -> int:
-    return sum(true == predicted for true, predicted in zip(y_true, y_pred, strict=True))
-
-
-@wrong_accuracy("That is the number of right predictions. Accuracy is a fraction of them all.")
-def forgot_to_divide(y_true: Labels, y_pred: Labels) -> int:
-    return _right(y_true, y_pred)
-
-
-@wrong_accuracy("That is a percentage. Accuracy is a fraction from 0 to 1.")
-def percent_for_fraction(y_true: Labels, y_pred: Labels) -> float:
-    return 100 * metrics.accuracy(y_true, y_pred)
-
-
-@wrong_accuracy("That is the error rate: the share of predictions that are wrong.")
-def error_rate(y_true: Labels, y_pred: Labels) -> float:
-    return 1 - metrics.accuracy(y_true, y_pred)
-
-
-@wrong_accuracy(
-    "You get only 0 or 1. Do you compare the lists as wholes, not example by example? "
-    "Or does your division drop the fraction?"
-)
-def all_or_nothing(y_true: Labels, y_pred: Labels) -> bool:
-    return y_true == y_pred
-
-
-@wrong_accuracy("You compare the two lists as wholes. Unlike arrays, lists give a single answer.")
-def compared_whole_lists(y_true: Labels, y_pred: Labels) -> float:
-    return (y_true == y_pred) / len(y_true)
-
-
-@wrong_accuracy("You divide right predictions by wrong ones. Divide by all of them.")
-def right_over_wrong(y_true: Labels, y_pred: Labels) -> Any:
-    right = _right(y_true, y_pred)
-    return right / (len(y_true) - right) if right < len(y_true) else ...
-
-
-@wrong_accuracy("You count only the right predictions of the label 1. Every class counts.")
-def only_true_positives(y_true: Labels, y_pred: Labels) -> float:
-    return metrics.confusion_counts(y_true, y_pred, 1)[0] / len(y_true)
-
-
-@wrong_accuracy(
-    "You treat the labels as one class against the rest, so mixing up two of the rest counts as "
-    "right. A prediction is right only if it equals the true label."
-)
-def one_against_the_rest(y_true: Labels, y_pred: Labels) -> OneOf:
-    positives = 1, y_true[0], max(y_true)
-    counts = [Counts(*metrics.confusion_counts(y_true, y_pred, label)) for label in positives]
-    return OneOf(*((c.tp + c.tn) / len(y_true) for c in counts))
-
-
-@wrong_accuracy("You average over the classes. Accuracy gives every example the same weight.")
-def balanced_accuracy(y_true: Labels, y_pred: Labels) -> float:
-    return fmean(metrics.recall(y_true, y_pred, label) for label in set(y_true))
-
-
-@wrong_accuracy("You ask whether a prediction occurs anywhere. It must match its own example.")
-def ignored_positions(y_true: Labels, y_pred: Labels) -> OneOf:
-    found = sum(p in y_true for p in y_pred), len({*y_true} & {*y_pred})
-    return OneOf(*(count / len(y_true) for count in found))
-
-
-@wrong_accuracy("You ask whether two labels are the same object. Equal labels need not be.")
-def compared_identity(y_true: Labels, y_pred: Labels) -> float:
-    return sum(t is p for t, p in zip(y_true, y_pred, strict=True)) / len(y_true)
-
-
-@wrong_accuracy("The last example is never counted as right. Check where your loop ends.")
-def skipped_the_last_example(y_true: Labels, y_pred: Labels) -> float:
-    return _right(y_true[:-1], y_pred[:-1]) / len(y_true)
-
-
-@wrong_accuracy("The first example is never counted as right. Check where your loop starts.")
-def skipped_the_first_example(y_true: Labels, y_pred: Labels) -> float:
-    return _right(y_true[1:], y_pred[1:]) / len(y_true)
-
-
-@wrong_accuracy("You divide by one less than the number of examples.")
-def divided_by_one_less(y_true: Labels, y_pred: Labels) -> Any:
-    return _right(y_true, y_pred) / (len(y_true) - 1) if y_true[1:] else ...
 
 
 @formula(
@@ -174,13 +80,33 @@ def divided_by_all(c: Counts) -> float:
 
 
 @formula("True negatives play no part in this score.", precision, recall)
-def divided_by_the_right_ones(c: Counts) -> float:
-    return c.tp / (c.tp + c.tn)
+def divided_by_true_negatives(c: Counts) -> OneOf:
+    return OneOf(*(c.tp / (other + c.tn) for other in (c.tp, c.fp, c.fn)))
+
+
+@formula("True negatives play no part in this score.", precision, recall)
+def true_negatives_on_top(c: Counts) -> OneOf:
+    return OneOf(*((c.tp + c.tn) / (c.tp + errors) for errors in (c.fp, c.fn)))
+
+
+@formula("That is the number of true positives. What are they a share of?", precision, recall)
+def returned_the_count(c: Counts) -> int:
+    return c.tp
+
+
+@formula("You add 1 to the denominator, which changes every ratio, not only 0 / 0.", precision)
+def smoothed_precision(c: Counts) -> OneOf:
+    return OneOf(c.tp / (c.tp + c.fp + 1), (c.tp + 1) / (c.tp + c.fp + 2))
+
+
+@formula("You add 1 to the denominator, which changes every ratio, not only 0 / 0.", recall)
+def smoothed_recall(c: Counts) -> OneOf:
+    return OneOf(c.tp / (c.tp + c.fn + 1), (c.tp + 1) / (c.tp + c.fn + 2))
 
 
 @formula("Your denominator has both kinds of error. Only one belongs there.", precision, recall)
-def divided_by_both_errors(c: Counts) -> float:
-    return c.tp / (c.tp + c.fp + c.fn)
+def divided_by_both_errors(c: Counts) -> OneOf:
+    return OneOf(c.tp / (c.tp + c.fp + c.fn), c.tp / (c.fp + c.fn))
 
 
 @formula("You divide by the false positives alone. The true ones were predicted too.", precision)
@@ -284,7 +210,37 @@ def used_recall_twice(c: Counts) -> float:
     return _recall(c)
 
 
+@formula(
+    "F1 is not a sum of precision and recall, with any weights. It is their harmonic mean.", f1
+)
+def weighted_sum(c: Counts) -> OneOf:
+    p, r = _precision(c), _recall(c)
+    weights = 0.2, 0.25, 0.3, 0.4, 0.6, 0.7, 0.75, 0.8
+    return OneOf(p + r, *(w * p + (1 - w) * r for w in weights))
+
+
+@formula("That is the mean of the reciprocals. A harmonic mean takes one more step.", f1)
+def mean_of_the_reciprocals(c: Counts) -> float:
+    return (1 / _precision(c) + 1 / _recall(c)) / 2
+
+
+@formula("You round precision and recall before you combine them. Keep every digit.", f1)
+def rounded_the_ingredients(c: Counts) -> OneOf:
+    rounded = ((round(_precision(c), d), round(_recall(c), d)) for d in (2, 3, 4))
+    return OneOf(*(ratio(2 * p * r, p + r) for p, r in rounded))
+
+
 def _add_slips_of_any_ratio(target: Exercise, denominator: Callable[..., int]) -> None:
+    # The general diagnoses miss these two where the code also divides by zero.
+    @target.mistake("That is a percentage. This score is a fraction from 0 to 1.")
+    def percent_for_fraction(*inputs: Any) -> Any:
+        return 100 * target.reference(*inputs) if denominator(*inputs) else ...
+
+    @target.mistake("Your answers are rounded. Return them at full precision.")
+    def rounded(*inputs: Any) -> Any:
+        right = target.reference(*inputs)
+        return OneOf(*(round(right, d) for d in (2, 1, 3, 4))) if denominator(*inputs) else ...
+
     @target.symptom("You divide by zero. A ratio with a zero denominator is 0.0 here.")
     def divided_by_zero(answer: Any, *inputs: Any) -> bool:
         raised = isinstance(answer, Raised) and answer.kind == "ZeroDivisionError"

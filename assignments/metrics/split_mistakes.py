@@ -148,3 +148,9 @@ def took_a_block(answer: Any, *inputs: Any) -> bool:
 )
 def index_never_drawn(answer: Any, *inputs: Any) -> bool:
     return "is in the same part" in _complaint(answer, *inputs)
+
+
+@split.symptom("A size must be a whole number before you can use it. Round it.")
+def size_is_a_float(answer: Any, *inputs: Any) -> bool:
+    signs = "slice indices must be integers", "cannot be interpreted as an integer"
+    return isinstance(answer, Raised) and any(sign in answer.message for sign in signs)
