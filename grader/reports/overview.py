@@ -47,7 +47,7 @@ class Overview(NamedTuple):
     median: float | None
     histogram: list[int]
     tallies: list[Tally]
-    reteach: list[Tally]
+    reteach: list[tuple[Tally, Group | None]]  # With the commonest cause, in full.
     mistakes: list[Group]
     groups: list[Group]  # Their outcomes are given in full.
     groups_left_out: int
@@ -74,7 +74,7 @@ def overview_of(book: Gradebook, grading: Grading, grades: list[Grade]) -> Overv
         median=median(scores) if scores else None,
         histogram=[bins[index] for index in range(BINS)],
         tallies=tallies,
-        reteach=troubled[:TOPICS_SHOWN],
+        reteach=[(t, t.cause and _in_full(book, t.cause)) for t in troubled[:TOPICS_SHOWN]],
         mistakes=_largest_first(g for each in tallies for g in each.mistakes)[:MISTAKES_SHOWN],
         groups=[_in_full(book, group) for group in shared[:GROUPS_SHOWN]],
         groups_left_out=len(shared[GROUPS_SHOWN:]),

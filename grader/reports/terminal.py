@@ -44,7 +44,7 @@ def replay_text(outcome: Outcome) -> str:
     for title, failure in outcome.staff.failures.items() if outcome.staff else ():
         lines += ["", f"Scored case ({title}):", *_call(failure)]
     output = outcome.staff.output if outcome.staff else ""
-    lines += ["", f"It printed:\n{output.rstrip()}" if output else "It printed nothing."]
+    lines += ["", f"It printed:\n{output.rstrip()}" if output else "No output was captured."]
     return printable("\n".join(lines))
 
 

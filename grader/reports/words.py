@@ -1,5 +1,6 @@
 """How numbers, times and statuses read."""
 
+import re
 from datetime import datetime, timedelta
 
 from grader.records.grade import Grade
@@ -47,7 +48,7 @@ def duration(span: timedelta) -> str:
 
 def difference(failure: FailedCall) -> str:
     """Return the first difference, unless it only repeats the two values."""
-    repeats = failure.difference == f"got {failure.got}, expected {failure.expected}"
+    repeats = re.fullmatch(r"got \S+, expected \S+", failure.difference)
     return "" if repeats else failure.difference
 
 

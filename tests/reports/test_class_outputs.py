@@ -106,3 +106,11 @@ def test_an_empty_class_has_its_files(book):
 
     assert rows(book) == []
     assert "0 of 0 students graded" in words(book, "index")
+
+
+def test_a_misunderstood_question_is_shown_with_its_commonest_answer(book):
+    hand_in(book, "ada", wrong("Q_KIND", answer="'c'", withheld=["Kinds have no order."]))
+
+    publish(book, "hw")
+
+    assert "1 student: 'c'. Kinds have no order." in words(book, "index")

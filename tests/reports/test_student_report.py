@@ -60,7 +60,7 @@ def test_the_report_leads_with_the_score_and_the_exercise_that_others_rest_on(bo
     assert text.startswith(
         "ada Averages 9 of 20 so far You passed 2 of 4 exercises. Start with mean"
     )
-    assert "spread was graded as if it were right" in text
+    assert "spread was graded as if this were right" in text
     assert "A TA has yet to mark 5 points" in text
 
 
