@@ -88,12 +88,8 @@ def grade(
     lines += [f"Not graded: {each.entry}: {each.reason}" for each in collection.unplaced]
     click.echo("\n".join(map(printable, lines)), err=as_json)
     if as_json:
-        ran = {(run.outline.name, work) for run in runs for work in run.ran}
+        by_name = {run.outline.name: run for run in runs}
         asked_for = (g for run in runs for g in run.grades if g.student in run.students)
-        click.echo(
-            json_document(
-                asked_for, lambda g: (g.assignment, g.work) not in ran and g.state == "graded"
-            )
-        )
+        click.echo(json_document(asked_for, lambda g: by_name[g.assignment].is_cached(g)))
     if problems := faults(runs):
         raise GraderError(printable(problems))

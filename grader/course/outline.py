@@ -3,7 +3,7 @@
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.fingerprint import fingerprints
-from grader.course.questions import Plot, Question, Written, right_answer
+from grader.course.questions import Concept, Matching, Number, Plot, Question, Written, right_answer
 from grader.records.outline import Item, ItemKind, Outline
 from grader.values.compare import brief
 
@@ -35,4 +35,14 @@ def _question(question: Question, fingerprint: str) -> Item:
     if isinstance(question, Written | Plot):
         kind: ItemKind = "written" if isinstance(question, Written) else "plot"
         return Item(name, kind, title, points, fingerprint, prompt, rubric=question.rubric)
+    prompt = "\n".join([prompt, "", *_options(question)])
     return Item(name, "concept", title, points, fingerprint, prompt, repr(right_answer(question)))
+
+
+def _options(question: Concept) -> list[str]:
+    if isinstance(question, Number):
+        return []
+    if isinstance(question, Matching):
+        pairs = [f"- `{key}`: {pair.text}" for key, pair in question.pairs.items()]
+        return [*pairs, "", "with:", "", *(f"- `{k}`: {t}" for k, t in question.options.items())]
+    return [f"- `{key}`: {option.text}" for key, option in question.options.items()]

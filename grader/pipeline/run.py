@@ -40,6 +40,9 @@ class ClassRun:
     warnings: list[str] = field(default_factory=list)
     grades: list[Grade] = field(default_factory=list)  # Of everyone in the gradebook.
 
+    def is_cached(self, grade: Grade) -> bool:
+        return grade.state == "graded" and grade.work not in self.ran
+
 
 def find_submissions(path: Path, course: Course, chosen: str | None, out: Path) -> Collection:
     assignment_at.cache_clear()

@@ -13,11 +13,11 @@ _LISTED = 15
 
 def summary(run: ClassRun, out: Path) -> Iterator[str]:
     grades = [grade for grade in run.grades if grade.work]
-    name, ran = run.outline.name, sum(grade.work in run.ran for grade in grades)
+    name, unchanged = run.outline.name, sum(map(run.is_cached, grades))
     scores = [grade.score for grade in grades if grade.score is not None]
     headline = f"{name}: {counted(len(grades), 'student')}"
-    if ran < len(grades):
-        headline += f" ({ran} graded now)"
+    if unchanged:
+        headline += f" ({unchanged} unchanged)"
     if scores:
         headline += (
             f", mean {points(fmean(scores))} and median {points(median(scores))}"
