@@ -9,7 +9,7 @@ from werkzeug import Response
 from grader.gradebook.forget import forget
 from grader.lms import http
 from grader.lms.push import only_push
-from tests.lms.classes import collected, penalise_lateness, plain, pulled, score, zipped
+from tests.lms.classes import collected, penalise_lateness, pulled, score, zipped
 from tests.lms.servers import TOKEN, HangUp, reply
 
 
@@ -27,7 +27,6 @@ def test_500_students_survive_every_fault_with_no_grade_lost_or_doubled(canvas, 
     scores = {user: user % 101 for user in range(1000, 1500)}
     for user in scores:
         canvas.enrol(user)
-    plain(book, {f"s{user}": points for user, points in scores.items()})
     requests, writes = count(1), count(1)
 
     def unreliable(request, answer):
@@ -46,6 +45,7 @@ def test_500_students_survive_every_fault_with_no_grade_lost_or_doubled(canvas, 
         return response
 
     canvas.trap = unreliable
+    score(book, pulled(canvas), {str(user): points for user, points in scores.items()})
     interrupted = canvas.run("push", "--yes")
     assert "Push again later" in interrupted.text
     assert None in canvas.scores().values()
@@ -55,7 +55,7 @@ def test_500_students_survive_every_fault_with_no_grade_lost_or_doubled(canvas, 
     assert canvas.scores() == {user: points / 5 for user, points in scores.items()}
     for user in scores:
         [report] = canvas.reports(user)
-        assert f"s{user}" in report
+        assert f"Student {user}" in report
     assert "0 to post, 500 up to date" in canvas.run("push").text
 
 

@@ -52,6 +52,7 @@ def test_500_students_survive_every_fault_with_no_grade_lost(moodle, book):
     scores = {user: user % 101 for user in range(1000, 1500)}
     for user in scores:
         moodle.enrol(user)
+    assert len(pulled(moodle)) == 503
     plain(book, {f"s{user}@example.edu": points for user, points in scores.items()})
     requests, saves = count(1), count(1)
 
