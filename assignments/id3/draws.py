@@ -99,7 +99,7 @@ def close_call(rng: Generator, size: int, style: Style = PLAIN) -> Inputs:
         return None
     if size % 2 and first in rules.majority(rules.column(rows, target)).options:
         return None
-    table = dressed(rng, size, sketch, style, query="".join(row.values()))
+    table = dressed(rng, size, sketch, style, query="".join(row.values()), spare_says=others[0])
     return *table.for_learning(), table.query
 
 

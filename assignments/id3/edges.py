@@ -26,7 +26,11 @@ from .tables import (
     random_tree,
 )
 
-ODD_LABELS: tuple[tuple[Any, ...], ...] = (3, 0, -1), ("0", "", "None"), (10**12, 10**12 + 1, 5)
+ODD_LABELS: tuple[tuple[Any, ...], ...] = (
+    (3, 0, -1),
+    ("0", "", "none of the labels above"),
+    (10**12, 10**12 + 1, 5),
+)
 
 
 def _cases_to_reach(sketches: tuple[str, ...]) -> int:
@@ -39,7 +43,8 @@ def _add_sketches(exercise: Exercise, name: str, title: str, *sketches: str) -> 
 
     def draw(rng: Generator, size: int) -> Inputs:
         sketch, _, query = in_turn(size, *sketches).partition(" ? ")
-        table = dressed(rng, size, sketch, Style(in_turn(size, ORDINARY, LEVELS)), query=query)
+        words = LEVELS if query or size % 2 == 0 else ORDINARY
+        table = dressed(rng, size, sketch, Style(words), query=query)
         return (*table.for_learning(), table.query) if query else table.for_learning()
 
     draw.__name__, draw.__doc__ = name, title
@@ -50,7 +55,7 @@ def _add_series_groups(exercise: Exercise) -> None:
     @exercise.edge(cases=4)
     def any_labels(rng: Generator, size: int) -> Inputs:
         """Labels that are integers, zero, negative or the empty string."""
-        return (label_column(rng, size, [1, 3 + size // 4, 1], in_turn(size, *ODD_LABELS)),)
+        return (label_column(rng, size, [1, 3 + size // 4, 2], in_turn(size, *ODD_LABELS)),)
 
     @exercise.edge(cases=4)
     def any_index(rng: Generator, size: int) -> Inputs:
@@ -108,7 +113,9 @@ def add_to_id3(exercise: Exercise) -> None:
     @exercise.edge(cases=4)
     def leaves(rng: Generator, size: int) -> Inputs:
         """The whole tree is a leaf: the rows are pure, there is one, or no attribute is given."""
-        table = dressed(rng, size, in_turn(size, "abB baB bbB", "aA aB bB bB bC", "abA"))
+        sketch = in_turn(size, "abB baB bbB", "aA aB bB bB bC", "abA")
+        # A leaf's label must not be looked up at index 0, even at the root.
+        table = dressed(rng, size, sketch, Style(any_index=size % 3 == 0 or size > 15))
         return table.data, in_turn(size, table.attributes, [], table.attributes), table.target
 
     _add_sketches(

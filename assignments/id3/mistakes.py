@@ -265,6 +265,13 @@ def gain_as_a_ratio(data: pd.DataFrame, attribute: str, target: str) -> Any:
     return OneOf(gain_ratio(parts), rules.gain(parts) / rules.entropy(data[target]))
 
 
+@information_gain.mistake(
+    "You start from the entropy of the last column. `target` says which column holds the labels."
+)
+def starts_from_the_last_column(data: pd.DataFrame, attribute: str, target: str) -> Any:
+    return id3.entropy(data.iloc[:, -1]) - id3.conditional_entropy(data, attribute, target)
+
+
 _add_split_mistakes(conditional_entropy, lambda before, after: after)
 _add_split_mistakes(information_gain, lambda before, after: before - after)
 

@@ -186,6 +186,8 @@ def skips_the_first_cut(values: Array, labels: Array) -> Any:
     "not sorted."
 )
 def midpoints_of_unsorted_values(values: Array, labels: Array) -> Any:
+    if len(set(values)) < len(values):  # Some drop the repeats first.
+        return ...
     return _best_among(values, labels, ((values[:-1] + values[1:]) / 2).tolist())
 
 

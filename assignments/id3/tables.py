@@ -41,14 +41,30 @@ ORDINARY = Words(
 # Every column has the same values, as in a survey.
 LEVELS = ORDINARY._replace(
     attributes=dict.fromkeys(
-        ("Acid", "Fat", "Fibre", "Salt", "Sugar"), ("high", "low", "medium", "none", "trace")
+        ("Acid", "Fat", "Fibre", "Iron", "Salt", "Sugar"),
+        ("high", "low", "medium", "none", "trace"),
     )
 )
 # Every column has the same values, which look like numbers, like nothing, or like each other.
 _ALIKE = ("", "0", "1", "1.0", "None")
+# Long names keep these tables from being the smallest, and so the counterexample to every bug.
 AWKWARD = Words(
-    dict.fromkeys(("1st", "a b", "a b c", "age-group", "in", "size (cm)"), _ALIKE),
-    {"class": _ALIKE, "will buy": ("", "No", "in", "it's", "no"), "y": ("0", "1", "10", "2", "NA")},
+    dict.fromkeys(
+        (
+            "1st choice in the survey",
+            "age-group of the owner",
+            "rooms in the house",
+            "rooms in the house, heated",
+            "size of the garden (ha)",
+            "years at this address",
+        ),
+        _ALIKE,
+    ),
+    {
+        "class of the customer": _ALIKE,
+        "will buy within a year?": ("", "No", "None", "it's likely", "no"),
+        "orders in the last year": ("0", "1", "10", "2", "NA"),
+    },
 )
 
 
@@ -92,7 +108,13 @@ def sketched_rows(sketch: str) -> tuple[list[Row], list[str], str]:
 
 
 def dressed(
-    rng: Generator, size: int, sketch: str, style: Style = PLAIN, *, query: str = ""
+    rng: Generator,
+    size: int,
+    sketch: str,
+    style: Style = PLAIN,
+    *,
+    query: str = "",
+    spare_says: str = "A",
 ) -> Table:
     rows = rng.permutation(sketch.split()).tolist()
     *attributes, spare = rng.permutation([*style.words.attributes])[: len(rows[0])].tolist()
@@ -115,7 +137,7 @@ def dressed(
         order = [*rng.permutation([*others, target, spare]).tolist(), first]
         positions = {name: positions.get(name, -1) for name in order}
         attributes.reverse()
-        asked = {spare: names[spare]["a"], **asked}
+        asked = {spare: names[spare][spare_says.lower()], **asked}
     columns = {
         name: [names[name][row[at].lower()] for row in rows] for name, at in positions.items()
     }

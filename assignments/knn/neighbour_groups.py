@@ -95,18 +95,19 @@ def _add_search_groups(exercise: Exercise, palette: Palette, all_far: Draw) -> N
     add = partial(_add_group, exercise, palette)
     add(
         "values_of_k",
-        "k = 1, k = n, a single row, and a k-th neighbour that changes the answer.",
+        "k = 1, k = n, a single row, an exact match, and a k-th neighbour that changes the answer.",
         Rings(CLOSE_CALL, k=3),
         Rings({4: "A", 5: "B", 6: "B"}, k=1),
         Rings({4: "A", 5: "B", 6: "B"}, k=3, grows=False),
         Rings({3: "B"}, k=1, grows=False),
+        Rings({0: "A", 1: "BB"}, k=1),
     )
     add(
         "euclidean_or_manhattan",
         "The Euclidean and Manhattan metrics, where they disagree; one feature or many.",
         Rings({(2, 2): "A", (3, 0): "B"}, k=1),
         partial(scattered, metric="manhattan"),
-        Rings({(3, 0): "A", (2, 2): "B", (6, 0): "B"}, k=1, metric="manhattan"),
+        Rings({(3, 0): "A", (2, 2): "BB", (6, 0): "BB"}, k=1, metric="manhattan"),
         _one_feature,
         Rings({(5, 0): "A", (4, 4): "B", (6, 0): "B"}, k=1, metric="euclidean"),
         # The neighbours are the same in both metrics, but not their weights.
@@ -178,16 +179,18 @@ def _all_far(rng: Generator, size: int) -> Problem:
     return Rings(CLOSE_CALL, k=3, unit=huge(min(2 * size, 20)))(rng, size)
 
 
-def _all_near(rng: Generator, size: int) -> Problem | None:
-    problem = Rings({1: "A", 2: "B", 3: "C", 4: "BC"}, k=1, unit=1e-6, grows=False)(rng, size)
+def _all_near(rng: Generator, size: int, unit: float = 1e-5) -> Problem | None:
+    layout = {(1, 0, 0): "A", (1, 1, 0): "BC", (1, 1, 1): "B"}
+    problem = Rings(layout, k=1, unit=unit, grows=False)(rng, size)
     # If rounding makes them tie, the first row or the last is taken: let both be wrong.
     return problem if problem.classes[[0, -1]].all() else None
 
 
-def _far_from_the_origin(rng: Generator, size: int) -> Problem:
-    # Too fine for single precision, yet small enough for the squares to be exact.
-    problem = Rings(CLOSE_CALL, k=3, grows=False)(rng, size)
-    return problem._replace(X=problem.X + 4e7, x=problem.x + 4e7)
+def _far_from_the_origin(rng: Generator, size: int) -> Problem | None:
+    """Draw rows that are all one in single precision, though their squares are exact in double."""
+    if (problem := _all_near(rng, size, unit=1)) is None:
+        return None
+    return problem._replace(X=problem.X - problem.x + 3.5e7, x=np.full(len(problem.x), 3.5e7))
 
 
 def _crowd_beside_a_match(rng: Generator, size: int) -> Problem:

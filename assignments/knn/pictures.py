@@ -34,16 +34,20 @@ def neighbourhood(
     shapes = [_line(query, places[row], dashed=row in optional) for row in near.sure + near.tied]
 
     labels = y.tolist()
+    above: list[tuple[int, int]] = []
     for place in dict.fromkeys(places):
         here = [label for label, other in zip(labels, places, strict=True) if other == place]
         kind = sorted(set(labels)).index(here[0]) if len(set(here)) == 1 else -1
         colour = COLOURS[kind % len(COLOURS)]
         shapes.append(f'<circle cx="{place[0]}" cy="{place[1]}" r="6" fill="{colour}"/>')
-        shapes.append(_text(place[0], place[1] - 11, ", ".join(map(repr, here))))
+        is_crowded = any(abs(place[0] - u) < 56 and abs(place[1] - v) < 14 for u, v in above)
+        above += [] if is_crowded else [place]
+        baseline = place[1] + (21 if is_crowded else -11)
+        shapes.append(_text(place[0], baseline, ", ".join(map(repr, here))))
     cross = f"M{query[0] - 6} {query[1] - 6}l12 12m0 -12l-12 12"
     shapes.append(f'<path d="{cross}" stroke="#111" stroke-width="3"/>')
     shapes.append(_text(query[0], query[1] + 21, "x"))
-    shapes.append(_text(SIDE // 2, SIDE + 12, f"Lines lead to the {k} nearest ({metric})."))
+    shapes.append(_text(SIDE // 2, SIDE + 12, f"Lines lead to the neighbours (k = {k}, {metric})."))
     if optional:
         shapes.append(_text(SIDE // 2, SIDE + 30, f"Dashed ones tie: any {near.places} will do."))
     return (

@@ -130,7 +130,8 @@ class Rings:
         for ring in np.split(places, np.cumsum(counts))[:-1]:
             ring.sort()
         order = np.argsort(places)
-        x = rng.integers(-3, 4, columns)
+        # At the tiniest scales only the origin keeps every formula's distance of 0 exactly 0.
+        x = rng.integers(-3, 4, columns) * (self.unit > 1e-6)
         X = scaled(x + np.vstack([around, distant])[order], self.unit)
         return Problem(
             X, np.array(classes)[order], scaled(x, self.unit), self.k, self.metric, self.labels

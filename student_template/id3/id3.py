@@ -122,17 +122,17 @@ Q_GREEDY = None  # A list of all that apply, from "a", "b", "c", "d".
 # - `"c"`: exactly 1 bit
 # - `"d"`: more than 1 bit
 Q_ENTROPY = {  # For each, one of "a", "b", "c", "d".
-    'two_even': None,
-    'one_class': None,
-    'three_even': None,
-    'two_uneven': None,
+    "two_even": None,
+    "one_class": None,
+    "three_even": None,
+    "two_uneven": None,
 }
 
 
 # The most that a split can gain
 #
 # A table has 16 rows, with 2 in each of 8 classes. One attribute has a different value in every
-#   row. How many bits does a split on it gain?
+# row. How many bits does a split on it gain?
 Q_MOST_GAIN = None  # A number.
 
 
@@ -175,9 +175,9 @@ Q_BASELINES = None  # One of "a", "b", "c".
 # Where greed fails
 #
 # The label is "yes" when exactly one of two switches is on. A table lists 40 trials, 10 for each
-#   setting of the switches, and also records the day of the week, which has no effect. In four or
-#   five sentences: what does each switch gain at the root, what is ID3 likely to split on first and
-#   why, and how does its tree compare with the smallest right one?
+# setting of the switches, and also records the day of the week, which has no effect. In four or
+# five sentences: what does each switch gain at the root, what is ID3 likely to split on first and
+# why, and how does its tree compare with the smallest right one?
 Q_GREEDY_FAILS = """
 *Write your answer here.*
 """

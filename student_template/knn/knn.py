@@ -91,7 +91,7 @@ Q_VORONOI = None  # One of "a", "b", "c", "d".
 # Why standardise
 #
 # Customers are described by their age in years and their income in dollars. Which of these
-#   statements about kNN on this data are true?
+# statements about kNN on this data are true?
 #
 # - `"a"`: Without standardising, income all but decides who the neighbours are.
 # - `"b"`: After standardising, a feature that has nothing to do with the label does no harm.
@@ -103,7 +103,7 @@ Q_STANDARDIZE = None  # A list of all that apply, from "a", "b", "c", "d".
 # The weight √d
 #
 # A classmate lets each neighbour vote with weight √d, where d is its distance. What is wrong with
-#   that?
+# that?
 #
 # - `"a"`: Nothing. The root keeps the distances in order, so the same label wins as with 1/d.
 # - `"b"`: The weight grows with distance, so the least similar neighbours count most.
@@ -115,7 +115,7 @@ Q_ROOT_WEIGHT = None  # One of "a", "b", "c", "d".
 # A weighted vote
 #
 # The three nearest neighbours of a point are a cat at distance 1, and dogs at distances 3 and 6.
-#   With weights 1/d, what fraction of the total weight goes to cat? Give three decimals.
+# With weights 1/d, what fraction of the total weight goes to cat? Give three decimals.
 Q_WEIGHT_SHARE = None  # A number.
 
 
@@ -134,28 +134,28 @@ Q_WEIGHT_SHARE = None  # A number.
 # - `"b"`: Every feature counts in the distance.
 # - `"c"`: It assumes no shape for the boundary, and decides locally.
 Q_INSTANCE_BASED = {  # For each, one of "a", "b", "c".
-    'new_data': None,
-    'spirals': None,
-    'noise': None,
-    'slow': None,
+    "new_data": None,
+    "spirals": None,
+    "noise": None,
+    "slow": None,
 }
 
 
 # Plot the Voronoi cells
 #
 # Plot the Voronoi cells of the eight training points under "By hand", with matplotlib. One way is
-#   to call `voronoi_cells` on a fine grid and colour the result. Mark the training points so that
-#   their labels can be told apart, and mark A and B. Draw it at the top level of your notebook or
-#   module, not under `if __name__ == "__main__":`.
+# to call `voronoi_cells` on a fine grid and colour the result. Mark the training points so that
+# their labels can be told apart, and mark A and B. Draw it at the top level of your notebook or
+# module, not under `if __name__ == "__main__":`.
 # Draw your plot here, after `import matplotlib.pyplot as plt`.
 
 
 # When to use kNN
 #
 # A phone app must recognise 500 kinds of plant, at once and offline, from the raw pixels of a
-#   photo. There are two million labelled photos, and users keep adding new kinds. In four or five
-#   sentences, give one reason for using kNN here, two against, and one change that would make it
-#   more suitable.
+# photo. There are two million labelled photos, and users keep adding new kinds. In four or five
+# sentences, give one reason for using kNN here, two against, and one change that would make it more
+# suitable.
 Q_WHEN_KNN = """
 *Write your answer here.*
 """

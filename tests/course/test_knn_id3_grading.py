@@ -131,7 +131,7 @@ def test_the_handout_takes_the_exercises_in_order(assignment):
 
     headings = re.findall(r"^### .*", (loaded.folder / "handout.md").read_text(), re.M)
 
-    assert re.findall(r"`(\w+)`", "".join(headings)) == [each.name for each in loaded.exercises]
+    assert re.findall(r"`(\w+)[(`]", "".join(headings)) == [each.name for each in loaded.exercises]
 
 
 @pytest.mark.parametrize("name", ["knn_classify", "id3"])

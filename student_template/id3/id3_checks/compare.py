@@ -127,7 +127,7 @@ def describe(value: Any) -> str:
         return "a set"
     if isinstance(value, AnyOrder) or is_sequence(value):
         return "a sequence"
-    return "a function" if callable(value) else f"a {type(value).__name__} object"
+    return "a function" if callable(value) else f"an object of type {type(value).__name__}"
 
 
 class _Brief(reprlib.Repr):
