@@ -67,7 +67,7 @@ class OnlineERM:
 # Task, performance measure and experience
 #
 # One system learns to tell indoor photographs from outdoor ones, another to model English, and a
-#   third to play an Atari game. Which part of Mitchell's definition is each of these?
+# third to play an Atari game. Which part of Mitchell's definition is each of these?
 #
 # - `"tagged_photos"`: Ten thousand photographs, each marked indoor or outdoor
 # - `"perplexity"`: The perplexity on text that was held back
@@ -82,12 +82,12 @@ class OnlineERM:
 # - `"b"`: the performance measure
 # - `"c"`: the experience
 Q_MITCHELL = {  # For each, one of "a", "b", "c".
-    'tagged_photos': None,
-    'perplexity': None,
-    'joystick': None,
-    'next_word': None,
-    'practice_games': None,
-    'share_right': None,
+    "tagged_photos": None,
+    "perplexity": None,
+    "joystick": None,
+    "next_word": None,
+    "practice_games": None,
+    "share_right": None,
 }
 
 
@@ -109,18 +109,18 @@ Q_MITCHELL = {  # For each, one of "a", "b", "c".
 # - `"d"`: unsupervised: latent variables
 # - `"e"`: reinforcement
 Q_KINDS_OF_LEARNING = {  # For each, one of "a", "b", "c", "d", "e".
-    'engine': None,
-    'robot': None,
-    'shoppers': None,
-    'x_rays': None,
-    'survey': None,
+    "engine": None,
+    "robot": None,
+    "shoppers": None,
+    "x_rays": None,
+    "survey": None,
 }
 
 
 # Why computing eigenvalues is not learning
 #
 # A library routine computes the eigenvalues of a matrix, improving its estimate step by step. Why
-#   is this not machine learning?
+# is this not machine learning?
 #
 # - `"a"`: Its output is a list of numbers, not a class.
 # - `"b"`: There is no way to measure how well it does.
@@ -132,7 +132,7 @@ Q_EIGENVALUES = None  # One of "a", "b", "c", "d".
 # The parts of a supervised problem
 #
 # A learner decides from the weight of an egg whether it will hatch, by choosing a rule of the form
-#   "it hatches if it weighs more than t grams". Name each part of the problem.
+# "it hatches if it weighs more than t grams". Name each part of the problem.
 #
 # - `"rules"`: All the rules of that form, one for each t
 # - `"outcomes"`: The two outcomes, "hatches" and "does not hatch"
@@ -146,10 +146,10 @@ Q_EIGENVALUES = None  # One of "a", "b", "c", "d".
 # - `"c"`: the target function
 # - `"d"`: the hypothesis class
 Q_SPACES = {  # For each, one of "a", "b", "c", "d".
-    'rules': None,
-    'outcomes': None,
-    'weights': None,
-    'nature': None,
+    "rules": None,
+    "outcomes": None,
+    "weights": None,
+    "nature": None,
 }
 
 
@@ -169,10 +169,10 @@ Q_SPACES = {  # For each, one of "a", "b", "c", "d".
 # - `"c"`: numeric
 # - `"d"`: hierarchical
 Q_FEATURES = {  # For each, one of "a", "b", "c", "d".
-    'shirt_size': None,
-    'department': None,
-    'shirt_number': None,
-    'rainfall': None,
+    "shirt_size": None,
+    "department": None,
+    "shirt_number": None,
+    "rainfall": None,
 }
 
 
@@ -204,9 +204,9 @@ Q_REGRESSION = None  # A list of all that apply, from "a", "b", "c", "d", "e", "
 # - `"b"`: online training
 # - `"c"`: inference
 Q_WHEN_IT_LEARNS = {  # For each, one of "a", "b", "c".
-    'new_message': None,
-    'overnight': None,
-    'each_click': None,
+    "new_message": None,
+    "overnight": None,
+    "each_click": None,
 }
 
 
@@ -224,16 +224,16 @@ Q_IID = None  # One of "a", "b", "c", "d".
 # An empirical risk by hand
 #
 # A hypothesis predicts 2, 5, 4 and 1 for four examples whose labels are 3, 5, 1 and 3. What is its
-#   empirical risk under the squared loss?
+# empirical risk under the squared loss?
 Q_RISK = None  # A number.
 
 
 # Is a risk of zero enough?
 #
 # A classmate gives `erm` an enormous hypothesis class. It returns a hypothesis whose empirical risk
-#   is 0, and they conclude that it will make no errors on new inputs. In four to six sentences,
-#   explain why this does not follow. Describe a hypothesis that shows it, and say how they could
-#   get a fair estimate, and what that estimate assumes about the data.
+# is 0, and they conclude that it will make no errors on new inputs. In four to six sentences,
+# explain why this does not follow. Describe a hypothesis that shows it, and say how they could get
+# a fair estimate, and what that estimate assumes about the data.
 Q_ZERO_RISK = """
 *Write your answer here.*
 """

@@ -14,12 +14,12 @@ HERE = Path(__file__).parent
 @pytest.fixture
 def work(monkeypatch):
     monkeypatch.chdir(HERE)
+    monkeypatch.setenv("MPLBACKEND", "Agg")  # So that plt.show() does not wait.
     return vars(import_module("erm"))
 
 
 @pytest.mark.parametrize("exercise", CHECKS.cases)
 def test_public_cases(exercise, work):
-    __tracebackhide__ = True
     failure = CHECKS.failure(exercise, work)
     if failure:
         pytest.fail(failure, pytrace=False)

@@ -87,18 +87,18 @@ LOAN_ACCURACY = None
 # - `"c"`: a type I error
 # - `"d"`: a type II error
 Q_ERROR_TYPES = {  # For each, one of "a", "b", "c", "d".
-    'steam': None,
-    'quiet_night': None,
-    'smoulder': None,
-    'pan': None,
+    "steam": None,
+    "quiet_night": None,
+    "smoulder": None,
+    "pan": None,
 }
 
 
 # Precision against recall
 #
 # A first screening test looks for a rare disease. Everyone whom it flags gets a cheap, harmless
-#   second test, but a patient whom it misses goes untreated. With "ill" as the positive class,
-#   which score most needs to be high?
+# second test, but a patient whom it misses goes untreated. With "ill" as the positive class, which
+# score most needs to be high?
 #
 # - `"a"`: Precision
 # - `"b"`: Accuracy
@@ -110,7 +110,7 @@ Q_SCREENING = None  # One of "a", "b", "c", "d".
 # A classifier that always says yes
 #
 # One payment in fifty is fraud, the positive class. A classifier flags every payment as fraud.
-#   Which statements are true? Choose all that apply.
+# Which statements are true? Choose all that apply.
 #
 # - `"a"`: Its recall is 1.
 # - `"b"`: Its precision is 1.
@@ -129,7 +129,7 @@ Q_F1 = None  # A number.
 # A 70/30 split against 10-fold cross-validation
 #
 # You have 200 examples. Compared with one 70/30 split, what is true of 10-fold cross-validation?
-#   Choose all that apply.
+# Choose all that apply.
 #
 # - `"a"`: Some model is tested on examples that it was trained on.
 # - `"b"`: Every example is used for testing exactly once.
@@ -142,9 +142,9 @@ Q_SPLIT_OR_FOLDS = None  # A list of all that apply, from "a", "b", "c", "d", "e
 # Is 97% good?
 #
 # A vendor offers a bank a classifier that predicts which loans will default. It scored 97% accuracy
-#   on one 70/30 split of 300 loans, of which 9 defaulted. In five to eight sentences, advise the
-#   bank. What does the 97% show? Which scores should it ask for, what does each kind of error cost
-#   it, and how should the scores be measured?
+# on one 70/30 split of 300 loans, of which 9 defaulted. In five to eight sentences, advise the
+# bank. What does the 97% show? Which scores should it ask for, what does each kind of error cost
+# it, and how should the scores be measured?
 Q_ADVISE_THE_BANK = """
 *Write your answer here.*
 """

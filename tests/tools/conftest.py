@@ -1,10 +1,10 @@
 """The grader as a user installs it, and small courses to break."""
 
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
-import tarfile
 import venv
 import zipfile
 from pathlib import Path
@@ -43,7 +43,7 @@ def installed(tmp_path_factory):
     """The wheel is built from the sdist, which so has to be complete."""
     folder = tmp_path_factory.mktemp("installed")
     [sdist] = SdistBuilder(str(ROOT)).build(directory=str(folder), versions=["standard"])
-    tarfile.open(sdist).extractall(folder / "source", filter="data")
+    shutil.unpack_archive(sdist, folder / "source", filter="data")
     [source] = (folder / "source").iterdir()
     [wheel] = WheelBuilder(str(source)).build(directory=str(folder), versions=["standard"])
     return Installed(folder / "venv", wheel)

@@ -100,11 +100,13 @@ def test_public_tests_accept_other_tie_breaks_and_only_remind(students_copy, run
 
 def test_public_tests_show_the_call_that_fails(students_copy, run_pytest):
     wrong = sample.REFERENCE.replace("scale * ", "").replace("range(2,", "range(1,")
-    (students_copy / "sample.py").write_text(wrong.replace("_sum +=", "_sum ="))
+    (students_copy / "sample.py").write_text(wrong.replace("_sum +=", "_sun +="))
 
     run = run_pytest(students_copy)
 
     assert re.findall(r"FAILED .*\[(\w+)\]", run.stdout) == ["spread", "divisor", "Total"]
+    assert "self._sun += self._weigh(x)" in run.stdout
+    assert "sample_checks" not in run.stdout
     assert re.search(r"spread\(\s*np.array", run.stdout)
 
 

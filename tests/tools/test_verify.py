@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -130,8 +131,9 @@ def test_endless_mutants_are_caught_and_explanations_cannot_rot(verify):
 
 
 def test_a_reference_that_the_sandbox_stops_is_an_error_and_catches_no_mutant(verify):
+    elsewhere = str(Path(__file__).parent)
     found = verify(
-        "import os\ndef size(x): return x + len(os.listdir(os.path.dirname(__file__) + '/../..')) * 0",
+        f"import os\ndef size(x): return x + len(os.listdir({elsewhere!r})) * 0",
         "exercise(one.size, points=1)(lambda rng, size: size)",
     )
 

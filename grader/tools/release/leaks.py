@@ -54,7 +54,7 @@ def _copied_code(assignment: Assignment, texts: list[Shown]) -> Iterator[str]:
         lines = [_TOKEN.findall(line) for line in _statements(function)]
         whole = sum(map(len, lines))
         for shown in texts:
-            copied = [line for line in lines if _occurs(line, local, shown.tokens)]
+            copied = [line for line in lines if _occurs(line, local, shown)]
             most = sum(map(len, copied)) > max(whole * 2 / 3, _TELLING_BODY)
             # Loops look alike everywhere: it is what they do that tells.
             if most or any(len(line) >= _TELLING_STATEMENT and line[0] != "for" for line in copied):
@@ -73,9 +73,9 @@ def _statements(function: ast.FunctionDef) -> Iterator[str]:
             yield line.removeprefix("return ") if is_long_return else line
 
 
-def _occurs(line: list[str], local: set[str], tokens: str) -> bool:
-    """Tell whether the line is among the tokens, with any names for its local variables."""
-    if not all(f" {token} " in tokens for token in line if token not in local):
+def _occurs(line: list[str], local: set[str], shown: Shown) -> bool:
+    """Tell whether the line is in the text, with any names for its local variables."""
+    if not all(token in shown.text for token in line if token not in local):
         return False
     groups: dict[str, str] = {}
     pattern = []
@@ -87,7 +87,7 @@ def _occurs(line: list[str], local: set[str], tokens: str) -> bool:
             pattern.append(rf"(?P<{groups[token]}>[^\W\d]\w*)")
         else:
             pattern.append(re.escape(token))
-    return re.search(f" {' '.join(pattern)} ", tokens) is not None
+    return re.search(f" {' '.join(pattern)} ", shown.tokens) is not None
 
 
 def _stated_answers(assignment: Assignment, texts: list[Shown]) -> Iterator[str]:
@@ -100,7 +100,7 @@ def _stated_answers(assignment: Assignment, texts: list[Shown]) -> Iterator[str]
     ]
     for shown in texts:
         for name, value, tolerance in answers:
-            stated = _stated_values(name, shown.text)
+            stated = _stated_values(name, shown.text) if name in shown.text else ()
             if any(compare(each, value, tolerance=tolerance) is None for each in stated):
                 yield f"{shown.place} gives the answer to {name}."
         for number in () if shown.is_data else _NUMBER.findall(shown.text):

@@ -31,12 +31,12 @@ HERE = Path(__file__).parent
 @pytest.fixture
 def work(monkeypatch):
     monkeypatch.chdir(HERE)
+    monkeypatch.setenv("MPLBACKEND", "Agg")  # So that plt.show() does not wait.
     return vars(import_module("{name}"))
 
 
 @pytest.mark.parametrize("exercise", CHECKS.cases)
 def test_public_cases(exercise, work):
-    __tracebackhide__ = True
     failure = CHECKS.failure(exercise, work)
     if failure:
         pytest.fail(failure, pytrace=False)
@@ -69,8 +69,10 @@ class PublicTests:
         package = f"{self.assignment.name}_checks"
         own_compare = f"from {compare.__name__} import", "from .compare import"
         return {
-            f"{package}/__init__.py": Path(checker.__file__).read_text().replace(*own_compare),
-            f"{package}/compare.py": Path(compare.__file__).read_text(),
+            f"{package}/__init__.py": Path(checker.__file__)
+            .read_text("utf-8")
+            .replace(*own_compare),
+            f"{package}/compare.py": Path(compare.__file__).read_text("utf-8"),
             self.cases_path: self._cases_module(),
         }
 

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import json
 import textwrap
 from collections.abc import Callable, Collection
 from typing import Any
@@ -28,14 +29,14 @@ def exercise_stub(exercise: Exercise | TypedIn, known: Collection[str]) -> str:
 
 def question_stub(question: Question) -> str:
     """Return the code in which a question is answered."""
-    keys = ", ".join(f'"{key}"' for key in getattr(question, "options", ()))
+    keys = ", ".join(map(_quoted, getattr(question, "options", ())))
     match question:
         case Choice():
             return f"{question.name} = None  # One of {keys}."
         case Choices():
             return f"{question.name} = None  # A list of all that apply, from {keys}."
         case Matching():
-            blanks = "".join(f"{_INDENT}{key!r}: None,\n" for key in question.pairs)
+            blanks = "".join(f"{_INDENT}{_quoted(key)}: None,\n" for key in question.pairs)
             return f"{question.name} = {{  # For each, one of {keys}.\n{blanks}}}"
         case Number():
             return f"{question.name} = None  # A number."
@@ -60,7 +61,8 @@ def comment(text: str) -> str:
     lines = (
         wrapped
         for line in text.splitlines()
-        for wrapped in textwrap.wrap(line, 98, subsequent_indent="  ") or [""]
+        for wrapped in textwrap.wrap(line, 98, subsequent_indent="  " * line.startswith("- "))
+        or [""]
     )
     return "\n".join(f"# {line}".rstrip() for line in lines)
 
@@ -70,8 +72,12 @@ def docstring(text: str) -> str:
     return f'"""{text}\n"""' if "\n" in text or text.endswith('"') else f'"""{text}"""'
 
 
+def _quoted(key: str) -> str:
+    return json.dumps(key, ensure_ascii=False)
+
+
 def _listed(texts: dict[str, str]) -> str:
-    return "\n".join(f'- `"{key}"`: {" ".join(text.split())}' for key, text in texts.items())
+    return "\n".join(f"- `{_quoted(key)}`: {' '.join(text.split())}" for key, text in texts.items())
 
 
 def _class(reference: type, title: str, known: Collection[str]) -> str:

@@ -109,7 +109,7 @@ def _pictures(assignment: Assignment, handout: str) -> dict[str, bytes]:
 
 def _without_noise(text: str, released: Path) -> str:
     """Return the released text if it differs only as arithmetic does between machines."""
-    before = released.read_text(errors="replace") if released.is_file() else ""
+    before = released.read_text("utf-8", errors="replace") if released.is_file() else ""
     old, new = _FRACTION.split(before), _FRACTION.split(text)
     is_same = old[::2] == new[::2] and all(
         math.isclose(float(a), float(b), rel_tol=2e-9, abs_tol=2e-12)
@@ -131,6 +131,7 @@ def _shown(
         yield Shown(f'"{name}", in a public rule,', source)
     for name, cases in tests.cases.items():
         statements = "\n".join(line for case in cases for line in case.setup)
+        yield Shown(f"The title of a group of {name}", "\n".join(case.group for case in cases))
         yield Shown(f"A public case of {name}", statements, is_data=True)
     for path, content in assignment.data.items():
         yield _file(f"data/{path}", content)
@@ -143,6 +144,7 @@ def _added_by_hand(folder: Path, files: dict[str, bytes]) -> Iterator[Shown]:
 
 
 def _file(place: str, content: bytes) -> Shown:
+    text = "" if b"\0" in content else content.decode(errors="replace")
     # A notebook holds its line ends and quotes escaped.
-    text = content.decode(errors="replace").replace("\\n", "\n").replace('\\"', '"')
+    text = text.replace("\\n", "\n").replace('\\"', '"')
     return Shown(place, text, is_data=not place.endswith(".md"))

@@ -79,11 +79,13 @@ def new_assignment(course: Course, name: str, solution: Path) -> Scaffold:
     title = name.replace("_", " ").capitalize()
     folder.mkdir(parents=True, exist_ok=True)
     reference.parent.mkdir(exist_ok=True)
-    reference.write_text(f'"""The solution to {name}."""\n\n{kept.source()}')
-    (folder / "exercises.py").write_text(_exercises_module(name, blocks, scaffold.typed))
-    (folder / "handout.md").write_text(_handout(title, scaffold))
+    reference.write_text(f'"""The solution to {name}."""\n\n{kept.source()}', "utf-8")
+    (folder / "exercises.py").write_text(_exercises_module(name, blocks, scaffold.typed), "utf-8")
+    (folder / "handout.md").write_text(_handout(title, scaffold), "utf-8")
     # Last, since this file is what makes the folder an assignment.
-    (folder / "assignment.yaml").write_text(f"title: {json.dumps(title, ensure_ascii=False)}\n")
+    (folder / "assignment.yaml").write_text(
+        f"title: {json.dumps(title, ensure_ascii=False)}\n", "utf-8"
+    )
     return scaffold
 
 

@@ -88,7 +88,7 @@ class Program:
 def read_program(path: Path) -> Program:
     work = read_work(path, path.stem, list)
     if work.unreadable:
-        raise GraderError(f"{path}: {work.unreadable}")
+        raise GraderError(work.unreadable)
     statements = []
     for number, cell in enumerate(work.cells, 1):
         if cell.kind == "code":

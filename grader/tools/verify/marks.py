@@ -7,7 +7,6 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -18,7 +17,6 @@ from grader.intake.work import read_work, work_from_source
 from grader.judge.judge import Judge
 from grader.records.result import Outcome, Result
 from grader.records.submission import Cell, Work
-from grader.tools.release.checker import Checks
 from grader.tools.release.folder import write
 from grader.tools.release.template import Template, make_template
 from grader.tools.verify.findings import Check, Finding
@@ -75,20 +73,11 @@ def _check_public_tests(assignment: Assignment, template: Template) -> Iterator[
             checks = importlib.import_module(f"{assignment.name}_checks.cases").CHECKS
             works = {f"solutions/{path.name}": runpy.run_path(str(path)) for path in modules}
             works["The reference"] = vars(importlib.import_module(f"reference.{assignment.name}"))
-            failures = [
-                (who, _failure(checks, n, works[who])) for who in works for n in checks.cases
-            ]
+            failures = [(who, checks.failure(n, works[who])) for who in works for n in checks.cases]
     for who, failure in failures:
         if failure:
             first, _, rest = failure.partition("\n")
             yield Finding(Check.PUBLIC_TESTS, f"{who}: {first}", rest)
-
-
-def _failure(checks: Checks, name: str, work: dict[str, Any]) -> str | None:
-    try:
-        return checks.failure(name, work)
-    except AssertionError as error:
-        return str(error)
 
 
 def _code_items(assignment: Assignment) -> list[str]:

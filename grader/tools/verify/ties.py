@@ -1,18 +1,19 @@
 """Noticing an unfair tie: one accepted answer, which the order of the rows decides."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from grader.course.authoring import Exercise
 from grader.course.cases import Case
+from grader.errors import GraderError
 from grader.judge.judge import Judge
 from grader.tools.verify.findings import Check, Finding
-from grader.values.calls import reseed
 from grader.values.compare import compare, is_sequence, plain
 from grader.values.literal import literal
+from grader.values.script import Script
 
 _LARGEST_CASE = 100_000  # Bytes.
 
@@ -72,22 +73,23 @@ def _changes(case: Case, positions: list[int]) -> Iterator[str]:
     count = len(case.script.inputs[positions[0]])
     shuffled = np.random.default_rng(case.seed).permutation(count).tolist()
     for order in [*range(count)][::-1], shuffled:
-        inputs = list(case.inputs())
-        for position in positions:
-            inputs[position] = _reordered(inputs[position], order)
-        call = _call(case.exercise, inputs)
-        reseed(case.seed)
+        inputs = [
+            _reordered(v, order) if n in positions else v for n, v in enumerate(case.inputs())
+        ]
+        script = Script(*inputs)
+        script.check(script.call(*inputs))
         try:
-            answer = plain(case.exercise.reference(*inputs))
-        except Exception:  # Then the inputs are not valid in that order.
+            answer = plain(replace(case, script=script, handles={}).reference_answer)
+        except GraderError:  # Then the inputs are not valid in that order.
             continue
-        if not _follows(answer, plain(case.reference_answer), order):
-            before = f"{_call(case.exercise, case.inputs())} gives {literal(plain(case.reference_answer), most=200)}"
-            yield f"{before}\n{call} gives {literal(answer, most=200)}"
+        before = plain(case.reference_answer)
+        if not _follows(answer, before, order):
+            yield f"{_shown(case, case.inputs(), before)}\n{_shown(case, inputs, answer)}"
 
 
-def _call(exercise: Exercise, inputs: Any) -> str:
-    return f"{exercise.name}({', '.join(literal(each, most=200) for each in inputs)})"
+def _shown(case: Case, inputs: Iterable[Any], answer: Any) -> str:
+    arguments = ", ".join(literal(each, most=200) for each in inputs)
+    return f"{case.exercise.name}({arguments}) gives {literal(answer, most=200)}"
 
 
 def _reordered(rows: Any, order: list[int]) -> Any:

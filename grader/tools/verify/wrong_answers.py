@@ -2,18 +2,17 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from grader.course.authoring import Mistake, TypedIn
 from grader.course.cases import Case
-from grader.judge.diagnosis import diagnose
+from grader.judge.diagnosis import _answer_with, diagnose
 from grader.judge.judge import Judge
 from grader.judge.paper import Papers, Reply, Trial
 from grader.judge.scoring import credit
 from grader.judge.variables import mark_typed_in
 from grader.runner.protocol import Failure
-from grader.tools.release.checker import snapshot
 from grader.tools.verify.findings import Check, Finding
 from grader.values.compare import AnyOrder, Between, Maybe, OneOf
 from grader.values.literal import literal
@@ -59,28 +58,26 @@ def check_constants(judge: Judge) -> Iterator[Finding]:
 
 
 def _hard_coded(case: Case, constant: Any) -> Reply:
-    return _reply(case, lambda: case.reference_answer if case.role == "example" else constant)
+    return _reply(case, case.reference_answer if case.role == "example" else constant)
 
 
 def _diagnosis(papers: Papers, mistake: Mistake) -> tuple[bool, Mistake | None]:
-    def reply(case: Case) -> Reply:
-        def answer() -> Any:
-            value = case.answer_of(mistake.function, snapshot)
-            return case.reference_answer if value is ... else _one_answer(value)
-
-        return _reply(case, answer)
-
-    scored = [reply(case) for case in papers.scored.cases]
+    """Return whether a student who makes the mistake loses points, and what they are told."""
+    scored = [_mistaken(case, mistake) for case in papers.scored.cases]
     if all(each.is_right for each in scored):
         return False, None
-    return True, diagnose(papers.exercise, scored, [reply(case) for case in papers.pool.cases])
+    unscored = [_mistaken(case, mistake) for case in papers.pool.cases]
+    return True, diagnose(papers.exercise, scored, unscored)
 
 
-def _reply(case: Case, answer: Callable[[], Any]) -> Reply:
-    try:
-        value = answer()
-    except Exception as error:
-        return Reply(case, failure=Failure(type(error).__name__, str(error)))
+def _mistaken(case: Case, mistake: Mistake) -> Reply:
+    given = _answer_with(mistake, case)
+    if given.raised:
+        return Reply(case, failure=Failure(given.raised.kind, given.raised.message))
+    return _reply(case, case.reference_answer if given.value is ... else _one_answer(given.value))
+
+
+def _reply(case: Case, value: Any) -> Reply:
     return Reply(case, value, difference=case.difference(value))
 
 

@@ -43,7 +43,7 @@ class Case:
         for statement in self.setup:
             before = set(scope)
             exec(statement, scope)
-            results |= {key: snapshot(scope[key]) for key in scope.keys() - before}
+            results |= {key: _snapshot(scope[key]) for key in scope.keys() - before}
         answer = eval(self.call, scope | results)
         if self.expected is not None:
             difference = compare(answer, eval(self.expected, scope))
@@ -110,7 +110,7 @@ class Checks:
         return f"{name} passes its public cases. Grading uses more, so test it yourself too."
 
 
-def snapshot(value: Any) -> Any:
+def _snapshot(value: Any) -> Any:
     return copy.copy(value) if isinstance(value, (list, dict, set, np.ndarray)) else value
 
 

@@ -8,6 +8,7 @@ import copy
 import random
 import sys
 import textwrap
+import traceback
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,7 +43,7 @@ class Case:
         for statement in self.setup:
             before = set(scope)
             exec(statement, scope)
-            results |= {key: snapshot(scope[key]) for key in scope.keys() - before}
+            results |= {key: _snapshot(scope[key]) for key in scope.keys() - before}
         answer = eval(self.call, scope | results)
         if self.expected is not None:
             difference = compare(answer, eval(self.expected, scope))
@@ -66,8 +67,7 @@ class Checks:
     helpers: Mapping[str, Any]  # What the cases use: libraries and rules.
 
     def failure(self, name: str, work: Mapping[str, Any]) -> str | None:
-        """Describe the first case that the exercise fails. Its own exceptions go through."""
-        __tracebackhide__ = True
+        """Describe the first case that the exercise fails, if any."""
         if name not in work:
             return f"{name} is not defined."
         for case in self.cases[name]:
@@ -77,7 +77,7 @@ class Checks:
             except NotImplementedError:
                 return f"{name}, or something that it calls, is not written yet."
             except Exception as error:
-                raise AssertionError(f"{name} raised {error!r} on\n{call}") from error
+                problem = _own_traceback(error)
             if problem:
                 return f"{name} fails a public case ({case.group.rstrip('.')}):\n{call}\n{problem}"
         return None
@@ -91,12 +91,7 @@ class Checks:
         """Print how the named exercises do in this notebook, or else how everything does."""
         work = sys._getframe(1).f_globals
         for name in names or [*self.cases, *self.answers]:
-            try:
-                print(self._verdict(name, work))
-            except AssertionError as error:
-                print(error)
-                if names:
-                    raise error.__cause__ or error from None
+            print(self._verdict(name, work))
         if self.written and not names:
             print(f"Remember the written answers: {', '.join(self.written)}.")
 
@@ -115,8 +110,15 @@ class Checks:
         return f"{name} passes its public cases. Grading uses more, so test it yourself too."
 
 
-def snapshot(value: Any) -> Any:
+def _snapshot(value: Any) -> Any:
     return copy.copy(value) if isinstance(value, (list, dict, set, np.ndarray)) else value
+
+
+def _own_traceback(error: Exception) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if frame.filename not in (__file__, "<string>")]
+    lines = [*traceback.format_list(own[:6]), *traceback.format_exception_only(error)]
+    return "".join(lines).rstrip()
 
 
 def _is_blank(value: Any) -> bool:
