@@ -1,5 +1,6 @@
 """The slips that students make in choosing among hypotheses."""
 
+import math
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -15,7 +16,8 @@ from .versions import Loss, wrong_choice
 Sign = Callable[[Any, list[Function], list[float]], bool]
 
 CHOOSERS = minimiser, online
-LARGE = 100  # Only the cases with huge losses have a least risk above this.
+LARGE = 100  # Only the cases with large losses have a least risk above this.
+HUGEST = 1e299  # Some case passes even this.
 NOT_INFINITY = (
     "You go wrong only where every risk is large. Do you start from a fixed number that no risk is "
     "meant to reach? Some loss will."
@@ -133,8 +135,10 @@ def started_from_one(hypotheses: list[Function], scores: list[float]) -> OneOf:
 
 @wrong_choice(NOT_INFINITY, *CHOOSERS)
 def fixed_number_as_infinity(hypotheses: list[Function], scores: list[float]) -> OneOf:
-    found = least(hypotheses, scores)
-    return found if min(scores) < LARGE else OneOf(None, hypotheses[0], found)
+    found, unset = least(hypotheses, scores), OneOf(None, hypotheses[0])
+    if min(scores) > HUGEST:
+        return unset
+    return found if min(scores) < LARGE else OneOf(unset, found)
 
 
 @minimiser.mistake("The total is not reset, so each hypothesis inherits the loss of those before.")
@@ -167,6 +171,19 @@ class best_resets_the_totals(kept_the_least_total_ever):
     def best(self) -> OneOf:
         totals, self.totals = self.totals, np.zeros(len(self.hypotheses))
         return least(self.hypotheses, totals.tolist())
+
+
+@online.mistake("Asking for the best shrinks your stored totals. Asking should change nothing.")
+class best_divides_the_totals(kept_the_least_total_ever):
+    seen = 0
+
+    def update(self, x: Any, y: Any) -> None:
+        super().update(x, y)
+        self.seen += 1
+
+    def best(self) -> OneOf:
+        self.totals /= self.seen
+        return least(self.hypotheses, self.totals.tolist())
 
 
 @online.mistake("You keep giving your first answer. Later examples can change which is best.")
@@ -212,7 +229,7 @@ def sign_in_a_choice(hint: str) -> Callable[[Sign], None]:
 @sign_in_a_choice(NOT_INFINITY)
 def nothing_beat_the_start(answer: Any, hypotheses: list[Function], scores: list[float]) -> bool:
     unset = isinstance(answer, Raised) and answer.kind in ("UnboundLocalError", "TypeError")
-    return min(scores) >= LARGE and (unset or answer is hypotheses[-1])
+    return min(scores) >= LARGE and unset
 
 
 @sign_in_a_choice(
@@ -225,8 +242,10 @@ def compared_functions(answer: Any, hypotheses: list[Function], scores: list[flo
 
 
 @sign_in_a_choice(
-    "You go wrong only where risks are close together. Do you round them, or ask for a margin? "
+    "You go wrong only where risks are close together. Do you round them, or allow a wide margin? "
     "A small difference still decides."
 )
 def blurred_close_risks(answer: Any, hypotheses: list[Function], scores: list[float]) -> bool:
-    return answer in hypotheses and scores[hypotheses.index(answer)] - min(scores) < 0.01
+    if answer not in hypotheses:
+        return False
+    return math.isclose(scores[hypotheses.index(answer)], min(scores), rel_tol=1e-4, abs_tol=0.01)

@@ -84,12 +84,14 @@ def truth_values(rng: Generator, size: int) -> Pair:
     return [(no, no), (no, yes), (yes, no), (yes, yes)][size % 4]
 
 
-@zero_one.edge(cases=8)
+@zero_one.edge(cases=12)
 def near_numbers(rng: Generator, size: int) -> Pair:
     """The labels are numbers that are nearly equal, or equal but written differently."""
     n = int(rng.integers(1, 30))
-    pairs = [(n, float(n)), (n + 0.25, n), (n * 10**6, n * 10**6 + 1), (-n, n), (n * 999, n * 999)]
-    return pairs[size % 5]
+    equal = [(n, float(n)), (n * 999, n * 999), (n + 0.5, n + 0.5)]
+    near = [(n + 0.25, n), (n * 10**6, n * 10**6 + 1), (-n, n), (float(n), n + 1e-7)]
+    pairs: list[Pair] = [*equal, *near]
+    return pairs[size % 7]
 
 
 zero_one.example("dog", "cat")

@@ -14,6 +14,8 @@ from .exercises import absolute, cifar, dimension, mnist, squared, zero_one
 
 Loss = Callable[[Any, Any], Any]
 
+NEARLY_EQUAL = "Labels that are nearly equal are still different labels."
+
 
 def either_way(target: Exercise, hint: str) -> Callable[[Loss], None]:
     """Add a wrong loss twice: as it is written, and with its two arguments exchanged."""
@@ -48,6 +50,11 @@ def added_height_and_width(height: int, width: int, channels: int) -> int:
 @dimension.mistake("Not every image has three channels. Use the number that you are given.")
 def assumed_three_channels(height: int, width: int, channels: int) -> int:
     return height * width * 3
+
+
+@dimension.mistake("An image with several channels need not have three. Use the number given.")
+def assumed_grey_or_colour(height: int, width: int, channels: int) -> int:
+    return height * width * (3 if channels > 1 else 1)
 
 
 @dimension.mistake("You use the height twice. An image need not be square.")
@@ -130,7 +137,7 @@ def charged_one_direction(y_pred: Any, y_true: Any) -> int:
     return int(y_pred > y_true)
 
 
-@zero_one.mistake("Labels that are nearly equal are still different labels.")
+@zero_one.mistake(NEARLY_EQUAL)
 def allowed_a_tolerance(y_pred: Any, y_true: Any) -> int:
     return int(not np.isclose(y_pred, y_true))
 
@@ -141,6 +148,11 @@ def allowed_a_tolerance(y_pred: Any, y_true: Any) -> int:
 def expected_lists(y_pred: Any, y_true: Any) -> OneOf:
     misses = sum(a != b for a, b in zip(y_pred, y_true, strict=False))
     return OneOf(misses, misses / len(y_pred), misses / len(y_true))
+
+
+@zero_one.symptom(NEARLY_EQUAL)
+def tolerated_near_labels(answer: Any, y_pred: Any, y_true: Any) -> bool:
+    return bool(answer == 0 and np.isclose(y_pred, y_true))
 
 
 @zero_one.symptom("You do arithmetic on the labels, but they are names, and can be strings.")

@@ -18,6 +18,7 @@ from .rules import minimisers
 # swapped arguments.
 _LOPSIDED = "max(y_pred - y_true, 3 * (y_true - y_pred))"
 _MAIL_COSTS = "{('spam', 'ham'): 5, ('ham', 'spam'): 2}.get((y_pred, y_true), 0)"
+_SECOND = 2  # The turn on which `_one_winner` puts the winner second.
 
 
 class Problem(NamedTuple):
@@ -57,18 +58,19 @@ def word_labels(rng: Generator, size: int) -> Problem | None:
 
 
 def other_scales(rng: Generator, size: int) -> Problem | None:
-    """The losses are tiny, huge, or fractions although the data are integers."""
-    hypotheses, X, y, _ = _regression(rng, size)
-    if size % 3 == 0:
-        problem = Problem(hypotheses, X.astype(int), y.astype(int), loss(f"{_LOPSIDED} / 100"))
-    elif size % 3 == 1:
-        # Every risk rounds to 0 at six decimals, yet any two differ by ten times a tie's width.
-        errors = list(rng.integers(0, 5, (3, min(_rows(size), 6))))
-        problem = _advisers(rng, errors)._replace(loss=loss(f"1e-7 * {_LOPSIDED}"))
-    else:
-        problem = Problem(hypotheses, X, y, loss(f"1e{15 * size} * (1 + {_LOPSIDED})"))
-    # Never first: code that sees no difference between the risks ends up there.
-    return _one_winner(problem, 1 + size % 2)
+    """The losses are huge, tiny, large but close together, or fractions on integer data."""
+    costs = [
+        f"1e{15 * size} * (1 + {_LOPSIDED})",
+        f"1e-7 * {_LOPSIDED}",
+        f"1e6 + {_LOPSIDED}",
+        f"{_LOPSIDED} / 100",
+    ]
+    # With so few rows and such small errors, tiny risks all round to 0 at six decimals, and yet
+    # differ by ten times the width of a tie.
+    hypotheses, X, y, _ = _advisers(rng, list(rng.integers(0, 5, (3, min(_rows(size), 6)))))
+    problem = Problem(hypotheses, X.astype(int), y.astype(int), loss(costs[size % 4]))
+    # Code that sees no difference between the risks takes the first or the last.
+    return _one_winner(problem, _SECOND)
 
 
 def zero_or_below(rng: Generator, size: int) -> Problem | None:
@@ -155,12 +157,12 @@ def _advisers(rng: Generator, errors: list[np.ndarray]) -> Problem:
     return Problem([hypothesis(f"x[{j}]") for j in range(len(errors))], X, y, loss())
 
 
-def _one_winner(problem: Problem, size: int) -> Problem | None:
+def _one_winner(problem: Problem, turn: int) -> Problem | None:
     """Put the only minimiser first, second or last, so that no fixed position earns points."""
     winner, *tied = minimisers(*problem).options
     if tied:
         return None
     others = [h for h in problem.hypotheses if h is not winner]
-    place = (0, len(others), 1)[size % 3]
+    place = (0, len(others), 1)[turn % 3]
     best = [h for h in problem.hypotheses if h is winner]
     return problem._replace(hypotheses=others[:place] + best + others[place:])

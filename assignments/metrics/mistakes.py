@@ -13,7 +13,7 @@ from reference.metrics import confusion_counts
 from . import accuracy_mistakes, matrix_mistakes, split_mistakes, validation_mistakes  # noqa: F401
 from .exercises import counts, f1, loans, precision, recall
 from .predictions import Counts
-from .score_mistakes import ratio
+from .score_mistakes import EVERY_MATCH, ratio
 
 Labels = list[Any]
 Counting = Callable[[Labels, Labels, Any], tuple[int, ...]]
@@ -166,7 +166,7 @@ def mix_ups_as_errors(*inputs: Any) -> tuple[int, ...]:
     return _with_mix_ups_as("fn", *inputs)
 
 
-@miscount("You count every right prediction as a true positive, even of a negative label.")
+@miscount(EVERY_MATCH)
 def every_match_is_a_true_positive(*inputs: Any) -> tuple[int, ...]:
     y_true, y_pred, _ = inputs
     _, fp, fn, tn = confusion_counts(*inputs)

@@ -230,6 +230,23 @@ def rounded_the_ingredients(c: Counts) -> OneOf:
     return OneOf(*(ratio(2 * p * r, p + r) for p, r in rounded))
 
 
+EVERY_MATCH = "You count every right prediction as a true positive, even of a negative label."
+
+
+@precision.mistake(EVERY_MATCH)
+def matches_over_predicted(y_true: Labels, y_pred: Labels, positive: Any) -> Any:
+    return _matches_over(y_pred.count(positive), y_true, y_pred)
+
+
+@recall.mistake(EVERY_MATCH)
+def matches_over_positives(y_true: Labels, y_pred: Labels, positive: Any) -> Any:
+    return _matches_over(y_true.count(positive), y_true, y_pred)
+
+
+def _matches_over(count: int, y_true: Labels, y_pred: Labels) -> Any:
+    return metrics.accuracy(y_true, y_pred) * len(y_true) / count if count else ...
+
+
 def _add_slips_of_any_ratio(target: Exercise, denominator: Callable[..., int]) -> None:
     # The general diagnoses miss these two where the code also divides by zero.
     @target.mistake("That is a percentage. This score is a fraction from 0 to 1.")

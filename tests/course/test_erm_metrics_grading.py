@@ -99,6 +99,6 @@ def test_a_hypothesis_from_a_fixed_place_keeps_at_most_a_quarter(grade, place):
 def test_the_handout_takes_the_exercises_in_order(assignment):
     loaded = ASSIGNMENTS[assignment]
 
-    headings = re.findall(r"^### `(\w+)`", (loaded.folder / "handout.md").read_text(), re.M)
+    headings = re.findall(r"^### `(\w+)", (loaded.folder / "handout.md").read_text(), re.M)
 
     assert headings == [each.name for each in loaded.exercises]

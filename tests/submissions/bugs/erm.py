@@ -28,7 +28,7 @@ def feature_dimension(height, width, channels):
 # --- feature_dimension assumed_three_channels
 def feature_dimension(height, width, channels):
     return 3 * width * height
-# --- feature_dimension -
+# --- feature_dimension assumed_grey_or_colour
 def feature_dimension(height, width, channels):
     return height * width * (3 if channels > 1 else 1)
 # --- feature_dimension -
@@ -65,6 +65,11 @@ def zero_one_loss(y_pred, y_true):
 # --- zero_one_loss -
 def zero_one_loss(y_pred, y_true):
     return 0 if y_pred and y_pred == y_true else 1
+# --- zero_one_loss tolerated_near_labels
+def zero_one_loss(y_pred, y_true):
+    if isinstance(y_true, float):
+        return int(abs(y_pred - y_true) > 1e-6)
+    return int(y_pred != y_true)
 # --- squared_loss used_the_caret
 def squared_loss(y_pred, y_true):
     return (y_true - y_pred) ^ 2
@@ -191,6 +196,10 @@ def erm(hypotheses, X, y, loss):
 # --- erm blurred_close_risks
 def erm(hypotheses, X, y, loss):
     return min(hypotheses, key=lambda h: round(mean_loss(h, X, y, loss), 6))
+# --- erm blurred_close_risks
+def erm(hypotheses, X, y, loss):
+    risks = [mean_loss(h, X, y, loss) for h in hypotheses]
+    return [h for h, risk in zip(hypotheses, risks) if np.isclose(risk, min(risks))][0]
 # --- erm skipped_the_first_example
 def erm(hypotheses, X, y, loss):
     return min(hypotheses, key=lambda h: sum(loss(h(X[i]), y[i]) for i in range(1, len(y))))
