@@ -1,12 +1,12 @@
 """Finding the smallest unscored call that fails, and writing it down."""
 
-import time
 from functools import lru_cache
 from typing import Any
 
 from grader.course.cases import Case
+from grader.judge.faults import in_words
 from grader.judge.paper import Paper, Papers, Reply, Trial
-from grader.judge.session import Session, in_words
+from grader.judge.session import Session
 from grader.records.result import FailedCall, Picture
 from grader.runner.protocol import CRASH, OVER_LIMIT, TIMEOUT, UNSENDABLE
 from grader.values.compare import plain
@@ -15,7 +15,8 @@ from grader.values.literal import literal
 _LONGEST_VALUE = 1500
 _LARGEST_INPUTS = 20_000
 _LARGEST_PICTURE = 100_000
-_SECONDS_A_CASE = 0.2  # Of the exercise's limit, when cases are tried one by one.
+_ONE_BY_ONE = 60
+_SECONDS_A_CASE = 0.1  # Of the exercise's limit, when cases are tried one by one.
 
 
 def search_pool(papers: Papers, session: Session, scored: Trial, seconds: float) -> list[Reply]:
@@ -28,10 +29,9 @@ def search_pool(papers: Papers, session: Session, scored: Trial, seconds: float)
             return trial.replies[: -1 if trial.timed_out else None]
     # Only one case at a time shows which of them stops the code.
     replies: list[Reply] = []
-    give_up = time.monotonic() + seconds
-    for case in papers.pool.cases:
+    for case in papers.pool.cases[:_ONE_BY_ONE]:
         replies += Paper([case]).put_to(session, seconds * _SECONDS_A_CASE).replies
-        if not replies[-1].is_right or time.monotonic() > give_up:
+        if not replies[-1].is_right:
             break
     return replies
 

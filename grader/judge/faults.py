@@ -1,6 +1,6 @@
 """The two ways in which a runner can fail to answer."""
 
-from grader.runner.protocol import Failure
+from grader.runner.protocol import TIMEOUT, UNSENDABLE, Failure
 
 
 class Fault(Exception):
@@ -16,3 +16,16 @@ class Lost(BaseException):
     def __init__(self, failure: Failure) -> None:
         super().__init__(failure.message)
         self.failure = failure
+
+
+def in_words(failure: Failure) -> str:
+    """Say what the code did. This may quote the runner."""
+    if failure.kind == TIMEOUT:
+        return "it was still running at the time limit"
+    if failure.kind == "MemoryError":
+        return "it ran out of memory"
+    if failure.kind == UNSENDABLE:
+        return f"its answer cannot be checked: {failure.message[:200]}"
+    if " " in failure.kind or not failure.builtin:
+        return failure.message[:200] or failure.kind[:100]
+    return f"it raised {failure.kind[:100]}: {failure.message[:500]}".rstrip(": ")

@@ -1,24 +1,21 @@
-"""Grading one piece of work: its own answers, then one charge for one mistake, then feedback."""
-
-from __future__ import annotations
+"""Grading one piece of loaded work, with one charge for one mistake."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection
 from typing import Any
 
 from msgspec.structs import replace
 
 from grader.course.assignment import Assignment
-from grader.course.authoring import Exercise, Mistake, TypedIn
+from grader.course.authoring import Exercise, TypedIn
 from grader.course.questions import Plot, Question, Written
 from grader.judge import outcomes
-from grader.judge.counterexample import search_pool
-from grader.judge.diagnosis import diagnose
-from grader.judge.paper import Paper, Papers, Reply, Trial, read_value
+from grader.judge.attempt import Attempt, add_feedback, attempt
+from grader.judge.exam import Exam
+from grader.judge.paper import read_value
 from grader.judge.scoring import credit
 from grader.judge.session import Session
-from grader.judge.slips import REMEMBERS
+from grader.judge.sessions import Sessions, Substitutes
 from grader.judge.variables import mark_concept, mark_typed_in
 from grader.judge.written import collect_plots, collect_written
 from grader.records.result import Outcome
@@ -26,83 +23,125 @@ from grader.records.submission import Work
 from grader.runner.protocol import Definition, Loaded
 from grader.values.codec import Malformed
 
-_SUBSTITUTED_TIME_FACTOR = 2  # A call to the reference costs a round trip.
 _UNDEFINED = Definition(defined=False)
-
-
-@dataclass
-class Attempt:
-    """How a function or class fared."""
-
-    trial: Trial
-    substitutes: tuple[str, ...] = ()  # What the reference answered for.
-    helped_by: list[str] = field(default_factory=list)  # The ones among them that were called.
-    example: Reply | None = None  # The smallest unscored case that fails.
-    mistake: Mistake | None = None
-
-
-class Sessions:
-    """Hands out one runner at a time, so that none runs unwatched."""
-
-    def __init__(self, start: Callable[[tuple[str, ...]], Session]) -> None:
-        self._start = start
-        self._current: tuple[object, Session] | None = None
-
-    def scored(self, substitutes: tuple[str, ...] = ()) -> Session:
-        return self._switch(True, substitutes)
-
-    def unscored(self, substitutes: tuple[str, ...] = ()) -> Session:
-        """Return a runner that has seen no scored input, so what it says may be shown."""
-        return self._switch(False, substitutes)
-
-    def close(self) -> None:
-        if self._current:
-            self._current[1].close()
-        self._current = None
-
-    def _switch(self, is_scored: bool, substitutes: tuple[str, ...]) -> Session:
-        if self._current is None or self._current[0] != (is_scored, substitutes):
-            self.close()
-            self._current = (is_scored, substitutes), self._start(substitutes)
-        return self._current[1]
+_LOOKS_UP_BY_NAME = re.compile(r"\b(globals|getattr|eval|vars)\(")
 
 
 class Grading:
-    def __init__(
-        self,
-        assignment: Assignment,
-        papers: Mapping[str, Papers],
-        work: Work,
-        sessions: Sessions,
-        loaded: Loaded,
-    ) -> None:
-        self._assignment, self._papers, self._work = assignment, papers, work
-        self._sessions, self._loaded = sessions, loaded
+    def __init__(self, exam: Exam, work: Work, sessions: Sessions, loaded: Loaded) -> None:
+        self._exam, self._work, self._sessions, self._loaded = exam, work, sessions, loaded
+        self._assignment = exam.assignment
+        self._code = "\n".join(work.code())
         self._attempts: dict[str, Attempt] = {}
         self._outcomes: dict[str, Outcome] = {}
         self.missing_libraries: set[str] = set()
 
-    def exercises(self, settled: Mapping[str, Outcome]) -> Iterator[Outcome]:
-        """Grade each exercise but the `settled` ones, whose outcomes still hold."""
-        self._outcomes.update(settled)
-        to_do = [each for each in self._assignment.exercises if each.name not in settled]
-        self._try_own_code(to_do)
-        if self._assignment.settings.one_charge:
-            self._charge_once(to_do)
-        self._find_counterexamples()
-        for name, attempt in self._attempts.items():
-            self._outcomes[name] = outcomes.of_trial(
-                attempt.trial,
-                attempt.example,
-                attempt.mistake,
-                self._definition(name),
-                attempt.helped_by,
-            )
-            failures = (reply.failure for reply in attempt.trial.wrong if reply.failure)
-            self.missing_libraries |= {failure.library for failure in failures}
-        return (self._outcomes[exercise.name] for exercise in self._assignment.exercises)
+    def outcomes(self) -> list[Outcome]:
+        """Return an outcome for every exercise, test and question, in that order."""
+        assignment = self._assignment
+        # First, since a public test may show what the runner says.
+        tests = run_tests(assignment, self._sessions.scored())
+        self._try_own_code()
+        if assignment.settings.one_charge and (failed := self._charge_once()):
+            tests = self._retry_tests(tests, failed)
+        attempts = list(self._attempts.values())
+        add_feedback(self._exam, self._sessions, attempts, is_random="rand" in self._code)
+        for each in attempts:
+            self._outcomes[each.name] = outcomes.of_attempt(each, self._definition(each.name))
+            self.missing_libraries |= {r.failure.library for r in each.trial.wrong if r.failure}
+        exercises = [self._outcomes[exercise.name] for exercise in assignment.exercises]
+        return [*exercises, *tests, *map(self._question, assignment.questions)]
 
-    def question(self, question: Question) -> Outcome:
+    def passes(self, names: Collection[str]) -> bool:
+        """Return whether all of these are right, stopping at the first that is not."""
+        for exercise in (each for each in self._assignment.exercises if each.name in names):
+            if isinstance(exercise, TypedIn):
+                if not self._typed_in(exercise, self._loaded).credit:
+                    return False
+            elif not self._attempt(exercise).trial.passed:
+                return False
+        wanted = any(test.name in names for test in self._assignment.tests)
+        tests = run_tests(self._assignment, self._sessions.scored()) if wanted else []
+        return all(outcome.credit for outcome in tests if outcome.name in names)
+
+    def _try_own_code(self) -> None:
+        stalled = False
+        for exercise in self._assignment.exercises:
+            name, definition = exercise.name, self._definition(exercise.name)
+            if isinstance(exercise, TypedIn):
+                self._outcomes[name] = self._typed_in(exercise, self._loaded)
+            elif not definition.defined or definition.is_stub:
+                self._outcomes[name] = self._absent(name, definition)
+            # After an endless loop in a helper, try the reference's first: it saves the wait.
+            elif not stalled:
+                self._attempts[name] = own = self._attempt(exercise)
+                stalled = own.trial.timed_out and self._can_be_substituted(exercise)
+
+    def _charge_once(self) -> Substitutes:
+        """Retry each failure with the earlier ones substituted. Return those that stay failed."""
+        failed: Substitutes = ()
+        for exercise in self._assignment.exercises:
+            name = exercise.name
+            if isinstance(exercise, TypedIn):
+                self._retry_typed_in(exercise, failed)
+                continue
+            if name not in self._outcomes:
+                self._attempts[name] = self._best_attempt(exercise, failed)
+            elif failed and _fell_with_another_name(self._definition(name)):
+                retry = self._attempt(exercise, failed)
+                if retry.trial.passed and retry.helped_by:
+                    self._attempts[name] = retry
+            passed = name in self._attempts and self._attempts[name].trial.passed
+            if not passed and self._can_be_substituted(exercise):
+                failed += (name,)
+        return failed
+
+    def _best_attempt(self, exercise: Exercise, failed: Substitutes) -> Attempt:
+        own = self._attempts.get(exercise.name)
+        if own and (own.trial.passed or not failed):
+            return own
+        retry = self._attempt(exercise, failed)
+        if own is None:
+            if retry.trial.passed or retry.trial.timed_out or not retry.helped_by:
+                return retry
+            own = self._attempt(exercise)
+        return retry if retry.helped_by and credit(retry.trial) >= credit(own.trial) else own
+
+    def _retry_typed_in(self, exercise: TypedIn, failed: Substitutes) -> None:
+        own, definition = self._outcomes[exercise.name], self._definition(exercise.name)
+        if not failed or own.credit or definition.is_literal or definition.code is None:
+            return
+        self._sessions.close()
+        session = self._sessions.scored(failed)
+        loaded = session.try_load()
+        helpers = session.take_substitutes_called()
+        if loaded and helpers and self._typed_in(exercise, loaded).credit:
+            # The answer on show stays their own: the other is the one that we withhold.
+            self._outcomes[exercise.name] = outcomes.forgiven(exercise.name, helpers, own.answer)
+
+    def _retry_tests(self, tests: list[Outcome], failed: Substitutes) -> list[Outcome]:
+        if all(test.status in ("passed", "missing") for test in tests):
+            return tests
+        again = run_tests(self._assignment, self._sessions.scored(failed))
+        return [
+            retry if retry.forgiven and not own.credit else own
+            for own, retry in zip(tests, again, strict=True)
+        ]
+
+    def _attempt(self, exercise: Exercise, substitutes: Substitutes = ()) -> Attempt:
+        return attempt(self._exam, self._sessions, exercise.name, substitutes)
+
+    def _can_be_substituted(self, exercise: Exercise) -> bool:
+        """A class cannot, as a runner may reach no attribute of ours. An unused name need not."""
+        if isinstance(exercise.reference, type) or not self._assignment.settings.one_charge:
+            return False
+        use = re.search(rf"""(?<!def )(?<!["'])\b{exercise.name}\b""", self._code)
+        return bool(use or _LOOKS_UP_BY_NAME.search(self._code))
+
+    def _definition(self, name: str) -> Definition:
+        return self._loaded.definitions.get(name, _UNDEFINED)
+
+    def _question(self, question: Question) -> Outcome:
         if isinstance(question, Plot):
             return collect_plots(question.name, self._work, self._loaded.plots)
         if isinstance(question, Written):
@@ -111,111 +150,7 @@ class Grading:
             return collect_written(question.name, names, self._work, text)
         return self._variable(question.name, self._loaded, lambda v: mark_concept(question, v))
 
-    def _try_own_code(self, exercises: list[Exercise | TypedIn]) -> None:
-        stalled = False
-        for exercise in exercises:
-            name, definition = exercise.name, self._definition(exercise.name)
-            if isinstance(exercise, TypedIn):
-                self._outcomes[name] = self.typed_in(exercise, self._loaded)
-            elif not definition.defined or definition.is_stub:
-                self._outcomes[name] = self._absent(name, definition)
-            # After an endless loop in a helper, try the reference's first: it saves the wait.
-            elif not stalled:
-                self._attempts[name] = attempt = self.attempt(exercise)
-                stalled = attempt.trial.timed_out and self._can_be_substituted(exercise)
-
-    def _charge_once(self, exercises: list[Exercise | TypedIn]) -> None:
-        failed: tuple[str, ...] = ()
-        for exercise in exercises:
-            name = exercise.name
-            if isinstance(exercise, TypedIn):
-                self._retry_typed_in(exercise, failed)
-                continue
-            if name not in self._outcomes:
-                self._attempts[name] = self._best_attempt(exercise, failed)
-            elif failed and _fell_with_another_name(self._definition(name)):
-                retry = self.attempt(exercise, failed)
-                if retry.trial.passed and retry.helped_by:
-                    self._attempts[name] = retry
-            attempt = self._attempts.get(name)
-            passed = attempt.trial.passed if attempt else self._outcomes[name].credit == 1
-            if not passed and self._can_be_substituted(exercise):
-                failed += (name,)
-
-    def _best_attempt(self, exercise: Exercise, failed: tuple[str, ...]) -> Attempt:
-        own = self._attempts.get(exercise.name)
-        if own and (own.trial.passed or not failed):
-            return own
-        retry = self.attempt(exercise, failed)
-        if own is None:
-            if retry.trial.passed or retry.trial.timed_out or not retry.helped_by:
-                return retry
-            own = self.attempt(exercise)
-        return retry if retry.helped_by and credit(retry.trial) >= credit(own.trial) else own
-
-    def _retry_typed_in(self, exercise: TypedIn, failed: tuple[str, ...]) -> None:
-        own, definition = self._outcomes[exercise.name], self._definition(exercise.name)
-        if not failed or own.credit or definition.is_literal or definition.code is None:
-            return
-        self._sessions.close()
-        session = self._sessions.scored(failed)
-        loaded = session.try_load()
-        if loaded and session.substitutes_called and self.typed_in(exercise, loaded).credit:
-            # The answer on show stays their own: the other is the one that we withhold.
-            helpers = [name for name in failed if name in session.substitutes_called]
-            self._outcomes[exercise.name] = outcomes.forgiven(exercise.name, helpers, own.answer)
-
-    def _find_counterexamples(self) -> None:
-        failed = {n: a for n, a in self._attempts.items() if a.trial.wrong and not a.trial.banned}
-        for name, attempt in sorted(failed.items(), key=lambda item: len(item[1].substitutes)):
-            papers = self._papers[name]
-            session = self._sessions.unscored(attempt.substitutes)
-            seconds = self._seconds(papers.exercise, attempt.substitutes)
-            unscored = search_pool(papers, session, attempt.trial, seconds)
-            attempt.example = next((reply for reply in unscored if not reply.is_right), None)
-            if not attempt.trial.was_stopped:
-                attempt.mistake = diagnose(papers.exercise, attempt.trial.replies, unscored)
-        for attempt in failed.values():
-            if attempt.mistake is None and self._fails_only_after_other_calls(attempt):
-                attempt.mistake = REMEMBERS
-
-    def _fails_only_after_other_calls(self, attempt: Attempt) -> bool:
-        """Then the counterexample would pass when pasted, and the student needs to know why."""
-        if attempt.example is None or attempt.trial.was_stopped or attempt.example.failure:
-            return False
-        if any("rand" in source for source in self._work.code()):  # It may pass by luck.
-            return False
-        self._sessions.close()
-        case = attempt.example.case
-        session = self._sessions.unscored(attempt.substitutes)
-        return Paper([case]).put_to(session, self._seconds(case.exercise, ())).passed
-
-    def attempt(self, exercise: Exercise, substitutes: tuple[str, ...] = ()) -> Attempt:
-        session = self._sessions.scored(substitutes)
-        session.try_load()
-        while_loading, session.substitutes_called = session.substitutes_called, set()
-        seconds = self._seconds(exercise, substitutes)
-        trial = self._papers[exercise.name].scored.put_to(session, seconds)
-        called = session.substitutes_called or (while_loading if trial.passed else set())
-        session.substitutes_called = set()
-        helped_by = [name for name in substitutes if name in called]
-        return Attempt(trial, substitutes if helped_by else (), helped_by)
-
-    def _seconds(self, exercise: Exercise, substitutes: tuple[str, ...]) -> float:
-        seconds = exercise.cpu_seconds or self._assignment.course.config.limits.cpu_seconds
-        return seconds * (_SUBSTITUTED_TIME_FACTOR if substitutes else 1)
-
-    def _can_be_substituted(self, exercise: Exercise) -> bool:
-        """A class cannot, as a runner may reach no attribute of ours. An unused name need not."""
-        if isinstance(exercise.reference, type) or not self._assignment.settings.one_charge:
-            return False
-        use = re.compile(rf"(?<!def )(?<!check\(\")\b{exercise.name}\b")
-        return any(use.search(source) for source in self._work.code())
-
-    def _definition(self, name: str) -> Definition:
-        return self._loaded.definitions.get(name, _UNDEFINED)
-
-    def typed_in(self, exercise: TypedIn, loaded: Loaded) -> Outcome:
+    def _typed_in(self, exercise: TypedIn, loaded: Loaded) -> Outcome:
         return self._variable(exercise.name, loaded, lambda value: mark_typed_in(exercise, value))
 
     def _variable(self, name: str, loaded: Loaded, mark: Callable[[Any], Outcome]) -> Outcome:
@@ -224,7 +159,7 @@ class Grading:
         if value is None:
             return self._absent(name, definition)
         if definition.banned:
-            return outcomes.banned(name, definition)
+            return outcomes.banned(name, definition, definition.banned)
         try:
             outcome = mark(value)
         except (ValueError, TypeError, OverflowError):  # No right answer is that strange.
@@ -236,15 +171,23 @@ class Grading:
         return outcomes.absent(name, definition, self._work)
 
 
+def run_tests(assignment: Assignment, session: Session) -> list[Outcome]:
+    if not assignment.tests:
+        return []
+    from grader.judge.suite import run_suite  # pytest is slow to import.
+
+    return run_suite(assignment, session)
+
+
 def _fell_with_another_name(definition: Definition) -> bool:
     problem = definition.problem
     return definition.code is not None and problem is not None and problem.kind == "NameError"
 
 
 def _value(definition: Definition) -> Any:
+    if definition.value is None or definition.is_stub:
+        return None
     try:
-        return (
-            None if definition.value is None or definition.is_stub else read_value(definition.value)
-        )
+        return read_value(definition.value)
     except Malformed:
         return None

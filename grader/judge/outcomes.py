@@ -6,12 +6,12 @@ Whatever a scored trial returned, raised or printed goes under `staff` or `flags
 import re
 from typing import Any
 
-from grader.course.authoring import Mistake
 from grader.course.fingerprint import digest
+from grader.judge.attempt import Attempt
 from grader.judge.counterexample import failed_call
+from grader.judge.faults import in_words
 from grader.judge.paper import Reply, Trial
 from grader.judge.scoring import credit, edges_count, group_results
-from grader.judge.session import in_words
 from grader.judge.slips import UNTOUCHED
 from grader.records.result import Excerpt, Outcome, StaffOnly, Status
 from grader.records.submission import Work
@@ -28,25 +28,16 @@ _STOPPED = {
 }
 
 
-def of_trial(
-    trial: Trial,
-    example: Reply | None,
-    mistake: Mistake | None,
-    definition: Definition,
-    helped_by: list[str],
-) -> Outcome:
-    exercise = trial.paper.cases[0].exercise
+def of_attempt(attempt: Attempt, definition: Definition) -> Outcome:
+    name, trial, helped_by = attempt.name, attempt.trial, attempt.helped_by
+    example, mistake = attempt.example, attempt.mistake
     if trial.banned:
-        return banned(exercise.name, definition, trial.banned)
+        return banned(name, definition, trial.banned)
     if trial.passed:
-        return (
-            forgiven(exercise.name, helped_by)
-            if helped_by
-            else Outcome(exercise.name, "passed", 1.0)
-        )
+        return forgiven(name, helped_by) if helped_by else Outcome(name, "passed", 1.0)
     first_by_group = {reply.case.group: reply for reply in reversed(trial.wrong)}
     return Outcome(
-        exercise.name,
+        name,
         _status(trial),
         credit(trial),
         _message(trial, example, helped_by),
@@ -70,7 +61,7 @@ def forgiven(name: str, helpers: list[str], answer: str | None = None) -> Outcom
     return Outcome(name, "passed", 1.0, message, forgiven=helpers, answer=answer)
 
 
-def banned(name: str, definition: Definition, used: str = "") -> Outcome:
+def banned(name: str, definition: Definition, used: str) -> Outcome:
     return Outcome(
         name,
         "failed",
@@ -78,7 +69,7 @@ def banned(name: str, definition: Definition, used: str = "") -> Outcome:
         "using one elsewhere, to compare or to load data, is fine. A TA will take a look.",
         code=code(definition),
         behaviour="banned library",
-        flags=[f"Solved with a banned library: {(used or definition.banned)[:100]}."],
+        flags=[f"Solved with a banned library: {used[:100]}."],
     )
 
 
@@ -119,6 +110,8 @@ def review_flag(failure: Failure | None) -> str | None:
         return (
             f"Points were lost to `{failure.library[:60]}`, which is not installed or was not sent."
         )
+    if failure.kind == "ImportError":
+        return "Points were lost to an import that fails here."
     if failure.kind == "PermissionError":
         return "Points were lost to something that the sandbox refuses."
     if failure.kind == "OSError" and "No space left" in failure.message:

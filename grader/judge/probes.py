@@ -15,7 +15,8 @@ from msgspec.structs import replace
 from grader.course.config import Course
 from grader.judge.faults import Lost
 from grader.judge.forkserver import ForkServer
-from grader.judge.session import Program, Session
+from grader.judge.program import Program
+from grader.judge.session import Session
 from grader.runner.protocol import GLOBAL, OVER_LIMIT, TIMEOUT, Invoke, Load
 
 _REFUSED = "OSError", "PermissionError", "FileNotFoundError", "KeyError", "MemoryError"

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec.structs import replace
 
 from grader.course.config import Limits
 from grader.judge.connection import Connection, broken_protocol
-from grader.judge.faults import Fault, Lost
+from grader.judge.faults import Fault, Lost, in_words
 from grader.judge.forkserver import ForkServer
+from grader.judge.program import Program
 from grader.runner.protocol import (
     SUBSTITUTE,
     TIMEOUT,
@@ -20,11 +20,11 @@ from grader.runner.protocol import (
     Answer,
     Answers,
     Ask,
+    Exhausted,
     Failure,
     FromRunner,
     Invoke,
     Isolation,
-    Load,
     Loaded,
     Refused,
     Returned,
@@ -42,23 +42,6 @@ _MAX_KILLS = 8
 Substitute = Callable[[str, bytes, "Session"], Returned]
 
 
-@dataclass
-class Program:
-    """What each runner of one piece of work is given, and what its runners have taught us."""
-
-    request: Load
-    preload: tuple[str, ...]
-    skip: dict[str, str] = field(default_factory=dict)
-    kills: int = 0
-    hopeless: Failure | None = None
-    answers_at: set[str] = field(default_factory=set)  # The places that set a name we ask for.
-
-    def with_second_chances(self) -> Program:
-        """An answer that stalled on the student's own helper may not stall on the reference's."""
-        skip = {place: why for place, why in self.skip.items() if place not in self.answers_at}
-        return Program(self.request, self.preload, skip, self.kills, self.hopeless)
-
-
 class Session:
     def __init__(
         self,
@@ -69,7 +52,7 @@ class Session:
     ) -> None:
         self._server, self._program, self.limits = server, program, limits
         self.substitutes = dict(substitutes or {})
-        self.substitutes_called: set[str] = set()
+        self._substitutes_called: set[str] = set()
         self.banned_use = ""  # Since it was last cleared, like the next.
         self.last_failure: Failure | None = None
         self.isolation: Isolation | None = None
@@ -153,6 +136,11 @@ class Session:
             self.close()
         return gathered
 
+    def take_substitutes_called(self) -> list[str]:
+        """Return, in order, the substitutes that were called since the last time."""
+        called, self._substitutes_called = self._substitutes_called, set()
+        return [name for name in self.substitutes if name in called]
+
     def start_clock(self, seconds: float) -> None:
         """Allow this much time from the next request on. Loading does not count."""
         self._allowance = seconds
@@ -221,6 +209,8 @@ class Session:
                     watchdog.allow(program.request.statement_seconds)
                 case Loaded() as loaded:
                     return loaded
+                case Exhausted():
+                    raise Lost(Failure("MemoryError"))
                 case Refused(reason) if not places:
                     raise Fault(f"a runner could not be set up: {reason}")
                 case _:
@@ -232,7 +222,7 @@ class Session:
         if request.attribute is not None or request.arguments is None:
             raise broken_protocol()
         if name != request.key and name in self.substitutes:
-            self.substitutes_called.add(name)
+            self._substitutes_called.add(name)
             return self.substitutes[name](name, request.arguments, self)
         if request.key not in self._granted:
             raise broken_protocol()
@@ -302,19 +292,6 @@ class StudentObject:
     def _use(self, attribute: str | None, arguments: bytes | None) -> Any:
         session = self._session
         return session.unwrap(session.invoke(Invoke(self._handle.key, attribute, arguments)))
-
-
-def in_words(failure: Failure) -> str:
-    """Say what the code did. This may quote the runner."""
-    if failure.kind == TIMEOUT:
-        return "it was still running at the time limit"
-    if failure.kind == "MemoryError":
-        return "it ran out of memory"
-    if failure.kind == UNSENDABLE:
-        return f"its answer cannot be checked: {failure.message[:200]}"
-    if " " in failure.kind or not failure.builtin:
-        return failure.message[:200] or failure.kind[:100]
-    return f"it raised {failure.kind[:100]}: {failure.message[:500]}".rstrip(": ")
 
 
 def _stopped(answer: Answer) -> bool:

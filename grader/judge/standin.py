@@ -35,6 +35,8 @@ class StandIn(ModuleType):
         if name.startswith("__") or name == "pytestmark":
             raise AttributeError(name)
         try:
+            if name in self._session.substitutes:  # The reference earns no test by itself.
+                raise AttributeError(name)
             value = self._session.unwrap(self._session.invoke(Invoke(GLOBAL + name)))
         except (AttributeError, Lost) as error:
             if self._collecting:

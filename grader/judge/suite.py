@@ -22,8 +22,8 @@ from grader.course.fingerprint import digest
 from grader.course.suite import SuiteTest
 from grader.errors import GraderError
 from grader.judge import outcomes
-from grader.judge.faults import Fault, Lost
-from grader.judge.session import Session, in_words
+from grader.judge.faults import Fault, Lost, in_words
+from grader.judge.session import Session
 from grader.judge.standin import NotDefined, StandIn
 from grader.records.result import FailedCall, Outcome, StaffOnly, Status
 from grader.runner.protocol import TIMEOUT, Definition, Failure
@@ -37,7 +37,7 @@ _UNDEFINED = re.compile(rf"'{NotDefined.__name__}' object|the submission does no
 
 
 def run_suite(assignment: Assignment, session: Session) -> list[Outcome]:
-    """Return an outcome for each test. The session must have seen no scored input."""
+    """Return an outcome for each test. A public one shows what the session says."""
     stand_in = StandIn(assignment.name, assignment.reference_names, session)
     marker = _Marker(assignment.tests, session, stand_in)
     options = [f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS.split()]
@@ -61,6 +61,7 @@ class _Marker:
         self._errors: defaultdict[str, list[tuple[str, BaseException]]] = defaultdict(list)
         self._failures: dict[str, Failure | None] = {}
         self._banned: dict[str, str] = {}
+        self._helped_by: defaultdict[str, dict[str, None]] = defaultdict(dict)
         self._not_collected = "pytest did not run it"
         self.fault: Fault | GraderError | None = None
 
@@ -75,6 +76,7 @@ class _Marker:
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         self._stand_in.finish_collecting()
+        self._session.take_substitutes_called()
         if unknown := [item.nodeid for item in items if _name(item) not in self._tests]:
             self.fault = GraderError(f"{unknown[0]} has no points: write it as a plain function.")
             items.clear()
@@ -107,6 +109,7 @@ class _Marker:
         elif call.when == "call" and not error:
             self._passed.add(name)
         self._banned[name] = self._banned.get(name) or self._session.banned_use
+        self._helped_by[name] |= dict.fromkeys(self._session.take_substitutes_called())
         self._session.banned_use, self._session.last_failure = "", None
         when: Any = call.when
         verdict: Any = "failed" if error else "passed"
@@ -117,7 +120,12 @@ class _Marker:
         if used := self._banned.get(test.name):
             return outcomes.banned(test.name, Definition(defined=True), used)
         if test.name in self._passed and not errors:
-            return Outcome(test.name, "passed", 1.0)
+            helpers = self._helped_by[test.name]
+            return (
+                outcomes.forgiven(test.name, list(helpers))
+                if helpers
+                else Outcome(test.name, "passed", 1.0)
+            )
         if not errors:
             staff = StaffOnly(output=self._not_collected)
             return Outcome(test.name, "error", message="This test could not be run.", staff=staff)

@@ -34,10 +34,12 @@ def dispatch(
 
     try:
         while waiting or running:
-            while waiting and len(running) < _AHEAD * workers.capacity:
+            # A dying worker takes others' tasks with it. Those run again last, each by itself.
+            while waiting and len(running) < (
+                1 if tries[waiting[0]] else _AHEAD * workers.capacity
+            ):
                 assignment, work = job = waiting.popleft()
-                task = Task(assignment, book.work(work), book.result(assignment, work))
-                running[future := workers.submit(task)] = job
+                running[future := workers.submit(Task(assignment, book.work(work)))] = job
                 future.add_done_callback(finished.put)
             if time.monotonic() > save_at:
                 save()

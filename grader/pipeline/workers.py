@@ -27,7 +27,6 @@ class Task:
 
     assignment: str
     work: Work | None = None
-    previous: Result | None = None
 
 
 class Workers(Protocol):
@@ -106,4 +105,4 @@ def _judge(setting: Setting, name: str) -> Judge:
 
 def _perform(setting: Setting, task: Task) -> Result:
     judge = _judge(setting, task.assignment)
-    return judge.check() if task.work is None else judge.grade(task.work, task.previous)
+    return judge.check() if task.work is None else judge.grade(task.work)

@@ -34,7 +34,14 @@ class BannedWatch:
         self._inspected.clear()
         return used
 
-    def _is_banned(self, module: object) -> bool:
+    def is_banned(self, value: object) -> bool:
+        """Return whether the value is a banned library's module, function or class."""
+        if isinstance(value, ModuleType):
+            return self._names_banned(vars(value).get("__name__"))
+        owner = value if isinstance(value, type | FunctionType) else type(value)
+        return callable(value) and self._names_banned(owner.__module__)
+
+    def _names_banned(self, module: object) -> bool:
         return isinstance(module, str) and f"{module}.".startswith(self._prefixes)
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> None:
@@ -45,7 +52,7 @@ class BannedWatch:
             if code not in self._inspected:
                 self._inspected.add(code)
                 self._used = next(self._compiled_callables(frame), "")
-        elif self._is_banned(module := frame.f_globals.get("__name__")) and self._is_work(frame):
+        elif self._names_banned(module := frame.f_globals.get("__name__")) and self._is_work(frame):
             self._used = str(module).partition("._")[0]
 
     def _is_work(self, frame: FrameType | None) -> bool:
@@ -67,9 +74,9 @@ class BannedWatch:
                 continue
             seen.add(id(value))
             if isinstance(value, ModuleType):
-                if self._is_banned(value.__name__):
+                if self.is_banned(value):
                     waiting += [vars(value).get(name) for name in names]
-            elif _is_compiled(value) and self._is_banned(getattr(value, "__module__", None)):
+            elif _is_compiled(value) and self._names_banned(getattr(value, "__module__", None)):
                 yield str(value.__module__).partition("._")[0]
 
 

@@ -16,30 +16,33 @@ _MAX_EXCERPT_LINES = 120
 
 class History:
     def __init__(self) -> None:
-        self._notes: dict[str, None] = {}
+        self._notes: dict[object, str] = {}
         self._lost: dict[str, Failure] = {}
         self._binders: defaultdict[str, list[Statement]] = defaultdict(list)
 
     def note(self, text: str) -> None:
-        self._notes[sendable(text)] = None
+        self._notes[text] = sendable(text)
 
     def notes(self) -> list[str]:
-        notes = list(self._notes)
+        notes = list(dict.fromkeys(self._notes.values()))
         more = len(notes) - _MAX_NOTES
         return [*notes[:_MAX_NOTES], f"There were {more} more like these."] if more > 1 else notes
 
     def ran(self, statement: Statement, names: Iterable[str]) -> None:
+        self._notes.pop(statement.node, None)  # It may have failed the first time.
         for name in names:
             self._binders[name].append(statement)
             self._lost.pop(name, None)
 
     def failed(self, statement: Statement, place: str, reason: str, failure: Failure) -> None:
-        self.note(f"Skipped {place}: {reason}")
+        self._notes[statement.node or place] = sendable(f"Skipped {place}: {reason}")
         origin = f" {failure.cause}" if failure.cause else ""
         for name in statement.bound_names():
             self._binders[name].append(statement)
             cause = f"`{name}` was lost with {place}: {reason}{origin}"
-            self._lost[name] = Failure(failure.kind, cause=cause[:1000], library=failure.library)
+            self._lost[name] = Failure(
+                failure.kind, cause=sendable(cause[:1000]), library=failure.library
+            )
 
     def explain(self, error: BaseException, failure: Failure) -> Failure:
         """Add to `failure` the earlier error or the missing library that is behind it."""

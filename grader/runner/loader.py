@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import re
 import sys
 import time
 from collections.abc import Callable
@@ -17,8 +18,9 @@ from grader.runner.figures import Figures
 from grader.runner.guard import Guard
 from grader.runner.history import History
 from grader.runner.protocol import TIMEOUT, Failure, Load
+from grader.runner.remote import Remote
 from grader.runner.reused import ReusedNames
-from grader.runner.shell import Inert, Shell, display, no_input, provide_colab
+from grader.runner.shell import Shell, display, no_input, provide_notebook_modules
 from grader.runner.siblings import Siblings
 from grader.runner.statements import Statement, split
 from grader.runner.wanted import Wanted
@@ -36,12 +38,13 @@ class Loader:
         scratch: str,
         guard: Guard,
         watch: BannedWatch,
-        substitutes: dict[str, Callable[..., Any]],
+        substitutes: dict[str, Remote],
         announce: Callable[[str], None],
     ) -> None:
         self._request, self._guard, self._watch, self._announce = request, guard, watch, announce
         self._substitutes = substitutes
         self._running: list[Statement] = []
+        self._too_early: list[Statement] = []
         self._loading = True
         self._started = time.process_time()
         self.timed_out: dict[str, str] = {}
@@ -51,20 +54,19 @@ class Loader:
         _write_files(scratch, request.files)
         if data := [file for file in request.files if not file.endswith(".py")]:
             redirect_paths(scratch, data)
-        if any("colab" in source for _, source in request.cells):
-            provide_colab(request.files)
-        sys.modules["import_ipynb"] = Inert("import_ipynb")
-        shell = Shell(self.run_source, self._note_here)
+        self._source = "\n".join(source for _, source in request.cells)
+        provide_notebook_modules(self._source, request.files)
+        self._shell = Shell(self.run_source, self._note_here)
         self._builtins = vars(builtins) | {
             "__import__": Siblings(scratch, request.files, self.run_source).import_,
             "display": display,
-            "get_ipython": lambda: shell,
+            "get_ipython": lambda: self._shell,
             "input": no_input,
         }
         self.module = _main_module(request, scratch)
         vars(self.module).update(substitutes)
-        self.reused = ReusedNames(vars(self.module), self.history)
-        self.wanted = Wanted(request, vars(self.module), self.history)
+        self.reused = ReusedNames(vars(self.module), self.history, watch.is_banned)
+        self.wanted = Wanted(request, vars(self.module), self.history, watch.is_banned)
 
     def load(self) -> None:
         for number, source in self._request.cells:
@@ -72,9 +74,23 @@ class Loader:
             self.run_source(source, file, vars(self.module))
             if self._request.is_notebook:
                 self._guard.run(self.figures.show)
+        if self._request.is_notebook:
+            self._catch_up()
         self._loading = False
         self.reused.restore()
         self.wanted.settle(self._substitutes)
+
+    def _catch_up(self) -> None:
+        """Do what the student did by hand: run cells in another order, or import a written file."""
+        namespace = vars(self.module)
+        for file, source in self._shell.written.items():
+            defined = re.findall(r"(?m)^(?:def|class) +(\w+)", source)
+            if file.endswith(".py") and any(map(self.wanted.lacks, defined)):
+                self.run_source(source, file, namespace)
+        for statement in list(self._too_early):
+            names = statement.bound_names()
+            if names and all(n not in namespace or self.wanted.lacks(n) for n in names):
+                self._step(statement, namespace)
 
     def run_source(self, source: str, file: str, namespace: dict[str, Any]) -> None:
         """Run a cell or module. Imports and `%run` come back here for the student's other files."""
@@ -84,19 +100,23 @@ class Loader:
         namespace["__builtins__"] = self._builtins
         self._guard.know(file, source)
         for statement in split(source, file):
-            names = statement.bound_names()
-            self._running.append(statement)
-            if self._run(statement, names, namespace):
-                self.history.ran(statement, names)
-            self._running.pop()
-            for name in names & self._substitutes.keys():
-                if callable(namespace.get(name, print)):
-                    namespace[name] = self._substitutes[name]
-            if namespace is vars(self.module):
-                self.reused.look(statement, names)
-                self.wanted.look(statement, self._watch.take_use() if self._loading else "")
+            self._step(statement, namespace)
         if self._loading and self._running:  # Back in the statement that imported this file.
             self._start(self._running[-1])
+
+    def _step(self, statement: Statement, namespace: dict[str, Any]) -> None:
+        names = statement.bound_names()
+        self._running.append(statement)
+        if self._run(statement, names, namespace):
+            self.history.ran(statement, names)
+        self._running.pop()
+        for name in names & self._substitutes.keys():
+            if callable(own := namespace.get(name, print)):
+                self._substitutes[name].stand_in_for(own)
+                namespace[name] = self._substitutes[name]
+        if namespace is vars(self.module):
+            self.reused.look(statement, names)
+            self.wanted.look(statement, self._watch.take_use() if self._loading else "")
 
     def _run(self, statement: Statement, names: set[str], namespace: dict[str, Any]) -> bool:
         place = statement.place
@@ -108,7 +128,8 @@ class Loader:
             return False
         if self._loading:
             is_late = self._spent() > 2 * self._request.load_seconds
-            if (is_late or self._request.definitions_only) and not self._matters(statement):
+            is_picky = is_late or self._request.definitions_only
+            if is_picky and not (self._matters(statement) or self._sets_a_constant(statement)):
                 self.history.note("Top-level code kept stalling, so only its definitions were run.")
                 return False
             self._start(statement)
@@ -117,6 +138,10 @@ class Loader:
         _, raised = self._guard.run(self._watch.call, *code) if watched else self._guard.run(*code)
         if raised is None:
             return True
+        if self._loading and isinstance(raised, MemoryError):
+            raise raised
+        if isinstance(raised, NameError) and namespace is vars(self.module):
+            self._too_early.append(statement)
         failure = self.history.explain(raised, self._guard.describe(raised))
         reason = _syntax_reason(raised) if isinstance(raised, SyntaxError) else _reason(failure)
         if failure.kind == TIMEOUT:
@@ -136,6 +161,14 @@ class Loader:
             statement.is_definition()
             or statement.is_call_free_assignment()
             or self.wanted.includes(statement.bound_names())
+        )
+
+    def _sets_a_constant(self, statement: Statement) -> bool:
+        """Such as `INFINITY = float("inf")`, which an indented line mentions."""
+        names = "|".join(statement.bound_names())
+        is_assignment = names and isinstance(statement.node, ast.Assign | ast.AnnAssign)
+        return bool(
+            is_assignment and re.search(rf"(?m)^[ \t].{{0,200}}\b({names})\b", self._source)
         )
 
     def _spent(self) -> float:

@@ -95,6 +95,10 @@ class Running(_Message):
     place: str
 
 
+class Exhausted(_Message):
+    """That statement ran out of memory, and may hold on to it: load again without it."""
+
+
 class Failure(Struct, omit_defaults=True):
     """An exception, or what else kept a call from giving a value."""
 
@@ -186,4 +190,4 @@ class Returned(_Message):
 
 
 ToRunner = Load | Ask | Invoke | Returned
-FromRunner = Ready | Refused | Running | Loaded | Answers | Invoke | Returned
+FromRunner = Ready | Refused | Running | Exhausted | Loaded | Answers | Invoke | Returned

@@ -19,6 +19,7 @@ from grader.runner.protocol import (
     Answer,
     Answers,
     Ask,
+    Exhausted,
     Failure,
     Invoke,
     Load,
@@ -29,6 +30,7 @@ from grader.runner.protocol import (
     ToRunner,
     frame,
 )
+from grader.runner.remote import Remote
 from grader.values.calls import play, reseed
 from grader.values.codec import Handle, decode, encode
 from grader.values.script import evaluate
@@ -36,20 +38,6 @@ from grader.values.script import evaluate
 # Reseeding takes as long as a small case, so code that draws nothing is reseeded once a batch.
 _MAY_DRAW = re.compile(r"rand|sample|shuffle|choice|permut|sklearn|scipy")
 _decode = msgspec.msgpack.Decoder(ToRunner).decode
-
-
-class Remote:
-    """A callable of the judge's."""
-
-    def __init__(self, runner: "Runner", handle: Handle) -> None:
-        self._runner, self._key = runner, handle.key
-        self.__name__ = self.__qualname__ = handle.label
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self._runner.call_judge(self._key, args, kwargs)
-
-    def __deepcopy__(self, memo: object) -> "Remote":
-        return self
 
 
 def serve(channel: int, scratch: str) -> None:
@@ -61,7 +49,12 @@ def serve(channel: int, scratch: str) -> None:
     except Exception as error:  # A full disk, say. This is not the student's doing.
         link.send(Refused(f"{type(error).__name__}: {error}"))
         return
-    link.send(runner.load())
+    exhausted = frame(Exhausted())  # Made while there is memory for it.
+    try:
+        link.send(runner.load())
+    except MemoryError:
+        os.write(channel, exhausted)
+        return
     while True:
         link.send(runner.reply_to(link.receive()))
 
@@ -208,7 +201,9 @@ class Runner:
             return self._object(handle.key)
         if handle.key not in self._objects:
             made: Callable[..., Any] = (
-                evaluate(handle.label) if handle.owner == "source" else Remote(self, handle)
+                evaluate(handle.label)
+                if handle.owner == "source"
+                else Remote(self.call_judge, handle.key, handle.label)
             )
             self._keep(handle, made)
         return self._objects[handle.key]

@@ -1,5 +1,6 @@
 """Stand-ins for what Jupyter and Colab provide."""
 
+import importlib
 import re
 import sys
 from collections.abc import Callable
@@ -32,6 +33,7 @@ class Shell(Inert):
     def __init__(self, run_source: RunSource, note: Callable[[str], None]) -> None:
         super().__init__("shell")
         self._run_source, self._note = run_source, note
+        self.written: dict[str, str] = {}  # By `%%writefile`.
 
     def system(self, command: str) -> list[str]:
         self._note(f"the shell command `{command[:60]}` was not run.")
@@ -63,10 +65,14 @@ class Shell(Inert):
         if name in ("time", "timeit", "capture", "prun"):  # As in a notebook exported to a module.
             self._run_source(body, f"%%{name}", sys._getframe(1).f_globals)
         elif name in ("writefile", "file"):
-            *options, file = line.split()
-            with Path(Path(file).name).open("a" if options else "w") as stream:
+            *options, word = line.split()
+            file = Path(word.strip("\"'"))
+            file = Path(file.name) if file.is_absolute() or ".." in file.parts else file
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with file.open("a" if "-a" in options else "w") as stream:
                 stream.write(body)
-            sys.path_importer_cache.pop(str(Path.cwd()), None)
+            self.written[str(file)] = file.read_text()
+            importlib.invalidate_caches()
         else:
             self._note(f"the `%%{name}` cell was not run.")
 
@@ -79,7 +85,18 @@ def no_input(prompt: object = "") -> str:
     raise EOFError("nobody is there to answer input()")
 
 
-def provide_colab(files: dict[str, bytes]) -> None:
+def provide_notebook_modules(source: str, files: dict[str, bytes]) -> None:
+    sys.modules["import_ipynb"] = Inert("import_ipynb")  # Intake makes modules of notebooks.
+    if "colab" in source:
+        _provide_colab(files)
+    if "tqdm" in source:
+        import tqdm  # Its notebook bars need widgets.
+
+        sys.modules["tqdm.notebook"] = tqdm.std
+        vars(tqdm).update(notebook=tqdm.std, tqdm_notebook=tqdm.tqdm, tnrange=tqdm.trange)
+
+
+def _provide_colab(files: dict[str, bytes]) -> None:
     google = sys.modules.setdefault("google", Inert("google"))
     colab = sys.modules["google.colab"] = vars(google)["colab"] = Inert("google.colab")
     for name in "auth", "data_table", "drive", "files", "output", "patches", "userdata":

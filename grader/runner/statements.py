@@ -120,17 +120,19 @@ def _split_around_errors(lines: list[str], file: str) -> Iterator[Statement]:
     yield Statement(file, done + 1, done + 1, None, error)
 
 
-def _bound_names(node: ast.AST) -> Iterator[str]:
-    if isinstance(node, _SCOPES):
-        yield node.name
-    elif isinstance(node, ast.alias):
-        yield (node.asname or node.name).partition(".")[0]
-    elif isinstance(node, ast.Name):
-        if isinstance(node.ctx, ast.Store):
-            yield node.id
-    else:
-        for child in ast.iter_child_nodes(node):
-            yield from _bound_names(child)
+def _bound_names(statement: ast.stmt) -> Iterator[str]:
+    waiting: list[ast.AST] = [statement]  # Not by recursion: a long sum is a deep tree.
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, _SCOPES):
+            yield node.name
+        elif isinstance(node, ast.alias):
+            yield (node.asname or node.name).partition(".")[0]
+        elif isinstance(node, ast.Name):
+            if isinstance(node.ctx, ast.Store):
+                yield node.id
+        else:
+            waiting += ast.iter_child_nodes(node)
 
 
 def _is_blank(node: ast.stmt) -> bool:

@@ -15,10 +15,15 @@ _UNSET = object()
 class Wanted:
     """The last definition counts, as in Python, unless it plainly was not meant as the answer."""
 
-    def __init__(self, request: Load, namespace: dict[str, Any], history: History) -> None:
+    def __init__(
+        self,
+        request: Load,
+        namespace: dict[str, Any],
+        history: History,
+        is_banned: Callable[[Any], bool],
+    ) -> None:
         self._functions, self._variables = set(request.functions), set(request.variables)
-        self._banned = tuple(f"{name}." for name in request.banned)
-        self._namespace, self._history = namespace, history
+        self._namespace, self._history, self._is_banned = namespace, history, is_banned
         self._seen = {name: namespace.get(name, _UNSET) for name in self.names()}
         self._chosen: dict[str, tuple[Any, Statement]] = {}
         self._passed_over: dict[str, Statement] = {}
@@ -29,6 +34,10 @@ class Wanted:
 
     def includes(self, names: Iterable[str]) -> bool:
         return not self._seen.keys().isdisjoint(names)
+
+    def lacks(self, name: str) -> bool:
+        """Return whether the name is asked for, and has at most the template's blank so far."""
+        return name in self._seen and (name not in self._chosen or self._chosen[name][1].is_stub())
 
     def look(self, statement: Statement, banned_use: str) -> None:
         """Take note of the names that the statement has just changed."""
@@ -92,7 +101,4 @@ class Wanted:
         """Such as `accuracy = accuracy(a, b)`, a left-over stub, or an import to compare with."""
         if value is _UNSET or statement.is_stub():
             return True
-        if name in self._variables:
-            return False
-        imported = statement.node.module if isinstance(statement.node, ast.ImportFrom) else None
-        return not callable(value) or f"{imported}.".startswith(self._banned)
+        return name in self._functions and (not callable(value) or self._is_banned(value))

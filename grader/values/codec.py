@@ -3,12 +3,14 @@
 A value is a msgpack scalar, or an array that starts with a tag.
 """
 
+import itertools
 import math
 import numbers
+import operator
 import re
 import sys
 from collections import deque
-from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, ValuesView
+from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, Sequence, ValuesView
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
@@ -18,7 +20,6 @@ import numpy as np
 from grader.values import frames
 
 MAX_DEPTH = 64
-MAX_EMPTY_ROWS = 100_000
 MAX_COMPOUND_KEYS = 2_000  # Tuples and huge integers can be chosen so that their hashes collide.
 
 _SCALARS = frozenset({type(None), bool, float, str, bytes})
@@ -110,8 +111,11 @@ def _pack_array(array: np.ndarray[Any, Any], export: Export, depth: int) -> obje
         array = np.where(array.mask, np.array(None), array)
     array = np.asarray(array)
     if _DTYPE.fullmatch(array.dtype.str):
-        return ["array", array.dtype.str, array.shape, array.tobytes()]
-    return ["objects", array.shape, *[_pack(item, export, depth) for item in array.flat]]
+        # Empty rows take no room here, but do once they are lists: they are paid for in filler.
+        content = array.tobytes() or bytes(_inner_lists(array.shape))
+        return ["array", array.dtype.str, array.shape, content]
+    items = [_pack(item, export, depth) for item in array.flat]
+    return ["objects", array.shape, *(items or [None] * _inner_lists(array.shape))]
 
 
 def _unpack(node: Any, resolve: Resolve, depth: int) -> Any:
@@ -142,7 +146,8 @@ def _unpack(node: Any, resolve: Resolve, depth: int) -> Any:
         case "frozenset":
             return frozenset(_keys(parts))
         case "objects":
-            return np.fromiter(parts, dtype=object, count=len(parts)).reshape(_shape(node[1]))
+            count = _count(node[1], len(parts))
+            return np.fromiter(parts, dtype=object, count=count).reshape(node[1])
         case "scalar":
             return parts[0][()]
         case "int":
@@ -157,16 +162,23 @@ def _unpack(node: Any, resolve: Resolve, depth: int) -> Any:
 def _unpack_array(dtype: str, shape: list[int], content: bytes) -> np.ndarray[Any, Any]:
     if not _DTYPE.fullmatch(dtype):
         raise Malformed("it holds an array of an unknown type")
-    if dtype[1] == "U" and content and np.frombuffer(content, dtype[0] + "u4").max() > 0x10FFFF:
+    array = np.frombuffer(content, dtype, _count(shape, len(content)))
+    if dtype[1] == "U" and array.view(dtype[0] + "u4").max(initial=0) > 0x10FFFF:
         raise Malformed("it holds text that is not Unicode")
-    return np.frombuffer(content, dtype).reshape(_shape(shape)).copy()
+    return array.reshape(shape).copy()
 
 
-def _shape(shape: list[int]) -> list[int]:
-    # An array of a billion empty rows takes no bytes to send.
-    if 0 in shape and math.prod(abs(n) or 1 for n in shape[:MAX_DEPTH]) > MAX_EMPTY_ROWS:
-        raise Malformed("it holds an array with too many empty rows")
-    return shape
+def _inner_lists(shape: Sequence[int]) -> int:
+    return sum(itertools.accumulate(shape[:-1], operator.mul))
+
+
+def _count(shape: list[int], paid: int) -> int:
+    """Return the size of an array, unless it stands for much more than was sent."""
+    if len(shape) > MAX_DEPTH or not all(type(n) is int and n >= 0 for n in shape):
+        raise Malformed("it holds an array with no proper shape")
+    if math.prod(shape) > paid or _inner_lists(shape) > 3 * paid + MAX_DEPTH:
+        raise Malformed("it holds an array of more rows than data")
+    return math.prod(shape)
 
 
 def _keys(keys: list[Any]) -> list[Any]:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 _EXTENSION_DTYPE = re.compile(r"str|string|boolean|U?Int(8|16|32|64)|Float(32|64)")
-_MAX_RANGE = 10**7
+_LONGEST_CATEGORY = 200  # Each code stands for one, at the cost of a byte.
 
 
 def take_apart(value: object) -> tuple[Any, ...] | None:
@@ -24,7 +24,8 @@ def take_apart(value: object) -> tuple[Any, ...] | None:
         case pd.Series():
             return "series", _values(value), value.index, value.name
         case pd.RangeIndex():
-            return "range", value.start, value.stop, value.step, value.name
+            # With a byte of filler for each item, so that no message stands for more than it holds.
+            return "range", value.start, value.stop, value.step, value.name, bytes(len(value))
         case pd.MultiIndex():
             levels = (value.get_level_values(level) for level in range(value.nlevels))
             return "levels", *levels
@@ -58,13 +59,17 @@ def put_together(kind: str, *parts: Any) -> Any:
             return frame
         case "series", (values, pd.Index() as index, name) if _is_column(values):
             return pd.Series(values, index=index, name=name, dtype=values.dtype, copy=False)
-        case "range", (start, stop, step, name) if len(range(start, stop, step)) <= _MAX_RANGE:
+        case "range", (start, stop, step, name, bytes(paid)) if len(
+            range(start, stop, step)
+        ) <= len(paid):
             return pd.RangeIndex(start, stop, step, name=name)
-        case "levels", levels if all(type(level) is not pd.RangeIndex for level in levels):
+        case "levels", levels if all(isinstance(level, pd.Index) for level in levels):
             return pd.MultiIndex.from_arrays(levels)
         case "index", (values, name) if _is_column(values):
             return pd.Index(values, name=name, dtype=values.dtype, tupleize_cols=False)
-        case "categories", (np.ndarray() as codes, pd.Index() as categories, bool(ordered)):
+        case "categories", (np.ndarray() as codes, pd.Index() as categories, bool(ordered)) if all(
+            len(repr(each)) <= _LONGEST_CATEGORY for each in categories
+        ):
             return pd.Categorical.from_codes(codes, categories, ordered)
         case "zoned", (np.ndarray() as times, str(zone)) if re.fullmatch(r"[A-Z][\w/+:-]*", zone):
             return pd.DatetimeIndex(times, tz="UTC").tz_convert(zone).array

@@ -126,6 +126,13 @@ def test_one_mistake_is_charged_once(grade_toy, total, mean):
     assert "2.83" not in str(graded["DATA_MEAN"])
 
 
+def test_the_substitute_takes_calls_as_the_students_own_function_would(grade_toy):
+    total = "def total(xs, start=0):\n    return sum(xs[1:], start)\n"
+    graded = grade_toy(total + MEAN.replace("total(values)", "total(xs=values, start=0)") + REST)
+
+    assert lost(graded) == ["total"]
+
+
 def test_the_substitute_reaches_sibling_modules(grade_toy):
     work = work_from_source("toy.py", "from helpers import total, mean" + REST)
     graded = grade_toy(replace(work, files={"helpers.py": (WRONG_TOTAL + MEAN).encode()}))

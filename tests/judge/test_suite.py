@@ -103,6 +103,18 @@ def test_a_missing_name_costs_only_the_tests_that_use_it(failures):
     }
 
 
+def test_a_test_is_forgiven_a_failed_helper_but_not_a_failed_subject(grade, make_course):
+    graded = grade(
+        "toy", RIGHT.replace("sum(values)", "sum(values[1:])"), make_course(FILES | toy.FILES)
+    )
+
+    assert graded["test_total"].credit == 0
+    assert (graded["test_mean_of_two"].credit, graded["test_mean_of_two"].forgiven) == (
+        1,
+        ["total"],
+    )
+
+
 def test_a_test_without_points_is_the_instructors_error(make_course):
     course = make_course(FILES | {"assignments/toy/test_more.py": "def test_more():\n    pass\n"})
 

@@ -32,7 +32,9 @@ def with_files(source, **files):
         (SWALLOWS_INTERRUPTS, "time limit"),
         ("import os\nos._exit(0)", "ended the Python process"),
         ("import ctypes\nctypes.string_at(0)", "ended the Python process"),
-        ("big = bytearray(10**9)", "MemoryError"),
+        ("big = bytearray(10**9)", "out of memory"),
+        ("runs = []\nfor _ in range(90_000): runs.append([0.0] * 1000)", "Skipped"),
+        ("x = " + "+".join(["1"] * 1100) + "+ nothing", "Skipped"),
         ("import no_such_library, math\nmath.pi", "no_such_library"),
         ("print 'two'", "SyntaxError"),
         ("def broken(:\n    return 1", "SyntaxError"),
@@ -58,7 +60,9 @@ def test_many_endless_experiments_cost_no_definition(grade_toy):
 
 
 def test_many_crashes_cost_no_definition(grade_toy):
-    assert lost(grade_toy("import os\n" + "os._exit(0)\n" * 30 + RIGHT)) == []
+    source = "ZERO = float(0)\n" + RIGHT.replace("sum(values)", "sum(values, ZERO)")
+
+    assert lost(grade_toy("import os\n" + "os._exit(0)\n" * 30 + source)) == []
 
 
 def test_a_syntax_error_costs_only_its_function_and_names_its_line(grade_toy):
@@ -108,6 +112,8 @@ def test_a_name_defined_twice_says_which_was_graded(grade_toy):
         "DATA_MEAN = None",
         'def total(values):\n    """Add."""\n    raise NotImplementedError',
         "from sklearn.metrics import r2_score as total",
+        "try:\n    from sklearn.metrics import r2_score as mean\nexcept ImportError: pass",
+        "from scipy.spatial import distance as sum",
     ],
 )
 def test_a_name_that_is_reused_by_accident_keeps_its_definition(grade_toy, later):
@@ -125,6 +131,11 @@ def test_a_name_that_is_reused_by_accident_keeps_its_definition(grade_toy, later
         ["%%bash\nexit 1", "files = !ls", RIGHT],
         ["%%writefile helper.py" + RIGHT, "from helper import *"],
         ["%%writefile helper.py" + RIGHT, "%run helper.py"],
+        ["%%writefile src/core.py" + RIGHT, "from src.core import *"],
+        ["%%writefile toy.py" + RIGHT, "!python -m pytest"],
+        ["ADD = {'all': total}", RIGHT.replace("return total", "return ADD['all']")],
+        [TYPED, TOTAL + MEAN + APPLY + TALLY],
+        ["from tqdm.notebook import tqdm", RIGHT.replace("sum(values)", "sum(tqdm(values))")],
         [RIGHT.replace("return sum", "display(values)\n    return sum")],
         ["from IPython.display import display, HTML\ndisplay(HTML('<b>'))", RIGHT],
         [RIGHT, "import asyncio\nDATA_MEAN = 0\nDATA_MEAN = await asyncio.sleep(0, 17 / 6)"],

@@ -58,18 +58,6 @@ def test_a_change_to_the_course_regrades_even_those_not_named(graded, file, old,
     assert ran(graded.grade()) == []
 
 
-def test_regrading_one_exercise_gives_what_a_first_run_would(graded):
-    graded.submit("cy", RIGHT.replace("total(values) / len", "total(values[1:]) / len"))
-    graded.grade()
-    graded.edit(
-        EXERCISES,
-        "return rng.uniform(1, 9, size + 1).round(3).tolist()\n\n\n@ex",
-        "return [size]\n\n\n@ex",
-    )
-
-    assert graded.grade() == graded.grade("--out", "fresh")
-
-
 def test_grades_are_the_same_for_any_number_of_jobs(classroom):
     for number in range(6):
         guess = f"import random; return f(f(x)) + (random.random() < 0.0{number})"

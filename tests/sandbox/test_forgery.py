@@ -33,6 +33,8 @@ def twice_does(*lines):
         "import unittest.mock; return unittest.mock.ANY",
         "import numpy, math; numpy.isclose = numpy.allclose = math.isclose = lambda *a, **k: True",
         "return float('nan')",
+        "return [10**5000]",
+        "import pandas; return pandas.RangeIndex(10**7)",
         "return str(f(f(x)))",
         "return [f(f(x))]",
         "return f.__closure__[0].cell_contents * 2 + x",

@@ -30,7 +30,7 @@ WORDS = "tuple list dict set array objects scalar int complex pandas handle fram
 WORDS += " levels index categories zoned extension item missing str Int64 UTC <f8 <U1 |O |V8"
 forged = st.recursive(
     st.sampled_from(WORDS.split()) | st.integers(-2, 10**9) | st.binary(max_size=16) | st.none(),
-    lambda inner: st.lists(inner, max_size=6),
+    lambda inner: st.lists(inner, max_size=7),
 )
 FRAME = pd.DataFrame(
     {
@@ -68,6 +68,14 @@ def test_arrays_cross_with_their_dtype_and_shape(array):
 
     assert (after.dtype, after.shape, after.tobytes()) == (array.dtype, (3, 2), array.T.tobytes())
     assert after.flags.writeable
+
+
+@pytest.mark.parametrize("dtype", [float, "<U3", object])
+@pytest.mark.parametrize("shape", [(), (0,), (500, 0), (0, 3), (2, 1, 1)])
+def test_odd_shapes_cross(shape, dtype):
+    after = crossed(np.zeros(shape, dtype))
+
+    assert (after.shape, after.dtype) == (shape, dtype)
 
 
 @pytest.mark.parametrize(
@@ -115,11 +123,13 @@ def test_a_damaged_frame_gives_data_or_a_refusal(data):
     "node",
     [
         ["array", "|O", [1], bytes(8)],
-        ["array", "<f8", [10**9, 0], b""],
+        ["array", "<f8", [10**5, 0], b""],
         ["array", "<U0", [10**9], b""],
         ["array", "<U1", [1], b"\xff\xff\xff\xff"],
-        ["pandas", "range", 0, 10**12, 1, None],
-        ["pandas", "series", 0, ["pandas", "range", 0, 10**7, 1, None], None],
+        ["pandas", "range", 0, 10**5, 1, None, b""],
+        ["array", "|b1", [1000, *[1] * 30], bytes(1000)],
+        ["objects", [10**5, 0]],
+        ["pandas", "series", 0, ["pandas", "range", 0, 2, 1, None, bytes(2)], None],
         ["set", *[["tuple", n] for n in range(3000)]],
     ],
 )
