@@ -236,17 +236,18 @@ class OnlineERM(Totals):
         self.hs, self.loss = hypotheses, loss
         OnlineERM.totals = [0] * len(hypotheses)
 # --- OnlineERM remembers_earlier_calls
-class OnlineERM:
-    seen = []
+class OnlineERM(Totals):
+    totals = {}
 
     def __init__(self, hypotheses, loss):
         self.hs, self.loss = hypotheses, loss
 
     def update(self, x, y):
-        self.seen.append((x, y))
+        for i, h in enumerate(self.hs):
+            self.totals[i] = self.totals.get(i, 0) + self.loss(h(x), y)
 
     def best(self):
-        return min(self.hs, key=lambda h: sum(self.loss(h(x), y) for x, y in self.seen))
+        return self.hs[min(range(len(self.hs)), key=self.totals.get)]
 # --- OnlineERM stored_in_an_integer_array
 class OnlineERM(Totals):
     def __init__(self, hypotheses, loss):
