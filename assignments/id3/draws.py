@@ -49,6 +49,9 @@ def uneven_split(rng: Generator, size: int, style: Style = PLAIN) -> Inputs:
     unweighted = np.mean([rules.entropy(part) for part in parts])
     if rules.gain(parts) < 0.01 or abs(unweighted - rules.weighted_mean(parts)) < 0.01:
         return None
+    first, labels = (rules.entropy(rules.column(rows, name)) for name in (attributes[0], target))
+    if abs(first - labels) < 0.01:  # Taking that column for the target would not show.
+        return None
     table = dressed(rng, size, sketch, style)
     return table.data, sorted(table.attributes)[size % 2], table.target
 

@@ -131,6 +131,10 @@ def describe(value: Any) -> str:
 
 
 class _Brief(reprlib.Repr):
+    def repr_int(self, value: int, level: int) -> str:
+        # Python refuses to write such a number out.
+        return "a huge number" if value.bit_length() > 10_000 else super().repr_int(value, level)
+
     def repr_float(self, value: float, level: int) -> str:
         return repr(float(f"{value:.8g}"))
 
