@@ -39,7 +39,7 @@ def diagnose(exercise: Exercise, scored: list[Reply], unscored: list[Reply]) -> 
         if (
             not mistake.is_symptom
             and all(_matches(mistake, reply, always_raises) for reply in replies)
-            and any(_answer_with(mistake, reply.case).value is not ... for reply in wrong)
+            and any(answer_with(mistake, reply.case).value is not ... for reply in wrong)
         ):
             return mistake
     if fact := plain_facts(wrong, replies, unscored):
@@ -57,7 +57,7 @@ def diagnose(exercise: Exercise, scored: list[Reply], unscored: list[Reply]) -> 
 
 
 def _matches(mistake: Mistake, reply: Reply, always_raises: bool) -> bool:
-    prediction = _answer_with(mistake, reply.case)
+    prediction = answer_with(mistake, reply.case)
     if prediction.value is ...:  # The slip ends differently here in different styles of code.
         return True
     if reply.failure:
@@ -71,7 +71,7 @@ def _matches(mistake: Mistake, reply: Reply, always_raises: bool) -> bool:
     return bool(known)
 
 
-def _answer_with(mistake: Mistake, case: Case) -> _Prediction:
+def answer_with(mistake: Mistake, case: Case) -> _Prediction:
     known = _predictions.setdefault(case, {})
     if mistake not in known:
         known[mistake] = _predict(lambda c: c.answer_of(mistake.function, _snapshot), case)

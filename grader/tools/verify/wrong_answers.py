@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.course.authoring import Mistake, TypedIn
 from grader.course.cases import Case
-from grader.judge.diagnosis import _answer_with, diagnose
+from grader.judge.diagnosis import answer_with, diagnose
 from grader.judge.judge import Judge
 from grader.judge.paper import Papers, Reply, Trial
 from grader.judge.scoring import credit
@@ -71,7 +71,7 @@ def _diagnosis(papers: Papers, mistake: Mistake) -> tuple[bool, Mistake | None]:
 
 
 def _mistaken(case: Case, mistake: Mistake) -> Reply:
-    given = _answer_with(mistake, case)
+    given = answer_with(mistake, case)
     if given.raised:
         return Reply(case, failure=Failure(given.raised.kind, given.raised.message))
     return _reply(case, case.reference_answer if given.value is ... else _one_answer(given.value))
