@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal, TypeVar, overload
 
@@ -64,6 +65,7 @@ class Exercise:
     rule: Callable[..., bool | str] | None = None
     rule_is_public: bool = False
     drawing: Callable[..., str | None] | None = None
+    workplace: Path = field(default_factory=Path.cwd)  # Where its code finds the data.
 
     @property
     def name(self) -> str:

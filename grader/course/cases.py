@@ -7,6 +7,7 @@ import hashlib
 import warnings
 import zlib
 from collections.abc import Callable, Container
+from contextlib import chdir
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -85,7 +86,7 @@ class Case:
     def answer_of(self, subject: Callable[..., Any], keep: Callable[[Any], Any]) -> Any:
         """Play the case on the instructor's own code."""
         reseed(self.seed)
-        with warnings.catch_warnings(action="ignore"):
+        with chdir(self.exercise.workplace), warnings.catch_warnings(action="ignore"):
             kept = play(subject, self.calls, self._resolve, keep)
         return kept if self.is_script else kept[0]
 
@@ -99,7 +100,10 @@ class Case:
         """The reference's answer or, where several are right, a pattern of them."""
         if self.exercise.pattern is None:
             return self.reference_answer
-        with instructors_code(f"The rule for {self._description()} raised"):
+        with (
+            instructors_code(f"The rule for {self._description()} raised"),
+            chdir(self.exercise.workplace),
+        ):
             return self.exercise.pattern(*self.inputs())
 
     def difference(self, answer: Any) -> Difference | None:
@@ -107,7 +111,10 @@ class Case:
         if self.exercise.rule is None:
             return compare(answer, self.expected)
         try:
-            with instructors_code(f"The rule for {self._description()} raised"):
+            with (
+                instructors_code(f"The rule for {self._description()} raised"),
+                chdir(self.exercise.workplace),
+            ):
                 verdict = self.exercise.rule(plain(answer), *self.inputs())
         except GraderError:
             # A rule need not cope with an answer of the wrong form.
@@ -219,7 +226,10 @@ def _draw(
     rng = np.random.default_rng([seed, *f"{exercise.name}/{group.name}/{stream}".encode()])
     cases = []
     for number, size in enumerate(sizes):
-        with instructors_code(f"The generator {group.name} of {exercise.name} raised"):
+        with (
+            instructors_code(f"The generator {group.name} of {exercise.name} raised"),
+            chdir(exercise.workplace),
+        ):
             draws = (group.generator(rng, size) for _ in range(_ATTEMPTS))
             drawn = next((draw for draw in draws if draw is not None), None)
             if drawn is None:

@@ -175,3 +175,9 @@ def test_a_typed_in_answer_is_asked_to_three_decimals_and_never_given_away(grade
 
     assert outcome.credit == right
     assert "2.8" not in f"{outcome.message} {outcome.hint}"
+
+
+def test_a_reference_finds_its_data_as_a_students_code_does(grade, make_course):
+    source = total_does("return sum(values) * float(open('numbers.txt').readline())")
+
+    assert lost(grade("toy", source, make_course(toy.FILES | {"reference/toy.py": source}))) == []
