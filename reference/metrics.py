@@ -37,9 +37,9 @@ def confusion_matrix(
 
 
 def accuracy(y_true: Sequence[Any], y_pred: Sequence[Any]) -> float:
-    """Return the fraction of the predictions that are right, or 0.0 if the lists are empty."""
+    """Return the fraction of the predictions that are right."""
     right = sum(true == predicted for true, predicted in zip(y_true, y_pred, strict=True))
-    return _ratio(right, len(y_true))
+    return float(right / len(y_true))
 
 
 def precision(y_true: Sequence[Any], y_pred: Sequence[Any], positive: Any) -> float:

@@ -88,12 +88,6 @@ def accuracy(rng: Generator, size: int) -> Lists:
     return predictions.typical(rng, size)[:2]
 
 
-@accuracy.edge(cases=1)
-def no_examples(rng: Generator, size: int) -> Lists:
-    """The lists are empty, so the denominator is zero."""
-    return [], []
-
-
 @exercise(metrics.precision, points=7, cases=10)
 def precision(rng: Generator, size: int) -> Predictions:
     """Find how many of the predicted positives are right."""

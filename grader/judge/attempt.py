@@ -53,7 +53,7 @@ def add_feedback(
 
 def _passes_alone(exam: Exam, sessions: Sessions, failed: Attempt) -> bool:
     """Then the counterexample would pass when pasted, and the student needs to know why."""
-    if failed.example is None or failed.example.failure or failed.trial.was_stopped:
+    if failed.example is None or failed.trial.was_stopped:
         return False
     sessions.close()
     session = sessions.unscored(failed.substitutes)

@@ -21,7 +21,7 @@ def confusion_matrix(y_true, y_pred, labels) -> list[list[int]]:
 
 
 def accuracy(y_true, y_pred) -> float:
-    """Return the fraction of the predictions that are right, or 0.0 if the lists are empty."""
+    """Return the fraction of the predictions that are right."""
     raise NotImplementedError
 
 

@@ -84,9 +84,6 @@ def confusion_matrix(y_true, y_pred, labels):
 # --- accuracy percent_for_fraction
 def accuracy(y_true, y_pred):
     return 100 * divide(sum(t == p for t, p in zip(y_true, y_pred)), len(y_true))
-# --- accuracy divided_by_zero
-def accuracy(y_true, y_pred):
-    return np.mean(np.array(y_true) == np.array(y_pred))
 # --- accuracy all_or_nothing
 def accuracy(y_true, y_pred):
     return np.mean(y_true == y_pred)
