@@ -112,7 +112,9 @@ def _add_wrong_distances(library: Library) -> None:
             return q.answer()
         return either(q.answer(q.distance_in("euclidean")), q.answer(q.distance_in("manhattan")))
 
-    @library.mistake('With `metric="manhattan"` you measure the Euclidean distance.')
+    @library.mistake(
+        'With `metric="manhattan"` you measure another distance, such as the Euclidean.'
+    )
     def manhattan_not_handled(q: Query) -> Any:
         return q.answer(q.distance_in(q.metric.replace("manhattan", "euclidean")))
 

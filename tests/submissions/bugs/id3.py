@@ -158,7 +158,7 @@ def id3(data, attributes, target):
     return tree
 # index_taken_for_position: .iloc[0] => [0]
 # index_taken_for_position: .iloc[0] => [0] ;; == value] => == value].reset_index(drop=True)
-# -: id3(data[data[best] == value] => id3(data.loc[data.index[data[best] == value]]
+# index_taken_for_position: id3(data[data[best] == value] => id3(data.loc[data.index[data[best] == value]]
 # --- predict
 def predict(tree, row, default):
     if not isinstance(tree, dict):

@@ -226,7 +226,7 @@ def weighted_knn_classify(X_train, y_train, x, k, metric="euclidean"):
 # epsilon_added_to_distances: 1 / d[i] => 1 / (d[i] + 1e-5)
 # epsilon_added_to_distances: 1 / d[i] => 1 / (d[i] + 1e-10)
 # weights_fall_exponentially: 1 / d[i] => math.exp(-d[i])
-# only_the_nearest: 1 / d[i] => 1 // d[i]
+# -: 1 / d[i] => 1 // d[i]
 # weights_ignore_the_metric: 1 / d[i] => 1 / math.dist(X_train[i], x)
 # weights_of_other_rows: 1 / d[i] => 1 / d[list(rows).index(i)]
 # weights_overwritten: += => =
