@@ -1,5 +1,7 @@
 """The `grader` command. Each module here holds commands, and imports its work only when run."""
 
+import atexit
+import gc
 import pkgutil
 import sys
 from importlib import import_module
@@ -16,6 +18,9 @@ def commands() -> None:
 
 
 def main() -> None:
+    # Imports make many objects and no garbage. Collecting rarely saves a tenth of the start-up.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # And none at exit.
     for module in pkgutil.iter_modules(__path__):
         import_module(f"{__name__}.{module.name}")
     try:

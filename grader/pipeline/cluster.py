@@ -6,6 +6,7 @@ import asyncio
 import ipaddress
 import multiprocessing
 import shutil
+import sys
 import tempfile
 import threading
 import uuid
@@ -59,6 +60,9 @@ class ClusterWorkers:
             self.close(abandon=True)
             raise
         self.capacity: int = sum(self._client.nthreads().values())
+
+    def make_room(self, tasks: int) -> None:
+        """The cluster's size is its owner's to set."""
 
     def submit(self, task: Task) -> Future[Result]:
         future: Future[Result] = Future()
@@ -116,6 +120,7 @@ class _CoursePlugin(distributed.WorkerPlugin):
         multiprocessing.current_process().daemon = False
         setting = Setting(self._root, (Path(worker.local_directory),), self._sandbox)
         self._workers = LocalWorkers(setting, worker.state.nthreads, "spawn")
+        self._workers.make_room(sys.maxsize)
         self._lock = threading.Lock()
 
     def teardown(self, worker: Any) -> None:

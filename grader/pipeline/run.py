@@ -64,16 +64,24 @@ def grade_class(
     sandbox: bool,
 ) -> list[ClassRun]:
     """Grade what is new or stale, including earlier students' stored work, and write the files."""
-    outlines = [outline_of(assignment_at(course.root, name)) for name in collection.assignments]
+    assignments = [assignment_at(course.root, name) for name in collection.assignments]
     with _closing(start_workers()) as workers:
-        checks = [workers.submit(Task(outline.name)) for outline in outlines]
-        # Imported only now: the workers need none of it, and meanwhile they draw their cases.
+        workers.make_room(0 if (out / "gradebook.db").exists() else len(collection))
+        checks = {
+            assignment.name: [
+                workers.submit(Task(assignment.name)) for _ in range(workers.capacity)
+            ]
+            for assignment in assignments
+        }
+        # Only now, while the workers draw their cases. They need none of this.
         from grader.reports.publish import publish, warm_up
 
+        outlines = list(map(outline_of, assignments))
         warm_up()
         # An error in the course or the sandbox stops the run before it has changed anything.
-        for outline, check in zip(outlines, checks, strict=True):
-            _expect_same_course(outline, check.result())
+        for outline in outlines:
+            for check in checks[outline.name]:
+                _expect_same_course(outline, check.result())
         with Gradebook(out, create=True) as book:
             runs = _take_in(book, course, outlines, collection)
             _grade_waiting(book, course, workers, runs, sandbox=sandbox)
@@ -114,6 +122,7 @@ def _grade_waiting(
             by_libraries[name, len(preload), preload].append((name, work))
     # Fewest libraries first: a fork server can take on more, but must restart to shed any.
     jobs = [job for key in sorted(by_libraries) for job in by_libraries[key]]
+    workers.make_room(len(jobs))
     with _progress_bar(len(jobs)) as advance:
 
         def note(job: Job, result: Result) -> None:

@@ -20,6 +20,8 @@ from grader.judge.judge import Judge
 from grader.records.result import Result
 from grader.records.submission import Work
 
+_TASKS_WORTH_A_WORKER = 2
+
 
 @dataclass(frozen=True)
 class Task:
@@ -33,6 +35,9 @@ class Workers(Protocol):
     @property
     def capacity(self) -> int:
         """How many tasks can run at once."""
+
+    def make_room(self, tasks: int) -> None:
+        """Get ready for this many tasks. None may be running."""
 
     def submit(self, task: Task) -> Future[Result]: ...
 
@@ -54,12 +59,19 @@ def assignment_at(course: Path, name: str) -> Assignment:
 
 
 class LocalWorkers:
-    def __init__(self, setting: Setting, count: int, start_method: str = "fork") -> None:
+    def __init__(self, setting: Setting, most: int, start_method: str = "fork") -> None:
         if start_method not in multiprocessing.get_all_start_methods():
             raise GraderError("Grading needs Linux. Use WSL2, or a container from the Dockerfile.")
-        self.capacity = count
-        self._setting, self._start_method = setting, start_method
+        self.capacity = 1
+        self._setting, self._most, self._start_method = setting, most, start_method
         self._pool = self._new_pool()
+
+    def make_room(self, tasks: int) -> None:
+        # A new worker must first draw the cases, which takes longer than a few submissions do.
+        if (wanted := min(self._most, tasks // _TASKS_WORTH_A_WORKER)) > self.capacity:
+            self._pool.shutdown()
+            self.capacity = wanted
+            self._pool = self._new_pool()
 
     def submit(self, task: Task) -> Future[Result]:
         try:

@@ -92,7 +92,6 @@ class Server:
                 for module in needed:
                     importlib.import_module(module)
             # A collection in a runner would otherwise copy every page that holds an object.
-            gc.collect()
             gc.freeze()
 
     def _spawn(self, preload: list[str], channel: int) -> Spawned | Refused:
