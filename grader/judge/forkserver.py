@@ -34,6 +34,7 @@ _ENVIRONMENT = {
     "GRADER": "1",
     "JOBLIB_MULTIPROCESSING": "0",  # `n_jobs` then runs in turn, as no process can be started.
     "LC_ALL": "C.UTF-8",
+    "MALLOC_ARENA_MAX": "1",  # Or each thread would take 64 MB of the allowance.
     "MKL_NUM_THREADS": "1",
     "MPLBACKEND": "agg",
     "OMP_NUM_THREADS": "1",

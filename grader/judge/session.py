@@ -94,7 +94,7 @@ class Session:
             places: list[str] = []
             try:
                 self._loaded = self._try_load(places, plots and "plots" not in program.skip)
-                program.skip |= self._loaded.timed_out
+                program.skip |= self._loaded.not_again
                 written = (each.code for each in self._loaded.definitions.values() if each.code)
                 program.answers_at = {f"{code.place}, line {code.first_line}" for code in written}
             except Lost as lost:

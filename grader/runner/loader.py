@@ -6,7 +6,6 @@ import ast
 import builtins
 import re
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -17,6 +16,7 @@ from grader.runner.data_paths import redirect_paths
 from grader.runner.figures import Figures
 from grader.runner.guard import Guard
 from grader.runner.history import History
+from grader.runner.pacing import Pacing
 from grader.runner.protocol import TIMEOUT, Failure, Load
 from grader.runner.remote import Remote
 from grader.runner.reused import ReusedNames
@@ -28,7 +28,6 @@ from grader.runner.wanted import Wanted
 # As in Python 3.14, annotations are not evaluated: a name missing from one costs nothing.
 _FLAGS = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | annotations.compiler_flag
 _CO_COROUTINE = 0x80
-_HURRIED_SECONDS = 0.25
 
 
 class Loader:
@@ -46,16 +45,15 @@ class Loader:
         self._running: list[Statement] = []
         self._too_early: list[Statement] = []
         self._loading = True
-        self._started = time.process_time()
-        self.timed_out: dict[str, str] = {}
+        self._pacing = Pacing(request)
+        self.not_again: dict[str, str] = {}  # Why, by the statement's place.
         self.history = History()
         self.figures = Figures()
 
         _write_files(scratch, request.files)
         if data := [file for file in request.files if not file.endswith(".py")]:
             redirect_paths(scratch, data)
-        self._source = "\n".join(source for _, source in request.cells)
-        provide_notebook_modules(self._source, request.files)
+        provide_notebook_modules("\n".join(source for _, source in request.cells), request.files)
         self._shell = Shell(self.run_source, self._note_here)
         self._builtins = vars(builtins) | {
             "__import__": Siblings(scratch, request.files, self.run_source).import_,
@@ -77,6 +75,8 @@ class Loader:
         if self._request.is_notebook:
             self._catch_up()
         self._loading = False
+        for statement in self._pacing.slow_experiments(vars(self.module)):
+            self.not_again.setdefault(statement.place, "it is slow, so it was run only once.")
         self.reused.restore()
         self.wanted.settle(self._substitutes)
 
@@ -107,6 +107,7 @@ class Loader:
     def _step(self, statement: Statement, namespace: dict[str, Any]) -> None:
         names = statement.bound_names()
         self._running.append(statement)
+        began = self._pacing.spent()
         if self._run(statement, names, namespace):
             self.history.ran(statement, names)
         self._running.pop()
@@ -115,6 +116,7 @@ class Loader:
                 self._substitutes[name].stand_in_for(own)
                 namespace[name] = self._substitutes[name]
         if namespace is vars(self.module):
+            self._pacing.finished(statement, began)
             self.reused.look(statement, names)
             self.wanted.look(statement, self._watch.take_use() if self._loading else "")
 
@@ -127,9 +129,7 @@ class Loader:
             self.history.failed(statement, place, reason, Failure("SyntaxError"))
             return False
         if self._loading:
-            is_late = self._spent() > 2 * self._request.load_seconds
-            is_picky = is_late or self._request.definitions_only
-            if is_picky and not (self._matters(statement) or self._sets_a_constant(statement)):
+            if not self._pacing.allows(statement):
                 self.history.note("Top-level code kept stalling, so only its definitions were run.")
                 return False
             self._start(statement)
@@ -145,36 +145,14 @@ class Loader:
         failure = self.history.explain(raised, self._guard.describe(raised))
         reason = _syntax_reason(raised) if isinstance(raised, SyntaxError) else _reason(failure)
         if failure.kind == TIMEOUT:
-            self.timed_out[place] = reason
+            self.not_again[place] = reason
         self.history.failed(statement, place, reason, failure)
         return False
 
     def _start(self, statement: Statement) -> None:
         if not statement.is_instant():
             self._announce(statement.place)
-        # Once experiments have used up the time, each gets a moment; what is asked for gets more.
-        hurried = self._spent() > self._request.load_seconds and not self._matters(statement)
-        self._guard.start_clock(_HURRIED_SECONDS if hurried else self._request.statement_seconds)
-
-    def _matters(self, statement: Statement) -> bool:
-        return (
-            statement.is_definition()
-            or statement.is_call_free_assignment()
-            or self.wanted.includes(statement.bound_names())
-        )
-
-    def _sets_a_constant(self, statement: Statement) -> bool:
-        """Such as `INFINITY = float("inf")`, which an indented line mentions."""
-        names = "|".join(statement.bound_names())
-        is_assignment = names and isinstance(statement.node, ast.Assign | ast.AnnAssign)
-        return bool(
-            is_assignment and re.search(rf"(?m)^[ \t].{{0,200}}\b({names})\b", self._source)
-        )
-
-    def _spent(self) -> float:
-        # A statement that is skipped now took its time in an earlier runner.
-        skipped = len(self._request.skip) * self._request.statement_seconds
-        return time.process_time() - self._started + min(skipped, self._request.load_seconds)
+        self._guard.start_clock(self._pacing.seconds_for(statement))
 
     @staticmethod
     def _execute(node: ast.stmt, file: str, namespace: dict[str, Any]) -> None:

@@ -150,7 +150,7 @@ class Definition(Struct, omit_defaults=True):
 class Loaded(_Message):
     definitions: dict[str, Definition]
     notes: list[str] = []
-    timed_out: dict[str, str] = {}  # For `Load.skip`.
+    not_again: dict[str, str] = {}  # For `Load.skip`.
     output: str = ""
     plots: list[bytes] = []
 

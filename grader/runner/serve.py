@@ -111,7 +111,7 @@ class Runner:
         }
         self._guard.stop_clock()
         output = self._guard.take_output()
-        return Loaded(definitions, loader.history.notes(), loader.timed_out, output, plots)
+        return Loaded(definitions, loader.history.notes(), loader.not_again, output, plots)
 
     def reply_to(self, request: ToRunner) -> Answers | Returned:
         assert isinstance(request, Ask | Invoke)

@@ -1,7 +1,7 @@
 """Choosing, for each name that the assignment asks for, the definition to grade."""
 
 import ast
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from grader.runner.guard import sendable
@@ -31,9 +31,6 @@ class Wanted:
 
     def names(self) -> list[str]:
         return sorted(self._functions | self._variables)
-
-    def includes(self, names: Iterable[str]) -> bool:
-        return not self._seen.keys().isdisjoint(names)
 
     def lacks(self, name: str) -> bool:
         """Return whether the name is asked for, and has at most the template's blank so far."""

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from grader.intake.work import work_from_source
-from tests.toy import APPLY, MEAN, RIGHT, TALLY, TOTAL, TYPED, lost, notebook
+from tests.toy import APPLY, FILES, MEAN, RIGHT, TALLY, TOTAL, TYPED, lost, notebook
 
 SWALLOWS_INTERRUPTS = """
 while True:
@@ -244,3 +244,22 @@ def test_using_a_banned_library_elsewhere_costs_nothing(grade_toy):
 
     assert lost(graded) == []
     assert graded.result.load_output.startswith("2")
+
+
+def test_a_slow_experiment_is_not_run_again_for_feedback_unless_a_function_needs_it(
+    grade, make_course
+):
+    slow = "for end in [time.thread_time() + 0.6]:\n    while time.thread_time() < end: pass\n"
+    source = f"import time\nTABLE = []\n{slow}    TABLE.append(1)\n{slow}    time.marked = 1\n"
+    source += "def total(values):\n    return f'{len(TABLE)} {hasattr(time, \"marked\")}'\n"
+    outcome = grade("toy", source, make_course(FILES | {"config.yaml": "seed: 1"}))["total"]
+
+    assert next(iter(outcome.staff.failures.values())).got == "'1 True'"
+    assert outcome.counterexample.got == "'1 False'"
+
+
+def test_threads_do_not_use_up_the_memory_allowance(grade_toy):
+    pool = "from concurrent.futures import ThreadPoolExecutor\n"
+    body = "with ThreadPoolExecutor(8) as pool:\n        return sum(pool.map(float, values))"
+
+    assert lost(grade_toy(pool + RIGHT.replace("return sum(values)", body))) == []
