@@ -68,7 +68,8 @@ def seen_before(new: Attempt, earlier: list[Attempt]) -> Attempt | None:
     same_place = [each for each in same_time if each.origin == new.origin]
     candidates = same_time[-1:] if time else []
     candidates += same_place[-1:]
-    candidates += [each for each in earlier[-1:] if not (time and each.sender.submitted_at)]
+    # An untimed copy that stayed beside the timed one could count, and would never be late.
+    candidates += [e for e in earlier[::-1] if not e.sender.submitted_at] if time else earlier[-1:]
     for old in candidates:
         if old.work == new.work:
             sender = replace(

@@ -151,3 +151,14 @@ def test_an_extension_may_use_any_id_on_the_roster_and_a_slip_is_reported(book, 
     assert grade_of(book, "4102").late is None
     [warning] = Grading(book, "hw").warnings()
     assert '"bobb"' in warning
+
+
+@pytest.mark.parametrize(("counts", "score"), [("best", 5.4), ("latest_on_time", 3), ("first", 3)])
+def test_late_work_that_first_came_without_its_time_is_late_once_it_is_known(book, counts, score):
+    set_lateness(book, deadline="2027-02-01 UTC", penalty="10% per day", counts=counts)
+    hand_in(book, "ada", code="v2")
+
+    hand_in(book, "ada", 0.5, code="v1", at=datetime(2027, 2, 1))
+    hand_in(book, "ada", code="v2", at=datetime(2027, 2, 2, 12))
+
+    assert (grade_of(book, "ada").score, grade_of(book, "ada").attempts) == (score, 2)
