@@ -50,14 +50,13 @@ def show(
 
 
 def _grades_of(book: "Gradebook", student: str, assignments: list[str]) -> list["Grade"]:
-    from grader.policy.grades import class_grades
+    from grader.policy.grades import Grading
 
-    grades = [grade for name in assignments for grade in class_grades(book, name)]
-    ids = {grade.student for grade in grades if grade.student == student} or {
-        grade.student
-        for grade in grades
-        if student.casefold() in (grade.student.casefold(), (grade.sender.name or "").casefold())
-    }
+    gradings = [Grading(book, name) for name in assignments]
+    if known := [each for each in gradings if student in each.people]:
+        return [each.grade(each.people.known_as(student)) for each in known]
+    grades = [each.grade(who) for each in gradings for who in each.students]
+    ids = {g.student for g in grades if student.casefold() == (g.sender.name or "").casefold()}
     if len(ids) > 1:
         raise GraderError(f'"{student}" could be {" or ".join(sorted(ids))}. Give the id.')
     if not ids:

@@ -95,18 +95,16 @@ class Gradebook:
         with self.database.transaction():
             return [self._add(submission, content) for submission, content in batch]
 
-    def attempts(self, assignment: str, student: str | None = None) -> dict[str, list[Attempt]]:
-        """Return each student's attempts, or one student's, in the order of arrival."""
-        whose = "?2 IS NULL" if student is None else "student = ?2"
+    def attempts(self, assignment: str) -> dict[str, list[Attempt]]:
+        """Return the attempts that came under each id, in the order of arrival."""
         with self.database.transaction(write=False):
             is_current = self._currency(assignment)
             rows = self.database.run(
                 "SELECT student, a.id, sender, origin, a.work, unreadable, flags, brief,"
                 " fingerprints, isolation FROM attempts a JOIN works w ON w.id = a.work"
                 " LEFT JOIN results r ON r.work = a.work AND r.assignment = a.assignment"
-                f" WHERE a.assignment = ?1 AND {whose} ORDER BY student, a.id",
+                " WHERE a.assignment = ? ORDER BY student, a.id",
                 assignment,
-                student,
             )
         found = defaultdict(list)
         for who, number, sender, origin, work, unreadable, flags, brief, prints, isolation in rows:

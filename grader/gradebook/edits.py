@@ -90,12 +90,12 @@ class EditLog:
         self._assignment = assignment
 
     def add(self, subject: Subject, decision: Decision, *, who: str, why: str, seen: int) -> Edit:
-        """Record a decision, provided that `seen` is the id of the subject's last edit, or 0."""
+        """Record a decision, unless the subject has an edit newer than the one with id `seen`."""
         with self._database.transaction():
             last = next(reversed(self.history(subject)), None)
-            if last and last.decision == decision:
+            if last and last.id >= seen and last.decision == decision:
                 return last
-            if last and last.id != seen:
+            if last and last.id > seen:
                 raise Conflict(last)
             at = datetime.now(UTC)
             number = self._database.value(

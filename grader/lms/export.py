@@ -10,9 +10,10 @@ from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.lms.accounts import Skipped
 from grader.lms.files import write_whole
-from grader.lms.matching import Matches, by_id, known_ids, match
+from grader.lms.matching import Matches, known_ids, match
 from grader.lms.outgoing import decide, general_notes, is_penalised, outgoing
 from grader.lms.sheet import Line, Sheet
+from grader.policy.people import by_id
 from grader.records.grade import Grade
 from grader.reports.publish import student_report
 from grader.reports.words import counted

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from grader.intake.ids import student_id
 from grader.lms.accounts import Account, Id, Skipped, label
+from grader.policy.people import by_id
 from grader.records.grade import Enrolled, Grade
 
 # Ids that a download carries, surest first. They mean nothing to another LMS.
@@ -66,10 +67,6 @@ def known_ids(grade: Grade, roster: dict[str, Enrolled]) -> list[str]:
     if sender.lms.get("lms") not in ("canvas", "moodle", "brightspace"):
         ids.append(sender.student)
     return list(dict.fromkeys(filter(None, ids)))
-
-
-def by_id(roster: Iterable[Enrolled]) -> dict[str, Enrolled]:
-    return {each.casefold(): row for row in roster for each in (*row.other_ids, row.student)}
 
 
 class _Finder(Generic[A]):

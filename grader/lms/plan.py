@@ -12,6 +12,7 @@ from grader.lms.accounts import EXCUSED, Skipped
 from grader.lms.matching import Matches, match
 from grader.lms.outgoing import decide, general_notes, is_penalised, outgoing
 from grader.lms.remote import Remote, Report, Standing
+from grader.policy.people import People
 from grader.records.grade import Grade
 from grader.records.submission import Sender
 from grader.reports.publish import student_report
@@ -73,7 +74,7 @@ def plan_push(
     if remote.shares_grades:
         _include_team_mates(plan.matches)
     log = PushLog(book.database, remote.address)
-    attempts = book.attempts(assignment)
+    attempts = People(book.roster(), book.attempts(assignment)).attempts
     groups: dict[str, list[Change | Skipped]] = defaultdict(list)
     for standing, grade in plan.matches.pairs.items():
         outcome: Change | Skipped

@@ -10,7 +10,8 @@ from grader.gradebook.book import Gradebook
 from grader.gradebook.edits import Cleared, Comment, Edit, LineNote, Mark, Override
 from grader.policy.lateness import anchored, lateness
 from grader.policy.marks import Decisions, marked_score
-from grader.records.grade import Enrolled, Grade, ItemScore, State
+from grader.policy.people import People
+from grader.records.grade import Grade, ItemScore, State
 from grader.records.lateness import Lateness
 from grader.records.submission import Sender
 
@@ -24,40 +25,34 @@ def class_grades(book: Gradebook, assignment: str) -> list[Grade]:
 
 
 def student_grade(book: Gradebook, assignment: str, student: str) -> Grade:
-    grading = Grading(book, assignment, student)
-    if student not in grading.attempts:
-        grading = Grading(book, assignment)
-    if student not in grading.students:
+    grading = Grading(book, assignment)
+    if student not in grading.people:
         advice = did_you_mean(student, grading.students)
         raise GraderError(f'{assignment}: no student "{student}". {advice[:200]}')
-    return grading.grade(student)
+    return grading.grade(grading.people.known_as(student))
 
 
 class Grading:
-    """An assignment's facts as the gradebook held them at one moment, or those of one student."""
+    """An assignment's facts as the gradebook held them at one moment."""
 
-    def __init__(self, book: Gradebook, assignment: str, student: str | None = None) -> None:
-        self.decisions = Decisions()
+    def __init__(self, book: Gradebook, assignment: str) -> None:
         with book.database.transaction(write=False):
             self.outline = book.outline(assignment)
             self.revision = book.revision(assignment)
-            self.attempts = book.attempts(assignment, student)
+            self.people = People(book.roster(), book.attempts(assignment))
+            self.decisions = Decisions(self.people.known_as)
             self.decisions.take(book.edits(assignment).since(0))
-            roster = book.roster()
         self.max_score = round(sum(round(item.points, 2) for item in self.outline.items), 2)
         self._lateness = self.outline.lateness or Lateness()
-        self._roster = {each: row for row in roster for each in row.ids}
-        present = {self._roster.get(each.casefold()) for each in self.attempts}
-        self.students = sorted([*self.attempts, *(r.student for r in roster if r not in present)])
+        self.students = self.people.students
 
     def warnings(self) -> list[str]:
         """Return a line for each extension or excusal that reaches nobody: likely a slip."""
-        known = {*self._roster, *(student.casefold() for student in self.students)}
         return [
             f'The lateness of {self.outline.name} names "{student}", who has not submitted '
             "and is on no roster."
             for student in [*self._lateness.extensions, *self._lateness.excused]
-            if student.casefold() not in known
+            if student not in self.people
         ]
 
     def grade(self, student: str) -> Grade:
@@ -73,7 +68,7 @@ class Grading:
 
     def history(self, student: str) -> list[Attempt]:
         """Return the attempts by time. One without a time follows all that arrived before it."""
-        attempts = self.attempts.get(student, [])
+        attempts = self.people.attempts.get(student, [])
         if len(attempts) < 2:
             return attempts
         newest, order = datetime.min.replace(tzinfo=UTC), {}
@@ -145,7 +140,7 @@ class Grading:
             if override.out_of != self.max_score:
                 reasons.append(f"The score was overridden when it was out of {override.out_of:g}.")
 
-        enrolled = self._roster.get(student.casefold()) or Enrolled(student)
+        enrolled = self.people.enrolled(student)
         ids = enrolled.ids
         sender = attempt.sender if attempt else Sender(student)
         terms = self._lateness.terms

@@ -1,7 +1,7 @@
 """What each item is worth once TAs have had their say."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
@@ -13,9 +13,10 @@ from grader.records.result import Outcome
 
 
 class Decisions:
-    """The edits that stand: the last of each subject."""
+    """The edits that stand: the last of each subject, under whichever id of its student."""
 
-    def __init__(self) -> None:
+    def __init__(self, known_as: Callable[[str], str]) -> None:
+        self._known_as = known_as
         self.last_id = 0
         self._last: dict[Subject, Edit] = {}
         self._by_student: defaultdict[str, dict[Subject, Edit]] = defaultdict(dict)
@@ -23,7 +24,7 @@ class Decisions:
 
     def take(self, edits: Iterable[Edit]) -> None:
         for edit in edits:
-            subject, decision = edit.subject, edit.decision
+            subject, decision = self._today(edit.subject), edit.decision
             self.last_id = edit.id
             self._last[subject] = self._by_student[subject.student][subject] = edit
             if subject.topic == "group":
@@ -31,7 +32,7 @@ class Decisions:
                 self._groups[subject.item][subject.target] = mark
 
     def last(self, subject: Subject) -> Edit | None:
-        return self._last.get(subject)
+        return self._last.get(self._today(subject))
 
     def standing(self, student: str | None = None) -> list[Edit]:
         """Return the edits in force: all of them, or those about one student alone."""
@@ -48,6 +49,10 @@ class Decisions:
         if not marks or outcome.status == "passed":
             return None
         return next((marks[key] for key in attempt.groups(outcome) if key in marks), None)
+
+    def _today(self, subject: Subject) -> Subject:
+        student = subject.student and self._known_as(subject.student)
+        return subject if student == subject.student else subject._replace(student=student)
 
     def _revalued(self, item: Item, entry: RubricItem) -> RubricItem:
         edit = self._last.get(Subject("rubric", "", item.name, entry.id))

@@ -60,6 +60,10 @@ class Classroom:
         for student in {student for edit in edits for student in self._reached(edit.subject)}:
             self.grades[student] = self.grading.grade(student)
 
+    def grade_of(self, subject: Subject) -> Grade | None:
+        """Return the grade of the student that an edit is about, whose id may have changed."""
+        return self.grades.get(self.grading.people.known_as(subject.student))
+
     def is_waiting(self, group: Group) -> bool:
         """Say whether a member lacks a mark that is due, or has one from before a regrade."""
         unmarked = self.decisions.last(group.subject) is None
@@ -110,7 +114,7 @@ class Classroom:
                     for entry in self.grades[student].items[group.position].rubric
                 )
             ]
-        return [subject.student] if subject.student in self.grades else []
+        return [grade.student] if (grade := self.grade_of(subject)) else []
 
 
 class Classrooms:

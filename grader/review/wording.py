@@ -53,7 +53,7 @@ def tags(grade: Grade) -> list[tuple[str, str]]:
 
 
 def describe_subject(room: Classroom, subject: Subject) -> str:
-    grade = room.grades.get(subject.student)
+    grade = room.grade_of(subject)
     whom = called(grade) if grade else "A former student"
     if subject.topic == "group":
         group = room.groups.get(subject.item, {}).get(subject.target)

@@ -235,3 +235,23 @@ def test_grades_follow_the_courses_files(book, tess, make_course):
     shutil.rmtree(course)
     with open_afresh(book.out) as stored:
         assert grade_of(stored, "bob").score == 5
+
+
+def test_an_override_follows_a_student_to_their_other_id(book, tess):
+    book.save_course(book.out, [Enrolled("1002", "Bob Madeup", ("bob",))])
+    tess.post("/a/hw/students/1002/override", score="0", reason="Nothing came.")
+    hand_in(book, "bob")
+
+    assert (grade_of(book, "bob").score, grade_of(book, "bob").needs_review) == (0, True)
+    assert "Bob Madeup Score set to 0 of 10: Nothing came. Undo" in tess.read("/a/hw/log")
+    tess.post("/a/hw/students/bob/override", remove="", seen=1)
+    assert grade_of(book, "bob").score == 6
+
+
+def test_the_page_of_unreadable_work_says_where_the_file_is(book, tess):
+    book.add([submission("bob", origin="/class.zip/bob.pdf", unreadable="It is a PDF.")])
+
+    page = tess.read("/a/hw/students/bob")
+
+    assert "It came from /class.zip/bob.pdf" in page
+    assert "save it as bob.ipynb" in page

@@ -3,7 +3,7 @@ import pytest
 from grader.errors import GraderError
 from grader.policy.grades import class_grades
 from grader.policy.roster import read_roster
-from tests.ledger.invented import hand_in
+from tests.ledger.invented import grade_of, hand_in
 
 
 @pytest.fixture
@@ -56,3 +56,15 @@ def test_an_id_that_two_students_share_matches_neither(book, read):
 def test_an_unclear_roster_is_refused(read, text, complaint):
     with pytest.raises(GraderError, match=rf"roster\.csv, {complaint}"):
         read(text)
+
+
+@pytest.mark.parametrize("second", ["1001", "ADA"])
+def test_work_under_two_ids_of_one_student_gives_one_grade(book, read, second):
+    book.save_course(book.out, read("id,name,email\n1001,Ada Invented,ada@example.edu\n"))
+    hand_in(book, "ada", 0.5)
+    hand_in(book, second)
+
+    [grade] = class_grades(book, "hw")
+    assert (grade.student, grade.score, grade.attempt, grade.attempts) == (second, 6, 2, 2)
+    assert f"ada, {second}" in grade.reasons[0]
+    assert grade_of(book, "ada") == grade
