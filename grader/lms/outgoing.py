@@ -8,7 +8,7 @@ from grader.gradebook.book import Gradebook
 from grader.lms.accounts import EXCUSED, Account, Skipped, label
 from grader.policy.grades import class_grades
 from grader.records.grade import Grade
-from grader.reports.words import counted, points
+from grader.reports.words import counted, points, standing
 
 MAX_NAMED = 10
 
@@ -23,8 +23,8 @@ class Destination(Protocol):
 
 
 def outgoing(book: Gradebook, assignment: str, *, unreviewed: bool) -> list[Grade]:
-    """Return the grade of everyone who submitted or is excused. Stop if any awaits a person."""
-    grades = [g for g in class_grades(book, assignment) if g.state != "absent" or g.excused]
+    """Return every grade but those of students who are simply absent. Stop if any awaits a TA."""
+    grades = [grade for grade in class_grades(book, assignment) if standing(grade) != "absent"]
     waiting = [grade for grade in grades if grade.pending or grade.needs_review]
     if waiting and not unreviewed:
         lines = [f"  {label(grade)}: {_awaited(grade)}" for grade in waiting[:MAX_NAMED]]
@@ -72,7 +72,7 @@ def general_notes(book: Gradebook, assignment: str, sent: Iterable[Grade]) -> li
     if unmarked := sum(bool(grade.pending) for grade in scored):
         notes.append(f"Answers not marked yet count 0, for {counted(unmarked, 'student')}.")
     lateness = book.outline(assignment).lateness
-    untimed = sum(grade.sender.submitted_at is None for grade in scored)
+    untimed = sum(grade.sender.submitted_at is None for grade in scored if grade.work)
     if lateness and lateness.penalty and untimed:
         notes.append(
             f"No late penalty could be worked out for {counted(untimed, 'student')}, whose work "

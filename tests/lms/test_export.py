@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import pytest
 from msgspec.structs import replace
 
+from grader.gradebook.edits import Override, Subject
 from grader.records.grade import Enrolled
 from grader.records.submission import Sender, Submission, Work
 from tests.lms.classes import (
@@ -348,3 +349,29 @@ def test_the_instructors_file_is_never_overwritten(book, export, command):
 def test_another_lmss_file_is_named_as_such(book, export):
     assert "not a Moodle gradebook" in export("moodle", BRIGHTSPACE).text
     assert "not a Canvas gradebook" in export("canvas", WORKSHEET).text
+
+
+def test_a_score_that_staff_gave_to_a_student_who_sent_nothing_is_exported(book, export, tmp_path):
+    book.save_course(tmp_path / "gone", [Enrolled("zmuller"), Enrolled("nnoor")])
+    penalise_lateness(book)
+    oral = Override(50, 100, "Oral exam", None)
+    book.edits("hw1").add(Subject("override", "zmuller"), oral, who="Tess", why="", seen=0)
+
+    done = export("brightspace", BRIGHTSPACE)
+
+    assert done.sheet.decode().splitlines()[1:] == ["#001001,#zmuller,Müller-Lind,Zoë,10,#"]
+    assert "without a time" not in done.text
+
+
+def test_a_repaired_file_goes_to_the_account_that_the_download_named(book, export):
+    broken = submitted("7", name="Zoë", lms="moodle", number="7")
+    book.add([replace(broken, work=Work(unreadable="It is cut off."))])
+    plain(book, {"7": 80})
+
+    done = export(
+        "moodle",
+        "Identifier,Full name,ID number,Grade,Maximum Grade\n"
+        "Participant 7,Zoë,1001,,100\nParticipant 8,Sam,7,,100\n",
+    )
+
+    assert cells(done, "Full name", "Grade") == {"Zoë": "80"}
