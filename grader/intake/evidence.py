@@ -79,6 +79,11 @@ def imported_names(code: str) -> set[str]:
     return {module.partition(".")[0] for module in imports(code)}
 
 
+def has_spoilt_names(code: str) -> bool:
+    """Say whether a stray byte stands outside the strings and comments, where it does harm."""
+    return "\ufffd" in code and "\ufffd" in _STRING_OR_COMMENT.sub("", code)
+
+
 def _flatten(match: re.Match[str]) -> str:
     """Drop a comment or a docstring, and put any other string on one line."""
     text = match[0]

@@ -2,10 +2,7 @@
 
 import io
 import re
-import tokenize
-from contextlib import suppress
 from dataclasses import dataclass
-from importlib.util import decode_source
 
 from grader.intake.files import File
 from grader.intake.limits import MAX_NOTEBOOK_BYTES, MAX_SOURCE_BYTES, MB, Unreadable
@@ -77,10 +74,5 @@ def parse_program(path: str, data: bytes) -> Program:
 
 
 def decode_module(data: bytes) -> str:
-    """Decode as Python would, except that a stray byte spoils only itself."""
-    with suppress(SyntaxError, LookupError, UnicodeError):
-        encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
-        if not re.search("(?i)punycode|idna", encoding):  # Their time is quadratic.
-            # Some codecs give lone surrogates, which no record can hold.
-            return decode_source(data).encode().decode()
+    """Read UTF-8 with any line ends. A stray byte spoils only itself."""
     return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors="replace").read()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from grader.intake.choice import Choice, choose
 from grader.intake.companions import Companions
+from grader.intake.evidence import has_spoilt_names
 from grader.intake.files import File
 from grader.intake.limits import (
     MAX_CANDIDATES,
@@ -35,8 +36,7 @@ def read_work(path: Path, assignment: str, names: Names) -> Work:
 def work_from_source(file_name: str, text: str) -> Work:
     """Return the work in the text of one module or notebook."""
     try:
-        # The mark overrides any `coding:` line, which no longer applies to decoded text.
-        program = parse_program(file_name, text.encode("utf-8-sig", errors="replace"))
+        program = parse_program(file_name, text.encode(errors="replace"))
     except Unreadable as error:
         return Work(unreadable=f"{shown(file_name)} {error}.")
     return Work(program.name, program.cells)
@@ -64,6 +64,8 @@ def work_of(listing: Sequence[File], assignment: str, names: Names) -> Work:
 
     companions = Companions(choice, unpacked.files)
     problems = [_summary(unpacked.problems)] if unpacked.problems else []
+    if has_spoilt_names(main.code):
+        problems.append(f"{shown(main.path)} is not saved as UTF-8, which spoils names in it.")
     return Work(
         main=main.name,
         cells=main.cells,
