@@ -25,6 +25,21 @@ def heading_key(heading: str) -> str:
     return re.sub(r"[\W_]+", "", heading.casefold())
 
 
+def plain_id(cell: str) -> str:
+    """Return an id without Brightspace's "#", or what a spreadsheet adds to a number."""
+    return re.sub(r"^[#']", "", re.sub(r"^(\d+)[.,]00?$", r"\1", cell))
+
+
+def is_rounded_id(cell: str) -> bool:
+    """Say whether a spreadsheet has made a long id into something like 1.23457E+11."""
+    return bool(re.fullmatch(r"\d(?:[.,]\d+)?E\+\d+", cell, re.IGNORECASE))
+
+
+def without_zeros(cell: str) -> str:
+    """Return an id as a spreadsheet saves it: a number loses its leading zeros."""
+    return re.sub(r"^0+(?=[1-9]\d*$)", "", cell)
+
+
 @dataclass(frozen=True)
 class Row:
     line: int  # Where it starts, for messages.

@@ -212,7 +212,7 @@ def bundle(assignment: str, to: Path, course_folder: Path | None) -> None:
     from grader.course.assignment import load_assignment
     from grader.course.config import find_course
     from grader.course.outline import outline_of
-    from grader.lms.gradescope.results import BY_HAND
+    from grader.policy.marks import BY_HAND
     from grader.reports.words import counted, points
     from grader.tools.gradescope.bundle import MAX_MEMORY_MB, write_bundle
 

@@ -15,7 +15,7 @@ from grader.gradebook.database import Database
 from grader.gradebook.edits import EditLog
 from grader.records.grade import Enrolled
 from grader.records.outline import Outline
-from grader.records.result import Result
+from grader.records.result import Outcome, Result
 from grader.records.submission import Sender, Submission, Work
 
 _encode = msgpack.Encoder(order="deterministic").encode
@@ -143,6 +143,12 @@ class Gradebook:
         sql = "SELECT result FROM results WHERE work = ? AND assignment = ?"
         stored = self.database.value(sql, work, assignment)
         return msgpack.decode(stored, type=Result) if stored else None
+
+    def in_full(self, assignment: str, work: str | None, brief: Outcome) -> Outcome:
+        """Return all of an outcome that a grade holds in brief."""
+        result = self.result(assignment, work) if work else None
+        outcomes = result.outcomes if result else []
+        return next((each for each in outcomes if each.name == brief.name), brief)
 
     def save_results(self, assignment: str, results: Iterable[tuple[str, Result]]) -> None:
         """Keep each result under the id of its work."""

@@ -27,7 +27,7 @@ class Entry:
     sender: Sender  # The id is as it was written.
     origin: str
     files: list[File]
-    flags: Sequence[str] = ()
+    flags: list[str] = field(default_factory=list)
     is_delivery: bool = False  # From an LMS, where one student may have several.
 
     @property
@@ -96,7 +96,7 @@ def _entry_of(delivery: Delivery, members: dict[str, File]) -> Entry:
         file = members[member].moved(tidy_path(path.replace("\\", "/")))
         files.append(file if file.name else file.moved(members[member].name))
     origin = min(delivery.files, default=delivery.sender.student).partition("/")[0]
-    return Entry(delivery.sender, origin, files, delivery.flags, is_delivery=True)
+    return Entry(delivery.sender, origin, files, list(delivery.flags), is_delivery=True)
 
 
 def _escapes(listing: Sequence[File]) -> list[Unplaced]:

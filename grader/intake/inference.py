@@ -88,15 +88,11 @@ def infer(entries: Sequence[Entry], label: str, course: Assignments) -> list[str
         if is_mixed and len(fit) == 1:
             chosen[index] = fit[0]
         elif is_mixed:
-            entries[index].flags = [
-                *entries[index].flags,
-                f"Its assignment is unclear, so it was taken as {leader}.",
-            ]
+            entries[index].flags.append(f"Its assignment is unclear, so it was taken as {leader}.")
         elif fit and leader not in fit:
-            entries[index].flags = [
-                *entries[index].flags,
-                f"It was graded as {leader}, like the rest of the class, but looks like {fit[0]}.",
-            ]
+            entries[index].flags.append(
+                f"It was graded as {leader}, like the rest of the class, but looks like {fit[0]}."
+            )
     return chosen
 
 

@@ -1,11 +1,11 @@
 """Picking the LMS's column or assignment that stands for one of ours."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 from grader.errors import GraderError
+from grader.intake.names import mentions
 from grader.tables import heading_key
 
 
@@ -30,11 +30,10 @@ def choose(
 ) -> C:
     """Return the one that `wanted` names, or else the one named after the assignment."""
     keys = {heading_key(each) for each in ([wanted] if wanted else [name, title])}
-    word = re.compile(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", re.IGNORECASE)
     found = (
         [each for each in candidates if wanted and wanted in (each.id, each.heading, each.title)]
         or [each for each in candidates if keys & {*map(heading_key, (each.title, each.heading))}]
-        or [each for each in candidates if not wanted and word.search(each.title)]
+        or [each for each in candidates if not wanted and mentions(each.title, name)]
     )
     if len(found) == 1:
         return found[0]

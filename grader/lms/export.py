@@ -1,7 +1,6 @@
 """Filling in an LMS's own gradebook file, for the instructor to upload."""
 
 import io
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -17,8 +16,7 @@ from grader.policy.people import by_id
 from grader.records.grade import Grade
 from grader.reports.publish import student_report
 from grader.reports.words import counted
-
-_ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+from grader.tables import is_rounded_id, without_zeros
 
 
 @dataclass
@@ -87,7 +85,7 @@ def _filled(book: Gradebook, sheet: Sheet, done: Exported) -> bytes:
         cells = sheet.cells(line, grade, entry)
         # The LMS would not know an id whose leading zeros Excel has dropped.
         known = known_ids(grade, roster)
-        padded = {each.lstrip("0"): each for each in known if re.fullmatch(r"0+[1-9]\d*", each)}
+        padded = {without_zeros(each): each for each in known if without_zeros(each) != each}
         for kind, index in sheet.id_columns.items():
             if kind != "user" and line.row[index] in padded:
                 cells[index] = padded[line.row[index]]
@@ -98,7 +96,7 @@ def _filled(book: Gradebook, sheet: Sheet, done: Exported) -> bytes:
 def _refuse_rounded_ids(sheet: Sheet, unmatched: list[Line]) -> None:
     for line in unmatched:
         for _, value in line.ids:
-            if _ROUNDED_ID.fullmatch(value):
+            if is_rounded_id(value):
                 raise GraderError(
                     f"{sheet.table.path}, line {line.row.line}: a spreadsheet has rounded an id "
                     f'to "{value}". Download the file again, and use it without saving it in Excel.'

@@ -18,6 +18,7 @@ FIRST_PAUSE_SECONDS = 0.5
 MAX_PAUSE_SECONDS = 120
 TRIES = 5
 TRIES_WHEN_THROTTLED = 10
+MAX_LOST_IN_A_ROW = 5  # Students. Then a pull or a push gives up.
 
 
 class Refused(GraderError):

@@ -1,8 +1,18 @@
-"""Telling a download, whose entries an LMS has named, from an ordinary class folder."""
+"""The top-level entries of a download, which an LMS has named."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from grader.intake.recogniser import Unplaced
+
+
+def by_folder(members: Iterable[str]) -> defaultdict[str, dict[str, str]]:
+    """Return the members of each top-level entry, with their paths inside it."""
+    folders: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for member in members:
+        folder, _, path = member.partition("/")
+        folders[folder][member] = path or member
+    return folders
 
 
 def strays(members: Iterable[str], placed: Collection[str], lms: str) -> list[Unplaced] | None:

@@ -1,6 +1,5 @@
 """Finding the students whom we graded among those that an LMS lists."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ from grader.intake.ids import student_id
 from grader.lms.accounts import Account, Id, Skipped, label
 from grader.policy.people import by_id
 from grader.records.grade import Enrolled, Grade
+from grader.tables import without_zeros
 
 # Ids that a download carries, surest first. They mean nothing to another LMS.
 OWN_KINDS = (
@@ -132,5 +132,4 @@ def _typed(value: str) -> str:
 
 
 def _numeric(value: str) -> str:
-    """Excel drops leading zeros."""
-    return value.lstrip("0") if re.fullmatch(r"0+[1-9]\d*", value) else _typed(value)
+    return _typed(without_zeros(value))

@@ -14,11 +14,9 @@ from grader.intake.ids import student_id
 from grader.intake.limits import MAX_NAME_BYTES, MAX_UNPACKED_BYTES, MB
 from grader.lms.accounts import Skipped
 from grader.lms.files import write_whole
-from grader.lms.http import Lost, Refused
+from grader.lms.http import MAX_LOST_IN_A_ROW, Lost, Refused
 from grader.lms.pulled import MANIFEST, Manifest, Pulled, read_manifest
 from grader.lms.remote import Remote, RemoteAttempt
-
-MAX_LOST_IN_A_ROW = 5
 
 
 @dataclass

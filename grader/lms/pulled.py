@@ -1,12 +1,11 @@
 """The folder that `grader pull` writes: one folder an attempt, listed in a manifest."""
 
-from collections import defaultdict
-
 import msgspec
 
 from grader.errors import GraderError
 from grader.intake.recogniser import Delivery, Download, Recognised, Unplaced
 from grader.lms.canvas.download import restore_names
+from grader.lms.layout import by_folder
 from grader.records.submission import Sender
 
 MANIFEST = "grader-pull.json"
@@ -34,10 +33,7 @@ def recognise(download: Download) -> Recognised | None:
     if MANIFEST not in download.members:
         return None
     manifest = read_manifest(download.read(MANIFEST, MAX_MANIFEST_BYTES), download.name)
-    folders: dict[str, dict[str, str]] = defaultdict(dict)
-    for member in download.members:
-        folder, _, path = member.partition("/")
-        folders[folder][member] = path
+    folders = by_folder(download.members)
     for folder, attempt in manifest.attempts.items():
         if attempt.sender.lms.get("lms") == "canvas":
             folders[folder] = restore_names(download, folders[folder])

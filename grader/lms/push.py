@@ -9,12 +9,11 @@ from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.gradebook.pushes import Push, PushLog
 from grader.lms.accounts import Skipped
-from grader.lms.http import Lost, Refused, pause
+from grader.lms.http import MAX_LOST_IN_A_ROW, Lost, Refused, pause
 from grader.lms.plan import Change, Plan
 from grader.lms.remote import Remote
 
 ROUNDS = 3
-MAX_LOST_IN_A_ROW = 5
 
 
 @dataclass

@@ -13,7 +13,7 @@ from grader.lms.choosing import Candidate, choose
 from grader.records.grade import Grade
 from grader.records.outline import Outline
 from grader.reports.words import points
-from grader.tables import Row, read_table
+from grader.tables import Row, plain_id, read_table
 
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?(?:[Ee][-+]?\d\d?)?")
 _THOUSANDS = re.compile(r"(?<=\d)[.,\s'](?=\d{3}[.,]\d+$)")
@@ -110,11 +110,6 @@ class Sheet(ABC):
         if (score := number(cell)) is not None:
             return points(score)
         return EXCUSED if _EXCUSAL.fullmatch(cell) else ""
-
-
-def plain_id(cell: str) -> str:
-    """Return an id without Brightspace's "#", or what a spreadsheet adds to a number."""
-    return re.sub(r"^[#']", "", re.sub(r"^(\d+)[.,]00?$", r"\1", cell))
 
 
 def number(cell: str) -> float | None:

@@ -15,6 +15,7 @@ from grader.records.grade import Grade, ItemScore, State
 from grader.records.lateness import Lateness
 from grader.records.submission import Sender
 
+STILL_TO_GRADE = "fault", "ungraded", "stale"  # The next run tries these again.
 CHANGED_UNDER_OVERRIDE = "The work has changed since its score was overridden."
 
 
@@ -119,7 +120,7 @@ class Grading:
         items, reasons = self._items(attempt, edits) if attempt and state == "graded" else ([], [])
         score = round(sum([each.score for each in items]), 2) if state == "graded" else None
         flags = _flags(attempt) if attempt else []
-        if state in ("fault", "ungraded", "stale"):
+        if state in STILL_TO_GRADE:
             reasons.append(problem)
 
         override: Override | None = None

@@ -11,6 +11,8 @@ from grader.records.grade import ItemScore
 from grader.records.outline import Item, RubricItem
 from grader.records.result import Outcome
 
+BY_HAND = "written", "plot"  # The kinds of item that only a TA can score.
+
 
 class Decisions:
     """The edits that stand: the last of each subject, under whichever id of its student."""
@@ -33,6 +35,10 @@ class Decisions:
 
     def last(self, subject: Subject) -> Edit | None:
         return self._last.get(self._today(subject))
+
+    def stands(self, subject: Subject) -> bool:
+        edit = self.last(subject)
+        return bool(edit and edit.decision)
 
     def standing(self, student: str | None = None) -> list[Edit]:
         """Return the edits in force: all of them, or those about one student alone."""

@@ -1,6 +1,5 @@
 """Reading the list of enrolled students."""
 
-import re
 from collections import Counter
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from msgspec.structs import replace
 from grader.errors import GraderError
 from grader.intake.ids import student_id
 from grader.records.grade import Enrolled
-from grader.tables import Table, heading_key, read_table
+from grader.tables import Table, heading_key, is_rounded_id, plain_id, read_table
 
 # The first of these that a row fills in is the student's id.
 IDS = (
@@ -44,12 +43,11 @@ def read_roster(path: Path) -> list[Enrolled]:
         name = " ".join((row[whole] or " ".join(row[part] for part in parts)).split())
         if row.cells == table.header.cells or heading_key(name) == "pointspossible":
             continue
-        # Brightspace writes "#ada".
-        if not (given := [row[c].removeprefix("#") for c in id_columns if heading_key(row[c])]):
+        if not (given := [plain_id(row[c]) for c in id_columns if heading_key(row[c])]):
             if name:
                 raise GraderError(f'{path}, line {row.line}: "{name}" has no id. Fill it in.')
             continue
-        if re.fullmatch(r"\d[.,]\d+E\+\d+", given[0]):
+        if is_rounded_id(given[0]):
             raise GraderError(
                 f"{path}, line {row.line}: a spreadsheet has rounded an id to {given[0]}. "
                 "Download the list again."

@@ -119,6 +119,4 @@ def _largest_first(groups: Iterable[Group]) -> list[Group]:
 
 def _in_full(book: Gradebook, group: Group) -> Group:
     first = group.members[0]
-    result = book.result(first.assignment, first.work or "")
-    outcomes = {outcome.name: outcome for outcome in (result.outcomes if result else ())}
-    return group._replace(outcome=outcomes[group.item.name])
+    return group._replace(outcome=book.in_full(first.assignment, first.work, group.outcome))

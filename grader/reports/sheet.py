@@ -4,12 +4,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.gradebook.book import Gradebook
+from grader.policy.grades import STILL_TO_GRADE
 from grader.records.grade import Grade, ItemScore
 from grader.records.outline import Outline
 from grader.records.result import Outcome
 from grader.records.submission import Sender
 
-_STILL_TO_GRADE = "This work is waiting to be graded. You do not need to do anything."
+GUESSABLE = "typed", "concept"  # The kinds of item whose feedback can give the answer away.
+_WAITING = "This work is waiting to be graded. You do not need to do anything."
 
 
 class Sheet(Struct, frozen=True):
@@ -72,7 +74,7 @@ def student_sheet(sheet: Sheet) -> Sheet:
         score=grade.score,
         before_lateness=grade.before_lateness,
         items=[_for_student(each, sheet.answers_released) for each in grade.items],
-        problem=_STILL_TO_GRADE if grade.state in ("fault", "ungraded", "stale") else grade.problem,
+        problem=_WAITING if grade.state in STILL_TO_GRADE else grade.problem,
         attempt=grade.attempt,
         attempts=grade.attempts,
         late=grade.late,
@@ -93,7 +95,7 @@ def _in_full(scored: ItemScore, outcome: Outcome) -> ItemScore:
 
 def _for_student(scored: ItemScore, released: bool) -> ItemScore:
     item, full = scored.item, scored.outcome
-    tells_answer = item.kind in ("typed", "concept") and not released
+    tells_answer = item.kind in GUESSABLE and not released
     outcome = Outcome(
         name=full.name,
         status=full.status,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from grader.gradebook.book import Gradebook
 from grader.gradebook.edits import Edit, Subject
 from grader.policy.grades import Grading
+from grader.policy.marks import BY_HAND
 from grader.records.grade import Grade
 from grader.records.outline import Item
 from grader.records.result import Outcome
@@ -37,7 +38,7 @@ class Progress(NamedTuple):
 
     @property
     def by_hand(self) -> bool:
-        return self.item.kind in ("written", "plot")
+        return self.item.kind in BY_HAND
 
 
 class Classroom:
@@ -76,17 +77,15 @@ class Classroom:
         return False
 
     def has_exception(self, student: str, item: Item) -> bool:
-        edit = self.decisions.last(Subject("exception", student, item.name))
-        return bool(edit and edit.decision)
+        return self.decisions.stands(Subject("exception", student, item.name))
 
     def progress(self, item: Item) -> Progress:
         groups = self.groups[item.name].values()
-        marks = (self.decisions.last(group.subject) for group in groups)
         return Progress(
             item,
             students=sum(len(group.students) for group in groups),
             groups=len(groups),
-            marked=sum(bool(edit and edit.decision) for edit in marks),
+            marked=sum(self.decisions.stands(group.subject) for group in groups),
             waiting=sum(map(self.is_waiting, groups)),
         )
 

@@ -6,6 +6,7 @@ from flask import Blueprint, abort, flash, g, redirect, render_template, request
 from werkzeug import Response
 
 from grader.gradebook.edits import Mark, RubricValue, Subject
+from grader.policy.marks import BY_HAND
 from grader.records.outline import Item
 from grader.records.result import Outcome
 from grader.review import editing
@@ -47,10 +48,10 @@ def next_unmarked(name: str) -> Response:
     item, everything = item_named(name), list(room().groups[name].values())
     after = room().groups[name].get(request.args.get("after", ""))
     start = everything.index(after) + 1 if after else 0
-    if item.kind in ("written", "plot"):
-        candidates = [each for each in everything[start:] + everything[:start] if _waits(each)]
+    if item.kind in BY_HAND:
+        candidates = list(filter(room().is_waiting, everything[start:] + everything[:start]))
     else:
-        candidates = [each for each in everything[start:] if not _has_mark(each)]
+        candidates = [e for e in everything[start:] if not room().decisions.stands(e.subject)]
     taken = site().presence.others(g.who)
     if chosen := min(candidates, key=lambda group: group in taken, default=None):
         return redirect(
@@ -106,25 +107,13 @@ def revalue(name: str) -> Response:
     return editing.go_back()
 
 
-def _waits(group: Group) -> bool:
-    return room().is_waiting(group)
-
-
-def _has_mark(group: Group) -> bool:
-    edit = room().decisions.last(group.subject)
-    return bool(edit and edit.decision)
-
-
 def _shown_mark(group: Group) -> Mark:
     attempt = room().grading.counted(room().grades[group.students[0]])
     return (attempt and room().decisions.group_mark(group.outcome, attempt)) or Mark()
 
 
 def _in_full(group: Group) -> Outcome:
-    work = room().grades[group.students[0]].work
-    result = book().result(g.assignment, work) if work else None
-    outcomes = (each for each in (result.outcomes if result else ()))
-    return next((each for each in outcomes if each.name == group.item.name), group.outcome)
+    return book().in_full(g.assignment, room().grades[group.students[0]].work, group.outcome)
 
 
 def _saved_comments(name: str) -> list[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from grader.gradebook.book import Gradebook
 from grader.intake.work import work_from_source
-from grader.policy.grades import class_grades
+from grader.policy.grades import STILL_TO_GRADE, class_grades
 from grader.records.grade import Grade
 from grader.records.result import Excerpt
 from grader.similarity.authors import Author, Quirk, code_of
@@ -37,7 +37,7 @@ def similar_pairs(book: Gradebook, assignment: str) -> Similarity:
             if grade.work and grade.state != "unreadable"
         ]
     compared, notices = len(authors), []
-    if any(grade.state in ("fault", "ungraded", "stale") for grade in grades):
+    if any(grade.state in STILL_TO_GRADE for grade in grades):
         notices.append(
             f"Some {assignment} results are not current, so only their code was compared. "
             "Run `grader grade` again."

@@ -54,7 +54,8 @@ class CanvasSheet(Sheet):
         # The import drops a heading that sounds like a total, but it matches by the id alone.
         heading = _TAKEN_FOR_A_TOTAL.sub(r"\1-\2", self.column.heading)
         renamed = {self.column.index: heading} if heading != self.column.heading else {}
-        return [(self.table.header, renamed), *[(row, {}) for row in [self._points_row] if row]]
+        rows = [(self.table.header, renamed)]
+        return [*rows, (self._points_row, {})] if self._points_row else rows
 
     def steps(self, sheet: Path, reports: Path | None) -> list[str]:
         return [

@@ -1,7 +1,6 @@
 """Gradescope's export: `submission_<id>/` folders, described in `submission_metadata.yml`."""
 
 import re
-from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime
 
@@ -10,6 +9,7 @@ import yaml
 
 from grader.errors import GraderError
 from grader.intake.recogniser import Delivery, Download, Recognised, Unplaced
+from grader.lms.layout import by_folder
 from grader.records.submission import Sender
 
 METADATA = "submission_metadata.yml"
@@ -32,10 +32,7 @@ def recognise(download: Download) -> Recognised | None:
     if METADATA not in download.members:
         return None
     entries = _read_metadata(download)
-    folders: dict[str, dict[str, str]] = defaultdict(dict)
-    for member in download.members:
-        folder, _, path = member.partition("/")
-        folders[folder][member] = path or member
+    folders = by_folder(download.members)
     del folders[METADATA]
 
     deliveries, unplaced = [], []

@@ -1,13 +1,12 @@
 """A student's report as Gradescope's results.json."""
 
+from grader.policy.marks import BY_HAND
 from grader.records.grade import ItemScore
-from grader.reports.sheet import Sheet
+from grader.reports.sheet import GUESSABLE, Sheet
 from grader.reports.terminal import item_details, printable
 from grader.reports.words import counted, duration, points
 
 OUR_FAULT = "The autograder could not run. That is our fault, not yours: tell the course staff."
-GUESSABLE = "typed", "concept"
-BY_HAND = "written", "plot"
 AFTER_DEADLINE = "after_due_date"
 # The default for the top-level output would render a student's words as HTML.
 _SETTINGS = {

@@ -92,17 +92,17 @@ class MoodleSheet(Sheet):
         return f"feedback_{source['number']}_assignsubmission_file_/feedback.html"
 
     def steps(self, sheet: Path, reports: Path | None) -> list[str]:
-        return [
+        steps = [
             f'On the assignment\'s submissions page, choose "Upload grading worksheet": {sheet}',
             'If Moodle finds no changes, repeat that with "Allow updating records that have been '
             'modified more recently" ticked.',
-            *[
-                f'Only then choose "Upload multiple feedback files in a zip": {each} '
-                '(it needs the feedback type "Feedback files")'
-                for each in [reports]
-                if each
-            ],
         ]
+        if reports:
+            steps.append(
+                f'Only then choose "Upload multiple feedback files in a zip": {reports} '
+                '(it needs the feedback type "Feedback files")'
+            )
+        return steps
 
     def _students(self) -> list[tuple[Row, re.Match[str]]]:
         index = self.table.column("Identifier") or 0
