@@ -6,6 +6,7 @@ from flask import abort, g, redirect, request, url_for
 from werkzeug import Response
 
 from grader.gradebook.edits import Decision, Mark, Subject
+from grader.policy.marks import BY_HAND
 from grader.records.outline import Item
 from grader.review.site import book, room
 from grader.review.wording import describe
@@ -56,6 +57,8 @@ def record_mark(subject: Subject, item: Item) -> None:
     )
     if item.rubric and not (ticked or text("points")):
         abort(400, 'Tick what applies, or "None of these".')
+    if item.kind in BY_HAND and not (item.rubric or text("points")):
+        abort(400, "Give the points, even if they are 0.")
     if mark.points and not item.rubric and not mark.comment:
         abort(400, "Say in the comment why the points change.")
     record(subject, mark, mark.comment)

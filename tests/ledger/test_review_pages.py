@@ -255,3 +255,13 @@ def test_the_page_of_unreadable_work_says_where_the_file_is(book, tess):
 
     assert "It came from /class.zip/bob.pdf" in page
     assert "save it as bob.ipynb" in page
+
+
+def test_a_stray_enter_gives_no_zero_where_there_is_no_rubric(book, tess):
+    mean, why = OUTLINE.items
+    book.save_outline(replace(OUTLINE, items=[mean, replace(why, rubric=[])]))
+
+    assert tess.post("/a/hw/items/Q_WHY/group", group=ANSWER).status_code == 400
+    assert grade_of(book, "ada").pending == ["Q_WHY"]
+    tess.post("/a/hw/items/Q_WHY/group", group=ANSWER, points="0")
+    assert grade_of(book, "ada").pending == []
