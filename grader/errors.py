@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+_LISTED = 20
+
 
 class GraderError(Exception):
     """Stops a command. The message says where, what, and what to do next; no traceback is shown."""
@@ -14,4 +16,5 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     nearest = get_close_matches(word.lower(), [k.lower() for k in known], n=1)
     if nearest:
         return f'Did you mean "{next(k for k in known if k.lower() == nearest[0])}"?'
-    return f"Choose from: {', '.join(known)}." if known else "There are none."
+    listed = ", ".join(known[:_LISTED]) + ", …" * (len(known) > _LISTED)
+    return f"Choose from: {listed}." if known else "There are none."

@@ -32,7 +32,7 @@ def forget(student: str, yes: bool, out: Path) -> None:
         for assignment in book.assignments():
             publish(book, assignment)
     if not ids:
-        raise GraderError(f'{out}: no student "{student}". {did_you_mean(student, known)[:200]}')
+        raise GraderError(f'{out}: no student "{student}". {did_you_mean(student, known)}')
     click.echo(
         f"Forgot {whom}, with {counted(removed, 'attempt')}. Remove them yourself from the "
         "submissions, the roster, any extension or excusal, and files that you exported."

@@ -1,7 +1,6 @@
 """`grader show`."""
 
 from pathlib import Path
-from textwrap import shorten
 from typing import TYPE_CHECKING
 
 import click
@@ -61,7 +60,7 @@ def _grades_of(book: "Gradebook", student: str, assignments: list[str]) -> list[
         raise GraderError(f'"{student}" could be {" or ".join(sorted(ids))}. Give the id.')
     if not ids:
         advice = did_you_mean(student, sorted({grade.student for grade in grades}))
-        raise GraderError(f'{book.out}: no student "{student}". {shorten(advice, 200)}')
+        raise GraderError(f'{book.out}: no student "{student}". {advice}')
     return [grade for grade in grades if grade.student in ids]
 
 

@@ -67,7 +67,7 @@ def _test(file: Path, node: ast.FunctionDef, name: str, marks: list[ast.expr]) -
     title = " ".join(title.split("\n\n")[0].split())
     source = None
     if "public" in map(_mark_name, marks):
-        first = min(part.lineno for part in (node, *node.decorator_list))
+        first = (node.decorator_list[0] if node.decorator_list else node).lineno
         source = "\n".join(
             file.read_text(errors="replace").split("\n")[first - 1 : node.end_lineno]
         )

@@ -6,9 +6,9 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from grader.errors import GraderError
+from grader.files import write_whole
 from grader.gradebook.book import Gradebook
 from grader.lms.accounts import Skipped
-from grader.lms.files import write_whole
 from grader.lms.matching import Matches, known_ids, match
 from grader.lms.outgoing import decide, general_notes, is_penalised, outgoing
 from grader.lms.sheet import Line, Sheet

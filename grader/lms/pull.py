@@ -10,10 +10,10 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.errors import GraderError
+from grader.files import write_whole
 from grader.intake.ids import student_id
 from grader.intake.limits import MAX_NAME_BYTES, MAX_UNPACKED_BYTES, MB
 from grader.lms.accounts import Skipped
-from grader.lms.files import write_whole
 from grader.lms.http import MAX_LOST_IN_A_ROW, Lost, Refused
 from grader.lms.pulled import MANIFEST, Manifest, Pulled, read_manifest
 from grader.lms.remote import Remote, RemoteAttempt

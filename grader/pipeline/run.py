@@ -87,7 +87,10 @@ def grade_class(
             _grade_waiting(book, course, workers, runs, sandbox=sandbox)
             for name, run in runs.items():
                 run.grades = publish(book, name)
-                run.warnings = Grading(book, name).warnings() if run.outline.lateness else []
+                if run.outline.lateness or course.config.roster:
+                    grading = Grading(book, name)
+                    run.students = set(map(grading.people.known_as, run.students))
+                    run.warnings = grading.warnings()
     return list(runs.values())
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from statistics import fmean, median
 
 from grader.pipeline.run import ClassRun
+from grader.policy.marks import BY_HAND
 from grader.records.grade import Grade
 from grader.reports.words import counted, points
 
@@ -25,7 +26,7 @@ def summary(run: ClassRun, out: Path) -> Iterator[str]:
         )
     yield headline
     if pending := sum(bool(grade.pending) for grade in grades):
-        to_mark = sum(item.points for item in run.outline.items if item.kind in ("written", "plot"))
+        to_mark = sum(item.points for item in run.outline.items if item.kind in BY_HAND)
         yield f"  {points(to_mark)} points wait for a TA's mark, for {counted(pending, 'student')}."
     yield from _listing("Scores that moved", [_move(run, g) for g in grades if _moved(run, g)])
     yield from _listing(

@@ -29,7 +29,7 @@ def student_grade(book: Gradebook, assignment: str, student: str) -> Grade:
     grading = Grading(book, assignment)
     if student not in grading.people:
         advice = did_you_mean(student, grading.students)
-        raise GraderError(f'{assignment}: no student "{student}". {advice[:200]}')
+        raise GraderError(f'{assignment}: no student "{student}". {advice}')
     return grading.grade(grading.people.known_as(student))
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec import msgpack
 
 from grader.errors import GraderError
+from grader.files import write_whole
 
 _STAMP_START = b"\n<!-- grader "
 _STAMP_LENGTH = len(_STAMP_START) + 32 + len(b" -->\n")
@@ -42,14 +43,14 @@ class Writer:
     def text(self, path: Path, text: str) -> None:
         content = text.encode(errors="replace")
         if not path.exists() or path.read_bytes() != content:
-            self._replace(path, content)
+            write_whole(path, content, self._partial)
 
     def page(self, path: Path, facts: object, render: Callable[[], str]) -> None:
         """Render the page only if it was not made from these facts, by this version of us."""
         digest = sha256(_renderer() + msgpack.encode(facts)).hexdigest()
         stamp = _STAMP_START + digest[:32].encode() + b" -->\n"
         if _stamp_of(path) != stamp:
-            self._replace(path, render().encode(errors="replace") + stamp)
+            write_whole(path, render().encode(errors="replace") + stamp, self._partial)
 
     def keep_only(self, folder: Path, names: Collection[str]) -> None:
         """Remove the other pages of ours from `folder`. Files that people put there stay."""
@@ -57,10 +58,6 @@ class Writer:
         for path in folder.iterdir():
             if path.name not in names and _stamp_of(path).startswith(_STAMP_START):
                 path.unlink()
-
-    def _replace(self, path: Path, content: bytes) -> None:
-        self._partial.write_bytes(content)
-        self._partial.replace(path)
 
 
 def _stamp_of(path: Path) -> bytes:

@@ -102,3 +102,12 @@ def test_a_rule_that_raises_on_one_answer_gives_no_score_and_stops_nobody_else(g
     rows = (graded.root / "results/toy/grades.csv").read_text("utf-8-sig")
     assert "\nada,10" in rows
     assert "\ncy,,10" in rows
+
+
+def test_work_sent_under_an_older_id_is_still_in_the_document(graded):
+    (graded.root / "roster.csv").write_text("id,username\n1001,ada\n")
+    graded.edit("config.yaml", "seed:", "roster: roster.csv\nseed:")
+    (graded.root / "1001.py").write_text(NO_NEGATIVES)
+    graded.grade("-a", "toy", path="1001.py")
+
+    assert scores(graded.grade()) == {"1001": 8, "bo": 8}

@@ -16,8 +16,8 @@ from msgspec.structs import replace
 import grader
 from grader.course.assignment import Assignment
 from grader.course.config import LmsSettings
+from grader.files import write_whole
 from grader.judge.preload import check_installed, package_of
-from grader.lms.files import write_whole
 
 # Of Gradescope's 768 MB, the judge and the preloaded libraries need the rest.
 MAX_MEMORY_MB = 384

@@ -13,10 +13,10 @@ from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.course.outline import outline_of
 from grader.errors import GraderError
+from grader.files import write_whole
 from grader.gradebook.book import Gradebook
 from grader.intake.work import read_work
 from grader.judge.judge import Judge
-from grader.lms.files import write_whole
 from grader.lms.gradescope.results import OUR_FAULT, results_of, ungraded
 from grader.policy.grades import student_grade
 from grader.policy.roster import read_roster

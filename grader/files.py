@@ -3,7 +3,7 @@
 from pathlib import Path
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    partial = path.with_name(f".{path.name}.partial")
+def write_whole(path: Path, content: bytes, partial: Path | None = None) -> None:
+    partial = partial or path.with_name(f".{path.name}.partial")
     partial.write_bytes(content)
     partial.replace(path)

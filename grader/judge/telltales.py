@@ -1,0 +1,116 @@
+"""Exceptions whose message gives the cause away, in any exercise."""
+
+import re
+
+from grader.course.authoring import Mistake
+from grader.judge.paper import Reply
+
+_NUMBER = r"(numpy\.)?(int|float|bool)\d*"
+
+# A name, a pattern for "Kind: message", and a hint that says no more than the message proves.
+_TELLTALES = [
+    (
+        "array_as_condition",
+        r"truth value of an? (array|Series|DataFrame)",
+        "A whole array stands where one True or False is needed, as in an `if`, an `and` or a "
+        "comparison inside `max`. Did you mean one of its items?",
+    ),
+    (
+        "unhashable_key",
+        r"unhashable type: '(list|dict|set|numpy\.ndarray|Series)'",
+        "A list, an array or another container that can change is used as a key or put in a set. "
+        "Only fixed values, such as numbers, strings and tuples, can be.",
+    ),
+    (
+        "used_none",
+        r"'NoneType' object|non-iterable NoneType|type 'NoneType'",
+        "A value that you use is None. It may never have been set, or come from a function with no "
+        "`return`, or from one that works in place, as `sort`, `shuffle` and `append` do.",
+    ),
+    (
+        "float_as_index",
+        r"float\d*' object cannot be interpreted as an integer|slice indices must be integers"
+        r"|indices must be integers or slices, not (numpy\.)?float",
+        "A position or a size is not an integer. A division with `/` gives a float, even where "
+        "the result is whole.",
+    ),
+    (
+        "index_array_of_another_type",
+        r"arrays used as indices must be of integer",
+        "You index with an array that does not hold integers. An array that is made from an empty "
+        "list, or joined with one, holds floats.",
+    ),
+    (
+        "list_as_array",
+        r"'list' object has no attribute '(shape|size|T|mean|sum|astype|reshape|tolist|argm..)'"
+        r"|list indices must be integers or slices, not (list|tuple)"
+        r"|for (-|/|&|\*\* or pow\(\)): 'list' and",
+        "A plain list is treated as if it were an array. A list has no shape, does no arithmetic "
+        "item by item, and takes one position at a time.",
+    ),
+    (
+        "array_as_list",
+        r"'numpy\.ndarray' object has no attribute '(append|extend|index|count|remove|pop)'",
+        "You call a list's method on a NumPy array, which does not have it.",
+    ),
+    (
+        "array_as_table",
+        r"'(numpy\.ndarray|list)' object has no attribute '(i?loc|iterrows|value_counts|columns)'",
+        "You use pandas on a plain array or list. Check what the handout says you are given.",
+    ),
+    (
+        "range_as_list",
+        r"'range' object (does not support item|has no attribute '(append|extend|remove|pop)')"
+        r"|for \+: 'range' and|\(not \"range\"\) to list",
+        "A range is not a list: it cannot be changed, shuffled or joined to another.",
+    ),
+    (
+        "called_a_value",
+        rf"'({_NUMBER}|str|list|tuple|dict|numpy\.ndarray)' object is not callable",
+        "You call something that is not a function. Does a variable hide a function of the same "
+        "name, or are the round brackets or the arguments in the wrong place?",
+    ),
+    (
+        "never_called",
+        r"'(function|method|builtin_function_or_method)' object is not (iterable|subscriptable)"
+        r"|type '(function|method|builtin_function_or_method)' has no len",
+        "A function is used as if it were a sequence. Is a call missing?",
+    ),
+    (
+        "unset_variable",
+        r"^UnboundLocalError",
+        "A variable is read before it has a value. Is it set only in a branch or a loop that need "
+        "not run, or outside the function?",
+    ),
+    (
+        "no_such_axis",
+        r"^AxisError",
+        "You name an axis that the array does not have. Axes count from 0, and one row has only "
+        "one. Print the array's shape.",
+    ),
+    (
+        "shape_in_pieces",
+        r"Cannot interpret '\d+' as a data type",
+        "NumPy takes one of your numbers for a data type. A shape is one argument, not several.",
+    ),
+    (
+        "fractions_into_integers",
+        r"Cannot cast ufunc '\w+' output from dtype\('float\d+'\) to dtype\('int",
+        "You update an array of integers in place with floats. An array keeps the type that it "
+        "was made with.",
+    ),
+    (
+        "changed_while_looping",
+        r"changed size during iteration",
+        "You add to or remove from a dict or a set while you loop over it.",
+    ),
+]
+
+
+def telltale(wrong: list[Reply]) -> Mistake | None:
+    """Return the cause that every one of the wrong replies raised about."""
+    raised = {f"{r.failure.kind}: {r.failure.message}" if r.failure else "" for r in wrong}
+    for name, pattern, hint in _TELLTALES:
+        if all(re.search(pattern, text) for text in raised):
+            return Mistake(name, hint, type(None))
+    return None
