@@ -223,10 +223,15 @@ ANY_RISK: dict[Draw, int] = {
     problems.word_labels: 4,
     problems.other_scales: 10,
     problems.zero_or_below: 6,
+    problems.wider_predictions: 2,
     problems.repeated_rows: 2,
 }
 ANY_BATCH: dict[Draw, int] = {problems.one_or_many_examples: 5}
-ANY_CHOICE: dict[Draw, int] = {problems.one_or_tied_hypotheses: 5, problems.best_only_overall: 5}
+ANY_CHOICE: dict[Draw, int] = {
+    problems.one_or_tied_hypotheses: 5,
+    problems.best_only_overall: 5,
+    problems.offset_by_a_profit: 2,
+}
 _add_edges(risk, _with_one_hypothesis, ANY_BATCH | ANY_RISK)
 _add_edges(minimiser, tuple, ANY_BATCH | ANY_RISK | ANY_CHOICE)
 _add_edges(online, _as_stream, ANY_RISK | ANY_CHOICE)

@@ -9,7 +9,8 @@ import numpy as np
 from grader import OneOf, Raised
 from grader.course.authoring import Exercise
 
-from . import choice_mistakes, risk_mistakes  # noqa: F401 - importing them adds their slips
+# Importing these adds their slips.
+from . import batch_mistakes, choice_mistakes, crashes, risk_mistakes  # noqa: F401
 from .exercises import absolute, cifar, dimension, mnist, squared, zero_one
 
 Loss = Callable[[Any, Any], Any]
@@ -147,7 +148,7 @@ def allowed_a_tolerance(y_pred: Any, y_true: Any) -> int:
 )
 def expected_lists(y_pred: Any, y_true: Any) -> OneOf:
     misses = sum(a != b for a, b in zip(y_pred, y_true, strict=False))
-    return OneOf(misses, misses / len(y_pred), misses / len(y_true))
+    return OneOf(misses, min(misses, 1), misses / len(y_pred), misses / len(y_true))
 
 
 @zero_one.symptom(NEARLY_EQUAL)
@@ -266,12 +267,3 @@ def relative_error(y_pred: float, y_true: float) -> OneOf:
 @absolute.mistake("You cut the fraction off. A loss need not be a whole number.")
 def whole_absolute_loss(y_pred: float, y_true: float) -> OneOf:
     return OneOf(int(abs(y_pred - y_true)), abs(int(y_pred) - int(y_true)))
-
-
-def expected_sequences(answer: Any, y_pred: float, y_true: float) -> bool:
-    signs = "is not iterable", "has no len()", "is not subscriptable"
-    return isinstance(answer, Raised) and any(sign in answer.message for sign in signs)
-
-
-for numeric_loss in squared, absolute:
-    numeric_loss.symptom("The arguments are single numbers, not lists of them.")(expected_sequences)

@@ -1,6 +1,6 @@
 """Learning problems, drawn for the three exercises on risk.
 
-Data are whole numbers or halves, so two risks either tie or lie well apart. Where a bug shows only
+Data are multiples of a quarter, so two risks either tie or lie well apart. Where a bug shows only
 in one variant of a problem, the size picks the variant, so that no seed can miss it.
 """
 
@@ -88,6 +88,29 @@ def zero_or_below(rng: Generator, size: int) -> Problem | None:
     return problem if minimisers(*problem).options == (hypotheses[0],) else None
 
 
+def wider_predictions(rng: Generator, size: int) -> Problem:
+    """Later predictions are fractions or longer words, where the labels and the first are not."""
+    if size % 2 == 0:
+        low = int(rng.integers(0, 30))
+        filters = [hypothesis(f"'spam' if x[0] > {low + cut} else 'ham'") for cut in (0, 2, 1)]
+        X = low + np.arange(4.0).reshape(4, 1)
+        return Problem(filters, X, np.array(["ham"] * 4), loss(_MAIL_COSTS))
+    # On the first row `max` returns its integer, as a prediction and as a loss. The second
+    # hypothesis is the worse, but makes no error once fractions are cut off.
+    y = np.array([1, *rng.integers(2, 10, 2)])
+    X = 4 * y[:, None] + np.array([[-4, -4], [4, 3], [0, 3]])
+    quarters = [hypothesis(f"max(1, x[{j}] / 4)") for j in range(2)]
+    return Problem(quarters, X, y, loss("max(0, y_pred - y_true, 3 * (y_true - y_pred))"))
+
+
+def offset_by_a_profit(rng: Generator, size: int) -> Problem:
+    """A hypothesis makes up for a large loss with a negative one, later or earlier."""
+    steady, excess = np.ones(_rows(size)), int(rng.integers(1, 5))
+    recovering = np.zeros(len(steady))
+    recovering[[0, -1] if size % 2 else [-1, 0]] = len(steady) + excess, -1 - excess
+    return _advisers(rng, [steady, recovering, steady + 1])._replace(loss=loss("y_pred - y_true"))
+
+
 def repeated_rows(rng: Generator, size: int) -> Problem:
     """The same row occurs several times, and not always with the same label."""
     low = int(rng.integers(0, 9))
@@ -133,7 +156,8 @@ def rivals(rng: Generator, size: int) -> list[Problem]:
     if size % 2:
         return [first, _advisers(rng, [right + 9, right])]
     others = [hypothesis("x[0] - 1"), hypothesis("x[1] + 1")]
-    return [first, first._replace(hypotheses=others, loss=loss("9 * (y_true - y_pred)"))]
+    second = _advisers(rng, [right - 2, right])
+    return [first, second._replace(hypotheses=others, loss=loss("9 * (y_true - y_pred)"))]
 
 
 def _rows(size: int) -> int:

@@ -1,5 +1,6 @@
 """The slips that students make in scoring one hypothesis."""
 
+from functools import reduce
 from statistics import fmean, median
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 from grader import Function, OneOf
 from reference.erm import absolute_loss, empirical_risk, squared_loss, zero_one_loss
 
+from .batch_mistakes import ONE_ROW
 from .exercises import minimiser, online, risk
 from .rules import least
 from .versions import Loss, Pairs, first_least, losses, mean_loss, wrong_score
@@ -165,9 +167,31 @@ def skipped_right_predictions(pairs: Pairs, loss: Loss) -> Any:
     return sum(loss(a, b) for a, b in pairs if a != b) / len(pairs)
 
 
-@wrong_score("Old examples fade in your average. Every example counts the same.", online)
+@wrong_score("You count a negative loss as 0. A profit lowers the risk.", *ALL)
+def ignored_negative_losses(pairs: Pairs, loss: Loss) -> float:
+    return fmean(max(each, 0) for each in losses(pairs, loss))
+
+
+@wrong_score(
+    "Your totals never go below 0, but losses can be negative. "
+    "Adding Counters, for one, drops every total that is not positive.",
+    online,
+)
+def totals_stop_at_zero(pairs: Pairs, loss: Loss) -> Any:
+    return reduce(lambda total, each: max(total + each, 0), losses(pairs, loss), 0) / len(pairs)
+
+
+FADING = "Old examples fade in your average. Every example counts the same."
+
+
+@wrong_score(FADING, online)
 def older_examples_fade(pairs: Pairs, loss: Loss) -> Any:
     return sum(each / 2**age for age, each in enumerate(reversed(losses(pairs, loss))))
+
+
+@wrong_score(FADING, risk, online)
+def averaged_the_mean_with_each_loss(pairs: Pairs, loss: Loss) -> Any:
+    return reduce(lambda mean, each: (mean + each) / 2, losses(pairs, loss))
 
 
 @wrong_score("Each update adds the earlier examples again. Each should count once.", online)
@@ -226,7 +250,7 @@ def scored_all_rows_at_once(hypotheses: list[Function], X: Any, y: Any, loss: Lo
     return least(hypotheses, [called_h_on_all_rows(h, X, y, loss) for h in hypotheses])
 
 
-@risk.mistake("`h` takes one row at a time, not the whole of `X`.")
+@risk.mistake(ONE_ROW)
 def predicted_all_rows_at_once(h: Function, X: Any, y: Any, loss: Loss) -> Any:
     return np.mean([loss(*pair) for pair in zip(h(X), y, strict=False)])
 

@@ -110,6 +110,22 @@ def skipped_the_last_pair(y_true: Labels, y_pred: Labels, labels: Labels) -> Any
     return _table(y_true[:-1], y_pred[:-1], labels)
 
 
+@matrix.mistake("The first example is left out. Check where your loop starts.")
+def skipped_the_first_pair(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
+    return _table(y_true[1:], y_pred[1:], labels)
+
+
+@matrix.mistake("Each true label is paired with every prediction. It has just one of its own.")
+def paired_with_every_prediction(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
+    return [[y_true.count(t) * y_pred.count(p) for p in labels] for t in labels]
+
+
+@matrix.mistake("Large counts wrap around. Your array's type is too small to hold them.")
+def counted_in_bytes(y_true: Labels, y_pred: Labels, labels: Labels) -> OneOf:
+    cells = _table(y_true, y_pred, labels)
+    return OneOf(cells.astype(np.uint8), cells.astype(np.int8))
+
+
 @matrix.mistake("Return rows in the order of `labels`, not a dict keyed by label.")
 def returned_a_dict(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
     rows = zip(labels, confusion_matrix(y_true, y_pred, labels), strict=True)

@@ -101,11 +101,32 @@ def replaced_a_falsy_positive(y_true: Labels, y_pred: Labels, positive: Any) -> 
     return confusion_counts(y_true, y_pred, positive or 1)
 
 
-@miscount(
-    "You compare a whole list with `positive`. Unlike an array, a list gives one answer.", counts
+@counts.mistake(
+    "You never find a positive. Do you compare a whole list with `positive`? "
+    "Unlike an array, a list gives one answer."
 )
-def compared_whole_lists(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
-    return 0, 0, 0, 1
+def compared_whole_lists(y_true: Labels, y_pred: Labels, positive: Any) -> OneOf:
+    return OneOf((0, 0, 0, 1), (0, 0, 0, len(y_true)))
+
+
+def _add_half_a_comparison(target: Exercise, side: int) -> None:
+    """`side` is the list whose positives make the denominator: 0 for true, 1 for predicted."""
+
+    @target.mistake(
+        "One label of a pair is compared with `positive`, but the other is only tested for truth. "
+        "Each side of an `and` needs a comparison of its own."
+    )
+    def compared_only_one_label(y_true: Labels, y_pred: Labels, positive: Any) -> Any:
+        pairs = list(zip(y_true, y_pred, strict=True))
+        whole = (y_true, y_pred)[side].count(positive)
+        errors = whole - pairs.count((positive, positive))
+        hits = [sum(bool(pair[i]) and pair[1 - i] == positive for pair in pairs) for i in (0, 1)]
+        scores = [ratio(tp, below) for tp in hits for below in (whole, tp + errors)]
+        return OneOf(*scores) if whole else ...
+
+
+_add_half_a_comparison(recall, 0)
+_add_half_a_comparison(precision, 1)
 
 
 @miscount("You take 0 to be the only negative label. Every label but `positive` is negative.")
@@ -184,6 +205,14 @@ def counts_in_another_form(*inputs: Any) -> OneOf:
 def _wrong_cells(answer: Any, *inputs: Any) -> set[str]:
     cells = zip(Counts._fields, answer, confusion_counts(*inputs), strict=True)
     return {name for name, theirs, right in cells if theirs != right}
+
+
+@counts.symptom(
+    "You count nothing where `positive` is missing from a list. "
+    "Every example is still one of the four kinds."
+)
+def gave_up_without_positives(answer: Any, y_true: Labels, y_pred: Labels, positive: Any) -> bool:
+    return answer == [0] * 4 and not (positive in y_true and positive in y_pred)
 
 
 @counts.symptom("Only your true negatives are off. In those, neither label is `positive`.")

@@ -141,3 +141,21 @@ def fitted_only_once(fit: Fit, X: Any, y: Any, k: int) -> float:
 @validation.symptom("`fit` returns the function that predicts, not a model with methods.")
 def expected_a_model(answer: Any, *inputs: Any) -> bool:
     return isinstance(answer, Raised) and "has no attribute 'predict'" in answer.message
+
+
+@validation.symptom(
+    "A single number is indexed as if it were a row. `fit` and `predict` take 2-D arrays. Do you "
+    "pass one row at a time, or flatten the rows, as `np.delete` and `np.append` do with no axis?"
+)
+def flattened_the_rows(answer: Any, *inputs: Any) -> bool:
+    return isinstance(answer, Raised) and "invalid index to scalar variable" in answer.message
+
+
+@validation.mistake("`+` adds two arrays item by item. Unlike with lists, it does not join them.")
+def added_the_training_parts(fit: Fit, X: Any, y: Any, k: int) -> float:
+    scores = []
+    for _, test in k_fold(len(y), k):
+        before, after = slice(test[0]), slice(test[-1] + 1, None)
+        predict = fit(X[before] + X[after], y[before] + y[after])
+        scores.append(accuracy(y[test], predict(X[test])))
+    return fmean(scores)

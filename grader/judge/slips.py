@@ -73,6 +73,13 @@ REMEMBERS = Mistake(
     type(None),
 )
 
+SHARES_STATE = Mistake(
+    "objects_share_state",
+    "What one of your objects stores reaches the next one too. A list or dict that is "
+    "made in the class body, as a default argument or as a global is one and the same for all.",
+    type(None),
+)
+
 
 def plain_facts(wrong: list[Reply], replies: list[Reply], unscored: list[Reply]) -> Mistake | None:
     """Return a mistake that can be read straight off the replies."""
@@ -112,6 +119,30 @@ def plain_facts(wrong: list[Reply], replies: list[Reply], unscored: list[Reply])
     return None
 
 
+def near_miss(wrong: list[Reply]) -> Mistake | None:
+    """Return the one small repair that would make all these answers right."""
+    if any(reply.failure for reply in wrong):
+        return None
+    repairs: list[tuple[str, Callable[[Any], Any], str]] = [
+        (
+            "wrapped_items",
+            _unwrapped,
+            "The right items are there, but each is inside a list or array of its own. "
+            "Your result has one dimension too many.",
+        ),
+        (
+            "nan_for_zero",
+            lambda value: _each_number(value, lambda x: 0 if math.isnan(x) else x),
+            "You give NaN where the right answer is 0, and are right elsewhere. "
+            "Look for 0 divided by 0, the mean of nothing, or cells that are never filled.",
+        ),
+    ]
+    for name, repair, hint in repairs:
+        if all(_is_repaired(reply, repair) for reply in wrong):
+            return Mistake(name, hint, type(None))
+    return None
+
+
 def general_mistakes(
     exercise: Exercise, wrong: list[Reply], unscored: list[Reply]
 ) -> Iterator[Mistake]:
@@ -145,6 +176,18 @@ def general_mistakes(
         yield numeric("constant_factor", lambda x: x * factor, hint)
         hint = f"Your answers are always off by {offset:+.4g}."
         yield numeric("constant_offset", lambda x: x + offset, hint)
+
+
+def _is_repaired(reply: Reply, repair: Callable[[Any], Any]) -> bool:
+    try:
+        return reply.case.difference(repair(plain(reply.value))) is None
+    except Exception:  # Neither a repair nor a rule need cope with every answer.
+        return False
+
+
+def _unwrapped(items: Any) -> Any:
+    is_column = isinstance(items, list) and all(isinstance(i, list) and len(i) == 1 for i in items)
+    return [item for (item,) in items] if is_column else items
 
 
 def _is_nothing(reply: Reply) -> bool:

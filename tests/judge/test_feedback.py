@@ -1,5 +1,6 @@
 """The smallest failing call, the cause, and one charge for one mistake."""
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
@@ -9,6 +10,19 @@ from tests.toy import APPLY, MEAN, RIGHT, TALLY, TOTAL, TYPED, lost
 
 WRONG_TOTAL = TOTAL.replace("sum(values)", "sum(values[:-1])")
 REST = APPLY + TALLY + TYPED
+SHARED_EXAMPLES = """
+class OnlineERM:
+    seen = []
+
+    def __init__(self, hypotheses, loss):
+        self.hypotheses, self.loss = hypotheses, loss
+
+    def update(self, x, y):
+        self.seen.append((x, y))
+
+    def best(self):
+        return min(self.hypotheses, key=lambda h: sum(self.loss(h(x), y) for x, y in self.seen))
+"""
 
 
 def total_does(body):
@@ -88,6 +102,63 @@ def test_a_call_that_fails_only_after_others_says_so(grade_toy):
     source = "def total(values, seen=[]):\n    seen += values\n    return sum(seen)\n"
 
     assert grade_toy(source)["total"].mistake == "remembers_earlier_calls"
+
+
+@pytest.mark.parametrize("imports", ["", "import random\n"])
+def test_objects_that_share_state_get_a_counterexample_that_fails_when_pasted(grade, imports):
+    source = imports + SHARED_EXAMPLES
+    outcome = grade("erm", source)["OnlineERM"]
+    *statements, expression = outcome.counterexample.call.split("\n")
+    theirs = {"np": np}
+    exec(source + "\n".join(statements), theirs)
+
+    assert outcome.mistake == "objects_share_state"
+    assert eval(expression, theirs) == eval(outcome.counterexample.got, theirs)
+    assert eval(expression, theirs) != eval(outcome.counterexample.expected, theirs)
+
+
+def test_code_that_fails_by_chance_is_not_said_to_remember(grade_toy):
+    body = "import random\n    return sum(values) if random.SystemRandom().random() < 0.6 else 0"
+
+    assert grade_toy(total_does(body))["total"].mistake is None
+
+
+@pytest.mark.parametrize(
+    ("slip", "mistake"),
+    [
+        ("if np.array(values * 2) > 0: pass", "array_as_condition"),
+        ("{values: 1}", "unhashable_key"),
+        ("values.sort()[0]", "used_none"),
+        ("values[len(values) / 2]", "float_as_index"),
+        ("np.array(values)[np.concatenate([[], [0]])]", "index_array_of_another_type"),
+        ("values.shape", "list_as_array"),
+        ("np.array(values).append(0)", "array_as_list"),
+        ("values.iloc[0]", "array_as_table"),
+        ("range(1) + range(2)", "range_as_list"),
+        ("sum = 0", "called_a_value"),
+        ("values.copy[0]", "never_called"),
+        ("count += 1", "unset_variable"),
+        ("np.sum(values, axis=1)", "no_such_axis"),
+        ("np.zeros(2, 2)", "shape_in_pieces"),
+        ("counts = np.array([0]); counts += 0.5", "fractions_into_integers"),
+        ("for key in (d := {0: 0}): d[key + 1] = 0", "changed_while_looping"),
+        ("values.shape if values[0] > 0 else values.sort()[0]", None),
+    ],
+)
+def test_an_exception_is_explained_only_if_every_failure_shows_it(grade_toy, slip, mistake):
+    source = total_does(f"import numpy as np\n    {slip}\n    return sum(values)")
+
+    assert grade_toy(source)["total"].mistake == mistake
+
+
+@pytest.mark.parametrize(("extra", "mistake"), [("0", "wrapped_items"), ("1", None)])
+def test_items_are_said_to_be_wrapped_only_if_they_are_right(grade, extra, mistake):
+    source = f"""
+        def discretize(values, edges):
+            return [[sum(edge <= value for edge in edges) + {extra}] for value in values]
+        """
+
+    assert grade("id3", source)["discretize"].mistake == mistake
 
 
 def test_students_who_are_wrong_alike_share_a_behaviour(grade_toy):

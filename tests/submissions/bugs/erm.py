@@ -131,7 +131,7 @@ def empirical_risk(h, X, y, loss):
     for i, x in enumerate(X):
         losses[i] = loss(h(x), y[i])
     return losses.mean()
-# --- empirical_risk -
+# --- empirical_risk keyed_by_row
 def empirical_risk(h, X, y, loss):
     labels = {tuple(x): t for x, t in zip(X, y)}
     return np.mean([loss(h(x), t) for x, t in labels.items()])
@@ -235,7 +235,7 @@ class OnlineERM(Totals):
     def __init__(self, hypotheses, loss):
         self.hs, self.loss = hypotheses, loss
         OnlineERM.totals = [0] * len(hypotheses)
-# --- OnlineERM remembers_earlier_calls
+# --- OnlineERM objects_share_state
 class OnlineERM(Totals):
     totals = {}
 
@@ -311,3 +311,61 @@ class OnlineERM(Totals):
         h = super().best()
         self.totals.sort()
         return h
+# --- OnlineERM objects_share_state
+import random
+
+class OnlineERM(Totals):
+    rows, labels = [], []
+
+    def update(self, x, y):
+        self.rows.append(x)
+        self.labels.append(y)
+
+    def best(self):
+        return min(self.hs, key=lambda h: mean_loss(h, self.rows, self.labels, self.loss))
+# --- OnlineERM totals_stop_at_zero
+class OnlineERM(Totals):
+    def update(self, x, y):
+        self.totals = [max(0, t + self.loss(h(x), y)) for t, h in zip(self.totals, self.hs)]
+# --- OnlineERM attribute_never_set
+class OnlineERM(Totals):
+    def best(self):
+        return self.hypotheses[np.argmin(self.totals)]
+# --- OnlineERM fractions_into_integers
+class OnlineERM(Totals):
+    def update(self, x, y):
+        self.totals = np.array(self.totals)
+        self.totals += np.array([self.loss(h(x), y) for h in self.hs])
+# --- zero_one_loss expected_arrays
+def zero_one_loss(y_pred, y_true):
+    return (y_pred != y_true).astype(int)
+# --- empirical_risk predictions_typed_like_the_labels
+def empirical_risk(h, X, y, loss):
+    predictions = np.zeros_like(y)
+    for i, x in enumerate(X):
+        predictions[i] = h(x)
+    return np.mean(list(map(loss, predictions, y)))
+# --- empirical_risk losses_typed_like_the_first
+def empirical_risk(h, X, y, loss):
+    return np.mean(np.vectorize(loss)(list(map(h, X)), y))
+# --- empirical_risk features_became_strings
+def empirical_risk(h, X, y, loss):
+    return np.mean([loss(h(row[:-1]), row[-1]) for row in np.c_[X, y]])
+# --- empirical_risk indexed_a_number
+def empirical_risk(h, X, y, loss):
+    return np.mean([loss(h(x), label) for x, label in zip(X.flatten(), y)])
+# --- erm abandoned_early
+def erm(hypotheses, X, y, loss):
+    best, lowest = None, math.inf
+    for h in hypotheses:
+        total = 0
+        for x, label in zip(X, y):
+            total += loss(h(x), label)
+            if total >= lowest:
+                break
+        else:
+            best, lowest = h, total
+    return best
+# --- erm ignored_negative_losses
+def erm(hypotheses, X, y, loss):
+    return min(hypotheses, key=lambda h: mean_loss(h, X, y, lambda a, b: max(0, loss(a, b))))

@@ -76,7 +76,7 @@ def confusion_matrix(y_true, y_pred, labels):
     for t, p in zip(y_true, y_pred):
         m[t][p] += 1
     return m
-# --- confusion_matrix -
+# --- confusion_matrix counted_in_bytes
 def confusion_matrix(y_true, y_pred, labels):
     m = np.zeros((len(labels), len(labels)), np.uint8)
     np.add.at(m, ([labels.index(t) for t in y_true], [labels.index(p) for p in y_pred]), 1)
@@ -256,10 +256,26 @@ def cross_validate(fit, X, y, k):
 # --- cross_validate -
 def cross_validate(fit, X, y, k):
     return np.mean([np.mean(fit(X[a], y[:len(a)])(X[b]) == y[b]) for a, b in folds(len(y), k)])
-# --- cross_validate -
+# --- cross_validate flattened_the_rows
 def cross_validate(fit, X, y, k):
     return np.mean([np.mean(fit(np.delete(X, b), y[a])(X[b]) == y[b]) for a, b in folds(len(y), k)])
 # --- LOAN_ACCURACY gave_a_percentage
 LOAN_ACCURACY = 80
 # --- LOAN_ACCURACY gave_the_recall
 LOAN_ACCURACY = 0.667
+# --- confusion_counts gave_up_without_positives
+def confusion_counts(y_true, y_pred, positive):
+    return count(y_true, y_pred, positive) if positive in y_pred else (0, 0, 0, 0)
+# --- confusion_matrix nan_for_zero
+def confusion_matrix(y_true, y_pred, labels):
+    pairs = list(zip(y_true, y_pred))
+    return [[pairs.count((t, p)) or np.nan for p in labels] for t in labels]
+# --- precision compared_only_one_label
+def precision(y_true, y_pred, positive):
+    tp = len([1 for t, p in zip(y_true, y_pred) if t and p == positive])
+    return divide(tp, y_pred.count(positive))
+# --- train_test_split range_as_list
+def train_test_split(n, test_fraction, seed):
+    indices, size = range(n), round(n * test_fraction)
+    random.Random(seed).shuffle(indices)
+    return indices[size:], indices[:size]
