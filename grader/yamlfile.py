@@ -13,6 +13,7 @@ from grader.errors import GraderError, did_you_mean
 T = TypeVar("T")
 MAX_BYTES = 2_000_000
 MAX_DEPTH = 20
+_NOTHING = yaml.ScalarNode("tag:yaml.org,2002:null", "", yaml.Mark("", 0, 0, 0, None, 0))
 
 
 def read_yaml(path: Path, kind: type[T]) -> T:
@@ -25,7 +26,7 @@ def read_yaml(path: Path, kind: type[T]) -> T:
             raise GraderError(f"{path}: larger than the limit of {MAX_BYTES // 10**6} MB.")
         content = path.read_bytes()
         _refuse_runaway_structure(path, content)
-        node = yaml.compose(content, Loader=yaml.CSafeLoader)
+        node = yaml.compose(content, Loader=yaml.CSafeLoader) or _NOTHING
         plain = _Reader(path).read(node, inspect.type_info(kind), key="")
         return msgspec.convert(plain, kind, strict=False)
     except OSError as error:
@@ -40,8 +41,8 @@ def read_yaml(path: Path, kind: type[T]) -> T:
         raise GraderError(f"{path}: not readable as text. Save it as UTF-8.") from None
     except msgspec.ValidationError as error:
         problem, _, key = str(error).partition(" - at `$")
-        where = f' in "{key.strip(".`")}"' if key else ""
-        raise GraderError(f"{path}: {problem.rstrip('.')}{where}.") from None
+        where = f', in "{key.strip(".`")}"' if key else ""
+        raise GraderError(f"{path}{where}: {problem.rstrip('.')}.") from None
 
 
 def _refuse_runaway_structure(path: Path, content: bytes) -> None:
@@ -62,9 +63,7 @@ class _Reader:
     def error(self, node: yaml.Node, problem: str) -> GraderError:
         return GraderError(f"{self.path}, line {node.start_mark.line + 1}: {problem}")
 
-    def read(self, node: yaml.Node | None, kind: inspect.Type, key: str) -> Any:
-        if node is None:
-            return [] if isinstance(kind, inspect.ListType) else {}
+    def read(self, node: yaml.Node, kind: inspect.Type, key: str) -> Any:
         if isinstance(kind, inspect.Metadata):
             kind = kind.type
         if isinstance(kind, inspect.UnionType):
@@ -155,4 +154,4 @@ class _Reader:
 
 
 def _is_empty(node: yaml.Node) -> bool:
-    return node.tag == "tag:yaml.org,2002:null"
+    return node.tag == _NOTHING.tag

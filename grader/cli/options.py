@@ -4,6 +4,15 @@ from pathlib import Path
 
 import click
 
+
+def _results_folder() -> Path:
+    """From a subfolder of the course, a second gradebook would lack the TAs' marks."""
+    for up, folder in enumerate([Path.cwd(), *Path.cwd().parents]):
+        if (folder / "config.yaml").is_file() and (folder / "assignments").is_dir():
+            return Path(*[".."] * up, "results")
+    return Path("results")
+
+
 course_option = click.option(
     "--course",
     "course_folder",
@@ -14,10 +23,9 @@ course_option = click.option(
 out_option = click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
-    default="results",
-    show_default=True,
+    default=_results_folder,
     metavar="DIR",
-    help="The folder of the gradebook and the reports.",
+    help="The folder of the gradebook and the reports. [default: the course's results/]",
 )
 no_sandbox_option = click.option(
     "--no-sandbox",

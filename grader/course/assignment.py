@@ -8,7 +8,9 @@ import traceback
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
@@ -59,6 +61,7 @@ def load_assignment(course: Course, name: str) -> Assignment:
     if not name.isidentifier():
         raise GraderError(f"{folder}: students could not import this name. Try one like hw_1.")
     settings = read_yaml(folder / "assignment.yaml", AssignmentSettings)
+    _check_banned(folder / "assignment.yaml", settings.banned, course)
     questions_file = folder / "questions.yaml"
     questions = read_yaml(questions_file, list[Question]) if questions_file.exists() else []
     exercises, offered, sources = _import_code(course.root, folder)
@@ -77,6 +80,19 @@ def load_assignment(course: Course, name: str) -> Assignment:
                 + did_you_mean(dropped, names)
             )
     return assignment
+
+
+def _check_banned(file: Path, banned: list[str], course: Course) -> None:
+    """A misspelt name would ban nothing, and nobody would notice."""
+    listed = [*course.config.libraries, *course.config.optional_libraries]
+    known = {"scipy", "sklearn", *(module.partition(".")[0] for module in listed)}
+    for package in (module.partition(".")[0] for module in banned):
+        if package in known or (package.isidentifier() and find_spec(package)):
+            continue
+        near = get_close_matches(package.lower().replace("scikit-", "sk"), known, 1, 0.8)
+        if near or not package.isidentifier():
+            advice = f'Did you mean "{near[0]}"?' if near else "Give the name that is imported."
+            raise GraderError(f'{file}: nothing is imported as "{package}", in "banned". {advice}')
 
 
 @contextlib.contextmanager

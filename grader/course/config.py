@@ -52,10 +52,16 @@ class Course:
     config: Config
 
     def assignment_names(self) -> list[str]:
+        for stray in self.root.glob("assignments/*/assignment.yml"):
+            raise GraderError(f"{stray}: rename it to assignment.yaml.")
         return sorted(path.parent.name for path in self.root.glob("assignments/*/assignment.yaml"))
 
     def folder(self, assignment: str) -> Path:
         if assignment not in (known := self.assignment_names()):
+            if (self.root / "assignments" / assignment).is_dir():
+                raise GraderError(
+                    f"{self.root}/assignments/{assignment}: it has no assignment.yaml."
+                )
             raise GraderError(
                 f'{self.root}: no assignment "{assignment}". {did_you_mean(assignment, known)}'
             )

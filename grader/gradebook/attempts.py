@@ -61,15 +61,17 @@ def brief_of(result: Result, before: Brief | None) -> Brief:
     return Brief(outcomes, result.flags, result.fault, former)
 
 
-def seen_before(new: Attempt, earlier: list[Attempt]) -> Attempt | None:
+def seen_before(new: Attempt, earlier: list[Attempt], *, is_alone: bool) -> Attempt | None:
     """Return the earlier attempt that `new` only repeats, with whatever `new` adds to it."""
     time = new.sender.submitted_at
-    same_time = [each for each in earlier if each.sender.submitted_at == time]
-    same_place = [each for each in same_time if each.origin == new.origin]
-    candidates = same_time[-1:] if time else []
-    candidates += same_place[-1:]
-    # An untimed copy that stayed beside the timed one could count, and would never be late.
-    candidates += [e for e in earlier[::-1] if not e.sender.submitted_at] if time else earlier[-1:]
+    if time:
+        # An untimed copy that stayed beside the timed one could count, and would never be late.
+        same_time = [each for each in earlier if each.sender.submitted_at == time]
+        candidates = [*same_time[::-1], *(e for e in earlier[::-1] if not e.sender.submitted_at)]
+    elif is_alone or (earlier and earlier[-1].origin == new.origin):
+        candidates = earlier[-1:]  # Earlier content is being put back on purpose.
+    else:
+        candidates = earlier[::-1]  # An old download, wherever it now lies, undoes no late file.
     for old in candidates:
         if old.work == new.work:
             sender = replace(

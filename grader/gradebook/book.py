@@ -89,11 +89,14 @@ class Gradebook:
         revision: int | None = self.database.value(sql, assignment)
         return revision
 
-    def add(self, submissions: Iterable[Submission]) -> list[str]:
-        """Keep each as an attempt, unless it repeats one. Return the ids of their works."""
+    def add(self, submissions: Iterable[Submission], *, is_alone: bool = False) -> list[str]:
+        """Keep each as an attempt, unless it repeats one. Return the ids of their works.
+
+        `is_alone` says that the instructor named this one submission, and not a class.
+        """
         batch = [(each, _encode(each.work)) for each in submissions]
         with self.database.transaction():
-            return [self._add(submission, content) for submission, content in batch]
+            return [self._add(submission, content, is_alone) for submission, content in batch]
 
     def attempts(self, assignment: str) -> dict[str, list[Attempt]]:
         """Return the attempts that came under each id, in the order of arrival."""
@@ -173,7 +176,7 @@ class Gradebook:
     def edits(self, assignment: str) -> EditLog:
         return EditLog(self.database, assignment)
 
-    def _add(self, submission: Submission, content: bytes) -> str:
+    def _add(self, submission: Submission, content: bytes, is_alone: bool) -> str:
         run, assignment, sender = self.database.run, submission.assignment, submission.sender
         work = hashlib.sha256(content).hexdigest()[:32]
         rows = run(
@@ -183,7 +186,9 @@ class Gradebook:
             sender.student,
         )
         earlier = [Attempt(number, _sender(stored), *rest) for number, stored, *rest in rows]
-        repeated = seen_before(Attempt(0, sender, submission.origin, work), earlier)
+        repeated = seen_before(
+            Attempt(0, sender, submission.origin, work), earlier, is_alone=is_alone
+        )
         if repeated in earlier:
             return work
         if repeated:

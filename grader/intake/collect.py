@@ -10,7 +10,7 @@ from msgspec import structs
 from grader.errors import GraderError, did_you_mean
 from grader.intake.entries import Entry
 from grader.intake.ids import student_id
-from grader.intake.inference import Assignments, infer
+from grader.intake.inference import Assignments, check_choice, infer
 from grader.intake.layout import Survey
 from grader.intake.listing import printable
 from grader.intake.names import folded, shown
@@ -75,6 +75,8 @@ def collect(
     for batch in filter(lambda batch: batch.entries, layout.batches):
         if known := chosen or batch.assignment:
             taken_as = [known] * len(batch.entries)
+            if chosen:
+                check_choice(batch.entries, path, course)
         else:
             taken_as = infer(batch.entries, shown(str(path)), course)
         attempts += [

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
+from pathlib import Path
 
 from grader.errors import GraderError
 from grader.intake import evidence
@@ -14,6 +15,7 @@ from grader.intake.unpack import unpack
 from grader.intake.work import Names, read_programs
 
 _ENOUGH_VOTES = 25
+_SAMPLE = 25
 
 
 class Assignments:
@@ -94,6 +96,24 @@ def infer(entries: Sequence[Entry], label: str, course: Assignments) -> list[str
                 f"It was graded as {leader}, like the rest of the class, but looks like {fit[0]}."
             )
     return chosen
+
+
+def check_choice(entries: Sequence[Entry], path: Path, course: Assignments) -> None:
+    """Keep a slip in `-a` from burying a class's real attempts under zeros."""
+    sample = entries[:_SAMPLE]
+    if any(map(course.fitting, sample)):
+        return
+    whole_course = Assignments(course.names, None)
+    fits = [(entry, fit[0]) for entry in sample if (fit := whole_course.fitting(entry))]
+    if len(fits) > 2 or (
+        fits and path.is_dir() and course.called(path.resolve().name) == fits[0][1]
+    ):
+        raise GraderError(
+            f"{path}: this looks like {fits[0][1]}, and defines nothing that {course.chosen} asks "
+            "for. Check -a."
+        )
+    for entry, other in fits:
+        entry.flags.append(f"It was graded as {course.chosen}, but looks like {other}.")
 
 
 def _clear_leader(votes: Counter[str], total: int) -> str | None:

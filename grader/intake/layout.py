@@ -124,7 +124,7 @@ class Survey:
         )
         entry = Entry(Sender(student), "", level.listing)
         self._layout.batches.append(Batch(level.place, level.assignment, [entry]))
-        place = shown(level.place or level.trail[0])
+        place = shown(f"{level.trail[0]}/{level.place}".rstrip("/"))
         self._layout.notices.append(
             f'{place} was taken as one student\'s work: "{shown(student)}".'
         )

@@ -47,8 +47,10 @@ class Grading:
         attempts = list(self._attempts.values())
         add_feedback(self._exam, self._sessions, attempts, is_random="rand" in self._code)
         for each in attempts:
-            self._outcomes[each.name] = outcomes.of_attempt(each, self._definition(each.name))
-            self.missing_libraries |= {r.failure.library for r in each.trial.wrong if r.failure}
+            definition = self._definition(each.name)
+            absent = {reply.failure.library for reply in each.trial.wrong if reply.failure}
+            outcome = outcomes.of_attempt(each, definition)
+            self._outcomes[each.name] = self._blame_libraries(outcome, definition, absent)
         exercises = [self._outcomes[exercise.name] for exercise in assignment.exercises]
         return [*exercises, *tests, *map(self._question, assignment.questions)]
 
@@ -143,7 +145,7 @@ class Grading:
 
     def _question(self, question: Question) -> Outcome:
         if isinstance(question, Plot):
-            return collect_plots(question.name, self._work, self._loaded.plots)
+            return collect_plots(question.name, self._work, self._loaded)
         if isinstance(question, Written):
             names = [each.name for each in self._assignment.questions]
             text = _value(self._definition(question.name))
@@ -156,6 +158,8 @@ class Grading:
     def _variable(self, name: str, loaded: Loaded, mark: Callable[[Any], Outcome]) -> Outcome:
         definition = loaded.definitions.get(name, _UNDEFINED)
         value = _value(definition)
+        if isinstance(value, dict) and value and all(item is None for item in value.values()):
+            return self._absent(name, replace(definition, is_stub=True))
         if value is None:
             return self._absent(name, definition)
         if definition.banned:
@@ -167,8 +171,19 @@ class Grading:
         return outcome if outcome.credit == 1 else replace(outcome, code=outcomes.code(definition))
 
     def _absent(self, name: str, definition: Definition) -> Outcome:
-        self.missing_libraries.add(definition.problem.library if definition.problem else "")
-        return outcomes.absent(name, definition, self._work)
+        absent = {definition.problem.library} if definition.problem else set()
+        return self._blame_libraries(
+            outcomes.absent(name, definition, self._work), definition, absent
+        )
+
+    def _blame_libraries(
+        self, outcome: Outcome, definition: Definition, absent: set[str]
+    ) -> Outcome:
+        """Needing a banned library is the same offence whether or not it is installed."""
+        if banned := sorted(absent.intersection(self._assignment.settings.banned)):
+            return outcomes.banned(outcome.name, definition, banned[0])
+        self.missing_libraries |= absent
+        return outcome
 
 
 def run_tests(assignment: Assignment, session: Session) -> list[Outcome]:

@@ -11,12 +11,15 @@ from grader.judge.counterexample import shown
 from grader.records.result import Outcome
 from grader.values.compare import Difference, OneOf, brief, compare, describe, plain
 
+_DASHES = str.maketrans(dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}", "-"))
 _NOT_RIGHT = "This is not the right answer."
 
 
 def mark_typed_in(exercise: TypedIn, value: Any) -> Outcome:
     """Nothing in the outcome gives away the right value."""
     answer = shown(value)
+    if isinstance(value, str) and value != exercise.value:
+        value = value.strip().translate(_DASHES)  # As pasted from a typeset handout.
     difference = compare(value, exercise.value, tolerance=exercise.tolerance)
     if difference is None:
         return Outcome(exercise.name, "passed", 1.0, answer=answer)

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from grader.course.fingerprint import digest
 from grader.records.result import Outcome
 from grader.records.submission import Work
+from grader.runner.protocol import Loaded
 
 PLACEHOLDER = "*Write your answer here.*"
 _LONGEST_ANSWER = 20_000
@@ -26,12 +27,22 @@ def collect_written(name: str, names: list[str], work: Work, variable: object) -
     return Outcome(name, "manual", 0.0, message, answer=answer or None, behaviour=behaviour)
 
 
-def collect_plots(name: str, work: Work, drawn: list[bytes]) -> Outcome:
-    """Prefer what the code draws now to what the student saved."""
-    saved = [image for cell in work.cells for image in cell.images] + list(work.files.values())
-    images = _images(drawn) or _images(saved)
-    message = "A TA will mark this." if images else "No plot was found. A TA will check."
-    return Outcome(name, "manual", 0.0, message, images=images, behaviour=digest(*images))
+def collect_plots(name: str, work: Work, loaded: Loaded) -> Outcome:
+    """Prefer what the code draws now, unless a part of it was skipped: the saved plot is whole."""
+    in_cells = [image for cell in work.cells for image in cell.images]
+    drawn, saved = _images(loaded.plots), _images([*in_cells, *work.files.values()])
+    was_cut = any(note.startswith("Skipped") for note in loaded.notes)
+    images = (saved or drawn) if was_cut else (drawn or saved)
+    was_stopped = any("time limit" in note for note in loaded.notes)
+    flags = ["Top-level code hit the time limit, so a plot may be incomplete."]
+    return Outcome(
+        name,
+        "manual",
+        message="A TA will mark this." if images else "No plot was found. A TA will check.",
+        images=images,
+        behaviour=digest(*images),
+        flags=flags if was_stopped and drawn and not saved else [],
+    )
 
 
 def _images(files: list[bytes]) -> list[bytes]:

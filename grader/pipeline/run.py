@@ -19,6 +19,7 @@ from grader.pipeline.dispatch import Job, dispatch
 from grader.pipeline.workers import Task, Workers, assignment_at
 from grader.policy.afresh import remember_course
 from grader.policy.grades import Grading, class_grades
+from grader.policy.people import by_id
 from grader.records.grade import Grade
 from grader.records.outline import Outline
 from grader.records.result import Result
@@ -34,7 +35,8 @@ class ClassRun:
 
     outline: Outline
     scores_before: dict[str, float | None]
-    students: set[str] = field(default_factory=set)  # Those in the path.
+    students: dict[str, str] = field(default_factory=dict)  # The last work of each in the path.
+    unenrolled: list[str] = field(default_factory=list)
     ran: set[str] = field(default_factory=set)  # The works whose code was run.
     missing_libraries: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
@@ -89,7 +91,11 @@ def grade_class(
                 run.grades = publish(book, name)
                 if run.outline.lateness or course.config.roster:
                     grading = Grading(book, name)
-                    run.students = set(map(grading.people.known_as, run.students))
+                    run.students = {grading.people.known_as(s): w for s, w in run.students.items()}
+                    enrolled = by_id(book.roster())
+                    run.unenrolled = [
+                        s for s in run.students if enrolled and s.casefold() not in enrolled
+                    ]
                     run.warnings = grading.warnings()
     return list(runs.values())
 
@@ -100,14 +106,15 @@ def _take_in(
     runs = {}
     for outline in outlines:
         known = class_grades(book, outline.name) if outline.name in book.assignments() else []
-        runs[outline.name] = ClassRun(outline, {g.student: g.score for g in known if g.work})
+        scores = {g.student: g.score for g in known if g.work and g.state != "ungraded"}
+        runs[outline.name] = ClassRun(outline, scores)
     remember_course(book, course)
     for outline in outlines:
         book.save_outline(outline)
     for batch in _batches(collection):
-        book.add(batch)
-        for submission in batch:
-            runs[submission.assignment].students.add(submission.sender.student)
+        works = book.add(batch, is_alone=len(collection) == 1)
+        for submission, work in zip(batch, works, strict=True):
+            runs[submission.assignment].students[submission.sender.student] = work
     return runs
 
 

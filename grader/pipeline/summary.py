@@ -36,6 +36,11 @@ def summary(run: ClassRun, out: Path) -> Iterator[str]:
         "Points were lost to modules that are not installed",
         [f"{name} ({counted(n, 'student')})" for name, n in run.missing_libraries.most_common()],
     )
+    yield from _listing(
+        "Another attempt counts than the one here (grade a file by itself to make it the latest)",
+        [g.student for g in grades if run.students.get(g.student, g.work) != g.work],
+    )
+    yield from _listing("Not on the roster (is a column of their ids missing?)", run.unenrolled)
     yield from _listing("Not submitted", [g.student for g in run.grades if g.state == "absent"])
     yield from (f"  {warning}" for warning in run.warnings)
     if any(grade.isolation == "none" and grade.state == "graded" for grade in grades):

@@ -48,8 +48,13 @@ class Grading:
         self.students = self.people.students
 
     def warnings(self) -> list[str]:
-        """Return a line for each extension or excusal that reaches nobody: likely a slip."""
+        """Return a line for each extension or excusal that has no effect: likely a slip."""
+        terms = self._lateness.terms
         return [
+            f'The extension of "{student}" in {self.outline.name} ends before the deadline.'
+            for student, due in terms.extensions.items()
+            if terms.deadline and due < terms.deadline
+        ] + [
             f'The lateness of {self.outline.name} names "{student}", who has not submitted '
             "and is on no roster."
             for student in [*self._lateness.extensions, *self._lateness.excused]
@@ -145,7 +150,9 @@ class Grading:
         ids = enrolled.ids
         sender = attempt.sender if attempt else Sender(student)
         terms = self._lateness.terms
-        due = next((terms.extensions[i] for i in ids if i in terms.extensions), terms.deadline)
+        # A deadline that was moved past an extension counts for that student too.
+        dues = [terms.deadline, *map(terms.extensions.get, ids)]
+        due = max(filter(None, dues), default=None)
         late = lateness(terms, due, sender.submitted_at, score or 0.0)
         if late and override and override.waives_lateness:
             late = replace(late, penalty=0.0)

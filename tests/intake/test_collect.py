@@ -170,8 +170,9 @@ def test_the_output_folder_is_no_student(tmp_path):
         ("subs", {"a/knn.py": "", "b/knn.py": ""}, None),
     ],
 )
-def test_no_assignment_is_loaded_where_a_name_tells(pack, name, files, chosen):
-    collection = collect(pack(files, name), dict.fromkeys(NAMES, pytest.fail), chosen, [])
+def test_no_other_assignment_is_loaded_where_a_name_tells(pack, name, files, chosen):
+    names = dict.fromkeys(NAMES, pytest.fail) | ({chosen: NAMES[chosen].copy} if chosen else {})
+    collection = collect(pack(files, name), names, chosen, [])
 
     assert {each.assignment for each in collection} == {"knn"}
 

@@ -85,3 +85,19 @@ def test_each_plot_is_collected_as_a_notebook_would_show_it(answer):
 
     assert outcome.status == "manual"
     assert len(set(outcome.images)) == 3
+
+
+def test_a_plot_that_was_cut_short_is_replaced_by_the_saved_one_or_flagged(answer):
+    work = notebook("import matplotlib.pyplot as plt\nplt.plot([1, 2])\nwhile True: pass")
+    saved = b"\x89PNG\r\n\x1a\n"
+
+    assert "incomplete" in answer(work)["Q_PLOT"].flags[0]
+    assert answer(replace(work, files={"plot.png": saved}))["Q_PLOT"].images == [saved]
+
+
+def test_the_templates_blank_matching_is_unanswered(answer):
+    assert answer("Q_MATCH = {'spam': None, 'price': None}")["Q_MATCH"].status == "missing"
+
+
+def test_a_typeset_minus_is_a_minus(grade):
+    assert grade("knn", "LABEL_A = '\N{MINUS SIGN}'")["LABEL_A"].credit == 1

@@ -93,6 +93,7 @@ def test_unclear_settings_are_refused_with_the_files_name(read, lines, complaint
         (DAILY | {"cap": "25 %"}, "2027-03-01 00:00", 4.5),
         (DUE | {"penalty": "0.5 points/hour"}, "2027-02-01 19:01", 4.5),
         (DUE | {"penalty": "1 pt an hour", "cap": "2 points"}, "2027-02-03 00:00", 4),
+        (DAILY | {"extensions": {"ada": "5 Jan 2027"}}, "2027-01-20 10:00", 6),
         (DAILY | {"extensions": {"Ada": "2 days"}}, "2027-02-04 10:00", 5.4),
         (DAILY | {"extensions": {"ada": "5 Feb 2027"}}, "2027-02-05 23:00", 6),
         (DAILY | {"deadline": "2027-11-06 17:00"}, "2027-11-07 16:30", 5.4),  # A day of 25 hours.

@@ -263,3 +263,15 @@ def test_threads_do_not_use_up_the_memory_allowance(grade_toy):
     body = "with ThreadPoolExecutor(8) as pool:\n        return sum(pool.map(float, values))"
 
     assert lost(grade_toy(pool + RIGHT.replace("return sum(values)", body))) == []
+
+
+def test_a_ban_is_explained_even_where_the_library_is_not_installed(grade, make_course):
+    course = make_course(
+        FILES | {"assignments/toy/assignment.yaml": "title: T\nbanned: absent_lib"}
+    )
+    graded = grade(
+        "toy", "import absent_lib\ndef twice(f, x):\n    return absent_lib.twice(f, x)", course
+    )
+
+    assert "bans" in graded["twice"].message
+    assert graded.result.missing_libraries == []

@@ -69,6 +69,7 @@ def test_grades_are_the_same_for_any_number_of_jobs(classroom):
 @pytest.mark.parametrize(
     ("file", "old", "new", "message"),
     [
+        ("assignments/toy/assignment.yaml", "sklearn", "scikit-learn", 'Did you mean "sklearn"'),
         ("reference/toy.py", "f(f(x))", "1 / 0", "The reference for twice"),
         (
             "config.yaml",
@@ -111,3 +112,27 @@ def test_work_sent_under_an_older_id_is_still_in_the_document(graded):
     graded.grade("-a", "toy", path="1001.py")
 
     assert scores(graded.grade()) == {"1001": 8, "bo": 8}
+
+
+def test_an_old_download_undoes_no_late_file_wherever_it_lies(graded):
+    (graded.root / "bo.py").write_text(RIGHT)
+    graded.grade("-a", "toy", path="bo.py")
+    (graded.root / "class").rename(graded.root / "moved")
+
+    assert scores(graded.grade(path="moved"))["bo"] == 10
+    assert "Another attempt counts" in graded.said
+    assert scores(graded.grade(path="moved/bo.py"))["bo"] == 8
+
+
+def test_a_run_from_a_subfolder_uses_the_courses_gradebook(graded, run_grader):
+    done = run_grader("grade", ".", cwd=graded.root / "class")
+
+    assert "2 unchanged" in done.stdout
+    assert not (graded.root / "class/results").exists()
+
+
+def test_a_class_is_not_graded_as_the_wrong_assignment(run_grader, tmp_path):
+    done = run_grader("grade", "examples/submissions/erm", "-a", "knn", "--out", tmp_path / "out")
+
+    assert "this looks like erm" in done.stderr
+    assert not (tmp_path / "out").exists()
