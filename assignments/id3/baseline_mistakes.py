@@ -105,8 +105,8 @@ def error_rates_combined(data: pd.DataFrame, attributes: list[str], target: str)
 
 
 @one_r.mistake(
-    "You take the rarest label's count for a value's errors. That holds only where the value has "
-    "exactly two labels."
+    "You take the rarest label's count for a value's errors. With three classes, or one, that "
+    "is not the number of rows outside the majority."
 )
 def rarest_count_as_errors(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
     def fewest(parts: list[rules.Labels]) -> float:
@@ -114,6 +114,21 @@ def rarest_count_as_errors(data: pd.DataFrame, attributes: list[str], target: st
 
     merits: list[rules.Merit] = [fewest, lambda ps: fewest([p for p in ps if len(set(p)) > 1])]
     return OneOf(*(_rules(data, attributes, target, merit=merit) for merit in merits))
+
+
+@one_r.mistake(
+    "You count the rows of only one losing label as a value's errors. With three classes, "
+    "every row outside the majority is one."
+)
+def one_losing_label_as_errors(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    def rules_by(place: int) -> OneOf:
+        def merit(parts: list[rules.Labels]) -> float:
+            counts = [sorted(part.count(label) for label in set(data[target])) for part in parts]
+            return -sum(each[place] for each in counts if len(each) > 1)
+
+        return _rules(data, attributes, target, merit=merit)
+
+    return OneOf(rules_by(0), rules_by(-2))
 
 
 @one_r.mistake("You always return the first attribute's rule. Compare them all before you return.")
@@ -165,6 +180,13 @@ def rule_in_another_form(data: pd.DataFrame, attributes: list[str], target: str)
 @one_r.mistake("You return a rule for every attribute. Return only the one with the fewest errors.")
 def every_rule_returned(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
     return _each_rule(data, attributes, target)
+
+
+@one_r.mistake("All attributes write into one dict of values. Each needs a fresh one of its own.")
+def rule_shared_by_attributes(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    each = _each_rule(data, attributes, target)
+    shared = {value: label for name in attributes for value, label in each[name].items()}
+    return OneOf(*({name: shared} for name in attributes))
 
 
 add_table_symptoms(one_r)

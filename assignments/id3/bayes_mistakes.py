@@ -222,4 +222,13 @@ def missing_count_raises(
     return is_lookup and any(repr(value) in answer.message for value in row.values())
 
 
+@naive_bayes.symptom(
+    "You go wrong only when every score is very small. Do not round scores, or treat close ones "
+    "as equal."
+)
+def small_scores_blurred(answer: Any, *inputs: Any) -> bool:
+    scores = _scores(*inputs)
+    return answer in scores and max(scores.values()) < 5e-5
+
+
 add_table_symptoms(naive_bayes)

@@ -27,6 +27,11 @@ from .tables import (
 Inputs = tuple[Any, ...] | None
 
 
+def cases_to_reach(sketches: tuple[str, ...]) -> int:
+    """Return how many cases a group needs for `in_turn` to choose each sketch."""
+    return {2: 2, 3: 4}[len(sketches)]
+
+
 def add_table_groups(exercise: Exercise, draw: Callable[[Generator, int, Style], Inputs]) -> None:
     """Add the groups that every function on a DataFrame has to cope with."""
 

@@ -1,4 +1,4 @@
-"""The edge groups of each exercise.
+"""The edge groups of the exercises on labels, tables and trees.
 
 Most sketches are among the smallest tables on which some wrong method parts from the right one,
 however it breaks ties. A random table would show that on some seeds only.
@@ -6,17 +6,17 @@ however it breaks ties. A random table would show that on some seeds only.
 
 from typing import Any
 
-import numpy as np
 from numpy.random import Generator
 
 from grader.course.authoring import Exercise
 from reference import id3
 
 from . import draws
-from .draws import Inputs, add_table_groups, labelled_values, tree_and_row
+from .draws import Inputs, add_table_groups, cases_to_reach, tree_and_row
 from .tables import (
     AWKWARD,
     LEVELS,
+    NESTED,
     ORDINARY,
     Style,
     dressed,
@@ -33,11 +33,6 @@ ODD_LABELS: tuple[tuple[Any, ...], ...] = (
 )
 
 
-def _cases_to_reach(sketches: tuple[str, ...]) -> int:
-    """Return how many cases a group needs for `in_turn` to choose each sketch."""
-    return {2: 2, 3: 4}[len(sketches)]
-
-
 def _add_sketches(exercise: Exercise, name: str, title: str, *sketches: str) -> None:
     """Add a group that asks each of up to three sketches. A row to classify follows a `?`."""
 
@@ -48,7 +43,7 @@ def _add_sketches(exercise: Exercise, name: str, title: str, *sketches: str) -> 
         return (*table.for_learning(), table.query) if query else table.for_learning()
 
     draw.__name__, draw.__doc__ = name, title
-    exercise.edge(cases=_cases_to_reach(sketches))(draw)
+    exercise.edge(cases=cases_to_reach(sketches))(draw)
 
 
 def _add_series_groups(exercise: Exercise) -> None:
@@ -94,6 +89,12 @@ def add_to_split_measure(exercise: Exercise) -> None:
         """Many values and classes, with rows that repeat."""
         sketch = in_turn(size, "aA aB aC bA bA", "aA aA aB aC aD bE bE bA cB dC eA eB eB")
         table = dressed(rng, size, sketch)
+        return table.data, table.attributes[0], table.target
+
+    @exercise.edge(cases=2)
+    def similar_names(rng: Generator, size: int) -> Inputs:
+        """Names, values or labels that contain one another, or differ only in case."""
+        table = dressed(rng, size, "aA aA aB bB cC", Style(NESTED))
         return table.data, table.attributes[0], table.target
 
     add_table_groups(exercise, draws.uneven_split)
@@ -162,6 +163,14 @@ def add_to_id3(exercise: Exercise) -> None:
         "aaC acA baA baC ccA",
         "aaaaaB " + "aaabaA " * 5 + "baaaaA " * 4 + "aaaabA " * 3 + "abaaaA " * 2 + "aabaaA",
     )
+
+    @exercise.edge(cases=2)
+    def similar_names(rng: Generator, size: int) -> Inputs:
+        """Names, values or labels that contain one another, or differ only in case."""
+        # The root has the shorter name in one, and the longer in the other.
+        sketch = in_turn(size, "aaA aaA abB baC bbC", "aaA aaA baB abC bbC")
+        return dressed(rng, size, sketch, Style(NESTED)).for_learning()
+
     add_table_groups(exercise, draws.clear_root)
 
 
@@ -215,60 +224,6 @@ def add_to_tree_to_rules(exercise: Exercise) -> None:
         return ({"Cap": {"open": subtree, "shut": subtree, "torn": label}},)
 
 
-def add_to_discretize(exercise: Exercise) -> None:
-    @exercise.edge(cases=4)
-    def on_an_edge(rng: Generator, size: int) -> Inputs:
-        """Values that are repeated, or lie exactly on an edge, or just below one."""
-        cuts = np.arange(in_turn(size, 2, 2, 1) + size // 4) * 1.5 - rng.integers(3)
-        return np.array([*cuts[::-1], cuts[0], cuts[-1] - 2.0 ** -in_turn(size, 2, 22)]), cuts
-
-    @exercise.edge(cases=4)
-    def one_sided(rng: Generator, size: int) -> Inputs:
-        """Whole numbers, a single value, or all values on one side of the edges."""
-        cuts = np.arange(1 + size) * 3 - rng.integers(5)
-        return in_turn(size, cuts[-1] + [2, 1], cuts[:1] - 4, cuts[1] + [1, 1, 2]), cuts
-
-    @exercise.edge(cases=4)
-    def scales(rng: Generator, size: int) -> Inputs:
-        """Very large and very small numbers, of both signs."""
-        exponent = in_turn(size, 12 * size, -7)
-        values = rng.permutation([-9, -2, 1, 4, 8])
-        cuts = [-5, 0, 3][: 3 - size // 9 % 2]
-        return tuple(np.array([float(f"{n}e{exponent}") for n in each]) for each in (values, cuts))
-
-
-def add_to_best_threshold(exercise: Exercise) -> None:
-    def add(name: str, title: str, *sketches: str) -> None:
-        def draw(rng: Generator, size: int) -> Inputs:
-            return labelled_values(rng, size, in_turn(size, *sketches), start=4 * size - 8)
-
-        draw.__name__, draw.__doc__ = name, title
-        exercise.edge(cases=_cases_to_reach(sketches))(draw)
-
-    add("ends", "The best cut is the first or the last possible.", "A B", "A B B B", "A A A B")
-    add("no_gain", "No cut gains anything.", "A A A", "AB BA", "AB AB AB")
-    add("repeats", "Equal values have different labels.", "A AAB B B", "AAB BBB B", "A AB AB BBA B")
-    add(
-        "gain_decides", "Other measures would cut elsewhere.", "A A B A", "A A B A B", "A A B C A A"
-    )
-    add(
-        "close_gains",
-        "Several cuts are nearly as good.",
-        "A B B A C B",
-        "A A B A A B A B",
-        "B A B A A B A A",
-    )
-
-    @exercise.edge(cases=5)
-    def scales(rng: Generator, size: int) -> Inputs:
-        """Very large values, very small ones, and integers."""
-        unit = in_turn(size, 1e-7, 10.0 ** (6 * size), 1)
-        values, labels = labelled_values(
-            rng, size, "A A B B A", unit=unit, start=in_turn(size, 2, -20)
-        )
-        return values.astype(int) - 10**9 if unit == 1 else values, labels
-
-
 def add_to_one_r(exercise: Exercise) -> None:
     _add_sketches(
         exercise,
@@ -285,6 +240,13 @@ def add_to_one_r(exercise: Exercise) -> None:
         "abC bbA cbB",
         "aaA aaB baC caB caC",
         "aaC abA abB baA bcB bcC",
+    )
+    _add_sketches(
+        exercise,
+        "every_miss_counts",
+        "With three classes, every row outside a value's majority is an error.",
+        "aaC abC bbA caB cbA cbC",
+        "aaA aaC baA baB caB caC",
     )
     _add_sketches(
         exercise,
@@ -330,4 +292,14 @@ def add_to_naive_bayes(exercise: Exercise) -> None:
         "aB bB ? a",
         "abA ? bb",
     )
+
+    @exercise.edge(cases=2)
+    def small_scores(rng: Generator, size: int) -> Inputs:
+        """Five attributes, so that every score is small, though none ties with the best."""
+        sketch = "bcdebA cdebcA debcdA abcdeB ebcdeB bcdebB cdebcC debcdC ebcdeC"
+        table = dressed(rng, size, sketch, query="aaaaa")
+        # If rounding makes them tie, the first class or the last is taken: let both be wrong.
+        data = table.data.sort_values(table.target, kind="stable", ignore_index=True)
+        return data, table.attributes, table.target, table.query
+
     add_table_groups(exercise, draws.close_call)

@@ -1,4 +1,4 @@
-"""The exercises on decision trees, with their typical cases. The edge cases are in `edges.py`."""
+"""The exercises on decision trees, with their typical cases. The edge groups are kept apart."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from numpy.random import Generator
 from grader import AnyOrder, OneOf, exercise, typed_in
 from reference import id3
 
-from . import draws, edges, rules
+from . import draws, edges, number_edges, rules
 from .draws import Inputs
 from .tables import BY_HAND, in_turn, label_column, random_tree
 
@@ -118,7 +118,7 @@ def discretize(rng: Generator, size: int) -> Inputs:
 
 
 discretize.example(GOLF_DEGREES, np.array([70.0, 80.0]))
-edges.add_to_discretize(discretize)
+number_edges.add_to_discretize(discretize)
 
 
 @exercise(id3.best_threshold, points=8, cases=8)
@@ -135,7 +135,7 @@ def any_best_cut(values: np.ndarray, labels: np.ndarray) -> OneOf:
 
 
 best_threshold.example(GOLF_DEGREES, np.array(GOLF[PLAY].tolist()))
-edges.add_to_best_threshold(best_threshold)
+number_edges.add_to_best_threshold(best_threshold)
 
 
 @exercise(id3.one_r, points=6, cases=6)

@@ -18,6 +18,7 @@ from reference import id3
 from . import (  # noqa: F401 - importing adds them
     baseline_mistakes,
     bayes_mistakes,
+    crashes,
     number_mistakes,
     reading_mistakes,
     rules,

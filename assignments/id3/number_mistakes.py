@@ -83,6 +83,15 @@ def outer_bins_missing(values: Array, edges: Array) -> Any:
     ]  # fmt: skip
 
 
+@discretize.symptom(
+    "You give NumPy the values where it expects the edges, which have to be in order."
+)
+def arguments_swapped_in_numpy(answer: Any, values: Array, edges: Array) -> bool:
+    if isinstance(answer, Raised):
+        return "bins must be monotonic" in answer.message
+    return answer in [np.digitize(edges, values, right).tolist() for right in (False, True)]
+
+
 def _cuts(values: Array, labels: Array, merit: rules.Merit) -> OneOf:
     return OneOf(*rules.best_gaps(values, labels, merit))
 
@@ -159,6 +168,13 @@ def ratio_instead_of_gain(values: Array, labels: Array) -> Any:
 def labels_left_unsorted(values: Array, labels: Array) -> Any:
     distinct = len(set(values)) == len(values) and len(set(labels)) > 1
     return _cuts(np.sort(values), labels, rules.gain) if distinct else ...
+
+
+@best_threshold.mistake("Rows that repeat count only once in your gain. Each of them counts.")
+def repeated_rows_dropped(values: Array, labels: Array) -> Any:
+    row_of = {pair: row for row, pair in enumerate(zip(values, labels, strict=True))}
+    kept = [*row_of.values()]
+    return _cuts(values[kept], labels[kept], rules.gain)
 
 
 @best_threshold.mistake("You always end on the last cut. Is your best gain ever updated?")

@@ -81,6 +81,17 @@ def empty_label_lost(tree: Any, row: Row, default: str) -> Any:
     return id3.predict(tree, row, default) or default
 
 
+@predict.mistake(
+    "You go through the row's attributes once, in the row's order. "
+    "It is the tree that says which one to look at next."
+)
+def follows_the_order_of_the_row(tree: Any, row: Row, default: str) -> Any:
+    for attribute, value in row.items():
+        if isinstance(tree, dict) and attribute in tree:
+            tree = tree[attribute].get(value, default)
+    return OneOf(default, None, tree) if isinstance(tree, dict) else tree
+
+
 @predict.symptom("Your code fails when the whole tree is one leaf. Then that label is the answer.")
 def leaf_as_tree_not_handled(answer: Any, tree: Any, row: Row, default: str) -> bool:
     return isinstance(tree, str)

@@ -66,6 +66,22 @@ AWKWARD = Words(
         "orders in the last year": ("0", "1", "10", "2", "NA"),
     },
 )
+# Of any two names one holds the other, and values differ only in case or by an ending.
+_NEARLY = ("no", "No", "no ", "none", "not yet")
+NESTED = Words(
+    dict.fromkeys(
+        (
+            "hours of sleep",
+            "hours of sleep lost",
+            "hours of sleep lost at night",
+            "hours of sleep lost at night, May",
+            "hours of sleep lost at night, May 1",
+            "hours of sleep lost at night, May 12",
+        ),
+        _NEARLY,
+    ),
+    {"sleep": _NEARLY, "hours of sleep lost at night, May 12, felt": _NEARLY},
+)
 
 
 class Style(NamedTuple):
@@ -120,8 +136,8 @@ def dressed(
     *attributes, spare = rng.permutation([*style.words.attributes])[: len(rows[0])].tolist()
     attributes.sort()
     target = in_turn(size, *style.words.targets)
-    # The empty string stays with the letter that every sketch uses.
-    letters = "abcde" if style.words is AWKWARD else rng.permutation([*"abcde"]).tolist()
+    # The values that are the point stay with the letters that every sketch uses.
+    letters = "abcde" if style.words in (AWKWARD, NESTED) else rng.permutation([*"abcde"]).tolist()
     names = {
         name: dict(zip(letters, values, strict=True))
         for name, values in style.words.attributes.items()

@@ -188,6 +188,25 @@ def leaf_is_not_a_label(node: Node) -> bool:
 
 
 @at_every_fault(
+    "You split on a column that is not among `attributes`. Every node, not only the root, "
+    "has to keep to those that were named."
+)
+def unnamed_column_used(node: Node) -> bool:
+    return node.attribute in node.root.rows[0] and node.attribute not in node.root.left
+
+
+@at_every_fault(
+    "You lose an attribute when its name contains another's, or is contained in it. "
+    "Between two strings, `in` looks for a part of the text: compare whole names."
+)
+def names_compared_as_substrings(node: Node) -> bool:
+    used = [name for name in node.root.left if name not in node.left]
+    return node.should_split and all(
+        any(best in name or name in best for name in used) for best in rules.leaders(node.gains)
+    )
+
+
+@at_every_fault(
     "An attribute that one branch has used is lost to its siblings. They seem to share one list: "
     "changing it in one call changes it for all."
 )
@@ -240,6 +259,23 @@ def node_in_another_form(node: Node) -> bool:
 )
 def recursion_never_ends(answer: Any, *_: Any) -> bool:
     return isinstance(answer, Raised) and answer.kind == "RecursionError"
+
+
+@grow.symptom(
+    "You drop a name that is not there. Unless told otherwise, `drop` looks among the rows, "
+    "and a column can be dropped only once."
+)
+def dropped_name_not_found(answer: Any, *_: Any) -> bool:
+    return isinstance(answer, Raised) and "not found in axis" in answer.message
+
+
+@grow.symptom(
+    "Your code has None where it needs a list or dict. Methods such as `remove` and `append` "
+    "change a list in place and return None: do you keep the result of one?"
+)
+def result_of_remove_used(answer: Any, *_: Any) -> bool:
+    signs = "'NoneType' object is not iterable", "'NoneType' has no len"
+    return isinstance(answer, Raised) and any(sign in answer.message for sign in signs)
 
 
 def _meets(

@@ -99,6 +99,24 @@ def add_vote_mistakes(library: Library) -> None:
 
         return q.each(outcome)
 
+    @library.mistake(
+        "With string labels your distances are sorted as text, in which 10 comes before 9. "
+        "An array has one type: numbers that share it with strings become strings."
+    )
+    def distances_sorted_as_text(q: Query) -> Any:
+        if q.y.dtype.kind != "U":
+            return q.answer()
+        if q.distance.max() < 1e-3 or q.distance.max() > 1e9:  # The last bit decides the text.
+            return ...
+        return q.answer(order=np.unique(q.distance.astype(str), return_inverse=True)[1])
+
+    @library.symptom(
+        "You return only the first letter of the label. An array of strings has a fixed width, "
+        "and a label that is indexed once too often gives a letter."
+    )
+    def labels_cut_short(answer: Any, q: Query) -> bool:
+        return q.y.dtype.kind == "U" and any(label[:1] == answer for label in q.answer().options)
+
     @library.symptom("You return the label inside a list, pair or array. Return one label, alone.")
     def label_in_a_container(answer: Any, q: Query) -> bool:
         first = answer[0][0] if isinstance(answer[0], list) else answer[0]
@@ -191,6 +209,17 @@ def add_weight_mistakes(library: Library) -> None:
         def outcome(rows: list[int]) -> OneOf:
             counts = Counter(q.y[rows].tolist())
             return OneOf(*_leaders({c: total / counts[c] for c, total in _votes(q, rows).items()}))
+
+        return ... if q.has_exact_match else q.each(outcome)
+
+    @library.mistake(
+        "You add up each label's distances, so a further neighbour counts against its own label. "
+        "Turn each distance into a weight first, and add those."
+    )
+    def distances_added_before_inverting(q: Query) -> Any:
+        def outcome(rows: list[int]) -> OneOf:
+            labels, distances = q.y[rows], q.distance[rows]
+            return OneOf(*_leaders({c: 1 / distances[labels == c].sum() for c in labels.tolist()}))
 
         return ... if q.has_exact_match else q.each(outcome)
 

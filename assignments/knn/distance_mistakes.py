@@ -135,6 +135,13 @@ def close_taken_for_equal(a: Array, b: Array) -> Any:
     return ... if a.dtype.kind == "U" else np.sum(~np.isclose(a, b))
 
 
+@hamming.mistake(
+    "You compare numbers as text, so an integer differs from the float of equal value."
+)
+def numbers_compared_as_text(a: Array, b: Array) -> Any:
+    return np.sum(a.astype(str) != b.astype(str))
+
+
 @hamming.symptom("Your code does arithmetic on the values. They may be strings: only compare them.")
 def strings_not_handled(answer: Any, a: Array, b: Array) -> bool:
     return isinstance(answer, Raised) and a.dtype.kind == "U"

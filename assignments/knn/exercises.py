@@ -118,6 +118,15 @@ def small_differences(rng: Generator, size: int) -> Inputs:
     return a, b
 
 
+@hamming.edge(cases=2)
+def integers_and_floats(rng: Generator, size: int) -> Inputs:
+    """One array holds integers, and the other floats."""
+    a = rng.integers(0, 9, size + 2)
+    b = a * 1.0
+    b[0] += 0.5
+    return in_turn(size, (a, b), (b, a))
+
+
 def _two_sets(rng: Generator, size: int) -> Inputs:
     """Draw a training set whose columns have different deviations, and a test set."""
     columns = 2 + size // 6

@@ -10,7 +10,7 @@ import numpy as np
 
 from grader import OneOf, Raised
 
-from . import decision_mistakes, distance_mistakes, rules  # noqa: F401 - importing adds them
+from . import crashes, decision_mistakes, distance_mistakes, rules  # noqa: F401 - they add theirs
 from .exercises import (
     classify,
     label_a,
@@ -67,6 +67,18 @@ def sample_deviation(train: Array, test: Array) -> Any:
 @standardize.mistake("You divide by the variance. The deviation is its root.")
 def divides_by_the_variance(train: Array, test: Array) -> Any:
     return _both(train, test, lambda X: (X - train.mean(axis=0)) / train.var(axis=0))
+
+
+@standardize.mistake("Your deviation measures how far values are from 0, not from their mean.")
+def deviation_without_the_mean(train: Array, test: Array) -> Any:
+    return _both(train, test, lambda X: (X - train.mean(axis=0)) / np.sqrt((train**2).mean(axis=0)))
+
+
+@standardize.mistake("Your deviation is the root of the sum of the squares, not of their mean.")
+def squares_not_averaged(train: Array, test: Array) -> Any:
+    return _both(
+        train, test, lambda X: (X - train.mean(axis=0)) / _spread(train) / len(train) ** 0.5
+    )
 
 
 @standardize.mistake("You take a statistic over the whole matrix. Each column needs its own.")
@@ -220,6 +232,28 @@ def points_instead_of_indices(X: Array, points: Array) -> Any:
 @voronoi.mistake("Your indices start at 1. The first training row has index 0.")
 def counts_from_one(X: Array, points: Array) -> Any:
     return [OneOf(*(np.array(cell.options) + 1)) for cell in _cells(X, points)]
+
+
+@voronoi.mistake("Each of your indices is inside a list or array of its own. Give plain integers.")
+def each_index_in_a_list(X: Array, points: Array) -> Any:
+    return [[cell] for cell in _cells(X, points)]
+
+
+@voronoi.mistake(
+    "You find the least of all the distances at once. Each point needs its own: check your axis."
+)
+def one_index_for_all_points(X: Array, points: Array) -> Any:
+    table = np.array([rules.distances(X, point) for point in points])
+    return OneOf(*(rules.nearest_rows(each.ravel()) for each in (table, table.T)))
+
+
+@voronoi.mistake(
+    "You subtract the two matrices row by row. Every point has to be measured against every "
+    "training row, and their numbers may differ."
+)
+def matrices_subtracted(X: Array, points: Array) -> Any:
+    np.broadcast_shapes(X.shape, points.shape)  # Raises where the student's code does.
+    return ...
 
 
 @voronoi.mistake("You answer for the first point only. Does your loop return in its first round?")

@@ -161,7 +161,8 @@ def _add_vote_groups(exercise: Exercise) -> None:
     add(
         "any_labels",
         "Labels that are zero, negative or large; strings that are long, empty or made of digits.",
-        *(Rings(CLOSE_CALL, k=3, labels=each) for each in labels),
+        # The distances lie on both sides of 10, so that they sort wrongly as text.
+        *(Rings(CLOSE_CALL, k=3, labels=each, unit=1.5) for each in labels),
     )
 
 

@@ -29,6 +29,17 @@ def _add_wrong_rows(library: Library) -> None:
     def only_the_nearest(q: Query) -> Any:
         return q.answer(k=1)
 
+    @library.mistake("Only the k-th nearest row decides your answer. All k should have a say.")
+    def only_the_kth(q: Query) -> Any:
+        return either(*(q.answer_from([row]) for row in q.near.tied))
+
+    @library.mistake(
+        "You always answer with the first row's label. Do you have a distance for each row, or "
+        "has a sum without an axis left just one?"
+    )
+    def always_the_first_row(q: Query) -> Any:
+        return q.y[0] if q.metric == "euclidean" else ...
+
     @library.mistake("Every training row has a say in your answer. Only the k nearest should.")
     def every_row_is_a_neighbour(q: Query) -> Any:
         return q.answer(k=len(q.X))
@@ -86,6 +97,10 @@ def _add_wrong_rows(library: Library) -> None:
             rows.append(left.index(min(left)))
             del left[rows[-1]]
         return q.answer_from(rows)
+
+    @library.mistake("The first training row is never considered. Check where your loop starts.")
+    def skips_the_first_row(q: Query) -> Any:
+        return ... if q.k == len(q.X) else q.answer(np.append(np.inf, q.distance[1:]))
 
     @library.mistake("The last training row is never considered. Check where your loop ends.")
     def skips_the_last_row(q: Query) -> Any:
@@ -147,6 +162,17 @@ def _add_wrong_distances(library: Library) -> None:
     @library.mistake("Your distances use only the first two features. There may be any number.")
     def two_features_only(q: Query) -> Any:
         return ... if len(q.x) < 2 else q.answer(rules.distances(q.X[:, :2], q.x[:2], q.metric))
+
+    @library.mistake("Your distances leave out the last column. It is a feature too, not a label.")
+    def skips_the_last_feature(q: Query) -> Any:
+        return ... if len(q.x) < 2 else q.answer(rules.distances(q.X[:, :-1], q.x[:-1], q.metric))
+
+    @library.mistake("You get a distance for each column, not for each row. Check your axis.")
+    def summed_down_the_columns(q: Query) -> Any:
+        if q.metric != "euclidean" or len(q.x) > len(q.X):
+            return ...
+        by_column = np.linalg.norm(q.X - q.x, axis=0)
+        return q.answer(by_column, k=min(q.k, len(by_column)))
 
 
 def _add_wrong_ties(library: Library) -> None:

@@ -144,9 +144,9 @@ Q_INSTANCE_BASED = {  # For each, one of "a", "b", "c".
 # Plot the Voronoi cells
 #
 # Plot the Voronoi cells of the eight training points under "By hand", with matplotlib. One way is
-# to call `voronoi_cells` on a fine grid and colour the result. Mark the training points so that
-# their labels can be told apart, and mark A and B. Draw it at the top level of your notebook or
-# module, not under `if __name__ == "__main__":`.
+# to call `voronoi_cells` on a grid of about 100 by 100 and colour the result. Mark the training
+# points so that their labels can be told apart, and mark A and B. Draw it at the top level of your
+# notebook or module, not under `if __name__ == "__main__":`.
 # Draw your plot here, after `import matplotlib.pyplot as plt`.
 
 

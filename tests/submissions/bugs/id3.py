@@ -42,6 +42,8 @@ def entropy(labels):
 # index_taken_for_position: labels.value_counts() => Counter(labels[i] for i in range(len(labels))).values()
 # capped_at_one: log2(p) => log(p, max(2, labels.nunique()))
 # rounded: return total => return round(total, 3)
+# list_used_as_a_series: labels.value_counts() => list(labels).value_counts()
+# method_not_called: value_counts() => value_counts
 # --- conditional_entropy information_gain
 def remainder(data, attribute, target):
     total = 0
@@ -65,6 +67,12 @@ def information_gain(data, attribute, target):
 # split_on_the_target conditions_on_the_target: data[attribute], data[target] => data[target], data[attribute]
 # index_taken_for_position: .items(): => .items():\n        labels = data[target].loc[data.index[data[attribute] == value]]
 # names_taken_for_code: .items(): => .items():\n        labels = data.query(f"{attribute} == @value")[target]
+# parameter_taken_for_a_column: data[target]).items => data["target"]).items
+# parameter_taken_for_a_column: data[target]).items => data.target).items
+# whole_column_in_a_condition: .items(): => .items():\n        if data[attribute] == value: pass
+# -: .items(): => .items():\n        labels = data[target][data[attribute].str.startswith(value)]
+# -: parts(data[attribute], => parts(data[attribute].str.lower(),
+# -: data[target]).items => data[target].str.lower()).items
 # --- information_gain
 def information_gain(data, attribute, target):
     before = bits(data[target])
@@ -159,6 +167,11 @@ def id3(data, attributes, target):
 # index_taken_for_position: .iloc[0] => [0]
 # index_taken_for_position: .iloc[0] => [0] ;; == value] => == value].reset_index(drop=True)
 # index_taken_for_position: id3(data[data[best] == value] => id3(data.loc[data.index[data[best] == value]]
+# names_compared_as_substrings: if a != best => if a not in best
+# names_compared_as_substrings: if a != best => if best not in a
+# unnamed_column_used: [a for a in attributes if a != best] => list(data.columns.drop([best, target])) ;; == value] => == value].drop(columns=best)
+# dropped_name_not_found: == value] => == value].drop(best)
+# result_of_remove_used: [a for a in attributes if a != best] => list(attributes).remove(best)
 # --- predict
 def predict(tree, row, default):
     if not isinstance(tree, dict):
@@ -179,6 +192,16 @@ def predict(tree, row, default):
 # one_step_only: predict(tree[attribute][row[attribute]], row, default) => tree[attribute][row[attribute]]
 # -: next(iter(tree)) => next(iter(row))
 # always_the_default: return tree => return default
+# keys_indexed: next(iter(tree)) => tree.keys()[0]
+# --- predict
+def predict(tree, row, default):
+    for _ in row:
+        for attribute, value in row.items():
+            if isinstance(tree, dict) and attribute in tree:
+                tree = tree[attribute].get(value, default)
+    return default if isinstance(tree, dict) else tree
+# follows_the_order_of_the_row: for _ in row => if row
+# follows_the_order_of_the_row: for _ in row => if row ;; default if isinstance(tree, dict) else tree => tree
 # --- tree_to_rules
 def tree_to_rules(tree, path=None):
     path = path or {}
@@ -215,6 +238,7 @@ def discretize(values, edges):
 # -: <= value => <= value + 1e-6
 # no_top_bin: sum(edge <= value for edge in edges) => next((i for i, e in enumerate(edges) if value < e), None)
 # outer_bins_missing: [sum(edge <= value for edge in edges) for value in values] => pd.cut(values, edges, labels=False)
+# arguments_swapped_in_numpy: [sum(edge <= value for edge in edges) for value in values] => np.digitize(edges, values)
 # --- best_threshold
 def best_threshold(values, labels):
     distinct = np.unique(values)
@@ -240,6 +264,10 @@ def best_threshold(values, labels):
 # threshold_rounded: return best => return round(best, 2)
 # labels_ignored: return best => return np.median(values)
 # labels_left_unsorted: distinct = => values = np.sort(values); distinct =
+# list_used_as_a_series: bits(labels) => bits(labels.value_counts())
+# -: gain > most => gain > most or not best
+# -: low, high = => v, y = np.unique(values), labels[np.unique(values, return_index=True)[1]]; low, high = y[v <= t], y[v > t]; _ =
+# repeated_rows_dropped: distinct = => values, labels = map(np.array, zip(*set(zip(values, labels)))); distinct =
 # --- best_threshold
 def best_threshold(values, labels):
     order = np.argsort(values, kind="stable")
@@ -248,6 +276,8 @@ def best_threshold(values, labels):
     i = min(cuts, key=lambda i: i * bits(y[:i]) + (len(y) - i) * bits(y[i:]))
     return (v[i - 1] + v[i]) / 2
 # equal_values_mishandled:  if v[i - 1] < v[i] =>
+# equal_values_mishandled:  if v[i - 1] < v[i] => ;; np.argsort(values, kind="stable") => np.lexsort((labels, values))
+# equal_values_mishandled:  if v[i - 1] < v[i] => ;; np.argsort(values, kind="stable") => np.lexsort((labels, -values))[::-1]
 # -: v[i - 1] < v[i] => v[i - 1] < v[i] and y[i - 1] != y[i]
 # splits_with_less_than: (v[i - 1] + v[i]) / 2 => v[i]
 # position_instead_of_threshold: (v[i - 1] + v[i]) / 2 => i
@@ -268,6 +298,11 @@ def one_r(data, attributes, target):
 # gain_instead_of_errors: len(labels) - labels.count(rule[v]) => len(labels) * bits(labels)
 # rarest_count_as_errors: len(labels) - labels.count(rule[v]) => min(Counter(labels).values())
 # -: len(labels) - labels.count(rule[v]) => len(set(labels)) - 1
+# one_losing_label_as_errors: len(labels) - labels.count(rule[v]) => min(map(labels.count, data[target]))
+# one_losing_label_as_errors: len(labels) - labels.count(rule[v]) => sorted([0, *Counter(labels).values()])[-2]
+# -: errors < fewest => errors < fewest or not fewest
+# -: parts(data[attribute], data[target]) => parts(*data.drop_duplicates()[[attribute, target]].T.values)
+# rule_shared_by_attributes: best, fewest = None, => rule, fewest = {}, ;; rule = { => rule |= {
 # label_of_one_row: commonest(labels) => labels[0]
 # overall_majority: commonest(labels) => commonest(data[target])
 # every_column_considered: in attributes => in data.columns.drop(target)
@@ -309,6 +344,8 @@ def naive_bayes(data, attributes, target, row):
 # label_that_sorts_last: max(scores, key=scores.get) => max(scores)
 # score_instead_of_label: max(scores, key=scores.get) => max(scores.values())
 # least_probable: max(scores => min(scores
+# small_scores_blurred: scores[label] = score => scores[label] = round(score, 4)
+# -: scores = {} => scores, data = {}, data.drop_duplicates()
 # --- PLAY_GOLF_ENTROPY
 PLAY_GOLF_ENTROPY = 0.940
 # natural_logarithm: 0.940 => 0.652

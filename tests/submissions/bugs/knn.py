@@ -39,6 +39,8 @@ def euclidean_distance(a, b):
 # forgot_the_squares: (a - b) ** 2 => a - b
 # -: (a - b) ** 2 => a - b ** 2
 # -: (a - b) => (np.float32(a) - np.float32(b))
+# one_number_expected: np.sqrt(np.sum( => np.sum(math.sqrt(
+# no_such_axis: ** 2)) => ** 2, axis=1))
 # --- manhattan_distance
 def manhattan_distance(a, b):
     return np.sum(np.abs(a - b))
@@ -64,6 +66,7 @@ def hamming_distance(a, b):
 # close_taken_for_equal: p != q => p != q if isinstance(p, str) else not np.isclose(p, q)
 # -: zip(a, b) => zip(sorted(a), sorted(b))
 # -: zip(a, b) => zip("".join(map(str, a)), "".join(map(str, b)))
+# numbers_compared_as_text: p != q => str(p) != str(q)
 # --- standardize
 def standardize(X_train, X_test):
     mu = X_train.mean(axis=0)
@@ -88,6 +91,9 @@ def standardize(X_train, X_test):
 # wrong_axis: axis=0 => axis=1
 # swapped_results: (X_train - mu) / sd, (X_test - mu) / sd => (X_test - mu) / sd, (X_train - mu) / sd
 # missing_brackets: (X_train - mu) / sd, (X_test - mu) / sd => X_train - mu / sd, X_test - mu / sd
+# deviation_without_the_mean: X_train.std(axis=0) => np.sqrt((X_train ** 2).mean(axis=0))
+# squares_not_averaged: X_train.std(axis=0) => np.linalg.norm(X_train - mu, axis=0)
+# absolute_value: (X_train - mu) / sd, (X_test - mu) / sd => abs(X_train - mu) / sd, abs(X_test - mu) / sd
 # --- knn_classify knn_regress weighted_knn_classify
 def measure(X, x, metric):
     if metric == "manhattan":
@@ -137,6 +143,13 @@ def weighted_knn_classify(X_train, y_train, x, k, metric="euclidean"):
 # hamming_counts_matches: X != x => X == x
 # manhattan_differences_cancel manhattan_differences_cancel -: np.abs(X - x) => (X - x)
 # -: np.abs(X - x).sum => np.abs(X - x).max
+# summed_down_the_columns: axis=1 => axis=0
+# always_the_first_row: .sum(axis=1) => .sum() ;; d[rows] => np.ravel(d)[rows]
+# list_indexed_by_an_array: d[rows] => list(d)[rows]
+# position_is_a_float: np.argsort(d, kind="stable") => np.sort(d * 1.0)
+# skips_the_first_row: np.argsort(d, kind="stable")[:k] => np.argsort(d[1:])[:k] + 1
+# skips_the_last_feature: measure(X, x, metric)\n => measure(X[:, :-1], x[:-1], metric)\n
+# only_the_kth: [:k] => [k - 1:k]
 # --- knn_classify
 DISTANCES = {
     "euclidean": math.dist,
@@ -174,6 +187,10 @@ def knn_classify(X_train, y_train, x, k, metric="euclidean"):
 # sorted_by_label: sorted(pairs) => sorted(pairs, key=lambda pair: pair[1])
 # farthest_neighbours: sorted(pairs) => sorted(pairs, reverse=True)
 # hamming_fails: "hamming": lambda a, b: sum(a != b), =>
+# distances_sorted_as_text: sorted(pairs) => sorted(np.array(pairs).tolist())
+# labels_cut_short: Counter(labels) => Counter(np.array(labels, dtype="U1" if y_train.dtype.kind == "U" else int))
+# array_used_as_a_list: Counter(labels) => {c: np.array(labels).count(c) for c in labels}
+# array_used_as_a_key: Counter(labels) => Counter([np.array(labels)])
 # --- knn_classify
 def knn_classify(X_train, y_train, x, k, metric="euclidean"):
     order = {"euclidean": 2, "manhattan": 1, "hamming": 0}[metric]
@@ -243,6 +260,7 @@ def weighted_knn_classify(X_train, y_train, x, k, metric="euclidean"):
 # largest_label: max(votes, key=votes.get) => max(votes)
 # fewest_votes: max(votes, key=votes.get) => min(votes, key=votes.get)
 # weights_averaged: key=votes.get => key=lambda c: votes[c] / list(y_train[rows]).count(c)
+# distances_added_before_inverting: += 1 / d[i] => += d[i] ;; max(votes => min(votes
 # weight_falls_with_the_square:     rows = np =>     d = d ** order if order else d\n    rows = np
 # --- voronoi_cells
 def voronoi_cells(X_train, points):
@@ -277,6 +295,9 @@ def voronoi_cells(X_train, points):
 # roles_swapped: axis=1 => axis=0
 # every_tied_index: d.argmin(axis=1) => np.nonzero(d == d.min(axis=1, keepdims=True))[1]
 # -: X_train[None] => np.unique(X_train, axis=0)[None]
+# each_index_in_a_list: d.argmin(axis=1) => d.argsort(axis=1)[:, :1]
+# one_index_for_all_points: d.argmin(axis=1) => d.argmin()
+# matrices_subtracted: points[:, None] - X_train[None], axis=2 => (points - X_train)[None], axis=2
 # --- LABEL_A LABEL_B
 LABEL_A, LABEL_B = "-", "+"
 # miscounted_neighbours: "-", "+" => "+", "-"
