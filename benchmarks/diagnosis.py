@@ -8,7 +8,6 @@ that was named for it, whether the hint is true to the cause.
 
 import argparse
 import ast
-import csv
 import statistics
 from collections import Counter
 from collections.abc import Iterator
@@ -46,7 +45,7 @@ def rows_in(call: str) -> int:
 
 def main(blind_set: str, names: list[str], *, listing: bool) -> None:
     file = SETS / blind_set / "verdicts.tsv"
-    rows = csv.reader(file.read_text().splitlines(), delimiter="\t") if file.exists() else []
+    rows = [line.split("\t") for line in file.read_text().splitlines()] if file.exists() else []
     verdicts = {tuple(row[:3]): row[3] for row in rows if len(row) > 3}
     counts: Counter[str] = Counter()
     sizes = []
