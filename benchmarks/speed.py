@@ -144,12 +144,7 @@ def troubled(work: Path, students: int) -> None:
     print(f"the other {len(all_right(graded).results)} have every code exercise right")
 
 
-def verify(work: Path, students: int) -> None:
-    for name in "erm", "knn", "id3", "metrics":
-        print(f"verify {name}: {run('verify', name).wall:.1f} s")
-
-
-PARTS = {f.__name__: f for f in (side_by_side, alone, latency, scale, wide, troubled, verify)}
+PARTS = {f.__name__: f for f in (side_by_side, alone, latency, scale, wide, troubled)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -20,7 +20,7 @@ from grader.records.result import (
     StaffOnly,
 )
 from grader.records.submission import Cell, Sender, Submission, Work
-from tests.ledger.invented import decide
+from tests.gradebook.invented import decide
 
 PNG = b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg=="

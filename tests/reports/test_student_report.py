@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from grader.policy.grades import student_grade
 from grader.records.result import FailedCall, Outcome
 from grader.reports.publish import publish, student_report
-from tests.ledger.invented import mark_group
+from tests.gradebook.invented import mark_group
 from tests.reports.invented import (
     OUTLINE,
     hand_in,

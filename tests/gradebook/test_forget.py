@@ -3,7 +3,7 @@ import pytest
 from grader.gradebook.edits import Comment, Subject
 from grader.records.grade import Enrolled
 from grader.reports.publish import publish
-from tests.ledger.invented import decide, grade_of, hand_in, mark_group, set_lateness
+from tests.gradebook.invented import decide, grade_of, hand_in, mark_group, set_lateness
 
 
 @pytest.mark.parametrize("typed", ["zelda", "Z123"])

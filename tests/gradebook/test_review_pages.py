@@ -14,7 +14,7 @@ from grader.records.result import Outcome, Result
 from grader.review.app import create_app
 from grader.review.publisher import Publisher
 from grader.review.site import Site
-from tests.ledger.invented import OUTLINE, grade_of, hand_in, submission
+from tests.gradebook.invented import OUTLINE, grade_of, hand_in, submission
 
 ANSWER = "wrote Units differ."
 

@@ -3,7 +3,7 @@ import pytest
 from grader.errors import GraderError
 from grader.policy.grades import class_grades
 from grader.policy.roster import read_roster
-from tests.ledger.invented import grade_of, hand_in
+from tests.gradebook.invented import grade_of, hand_in
 
 
 @pytest.fixture

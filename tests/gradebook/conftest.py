@@ -1,7 +1,7 @@
 import pytest
 
 from grader.gradebook.book import Gradebook
-from tests.ledger.invented import OUTLINE
+from tests.gradebook.invented import OUTLINE
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from grader.gradebook.edits import Cleared, Mark, Override, RubricValue, Subject
 from grader.policy.grades import class_grades
 from grader.records.grade import Enrolled
 from grader.records.outline import RubricItem
-from tests.ledger.invented import (
+from tests.gradebook.invented import (
     OUTLINE,
     decide,
     grade_of,

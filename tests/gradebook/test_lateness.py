@@ -8,7 +8,7 @@ from grader.gradebook.edits import Override, Subject
 from grader.policy.grades import Grading
 from grader.records.grade import Enrolled
 from grader.yamlfile import read_yaml
-from tests.ledger.invented import decide, grade_of, hand_in, set_lateness, submission
+from tests.gradebook.invented import decide, grade_of, hand_in, set_lateness, submission
 
 DUE = {"deadline": "2027-02-01 17:00", "time_zone": "America/New_York"}
 DAILY = DUE | {"penalty": "10% per day"}

@@ -14,12 +14,12 @@ from msgspec.structs import replace
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.gradebook.edits import Comment, Conflict, Subject
-from tests.ledger.invented import OUTLINE, grade_of, hand_in, result, submission
+from tests.gradebook.invented import OUTLINE, grade_of, hand_in, result, submission
 
 WRITER = """
 import itertools, pathlib, sys
 from grader.gradebook.book import Gradebook
-from tests.ledger.invented import OUTLINE, submission
+from tests.gradebook.invented import OUTLINE, submission
 
 with Gradebook(pathlib.Path(sys.argv[1]), create=True) as book:
     book.save_outline(OUTLINE)
