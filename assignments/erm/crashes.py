@@ -1,9 +1,5 @@
 """The slips that an exception's message gives away."""
 
-import re
-from typing import Any
-
-from grader import Raised
 from grader.course.authoring import Exercise
 
 from .exercises import absolute, minimiser, online, risk, squared, zero_one
@@ -13,12 +9,8 @@ RISKS = risk, minimiser, online
 
 
 def crash(name: str, pattern: str, hint: str, *targets: Exercise) -> None:
-    def symptom(answer: Any, *inputs: Any) -> bool:
-        return isinstance(answer, Raised) and bool(re.search(pattern, answer.message))
-
-    symptom.__name__ = name
     for target in targets:
-        target.symptom(hint)(symptom)
+        target.crash(name, pattern, hint)
 
 
 crash(

@@ -1,11 +1,5 @@
 """Slips with pandas or dicts that the exception itself gives away."""
 
-import re
-from typing import Any
-
-from grader import Raised
-from grader.course.authoring import Exercise
-
 from . import exercises
 
 # By name: what "KIND: MESSAGE" holds for the exception, and the hint.
@@ -42,16 +36,6 @@ _CRASHES = {
 }
 
 
-def _add_crash(exercise: Exercise, name: str, pattern: str, hint: str) -> None:
-    def symptom(answer: Any, *_: Any) -> bool:
-        if not isinstance(answer, Raised):
-            return False
-        return re.search(pattern, f"{answer.kind}: {answer.message}") is not None
-
-    symptom.__name__ = name
-    exercise.symptom(hint)(symptom)
-
-
 for exercise in (
     exercises.entropy,
     exercises.conditional_entropy,
@@ -65,4 +49,4 @@ for exercise in (
     exercises.naive_bayes,
 ):
     for name, (pattern, hint) in _CRASHES.items():
-        _add_crash(exercise, name, pattern, hint)
+        exercise.crash(name, pattern, hint)

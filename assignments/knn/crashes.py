@@ -1,11 +1,5 @@
 """Slips with arrays that the exception itself gives away."""
 
-import re
-from typing import Any
-
-from grader import Raised
-from grader.course.authoring import Exercise
-
 from .exercises import (
     classify,
     euclidean,
@@ -60,14 +54,6 @@ _CRASHES = {
 }
 
 
-def _add_crash(exercise: Exercise, name: str, message: str, hint: str) -> None:
-    def symptom(answer: Any, *_: Any) -> bool:
-        return isinstance(answer, Raised) and re.search(message, answer.message) is not None
-
-    symptom.__name__ = name
-    exercise.symptom(hint)(symptom)
-
-
 for exercise in euclidean, manhattan, hamming, standardize, classify, regress, weighted, voronoi:
     for name, (message, hint) in _CRASHES.items():
-        _add_crash(exercise, name, message, hint)
+        exercise.crash(name, message, hint)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import math
+import re
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -126,6 +127,15 @@ class Exercise:
         The answer comes as for `accepts`, or is a `Raised`.
         """
         return self._add_mistake(hint, is_symptom=True)
+
+    def crash(self, name: str, pattern: str, hint: str) -> None:
+        """Add the symptom of raising an exception whose "KIND: MESSAGE" the `pattern` finds."""
+
+        def raises(answer: object, *inputs: object) -> bool:
+            text = f"{answer.kind}: {answer.message}" if isinstance(answer, Raised) else None
+            return text is not None and re.search(pattern, text) is not None
+
+        self.mistakes.append(Mistake(name, hint, raises, is_symptom=True))
 
     def picture(self, drawing: F) -> F:
         """Draw counterexamples: `drawing(answer, expected, *inputs)` returns SVG, or None.

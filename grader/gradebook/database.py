@@ -32,7 +32,7 @@ class Database:
         if not path.exists():
             path.touch(mode=0o600)  # SQLite gives its side files the same mode.
         with self._explaining():
-            self._connection = sqlite3.connect(path, PATIENCE_SECONDS, isolation_level=None)
+            self._connection = sqlite3.connect(path, timeout=PATIENCE_SECONDS, isolation_level=None)
         try:
             self._prepare()
         except BaseException:
