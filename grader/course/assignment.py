@@ -15,7 +15,7 @@ from pathlib import Path
 from types import ModuleType
 
 from grader.course.authoring import Exercise, TypedIn, declared
-from grader.course.config import AssignmentSettings, Course
+from grader.course.config import AssignmentSettings, Course, package_of
 from grader.course.questions import Question
 from grader.course.suite import SuiteTest, find_tests
 from grader.errors import GraderError, did_you_mean
@@ -85,8 +85,8 @@ def load_assignment(course: Course, name: str) -> Assignment:
 def _check_banned(file: Path, banned: list[str], course: Course) -> None:
     """A misspelt name would ban nothing, and nobody would notice."""
     listed = [*course.config.libraries, *course.config.optional_libraries]
-    known = {"scipy", "sklearn", *(module.partition(".")[0] for module in listed)}
-    for package in (module.partition(".")[0] for module in banned):
+    known = {"scipy", "sklearn", *map(package_of, listed)}
+    for package in map(package_of, banned):
         if package in known or (package.isidentifier() and find_spec(package)):
             continue
         near = get_close_matches(package.lower().replace("scikit-", "sk"), known, 1, 0.8)
@@ -141,7 +141,7 @@ def _import_code(
 
 
 def _course_modules() -> dict[str, ModuleType]:
-    return {n: m for n, m in list(sys.modules.items()) if n.partition(".")[0] in _PACKAGES}
+    return {n: m for n, m in list(sys.modules.items()) if package_of(n) in _PACKAGES}
 
 
 @contextlib.contextmanager

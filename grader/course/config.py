@@ -68,6 +68,10 @@ class Course:
         return self.root / "assignments" / assignment
 
 
+def package_of(module: str) -> str:
+    return module.partition(".")[0]
+
+
 class NoCourse(GraderError):
     pass
 

@@ -14,6 +14,7 @@ import msgspec
 
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
+from grader.course.config import package_of
 from grader.course.questions import Plot, Question, Written
 from grader.course.suite import without_points
 from grader.values.literal import literal
@@ -62,7 +63,7 @@ def fingerprints(assignment: Assignment) -> dict[str, str]:
 def library_versions(libraries: tuple[str, ...]) -> dict[str, str]:
     """Return the version of Python and of each library, without importing any."""
     versions = {"python": "{}.{}".format(*sys.version_info)}
-    for package in sorted({"numpy", *(name.partition(".")[0] for name in libraries)}):
+    for package in sorted({"numpy", *map(package_of, libraries)}):
         try:
             versions[package] = metadata.version({"sklearn": "scikit-learn"}.get(package, package))
         except metadata.PackageNotFoundError:

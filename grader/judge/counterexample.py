@@ -8,7 +8,7 @@ from grader.judge.faults import in_words
 from grader.judge.paper import Paper, Papers, Reply, Trial
 from grader.judge.session import Session
 from grader.records.result import FailedCall, Picture
-from grader.runner.protocol import CRASH, OVER_LIMIT, TIMEOUT, UNSENDABLE
+from grader.runner.protocol import CRASH, OVER_LIMIT, TIMEOUT, UNSENDABLE, sendable
 from grader.values.compare import plain
 from grader.values.literal import literal
 
@@ -85,4 +85,4 @@ def _picture(reply: Reply) -> Picture | None:
     if not svg or len(svg) > _LARGEST_PICTURE:
         return None
     alt = " ".join((drawing.__doc__ or "The failing case.").split())
-    return Picture(svg.encode(errors="replace").decode(), alt)
+    return Picture(sendable(svg), alt)

@@ -1,4 +1,4 @@
-"""All that is worked out once for a whole class."""
+"""All that a judge works out once, for every student it grades."""
 
 from functools import cached_property
 

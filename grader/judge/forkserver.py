@@ -14,10 +14,9 @@ import msgspec
 import platformdirs
 
 import grader
-from grader.course.config import Course
+from grader.course.config import Course, package_of
 from grader.errors import GraderError
 from grader.judge.faults import Fault
-from grader.judge.preload import package_of
 from grader.runner.protocol import (
     LENGTH,
     Refused,

@@ -21,9 +21,9 @@ from grader.judge.program import Program
 from grader.judge.session import Session
 from grader.judge.sessions import Sessions
 from grader.judge.substitute import ReferenceCalls
-from grader.records.result import Outcome, Result, StaffOnly
+from grader.records.result import Isolation, Outcome, Result, StaffOnly
 from grader.records.submission import Work
-from grader.runner.protocol import Definition, Failure, Isolation, Loaded
+from grader.runner.protocol import Definition, Failure, Loaded
 
 _FULL_OUTPUT_BYTES = 2**23
 _MAX_NOTES = 30

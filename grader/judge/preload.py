@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from importlib.util import find_spec
 
-from grader.course.config import Course
+from grader.course.config import Course, package_of
 from grader.errors import GraderError
 from grader.records.submission import Work
 from grader.runner.magics import LOOKS_LIKE_IPYTHON, TRANSFORMER
@@ -16,10 +16,6 @@ _ALSO_MEANS = {
     "pandas": r"|seaborn|as_frame",
     "scipy": r"|sklearn",
 }
-
-
-def package_of(module: str) -> str:
-    return module.partition(".")[0]
 
 
 def check_installed(course: Course) -> None:

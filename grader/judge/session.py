@@ -7,11 +7,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.course.config import Limits
+from grader.course.config import Limits, package_of
 from grader.judge.connection import Connection, broken_protocol
 from grader.judge.faults import Fault, Lost, in_words
 from grader.judge.forkserver import ForkServer
 from grader.judge.program import Program
+from grader.records.result import Isolation
 from grader.runner.protocol import (
     SUBSTITUTE,
     TIMEOUT,
@@ -24,12 +25,12 @@ from grader.runner.protocol import (
     Failure,
     FromRunner,
     Invoke,
-    Isolation,
     Loaded,
     Refused,
     Returned,
     Running,
     builtin_class,
+    sendable,
 )
 from grader.values.codec import Handle, Malformed, decode, encode
 
@@ -61,7 +62,7 @@ class Session:
         self._granted: dict[str, Any] = {}  # All of the judge's that this runner may call.
         self._answer_bytes = 0
         self._allowance: float | None = None
-        packages = {module.partition(".")[0] for module in program.preload}
+        packages = set(map(package_of, program.preload))
         self._time_factor = (
             1 if packages.isdisjoint(program.request.banned) else WATCHED_TIME_FACTOR
         )
@@ -232,7 +233,7 @@ class Session:
         except Fault:
             raise
         except Exception as error:
-            message = str(error)[:500].encode(errors="replace").decode()
+            message = sendable(str(error)[:500])
             kind = builtin_class(error)
             return Returned(None, Failure(kind, message, builtin=kind))
 

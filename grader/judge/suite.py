@@ -26,7 +26,7 @@ from grader.judge.faults import Fault, Lost, in_words
 from grader.judge.session import Session
 from grader.judge.standin import NotDefined, StandIn
 from grader.records.result import FailedCall, Outcome, StaffOnly, Status
-from grader.runner.protocol import TIMEOUT, Definition, Failure
+from grader.runner.protocol import TIMEOUT, Definition, Failure, sendable
 from grader.values.calls import reseed
 
 # Nobody reads pytest's own output, and each of these costs time for every student.
@@ -165,7 +165,7 @@ def _happened(error: BaseException) -> str:
     if isinstance(error, Lost):
         return f"Your code was stopped: {in_words(error.failure)}."
     text = "".join(traceback.format_exception_only(error)).strip()[:_LONGEST_TEXT]
-    return text.encode(errors="replace").decode()
+    return sendable(text)
 
 
 @contextlib.contextmanager

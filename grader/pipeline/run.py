@@ -90,14 +90,16 @@ def grade_class(
             for name, run in runs.items():
                 run.grades = publish(book, name)
                 if run.outline.lateness or course.config.roster:
-                    grading = Grading(book, name)
-                    run.students = {grading.people.known_as(s): w for s, w in run.students.items()}
-                    enrolled = by_id(book.roster())
-                    run.unenrolled = [
-                        s for s in run.students if enrolled and s.casefold() not in enrolled
-                    ]
-                    run.warnings = grading.warnings()
+                    _check_ids(book, run)
     return list(runs.values())
+
+
+def _check_ids(book: Gradebook, run: ClassRun) -> None:
+    """Hold the ids in the path, and in the lateness rules, against the roster and the class."""
+    grading, enrolled = Grading(book, run.outline.name), by_id(book.roster())
+    run.students = {grading.people.known_as(each): work for each, work in run.students.items()}
+    run.unenrolled = [each for each in run.students if enrolled and each.casefold() not in enrolled]
+    run.warnings = grading.warnings()
 
 
 def _take_in(

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+Isolation = Literal["landlock", "private root", "none"]
 Status = Literal["passed", "failed", "error", "timeout", "missing", "manual"]
 
 
@@ -66,7 +67,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
 class Result(Struct, frozen=True, omit_defaults=True):
     outcomes: list[Outcome]  # Empty for unreadable work, and after a fault.
     fingerprints: dict[str, str]  # Those of the items that it was graded against, by name.
-    isolation: Literal["landlock", "private root", "none"]
+    isolation: Isolation
     notes: list[str] = []  # For the student: what was skipped while loading, and why.
     flags: list[str] = []  # For staff: why a person should look.
     missing_libraries: list[str] = []  # Not installed here, and points were lost.

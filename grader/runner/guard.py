@@ -13,7 +13,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from grader.runner.protocol import TIMEOUT, UNSENDABLE, Failure, builtin_class
+from grader.runner.protocol import TIMEOUT, UNSENDABLE, Failure, builtin_class, sendable
 from grader.values.codec import Malformed
 
 _AGAIN_SECONDS = 0.05
@@ -145,8 +145,3 @@ class Guard:
         self.expired = True
         if self._inside:
             raise OutOfTime
-
-
-def sendable(text: str) -> str:
-    """Return `text` without the lone surrogates that msgpack cannot carry."""
-    return text.encode(errors="replace").decode()

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from grader.records.result import Excerpt
-from grader.runner.guard import sendable
-from grader.runner.protocol import Failure
+from grader.runner.protocol import Failure, sendable
 from grader.runner.statements import Statement
 
 _MAX_NOTES = 25

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import inspect
 import re
 import sys
 from collections.abc import Callable
@@ -27,7 +28,6 @@ from grader.runner.wanted import Wanted
 
 # As in Python 3.14, annotations are not evaluated: a name missing from one costs nothing.
 _FLAGS = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | annotations.compiler_flag
-_CO_COROUTINE = 0x80
 
 
 class Loader:
@@ -158,7 +158,7 @@ class Loader:
     def _execute(node: ast.stmt, file: str, namespace: dict[str, Any]) -> None:
         code: CodeType = compile(ast.Module([node], []), file, "exec", _FLAGS, dont_inherit=True)
         result = eval(code, namespace)
-        if code.co_flags & _CO_COROUTINE:
+        if code.co_flags & inspect.CO_COROUTINE:
             import asyncio
 
             asyncio.run(result)

@@ -2,15 +2,12 @@
 
 import builtins
 import struct
-from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
-from grader.records.result import Excerpt
+from grader.records.result import Excerpt, Isolation
 from grader.values.calls import Call
-
-Isolation = Literal["landlock", "private root", "none"]
 
 LENGTH = struct.Struct("<Q")
 _encoder = msgspec.msgpack.Encoder()
@@ -22,6 +19,11 @@ def frame(message: Struct) -> bytearray:
     _encoder.encode_into(message, buffer, LENGTH.size)
     LENGTH.pack_into(buffer, 0, len(buffer) - LENGTH.size)
     return buffer
+
+
+def sendable(text: str) -> str:
+    """Return `text` without the lone surrogates that msgpack cannot carry."""
+    return text.encode(errors="replace").decode()
 
 
 class _Message(Struct, tag=True, omit_defaults=True):

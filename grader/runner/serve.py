@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from grader.runner.banned import BannedWatch
-from grader.runner.guard import Guard, sendable
+from grader.runner.guard import Guard
 from grader.runner.loader import Loader
 from grader.runner.protocol import (
     GLOBAL,
@@ -29,6 +29,7 @@ from grader.runner.protocol import (
     Running,
     ToRunner,
     frame,
+    sendable,
 )
 from grader.runner.remote import Remote
 from grader.values.calls import play, reseed

@@ -4,9 +4,8 @@ import ast
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from grader.runner.guard import sendable
 from grader.runner.history import History, excerpt
-from grader.runner.protocol import Definition, Failure, Load
+from grader.runner.protocol import Definition, Failure, Load, sendable
 from grader.runner.statements import Statement
 
 _UNSET = object()

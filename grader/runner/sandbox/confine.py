@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from grader.runner.protocol import Isolation, ServerSettings
+from grader.records.result import Isolation
+from grader.runner.protocol import ServerSettings
 
 _OPEN_FILES = 64
 CHANNEL = 3

@@ -7,7 +7,7 @@ import py_landlock as landlock
 from py_landlock import AccessFs
 from py_landlock.abi import get_supported_fs
 
-from grader.runner.protocol import Isolation
+from grader.records.result import Isolation
 from grader.runner.sandbox.readable import Readable
 
 _READ = AccessFs.READ_FILE | AccessFs.READ_DIR

@@ -6,7 +6,7 @@ import shutil
 import stat
 from pathlib import Path
 
-from grader.runner.protocol import Isolation
+from grader.records.result import Isolation
 from grader.runner.sandbox import libc
 from grader.runner.sandbox.readable import Readable
 
