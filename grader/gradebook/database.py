@@ -10,7 +10,8 @@ from typing import Any
 from grader.errors import GraderError
 
 APPLICATION_ID = int.from_bytes(b"GRDR")
-FORMAT = 1
+# File N takes a gradebook from format N - 1 to format N. A released file is never edited.
+MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("[0-9]*.sql"))
 PATIENCE_SECONDS = 60
 
 _ADVICE = {
@@ -73,18 +74,41 @@ class Database:
     def _prepare(self) -> None:
         if self._is_blank():
             self._use_write_ahead_log()
-            with self.transaction():
-                if self._is_blank():  # Another run may have come first.
-                    self._create()
-        if self.value("PRAGMA application_id") != APPLICATION_ID:
-            raise GraderError(f"{self.path}: {_ADVICE['NOTADB']}")
-        if (found := self.value("PRAGMA user_version")) != FORMAT:
-            raise GraderError(
-                f"{self.path}: It has format {found}, and this grader reads format {FORMAT}. "
-                "Upgrade grader, or choose another --out."
-            )
-        self.run("PRAGMA foreign_keys = ON")
         self.run("PRAGMA secure_delete = ON")
+        while self._next_migration():
+            with self.transaction():
+                # Asked again under the lock, because another process may have just run it.
+                if migration := self._next_migration():
+                    self._migrate(migration)
+        # Switched on last, so that a migration may rebuild a table that others refer to.
+        self.run("PRAGMA foreign_keys = ON")
+
+    def _next_migration(self) -> Path | None:
+        """Return the migration that the file needs next. Refuse a file that is not ours to read."""
+        with self.transaction(write=False):
+            if self._is_blank():
+                return MIGRATIONS[0]
+            if self.value("PRAGMA application_id") != APPLICATION_ID:
+                raise GraderError(f"{self.path}: {_ADVICE['NOTADB']}")
+            found: int = self.value("PRAGMA user_version")
+        if not 1 <= found <= len(MIGRATIONS):
+            raise GraderError(
+                f"{self.path}: It has format {found}, and this grader reads formats up to "
+                f"{len(MIGRATIONS)}. Upgrade grader, or choose another --out."
+            )
+        return MIGRATIONS[found] if found < len(MIGRATIONS) else None
+
+    def _migrate(self, migration: Path) -> None:
+        # `executescript` would commit the transaction, so statements are run one by one.
+        statement = ""
+        for piece in migration.read_text(encoding="utf-8").split(";"):
+            statement += piece + ";"
+            if sqlite3.complete_statement(statement):
+                self.run(statement)
+                statement = ""
+        self.run(statement)  # A closing comment does nothing; an unfinished statement fails.
+        self.run(f"PRAGMA application_id = {APPLICATION_ID}")
+        self.run(f"PRAGMA user_version = {MIGRATIONS.index(migration) + 1}")
 
     def _is_blank(self) -> bool:
         return not self.value("SELECT count(*) FROM sqlite_master")
@@ -98,12 +122,6 @@ class Database:
             except sqlite3.OperationalError:
                 time.sleep(0.02)
         self.run("PRAGMA journal_mode = WAL")
-
-    def _create(self) -> None:
-        for statement in Path(__file__).with_name("schema.sql").read_text().split(";\n"):
-            self.run(statement)
-        self.run(f"PRAGMA application_id = {APPLICATION_ID}")
-        self.run(f"PRAGMA user_version = {FORMAT}")
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
