@@ -39,8 +39,9 @@ def review(
     """Mark written answers and settle flagged work in a browser."""
     from grader.gradebook import reviewers
     from grader.gradebook.book import Gradebook
-    from grader.review.server import local_address, serve
-    from grader.review.site import Site, sign_in_link
+    from grader.web.review.run import run_review
+    from grader.web.review.site import Site, sign_in_link
+    from grader.web.server import local_address
 
     url = url and url.rstrip("/")
     if url and (urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).netloc):
@@ -57,7 +58,8 @@ def review(
             click.echo(f"Warning: traffic to {host} is not encrypted. Prefer SSH.", err=True)
 
     if invite is None and revoke is None:
-        serve(out, host=host, port=port, url=url, owner=name or getpass.getuser(), ready=announce)
+        owner = (name or "").strip() or _user_name()
+        run_review(out, host=host, port=port, url=url, owner=owner, ready=announce)
         return
     with Gradebook(out) as book:
         if revoke is not None:
@@ -66,3 +68,10 @@ def review(
         if invite is not None:
             token = reviewers.invite(book, invite)
             click.echo(sign_in_link(url or local_address(host, port), token))
+
+
+def _user_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name. Python 3.13 raises OSError.
+        return "Instructor"

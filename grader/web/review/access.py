@@ -1,7 +1,6 @@
 """Letting in only those who hold a personal link."""
 
 import hashlib
-import hmac
 from urllib.parse import urlsplit
 
 from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
@@ -9,20 +8,10 @@ from werkzeug import Response
 
 from grader.errors import GraderError
 from grader.gradebook import reviewers
-from grader.review.site import book, sign_in_link, site
+from grader.web.forgery import form_token, is_secret, refuse_forged_form
+from grader.web.review.site import book, sign_in_link, site
 
 pages = Blueprint("access", __name__)
-
-HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Cache-Control": "no-store",
-}
 
 
 def cookie_name(purpose: str) -> str:
@@ -43,20 +32,10 @@ def admit() -> Response | None:
     token = request.cookies.get(cookie_name("token"), "")
     if not (who := _holder(token)):
         return _turn_away("Open your personal sign-in link first.")
-    g.who, g.is_owner = who, _same(token, site().owner_token)
-    g.form_token = hmac.new(token.encode(), b"form", "sha256").hexdigest()
-    if request.method not in ("GET", "HEAD") and (
-        request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin"
-        or not _same(request.form.get("form_token", ""), g.form_token)
-    ):
-        abort(403, "That form is from another site or an earlier sign-in. Reload its page.")
+    g.who, g.is_owner = who, is_secret(token, site().owner_token)
+    g.form_token = form_token(token)
+    refuse_forged_form(g.form_token)
     return None
-
-
-@pages.after_app_request
-def protect(response: Response) -> Response:
-    response.headers.update(HEADERS)
-    return response
 
 
 @pages.get("/sign-in/<token>")
@@ -87,11 +66,7 @@ def team() -> str:
 
 
 def _holder(token: str) -> str | None:
-    return site().owner if _same(token, site().owner_token) else reviewers.holder(book(), token)
-
-
-def _same(given: str, secret: str) -> bool:
-    return hmac.compare_digest(given.encode(), secret.encode())
+    return site().owner if is_secret(token, site().owner_token) else reviewers.holder(book(), token)
 
 
 def _turn_away(why: str) -> Response:

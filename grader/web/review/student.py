@@ -11,10 +11,10 @@ from grader.gradebook.edits import Cleared, Comment, LineNote, Override, Subject
 from grader.records.grade import Grade, LineComment
 from grader.records.submission import Cell, Work
 from grader.reports.words import counted
-from grader.review import editing
-from grader.review.marking import item_named
-from grader.review.overview import in_order
-from grader.review.site import book, room
+from grader.web.review import editing
+from grader.web.review.marking import item_named
+from grader.web.review.overview import in_order
+from grader.web.review.site import book, room
 
 pages = Blueprint("student", __name__, url_prefix="/a/<assignment>")
 

@@ -9,9 +9,9 @@ from flask import abort, current_app, g
 
 from grader.gradebook.book import Gradebook
 from grader.gradebook.reviewers import new_token
-from grader.review.classroom import Classroom, Classrooms, Group
-from grader.review.course_watch import CourseWatch
 from grader.similarity.pairs import Similarity
+from grader.web.review.classroom import Classroom, Classrooms, MarkingGroup
+from grader.web.review.course_watch import CourseWatch
 
 LOOKING_SECONDS = 120
 
@@ -20,12 +20,12 @@ class Presence:
     """The group that each TA last opened, so that two are not sent to the same one."""
 
     def __init__(self) -> None:
-        self._seen: dict[str, tuple[Group, float]] = {}
+        self._seen: dict[str, tuple[MarkingGroup, float]] = {}
 
-    def arrive(self, who: str, group: Group) -> None:
+    def arrive(self, who: str, group: MarkingGroup) -> None:
         self._seen[who] = group, time.monotonic()
 
-    def others(self, who: str) -> dict[Group, str]:
+    def others(self, who: str) -> dict[MarkingGroup, str]:
         since = time.monotonic() - LOOKING_SECONDS
         seen = list(self._seen.items())
         return {group: name for name, (group, at) in seen if name != who and at > since}

@@ -8,8 +8,8 @@ from werkzeug import Response
 from grader.gradebook.edits import Decision, Mark, Subject
 from grader.policy.marks import BY_HAND
 from grader.records.outline import Item
-from grader.review.site import book, room
-from grader.review.wording import describe
+from grader.web.review.site import book, room
+from grader.web.review.wording import describe
 
 LONGEST_TEXT = 5_000
 

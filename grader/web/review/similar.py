@@ -7,10 +7,10 @@ from pathlib import Path
 from flask import Blueprint, abort, g, render_template, request
 
 from grader.gradebook.book import Gradebook
-from grader.review.overview import Page
-from grader.review.site import room, site
 from grader.similarity.pairs import Similarity, similar_pairs
 from grader.similarity.regions import matches
+from grader.web.review.overview import Page
+from grader.web.review.site import room, site
 
 pages = Blueprint("similar", __name__, url_prefix="/a/<assignment>/similar")
 

@@ -4,9 +4,9 @@ from flask import Blueprint, abort, flash, g, render_template, request
 from werkzeug import Response
 
 from grader.gradebook.edits import Conflict
-from grader.review import editing
-from grader.review.overview import PAGE_SIZE
-from grader.review.site import book, room
+from grader.web.review import editing
+from grader.web.review.overview import PAGE_SIZE
+from grader.web.review.site import book, room
 
 pages = Blueprint("log", __name__, url_prefix="/a/<assignment>/log")
 

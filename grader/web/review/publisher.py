@@ -6,7 +6,7 @@ import time
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.reports.publish import publish
-from grader.review.site import Site
+from grader.web.review.site import Site
 
 SHORTEST_REST = 0.5  # Seconds.
 

@@ -8,11 +8,11 @@ from flask import Blueprint, g, render_template, request
 from werkzeug import Response
 
 from grader.records.grade import Grade
-from grader.review.access import remember
-from grader.review.classroom import Classroom
-from grader.review.editing import go_back
-from grader.review.site import book, room, site
-from grader.review.wording import called
+from grader.web.review.access import remember
+from grader.web.review.classroom import Classroom
+from grader.web.review.editing import go_back
+from grader.web.review.site import book, room, site
+from grader.web.review.wording import called
 
 pages = Blueprint("overview", __name__)
 
@@ -40,7 +40,7 @@ class Page(Generic[T]):
         self.rows = everything[self.skipped : self.skipped + PAGE_SIZE]
 
 
-class Standing(NamedTuple):
+class Headcount(NamedTuple):
     submitted: int
     absent: int
     to_look_at: int
@@ -48,12 +48,12 @@ class Standing(NamedTuple):
     finished: int
 
 
-def standing(classroom: Classroom) -> Standing:
+def standing(classroom: Classroom) -> Headcount:
     grades = [grade for grade in classroom.grades.values() if grade.state != "absent"]
     to_look_at = {grade.student for grade in grades if grade.needs_review}
     to_mark = {grade.student for grade in grades if grade.pending}
     absent, finished = len(classroom.grades) - len(grades), len(grades) - len(to_look_at | to_mark)
-    return Standing(len(grades), absent, len(to_look_at), len(to_mark), finished)
+    return Headcount(len(grades), absent, len(to_look_at), len(to_mark), finished)
 
 
 def in_order(grades: list[Grade]) -> list[Grade]:

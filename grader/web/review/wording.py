@@ -17,7 +17,7 @@ from grader.gradebook.edits import (
 )
 from grader.records.grade import Grade
 from grader.reports.words import counted, points, signed
-from grader.review.classroom import Classroom
+from grader.web.review.classroom import Classroom
 
 _STATES = {
     "unreadable": "Unreadable",

@@ -11,9 +11,9 @@ from grader.policy.afresh import open_afresh
 from grader.records.grade import Enrolled
 from grader.records.outline import Item, RubricItem
 from grader.records.result import Outcome, Result
-from grader.review.app import create_app
-from grader.review.publisher import Publisher
-from grader.review.site import Site
+from grader.web.review.app import create_app
+from grader.web.review.publisher import Publisher
+from grader.web.review.site import Site
 from tests.gradebook.invented import OUTLINE, grade_of, hand_in, submission
 
 ANSWER = "wrote Units differ."

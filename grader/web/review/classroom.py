@@ -15,7 +15,7 @@ from grader.records.result import Outcome
 
 
 @dataclass(eq=False, slots=True)
-class Group:
+class MarkingGroup:
     """Students who were wrong on an item, or answered it, in the same way."""
 
     item: Item
@@ -47,7 +47,9 @@ class Classroom:
         self.outline = self.grading.outline
         self.decisions = self.grading.decisions
         self.grades = {student: self.grading.grade(student) for student in self.grading.students}
-        self.groups: dict[str, dict[str, Group]] = {item.name: {} for item in self.outline.items}
+        self.groups: dict[str, dict[str, MarkingGroup]] = {
+            item.name: {} for item in self.outline.items
+        }
         self._reach: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
         for grade in self.grades.values():
             self._enrol(grade)
@@ -65,7 +67,7 @@ class Classroom:
         """Return the grade of the student that an edit is about, whose id may have changed."""
         return self.grades.get(self.grading.people.known_as(subject.student))
 
-    def is_waiting(self, group: Group) -> bool:
+    def is_waiting(self, group: MarkingGroup) -> bool:
         """Say whether a member lacks a mark that is due, or has one from before a regrade."""
         unmarked = self.decisions.last(group.subject) is None
         for student in group.students:
@@ -95,7 +97,7 @@ class Classroom:
         for position, score in enumerate(grade.items):
             if score.status != "passed":
                 name, keys = score.item.name, attempt.groups(score.outcome)
-                group = Group(score.item, position, keys[0], score.outcome)
+                group = MarkingGroup(score.item, position, keys[0], score.outcome)
                 self.groups[name].setdefault(group.key, group).students.append(grade.student)
                 for key in keys:
                     self._reach[name, key].append(grade.student)

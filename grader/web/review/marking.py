@@ -9,10 +9,10 @@ from grader.gradebook.edits import Mark, RubricValue, Subject
 from grader.policy.marks import BY_HAND
 from grader.records.outline import Item
 from grader.records.result import Outcome
-from grader.review import editing
-from grader.review.classroom import Group
-from grader.review.overview import Page, in_order
-from grader.review.site import book, room, site
+from grader.web.review import editing
+from grader.web.review.classroom import MarkingGroup
+from grader.web.review.overview import Page, in_order
+from grader.web.review.site import book, room, site
 
 pages = Blueprint("marking", __name__, url_prefix="/a/<assignment>/items/<name>")
 
@@ -107,12 +107,12 @@ def revalue(name: str) -> Response:
     return editing.go_back()
 
 
-def _shown_mark(group: Group) -> Mark:
+def _shown_mark(group: MarkingGroup) -> Mark:
     attempt = room().grading.counted(room().grades[group.students[0]])
     return (attempt and room().decisions.group_mark(group.outcome, attempt)) or Mark()
 
 
-def _in_full(group: Group) -> Outcome:
+def _in_full(group: MarkingGroup) -> Outcome:
     return book().in_full(g.assignment, room().grades[group.students[0]].work, group.outcome)
 
 

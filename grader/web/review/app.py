@@ -13,8 +13,9 @@ from grader.errors import GraderError
 from grader.gradebook.edits import Conflict, Subject
 from grader.policy.marks import starting_score
 from grader.reports import markup, templating
-from grader.review import access, log, marking, overview, similar, student, wording
-from grader.review.site import Site, book, room, site
+from grader.web.headers import protect
+from grader.web.review import access, log, marking, overview, similar, student, wording
+from grader.web.review.site import Site, book, room, site
 
 LARGEST_FORM = 500_000  # Bytes.
 
@@ -36,6 +37,7 @@ def create_app(shared: Site) -> Flask:
     app.url_value_preprocessor(_take_assignment)
     app.url_defaults(_give_assignment)
     app.before_request(lambda: shared.course.catch_up(book()))
+    app.after_request(protect)
     app.teardown_request(_close_book)
     app.register_error_handler(Conflict, log.show_conflict)
     app.register_error_handler(GraderError, _show_error)

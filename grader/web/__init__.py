@@ -1,0 +1,1 @@
+"""What any web application of ours needs. The applications are its subpackages."""

@@ -1,0 +1,26 @@
+"""The headers that keep a page from loading, running or leaking anything that is not ours."""
+
+from werkzeug import Response
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def protect(response: Response) -> Response:
+    response.headers.remove("Cache-Control")  # Flask sets its own for files.
+    response.headers.extend(_HEADERS)
+    return response
+
+
+def isolate(response: Response) -> Response:
+    """Give a file that someone sent us an origin of its own, in which no script runs."""
+    response.headers.add("Content-Security-Policy", "sandbox")
+    return response

@@ -1,0 +1,34 @@
+"""Running the review site, with the reports following its edits."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from grader.errors import GraderError
+from grader.gradebook.book import Gradebook
+from grader.web.review.app import create_app, warm_up
+from grader.web.review.publisher import Publisher
+from grader.web.review.site import Site
+from grader.web.server import listen, local_address, serve
+
+
+def run_review(
+    out: Path, *, host: str, port: int, url: str | None, owner: str, ready: Callable[[Site], None]
+) -> None:
+    """Serve until Ctrl-C or SIGTERM. `url` is the public address, where a proxy stands in front."""
+    with Gradebook(out) as book, listen(host, port) as listener:
+        site = Site(book.out, owner, url or local_address(host, listener.getsockname()[1]))
+        site.course.catch_up(book)
+        for name in book.assignments():
+            site.classrooms.current(book, name)
+        app = create_app(site)
+        warm_up(app)
+        publisher = Publisher(site)
+        publisher.start()
+        try:
+            serve(app, listener, site.address, lambda: ready(site))
+        finally:
+            publisher.finish()
+    if site.publishing_problem:
+        raise GraderError(
+            f"The edits are saved, but the reports are behind them. {site.publishing_problem}"
+        )
