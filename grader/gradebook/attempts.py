@@ -15,6 +15,8 @@ class Brief(Struct, frozen=True, array_like=True, gc=False):
     fault: str | None
     # By item, what earlier gradings of this work saw, oldest first. Marks made then still hold.
     former_behaviours: dict[str, list[str]]
+    # By item and former behaviour, the id of the last edit made before the work left that group.
+    left_at: dict[str, dict[str, int]] = {}
 
 
 class Attempt(Struct, frozen=True, gc=False):
@@ -37,8 +39,13 @@ class Attempt(Struct, frozen=True, gc=False):
         former = self.brief.former_behaviours.get(outcome.name, []) if self.brief else []
         return [self.group(outcome), *reversed(former)]
 
+    def left_at(self, outcome: Outcome) -> dict[str, int]:
+        """Return, for each group that a regrade took it out of, the last edit made until then."""
+        left = self.brief.left_at.get(outcome.name, {}) if self.brief else {}
+        return {key: edit for key, edit in left.items() if key != outcome.behaviour}
 
-def brief_of(result: Result, before: Brief | None) -> Brief:
+
+def brief_of(result: Result, before: Brief | None, last_edit: int) -> Brief:
     outcomes = [
         Outcome(
             name=each.name,
@@ -48,17 +55,20 @@ def brief_of(result: Result, before: Brief | None) -> Brief:
             mistake=each.mistake,
             hint=each.hint,
             behaviour=each.behaviour,
+            blank=each.blank,
             flags=each.flags,
         )
         for each in result.outcomes
     ]
     former = dict(before.former_behaviours) if before else {}
+    left_at = dict(before.left_at) if before else {}
     now = {each.name: each.behaviour for each in outcomes}
     for old in before.outcomes if before else ():
         if old.behaviour and old.behaviour != now.get(old.name):
             others = [each for each in former.get(old.name, []) if each != old.behaviour]
             former[old.name] = [*others, old.behaviour]
-    return Brief(outcomes, result.flags, result.fault, former)
+            left_at[old.name] = left_at.get(old.name, {}) | {old.behaviour: last_edit}
+    return Brief(outcomes, result.flags, result.fault, former, left_at)
 
 
 def seen_before(new: Attempt, earlier: list[Attempt], *, is_alone: bool) -> Attempt | None:

@@ -157,6 +157,7 @@ class Gradebook:
         """Keep each result under the id of its work."""
         batch = list(results)
         with self.database.transaction():
+            last_edit = self.edits(assignment).last_id()
             for work, result in batch:
                 before = self.database.value(
                     "SELECT brief FROM results WHERE work = ? AND assignment = ?", work, assignment
@@ -167,7 +168,7 @@ class Gradebook:
                     assignment,
                     result.isolation,
                     None if result.fault else _encode(result.fingerprints),
-                    _encode(brief_of(result, before and _brief(before))),
+                    _encode(brief_of(result, before and _brief(before), last_edit)),
                     _encode(result),
                     work,
                 )

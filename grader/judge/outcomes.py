@@ -66,7 +66,7 @@ def banned(name: str, definition: Definition, used: str) -> Outcome:
         name,
         "failed",
         message="A library that this assignment bans does the work here. Write it yourself: "
-        "using one elsewhere, to compare or to load data, is fine. A TA will take a look.",
+        "using one elsewhere, to compare or to load data, is fine.",
         code=code(definition),
         behaviour="banned library",
         flags=[f"Solved with a banned library: {used[:100]}."],

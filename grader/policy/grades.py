@@ -13,6 +13,7 @@ from grader.policy.marks import Decisions, marked_score
 from grader.policy.people import People
 from grader.records.grade import Grade, ItemScore, State
 from grader.records.lateness import Lateness
+from grader.records.result import Outcome
 from grader.records.submission import Sender
 
 STILL_TO_GRADE = "fault", "ungraded", "stale"  # The next run tries these again.
@@ -158,8 +159,9 @@ class Grading:
             late = replace(late, penalty=0.0)
         if excused := not terms.excused.isdisjoint(ids):
             score, late, reasons = None, None, []
-        if excused or override:
             items = [replace(each, pending=False) for each in items]
+        if reasons:
+            items = [_with_flag(each, reasons) for each in items]
 
         return Grade(
             assignment=self.outline.name,
@@ -209,8 +211,17 @@ def _flags(attempt: Attempt) -> list[str]:
         flags.insert(0, attempt.unreadable)
     if attempt.brief and attempt.current:
         flags += attempt.brief.flags
-        flags += [f"{o.name}: {flag}" for o in attempt.brief.outcomes for flag in o.flags]
+        flags += [flag for outcome in attempt.brief.outcomes for flag in _named_flags(outcome)]
     return list(dict.fromkeys(flags))
+
+
+def _named_flags(outcome: Outcome) -> list[str]:
+    return [f"{outcome.name}: {flag}" for flag in outcome.flags]
+
+
+def _with_flag(scored: ItemScore, reasons: list[str]) -> ItemScore:
+    is_open = not scored.marked and any(flag in reasons for flag in _named_flags(scored.outcome))
+    return replace(scored, flagged=True) if is_open else scored
 
 
 def _state(attempt: Attempt | None) -> tuple[State, str]:

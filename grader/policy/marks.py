@@ -22,16 +22,15 @@ class Decisions:
         self.last_id = 0
         self._last: dict[Subject, Edit] = {}
         self._by_student: defaultdict[str, dict[Subject, Edit]] = defaultdict(dict)
-        self._groups: defaultdict[str, dict[str, Mark | None]] = defaultdict(dict)
+        self._groups: defaultdict[str, dict[str, list[Edit]]] = defaultdict(dict)
 
     def take(self, edits: Iterable[Edit]) -> None:
         for edit in edits:
-            subject, decision = self._today(edit.subject), edit.decision
+            subject = self._today(edit.subject)
             self.last_id = edit.id
             self._last[subject] = self._by_student[subject.student][subject] = edit
             if subject.topic == "group":
-                mark = decision if isinstance(decision, Mark) else None
-                self._groups[subject.item][subject.target] = mark
+                self._groups[subject.item].setdefault(subject.target, []).append(edit)
 
     def last(self, subject: Subject) -> Edit | None:
         return self._last.get(self._today(subject))
@@ -51,10 +50,17 @@ class Decisions:
 
     def group_mark(self, outcome: Outcome, attempt: Attempt) -> Mark | None:
         """Return the mark of the attempt's group, or of the one that it was in before a regrade."""
-        marks = self._groups.get(outcome.name)
-        if not marks or outcome.status == "passed":
+        edits = self._groups.get(outcome.name)
+        if not edits or outcome.status == "passed":
             return None
-        return next((marks[key] for key in attempt.groups(outcome) if key in marks), None)
+        left_at = attempt.left_at(outcome)
+        for key in attempt.groups(outcome):
+            # A mark given after the student left a group was meant for those who stayed.
+            until = left_at.get(key, self.last_id)
+            if made := [edit.decision for edit in edits.get(key, ()) if edit.id <= until]:
+                is_taken_back = edits[key][-1].decision is None
+                return made[-1] if isinstance(made[-1], Mark) and not is_taken_back else None
+        return None
 
     def _today(self, subject: Subject) -> Subject:
         student = subject.student and self._known_as(subject.student)

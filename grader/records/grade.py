@@ -24,10 +24,30 @@ class ItemScore(Struct, frozen=True, gc=False):
     adjustment: float = 0.0  # Points that a TA added or took away, apart from the rubric.
     rubric: tuple[RubricItem, ...] = ()  # Those that a TA ticked, at today's values.
     comment: str = ""  # A TA's, for the student.
+    flagged: bool = False  # The grader asked for a person to look, and nobody has yet.
 
     @property
     def status(self) -> Status:
+        """What the judge found, whatever a TA has made of it."""
         return self.outcome.status
+
+    @property
+    def has_full_marks(self) -> bool:
+        return self.score >= round(self.item.points, 2)
+
+    @property
+    def verdict(self) -> Status:
+        """The status that agrees with the score, after any mark by a TA."""
+        if self.status == "manual" or not (self.marked and self.item.points):
+            return self.status
+        if self.has_full_marks:
+            return "passed"
+        return "failed" if self.status == "passed" else self.status
+
+    @property
+    def unmarked(self) -> bool:
+        """Only a TA can score it, and none has. For an excused student it is not `pending`."""
+        return self.status == "manual" and not self.marked
 
 
 class LineComment(Struct, frozen=True):

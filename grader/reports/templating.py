@@ -29,6 +29,7 @@ def install(environment: Environment) -> None:
         signed=words.signed,
         standing=words.standing,
         verdict=words.VERDICTS.__getitem__,
+        verdict_of=words.verdict_of,
     )
 
 

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime, timedelta
 
-from grader.records.grade import Grade
+from grader.records.grade import Grade, ItemScore
 from grader.records.result import FailedCall, Status
 
 VERDICTS: dict[Status, str] = {
@@ -14,6 +14,15 @@ VERDICTS: dict[Status, str] = {
     "missing": "Missing",
     "manual": "Marked by a person",
 }
+
+
+def verdict_of(scored: ItemScore) -> str:
+    """Return how an item stands, in words that agree with its score."""
+    if scored.unmarked:
+        return "Waiting for a TA" if scored.pending else "Not marked"
+    if scored.verdict != scored.status:
+        return "Accepted by a TA" if scored.verdict == "passed" else "Marked down by a TA"
+    return VERDICTS[scored.status]
 
 
 def points(value: float) -> str:

@@ -94,6 +94,17 @@ def test_a_regrade_that_regroups_students_keeps_their_mark_and_asks_for_a_look(b
     assert not grade_of(book, "ada").needs_review
 
 
+def test_a_mark_given_after_a_regrade_does_not_reach_those_who_left_the_group(book):
+    works = {student: hand_in(book, student) for student in ("ada", "bob", "cy")}
+    book.save_results("hw", [(works["ada"], result(answer="Left unmarked."))])
+    mark_group(book, "Q_WHY", ANSWER, rubric=("fix",))
+    book.save_results("hw", [(works["bob"], result(answer="Left with a mark."))])
+    mark_group(book, "Q_WHY", ANSWER, rubric=("scale",))
+
+    assert scores(book) == {"ada": 6, "bob": 7, "cy": 9}
+    assert grade_of(book, "ada").pending == ["Q_WHY"]
+
+
 def test_a_rewritten_answer_waits_for_a_new_mark(book):
     hand_in(book, "ada")
     mark_group(book, "Q_WHY", ANSWER, rubric=("scale",))
@@ -133,10 +144,18 @@ def test_a_mark_on_a_deleted_rubric_item_asks_for_a_look(book):
 
 def test_an_override_stands_but_returns_to_the_queue_when_the_code_changes(book):
     override(book, "ada", 8, hand_in(book, "ada", 0.5))
-    assert (grade_of(book, "ada").pending, grade_of(book, "ada").needs_review) == ([], False)
+    assert not grade_of(book, "ada").needs_review
 
     hand_in(book, "ada", code="v2")
     assert (grade_of(book, "ada").score, grade_of(book, "ada").needs_review) == (8, True)
+
+
+def test_a_written_answer_still_waits_under_an_overridden_total(book):
+    override(book, "ada", 8, hand_in(book, "ada"))
+    assert grade_of(book, "ada").pending == ["Q_WHY"]
+
+    mark_group(book, "Q_WHY", ANSWER, rubric=("scale",))
+    assert (grade_of(book, "ada").score, grade_of(book, "ada").pending) == (8, [])
 
 
 def test_an_override_returns_to_the_queue_when_the_total_changes(book):
