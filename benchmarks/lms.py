@@ -20,7 +20,7 @@ from grader.gradebook.book import Gradebook
 from grader.intake.collect import collect
 from grader.lms.downloads import RECOGNISERS
 from grader.lms.export import export
-from grader.lms.sheets import SHEETS
+from grader.lms.export_formats import GRADE_FILES
 from grader.records.result import Result
 
 
@@ -85,7 +85,7 @@ def measure(lms: str, size: int, folder: Path) -> str:
     submissions = list(collect(folder / "download.zip", names, "knn", RECOGNISERS))
     line = f"{lms:<12}{size:>9,}{time.process_time() - start:>11.2f}"
     assert len(submissions) == size
-    if lms not in SHEETS:
+    if lms not in GRADE_FILES:
         return line
 
     rows = [form.header, *(form.row.format(n=n) for n in numbers)]
@@ -99,8 +99,8 @@ def measure(lms: str, size: int, folder: Path) -> str:
         ]
         book.save_results("knn", results)
         start = time.process_time()
-        sheet = SHEETS[lms](folder / "gradebook.csv", None, outline)
-        done = export(book, "knn", sheet, folder / "upload", unreviewed=True)
+        grade_file = GRADE_FILES[lms](folder / "gradebook.csv", None, outline)
+        done = export(book, "knn", grade_file, folder / "upload", unreviewed=True)
     assert len(done.entries) == size
     return f"{line}{time.process_time() - start:>11.2f}"
 

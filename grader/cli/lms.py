@@ -81,15 +81,15 @@ def export(
 ) -> None:
     """Fill in an LMS's gradebook file, for you to upload."""
     from grader.lms.export import export
-    from grader.lms.sheets import SHEETS
+    from grader.lms.export_formats import GRADE_FILES
     from grader.policy.afresh import open_afresh
     from grader.reports.words import counted, points
 
     with open_afresh(out, assignment) as book:
-        sheet = SHEETS[lms](gradebook, column, book.outline(assignment))
-        done = export(book, assignment, sheet, to, unreviewed=unreviewed)
+        file = GRADE_FILES[lms](gradebook, column, book.outline(assignment))
+        done = export(book, assignment, file, to, unreviewed=unreviewed)
     grades = counted(len(done.entries), "grade")
-    _say(f'Filled in {grades} under "{sheet.column.heading}", out of {points(sheet.maximum)}.')
+    _say(f'Filled in {grades} under "{file.column.heading}", out of {points(file.maximum)}.')
     _section(
         "Replaces a different grade",
         [
@@ -123,17 +123,17 @@ def pull(
     import shlex
 
     from grader.course.config import AssignmentSettings, find_course
+    from grader.lms.connect import connected
     from grader.lms.pull import pull
-    from grader.lms.remotes import connected
     from grader.reports.words import counted
     from grader.yamlfile import read_yaml
 
     course = find_course(course_folder or Path())
     title = read_yaml(course.folder(assignment) / "assignment.yaml", AssignmentSettings).title
     folder = to or Path("submissions", assignment)
-    with connected(lms, _settings(course, assignment, **where), assignment, title) as remote:
-        _say(f'Pulling "{remote.title}" from {remote.address}')
-        fetched = pull(remote, folder, _progress)
+    with connected(lms, _settings(course, assignment, **where), assignment, title) as api:
+        _say(f'Pulling "{api.title}" from {api.address}')
+        fetched = pull(api, folder, _progress)
     _say(f"Fetched {counted(fetched.new, 'attempt')}; {fetched.known} were there already.")
     _skipped("Not fetched (pull again)", fetched.failed)
     if fetched.new or fetched.known:
@@ -167,17 +167,17 @@ def push(
 
     The token is read from CANVAS_TOKEN or MOODLE_TOKEN. It is safe to run this again.
     """
-    from grader.lms.plan import plan_push
+    from grader.lms.connect import connected
     from grader.lms.push import only_push, push
-    from grader.lms.remotes import connected
+    from grader.lms.push_plan import plan_push
     from grader.policy.afresh import open_afresh, stored_course
     from grader.reports.words import counted, points
 
     with open_afresh(out, assignment) as book, only_push(book):
         settings = _settings(stored_course(book), assignment, **where)
-        with connected(lms, settings, assignment, book.outline(assignment).title) as remote:
-            plan = plan_push(book, assignment, remote, unreviewed=unreviewed, overwrite=overwrite)
-            _say(f'"{remote.title}", out of {points(remote.maximum)}, at {remote.address}')
+        with connected(lms, settings, assignment, book.outline(assignment).title) as api:
+            plan = plan_push(book, assignment, api, unreviewed=unreviewed, overwrite=overwrite)
+            _say(f'"{api.title}", out of {points(api.maximum)}, at {api.address}')
             _section("To post", [change.describe() for change in plan.changes])
             _skipped("Left as they are", plan.skipped)
             _skipped("Held back", plan.held)
@@ -188,7 +188,7 @@ def push(
                 return
             if plan.changes and not yes:
                 click.confirm(f"Post to {lms.title()}?", abort=True)
-            pushed = push(book, remote, plan, _progress)
+            pushed = push(book, api, plan, _progress)
     _say(f"Posted {counted(pushed.confirmed, 'grade')}, and read each back.")
     _skipped("Not posted", pushed.failed)
     sys.exit(1 if pushed.failed or plan.held else 0)

@@ -10,13 +10,13 @@ from grader.tables import heading_key
 
 
 @dataclass(frozen=True, kw_only=True)
-class Candidate:
+class GradedActivity:
     title: str
     id: str = ""
     heading: str  # As the instructor sees it.
 
 
-C = TypeVar("C", bound=Candidate)
+C = TypeVar("C", bound=GradedActivity)
 
 
 def choose(

@@ -1,7 +1,7 @@
 """Every bulk download that `grader grade` recognises. Importing this must stay cheap."""
 
 from grader.intake.recogniser import Recogniser
-from grader.lms import pulled
+from grader.lms import manifest
 from grader.lms.blackboard import download as blackboard
 from grader.lms.brightspace import download as brightspace
 from grader.lms.canvas import download as canvas
@@ -10,7 +10,7 @@ from grader.lms.moodle import download as moodle
 
 # Canvas comes last, because its file names are the least distinctive.
 RECOGNISERS: list[Recogniser] = [
-    pulled.recognise,
+    manifest.recognise,
     gradescope.recognise,
     moodle.recognise,
     blackboard.recognise,

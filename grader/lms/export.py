@@ -9,9 +9,9 @@ from grader.errors import GraderError
 from grader.files import write_whole
 from grader.gradebook.book import Gradebook
 from grader.lms.accounts import Skipped
+from grader.lms.grade_file import GradeFile, StudentRow
 from grader.lms.matching import Matches, known_ids, match
 from grader.lms.outgoing import decide, general_notes, is_penalised, outgoing
-from grader.lms.sheet import Line, Sheet
 from grader.policy.people import by_id
 from grader.records.grade import Grade
 from grader.reports.publish import student_report
@@ -20,99 +20,99 @@ from grader.tables import is_rounded_id, without_zeros
 
 
 @dataclass
-class Exported:
-    matches: Matches[Line]
-    entries: dict[Line, str] = field(default_factory=dict)
+class ExportSummary:
+    matches: Matches[StudentRow]
+    entries: dict[StudentRow, str] = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     steps: list[str] = field(default_factory=list)
 
 
 def export(
-    book: Gradebook, assignment: str, sheet: Sheet, folder: Path, *, unreviewed: bool
-) -> Exported:
+    book: Gradebook, assignment: str, file: GradeFile, folder: Path, *, unreviewed: bool
+) -> ExportSummary:
     """Write only the rows that get a grade from us, so that the upload can change no other."""
     grades = outgoing(book, assignment, unreviewed=unreviewed)
-    lines = sheet.lines(grades)
-    matches = match(grades, lines, sheet.lms, book.roster())
+    lines = file.lines(grades)
+    matches = match(grades, lines, file.lms, book.roster())
     if matches.only_ours:
-        _refuse_rounded_ids(sheet, matches.only_theirs)
+        _refuse_rounded_ids(file, matches.only_theirs)
     if not matches.pairs:
         examples = "".join(f"\n  {each.who}: {each.why}" for each in matches.only_ours[:10])
-        advice = sheet.advice() or "Is it the file of this course and this assignment?"
-        raise GraderError(f"{sheet.table.path}: no graded student was found.{examples}\n{advice}")
+        advice = file.advice() or "Is it the file of this course and this assignment?"
+        raise GraderError(f"{file.table.path}: no graded student was found.{examples}\n{advice}")
 
-    done = Exported(matches)
+    done = ExportSummary(matches)
     for line, grade in matches.pairs.items():
-        entry = decide(grade, line, sheet, done.notes)
+        entry = decide(grade, line, file, done.notes)
         if isinstance(entry, Skipped):
             done.skipped.append(entry)
         else:
             done.entries[line] = entry
     sent = {line: matches.pairs[line] for line in done.entries}
 
-    stem = f"{assignment}-{sheet.lms}"
-    sheet_path = folder / f"{stem}-grades{sheet.table.path.suffix or '.csv'}"
-    if sheet_path.exists() and sheet_path.samefile(sheet.table.path):
-        raise GraderError(f"{sheet_path}: this is the file to fill in. Choose another --to.")
-    content = _filled(book, sheet, done)
+    stem = f"{assignment}-{file.lms}"
+    grades_path = folder / f"{stem}-grades{file.table.path.suffix or '.csv'}"
+    if grades_path.exists() and grades_path.samefile(file.table.path):
+        raise GraderError(f"{grades_path}: this is the file to fill in. Choose another --to.")
+    content = _filled(book, file, done)
     reports = {
         path: grade
         for line, grade in sent.items()
-        if grade.work and (path := sheet.report_path(line, grade))
+        if grade.work and (path := file.report_path(line, grade))
     }
     zip_path = folder / f"{stem}-feedback.zip"
     archive = _zipped(book, reports)
     folder.mkdir(parents=True, exist_ok=True)
-    write_whole(sheet_path, content)
+    write_whole(grades_path, content)
     if reports:
         write_whole(zip_path, archive)
     else:
         zip_path.unlink(missing_ok=True)  # One from an earlier export would be out of date.
 
-    done.notes += general_notes(book, assignment, sent.values()) + _notes(sheet, sent)
-    if matches.only_ours and (advice := sheet.advice()):
+    done.notes += general_notes(book, assignment, sent.values()) + _notes(file, sent)
+    if matches.only_ours and (advice := file.advice()):
         done.notes.append(advice)
     if sent:
-        done.steps = sheet.steps(sheet_path, zip_path if reports else None)
+        done.steps = file.steps(grades_path, zip_path if reports else None)
     return done
 
 
-def _filled(book: Gradebook, sheet: Sheet, done: Exported) -> bytes:
-    roster, rows = by_id(book.roster()), sheet.top_rows()
+def _filled(book: Gradebook, file: GradeFile, done: ExportSummary) -> bytes:
+    roster, rows = by_id(book.roster()), file.top_rows()
     for line, entry in done.entries.items():
         grade = done.matches.pairs[line]
-        cells = sheet.cells(line, grade, entry)
+        cells = file.cells(line, grade, entry)
         # The LMS would not know an id whose leading zeros Excel has dropped.
         known = known_ids(grade, roster)
         padded = {without_zeros(each): each for each in known if without_zeros(each) != each}
-        for kind, index in sheet.id_columns.items():
+        for kind, index in file.id_columns.items():
             if kind != "user" and line.row[index] in padded:
                 cells[index] = padded[line.row[index]]
         rows.append((line.row, cells))
-    return sheet.table.write(rows, [i for i in sheet.kept_columns() if sheet.table.header[i]])
+    return file.table.write(rows, [i for i in file.kept_columns() if file.table.header[i]])
 
 
-def _refuse_rounded_ids(sheet: Sheet, unmatched: list[Line]) -> None:
+def _refuse_rounded_ids(file: GradeFile, unmatched: list[StudentRow]) -> None:
     for line in unmatched:
         for _, value in line.ids:
             if is_rounded_id(value):
                 raise GraderError(
-                    f"{sheet.table.path}, line {line.row.line}: a spreadsheet has rounded an id "
+                    f"{file.table.path}, line {line.row.line}: a spreadsheet has rounded an id "
                     f'to "{value}". Download the file again, and use it without saving it in Excel.'
                 )
 
 
-def _notes(sheet: Sheet, sent: dict[Line, Grade]) -> list[str]:
-    lms, table, notes = sheet.lms.title(), sheet.table, []
-    if sheet.deducts_lateness and (late := sum(map(is_penalised, sent.values()))):
+def _notes(file: GradeFile, sent: dict[StudentRow, Grade]) -> list[str]:
+    lms, table, notes = file.lms.title(), file.table, []
+    if file.deducts_lateness and (late := sum(map(is_penalised, sent.values()))):
         notes.append(
             f"Our late penalty is already taken off for {counted(late, 'student')}. If {lms} "
             "deducts for lateness too, turn that off first, or remove the penalty from "
             "assignment.yaml and export again."
         )
-    left = [line.label for line, grade in sent.items() if not sheet.report_path(line, grade)]
-    if sheet.takes_reports and left:
+    left = [line.label for line, grade in sent.items() if not file.report_path(line, grade)]
+    if file.takes_reports and left:
         notes.append(
             f"{lms}'s download gave no folder to return a report to, for: {'; '.join(left)}."
         )

@@ -21,15 +21,15 @@ TRIES_WHEN_THROTTLED = 10
 MAX_LOST_IN_A_ROW = 5  # Students. Then a pull or a push gives up.
 
 
-class Refused(GraderError):
+class RequestRefused(GraderError):
     """The LMS said no to one request. Others may still succeed."""
 
 
-class Lost(GraderError):
+class ReplyLost(GraderError):
     """No usable reply came, so the LMS may or may not have acted."""
 
 
-class Connection(requests.Session):
+class LmsConnection(requests.Session):
     """Every request, redirects included, passes through `send`."""
 
     def __init__(self, url: str, token: str) -> None:
@@ -59,10 +59,10 @@ class Connection(requests.Session):
             except requests.exceptions.SSLError:
                 raise GraderError(f"{_origin(url)}: its TLS certificate was refused.") from None
             except requests.RequestException as error:  # Its text may hold the token.
-                raise Lost(f"{_origin(url)}: no reply ({type(error).__name__}).") from None
+                raise ReplyLost(f"{_origin(url)}: no reply ({type(error).__name__}).") from None
             if reply.status_code >= 500:
                 reply.close()
-                raise Lost(f"{_origin(url)}: HTTP {reply.status_code}.")
+                raise ReplyLost(f"{_origin(url)}: HTTP {reply.status_code}.")
             if not _is_throttled(reply):
                 return reply
             reply.close()
@@ -73,7 +73,7 @@ class Connection(requests.Session):
         """Fetch a file that the LMS has listed with this size. An error page has another."""
         with closing(self.get(url, headers=headers, stream=True)) as reply:
             if reply.status_code != 200:
-                raise Refused(f"HTTP {reply.status_code}")
+                raise RequestRefused(f"HTTP {reply.status_code}")
             content = bytearray()
             try:
                 for chunk in reply.iter_content(2**16):
@@ -81,9 +81,9 @@ class Connection(requests.Session):
                     if len(content) > size:
                         break
             except requests.RequestException:
-                raise Lost("the connection broke") from None
+                raise ReplyLost("the connection broke") from None
         if len(content) != size:
-            raise Refused(f"what came back is not the file of {size:,} bytes")
+            raise RequestRefused(f"what came back is not the file of {size:,} bytes")
         return bytes(content)
 
     def _carries_token(self, request: requests.PreparedRequest) -> bool:
@@ -113,7 +113,7 @@ def patiently(request: Callable[[], T]) -> T:
     for attempt in range(TRIES - 1):
         try:
             return request()
-        except Lost:
+        except ReplyLost:
             pause(attempt)
     return request()
 
@@ -127,7 +127,7 @@ def json_of(reply: requests.Response) -> Any:
     try:
         return msgspec.json.decode(reply.content.removeprefix(b"while(1);"))
     except ValueError:
-        raise Lost(
+        raise ReplyLost(
             f"{_origin(reply.url)}: the reply (HTTP {reply.status_code}) is a page, not data. "
             "Is the address right, and the site up?"
         ) from None

@@ -14,30 +14,30 @@ from grader.files import write_whole
 from grader.intake.ids import student_id
 from grader.intake.limits import MAX_NAME_BYTES, MAX_UNPACKED_BYTES, MB
 from grader.lms.accounts import Skipped
-from grader.lms.http import MAX_LOST_IN_A_ROW, Lost, Refused
-from grader.lms.pulled import MANIFEST, Manifest, Pulled, read_manifest
-from grader.lms.remote import Remote, RemoteAttempt
+from grader.lms.api import AssignmentApi, ListedAttempt
+from grader.lms.http import MAX_LOST_IN_A_ROW, ReplyLost, RequestRefused
+from grader.lms.manifest import MANIFEST, Manifest, ManifestEntry, read_manifest
 
 
 @dataclass
-class Fetched:
+class PullSummary:
     new: int = 0
     known: int = 0
     failed: list[Skipped] = field(default_factory=list)
 
 
 def pull(
-    remote: Remote,
+    api: AssignmentApi,
     folder: Path,
-    progress: Callable[[list[RemoteAttempt]], Iterable[RemoteAttempt]] = iter,
-) -> Fetched:
+    progress: Callable[[list[ListedAttempt]], Iterable[ListedAttempt]] = iter,
+) -> PullSummary:
     """Add the attempts that `folder` lacks. One enters the manifest only with all its files."""
-    manifest = _manifest_of(folder, remote)
+    manifest = _manifest_of(folder, api)
     # A student keeps the id of the first pull, even once the LMS has revealed or numbered them.
     senders = (each.sender for each in manifest.attempts.values())
     ids = {sender.lms["user"]: sender.student for sender in senders if "user" in sender.lms}
-    attempts = remote.attempts()
-    fetched, lost = Fetched(), 0
+    attempts = api.attempts()
+    fetched, lost = PullSummary(), 0
     folder.mkdir(parents=True, exist_ok=True)
     _save(manifest, folder)
     try:
@@ -52,25 +52,25 @@ def pull(
                 continue
             manifest.attempts.pop(name, None)
             try:
-                manifest.attempts[name] = Pulled(sender, _fetch(remote, attempt, folder / name))
+                manifest.attempts[name] = ManifestEntry(sender, _fetch(api, attempt, folder / name))
                 fetched.new, lost = fetched.new + 1, 0
-            except (Refused, Lost) as error:
+            except (RequestRefused, ReplyLost) as error:
                 shutil.rmtree(folder / name)
                 fetched.failed.append(Skipped(f"{sender.student} ({sender.name})", str(error)))
-                if (lost := lost + isinstance(error, Lost)) == MAX_LOST_IN_A_ROW:
+                if (lost := lost + isinstance(error, ReplyLost)) == MAX_LOST_IN_A_ROW:
                     raise
     finally:
         _save(manifest, folder)
     return fetched
 
 
-def _manifest_of(folder: Path, remote: Remote) -> Manifest:
+def _manifest_of(folder: Path, api: AssignmentApi) -> Manifest:
     if not (folder / MANIFEST).exists():
         if folder.exists() and any(folder.iterdir()):
             raise GraderError(f"{folder}: it holds other files. Name an empty folder with --to.")
-        return Manifest(remote.address, {})
+        return Manifest(api.address, {})
     manifest = read_manifest((folder / MANIFEST).read_bytes(), folder)
-    if manifest.source != remote.address:
+    if manifest.source != api.address:
         raise GraderError(
             f"{folder}: it was pulled from {manifest.source}. Name another with --to."
         )
@@ -81,7 +81,7 @@ def _save(manifest: Manifest, folder: Path) -> None:
     write_whole(folder / MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
 
 
-def _fetch(remote: Remote, attempt: RemoteAttempt, folder: Path) -> list[str]:
+def _fetch(api: AssignmentApi, attempt: ListedAttempt, folder: Path) -> list[str]:
     """Write the attempt's files, and return why a person should look at it."""
     if folder.exists():
         shutil.rmtree(folder)  # An interrupted pull has left it.
@@ -97,8 +97,8 @@ def _fetch(remote: Remote, attempt: RemoteAttempt, folder: Path) -> list[str]:
             flags.append(f"{file.path} was not fetched: another file has that name.")
         else:
             try:
-                content = remote.download(file)
-            except (Refused, Lost) as error:
+                content = api.download(file)
+            except (RequestRefused, ReplyLost) as error:
                 raise type(error)(f"{file.path}: {error}") from None
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)

@@ -9,15 +9,15 @@ from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.gradebook.pushes import Push, PushLog
 from grader.lms.accounts import Skipped
-from grader.lms.http import MAX_LOST_IN_A_ROW, Lost, Refused, pause
-from grader.lms.plan import Change, Plan
-from grader.lms.remote import Remote
+from grader.lms.api import AssignmentApi
+from grader.lms.http import MAX_LOST_IN_A_ROW, ReplyLost, RequestRefused, pause
+from grader.lms.push_plan import GradeChange, PushPlan
 
 ROUNDS = 3
 
 
 @dataclass
-class Pushed:
+class PushSummary:
     confirmed: int = 0
     failed: list[Skipped] = field(default_factory=list)
 
@@ -35,11 +35,11 @@ def only_push(book: Gradebook) -> Iterator[None]:
 
 def push(
     book: Gradebook,
-    remote: Remote,
-    plan: Plan,
-    progress: Callable[[list[Change]], Iterable[Change]] = iter,
-) -> Pushed:
-    log, pushed = PushLog(book.database, remote.address), Pushed()
+    api: AssignmentApi,
+    plan: PushPlan,
+    progress: Callable[[list[GradeChange]], Iterable[GradeChange]] = iter,
+) -> PushSummary:
+    log, pushed = PushLog(book.database, api.address), PushSummary()
     with book.database.transaction():
         for change in plan.settled:
             _confirm(log, change)
@@ -50,59 +50,61 @@ def push(
             break
         if round_:
             pause(round_ + 1)
-        sent = _send_all(remote, log, progress(waiting), pushed)
-        waiting = _read_back(remote, log, sent, pushed) if sent else []
+        sent = _send_all(api, log, progress(waiting), pushed)
+        waiting = _read_back(api, log, sent, pushed) if sent else []
     for change in waiting:
         why = f"{change.entry} was sent {ROUNDS} times, but it is not there when read back"
-        pushed.failed.append(Skipped(change.standing.label, why))
+        pushed.failed.append(Skipped(change.state.label, why))
     return pushed
 
 
 def _send_all(
-    remote: Remote, log: PushLog, changes: Iterable[Change], pushed: Pushed
-) -> list[Change]:
+    api: AssignmentApi, log: PushLog, changes: Iterable[GradeChange], pushed: PushSummary
+) -> list[GradeChange]:
     """Return those that may have arrived."""
     sent, lost = [], 0
     for change in changes:
         try:
-            _send(remote, log, change)
+            _send(api, log, change)
             lost = 0
-        except Refused as refusal:
-            pushed.failed.append(Skipped(change.standing.label, str(refusal)))
+        except RequestRefused as refusal:
+            pushed.failed.append(Skipped(change.state.label, str(refusal)))
             continue
-        except Lost as error:
+        except ReplyLost as error:
             if (lost := lost + 1) == MAX_LOST_IN_A_ROW:
                 raise GraderError(f"{error} Push again later: nothing is sent twice.") from None
         sent.append(change)
     return sent
 
 
-def _send(remote: Remote, log: PushLog, change: Change) -> None:
+def _send(api: AssignmentApi, log: PushLog, change: GradeChange) -> None:
     # Minutes may have passed since the plan was made.
-    now = remote.refresh(change.standing)
+    now = api.refresh(change.state)
     last, student = log.last(now.user), change.grade.student
     if conflict := change.conflict(now, last):
-        raise Refused(conflict)
+        raise RequestRefused(conflict)
     report = change.report_for(now, last)
     if now.entry == change.entry and not report:
         return
     intent = Push(now.entry, change.entry, last.report)
     log.save(now.user, student, intent)
     try:
-        remote.post(now, change.entry, report, ours=change.overwrite or bool(last.after))
-    except Refused:
+        api.post(now, change.entry, report, ours=change.overwrite or bool(last.after))
+    except RequestRefused:
         log.save(now.user, student, last)
         raise
     if report:
         log.save(now.user, student, intent._replace(report=report.digest))
 
 
-def _read_back(remote: Remote, log: PushLog, sent: list[Change], pushed: Pushed) -> list[Change]:
+def _read_back(
+    api: AssignmentApi, log: PushLog, sent: list[GradeChange], pushed: PushSummary
+) -> list[GradeChange]:
     """Count what has arrived, and return the rest."""
-    standings = {each.user: each for each in remote.standings()}
+    states = {each.user: each for each in api.states()}
     missing = []
     for change in sent:
-        now = standings.get(change.standing.user)
+        now = states.get(change.state.user)
         if now and now.entry == change.entry and not change.report_for(now, log.last(now.user)):
             _confirm(log, change)
             pushed.confirmed += 1
@@ -111,6 +113,6 @@ def _read_back(remote: Remote, log: PushLog, sent: list[Change], pushed: Pushed)
     return missing
 
 
-def _confirm(log: PushLog, change: Change) -> None:
+def _confirm(log: PushLog, change: GradeChange) -> None:
     digest = change.report.digest if change.report else ""
-    log.save(change.standing.user, change.grade.student, Push(change.entry, change.entry, digest))
+    log.save(change.state.user, change.grade.student, Push(change.entry, change.entry, digest))

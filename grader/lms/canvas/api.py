@@ -9,10 +9,10 @@ from typing import Any
 from msgspec import Struct, field
 
 from grader.lms.accounts import EXCUSED
-from grader.lms.canvas.client import Client, Missing
-from grader.lms.choosing import Candidate
-from grader.lms.http import Connection, Refused, typed
-from grader.lms.remote import RemoteAttempt, RemoteFile, Report, Standing
+from grader.lms.api import AccountState, ListedAttempt, ListedFile, ReportFile
+from grader.lms.canvas.client import CanvasClient, NotFound
+from grader.lms.choosing import GradedActivity
+from grader.lms.http import LmsConnection, RequestRefused, typed
 from grader.records.submission import Sender
 from grader.reports.words import points
 
@@ -21,7 +21,7 @@ _DIGEST = re.compile(r"\[report (\w+)\]")
 _INCLUDE = ["user", "group", "submission_comments"]
 
 
-class _Assignment(Struct):
+class CanvasAssignment(Struct):
     id: int
     name: str
     points_possible: float | None = None
@@ -32,65 +32,70 @@ class _Assignment(Struct):
     post_manually: bool = False
 
 
-class _User(Struct):
+class CanvasUser(Struct):
     name: str | None = None
     login_id: str | None = None
     sis_user_id: str | None = None
     email: str | None = None
 
 
-class _Group(Struct):
+class CanvasGroup(Struct):
     id: int | None = None
 
 
-class _Attachment(Struct):
+class CanvasAttachment(Struct):
     id: int
     display_name: str
     size: int = 0
     url: str = ""
 
 
-class _Comment(Struct):
+class CanvasComment(Struct):
     comment: str | None = None
 
 
-class _Attempt(Struct, kw_only=True):
+class CanvasAttempt(Struct, kw_only=True):
     submitted_at: datetime | None = None
-    attachments: list[_Attachment] | None = None
+    attachments: list[CanvasAttachment] | None = None
 
 
-class _Submission(_Attempt, kw_only=True):
+class CanvasSubmission(CanvasAttempt, kw_only=True):
     id: int = 0
     user_id: int
     score: float | None = None
     points_deducted: float | None = None
     excused: bool | None = None
     late: bool = True
-    user: _User = field(default_factory=_User)
-    group: _Group | None = None
-    submission_comments: list[_Comment] = []
-    submission_history: list[_Attempt] = []
+    user: CanvasUser = field(default_factory=CanvasUser)
+    group: CanvasGroup | None = None
+    submission_comments: list[CanvasComment] = []
+    submission_history: list[CanvasAttempt] = []
 
 
-class _Anonymous(Struct):
+class CanvasAnonymous(Struct):
     id: int
     anonymous_id: str | None = None
 
 
-class Canvas:
+class CanvasApi:
     lms = "canvas"
     takes_excusals = True
     takes_reports = True
     caps_scores = False
 
     def __init__(
-        self, connection: Connection, course: int, choose: Callable[[list[Candidate]], Candidate]
+        self,
+        connection: LmsConnection,
+        course: int,
+        choose: Callable[[list[GradedActivity]], GradedActivity],
     ) -> None:
-        self._client = Client(connection)
+        self._client = CanvasClient(connection)
         self._course = f"courses/{course}"
         graded = {
-            Candidate(title=each.name, id=str(each.id), heading=f"{each.name} ({each.id})"): each
-            for each in self._client.pages(f"{self._course}/assignments", _Assignment)
+            GradedActivity(
+                title=each.name, id=str(each.id), heading=f"{each.name} ({each.id})"
+            ): each
+            for each in self._client.pages(f"{self._course}/assignments", CanvasAssignment)
             if each.points_possible and each.grading_type not in ("pass_fail", "not_graded")
         }
         self._assignment = chosen = graded[choose(list(graded))]
@@ -107,15 +112,15 @@ class Canvas:
             else "Students see each grade as soon as it is pushed."
         ]
 
-    def attempts(self) -> list[RemoteAttempt]:
+    def attempts(self) -> list[ListedAttempt]:
         include = ["user", "group", "submission_history"]
         return [
-            RemoteAttempt(
+            ListedAttempt(
                 self._sender(submission, attempt),
-                [RemoteFile(a.display_name, a.url, a.size) for a in attempt.attachments or []],
+                [ListedFile(a.display_name, a.url, a.size) for a in attempt.attachments or []],
             )
             for submission in self._client.pages(
-                f"{self._path}/submissions", _Submission, include=include
+                f"{self._path}/submissions", CanvasSubmission, include=include
             )
             for attempt in {
                 each.submitted_at: each for each in [*submission.submission_history, submission]
@@ -123,24 +128,28 @@ class Canvas:
             if attempt.submitted_at
         ]
 
-    def download(self, file: RemoteFile) -> bytes:
+    def download(self, file: ListedFile) -> bytes:
         if not file.url:
-            raise Refused("Canvas gives no address for it")
+            raise RequestRefused("Canvas gives no address for it")
         return self._client.download(file.url, file.size)
 
-    def standings(self) -> list[Standing]:
-        listed = self._client.pages(f"{self._path}/submissions", _Submission, include=_INCLUDE)
+    def states(self) -> list[AccountState]:
+        listed = self._client.pages(f"{self._path}/submissions", CanvasSubmission, include=_INCLUDE)
         # A list that shifts between pages can name a student twice.
-        return list({each.user_id: self._standing(each) for each in listed}.values())
+        return list({each.user_id: self._state(each) for each in listed}.values())
 
-    def refresh(self, standing: Standing) -> Standing:
-        path = f"{self._path}/submissions/{standing.user}"
-        return self._standing(typed(self._client.call("GET", path, include=_INCLUDE), _Submission))
+    def refresh(self, state: AccountState) -> AccountState:
+        path = f"{self._path}/submissions/{state.user}"
+        return self._state(
+            typed(self._client.call("GET", path, include=_INCLUDE), CanvasSubmission)
+        )
 
-    def post(self, standing: Standing, entry: str, report: Report | None, *, ours: bool) -> None:
-        path = f"{self._path}/submissions/{standing.user}"
+    def post(
+        self, state: AccountState, entry: str, report: ReportFile | None, *, ours: bool
+    ) -> None:
+        path = f"{self._path}/submissions/{state.user}"
         change: dict[str, Any] = {}
-        if entry != standing.entry:
+        if entry != state.entry:
             change["submission"] = {"excuse": True} if entry == EXCUSED else {"posted_grade": entry}
             change["prefer_points_over_scheme"] = True
         if report:
@@ -148,7 +157,7 @@ class Canvas:
             change["comment"] = {"text_comment": _COMMENT.format(report.digest), "file_ids": [file]}
         self._client.call("PUT", path, **change)
 
-    def _sender(self, submission: _Submission, attempt: _Attempt) -> Sender:
+    def _sender(self, submission: CanvasSubmission, attempt: CanvasAttempt) -> Sender:
         user = submission.user
         lms = {"lms": self.lms, "user": str(submission.user_id)}
         if submission.group and submission.group.id:
@@ -158,7 +167,7 @@ class Canvas:
             return Sender(f"anon_{alias or submission.id}", None, attempt.submitted_at, lms)
         return Sender(lms["user"], user.name, attempt.submitted_at, lms)
 
-    def _standing(self, submission: _Submission) -> Standing:
+    def _state(self, submission: CanvasSubmission) -> AccountState:
         user, alias = submission.user, self._aliases.get(submission.id)
         ids = {"user": str(submission.user_id), "anonymous": alias, "email": user.email}
         ids |= {"login": user.login_id, "sis": user.sis_user_id}
@@ -169,7 +178,7 @@ class Canvas:
         group = submission.group.id if submission.group and self.shares_grades else None
         comments = " ".join(each.comment or "" for each in submission.submission_comments)
         anonymous = self._assignment.anonymize_students
-        return Standing(
+        return AccountState(
             user=str(submission.user_id),
             label=f"anon_{alias or submission.id}" if anonymous else f"{user.name} ({ids['user']})",
             ids=[*((kind, value) for kind, value in ids.items() if value), *files],
@@ -184,13 +193,15 @@ class Canvas:
     def _aliases(self) -> dict[int, str | None]:
         if not self._assignment.anonymize_students:
             return {}
-        listed = self._client.pages(f"{self._path}/submissions", _Anonymous, anonymize_user_id=True)
+        listed = self._client.pages(
+            f"{self._path}/submissions", CanvasAnonymous, anonymize_user_id=True
+        )
         return {each.id: each.anonymous_id for each in listed}
 
     @cached_property
     def _has_late_policy(self) -> bool:
         try:
             reply = self._client.call("GET", f"{self._course}/late_policy")
-        except Refused as refusal:  # One that we may not read is taken to be on.
-            return not isinstance(refusal, Missing)
+        except RequestRefused as refusal:  # One that we may not read is taken to be on.
+            return not isinstance(refusal, NotFound)
         return bool(reply.get("late_policy", reply).get("late_submission_deduction_enabled"))

@@ -11,26 +11,26 @@ from canvasapi.util import combine_kwargs
 from msgspec import Struct
 
 from grader.errors import GraderError
-from grader.lms.http import Connection, Refused, json_of, patiently, typed
+from grader.lms.http import LmsConnection, RequestRefused, json_of, patiently, typed
 
 T = TypeVar("T")
 
 
-class Missing(Refused):
+class NotFound(RequestRefused):
     """HTTP 404."""
 
 
-class _Ticket(Struct):
+class _CanvasTicket(Struct):
     upload_url: str
     upload_params: dict[str, Any] = {}
 
 
-class _Uploaded(Struct):
+class _CanvasUploaded(Struct):
     id: int
 
 
-class Client(Requester):  # type: ignore[misc]
-    def __init__(self, connection: Connection) -> None:
+class CanvasClient(Requester):  # type: ignore[misc]
+    def __init__(self, connection: LmsConnection) -> None:
         super().__init__(connection.url, connection.token)
         self._session = connection
 
@@ -52,7 +52,7 @@ class Client(Requester):  # type: ignore[misc]
 
         def once() -> int:
             about = {"name": name, "size": len(html), "content_type": "text/html"}
-            ticket = typed(self.call("POST", path, **about), _Ticket)
+            ticket = typed(self.call("POST", path, **about), _CanvasTicket)
             file = {"file": (name, html, "text/html")}
             reply = self._session.post(
                 ticket.upload_url, data=ticket.upload_params, files=file, allow_redirects=False
@@ -61,8 +61,8 @@ class Client(Requester):  # type: ignore[misc]
                 url = urljoin(ticket.upload_url, reply.headers["Location"])
                 reply = self._session.get(url, headers=self._sign_in(url))
             if not reply.ok:
-                raise Refused(f"Canvas refused the report (HTTP {reply.status_code}).")
-            return typed(json_of(reply), _Uploaded).id
+                raise RequestRefused(f"Canvas refused the report (HTTP {reply.status_code}).")
+            return typed(json_of(reply), _CanvasUploaded).id
 
         return patiently(once)
 
@@ -80,11 +80,15 @@ class Client(Requester):  # type: ignore[misc]
         except exceptions.InvalidAccessToken:
             raise GraderError("Canvas does not accept CANVAS_TOKEN. Has it expired?") from None
         except exceptions.ResourceDoesNotExist:
-            raise Missing(f"Canvas has no {endpoint}, or hides it from you.") from None
+            raise NotFound(f"Canvas has no {endpoint}, or hides it from you.") from None
         except (exceptions.CanvasException, requests.JSONDecodeError) as error:
-            raise Refused(f"Canvas refused: {self._session.without_token(str(error))}") from None
+            raise RequestRefused(
+                f"Canvas refused: {self._session.without_token(str(error))}"
+            ) from None
         if isinstance(data := json_of(reply), dict) and data.get("errors"):
-            raise Refused(f"Canvas refused: {self._session.without_token(str(data['errors']))}")
+            raise RequestRefused(
+                f"Canvas refused: {self._session.without_token(str(data['errors']))}"
+            )
         next_page = reply.links.get("next", {}).get("url")
         if next_page and not next_page.startswith(self.base_url):
             raise GraderError(

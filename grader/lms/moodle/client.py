@@ -8,19 +8,19 @@ import requests
 from msgspec import Struct
 
 from grader.errors import GraderError
-from grader.lms.http import Connection, Refused, json_of, patiently, typed
+from grader.lms.http import LmsConnection, RequestRefused, json_of, patiently, typed
 
 T = TypeVar("T")
 # Text is wanted as it is stored, since it may have to be saved again.
 _SETTINGS = {"moodlewsrestformat": "json", "moodlewssettingraw": 1, "moodlewssettingfileurl": 0}
 
 
-class _Uploaded(Struct):
+class _MoodleUpload(Struct):
     itemid: int
 
 
-class Client:
-    def __init__(self, connection: Connection) -> None:
+class MoodleClient:
+    def __init__(self, connection: LmsConnection) -> None:
         self._connection = connection
 
     def read(self, function: str, kind: type[T], **arguments: object) -> T:
@@ -43,20 +43,22 @@ class Client:
                 form = {"token": self._connection.token, "itemid": draft, "filepath": f"{folder}/"}
                 url = f"{self._connection.url}/webservice/upload.php"
                 reply = self._connection.post(url, data=form, files={"file_1": (name, content)})
-                draft = typed(self._checked(reply, "the upload"), list[_Uploaded])[0].itemid
+                draft = typed(self._checked(reply, "the upload"), list[_MoodleUpload])[0].itemid
             return draft
 
         return patiently(once)
 
     def download(self, url: str, size: int) -> bytes:
         if not self._connection.is_own(url):
-            raise Refused("it is at another address than Moodle, and the token goes to no other")
+            raise RequestRefused(
+                "it is at another address than Moodle, and the token goes to no other"
+            )
         signed = url + ("&" if "?" in url else "?") + urlencode({"token": self._connection.token})
         return patiently(lambda: self._connection.download(signed, size))
 
     def _checked(self, reply: requests.Response, what: str) -> Any:
         if not reply.ok:
-            raise Refused(
+            raise RequestRefused(
                 f"Moodle refused {what} (HTTP {reply.status_code}). Is the address right, and are "
                 "web services with the REST protocol enabled?"
             )
@@ -67,7 +69,7 @@ class Client:
         if first.get("errorcode") == "invalidtoken":
             raise GraderError("Moodle does not accept MOODLE_TOKEN. Has it expired?")
         cause = self._connection.without_token(str(first.get("message") or first.get("error")))
-        raise Refused(f"Moodle refused {what}: {cause}")
+        raise RequestRefused(f"Moodle refused {what}: {cause}")
 
 
 def _fields(name: str, value: object) -> Iterator[tuple[str, object]]:

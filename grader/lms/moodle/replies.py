@@ -3,14 +3,14 @@
 from msgspec import Struct
 
 
-class Setting(Struct):
+class MoodleSetting(Struct):
     plugin: str
     subtype: str
     name: str
     value: str
 
 
-class Assignment(Struct):
+class MoodleAssignment(Struct):
     id: int
     cmid: int  # The number in its page's address.
     name: str
@@ -19,23 +19,23 @@ class Assignment(Struct):
     teamsubmissiongroupingid: int = 0
     markingworkflow: bool = False
     gradepenalty: bool = False
-    configs: list[Setting] = []
+    configs: list[MoodleSetting] = []
 
 
-class Course(Struct):
-    assignments: list[Assignment]
+class MoodleCourse(Struct):
+    assignments: list[MoodleAssignment]
 
 
-class Courses(Struct):
-    courses: list[Course]
+class MoodleCourses(Struct):
+    courses: list[MoodleCourse]
 
 
-class Group(Struct):
+class MoodleGroup(Struct):
     id: int
     name: str
 
 
-class Participant(Struct):
+class MoodleParticipant(Struct):
     id: int
     fullname: str
     email: str = ""
@@ -43,81 +43,81 @@ class Participant(Struct):
     idnumber: str = ""
     groupid: int = 0
     groupname: str = ""
-    groups: list[Group] = []
+    groups: list[MoodleGroup] = []
 
 
-class File(Struct):
+class MoodleFile(Struct):
     filename: str
     filepath: str
     filesize: int
     fileurl: str
 
 
-class Area(Struct):
-    files: list[File] = []
+class MoodleArea(Struct):
+    files: list[MoodleFile] = []
 
 
-class Text(Struct):
+class MoodleText(Struct):
     text: str
     format: int
 
 
-class Plugin(Struct):
+class MoodlePlugin(Struct):
     type: str
-    fileareas: list[Area] = []
-    editorfields: list[Text] = []
+    fileareas: list[MoodleArea] = []
+    editorfields: list[MoodleText] = []
 
 
-class WithPlugins(Struct, kw_only=True):
-    plugins: list[Plugin] = []
+class MoodleWithPlugins(Struct, kw_only=True):
+    plugins: list[MoodlePlugin] = []
 
     @property
-    def files(self) -> list[File]:
+    def files(self) -> list[MoodleFile]:
         areas = (area for each in self.plugins if each.type == "file" for area in each.fileareas)
         return [file for area in areas for file in area.files]
 
     @property
-    def comment(self) -> Text | None:
+    def comment(self) -> MoodleText | None:
         texts = (t for each in self.plugins if each.type == "comments" for t in each.editorfields)
         return next((each for each in texts if each.text.strip()), None)
 
 
-class Submission(WithPlugins, kw_only=True):
+class MoodleSubmission(MoodleWithPlugins, kw_only=True):
     userid: int  # 0 for a group's.
     groupid: int
     status: str
     timemodified: int
 
 
-class Status(Struct):
-    feedback: WithPlugins | None = None
+class MoodleStatus(Struct):
+    feedback: MoodleWithPlugins | None = None
 
 
-class Grade(Struct):
+class MoodleGrade(Struct):
     userid: int
     timemodified: int
     grader: int
     grade: str | None  # "-1.00000" where there is none.
 
 
-class Mapping(Struct):
+class MoodleMapping(Struct):
     id: int
     userid: int
 
 
-class Flags(Struct):
+class MoodleFlags(Struct):
     userid: int
     workflowstate: str | None = None
 
 
-class Records(Struct):
+class MoodleRecords(Struct):
     """Each function fills one of these lists."""
 
-    submissions: list[Submission] = []
-    grades: list[Grade] = []
-    mappings: list[Mapping] = []
-    userflags: list[Flags] = []
+    submissions: list[MoodleSubmission] = []
+    grades: list[MoodleGrade] = []
+    mappings: list[MoodleMapping] = []
+    userflags: list[MoodleFlags] = []
 
 
-class RecordsByAssignment(Struct):
-    assignments: list[Records]
+class MoodleRecordsByAssignment(Struct):
+    assignments: list[MoodleRecords]

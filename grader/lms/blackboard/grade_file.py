@@ -5,7 +5,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import ClassVar
 
-from grader.lms.sheet import Column, Line, Sheet
+from grader.lms.grade_file import GradeColumn, GradeFile, StudentRow
 from grader.records.grade import Grade
 from grader.reports.words import points
 from grader.tables import heading_key
@@ -16,23 +16,23 @@ _MAXIMUM = re.compile(r":\s*(\d+(?:[.,]\d+)*)")  # A calculated column says "up 
 _OUR_COMMENT = re.compile(r"Autograder: [^\n]*\(automatic\)")
 
 
-class BlackboardSheet(Sheet):
+class BlackboardGradeFile(GradeFile):
     lms = "blackboard"
     id_headings: ClassVar = {"login": "Username", "sis": "Student ID"}
     other_headings = "Last Name", "First Name"
     where_to_get = "Grade Center > Work Offline > Download"
 
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[GradeColumn]:
         return [
-            Column(title=m["title"], id=m["id"], heading=heading, index=i, maximum=maximum[1])
+            GradeColumn(title=m["title"], id=m["id"], heading=heading, index=i, maximum=maximum[1])
             for i, heading in enumerate(self.table.header.cells)
             if (m := _COLUMN.fullmatch(heading)) and (maximum := _MAXIMUM.search(m["about"] or ""))
         ]
 
-    def lines(self, grades: list[Grade]) -> list[Line]:
+    def lines(self, grades: list[Grade]) -> list[StudentRow]:
         first, last = self.table.column("First Name"), self.table.column("Last Name")
         return [
-            Line(
+            StudentRow(
                 row=row,
                 label=f"{row[first]} {row[last]} ({known[0]})".strip(),
                 ids=self.ids(row),
@@ -46,16 +46,16 @@ class BlackboardSheet(Sheet):
         identity = {*self._until_a_grade(0), *self.id_columns.values()}
         return sorted({*identity, self.column.index, *self._until_a_grade(self.column.index + 1)})
 
-    def cells(self, line: Line, grade: Grade, entry: str) -> dict[int, str]:
+    def cells(self, line: StudentRow, grade: Grade, entry: str) -> dict[int, str]:
         cells = super().cells(line, grade, entry)
         text, form = self._beside("Feedback to Learner"), self._beside("Feedback Format")
         if text and form and (not line.row[text] or _OUR_COMMENT.fullmatch(line.row[text])):
             cells |= {text: _comment(grade), form: "SMART_TEXT"}
         return cells
 
-    def steps(self, sheet: Path, reports: Path | None) -> list[str]:
+    def steps(self, grades: Path, reports: Path | None) -> list[str]:
         steps = [
-            f"In Blackboard, open Grade Center > Work Offline > Upload and choose {sheet}",
+            f"In Blackboard, open Grade Center > Work Offline > Upload and choose {grades}",
             "Blackboard takes no ZIP of feedback files, so the HTML reports are not included.",
         ]
         if not self._beside("Feedback to Learner"):

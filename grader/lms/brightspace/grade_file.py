@@ -5,28 +5,28 @@ from pathlib import Path
 from typing import ClassVar
 
 from grader.lms.brightspace.download import name_key
-from grader.lms.sheet import Column, Line, Sheet
+from grader.lms.grade_file import GradeColumn, GradeFile, StudentRow
 from grader.records.grade import Grade
 
 _COLUMN = re.compile(r"(?P<title>.*) Points Grade\s*(?P<about><.*>)?", re.IGNORECASE | re.DOTALL)
 _MAXIMUM = re.compile(r"Max ?Points:\s*(\d+(?:[.,]\d+)*)", re.IGNORECASE)
 
 
-class BrightspaceSheet(Sheet):
+class BrightspaceGradeFile(GradeFile):
     lms = "brightspace"
     id_headings: ClassVar = {"login": "Username", "sis": "OrgDefinedId", "email": "Email"}
     other_headings = "Last Name", "First Name", "End-of-Line Indicator"
     where_to_get = "Grades > Enter Grades > Export, with Points grade, Last Name and First Name"
     takes_reports = True
 
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[GradeColumn]:
         return [
-            Column(title=m["title"], heading=heading, index=i, maximum=_maximum(heading))
+            GradeColumn(title=m["title"], heading=heading, index=i, maximum=_maximum(heading))
             for i, heading in enumerate(self.table.header.cells)
             if (m := _COLUMN.fullmatch(heading))
         ]
 
-    def lines(self, grades: list[Grade]) -> list[Line]:
+    def lines(self, grades: list[Grade]) -> list[StudentRow]:
         first, last = self.table.column("First Name"), self.table.column("Last Name")
         lines = []
         for row in self.table.rows:
@@ -36,7 +36,7 @@ class BrightspaceSheet(Sheet):
                 spellings = [("name", name_key(name)), ("name", name_key(f"{login} {name}"))]
                 ids += spellings if name else [("first word", login)]
                 label = f"{name} ({known[0]})" if name else known[0]
-                lines.append(Line(row=row, label=label, ids=ids, entry=self.entry(row)))
+                lines.append(StudentRow(row=row, label=label, ids=ids, entry=self.entry(row)))
         return lines
 
     def kept_columns(self) -> list[int]:
@@ -45,13 +45,13 @@ class BrightspaceSheet(Sheet):
             {*self.id_columns.values(), self.column.index, *(i for i in others if i is not None)}
         )
 
-    def report_path(self, line: Line, grade: Grade) -> str | None:
+    def report_path(self, line: StudentRow, grade: Grade) -> str | None:
         lms = grade.sender.lms
         return f"{lms['folder']}/feedback.html" if lms.get("lms") == self.lms else None
 
-    def steps(self, sheet: Path, reports: Path | None) -> list[str]:
+    def steps(self, grades: Path, reports: Path | None) -> list[str]:
         steps = [
-            f"In Brightspace, open Grades > Enter Grades > Import and choose {sheet} "
+            f"In Brightspace, open Grades > Enter Grades > Import and choose {grades} "
             "(students see imported grades at once)"
         ]
         if reports:

@@ -6,29 +6,29 @@ from datetime import datetime
 from typing import NamedTuple, Protocol
 
 from grader.lms.accounts import Account
-from grader.lms.choosing import Candidate
-from grader.lms.http import Connection
+from grader.lms.choosing import GradedActivity
+from grader.lms.http import LmsConnection
 from grader.records.submission import Sender
 
 
-class RemoteFile(NamedTuple):
+class ListedFile(NamedTuple):
     path: str
     url: str
     size: int
 
 
-class RemoteAttempt(NamedTuple):
+class ListedAttempt(NamedTuple):
     sender: Sender
-    files: list[RemoteFile]
+    files: list[ListedFile]
 
 
-class Report(NamedTuple):
+class ReportFile(NamedTuple):
     html: bytes
     digest: str
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Standing(Account):
+class AccountState(Account):
     """An account, as it stood when it was last read."""
 
     user: str
@@ -37,7 +37,7 @@ class Standing(Account):
     report: str = ""  # The digest of its newest report, where the LMS shows that.
 
 
-class Remote(Protocol):
+class AssignmentApi(Protocol):
     """One assignment in an LMS."""
 
     lms: str
@@ -51,16 +51,21 @@ class Remote(Protocol):
     shares_grades: bool  # A grade for one member of a group goes to all of them.
 
     def __init__(
-        self, connection: Connection, course: int, choose: Callable[[list[Candidate]], Candidate]
+        self,
+        connection: LmsConnection,
+        course: int,
+        choose: Callable[[list[GradedActivity]], GradedActivity],
     ) -> None: ...
 
-    def attempts(self) -> list[RemoteAttempt]: ...
+    def attempts(self) -> list[ListedAttempt]: ...
 
-    def download(self, file: RemoteFile) -> bytes: ...
+    def download(self, file: ListedFile) -> bytes: ...
 
-    def standings(self) -> list[Standing]: ...
+    def states(self) -> list[AccountState]: ...
 
-    def refresh(self, standing: Standing) -> Standing: ...
+    def refresh(self, state: AccountState) -> AccountState: ...
 
-    def post(self, standing: Standing, entry: str, report: Report | None, *, ours: bool) -> None:
+    def post(
+        self, state: AccountState, entry: str, report: ReportFile | None, *, ours: bool
+    ) -> None:
         """Send once. With `ours`, feedback that cannot be read may be replaced."""

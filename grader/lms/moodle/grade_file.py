@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import ClassVar
 
 from grader.errors import GraderError
+from grader.lms.grade_file import GradeColumn, GradeFile, StudentRow, number
 from grader.lms.moodle.download import as_in_download, download_ids
-from grader.lms.sheet import Column, Line, Sheet, number
 from grader.records.grade import Grade
 from grader.records.outline import Outline
 from grader.tables import Row
@@ -18,7 +18,7 @@ _IDENTIFIER = re.compile(r"[^\W\d_]\D*(\d+)")
 _DRAFT = re.compile(r"(draft|entwurf|brouillon|borrador|bozza|concept|rascunho) \(", re.IGNORECASE)
 
 
-class MoodleSheet(Sheet):
+class MoodleGradeFile(GradeFile):
     lms = "moodle"
     id_headings: ClassVar = {"email": "Email address", "login": "Username", "sis": "ID number"}
     other_headings = "Identifier", "Full name", "Status", "Grade", "Maximum Grade"
@@ -30,7 +30,7 @@ class MoodleSheet(Sheet):
     def has_ids(self) -> bool:
         return bool(self._students())
 
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[GradeColumn]:
         """The grade stands just before its maximum, which is the same number in every row."""
         headings, rows = self.table.header.cells, [row for row, _ in self._students()]
         grade, maximum = self.table.column("Grade"), self.table.column("Maximum Grade")
@@ -45,16 +45,18 @@ class MoodleSheet(Sheet):
             ]
         )
         return [
-            Column(title=headings[i], heading=headings[i], index=i, maximum=rows[0][maximum])
+            GradeColumn(title=headings[i], heading=headings[i], index=i, maximum=rows[0][maximum])
             for i, maximum in places
             if rows
         ]
 
-    def choose(self, columns: list[Column], wanted: str | None, outline: Outline) -> Column:
+    def choose(
+        self, columns: list[GradeColumn], wanted: str | None, outline: Outline
+    ) -> GradeColumn:
         only = len(columns) == 1 and not wanted
         return columns[0] if only else super().choose(columns, wanted, outline)
 
-    def lines(self, grades: list[Grade]) -> list[Line]:
+    def lines(self, grades: list[Grade]) -> list[StudentRow]:
         teams = {grade.sender.lms.get("team") for grade in grades}
         group = self.table.column("Group") or self._column_naming(
             teams, range(2, self.column.index)
@@ -63,7 +65,7 @@ class MoodleSheet(Sheet):
         if not group:
             self._refuse_numbers_of_groups(grades, name)
         return [
-            Line(
+            StudentRow(
                 row=row,
                 label=f"{row[name]} ({identifier[0]})" if row[name] else identifier[0],
                 ids=[
@@ -81,19 +83,19 @@ class MoodleSheet(Sheet):
     def kept_columns(self) -> list[int]:
         return list(range(len(self.table.header.cells)))
 
-    def cells(self, line: Line, grade: Grade, entry: str) -> dict[int, str]:
+    def cells(self, line: StudentRow, grade: Grade, entry: str) -> dict[int, str]:
         return {self.column.index: entry}  # An English site reads "12,5" as 12.
 
-    def report_path(self, line: Line, grade: Grade) -> str | None:
+    def report_path(self, line: StudentRow, grade: Grade) -> str | None:
         # Only the download says whether this Moodle knows a group by its own number or a member's.
         source = grade.sender.lms if line.group else dict(line.ids)
         if "number" not in source:
             return None
         return f"feedback_{source['number']}_assignsubmission_file_/feedback.html"
 
-    def steps(self, sheet: Path, reports: Path | None) -> list[str]:
+    def steps(self, grades: Path, reports: Path | None) -> list[str]:
         steps = [
-            f'On the assignment\'s submissions page, choose "Upload grading worksheet": {sheet}',
+            f'On the assignment\'s submissions page, choose "Upload grading worksheet": {grades}',
             'If Moodle finds no changes, repeat that with "Allow updating records that have been '
             'modified more recently" ticked.',
         ]

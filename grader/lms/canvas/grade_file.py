@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import ClassVar
 
-from grader.lms.sheet import Column, Line, Sheet
+from grader.lms.grade_file import GradeColumn, GradeFile, StudentRow
 from grader.records.grade import Grade
 from grader.tables import Row, heading_key
 
@@ -14,7 +14,7 @@ _TAKEN_FOR_A_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)")
 _NAMES = "Student", "LastName", "FirstName"
 
 
-class CanvasSheet(Sheet):
+class CanvasGradeFile(GradeFile):
     lms = "canvas"
     id_headings: ClassVar = {"user": "ID", "sis": "SIS User ID", "login": "SIS Login ID"}
     other_headings = *_NAMES, "Integration ID", "Root Account", "Section"
@@ -22,18 +22,18 @@ class CanvasSheet(Sheet):
     takes_excusals = True
     deducts_lateness = True
 
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[GradeColumn]:
         maxima = self._points_row or Row(0, [], "")
         return [
-            Column(title=m["title"], id=m["id"], heading=heading, index=i, maximum=maxima[i])
+            GradeColumn(title=m["title"], id=m["id"], heading=heading, index=i, maximum=maxima[i])
             for i, heading in enumerate(self.table.header.cells)
             if (m := _ASSIGNMENT.fullmatch(heading))
         ]
 
-    def lines(self, grades: list[Grade]) -> list[Line]:
+    def lines(self, grades: list[Grade]) -> list[StudentRow]:
         names = [self.table.column(heading) for heading in _NAMES]
         return [
-            Line(
+            StudentRow(
                 row=row,
                 label=f"{', '.join(filter(None, (row[each] for each in names)))} ({known[0]})",
                 ids=self.ids(row),
@@ -57,9 +57,9 @@ class CanvasSheet(Sheet):
         rows = [(self.table.header, renamed)]
         return [*rows, (self._points_row, {})] if self._points_row else rows
 
-    def steps(self, sheet: Path, reports: Path | None) -> list[str]:
+    def steps(self, grades: Path, reports: Path | None) -> list[str]:
         return [
-            f"In Canvas, open Grades > Import and upload {sheet}",
+            f"In Canvas, open Grades > Import and upload {grades}",
             "Check the changes that it shows, and save. With manual posting, post the grades.",
             "Canvas takes no ZIP of HTML reports. To attach them, run `grader push canvas`.",
         ]

@@ -12,14 +12,14 @@ MANIFEST = "grader-pull.json"
 MAX_MANIFEST_BYTES = 100_000_000
 
 
-class Pulled(msgspec.Struct, frozen=True, omit_defaults=True):
+class ManifestEntry(msgspec.Struct, frozen=True, omit_defaults=True):
     sender: Sender
     flags: list[str] = []
 
 
 class Manifest(msgspec.Struct, frozen=True):
     source: str  # The assignment's address in the LMS.
-    attempts: dict[str, Pulled]  # By folder.
+    attempts: dict[str, ManifestEntry]  # By folder.
 
 
 def read_manifest(content: bytes | None, folder: object) -> Manifest:

@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from grader.errors import GraderError
 from grader.lms.accounts import EXCUSED, Account, Id
-from grader.lms.choosing import Candidate, choose
+from grader.lms.choosing import GradedActivity, choose
 from grader.records.grade import Grade
 from grader.records.outline import Outline
 from grader.reports.words import points
@@ -21,17 +21,17 @@ _EXCUSAL = re.compile(r"ex|excused|exempt(ed)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Column(Candidate):
+class GradeColumn(GradedActivity):
     index: int
     maximum: str  # As it is written.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Line(Account):
+class StudentRow(Account):
     row: Row
 
 
-class Sheet(ABC):
+class GradeFile(ABC):
     """An instructor's own export, seen through the column that takes our scores."""
 
     lms: str
@@ -63,11 +63,11 @@ class Sheet(ABC):
             )
 
     @abstractmethod
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[GradeColumn]:
         """Return those that hold an assignment's grades."""
 
     @abstractmethod
-    def lines(self, grades: list[Grade]) -> list[Line]:
+    def lines(self, grades: list[Grade]) -> list[StudentRow]:
         """Return the students."""
 
     @abstractmethod
@@ -75,13 +75,15 @@ class Sheet(ABC):
         """Return the columns to upload. Another assignment's would undo changes made since."""
 
     @abstractmethod
-    def steps(self, sheet: Path, reports: Path | None) -> list[str]:
+    def steps(self, grades: Path, reports: Path | None) -> list[str]:
         """Say where to upload what."""
 
     def has_ids(self) -> bool:
         return bool(self.id_columns)
 
-    def choose(self, columns: list[Column], wanted: str | None, outline: Outline) -> Column:
+    def choose(
+        self, columns: list[GradeColumn], wanted: str | None, outline: Outline
+    ) -> GradeColumn:
         return choose(
             columns, wanted, outline.name, outline.title, where=self.table.path, option="--column"
         )
@@ -89,12 +91,12 @@ class Sheet(ABC):
     def top_rows(self) -> list[tuple[Row, dict[int, str]]]:
         return [(self.table.header, {})]
 
-    def cells(self, line: Line, grade: Grade, entry: str) -> dict[int, str]:
+    def cells(self, line: StudentRow, grade: Grade, entry: str) -> dict[int, str]:
         """Return the cells to change, with a decimal comma if the maximum is written with one."""
         comma = "," in self.column.maximum[-3:]
         return {self.column.index: entry.replace(".", ",") if comma else entry}
 
-    def report_path(self, line: Line, grade: Grade) -> str | None:
+    def report_path(self, line: StudentRow, grade: Grade) -> str | None:
         """Return the report's path in the feedback ZIP, where the LMS accepts one."""
         return None
 

@@ -6,17 +6,19 @@ from contextlib import contextmanager
 
 from grader.course.config import LmsSettings
 from grader.errors import GraderError
-from grader.lms.canvas.api import Canvas
-from grader.lms.choosing import Candidate, choose
-from grader.lms.http import Connection, site_of
-from grader.lms.moodle.api import Moodle
-from grader.lms.remote import Remote
+from grader.lms.api import AssignmentApi
+from grader.lms.canvas.api import CanvasApi
+from grader.lms.choosing import GradedActivity, choose
+from grader.lms.http import LmsConnection, site_of
+from grader.lms.moodle.api import MoodleApi
 
-REMOTES: dict[str, type[Remote]] = {"canvas": Canvas, "moodle": Moodle}
+APIS: dict[str, type[AssignmentApi]] = {"canvas": CanvasApi, "moodle": MoodleApi}
 
 
 @contextmanager
-def connected(lms: str, settings: LmsSettings, assignment: str, title: str) -> Iterator[Remote]:
+def connected(
+    lms: str, settings: LmsSettings, assignment: str, title: str
+) -> Iterator[AssignmentApi]:
     """Find the LMS's assignment that stands for ours."""
     if not settings.url or not settings.course:
         raise GraderError(
@@ -29,10 +31,10 @@ def connected(lms: str, settings: LmsSettings, assignment: str, title: str) -> I
         raise GraderError(f"Put your {lms.title()} access token, and nothing else, in ${variable}.")
     site = site_of(settings.url)
 
-    def pick(candidates: list[Candidate]) -> Candidate:
+    def pick(candidates: list[GradedActivity]) -> GradedActivity:
         where = f"{site}, course {settings.course}"
         wanted = settings.assignments.get(assignment)
         return choose(candidates, wanted, assignment, title, where=where, option="--lms-assignment")
 
-    with Connection(site, token) as connection:
-        yield REMOTES[lms](connection, settings.course, pick)
+    with LmsConnection(site, token) as connection:
+        yield APIS[lms](connection, settings.course, pick)
