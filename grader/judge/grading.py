@@ -13,11 +13,12 @@ from grader.judge import outcomes
 from grader.judge.attempt import Attempt, add_feedback, attempt
 from grader.judge.exam import Exam
 from grader.judge.paper import read_value
+from grader.judge.plots import collect_plots
 from grader.judge.scoring import credit
 from grader.judge.session import Session
 from grader.judge.sessions import Sessions, Substitutes
 from grader.judge.variables import mark_concept, mark_typed_in
-from grader.judge.written import collect_plots, collect_written
+from grader.judge.written import collect_written
 from grader.records.result import Outcome
 from grader.records.submission import Work
 from grader.runner.protocol import Definition, Loaded
@@ -145,11 +146,10 @@ class Grading:
 
     def _question(self, question: Question) -> Outcome:
         if isinstance(question, Plot):
-            return collect_plots(question.name, self._work, self._loaded)
+            return collect_plots(question.name, self._assignment, self._work, self._loaded)
         if isinstance(question, Written):
-            names = [each.name for each in self._assignment.questions]
             text = _value(self._definition(question.name))
-            return collect_written(question.name, names, self._work, text)
+            return collect_written(question.name, self._assignment, self._work, text)
         return self._variable(question.name, self._loaded, lambda v: mark_concept(question, v))
 
     def _typed_in(self, exercise: TypedIn, loaded: Loaded) -> Outcome:

@@ -1,83 +1,126 @@
-"""Collecting the answers that a TA marks."""
+"""Collecting the written answers that a TA marks."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from grader.course.assignment import Assignment
 from grader.course.fingerprint import digest
+from grader.course.questions import Written
+from grader.judge.additions import (
+    added_files,
+    added_lines,
+    is_prose,
+    not_found,
+    own_group,
+    text_files,
+)
 from grader.records.result import Outcome
 from grader.records.submission import Work
-from grader.runner.protocol import Loaded
 
 PLACEHOLDER = "*Write your answer here.*"
-_LONGEST_ANSWER = 20_000
-_MAX_IMAGES = 6
-_IMAGE_STARTS = b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff"
-_WORD_OR_SYMBOL = re.compile(r"\w+(?:[.,]\d+)*|[^\w\s.,;:!?*`]")  # "k < n" is not "k > n".
+LONGEST_ANSWER = 20_000  # Characters shown.
+_SHORT_ANSWER = 30  # Words and symbols. In so few, a comma can change the meaning.
+_WORD_OR_SYMBOL = re.compile(r"\w+(?:[.,]\d+)*|[^\s`]")
+_END_OF_CLAUSE = re.compile(r"[.,;:](?=\s|$)")
 _NOT_ANSWERS = "handout.md"
+_PASTED_PICTURE = "](attachment:"
 
 
-def collect_written(name: str, names: list[str], work: Work, variable: object) -> Outcome:
-    """`names` are those of all the questions, and `variable` is the value of this one's."""
-    candidates = [variable if isinstance(variable, str) else "", *_candidates(name, names, work)]
-    answers = [text.replace(PLACEHOLDER, "").strip()[:_LONGEST_ANSWER] for text in candidates]
-    answer = "\n\n".join(dict.fromkeys(filter(None, answers)))
-    message = "A TA will mark this." if answer else "No answer was found. A TA will check."
-    behaviour = digest(_WORD_OR_SYMBOL.findall(answer.casefold()))
-    return Outcome(name, "manual", 0.0, message, answer=answer or None, behaviour=behaviour)
+def collect_written(name: str, assignment: Assignment, work: Work, variable: object) -> Outcome:
+    """`variable` is the value of the variable with the question's name, or None."""
+    answer = _answer(name, assignment, work, variable)
+    if not _terms(answer):
+        return not_found(name, "answer", work, _places_to_look(name, assignment, work))
+    # "See the PDF" says something different for each PDF.
+    attached = [*added_files(assignment, work).values()]
+    attached += (content for file, content in work.files.items() if file in answer)
+    behaviour = own_group(work) if _PASTED_PICTURE in answer else digest(_terms(answer), *attached)
+    shown = answer[:LONGEST_ANSWER]
+    message = "" if shown == answer else f"Only the first {len(shown):,} characters are shown here."
+    return Outcome(name, "manual", message=message, answer=shown, behaviour=behaviour)
 
 
-def collect_plots(name: str, work: Work, loaded: Loaded) -> Outcome:
-    """Prefer what the code draws now, unless a part of it was skipped: the saved plot is whole."""
-    in_cells = [image for cell in work.cells for image in cell.images]
-    drawn, saved = _images(loaded.plots), _images([*in_cells, *work.files.values()])
-    was_cut = any(note.startswith("Skipped") for note in loaded.notes)
-    images = (saved or drawn) if was_cut else (drawn or saved)
-    was_stopped = any("time limit" in note for note in loaded.notes)
-    flags = ["Top-level code hit the time limit, so a plot may be incomplete."]
-    return Outcome(
-        name,
-        "manual",
-        message="A TA will mark this." if images else "No plot was found. A TA will check.",
-        images=images,
-        behaviour=digest(*images),
-        flags=flags if was_stopped and drawn and not saved else [],
+def _terms(answer: str) -> list[str]:
+    """Return the words and symbols by which two answers are the same."""
+    text = unicodedata.normalize("NFC", answer).rstrip(".")
+    terms = _WORD_OR_SYMBOL.findall(text)
+    if len(terms) > _SHORT_ANSWER:
+        terms = _WORD_OR_SYMBOL.findall(_END_OF_CLAUSE.sub("", text))
+    # A lone letter is usually a symbol, and n is not N.
+    return [term.casefold() if term[1:] or term in "AI" else term for term in terms]
+
+
+def _answer(name: str, assignment: Assignment, work: Work, variable: object) -> str:
+    names = [question.name for question in assignment.questions]
+    value = "" if variable is None else _without_placeholder(str(variable))
+    found = [value] if value else [*_in_source(name, work)]
+    found += [*_in_markdown(name, names, work), *_in_text_files(name, names, work)]
+    return "\n\n".join(dict.fromkeys(filter(None, map(_without_placeholder, found))))
+
+
+def _places_to_look(name: str, assignment: Assignment, work: Work) -> list[str]:
+    """Return the student's files, and where they wrote prose that answers no other question."""
+    others = (q.name for q in assignment.questions if isinstance(q, Written) and q.name != name)
+    taken = {
+        line.strip()
+        for other in others
+        for line in _answer(other, assignment, work, None).splitlines()
+    }
+    asked = [each for each in assignment.names() if each != name]
+    prose = (line for line in added_lines(assignment, work) if is_prose(line, asked))
+    empty = _marker(name) + "$", rf"""{name}\s*=[\s"']*$"""
+    stray = (
+        line.place
+        for line in prose
+        if _without_placeholder(line.text) not in {"", *taken}
+        and not any(re.match(pattern, line.text) for pattern in empty)
     )
+    return [*added_files(assignment, work), *stray]
 
 
-def _images(files: list[bytes]) -> list[bytes]:
-    return [content for content in files if content.startswith(_IMAGE_STARTS)][-_MAX_IMAGES:]
+def _without_placeholder(text: str) -> str:
+    return text.replace(PLACEHOLDER, "").strip()
 
 
-def _candidates(name: str, names: list[str], work: Work) -> Iterator[str]:
+def _in_source(name: str, work: Work) -> Iterator[str]:
+    """Yield text assigned to the name in any letter case, even by code that did not run."""
+    assigned = rf"""(?im)^{name} *= *r?(?:("{{3}}|'{{3}})([\s\S]*?)\1|(["'])([^\n]*)\3 *$)"""
+    for cell in work.cells:
+        if cell.kind == "code":
+            yield from (found[2] or found[4] or "" for found in re.finditer(assigned, cell.source))
+
+
+def _in_markdown(name: str, names: list[str], work: Work) -> Iterator[str]:
     for number, cell in enumerate(work.cells):
         if cell.kind == "markdown" and (text := _text_under(name, names, cell.source)) is not None:
             yield text
             # Students also answer in a new cell below.
             for following in work.cells[number + 1 :]:
-                if following.kind != "markdown" or following.source.lstrip().startswith("#"):
+                is_new_part = re.match(_marker("|".join(names)) + r"|\s*#", following.source)
+                if following.kind != "markdown" or is_new_part:
                     break
                 yield following.source
-    for file, content in work.files.items():
+
+
+def _in_text_files(name: str, names: list[str], work: Work) -> Iterator[str]:
+    for file, text in text_files(work):
         path = PurePosixPath(file.casefold())
-        if path.suffix in (".md", ".txt") and path.name != _NOT_ANSWERS:
-            text = content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
-            under = _text_under(name, names, text)
-            is_own_file = path.stem == name.casefold() or re.search("answer|written", path.stem)
-            if under is not None:
-                yield under
-            elif is_own_file and not any(other in text for other in names):
-                yield text
+        if path.name == _NOT_ANSWERS:
+            continue
+        is_own_file = path.stem == name.casefold() or re.search("answer|written", path.stem)
+        if (under := _text_under(name, names, text)) is not None:
+            yield under
+        elif is_own_file and not any(other in text for other in names):
+            yield text
 
 
 def _text_under(name: str, names: list[str], text: str) -> str | None:
-    """Return what follows the last line that is headed by the name, up to the next such line."""
-    markers = list(re.finditer(_marker(name), text))
-    if not markers:
-        return None
-    rest = text[markers[-1].end() :]
-    others = re.search(_marker("|".join(names)), rest)
-    return rest[: others.start()] if others else rest
+    """Return what follows each line that is headed by the name, up to another question's."""
+    _, *sections = re.split(_marker(name), text)
+    parts = (re.split(_marker("|".join(names)), each, maxsplit=1)[0].strip() for each in sections)
+    return "\n\n".join(parts) if sections else None
 
 
 def _marker(name: str) -> str:

@@ -2,15 +2,18 @@
 
 import io
 import sys
+from collections import deque
 from typing import Any
 
-MAX_FIGURES = 6
+MAX_FIGURES = 50
 _MAX_PIXELS = 800
+_MAX_BYTES = 6 * 2**20  # For all of them: the judge refuses a much larger reply.
 
 
 class Figures:
     def __init__(self) -> None:
-        self._kept: list[Any] = []
+        self._kept: deque[Any] = deque(maxlen=MAX_FIGURES)
+        self._count = 0
         self._pyplot: Any = sys.modules.get("matplotlib.pyplot")
         if self._pyplot:
             # A plain function, since pyplot sets attributes on it.
@@ -22,17 +25,23 @@ class Figures:
             for number in self._pyplot.get_fignums():
                 figure = self._pyplot.figure(number)
                 if figure.axes:
-                    self._kept = [*self._kept[1 - MAX_FIGURES :], figure]
+                    self._kept.append(figure)
+                    self._count += 1
             self._pyplot.close("all")
 
     def render(self, into: list[bytes]) -> None:
-        """Append each kept figure as PNG: the ones that are done survive a time-out."""
+        """Fill an empty list with a PNG for each figure, or b"" where it was not rendered.
+
+        The list is the caller's, so that those which are done survive a time-out.
+        """
         self.show()
-        for figure in self._kept:
+        into += [b""] * self._count
+        for back, figure in enumerate(reversed(self._kept), 1):
             png = io.BytesIO()
             dpi = min(80, _MAX_PIXELS / max(figure.get_size_inches()))
             try:
                 figure.savefig(png, format="png", dpi=dpi, pil_kwargs={"compress_level": 3})
             except Exception:  # The student saw no picture either.
                 continue
-            into.append(png.getvalue())
+            if sum(map(len, into)) + png.tell() <= _MAX_BYTES:
+                into[-back] = png.getvalue()

@@ -4,7 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from grader.intake.work import work_from_source
+from grader.records.submission import Cell
 from tests import toy
+from tests.conftest import ROOT
 from tests.toy import notebook
 
 QUESTIONS = """
@@ -62,6 +64,8 @@ def test_an_answer_is_marked_however_it_is_typed(answer, name, value, credit, wi
             "x = 1",
         ),
         work_from_source("toy.py", 'Q_WHY = """\nBecause k < n.\n"""'),
+        work_from_source("toy.py", 'Q_WHY = ""\nQ_why = """Because k < n."""'),
+        work_from_source("toy.py", "q_why = 'Because k < n.'"),
         replace(work_from_source("toy.py", "x = 1"), files={"q_why.txt": b"Because k < n.\r\n"}),
         replace(work_from_source("toy.py", "x = 1"), files={"Answers.md": b"Because k < n."}),
     ],
@@ -72,19 +76,95 @@ def test_a_written_answer_is_collected_for_a_ta(answer, work):
     assert (outcome.status, outcome.answer) == ("manual", "Because k < n.")
 
 
-def test_written_answers_are_grouped_only_when_they_say_the_same(answer):
-    texts = "Because k < n.", "because  k<n", "Because k > n."
-    first, second, third = (answer(f"Q_WHY = {text!r}")["Q_WHY"].behaviour for text in texts)
+def written(answer, text, **files):
+    work = work_from_source("toy.py", f"Q_WHY = {text!r}")
+    return answer(replace(work, files=files))["Q_WHY"]
 
-    assert first == second != third
+
+def test_spacing_and_capitals_do_not_part_two_answers(answer):
+    assert written(answer, "Because k < n.").behaviour == written(answer, "because  k<n").behaviour
+
+
+@pytest.mark.parametrize("lead_in", ["", "It is so, as we saw. " * 8])
+def test_written_answers_are_grouped_only_when_they_say_the_same(answer, lead_in):
+    texts = "k = n", "k != n", "k < n", "k = N", "k = n!", "k n", "k*n", "k**n", "k:n", ".5", "5"
+
+    assert len({written(answer, lead_in + text).behaviour for text in texts}) == len(texts)
+
+
+def test_a_comma_parts_two_short_answers(answer):
+    assert written(answer, "No, more data").behaviour != written(answer, "No more data").behaviour
+
+
+@pytest.mark.parametrize("file", ["why.pdf", "why.txt"])
+def test_answers_that_point_to_different_files_are_not_the_same(answer, file):
+    first, second = (written(answer, f"See {file}", **{file: text}) for text in (b"1", b"2"))
+
+    assert first.behaviour != second.behaviour
+
+
+def test_a_very_long_answer_says_that_it_is_cut_and_is_compared_whole(answer):
+    first, second = (written(answer, "word " * 5000 + end) for end in ("yes", "no"))
+
+    assert "first 20,000 characters" in first.message
+    assert first.behaviour != second.behaviour
+
+
+def template(file, *cells, **files):
+    """Return the bundled kNN template, with more cells at its end and files beside it."""
+    work = work_from_source(file, (ROOT / "student_template/knn" / file).read_text())
+    return replace(work, cells=[*work.cells, *(Cell(*cell) for cell in cells)], files=files)
+
+
+def test_only_code_added_to_the_template_is_blank(grade):
+    code = "code", "def helper(xs):\n    return [x for x in xs if x is not None]\nQ_VORONOI = 'c'"
+    results = [grade("knn", template(file, code)) for file in ("knn.py", "knn.ipynb")]
+    by_hand = [each for r in results for each in r.result.outcomes if each.status == "manual"]
+
+    assert [each.blank for each in by_hand] == [True] * 4
+    assert results[0]["Q_WHEN_KNN"].behaviour == results[1]["Q_WHEN_KNN"].behaviour
+
+
+def test_an_answer_that_may_be_elsewhere_is_a_group_of_its_own(grade):
+    works = [
+        template("knn.ipynb", **{"answers.pdf": b"%PDF one"}),
+        template("knn.ipynb", **{"answers.pdf": b"%PDF two"}),
+        template("knn.ipynb", **{"report.docx": b"PK"}),
+        template("knn.ipynb", **{"notes.txt": b"Too slow."}),
+        template("knn.ipynb", ("markdown", "## My thoughts\nToo slow.")),
+        template("knn.ipynb", ("code", "# Slow.")),
+        template("knn.ipynb", ("code", "Q_WHEN_KN = 'Slow.'")),
+        template("knn.ipynb", ("code", "It would be much too slow.")),
+    ]
+    outcomes = [grade("knn", work)["Q_WHEN_KNN"] for work in works]
+
+    assert not any(each.blank or each.answer for each in outcomes)
+    assert len({each.behaviour for each in outcomes}) == len(works)
+    assert "It may be in answers.pdf." in outcomes[0].message
+    assert f"It may be in cell {len(works[-1].cells)}." in outcomes[-1].message
+
+
+def test_plot_code_that_failed_is_not_blank(answer):
+    failed = answer(notebook("import matplotlib.pyplot as plt\nplt.plot(typo)"))["Q_PLOT"]
+
+    assert (failed.blank, failed.images) == (False, [])
+    assert failed.behaviour != answer(notebook("x = 1"))["Q_PLOT"].behaviour
 
 
 def test_each_plot_is_collected_as_a_notebook_would_show_it(answer):
-    plots = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()\nplt.bar([1], [2])"
+    plots = "import matplotlib.pyplot as plt\nfor n in range(7):\n plt.bar([n], [2])\n plt.show()"
     outcome = answer(notebook(plots, "plt.scatter([1], [2])"))["Q_PLOT"]
 
-    assert outcome.status == "manual"
-    assert len(set(outcome.images)) == 3
+    assert (outcome.status, outcome.message) == ("manual", "")
+    assert len(set(outcome.images)) == 8
+
+
+def test_plots_past_the_limit_are_counted_and_share_no_group(answer):
+    files = {f"{number}.png": b"\x89PNG\r\n\x1a\n" for number in range(52)}
+    first, second = (answer(replace(notebook(x), files=files))["Q_PLOT"] for x in ("1", "2"))
+
+    assert first.message.startswith("Only 50 of 52 plots are shown.")
+    assert first.behaviour != second.behaviour
 
 
 def test_a_plot_that_was_cut_short_is_replaced_by_the_saved_one_or_flagged(answer):
