@@ -89,6 +89,7 @@ def seen_before(new: Attempt, earlier: list[Attempt], *, is_alone: bool) -> Atte
                 name=new.sender.name or old.sender.name,
                 submitted_at=time or old.sender.submitted_at,
                 lms=old.sender.lms | new.sender.lms,
+                extended_to=(new if time else old).sender.extended_to,
             )
             return replace(old, sender=sender, origin=new.origin)
     return None

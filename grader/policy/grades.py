@@ -153,6 +153,9 @@ class Grading:
         terms = self._lateness.terms
         # A deadline that was moved past an extension counts for that student too.
         dues = [terms.deadline, *map(terms.extensions.get, ids)]
+        if terms.deadline:
+            granted = filter(None, (each.sender.extended_to for each in attempts))
+            dues += [each.astimezone(terms.deadline.tzinfo) for each in granted]
         due = max(filter(None, dues), default=None)
         late = lateness(terms, due, sender.submitted_at, score or 0.0)
         if late and override and override.waives_lateness:

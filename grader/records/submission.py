@@ -45,6 +45,7 @@ class Sender(Struct, frozen=True, omit_defaults=True):
     name: str | None = None
     submitted_at: datetime | None = None  # Naive where the LMS gave no time zone.
     lms: dict[str, str] = {}  # What an LMS adapter needs to send the grade back.
+    extended_to: datetime | None = None  # The due date that the LMS gives this student alone.
 
 
 class Submission(Struct, frozen=True):
