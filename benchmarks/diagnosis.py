@@ -16,7 +16,7 @@ from benchmarks.classes import ROOT, sections
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.intake.work import work_from_source
-from grader.judge.judge import Judge
+from grader.pipeline.stages import Grader
 from grader.records.result import Outcome
 
 SETS = ROOT / "tests/submissions/blind"
@@ -24,9 +24,9 @@ SETS = ROOT / "tests/submissions/blind"
 
 def graded(blind_set: str, names: list[str]) -> Iterator[tuple[str, str, Outcome]]:
     for name in names:
-        with Judge(load_assignment(find_course(ROOT), name)) as judge:
+        with Grader(load_assignment(find_course(ROOT), name)) as grader:
             for kind, exercise, cause, source in sections(SETS / blind_set / f"{name}.py"):
-                result = judge.grade(work_from_source(f"{name}.py", source))
+                result = grader.grade(work_from_source(f"{name}.py", source))
                 assert not result.fault, result.fault
                 yield kind, cause, next(each for each in result.outcomes if each.name == exercise)
 

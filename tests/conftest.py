@@ -12,7 +12,7 @@ import pytest
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.intake.work import work_from_source
-from grader.judge.judge import Judge
+from grader.pipeline.stages import Grader
 from tests import toy
 
 ROOT = Path(__file__).parents[1]
@@ -32,16 +32,16 @@ class Graded:
 @pytest.fixture(scope="session")
 def grade():
     """`grade("knn", source or Work)`, on the bundled course or on `course=`."""
-    judges = {}
+    graders = {}
     with contextlib.ExitStack() as stack:
 
         def grade(assignment, work, course=ROOT):
-            if (course, assignment) not in judges:
+            if (course, assignment) not in graders:
                 loaded = load_assignment(find_course(course), assignment)
-                judges[course, assignment] = stack.enter_context(Judge(loaded))
+                graders[course, assignment] = stack.enter_context(Grader(loaded))
             if isinstance(work, str):
                 work = work_from_source(f"{assignment}.py", textwrap.dedent(work))
-            return Graded(judges[course, assignment].grade(work))
+            return Graded(graders[course, assignment].grade(work))
 
         yield grade
 

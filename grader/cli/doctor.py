@@ -17,7 +17,7 @@ from grader.errors import GraderError
 def doctor(course_folder: Path | None, no_sandbox: bool) -> None:
     """Prove which protections hold on this machine."""
     from grader.course.config import NoCourse, find_course
-    from grader.judge.probes import examine
+    from grader.execution.doctor import examine
 
     failed = 0
     with contextlib.ExitStack() as stack:

@@ -69,7 +69,7 @@ def _replay(
 ) -> "Outcome":
     from grader.course.assignment import load_assignment
     from grader.course.config import find_course
-    from grader.judge.judge import Judge
+    from grader.pipeline.stages import Grader
     from grader.policy.afresh import stored_course
 
     names = {g.assignment: [item.name for item in book.outline(g.assignment).items] for g in grades}
@@ -85,5 +85,5 @@ def _replay(
         raise GraderError(f"{grade.student} has no code to run. {grade.problem}")
     course = find_course(folder) if folder else stored_course(book) or find_course(Path())
     assignment = load_assignment(course, grade.assignment)
-    with Judge(assignment, hidden=[book.out], sandbox=sandbox) as judge:
-        return judge.replay(book.work(grade.work), exercise)
+    with Grader(assignment, hidden=[book.out], sandbox=sandbox) as grader:
+        return grader.replay(book.work(grade.work), exercise)

@@ -34,6 +34,7 @@ class Assignment:
     tests: list[SuiteTest]
     reference_names: list[str]  # What the reference defines for others to use.
     sources: list[Path]  # Each of the course's modules that it imported.
+    reference_sources: list[Path]  # Those that the reference needs.
 
     @property
     def folder(self) -> Path:
@@ -64,9 +65,15 @@ def load_assignment(course: Course, name: str) -> Assignment:
     _check_banned(folder / "assignment.yaml", settings.banned, course)
     questions_file = folder / "questions.yaml"
     questions = read_yaml(questions_file, list[Question]) if questions_file.exists() else []
-    exercises, offered, sources = _import_code(course.root, folder)
+    exercises, offered, needed = _import_code(course.root, folder)
+    sources = _course_files()
+    needed += [
+        p for p in sources if p.is_relative_to(course.root / "reference") and p not in needed
+    ]
     tests = find_tests(folder)
-    assignment = Assignment(course, name, settings, exercises, questions, tests, offered, sources)
+    assignment = Assignment(
+        course, name, settings, exercises, questions, tests, offered, sources, needed
+    )
 
     names = assignment.names() + [test.name for test in tests]
     if not names:
@@ -124,6 +131,7 @@ def _import_code(
         with _course_packages(root), contextlib.chdir(workplace):
             with instructors_code(f"{root / 'reference' / folder.name}.py could not be loaded"):
                 reference = importlib.import_module(f"reference.{folder.name}")
+            needed = _course_files()
             for stem in "exercises", "mistakes", "pictures":
                 if (folder / f"{stem}.py").exists():
                     with instructors_code(f"{folder / stem}.py could not be loaded"):
@@ -136,8 +144,12 @@ def _import_code(
         if not (name.startswith("_") or isinstance(value, ModuleType))
         and (not callable(value) or str(getattr(value, "__module__", "")).startswith("reference"))
     ]
+    return exercises, offered, needed
+
+
+def _course_files() -> list[Path]:
     files = (getattr(module, "__file__", None) for module in _course_modules().values())
-    return exercises, offered, sorted(Path(file) for file in files if file)
+    return sorted(Path(file) for file in files if file)
 
 
 def _course_modules() -> dict[str, ModuleType]:

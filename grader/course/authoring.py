@@ -165,6 +165,7 @@ class TypedIn:
     points: float
     value: Any
     tolerance: float
+    module: str  # Where the right value is.
     mistakes: list[Mistake] = field(default_factory=list)
 
     def mistake(self, name: str, value: object, hint: str) -> None:
@@ -201,7 +202,7 @@ def typed_in(
 ) -> TypedIn:
     """Make an exercise of the variable `name`, whose right value is in the reference `module`."""
     # The margin lets a value through that is off by just the tolerance.
-    made = TypedIn(name, title, points, getattr(module, name), tolerance + 1e-12)
+    made = TypedIn(name, title, points, getattr(module, name), tolerance + 1e-12, module.__name__)
     _register(made)
     return made
 

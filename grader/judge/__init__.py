@@ -1,1 +1,1 @@
-"""The trusted side: it puts cases to a runner, and judges what comes back as data."""
+"""Credit: what share of its points each exercise, test and question earns."""

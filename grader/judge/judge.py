@@ -1,156 +1,121 @@
-"""The judge of one assignment: work goes in, a result comes out."""
+"""The judge of one assignment: it gives credit for each exercise, test and question."""
 
-from __future__ import annotations
-
-import contextlib
-import traceback
-from collections.abc import Collection, Iterable, Iterator
-from pathlib import Path
-
-from msgspec.structs import replace
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import partial
 
 from grader.course.assignment import Assignment
-from grader.course.questions import Plot
-from grader.errors import GraderError, did_you_mean
-from grader.judge.attempt import attempt
-from grader.judge.exam import Exam
-from grader.judge.faults import Fault, Lost, in_words
-from grader.judge.forkserver import CannotIsolate, ForkServer
-from grader.judge.grading import Grading, run_tests
-from grader.judge.program import Program
-from grader.judge.session import Session
-from grader.judge.sessions import Sessions
-from grader.judge.substitute import ReferenceCalls
-from grader.records.result import Isolation, Outcome, Result, StaffOnly
-from grader.records.submission import Work
+from grader.course.questions import Plot, Question, Written
+from grader.execution.faults import RunnerLost, in_words
+from grader.execution.runners import Runners, Substitutes
+from grader.judge import outcomes
+from grader.judge.one_charge import charge_once
+from grader.judge.plots import collect_plots
+from grader.judge.scorers import CaseScorer, Score, VariableScorer, scorer_for, value_of
+from grader.judge.variables import mark_concept
+from grader.judge.written import collect_written
+from grader.records.result import Isolation, Outcome
 from grader.runner.protocol import Definition, Failure, Loaded
 
-_FULL_OUTPUT_BYTES = 2**23
-_MAX_NOTES = 30
+
+@dataclass
+class Judgement:
+    scores: list[Score]  # For the exercises, the tests and the questions, in that order.
+    loaded: Loaded
+    isolation: Isolation | None
+    flags: list[str]
+    missing_libraries: set[str]  # Not installed here, and points were lost.
 
 
 class Judge:
-    """Use it as a context manager: it keeps a fork server."""
-
-    def __init__(
-        self, assignment: Assignment, hidden: Iterable[Path] = (), *, sandbox: bool = True
-    ) -> None:
+    def __init__(self, assignment: Assignment) -> None:
+        """Draw the scored cases, and ask the reference what each expects."""
         self.assignment = assignment
-        self._hidden, self._sandbox = list(hidden), sandbox
-        self._isolation: Isolation = "landlock" if sandbox else "none"
-        self._reference_calls = ReferenceCalls(self._reference_session)
-        # Started first, so that it imports its libraries while the cases are drawn.
-        self._server = self._new_server()
-        try:
-            self.exam = Exam(assignment)
-        except BaseException:
-            self._server.close()
-            raise
+        seed = assignment.course.config.seed
+        self.scorers = [scorer_for(exercise, seed) for exercise in assignment.exercises]
+        self.case_scorers = {s.name: s for s in self.scorers if isinstance(s, CaseScorer)}
 
-    def __enter__(self) -> Judge:
-        return self
+    def input_libraries(self) -> list[str]:
+        """Return the libraries that a runner needs to decode the cases."""
+        cases = (case for scorer in self.case_scorers.values() for case in scorer.scored.cases)
+        return ["pandas"] if any(case.holds_pandas() for case in cases) else []
 
-    def __exit__(self, *exception: object) -> None:
-        self._server.close()
-
-    def grade(self, work: Work) -> Result:
-        """Raise only where nobody can be graded. A fault with this work alone is in the result."""
-        if work.unreadable:
-            return self._empty_result()
-        try:
-            try:
-                return self._grade(work)
-            except Fault:  # Most are passing: a killed process, or a moment's lack of memory.
-                return self._grade(work)
-        except CannotIsolate:
-            raise
-        except (Fault, GraderError) as error:
-            return self._empty_result(fault=str(error))
-        except Exception:
-            return self._empty_result(fault=f"A bug in the grader:\n{traceback.format_exc(-4)}")
-
-    def check(self) -> Result:
-        """Raise unless a runner can be confined here, and the reference passes the plain tests."""
-        work = self.exam.reference if self.assignment.tests else Work("empty.py")
-        try:
-            with self._sessions(self.exam.program(work)) as sessions:
-                sessions.scored().load()
-                self._isolation = sessions.scored().isolation or self._isolation
-                tests = run_tests(self.assignment, sessions.scored())
-        except (Fault, Lost) as error:
-            raise GraderError(f"No code can be run here: {error}.") from None
-        for outcome in tests:
-            if outcome.staff:
-                details = [failure.got for failure in outcome.staff.failures.values()]
-                raise GraderError(
-                    f"{self.assignment.folder}: the reference does not pass {outcome.name}. "
-                    "This is an error in the course.\n" + ("".join(details) or outcome.staff.output)
-                )
-        return self._empty_result()
-
-    def replay(self, work: Work, name: str) -> Outcome:
-        """Grade one exercise again, keeping far more of its output."""
-        if name not in (names := self.exam.fingerprints):
-            raise GraderError(f'There is no exercise "{name}". {did_you_mean(name, names)}')
-        result = self._grade(work, _FULL_OUTPUT_BYTES)
-        outcome = next(outcome for outcome in result.outcomes if outcome.name == name)
-        if outcome.staff or name not in self.exam.papers:
-            return outcome
-        with self._sessions(self.exam.program(work, _FULL_OUTPUT_BYTES)) as sessions:
-            replies = attempt(self.exam, sessions, name, tuple(outcome.forgiven)).trial.replies
-        return replace(outcome, staff=StaffOnly(output="".join(each.printed for each in replies)))
-
-    def passes(self, work: Work, names: Collection[str]) -> bool:
-        """Return whether the work gets all of these right, with no time spent on feedback."""
-        with self._sessions(self.exam.program(work)) as sessions:
-            loaded = sessions.scored().try_load()
-            return loaded is not None and Grading(self.exam, work, sessions, loaded).passes(names)
-
-    def _grade(self, work: Work, output_limit: int | None = None) -> Result:
-        program = self.exam.program(work, output_limit)
-        wants_plots = any(isinstance(question, Plot) for question in self.assignment.questions)
+    def judge(self, runners: Runners) -> Judgement:
+        assignment, session = self.assignment, runners.scored()
         flags = []
-        with self._sessions(program) as sessions:
-            session = sessions.scored()
-            try:
-                loaded = session.load(plots=wants_plots)
-            except Lost as lost:
-                loaded = self._nothing_loaded(lost.failure)
-                flags.append(f"The code could not be loaded at all: {in_words(lost.failure)}.")
-            self._isolation = session.isolation or self._isolation
-            grading = Grading(self.exam, work, sessions, loaded)
-            outcomes = grading.outcomes()
-        # A runner can say anything, at any length.
-        return Result(
-            outcomes,
-            self.exam.fingerprints,
-            self._isolation,
-            notes=[note[:500] for note in loaded.notes[:_MAX_NOTES]],
-            flags=flags,
-            missing_libraries=sorted(name[:60] for name in grading.missing_libraries if name)[:10],
-            load_output=loaded.output[: 2 * program.request.output_limit],
-        )
+        try:
+            loaded = session.load(plots=any(isinstance(q, Plot) for q in assignment.questions))
+        except RunnerLost as lost:
+            loaded = self._nothing_loaded(lost.failure)
+            flags.append(f"The code could not be loaded at all: {in_words(lost.failure)}.")
+        # The tests come first, since a public one shows what the runner says.
+        tests = self._run_tests(runners)
+        if assignment.settings.one_charge:
+            scores, failed = charge_once(self.scorers, runners, loaded)
+            tests = self._retry_tests(runners, tests, failed)
+        else:
+            scores = [scorer.score(runners, loaded) for scorer in self.scorers]
+        scores += map(Score, tests)
+        scores += [self._question(each, runners, loaded) for each in assignment.questions]
+        missing = self._blame_libraries(scores, loaded)
+        return Judgement(scores, loaded, session.isolation, flags, missing)
 
-    def _empty_result(self, fault: str | None = None) -> Result:
-        return Result([], self.exam.fingerprints, self._isolation, fault=fault)
+    def passes(self, runners: Runners, names: Collection[str]) -> bool:
+        """Return whether all of these are right, stopping at the first that is not."""
+        if (loaded := runners.scored().try_load()) is None:
+            return False
+        scorers = (scorer for scorer in self.scorers if scorer.name in names)
+        if any(scorer.score(runners, loaded).outcome.credit < 1 for scorer in scorers):
+            return False
+        has_tests = any(test.name in names for test in self.assignment.tests)
+        tests = self._run_tests(runners) if has_tests else []
+        return all(outcome.credit for outcome in tests if outcome.name in names)
+
+    def _run_tests(self, runners: Runners, substitutes: Substitutes = ()) -> list[Outcome]:
+        if not self.assignment.tests:
+            return []
+        from grader.judge.suite import run_suite  # pytest is slow to import.
+
+        return run_suite(self.assignment, runners.scored(substitutes))
+
+    def _retry_tests(
+        self, runners: Runners, tests: list[Outcome], failed: Substitutes
+    ) -> list[Outcome]:
+        if not failed or all(test.status in ("passed", "missing") for test in tests):
+            return tests
+        return [
+            retry if retry.forgiven and not own.credit else own
+            for own, retry in zip(tests, self._run_tests(runners, failed), strict=True)
+        ]
+
+    def _question(self, question: Question, runners: Runners, loaded: Loaded) -> Score:
+        if isinstance(question, Plot):
+            return Score(collect_plots(question.name, self.assignment, runners.work, loaded))
+        if isinstance(question, Written):
+            text, _ = value_of(loaded.definition(question.name))
+            return Score(collect_written(question.name, self.assignment, runners.work, text))
+        return VariableScorer(question.name, partial(mark_concept, question)).score(runners, loaded)
+
+    def _blame_libraries(self, scores: list[Score], loaded: Loaded) -> set[str]:
+        """Return the libraries whose absence cost points.
+
+        Needing a banned one is the same offence whether or not it is installed.
+        """
+        missing: set[str] = set()
+        for score in scores:
+            name, definition = score.outcome.name, loaded.definition(score.outcome.name)
+            if score.trial:
+                failures = [reply.failure for reply in score.trial.wrong]
+            else:
+                failures = [definition.problem] if score.outcome.status == "missing" else []
+            absent = {failure.library for failure in failures if failure and failure.library}
+            if banned := absent.intersection(self.assignment.settings.banned):
+                score.outcome, score.trial = outcomes.banned(name, definition, min(banned)), None
+            else:
+                missing |= absent
+        return missing
 
     def _nothing_loaded(self, failure: Failure) -> Loaded:
         cause = f"Your code could not be loaded: {in_words(failure)}."
         missing = Definition(defined=False, problem=Failure(failure.kind, cause=cause))
         return Loaded(dict.fromkeys(self.assignment.names(), missing), [cause])
-
-    @contextlib.contextmanager
-    def _sessions(self, program: Program) -> Iterator[Sessions]:
-        # A server holds just what this work asks for, so that classmates change nothing.
-        if not self._server.preloaded <= set(program.preload) or not self._server.is_alive():
-            self._server.close()
-            self._server = self._new_server()
-        sessions = Sessions(self._server, program, self.exam.limits, self._reference_calls)
-        with contextlib.closing(sessions), contextlib.closing(self._reference_calls):
-            yield sessions
-
-    def _reference_session(self) -> Session:
-        return Session(self._server, self.exam.program(self.exam.reference), self.exam.limits)
-
-    def _new_server(self) -> ForkServer:
-        return ForkServer(self.assignment.course, self._hidden, sandbox=self._sandbox)

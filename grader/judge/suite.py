@@ -21,10 +21,11 @@ from grader.course.assignment import Assignment
 from grader.course.fingerprint import digest
 from grader.course.suite import SuiteTest
 from grader.errors import GraderError
+from grader.execution.faults import Fault, RunnerLost, in_words
+from grader.execution.session import Session
+from grader.execution.standin import NotDefined, StandIn
 from grader.judge import outcomes
-from grader.judge.faults import Fault, Lost, in_words
-from grader.judge.session import Session
-from grader.judge.standin import NotDefined, StandIn
+from grader.judge.flags import review_flags
 from grader.records.result import FailedCall, Outcome, StaffOnly, Status
 from grader.runner.protocol import TIMEOUT, Definition, Failure, sendable
 from grader.values.calls import reseed
@@ -39,7 +40,7 @@ _UNDEFINED = re.compile(rf"'{NotDefined.__name__}' object|the submission does no
 def run_suite(assignment: Assignment, session: Session) -> list[Outcome]:
     """Return an outcome for each test. A public one shows what the session says."""
     stand_in = StandIn(assignment.name, assignment.reference_names, session)
-    marker = _Marker(assignment.tests, session, stand_in)
+    marker = _OutcomeRecorder(assignment.tests, session, stand_in)
     options = [f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS.split()]
     options += ["-c", os.devnull, "--capture=sys", "--continue-on-collection-errors"]
     options += [f"--rootdir={assignment.folder}", f"--confcutdir={assignment.folder}"]
@@ -51,7 +52,7 @@ def run_suite(assignment: Assignment, session: Session) -> list[Outcome]:
     return [marker.outcome(test) for test in assignment.tests]
 
 
-class _Marker:
+class _OutcomeRecorder:
     """A pytest plugin."""
 
     def __init__(self, tests: list[SuiteTest], session: Session, stand_in: StandIn) -> None:
@@ -85,7 +86,7 @@ class _Marker:
 
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         name = _name(item)
-        if any(isinstance(error, Lost) for _, error in self._errors[name]):
+        if any(isinstance(error, RunnerLost) for _, error in self._errors[name]):
             pytest.skip("an earlier parameter stopped the code")
         if name not in self._failures:
             self._failures[name] = None
@@ -120,12 +121,7 @@ class _Marker:
         if used := self._banned.get(test.name):
             return outcomes.banned(test.name, Definition(defined=True), used)
         if test.name in self._passed and not errors:
-            helpers = self._helped_by[test.name]
-            return (
-                outcomes.forgiven(test.name, list(helpers))
-                if helpers
-                else Outcome(test.name, "passed", 1.0)
-            )
+            return outcomes.passed(test.name, list(self._helped_by[test.name]))
         if not errors:
             staff = StaffOnly(output=self._not_collected)
             return Outcome(test.name, "error", message="This test could not be run.", staff=staff)
@@ -134,7 +130,7 @@ class _Marker:
         failure = self._failures.get(test.name)
         frames = failure.traceback[:_LONGEST_TEXT] if failure else ""
         failed = FailedCall(source, _happened(error), "The test passes.", f"in {case}", frames)
-        flag = outcomes.review_flag(failure)
+        stopped = error.failure if isinstance(error, RunnerLost) else None
         status = _status(error)
         message = "This test fails." if test.public_source else "This hidden test fails."
         return Outcome(
@@ -142,8 +138,8 @@ class _Marker:
             status,
             message="It tests code that is not written yet." if status == "missing" else message,
             counterexample=failed if test.public_source else None,
-            behaviour=digest([(case, type(error).__name__) for case, error in errors]),
-            flags=[flag] if flag else [],
+            behaviour=digest([(case, _happened(error)) for case, error in errors]),
+            flags=review_flags([failure, stopped]),
             staff=StaffOnly({test.title: failed}),
         )
 
@@ -153,7 +149,7 @@ def _name(item: pytest.Item) -> str:
 
 
 def _status(error: BaseException) -> Status:
-    if isinstance(error, Lost):
+    if isinstance(error, RunnerLost):
         return "timeout" if error.failure.kind == TIMEOUT else "error"
     undefined = isinstance(error, TypeError | AttributeError) and _UNDEFINED.match(str(error))
     if undefined or isinstance(error, NotImplementedError):
@@ -162,7 +158,7 @@ def _status(error: BaseException) -> Status:
 
 
 def _happened(error: BaseException) -> str:
-    if isinstance(error, Lost):
+    if isinstance(error, RunnerLost):
         return f"Your code was stopped: {in_words(error.failure)}."
     text = "".join(traceback.format_exception_only(error)).strip()[:_LONGEST_TEXT]
     return sendable(text)

@@ -7,9 +7,9 @@ from typing import Any
 from grader.course.authoring import TypedIn
 from grader.course.fingerprint import digest
 from grader.course.questions import Choice, Choices, Concept, Matching, Number
-from grader.judge.counterexample import shown
 from grader.records.result import Outcome
 from grader.values.compare import Difference, OneOf, brief, compare, describe, plain
+from grader.values.shown import shown
 
 _DASHES = str.maketrans(dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}", "-"))
 _NOT_RIGHT = "This is not the right answer."

@@ -11,9 +11,9 @@ from pathlib import Path
 from grader.course.config import Course
 from grader.course.outline import outline_of
 from grader.errors import GraderError
+from grader.execution.preload import modules_for
 from grader.gradebook.book import Gradebook
 from grader.intake.collect import Collection, collect
-from grader.judge.preload import modules_for
 from grader.lms.downloads import RECOGNISERS
 from grader.pipeline.dispatch import Job, dispatch
 from grader.pipeline.workers import Task, Workers, assignment_at

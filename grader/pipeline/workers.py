@@ -1,4 +1,4 @@
-"""Judges in worker processes on this machine."""
+"""Graders in worker processes on this machine."""
 
 import contextlib
 import gc
@@ -16,7 +16,7 @@ from typing import Protocol
 from grader.course.assignment import Assignment, load_assignment
 from grader.course.config import find_course
 from grader.errors import GraderError
-from grader.judge.judge import Judge
+from grader.pipeline.stages import Grader
 from grader.records.result import Result
 from grader.records.submission import Work
 
@@ -106,15 +106,15 @@ def start_worker(parent: int) -> None:
 
 
 @cache
-def _judge(setting: Setting, name: str) -> Judge:
+def _grader(setting: Setting, name: str) -> Grader:
     stack = contextlib.ExitStack()
     Finalize(None, stack.close, exitpriority=0)
     assignment = assignment_at(setting.course, name)
-    judge = stack.enter_context(Judge(assignment, setting.hidden, sandbox=setting.sandbox))
+    grader = stack.enter_context(Grader(assignment, setting.hidden, sandbox=setting.sandbox))
     gc.freeze()  # The cases stay for good, so no collection need look at them.
-    return judge
+    return grader
 
 
 def _perform(setting: Setting, task: Task) -> Result:
-    judge = _judge(setting, task.assignment)
-    return judge.check() if task.work is None else judge.grade(task.work)
+    grader = _grader(setting, task.assignment)
+    return grader.check() if task.work is None else grader.grade(task.work)

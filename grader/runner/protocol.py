@@ -156,6 +156,9 @@ class Loaded(_Message):
     output: str = ""
     plots: list[bytes] = []
 
+    def definition(self, name: str) -> Definition:
+        return self.definitions.get(name) or Definition(defined=False)
+
 
 class Ask(_Message):
     """Play cases on one function or class."""

@@ -16,11 +16,12 @@ def asked_for(assignment: Assignment) -> list[Exercise | TypedIn]:
     extra: list[Exercise | TypedIn] = []
     for name in _tested_names(assignment):
         if name not in assignment.names():
-            value = getattr(importlib.import_module(f"reference.{assignment.name}"), name)
+            module = f"reference.{assignment.name}"
+            value = getattr(importlib.import_module(module), name)
             if callable(value):
                 extra.append(Exercise(value, f"Write `{name}`.", 0, None, groups=[]))
             else:
-                extra.append(TypedIn(name, f"Work out `{name}`.", 0, value, THREE_DECIMALS))
+                extra.append(TypedIn(name, f"Work out `{name}`.", 0, value, THREE_DECIMALS, module))
     return [*assignment.exercises, *extra]
 
 

@@ -5,7 +5,7 @@ import pytest
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.errors import GraderError
-from grader.judge.judge import Judge
+from grader.pipeline.stages import Grader
 from tests import toy
 from tests.toy import RIGHT
 
@@ -126,5 +126,5 @@ def test_a_test_that_the_reference_fails_is_the_instructors_error(make_course):
     course = make_course(FILES | {"assignments/toy/test_toy.py": SUITE.replace("== 9", "== 8")})
 
     refusal = pytest.raises(GraderError, match="the reference does not pass TestObjects")
-    with Judge(load_assignment(find_course(course), "toy")) as judge, refusal:
-        judge.check()
+    with Grader(load_assignment(find_course(course), "toy")) as grader, refusal:
+        grader.check()

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from grader.judge.counterexample import shown
-from grader.judge.paper import read_value
+from grader.judge.trial import read_value
 from grader.values.codec import Malformed, encode
 from grader.values.compare import compare
 from grader.values.literal import literal
+from grader.values.shown import shown
 
 seeded = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 scalars = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()
@@ -46,7 +46,7 @@ FRAME = pd.DataFrame(
 
 
 def crossed(value):
-    return read_value(encode(value, None))
+    return read_value(encode(value, None))[0]
 
 
 @seeded
@@ -99,7 +99,7 @@ def test_frames_cross_with_their_dtypes_index_and_column_order(index):
 @given(st.binary(max_size=64) | forged.map(msgspec.msgpack.encode))
 def test_any_bytes_give_data_or_a_refusal(data):
     try:
-        value = read_value(data)
+        value, _ = read_value(data)
     except Malformed:
         return
     assert compare(value, [1.5, "never"]) is not None
@@ -112,7 +112,7 @@ def test_a_damaged_frame_gives_data_or_a_refusal(data):
     damaged = bytearray(encode(FRAME, None))
     damaged[data.draw(st.integers(0, len(damaged) - 1))] = data.draw(st.integers(0, 255))
     try:
-        value = read_value(bytes(damaged))
+        value, _ = read_value(bytes(damaged))
     except Malformed:
         return
     assert type(value) is pd.DataFrame

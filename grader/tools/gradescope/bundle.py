@@ -16,8 +16,8 @@ from msgspec.structs import replace
 import grader
 from grader.course.assignment import Assignment
 from grader.course.config import LmsSettings, package_of
+from grader.execution.preload import check_installed
 from grader.files import write_whole
-from grader.judge.preload import check_installed
 
 # Of Gradescope's 768 MB, the judge and the preloaded libraries need the rest.
 MAX_MEMORY_MB = 384

@@ -16,8 +16,8 @@ from grader.errors import GraderError
 from grader.files import write_whole
 from grader.gradebook.book import Gradebook
 from grader.intake.work import read_work
-from grader.judge.judge import Judge
 from grader.lms.gradescope.results import OUR_FAULT, results_of, ungraded
+from grader.pipeline.stages import Grader
 from grader.policy.grades import student_grade
 from grader.policy.roster import read_roster
 from grader.records.grade import Enrolled
@@ -77,9 +77,9 @@ def _grade(root: Path, name: str) -> Sheet:
         book.save_outline(outline)
         sender = Sender(student.student, submitted_at=sent.created_at)
         [key] = book.add([Submission(name, sender, "Gradescope", work)])
-        with Judge(assignment, [about, *(root / each for each in _PRIVATE)]) as judge:
-            judge.check()
-            book.save_results(name, [(key, judge.grade(work))])
+        with Grader(assignment, [about, *(root / each for each in _PRIVATE)]) as grader:
+            grader.check()
+            book.save_results(name, [(key, grader.grade(work))])
         return staff_sheet(book, outline, student_grade(book, name, student.student))
 
 

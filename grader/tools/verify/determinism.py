@@ -17,7 +17,7 @@ from grader.course.cases import Case, scored_cases, unscored_cases
 from grader.course.config import find_course
 from grader.course.fingerprint import digest
 from grader.errors import GraderError
-from grader.judge.judge import Judge
+from grader.pipeline.stages import Grader
 from grader.tools.release.public_cases import steady
 from grader.tools.verify.findings import Check, Finding
 from grader.values.literal import literal
@@ -25,9 +25,9 @@ from grader.values.literal import literal
 _LARGEST_CASE = 100_000  # Bytes. Of a larger one, only the inputs are compared.
 
 
-def check_determinism(judge: Judge) -> Iterator[Finding]:
-    course = judge.assignment.course
-    arguments = [str(course.root), judge.assignment.name, str(course.config.seed)]
+def check_determinism(grader: Grader) -> Iterator[Finding]:
+    course = grader.assignment.course
+    arguments = [str(course.root), grader.assignment.name, str(course.config.seed)]
     # The order of a set of strings follows the hash seed.
     environment = os.environ | {"PYTHONHASHSEED": str(1 + secrets.randbits(31))}
     other = subprocess.run(
@@ -39,8 +39,8 @@ def check_determinism(judge: Judge) -> Iterator[Finding]:
     if other.returncode:
         raise GraderError(f"Drawing the cases again failed:\n{other.stderr[-2000:]}")
     theirs = json.loads(other.stdout.splitlines()[-1])
-    for name, papers in judge.exam.papers.items():
-        if theirs[name] != _summary([*papers.scored.cases, *papers.pool.cases]):
+    for name, scorer in grader.judge.case_scorers.items():
+        if theirs[name] != _summary([*scorer.scored.cases, *grader.explainer.pool(name).cases]):
             yield Finding(
                 Check.DETERMINISM,
                 f"The cases of {name}, or their answers, differ between two runs.",

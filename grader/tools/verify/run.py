@@ -15,8 +15,8 @@ from tqdm import tqdm
 from grader.course.assignment import Assignment, load_assignment
 from grader.course.config import Course
 from grader.errors import GraderError
-from grader.judge.forkserver import CannotIsolate
-from grader.judge.judge import Judge
+from grader.execution.forkserver import CannotIsolate
+from grader.pipeline.stages import Grader
 from grader.pipeline.workers import start_worker, usable_cores
 from grader.reports.words import counted
 from grader.tools.verify.determinism import check_determinism
@@ -32,7 +32,7 @@ from grader.tools.verify.survivors import account_for, read_explanations, try_mu
 from grader.tools.verify.ties import check_ties
 from grader.tools.verify.wrong_answers import check_constants, check_mistakes
 
-Checker = Callable[[Judge], Iterator[Finding]]
+Checker = Callable[[Grader], Iterator[Finding]]
 
 _ON_EVERY_SEED: dict[Check, Checker] = {
     Check.SOLUTIONS: check_solutions,
@@ -49,7 +49,7 @@ _ONCE = {*_ON_THE_COURSES_SEED, Check.PUBLIC_TESTS}
 
 @dataclass(frozen=True)
 class _Share:
-    """What one worker does with one judge."""
+    """What one worker does with one grader."""
 
     course: Course  # With the seed to try.
     assignment: str
@@ -127,17 +127,19 @@ def _shares(
 def _perform(share: _Share) -> _Done:
     done = _Done([], [], skipped=[Check.REFERENCE, *share.checks, Check.MUTANTS])
     try:
-        with Judge(load_assignment(share.course, share.assignment), sandbox=share.sandbox) as judge:
-            judge.check()
-            done.findings += check_reference(judge)
+        with Grader(
+            load_assignment(share.course, share.assignment), sandbox=share.sandbox
+        ) as grader:
+            grader.check(reference=False)
+            done.findings += check_reference(grader)
             is_right = not done.findings
             done.skipped.remove(Check.REFERENCE)
             for check in share.checks:
-                done.findings += (_ON_EVERY_SEED | _ON_THE_COURSES_SEED)[check](judge)
+                done.findings += (_ON_EVERY_SEED | _ON_THE_COURSES_SEED)[check](grader)
                 done.skipped.remove(check)
             # Where the reference itself fails, every mutant would seem caught.
             if is_right:
-                for each in try_mutants(judge, share.mutants):
+                for each in try_mutants(grader, share.mutants):
                     if isinstance(each, Finding):
                         done.findings.append(each)
                     else:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from grader.course.assignment import Assignment, instructors_code
 from grader.errors import GraderError
-from grader.judge.judge import Judge
+from grader.pipeline.stages import Grader
 from grader.tools.verify.findings import MUTANTS_TO_CATCH, Check, Finding, Verdict
 from grader.tools.verify.mutants import Mutant
 from grader.yamlfile import read_yaml
@@ -35,22 +35,22 @@ def read_explanations(assignment: Assignment) -> Explanations:
     }
 
 
-def try_mutants(judge: Judge, mutants: Iterable[Mutant]) -> Iterator[Mutant | Finding]:
+def try_mutants(grader: Grader, mutants: Iterable[Mutant]) -> Iterator[Mutant | Finding]:
     """Yield the survivors. This shortens the exercises' time limits for good."""
-    limit = judge.assignment.course.config.limits.cpu_seconds
-    for papers in judge.exam.papers.values():
-        exercise, start = papers.exercise, time.process_time()
+    limit = grader.assignment.course.config.limits.cpu_seconds
+    for scorer in grader.judge.case_scorers.values():
+        exercise, start = scorer.exercise, time.process_time()
         with instructors_code(f"The reference for {exercise.name} raised"):
-            for case in papers.scored.cases:
+            for case in scorer.scored.cases:
                 case.answer_of(exercise.reference, lambda answer: answer)
         enough = _TIME_MARGIN + _TIME_FACTOR * (time.process_time() - start)
         exercise.cpu_seconds = min(enough, exercise.cpu_seconds or limit)
 
-    reference = judge.exam.reference
+    reference = grader.executor.reference
     for mutant in mutants:
         work = replace(reference, files=reference.files | {mutant.file: mutant.source.encode()})
         try:
-            if judge.passes(work, mutant.graded_through):
+            if grader.passes(work, mutant.graded_through):
                 yield mutant
         except GraderError as error:
             text = f"A rule cannot cope with a wrong answer from a mutant of {mutant.owner}."

@@ -9,7 +9,7 @@ import numpy as np
 
 from grader.course.cases import Case
 from grader.errors import GraderError
-from grader.judge.judge import Judge
+from grader.pipeline.stages import Grader
 from grader.tools.verify.findings import Check, Finding
 from grader.values.compare import compare, is_sequence, plain
 from grader.values.literal import literal
@@ -18,10 +18,10 @@ from grader.values.script import Script
 _LARGEST_CASE = 100_000  # Bytes.
 
 
-def check_ties(judge: Judge) -> Iterator[Finding]:
-    for name, papers in judge.exam.papers.items():
-        calls = [c for c in papers.scored.cases if not c.is_script and c.size <= _LARGEST_CASE]
-        if papers.exercise.order_matters:
+def check_ties(grader: Grader) -> Iterator[Finding]:
+    for name, scorer in grader.judge.case_scorers.items():
+        calls = [c for c in scorer.scored.cases if not c.is_script and c.size <= _LARGEST_CASE]
+        if scorer.exercise.order_matters:
             continue
         tables = list(_tables(calls))
         single = [c for c in calls if not c.has_other_answers()]

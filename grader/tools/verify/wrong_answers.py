@@ -7,11 +7,12 @@ from typing import Any
 
 from grader.course.authoring import Mistake, TypedIn
 from grader.course.cases import Case
-from grader.judge.diagnosis import answer_with, diagnose
-from grader.judge.judge import Judge
-from grader.judge.paper import Papers, Reply, Trial
-from grader.judge.scoring import credit
+from grader.feedback.cause import Cause
+from grader.feedback.diagnosis import answer_with, diagnose
+from grader.judge.group_credit import credit
+from grader.judge.trial import Reply, Trial
 from grader.judge.variables import mark_typed_in
+from grader.pipeline.stages import Grader
 from grader.runner.protocol import Failure
 from grader.tools.verify.findings import Check, Finding
 from grader.values.compare import AnyOrder, Between, Maybe, OneOf
@@ -21,15 +22,15 @@ MOST_FOR_A_CONSTANT = 0.25
 _CONSTANTS_TRIED = 6
 
 
-def check_mistakes(judge: Judge) -> Iterator[Finding]:
-    for exercise in judge.assignment.exercises:
+def check_mistakes(grader: Grader) -> Iterator[Finding]:
+    for exercise in grader.assignment.exercises:
         # A symptom is a predicate: there is no wrong code to run.
         for mistake in (each for each in exercise.mistakes if not each.is_symptom):
             if isinstance(exercise, TypedIn):
                 outcome = mark_typed_in(exercise, _one_answer(mistake.function()))
                 is_caught, named, hint = outcome.credit < 1, outcome.mistake, outcome.hint
             else:
-                is_caught, found = _diagnosis(judge.exam.papers[exercise.name], mistake)
+                is_caught, found = _diagnosis(grader, exercise.name, mistake)
                 named, hint = (found.name, found.hint) if found else (None, None)
             subject = f"The mistake {mistake.name} of {exercise.name}"
             if not is_caught:
@@ -39,13 +40,13 @@ def check_mistakes(judge: Judge) -> Iterator[Finding]:
                 yield Finding(Check.MISTAKES, f"{subject} gets {got}.")
 
 
-def check_constants(judge: Judge) -> Iterator[Finding]:
-    for name, papers in judge.exam.papers.items():
-        cases = papers.scored.cases
+def check_constants(grader: Grader) -> Iterator[Finding]:
+    for name, scorer in grader.judge.case_scorers.items():
+        cases = scorer.scored.cases
         written = [literal(case.reference_answer, most=200) for case in cases]
         answers = dict(zip(written, (case.reference_answer for case in cases), strict=True))
         kept = {
-            text: credit(Trial(papers.scored, [_hard_coded(case, answers[text]) for case in cases]))
+            text: credit(Trial(cases, [_hard_coded(case, answers[text]) for case in cases]))
             for text, _ in Counter(written).most_common(_CONSTANTS_TRIED)
         }
         best = max(kept, key=kept.__getitem__)
@@ -61,13 +62,14 @@ def _hard_coded(case: Case, constant: Any) -> Reply:
     return _reply(case, case.reference_answer if case.role == "example" else constant)
 
 
-def _diagnosis(papers: Papers, mistake: Mistake) -> tuple[bool, Mistake | None]:
+def _diagnosis(grader: Grader, name: str, mistake: Mistake) -> tuple[bool, Cause | None]:
     """Return whether a student who makes the mistake loses points, and what they are told."""
-    scored = [_mistaken(case, mistake) for case in papers.scored.cases]
+    scorer = grader.judge.case_scorers[name]
+    scored = [_mistaken(case, mistake) for case in scorer.scored.cases]
     if all(each.is_right for each in scored):
         return False, None
-    unscored = [_mistaken(case, mistake) for case in papers.pool.cases]
-    return True, diagnose(papers.exercise, scored, unscored)
+    unscored = [_mistaken(case, mistake) for case in grader.explainer.pool(name).cases]
+    return True, diagnose(scorer.exercise, scored, unscored)
 
 
 def _mistaken(case: Case, mistake: Mistake) -> Reply:

@@ -3,8 +3,8 @@
 from types import ModuleType
 from typing import Any
 
-from grader.judge.faults import Lost
-from grader.judge.session import Session, StudentObject
+from grader.execution.faults import RunnerLost
+from grader.execution.session import Session, StudentObject
 from grader.runner.protocol import GLOBAL, Invoke
 from grader.values.codec import Handle
 
@@ -38,10 +38,10 @@ class StandIn(ModuleType):
             if name in self._session.substitutes:  # The reference earns no test by itself.
                 raise AttributeError(name)
             value = self._session.unwrap(self._session.invoke(Invoke(GLOBAL + name)))
-        except (AttributeError, Lost) as error:
+        except (AttributeError, RunnerLost) as error:
             if self._collecting:
                 return NotDefined()
-            if isinstance(error, Lost):
+            if isinstance(error, RunnerLost):
                 raise
             raise AttributeError(f"the submission does not define {name}") from None
         if isinstance(value, StudentObject):

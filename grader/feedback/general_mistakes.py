@@ -3,16 +3,18 @@
 import itertools
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from grader.course.authoring import Exercise, Mistake
+from grader.course.authoring import Exercise
 from grader.course.cases import Case
-from grader.judge.paper import Reply
+from grader.feedback.cause import Cause
+from grader.judge.trial import Reply
 from grader.values.compare import OneOf, compare, describe, is_sequence, plain
 
-_EVIDENCE = 3  # Fewer wrong answers than this fit too many stories.
+_EVIDENCE = 3  # Fewer wrong answers than this could have too many causes.
 
 _SAME_EVERYWHERE: list[tuple[str, Callable[[float], float], str]] = [
     ("wrong_sign", lambda x: -x, "Your answers have the right size but the opposite sign."),
@@ -60,66 +62,44 @@ _SAME_EVERYWHERE: list[tuple[str, Callable[[float], float], str]] = [
     ),
 ]
 
-UNTOUCHED = Mistake(
-    "untouched_template",
-    "This is still the blank from the template. Fill it in.",
-    NotImplementedError,
-)
-
-REMEMBERS = Mistake(
-    "remembers_earlier_calls",
-    "This call is right by itself, but wrong after others: your code carries something over. "
-    "Look for a global, a class attribute or a default argument that it changes.",
-    type(None),
-)
-
-SHARES_STATE = Mistake(
-    "objects_share_state",
-    "What one of your objects stores reaches the next one too. A list or dict that is "
-    "made in the class body, as a default argument or as a global is one and the same for all.",
-    type(None),
-)
+Prediction = Callable[[Case], Any]  # The answer that code with some mistake gives to a case.
 
 
-def plain_facts(wrong: list[Reply], replies: list[Reply], unscored: list[Reply]) -> Mistake | None:
+def plain_facts(wrong: list[Reply], replies: list[Reply], unscored: list[Reply]) -> Cause | None:
     """Return a mistake that can be read straight off the replies."""
-
-    def found(name: str, hint: str) -> Mistake:
-        return Mistake(name, hint, type(None))
-
     if len(wrong) == len(replies) and all(_is_nothing(reply) for reply in replies):
         if all(reply.printed for reply in replies[:_EVIDENCE]):
             hint = "You print, but return nothing. Only what you `return` reaches the caller."
-            return found("printed_instead_of_returned", hint)
-        return found("no_return", "Your code returns None. Is a `return` missing?")
+            return Cause("printed_instead_of_returned", hint)
+        return Cause("no_return", "Your code returns None. Is a `return` missing?")
     if all(_is_nothing(reply) and not reply.case.is_script for reply in wrong):
         hint = "For some inputs your code returns None. Does every path end in a `return`?"
-        return found("no_return_on_some_paths", hint)
+        return Cause("no_return_on_some_paths", hint)
     if all(reply.failure for reply in wrong) and (
         shown := [r.failure for r in unscored if r.failure]
     ):
         kinds = {reply.failure.kind for reply in wrong if reply.failure}
         if kinds == {"NotImplementedError"}:
-            return found("unfinished", "The code reaches a blank that is not filled in yet.")
+            return Cause("unfinished", "The code reaches a blank that is not filled in yet.")
         if kinds == {"NameError"} and not shown[0].cause:
             hint = "The code uses a name that is not defined. Check its spelling and your imports."
-            return found("undefined_name", hint)
+            return Cause("undefined_name", hint)
         if kinds == {"TypeError"} and " argument" in shown[0].message and not shown[0].traceback:
             hint = "Your parameters are not those in the handout. Keep the template's signature."
-            return found("wrong_signature", hint)
+            return Cause("wrong_signature", hint)
     if len(wrong) >= _EVIDENCE and not any(
         reply.failure or reply.case.is_script for reply in wrong
     ):
         if all(_holds_the_answer(reply, alone=True) for reply in wrong):
             hint = "The right answer is there, but inside a list or array. Return it by itself."
-            return found("wrapped_answer", hint)
+            return Cause("wrapped_answer", hint)
         if all(_holds_the_answer(reply, alone=False) for reply in wrong):
             hint = "The right answer is one of several things that you return. Return only it."
-            return found("extra_results", hint)
+            return Cause("extra_results", hint)
     return None
 
 
-def near_miss(wrong: list[Reply]) -> Mistake | None:
+def near_miss(wrong: list[Reply]) -> Cause | None:
     """Return the one small repair that would make all these answers right."""
     if any(reply.failure for reply in wrong):
         return None
@@ -139,19 +119,19 @@ def near_miss(wrong: list[Reply]) -> Mistake | None:
     ]
     for name, repair, hint in repairs:
         if all(_is_repaired(reply, repair) for reply in wrong):
-            return Mistake(name, hint, type(None))
+            return Cause(name, hint)
     return None
 
 
 def general_mistakes(
-    exercise: Exercise, wrong: list[Reply], unscored: list[Reply]
-) -> Iterator[Mistake]:
-    """Yield candidates, each with a function from a case to the answer that it would give."""
+    exercise: Exercise, wrong: list[Reply], unscored: list[Reply], *, quote: bool
+) -> Iterator[tuple[Cause, Prediction]]:
+    """Yield possible causes. With `quote`, a hint may hold a number from an unscored reply."""
     if len(wrong) < _EVIDENCE:
         return
 
-    def numeric(name: str, change: Callable[[Any], Any], hint: str) -> Mistake:
-        return Mistake(name, hint, lambda case: _each_number(_expected(case), change))
+    def numeric(name: str, change: Callable[[Any], Any], hint: str) -> tuple[Cause, Prediction]:
+        return Cause(name, hint), lambda case: _each_number(_expected(case), change)
 
     for name, change, hint in _SAME_EVERYWHERE:
         yield numeric(name, change, hint)
@@ -159,9 +139,8 @@ def general_mistakes(
         hint = f"Your answers are rounded to {digits} decimals. Return them at full precision."
         yield numeric("rounded", lambda x, d=digits: _rounded(x, d), hint)  # type: ignore[misc]
     yield numeric("text_for_number", str, "You return numbers as strings. Return the numbers.")
-    yield Mistake(
-        "transposed",
-        "Your rows and columns are swapped.",
+    yield (
+        Cause("transposed", "Your rows and columns are swapped."),
         lambda case: _each_result(case, lambda value: np.array(value).T),
     )
     yield from _swapped_results(wrong[0].case)
@@ -172,9 +151,10 @@ def general_mistakes(
     got, wanted = next(((g, w) for g, w in pairs if g and w and g != w), (0.0, 0.0))
     if got and math.isfinite(got) and len({str(reply.value) for reply in wrong[:50]}) >= _EVIDENCE:
         factor, offset = got / wanted, got - wanted
-        hint = f"Your answers are always {factor:.4g} times the right ones."
+        times = f"{factor:.4g} times" if quote else "the same multiple of"
+        hint = f"Your answers are always {times} the right ones."
         yield numeric("constant_factor", lambda x: x * factor, hint)
-        hint = f"Your answers are always off by {offset:+.4g}."
+        hint = f"Your answers are always off by {f'{offset:+.4g}' if quote else 'the same amount'}."
         yield numeric("constant_offset", lambda x: x + offset, hint)
 
 
@@ -238,7 +218,7 @@ def _number_pairs(reply: Reply) -> Iterator[tuple[float, float]]:
         yield from zip(got.ravel().tolist(), wanted.ravel().tolist(), strict=True)
 
 
-def _swapped_results(case: Case) -> Iterator[Mistake]:
+def _swapped_results(case: Case) -> Iterator[tuple[Cause, Prediction]]:
     model = case.reference_answer[0] if case.is_script else case.reference_answer
     if not isinstance(model, tuple) or len(model) > 4:
         return
@@ -248,10 +228,10 @@ def _swapped_results(case: Case) -> Iterator[Mistake]:
             return _each_result(case, lambda results: [results[place] for place in order])
 
         hint = "You return the right things in another order than the handout gives."
-        yield Mistake("swapped_results", hint, reordered)
+        yield Cause("swapped_results", hint), reordered
 
 
-def _swapped_arguments(exercise: Exercise, case: Case) -> Iterator[Mistake]:
+def _swapped_arguments(exercise: Exercise, case: Case) -> Iterator[tuple[Cause, Prediction]]:
     args = () if case.is_script else case.script.inputs
     for first, second in itertools.combinations(range(len(args)), 2):
         alike = describe(args[first]) == describe(args[second])
@@ -264,4 +244,4 @@ def _swapped_arguments(exercise: Exercise, case: Case) -> Iterator[Mistake]:
             return exercise.reference(*passed)
 
         hint = f"You treat arguments {first + 1} and {second + 1} the wrong way round."
-        yield Mistake("swapped_arguments", hint, lambda c, f=swapped: c.answer_of(f, plain))
+        yield Cause("swapped_arguments", hint), partial(Case.answer_of, subject=swapped, keep=plain)

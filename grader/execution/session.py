@@ -8,10 +8,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.course.config import Limits, package_of
-from grader.judge.connection import Connection, broken_protocol
-from grader.judge.faults import Fault, Lost, in_words
-from grader.judge.forkserver import ForkServer
-from grader.judge.program import Program
+from grader.execution.connection import Connection, broken_protocol
+from grader.execution.faults import Fault, RunnerLost, in_words
+from grader.execution.forkserver import ForkServer
+from grader.execution.program import Program
 from grader.records.result import Isolation
 from grader.runner.protocol import (
     SUBSTITUTE,
@@ -91,14 +91,14 @@ class Session:
         program = self._program
         while self._loaded is None:
             if program.hopeless:
-                raise Lost(program.hopeless)
+                raise RunnerLost(program.hopeless)
             places: list[str] = []
             try:
                 self._loaded = self._try_load(places, plots and "plots" not in program.skip)
                 program.skip |= self._loaded.not_again
                 written = (each.code for each in self._loaded.definitions.values() if each.code)
                 program.answers_at = {f"{code.place}, line {code.first_line}" for code in written}
-            except Lost as lost:
+            except RunnerLost as lost:
                 self.close()
                 program.kills += 1
                 if program.kills > _MAX_KILLS or not places or places[-1] in program.skip:
@@ -110,7 +110,7 @@ class Session:
     def try_load(self) -> Loaded | None:
         try:
             return self.load()
-        except Lost:
+        except RunnerLost:
             return None
 
     def ask(
@@ -129,7 +129,7 @@ class Session:
                 gathered.banned = gathered.banned or reply.banned
                 if _stopped(reply.answers[-1]):
                     break
-        except Lost as lost:
+        except RunnerLost as lost:
             gathered.answers.append(Answer([], lost.failure))
             self.close()
         # Its threads may still be running, or its memory still be held.
@@ -153,8 +153,8 @@ class Session:
             if not isinstance(reply, Returned) or (reply.value is None) == (reply.failure is None):
                 raise broken_protocol()
             if reply.failure and reply.failure.kind == TIMEOUT:
-                raise Lost(reply.failure)
-        except Lost:
+                raise RunnerLost(reply.failure)
+        except RunnerLost:
             self.close()
             self.start_clock(self.limits.cpu_seconds)
             raise
@@ -206,12 +206,12 @@ class Session:
                     places[:] = [place[:300]]
                     if watchdog.spent > 3 * limits.load_seconds + limits.cpu_seconds:
                         program.kills += _KILLS_BEFORE_DEFINITIONS_ONLY
-                        raise Lost(Failure(TIMEOUT))
+                        raise RunnerLost(Failure(TIMEOUT))
                     watchdog.allow(program.request.statement_seconds)
                 case Loaded() as loaded:
                     return loaded
                 case Exhausted():
-                    raise Lost(Failure("MemoryError"))
+                    raise RunnerLost(Failure("MemoryError"))
                 case Refused(reason) if not places:
                     raise Fault(f"a runner could not be set up: {reason}")
                 case _:
@@ -264,7 +264,7 @@ class Session:
         try:
             return self.decode(reply.value)
         except Malformed as error:
-            raise Lost(Failure(UNSENDABLE, str(error))) from None
+            raise RunnerLost(Failure(UNSENDABLE, str(error))) from None
 
 
 class StudentObject:

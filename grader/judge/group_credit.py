@@ -1,8 +1,8 @@
-"""What share of an exercise's points a trial earns."""
+"""What share of its points a function or class earns from its groups of cases."""
 
 from collections import Counter
 
-from grader.judge.paper import Trial
+from grader.judge.trial import Trial
 from grader.records.result import GroupResult
 from grader.values.literal import literal
 
@@ -15,13 +15,13 @@ TYPICAL_SHARE_FOR_EDGES = 2 / 3
 def group_results(trial: Trial) -> list[GroupResult]:
     """A group passes if every case in it was answered, and rightly."""
     failed = {reply.case.group for reply in trial.wrong}
-    failed |= {case.group for case in trial.paper.cases[len(trial.replies) :]}
-    titles = dict.fromkeys(case.group for case in trial.paper.cases)
+    failed |= {case.group for case in trial.cases[len(trial.replies) :]}
+    titles = dict.fromkeys(case.group for case in trial.cases)
     return [GroupResult(title, title not in failed) for title in titles]
 
 
 def edges_count(trial: Trial) -> bool:
-    typical = sum(case.role == "typical" for case in trial.paper.cases)
+    typical = sum(case.role == "typical" for case in trial.cases)
     right = sum(reply.is_right for reply in trial.replies if reply.case.role == "typical")
     return right >= TYPICAL_SHARE_FOR_EDGES * typical and not _is_constant(trial)
 
@@ -29,7 +29,7 @@ def edges_count(trial: Trial) -> bool:
 def credit(trial: Trial) -> float:
     if trial.passed or trial.banned:
         return float(trial.passed)
-    roles = {case.group: case.role for case in trial.paper.cases}
+    roles = {case.group: case.role for case in trial.cases}
     groups_by_role = Counter(roles.values())
     counting = {"example", "typical", "edge"} if edges_count(trial) else {"example", "typical"}
     earned = sum(

@@ -7,7 +7,7 @@ class Fault(Exception):
     """We failed, not the student. Their work gets no score, and is tried again."""
 
 
-class Lost(BaseException):
+class RunnerLost(BaseException):
     """The student's code ended its runner, or had to be ended.
 
     Not an `Exception`, so that no callable or test of the instructor's swallows it.

@@ -13,10 +13,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.course.config import Course
-from grader.judge.faults import Lost
-from grader.judge.forkserver import ForkServer
-from grader.judge.program import Program
-from grader.judge.session import Session
+from grader.execution.faults import RunnerLost
+from grader.execution.forkserver import ForkServer
+from grader.execution.program import Program
+from grader.execution.session import Session
 from grader.runner.protocol import GLOBAL, OVER_LIMIT, TIMEOUT, Invoke, Load
 
 _REFUSED = "OSError", "PermissionError", "FileNotFoundError", "KeyError", "MemoryError"
@@ -91,7 +91,7 @@ def _try(session: Session, number: int, seconds: float) -> str:
     session.start_clock(seconds)
     try:
         reply = session.invoke(Invoke(f"{GLOBAL}p{number}", None, session.encode(((), {}))))
-    except Lost as lost:
+    except RunnerLost as lost:
         return lost.failure.kind
     return reply.failure.kind if reply.failure else ""
 

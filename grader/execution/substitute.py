@@ -5,8 +5,8 @@ Their arguments are untrusted, so the reference runs in a confined runner of its
 
 from collections.abc import Callable
 
-from grader.judge.faults import Lost
-from grader.judge.session import MESSAGE_BYTES, Session
+from grader.execution.faults import RunnerLost
+from grader.execution.session import MESSAGE_BYTES, Session
 from grader.runner.protocol import GLOBAL, Failure, Invoke, Returned
 from grader.values.codec import Malformed, holds_handles
 
@@ -51,9 +51,9 @@ class ReferenceCalls:
         passed = arguments if is_data else reference.encode(caller.decode(arguments))
         try:
             reply = reference.invoke(Invoke(GLOBAL + name, None, passed))
-        except Lost as lost:
+        except RunnerLost as lost:
             # The call is the student's, and so is its end. The reference's frames are not.
-            raise Lost(Failure(lost.failure.kind, lost.failure.message)) from None
+            raise RunnerLost(Failure(lost.failure.kind, lost.failure.message)) from None
         if reply.value is None:
             assert reply.failure
             kind = reply.failure.builtin

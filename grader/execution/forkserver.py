@@ -16,7 +16,7 @@ import platformdirs
 import grader
 from grader.course.config import Course, package_of
 from grader.errors import GraderError
-from grader.judge.faults import Fault
+from grader.execution.faults import Fault
 from grader.runner.protocol import (
     LENGTH,
     Refused,

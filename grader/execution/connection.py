@@ -6,9 +6,9 @@ from collections.abc import Callable
 import msgspec
 
 from grader.course.config import Limits
-from grader.judge.faults import Fault, Lost
-from grader.judge.forkserver import CannotIsolate, ForkServer
-from grader.judge.watchdog import POLL_SECONDS, Watchdog
+from grader.execution.faults import Fault, RunnerLost
+from grader.execution.forkserver import CannotIsolate, ForkServer
+from grader.execution.watchdog import POLL_SECONDS, Watchdog
 from grader.runner.protocol import (
     CRASH,
     LENGTH,
@@ -26,12 +26,12 @@ _MAX_NESTING = 30
 _decode = msgspec.msgpack.Decoder(FromRunner).decode
 
 
-def broken_protocol() -> Lost:
-    return Lost(Failure(CRASH, "it interfered with the grader's channel"))
+def broken_protocol() -> RunnerLost:
+    return RunnerLost(Failure(CRASH, "it interfered with the grader's channel"))
 
 
 class Connection:
-    """Any method may raise `Lost`, after which the connection is good only for closing."""
+    """Any method may raise `RunnerLost`, after which the connection is good only for closing."""
 
     def __init__(
         self,
@@ -49,7 +49,7 @@ class Connection:
         self.watchdog = Watchdog(self.runner, limits)
         try:
             greeting = self.receive(2**16)
-        except Lost:
+        except RunnerLost:
             self.close()
             raise Fault("a runner died before it was given any code") from None
         if isinstance(greeting, Refused):
@@ -72,7 +72,7 @@ class Connection:
             self._nesting += 1
             try:
                 if self._nesting > _MAX_NESTING:
-                    raise Lost(Failure("RecursionError", "calls were nested too deeply"))
+                    raise RunnerLost(Failure("RecursionError", "calls were nested too deeply"))
                 self.send(self._serve(message))
             finally:
                 self._nesting -= 1
@@ -88,7 +88,7 @@ class Connection:
         self._fill(LENGTH.size)
         (length,) = LENGTH.unpack_from(self._buffer)
         if length > limit:
-            raise Lost(Failure(UNSENDABLE, "it is far larger than a right answer"))
+            raise RunnerLost(Failure(UNSENDABLE, "it is far larger than a right answer"))
         end = LENGTH.size + length
         self._fill(end)
         try:
@@ -114,10 +114,10 @@ class Connection:
             self._buffer += chunk
             self.watchdog.check()
 
-    def _ended(self) -> Fault | Lost:
+    def _ended(self) -> Fault | RunnerLost:
         self._retired = True
         exit_code = self._server.post_mortem(self.runner.pid)
         # A confined runner can send no signal, not even to itself.
         if exit_code in (-signal.SIGKILL, -signal.SIGTERM) and self.runner.isolation != "none":
             return Fault("a runner was killed from outside, perhaps for lack of memory")
-        return Lost(Failure(CRASH, "it ended the Python process"))
+        return RunnerLost(Failure(CRASH, "it ended the Python process"))

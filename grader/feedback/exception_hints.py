@@ -2,13 +2,13 @@
 
 import re
 
-from grader.course.authoring import Mistake
-from grader.judge.paper import Reply
+from grader.feedback.cause import Cause
+from grader.judge.trial import Reply
 
 _NUMBER = r"(numpy\.)?(int|float|bool)\d*"
 
 # A name, a pattern for "Kind: message", and a hint that says no more than the message proves.
-_TELLTALES = [
+_HINTS = [
     (
         "array_as_condition",
         r"truth value of an? (array|Series|DataFrame)",
@@ -107,10 +107,10 @@ _TELLTALES = [
 ]
 
 
-def telltale(wrong: list[Reply]) -> Mistake | None:
+def exception_hint(wrong: list[Reply]) -> Cause | None:
     """Return the cause that every one of the wrong replies raised about."""
     raised = {f"{r.failure.kind}: {r.failure.message}" if r.failure else "" for r in wrong}
-    for name, pattern, hint in _TELLTALES:
+    for name, pattern, hint in _HINTS:
         if all(re.search(pattern, text) for text in raised):
-            return Mistake(name, hint, type(None))
+            return Cause(name, hint)
     return None

@@ -1,27 +1,38 @@
-"""The runners of one piece of work, one at a time, so that none runs unwatched."""
+"""The runners of one piece of work. Only one is alive at a time, so that none runs unwatched."""
 
 from grader.course.config import Limits
-from grader.judge.forkserver import ForkServer
-from grader.judge.program import Program
-from grader.judge.session import Session, Substitute
+from grader.execution.forkserver import ForkServer
+from grader.execution.program import Program
+from grader.execution.session import Session, Substitute
+from grader.records.submission import Work
 
 Substitutes = tuple[str, ...]  # Failed functions that the reference answers for.
 
 
-class Sessions:
+class Runners:
     def __init__(
-        self, server: ForkServer, program: Program, limits: Limits, reference: Substitute
+        self,
+        work: Work,
+        program: Program,
+        server: ForkServer,
+        limits: Limits,
+        reference: Substitute,
     ) -> None:
-        self._server, self._limits, self._reference = server, limits, reference
+        self.work, self.limits = work, limits
+        self._server, self._reference = server, reference
         self._programs: dict[Substitutes, Program] = {(): program}
         self._current: tuple[tuple[bool, Substitutes], Session] | None = None
 
     def scored(self, substitutes: Substitutes = ()) -> Session:
+        """Return a runner that may see scored inputs and the reference's answers.
+
+        Once it has seen either, nothing that it says may reach a student.
+        """
         return self._switch(True, substitutes)
 
-    def unscored(self, substitutes: Substitutes = ()) -> Session:
-        """Return a runner that has seen no scored input, so what it says may be shown."""
-        return self._switch(False, substitutes)
+    def unscored(self) -> Session:
+        """Return a runner that sees neither, so what it says may be shown."""
+        return self._switch(False, ())
 
     def close(self) -> None:
         """End the runner, so that the next is a fresh one."""
@@ -35,6 +46,6 @@ class Sessions:
             if substitutes not in self._programs:
                 self._programs[substitutes] = self._programs[()].with_second_chances()
             answerers = dict.fromkeys(substitutes, self._reference)
-            session = Session(self._server, self._programs[substitutes], self._limits, answerers)
+            session = Session(self._server, self._programs[substitutes], self.limits, answerers)
             self._current = (is_scored, substitutes), session
         return self._current[1]

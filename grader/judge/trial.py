@@ -1,16 +1,15 @@
-"""Cases made ready to put to a whole class, and what each answer to them is worth."""
+"""Putting cases to a student's code, and judging each answer."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
-from grader.course.authoring import Exercise
-from grader.course.cases import Case, scored_cases, unscored_cases
+from grader.course.cases import Case
 from grader.errors import GraderError
-from grader.judge.session import Session
+from grader.execution.session import Session
 from grader.runner.protocol import TIMEOUT, UNSENDABLE, Answer, Ask, Failure
 from grader.values.codec import Handle, Malformed, decode, encode
 from grader.values.compare import Difference
@@ -29,24 +28,26 @@ class Reply:
     failure: Failure | None = None
     difference: Difference | None = None
     printed: str = ""
+    opaque: str = ""  # The type of an object in the answer that could not cross as data.
 
     @property
     def is_right(self) -> bool:
         return self.failure is None and self.difference is None
 
     @cached_property
-    def notes(self) -> dict[object, Any]:
-        """Room for what feedback works out about this reply, so that it does so once."""
+    def memo(self) -> dict[object, Any]:
+        """A cache for what feedback works out about this reply."""
         return {}
 
 
 @dataclass
 class Trial:
-    """One run of a paper. The replies end early if the code was stopped."""
+    """One run of some cases. The replies end early if the code was stopped."""
 
-    paper: Paper
+    cases: list[Case]
     replies: list[Reply]
-    banned: str = ""
+    banned: str = ""  # A banned library that did the work.
+    helped_by: list[str] = field(default_factory=list)  # The substitutes that were called.
 
     @cached_property
     def wrong(self) -> list[Reply]:
@@ -63,22 +64,23 @@ class Trial:
 
     @property
     def was_stopped(self) -> bool:
-        return self.timed_out or len(self.replies) < len(self.paper.cases)
+        return self.timed_out or len(self.replies) < len(self.cases)
 
 
-class Paper:
-    """Some cases of one exercise."""
+class CaseSet:
+    """Cases of one exercise, encoded once for a whole class."""
 
     def __init__(self, cases: list[Case]) -> None:
         self.cases = cases
         self._batches = list(_batches(cases))
         self._handles = {key: value for case in cases for key, value in case.handles.items()}
         self._answer_bytes = sum(4 * _size(case) + 3000 for case in cases)
+        # Most right answers are the same byte for byte, so most need not even be decoded.
         self._seen: list[dict[tuple[bytes, ...], Reply]] = [{} for _ in cases]
 
     def put_to(self, session: Session, seconds: float) -> Trial:
         if not self.cases:
-            return Trial(self, [])
+            return Trial([], [])
         answers = session.ask(self._batches, seconds, self._handles, self._answer_bytes)
         replies = []
         for case, seen, answer in zip(self.cases, self._seen, answers.answers, strict=False):
@@ -91,22 +93,10 @@ class Paper:
                 if len(seen) < _REMEMBERED_ANSWERS and sum(map(len, key)) < _REMEMBERED_BYTES:
                     seen[key] = reply
             replies.append(reply)
-        return Trial(self, replies, answers.banned)
+        return Trial(self.cases, replies, answers.banned, session.take_substitutes_called())
 
 
-class Papers:
-    """The scored paper of an exercise and, once somebody needs feedback, the unscored one."""
-
-    def __init__(self, exercise: Exercise, seed: int) -> None:
-        self.exercise, self._seed = exercise, seed
-        self.scored = Paper(scored_cases(exercise, seed))
-
-    @cached_property
-    def pool(self) -> Paper:
-        return Paper(unscored_cases(self.exercise, self._seed, "pool", self.scored.cases))
-
-
-class Foreign:
+class Opaque:
     """An object of the student's that is not data. It equals nothing."""
 
     def __repr__(self) -> str:
@@ -114,19 +104,26 @@ class Foreign:
 
 
 @lru_cache(maxsize=256)
-def _foreign_class(label: str) -> type[Foreign]:
-    return type(label if label.isidentifier() else "unknown", (Foreign,), {"__module__": __name__})
+def _opaque_class(label: str) -> type[Opaque]:
+    return type(label if label.isidentifier() else "unknown", (Opaque,), {"__module__": __name__})
 
 
-def read_value(data: bytes, handles: dict[str, Any] | None = None) -> Any:
-    """Decode an answer, in which the only handles that mean anything are those of its inputs."""
+def read_value(data: bytes, handles: dict[str, Any] | None = None) -> tuple[Any, str]:
+    """Decode an answer, in which the only handles that mean anything are those of its inputs.
+
+    Return it with the type of an object inside it that is neither data nor callable, if any.
+    """
+    opaque = ""
 
     def resolve(handle: Handle) -> Any:
+        nonlocal opaque
         if handles and handle.key in handles:
             return handles[handle.key]
-        return _foreign_class(handle.label[:60])()
+        kind = _opaque_class(handle.label[:60])
+        opaque = kind.__name__ if handle.owner == "runner" else opaque
+        return kind()
 
-    return decode(data, resolve)
+    return decode(data, resolve), opaque
 
 
 def _judge(case: Case, answer: Answer) -> Reply:
@@ -135,9 +132,11 @@ def _judge(case: Case, answer: Answer) -> Reply:
     try:
         if len(answer.values) != sum(call.checked for call in case.calls):
             raise Malformed("it is not one value for each call")
-        values = [read_value(data, case.handles) for data in answer.values]
-        value = values if case.is_script else values[0]
-        return Reply(case, value, None, case.difference(value), answer.printed)
+        values, opaque = zip(
+            *(read_value(each, case.handles) for each in answer.values), strict=True
+        )
+        value = list(values) if case.is_script else values[0]
+        return Reply(case, value, None, case.difference(value), answer.printed, max(opaque))
     except GraderError:
         raise
     except Exception as error:  # No right answer is so strange that it cannot be compared.

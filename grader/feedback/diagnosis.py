@@ -8,26 +8,29 @@ from weakref import WeakKeyDictionary
 
 from grader.course.authoring import Exercise, Mistake, Raised
 from grader.course.cases import Case
-from grader.judge.paper import Reply
-from grader.judge.slips import general_mistakes, plain_facts
+from grader.feedback.cause import Cause
+from grader.feedback.general_mistakes import general_mistakes, plain_facts
+from grader.judge.trial import Reply
 from grader.values.compare import compare, plain
 
 
 @dataclass(frozen=True)
-class _Prediction:
+class Predicted:
     """What a student with some mistake would answer to one case."""
 
     value: Any
     raised: Raised | None
 
 
-_predictions: WeakKeyDictionary[Case, dict[object, _Prediction]] = WeakKeyDictionary()
+_predictions: WeakKeyDictionary[Case, dict[object, Predicted]] = WeakKeyDictionary()
 
 
-def diagnose(exercise: Exercise, scored: list[Reply], unscored: list[Reply]) -> Mistake | None:
+def diagnose(
+    exercise: Exercise, scored: list[Reply], unscored: list[Reply], *, quote: bool = True
+) -> Cause | None:
     """Return the first mistake that explains all the replies.
 
-    A hint may quote only `unscored`: the rest comes from a runner that saw scored inputs.
+    With `quote`, a hint may hold a number from `unscored`. It never holds one from `scored`.
     """
     # The wrong ones first: they rule most mistakes out at once.
     replies = sorted([*unscored, *scored], key=lambda reply: reply.is_right)
@@ -41,24 +44,22 @@ def diagnose(exercise: Exercise, scored: list[Reply], unscored: list[Reply]) -> 
             and all(_matches(mistake, reply, always_raises) for reply in replies)
             and any(answer_with(mistake, reply.case).value is not ... for reply in wrong)
         ):
-            return mistake
+            return Cause(mistake.name, mistake.hint, is_authors=True)
     if fact := plain_facts(wrong, replies, unscored):
         return fact
     if not any(reply.failure for reply in wrong):
-        for mistake in general_mistakes(exercise, wrong, unscored):
-            if all(
-                _is_predicted(reply, _predict(mistake.function, reply.case)) for reply in replies
-            ):
-                return mistake
+        for cause, answer in general_mistakes(exercise, wrong, unscored, quote=quote):
+            if all(_is_predicted(reply, _predict(answer, reply.case)) for reply in replies):
+                return cause
     for mistake in exercise.mistakes:
         if mistake.is_symptom and all(_shows(mistake, reply) for reply in wrong):
-            return mistake
+            return Cause(mistake.name, mistake.hint, is_authors=True)
     return None
 
 
 def _matches(mistake: Mistake, reply: Reply, always_raises: bool) -> bool:
     prediction = answer_with(mistake, reply.case)
-    if prediction.value is ...:  # The slip ends differently here in different styles of code.
+    if prediction.value is ...:  # What the mistake gives here depends on the style of code.
         return True
     if reply.failure:
         raised = prediction.raised
@@ -66,23 +67,23 @@ def _matches(mistake: Mistake, reply: Reply, always_raises: bool) -> bool:
             return False
         # Any typo can raise a TypeError on every case, so then the message has to agree too.
         return not always_raises or _gist(raised.message) == _gist(reply.failure.message)
-    if (known := reply.notes.get(mistake)) is None:
-        known = reply.notes[mistake] = _is_predicted(reply, prediction)
+    if (known := reply.memo.get(mistake)) is None:
+        known = reply.memo[mistake] = _is_predicted(reply, prediction)
     return bool(known)
 
 
-def answer_with(mistake: Mistake, case: Case) -> _Prediction:
+def answer_with(mistake: Mistake, case: Case) -> Predicted:
     known = _predictions.setdefault(case, {})
     if mistake not in known:
         known[mistake] = _predict(lambda c: c.answer_of(mistake.function, _snapshot), case)
     return known[mistake]
 
 
-def _predict(answer: Callable[[Case], Any], case: Case) -> _Prediction:
+def _predict(answer: Callable[[Case], Any], case: Case) -> Predicted:
     try:
-        return _Prediction(answer(case), None)
+        return Predicted(answer(case), None)
     except Exception as error:
-        return _Prediction(None, Raised(type(error).__name__, str(error)))
+        return Predicted(None, Raised(type(error).__name__, str(error)))
 
 
 def _snapshot(value: Any) -> Any:
@@ -90,7 +91,7 @@ def _snapshot(value: Any) -> Any:
     return value.copy() if isinstance(value, list | dict) else value
 
 
-def _is_predicted(reply: Reply, prediction: _Prediction) -> bool:
+def _is_predicted(reply: Reply, prediction: Predicted) -> bool:
     if prediction.raised:
         return False
     try:

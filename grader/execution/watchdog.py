@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.course.config import Limits
-from grader.judge.faults import Fault, Lost
+from grader.execution.faults import Fault, RunnerLost
 from grader.runner.protocol import OVER_LIMIT, TIMEOUT, Failure, Spawned
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class Watchdog:
             self._charge_time(waited)
             self._check_holdings()
         if self.spent > self._limit:
-            raise Lost(Failure(TIMEOUT))
+            raise RunnerLost(Failure(TIMEOUT))
         if now > self._starved_at:
             raise Fault("the machine was too busy to give the code its time")
         self._next_poll = time.monotonic() + POLL_SECONDS
@@ -89,18 +89,18 @@ class Watchdog:
     def _check_holdings(self) -> None:
         process = self._process(self._runner.pid)
         if process.num_threads() > MAX_THREADS:
-            raise Lost(Failure(OVER_LIMIT, f"it started more than {MAX_THREADS} threads"))
+            raise RunnerLost(Failure(OVER_LIMIT, f"it started more than {MAX_THREADS} threads"))
         if self._runner.isolation == "none":  # Otherwise the kernel holds it to this.
             memory = process.memory_info().rss
             self._first_memory = self._first_memory or memory
             if memory - self._first_memory > self._limits.memory_mb * 2**20:
-                raise Lost(Failure("MemoryError"))
+                raise RunnerLost(Failure("MemoryError"))
         room = self._limits.scratch_mb * 2**20 + self.given_bytes
         for count, size in enumerate(self._file_sizes(), 1):
             room -= size
             if room < 0 or count > MAX_NEW_FILES + self.given_files:
                 most = f"{self._limits.scratch_mb} MB or {MAX_NEW_FILES:,} files"
-                raise Lost(Failure(OVER_LIMIT, f"it wrote more than {most}"))
+                raise RunnerLost(Failure(OVER_LIMIT, f"it wrote more than {most}"))
 
     def _file_sizes(self) -> Iterator[int]:
         folders = [self._runner.scratch]
@@ -114,7 +114,9 @@ class Watchdog:
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except OSError:
-                raise Lost(Failure(OVER_LIMIT, "it made a folder that cannot be read")) from None
+                raise RunnerLost(
+                    Failure(OVER_LIMIT, "it made a folder that cannot be read")
+                ) from None
         # A deleted file takes up room for as long as it is open.
         deleted = {}
         with contextlib.suppress(OSError):

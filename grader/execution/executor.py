@@ -1,0 +1,68 @@
+"""Giving each piece of work on an assignment its runners."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from grader.course.assignment import Assignment
+from grader.course.authoring import Exercise
+from grader.course.reference import reference_work
+from grader.execution.forkserver import ForkServer
+from grader.execution.preload import check_installed, modules_for
+from grader.execution.program import Program
+from grader.execution.runners import Runners
+from grader.execution.session import Session
+from grader.execution.substitute import ReferenceCalls
+from grader.records.submission import Work
+from grader.runner.protocol import Load
+
+
+class Executor:
+    """Close it when done: it keeps a fork server."""
+
+    def __init__(self, assignment: Assignment, hidden: Iterable[Path], *, sandbox: bool) -> None:
+        check_installed(assignment.course)
+        self._assignment, self._hidden, self.sandbox = assignment, list(hidden), sandbox
+        self._limits = assignment.course.config.limits
+        self.reference = reference_work(assignment)
+        self.input_libraries: list[str] = []  # Needed to decode the cases, whatever the work uses.
+        self._reference_calls = ReferenceCalls(self._reference_session)
+        self._server = self._new_server()
+
+    def close(self) -> None:
+        self._server.close()
+
+    @contextlib.contextmanager
+    def runners(self, work: Work, output_limit: int | None = None) -> Iterator[Runners]:
+        program = self._program(work, output_limit)
+        # A server holds just what this work asks for, so that classmates change nothing.
+        if not self._server.preloaded <= set(program.preload) or not self._server.is_alive():
+            self._server.close()
+            self._server = self._new_server()
+        runners = Runners(work, program, self._server, self._limits, self._reference_calls)
+        with contextlib.closing(runners), contextlib.closing(self._reference_calls):
+            yield runners
+
+    def _program(self, work: Work, output_limit: int | None = None) -> Program:
+        assignment = self._assignment
+        functions = [each.name for each in assignment.exercises if isinstance(each, Exercise)]
+        request = Load(
+            main=work.main,
+            cells=[(n, cell.source) for n, cell in enumerate(work.cells, 1) if cell.kind == "code"],
+            is_notebook=work.is_notebook,
+            files=assignment.data | work.files,
+            functions=functions,
+            variables=[name for name in assignment.names() if name not in functions],
+            # The ban is for students: a reference may well call the library that they replace.
+            banned=[] if work is self.reference else assignment.settings.banned,
+            statement_seconds=self._limits.cpu_seconds,
+            load_seconds=self._limits.load_seconds,
+            output_limit=output_limit or self._limits.output_kb * 1024,
+        )
+        return Program(request, modules_for(work, assignment.course, self.input_libraries))
+
+    def _reference_session(self) -> Session:
+        return Session(self._server, self._program(self.reference), self._limits)
+
+    def _new_server(self) -> ForkServer:
+        return ForkServer(self._assignment.course, self._hidden, sandbox=self.sandbox)

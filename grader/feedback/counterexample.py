@@ -1,0 +1,65 @@
+"""Finding the smallest unscored call that fails."""
+
+from grader.course.cases import Case
+from grader.execution.runners import Runners, Substitutes
+from grader.execution.session import Session
+from grader.judge.scorers import CaseScorer
+from grader.judge.trial import CaseSet, Reply, Trial
+from grader.runner.protocol import CRASH, OVER_LIMIT, TIMEOUT, UNSENDABLE
+from grader.values.shown import shown
+
+_STOPPERS = TIMEOUT, CRASH, OVER_LIMIT, UNSENDABLE, "MemoryError"
+_ONE_BY_ONE = 60
+_TRIED_WITHOUT_HELP = 20
+_SHARE_FOR_A_CASE = 0.1  # Of the exercise's time limit, when a few small cases are tried.
+
+
+class PoolSearch:
+    """Runs unscored cases on one exercise, with the substitutes that it was scored with."""
+
+    def __init__(self, runners: Runners, scorer: CaseScorer, substitutes: Substitutes) -> None:
+        self._runners, self._substitutes = runners, substitutes
+        self._seconds = scorer.seconds(runners, substitutes)
+
+    def replies(self, pool: CaseSet, scored: Trial) -> list[Reply]:
+        """Return replies to the pool's cases, smallest first."""
+        if not any(reply.failure and reply.failure.kind in _STOPPERS for reply in scored.wrong):
+            trial = pool.put_to(self._session(), self._seconds)
+            # The time ran out on the whole pool, which says nothing about its last case.
+            if trial.timed_out or not trial.was_stopped:
+                return trial.replies[: -1 if trial.timed_out else None]
+        # Only one case at a time shows which of them stops the code.
+        replies: list[Reply] = []
+        for case in pool.cases[:_ONE_BY_ONE]:
+            seconds = self._seconds * _SHARE_FOR_A_CASE
+            replies += CaseSet([case]).put_to(self._session(), seconds).replies
+            if not replies[-1].is_right:
+                break
+        return replies
+
+    def afresh(self, cases: list[Case]) -> Trial:
+        """Run the cases in a runner that has seen no others."""
+        self._runners.close()
+        return CaseSet(cases).put_to(self._session(), self._seconds)
+
+    def to_show(self, failing: list[Reply]) -> Reply | None:
+        """Return the counterexample, which comes from the student's code with no substitute.
+
+        Code that has called the reference could pass its answers on, in a value or an exception.
+        """
+        if not (self._substitutes and failing):
+            return next(iter(failing), None)
+        failing = failing[:_TRIED_WITHOUT_HELP]
+        cases = CaseSet([reply.case for reply in failing])
+        own = cases.put_to(self._runners.unscored(), self._seconds * _SHARE_FOR_A_CASE).replies
+        # Best is a case that ends as it did with help, since it shows only this mistake.
+        alike = (a for a, b in zip(own, failing, strict=False) if _ending(a) == _ending(b))
+        return next(alike, None) or next((reply for reply in own if not reply.is_right), None)
+
+    def _session(self) -> Session:
+        runners = self._runners
+        return runners.scored(self._substitutes) if self._substitutes else runners.unscored()
+
+
+def _ending(reply: Reply) -> object:
+    return (reply.failure.kind, reply.failure.message) if reply.failure else shown(reply.value)

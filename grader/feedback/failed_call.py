@@ -1,0 +1,67 @@
+"""Writing down a call that failed, so that it can be read and pasted."""
+
+from functools import lru_cache
+
+from grader.course.cases import Case
+from grader.execution.faults import in_words
+from grader.judge.trial import Reply
+from grader.records.result import FailedCall, Picture
+from grader.runner.protocol import sendable
+from grader.values.compare import plain
+from grader.values.shown import LONGEST_SHOWN, shown
+
+_LARGEST_INPUTS = 20_000
+_LARGEST_PICTURE = 100_000
+
+
+def failed_call(reply: Reply, *, with_picture: bool = False) -> FailedCall:
+    if (known := reply.memo.get(with_picture)) is None:
+        known = reply.memo[with_picture] = _write_down(reply, with_picture)
+    assert isinstance(known, FailedCall)
+    return known
+
+
+def _write_down(reply: Reply, with_picture: bool) -> FailedCall:
+    case, failure = reply.case, reply.failure
+    call, expected = _question(case)
+    printed = reply.printed[:LONGEST_SHOWN]
+    if failure:
+        happened = in_words(failure)
+        got = happened[0].upper() + happened[1:]
+        frames = failure.traceback[:LONGEST_SHOWN]
+        return FailedCall(call, got, expected, failure.cause[:LONGEST_SHOWN], frames, printed)
+    picture = _picture(reply) if with_picture else None
+    return FailedCall(
+        call,
+        shown(reply.value, case.names()),
+        expected,
+        str(reply.difference),
+        "",
+        printed,
+        picture,
+    )
+
+
+@lru_cache(maxsize=4096)
+def _question(case: Case) -> tuple[str, str]:
+    if case.size > _LARGEST_INPUTS:
+        call = f"{case.exercise.name}(...)  # The inputs are too large to show."
+    else:
+        statements, expression = case.source()
+        call = "\n".join([*statements, expression])
+    note = "  # or any other that the handout allows" if case.has_other_answers() else ""
+    return call, shown(case.reference_answer, case.names()) + note
+
+
+def _picture(reply: Reply) -> Picture | None:
+    case, drawing = reply.case, reply.case.exercise.drawing
+    if drawing is None or case.size > _LARGEST_INPUTS:
+        return None
+    try:
+        svg = drawing(plain(reply.value), plain(case.reference_answer), *case.inputs())
+    except Exception:  # A drawing need not cope with every wrong answer.
+        return None
+    if not svg or len(svg) > _LARGEST_PICTURE:
+        return None
+    alt = " ".join((drawing.__doc__ or "The failing case.").split())
+    return Picture(sendable(svg), alt)

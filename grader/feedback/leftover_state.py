@@ -1,0 +1,41 @@
+"""Recognising code that fails only because of what earlier calls left behind."""
+
+from grader.course.cases import Case
+from grader.feedback.cause import Cause
+from grader.feedback.counterexample import PoolSearch
+from grader.judge.trial import Reply
+
+_TRIED_ALONE = 3  # Each costs a new runner.
+
+_REMEMBERS = Cause(
+    "remembers_earlier_calls",
+    "This call is right by itself, but wrong after others: your code carries something over. "
+    "Look for a global, a class attribute or a default argument that it changes.",
+)
+_SHARES_STATE = Cause(
+    "objects_share_state",
+    "What one of your objects stores reaches the next one too. A list or dict that is "
+    "made in the class body, as a default argument or as a global is one and the same for all.",
+)
+
+
+def leftover_state(search: PoolSearch, pool: list[Reply]) -> tuple[Cause, Reply] | None:
+    """Return the cause and a reply that shows it: one that fails when pasted, if any does."""
+    wrong = [reply for reply in pool if not reply.is_right]
+    suspect = min(wrong, key=lambda reply: _makes_several(reply.case), default=None)
+    if suspect is None or not search.afresh([suspect.case]).passed:
+        return None
+    # Random code may have passed by luck, but luck does not fail the same cases twice.
+    again = search.afresh([reply.case for reply in pool]).replies
+    if [reply.is_right for reply in again] != [reply.is_right for reply in pool]:
+        return None
+    for case in [reply.case for reply in pool if _makes_several(reply.case)][:_TRIED_ALONE]:
+        if failed := search.afresh([case]).wrong:
+            return _SHARES_STATE, failed[0]
+    return _REMEMBERS, suspect
+
+
+def _makes_several(case: Case) -> bool:
+    """Say whether the case makes more than one object of the student's class."""
+    made = sum(step.target is None for step in case.script.steps)
+    return isinstance(case.exercise.reference, type) and made > 1

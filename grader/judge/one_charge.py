@@ -1,0 +1,40 @@
+"""One charge for one mistake: an exercise is not failed for calling one that has failed."""
+
+from grader.execution.runners import Runners, Substitutes
+from grader.judge.scorers import Score, Scorer
+from grader.runner.protocol import Loaded
+
+
+def charge_once(
+    scorers: list[Scorer], runners: Runners, loaded: Loaded
+) -> tuple[list[Score], Substitutes]:
+    """Score each exercise. One that fails is tried again, with the reference answering for the
+    earlier failures. Return the scores, and the functions that the reference answered for.
+    """
+    unaided: dict[str, Score] = {}
+    for scorer in scorers:
+        unaided[scorer.name] = score = scorer.score(runners, loaded)
+        # Later exercises may call this endless loop. Trying them with help first saves the wait.
+        if scorer.can_be_substituted and score.outcome.status == "timeout":
+            break
+    scores = []
+    failed: Substitutes = ()
+    for scorer in scorers:
+        scores.append(_best(scorer, runners, loaded, unaided.get(scorer.name), failed))
+        if scorer.can_be_substituted and scores[-1].outcome.credit < 1:
+            failed += (scorer.name,)
+    return scores, failed
+
+
+def _best(
+    scorer: Scorer, runners: Runners, loaded: Loaded, unaided: Score | None, failed: Substitutes
+) -> Score:
+    if unaided and (unaided.outcome.credit == 1 or not failed):
+        return unaided
+    retry = scorer.score(runners, loaded, failed)
+    was_helped = bool(retry.outcome.forgiven)
+    if unaided is None:
+        if retry.outcome.credit == 1 or retry.outcome.status == "timeout" or not was_helped:
+            return retry
+        unaided = scorer.score(runners, loaded)
+    return retry if was_helped and retry.outcome.credit >= unaided.outcome.credit else unaided

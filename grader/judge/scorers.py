@@ -1,0 +1,135 @@
+"""How each kind of exercise earns its credit. A new kind of exercise is a new scorer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Protocol
+
+from msgspec.structs import replace
+
+from grader.course.authoring import Exercise, TypedIn
+from grader.course.cases import scored_cases
+from grader.execution.runners import Runners, Substitutes
+from grader.judge import outcomes
+from grader.judge.flags import opaque_flag
+from grader.judge.trial import CaseSet, Trial, read_value
+from grader.judge.variables import mark_typed_in
+from grader.records.result import Outcome
+from grader.runner.protocol import Definition, Loaded
+from grader.values.codec import Malformed
+
+_SUBSTITUTED_TIME_FACTOR = 2  # A call to the reference costs a round trip.
+
+
+@dataclass
+class Score:
+    """An outcome, with the evidence that feedback needs to explain it."""
+
+    outcome: Outcome
+    trial: Trial | None = None
+    substitutes: Substitutes = ()  # Those that the trial ran with.
+
+
+class Scorer(Protocol):
+    name: str
+    can_be_substituted: bool  # Whether the reference can answer for it once it has failed.
+
+    def score(self, runners: Runners, loaded: Loaded, substitutes: Substitutes = ()) -> Score:
+        """`loaded` is the student's code as it loaded with no substitute."""
+
+
+def scorer_for(exercise: Exercise | TypedIn, seed: int) -> Scorer:
+    if isinstance(exercise, TypedIn):
+        return VariableScorer(exercise.name, partial(mark_typed_in, exercise))
+    return CaseScorer(exercise, seed)
+
+
+class CaseScorer:
+    """Scores a function or a class on groups of drawn cases."""
+
+    def __init__(self, exercise: Exercise, seed: int) -> None:
+        self.exercise, self.name = exercise, exercise.name
+        self.scored = CaseSet(scored_cases(exercise, seed))
+        # Substituting a class would let a runner reach attributes of ours.
+        self.can_be_substituted = not isinstance(exercise.reference, type)
+
+    def seconds(self, runners: Runners, substitutes: Substitutes = ()) -> float:
+        seconds = self.exercise.cpu_seconds or runners.limits.cpu_seconds
+        return seconds * (_SUBSTITUTED_TIME_FACTOR if substitutes else 1)
+
+    def score(self, runners: Runners, loaded: Loaded, substitutes: Substitutes = ()) -> Score:
+        definition = loaded.definition(self.name)
+        if definition.defined and not definition.is_stub:
+            return self._run(runners, definition, substitutes)
+        if substitutes and _needs_another_name(definition):
+            retry = self._run(runners, definition, substitutes)
+            if retry.outcome.credit == 1 and retry.outcome.forgiven:
+                return retry
+        return Score(outcomes.absent(self.name, definition, runners.work))
+
+    def _run(self, runners: Runners, definition: Definition, substitutes: Substitutes) -> Score:
+        session = runners.scored(substitutes)
+        session.try_load()
+        while_loading = session.take_substitutes_called()
+        trial = self.scored.put_to(session, self.seconds(runners, substitutes))
+        if trial.passed and not trial.helped_by:
+            trial.helped_by = while_loading
+        outcome = outcomes.of_trial(self.name, trial, definition)
+        return Score(outcome, trial, substitutes if trial.helped_by else ())
+
+
+class VariableScorer:
+    """Scores the value that a top-level variable has once the code is loaded."""
+
+    can_be_substituted = False  # That would hand the student's code an expected value.
+
+    def __init__(self, name: str, mark: Callable[[Any], Outcome]) -> None:
+        self.name, self._mark = name, mark
+
+    def score(self, runners: Runners, loaded: Loaded, substitutes: Substitutes = ()) -> Score:
+        own, definition = self._outcome(runners, loaded), loaded.definition(self.name)
+        if not substitutes or own.credit or definition.is_literal or definition.code is None:
+            return Score(own)
+        runners.close()
+        session = runners.scored(substitutes)
+        reloaded = session.try_load()
+        helpers = session.take_substitutes_called()
+        if reloaded and helpers and self._outcome(runners, reloaded).credit:
+            # The report shows the student's own value, since the new one is the right answer.
+            return Score(outcomes.forgiven(self.name, helpers, own.answer))
+        return Score(own)
+
+    def _outcome(self, runners: Runners, loaded: Loaded) -> Outcome:
+        definition = loaded.definition(self.name)
+        value, opaque = value_of(definition)
+        if isinstance(value, dict) and value and all(item is None for item in value.values()):
+            return outcomes.absent(self.name, replace(definition, is_stub=True), runners.work)
+        if value is None:
+            return outcomes.absent(self.name, definition, runners.work)
+        if definition.banned:
+            return outcomes.banned(self.name, definition, definition.banned)
+        try:
+            outcome = self._mark(value)
+        except (ValueError, TypeError, OverflowError):  # No right answer is that strange.
+            message = "This is not an answer of the right kind."
+            outcome = Outcome(self.name, "failed", message=message)
+        if outcome.credit == 1:
+            return outcome
+        flags = [opaque_flag(opaque)] if opaque else []
+        return replace(outcome, code=outcomes.code(definition), flags=flags)
+
+
+def value_of(definition: Definition) -> tuple[Any, str]:
+    """Return a variable's value as `read_value` does. It is None if there is none to be had."""
+    if definition.value is None or definition.is_stub:
+        return None, ""
+    try:
+        return read_value(definition.value)
+    except Malformed:
+        return None, "value"
+
+
+def _needs_another_name(definition: Definition) -> bool:
+    """Say whether it is written, but could not be defined for want of a name."""
+    problem = definition.problem
+    return definition.code is not None and problem is not None and problem.kind == "NameError"

@@ -1,0 +1,147 @@
+"""Taking one piece of work through its two stages: credit, then feedback."""
+
+import contextlib
+import traceback
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+from msgspec.structs import replace
+
+from grader.course.assignment import Assignment
+from grader.course.fingerprint import fingerprints
+from grader.errors import GraderError, did_you_mean
+from grader.execution.executor import Executor
+from grader.execution.faults import Fault, RunnerLost
+from grader.execution.forkserver import CannotIsolate
+from grader.feedback.explainer import Explainer
+from grader.judge.judge import Judge, Judgement
+from grader.records.result import Isolation, Outcome, Result, StaffOnly
+from grader.records.submission import Work
+
+_FULL_OUTPUT_BYTES = 2**23
+_MAX_NOTES = 30
+
+
+class Grader:
+    """Grades work on one assignment. Use it as a context manager: it keeps a fork server."""
+
+    def __init__(
+        self, assignment: Assignment, hidden: Iterable[Path] = (), *, sandbox: bool = True
+    ) -> None:
+        self.assignment = assignment
+        self._isolation: Isolation = "landlock" if sandbox else "none"
+        # Started first, so that it imports its libraries while the cases are drawn.
+        self.executor = Executor(assignment, hidden, sandbox=sandbox)
+        with contextlib.ExitStack() as on_error:
+            on_error.callback(self.executor.close)
+            self._fingerprints = fingerprints(assignment)
+            self.judge = Judge(assignment)
+            self.executor.input_libraries = self.judge.input_libraries()
+            on_error.pop_all()
+        self.explainer = Explainer(self.judge)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.executor.close()
+
+    def grade(self, work: Work) -> Result:
+        """Raise only where nobody can be graded. A fault with this work alone is in the result."""
+        if work.unreadable:
+            return self._empty_result()
+        try:
+            return _with_one_retry(partial(self._grade, work))
+        except CannotIsolate:
+            raise
+        except (Fault, GraderError) as error:
+            return self._empty_result(fault=str(error))
+        except Exception:
+            return self._empty_result(fault=f"A bug in the grader:\n{traceback.format_exc(-4)}")
+
+    def check(self, *, reference: bool = True) -> Result:
+        """Raise unless a runner can be confined here and, if asked, the reference earns full marks.
+
+        What the reference cannot pass, no student could.
+        """
+        try:
+            if reference:
+                _expect_full_marks(
+                    self.assignment, _with_one_retry(partial(self._grade, self.executor.reference))
+                )
+            else:
+                with self.executor.runners(Work("empty.py")) as runners:
+                    runners.scored().load()
+        except (Fault, RunnerLost) as error:
+            raise GraderError(f"No code can be run here: {error}.") from None
+        return self._empty_result()
+
+    def replay(self, work: Work, name: str) -> Outcome:
+        """Grade one exercise again, keeping far more of its output."""
+        if name not in (names := self._fingerprints):
+            raise GraderError(f'There is no exercise "{name}". {did_you_mean(name, names)}')
+        with self.executor.runners(work, _FULL_OUTPUT_BYTES) as runners:
+            score = next(s for s in self.judge.judge(runners).scores if s.outcome.name == name)
+            outcome = self.explainer.explain(runners, score)
+        if outcome.staff or not score.trial:
+            return outcome
+        printed = "".join(reply.printed for reply in score.trial.replies)
+        return replace(outcome, staff=StaffOnly(output=printed))
+
+    def passes(self, work: Work, names: Collection[str]) -> bool:
+        """Return whether the work gets all of these right, with no time spent on feedback."""
+        with self.executor.runners(work) as runners:
+            return self.judge.passes(runners, names)
+
+    def _grade(self, work: Work) -> Result:
+        with self.executor.runners(work) as runners:
+            judgement = self.judge.judge(runners)
+            outcomes = [self.explainer.explain(runners, score) for score in judgement.scores]
+        return self._result(judgement, outcomes)
+
+    def _result(self, judgement: Judgement, outcomes: list[Outcome]) -> Result:
+        self._isolation = judgement.isolation or self._isolation
+        loaded, output_limit = judgement.loaded, self.assignment.course.config.limits.output_kb
+        # A runner can say anything, at any length.
+        return replace(
+            self._empty_result(),
+            outcomes=outcomes,
+            notes=[note[:500] for note in loaded.notes[:_MAX_NOTES]],
+            flags=judgement.flags,
+            missing_libraries=sorted(name[:60] for name in judgement.missing_libraries)[:10],
+            load_output=loaded.output[: 2048 * output_limit],
+        )
+
+    def _empty_result(self, fault: str | None = None) -> Result:
+        return Result([], self._fingerprints, self._isolation, fault=fault)
+
+
+def _with_one_retry(grade: Callable[[], Result]) -> Result:
+    """Most faults do not last: a killed process, or a moment's lack of memory."""
+    try:
+        return grade()
+    except Fault:
+        return grade()
+
+
+def _expect_full_marks(assignment: Assignment, result: Result) -> None:
+    for outcome in result.outcomes:
+        is_automatic = outcome.status != "manual" and outcome.name not in assignment.settings.drop
+        if is_automatic and outcome.credit < 1:
+            raise GraderError(
+                f"{assignment.folder}: the reference does not pass {outcome.name} when it is "
+                "graded as a submission. This is an error in the course, and nobody was graded.\n"
+                + why_failed(outcome)
+            )
+
+
+def why_failed(outcome: Outcome) -> str:
+    """Say to staff, in a few lines, why an exercise lost points."""
+    scored = outcome.staff.failures.values() if outcome.staff else ()
+    if failed := outcome.counterexample or next(iter(scored), None):
+        parts = [failed.call[:1000], failed.got[:1000], failed.difference, failed.traceback]
+    else:
+        parts = [outcome.message, outcome.staff.output if outcome.staff else ""]
+    return "\n".join(filter(None, parts))
