@@ -36,7 +36,7 @@ def show(
 ) -> None:
     """Print one student's result. STUDENT is an id or a name."""
     from grader.policy.afresh import open_afresh
-    from grader.reports.sheet import staff_sheet
+    from grader.policy.report import staff_report
     from grader.reports.terminal import replay_text, report_text
 
     with open_afresh(out, assignment) as book:
@@ -44,17 +44,17 @@ def show(
         if replay:
             click.echo(replay_text(_replay(book, grades, replay, course_folder, not no_sandbox)))
         else:
-            sheets = (staff_sheet(book, book.outline(each.assignment), each) for each in grades)
-            click.echo("\n\n".join(map(report_text, sheets)))
+            reports = (staff_report(book, book.outline(each.assignment), each) for each in grades)
+            click.echo("\n\n".join(map(report_text, reports)))
 
 
 def _grades_of(book: "Gradebook", student: str, assignments: list[str]) -> list["Grade"]:
-    from grader.policy.grades import Grading
+    from grader.policy.grades import GradeCalculator
 
-    gradings = [Grading(book, name) for name in assignments]
-    if known := [each for each in gradings if student in each.people]:
+    calculators = [GradeCalculator(book, name) for name in assignments]
+    if known := [each for each in calculators if student in each.people]:
         return [each.grade(each.people.known_as(student)) for each in known]
-    grades = [each.grade(who) for each in gradings for who in each.students]
+    grades = [each.grade(who) for each in calculators for who in each.students]
     ids = {g.student for g in grades if student.casefold() == (g.sender.name or "").casefold()}
     if len(ids) > 1:
         raise GraderError(f'"{student}" could be {" or ".join(sorted(ids))}. Give the id.')

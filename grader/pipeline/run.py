@@ -18,7 +18,7 @@ from grader.lms.downloads import RECOGNISERS
 from grader.pipeline.dispatch import Job, dispatch
 from grader.pipeline.workers import Task, Workers, assignment_at
 from grader.policy.afresh import remember_course
-from grader.policy.grades import Grading, class_grades
+from grader.policy.grades import GradeCalculator, class_grades
 from grader.policy.people import by_id
 from grader.records.grade import Grade
 from grader.records.outline import Outline
@@ -96,7 +96,7 @@ def grade_class(
 
 def _check_ids(book: Gradebook, run: ClassRun) -> None:
     """Hold the ids in the path, and in the lateness rules, against the roster and the class."""
-    grading, enrolled = Grading(book, run.outline.name), by_id(book.roster())
+    grading, enrolled = GradeCalculator(book, run.outline.name), by_id(book.roster())
     run.students = {grading.people.known_as(each): work for each, work in run.students.items()}
     run.unenrolled = [each for each in run.students if enrolled and each.casefold() not in enrolled]
     run.warnings = grading.warnings()

@@ -17,39 +17,62 @@ from grader.records.result import Outcome
 from grader.records.submission import Sender
 
 STILL_TO_GRADE = "fault", "ungraded", "stale"  # The next run tries these again.
+GUESSABLE = "typed", "concept"  # A student who is told right or wrong can guess until right.
 CHANGED_UNDER_OVERRIDE = "The work has changed since its score was overridden."
 
 
 def class_grades(book: Gradebook, assignment: str) -> list[Grade]:
     """Return the grade of everyone who submitted or is on the roster, in order of id."""
-    grading = Grading(book, assignment)
-    return [grading.grade(student) for student in grading.students]
+    calculator = GradeCalculator(book, assignment)
+    return [calculator.grade(student) for student in calculator.students]
 
 
 def student_grade(book: Gradebook, assignment: str, student: str) -> Grade:
-    grading = Grading(book, assignment)
-    if student not in grading.people:
-        advice = did_you_mean(student, grading.students)
+    calculator = calculator_for(book, assignment, student)
+    return calculator.grade(calculator.people.known_as(student))
+
+
+def calculator_for(
+    book: Gradebook, assignment: str, student: str, *, provisional: bool = False
+) -> "GradeCalculator":
+    """Return a calculator that has read only this student's work. Any of their ids will do."""
+    calculator = GradeCalculator(book, assignment, only=student, provisional=provisional)
+    if student not in calculator.people:
+        advice = did_you_mean(student, GradeCalculator(book, assignment).students)
         raise GraderError(f'{assignment}: no student "{student}". {advice}')
-    return grading.grade(grading.people.known_as(student))
+    return calculator
 
 
-class Grading:
-    """An assignment's facts as the gradebook held them at one moment."""
+class GradeCalculator:
+    """Works out grades from an assignment's facts, as the gradebook held them at one moment.
 
-    def __init__(self, book: Gradebook, assignment: str) -> None:
+    With `only`, it knows of that one student. A `provisional` grade leaves out the guessable
+    items and all that TAs have decided, though its maximum is the whole assignment's.
+    """
+
+    def __init__(
+        self,
+        book: Gradebook,
+        assignment: str,
+        *,
+        only: str | None = None,
+        provisional: bool = False,
+    ) -> None:
         with book.database.transaction(write=False):
             self.outline = book.outline(assignment)
             self.revision = book.revision(assignment)
             self.people = People(book.roster(), book.attempts(assignment))
             self.decisions = Decisions(self.people.known_as)
-            self.decisions.take(book.edits(assignment).since(0))
-        self.max_score = round(sum(round(item.points, 2) for item in self.outline.items), 2)
+            if not provisional:
+                self.decisions.take(book.edits(assignment).since(0))
+        items = self.outline.items
+        self.max_score = round(sum(round(item.points, 2) for item in items), 2)
+        self._scored = [item for item in items if not (provisional and item.kind in GUESSABLE)]
         self._lateness = self.outline.lateness or Lateness()
         self.students = self.people.students
 
     def warnings(self) -> list[str]:
-        """Return a line for each extension or excusal that has no effect: likely a slip."""
+        """Return a line for each extension or excusal that has no effect, and so may be a typo."""
         terms = self._lateness.terms
         return [
             f'The extension of "{student}" in {self.outline.name} ends before the deadline.'
@@ -106,9 +129,9 @@ class Grading:
         for grade in grades:
             if grade.state not in ("graded", "unreadable"):
                 return grade.attempt
-        return max(grades, key=self._promise).attempt
+        return max(grades, key=self._automatic_score).attempt
 
-    def _promise(self, grade: Grade) -> float:
+    def _automatic_score(self, grade: Grade) -> float:
         """Rank by the automatic score after lateness, so that marking never moves the choice."""
         if grade.state != "graded":
             return -1.0
@@ -151,7 +174,7 @@ class Grading:
         ids = enrolled.ids
         sender = attempt.sender if attempt else Sender(student)
         terms = self._lateness.terms
-        # A deadline that was moved past an extension counts for that student too.
+        # If the deadline was moved past a student's extension, the later of the two counts.
         dues = [terms.deadline, *map(terms.extensions.get, ids)]
         if terms.deadline:
             granted = filter(None, (each.sender.extended_to for each in attempts))
@@ -192,7 +215,7 @@ class Grading:
         outcomes = {each.name: each for each in attempt.brief.outcomes} if attempt.brief else {}
         exceptions = {e.subject.item: e.decision for e in edits if isinstance(e.decision, Mark)}
         items, reasons = [], []
-        for item in self.outline.items:
+        for item in self._scored:
             outcome = outcomes[item.name]
             mark = exceptions.get(item.name) or self.decisions.group_mark(outcome, attempt)
             if mark is None:

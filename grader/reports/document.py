@@ -39,7 +39,7 @@ def _exercise(scored: ItemScore) -> dict[str, object]:
         "name": scored.item.name,
         "score": scored.score,
         "max_score": scored.item.points,
-        "status": scored.status,
+        "status": scored.verdict,
         "mistake": scored.outcome.mistake,
         "message": scored.outcome.message,
         "hint": scored.outcome.hint,

@@ -6,7 +6,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from grader.gradebook.book import Gradebook
-from grader.policy.grades import Grading
+from grader.policy.grades import GradeCalculator
 from grader.records.grade import Grade
 from grader.records.outline import Item, Outline
 from grader.records.result import Outcome
@@ -15,7 +15,7 @@ BINS = 10
 TOPICS_SHOWN, MISTAKES_SHOWN, GROUPS_SHOWN = 3, 8, 30
 
 
-class Group(NamedTuple):
+class SharedFailure(NamedTuple):
     """Students who went wrong in the same way on one item."""
 
     item: Item
@@ -30,39 +30,38 @@ class Tally(NamedTuple):
     missing: int
     unmarked: int
     mean: float | None  # The share of the points earned, where it is known.
-    mistakes: list[Group]  # Commonest first, as are the behaviours.
-    behaviours: list[Group]
+    mistakes: list[SharedFailure]  # Commonest first, as are the behaviours.
+    behaviours: list[SharedFailure]
 
     @property
-    def cause(self) -> Group | None:
-        """The commonest way of going wrong, by preference one with a name."""
+    def cause(self) -> SharedFailure | None:
+        """The commonest way of going wrong. A named mistake wins a tie."""
         return next(iter(_largest_first(self.mistakes[:1] + self.behaviours[:1])), None)
 
 
 class Overview(NamedTuple):
     outline: Outline
     grades: list[Grade]
-    graded: int
+    graded: int  # Students with a score for each item, apart from the excused.
     scores: list[float]
     median: float | None
     histogram: list[int]
     tallies: list[Tally]
-    reteach: list[tuple[Tally, Group | None]]  # With the commonest cause, in full.
-    mistakes: list[Group]
-    groups: list[Group]  # Their outcomes are given in full.
+    reteach: list[tuple[Tally, SharedFailure | None]]  # With the commonest cause, in full.
+    mistakes: list[SharedFailure]
+    groups: list[SharedFailure]  # Their outcomes are given in full.
     groups_left_out: int
     missing_libraries: Counter[str]
     warnings: list[str]
 
 
-def overview_of(book: Gradebook, grading: Grading, grades: list[Grade]) -> Overview:
-    outline = grading.outline
-    graded = [grade for grade in grades if grade.items]
+def overview_of(book: Gradebook, calculator: GradeCalculator, grades: list[Grade]) -> Overview:
+    outline = calculator.outline
+    graded = [grade for grade in grades if grade.items and not grade.excused]
     scores = [grade.score for grade in grades if grade.score is not None]
-    bins = Counter(_bin(score, grading.max_score) for score in scores)
+    bins = Counter(_bin(score, calculator.max_score) for score in scores)
     tallies = [_tally(item, index, graded) for index, item in enumerate(outline.items)]
-    # A blank may mean only that time ran out, so it weighs half.
-    troubled = sorted((t for t in tallies if t.wrong), key=lambda t: -t.wrong - t.missing / 2)
+    troubled = sorted((t for t in tallies if t.wrong), key=lambda t: (-t.wrong, -t.missing))
     shared = _largest_first(g for each in tallies for g in each.behaviours if len(g.members) > 1)
     # A missing library is always flagged, so only flagged results need be read.
     flagged = (book.result(outline.name, g.work) for g in graded if g.work and g.needs_review)
@@ -79,7 +78,7 @@ def overview_of(book: Gradebook, grading: Grading, grades: list[Grade]) -> Overv
         groups=[_in_full(book, group) for group in shared[:GROUPS_SHOWN]],
         groups_left_out=len(shared[GROUPS_SHOWN:]),
         missing_libraries=Counter(name for r in flagged if r for name in r.missing_libraries),
-        warnings=grading.warnings(),
+        warnings=calculator.warnings(),
     )
 
 
@@ -89,23 +88,25 @@ def _bin(score: float, max_score: float) -> int:
 
 def _tally(item: Item, index: int, graded: list[Grade]) -> Tally:
     scored = [grade.items[index] for grade in graded]
-    statuses = Counter(each.status for each in scored)
-    known = [each.score for each in scored if not each.pending]
-    wrong = [g for g in graded if g.items[index].status in ("failed", "error", "timeout")]
+    statuses = Counter(each.verdict for each in scored)
+    known = [each.score for each in scored if not each.unmarked]
+    wrong = [g for g in graded if g.items[index].verdict in ("failed", "error", "timeout")]
 
-    def grouped(key: Callable[[Outcome], str | None]) -> list[Group]:
+    def grouped(key: Callable[[Outcome], str | None]) -> list[SharedFailure]:
         members = defaultdict(list)
         for grade in wrong:
             if shared := key(grade.items[index].outcome):
                 members[shared].append(grade)
-        groups = (Group(item, each[0].items[index].outcome, each) for each in members.values())
+        groups = (
+            SharedFailure(item, each[0].items[index].outcome, each) for each in members.values()
+        )
         return _largest_first(groups)
 
     return Tally(
         item,
         passed=statuses["passed"],
         wrong=len(wrong),
-        missing=statuses["missing"],
+        missing=statuses["missing"] + sum(each.outcome.blank for each in scored),
         unmarked=len(scored) - len(known),
         mean=fmean(known) / item.points if known and item.points else None,
         mistakes=grouped(lambda outcome: outcome.mistake),
@@ -113,10 +114,10 @@ def _tally(item: Item, index: int, graded: list[Grade]) -> Tally:
     )
 
 
-def _largest_first(groups: Iterable[Group]) -> list[Group]:
+def _largest_first(groups: Iterable[SharedFailure]) -> list[SharedFailure]:
     return sorted(groups, key=lambda group: -len(group.members))
 
 
-def _in_full(book: Gradebook, group: Group) -> Group:
+def _in_full(book: Gradebook, group: SharedFailure) -> SharedFailure:
     first = group.members[0]
     return group._replace(outcome=book.in_full(first.assignment, first.work, group.outcome))

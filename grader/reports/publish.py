@@ -2,15 +2,21 @@
 
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 
 from grader.gradebook.book import Gradebook
-from grader.policy.grades import Grading
+from grader.policy.grades import GradeCalculator, student_grade
+from grader.policy.report import Report, staff_report
+from grader.policy.visibility import final_report
 from grader.records.grade import Grade
-from grader.reports.files import writing_to
+from grader.records.outline import Outline
+from grader.reports.files import Writer, writing_to
 from grader.reports.overview import overview_of
-from grader.reports.sheet import Sheet, staff_sheet, student_sheet
+from grader.reports.sections import sections_of
 from grader.reports.spreadsheet import grades_csv
 from grader.reports.templating import environment, render
+
+_STUDENTS, _STAFF = "reports", "staff"
 
 
 def publish(book: Gradebook, assignment: str) -> list[Grade]:
@@ -18,27 +24,42 @@ def publish(book: Gradebook, assignment: str) -> list[Grade]:
     folder = book.out / book.outline(assignment).name
     # The gradebook is read under the lock, so the last writer has the newest facts.
     with writing_to(folder) as writer, book.database.transaction(write=False):
-        grading = Grading(book, assignment)
-        grades = [grading.grade(student) for student in grading.students]
+        calculator = GradeCalculator(book, assignment)
+        grades = [calculator.grade(student) for student in calculator.students]
         submitted = {f"{grade.student}.html": grade for grade in grades if grade.work}
-        writer.keep_only(folder / "reports", submitted)
-        writer.keep_only(folder / "staff", submitted)
-        writer.text(folder / "grades.csv", grades_csv(grading.outline, grades))
-        for name, grade in submitted.items():
-            full = staff_sheet(book, grading.outline, grade)
-            shown = student_sheet(full)
-            writer.page(folder / "reports" / name, shown, partial(_report, shown, staff=False))
-            writer.page(folder / "staff" / name, full, partial(_report, full, staff=True))
-        overview = overview_of(book, grading, grades)
+        writer.keep_only(folder / _STUDENTS, submitted)
+        writer.keep_only(folder / _STAFF, submitted)
+        writer.text(folder / "grades.csv", grades_csv(calculator.outline, grades))
+        for grade in submitted.values():
+            _write_pages(writer, folder, book, calculator.outline, grade)
+        overview = overview_of(book, calculator, grades)
         writer.text(folder / "index.html", render("class", overview=overview))
     return grades
+
+
+def publish_student(book: Gradebook, assignment: str, student: str) -> Grade:
+    """Write one student's two pages. `grades.csv` and the class page wait for `publish`."""
+    folder = book.out / book.outline(assignment).name
+    with writing_to(folder) as writer, book.database.transaction(write=False):
+        grade = student_grade(book, assignment, student)
+        if grade.work:
+            for readers in _STUDENTS, _STAFF:
+                (folder / readers).mkdir(exist_ok=True)
+            _write_pages(writer, folder, book, book.outline(assignment), grade)
+    return grade
 
 
 def student_report(book: Gradebook, grade: Grade) -> str:
     """Return the page that the student may be sent."""
     with book.database.transaction(write=False):
-        sheet = staff_sheet(book, book.outline(grade.assignment), grade)
-    return _report(student_sheet(sheet), staff=False)
+        full = staff_report(book, book.outline(grade.assignment), grade)
+    return report_page(final_report(full))
+
+
+def report_page(report: Report, *, staff: bool = False) -> str:
+    """Render all that the report holds. `staff` changes only the wording."""
+    sections = sections_of(report.grade)
+    return render("student", report=report, grade=report.grade, sections=sections, staff=staff)
 
 
 def warm_up() -> None:
@@ -48,5 +69,10 @@ def warm_up() -> None:
         environment().get_template(name)
 
 
-def _report(sheet: Sheet, *, staff: bool) -> str:
-    return render("student", sheet=sheet, grade=sheet.grade, staff=staff)
+def _write_pages(
+    writer: Writer, folder: Path, book: Gradebook, outline: Outline, grade: Grade
+) -> None:
+    name, full = f"{grade.student}.html", staff_report(book, outline, grade)
+    shown = final_report(full)
+    writer.page(folder / _STUDENTS / name, shown, partial(report_page, shown))
+    writer.page(folder / _STAFF / name, full, partial(report_page, full, staff=True))

@@ -31,7 +31,7 @@ def _row(grade: Grade) -> list[object]:
         sent.isoformat() if sent else "",
         points(grade.late.penalty) if grade.late else "",
         grade.isolation,
-        *("" if each.pending else points(each.score) for each in grade.items),
+        *("" if each.unmarked else points(each.score) for each in grade.items),
     ]
 
 

@@ -6,10 +6,10 @@ from textwrap import indent
 
 import click
 
+from grader.policy.report import Report
 from grader.records.grade import ItemScore
 from grader.records.result import Excerpt, FailedCall, Outcome
-from grader.reports.sheet import Sheet
-from grader.reports.words import VERDICTS, counted, difference, duration, points, signed
+from grader.reports.words import VERDICTS, counted, difference, duration, points, signed, verdict_of
 
 # Controls that could move the cursor, retitle the window or reverse the text.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -21,14 +21,15 @@ def printable(text: str) -> str:
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
-def report_text(sheet: Sheet) -> str:
-    grade = sheet.grade
+def report_text(report: Report) -> str:
+    grade = report.grade
     who = f"{grade.sender.name} ({grade.student})" if grade.sender.name else grade.student
     score = "excused" if grade.excused else "no score"
     if grade.score is not None:
         score = f"{points(grade.score)} of {points(grade.max_score)}"
+        score += " so far" if report.is_so_far else ""
     lines = [click.style(printable(f"{who}, {grade.assignment}: {score}"), bold=True)]
-    lines += map(printable, _about(sheet))
+    lines += map(printable, _about(report))
     width = max((len(each.item.name) for each in grade.items), default=0)
     for each in grade.items:
         lines.append(_heading(each, width))
@@ -48,8 +49,8 @@ def replay_text(outcome: Outcome) -> str:
     return printable("\n".join(lines))
 
 
-def _about(sheet: Sheet) -> Iterator[str]:
-    grade = sheet.grade
+def _about(report: Report) -> Iterator[str]:
+    grade = report.grade
     if grade.problem and grade.problem not in grade.reasons:
         yield grade.problem
     yield from (f"Needs review: {reason}" for reason in grade.reasons)
@@ -65,18 +66,29 @@ def _about(sheet: Sheet) -> Iterator[str]:
         yield f"Comment: {grade.comment}"
     for note in grade.line_comments:
         yield f"Comment on {note.place}, line {note.line}: {note.text}"
-    yield from (f"Note: {note}" for note in sheet.notes)
+    yield from (f"Note: {note}" for note in report.notes)
 
 
 def _heading(scored: ItemScore, width: int) -> str:
-    score = "?" if scored.pending else points(scored.score)
-    status = click.style(scored.status, fg=_COLOURS.get(scored.status, "red"))
+    score = "?" if scored.unmarked else points(scored.score)
+    status = click.style(scored.verdict, fg=_COLOURS.get(scored.verdict, "red"))
     return f"  {scored.item.name:<{width}}  {score:>5} / {points(scored.item.points):<4} {status}"
 
 
 def item_details(scored: ItemScore) -> Iterator[str]:
-    if scored.status != "passed" or scored.outcome.forgiven:
-        yield from _feedback(scored.outcome)
+    item, outcome = scored.item, scored.outcome
+    if scored.verdict != scored.status or scored.unmarked:
+        yield f"{verdict_of(scored)}."
+    is_explained = scored.status != "passed" and (outcome.withheld or item.right_answer)
+    if is_explained and item.prompt:
+        yield f"Question: {item.prompt.strip()}"
+    if scored.status != "passed" or outcome.forgiven:
+        yield from _feedback(outcome)
+    yield from (f"Why not: {explanation}" for explanation in outcome.withheld)
+    if is_explained and item.right_answer:
+        yield f"The right answer: {item.right_answer}"
+    if scored.flagged:
+        yield "A TA will take a look."
     yield from (f"{signed(entry.points)} {entry.text}" for entry in scored.rubric)
     if scored.adjustment:
         yield f"{signed(scored.adjustment)} from a TA"

@@ -7,7 +7,7 @@ from shutil import get_terminal_size
 from msgspec import json
 
 from grader.similarity.pairs import Similarity
-from grader.similarity.ranking import Pair
+from grader.similarity.ranking import SimilarPair
 from grader.similarity.regions import Region, matches
 
 _NAMES_SHOWN = 10
@@ -43,7 +43,7 @@ def pairs_text(found: dict[str, Similarity], top: int, *, with_code: bool) -> st
     return "\n".join(lines)
 
 
-def _row(pair: Pair) -> Iterator[str]:
+def _row(pair: SimilarPair) -> Iterator[str]:
     yield f"  {pair.score:5.2f}  {pair.overlap:7.0%}  {pair.left.label} and {pair.right.label}"
     if pair.alike:
         more = len(pair.alike) - _NAMES_SHOWN
@@ -52,7 +52,7 @@ def _row(pair: Pair) -> Iterator[str]:
     yield from (f"{'':20}{answer}" for answer in pair.answers)
 
 
-def _side_by_side(pair: Pair) -> Iterator[str]:
+def _side_by_side(pair: SimilarPair) -> Iterator[str]:
     width = max(30, get_terminal_size((160, 24)).columns // 2 - 2)
     for match in matches(pair):
         yield ""

@@ -10,7 +10,7 @@ from grader.policy.grades import STILL_TO_GRADE, class_grades
 from grader.records.grade import Grade
 from grader.records.result import Excerpt
 from grader.similarity.authors import Author, Quirk, code_of
-from grader.similarity.ranking import Pair, rank
+from grader.similarity.ranking import SimilarPair, rank
 
 # How telling a rare shared answer is. A known mistake is one that students make on their own.
 SAME_WRITING, SAME_ERROR, SAME_KNOWN_MISTAKE = 0.5, 0.3, 0.16
@@ -18,7 +18,7 @@ SHORTEST_WRITING = 80  # Characters. Shorter answers agree by chance.
 
 
 class Similarity(NamedTuple):
-    pairs: list[Pair]  # Most alike first.
+    pairs: list[SimilarPair]  # Most alike first.
     compared: int  # Students.
     notices: list[str]  # What could not be taken into account.
 

@@ -22,7 +22,7 @@ _LOOKUPS, _CANDIDATES, _NEIGHBOURS = 1000, 10, 3
 
 
 @dataclass(frozen=True)
-class Pair:
+class SimilarPair:
     left: Author
     right: Author  # The reference is always on this side.
     score: float  # From 0 to 1. It orders the pairs, and is no probability.
@@ -39,7 +39,7 @@ class _Version(NamedTuple):
     authors: list[Author]
 
 
-def rank(authors: Sequence[Author], template: Iterable[str] = ()) -> list[Pair]:
+def rank(authors: Sequence[Author], template: Iterable[str] = ()) -> list[SimilarPair]:
     """Return the pairs that are worth a look, most alike first."""
     teams = len({author.team for author in authors if author.student is not None})
     given = every_hash(passage for source in template for passage in passages(source))
@@ -49,7 +49,7 @@ def rank(authors: Sequence[Author], template: Iterable[str] = ()) -> list[Pair]:
     common = {value for value, count in holders.items() if count > max(teams / 2, 2)}
     evidence = _Evidence({a: values - common for a, values in prints.items()}, teams)
 
-    found: dict[frozenset[object], Pair] = {}
+    found: dict[frozenset[object], SimilarPair] = {}
     for pair in evidence.pairs():
         if pair.score >= LOWEST_SCORE:
             found.setdefault(frozenset((pair.left.team, pair.right.team)), pair)
@@ -80,7 +80,7 @@ class _Evidence:
         most = max(2, min(teams / 2, 3), min(teams * RARE_SHARE, 10))
         self._rare = {q: list(held.values()) for q, held in quirky.items() if len(held) <= most}
 
-    def pairs(self) -> Iterator[Pair]:
+    def pairs(self) -> Iterator[SimilarPair]:
         for version in self._versions:
             first, *rest = version.authors
             if second := next((a for a in rest if a.team != first.team), None):
@@ -108,7 +108,7 @@ class _Evidence:
         nearest = (self._versions[index] for index, _ in votes.most_common(_CANDIDATES + 1))
         return [other for other in nearest if other is not version]
 
-    def _pair(self, one: Author, other: Author, alike: Sequence[Author] = ()) -> Pair:
+    def _pair(self, one: Author, other: Author, alike: Sequence[Author] = ()) -> SimilarPair:
         left, right = sorted((one, other), key=lambda a: (a.student is None, a.label))
         shared = self._prints[left] & self._prints[right]
         if len(shared) < FEWEST_SHARED:
@@ -117,7 +117,7 @@ class _Evidence:
         smaller = min(self._totals[self._prints[left]], self._totals[self._prints[right]])
         quirks = sorted(quirk for quirk in left.quirks & right.quirks if quirk in self._rare)
         innocence = prod(1 - q.strength / sqrt(len(self._rare[q]) - 1 or 1) for q in quirks)
-        return Pair(
+        return SimilarPair(
             left,
             right,
             score=1 - (1 - weight / (smaller + DOUBT)) * innocence,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from grader.records.result import Excerpt
 from grader.similarity.authors import Author
-from grader.similarity.ranking import Pair
+from grader.similarity.ranking import SimilarPair
 from grader.similarity.winnowing import GRAM, hashes
 
 
@@ -28,7 +28,7 @@ class _Located(NamedTuple):
         return Region(self.excerpt, frozenset().union(*(self.lines[value] for value in shared)))
 
 
-def matches(pair: Pair) -> list[Match]:
+def matches(pair: SimilarPair) -> list[Match]:
     """Return each matching passage of the left side beside its closest one, largest first."""
     rights = _locate(pair.right, pair.shared)
     homes = {value: index for index, right in enumerate(rights) for value in right.lines}

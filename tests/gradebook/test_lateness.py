@@ -5,7 +5,7 @@ import pytest
 from grader.course.config import AssignmentSettings
 from grader.errors import GraderError
 from grader.gradebook.edits import Override, Subject
-from grader.policy.grades import Grading
+from grader.policy.grades import GradeCalculator
 from grader.records.grade import Enrolled
 from grader.yamlfile import read_yaml
 from tests.gradebook.invented import decide, grade_of, hand_in, set_lateness, submission
@@ -150,7 +150,7 @@ def test_an_extension_may_use_any_id_on_the_roster_and_a_slip_is_reported(book, 
     set_lateness(book, **DAILY, extensions={"ada": "1 day", "bobb": "1 day"})
 
     assert grade_of(book, "4102").late is None
-    [warning] = Grading(book, "hw").warnings()
+    [warning] = GradeCalculator(book, "hw").warnings()
     assert '"bobb"' in warning
 
 

@@ -3,10 +3,13 @@ import json
 
 from msgspec.structs import replace
 
+from grader.gradebook.edits import Mark, Subject
 from grader.records.grade import Enrolled
+from grader.records.lateness import Lateness
 from grader.records.result import FailedCall, Outcome
 from grader.reports.document import json_document
 from grader.reports.publish import publish
+from tests.gradebook.invented import decide, mark_group
 from tests.reports.invented import OUTLINE, hand_in, words, wrong
 
 
@@ -114,3 +117,32 @@ def test_a_misunderstood_question_is_shown_with_its_commonest_answer(book):
     publish(book, "hw")
 
     assert "1 student: 'c'. Kinds have no order." in words(book, "index")
+
+
+def test_what_to_reteach_is_ranked_by_how_many_got_it_wrong(book):
+    for student in "ab":
+        hand_in(book, student, wrong("spread"))
+    hand_in(book, "c", wrong("total"))
+    for student in "defg":
+        hand_in(book, student, Outcome("total", "missing"))
+
+    publish(book, "hw")
+
+    assert "What to reteach spread 2 of 7" in words(book, "index")
+
+
+def test_rates_and_statuses_follow_marks_and_excusals(book):
+    book.save_outline(replace(OUTLINE, lateness=Lateness(excused=["cy"])))
+    hand_in(book, "ada", wrong("mean", "accepted"))
+    hand_in(book, "bob")
+    hand_in(book, "cy", wrong("total"))
+    mark_group(book, "mean", "accepted", points=4)
+    decide(book, Subject("exception", "bob", "spread"), Mark(points=-1))
+
+    ada, bob, _ = json.loads(json_document(publish(book, "hw"), lambda _: False))["results"]
+
+    text = words(book, "index")
+    assert "2 of 3 students graded. 1 excused." in text
+    assert "total 100% mean 100% spread 50% 1" in text
+    assert (ada["exercises"][1]["status"], bob["exercises"][2]["status"]) == ("passed", "failed")
+    assert rows(book)[2]["Q_WHY"] == ""

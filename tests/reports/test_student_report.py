@@ -3,10 +3,11 @@ import re
 import pytest
 from msgspec.structs import replace
 
+from grader.gradebook.edits import Mark, Subject
 from grader.policy.grades import student_grade
 from grader.records.result import FailedCall, Outcome
-from grader.reports.publish import publish, student_report
-from tests.gradebook.invented import mark_group
+from grader.reports.publish import publish, publish_student, student_report
+from tests.gradebook.invented import decide, mark_group
 from tests.reports.invented import (
     OUTLINE,
     hand_in,
@@ -126,16 +127,16 @@ def test_the_report_for_an_lms_is_the_students_page(book):
     assert sent == page(book, "reports/ada").rpartition("\n<!--")[0]
 
 
-def test_a_marked_answer_no_longer_promises_a_ta(book):
-    hand_in(book, "ada", Outcome("Q_WHY", "manual", message="A TA will mark this.", behaviour="w"))
+def test_a_marked_answer_is_no_longer_said_to_be_lost(book):
+    hand_in(book, "ada", Outcome("Q_WHY", "manual", message="It may be in a.pdf.", behaviour="w"))
     publish(book, "hw")
-    assert "A TA will mark this." in words(book, "reports/ada")
+    assert "It may be in a.pdf." in words(book, "reports/ada")
 
     mark_group(book, "Q_WHY", "w", points=4)
     publish(book, "hw")
 
-    assert "A TA will mark this." not in words(book, "reports/ada")
-    assert "19 of 20 There is nothing to fix." in words(book, "reports/ada")
+    assert "It may be in a.pdf." not in words(book, "reports/ada")
+    assert "19 of 20 You passed every exercise. You lost 1 point" in words(book, "reports/ada")
 
 
 def test_an_unanswered_question_says_why_and_keeps_its_answer_back(book):
@@ -145,3 +146,63 @@ def test_an_unanswered_question_says_why_and_keeps_its_answer_back(book):
 
     assert "Not answered Q_KIND KindsDid you mean Q_KINDS? 0 of 3" in words(book, "reports/ada")
     assert "RIGHT-ANSWER" in words(book, "staff/ada")
+
+
+def test_an_exercises_verdict_follows_a_tas_mark(book):
+    hand_in(book, "ada", wrong("mean", flags=["Banned."]))
+    publish(book, "hw")
+    assert "A TA will take a look." in words(book, "reports/ada")
+
+    mark_group(book, "mean", "b", points=4)
+    decide(book, Subject("exception", "ada", "spread"), Mark(points=-6))
+    publish(book, "hw")
+
+    text = words(book, "reports/ada")
+    assert "You passed 3 of 4 exercises. Start with spread" in text
+    assert "Accepted by a TA · 4 of 4" in text
+    assert "Marked down by a TA · 0 of 6" in text
+    assert "take a look" not in text
+
+
+def test_an_overridden_total_leaves_a_written_answer_waiting(book):
+    override(book, "ada", hand_in(book, "ada"), 11, "Agreed.")
+
+    publish(book, "hw")
+
+    text = words(book, "reports/ada")
+    assert "11 of 20 You passed every exercise." in text
+    assert "5 points, which will not change this total" in text
+    assert "Waiting for a TA · up to 5 points" in text
+    assert "Marked by a person" not in text
+
+
+def test_a_written_answer_is_shown_as_it_was_typed(book):
+    typed = r"2e6*224*224*3 bytes, __init__ and \{x\}"
+    hand_in(book, "ada", Outcome("Q_WHY", "manual", answer=typed))
+
+    publish(book, "hw")
+
+    assert typed in words(book, "reports/ada")
+
+
+def test_an_explanation_follows_the_question_and_the_students_own_answer(book):
+    hand_in(book, "ada", wrong("Q_KIND", answer="OWN", withheld=["EXPLAINED"]))
+    hand_in(book, "bob", Outcome("Q_KIND", "missing"))
+    release_answers(book)
+
+    publish(book, "hw")
+
+    assert re.search(r"Which kind\?.*OWN.*EXPLAINED.*RIGHT-ANSWER", words(book, "reports/ada"))
+    assert re.search(r"Which kind\?.*RIGHT-ANSWER", words(book, "reports/bob"))
+
+
+def test_one_student_is_published_as_the_class_would_be(book):
+    hand_in_everything(book, "ada")
+    hand_in(book, "bob")
+
+    publish_student(book, "hw", "ADA")
+    alone = page(book, "reports/ada"), page(book, "staff/ada")
+    assert not (book.out / "hw/reports/bob.html").exists()
+
+    publish(book, "hw")
+    assert alone == (page(book, "reports/ada"), page(book, "staff/ada"))

@@ -1,8 +1,8 @@
 """A student's report as Gradescope's results.json."""
 
 from grader.policy.marks import BY_HAND
+from grader.policy.report import Report
 from grader.records.grade import ItemScore
-from grader.reports.sheet import GUESSABLE, Sheet
 from grader.reports.terminal import item_details, printable
 from grader.reports.words import counted, duration, points
 
@@ -24,46 +24,64 @@ def ungraded(cause: str) -> dict[str, object]:
     return {**_SETTINGS, "output": output, "tests": [test], "extra_data": {"graded": False}}
 
 
-def results_of(sheet: Sheet) -> dict[str, object]:
-    """Give no total: Gradescope adds the tests up, and hides the sum while any is hidden."""
-    grade = sheet.grade
+def results_of(provisional: Report, final: Report) -> dict[str, object]:
+    """Show the provisional report at once, and the rest of the final one after the deadline.
+
+    There is no total: Gradescope adds the tests up, and hides the sum while any is hidden.
+    """
+    grade = final.grade
     if grade.state != "graded":
         return ungraded(f"{grade.problem} Please submit it again.")
-    by_hand = [each for each in grade.items if each.item.kind in BY_HAND]
-    automatic = [each for each in grade.items if each.item.kind not in BY_HAND]
-    tests = [_test(number, each) for number, each in enumerate(automatic, 1)]
+    sealed = {each.name for each in provisional.sealed}
+    tests = [
+        _test(number, each) | _visibility(is_sealed=each.item.name in sealed)
+        for number, each in enumerate(_automatic(final), 1)
+    ]
+    if grade.late and grade.late.penalty:
+        # A percentage of the total would give the sealed results away.
+        penalty = {"name": "Late penalty", "score": -grade.late.penalty, "max_score": 0}
+        tests.append({**penalty, "status": "failed", **_visibility(is_sealed=bool(sealed))})
+    return {**_SETTINGS, "output": printable(_summary(provisional)), "tests": tests}
 
-    shown = [each for each in automatic if each.item.kind not in GUESSABLE]
+
+def _summary(report: Report) -> str:
+    grade, shown = report.grade, _automatic(report)
     earned, possible = sum(e.score for e in shown), sum(e.item.points for e in shown)
-    lines = [f"{sheet.title}: your code earns {points(earned)} of {counted(possible, 'point')}."]
-    if hidden := len(automatic) - len(shown):
-        lines.append(f"Results for {counted(hidden, 'answer')} appear after the deadline.")
-    lines += (_receipt(each) for each in by_hand)
-    if late := grade.late:
-        lines.append(f"Submitted {duration(late.by)} after the deadline.")
-    if late and late.penalty:
-        # A percentage of the total would give the hidden results away.
-        visibility = AFTER_DEADLINE if hidden else "visible"
-        penalty = {"name": "Late penalty", "score": -late.penalty, "max_score": 0}
-        tests.append({**penalty, "status": "failed", "visibility": visibility})
-    return {**_SETTINGS, "output": printable("\n".join([*lines, *sheet.notes])), "tests": tests}
+    lines = [f"{report.title}: your code earns {points(earned)} of {counted(possible, 'point')}."]
+    if report.sealed:
+        answers = counted(len(report.sealed), "answer")
+        lines.append(f"Results for {answers} appear after the deadline.")
+    lines += (_receipt(each) for each in grade.items if each.item.kind in BY_HAND)
+    if grade.late:
+        lines.append(f"Submitted {duration(grade.late.by)} after the deadline.")
+    if grade.excused:
+        lines.append("You are excused from this assignment.")
+    return "\n".join([*lines, *report.notes])
+
+
+def _automatic(report: Report) -> list[ItemScore]:
+    return [each for each in report.grade.items if each.item.kind not in BY_HAND]
+
+
+def _visibility(*, is_sealed: bool) -> dict[str, object]:
+    return {"visibility": AFTER_DEADLINE if is_sealed else "visible"}
 
 
 def _test(number: int, scored: ItemScore) -> dict[str, object]:
-    item, outcome = scored.item, scored.outcome
-    lines = [*item_details(scored), *outcome.withheld]
-    lines += (f"{'passed' if g.passed else 'FAILED'}: {g.title}" for g in outcome.groups)
+    item, groups = scored.item, scored.outcome.groups
+    lines = [*item_details(scored)]
+    lines += (f"{'passed' if group.passed else 'FAILED'}: {group.title}" for group in groups)
     return {
         "number": str(number),
         "name": f"{item.name}: {item.title}",
         "score": scored.score,
         "max_score": item.points,
-        "status": "passed" if outcome.status == "passed" else "failed",
+        "status": "passed" if scored.verdict == "passed" else "failed",
         "output": printable("\n".join(lines)),
-        "visibility": AFTER_DEADLINE if item.kind in GUESSABLE else "visible",
     }
 
 
 def _receipt(scored: ItemScore) -> str:
-    found = "received; a person will mark it" if scored.status == "manual" else "not found"
-    return f"{scored.item.name}: {found}."
+    outcome = scored.outcome
+    found = "received; a person will mark it." if outcome.answer or outcome.images else "not found."
+    return f"{outcome.name}: {found} {outcome.message}".rstrip()

@@ -19,10 +19,11 @@ from grader.intake.work import read_work
 from grader.lms.gradescope.results import OUR_FAULT, results_of, ungraded
 from grader.pipeline.stages import Grader
 from grader.policy.grades import student_grade
+from grader.policy.report import Report, staff_report
 from grader.policy.roster import read_roster
+from grader.policy.visibility import final_report, provisional_report
 from grader.records.grade import Enrolled
 from grader.records.submission import Sender, Submission
-from grader.reports.sheet import Sheet, staff_sheet, student_sheet
 from grader.reports.terminal import printable
 
 _PRIVATE = "source", "results", "submission"
@@ -46,19 +47,20 @@ def run(root: Path, name: str) -> int:
 
     write(ungraded(OUR_FAULT))  # It stands if we are killed.
     try:
-        sheet = _grade(root, name)
+        provisional, full = _grade(root, name)
     except Exception as error:
         print(error if isinstance(error, GraderError) else traceback.format_exc())
         return 1
-    for reason in sheet.grade.reasons:
+    for reason in full.grade.reasons:
         print(printable(f"Needs review: {reason}"))
-    if sheet.grade.state not in ("graded", "unreadable"):
+    if full.grade.state not in ("graded", "unreadable"):
         return 1
-    write(results_of(student_sheet(sheet)))
+    write(results_of(provisional, final_report(full)))
     return 0
 
 
-def _grade(root: Path, name: str) -> Sheet:
+def _grade(root: Path, name: str) -> tuple[Report, Report]:
+    """Return the student's provisional report, and the staff's."""
     course = find_course(root / "source/course")
     assignment = load_assignment(course, name)
     outline = outline_of(assignment)
@@ -80,7 +82,8 @@ def _grade(root: Path, name: str) -> Sheet:
         with Grader(assignment, [about, *(root / each for each in _PRIVATE)]) as grader:
             grader.check()
             book.save_results(name, [(key, grader.grade(work))])
-        return staff_sheet(book, outline, student_grade(book, name, student.student))
+        full = staff_report(book, outline, student_grade(book, name, student.student))
+        return provisional_report(book, name, student.student), full
 
 
 def _enrolled(users: list[_User], roster: list[Enrolled]) -> Enrolled:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from grader.gradebook.book import Gradebook
 from grader.gradebook.edits import Edit, Subject
-from grader.policy.grades import Grading
+from grader.policy.grades import GradeCalculator
 from grader.policy.marks import BY_HAND
 from grader.records.grade import Grade
 from grader.records.outline import Item
@@ -43,7 +43,7 @@ class Progress(NamedTuple):
 
 class Classroom:
     def __init__(self, book: Gradebook, assignment: str) -> None:
-        self.grading = Grading(book, assignment)
+        self.grading = GradeCalculator(book, assignment)
         self.outline = self.grading.outline
         self.decisions = self.grading.decisions
         self.grades = {student: self.grading.grade(student) for student in self.grading.students}

@@ -1,0 +1,116 @@
+"""What a student may see. Whatever reaches a student is made from one of these reports.
+
+| Report        | Typed-in and concept questions               | TAs' marks |
+|---------------|----------------------------------------------|------------|
+| provisional   | Only the student's own answer                | no         |
+| final         | Also its score                               | yes        |
+| ... released  | Also the right answer, with its explanations | yes        |
+
+A student who can still resubmit gets the provisional one, or they could guess until right.
+"""
+
+from msgspec.structs import replace
+
+from grader.gradebook.book import Gradebook
+from grader.policy.grades import GUESSABLE, STILL_TO_GRADE, calculator_for
+from grader.policy.report import Report, SealedItem, staff_report
+from grader.records.grade import Grade, ItemScore
+from grader.records.outline import Item
+from grader.records.result import Outcome
+from grader.records.submission import Sender
+
+_WAITING = "This work is waiting to be graded. You do not need to do anything."
+
+
+def current_report(
+    book: Gradebook, assignment: str, student: str, attempt: int | None = None
+) -> Report:
+    """Return what a student who may resubmit sees: provisional until the answers are released.
+
+    `attempt` is numbered from 1. By default it is the one that counts.
+    """
+    with book.database.transaction(write=False):
+        outline = book.outline(assignment)
+        if not outline.answers_released:
+            return provisional_report(book, assignment, student, attempt)
+        grade = _grade(book, assignment, student, attempt, provisional=False)
+        return final_report(staff_report(book, outline, grade))
+
+
+def provisional_report(
+    book: Gradebook, assignment: str, student: str, attempt: int | None = None
+) -> Report:
+    """Return a report in which nothing depends on whether a guessable answer is right.
+
+    The grade is worked out without those items, since the total, a late penalty and the choice of
+    the best attempt would each give them away.
+    """
+    with book.database.transaction(write=False):
+        outline = replace(book.outline(assignment), answers_released=False)
+        grade = _grade(book, assignment, student, attempt, provisional=True)
+        shown = final_report(staff_report(book, outline, grade))
+        result = book.result(assignment, grade.work or "") if grade.state == "graded" else None
+    if result is None:
+        return shown
+    answers = {outcome.name: outcome.answer for outcome in result.outcomes}
+    sealed = [_sealed(i, answers[i.name]) for i in outline.items if i.kind in GUESSABLE]
+    return replace(shown, sealed=sealed)
+
+
+def final_report(full: Report) -> Report:
+    """Copy only what a student may read of a staff report, so that no page can leak the rest."""
+    grade = full.grade
+    shown = Grade(
+        assignment=grade.assignment,
+        sender=Sender(grade.student, grade.sender.name, grade.sender.submitted_at),
+        state=grade.state,
+        max_score=grade.max_score,
+        score=grade.score,
+        before_lateness=grade.before_lateness,
+        items=[_for_student(each, full.answers_released) for each in grade.items],
+        problem=_WAITING if grade.state in STILL_TO_GRADE else grade.problem,
+        attempt=grade.attempt,
+        attempts=grade.attempts,
+        late=grade.late,
+        excused=grade.excused,
+        override=None if grade.override is None else "",  # The reason was written for staff.
+        comment=grade.comment,
+        line_comments=grade.line_comments,
+        isolation=grade.isolation,
+    )
+    return Report(full.title, shown, full.answers_released, full.notes, load_output="")
+
+
+def _grade(
+    book: Gradebook, assignment: str, student: str, attempt: int | None, *, provisional: bool
+) -> Grade:
+    calculator = calculator_for(book, assignment, student, provisional=provisional)
+    student = calculator.people.known_as(student)
+    return calculator.as_if_counted(student, attempt) if attempt else calculator.grade(student)
+
+
+def _sealed(item: Item, answer: str | None) -> SealedItem:
+    return SealedItem(item.name, item.title, item.points, answer)
+
+
+def _for_student(scored: ItemScore, released: bool) -> ItemScore:
+    item, full = scored.item, scored.outcome
+    tells_answer = item.kind in GUESSABLE and not released
+    outcome = Outcome(
+        name=full.name,
+        status=full.status,
+        credit=full.credit,
+        message=full.message,
+        hint=full.hint,
+        groups=full.groups,
+        counterexample=None if tells_answer else full.counterexample,
+        forgiven=full.forgiven,
+        code=full.code,
+        answer=full.answer,
+        images=full.images,
+        withheld=full.withheld if released else [],
+    )
+    right_answer = item.right_answer if released else None
+    item = replace(item, fingerprint="", rubric=[], right_answer=right_answer)
+    awaits_ta = scored.flagged and scored.verdict not in ("passed", "manual")
+    return replace(scored, item=item, outcome=outcome, flagged=awaits_ta)
