@@ -8,7 +8,8 @@ from grader.records.grade import Grade, ItemScore
 class Sections(NamedTuple):
     to_fix: list[ItemScore]  # First those that others rest on, last the unattempted.
     blank: list[ItemScore]  # Those of `to_fix` about which there is only a line to say.
-    by_hand: list[ItemScore]  # The other items that a person marked, or will mark.
+    marked: list[ItemScore]  # The other items that a person marked.
+    unmarked: list[ItemScore]
     passed: list[ItemScore]  # With no word from a TA.
     resting_on: dict[str, list[str]]  # By exercise, those that were graded as if it were right.
 
@@ -24,7 +25,8 @@ def sections_of(grade: Grade) -> Sections:
     return Sections(
         to_fix,
         blank=[each for each in to_fix if _is_blank(each)],
-        by_hand=[e for e in items if e.verdict == "manual" or (e.marked and e.verdict == "passed")],
+        marked=[each for each in items if each.marked and each.verdict in ("passed", "manual")],
+        unmarked=[each for each in items if each.unmarked],
         passed=[each for each in items if each.verdict == "passed" and not each.marked],
         resting_on=resting_on,
     )
