@@ -18,8 +18,8 @@ from grader.judge.additions import (
 )
 from grader.records.result import Outcome
 from grader.records.submission import Work
+from grader.values.placeholder import PLACEHOLDER
 
-PLACEHOLDER = "*Write your answer here.*"
 LONGEST_ANSWER = 20_000  # Characters shown.
 _SHORT_ANSWER = 30  # Words and symbols. In so few, a comma can change the meaning.
 _WORD_OR_SYMBOL = re.compile(r"\w+(?:[.,]\d+)*|[^\s`]")
