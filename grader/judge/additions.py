@@ -17,7 +17,7 @@ from grader.records.result import Outcome
 from grader.records.submission import Work
 
 TEXT_SUFFIXES = ".md", ".txt"
-_BLANK = digest([])  # The behaviour that all blank answers share.
+_BLANK = {"answer": digest([]), "plot": digest()}  # Stored marks are keyed by these.
 _PLACES_NAMED = 5
 _WORD = re.compile(r"\w+")
 _ASSIGNED = re.compile(r"""(\w+)\s*=\s*[(\[]?\s*([rf]?["'])?""")
@@ -69,10 +69,10 @@ def is_prose(line: Line, asked: list[str]) -> bool:
 
 
 def not_found(name: str, what: str, work: Work, places: list[str]) -> Outcome:
-    """Return a blank, unless the `what` may be in one of the `places` or in a file left out."""
+    """Return a blank, unless the "answer" or "plot" may be in `places` or in a file left out."""
     if not (places or work.notes or work.flags):
         message = f"No {what} was found."
-        return Outcome(name, "manual", message=message, blank=True, behaviour=_BLANK)
+        return Outcome(name, "manual", message=message, blank=True, behaviour=_BLANK[what])
     places = list(dict.fromkeys(places))
     where = ", ".join(places[:_PLACES_NAMED]) or "the files that were handed in"
     more = " and elsewhere" if places[_PLACES_NAMED:] else ""

@@ -224,7 +224,7 @@ class GradeCalculator:
                 continue
             items.append(marked_score(item, outcome, mark, self.decisions.rubric(item)))
             if mark.group != attempt.group(outcome):
-                reasons.append(f"{item.name}: the answer has changed since it was marked.")
+                reasons.append(f"{item.name}: the answer or its group changed since it was marked.")
             elif len(items[-1].rubric) < len(mark.rubric):
                 reasons.append(f"{item.name}: marked with a rubric item that no longer exists.")
         return items, reasons
