@@ -15,6 +15,7 @@ from .tables import (
     BY_HAND,
     ORDINARY,
     PLAIN,
+    UNTIDY,
     Style,
     Words,
     dressed,
@@ -40,10 +41,12 @@ def add_table_groups(exercise: Exercise, draw: Callable[[Generator, int, Style],
         """An index that is out of order, has repeats or is made of strings."""
         return draw(rng, size, Style(any_index=True))
 
-    @exercise.edge(cases=4)
+    @exercise.edge(cases=8)
     def any_columns(rng: Generator, size: int) -> Inputs:
         """Columns in any order, one of them unused, with any strings as names and values."""
-        return draw(rng, size, in_turn(size, Style(any_columns=True), Style(AWKWARD)))
+        untidy = Style(UNTIDY)
+        styles = Style(any_columns=True), untidy, untidy, Style(AWKWARD)
+        return draw(rng, size, in_turn(size, *styles))
 
 
 def uneven_split(rng: Generator, size: int, style: Style = PLAIN) -> Inputs:

@@ -18,6 +18,7 @@ from .tables import (
     LEVELS,
     NESTED,
     ORDINARY,
+    UNTIDY,
     Style,
     dressed,
     in_turn,
@@ -30,6 +31,7 @@ ODD_LABELS: tuple[tuple[Any, ...], ...] = (
     (3, 0, -1),
     ("0", "", "none of the labels above"),
     (10**12, 10**12 + 1, 5),
+    ("no answer", "?", " no answer "),
 )
 
 
@@ -47,7 +49,7 @@ def _add_sketches(exercise: Exercise, name: str, title: str, *sketches: str) -> 
 
 
 def _add_series_groups(exercise: Exercise) -> None:
-    @exercise.edge(cases=4)
+    @exercise.edge(cases=5)
     def any_labels(rng: Generator, size: int) -> Inputs:
         """Labels that are integers, zero, negative or the empty string."""
         return (label_column(rng, size, [1, 3 + size // 4, 2], in_turn(size, *ODD_LABELS)),)
@@ -189,9 +191,12 @@ def add_to_predict(exercise: Exercise) -> None:
         tree, row, _ = tree_and_row(rng, size, 0 if size < 10 else 5)
         return tree, row, "unknown"
 
-    @exercise.edge(cases=5)
+    @exercise.edge(cases=8)
     def any_strings(rng: Generator, size: int) -> Inputs:
         """Labels and values that are empty, look like numbers or recur elsewhere."""
+        if size in (4, 7):
+            tree, row, path = tree_and_row(rng, size, 2, UNTIDY)
+            return (tree, row, "unknown") if {row[name] for name in path} == {"?", " x"} else None
         tree, row, path = tree_and_row(rng, size, 2, AWKWARD)
         # Some sizes reach an empty label, some go by an empty value, and the rest are free.
         wanted = in_turn(size, id3.predict(tree, row, "?") == "", row[path[0]] == "", True)
@@ -210,6 +215,10 @@ def add_to_tree_to_rules(exercise: Exercise) -> None:
     @exercise.edge(cases=4)
     def any_strings(rng: Generator, size: int) -> Inputs:
         """Labels and values that are empty, look like numbers or recur elsewhere."""
+        if size == 4:
+            tree = random_tree(rng, size, 2, UNTIDY)
+            values = {value for path, _ in id3.tree_to_rules(tree) for value in path.values()}
+            return (tree,) if values >= {"?", " x"} else None
         tree = random_tree(rng, size, 2, AWKWARD)
         rules = id3.tree_to_rules(tree)
         empty_label = any(label == "" for _, label in rules)

@@ -82,6 +82,13 @@ NESTED = Words(
     ),
     {"sleep": _NEARLY, "hours of sleep lost at night, May 12, felt": _NEARLY},
 )
+# A "?" is a value like any other, and the spaces around a name or a value are part of it.
+_MARKED = ("?", " x", "x", "x ", "NA")
+UNTIDY = Words(
+    {f" answer {number} of the long survey ": _MARKED for number in range(1, 7)},
+    {" verdict of the survey ": (" no", "?", "no", "no ", "NA")},
+)
+_KEPT_IN_ORDER = AWKWARD, NESTED, UNTIDY
 
 
 class Style(NamedTuple):
@@ -137,7 +144,7 @@ def dressed(
     attributes.sort()
     target = in_turn(size, *style.words.targets)
     # The values that are the point stay with the letters that every sketch uses.
-    letters = "abcde" if style.words in (AWKWARD, NESTED) else rng.permutation([*"abcde"]).tolist()
+    letters = "abcde" if style.words in _KEPT_IN_ORDER else rng.permutation([*"abcde"]).tolist()
     names = {
         name: dict(zip(letters, values, strict=True))
         for name, values in style.words.attributes.items()

@@ -194,6 +194,7 @@ def add_weight_mistakes(library: Library) -> None:
         "take them for 0? Only a distance of exactly 0 is special, and has a rule of its own.",
         1e-5,
         1e-9,
+        1e-12,
     )
     def epsilon_added_to_distances(q: Query, epsilon: float) -> Any:
         return _with_weights(q, 1 / (q.distance + epsilon))

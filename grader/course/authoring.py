@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import math
+import numbers
 import re
 from collections.abc import Callable
 from contextvars import ContextVar
@@ -60,6 +61,9 @@ class Exercise:
     cpu_seconds: float | None
     groups: list[Group]
     order_matters: bool = False
+    any_row_order: bool = False
+    rtol: float | None = None
+    atol: float | None = None
     examples: list[Any] = field(default_factory=list)
     mistakes: list[Mistake] = field(default_factory=list)
     pattern: Callable[..., Any] | None = None
@@ -180,17 +184,24 @@ def exercise(
     cases: int = 16,
     cpu_seconds: float | None = None,
     order_matters: bool = False,
+    any_row_order: bool = False,
+    rtol: float | None = None,
+    atol: float | None = None,
 ) -> Callable[[Generator], Exercise]:
     """Make an exercise of `reference`, from a `generator(rng, size)` of typical cases.
 
     `size` runs from 1, a case to work by hand, to 20. The generator returns the arguments as a
     tuple, one argument alone, a `Script`, or None to be asked again. Its docstring is the title.
     `order_matters` says that the answer rightly changes when an input's rows are reordered.
+    `any_row_order` accepts the rows of a Series or DataFrame in any order. `rtol` and `atol`
+    replace the tolerance that follows from the float types in each case.
     """
+    _check_tolerances(reference.__name__, rtol=rtol, atol=atol)
 
     def declare(generator: Generator) -> Exercise:
         typical = _group(generator, "Typical inputs", "typical", cases)
         made = Exercise(reference, _title(generator), points, cpu_seconds, [typical], order_matters)
+        made.any_row_order, made.rtol, made.atol = any_row_order, rtol, atol
         _register(made)
         return made
 
@@ -201,10 +212,16 @@ def typed_in(
     module: ModuleType, name: str, title: str, *, points: float, tolerance: float = THREE_DECIMALS
 ) -> TypedIn:
     """Make an exercise of the variable `name`, whose right value is in the reference `module`."""
-    # The margin lets a value through that is off by just the tolerance.
-    made = TypedIn(name, title, points, getattr(module, name), tolerance + 1e-12, module.__name__)
+    _check_tolerances(name, tolerance=tolerance)
+    made = TypedIn(name, title, points, getattr(module, name), tolerance, module.__name__)
     _register(made)
     return made
+
+
+def _check_tolerances(name: str, **given: float | None) -> None:
+    for keyword, value in given.items():
+        if value is not None and not (isinstance(value, numbers.Real) and 0 <= value < math.inf):
+            raise ValueError(f"the {keyword} of {name} must be a number, 0 or more: not {value!r}")
 
 
 def _register(made: Exercise | TypedIn) -> None:

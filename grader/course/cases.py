@@ -3,34 +3,59 @@
 from __future__ import annotations
 
 import copy
+import dataclasses
 import hashlib
+import inspect
 import warnings
 import zlib
-from collections.abc import Callable, Container
-from contextlib import chdir
+from collections.abc import Callable, Container, Iterator
+from contextlib import AbstractContextManager, chdir, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from grader.course.assignment import instructors_code
 from grader.course.authoring import Exercise, Group
 from grader.errors import GraderError
-from grader.values.calls import Call, play, reseed
-from grader.values.codec import Handle, decode, encode, holds_pandas
-from grader.values.compare import AnyOrder, Between, Difference, Maybe, OneOf, compare, plain
-from grader.values.literal import literal
+from grader.values.calls import Argument, Call, effects, play
+from grader.values.codec import Handle, decode, encode, encode_answer, holds_pandas
+from grader.values.compare import (
+    AnyOrder,
+    Between,
+    Difference,
+    Maybe,
+    OneOf,
+    compare,
+    plain,
+    read_verdict,
+)
+from grader.values.precision import coarsest_epsilon, default_tolerance
 from grader.values.script import Function, Placeholder, Script
+from grader.values.seeding import reseed
+from grader.values.tolerance import Tolerance
+from grader.values.transcript import call_source, script_source
 
 LARGEST = 20
 POOL_SIZES = (*[1] * 5, *[2] * 5, *[3] * 4, 4, 4, 5, 5, 6, 8, 10, 13, 16, 20)
 PUBLIC_SIZES = (2, 3, 4)
 WORKED_EXAMPLE = "The worked example"
 _ATTEMPTS = 500
-_LINE = 80
 
 Stream = Literal["scored", "pool", "public"]
+
+_UNCHANGED = Difference("value", "the call changed nothing: it has to change its argument in place")
+
+
+class _Parameter(NamedTuple):
+    """The place of an argument, in terms that hold for every case of an exercise."""
+
+    method: str | None
+    calls_the_exercise: bool  # Otherwise it calls what an earlier step returned.
+    is_of_this_call: bool  # Otherwise it was given to that earlier step.
+    key: int | str
 
 
 @dataclass(eq=False)
@@ -44,6 +69,7 @@ class Case:
     script: Script
     is_script: bool  # Otherwise one call, whose result is the answer.
     handles: dict[str, Any] = field(default_factory=dict)  # The inputs that are not data.
+    _epsilon: float = 0.0  # Of the coarsest float type in the reference's answer.
 
     @cached_property
     def calls(self) -> list[Call]:
@@ -85,15 +111,46 @@ class Case:
 
     def answer_of(self, subject: Callable[..., Any], keep: Callable[[Any], Any]) -> Any:
         """Play the case on the instructor's own code."""
-        reseed(self.seed)
-        with chdir(self.exercise.workplace), warnings.catch_warnings(action="ignore"):
+        with self._as_the_runner_would():
             kept = play(subject, self.calls, self._resolve, keep)
         return kept if self.is_script else kept[0]
 
     @cached_property
     def reference_answer(self) -> Any:
-        with instructors_code(f"The reference for {self._description()} raised"):
+        with self._running_the_reference():
             return self.answer_of(self.exercise.reference, self._as_sent)
+
+    @cached_property
+    def effects(self) -> dict[int, dict[Argument, bool]]:
+        """Which arguments the reference changes, in each checked call where it returns None."""
+        answers = self.reference_answer if self.is_script else [self.reference_answer]
+        if all(answer is not None for answer in answers):
+            return {}
+        with self._running_the_reference(), self._as_the_runner_would():
+            return effects(self.exercise.reference, self.calls, self._resolve)
+
+    def answer_with_arguments(self, changed: Container[_Parameter]) -> None:
+        """Where the reference returns None, make the arguments in these places the answer."""
+        for number, arguments in self.effects.items():
+            if changes := tuple(a for a in arguments if _parameter(self, number, a) in changed):
+                self.calls[number] = replace(self.calls[number], changes=changes)
+                vars(self).pop("reference_answer", None)
+
+    @cached_property
+    def tolerance(self) -> Tolerance:
+        exercise = self.exercise
+        inputs = [(step.args, step.kwargs) for step in self.script.steps]
+        # Working out what is expected also sets `_epsilon`.
+        in_expected = coarsest_epsilon([self.expected, self.reference_answer])
+        epsilon = max(in_expected, self._epsilon, coarsest_epsilon(inputs))
+        tolerance = default_tolerance(epsilon, inputs).overridden(exercise.rtol, exercise.atol)
+        return dataclasses.replace(tolerance, any_row_order=exercise.any_row_order)
+
+    def compare(self, answer: Any, expected: Any) -> Difference | None:
+        """Compare with any answer or pattern, at this case's tolerance."""
+        # As a tuple, a script's results do not count as one array with a common scale.
+        is_results = self.is_script and isinstance(expected, list)
+        return compare(answer, tuple(expected) if is_results else expected, self.tolerance)
 
     @cached_property
     def expected(self) -> Any:
@@ -109,7 +166,8 @@ class Case:
     def difference(self, answer: Any) -> Difference | None:
         """Return what is wrong with `answer`, if anything."""
         if self.exercise.rule is None:
-            return compare(answer, self.expected)
+            found = self.compare(answer, self.expected)
+            return _UNCHANGED if found and self._is_unchanged(answer) else found
         try:
             with (
                 instructors_code(f"The rule for {self._description()} raised"),
@@ -121,9 +179,10 @@ class Case:
             if form := _difference_in_form(plain(answer), plain(self.reference_answer)):
                 return form
             raise
-        if isinstance(verdict, str):
-            return Difference("value", verdict)
-        return None if verdict else Difference("value", "this is not one of the right answers")
+        try:
+            return read_verdict(verdict)
+        except TypeError as error:
+            raise GraderError(f"The rule for {self._description()} is faulty: {error}.") from None
 
     def names(self) -> dict[int, str]:
         """Return what `source` calls the callables among the inputs, by their `id`."""
@@ -132,24 +191,40 @@ class Case:
 
     def source(self) -> tuple[list[str], str]:
         """Return the case as Python: the statements to run, then an expression for the answer."""
-        name, steps = self.exercise.name, self.script.steps
-        self.calls  # noqa: B018 - finds the handles
+        changes = [call.changes for call in self.calls]  # Encoding the calls finds the handles.
         names = self.names()
         lines = [f"{names[id(f)]} = {f.source}" for f in self.handles.values() if id(f) in names]
-        names |= {key: f"result{step + 1}" for key, step in self._placeholders.items()}
-        needed = {*self._placeholders.values(), *(step.target for step in steps)}
-        for number, step in enumerate(steps):
-            target = name if step.target is None else f"result{step.target + 1}"
-            arguments = [literal(argument, names) for argument in step.args]
-            arguments += [f"{key}={literal(value, names)}" for key, value in step.kwargs.items()]
-            call = _call_source(f"{target}.{step.method}" if step.method else target, arguments)
-            if not self.is_script:
-                return lines, call
-            lines.append(
-                f"result{number + 1} = {call}" if step.checked or number in needed else call
+        name = self.exercise.name
+        if self.is_script:
+            statements, answer = script_source(
+                name, self.script, changes, names, self._placeholders
             )
-        checked = [f"result{number + 1}" for number, step in enumerate(steps) if step.checked]
-        return lines, f"[{', '.join(checked)}]"
+        else:
+            variables = {key: self._parameter_name(key) for _, key in changes[0]}
+            statements, answer = call_source(name, self.script.steps[0], variables, names)
+        return lines + statements, answer
+
+    def _parameter_name(self, position: int | str) -> str:
+        parameters = inspect.signature(self.exercise.reference).parameters.values()
+        usable = [p.name for p in parameters if p.kind < p.VAR_POSITIONAL]
+        name = dict(enumerate(usable)).get(int(position), "")
+        is_free = name not in ("", "np", "pd", self.exercise.name, *self.names().values())
+        return name if is_free else f"argument{int(position) + 1}"
+
+    def _is_unchanged(self, answer: Any) -> bool:
+        if self.is_script or not self.calls[0].changes:
+            return False
+        given = tuple(self.script.inputs[int(key)] for _, key in self.calls[0].changes)
+        return compare(answer, given if len(given) > 1 else given[0]) is None
+
+    @contextmanager
+    def _as_the_runner_would(self) -> Iterator[None]:
+        reseed(self.seed)
+        with chdir(self.exercise.workplace), warnings.catch_warnings(action="ignore"):
+            yield
+
+    def _running_the_reference(self) -> AbstractContextManager[None]:
+        return instructors_code(f"The reference for {self._description()} raised")
 
     @cached_property
     def _placeholders(self) -> dict[int, int]:
@@ -180,7 +255,9 @@ class Case:
                 )
             return self._export(returned)
 
-        return decode(encode(value, export), self._resolve)
+        # A float32 scalar crosses as a plain float, so its type is noted here.
+        self._epsilon = max(self._epsilon, coarsest_epsilon(value))
+        return decode(encode_answer(value, export), self._resolve)
 
     def _description(self) -> str:
         return f'{self.exercise.name}, in the group "{self.group.rstrip(".")}",'
@@ -189,14 +266,14 @@ class Case:
 def scored_cases(exercise: Exercise, seed: int) -> list[Case]:
     """Return the cases that earn points, group by group: the same for the whole class."""
     cases = [
-        _prepare(_case(exercise, f"example/{number}", WORKED_EXAMPLE, "example", args))
+        _case(exercise, f"example/{number}", WORKED_EXAMPLE, "example", args)
         for number, args in enumerate(exercise.examples)
     ]
     for group in exercise.groups:
         # Small sizes come more often: that is where the edges are.
         sizes = np.geomspace(1, LARGEST, group.cases + 1)[1:].round().astype(int).tolist()
         cases += _draw(exercise, group, seed, "scored", [1, *sizes[1:]] if sizes[1:] else sizes)
-    return cases
+    return _prepared(cases, cases)
 
 
 def unscored_cases(
@@ -211,7 +288,7 @@ def unscored_cases(
         drawn = _draw(exercise, group, seed, stream, list(sizes[: 3 * group.cases]), taken)
         taken |= {case.inputs_key for case in drawn}
         cases += drawn
-    return sorted(cases, key=lambda case: case.size)
+    return sorted(_prepared(cases, scored), key=lambda case: case.size)
 
 
 def _draw(
@@ -237,7 +314,7 @@ def _draw(
         key = f"{stream}/{exercise.groups.index(group)}/{number}"
         case = _case(exercise, key, group.title, group.role, drawn)
         if case.inputs_key not in taken:
-            cases.append(_prepare(case))
+            cases.append(case)
     return cases
 
 
@@ -260,8 +337,29 @@ def _case(
     return case
 
 
-def _prepare(case: Case) -> Case:
-    """Work out now what the case expects, so that a fault in the course stops grading early."""
+def _prepared(cases: list[Case], scored: list[Case]) -> list[Case]:
+    """Work out now what the cases expect, so that a fault in the course stops grading early."""
+    # An argument that the reference changes in any case is the answer in all of them, even
+    # where it stays as it was.
+    changed = {
+        _parameter(case, number, argument)
+        for case in scored
+        for number, arguments in case.effects.items()
+        for argument, is_changed in arguments.items()
+        if is_changed
+    }
+    for case in cases:
+        case.answer_with_arguments(changed)
+        _check_the_rule(case)
+    return cases
+
+
+def _parameter(case: Case, number: int, argument: Argument) -> _Parameter:
+    call, (given_to, key) = case.calls[number], argument
+    return _Parameter(call.method, call.target is None, given_to == number, key)
+
+
+def _check_the_rule(case: Case) -> None:
     answer = case.reference_answer
     has_rule = case.exercise.pattern or case.exercise.rule
     if has_rule and (difference := case.difference(answer)):
@@ -270,7 +368,6 @@ def _prepare(case: Case) -> Case:
             f"The rule for {case._description()} rejects the reference's own answer: "
             f"{difference}.\n" + "\n".join([*statements, expression])[:2000]
         )
-    return case
 
 
 def _has_choice(pattern: Any) -> bool:
@@ -290,10 +387,3 @@ def _difference_in_form(answer: Any, model: Any) -> Difference | None:
         return next((found for found in inside if found), None)
     found = compare(answer, model)
     return found if found and found.kind != "value" else None
-
-
-def _call_source(function: str, arguments: list[str]) -> str:
-    line = f"{function}({', '.join(arguments)})"
-    if len(line) <= _LINE:
-        return line
-    return "\n".join([f"{function}(", *(f"    {argument}," for argument in arguments), ")"])

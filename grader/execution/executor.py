@@ -2,10 +2,11 @@
 
 import contextlib
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 
 from grader.course.assignment import Assignment
-from grader.course.authoring import Exercise
+from grader.course.authoring import Exercise, TypedIn
 from grader.course.reference import reference_work
 from grader.execution.forkserver import ForkServer
 from grader.execution.preload import check_installed, modules_for
@@ -15,6 +16,7 @@ from grader.execution.session import Session
 from grader.execution.substitute import ReferenceCalls
 from grader.records.submission import Work
 from grader.runner.protocol import Load
+from grader.values.codec import room_for
 
 
 class Executor:
@@ -43,6 +45,11 @@ class Executor:
         with contextlib.closing(runners), contextlib.closing(self._reference_calls):
             yield runners
 
+    @cached_property
+    def _variable_bytes(self) -> dict[str, int]:
+        typed = (each for each in self._assignment.exercises if isinstance(each, TypedIn))
+        return {each.name: room_for(each.value) for each in typed}
+
     def _program(self, work: Work, output_limit: int | None = None) -> Program:
         assignment = self._assignment
         functions = [each.name for each in assignment.exercises if isinstance(each, Exercise)]
@@ -53,6 +60,7 @@ class Executor:
             files=assignment.data | work.files,
             functions=functions,
             variables=[name for name in assignment.names() if name not in functions],
+            variable_bytes=self._variable_bytes,
             # The ban is for students: a reference may well call the library that they replace.
             banned=[] if work is self.reference else assignment.settings.banned,
             statement_seconds=self._limits.cpu_seconds,

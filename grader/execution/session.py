@@ -200,8 +200,9 @@ class Session:
                 plots=plots,
             )
         )
+        room = program.request.output_limit + sum(program.request.variable_bytes.values())
         while True:
-            match connection.receive(_LOADED_BYTES + program.request.output_limit):
+            match connection.receive(_LOADED_BYTES + room):
                 case Running(place):
                     places[:] = [place[:300]]
                     if watchdog.spent > 3 * limits.load_seconds + limits.cpu_seconds:

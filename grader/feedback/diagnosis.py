@@ -11,7 +11,7 @@ from grader.course.cases import Case
 from grader.feedback.cause import Cause
 from grader.feedback.general_mistakes import general_mistakes, plain_facts
 from grader.judge.trial import Reply
-from grader.values.compare import compare, plain
+from grader.values.compare import plain, snapshot
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def _matches(mistake: Mistake, reply: Reply, always_raises: bool) -> bool:
 def answer_with(mistake: Mistake, case: Case) -> Predicted:
     known = _predictions.setdefault(case, {})
     if mistake not in known:
-        known[mistake] = _predict(lambda c: c.answer_of(mistake.function, _snapshot), case)
+        known[mistake] = _predict(lambda c: c.answer_of(mistake.function, snapshot), case)
     return known[mistake]
 
 
@@ -86,16 +86,11 @@ def _predict(answer: Callable[[Case], Any], case: Case) -> Predicted:
         return Predicted(None, Raised(type(error).__name__, str(error)))
 
 
-def _snapshot(value: Any) -> Any:
-    """A later step of a script may change what an earlier one returned."""
-    return value.copy() if isinstance(value, list | dict) else value
-
-
 def _is_predicted(reply: Reply, prediction: Predicted) -> bool:
     if prediction.raised:
         return False
     try:
-        if compare(reply.value, prediction.value) is None:
+        if reply.case.compare(reply.value, prediction.value) is None:
             return True
         # They broke a tie in different ways, and both are right.
         return reply.is_right and reply.case.difference(prediction.value) is None

@@ -12,7 +12,7 @@ from grader.course.authoring import Exercise
 from grader.course.cases import Case
 from grader.feedback.cause import Cause
 from grader.judge.trial import Reply
-from grader.values.compare import OneOf, compare, describe, is_sequence, plain
+from grader.values.compare import OneOf, describe, is_sequence, plain
 
 _EVIDENCE = 3  # Fewer wrong answers than this could have too many causes.
 
@@ -181,7 +181,7 @@ def _holds_the_answer(reply: Reply, *, alone: bool) -> bool:
         return False
     if not alone and not isinstance(reply.value, tuple):  # A list of neighbours holds it by chance.
         return False
-    return any(compare(item, _expected(reply.case)) is None for item in items)
+    return any(reply.case.compare(item, _expected(reply.case)) is None for item in items)
 
 
 def _expected(case: Case) -> Any:

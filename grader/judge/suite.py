@@ -28,7 +28,7 @@ from grader.judge import outcomes
 from grader.judge.flags import review_flags
 from grader.records.result import FailedCall, Outcome, StaffOnly, Status
 from grader.runner.protocol import TIMEOUT, Definition, Failure, sendable
-from grader.values.calls import reseed
+from grader.values.seeding import reseed
 
 # Nobody reads pytest's own output, and each of these costs time for every student.
 _UNUSED_PLUGINS = "cacheprovider doctest faulthandler junitxml pastebin stepwise threadexception"

@@ -11,7 +11,7 @@ from grader.course.cases import Case
 from grader.errors import GraderError
 from grader.execution.session import Session
 from grader.runner.protocol import TIMEOUT, UNSENDABLE, Answer, Ask, Failure
-from grader.values.codec import Handle, Malformed, decode, encode
+from grader.values.codec import Handle, Malformed, decode, room_for
 from grader.values.compare import Difference
 
 _BATCH_BYTES = 2**20
@@ -74,7 +74,7 @@ class CaseSet:
         self.cases = cases
         self._batches = list(_batches(cases))
         self._handles = {key: value for case in cases for key, value in case.handles.items()}
-        self._answer_bytes = sum(4 * _size(case) + 3000 for case in cases)
+        self._answer_bytes = sum(room_for(case.reference_answer) + 3000 for case in cases)
         # Most right answers are the same byte for byte, so most need not even be decoded.
         self._seen: list[dict[tuple[bytes, ...], Reply]] = [{} for _ in cases]
 
@@ -154,7 +154,3 @@ def _batches(cases: list[Case]) -> Iterator[Ask]:
         if size > _BATCH_BYTES or case is cases[-1]:
             yield Ask(case.exercise.name, [(each.seed, each.calls) for each in batch])
             batch, size = [], 0
-
-
-def _size(case: Case) -> int:
-    return len(encode(case.reference_answer, lambda value: Handle("judge", "", "")))

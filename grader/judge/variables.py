@@ -9,7 +9,9 @@ from grader.course.fingerprint import digest
 from grader.course.questions import Choice, Choices, Concept, Matching, Number
 from grader.records.result import Outcome
 from grader.values.compare import Difference, OneOf, brief, compare, describe, plain
+from grader.values.precision import typed_tolerance
 from grader.values.shown import shown
+from grader.values.tolerance import Tolerance
 
 _DASHES = str.maketrans(dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}", "-"))
 _NOT_RIGHT = "This is not the right answer."
@@ -20,7 +22,8 @@ def mark_typed_in(exercise: TypedIn, value: Any) -> Outcome:
     answer = shown(value)
     if isinstance(value, str) and value != exercise.value:
         value = value.strip().translate(_DASHES)  # As pasted from a typeset handout.
-    difference = compare(value, exercise.value, tolerance=exercise.tolerance)
+    tolerance = typed_tolerance(exercise.value, exercise.tolerance)
+    difference = compare(value, exercise.value, tolerance)
     if difference is None:
         return Outcome(exercise.name, "passed", 1.0, answer=answer)
     mistake, hint = _typed_in_mistake(exercise, value)
@@ -56,14 +59,15 @@ def mark_concept(question: Concept, value: Any) -> Outcome:
 
 
 def _typed_in_mistake(exercise: TypedIn, value: Any) -> tuple[str | None, str | None]:
+    tolerance = typed_tolerance(exercise.value, exercise.tolerance)
     for mistake in exercise.mistakes:
-        if compare(value, mistake.function(), tolerance=exercise.tolerance) is None:
+        if compare(value, mistake.function(), tolerance) is None:
             return mistake.name, mistake.hint
     right = plain(exercise.value)
     if (
         isinstance(right, float)
         and 0 < right <= 1
-        and compare(value, 100 * right, tolerance=0.05) is None
+        and compare(value, 100 * right, Tolerance(atol=0.05)) is None
     ):
         return "percent_for_fraction", "Is a percentage what is asked for?"
     if isinstance(right, float) and not compare(value, OneOf(round(right, 1), round(right, 2))):
@@ -82,11 +86,17 @@ def _without_the_answer(difference: Difference, value: Any, right: Any) -> str:
 
 
 def _mark_number(question: Number, value: Any) -> tuple[float, str, list[str]]:
-    tolerance = question.tolerance + 1e-12
-    difference = compare(value, question.answer, tolerance=tolerance)
+    tolerance = typed_tolerance(question.answer, question.tolerance)
+
+    def difference_from(number: float) -> Difference | None:
+        # YAML's 1000000 has become a float, but is a count: 1000001 is not close to it.
+        is_whole = float(number).is_integer() and abs(number) < 2**53
+        return compare(value, int(number) if is_whole else number, tolerance)
+
+    difference = difference_from(question.answer)
     if difference is None:
         return 1.0, "", []
-    known = [w.why for w in question.wrong if compare(value, w.value, tolerance=tolerance) is None]
+    known = [wrong.why for wrong in question.wrong if difference_from(wrong.value) is None]
     return 0.0, _without_the_answer(difference, value, question.answer), [*known, question.why]
 
 

@@ -85,6 +85,7 @@ class Load(_Message):
     statement_seconds: float
     load_seconds: float
     output_limit: int
+    variable_bytes: dict[str, int] = {}  # What each may take beyond `VARIABLE_BYTES`.
     substitutes: list[str] = []  # Functions that the judge answers for.
     skip: dict[str, str] = {}  # Why not to run a statement again, by its place.
     definitions_only: bool = False
@@ -131,6 +132,8 @@ TIMEOUT = "out of time"
 CRASH = "crashed"
 UNSENDABLE = "cannot be sent"
 OVER_LIMIT = "over a limit"
+
+VARIABLE_BYTES = 100_000
 
 SUBSTITUTE = "reference:"  # Starts the key of a function that the judge answers for.
 GLOBAL = "global:"  # Starts the key of a name in the student's module.

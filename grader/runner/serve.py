@@ -1,8 +1,8 @@
 """A runner's life: load the student's code, then answer the judge's questions with it."""
 
 import os
-import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -15,6 +15,7 @@ from grader.runner.protocol import (
     LENGTH,
     SUBSTITUTE,
     TIMEOUT,
+    VARIABLE_BYTES,
     WATCHED_TIME_FACTOR,
     Answer,
     Answers,
@@ -32,15 +33,15 @@ from grader.runner.protocol import (
     sendable,
 )
 from grader.runner.remote import Remote
-from grader.values.calls import play, reseed
-from grader.values.codec import Handle, decode, encode
+from grader.values.calls import play
+from grader.values.codec import Handle, decode, encode, encode_answer
 from grader.values.script import evaluate
+from grader.values.seeding import repeatable, reseed
 
-# Reseeding takes as long as a small case, so code that draws nothing is reseeded once a batch.
-_MAY_DRAW = re.compile(r"rand|sample|shuffle|choice|permut|sklearn|scipy")
 _decode = msgspec.msgpack.Decoder(ToRunner).decode
 
 
+@repeatable()
 def serve(channel: int, scratch: str) -> None:
     link = Link(channel)
     request = link.receive()
@@ -91,9 +92,6 @@ class Runner:
         self._loader = Loader(
             request, scratch, self._guard, self._watch, substitutes, self._announce
         )
-        self._may_draw = any(name.endswith(".py") for name in request.files) or any(
-            _MAY_DRAW.search(source) for _, source in request.cells
-        )
 
     def load(self) -> Loaded:
         reseed(0)
@@ -106,7 +104,7 @@ class Runner:
             self._guard.run(loader.figures.render, plots)
         self._announce("values")
         definitions = {
-            name: loader.wanted.definition(name, self._encode_variable)
+            name: loader.wanted.definition(name, partial(self._encode_variable, name))
             for name in loader.wanted.names()
             if name not in self._request.substitutes
         }
@@ -141,10 +139,9 @@ class Runner:
         subject = vars(self._loader.module).get(request.name)
         answers: list[Answer] = []
         for seed, calls in request.cases:
-            if self._may_draw or not answers:
-                reseed(seed)
+            reseed(seed)
             values, error = self._guard.run(
-                self._watch.call, play, subject, calls, self._resolve, self._encode
+                self._watch.call, play, subject, calls, self._resolve, self._encode_answer
             )
             failure = None if error is None else self._describe(error)
             answers.append(Answer(values or [], failure, self._guard.take_output()))
@@ -173,16 +170,21 @@ class Runner:
         failure = self._guard.describe(error)
         return self._loader.history.explain(error, failure)
 
-    def _encode_variable(self, value: Any) -> bytes | Failure:
+    def _encode_variable(self, name: str, value: Any) -> bytes | Failure:
         self._guard.start_clock(self._request.statement_seconds / 10)
         encoded: bytes
-        encoded, error = self._guard.run(self._encode, value)
-        if error is None and len(encoded) > 100_000:
+        encoded, error = self._guard.run(self._encode_answer, value)
+        if error is None and len(encoded) > VARIABLE_BYTES + self._request.variable_bytes.get(
+            name, 0
+        ):
             return Failure("ValueError", "it is far larger than an answer could be")
         return encoded if error is None else self._describe(error)
 
     def _encode(self, value: Any) -> bytes:
         return encode(value, self._export)
+
+    def _encode_answer(self, value: Any) -> bytes:
+        return encode_answer(value, self._export)
 
     def _export(self, value: Any) -> Handle:
         if id(value) not in self._handles:

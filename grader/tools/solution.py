@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.course.assignment import Assignment
 from grader.course.authoring import THREE_DECIMALS, Exercise, TypedIn
-from grader.tools.syntax import defined_by, names_in
+from grader.tools.syntax import defined_by, reachable, words_in
 
 
 def asked_for(assignment: Assignment) -> list[Exercise | TypedIn]:
@@ -37,8 +37,8 @@ class Solution:
                 for name in defined_by(statement):
                     self._statements[name].append(statement)
         code = [each.name for each in assignment.exercises if isinstance(each, Exercise)]
-        tested = self._reachable(_tested_names(assignment))
-        self._needs = {name: self._reachable([name]) for name in code}
+        tested = self.names_used_by(_tested_names(assignment))
+        self._needs = {name: self.names_used_by([name]) for name in code}
         self._needs |= {test.name: tested for test in assignment.tests}
 
     def graded_through(self, name: str) -> list[str]:
@@ -51,19 +51,8 @@ class Solution:
             for statement in statements if self.graded_through(name) else ():
                 yield from (n for n in ast.walk(statement) if isinstance(n, ast.FunctionDef))
 
-    def _reachable(self, names: Iterable[str]) -> set[str]:
-        seen, waiting = set(), list(names)
-        while waiting:
-            if (name := waiting.pop()) not in seen:
-                seen.add(name)
-                statements = self._statements.get(name, ())
-                waiting += names_in(*statements) | _attributes_in(statements)
-        return seen
-
-
-def _attributes_in(statements: Iterable[ast.stmt]) -> set[str]:
-    """A function of another module of the reference is reached as an attribute."""
-    return {n.attr for each in statements for n in ast.walk(each) if isinstance(n, ast.Attribute)}
+    def names_used_by(self, names: Iterable[str]) -> set[str]:
+        return reachable(names, lambda name: words_in(*self._statements.get(name, ())))
 
 
 def _tested_names(assignment: Assignment) -> list[str]:
@@ -72,6 +61,6 @@ def _tested_names(assignment: Assignment) -> list[str]:
     words = set()
     for file in files:
         tree = ast.parse(file.read_bytes())
-        words |= names_in(tree) | _attributes_in(tree.body)
+        words |= words_in(tree)
         words |= {n.name for n in ast.walk(tree) if isinstance(n, ast.alias)}
     return [name for name in assignment.reference_names if name in words]

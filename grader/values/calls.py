@@ -1,13 +1,16 @@
 """A case as it travels, and how it is played: alike on the reference and on a student's code."""
 
-import random
-from collections.abc import Callable
+import operator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
-import numpy as np
 from msgspec import Struct
 
-from grader.values.codec import Handle, Resolve, decode
+from grader.values.codec import Handle, Resolve, decode, encode
+
+Argument = tuple[int, int | str]  # The number of a call, and a position or keyword in it.
+_Given = dict[Argument, Any]
 
 
 class Call(Struct, array_like=True, frozen=True, gc=False):
@@ -18,29 +21,64 @@ class Call(Struct, array_like=True, frozen=True, gc=False):
     args: bytes
     kwargs: bytes | None
     checked: bool
-
-
-def reseed(seed: int) -> None:
-    random.seed(seed)
-    np.random.seed(seed)
+    changes: tuple[Argument, ...] = ()  # If any, these are its answer, and its result is not.
 
 
 def play(
     subject: Any, calls: list[Call], resolve: Resolve, keep: Callable[[Any], Any]
 ) -> list[Any]:
-    """Make the calls, each on its own copy of the inputs. Return `keep` of each checked result."""
+    """Make the calls, each on its own copy of the inputs. Return `keep` of each checked answer."""
     results: list[Any] = []
+    given: _Given = {}
+    wanted = {argument for call in calls for argument in call.changes}
     kept = []
+    for number, call in enumerate(calls):
+        bound = _bind(subject, call, results, resolve)
+        if wanted:
+            given |= {key: value for key, value in _arguments(number, bound) if key in wanted}
+        results.append(bound())
+        if call.changes:
+            changed = tuple(given[argument] for argument in call.changes)
+            kept.append(keep(changed if len(changed) > 1 else changed[0]))
+        elif call.checked:
+            kept.append(keep(results[-1]))
+    return kept
 
+
+def effects(subject: Any, calls: list[Call], resolve: Resolve) -> dict[int, dict[Argument, bool]]:
+    """For each checked call that returns None, tell which arguments it changes and which not.
+
+    A method can also change the arguments that its object was made with.
+    """
+    results: list[Any] = []
+    given: _Given = {}
+    found = {}
+    for number, call in enumerate(calls):
+        bound = _bind(subject, call, results, resolve)
+        given.update(_arguments(number, bound))
+        in_reach = [key for key in given if call.checked and key[0] in (number, call.target)]
+        before = {key: _content(given[key]) for key in in_reach}
+        results.append(bound())
+        if call.checked and results[-1] is None:
+            found[number] = {key: _content(given[key]) != before[key] for key in in_reach}
+    return found
+
+
+def _bind(subject: Any, call: Call, results: list[Any], resolve: Resolve) -> partial[Any]:
     def resolve_step(handle: Handle) -> Any:
         return results[int(handle.key)] if handle.owner == "step" else resolve(handle)
 
-    for call in calls:
-        function = subject if call.target is None else results[call.target]
-        if call.method:
-            function = getattr(function, call.method)
-        kwargs = decode(call.kwargs, resolve_step) if call.kwargs else {}
-        results.append(function(*decode(call.args, resolve_step), **kwargs))
-        if call.checked:
-            kept.append(keep(results[-1]))
-    return kept
+    function = subject if call.target is None else results[call.target]
+    if call.method:
+        function = getattr(function, call.method)
+    kwargs = decode(call.kwargs, resolve_step) if call.kwargs else {}
+    return partial(operator.call, function, *decode(call.args, resolve_step), **kwargs)
+
+
+def _arguments(number: int, bound: partial[Any]) -> Iterator[tuple[Argument, Any]]:
+    yield from (((number, position), value) for position, value in enumerate(bound.args[1:]))
+    yield from (((number, keyword), value) for keyword, value in bound.keywords.items())
+
+
+def _content(value: Any) -> bytes:
+    return encode(value, lambda other: Handle("judge", str(id(other)), ""))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
 
 from grader.course.assignment import load_assignment
@@ -14,6 +15,7 @@ from grader.course.cases import scored_cases
 from grader.course.config import find_course
 from grader.values.compare import compare, plain
 from grader.values.literal import literal
+from grader.values.tolerance import Tolerance
 
 ROOT = Path(__file__).parents[2]
 NAMES = ["knn", "id3"]
@@ -69,7 +71,7 @@ def passes(sample, seed=1):
     exec(sample.source, defined)
     subject = defined[sample.exercise]
     if isinstance(exercise, TypedIn):
-        return compare(subject, exercise.value, tolerance=exercise.tolerance) is None
+        return compare(subject, exercise.value, Tolerance(atol=exercise.tolerance)) is None
     try:
         cases = cases_of(sample.exercise, seed)
         return not any(case.difference(case.answer_of(subject, plain)) for case in cases)
@@ -134,13 +136,52 @@ def test_the_handout_takes_the_exercises_in_order(assignment):
     assert re.findall(r"`(\w+)[(`]", "".join(headings)) == [each.name for each in loaded.exercises]
 
 
+def cleaning(function, clean):
+    """Return `function` as if it first cleaned each string of its inputs."""
+
+    def cleaned(value):
+        if isinstance(value, pd.DataFrame):
+            return value.map(clean).rename(columns=clean)
+        if isinstance(value, pd.Series):
+            return value.map(cleaned)
+        if isinstance(value, dict):
+            return {cleaned(key): cleaned(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [cleaned(item) for item in value]
+        return clean(value) if isinstance(value, str) else value
+
+    return lambda *inputs: function(*map(cleaned, inputs))
+
+
+def is_caught(name, subject, seed):
+    try:
+        return any(c.difference(c.answer_of(subject, plain)) for c in cases_of(name, seed))
+    except (KeyError, ValueError, ZeroDivisionError):
+        return True
+
+
+@pytest.mark.parametrize("name", ["entropy", "information_gain", "id3", "one_r", "tree_to_rules"])
+def test_stripping_names_and_values_costs_marks(name):
+    assert is_caught(name, cleaning(EXERCISES[name].reference, str.strip), 1)
+
+
+@pytest.mark.parametrize("name", ["information_gain", "id3", "one_r", "naive_bayes"])
+def test_dropping_rows_with_a_question_mark_costs_marks(name):
+    def without_them(data, *rest):
+        return EXERCISES[name].reference(data[(data != "?").all(axis=1)], *rest)
+
+    assert is_caught(name, without_them, 1)
+
+
 @pytest.mark.parametrize("name", ["knn_classify", "id3"])
 def test_a_counterexample_comes_with_a_picture(grade, name):
     bug = BUGS[name][0]
 
     picture = grade(bug.assignment, bug.source)[name].counterexample.picture
 
-    assert ElementTree.fromstring(picture.svg).tag.endswith("svg")
+    svg = ElementTree.fromstring(picture.svg)
+    assert svg.tag.endswith("svg")
+    assert any(text.strip() for text in svg.itertext())
 
 
 @pytest.mark.parametrize(
@@ -155,5 +196,6 @@ def test_whatever_the_answer_a_picture_is_plain_svg_or_nothing(name, answer):
     pictures = [draw(answer, plain(c.reference_answer), *c.inputs()) for c in cases_of(name)]
 
     drawn = [ElementTree.fromstring(svg) for svg in pictures if svg]
+    assert drawn or answer not in ({"a": 1}, "<b>\0")
     tags = {node.tag.partition("}")[2] for svg in drawn for node in svg.iter()}
     assert tags <= {"svg", "rect", "path", "circle", "text", "tspan"}

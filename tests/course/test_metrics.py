@@ -155,6 +155,18 @@ def test_a_picture_copes_with_any_answer(name, answer):
     assert picture is None or ElementTree.fromstring(picture).tag.endswith("svg")
 
 
+@pytest.mark.parametrize(
+    "name", [name for name, e in EXERCISES.items() if getattr(e, "drawing", 0)]
+)
+def test_a_picture_is_drawn_for_a_small_case(name):
+    case = min(scored_cases(EXERCISES[name], 1), key=lambda case: case.size)
+    answer = plain(case.reference_answer)
+
+    picture = EXERCISES[name].drawing(answer, answer, *case.inputs())
+
+    assert any(text.strip() for text in ElementTree.fromstring(picture).itertext())
+
+
 def test_the_two_matrices_mark_the_cells_that_differ():
     inputs = ["<a>", "<a>", "b"], ["<a>", "b", "b"], ["<a>", "b"]
 

@@ -1,5 +1,8 @@
 """Data crosses intact, and no bytes can do more than be refused."""
 
+from datetime import UTC, datetime, timedelta
+from fractions import Fraction
+
 import msgspec
 import numpy as np
 import pandas as pd
@@ -7,9 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
+from scipy import sparse
 
 from grader.judge.trial import read_value
-from grader.values.codec import Malformed, encode
+from grader.values.codec import Malformed, decode, encode, encode_answer
 from grader.values.compare import compare
 from grader.values.literal import literal
 from grader.values.shown import shown
@@ -130,9 +134,32 @@ def test_a_damaged_frame_gives_data_or_a_refusal(data):
         ["array", "|b1", [1000, *[1] * 30], bytes(1000)],
         ["objects", [10**5, 0]],
         ["pandas", "series", 0, ["pandas", "range", 0, 2, 1, None, bytes(2)], None],
-        ["set", *[["tuple", n] for n in range(3000)]],
+        ["set", *[["int", hex(n * (2**61 - 1))] for n in range(3000)]],
     ],
 )
 def test_a_small_message_cannot_stand_for_a_huge_or_unsafe_value(node):
     with pytest.raises(Malformed):
         read_value(msgspec.msgpack.encode(node))
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        datetime(2027, 1, 2, 3, tzinfo=UTC),
+        timedelta(1, 2, 3),
+        {(n, n + 1): n for n in range(5000)},
+        pd.cut(pd.Series([1, 5, 9]), 2).value_counts(),
+        pd.Series([1, 2], pd.period_range("2027-01", periods=2, freq="M")),
+        pd.Series(pd.to_datetime(["2027-01-02", None])),
+        [pd.NA, pd.NaT, Fraction(1, 3)],
+    ],
+    ids=type,
+)
+def test_common_values_cross(value):
+    assert compare(crossed(value), value) is None
+
+
+def test_a_sparse_answer_crosses_as_its_array():
+    answer = decode(encode_answer(sparse.eye(2).tocsr(), None), None)
+
+    assert answer.tolist() == [[1, 0], [0, 1]]

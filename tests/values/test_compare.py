@@ -1,13 +1,18 @@
 """One comparison, by value."""
 
 from collections import Counter
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from grader import AnyOrder, Between, Maybe, OneOf
 from grader.values.compare import compare
+from grader.values.precision import coarsest_epsilon, default_tolerance
+from grader.values.tolerance import Tolerance
 
 
 @pytest.mark.parametrize(
@@ -68,3 +73,51 @@ def test_a_wrong_value_is_told_by_what_differs_first(answer, expected, kind, sai
 
     assert difference.kind == kind
     assert said in str(difference)
+
+
+SERIES = pd.Series([3.0, 1.0, 2.0], ["b", "a", "b"])
+FRAME = pd.DataFrame({"n": pd.array([1, None], dtype="Int64"), "s": ["x", None]}, [7, 5])
+FREED = Tolerance(any_row_order=True)
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected", "in_order", "in_any_order"),
+    [
+        (SERIES.copy(), SERIES, True, True),
+        (SERIES.tolist(), SERIES, True, True),
+        (SERIES[::-1], SERIES, False, True),
+        (SERIES.set_axis([*"abb"]), SERIES, False, False),
+        ({"a": 1, "b": 3}, SERIES[:2], False, True),
+        (SERIES, {"a": 1, "b": 2}, False, False),
+        (FRAME[["s", "n"]], FRAME, True, True),
+        (FRAME.astype({"n": float, "s": object}), FRAME, True, True),
+        (FRAME[::-1], FRAME, False, True),
+        (FRAME.assign(more=1), FRAME, False, False),
+        (FRAME.assign(s=[None, "x"]), FRAME, False, False),
+        (FRAME[::-1].reset_index(), FRAME.reset_index(), False, True),
+    ],
+)
+def test_rows_count_in_order_and_columns_by_name(answer, expected, in_order, in_any_order):
+    assert (compare(answer, expected) is None) == in_order
+    assert (compare(answer, expected, FREED) is None) == in_any_order
+
+
+@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@given(st.lists(st.tuples(st.integers(0, 3), st.sets(st.integers(0, 3), min_size=1)), max_size=6))
+def test_any_order_accepts_just_what_some_order_would(pairs):
+    answer, allowed = [item for item, _ in pairs], [options for _, options in pairs]
+    patterns = [OneOf(*options) if len(options) > 1 else min(options) for options in allowed]
+
+    fits = any(all(map(set.__contains__, allowed, order)) for order in permutations(answer))
+
+    assert (compare(answer, AnyOrder(patterns)) is None) == fits
+
+
+def test_float32_allows_for_rounding_beside_large_entries_but_not_for_bugs():
+    expected = np.array([1000, 1e-5], dtype="float32")
+    tolerance = default_tolerance(coarsest_epsilon({"deep": [pd.DataFrame({"x": expected})]}))
+
+    assert compare([1000.01, 3e-4], expected, tolerance) is None
+    assert compare([1001, 1e-5], expected, tolerance)
+    assert compare([1000, 0.01], expected, tolerance)
+    assert compare((1000, 3e-4), (expected[0], expected[1]), tolerance)

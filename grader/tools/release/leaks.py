@@ -15,6 +15,7 @@ from grader.tools.solution import Solution, asked_for
 from grader.tools.syntax import local_names
 from grader.values.compare import compare, plain
 from grader.values.script import Function
+from grader.values.tolerance import Tolerance
 
 # Brackets and quotes are left out: the same code can be written with other ones.
 _TOKEN = re.compile(r"\w+|[^\w\s()'\"]")
@@ -101,7 +102,7 @@ def _stated_answers(assignment: Assignment, texts: list[Shown]) -> Iterator[str]
     for shown in texts:
         for name, value, tolerance in answers:
             stated = _stated_values(name, shown.text) if name in shown.text else ()
-            if any(compare(each, value, tolerance=tolerance) is None for each in stated):
+            if any(compare(each, value, Tolerance(atol=tolerance)) is None for each in stated):
                 yield f"{shown.place} gives the answer to {name}."
         for number in () if shown.is_data else _NUMBER.findall(shown.text):
             for each in typed:

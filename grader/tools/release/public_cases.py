@@ -14,6 +14,7 @@ from grader.tools.release import checker
 from grader.values.compare import AnyOrder, Maybe, OneOf, compare
 from grader.values.literal import literal
 from grader.values.script import Function
+from grader.values.tolerance import Tolerance
 
 # Not the course's seed: students could work that out from what they are given.
 PUBLIC_SEED = 0
@@ -44,13 +45,19 @@ def _written_out(case: Case, rule: str | None) -> checker.Case:
         inputs = (literal(each, case.names()) for each in case.script.inputs)
         judged_by = f"{rule}({', '.join(['answer', *inputs])})"
     elif case.exercise.rule is None or case.reference_answer is None:
-        expected = literal(steady(case.expected, case.names()), case.names())
-    return checker.Case(case.group, call, setup, expected, judged_by, case.seed)
+        value = case.expected
+        if case.is_script and isinstance(value, list):  # See `Case.compare`.
+            value = tuple(value)
+        survives_rounding = case.tolerance.rtol >= 1e-8 and case.tolerance.atol >= 1e-11
+        expected = literal(
+            steady(value, case.names()) if survives_rounding else value, case.names()
+        )
+    return checker.Case(case.group, call, setup, expected, judged_by, case.seed, case.tolerance)
 
 
 def _gives_away(assignment: Assignment, case: Case) -> bool:
     return any(
-        compare(case.reference_answer, typed.value, tolerance=2 * typed.tolerance) is None
+        compare(case.reference_answer, typed.value, Tolerance(atol=2 * typed.tolerance)) is None
         for typed in assignment.exercises
         if isinstance(typed, TypedIn) and not isinstance(typed.value, str)
     )

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader import values
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.cases import Case, scored_cases
@@ -12,7 +13,10 @@ from grader.tools.release import checker
 from grader.tools.release.public_cases import public_cases
 from grader.tools.release.public_rules import PublicRules
 from grader.tools.solution import asked_for
-from grader.values import compare
+from grader.values.tolerance import Tolerance
+
+# What the checker needs of `grader.values`, so that it compares as grading does.
+_COPIED = "adapter", "compare", "matching", "seeding", "tolerance", "libraries/*"
 
 _TEST_MODULE = '''\
 """The public tests. Run `python -m pytest` in this folder."""
@@ -67,14 +71,19 @@ class PublicTests:
     def checks(self) -> dict[str, str]:
         """Return the package that the test module shares with the notebook, by path."""
         package = f"{self.assignment.name}_checks"
-        own_compare = f"from {compare.__name__} import", "from .compare import"
-        return {
-            f"{package}/__init__.py": Path(checker.__file__)
-            .read_text("utf-8")
-            .replace(*own_compare),
-            f"{package}/compare.py": Path(compare.__file__).read_text("utf-8"),
-            self.cases_path: self._cases_module(),
+        home = Path(values.__file__).parent
+        files = {"__init__.py": Path(checker.__file__)} | {
+            path.relative_to(home).as_posix(): path
+            for name in _COPIED
+            for path in sorted(home.glob(f"{name}.py"))
         }
+        copies = {
+            f"{package}/{name}": path.read_text("utf-8").replace(
+                f"from {values.__name__}.", "from ." + "." * name.count("/")
+            )
+            for name, path in files.items()
+        }
+        return copies | {self.cases_path: self._cases_module()}
 
     def test_module(self) -> str:
         return _TEST_MODULE.format(name=self.assignment.name)
@@ -85,6 +94,8 @@ class PublicTests:
         answers += [each.name for each in questions if not isinstance(each, Written | Plot)]
         imports = {"import numpy as np", "from . import Case, Checks", *self.rules.imports}
         imports |= {"import pandas as pd"} if self.uses("pd") else set()
+        if any(case.tolerance != Tolerance() for each in self.cases.values() for case in each):
+            imports.add("from .tolerance import Tolerance")
         lines = [
             '"""The public cases. Grading uses others, and more of them."""\n',
             "from __future__ import annotations\n",
@@ -118,4 +129,6 @@ def _case_source(case: checker.Case) -> str:
     fields = {field: getattr(case, field) for field in ("setup", "call", "expected", "rule")}
     lines = [f"Case({case.group!r}, seed={case.seed},"]
     lines += [f"     {field}={value!r}," for field, value in fields.items() if value]
+    if case.tolerance != Tolerance():
+        lines.append(f"     tolerance={case.tolerance!r},")
     return "\n".join(f"        {line}" for line in lines).removesuffix(",") + "),"

@@ -23,7 +23,7 @@ class Check(Enum):
     MISTAKES = "Each known mistake is caught, and gets its own hint"
     CONSTANTS = "A constant with the worked examples keeps at most a quarter"
     DETERMINISM = "The cases are the same in every run"
-    TIES = "No single accepted answer hangs on the order of rows"
+    TIES = "No accepted answer hangs on an accidental order of rows"
     MUTANTS = "The cases catch the mutants of the reference"
 
     @property

@@ -6,27 +6,50 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
+from grader.course.authoring import Exercise
 from grader.course.cases import Case
 from grader.errors import GraderError
 from grader.pipeline.stages import Grader
+from grader.tools.solution import Solution
 from grader.tools.verify.findings import Check, Finding
-from grader.values.compare import compare, is_sequence, plain
+from grader.values.adapter import Table
+from grader.values.compare import comparable, compare, is_sequence, plain
 from grader.values.literal import literal
+from grader.values.precision import tables_in
 from grader.values.script import Script
+from grader.values.tolerance import Tolerance
 
 _LARGEST_CASE = 100_000  # Bytes.
+# pandas chooses the order of the rows that these give, and another right method may not share it.
+_LEAVE_AN_ORDER = {"crosstab", "groupby", "merge", "pivot", "pivot_table", "unique", "value_counts"}
+_SET_AN_ORDER = {
+    "argsort",
+    "nlargest",
+    "nsmallest",
+    "reindex",
+    "sort_index",
+    "sort_values",
+    "sorted",
+}
 
 
 def check_ties(grader: Grader) -> Iterator[Finding]:
+    solution = Solution(grader.assignment)
     for name, scorer in grader.judge.case_scorers.items():
         calls = [c for c in scorer.scored.cases if not c.is_script and c.size <= _LARGEST_CASE]
         if scorer.exercise.order_matters:
             continue
+        used = solution.names_used_by([name])
+        if finding := _accidental_order(scorer.exercise, scorer.scored.cases, used):
+            yield finding
+            continue
+        sorts = bool(used & _SET_AN_ORDER)
         tables = list(_tables(calls))
         single = [c for c in calls if not c.has_other_answers()]
         for case in sorted(single, key=lambda case: case.size):
-            if change := next((c for rows in tables for c in _changes(case, rows)), None):
+            if change := next((c for rows in tables for c in _changes(case, rows, sorts)), None):
                 yield Finding(
                     Check.TIES,
                     f"{name} accepts one answer, but reordering the rows changes it. If that is a "
@@ -34,6 +57,26 @@ def check_ties(grader: Grader) -> Iterator[Finding]:
                     change,
                 )
                 break
+
+
+def _accidental_order(exercise: Exercise, cases: list[Case], used: set[str]) -> Finding | None:
+    """Point out a table whose order of rows counts, although the reference never chose one."""
+    if exercise.any_row_order or exercise.rule:
+        return None
+    causes = sorted(used & _LEAVE_AN_ORDER)
+    if not causes or used & _SET_AN_ORDER:
+        return None
+    for case in sorted(cases, key=lambda case: case.size):
+        given = [table.labels for table in tables_in([step.args for step in case.script.steps])]
+        if any(len(t.labels) > 1 and t.labels not in given for t in tables_in(case.expected)):
+            return Finding(
+                Check.TIES,
+                f"{exercise.name} accepts its rows in one order, which looks accidental: it is "
+                f"the one that `{causes[0]}` leaves.\nSay any_row_order=True. If the handout asks "
+                "for this order, say order_matters=True.",
+                f"One answer is {literal(case.reference_answer, most=200)}",
+            )
+    return None
 
 
 def _tables(cases: list[Case]) -> Iterator[list[int]]:
@@ -69,7 +112,9 @@ def _is_ascending(values: Any) -> bool:
     return bool(items) and all(type(i) in (int, float) for i in items) and items == sorted(items)
 
 
-def _changes(case: Case, positions: list[int]) -> Iterator[str]:
+def _changes(case: Case, positions: list[int], sorts: bool) -> Iterator[str]:
+    # Unless the reference sorts, a table's rows may just follow those of the inputs.
+    tolerance = case.tolerance if sorts else replace(case.tolerance, any_row_order=True)
     count = len(case.script.inputs[positions[0]])
     shuffled = np.random.default_rng(case.seed).permutation(count).tolist()
     for order in [*range(count)][::-1], shuffled:
@@ -78,12 +123,14 @@ def _changes(case: Case, positions: list[int]) -> Iterator[str]:
         ]
         script = Script(*inputs)
         script.check(script.call(*inputs))
+        reordered = replace(case, script=script, handles={})
         try:
-            answer = plain(replace(case, script=script, handles={}).reference_answer)
+            reordered.calls[0] = structs.replace(reordered.calls[0], changes=case.calls[0].changes)
+            answer = reordered.reference_answer
         except GraderError:  # Then the inputs are not valid in that order.
             continue
-        before = plain(case.reference_answer)
-        if not _follows(answer, before, order):
+        before = case.reference_answer
+        if not _follows(answer, before, order, tolerance):
             yield f"{_shown(case, case.inputs(), before)}\n{_shown(case, inputs, answer)}"
 
 
@@ -98,16 +145,21 @@ def _reordered(rows: Any, order: list[int]) -> Any:
     return rows.take(order) if hasattr(rows, "take") else [rows[index] for index in order]
 
 
-def _follows(new: Any, old: Any, order: list[int]) -> bool:
+def _follows(new: Any, old: Any, order: list[int], tolerance: Tolerance) -> bool:
     """Tell whether the answer is the same, but for moving with the rows or naming their places."""
-    if compare(new, old) is None:
+    if compare(new, old, tolerance) is None:
         return True
+    if isinstance(table := comparable(old), Table) and not table.is_numbered:
+        return len(table.labels) == len(order) and not compare(new, old.take(order), tolerance)
+    new, old = (list(each) if type(each) is tuple else each for each in (new, old))
+    if not (tables_in(old) and isinstance(old, list | dict)):
+        new, old = plain(new), plain(old)
     if isinstance(new, list) and isinstance(old, list) and len(new) == len(old):
         moved = [[old[index] for index in order]] if len(old) == len(order) else []
         return any(
-            all(_follows(a, b, order) for a, b in zip(new, each, strict=True))
+            all(_follows(a, b, order, tolerance) for a, b in zip(new, each, strict=True))
             for each in [*moved, old]
         )
     if isinstance(new, dict) and isinstance(old, dict) and new.keys() == old.keys():
-        return all(_follows(new[key], old[key], order) for key in new)
+        return all(_follows(new[key], old[key], order, tolerance) for key in new)
     return type(new) is int and 0 <= new < len(order) and order[new] == old

@@ -1,11 +1,10 @@
 """Runs the public cases on your code. There is no need to read or to change this file."""
 
-# `grader release` copies this file for students, so it needs NumPy and `compare`, nothing else.
+# `grader release` copies this file for students, so it imports only what is copied with it.
 
 from __future__ import annotations
 
-import copy
-import random
+import re
 import sys
 import textwrap
 import traceback
@@ -14,9 +13,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from .compare import AnyOrder, Between, Maybe, OneOf, compare, plain
+from .compare import (
+    AnyOrder,
+    Between,
+    Maybe,
+    OneOf,
+    compare,
+    plain,
+    read_verdict,
+    snapshot,
+)
+from .seeding import repeatable, reseed
+from .tolerance import Tolerance
 
 PLACEHOLDER = "*Write your answer here.*"
 _PATTERNS = {pattern.__name__: pattern for pattern in (AnyOrder, Between, Maybe, OneOf)}
@@ -32,31 +40,31 @@ class Case:
     expected: str | None = None
     rule: str | None = None
     seed: int = 0
+    tolerance: Tolerance = Tolerance()  # noqa: RUF009 - it is frozen
 
     def problem(self, name: str, subject: Any, helpers: Mapping[str, Any]) -> str | None:
         """Return what is wrong with `subject` on this case, if anything."""
         scope = {**helpers, **_PATTERNS, name: subject}
         # A later call must not change what an earlier one returned.
         results: dict[str, Any] = {}
-        random.seed(self.seed)
-        np.random.seed(self.seed)
-        for statement in self.setup:
-            before = set(scope)
-            exec(statement, scope)
-            results |= {key: _snapshot(scope[key]) for key in scope.keys() - before}
-        answer = eval(self.call, scope | results)
+        reseed(self.seed)
+        with repeatable():
+            for statement in self.setup:
+                exec(statement, scope)
+                if result := re.match(r"(result\d+) = ", statement):
+                    results[result[1]] = snapshot(scope[result[1]])
+            answer = eval(self.call, scope | results)
         if self.expected is not None:
-            difference = compare(answer, eval(self.expected, scope))
+            difference = compare(answer, eval(self.expected, scope), self.tolerance)
             return str(difference) if difference else None
         if self.rule is None:
             return "it returned None" if answer is None else None
         try:
-            verdict = eval(self.rule, {**scope, **helpers, "answer": plain(answer)})
+            given = {**scope, **helpers, "answer": plain(answer)}
+            difference = read_verdict(eval(self.rule, given))
         except Exception:
-            verdict = f"the answer does not have the form that was asked for: {answer!r:.200}"
-        if isinstance(verdict, str):
-            return verdict
-        return None if verdict else "this is not one of the right answers"
+            return f"the answer does not have the form that was asked for: {answer!r:.200}"
+        return str(difference) if difference else None
 
 
 @dataclass(frozen=True)
@@ -108,10 +116,6 @@ class Checks:
         if all(case.expected is None and case.rule is None for case in cases):
             return f"{name} returns an answer. Only grading will tell whether it is right."
         return f"{name} passes its public cases. Grading uses more, so test it yourself too."
-
-
-def _snapshot(value: Any) -> Any:
-    return copy.copy(value) if isinstance(value, (list, dict, set, np.ndarray)) else value
 
 
 def _own_traceback(error: Exception) -> str:

@@ -1,0 +1,64 @@
+"""The default tolerance, from the float types in a case."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from grader.values.adapter import Table
+from grader.values.compare import AnyOrder, Maybe, OneOf, comparable, largest_float
+from grader.values.libraries import adapter_for
+from grader.values.tolerance import Tolerance
+
+_SIMPLE = frozenset({int, float, str, bool, type(None)})
+
+
+def coarsest_epsilon(value: Any) -> float:
+    """Return the machine epsilon of the coarsest of the libraries' float types in `value`."""
+    adapted = ((adapter_for(part), part) for part in _parts(value))
+    return max((adapter.epsilon(part) for adapter, part in adapted if adapter), default=0.0)
+
+
+def default_tolerance(epsilon: float, inputs: Any = ()) -> Tolerance:
+    if Tolerance.for_floats(epsilon) == Tolerance():
+        return Tolerance()
+    largest = max(map(largest_float, map(comparable, _parts(inputs))), default=0.0)
+    return Tolerance.for_floats(epsilon, largest)
+
+
+def typed_tolerance(right: Any, stated: float) -> Tolerance:
+    """Return the tolerance for a value that a student types in, from the one that is stated."""
+    default = Tolerance.for_floats(coarsest_epsilon(right))
+    # The margin lets a value through that is off by exactly what is stated.
+    return replace(default, atol=stated * (1 + 1e-9) + 1e-12)
+
+
+def tables_in(value: Any) -> list[Table]:
+    return [table for table in map(comparable, _parts(value)) if isinstance(table, Table)]
+
+
+def _parts(value: Any) -> Iterator[Any]:
+    """Yield `value` and every container or library value inside it."""
+    yield value
+    inside: Any = ()
+    match value:
+        case OneOf():
+            inside = value.options
+        case AnyOrder():
+            inside = value.items
+        case Maybe():
+            inside = [value.value]
+        case list() | tuple() | set() | frozenset():
+            inside = value
+        case _:
+            data = comparable(value)
+            if isinstance(data, Mapping):
+                inside = data.values()
+            elif isinstance(data, Table):
+                inside = data.columns
+            elif isinstance(data, np.ndarray) and data.dtype == object:
+                inside = data.flat
+    for item in inside:
+        if type(item) not in _SIMPLE:
+            yield from _parts(item)

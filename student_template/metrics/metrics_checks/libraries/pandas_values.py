@@ -1,0 +1,193 @@
+"""pandas' frames, series and scalars. They cross with their dtypes, index and column order."""
+
+import math
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ..adapter import Adapter, Array, Convert, Table
+
+_EXTENSION_DTYPE = re.compile(r"str|string|boolean|U?Int(8|16|32|64)|Float(32|64)")
+_LONGEST_CATEGORY = 200  # A code of one byte stands for it, so it must not be huge.
+
+
+class PandasAdapter(Adapter):
+    package = "pandas"
+    tags = ("pandas",)
+
+    def comparable(self, value: Any) -> Any:
+        import pandas as pd
+
+        match value:
+            case pd.DataFrame() | pd.Series():
+                labels = value.index.tolist()
+                is_numbered = value.index.name is None and labels == list(range(len(labels)))
+                if isinstance(value, pd.Series):
+                    return Table(labels, None, [_array(value)], is_numbered)
+                columns = [_array(column) for _, column in value.items()]
+                return Table(labels, value.columns.tolist(), columns, is_numbered)
+            case pd.Index() | pd.api.extensions.ExtensionArray():
+                return _array(value)
+            case pd.Timestamp():
+                return value.to_pydatetime(warn=False)
+            case pd.Timedelta():
+                return value.to_pytimedelta()
+        return math.nan if value is pd.NA or value is pd.NaT else value
+
+    def pack(self, value: Any, pack: Convert) -> Any:
+        parts = _take_apart(value)
+        return ["pandas", *map(pack, parts)] if parts else NotImplemented
+
+    def unpack(self, tag: str, nodes: list[Any], unpack: Convert) -> Any:
+        return _put_together(*map(unpack, nodes))
+
+    def source(self, value: Any, write: Callable[[Any], str]) -> str | None:
+        import pandas as pd
+
+        match value:
+            case pd.Index():
+                name = "" if value.name is None else f", name={write(value.name)}"
+                return f"pd.Index({write(value.tolist())}{name})"
+            case pd.Series():
+                index = _index_source(value.index, write)
+                return f"pd.Series({write(value.tolist())}{index}{_dtype_source(value)})"
+            case pd.DataFrame():
+                columns = (
+                    f"{write(name)}: {write(column if _dtype_source(column) else column.tolist())}"
+                    for name, column in value.items()
+                )
+                return f"pd.DataFrame({{{', '.join(columns)}}}{_index_source(value.index, write)})"
+            case pd.Timestamp() | pd.Timedelta() | pd.Interval() | pd.Period():
+                return f"pd.{value!r}"
+        return "pd.NA" if value is pd.NA else "pd.NaT" if value is pd.NaT else None
+
+    def epsilon(self, value: Any) -> float:
+        dtypes = value.dtypes if getattr(value, "ndim", 0) == 2 else [getattr(value, "dtype", None)]
+        floats = (getattr(d, "numpy_dtype", d) for d in dtypes if getattr(d, "kind", "") == "f")
+        return max((float(np.finfo(d).eps) for d in floats if isinstance(d, np.dtype)), default=0)
+
+
+def _array(column: Any) -> Array:
+    """Return a column's values, with NaN for each of pandas' ways to say that one is missing."""
+    import pandas as pd
+
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biufc":
+        return np.asarray(column)
+    items = np.fromiter(column.tolist(), object, len(column))
+    items[pd.isna(items)] = math.nan
+    return items
+
+
+def _index_source(index: Any, write: Callable[[Any], str]) -> str:
+    if index.name is not None:
+        return f", index={write(index)}"
+    labels = index.tolist()
+    return "" if labels == list(range(len(labels))) else f", index={write(labels)}"
+
+
+def _dtype_source(column: Any) -> str:
+    inferred = str(column.dtype) in ("float64", "int64", "bool", "str", "object")
+    return "" if inferred else f", dtype={str(column.dtype)!r}"
+
+
+def _take_apart(value: object) -> tuple[Any, ...] | None:
+    """Return a kind and the parts that `_put_together` needs, or None if it cannot cross."""
+    import pandas as pd
+
+    match value:
+        case pd.DataFrame():
+            columns = (_values(column) for _, column in value.items())
+            return "frame", value.index, value.columns, *columns
+        case pd.Series():
+            return "series", _values(value), value.index, value.name
+        case pd.RangeIndex():
+            # Padded with a byte for each item, so that a short message cannot ask for a huge index.
+            return "range", value.start, value.stop, value.step, value.name, bytes(len(value))
+        case pd.MultiIndex():
+            levels = (value.get_level_values(level) for level in range(value.nlevels))
+            return "levels", *levels
+        case pd.Index():
+            return "index", _values(value), value.name
+        case pd.Categorical():
+            return "categories", value.codes, value.categories, bool(value.ordered)
+        case pd.arrays.DatetimeArray() if value.tz is not None:
+            return "zoned", np.asarray(value.tz_convert(None)), str(value.tz)
+        case pd.api.extensions.ExtensionArray():
+            known = _EXTENSION_DTYPE.fullmatch(str(value.dtype))
+            items = value.to_numpy(dtype=object, na_value=None).tolist()  # type: ignore[arg-type]
+            return "extension", items, str(value.dtype) if known else None
+        case pd.Timestamp() | pd.Timedelta():
+            return "item", pd.Index([value])
+        case pd.Interval():
+            return "interval", value.left, value.right, value.closed
+        case pd.Period():
+            return "period", value.ordinal, value.freqstr
+    return ("missing",) if value is pd.NA else ("no time",) if value is pd.NaT else None
+
+
+def _put_together(kind: str, *parts: Any) -> Any:
+    import pandas as pd
+
+    match kind, parts:
+        case "frame", (pd.Index() as index, pd.Index() as names, *columns) if all(
+            _is_column(column) and len(column) == len(index) for column in columns
+        ):
+            # As a Series, or pandas would take a column of objects for one of strings.
+            kept = [pd.Series(c, index, dtype=object) if c.dtype == object else c for c in columns]
+            frame = pd.DataFrame(dict(enumerate(kept)), index=index, copy=False)
+            frame.columns = names
+            return frame
+        case "series", (values, pd.Index() as index, name) if _is_column(values):
+            return pd.Series(values, index=index, name=name, dtype=values.dtype, copy=False)
+        case "range", (start, stop, step, name, bytes(padding)) if len(
+            range(start, stop, step)
+        ) <= len(padding):
+            return pd.RangeIndex(start, stop, step, name=name)
+        case "levels", levels if all(isinstance(level, pd.Index) for level in levels):
+            return pd.MultiIndex.from_arrays(levels)
+        case "index", (values, name) if _is_column(values):
+            return pd.Index(values, name=name, dtype=values.dtype, tupleize_cols=False)
+        case "categories", (np.ndarray() as codes, pd.Index() as categories, bool(ordered)) if all(
+            len(repr(each)) <= _LONGEST_CATEGORY for each in categories
+        ):
+            return pd.Categorical.from_codes(codes, categories, ordered)
+        case "zoned", (np.ndarray() as times, str(zone)) if re.fullmatch(r"[A-Z][\w/+:-]*", zone):
+            return pd.DatetimeIndex(times, tz="UTC").tz_convert(zone).array
+        case "extension", (list(items), None):
+            return np.fromiter(items, dtype=object, count=len(items))
+        case "extension", (list(items), str(dtype)) if _EXTENSION_DTYPE.fullmatch(dtype):
+            return pd.array(items, dtype=_dtype(dtype))
+        case "item", (pd.Index() as index,):
+            return index[0]
+        case "interval", (left, right, closed):
+            return pd.Interval(left, right, closed)
+        case "period", (int(ordinal), str(frequency)) if len(frequency) < 20:
+            return pd.Period(ordinal=ordinal, freq=frequency)
+        case "no time", ():
+            return pd.NaT
+        case "missing", ():
+            return pd.NA
+    raise ValueError("not the parts of a pandas object")
+
+
+@cache
+def _dtype(name: str) -> Any:
+    from pandas.api.types import pandas_dtype
+
+    return pandas_dtype(name)
+
+
+def _values(column: Any) -> object:
+    return column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
+
+
+def _is_column(values: object) -> bool:
+    from pandas.api.extensions import ExtensionArray
+
+    return isinstance(values, np.ndarray | ExtensionArray) and values.ndim == 1
+
+
+ADAPTER = PandasAdapter()
