@@ -75,7 +75,7 @@ def add_to_weighted(exercise: Exercise) -> None:
         Rings({4: "A", 7: "BB"}, k=3, unit=0.01),
         Rings({4: "A", 9: "BB"}, k=3, unit=0.25),
         # 1/50 is just more than the other two together: adding 1e-15 to each d turns the vote.
-        Rings({50: "A", 100: "B", 100.000001: "B"}, k=3, unit=1e-9),
+        Rings({50: "A", 75: "B", 150.000003: "B"}, k=3, unit=1e-9),
         Rings({1: "BB", 3: "A"}, k=3),
         Rings({1: "BB", 9: "A"}, k=3),
     )

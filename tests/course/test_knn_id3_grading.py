@@ -196,6 +196,6 @@ def test_whatever_the_answer_a_picture_is_plain_svg_or_nothing(name, answer):
     pictures = [draw(answer, plain(c.reference_answer), *c.inputs()) for c in cases_of(name)]
 
     drawn = [ElementTree.fromstring(svg) for svg in pictures if svg]
-    assert drawn or answer not in ({"a": 1}, "<b>\0")
+    assert drawn or not isinstance(answer, str)  # A string is a label, so it can be drawn.
     tags = {node.tag.partition("}")[2] for svg in drawn for node in svg.iter()}
     assert tags <= {"svg", "rect", "path", "circle", "text", "tspan"}

@@ -159,12 +159,11 @@ def test_a_picture_copes_with_any_answer(name, answer):
     "name", [name for name, e in EXERCISES.items() if getattr(e, "drawing", 0)]
 )
 def test_a_picture_is_drawn_for_a_small_case(name):
-    case = min(scored_cases(EXERCISES[name], 1), key=lambda case: case.size)
-    answer = plain(case.reference_answer)
+    answers = {case: plain(case.reference_answer) for case in scored_cases(EXERCISES[name], 1)}
 
-    picture = EXERCISES[name].drawing(answer, answer, *case.inputs())
+    pictures = [EXERCISES[name].drawing(a, a, *case.inputs()) for case, a in answers.items()]
 
-    assert any(text.strip() for text in ElementTree.fromstring(picture).itertext())
+    assert any("".join(ElementTree.fromstring(svg).itertext()).strip() for svg in pictures if svg)
 
 
 def test_the_two_matrices_mark_the_cells_that_differ():

@@ -23,10 +23,10 @@ from grader.values.compare import (
     read_verdict,
     snapshot,
 )
+from grader.values.placeholder import PLACEHOLDER
 from grader.values.seeding import repeatable, reseed
 from grader.values.tolerance import Tolerance
 
-PLACEHOLDER = "*Write your answer here.*"
 _PATTERNS = {pattern.__name__: pattern for pattern in (AnyOrder, Between, Maybe, OneOf)}
 
 

@@ -16,7 +16,7 @@ from grader.tools.solution import asked_for
 from grader.values.tolerance import Tolerance
 
 # What the checker needs of `grader.values`, so that it compares as grading does.
-_COPIED = "adapter", "compare", "matching", "seeding", "tolerance", "libraries/*"
+_COPIED = "adapter", "compare", "matching", "placeholder", "seeding", "tolerance", "libraries/*"
 
 _TEST_MODULE = '''\
 """The public tests. Run `python -m pytest` in this folder."""

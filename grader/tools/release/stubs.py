@@ -10,9 +10,9 @@ from typing import Any
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.questions import Choice, Choices, Matching, Number, Plot, Question, Written
 from grader.errors import GraderError
-from grader.tools.release.checker import PLACEHOLDER
 from grader.tools.syntax import definition_of, needs_only
 from grader.values.literal import literal
+from grader.values.placeholder import PLACEHOLDER
 
 LINE = 88
 _INDENT = "    "

@@ -23,10 +23,10 @@ from .compare import (
     read_verdict,
     snapshot,
 )
+from .placeholder import PLACEHOLDER
 from .seeding import repeatable, reseed
 from .tolerance import Tolerance
 
-PLACEHOLDER = "*Write your answer here.*"
 _PATTERNS = {pattern.__name__: pattern for pattern in (AnyOrder, Between, Maybe, OneOf)}
 
 

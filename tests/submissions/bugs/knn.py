@@ -242,6 +242,7 @@ def weighted_knn_classify(X_train, y_train, x, k, metric="euclidean"):
 # one_added_to_distances: 1 / d[i] => 1 / (1 + d[i])
 # epsilon_added_to_distances: 1 / d[i] => 1 / (d[i] + 1e-5)
 # epsilon_added_to_distances: 1 / d[i] => 1 / (d[i] + 1e-10)
+# epsilon_added_to_distances: 1 / d[i] => 1 / (d[i] + 1e-12)
 # weights_fall_exponentially: 1 / d[i] => math.exp(-d[i])
 # -: 1 / d[i] => 1 // d[i]
 # weights_ignore_the_metric: 1 / d[i] => 1 / math.dist(X_train[i], x)

@@ -1,0 +1,3 @@
+"""The text that stands in a template where a written answer goes."""
+
+PLACEHOLDER = "*Write your answer here.*"
