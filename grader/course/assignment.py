@@ -16,6 +16,7 @@ from types import ModuleType
 
 from grader.course.authoring import Exercise, TypedIn, declared
 from grader.course.config import AssignmentSettings, Course, package_of
+from grader.course.opened import noting_opened
 from grader.course.questions import Question
 from grader.course.suite import SuiteTest, find_tests
 from grader.errors import GraderError, did_you_mean
@@ -35,6 +36,7 @@ class Assignment:
     reference_names: list[str]  # What the reference defines for others to use.
     sources: list[Path]  # Each of the course's modules that it imported.
     reference_sources: list[Path]  # Those that the reference needs.
+    opened: list[Path]  # The course's data files that its modules read as they were imported.
 
     @property
     def folder(self) -> Path:
@@ -65,14 +67,15 @@ def load_assignment(course: Course, name: str) -> Assignment:
     _check_banned(folder / "assignment.yaml", settings.banned, course)
     questions_file = folder / "questions.yaml"
     questions = read_yaml(questions_file, list[Question]) if questions_file.exists() else []
-    exercises, offered, needed = _import_code(course.root, folder)
+    with noting_opened(course.root) as opened:
+        exercises, offered, needed = _import_code(course.root, folder)
     sources = _course_files()
     needed += [
         p for p in sources if p.is_relative_to(course.root / "reference") and p not in needed
     ]
     tests = find_tests(folder)
     assignment = Assignment(
-        course, name, settings, exercises, questions, tests, offered, sources, needed
+        course, name, settings, exercises, questions, tests, offered, sources, needed, opened
     )
 
     names = assignment.names() + [test.name for test in tests]

@@ -1,10 +1,12 @@
-"""Fingerprints that change whenever a result could, and not when only points or wording do."""
+"""Telling whether a stored result still holds, from digests of the course's files.
+
+They are coarse on purpose: any edit but to points, comments or wording has everyone graded again.
+"""
 
 import ast
 import hashlib
 import sys
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
 from importlib.util import find_spec
@@ -13,15 +15,23 @@ from pathlib import Path
 import msgspec
 
 from grader.course.assignment import Assignment
-from grader.course.authoring import Exercise, TypedIn
 from grader.course.config import package_of
+from grader.course.course_files import graded_files, handed_out_files
 from grader.course.questions import Plot, Question, Written
-from grader.course.suite import without_points
-from grader.values.literal import literal
 
-# The packages whose code decides a result.
-_GRADING_CODE = "values", "course", "runner", "judge"
-_ALWAYS = ""
+# Raise the first with any change to the grader that can move a score, and the second with any
+# that changes what a student reads. Stored scores stand until `grader grade` replaces them.
+GRADING_VERSION = 1
+FEEDBACK_VERSION = 1
+
+_TAKE_POINTS = "exercise", "typed_in"
+_SHORTEST_PART_OF_A_HINT = 12
+
+
+@dataclass(frozen=True)
+class Fingerprints:
+    credit: dict[str, str]  # By item. A result with others is stale, and has no score.
+    feedback: str  # A result with another keeps its score, and has its feedback rewritten.
 
 
 def digest(*parts: object) -> str:
@@ -32,31 +42,26 @@ def digest(*parts: object) -> str:
     return hasher.hexdigest()
 
 
-def fingerprints(assignment: Assignment) -> dict[str, str]:
-    """Return a fingerprint for each exercise and question, by name."""
-    config, settings = assignment.course.config, assignment.settings
-    own_code = [path for path in assignment.sources if path.is_relative_to(assignment.folder)]
-    other_files = [path for path in assignment.sources if path not in own_code]
-    other_files += _support_files(assignment)
+def fingerprints(assignment: Assignment) -> Fingerprints:
+    config, settings, root = assignment.course.config, assignment.settings, assignment.course.root
+    hints = {mistake.hint for exercise in assignment.exercises for mistake in exercise.mistakes}
+    wording: list[object] = [test.public_source for test in assignment.tests]
+    contents = []
+    for path in graded_files(assignment):
+        is_code = path.suffix == ".py" and not path.is_relative_to(assignment.folder / "data")
+        content = _code_alone(path, hints, wording) if is_code else _file_digest(path)
+        contents.append((path.relative_to(root).as_posix(), content))
     common = digest(
-        grader_code(),
         library_versions((*config.libraries, *config.optional_libraries, *settings.banned)),
         (config.seed, config.limits, settings.banned, settings.one_charge),
-        *(digest(path.name, path.read_bytes()) for path in other_files),
+        contents,
     )
-    code = _Statements(own_code)
-    helpers = sorted(
-        set(assignment.folder.glob("*.py")) - {*own_code, *assignment.folder.glob("test_*.py")}
-    )
-    suites = {
-        file: digest(without_points(file), *(helper.read_bytes() for helper in helpers))
-        for file in {test.file for test in assignment.tests}
-    }
-    return (
-        {each.name: digest(common, _exercise(each, code)) for each in assignment.exercises}
-        | {each.name: digest(common, _question(each)) for each in assignment.questions}
-        | {each.name: digest(common, suites[each.file]) for each in assignment.tests}
-    )
+    questions = assignment.questions
+    credit = dict.fromkeys([*assignment.names(), *(t.name for t in assignment.tests)], common)
+    credit |= {each.name: digest(common, _what_is_right(each)) for each in questions}
+    wording += [_as_asked(question) for question in questions]
+    wording += map(_file_digest, handed_out_files(assignment))
+    return Fingerprints(credit, digest(FEEDBACK_VERSION, *wording))
 
 
 @cache
@@ -72,118 +77,50 @@ def library_versions(libraries: tuple[str, ...]) -> dict[str, str]:
     return versions
 
 
-@cache
-def grader_code() -> str:
-    home = Path(__file__).parents[1]
-    files = sorted(file for package in _GRADING_CODE for file in (home / package).rglob("*.py"))
-    return digest(*(file.read_bytes() for file in files))
+def _file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _support_files(assignment: Assignment) -> list[Path]:
-    """Return the data, and whatever else the assignment's code might read."""
-    accounted_for = {"assignment.yaml", "questions.yaml", "handout.md", "solutions", "__pycache__"}
-    return sorted(
-        path
-        for path in assignment.folder.rglob("*")
-        if path.is_file()
-        and not (path.suffix == ".py" and path.parent == assignment.folder)
-        and not accounted_for.intersection(path.relative_to(assignment.folder).parts)
-        and not path.name.startswith(".")
-    )
+def _code_alone(path: Path, hints: set[str], wording: list[object]) -> str:
+    """Return a digest without points, comments, docstrings and hints. Add those to `wording`."""
+    try:
+        tree = ast.parse(path.read_bytes())
+    except SyntaxError:  # Nothing imports it, or loading would have failed.
+        return _file_digest(path)
+    all_hints = "\n".join(hints)
+    for node in ast.walk(tree):
+        match node:
+            case ast.Expr(ast.Constant(str(text)) as docstring):
+                wording.append(text)
+                docstring.value = None
+            case ast.Constant(str(text)) if text in hints or (
+                len(text) >= _SHORTEST_PART_OF_A_HINT and " " in text and text in all_hints
+            ):
+                wording.append(text)
+                node.value = None
+            case ast.Call(ast.Name(name) | ast.Attribute(attr=name)) if name in _TAKE_POINTS:
+                node.keywords = [each for each in node.keywords if each.arg != "points"]
+            case ast.Call(ast.Attribute(ast.Attribute(attr="mark") | ast.Name("mark"), "points")):
+                node.args = []
+    return digest(ast.dump(tree))
 
 
-def _exercise(exercise: Exercise | TypedIn, code: "_Statements") -> object:
-    if isinstance(exercise, TypedIn):
-        mistakes = [(m.name, m.hint, literal(m.function())) for m in exercise.mistakes]
-        return literal(exercise.value), exercise.tolerance, mistakes
-    functions = [
-        *(group.generator for group in exercise.groups),
-        *(mistake.function for mistake in exercise.mistakes),
-        *filter(None, [exercise.pattern, exercise.rule, exercise.drawing]),
-    ]
-    # The outermost name: a function made by a factory changes when the factory does.
-    names = [getattr(f, "__qualname__", "<lambda>").partition(".")[0] for f in functions]
-    return (
-        code.reachable_from([exercise.name, *names]),
-        [(group.title, group.cases) for group in exercise.groups],
-        [(mistake.name, mistake.hint) for mistake in exercise.mistakes],
-        exercise.cpu_seconds,
-    )
-
-
-def _question(question: Question) -> object:
+def _what_is_right(question: Question) -> object:
     if isinstance(question, Written | Plot):
         return type(question).__name__
-    return msgspec.structs.replace(question, title="", prompt="", points=0)
+    return _without({"title", "prompt", "points", "why", "wrong"}, question)
 
 
-class _Statements:
-    """The top-level statements of an assignment's modules, by the names that each may affect.
-
-    Names are matched across modules without regard to scope, which errs towards regrading.
-    """
-
-    def __init__(self, files: Iterable[Path]) -> None:
-        self._affecting: defaultdict[str, list[tuple[str, set[str]]]] = defaultdict(list)
-        for file in files:
-            for statement in ast.parse(file.read_bytes()).body:
-                self._add(statement)
-
-    def reachable_from(self, names: Iterable[str]) -> list[str]:
-        seen, waiting = set(), [_ALWAYS, *names]
-        found = set()
-        while waiting:
-            if (name := waiting.pop()) not in seen:
-                seen.add(name)
-                for text, mentioned in self._affecting.get(name, ()):
-                    found.add(text)
-                    waiting += mentioned
-        return sorted(found)
-
-    def _add(self, statement: ast.stmt) -> None:
-        if isinstance(statement, ast.Import | ast.ImportFrom):
-            for alias in statement.names:
-                text = f"{getattr(statement, 'module', '')} {alias.name} {alias.asname}"
-                name = _ALWAYS if alias.name == "*" else alias.asname or alias.name
-                self._affecting[name.partition(".")[0]].append((text, {alias.name}))
-            return
-        mentioned = set()
-        for node in ast.walk(statement):
-            if isinstance(node, ast.Name):
-                mentioned.add(node.id)
-            elif isinstance(node, ast.Attribute):
-                mentioned.add(node.attr)
-            elif isinstance(node, ast.Call) and _declares(node):
-                node.keywords = [keyword for keyword in node.keywords if keyword.arg != "points"]
-        entry = digest(ast.dump(statement)), mentioned
-        for name in _affected_names(statement):
-            self._affecting[name].append(entry)
+def _as_asked(question: Question) -> object:
+    return _without({"points", "rubric"}, question)
 
 
-def _declares(call: ast.Call) -> bool:
-    name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
-    return name in ("exercise", "typed_in")
-
-
-def _affected_names(statement: ast.stmt) -> Iterator[str]:
-    match statement:
-        case ast.FunctionDef() | ast.ClassDef():
-            yield statement.name
-        case ast.Assign(targets=targets):
-            yield from map(_base_name, targets)
-        case ast.AnnAssign(target=target) | ast.AugAssign(target=target):
-            yield _base_name(target)
-        case ast.Expr(ast.Constant()):
-            pass
-        case ast.Expr(ast.Call() as call) if _declares(call):
-            pass
-        case ast.Expr(ast.Call(func=ast.Attribute() as method)):
-            yield _base_name(method)
-        case _:
-            yield _ALWAYS
-
-
-def _base_name(node: ast.expr) -> str:
-    while isinstance(node, ast.Attribute | ast.Subscript):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else _ALWAYS
+def _without(fields: set[str], value: object) -> object:
+    """Return the value as plain data, with these fields left out of each struct in it."""
+    if isinstance(value, msgspec.Struct):
+        parts = msgspec.structs.asdict(value).items()
+        return type(value).__name__, [_without(fields, v) for k, v in parts if k not in fields]
+    if isinstance(value, dict):
+        return {key: _without(fields, item) for key, item in value.items()}
+    return value

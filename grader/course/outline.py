@@ -2,14 +2,15 @@
 
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
-from grader.course.fingerprint import fingerprints
+from grader.course.fingerprint import GRADING_VERSION, fingerprints
 from grader.course.questions import Concept, Matching, Number, Plot, Question, Written, right_answer
 from grader.records.outline import Item, ItemKind, Outline
 from grader.values.compare import brief
 
 
 def outline_of(assignment: Assignment) -> Outline:
-    prints = fingerprints(assignment)
+    both = fingerprints(assignment)
+    prints = both.credit
     items = [_exercise(each, prints[each.name]) for each in assignment.exercises]
     items += [Item(t.name, "code", t.title, t.points, prints[t.name]) for t in assignment.tests]
     items += [_question(each, prints[each.name]) for each in assignment.questions]
@@ -20,6 +21,8 @@ def outline_of(assignment: Assignment) -> Outline:
         items=[item for item in items if item.name not in settings.drop],
         answers_released=settings.answers_released,
         lateness=settings.lateness,
+        grading_version=GRADING_VERSION,
+        feedback=both.feedback,
     )
 
 

@@ -24,15 +24,6 @@ def find_tests(folder: Path) -> list[SuiteTest]:
     return [test for file in sorted(folder.glob("test_*.py")) for test in _tests_in(file)]
 
 
-def without_points(file: Path) -> str:
-    """Return the file's code in a form that does not change with its points."""
-    tree = _parse(file)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Call) and _mark_name(node) == "points":
-            node.args, node.keywords = [], []
-    return ast.dump(tree)
-
-
 def _parse(file: Path) -> ast.Module:
     try:
         return ast.parse(file.read_bytes())

@@ -3,7 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
@@ -64,12 +64,15 @@ class Gradebook:
         return msgpack.decode(roster, type=list[Enrolled]) if roster else []
 
     def save_outline(self, outline: Outline) -> None:
-        self.database.run(
-            "INSERT INTO assignments (name, outline) VALUES (?1, ?2) ON CONFLICT (name)"
-            " DO UPDATE SET outline = ?2, revision = revision + 1 WHERE outline != ?2",
-            outline.name,
-            _encode(outline),
-        )
+        with self.database.transaction():
+            if outline.name in self.assignments():
+                self._carry_over(self.outline(outline.name), outline)
+            self.database.run(
+                "INSERT INTO assignments (name, outline) VALUES (?1, ?2) ON CONFLICT (name)"
+                " DO UPDATE SET outline = ?2, revision = revision + 1 WHERE outline != ?2",
+                outline.name,
+                _encode(outline),
+            )
 
     def assignments(self) -> list[str]:
         return [name for (name,) in self.database.run("SELECT name FROM assignments ORDER BY 1")]
@@ -118,20 +121,36 @@ class Gradebook:
         return dict(found)
 
     def ungraded(self, assignment: str, *, sandbox: bool = True) -> list[str]:
-        """Return the id of each readable work that lacks a current result, oldest first."""
-        is_current = self._currency(assignment)
+        """Return the id of each readable work whose credit is to be worked out, oldest first."""
+        is_current, today = self._currency(assignment), self.outline(assignment).grading_version
         rows = self.database.run(
-            "SELECT a.work, fingerprints, isolation FROM attempts a JOIN works w ON w.id = a.work"
+            "SELECT a.work, fingerprints, grading_version, isolation FROM attempts a"
+            " JOIN works w ON w.id = a.work"
             " LEFT JOIN results r ON r.work = a.work AND r.assignment = a.assignment"
             " WHERE a.assignment = ? AND unreadable IS NULL ORDER BY a.id",
             assignment,
         )
         waiting = (
             work
-            for work, prints, isolation in rows
-            if not is_current(prints) or (sandbox and isolation == "none")
+            for work, prints, version, isolation in rows
+            if not is_current(prints) or version != today or (sandbox and isolation == "none")
         )
         return list(dict.fromkeys(waiting))
+
+    def unexplained(self, assignment: str) -> list[str]:
+        """Return the id of each work whose result lacks today's feedback."""
+        sql = "SELECT work FROM results WHERE assignment = ? AND feedback != ? ORDER BY rowid"
+        rows = self.database.run(sql, assignment, self.outline(assignment).feedback)
+        return [work for (work,) in rows]
+
+    def has_result_for(self, outline: Outline, *, sandbox: bool) -> bool:
+        """Say whether any work has been graded against the assignment just as it is here."""
+        rows = self.database.run(
+            "SELECT DISTINCT fingerprints FROM results WHERE assignment = ?"
+            " AND grading_version = ? AND (isolation != 'none') = ?",
+            *(outline.name, outline.grading_version, sandbox),
+        )
+        return any(_matches(outline, prints) for (prints,) in rows)
 
     def work(self, work: str) -> Work:
         content = self.database.value("SELECT content FROM works WHERE id = ?", work)
@@ -163,10 +182,12 @@ class Gradebook:
                     "SELECT brief FROM results WHERE work = ? AND assignment = ?", work, assignment
                 )
                 self.database.run(
-                    "INSERT OR REPLACE INTO results SELECT id, ?, ?, ?, ?, ? FROM works"
+                    "INSERT OR REPLACE INTO results SELECT id, ?, ?, ?, ?, ?, ?, ? FROM works"
                     " WHERE id = ? AND EXISTS (SELECT 1 FROM attempts WHERE work = works.id)",
                     assignment,
                     result.isolation,
+                    result.grading_version,
+                    result.feedback,
                     None if result.fault else _encode(result.fingerprints),
                     _encode(brief_of(result, before and _brief(before), last_edit)),
                     _encode(result),
@@ -209,5 +230,22 @@ class Gradebook:
 
     def _currency(self, assignment: str) -> Callable[[bytes | None], bool]:
         """Return a test of stored fingerprints. A class has only a few different ones."""
-        wanted = {item.name: item.fingerprint for item in self.outline(assignment).items}.items()
-        return cache(lambda prints: bool(prints) and wanted <= msgpack.decode(prints).items())
+        return cache(partial(_matches, self.outline(assignment)))
+
+    def _carry_over(self, old: Outline, new: Outline) -> None:
+        """Keep scores through an upgrade of the grader, which gives the course new fingerprints."""
+        if old.grading_version == new.grading_version:
+            return
+        known = old.fingerprints()
+        carried = _encode({k: v for k, v in new.fingerprints().items() if k in known})
+        sql = "SELECT DISTINCT fingerprints FROM results WHERE assignment = ?"
+        for (prints,) in self.database.run(sql, old.name):
+            if _matches(old, prints):
+                self.database.run(
+                    "UPDATE results SET fingerprints = ? WHERE assignment = ? AND fingerprints = ?",
+                    *(carried, old.name, prints),
+                )
+
+
+def _matches(outline: Outline, stored: bytes | None) -> bool:
+    return stored is not None and outline.fingerprints().items() <= msgpack.decode(stored).items()

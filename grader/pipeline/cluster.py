@@ -13,6 +13,7 @@ import uuid
 from collections.abc import Iterable
 from concurrent.futures import BrokenExecutor, Future
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -21,7 +22,8 @@ import distributed
 
 from grader.course.assignment import Assignment
 from grader.course.config import Course
-from grader.course.fingerprint import grader_code, library_versions
+from grader.course.course_files import graded_files, handed_out_files
+from grader.course.fingerprint import digest, library_versions
 from grader.errors import GraderError
 from grader.pipeline.workers import LocalWorkers, Setting, Task
 from grader.records.result import Result
@@ -103,7 +105,8 @@ class _CoursePlugin(distributed.WorkerPlugin):
         self.name = f"grader-{uuid.uuid4().hex}"
         files = {course.root / "config.yaml"}
         for assignment in assignments:
-            files |= {*assignment.sources, *assignment.folder.rglob("*")}
+            files |= {*graded_files(assignment), *handed_out_files(assignment)}
+            files |= {*assignment.folder.glob("*.yaml")}
         self._files = {
             f.relative_to(course.root).as_posix(): f.read_bytes() for f in files if f.is_file()
         }
@@ -138,7 +141,12 @@ class _CoursePlugin(distributed.WorkerPlugin):
 
 
 def _versions(libraries: tuple[str, ...]) -> dict[str, str]:
-    return library_versions(libraries) | {"grader": grader_code()}
+    return library_versions(libraries) | {"grader": _grader_code()}
+
+
+@cache
+def _grader_code() -> str:
+    return digest(*(file.read_bytes() for file in sorted(Path(__file__).parents[1].rglob("*.py"))))
 
 
 def _perform(plugin: str, task: Task) -> Result:

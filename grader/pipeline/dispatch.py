@@ -5,16 +5,21 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
 from queue import Empty, SimpleQueue
+from typing import NamedTuple
 
 from grader.gradebook.book import Gradebook
 from grader.pipeline.workers import Task, Workers
 from grader.records.result import Result
 
-Job = tuple[str, str]  # An assignment, and the id of a work.
-
 _AHEAD = 4  # Tasks in hand for each worker: enough to hide our own pauses, few enough for memory.
 _SAVE_SECONDS = 0.5
 _TRIES = 3
+
+
+class Job(NamedTuple):
+    assignment: str
+    work: str  # Its id.
+    feedback_only: bool
 
 
 def dispatch(
@@ -38,8 +43,10 @@ def dispatch(
             while waiting and len(running) < (
                 1 if tries[waiting[0]] else _AHEAD * workers.capacity
             ):
-                assignment, work = job = waiting.popleft()
-                running[future := workers.submit(Task(assignment, book.work(work)))] = job
+                job = waiting.popleft()
+                standing = book.result(job.assignment, job.work) if job.feedback_only else None
+                task = Task(job.assignment, book.work(job.work), standing)
+                running[future := workers.submit(task)] = job
                 future.add_done_callback(finished.put)
             if time.monotonic() > save_at:
                 save()
@@ -48,7 +55,7 @@ def dispatch(
                 future = finished.get(timeout=_SAVE_SECONDS)
             except Empty:
                 continue
-            assignment, work = job = running.pop(future)
+            job = running.pop(future)
             try:
                 result = future.result()
             except BrokenExecutor:
@@ -56,8 +63,10 @@ def dispatch(
                 if tries[job] < _TRIES:
                     waiting.append(job)
                     continue
+                if job.feedback_only:
+                    continue
                 result = Result([], {}, "none", fault="the worker that graded it kept dying")
-            unsaved[assignment].append((work, result))
+            unsaved[job.assignment].append((job.work, result))
             on_result(job, result)
     finally:
         save()

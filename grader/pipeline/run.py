@@ -18,7 +18,8 @@ from grader.lms.downloads import RECOGNISERS
 from grader.pipeline.dispatch import Job, dispatch
 from grader.pipeline.workers import Task, Workers, assignment_at
 from grader.policy.afresh import remember_course
-from grader.policy.grades import GradeCalculator, class_grades
+from grader.policy.former_scores import drop_scores, keep_scores
+from grader.policy.grades import GradeCalculator
 from grader.policy.people import by_id
 from grader.records.grade import Grade
 from grader.records.outline import Outline
@@ -37,7 +38,7 @@ class ClassRun:
     scores_before: dict[str, float | None]
     students: dict[str, str] = field(default_factory=dict)  # The last work of each in the path.
     unenrolled: list[str] = field(default_factory=list)
-    ran: set[str] = field(default_factory=set)  # The works whose code was run.
+    ran: set[str] = field(default_factory=set)  # The works whose credit was worked out anew.
     missing_libraries: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
     grades: list[Grade] = field(default_factory=list)  # Of everyone in the gradebook.
@@ -75,10 +76,12 @@ def grade_class(
             ]
             for assignment in assignments
         }
+        outlines = list(map(outline_of, assignments))
+        for outline in _unproven(out, outlines, sandbox=sandbox):
+            checks[outline.name].append(workers.submit(Task(outline.name, with_reference=True)))
         # Only now, while the workers draw their cases. They need none of this.
         from grader.reports.publish import publish, warm_up
 
-        outlines = list(map(outline_of, assignments))
         warm_up()
         # An error in the course or the sandbox stops the run before it has changed anything.
         for outline in outlines:
@@ -91,7 +94,17 @@ def grade_class(
                 run.grades = publish(book, name)
                 if run.outline.lateness or course.config.roster:
                     _check_ids(book, run)
+            for name in runs:
+                drop_scores(book, name)
     return list(runs.values())
+
+
+def _unproven(out: Path, outlines: list[Outline], *, sandbox: bool) -> list[Outline]:
+    """Return those whose reference is still to be graded. A current result shows that it was."""
+    if not (out / "gradebook.db").exists():
+        return outlines
+    with Gradebook(out) as book:
+        return [each for each in outlines if not book.has_result_for(each, sandbox=sandbox)]
 
 
 def _check_ids(book: Gradebook, run: ClassRun) -> None:
@@ -105,11 +118,7 @@ def _check_ids(book: Gradebook, run: ClassRun) -> None:
 def _take_in(
     book: Gradebook, course: Course, outlines: list[Outline], collection: Collection
 ) -> dict[str, ClassRun]:
-    runs = {}
-    for outline in outlines:
-        known = class_grades(book, outline.name) if outline.name in book.assignments() else []
-        scores = {g.student: g.score for g in known if g.work and g.state != "ungraded"}
-        runs[outline.name] = ClassRun(outline, scores)
+    runs = {each.name: ClassRun(each, keep_scores(book, each.name)) for each in outlines}
     remember_course(book, course)
     for outline in outlines:
         book.save_outline(outline)
@@ -129,24 +138,27 @@ def _grade_waiting(
         if waiting:  # If this run is cut short, last time's totals must not pass for today's.
             for stale in "grades.csv", "index.html":
                 (book.out / name / stale).unlink(missing_ok=True)
-        for work in waiting:
+        for work, feedback_only in (
+            dict.fromkeys(book.unexplained(name), True) | dict.fromkeys(waiting, False)
+        ).items():
             preload = modules_for(book.work(work), course)
-            by_libraries[name, len(preload), preload].append((name, work))
+            by_libraries[name, len(preload), preload].append(Job(name, work, feedback_only))
     # Fewest libraries first: a fork server can take on more, but must restart to shed any.
     jobs = [job for key in sorted(by_libraries) for job in by_libraries[key]]
     workers.make_room(len(jobs))
     with _progress_bar(len(jobs)) as advance:
 
         def note(job: Job, result: Result) -> None:
-            runs[job[0]].ran.add(job[1])
-            runs[job[0]].missing_libraries.update(result.missing_libraries)
+            if not job.feedback_only:
+                runs[job.assignment].ran.add(job.work)
+                runs[job.assignment].missing_libraries.update(result.missing_libraries)
             advance()
 
         dispatch(book, workers, jobs, note)
 
 
 def _expect_same_course(outline: Outline, check: Result) -> None:
-    if any(check.fingerprints.get(item.name) != item.fingerprint for item in outline.items):
+    if not outline.fingerprints().items() <= check.fingerprints.items():
         raise GraderError(f"The files of {outline.name} changed as grading began. Run it again.")
 
 

@@ -10,7 +10,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from grader.course.assignment import Assignment
-from grader.course.fingerprint import fingerprints
+from grader.course.fingerprint import GRADING_VERSION, fingerprints
 from grader.errors import GraderError, did_you_mean
 from grader.execution.executor import Executor
 from grader.execution.faults import Fault, RunnerLost
@@ -61,6 +61,18 @@ class Grader:
         except Exception:
             return self._empty_result(fault=f"A bug in the grader:\n{traceback.format_exc(-4)}")
 
+    def explain(self, work: Work, standing: Result) -> Result:
+        """Return a stored result with today's feedback. Its credit stands, whatever happens now."""
+        fresh = self.grade(work)
+        if fresh.fault:
+            return standing
+        again = {outcome.name: outcome for outcome in fresh.outcomes}
+        outcomes = [
+            new if (new := again.get(old.name, old)).credit == old.credit else old
+            for old in standing.outcomes
+        ]
+        return replace(standing, outcomes=outcomes, notes=fresh.notes, feedback=fresh.feedback)
+
     def check(self, *, reference: bool = True) -> Result:
         """Raise unless a runner can be confined here and, if asked, the reference earns full marks.
 
@@ -80,7 +92,7 @@ class Grader:
 
     def replay(self, work: Work, name: str) -> Outcome:
         """Grade one exercise again, keeping far more of its output."""
-        if name not in (names := self._fingerprints):
+        if name not in (names := self._fingerprints.credit):
             raise GraderError(f'There is no exercise "{name}". {did_you_mean(name, names)}')
         with self.executor.runners(work, _FULL_OUTPUT_BYTES) as runners:
             score = next(s for s in self.judge.judge(runners).scores if s.outcome.name == name)
@@ -115,7 +127,14 @@ class Grader:
         )
 
     def _empty_result(self, fault: str | None = None) -> Result:
-        return Result([], self._fingerprints, self._isolation, fault=fault)
+        return Result(
+            [],
+            self._fingerprints.credit,
+            self._isolation,
+            fault=fault,
+            grading_version=GRADING_VERSION,
+            feedback=self._fingerprints.feedback,
+        )
 
 
 def _with_one_retry(grade: Callable[[], Result]) -> Result:

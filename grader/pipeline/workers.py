@@ -29,6 +29,8 @@ class Task:
 
     assignment: str
     work: Work | None = None
+    standing: Result | None = None  # The work's result, where only its feedback is wanted anew.
+    with_reference: bool = False  # Without work: also prove that the reference earns full marks.
 
 
 class Workers(Protocol):
@@ -117,4 +119,6 @@ def _grader(setting: Setting, name: str) -> Grader:
 
 def _perform(setting: Setting, task: Task) -> Result:
     grader = _grader(setting, task.assignment)
-    return grader.check() if task.work is None else grader.grade(task.work)
+    if task.work is None:
+        return grader.check(reference=task.with_reference)
+    return grader.explain(task.work, task.standing) if task.standing else grader.grade(task.work)

@@ -6,6 +6,7 @@ from grader.course.assignment import load_assignment
 from grader.course.config import Course, find_course
 from grader.course.outline import outline_of
 from grader.gradebook.book import Gradebook
+from grader.policy.former_scores import adopt
 from grader.policy.roster import read_roster
 
 
@@ -37,4 +38,4 @@ def refresh(book: Gradebook, assignment: str | None = None) -> None:
         remember_course(book, course)
         for name in book.assignments():
             if assignment in (None, name) and name in course.assignment_names():
-                book.save_outline(outline_of(load_assignment(course, name)))
+                adopt(book, outline_of(load_assignment(course, name)))

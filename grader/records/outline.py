@@ -36,3 +36,9 @@ class Outline(Struct, frozen=True, omit_defaults=True):
     items: list[Item]  # In order, without the dropped ones.
     answers_released: bool = False
     lateness: Lateness | None = None
+    # A result with another of these keeps its score until `grade` runs it again.
+    grading_version: int = 0
+    feedback: str = ""  # A fingerprint of the hints and other wording.
+
+    def fingerprints(self) -> dict[str, str]:
+        return {item.name: item.fingerprint for item in self.items}

@@ -74,3 +74,5 @@ class Result(Struct, frozen=True, omit_defaults=True):
     missing_libraries: list[str] = []  # Not installed here, and points were lost.
     fault: str | None = None  # Ours or the instructor's. There is no score, and it is tried again.
     load_output: str = ""  # What the top-level statements printed.
+    grading_version: int = 0
+    feedback: str = ""  # The fingerprint of the wording that its feedback has.

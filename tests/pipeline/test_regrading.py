@@ -33,9 +33,9 @@ def test_only_the_changed_submission_runs_and_its_move_is_listed(graded):
 
 def test_changing_points_or_dropping_an_exercise_reruns_nobody(graded):
     graded.edit(EXERCISES, "points=4", "points=14")
-    graded.edit(EXERCISES, 'typed_in(toy, "DATA_MEAN", "The mean of numbers.txt", points=1)', "")
-    graded.edit(EXERCISES, "@exercise(toy.twice, points=1)", "")
-    graded.edit("assignments/toy/assignment.yaml", "title", "drop: [Tally]\ntitle")
+    graded.edit(
+        "assignments/toy/assignment.yaml", "title", "drop: [Tally, twice, DATA_MEAN]\ntitle"
+    )
     results = graded.grade()
 
     assert (ran(results), scores(results)) == ([], {"ada": 17, "bo": 10})
@@ -58,6 +58,29 @@ def test_a_change_to_the_course_regrades_even_those_not_named(graded, file, old,
     assert ran(graded.grade()) == []
 
 
+def test_a_reworded_hint_reaches_the_report_and_never_blanks_a_score(graded, run_grader):
+    graded.submit("cy", RIGHT.replace("sum(values)", "sum(values[:-1])"))
+    before = scores(graded.grade())
+    graded.edit(EXERCISES, "reach the end?", "get to the end?")
+    graded.edit(EXERCISES, "Add up numbers.", "Sum some numbers.")
+    shown = run_grader("show", "bo", cwd=graded.root).stdout
+    results = graded.grade()
+
+    assert "8 of 10" in shown
+    assert (ran(results), scores(results)) == ([], before)
+    assert "get to the end?" in (graded.root / "results/toy/reports/cy.html").read_text()
+
+
+def test_the_old_scores_are_listed_even_if_they_went_stale_before_this_run(graded, run_grader):
+    graded.edit(EXERCISES, "(-rng.uniform", "(rng.uniform")
+    assert "8 of 10" not in run_grader("show", "bo", cwd=graded.root).stdout
+
+    graded.grade()
+    assert "bo: 8 -> 10" in graded.said
+    graded.grade()
+    assert "->" not in graded.said
+
+
 def test_grades_are_the_same_for_any_number_of_jobs(classroom):
     for number in range(6):
         guess = f"import random; return f(f(x)) + (random.random() < 0.0{number})"
@@ -71,6 +94,12 @@ def test_grades_are_the_same_for_any_number_of_jobs(classroom):
     [
         ("assignments/toy/assignment.yaml", "sklearn", "scikit-learn", 'Did you mean "sklearn"'),
         ("reference/toy.py", "f(f(x))", "1 / 0", "The reference for twice"),
+        (
+            "reference/toy.py",
+            "return f(f(x))",
+            "open('../assignment.yaml').close()\n    return f(f(x))",
+            "the reference does not pass twice",
+        ),
         (
             "config.yaml",
             "[numpy,",

@@ -2,6 +2,7 @@
 
 import pytest
 from msgspec import json
+from msgspec.structs import replace
 
 from tests.toy import RIGHT, lost
 
@@ -120,6 +121,23 @@ def test_nothing_from_a_runner_that_saw_scored_inputs_is_for_the_student(grade_t
     for outcome in shown["outcomes"]:
         outcome.pop("staff", None)
     assert "LEAKED" not in str(shown)
+
+
+@pytest.mark.parametrize(
+    "telling",
+    [
+        "raise ValueError(total([30000, 1337]))",
+        "return total([30000, 1337])",
+        "print(total([30000, 1337]))",
+        "return total([30000, 1337]) * sum(values) / len(values) / 10",
+    ],
+)
+def test_nothing_from_a_runner_that_called_the_reference_is_for_the_student(grade_toy, telling):
+    graded = grade_toy(f"def total(values):\n    pass\ndef mean(values):\n    {telling}\n")
+
+    assert graded["mean"].forgiven == ["total"]
+    assert graded["mean"].counterexample
+    assert "313" not in str(replace(graded["mean"], staff=None, behaviour=None))
 
 
 def test_a_runner_holds_no_course_and_no_expected_value(grade_toy):

@@ -1,0 +1,37 @@
+"""Which of a course's files bear on the results of one assignment."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from grader.course.assignment import Assignment
+from grader.course.questions import Plot, Written
+
+# These two are read as settings, and only `verify` and `release` read the others.
+_NOT_GRADED = "assignment.yaml", "questions.yaml", "handout.md", "solutions"
+
+
+def graded_files(assignment: Assignment) -> list[Path]:
+    """Return every file that its code has used or may use: all but the other assignments' own."""
+    root, folder = assignment.course.root, assignment.folder
+    others = set(assignment.course.assignment_names()) - {assignment.name}
+    entries = [*(root / "reference").iterdir(), *(root / "assignments").iterdir()]
+    entries = [each for each in entries if each != folder and each.stem not in others]
+    entries += [each for each in folder.iterdir() if each.name not in _NOT_GRADED]
+    found = {file for entry in entries if not entry.name.startswith(".") for file in _files(entry)}
+    return sorted({*found, *assignment.sources, *assignment.opened})
+
+
+def handed_out_files(assignment: Assignment) -> list[Path]:
+    """Return what students were given, which tells their own words and plots from the rest."""
+    if not any(isinstance(question, Written | Plot) for question in assignment.questions):
+        return []
+    template = assignment.course.root / "student_template" / assignment.name
+    return sorted([*_files(template), *_files(assignment.folder / "handout.md")])
+
+
+def _files(entry: Path) -> Iterator[Path]:
+    if entry.is_file():
+        yield entry
+    elif entry.is_dir() and entry.name not in ("__pycache__", ".pytest_cache"):
+        for child in entry.iterdir():
+            yield from _files(child)
