@@ -7,7 +7,7 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import msgspec
@@ -22,12 +22,13 @@ from grader.runner.protocol import (
     Refused,
     Retire,
     Retired,
-    ServerSettings,
     Spawn,
     Spawned,
     frame,
 )
+from grader.runner.sandbox.settings import ServerSettings
 
+_PACKAGE = Path(grader.__file__).parent
 _START = "import sys; sys.path[:] = sys.argv[1:-1]; from grader.runner.server import main; main()"
 _ENVIRONMENT = {
     "GRADER": "1",
@@ -44,6 +45,8 @@ _ENVIRONMENT = {
 }
 # Some machines need these to run Python or BLAS at all.
 _PASSED_ON = "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"
+# Names a folder that `build_private_root` has filled.
+_PREBUILT_ROOT = "GRADER_PRIVATE_ROOT"
 
 _decode = msgspec.msgpack.Decoder(Spawned | Retired | Refused).decode
 
@@ -55,23 +58,24 @@ class CannotIsolate(GraderError):
 class ForkServer:
     """Starts at once and gets ready in the background. Its memory holds nothing of ours."""
 
-    def __init__(self, course: Course, hidden: Iterable[Path], *, sandbox: bool) -> None:
+    def __init__(
+        self,
+        course: Course,
+        hidden: Iterable[Path],
+        provided: Mapping[str, Path] | None = None,
+        *,
+        sandbox: bool,
+    ) -> None:
+        """`provided` gives the data files, by their path in each runner's scratch folder."""
         if os.name != "posix":
             raise CannotIsolate(
                 "Grading needs Linux. Use WSL2, or a container from the Dockerfile."
             )
-        config = course.config
-        package = Path(grader.__file__).parent
         self.preloaded: set[str] = set()
         self._home = tempfile.mkdtemp(prefix="grader-")
-        secrets = [course.root, course.root / "reference", course.root / "assignments", *hidden]
-        settings = ServerSettings(
-            home=self._home,
-            hidden=[str(path.absolute()) for path in (*secrets, package, Path(self._home).parent)],
-            libraries=sorted(set(map(package_of, [*config.libraries, *config.optional_libraries]))),
-            sandbox=sandbox,
-            memory_mb=config.limits.memory_mb,
-            scratch_mb=config.limits.scratch_mb,
+        settings = Path(self._home, "settings.json")
+        settings.write_bytes(
+            msgspec.json.encode(_settings(course, self._home, hidden, provided or {}, sandbox))
         )
         environment = _ENVIRONMENT | {
             name: os.environ[name] for name in _PASSED_ON if name in os.environ
@@ -84,25 +88,18 @@ class ForkServer:
         self._control, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-Pc",
-                    _START,
-                    *path,
-                    package.parent,
-                    msgspec.json.encode(settings),
-                ],
+                [sys.executable, "-Pc", _START, *path, _PACKAGE.parent, settings],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 env=environment,
                 cwd="/",
-                start_new_session=True,  # Ctrl-C is for us. It ends when we hang up.
+                start_new_session=True,  # Ctrl-C stops the judge, and then the server.
             )
 
     def spawn(self, preload: tuple[str, ...]) -> tuple[Spawned, socket.socket]:
         """Return a new runner, and the channel to it."""
         ours, theirs = socket.socketpair()
-        with theirs, contextlib.suppress(ConnectionError):  # Its last words are still there.
+        with theirs, contextlib.suppress(ConnectionError):  # Its refusal can still be read.
             socket.send_fds(self._control, [frame(Spawn(list(preload)))], [theirs.fileno()])
         self.preloaded.update(preload)
         try:
@@ -145,3 +142,37 @@ class ForkServer:
         if isinstance(reply, Refused):
             raise CannotIsolate(reply.reason)
         return reply
+
+
+def build_private_root(course: Course, hidden: Iterable[Path], root: Path) -> None:
+    """Copy the libraries now, so that a server without Landlock or mounts starts at once."""
+    from grader.runner.sandbox.private_root import copy_libraries
+    from grader.runner.sandbox.readable import find_readable
+
+    root.mkdir(0o755)
+    copy_libraries(root, find_readable(_secrets(course, hidden), _packages(course)))
+
+
+def _settings(
+    course: Course, home: str, hidden: Iterable[Path], provided: Mapping[str, Path], sandbox: bool
+) -> ServerSettings:
+    return ServerSettings(
+        home=home,
+        hidden=_secrets(course, hidden),
+        libraries=_packages(course),
+        provided={name: str(path.absolute()) for name, path in provided.items()},
+        prebuilt_root=os.environ.get(_PREBUILT_ROOT),
+        sandbox=sandbox,
+        memory_mb=course.config.limits.memory_mb,
+        scratch_mb=course.config.limits.scratch_mb,
+    )
+
+
+def _secrets(course: Course, hidden: Iterable[Path]) -> list[str]:
+    own = course.root, course.root / "reference", course.root / "assignments"
+    return [str(path.absolute()) for path in (*own, *hidden, _PACKAGE, Path(tempfile.gettempdir()))]
+
+
+def _packages(course: Course) -> list[str]:
+    config = course.config
+    return sorted(set(map(package_of, [*config.libraries, *config.optional_libraries])))

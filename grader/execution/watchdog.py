@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import os
-import stat
 import time
-from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.course.config import Limits
 from grader.execution.faults import Fault, RunnerLost
 from grader.runner.protocol import OVER_LIMIT, TIMEOUT, Failure, Spawned
+from grader.runner.sandbox.disk_use import DiskUse
 
 if TYPE_CHECKING:
     import psutil
@@ -36,6 +33,7 @@ class Watchdog:
         self._runner, self._limits = runner, limits
         self.helpers: list[int] = []  # Processes that work for this one, at its expense.
         self.given_bytes = self.given_files = 0
+        self._disk = DiskUse(runner.pid, runner.scratch, limits.scratch_mb * 2**20)
         self._next_poll = time.monotonic() + POLL_SECONDS
         self._processes: dict[int, psutil.Process] = {}
         self._last_cpu: dict[int, float] = {}
@@ -95,34 +93,16 @@ class Watchdog:
             self._first_memory = self._first_memory or memory
             if memory - self._first_memory > self._limits.memory_mb * 2**20:
                 raise RunnerLost(Failure("MemoryError"))
+        try:
+            self._check_files()
+        except OSError:
+            raise RunnerLost(Failure(OVER_LIMIT, "it made a folder that cannot be read")) from None
+
+    def _check_files(self) -> None:
         room = self._limits.scratch_mb * 2**20 + self.given_bytes
-        for count, size in enumerate(self._file_sizes(), 1):
+        most_files = MAX_NEW_FILES + self.given_files + self._runner.provided_entries
+        for count, size in enumerate(self._disk.file_sizes(), 1):
             room -= size
-            if room < 0 or count > MAX_NEW_FILES + self.given_files:
+            if room < 0 or count > most_files:
                 most = f"{self._limits.scratch_mb} MB or {MAX_NEW_FILES:,} files"
                 raise RunnerLost(Failure(OVER_LIMIT, f"it wrote more than {most}"))
-
-    def _file_sizes(self) -> Iterator[int]:
-        folders = [self._runner.scratch]
-        while folders:
-            try:
-                with os.scandir(folders.pop()) as entries:
-                    for entry in entries:
-                        if entry.is_dir(follow_symlinks=False):
-                            folders.append(entry.path)
-                        yield entry.stat(follow_symlinks=False).st_size
-            except (FileNotFoundError, NotADirectoryError):
-                continue
-            except OSError:
-                raise RunnerLost(
-                    Failure(OVER_LIMIT, "it made a folder that cannot be read")
-                ) from None
-        # A deleted file takes up room for as long as it is open.
-        deleted = {}
-        with contextlib.suppress(OSError):
-            for descriptor in Path(f"/proc/{self._runner.pid}/task").glob("*/fd/*"):
-                with contextlib.suppress(OSError):
-                    status = descriptor.stat()
-                    if stat.S_ISREG(status.st_mode) and status.st_nlink == 0:
-                        deleted[status.st_ino] = status.st_size
-        yield from deleted.values()

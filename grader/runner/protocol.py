@@ -30,17 +30,6 @@ class _Message(Struct, tag=True, omit_defaults=True):
     pass
 
 
-class ServerSettings(Struct):
-    """The fork server's one argument."""
-
-    home: str  # A private folder for scratch folders. The server removes it.
-    hidden: list[str]
-    libraries: list[str]  # Every listed package, so that it is readable wherever it is installed.
-    sandbox: bool
-    memory_mb: int
-    scratch_mb: int
-
-
 class Spawn(_Message):
     """To the fork server, with the new runner's end of its channel."""
 
@@ -51,6 +40,7 @@ class Spawned(_Message):
     pid: int
     scratch: str
     isolation: Isolation
+    provided_entries: int  # The links to provided data in its scratch folder, and their folders.
 
 
 class Retire(_Message):

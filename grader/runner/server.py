@@ -3,13 +3,11 @@
 import contextlib
 import gc
 import importlib
-import itertools
 import os
 import resource
-import shutil
+import select
 import signal
 import socket
-import subprocess
 import sys
 import tempfile
 import time
@@ -24,12 +22,14 @@ from grader.runner.protocol import (
     Refused,
     Retire,
     Retired,
-    ServerSettings,
     Spawn,
     Spawned,
     frame,
 )
+from grader.runner.sandbox import provided
 from grader.runner.sandbox.confine import CHANNEL, NoSandbox, Sandbox, Unconfined
+from grader.runner.sandbox.scratch import ScratchFolders, remove_tree
+from grader.runner.sandbox.settings import ServerSettings
 from grader.runner.serve import serve
 
 # Imported by most submissions, or by NumPy on first use. Once here is cheaper than in each runner.
@@ -41,9 +41,10 @@ _decode = msgspec.msgpack.Decoder(Spawn | Retire).decode
 
 def main() -> NoReturn:
     """Serve the judge, on standard input, until it closes that or dies."""
-    settings = msgspec.json.decode(sys.argv.pop(), type=ServerSettings)
+    settings = msgspec.json.decode(Path(sys.argv.pop()).read_bytes(), type=ServerSettings)
     control = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.umask(0o022)  # A runner may be another user, and must read what is made here.
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     with contextlib.suppress(ValueError):  # Landlock's rules hold a file each.
         resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
@@ -54,22 +55,31 @@ def main() -> NoReturn:
             # The judge removes the home: from here, that might reach into mounted libraries.
             control.sendall(frame(Refused(_refusal(error))))
             os._exit(1)
-        Server(control, sandbox).run()
-    sandbox.dismantle()
-    _remove(Path(settings.home))
+        RunnerFactory(control, sandbox, list(settings.provided)).run()
+    sandbox.wall.dismantle()
+    remove_tree(Path(settings.home))
     os._exit(0)
 
 
-class Server:
-    def __init__(self, control: socket.socket, sandbox: Sandbox | Unconfined) -> None:
-        self._control, self._sandbox = control, sandbox
+class RunnerFactory:
+    def __init__(
+        self, control: socket.socket, sandbox: Sandbox | Unconfined, data: list[str]
+    ) -> None:
+        self._control, self._sandbox, self._data = control, sandbox, data
+        self._data_entries = len(
+            {part for name in data for part in (Path(name), *Path(name).parents)}
+        )
+        self._folders = ScratchFolders(sandbox.wall.scratch_parent, sandbox.wall.erase_traces)
         self._scratch_folders: dict[int, Path] = {}
-        self._numbers = itertools.count()
         self._preload(_COMMON.split())
 
     def run(self) -> None:
+        """Serve until the judge hangs up, or a helper dies: the judge then starts a new server."""
+        waiting = select.poll()
+        for line in self._control, self._folders.remover, *self._sandbox.wall.helpers:
+            waiting.register(line, select.POLLIN)
         try:
-            while True:
+            while [ready for ready, _ in waiting.poll()] == [self._control.fileno()]:
                 # Reading the length first keeps each read to one message, and its descriptor.
                 head, channels, _, _ = socket.recv_fds(self._control, 8, 1)
                 if not head:
@@ -96,10 +106,9 @@ class Server:
 
     def _spawn(self, preload: list[str], channel: int) -> Spawned | Refused:
         server = os.getpid()
-        scratch = self._sandbox.scratch_parent / str(next(self._numbers))
         try:
             self._preload(preload)
-            scratch.mkdir(0o700)
+            scratch = self._folders.make()
             if (pid := os.fork()) == 0:
                 self._become_runner(channel, scratch, server)
         except Exception as error:
@@ -107,16 +116,18 @@ class Server:
         finally:
             os.close(channel)
         self._scratch_folders[pid] = scratch
-        return Spawned(pid, str(scratch), self._sandbox.isolation)
+        return Spawned(pid, str(scratch), self._sandbox.wall.isolation, self._data_entries)
 
     def _become_runner(self, channel: int, scratch: Path, server: int) -> NoReturn:
         try:
             self._control.detach()
             os.dup2(channel, CHANNEL)
-            os.dup2(1, 2)  # Standard output is the null device.
+            _reopen_standard_streams()
             try:
                 scratch = self._sandbox.enter(scratch, server)
                 _move_into(str(scratch))
+                if self._data:
+                    provided.link_into(scratch, scratch.parent.with_name("provided"), self._data)
             except Exception as error:
                 os.write(CHANNEL, frame(Refused(_refusal(error))))
             else:
@@ -135,8 +146,14 @@ class Server:
             # It has not been waited for, so the id cannot have passed to another process.
             os.kill(pid, signal.SIGKILL)
             os.waitpid(pid, 0)
-        _remove(self._scratch_folders.pop(pid))
+        self._folders.remove(self._scratch_folders.pop(pid))
         return os.waitstatus_to_exitcode(status) if ended else None
+
+
+def _reopen_standard_streams() -> None:
+    """The flags of an inherited descriptor are shared, so they could carry a message."""
+    for stream, mode in enumerate([os.O_RDONLY, os.O_WRONLY, os.O_WRONLY]):
+        os.dup2(os.open(os.devnull, mode), stream)
 
 
 def _move_into(scratch: str) -> None:
@@ -147,11 +164,3 @@ def _move_into(scratch: str) -> None:
 
 def _refusal(error: Exception) -> str:
     return str(error if isinstance(error, NoSandbox) else NoSandbox(error))
-
-
-def _remove(folder: Path) -> None:
-    try:
-        shutil.rmtree(folder)
-    except (OSError, RecursionError):  # Folders that are locked, or nested past Python's reach.
-        for command in ["chmod", "-R", "u+rwx"], ["rm", "-rf"]:
-            subprocess.run([*command, folder], stderr=subprocess.DEVNULL, check=False)

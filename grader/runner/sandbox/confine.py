@@ -2,19 +2,25 @@
 
 import os
 import resource
+import shutil
+import socket
 import sys
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
 from grader.records.result import Isolation
-from grader.runner.protocol import ServerSettings
+from grader.runner.sandbox import provided
+from grader.runner.sandbox.helper import FIRST_FREE_DESCRIPTOR, close_descriptors_after
+from grader.runner.sandbox.readable import find_readable
+from grader.runner.sandbox.settings import ServerSettings
 
 _OPEN_FILES = 64
-CHANNEL = 3
+CHANNEL = FIRST_FREE_DESCRIPTOR
 
 _WAYS_OUT = (
-    "Grade on Linux 5.13 or later, under WSL2, or in a container from the Dockerfile. "
+    "Grade on Linux 5.13 or later, under WSL2, or as root in a container from the Dockerfile. "
     "If you trust every submission, --no-sandbox runs them with no isolation."
 )
 
@@ -24,6 +30,24 @@ class NoSandbox(Exception):
         super().__init__(f"Students' code cannot be isolated here: {cause}. {_WAYS_OUT}")
 
 
+class Wall(Protocol):
+    """What keeps a runner from the machine's files. It holds the provided data too."""
+
+    isolation: Isolation
+    scratch_parent: Path  # The folder `provided` is next to it.
+    helpers: list[socket.socket]  # If one of these hangs up, runners can no longer work.
+    allows_hard_links: bool
+
+    def enter(self, scratch: Path) -> Path:
+        """Confine this process, and return its scratch folder as it now sees it."""
+
+    def erase_traces(self) -> None:
+        """Undo whatever a runner that has ended could leave outside its scratch folder."""
+
+    def dismantle(self) -> None:
+        """Make the server's home safe to remove."""
+
+
 class Sandbox:
     """Built once in the fork server, and entered by each runner."""
 
@@ -31,61 +55,72 @@ class Sandbox:
         if sys.platform != "linux":
             raise NoSandbox("this is not Linux")
         try:
-            from grader.runner.sandbox import landlock, libc, private_root, readable, syscalls
-
-            self._filter = syscalls.compile_filter()
+            from grader.runner.sandbox import landlock, libc, private_root, syscalls
         except (RuntimeError, OSError) as error:
             raise NoSandbox(f"libseccomp (the package libseccomp2) is needed: {error}") from None
-        has_landlock = landlock.is_available()
-        if not has_landlock and os.geteuid() != 0:
+        home, files = Path(settings.home), find_readable(settings.hidden, settings.libraries)
+        self.wall: Wall
+        if landlock.is_available():
+            self.wall = landlock.LandlockWall(home, files, settings.provided)
+        elif os.geteuid() == 0:
+            prebuilt = Path(settings.prebuilt_root) if settings.prebuilt_root else None
+            self.wall = private_root.PrivateRootWall(home, files, settings.provided, prebuilt)
+        else:
             raise NoSandbox("the kernel has no Landlock, and only root can do without it")
-        files = readable.find_readable(settings.hidden, settings.libraries)
-        kind = landlock.LandlockWall if has_landlock else private_root.PrivateRootWall
-        self.wall = kind(Path(settings.home), files)
+        self._filter = syscalls.compile_filter(hard_links=self.wall.allows_hard_links)
         self._libc, self._settings, self._import_path = libc, settings, files.import_path
-        self.isolation: Isolation = self.wall.isolation
-        self.scratch_parent = self.wall.scratch_parent
 
     def enter(self, scratch: Path, server: int) -> Path:
         """Confine this process, and return its scratch folder as it now sees it."""
         # Memory is allowed on top of what the preloaded libraries have taken.
         preloaded = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
         scratch = self.wall.enter(scratch)
-        _close_all_but_the_channel()
+        close_descriptors_after(CHANNEL)
         _limit(resource.RLIMIT_AS, preloaded + self._settings.memory_mb * 2**20)
         _limit(resource.RLIMIT_FSIZE, self._settings.scratch_mb * 2**20)
         _limit(resource.RLIMIT_NOFILE, _OPEN_FILES)
         _limit(resource.RLIMIT_CORE, 0)
         self._libc.drop_privileges()
+        self._libc.stay_inspectable()
         self._libc.die_with_parent(server)
         self._libc.load_seccomp(self._filter)
         sys.path[:] = self._import_path
         # If libraries were unreadable, every student would fail through no fault of theirs.
+        Path(np.__file__).stat()
         os.close(os.open(np.__file__, os.O_RDONLY))
         return scratch
-
-    def dismantle(self) -> None:
-        self.wall.dismantle()
 
 
 class Unconfined:
     """What `--no-sandbox` gives: a scratch folder, and the judge's watch on time and memory."""
 
-    isolation: Isolation = "none"
-
     def __init__(self, settings: ServerSettings) -> None:
-        self.scratch_parent = Path(settings.home)
+        self.wall: Wall = _NoWall(settings)
 
     def enter(self, scratch: Path, server: int) -> Path:
-        _close_all_but_the_channel()
+        close_descriptors_after(CHANNEL)
         return scratch
+
+
+class _NoWall:
+    isolation: Isolation = "none"
+    allows_hard_links = True
+
+    def __init__(self, settings: ServerSettings) -> None:
+        self.helpers: list[socket.socket] = []
+        self.scratch_parent = Path(settings.home, "scratch")
+        self.scratch_parent.mkdir()
+        # Through a hard link, a runner could change the course's own file.
+        provided.gather(settings.provided, Path(settings.home, "provided"), shutil.copyfile)
+
+    def enter(self, scratch: Path) -> Path:
+        return scratch
+
+    def erase_traces(self) -> None:
+        """Nothing is promised."""
 
     def dismantle(self) -> None:
         """There is nothing to undo."""
-
-
-def _close_all_but_the_channel() -> None:
-    os.closerange(CHANNEL + 1, min(os.sysconf("SC_OPEN_MAX"), 2**20))
 
 
 def _limit(kind: int, value: int) -> None:

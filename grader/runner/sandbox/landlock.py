@@ -1,6 +1,7 @@
 """The wall around files, built with Landlock."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 import py_landlock as landlock
@@ -8,7 +9,10 @@ from py_landlock import AccessFs
 from py_landlock.abi import get_supported_fs
 
 from grader.records.result import Isolation
+from grader.runner.sandbox import provided
+from grader.runner.sandbox.mounts import MEMORY_MAP, ReadOnlyView
 from grader.runner.sandbox.readable import Readable
+from grader.runner.sandbox.stat_proxy import StatProxy
 
 _READ = AccessFs.READ_FILE | AccessFs.READ_DIR
 _SCRATCH = (
@@ -17,6 +21,7 @@ _SCRATCH = (
     | AccessFs.TRUNCATE
     | AccessFs.MAKE_REG
     | AccessFs.MAKE_DIR
+    | AccessFs.MAKE_SYM
     | AccessFs.REMOVE_FILE
     | AccessFs.REMOVE_DIR
     | AccessFs.REFER
@@ -33,11 +38,24 @@ def is_available() -> bool:
 
 class LandlockWall:
     isolation: Isolation = "landlock"
+    allows_hard_links = True
 
-    def __init__(self, home: Path, readable: Readable) -> None:
-        self.scratch_parent = home
+    def __init__(self, home: Path, readable: Readable, data: Mapping[str, str]) -> None:
+        self.scratch_parent = home / "scratch"
+        self.scratch_parent.mkdir()
+        provided.gather(data, home / "provided")
+        # Landlock lets reading move an access time, and lets `stat` show it. One must be stopped.
+        self._view: ReadOnlyView | None = None
+        self._proxy: StatProxy | None = None
+        try:
+            self._view = ReadOnlyView(self.scratch_parent, readable.paths)
+        except OSError:
+            self._proxy = StatProxy()
+        self.helpers = [self._proxy.helper] if self._proxy else []
+
         self._known = get_supported_fs(landlock.get_abi_version())
         rules = [(path, _READ if path.is_dir() else AccessFs.READ_FILE) for path in readable.paths]
+        rules += [(home / "provided", _READ)]
         rules += [(folder, AccessFs.READ_DIR) for folder in readable.listable]
         rules += [(Path(os.devnull), AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.TRUNCATE)]
         # Opened once. A runner closes these before it reads any student's code.
@@ -45,17 +63,23 @@ class LandlockWall:
 
     def enter(self, scratch: Path) -> Path:
         """Confine this process, and return its scratch folder as it now sees it."""
-        # threadpoolctl, which scikit-learn calls, finds the loaded libraries in the maps.
-        own = [self._rule(scratch, _SCRATCH), self._rule("/proc/self/maps", AccessFs.READ_FILE)]
+        if self._view:
+            self._view.enter()
+        own = [self._rule(scratch, _SCRATCH), self._rule(MEMORY_MAP, AccessFs.READ_FILE)]
         ruleset = landlock.create_ruleset(landlock.RulesetAttr(self._known))
         for rule in *self._rules, *own:
             landlock.add_rule(ruleset, rule)
         landlock.prctl.set_no_new_privs()
         landlock.restrict_self(ruleset, None)
+        if self._proxy:
+            self._proxy.enter()
         return scratch
+
+    def erase_traces(self) -> None:
+        """A runner leaves none that another can see."""
 
     def dismantle(self) -> None:
         """There is nothing to undo."""
 
-    def _rule(self, path: Path | str, access: AccessFs) -> landlock.PathBeneathAttr:
+    def _rule(self, path: Path, access: AccessFs) -> landlock.PathBeneathAttr:
         return landlock.PathBeneathAttr(access & self._known, os.open(path, os.O_PATH))

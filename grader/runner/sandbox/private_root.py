@@ -3,55 +3,64 @@
 import contextlib
 import os
 import shutil
+import socket
 import stat
+import tempfile
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from grader.records.result import Isolation
-from grader.runner.sandbox import libc
+from grader.runner.sandbox import access_times, mounts, provided
 from grader.runner.sandbox.readable import Readable
-
-_CLONE_NEWNS = 0x00020000
-_MS_BIND = 0x1000
-_MS_REC = 0x4000
-_MS_PRIVATE = 0x40000
-_MS_REMOUNT_READ_ONLY = 0x20 | 0x1
-_MNT_DETACH = 2
+from grader.runner.sandbox.scratch import remove_tree
 
 # Containers often have no more ids than 65,536. These lie above the ones given to people.
 _USER_IDS = range(61_000, 65_000)
+_PROTECTED_HARD_LINKS = Path("/proc/sys/fs/protected_hardlinks")
 
 
 class PrivateRootWall:
     isolation: Isolation = "private root"
 
-    def __init__(self, home: Path, readable: Readable) -> None:
+    def __init__(
+        self, home: Path, readable: Readable, data: Mapping[str, str], prebuilt: Path | None
+    ) -> None:
+        self.helpers: list[socket.socket] = []
         self._root = home / "root"
-        self.scratch_parent = self._root / "scratch"
-        os.umask(0o022)
-        self.scratch_parent.mkdir(0o711, parents=True)
-        self._can_mount = _enter_mount_namespace(self._root)
-        for path in readable.paths:
-            if path.parts[1] not in ("dev", "proc", "sys"):
-                self._graft(path)
-        for alias in readable.aliases:
-            link = self._inside(alias)
-            if not any(os.path.islink(part) for part in (link, *link.parents)):  # noqa: PTH114
-                with contextlib.suppress(OSError):  # It came with a grafted folder.
-                    link.parent.mkdir(parents=True, exist_ok=True)
-                    link.symlink_to(alias.resolve())
-        # scikit-learn looks here for thread pools to limit, and needs none.
-        self._inside(Path("/proc/self")).mkdir(parents=True)
-        self._inside(Path("/proc/self/maps")).touch()
-        self._inside(Path("/dev")).mkdir()
-        for device in Path(os.devnull), Path("/dev/urandom"):
-            with contextlib.suppress(OSError):  # Few programs miss them.
-                os.mknod(self._inside(device), stat.S_IFCHR, device.stat().st_rdev)
-                self._inside(device).chmod(0o666)
+        self._root.mkdir()
+        self._can_mount = _mount_privately(self._root)
+        if self._can_mount:
+            _fill(self._root, readable, _mount_folder)
+        elif prebuilt:
+            self._root = prebuilt
+        else:
+            copy_libraries(self._root, readable)
+
+        # A prebuilt root is shared, so each server works in a folder of its own.
+        self._own = Path(tempfile.mkdtemp(prefix="grader-", dir=self._root))
+        self._own.chmod(0o711)
+        self.scratch_parent = self._own / "scratch"
+        self.scratch_parent.mkdir(0o711)
+        provided.gather(data, self._own / "provided")
+
+        self._to_pin_again: list[Path] = []
+        if self._can_mount:
+            mounts.bind(self.scratch_parent, self.scratch_parent)
+            mounts.make_read_only(self._root)
+        else:
+            # In an image, old files and new ones are on different layers, and behave differently.
+            access_times.add_sample(self._own)
+            self._to_pin_again = [
+                folder for folder in (self._root, self._own) if not access_times.hold_still(folder)
+            ]
+        # Linking to a library would move its change time, for a later runner to read.
+        self.allows_hard_links = self._can_mount or (
+            _PROTECTED_HARD_LINKS.exists() and _PROTECTED_HARD_LINKS.read_text().strip() == "1"
+        )
 
     def enter(self, scratch: Path) -> Path:
         """Confine this process, and return its scratch folder as it now sees it."""
-        # Scratch folders are numbered, so runners that are alive together differ in their user.
-        user = _USER_IDS[int(scratch.name) % len(_USER_IDS)]
+        user = _USER_IDS[os.getpid() % len(_USER_IDS)]
         os.chown(scratch, user, user)
         os.chroot(self._root)
         os.chdir("/")
@@ -60,51 +69,70 @@ class PrivateRootWall:
         os.setresuid(user, user, user)
         return "/" / scratch.relative_to(self._root)
 
+    def erase_traces(self) -> None:
+        for folder in self._to_pin_again:
+            access_times.pin(folder)
+
     def dismantle(self) -> None:
-        """Detach the libraries, so that removing the root cannot reach them."""
         if self._can_mount:
-            libc.call("umount2", bytes(self._root), _MNT_DETACH)
-
-    def _inside(self, path: Path) -> Path:
-        return self._root / path.relative_to("/")
-
-    def _graft(self, path: Path) -> None:
-        target = self._inside(path)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        if not path.is_dir():
-            _link_or_copy(str(path), str(target))
-        elif self._can_mount:
-            target.mkdir()
-            libc.call("mount", bytes(path), bytes(target), None, _MS_BIND | _MS_REC, None)
-            libc.call("mount", None, bytes(target), None, _MS_BIND | _MS_REMOUNT_READ_ONLY, None)
-        else:
-            shutil.copytree(
-                path, target, symlinks=True, copy_function=_link_or_copy, ignore=_unused
-            )
-            for folder, _, _ in os.walk(target):
-                Path(folder).chmod(0o755)
+            mounts.detach(self._root)  # Removing the root must not reach the libraries.
+        remove_tree(self._own)
 
 
-def _enter_mount_namespace(root: Path) -> bool:
+def copy_libraries(root: Path, readable: Readable) -> None:
+    """Fill a root without mounting anything. This takes seconds, or minutes under gVisor."""
+    _fill(root, readable, _copy_folder)
+    access_times.add_sample(root)
+
+
+def _fill(root: Path, readable: Readable, graft_folder: Callable[[Path, Path], None]) -> None:
+    def inside(path: Path | str) -> Path:
+        return root / Path(path).relative_to("/")
+
+    for path in readable.paths:
+        if path.parts[1] not in ("dev", "proc", "sys"):
+            inside(path).parent.mkdir(parents=True, exist_ok=True)
+            if path.is_dir():
+                graft_folder(path, inside(path))
+            else:
+                provided.link_or_copy(str(path), str(inside(path)))
+    for alias in readable.aliases:
+        link = inside(alias)
+        if not any(os.path.islink(part) for part in (link, *link.parents)):  # noqa: PTH114
+            with contextlib.suppress(OSError):  # It came with a grafted folder.
+                link.parent.mkdir(parents=True, exist_ok=True)
+                link.symlink_to(alias.resolve())
+    inside(mounts.MEMORY_MAP).parent.mkdir(parents=True)
+    inside(mounts.MEMORY_MAP).touch()
+    inside("/dev").mkdir()
+    for device in Path(os.devnull), Path("/dev/urandom"):
+        with contextlib.suppress(OSError):  # Few programs miss them.
+            os.mknod(inside(device), stat.S_IFCHR, device.stat().st_rdev)
+            inside(device).chmod(0o666)
+
+
+def _mount_privately(root: Path) -> bool:
     try:
-        libc.call("unshare", _CLONE_NEWNS)
-        libc.call("mount", None, b"/", None, _MS_REC | _MS_PRIVATE, None)
-        libc.call("mount", bytes(root), bytes(root), None, _MS_BIND, None)
+        mounts.enter_new_namespace()
+        mounts.bind(root, root)
     except OSError:  # Docker's default profile allows chroot, but no mounts.
         return False
     return True
 
 
+def _mount_folder(source: Path, target: Path) -> None:
+    target.mkdir()
+    mounts.bind(source, target)
+    mounts.make_read_only(target)
+
+
+def _copy_folder(source: Path, target: Path) -> None:
+    shutil.copytree(
+        source, target, symlinks=True, copy_function=provided.link_or_copy, ignore=_unused
+    )
+    for folder, _, _ in os.walk(target):
+        Path(folder).chmod(0o755)
+
+
 def _unused(folder: str, names: list[str]) -> list[str]:
     return [name for name in names if name == "tests" or name.endswith((".a", ".pyi", ".h"))]
-
-
-def _link_or_copy(source: str, target: str) -> None:
-    # A link shares the file's mode, which must let the runner's user read it and not write it.
-    if Path(source).stat().st_mode & (stat.S_IROTH | stat.S_IWOTH) == stat.S_IROTH:
-        with contextlib.suppress(OSError):  # It is on another file system.
-            os.link(source, target)
-            return
-    shutil.copyfile(source, target)
-    shutil.copystat(source, target)  # Bytecode is valid for one modification time.
-    Path(target).chmod(0o755)

@@ -3,6 +3,7 @@
 import site
 import sys
 import sysconfig
+import zoneinfo
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -19,7 +20,7 @@ _SYSTEM_DATA = """
 @dataclass(frozen=True)
 class Readable:
     paths: list[Path]  # With all that is beneath them. They are resolved, and none is in another.
-    listable: list[Path]  # Folders of modules that hold a secret, so are open only in parts.
+    listable: list[Path]  # Module folders with a secret inside: their names alone are readable.
     aliases: list[Path]  # Paths that lead to these through links.
     import_path: list[str]
 
@@ -32,7 +33,7 @@ def find_readable(hidden: Iterable[str], libraries: Iterable[str]) -> Readable:
     wanted = {
         path
         for path in (
-            *map(Path, [*module_folders, *_SYSTEM_DATA.split()]),
+            *map(Path, [*module_folders, *zoneinfo.TZPATH, *_SYSTEM_DATA.split()]),
             *_folders_of_shared_objects(),
             *_folders_of_packages(libraries),
         )

@@ -1,0 +1,38 @@
+"""The folders that runners work in."""
+
+import shutil
+import socket
+import subprocess
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from grader.runner.sandbox.helper import start_helper
+
+
+class ScratchFolders:
+    def __init__(self, parent: Path, after_removal: Callable[[], None]) -> None:
+        self._parent, self._after_removal = parent, after_removal
+        _, self.remover = start_helper(self._remove_on_request)
+
+    def make(self) -> Path:
+        """The name is random, so that no runner can find another's folder or count them."""
+        return Path(tempfile.mkdtemp(prefix="", dir=self._parent))
+
+    def remove(self, folder: Path) -> None:
+        self.remover.sendall(f"{folder.name}\n".encode())
+        self.remover.recv(1)
+
+    def _remove_on_request(self, server: socket.socket) -> None:
+        for name in server.makefile():
+            remove_tree(self._parent / name.strip())
+            self._after_removal()
+            server.sendall(b".")
+
+
+def remove_tree(folder: Path) -> None:
+    try:
+        shutil.rmtree(folder)
+    except (OSError, RecursionError):  # Folders that are locked, or nested past Python's reach.
+        for command in ["chmod", "-R", "u+rwX"], ["rm", "-rf"]:
+            subprocess.run([*command, folder], stderr=subprocess.DEVNULL, check=False)
