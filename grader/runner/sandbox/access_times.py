@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 _SAMPLE = ".access-time"
-_TEN_YEARS_NS = 10 * 365 * 86_400 * 10**9
+_YEAR_2100_NS = 4_102_444_800 * 10**9
 
 
 def add_sample(folder: Path) -> None:
@@ -26,10 +26,9 @@ def pin(folder: Path) -> None:
 
     Every file is set, moved or not. Otherwise its change time would show which had been read.
     """
-    future = time.time_ns() + _TEN_YEARS_NS
     for parent, folders, files in os.walk(folder, topdown=False):
         for path in parent, *(f"{parent}/{name}" for name in folders + files):
-            os.utime(path, ns=(future, os.lstat(path).st_mtime_ns), follow_symlinks=False)
+            os.utime(path, ns=(_YEAR_2100_NS, os.lstat(path).st_mtime_ns), follow_symlinks=False)
 
 
 def _reading_moves(file: Path) -> bool:

@@ -4,8 +4,12 @@ import contextlib
 import errno
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
 
 _MAX_DEPTH = 100
 _FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
@@ -25,22 +29,24 @@ class DiskUse:
             seen.add(status.st_ino)
             yield 0 if is_link else status.st_size
         # A deleted file takes up room for as long as it is open or mapped.
-        with _as_owner_of(self._process):
-            held = {status.st_ino: status.st_size for status in self._deleted_but_open()}
-            only_mapped = self._deleted_but_mapped() - seen - held.keys()
+        held, mapped = _as_owner_of(
+            self._process, lambda: (dict(self._deleted_but_open()), self._deleted_but_mapped())
+        )
+        only_mapped = mapped - seen - held.keys()
         yield from (size for inode, size in held.items() if inode not in seen)
         # A mapping does not tell its file's size. Python's `mmap` keeps the file open as well,
         # except for an instant while it closes, so a file counts from the second look on.
         lasting, self._only_mapped_before = only_mapped & self._only_mapped_before, only_mapped
         yield from (self._largest_file for _ in lasting)
 
-    def _deleted_but_open(self) -> Iterator[os.stat_result]:
+    def _deleted_but_open(self) -> Iterator[tuple[int, int]]:
+        """Yield the inode and size of each."""
         with contextlib.suppress(OSError):  # The runner, or one of its threads, has ended.
             for descriptor in self._process.glob("task/*/fd/*"):
                 with contextlib.suppress(OSError):
                     status = descriptor.stat()
                     if stat.S_ISREG(status.st_mode) and status.st_nlink == 0:
-                        yield status
+                        yield status.st_ino, status.st_size
 
     def _deleted_but_mapped(self) -> set[int]:
         inside = f"/{self._scratch.name}/".encode()
@@ -71,23 +77,20 @@ def _walk(name: str, parent: int | None = None, depth: int = 0) -> Iterator[os.s
         os.close(folder)
 
 
-@contextlib.contextmanager
-def _as_owner_of(process: Path) -> Iterator[None]:
+def _as_owner_of(process: Path, look: Callable[[], T]) -> T:
     """In a container, root may see another user's open files only by acting as that user."""
     try:
         owner = process.stat()
     except OSError:  # It has ended, or this is not Linux.
-        owner = None
-    if owner is None or owner.st_uid == os.geteuid():
-        yield
-        return
-    from grader.runner.sandbox import libc
+        return look()
+    if owner.st_uid == os.geteuid():
+        return look()
 
-    # Unlike `os.seteuid`, these change this thread alone.
-    libc.call("setfsgid", owner.st_gid)
-    libc.call("setfsuid", owner.st_uid)
-    try:
-        yield
-    finally:
-        libc.call("setfsuid", os.geteuid())
-        libc.call("setfsgid", os.getegid())
+    def become_owner() -> None:
+        from grader.runner.sandbox import libc
+
+        libc.call("setfsgid", owner.st_gid)  # Unlike `os.setegid`, it changes one thread alone.
+        libc.call("setfsuid", owner.st_uid)
+
+    with ThreadPoolExecutor(1, initializer=become_owner) as thread:
+        return thread.submit(look).result()
