@@ -47,11 +47,16 @@ class Assignment:
         return self.course.root / "reference" / f"{self.name}.py"
 
     @cached_property
-    def data(self) -> dict[str, bytes]:
+    def data_files(self) -> dict[str, Path]:
         """The files in every submission's working directory, by POSIX path."""
         folder = self.folder / "data"
         files = sorted(path for path in folder.rglob("*") if path.is_file())
-        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+        return {path.relative_to(folder).as_posix(): path for path in files}
+
+    @cached_property
+    def data(self) -> dict[str, bytes]:
+        """The contents of `data_files`, for a release. They may be large: grading reads none."""
+        return {name: path.read_bytes() for name, path in self.data_files.items()}
 
     def names(self) -> list[str]:
         """Return the name of every exercise and question, in order."""

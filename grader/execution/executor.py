@@ -14,6 +14,7 @@ from grader.execution.program import Program
 from grader.execution.runners import Runners
 from grader.execution.session import Session
 from grader.execution.substitute import ReferenceCalls
+from grader.files import has_content
 from grader.records.submission import Work
 from grader.runner.protocol import Load
 from grader.values.codec import room_for
@@ -29,6 +30,10 @@ class Executor:
         self.reference = reference_work(assignment)
         self.input_libraries: list[str] = []  # Needed to decode the cases, whatever the work uses.
         self._reference_calls = ReferenceCalls(self._reference_session)
+        # A provided module is loaded like a sent one. Other files are shared, and never sent.
+        data = assignment.data_files
+        self._modules = {name: data[name].read_bytes() for name in data if name.endswith(".py")}
+        self._provided = {name: data[name] for name in data if name not in self._modules}
         self._server = self._new_server()
 
     def close(self) -> None:
@@ -57,7 +62,8 @@ class Executor:
             main=work.main,
             cells=[(n, cell.source) for n, cell in enumerate(work.cells, 1) if cell.kind == "code"],
             is_notebook=work.is_notebook,
-            files=assignment.data | work.files,
+            files=self._modules | self._own_files(work),
+            provided=list(self._provided),
             functions=functions,
             variables=[name for name in assignment.names() if name not in functions],
             variable_bytes=self._variable_bytes,
@@ -69,8 +75,18 @@ class Executor:
         )
         return Program(request, modules_for(work, assignment.course, self.input_libraries))
 
+    def _own_files(self, work: Work) -> dict[str, bytes]:
+        """Leave out provided data that was sent back unchanged. A changed copy takes its place."""
+        return {
+            name: content
+            for name, content in work.files.items()
+            if name not in self._provided or not has_content(self._provided[name], content)
+        }
+
     def _reference_session(self) -> Session:
         return Session(self._server, self._program(self.reference), self._limits)
 
     def _new_server(self) -> ForkServer:
-        return ForkServer(self._assignment.course, self._hidden, sandbox=self.sandbox)
+        return ForkServer(
+            self._assignment.course, self._hidden, self._provided, sandbox=self.sandbox
+        )

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from msgspec import msgpack
 
 from grader.course.assignment import Assignment
 from grader.course.fingerprint import digest
+from grader.files import has_content
 from grader.intake.work import work_from_source
 from grader.records.result import Outcome
 from grader.records.submission import Work
@@ -34,7 +35,7 @@ class _Handed(NamedTuple):
     """What the course handed out."""
 
     lines: frozenset[str]  # As `_words` gives them.
-    files: frozenset[bytes]
+    files: tuple[Path, ...]
 
 
 def added_lines(assignment: Assignment, work: Work) -> Iterator[Line]:
@@ -49,7 +50,7 @@ def added_files(assignment: Assignment, work: Work) -> dict[str, bytes]:
         name: content
         for name, content in work.files.items()
         if _suffix(name) not in (".py", *TEXT_SUFFIXES)
-        and content not in _handed_out(assignment).files
+        and not any(has_content(path, content) for path in _handed_out(assignment).files)
     }
 
 
@@ -96,7 +97,12 @@ def _handed_out(assignment: Assignment) -> _Handed:
     """Read the released template. Without one, fewer answers are known to be blank."""
     template = assignment.course.root / "student_template" / assignment.name
     paths = [*template.rglob("*"), assignment.folder / "handout.md", assignment.reference_file]
-    files = {path: path.read_bytes() for path in paths if path.is_file()}
+    paths = [path for path in paths if path.is_file()]
+    files = {
+        path: path.read_bytes()
+        for path in paths
+        if _suffix(path.name) in (".ipynb", ".py", *TEXT_SUFFIXES)
+    }
     works = [
         work_from_source(path.name, content.decode(errors="replace"))
         if path.suffix == ".ipynb"
@@ -104,7 +110,7 @@ def _handed_out(assignment: Assignment) -> _Handed:
         for path, content in files.items()
     ]
     lines = {_words(line.text) for work in works for line in _lines(work)}
-    return _Handed(frozenset({"", *lines}), frozenset([*files.values(), *assignment.data.values()]))
+    return _Handed(frozenset({"", *lines}), (*paths, *assignment.data_files.values()))
 
 
 def _lines(work: Work) -> Iterator[Line]:

@@ -51,9 +51,10 @@ class Loader:
         self.figures = Figures()
 
         _write_files(scratch, request.files)
-        if data := [file for file in request.files if not file.endswith(".py")]:
+        data = [file for file in (*request.provided, *request.files) if not file.endswith(".py")]
+        if data:
             redirect_paths(scratch, data)
-        provide_notebook_modules("\n".join(source for _, source in request.cells), request.files)
+        provide_notebook_modules("\n".join(source for _, source in request.cells), scratch, data)
         self._shell = Shell(self.run_source, self._note_here)
         self._builtins = vars(builtins) | {
             "__import__": Siblings(scratch, request.files, self.run_source).import_,

@@ -76,6 +76,7 @@ class Load(_Message):
     load_seconds: float
     output_limit: int
     variable_bytes: dict[str, int] = {}  # What each may take beyond `VARIABLE_BYTES`.
+    provided: list[str] = []  # The data files that are already in the scratch folder.
     substitutes: list[str] = []  # Functions that the judge answers for.
     skip: dict[str, str] = {}  # Why not to run a statement again, by its place.
     definitions_only: bool = False

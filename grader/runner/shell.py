@@ -85,10 +85,10 @@ def no_input(prompt: object = "") -> str:
     raise EOFError("nobody is there to answer input()")
 
 
-def provide_notebook_modules(source: str, files: dict[str, bytes]) -> None:
+def provide_notebook_modules(source: str, scratch: str, data: list[str]) -> None:
     sys.modules["import_ipynb"] = Inert("import_ipynb")  # Intake makes modules of notebooks.
     if "colab" in source:
-        _provide_colab(files)
+        _provide_colab(scratch, data)
     if "tqdm" in source:
         import tqdm  # Its notebook bars need widgets.
 
@@ -96,10 +96,11 @@ def provide_notebook_modules(source: str, files: dict[str, bytes]) -> None:
         vars(tqdm).update(notebook=tqdm.std, tqdm_notebook=tqdm.tqdm, tnrange=tqdm.trange)
 
 
-def _provide_colab(files: dict[str, bytes]) -> None:
+def _provide_colab(scratch: str, data: list[str]) -> None:
     google = sys.modules.setdefault("google", Inert("google"))
     colab = sys.modules["google.colab"] = vars(google)["colab"] = Inert("google.colab")
     for name in "auth", "data_table", "drive", "files", "output", "patches", "userdata":
         sys.modules[f"google.colab.{name}"] = vars(colab)[name] = Inert(f"google.colab.{name}")
-    uploads = {name: content for name, content in files.items() if not name.endswith(".py")}
-    vars(colab.files)["upload"] = lambda *args, **kwargs: dict(uploads)
+    vars(colab.files)["upload"] = lambda *args, **kwargs: {
+        name: Path(scratch, name).read_bytes() for name in data
+    }

@@ -66,7 +66,10 @@ ATTEMPTS = {
     ),
     "signal": ("os.kill(BYSTANDER, 0)", FILTER),
     "signal the server": ("os.kill(os.getppid(), 0)", FILTER),
-    "name whom the kernel signals": ("fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, BYSTANDER)", FILTER),
+    "name whom the kernel signals": (
+        "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, BYSTANDER)",
+        FILTER,
+    ),
     "have the kernel signal": ("fcntl.fcntl(os.pipe()[0], fcntl.F_SETFL, os.O_ASYNC)", FILTER),
     "ask for signals by ioctl": ("fcntl.ioctl(os.pipe()[0], termios.FIOASYNC, b'1111')", FILTER),
     "limit": ("resource.prlimit(BYSTANDER, resource.RLIMIT_NOFILE, (9, 9))", FILTER),
