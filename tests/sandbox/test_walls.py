@@ -148,6 +148,7 @@ with tempfile.NamedTemporaryFile() as file:
     fcntl.flock(file, fcntl.LOCK_EX); fcntl.lockf(file, fcntl.LOCK_EX)
     os.posix_fallocate(file.fileno(), 0, 100)
 mapped = np.memmap(tempfile.TemporaryFile(), mode="w+", shape=2**20); mapped[:] = 1; mapped.flush()
+import pathlib; pathlib.Path("new").touch(); shutil.copy2("new", "newer")
 os.symlink("own.csv", "soft.csv"); assert os.path.samefile("own.csv", "soft.csv")
 if HARD_LINKS: os.link("own.csv", "hard.csv")
 thread = threading.Thread(target=asyncio.run, args=[asyncio.sleep(0)]); thread.start()

@@ -6,7 +6,7 @@ import shutil
 import socket
 import sys
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -85,6 +85,7 @@ class Sandbox:
         self._libc.die_with_parent(server)
         self._libc.load_seccomp(self._filter)
         sys.path[:] = self._import_path
+        os.utime = _check_existence  # type: ignore[assignment]
         # If libraries were unreadable, every student would fail through no fault of theirs.
         Path(np.__file__).stat()
         os.close(os.open(np.__file__, os.O_RDONLY))
@@ -121,6 +122,13 @@ class _NoWall:
 
     def dismantle(self) -> None:
         """There is nothing to undo."""
+
+
+def _check_existence(
+    path: str, *times: object, ns: object = None, _stat: Any = os.stat, **where: object
+) -> None:
+    """The filter lets every `utime` succeed, but `Path.touch` creates a file only if it fails."""
+    _stat(path, **where)
 
 
 def _limit(kind: int, value: int) -> None:
