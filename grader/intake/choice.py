@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 
 from grader.intake import evidence
 from grader.intake.names import copy_number, folded, listed, mentions, original_stem, shown
-from grader.intake.program import Program
+from grader.intake.program import CodeFile
 from grader.records.submission import Cell
 
 
 @dataclass
-class Choice:
-    program: Program
+class MainFile:
+    program: CodeFile
     is_worked_on: bool = True
     passed_over: list[str] = field(default_factory=list)  # Paths of other copies of the assignment.
     modules: dict[str, str] = field(default_factory=dict)  # The copy that each name should import.
@@ -20,9 +20,15 @@ class Choice:
 
 
 class _Candidate:
-    def __init__(self, program: Program, asked: Collection[str]) -> None:
+    def __init__(self, program: CodeFile, asked: Collection[str]) -> None:
         self.program = program
-        self.stem = original_stem(program.name)
+        package, _, name = program.path.rpartition("/")
+        # The name that it is imported by. A package's own code is in its `__init__.py`.
+        self.stem = (
+            package.rpartition("/")[2]
+            if name == "__init__.py" and package
+            else original_stem(program.name)
+        )
         self.defined = evidence.definitions(program, asked)
         self.own = {name: text for name, text in self.defined.items() if text}
         self.written = evidence.written_answers(program, asked)
@@ -33,19 +39,23 @@ class _Candidate:
                 self.imports.setdefault(name, set())
         self.answers = dict(self.own)  # With those that it imports.
         self.is_importable = False
+        self.is_package_part = False  # It lies in a folder that is imported from outside.
 
     def takes_from(self, other: "_Candidate") -> set[str] | None:
         """Return the names imported from the other, or None if it is not imported."""
         return self.imports.get(other.stem) if other.is_importable and other is not self else None
 
 
-def choose(programs: Sequence[Program], assignment: str, asked: Collection[str]) -> Choice:
+def choose(programs: Sequence[CodeFile], assignment: str, asked: Collection[str]) -> MainFile:
     """Return the program that answers most of what was asked. Files' times play no part."""
     candidates = [_Candidate(program, asked) for program in programs]
     modules = _importable(candidates)
     _follow_imports(candidates)
+    _mark_package_parts(candidates)
     best, *others = sorted(candidates, key=lambda one: _rank(one, assignment), reverse=True)
-    choice = Choice(best.program, is_worked_on=bool(best.answers or best.written), modules=modules)
+    choice = MainFile(
+        best.program, is_worked_on=bool(best.answers or best.written), modules=modules
+    )
 
     if pair := _notebook_with_module(best, others):
         best, module = pair
@@ -53,8 +63,9 @@ def choose(programs: Sequence[Program], assignment: str, asked: Collection[str])
         _join(choice, best, module)
 
     used = [best]
-    for importer in used:  # It grows on the way.
+    for importer in used:  # The list grows as we go, until it holds all that `best` imports.
         used += [one for one in others if one not in used and importer.takes_from(one) is not None]
+    used += [other for other in others if other.is_package_part]
     rivals = [other for other in others if other.defined and other not in used]
     choice.passed_over = [rival.program.path for rival in rivals]
     graded = shown(best.program.path)
@@ -74,6 +85,7 @@ def _importable(candidates: Sequence[_Candidate]) -> dict[str, str]:
         (one for one in candidates if not one.program.is_notebook and one.stem.isidentifier()),
         key=lambda one: (
             bool(one.own),
+            -one.program.age,
             one.program.name == f"{one.stem}.py",
             -one.program.path.count("/"),
             copy_number(one.program.name),
@@ -82,7 +94,11 @@ def _importable(candidates: Sequence[_Candidate]) -> dict[str, str]:
     by_stem = {module.stem: module for module in modules}
     for module in by_stem.values():
         module.is_importable = True
-    return {stem: module.program.path for stem, module in by_stem.items() if module.own}
+    return {
+        stem: module.program.path
+        for stem, module in by_stem.items()
+        if module.own and module.program.name != "__init__.py"
+    }
 
 
 def _follow_imports(candidates: Sequence[_Candidate]) -> None:
@@ -92,17 +108,32 @@ def _follow_imports(candidates: Sequence[_Candidate]) -> None:
         for module in candidates
         if (names := importer.takes_from(module))
     ]
-    for _ in range(3):  # Chains of imports are followed this far.
+    is_growing = True
+    while is_growing:
+        is_growing = False
         for importer, module, names in links:
-            for name, text in module.answers.items():
-                if names & {name, "*"} and name not in importer.defined:
-                    importer.answers.setdefault(name, text)
+            for name in module.answers.keys() - importer.answers.keys() - importer.defined.keys():
+                if names & {name, "*"}:
+                    importer.answers[name] = module.answers[name]
+                    is_growing = True
+
+
+def _mark_package_parts(candidates: Sequence[_Candidate]) -> None:
+    """Mark the modules that must stay in their package, since they may import relative to it."""
+    for importer in candidates:
+        home = importer.program.path[: importer.program.path.rfind("/") + 1]
+        names = evidence.imported_names(importer.program.code)
+        packages = tuple(f"{home}{name}/" for name in names) if importer.answers else ()
+        for candidate in candidates:
+            candidate.is_package_part |= candidate.program.path.startswith(packages)
 
 
 def _rank(candidate: _Candidate, assignment: str) -> tuple[int, ...]:
     program = candidate.program
     return (
         len(candidate.answers.keys() | candidate.written),
+        not candidate.is_package_part,
+        -program.age,
         len(candidate.own),
         not any(mentions(program.path, word) for word in ("old", "backup", "draft", "template")),
         folded(candidate.stem) == folded(assignment),
@@ -133,7 +164,7 @@ def _notebook_with_module(
     return None
 
 
-def _join(choice: Choice, notebook: _Candidate, module: _Candidate) -> None:
+def _join(choice: MainFile, notebook: _Candidate, module: _Candidate) -> None:
     """Grade the notebook, with a last cell that imports what only the module answers."""
     choice.program = notebook.program
     if missing := sorted(module.answers.keys() - notebook.answers.keys()):
@@ -151,5 +182,7 @@ def _competes(rival: _Candidate, best: _Candidate) -> bool:
     """Say whether grading the rival could be what the student meant."""
     if rival.own.keys() - best.answers.keys() or rival.written - best.written - best.own.keys():
         return True
+    if rival.program.age > best.program.age:
+        return False  # The student sent the graded file later, so it replaces this one.
     differs = any(best.answers[name] != text for name, text in rival.own.items())
     return differs and 2 * len(rival.own) > len(best.answers)

@@ -1,8 +1,10 @@
 """Finds the submissions in what the instructor asked to grade."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from itertools import pairwise
 from pathlib import Path
 
 from msgspec import structs
@@ -12,19 +14,20 @@ from grader.intake.entries import Entry
 from grader.intake.ids import student_id
 from grader.intake.inference import Assignments, check_choice, infer
 from grader.intake.layout import Survey
-from grader.intake.listing import printable
-from grader.intake.names import folded, shown
+from grader.intake.listing import has_guessed_name, printable
+from grader.intake.names import folded, listed, shown
 from grader.intake.recogniser import Recogniser, Unplaced
 from grader.intake.work import Names, work_of
 from grader.records.submission import Submission
 
 
 @dataclass(slots=True)
-class _Attempt:
+class _PlacedEntry:
     assignment: str
     student: str
     origin: str
     entry: Entry
+    earlier: list[Entry] = field(default_factory=list)  # The uploads that it adds to, newest first.
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Collection:
     unplaced: list[Unplaced]  # Entries that will not be graded.
     notices: list[str]  # How the path was understood, where that is not plain.
     _root: str
-    _attempts: list[_Attempt]
+    _attempts: list[_PlacedEntry]
     _names: Mapping[str, Names]
 
     @property
@@ -47,7 +50,10 @@ class Collection:
     def __iter__(self) -> Iterator[Submission]:
         for attempt in self._attempts:
             entry = attempt.entry
-            work = work_of(entry.files, attempt.assignment, self._names[attempt.assignment])
+            earlier = [each.files for each in attempt.earlier]
+            work = work_of(
+                entry.files, attempt.assignment, self._names[attempt.assignment], earlier
+            )
             yield Submission(
                 attempt.assignment,
                 structs.replace(entry.sender, student=attempt.student),
@@ -78,9 +84,10 @@ def collect(
             if chosen:
                 check_choice(batch.entries, path, course)
         else:
-            taken_as = infer(batch.entries, shown(str(path)), course)
+            taken_as = infer(batch.entries, shown(f"{path}/{batch.place}".rstrip("/")), course)
+            layout.notices += _mixed(batch.entries, taken_as)
         attempts += [
-            _Attempt(name, student_id(entry.sender.student), batch.place + entry.origin, entry)
+            _PlacedEntry(name, student_id(entry.sender.student), batch.place + entry.origin, entry)
             for name, entry in zip(taken_as, batch.entries, strict=True)
         ]
     if not attempts:
@@ -90,13 +97,15 @@ def collect(
         )
     _refuse_shared_ids(attempts)
     attempts.sort(key=_order)
+    _link_uploads(attempts, course)
+    layout.notices += _guessed_names(attempts)
     is_bare_file = path.is_file() and path.suffix.lower() != ".zip"
     root = printable(str((path.parent if is_bare_file else path).resolve()))
     return Collection(layout.unplaced, layout.notices, root, attempts, course.names)
 
 
-def _refuse_shared_ids(attempts: Sequence[_Attempt]) -> None:
-    first_with: dict[tuple[str, str], _Attempt] = {}
+def _refuse_shared_ids(attempts: Sequence[_PlacedEntry]) -> None:
+    first_with: dict[tuple[str, str], _PlacedEntry] = {}
     clashes = []
     for attempt in attempts:
         first = first_with.setdefault((attempt.assignment, folded(attempt.student)), attempt)
@@ -112,6 +121,34 @@ def _refuse_shared_ids(attempts: Sequence[_Attempt]) -> None:
         raise GraderError("\n".join([*clashes[:20], advice]))
 
 
-def _order(attempt: _Attempt) -> tuple[str, str, datetime]:
+def _link_uploads(attempts: Sequence[_PlacedEntry], course: Assignments) -> None:
+    """An upload adds to the one before it if the LMS works that way, or if it answers nothing."""
+    for before, attempt in pairwise(attempts):
+        if (before.assignment, before.student) != (attempt.assignment, attempt.student):
+            continue
+        entry = attempt.entry
+        if entry.adds_to_earlier or not course.defined(entry, attempt.assignment):
+            attempt.earlier = [before.entry, *before.earlier]
+
+
+def _mixed(entries: Sequence[Entry], taken_as: Sequence[str]) -> list[str]:
+    origins = defaultdict(list)
+    for entry, assignment in zip(entries, taken_as, strict=True):
+        origins[assignment].append(entry.origin)
+    sorted_out = "; ".join(f"{name} for {listed(each)}" for name, each in sorted(origins.items()))
+    return [f"Taken as different assignments: {sorted_out}."] if len(origins) > 1 else []
+
+
+def _guessed_names(attempts: Sequence[_PlacedEntry]) -> list[str]:
+    ids = [
+        each.student
+        for each in attempts
+        if not each.student.isascii() and any(map(has_guessed_name, each.entry.files))
+    ]
+    advice = "If they are garbled, unpack the ZIP where it was made, and grade the folder."
+    return [f"These ids were read as western European: {listed(ids)}. {advice}"] if ids else []
+
+
+def _order(attempt: _PlacedEntry) -> tuple[str, str, datetime]:
     sent = attempt.entry.sender.submitted_at or datetime.min
     return attempt.assignment, attempt.student, sent.replace(tzinfo=sent.tzinfo or UTC)

@@ -1,23 +1,19 @@
 """Splits the files of a class into one entry for each attempt."""
 
-import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from grader.intake.files import File, by_first_part
+from grader.intake.files import SentFile, by_first_part
 from grader.intake.limits import Unreadable
 from grader.intake.listing import tidy_path
-from grader.intake.names import CODE_SUFFIXES, shown, stem_of
+from grader.intake.names import CODE_SUFFIXES, DISGUISES, FOREIGN_FORMATS, shown, stem_of
+from grader.intake.program import read_program
 from grader.intake.recogniser import Delivery, Download, Recogniser, Unplaced
 from grader.records.submission import Sender
 
-# Files that an instructor keeps among the submissions.
-_CLASS_FILE = re.compile(
-    r".*\.(cfg|csv|db|ini|log|md|sh|toml|tsv|xlsx?|ya?ml)"
-    r"|(grades|handout|index|license|makefile|manifest|metadata|notes|readme|requirements|results"
-    r"|roster)(\.\w+)?",
-    re.IGNORECASE,
-)
+# Documents that an instructor keeps among the submissions.
+_FOR_THE_CLASS = ("handout", "readme", "roster")
 
 
 @dataclass(slots=True)
@@ -26,9 +22,18 @@ class Entry:
 
     sender: Sender  # The id is as it was written.
     origin: str
-    files: list[File]
+    files: list[SentFile]
     flags: list[str] = field(default_factory=list)
     is_delivery: bool = False  # From an LMS, where one student may have several.
+    adds_to_earlier: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.sender.student
+
+    @property
+    def holds_code(self) -> bool:
+        return any(file.suffix in (*CODE_SUFFIXES, ".zip") for file in self.files)
 
     @property
     def is_loose(self) -> bool:
@@ -41,7 +46,7 @@ class Entries:
     unplaced: list[Unplaced] = field(default_factory=list)
 
 
-def split_by_name(listing: Sequence[File]) -> Entries:
+def split_by_name(listing: Sequence[SentFile]) -> Entries:
     """Take each file or folder at the top as the work of the student that it is named after."""
     loose, folders = by_first_part(listing)
     entries = Entries(
@@ -57,11 +62,11 @@ def split_by_name(listing: Sequence[File]) -> Entries:
 
     # "ada.pdf" goes with "ada.py", and is ada's whole submission only if there is nothing else.
     by_student = {entry.sender.student: entry for entry in entries.placed}
-    for file in sorted(extras, key=_is_about_the_class):
+    for file in sorted(extras, key=lambda file: not _could_be_work(file)):
         student = stem_of(file.name)
         if student in by_student:
             by_student[student].files.append(file)
-        elif _is_about_the_class(file):
+        elif not _could_be_work(file):
             entries.unplaced.append(Unplaced(file.name, "It is not a student's work."))
         else:
             by_student[student] = Entry(Sender(student), file.name, [file])
@@ -70,7 +75,7 @@ def split_by_name(listing: Sequence[File]) -> Entries:
 
 
 def split_download(
-    name: str, listing: Sequence[File], recognisers: Sequence[Recogniser]
+    name: str, listing: Sequence[SentFile], recognisers: Sequence[Recogniser]
 ) -> Entries | None:
     """Return the deliveries of an LMS download, or None if this is no such download."""
     members = {file.path: file for file in listing if file.name}
@@ -89,21 +94,29 @@ def split_download(
     return None
 
 
-def _entry_of(delivery: Delivery, members: dict[str, File]) -> Entry:
+def _entry_of(delivery: Delivery, members: dict[str, SentFile]) -> Entry:
     files = []
     for member, path in delivery.files.items():
         # The path may come from a student, by way of a receipt.
         file = members[member].moved(tidy_path(path.replace("\\", "/")))
         files.append(file if file.name else file.moved(members[member].name))
     origin = min(delivery.files, default=delivery.sender.student).partition("/")[0]
-    return Entry(delivery.sender, origin, files, list(delivery.flags), is_delivery=True)
+    return Entry(
+        delivery.sender, origin, files, list(delivery.flags), True, delivery.adds_to_earlier
+    )
 
 
-def _escapes(listing: Sequence[File]) -> list[Unplaced]:
+def _escapes(listing: Sequence[SentFile]) -> list[Unplaced]:
     return [
         Unplaced(shown(f.escape), "Its path climbs out of the ZIP.") for f in listing if f.escape
     ]
 
 
-def _is_about_the_class(file: File) -> bool:
-    return bool(_CLASS_FILE.fullmatch(file.name))
+def _could_be_work(file: SentFile) -> bool:
+    """Say whether a file that is not named as code is a document, or code under another name."""
+    if file.suffix in FOREIGN_FORMATS:
+        return stem_of(file.name).lower() not in _FOR_THE_CLASS
+    if file.suffix in DISGUISES:
+        with suppress(Unreadable):
+            return bool(read_program(file))
+    return False

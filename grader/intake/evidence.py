@@ -3,9 +3,10 @@
 import re
 from collections.abc import Collection
 
-from grader.intake.program import Program
+from grader.intake.program import CodeFile
+from grader.values.placeholder import PLACEHOLDER
 
-_PLACEHOLDER = "Write your answer here"
+_PLACEHOLDER_WORDS = PLACEHOLDER.strip("*.")
 
 # An unclosed string runs to the end, so that no text is scanned twice.
 _STRING_OR_COMMENT = re.compile(
@@ -23,13 +24,13 @@ _STUB_BODY = re.compile(  # Without spacing.
 )
 _IMPORT = re.compile(
     r"^[ \t]*+(?:import +(?P<modules>[^\n#;]+)"
-    r"|from ++\.*+(?P<module>[\w.]*+) *import *+(?P<names>\([^()]*|[^\n#;]+)"
+    r"|from ++(?P<module>[\w.]*+) *import *+(?P<names>\([^()]*|[^\n#;]+)"
     r"|%run +(?:-\w+ +)*+[\"']?(?:[\w.]*+/)*+(?P<script>\w+))",
     re.MULTILINE,
 )
 
 
-def definitions(program: Program, asked: Collection[str]) -> dict[str, str]:
+def definitions(program: CodeFile, asked: Collection[str]) -> dict[str, str]:
     """Return the last definition of each asked name, without spacing; "" is for a bare stub."""
     found: dict[str, str] = {}
     for cell in program.cells:
@@ -44,7 +45,7 @@ def definitions(program: Program, asked: Collection[str]) -> dict[str, str]:
     return found
 
 
-def written_answers(program: Program, asked: Collection[str]) -> set[str]:
+def written_answers(program: CodeFile, asked: Collection[str]) -> set[str]:
     """Return the questions whose heading in a notebook has more than the placeholder below it."""
     answered = set()
     question = None
@@ -56,7 +57,7 @@ def written_answers(program: Program, asked: Collection[str]) -> set[str]:
             if line.startswith("#"):
                 named = [word for word in re.findall(r"\w+", line) if word in asked]
                 question = named[0] if named and "answer" in line.lower() else None
-            elif question and line.replace(_PLACEHOLDER, "").strip("*. "):
+            elif question and line.replace(_PLACEHOLDER_WORDS, "").strip("*. "):
                 answered.add(question)
     return answered
 
@@ -74,9 +75,13 @@ def imports(code: str) -> dict[str, set[str]]:
     return found
 
 
-def imported_names(code: str) -> set[str]:
+def imported_names(code: str, *, relative: bool = True) -> set[str]:
     """Return the names that the code needs to find as a module or package of their own."""
-    return {module.partition(".")[0] for module in imports(code)}
+    return {
+        module.lstrip(".").partition(".")[0]
+        for module in imports(code)
+        if relative or module[:1] != "."
+    }
 
 
 def has_spoilt_names(code: str) -> bool:
@@ -91,7 +96,7 @@ def _flatten(match: re.Match[str]) -> str:
         return ""
     if text[:3] not in ('"""', "'''"):
         return text
-    if text.strip("\"'*. \n") == _PLACEHOLDER:
+    if text.strip("\"'*. \n") == _PLACEHOLDER_WORDS:
         return "None"
     before = match.string[max(0, match.start() - 20) : match.start()].rstrip(" \tr")
     return "" if before[-1:] in ("", "\n") else text.replace("\n", " ")

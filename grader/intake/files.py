@@ -23,13 +23,14 @@ class Member(Struct, frozen=True):
     info: zipfile.ZipInfo
 
 
-class File(Struct, frozen=True):
+class SentFile(Struct, frozen=True):
     """A row of a listing. A path that is empty or ends in "/" only marks a folder."""
 
     path: str
     source: str | Member | None = None  # A string is a path on the disk.
     skipped: str = ""  # Why it is never opened, such as "is a link".
     escape: str = ""  # The name of an archive member that would climb out of this folder.
+    age: int = 0  # How many uploads ago it was sent, where an upload adds to earlier ones.
 
     @property
     def name(self) -> str:
@@ -40,7 +41,7 @@ class File(Struct, frozen=True):
         _, dot, suffix = self.name.rpartition(".")
         return dot + suffix.lower() if dot else ""
 
-    def moved(self, path: str) -> "File":
+    def moved(self, path: str) -> "SentFile":
         return structs.replace(self, path=path)
 
     def size(self) -> int:
@@ -49,7 +50,7 @@ class File(Struct, frozen=True):
         try:
             return os.lstat(self.source).st_size if self.source else 0
         except OSError:
-            return 0  # Reading it gives the cause.
+            return 0  # `read` will report the error.
 
     def read(self, max_bytes: int) -> bytes:
         """Return the content, or raise Unreadable."""
@@ -89,16 +90,16 @@ def _read_member(member: Member) -> bytes:
         raise Unreadable("is compressed with a method other than ZIP's usual Deflate")
     try:
         with member.archive.open(member.info) as stream:
-            # A bounded read, since the size may be a lie. One more byte has the checksum tested.
+            # The stated size may be false. Asking for one more byte makes `zipfile` test the CRC.
             return stream.read(member.info.file_size + 1)
     except ZIP_ERRORS:
         raise Unreadable("is damaged inside its ZIP") from None
 
 
-def by_first_part(files: Iterable[File]) -> tuple[list[File], dict[str, list[File]]]:
+def by_first_part(files: Iterable[SentFile]) -> tuple[list[SentFile], dict[str, list[SentFile]]]:
     """Return the rows at the top of a listing, then the listing of each folder there."""
-    loose: list[File] = []
-    folders: dict[str, list[File]] = {}
+    loose: list[SentFile] = []
+    folders: dict[str, list[SentFile]] = {}
     for file in files:
         first, slash, rest = file.path.partition("/")
         if slash:

@@ -1,6 +1,5 @@
 """Works out the assignment from the code, where no option or folder names it."""
 
-import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -9,13 +8,10 @@ from pathlib import Path
 from grader.errors import GraderError
 from grader.intake import evidence
 from grader.intake.entries import Entry
-from grader.intake.limits import Refused
-from grader.intake.names import CODE_SUFFIXES, folded, is_personal, listed, mentions, original_stem
+from grader.intake.limits import UnsafeSubmission
+from grader.intake.names import CODE_SUFFIXES, is_named_after, listed, mentions, original_stem
 from grader.intake.unpack import unpack
 from grader.intake.work import Names, read_programs
-
-_ENOUGH_VOTES = 25
-_SAMPLE = 25
 
 
 class Assignments:
@@ -24,87 +20,79 @@ class Assignments:
     def __init__(self, assignments: Mapping[str, Names], chosen: str | None) -> None:
         self.chosen = chosen
         self.names: dict[str, Names] = {name: cache(load) for name, load in assignments.items()}
-        self._by_folded = {folded(name): name for name in assignments}
 
     def called(self, name: str) -> str | None:
         """Return the assignment that a file or folder is named after, as in "KNN" or "hw2-knn"."""
-        if exact := self._by_folded.get(folded(name)):
-            return exact
-        mentioned = [assignment for assignment in self.names if mentions(name, assignment)]
-        return mentioned[0] if len(mentioned) == 1 and not self.is_personal(name) else None
+        fits = [assignment for assignment in self.names if is_named_after(name, assignment)]
+        return max(fits, key=len, default=None)
 
-    def is_personal(self, name: str) -> bool:
-        return is_personal(name, self.names)
+    def mentioned(self, name: str) -> str | None:
+        """Return the one assignment that is a word of the name, as in "knn-submissions"."""
+        return _only([assignment for assignment in self.names if mentions(name, assignment)])
 
-    def named_by_files(self, entry: Entry) -> list[str]:
-        """Return the assignments that the entry's notebooks or modules are named after."""
+    def named_by_files(self, entry: Entry) -> str | None:
+        """Return the one assignment that the entry's notebooks or modules are named after."""
         stems = {original_stem(f.name) for f in entry.files if f.suffix in CODE_SUFFIXES}
-        return sorted({name for stem in stems if (name := self.called(stem))})
+        return _only([*{name for stem in stems if (name := self.called(stem))}])
 
-    def fitting(self, entry: Entry) -> list[str]:
-        """Return the assignments that the entry's code fits about as well as the best one."""
+    def defined(self, entry: Entry, assignment: str | None) -> dict[str, bool]:
+        """Return the asked names that the entry defines, each with whether it is answered."""
         try:
             programs = read_programs(unpack(entry.files))
-        except Refused:
-            return []
-        if not programs:
-            return []
-        asked = {
-            name: set(self.names[name]()) for name in ([self.chosen] if self.chosen else self.names)
-        }
-        everything = set().union(*asked.values())
-        weights: dict[str, float] = {}
+        except UnsafeSubmission:
+            return {}
+        found: dict[str, bool] = {}
         for program in programs:
-            for name, text in evidence.definitions(program, everything).items():
-                # Stubs show which template was used, but any work outweighs them.
-                weights[name] = max(weights.get(name, 0), 1 if text else 0.001)
-        fit = {name: sum(weights.get(one, 0) for one in names) for name, names in asked.items()}
-        return sorted(name for name in fit if 3 * fit[name] > 2 * max(fit.values()))
+            wanted = [assignment] if assignment else self.names
+            asked = {name for each in wanted for name in self.names[each]()}
+            for name, text in evidence.definitions(program, asked).items():
+                found[name] = found.get(name, False) or bool(text)
+            found |= dict.fromkeys(evidence.written_answers(program, asked), True)
+        return found
+
+    def fitting(self, entry: Entry) -> list[str]:
+        """Return the assignments with the most answers in the entry; if level, the most stubs."""
+        if not (defined := self.defined(entry, None)):
+            return []
+        held = {name: defined.keys() & set(asked()) for name, asked in self.names.items()}
+        fit = {name: (sum(defined[one] for one in held[name]), len(held[name])) for name in held}
+        return sorted(name for name in fit if fit[name] == max(fit.values()))
 
 
 def infer(entries: Sequence[Entry], label: str, course: Assignments) -> list[str]:
     """Return the assignment of each entry, or raise GraderError."""
     if len(course.names) == 1:
         return [*course.names] * len(entries)
-    by_file = Counter(one[0] for one in map(course.named_by_files, entries) if len(one) == 1)
-    if leader := _clear_leader(by_file, len(entries)):
-        return [leader] * len(entries)
-
-    # Shuffled, so that a sample of a large class is a fair one.
-    order = random.Random(0).sample(range(len(entries)), len(entries))
-    fits: dict[int, list[str]] = {}
-    votes: Counter[str] = Counter()
-    for index in order:
-        fits[index] = fit = course.fitting(entries[index])
-        votes.update(fit if len(fit) == 1 else [])
-        if votes.total() >= _ENOUGH_VOTES and _clear_leader(votes, votes.total()):
-            break
-    if not votes:
-        tied = sorted({name for fit in fits.values() for name in fit})
+    fits = [
+        [named] if (named := course.named_by_files(entry)) else course.fitting(entry)
+        for entry in entries
+    ]
+    found = Counter(fit[0] for fit in fits if len(fit) == 1)
+    if not found:
+        tied = sorted({name for fit in fits for name in fit})
         return [_from_label(label, tied, course)] * len(entries)
 
-    leader = max(sorted(votes), key=votes.__getitem__)
-    is_mixed = not _clear_leader(votes, votes.total())
-    chosen = [leader] * len(entries)
-    for index, fit in fits.items():
-        if is_mixed and len(fit) == 1:
-            chosen[index] = fit[0]
-        elif is_mixed:
-            entries[index].flags.append(f"Its assignment is unclear, so it was taken as {leader}.")
-        elif fit and leader not in fit:
-            entries[index].flags.append(
-                f"It was graded as {leader}, like the rest of the class, but looks like {fit[0]}."
+    usual = max(sorted(found), key=found.__getitem__)
+    # A few odd files are wrong uploads. Filed under their own assignment, they would replace
+    # what those students really handed in for it.
+    is_mixed = 4 * found[usual] < 3 * found.total() and not entries[0].is_delivery
+    if is_mixed:
+        for entry in (entry for entry, fit in zip(entries, fits, strict=True) if len(fit) != 1):
+            entry.flags.append(f"Its assignment is unclear, so it was taken as {usual}.")
+        return [_only(fit) or usual for fit in fits]
+    for entry, fit in zip(entries, fits, strict=True):
+        if fit and usual not in fit:
+            entry.flags.append(
+                f"It was graded as {usual}, like the rest of the class, but looks like {fit[0]}."
             )
-    return chosen
+    return [usual] * len(entries)
 
 
 def check_choice(entries: Sequence[Entry], path: Path, course: Assignments) -> None:
     """Keep a slip in `-a` from burying a class's real attempts under zeros."""
-    sample = entries[:_SAMPLE]
-    if any(map(course.fitting, sample)):
+    if any(course.defined(entry, course.chosen) for entry in entries):
         return
-    whole_course = Assignments(course.names, None)
-    fits = [(entry, fit[0]) for entry in sample if (fit := whole_course.fitting(entry))]
+    fits = [(entry, fit[0]) for entry in entries if (fit := course.fitting(entry))]
     if len(fits) > 2 or (
         fits and path.is_dir() and course.called(path.resolve().name) == fits[0][1]
     ):
@@ -116,14 +104,13 @@ def check_choice(entries: Sequence[Entry], path: Path, course: Assignments) -> N
         entry.flags.append(f"It was graded as {course.chosen}, but looks like {other}.")
 
 
-def _clear_leader(votes: Counter[str], total: int) -> str | None:
-    return next((name for name, count in votes.items() if 4 * count >= 3 * total), None)
+def _only(names: Sequence[str]) -> str | None:
+    return names[0] if len(names) == 1 else None
 
 
 def _from_label(label: str, tied: list[str], course: Assignments) -> str:
-    hinted = [name for name in tied or course.names if mentions(label, name)]
-    if len(hinted) == 1:
-        return hinted[0]
+    if hinted := _only([name for name in tied or course.names if mentions(label, name)]):
+        return hinted
     cause = (
         f"the code fits each of {listed(tied)}"
         if tied

@@ -1,21 +1,35 @@
-"""Works out what the given path holds: one student, a class, or several assignments."""
+"""Works out what the given path holds: one student, a class, or several assignments.
+
+Each folder or ZIP is taken by the first of these rules that fits:
+
+1. It is an LMS's download.
+2. It is one student's: it has a file named after the assignment, or a helper, and one copy of it.
+3. It has a folder for each assignment.
+4. It is a class, with an entry for each student. An entry that holds a class is looked into.
+
+`docs/submissions.md` gives the same rules for instructors.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.intake.entries import Entries, Entry, split_by_name, split_download
-from grader.intake.files import File
+from grader.intake.entries import Entry
 from grader.intake.inference import Assignments
-from grader.intake.limits import Budget, Refused, Unreadable
+from grader.intake.level import Level
+from grader.intake.limits import Budget, Unreadable, UnsafeSubmission
 from grader.intake.listing import list_path, list_zip, printable
-from grader.intake.names import folded, listed, shown, stem_of
-from grader.intake.one_student import is_one_student, likely_students
+from grader.intake.names import folded, is_numbered, listed, shown, stem_of
 from grader.intake.recogniser import Recogniser, Unplaced
 from grader.records.submission import Sender
 
-_MAX_WRAPPERS = 4
+_SURELY_A_CLASS = 5  # Copies of the assignment under unrelated names.
+_PERHAPS_A_CLASS = 3
+_SEVERAL_COPIES = (
+    "It holds several copies of the assignment, and one was graded. "
+    "If they are different students', grade that folder by itself."
+)
 
 
 @dataclass
@@ -34,23 +48,11 @@ class Layout:
     notices: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class _Level:
-    """A folder or ZIP on the way down from the given path."""
-
-    trail: tuple[str, ...]  # Its name, after those of the ones around it.
-    place: str
-    listing: list[File]
-    assignment: str | None
-    is_zipped: bool
-
-
 class Survey:
-    """Builds the layout of one path, reading as few files as it can."""
+    """Builds the layout of one path."""
 
     def __init__(self, course: Assignments, recognisers: Sequence[Recogniser]) -> None:
         self._course = course
-        self._chosen = course.chosen
         self._recognisers = recognisers
         self._layout = Layout()
 
@@ -60,142 +62,177 @@ class Survey:
         if name in ("", ".."):
             *above, name = map(printable, ("", "", *path.resolve().parts))
         around = self._course.called(above[-1])
-        if not path.is_file():
-            self._visit(_Level((name,), "", listing, self._course.called(name) or around, False))
-        elif listing[0].suffix != ".zip":
-            self._add_file(listing[0], around, above)
-        else:
+        level = Level((name,), "", listing, around, False, self._course, self._recognisers)
+        if path.is_file() and listing[0].suffix != ".zip":
+            self._add_file(level, path, above)
+            return self._layout
+        if path.is_file():
             try:
                 listing = list_zip(listing[0], Budget(whole_class=True))
             except Unreadable as error:
                 raise GraderError(f"{path} {error}.") from None
-            except Refused as refusal:
+            except UnsafeSubmission as refusal:
                 raise GraderError(f"{path}: {refusal}") from None
-            name = stem_of(name)
-            self._visit(_Level((name,), "", listing, self._course.called(name) or around, True))
+            level = replace(level, trail=(stem_of(name),), listing=listing, is_zipped=True)
+        self._visit(replace(level, assignment=self._course.called(level.name) or around))
         return self._layout
 
-    def _add_file(self, file: File, assignment: str | None, above: Sequence[str]) -> None:
-        student = stem_of(file.name)
+    def _add_file(self, level: Level, path: Path, above: Sequence[str]) -> None:
+        student, assignment = stem_of(level.name), level.assignment
         if not assignment and (assignment := self._course.called(above[-2])):
-            if not self._course.is_personal(student):
-                student = above[-1]  # As in knn/ada/hw1.py.
+            # In knn/ada/hw1.py the folder names the student. In knn/late/ada.py the file does.
+            if _is_title(student, self._course):
+                student = above[-1]
+            else:
+                self._say_id(student)
         elif self._course.called(student):
-            self._layout.notices.append(
-                f'The student\'s id is "{student}", after the file. Rename it to set another.'
-            )
-        entry = Entry(Sender(student), file.name, [file])
+            self._say_id(student)
+        entry = Entry(Sender(student), level.name, level.listing)
         self._layout.batches.append(Batch("", assignment, [entry]))
 
-    def _visit(self, level: _Level) -> None:
-        if download := split_download(level.trail[-1], level.listing, self._recognisers):
-            self._add(level, download)
-            return
-        entries = split_by_name(level.listing)
-        if inner := self._assignment_levels(level, entries) or self._wrapped(level, entries):
-            self._leave(level, entries.unplaced)
-            for each in inner:
-                if self._chosen in (None, each.assignment) or each.assignment == level.assignment:
-                    self._visit(each)
-        elif self._is_one_student(level, entries):
+    def _say_id(self, student: str) -> None:
+        self._layout.notices.append(
+            f'The student\'s id is "{student}", after the file. Rename it to set another.'
+        )
+
+    def _visit(self, level: Level) -> None:
+        if level.download:
+            self._add(level, level.download.placed, level.download.unplaced)
+        elif _is_one_student(level):
             self._add_one_student(level)
+        elif assignments := _assignment_folders(level):
+            others = [e.origin for e in level.entries.placed if e.origin not in assignments]
+            unplaced = [Unplaced(each, "It is not named after an assignment.") for each in others]
+            self._add(level, [], level.entries.unplaced + unplaced)
+            for inner in assignments.values():
+                if (
+                    self._course.chosen in (None, inner.assignment)
+                    or level.assignment == inner.assignment
+                ):
+                    self._visit(inner)
         else:
-            self._add(level, entries)
-            doubtful = [
-                e.origin for e in entries.placed if not self._course.is_personal(e.sender.student)
-            ]
-            if doubtful:
-                self._layout.notices.append(
-                    f"Taken as students, in spite of the names: {listed(doubtful)}. "
-                    "One student's files belong in a folder named after that student."
-                )
+            self._add_class(level)
 
-    def _add(self, level: _Level, entries: Entries) -> None:
-        self._layout.batches.append(Batch(level.place, level.assignment, entries.placed))
-        self._leave(level, entries.unplaced)
-
-    def _leave(self, level: _Level, unplaced: Sequence[Unplaced]) -> None:
+    def _add(self, level: Level, entries: list[Entry], unplaced: Sequence[Unplaced]) -> None:
+        self._layout.batches.append(Batch(level.place, level.assignment, entries))
         self._layout.unplaced += (Unplaced(level.place + u.entry, u.reason) for u in unplaced)
 
-    def _add_one_student(self, level: _Level) -> None:
+    def _add_one_student(self, level: Level) -> None:
         inward = level.trail[::-1]
-        student = next(filter(self._course.is_personal, inward), None) or next(
-            (name for name in inward if not self._course.called(name)), inward[0]
-        )
-        entry = Entry(Sender(student), "", level.listing)
-        self._layout.batches.append(Batch(level.place, level.assignment, [entry]))
+        student = next((name for name in inward if not _is_title(name, self._course)), None)
+        student = student or next((n for n in inward if not self._course.called(n)), inward[0])
+        self._add(level, [Entry(Sender(student), "", level.listing)], [])
         place = shown(f"{level.trail[0]}/{level.place}".rstrip("/"))
         self._layout.notices.append(
             f'{place} was taken as one student\'s work: "{shown(student)}".'
         )
 
-    def _is_one_student(self, level: _Level, entries: Entries) -> bool:
-        lies_in_assignment = bool(level.assignment) and not self._course.called(level.trail[-1])
-        expected = level.is_zipped or lies_in_assignment
-        return is_one_student(entries.placed, self._course, expected=expected)
+    def _add_class(self, level: Level) -> None:
+        candidates = level.with_code or level.entries.placed
+        groups = _wrapper(level, candidates) or _sections(level, candidates)
+        students = []
+        for entry in level.entries.placed:
+            # Entered one at a time, since a class may have more ZIPs than can be open together.
+            inner = None if entry.origin in groups else level.enter(entry)
+            if (
+                inner
+                and inner.has_copies(_PERHAPS_A_CLASS)
+                and not inner.has_main_file(answered=True)
+            ):
+                unnumbered = [each for each in inner.with_code if not is_numbered(each.name)]
+                if inner.has_copies(_SURELY_A_CLASS, unnumbered):
+                    groups[entry.origin] = inner
+                else:
+                    entry.flags.append(_SEVERAL_COPIES)
+            if entry.origin not in groups:
+                students.append(entry)
+        self._add(level, students, level.entries.unplaced)
+        if groups and len(candidates) > 1:
+            self._layout.notices.append(f"Taken as folders of students: {listed(groups)}.")
+        if students and (groups or level.has_main_file() or not level.has_copies(2)):
+            self._layout.notices.append(
+                f"Taken as one student each: {listed(entry.origin for entry in students)}. "
+                "One student's files belong in a folder named after that student."
+            )
+        for inner in groups.values():
+            self._visit(inner)
 
-    def _assignment_levels(self, level: _Level, entries: Entries) -> list[_Level]:
-        """Return the folders of each assignment, if that is what the level consists of."""
-        named = [entry for entry in entries.placed if self._course.called(entry.sender.student)]
-        inner = {e.origin: each for e in named if (each := self._enter(level, e))}
-        others = [entry for entry in entries.placed if entry.origin not in inner]
-        if not inner:
-            return []
-        # A student whose initials are an assignment's name does not turn a class into this.
-        if others:
-            found = {each.assignment for each in inner.values()}
-            is_known = level.assignment or self._chosen not in (None, *found)
-            students = sum(map(self._count_students, inner.values()))
-            if is_known or not students or students + len(inner) < len(others):
-                return []
-        reason = "It is not named after an assignment."
-        entries.unplaced += (Unplaced(entry.origin, reason) for entry in others)
-        return list(inner.values())
 
-    def _wrapped(self, level: _Level, entries: Entries) -> list[_Level]:
-        """Return the only entry, if it is a wrapper around the class and not a class of one."""
-        if len(entries.placed) != 1 or not (inner := self._enter(level, entries.placed[0])):
-            return []
-        name = inner.trail[-1]
-        if split_download(name, inner.listing, self._recognisers):
-            return [inner]
-        is_plain = not self._course.is_personal(name) or folded(name) == folded(level.trail[-1])
-        if is_plain:
-            holds_class = level.is_zipped or self._count_students(inner) > 0
-        elif entries.placed[0].is_loose:
-            return []
-        else:  # A folder that is named like a student is one, unless it clearly holds a class.
-            holds_class = self._count_students(inner) >= (2 if level.is_zipped else 5)
-        return [inner] if holds_class or self._holds_assignments(inner) else []
+def _is_title(name: str, course: Assignments) -> bool:
+    """Say whether a lone file or folder is named for the work, like "hw1", and not its author."""
+    return bool(course.called(name)) or is_numbered(name)
 
-    def _holds_assignments(self, level: _Level) -> bool:
-        return any(
-            map(self._count_students, self._assignment_levels(level, split_by_name(level.listing)))
-        )
 
-    def _count_students(self, level: _Level) -> int:
-        """Return how many entries look like students: none, in one student's folder."""
-        download = split_download(level.trail[-1], level.listing, self._recognisers)
-        entries = download or split_by_name(level.listing)
-        if not download and self._is_one_student(level, entries):
-            return 0
-        return len(likely_students(entries.placed, self._course))
+def _is_one_student(level: Level) -> bool:
+    if not level.loose_code and any(level.course.called(e.name) for e in level.with_code):
+        return False  # Its folders are named after assignments, which rule 3 deals with.
+    if level.has_copies(2):
+        return False
+    if level.has_main_file() or level.has_helper():
+        return True
+    if not level.loose_code or len({entry.name for entry in level.with_code}) > 1:
+        return False
+    # One file alone is the work of whoever its ZIP or folder is named after, as in knn/ada/.
+    if level.is_zipped:
+        return is_numbered(level.loose_code[0].name)
+    return bool(level.assignment and not level.place and not level.course.called(level.name))
 
-    def _enter(self, level: _Level, entry: Entry) -> _Level | None:
-        """Return the level inside an entry that is a folder or a ZIP that opens."""
-        listing, is_zip = entry.files, entry.is_loose
-        if len(level.trail) > _MAX_WRAPPERS or (is_zip and listing[0].suffix != ".zip"):
-            return None
-        if is_zip:
-            try:
-                listing = list_zip(listing[0], Budget())
-            except (Unreadable, Refused):
-                return None
-        name = entry.sender.student
-        return _Level(
-            (*level.trail, name),
-            f"{level.place}{entry.origin.rstrip('/')}/",
-            listing,
-            self._course.called(name) or level.assignment,
-            level.is_zipped or is_zip,
-        )
+
+def _holds_class(level: Level, students: int) -> bool:
+    """Say whether a level holds so many students, directly or below wrappers and assignments."""
+    if level.has_copies(students):
+        return True
+    is_wrapper = len(level.with_code) == 1
+    below = (e for e in level.with_code if is_wrapper or level.course.called(e.name))
+    return any(inner and _holds_class(inner, students) for inner in map(level.enter, below))
+
+
+def _assignment_folders(level: Level) -> dict[str, Level]:
+    """Return the folder or ZIP of each assignment, by origin, if the level consists of such."""
+    course, named = level.course, {}
+    for entry in level.entries.placed:
+        assignment = course.called(entry.name) or course.mentioned(entry.name)
+        # "knn-ada" is a student, but "knn-submissions" is not.
+        if (
+            assignment
+            and (inner := level.enter(entry))
+            and (course.called(entry.name) or _is_class(inner))
+        ):
+            named[entry.origin] = replace(inner, assignment=assignment)
+    found = {inner.assignment for inner in named.values()}
+    others = [entry for entry in level.with_code if entry.origin not in named]
+    if not named or (not others and len(found) == len(named)):
+        return named
+    # A student whose initials are an assignment's name does not turn a class into this.
+    if others and (level.assignment or course.chosen not in (None, *found)):
+        return {}
+    return named if any(map(_is_class, named.values())) else {}
+
+
+def _is_class(level: Level) -> bool:
+    return bool(level.download) or (
+        _holds_class(level, 2) and not level.has_main_file(answered=True)
+    )
+
+
+def _wrapper(level: Level, entries: Sequence[Entry]) -> dict[str, Level]:
+    """Return the only entry, by origin, unless it is a class of one."""
+    if len(entries) != 1 or not (inner := level.enter(entries[0])):
+        return {}
+    is_named_for_work = level.is_zipped and not level.place and is_numbered(inner.name)
+    if is_named_for_work or folded(inner.name) == folded(level.name) or inner.download:
+        return {entries[0].origin: inner}
+    is_class = _holds_class(inner, _SURELY_A_CLASS) if entries[0].is_loose else _is_class(inner)
+    return {entries[0].origin: inner} if is_class else {}
+
+
+def _sections(level: Level, entries: Sequence[Entry]) -> dict[str, Level]:
+    """Return all the entries, by origin, if each is a class, as "tuesday/" and "thursday/" are."""
+    sections = {}
+    for entry in entries:
+        if not (inner := level.enter(entry)) or not _is_class(inner):
+            return {}
+        sections[entry.origin] = inner
+    # Students' own folders would all repeat the same names, such as old/ and new/.
+    contents = {frozenset(file.path for file in inner.listing) for inner in sections.values()}
+    return sections if len(contents) > 1 else {}

@@ -4,7 +4,7 @@ from grader.errors import GraderError
 
 MB = 2**20
 
-# Past one of these, the submission is refused. Litter counts against MAX_ZIP_INDEX* alone.
+# Past one of these, the submission is refused. Ignored files count only in a ZIP's index.
 MAX_FILES = 10_000
 MAX_UNPACKED_BYTES = 256 * MB
 MAX_ZIP_DEPTH = 4
@@ -33,7 +33,7 @@ class Unreadable(GraderError):
     """A file cannot be read. The message continues its name: "is cut off"."""
 
 
-class Refused(GraderError):
+class UnsafeSubmission(GraderError):
     """A submission is unsafe, or past a limit. The message is a sentence."""
 
 
@@ -50,9 +50,11 @@ class Budget:
         self._files += files
         self._unpacked_bytes += unpacked_bytes
         if self._files > MAX_FILES:
-            raise Refused(f"The submission holds more than the limit of {MAX_FILES:,} files.")
+            raise UnsafeSubmission(
+                f"The submission holds more than the limit of {MAX_FILES:,} files."
+            )
         if self._unpacked_bytes > MAX_UNPACKED_BYTES:
-            raise Refused(
+            raise UnsafeSubmission(
                 f"The submission unpacks to more than the limit of {MAX_UNPACKED_BYTES // MB} MB."
             )
 
@@ -60,7 +62,7 @@ class Budget:
         self._index_entries += entries
         self._index_bytes += size
         if self._index_entries > self._max_entries or self._index_bytes > self._max_bytes:
-            raise Refused(
+            raise UnsafeSubmission(
                 f"The ZIP's list of files is past the limit of {self._max_entries:,} entries "
                 f"or {self._max_bytes // MB} MB."
             )

@@ -8,12 +8,11 @@ import weakref
 import zipfile
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from grader.errors import GraderError
-from grader.intake.files import ZIP_ERRORS, File, Member
+from grader.intake.files import ZIP_ERRORS, Member, SentFile
 from grader.intake.limits import MAX_FOLDER_DEPTH, MAX_UNPACKED_BYTES, Budget, Unreadable
 from grader.intake.litter import without_litter
 
@@ -24,11 +23,11 @@ _ESCAPE = re.compile(r"/|[A-Za-z]:/|(?P<within>(?:(?!\.\./)[^/]*+/)*+)\.\.(?:/|\
 _UTF8_FLAG = 0x800
 
 
-def list_path(path: Path, ignore: Collection[Path] = ()) -> list[File]:
+def list_path(path: Path, ignore: Collection[Path] = ()) -> list[SentFile]:
     """List what the instructor named: a folder's content, or else the one file."""
     real = path.resolve()
     if real.is_file():
-        return [File(printable(path.name), str(real))]
+        return [SentFile(printable(path.name), str(real))]
     try:
         return list(_walk(str(real), "", {str(folder.resolve()) for folder in ignore}))
     except OSError as error:
@@ -40,30 +39,30 @@ def printable(name: str) -> str:
     return re.sub("[\udc80-\udcff]", lambda byte: f"%{ord(byte[0]) & 0xFF:02X}", name)
 
 
-def _walk(folder: str, prefix: str, ignore: set[str]) -> Iterator[File]:
+def _walk(folder: str, prefix: str, ignore: set[str]) -> Iterator[SentFile]:
     with os.scandir(folder) as scan:
         entries = {entry.name: entry for entry in scan if entry.path not in ignore}
     names = without_litter(entries)
     if names is None:
         return
-    files: list[File] = []
+    files: list[SentFile] = []
     for entry in map(entries.__getitem__, sorted(names)):
         path = prefix + printable(entry.name)
         if entry.is_file(follow_symlinks=False):
-            files.append(File(path, entry.path))
+            files.append(SentFile(path, entry.path))
         elif not entry.is_dir(follow_symlinks=False):
-            files.append(File(path, skipped=_LINK if entry.is_symlink() else _SPECIAL))
+            files.append(SentFile(path, skipped=_LINK if entry.is_symlink() else _SPECIAL))
         elif _is_too_deep(path):
-            files.append(File(path, skipped=_TOO_DEEP))
+            files.append(SentFile(path, skipped=_TOO_DEEP))
         else:
             try:
                 files += _walk(entry.path, f"{path}/", ignore)
             except OSError as error:
-                files.append(File(path, skipped=f"cannot be opened ({error.strerror})"))
-    yield from files or [File(prefix)]
+                files.append(SentFile(path, skipped=f"cannot be opened ({error.strerror})"))
+    yield from files or [SentFile(prefix)]
 
 
-def list_zip(file: File, budget: Budget) -> list[File]:
+def list_zip(file: SentFile, budget: Budget) -> list[SentFile]:
     """List an archive, whose members are read only when they are asked for."""
     on_disk = not isinstance(file.source, Member)
     stream = file.open_on_disk() if on_disk else io.BytesIO(file.read(MAX_UNPACKED_BYTES))
@@ -79,7 +78,7 @@ def list_zip(file: File, budget: Budget) -> list[File]:
     for info in archive.infolist():
         name = _name_of(info)
         if escape := _ESCAPE.match(name):
-            escapes.append(File(tidy_path(escape["within"] or ""), escape=name))
+            escapes.append(SentFile(tidy_path(escape["within"] or ""), escape=name))
         else:
             members.append((tidy_path(name), info))
     return [*_walk_members(archive, members, "", budget), *escapes]
@@ -91,12 +90,29 @@ def tidy_path(path: str) -> str:
     return path if is_tidy else re.sub(r"(?<![^/])\.{0,2}(/|\Z)", "", path)
 
 
+def has_guessed_name(file: SentFile) -> bool:
+    """Say whether a file comes from a ZIP that does not say how its name is encoded."""
+    return isinstance(file.source, Member) and _legacy_name(file.source.info) is not None
+
+
 def _name_of(info: zipfile.ZipInfo) -> str:
+    return (_legacy_name(info) or _utf8_name(info) or info.filename).replace("\\", "/")
+
+
+def _utf8_name(info: zipfile.ZipInfo) -> str | None:
     name = info.filename
-    if not name.isascii() and not info.flag_bits & _UTF8_FLAG:
-        with suppress(UnicodeError):  # macOS writes UTF-8 without setting the flag.
-            name = name.encode("cp437").decode()
-    return name.replace("\\", "/")
+    # The name is changed by `zipfile` where an extra field gives it in Unicode.
+    if name.isascii() or info.flag_bits & _UTF8_FLAG or name != info.orig_filename:
+        return name
+    try:
+        return name.encode("cp437").decode()  # macOS writes UTF-8 without setting the flag.
+    except UnicodeError:
+        return None
+
+
+def _legacy_name(info: zipfile.ZipInfo) -> str | None:
+    # Windows writes code page 850 in western Europe. It has the accented letters of 437 as well.
+    return None if _utf8_name(info) is not None else info.filename.encode("cp437").decode("cp850")
 
 
 _Members = list[tuple[str, zipfile.ZipInfo]]
@@ -104,7 +120,7 @@ _Members = list[tuple[str, zipfile.ZipInfo]]
 
 def _walk_members(
     archive: zipfile.ZipFile, members: _Members, prefix: str, budget: Budget
-) -> Iterator[File]:
+) -> Iterator[SentFile]:
     budget.spend_on_index(1, 0)
     loose: defaultdict[str, list[zipfile.ZipInfo]] = defaultdict(list)
     folders: defaultdict[str, _Members] = defaultdict(list)
@@ -118,25 +134,25 @@ def _walk_members(
     names = without_litter(loose.keys() | folders.keys())
     if names is None:
         return
-    files: list[File] = []
+    files: list[SentFile] = []
     for name in sorted(names):
         path = prefix + name
         files += (_file_of(path, Member(archive, info)) for info in loose.get(name, ()))
         if name in folders and _is_too_deep(path):
-            files.append(File(path, skipped=_TOO_DEEP))
+            files.append(SentFile(path, skipped=_TOO_DEEP))
         elif name in folders:
             files += _walk_members(archive, folders[name], f"{path}/", budget)
-    yield from files or [File(prefix)]
+    yield from files or [SentFile(prefix)]
 
 
 def _is_too_deep(folder: str) -> bool:
     return folder.count("/") >= MAX_FOLDER_DEPTH
 
 
-def _file_of(path: str, member: Member) -> File:
+def _file_of(path: str, member: Member) -> SentFile:
     kind = stat.S_IFMT(member.info.external_attr >> 16)
-    # Whatever else the mode claims, the content is only bytes here.
-    return File(path, skipped=_LINK) if kind == stat.S_IFLNK else File(path, member)
+    # Only a link is skipped. A member that claims to be a device or a FIFO is read as plain bytes.
+    return SentFile(path, skipped=_LINK) if kind == stat.S_IFLNK else SentFile(path, member)
 
 
 class _MeteredIndex:

@@ -7,12 +7,17 @@ from collections.abc import Iterable
 from grader.intake.limits import MAX_NAME_BYTES, MAX_PATH_BYTES
 
 CODE_SUFFIXES = (".py", ".ipynb")
+DISGUISES = ("", ".json", ".txt")  # What browsers and editors also save code as.
 
-# Work in a form that cannot be graded.
-FOREIGN_FORMATS = {
+# What a TA can read, but the grader cannot run.
+DOCUMENT_FORMATS = {
     ".pdf": "a PDF",
     **dict.fromkeys((".doc", ".docx", ".odt", ".pages", ".rtf"), "a word-processor document"),
     **dict.fromkeys((".htm", ".html"), "a web page"),
+}
+# Work in a form that cannot be graded.
+FOREIGN_FORMATS = {
+    **DOCUMENT_FORMATS,
     **dict.fromkeys((".7z", ".bz2", ".gz", ".rar", ".tar", ".tgz", ".xz"), "an archive but no ZIP"),
     **dict.fromkeys((".lnk", ".url", ".webloc"), "a shortcut"),
 }
@@ -21,13 +26,7 @@ FOREIGN_FORMATS = {
 _COPY_MARK = re.compile(
     r"^copy[ _]of[ _]|(?: ?\((\d{1,4})\)|[- ](\d{1,4})|[ _-]{1,3}copy ?(\d{0,4}))$", re.IGNORECASE
 )
-_IMPERSONAL = frozenset(
-    """all analysis answer answers assignment assignments backup checks code common config conftest
-    copy data download exercise exercises export final functions handout helper helpers homework hw
-    init lab lib main master new notebook notebooks of old project ps pset readme scratch solution
-    src submission submissions test tests tools untitled util utilities utils v work
-    """.split()  # noqa: SIM905
-)
+_NUMBERED = re.compile(r"[^\W\d]*\d{1,2}")
 
 
 def stem_of(name: str) -> str:
@@ -59,16 +58,15 @@ def mentions(name: str, assignment: str) -> bool:
     return bool(re.search(rf"(?<![^\W_]){re.escape(folded(assignment))}(?![^\W_])", folded(name)))
 
 
-def is_personal(stem: str, assignments: Iterable[str]) -> bool:
-    """Say whether a name could be a student's id, unlike "hw1", "utils" or "knn_old"."""
-    rest = folded(stem)
-    if not re.search(r"[^\W\d_]", rest):
-        return True
-    for assignment in assignments:
-        if mentions(rest, assignment):
-            rest = rest.replace(folded(assignment), " ")
-    # A long number is somebody's id, not a version.
-    return not _IMPERSONAL.issuperset(re.findall(r"[^\W\d_]+|\d{3,}", rest))
+def is_numbered(name: str) -> bool:
+    """Say whether a name is a word and a small number, as "hw1" and "Draft 2" are."""
+    return bool(_NUMBERED.fullmatch(re.sub(r"[\W_]", "", name)))
+
+
+def is_named_after(name: str, assignment: str) -> bool:
+    """Say whether a name is the assignment's, perhaps numbered: "KNN" or "hw2-knn"."""
+    rest = folded(name).replace(folded(assignment), "", 1)
+    return mentions(name, assignment) and (not rest or is_numbered(rest))
 
 
 def is_usable_path(path: str) -> bool:

@@ -2,9 +2,10 @@
 
 import io
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from importlib.util import decode_source
 
-from grader.intake.files import File
+from grader.intake.files import SentFile
 from grader.intake.limits import MAX_NOTEBOOK_BYTES, MAX_SOURCE_BYTES, MB, Unreadable
 from grader.intake.names import FOREIGN_FORMATS, is_usable_path, stem_of
 from grader.intake.notebook import read_notebook
@@ -18,7 +19,8 @@ _SIGNATURES = {
     b"pk\3\4": "a ZIP or an Office document",
     b"version https://git-lfs": "a Git LFS pointer",
 }
-# The NULs are those of UTF-16.
+_CODING_LINE = re.compile(r"\A((?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+")
+# NUL bytes are allowed between the characters, for a notebook saved as UTF-16.
 _JSON_START = re.compile(rb'(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*\{[\s\0]*("|\Z)')
 _PYTHON_LINE = re.compile(
     r"^(def \w+ ?\(|class \w+ ?[(:]|import [\w.]+( as \w+)?$|from [\w.]+ import )", re.MULTILINE
@@ -26,10 +28,11 @@ _PYTHON_LINE = re.compile(
 
 
 @dataclass(frozen=True)
-class Program:
+class CodeFile:
     path: str
     cells: list[Cell]
     is_notebook: bool
+    age: int = 0  # That of its `SentFile`.
 
     @property
     def suffix(self) -> str:
@@ -49,18 +52,18 @@ class Program:
         return "\n".join(cell.source for cell in self.cells if cell.kind == "code")
 
 
-def read_program(file: File) -> Program:
+def read_program(file: SentFile) -> CodeFile:
     """Return the notebook or module in a file, or raise Unreadable."""
-    return parse_program(file.path, file.read(MAX_NOTEBOOK_BYTES))
+    return replace(parse_program(file.path, file.read(MAX_NOTEBOOK_BYTES)), age=file.age)
 
 
-def parse_program(path: str, data: bytes) -> Program:
+def parse_program(path: str, data: bytes) -> CodeFile:
     start = data[:200].lstrip().lower()
     for signature, kind in _SIGNATURES.items():
         if start.startswith(signature):
             raise Unreadable(f"is {kind}, not a notebook or a Python module")
     if _JSON_START.match(start):
-        return Program(path, read_notebook(data), is_notebook=True)
+        return CodeFile(path, read_notebook(data), is_notebook=True)
     if len(data) > MAX_SOURCE_BYTES:
         raise Unreadable(f"is larger than the limit of {MAX_SOURCE_BYTES // MB} MB for a module")
     if start.startswith((b"\xff\xfe", b"\xfe\xff")):
@@ -70,9 +73,19 @@ def parse_program(path: str, data: bytes) -> Program:
     source = decode_module(data)
     if not path.lower().endswith(".py") and not _PYTHON_LINE.search(source):
         raise Unreadable("is neither a notebook nor a Python module" if start else "is empty")
-    return Program(path, [Cell("code", source)], is_notebook=False)
+    return CodeFile(path, [Cell("code", source)], is_notebook=False)
 
 
 def decode_module(data: bytes) -> str:
-    """Read UTF-8 with any line ends. A stray byte spoils only itself."""
-    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors="replace").read()
+    """Read a module as Python does. Where Python would refuse, a stray byte spoils only itself."""
+    try:
+        source = decode_source(data)
+        source.encode()  # Codecs such as UTF-7 can give half a character, which cannot be stored.
+    except (SyntaxError, ValueError, LookupError):
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", errors="replace").read()
+    return source
+
+
+def encode_module(source: str) -> bytes:
+    """Return UTF-8 that Python reads back as this text, with any `coding:` line set to match."""
+    return _CODING_LINE.sub(r"\1utf-8", source).encode(errors="replace")

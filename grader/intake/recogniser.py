@@ -24,6 +24,7 @@ class Delivery:
     sender: Sender  # Intake makes the id safe as a file name.
     files: Mapping[str, str]  # The path that each member should have. With none, it is unreadable.
     flags: Sequence[str] = ()  # For staff: why a person should look.
+    adds_to_earlier: bool = False  # The LMS keeps the files of the student's earlier uploads.
 
 
 @dataclass(frozen=True)

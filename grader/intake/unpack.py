@@ -4,23 +4,26 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from grader.intake.files import File, Member
-from grader.intake.limits import MAX_ZIP_DEPTH, Budget, Refused, Unreadable
+from msgspec.structs import replace
+
+from grader.intake.files import Member, SentFile
+from grader.intake.limits import MAX_ZIP_DEPTH, Budget, Unreadable, UnsafeSubmission
 from grader.intake.listing import list_zip
-from grader.intake.names import CODE_SUFFIXES, shown
+from grader.intake.names import CODE_SUFFIXES, original_stem, shown
 
 
 @dataclass
 class Unpacked:
-    files: dict[str, File] = field(default_factory=dict)  # By path, below any wrapper folders.
+    files: dict[str, SentFile] = field(default_factory=dict)  # By path, below any wrapper folders.
     problems: list[str] = field(default_factory=list)  # Sentences on what could not be read.
+    wrapper: str = ""  # The folders that were removed from each path.
 
 
-def unpack(listing: Sequence[File]) -> Unpacked:
-    """Open the archives among the files of one submission, or raise Refused."""
+def unpack(listing: Sequence[SentFile]) -> Unpacked:
+    """Open the archives among the files of one submission, or raise UnsafeSubmission."""
     files = sorted(_expand(listing, Budget(), 0), key=lambda file: file.path)
     wrapper = _wrapper(files)
-    unpacked = Unpacked()
+    unpacked = Unpacked(wrapper=wrapper)
     for file in files:
         path = file.path.removeprefix(wrapper)
         if file.skipped:
@@ -32,10 +35,27 @@ def unpack(listing: Sequence[File]) -> Unpacked:
     return unpacked
 
 
-def _expand(listing: Sequence[File], budget: Budget, depth: int) -> Iterator[File]:
+def add_earlier(unpacked: Unpacked, earlier: Unpacked, age: int) -> None:
+    """Add the files of an earlier upload that were not sent again."""
+    sent_again = set(map(_slot, unpacked.files.values()))
+    for path, file in earlier.files.items():
+        if _slot(file) not in sent_again:
+            unpacked.files[path] = replace(file, age=age)
+
+
+def _slot(file: SentFile) -> str:
+    """Return what a file has in common with one that replaces it: "utils (1).py" is "utils.py"."""
+    if file.suffix not in CODE_SUFFIXES:
+        return file.path
+    return file.path.removesuffix(file.name) + original_stem(file.name) + file.suffix
+
+
+def _expand(listing: Sequence[SentFile], budget: Budget, depth: int) -> Iterator[SentFile]:
     for file in listing:
         if file.escape:
-            raise Refused(f"The ZIP holds a path that climbs out of it: {shown(file.escape)}.")
+            raise UnsafeSubmission(
+                f"The ZIP holds a path that climbs out of it: {shown(file.escape)}."
+            )
     files = [file for file in listing if file.name]
     budget.spend(len(files), sum(f.size() for f in files if isinstance(f.source, Member)))
     for file in files:
@@ -47,19 +67,19 @@ def _expand(listing: Sequence[File], budget: Budget, depth: int) -> Iterator[Fil
             yield file
 
 
-def _expand_zip(file: File, budget: Budget, depth: int, *, alone: bool) -> list[File]:
+def _expand_zip(file: SentFile, budget: Budget, depth: int, *, alone: bool) -> list[SentFile]:
     if depth > MAX_ZIP_DEPTH:
-        raise Refused(f"ZIPs lie within ZIPs more than the limit of {MAX_ZIP_DEPTH} deep.")
+        raise UnsafeSubmission(f"ZIPs lie within ZIPs more than the limit of {MAX_ZIP_DEPTH} deep.")
     try:
         inside = list(_expand(list_zip(file, budget), budget, depth))
     except Unreadable as error:
-        return [File(file.path, skipped=str(error))]
+        return [SentFile(file.path, skipped=str(error))]
     if alone or any(member.suffix in CODE_SUFFIXES for member in inside):
         return [member.moved(f"{file.path}/{member.path}") for member in inside]
     return [file]  # Data, which the code may open as it is.
 
 
-def _wrapper(files: Sequence[File]) -> str:
+def _wrapper(files: Sequence[SentFile]) -> str:
     """Return the folders that all of the sorted files lie in."""
     wrapper = files[0].path.removesuffix(files[0].name) if files else ""
     while wrapper and not files[-1].path.startswith(wrapper):

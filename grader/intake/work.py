@@ -2,29 +2,29 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from grader.intake.choice import Choice, choose
-from grader.intake.companions import Companions
+from grader.intake.choice import MainFile, choose
+from grader.intake.companions import Companions, for_reading
 from grader.intake.evidence import has_spoilt_names
-from grader.intake.files import File
+from grader.intake.files import SentFile
 from grader.intake.limits import (
     MAX_CANDIDATES,
     MAX_NOTEBOOK_BYTES,
     MAX_SOURCE_BYTES,
     MAX_UNPACKED_BYTES,
-    Refused,
     Unreadable,
+    UnsafeSubmission,
 )
 from grader.intake.listing import list_path
-from grader.intake.names import CODE_SUFFIXES, FOREIGN_FORMATS, listed, mentions, shown
-from grader.intake.program import Program, parse_program, read_program
-from grader.intake.unpack import Unpacked, unpack
+from grader.intake.names import CODE_SUFFIXES, DISGUISES, FOREIGN_FORMATS, listed, mentions, shown
+from grader.intake.program import CodeFile, encode_module, parse_program, read_program
+from grader.intake.unpack import Unpacked, add_earlier, unpack
 from grader.records.submission import Work
 
 Names = Callable[[], list[str]]  # Gives the names that an assignment asks for, perhaps slowly.
 
-_DISGUISES = ("", ".json", ".txt")
 _CODE_NAME = re.compile(r"\.(py|ipynb)(\.\w+)?$", re.IGNORECASE)
 
 
@@ -36,56 +36,72 @@ def read_work(path: Path, assignment: str, names: Names) -> Work:
 def work_from_source(file_name: str, text: str) -> Work:
     """Return the work in the text of one module or notebook."""
     try:
-        program = parse_program(file_name, text.encode(errors="replace"))
+        program = parse_program(file_name, encode_module(text))
     except Unreadable as error:
         return Work(unreadable=f"{shown(file_name)} {error}.")
     return Work(program.name, program.cells)
 
 
-def work_of(listing: Sequence[File], assignment: str, names: Names) -> Work:
-    """Return the work in one student's files. Nothing in them makes this raise."""
+def work_of(
+    listing: Sequence[SentFile],
+    assignment: str,
+    names: Names,
+    earlier: Sequence[Sequence[SentFile]] = (),
+) -> Work:
+    """Return the work in one student's files. Nothing in them makes this raise.
+
+    `earlier` holds the uploads that these files add to, the newest first.
+    """
     try:
         unpacked = unpack(listing)
-    except Refused as refusal:
+    except UnsafeSubmission as refusal:
         return Work(unreadable=str(refusal))
+    for age, upload in enumerate(earlier, 1):
+        with suppress(UnsafeSubmission):  # That upload's own attempt reports it.
+            add_earlier(unpacked, unpack(upload), age)
     _drop_released_files(unpacked, assignment)
     programs = read_programs(unpacked, assignment)
     foreign = list(_foreign_files(unpacked))
     if not programs:
-        return Work(unreadable=_summary(unpacked.problems + foreign) or _nothing(unpacked))
+        cause = _summary(unpacked.problems + foreign) or _nothing(unpacked)
+        return Work(files=for_reading(unpacked.files), unreadable=cause)
 
     if len(programs) == 1 and not unpacked.problems and not foreign:
-        choice = Choice(programs[0])
+        choice = MainFile(programs[0])
     else:
         choice = choose(programs, assignment, set(names()))
     main = choice.program
     if not choice.is_worked_on and (causes := _summary(unpacked.problems + foreign)):
-        return Work(unreadable=f"{causes} {shown(main.path)} holds no answers.")
+        cause = f"{causes} {shown(main.path)} holds no answers."
+        return Work(files=for_reading(unpacked.files), unreadable=cause)
 
-    companions = Companions(choice, unpacked.files)
+    companions = Companions(choice, unpacked.files, unpacked.wrapper)
     problems = [_summary(unpacked.problems)] if unpacked.problems else []
     if has_spoilt_names(main.code):
         problems.append(f"{shown(main.path)} is not saved as UTF-8, which spoils names in it.")
+    kept = [p for p, f in unpacked.files.items() if f.age and p not in choice.passed_over]
+    carried = [f"Taken from an earlier upload: {listed(kept)}."] if kept else []
     return Work(
         main=main.name,
         cells=main.cells,
         files=companions.files,
-        notes=[*problems, *_misnamed(main), *choice.notes, *companions.notes],
+        notes=[*problems, *carried, *_misnamed(main), *choice.notes, *companions.notes],
         flags=[*problems, *choice.flags, *companions.flags],
     )
 
 
-def read_programs(unpacked: Unpacked, assignment: str = "") -> list[Program]:
+def read_programs(unpacked: Unpacked, assignment: str = "") -> list[CodeFile]:
     """Return the files that could be the one to grade, adding to the problems those that fail."""
     files = sorted(
-        (file for file in unpacked.files.values() if file.suffix in CODE_SUFFIXES + _DISGUISES),
+        (file for file in unpacked.files.values() if file.suffix in CODE_SUFFIXES + DISGUISES),
         key=lambda file: (
-            file.suffix in _DISGUISES,
+            file.age,
+            file.suffix in DISGUISES,
             not mentions(file.name, assignment),
             file.path.count("/"),
         ),
     )
-    programs: list[Program] = []
+    programs: list[CodeFile] = []
     room, source_room = MAX_UNPACKED_BYTES, MAX_SOURCE_BYTES
     for number, file in enumerate(files):
         # Most text and JSON beside the code is data, and is no problem.
@@ -101,7 +117,7 @@ def read_programs(unpacked: Unpacked, assignment: str = "") -> list[Program]:
             programs.append(read_program(file))
             source_room -= sum(len(cell.source) for cell in programs[-1].cells)
         except Unreadable as error:
-            if should_be_code:
+            if should_be_code and not (file.age and any(not one.age for one in programs)):
                 unpacked.problems.append(f"{shown(file.path)} {error}.")
     return programs
 
@@ -134,7 +150,7 @@ def _nothing(unpacked: Unpacked) -> str:
     return f"The submission holds no notebook or Python module, only {listed(unpacked.files)}."
 
 
-def _misnamed(main: Program) -> list[str]:
+def _misnamed(main: CodeFile) -> list[str]:
     if main.path.lower().endswith(main.suffix):
         return []
     kind = "notebook" if main.is_notebook else "Python module"

@@ -124,7 +124,7 @@ def test_the_template_beside_unreadable_work_is_not_an_earned_zero(read, broken)
 def test_work_beside_a_broken_file_is_graded_and_flagged(read):
     work = read({"knn.py": WORKED, "knn.ipynb": notebook(WORKED)[:-30], "report.pdf": "%PDF-"})
 
-    assert (work.main, work.files) == ("knn.py", {})
+    assert (work.main, work.files) == ("knn.py", {"report.pdf": b"%PDF-"})
     assert work.flags == ["knn.ipynb is cut off: the file ends before the notebook does."]
 
 
@@ -202,3 +202,52 @@ def test_the_assignment_is_not_loaded_where_there_is_nothing_to_choose(pack):
     )
 
     assert work.main == "hw.py"
+
+
+DOCUMENTS = {"answers.pdf": b"%PDF-", "notes.docx": b"PK", "plot.png": PNG}
+
+
+@pytest.mark.parametrize("code", [{"knn.py": WORKED}, {"knn.py": TEMPLATE}, {}], ids=range(3))
+def test_documents_are_kept_for_a_ta_even_where_there_is_nothing_to_grade(read, code):
+    assert read(code | DOCUMENTS).files == DOCUMENTS
+
+
+def test_a_document_never_pushes_out_data_and_is_flagged_if_left_out(read):
+    work = read({"knn.py": WORKED, "a.npy": bytes(15 * MB), "answers.pdf": bytes(10 * MB)})
+
+    assert list(work.files) == ["a.npy"]
+    assert "answers.pdf" in work.flags[0]
+
+
+@pytest.mark.parametrize(
+    ("main", "init"),
+    [
+        ("from src.deep.dist import *", ""),
+        ("from src import classify, distance", "from .deep import *"),
+    ],
+)
+@pytest.mark.parametrize("line", ["from ..norms import size", "from src.norms import size"])
+def test_a_package_comes_along_whole_and_stays_in_place(read, main, init, line):
+    package = {
+        "src/__init__.py": init,
+        "src/norms.py": "size = abs\n" + DISTANCE,
+        "src/deep/__init__.py": "from .dist import *",
+        "src/deep/dist.py": f"{line}\n{WORKED}",
+    }
+
+    work = read({"knn.py": main, **package})
+
+    assert (work.main, work.notes, work.flags) == ("knn.py", [], [])
+    assert work.files == {path: text.encode() for path, text in package.items()}
+
+
+def test_a_main_file_inside_a_package_can_import_from_it(read):
+    work = read({"src/knn.py": "from src.norms import size\n" + WORKED, "src/norms.py": "size = 1"})
+
+    assert work.files["src/norms.py"] == b"size = 1"
+
+
+def test_a_sibling_keeps_its_text_under_another_coding_line(read):
+    work = read({"knn.py": WORKED, "utils.py": "# coding: cp1252\nK = '€'".encode("cp1252")})
+
+    assert work.files["utils.py"].decode() == "# coding: utf-8\nK = '€'"

@@ -108,8 +108,10 @@ def test_a_student_who_is_named_like_an_assignment_is_a_student(pack):
         {"hw1.ipynb": notebook("import mycode"), "mycode.py": WORKED},
         {"lovelace.py": "import utils\n" + WORKED, "utils.py": ""},
         {"knn/knn.py": WORKED, "knn/test_knn.py": "", "knn/knn_checks/cases.py": ""},
+        {"knn.py": WORKED, "knn_old.py": WORKED, "knn_v2.ipynb": notebook(WORKED)},
+        {"tiny/__init__.py": "", "tiny/layers.py": WORKED, "tests/test_layers.py": ""},
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_one_students_files_are_not_taken_for_a_class(pack, files):
     collection = collected(pack(files, "ada"))
@@ -123,6 +125,65 @@ def test_a_lone_file_with_nobodys_name_belongs_to_its_zip_or_folder(tmp_path, pa
     write(tmp_path, {"ada.zip": zipped({"hw1.py": WORKED}), "knn/ada/solution.py": WORKED})
 
     assert who(collected(tmp_path / path)) == ["knn/ada"]
+
+
+def section(*students, file="{}.py"):
+    return {file.format(student): WORKED for student in students}
+
+
+@pytest.mark.parametrize("file", ["{}.py", "{}/knn.py"])
+@pytest.mark.parametrize("students", [["ada", "bob", "cy", "dee"], [f"s{n}" for n in range(12)]])
+def test_folders_of_students_are_one_class(pack, students, file):
+    tuesday, thursday = section(*students[::2], file=file), section(*students[1::2], file=file)
+    files = {**under("tuesday", tuesday), "thursday.zip": zipped(thursday), "README.md": ""}
+
+    collection = collected(pack(files))
+
+    assert who(collection) == [f"knn/{student}" for student in sorted(students)]
+    assert collection.notices == ["Taken as folders of students: tuesday/, thursday.zip."]
+
+
+def test_a_folder_among_students_is_a_class_if_large_and_flagged_if_in_doubt(pack):
+    late = {**section(*"pqrst"), "knn.py": TEMPLATE}
+    drafts = section(*range(6), file="try{}.py")
+
+    found = list(collected(pack({**CLASS, **under("late", late), **under("cy", drafts)})))
+
+    assert [each.sender.student for each in found] == ["ada", "bob", "cy", "knn", *"pqrst"]
+    assert [each.sender.student for each in found if each.work.flags] == ["cy"]
+
+
+@pytest.mark.parametrize(
+    ("ada", "bob"),
+    [
+        (["old/hw.py", "new/hw.py"], ["old/hw.py", "new/hw.py"]),
+        (["hw.py", "hw (2).py", "hw_final.py"], ["work.py", "Copy of work.py"]),
+        (["knn.py", *(f"{letter}.py" for letter in "pqrst")], ["knn.py", "other.py"]),
+    ],
+)
+def test_students_who_keep_several_versions_stay_students(pack, ada, bob):
+    files = under("ada", dict.fromkeys(ada, WORKED)) | under("bob", dict.fromkeys(bob, WORKED))
+
+    assert who(collected(pack(files))) == ["knn/ada", "knn/bob"]
+
+
+@pytest.mark.parametrize("student", ["knn-ada", "knn-s1"])
+def test_folders_that_mention_the_assignment_are_students(pack, student):
+    files = {f"{student}/knn.py": WORKED, "knn-s2/knn.py": WORKED}
+
+    assert who(collected(pack(files))) == [f"knn/{student}", "knn/knn-s2"]
+
+
+@pytest.mark.parametrize("encoding", ["cp850", "utf-8"])
+def test_ids_in_a_zip_from_windows_or_macos_keep_their_letters(tmp_path, encoding):
+    name = "søren müller".encode(encoding)
+    archive = zipped({"X" * len(name) + "/knn.py": WORKED, "ada.py": WORKED})
+    write(tmp_path, {"all.zip": archive.replace(b"X" * len(name), name)})
+
+    collection = collected(tmp_path / "all.zip")
+
+    assert who(collection) == ["knn/ada", "knn/søren müller"]
+    assert bool(collection.notices) == (encoding == "cp850")
 
 
 def test_a_stray_template_does_not_make_a_class_one_student(pack):
@@ -171,7 +232,7 @@ def test_the_output_folder_is_no_student(tmp_path):
     ],
 )
 def test_no_other_assignment_is_loaded_where_a_name_tells(pack, name, files, chosen):
-    names = dict.fromkeys(NAMES, pytest.fail) | ({chosen: NAMES[chosen].copy} if chosen else {})
+    names = dict.fromkeys(NAMES, pytest.fail) | {"knn": NAMES["knn"].copy}
     collection = collect(pack(files, name), names, chosen, [])
 
     assert {each.assignment for each in collection} == {"knn"}

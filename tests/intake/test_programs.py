@@ -114,14 +114,16 @@ def test_a_misnamed_file_is_graded_by_its_content(read_file, name, content, main
     ("content", "source"),
     [
         (b"\xef\xbb\xbfx = 1\r\ny = 2\r\n", "x = 1\ny = 2\n"),
-        (b"# coding: latin-1\nx = '\xe9'\n", "# coding: latin-1\nx = '\ufffd'\n"),
+        (b"# coding: latin-1\nx = '\xe9'\n", "# coding: latin-1\nx = 'é'\n"),
         (b"# caf\xe9\r\nx = '\xc3\xa9'\r\n", "# caf\ufffd\nx = 'é'\n"),
         (b"# coding: nonsense\nx = 1\n", "# coding: nonsense\nx = 1\n"),
         (b"# coding: hex\nx = 1\n", "# coding: hex\nx = 1\n"),
         (b"", ""),
     ],
 )
-def test_a_module_is_read_as_utf_8_and_a_stray_byte_is_forgiven(read_file, content, source):
+def test_a_module_is_read_as_python_reads_it_and_a_stray_byte_is_forgiven(
+    read_file, content, source
+):
     assert read_file("hw.py", content).cells == [Cell("code", source)]
 
 

@@ -151,13 +151,35 @@ def test_brightspace_times_and_names_are_read_in_every_spelling(download):
     assert not collection.unplaced
 
 
-def test_a_partial_brightspace_attempt_is_flagged_and_not_filled_up(download):
+MEAN = "import utils\ndef mean(xs):\n    return 1\n"
+FIXED = MEAN.replace("1", "2")
+
+
+@pytest.mark.parametrize(
+    ("second", "main", "files"),
+    [
+        ({"plots.py": "P = 1"}, MEAN, {"utils.py": b"K = 1", "plots.py": b"P = 1"}),
+        ({"utils (1).py": "K = 2"}, MEAN, {"utils.py": b"K = 2"}),
+        ({"hw1.py": FIXED}, FIXED, {"utils.py": b"K = 1"}),
+        ({"fixed.py": FIXED}, FIXED, {"utils.py": b"K = 1"}),
+    ],
+)
+def test_a_brightspace_upload_adds_to_the_earlier_ones(download, second, main, files):
     early, late = "1-8 - Ada L - 2 March 2026 0900", "1-8 - Ada L - 2 March 2026 21_30"
+    first = {f"{early}/hw1.py": MEAN, f"{early}/utils.py": "K = 1"}
 
-    _, last = download([f"{early}/hw1.py", f"{early}/utils.py", f"{late}/hw1.py"])
+    _, last = download(first | {f"{late}/{name}": text for name, text in second.items()})
 
-    assert last.work.files == {}
-    assert "more files" in last.work.flags[0]
+    assert (last.work.cells[0].source, last.work.files, last.work.flags) == (main, files, [])
+    assert "earlier upload" in last.work.notes[0]
+
+
+def test_a_blackboard_attempt_that_answers_nothing_adds_to_the_one_before(download):
+    stem = "HW_bo_attempt_2026-03-01-10-0{}-00_".format
+
+    _, last = download({stem(3) + "hw1.py": MEAN, stem(5) + "answers.pdf": "%PDF-"})
+
+    assert (last.work.cells[0].source, list(last.work.files)) == (MEAN, ["answers.pdf"])
 
 
 def test_each_member_of_a_gradescope_group_gets_the_work(download):

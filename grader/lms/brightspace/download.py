@@ -32,12 +32,12 @@ def recognise(download: Download) -> Recognised | None:
 
     deliveries = []
     for folders in students.values():
-        attempts = [
-            (_sender(files[0]), {file[0]: file["path"] for file in files})
-            for files in folders.values()
-        ]
-        for sender, files in attempts:
-            deliveries.append(Delivery(sender, files, _doubts(sender, files, attempts)))
+        for folder, files in folders.items():
+            sender = _sender(files[0])
+            is_in_doubt = len(folders) > 1 and not sender.submitted_at
+            doubt = f'The date in "{folder}" is unclear, and so is which attempt is last.'
+            paths = {file[0]: file["path"] for file in files}
+            deliveries.append(Delivery(sender, paths, [doubt] * is_in_doubt, adds_to_earlier=True))
     return Recognised(deliveries, unplaced)
 
 
@@ -69,18 +69,3 @@ def _time(match: re.Match[str]) -> datetime | None:
 @lru_cache
 def _midnight(day: str) -> datetime:
     return read_moment(f"{day} 00:00", UTC).replace(tzinfo=None)
-
-
-def _doubts(
-    sender: Sender, files: dict[str, str], attempts: list[tuple[Sender, dict[str, str]]]
-) -> list[str]:
-    if len(attempts) == 1:
-        return []
-    if not (sent := sender.submitted_at):
-        return [
-            f'The date in "{sender.lms["folder"]}" is unclear, and so is which attempt is last.'
-        ]
-    for other, other_files in attempts:
-        if other.submitted_at and other.submitted_at < sent and len(other_files) > len(files):
-            return ["An earlier attempt had more files. Each attempt is graded on its own files."]
-    return []

@@ -1,0 +1,116 @@
+"""A folder or ZIP on the way down from the given path, with the facts that layout rules use."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from grader.intake.entries import Entries, Entry, split_by_name, split_download
+from grader.intake.evidence import imported_names
+from grader.intake.files import SentFile
+from grader.intake.inference import Assignments
+from grader.intake.limits import Budget, Unreadable, UnsafeSubmission
+from grader.intake.listing import list_zip
+from grader.intake.names import CODE_SUFFIXES, mentions, original_stem
+from grader.intake.program import read_program
+from grader.intake.recogniser import Recogniser
+
+_MAX_DEPTH = 5
+
+
+@dataclass(frozen=True)
+class Level:
+    trail: tuple[str, ...]  # Its name, after those of the levels around it.
+    place: str  # Its path from the given one, for messages.
+    listing: list[SentFile]
+    assignment: str | None  # As its name says, or that of a folder around it.
+    is_zipped: bool
+    course: Assignments
+    recognisers: Sequence[Recogniser]
+
+    @property
+    def name(self) -> str:
+        return self.trail[-1]
+
+    @cached_property
+    def download(self) -> Entries | None:
+        return split_download(self.name, self.listing, self.recognisers)
+
+    @cached_property
+    def entries(self) -> Entries:
+        return split_by_name(self.listing)
+
+    @cached_property
+    def with_code(self) -> list[Entry]:
+        return [entry for entry in self.entries.placed if entry.holds_code]
+
+    @cached_property
+    def loose_code(self) -> list[Entry]:
+        return [e for e in self.with_code if e.is_loose and e.files[0].suffix in CODE_SUFFIXES]
+
+    def enter(self, entry: Entry) -> "Level | None":
+        """Return the level inside an entry that is a folder, or a ZIP that opens."""
+        listing, is_zip = entry.files, entry.is_loose
+        if len(self.trail) >= _MAX_DEPTH or (is_zip and listing[0].suffix != ".zip"):
+            return None
+        if is_zip:
+            try:
+                listing = list_zip(listing[0], Budget())
+            except (Unreadable, UnsafeSubmission):
+                return None
+        return replace(
+            self,
+            trail=(*self.trail, entry.name),
+            place=f"{self.place}{entry.origin.rstrip('/')}/",
+            listing=listing,
+            assignment=self.course.called(entry.name) or self.assignment,
+            is_zipped=self.is_zipped or is_zip,
+        )
+
+    def has_copies(self, wanted: int, among: Sequence[Entry] | None = None) -> bool:
+        """Say whether so many entries define the same exercise, as classmates' work would.
+
+        The untouched template does not count. An entry named after another, as "hw (2).py" and
+        "hw_old.py" are after "hw.py", is a version of it. So are all named after the assignment.
+        """
+        entries = self.with_code if among is None else among
+        if len(entries) < wanted:
+            return False
+        counted: list[str] = []
+        copies: Counter[str] = Counter()
+        for entry in sorted(entries, key=lambda entry: len(entry.name)):
+            title = self.course.called(entry.name) if entry.is_loose else None
+            if any(mentions(entry.name, name) for name in counted):
+                continue
+            defined = self._defined(entry)
+            if any(defined.values()) if title else defined:
+                counted.append(title or entry.name)
+                copies.update(defined.keys())
+                if max(copies.values()) >= wanted:
+                    return True
+        return False
+
+    def has_main_file(self, *, answered: bool = False) -> bool:
+        """Say whether a notebook or module at the top is named after an assignment."""
+        named = (e for e in self.loose_code if self.course.called(original_stem(e.origin)))
+        return any(not answered or any(self._defined(entry).values()) for entry in named)
+
+    def has_helper(self) -> bool:
+        """Say whether an entry is a package, or a helper that a file beside it imports."""
+        if any(file.path == "__init__.py" for entry in self.with_code for file in entry.files):
+            return True
+        by_stem = {original_stem(entry.origin.rstrip("/")): entry for entry in self.with_code}
+        for importer in self.loose_code:
+            with suppress(Unreadable):
+                program = read_program(importer.files[0])
+                for name in imported_names(program.code) & by_stem.keys() - {importer.name}:
+                    # A module that only imports another's answers may be copying a classmate.
+                    is_copying = not self._defined(importer) and self._defined(by_stem[name])
+                    if program.is_notebook or not is_copying:
+                        return True
+        return False
+
+    def _defined(self, entry: Entry) -> dict[str, bool]:
+        known = self.assignment or self.course.chosen or self.course.named_by_files(entry)
+        return self.course.defined(entry, known)
