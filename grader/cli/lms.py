@@ -209,12 +209,12 @@ def push(
 @course_option
 def bundle(assignment: str, to: Path, course_folder: Path | None) -> None:
     """Build the autograder ZIP for Gradescope."""
+    from grader.author_tools.gradescope.bundle import MAX_MEMORY_MB, write_bundle
     from grader.course.assignment import load_assignment
     from grader.course.config import find_course
     from grader.course.outline import outline_of
     from grader.policy.marks import BY_HAND
     from grader.reports.words import counted, points
-    from grader.tools.gradescope.bundle import MAX_MEMORY_MB, write_bundle
 
     loaded = load_assignment(find_course(course_folder or Path()), assignment)
     path = to if to.suffix.lower() == ".zip" else to / "autograder.zip"

@@ -23,7 +23,7 @@ assignments_argument = click.argument("names", metavar="[ASSIGNMENT]...", nargs=
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 def init(folder: Path) -> None:
     """Make a course in DIR: a copy of the bundled one, with a new seed."""
-    from grader.tools.init import init_course
+    from grader.author_tools.init import init_course
 
     kept = init_course(folder)
     click.echo(f"Made a course in {folder}, with its own seed.")
@@ -47,8 +47,8 @@ def init(folder: Path) -> None:
 @course_option
 def new(name: str, solution: Path, course_folder: Path | None) -> None:
     """Start the assignment NAME from a solution."""
+    from grader.author_tools.scaffold.new import new_assignment
     from grader.course.config import find_course
-    from grader.tools.scaffold.new import new_assignment
 
     made = new_assignment(find_course(course_folder or Path()), name, solution)
     click.echo(f"Wrote reference/{name}.py and assignments/{name}/.")
@@ -73,8 +73,8 @@ def new(name: str, solution: Path, course_folder: Path | None) -> None:
 @course_option
 def release(names: tuple[str, ...], check: bool, course_folder: Path | None) -> None:
     """Write student_template/: stubs, a notebook, the handout, the data and public tests."""
-    from grader.tools.release.folder import stale_files, write
-    from grader.tools.release.template import make_template
+    from grader.author_tools.release.folder import stale_files, write
+    from grader.author_tools.release.template import make_template
 
     templates = {each: make_template(each) for each in _assignments(names, course_folder)}
     is_stale = False
@@ -114,8 +114,8 @@ def verify(
 ) -> None:
     """Find out whether assignments are sound, and which bugs their cases would miss."""
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As in a runner. The workers fill the cores.
-    from grader.tools.verify.findings import report
-    from grader.tools.verify.run import verify_assignment
+    from grader.author_tools.verify.findings import report
+    from grader.author_tools.verify.run import verify_assignment
 
     failed = []
     for assignment in _assignments(names, course_folder):

@@ -15,19 +15,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from grader.course.assignment import instructors_code
-from grader.course.config import Course
-from grader.errors import GraderError
-from grader.tools.release.stubs import docstring
-from grader.tools.scaffold.generators import (
+from grader.author_tools.release.stubs import docstring
+from grader.author_tools.scaffold.generators import (
     TRIAL_SECONDS,
     NoGenerator,
     cpu_limit,
     find_generator,
     returns_something,
 )
-from grader.tools.scaffold.program import Program, free_names, read_program
-from grader.tools.syntax import Definition, names_in
+from grader.author_tools.scaffold.program import Program, free_names, read_program
+from grader.author_tools.syntax import Definition, names_in
+from grader.course.assignment import instructors_code
+from grader.course.config import Course
+from grader.errors import GraderError
 from grader.values.compare import plain
 
 POINTS = 10

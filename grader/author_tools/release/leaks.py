@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from grader.author_tools.solution import Solution, asked_for
+from grader.author_tools.syntax import local_names
 from grader.course.assignment import Assignment, instructors_code
 from grader.course.authoring import TypedIn
 from grader.course.cases import Case
 from grader.course.questions import Plot, Written, right_answer
-from grader.tools.solution import Solution, asked_for
-from grader.tools.syntax import local_names
 from grader.values.compare import compare, plain
 from grader.values.script import Function
 from grader.values.tolerance import Tolerance

@@ -8,11 +8,11 @@ from pathlib import Path
 import yaml
 from msgspec.structs import replace
 
+from grader.author_tools.verify.findings import MUTANTS_TO_CATCH, Check, Finding, Verdict
+from grader.author_tools.verify.mutants import Mutant
 from grader.course.assignment import Assignment, instructors_code
 from grader.errors import GraderError
 from grader.pipeline.stages import Grader
-from grader.tools.verify.findings import MUTANTS_TO_CATCH, Check, Finding, Verdict
-from grader.tools.verify.mutants import Mutant
 from grader.yamlfile import read_yaml
 
 # A mutant that takes this much longer than the reference is taken to loop for ever.

@@ -12,6 +12,18 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 from tqdm import tqdm
 
+from grader.author_tools.verify.determinism import check_determinism
+from grader.author_tools.verify.findings import Check, Finding, Verdict
+from grader.author_tools.verify.marks import (
+    check_reference,
+    check_solutions,
+    check_template,
+    right_solutions,
+)
+from grader.author_tools.verify.mutants import Mutant, mutants_of
+from grader.author_tools.verify.survivors import account_for, read_explanations, try_mutants
+from grader.author_tools.verify.ties import check_ties
+from grader.author_tools.verify.wrong_answers import check_constants, check_mistakes
 from grader.course.assignment import Assignment, load_assignment
 from grader.course.config import Course
 from grader.errors import GraderError
@@ -19,18 +31,6 @@ from grader.execution.forkserver import CannotIsolate
 from grader.pipeline.stages import Grader
 from grader.pipeline.workers import start_worker, usable_cores
 from grader.reports.words import counted
-from grader.tools.verify.determinism import check_determinism
-from grader.tools.verify.findings import Check, Finding, Verdict
-from grader.tools.verify.marks import (
-    check_reference,
-    check_solutions,
-    check_template,
-    right_solutions,
-)
-from grader.tools.verify.mutants import Mutant, mutants_of
-from grader.tools.verify.survivors import account_for, read_explanations, try_mutants
-from grader.tools.verify.ties import check_ties
-from grader.tools.verify.wrong_answers import check_constants, check_mistakes
 
 Checker = Callable[[Grader], Iterator[Finding]]
 

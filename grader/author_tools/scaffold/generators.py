@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from grader.author_tools.scaffold.guesses import SIZES, guesses
+from grader.author_tools.syntax import Definition, names_in
 from grader.course.authoring import exercise
 from grader.course.cases import scored_cases, unscored_cases
 from grader.errors import GraderError
-from grader.tools.scaffold.guesses import SIZES, guesses
-from grader.tools.syntax import Definition, names_in
 from grader.values.compare import compare
 from grader.values.literal import literal
 from grader.values.script import Function, Script

@@ -7,10 +7,10 @@ import textwrap
 from collections.abc import Callable, Collection
 from typing import Any
 
+from grader.author_tools.syntax import definition_of, needs_only
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.questions import Choice, Choices, Matching, Number, Plot, Question, Written
 from grader.errors import GraderError
-from grader.tools.syntax import definition_of, needs_only
 from grader.values.literal import literal
 from grader.values.placeholder import PLACEHOLDER
 

@@ -6,19 +6,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.course.assignment import Assignment
-from grader.errors import GraderError
-from grader.tools.release.leaks import Shown, leaks
-from grader.tools.release.notebook import notebook
-from grader.tools.release.public_tests import PublicTests, public_tests
-from grader.tools.release.stubs import (
+from grader.author_tools.release.leaks import Shown, leaks
+from grader.author_tools.release.notebook import notebook
+from grader.author_tools.release.public_tests import PublicTests, public_tests
+from grader.author_tools.release.stubs import (
     comment,
     docstring,
     exercise_stub,
     question_stub,
     question_text,
 )
-from grader.tools.solution import asked_for
+from grader.author_tools.solution import asked_for
+from grader.course.assignment import Assignment
+from grader.errors import GraderError
 
 _LIBRARIES = {"np": "numpy", "pd": "pandas"}
 _LINK = re.compile(r"""\]\(<?([^)>\s#?]+)|src=["']([^"']+)""")

@@ -17,4 +17,4 @@ tools/bin/uv pip install --python python/bin/python --compile-bytecode -r source
 # A student's sandbox cannot write bytecode, so it is made now.
 stdlib=$(python/bin/python -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')
 python/bin/python -m compileall -qq -x '/(test|site-packages|lib2to3)/' "$stdlib" source/lib || true
-PYTHONPATH=source/lib python/bin/python -c 'import grader.tools.gradescope.run'
+PYTHONPATH=source/lib python/bin/python -c 'import grader.author_tools.gradescope.run'

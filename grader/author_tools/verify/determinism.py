@@ -11,6 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
+from grader.author_tools.release.public_cases import steady
+from grader.author_tools.verify.findings import Check, Finding
 from grader.course.assignment import load_assignment
 from grader.course.authoring import Exercise
 from grader.course.cases import Case, scored_cases, unscored_cases
@@ -18,8 +20,6 @@ from grader.course.config import find_course
 from grader.course.fingerprint import digest
 from grader.errors import GraderError
 from grader.pipeline.stages import Grader
-from grader.tools.release.public_cases import steady
-from grader.tools.verify.findings import Check, Finding
 from grader.values.literal import literal
 
 _LARGEST_CASE = 100_000  # Bytes. Of a larger one, only the inputs are compared.

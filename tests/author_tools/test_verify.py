@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from grader.author_tools.verify.findings import Check, report
+from grader.author_tools.verify.run import verify_assignment
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
-from grader.tools.verify.findings import Check, report
-from grader.tools.verify.run import verify_assignment
-from tests.tools import sample
+from tests.author_tools import sample
 
 IMPORTS = "import numpy as np\nfrom grader import *\nfrom reference import one\n"
 

@@ -6,11 +6,11 @@ import shutil
 from pathlib import Path
 
 import grader
+from grader.author_tools.release.folder import write
+from grader.author_tools.release.template import make_template
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.errors import GraderError
-from grader.tools.release.folder import write
-from grader.tools.release.template import make_template
 
 _PARTS = "assignments", "reference", "examples"
 _GITIGNORE = """\

@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from grader.tools.release.template import Template
+from grader.author_tools.release.template import Template
 
 # Lists what was written last time, as `sha256sum` would.
 MANIFEST = ".released"

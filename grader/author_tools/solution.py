@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from grader.author_tools.syntax import defined_by, reachable, words_in
 from grader.course.assignment import Assignment
 from grader.course.authoring import THREE_DECIMALS, Exercise, TypedIn
-from grader.tools.syntax import defined_by, reachable, words_in
 
 
 def asked_for(assignment: Assignment) -> list[Exercise | TypedIn]:

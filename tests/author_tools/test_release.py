@@ -11,14 +11,14 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from grader.author_tools.release.folder import stale_files, write
+from grader.author_tools.release.public_tests import public_tests
+from grader.author_tools.release.template import make_template
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.errors import GraderError
 from grader.intake.work import read_work
-from grader.tools.release.folder import stale_files, write
-from grader.tools.release.public_tests import public_tests
-from grader.tools.release.template import make_template
-from tests.tools import sample
+from tests.author_tools import sample
 
 ROOT = Path(__file__).parents[2]
 

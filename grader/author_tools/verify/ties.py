@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from msgspec import structs
 
+from grader.author_tools.solution import Solution
+from grader.author_tools.verify.findings import Check, Finding
 from grader.course.authoring import Exercise
 from grader.course.cases import Case
 from grader.errors import GraderError
 from grader.pipeline.stages import Grader
-from grader.tools.solution import Solution
-from grader.tools.verify.findings import Check, Finding
 from grader.values.adapter import Table
 from grader.values.compare import comparable, compare, is_sequence, plain
 from grader.values.literal import literal

@@ -4,11 +4,11 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
+from grader.author_tools.scaffold.new import new_assignment
 from grader.course.assignment import load_assignment
 from grader.course.cases import scored_cases
 from grader.course.config import find_course
 from grader.errors import GraderError
-from grader.tools.scaffold.new import new_assignment
 
 SOLUTION = '''\
 import numpy as np

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from grader.author_tools.release import checker
 from grader.course.assignment import Assignment, instructors_code
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.cases import Case, unscored_cases
-from grader.tools.release import checker
 from grader.values.compare import AnyOrder, Maybe, OneOf, compare
 from grader.values.literal import literal
 from grader.values.script import Function

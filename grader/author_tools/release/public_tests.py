@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader import values
+from grader.author_tools.release import checker
+from grader.author_tools.release.public_cases import public_cases
+from grader.author_tools.release.public_rules import PublicRules
+from grader.author_tools.solution import asked_for
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.cases import Case, scored_cases
 from grader.course.questions import Plot, Written
-from grader.tools.release import checker
-from grader.tools.release.public_cases import public_cases
-from grader.tools.release.public_rules import PublicRules
-from grader.tools.solution import asked_for
 from grader.values.tolerance import Tolerance
 
 # What the checker needs of `grader.values`, so that it compares as grading does.

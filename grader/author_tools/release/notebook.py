@@ -10,10 +10,10 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
+from grader.author_tools.release.stubs import question_stub, question_text
+from grader.author_tools.solution import asked_for
 from grader.course.assignment import Assignment
 from grader.course.questions import Plot, Question, Written
-from grader.tools.release.stubs import question_stub, question_text
-from grader.tools.solution import asked_for
 from grader.values.placeholder import PLACEHOLDER
 
 MAX_PACKED_DATA = 500_000

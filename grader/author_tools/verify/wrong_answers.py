@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from grader.author_tools.verify.findings import Check, Finding
 from grader.course.authoring import Mistake, TypedIn
 from grader.course.cases import Case
 from grader.feedback.cause import Cause
@@ -14,7 +15,6 @@ from grader.judge.trial import Reply, Trial
 from grader.judge.variables import mark_typed_in
 from grader.pipeline.stages import Grader
 from grader.runner.protocol import Failure
-from grader.tools.verify.findings import Check, Finding
 from grader.values.compare import AnyOrder, Between, Maybe, OneOf
 from grader.values.literal import literal
 

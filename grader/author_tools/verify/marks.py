@@ -8,15 +8,15 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from grader.author_tools.release.folder import write
+from grader.author_tools.release.template import Template, make_template
+from grader.author_tools.verify.findings import Check, Finding
 from grader.course.assignment import Assignment, instructors_code
 from grader.errors import GraderError
 from grader.intake.work import read_work, work_from_source
 from grader.pipeline.stages import Grader, why_failed
 from grader.records.result import Result
 from grader.records.submission import Work
-from grader.tools.release.folder import write
-from grader.tools.release.template import Template, make_template
-from grader.tools.verify.findings import Check, Finding
 
 
 def right_solutions(assignment: Assignment) -> list[Path]:

@@ -10,9 +10,9 @@ import libcst as cst
 import libcst.matchers as m
 from mutmut.mutation.mutators import mutation_operators
 
+from grader.author_tools.solution import Solution
+from grader.author_tools.syntax import defined_by
 from grader.course.assignment import Assignment
-from grader.tools.solution import Solution
-from grader.tools.syntax import defined_by
 
 # Slips of numerical code, which mutmut does not make.
 _OPPOSITES = {"min": "max", "argmin": "argmax", "idxmin": "idxmax", "minimum": "maximum"}
