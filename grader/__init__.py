@@ -4,18 +4,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from grader.course.authoring import Raised, exercise, typed_in
-    from grader.values.compare import AnyOrder, Between, Maybe, OneOf
+    from grader.course.authoring import Exercise, Raised, TypedIn, exercise, typed_in
+    from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
     from grader.values.script import Function, Script
 
 __all__ = [
     "AnyOrder",
     "Between",
+    "Exercise",
     "Function",
     "Maybe",
     "OneOf",
     "Raised",
     "Script",
+    "TypedIn",
     "exercise",
     "typed_in",
 ]
@@ -24,7 +26,7 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # Imported on first use: `grader --help` needs no NumPy, and a runner no course code.
     if name in __all__:
-        for home in "values.compare", "values.script", "course.authoring":
+        for home in "values.patterns", "values.script", "course.authoring":
             if found := getattr(import_module(f"grader.{home}"), name, None):
                 return found
     raise AttributeError(f"module 'grader' has no attribute {name!r}")

@@ -1,6 +1,6 @@
 """The slips that an exception's message gives away."""
 
-from grader.course.authoring import Exercise
+from grader import Exercise
 
 from .exercises import absolute, minimiser, online, risk, squared, zero_one
 

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from grader import Script, exercise, typed_in
-from grader.course.authoring import Exercise
+from grader import Exercise, Script, exercise, typed_in
 from reference import erm
 
 from . import problems

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from grader import OneOf, Raised
-from grader.course.authoring import Exercise
+from grader import Exercise, OneOf, Raised
 
 # Importing these adds their slips.
 from . import batch_mistakes, choice_mistakes, crashes, risk_mistakes  # noqa: F401

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from statistics import fmean
 from typing import Any
 
-from grader import Function
-from grader.course.authoring import Exercise
+from grader import Exercise, Function
 
 from .exercises import minimiser, online, risk
 from .rules import least

@@ -8,7 +8,7 @@ from typing import Any
 
 from numpy.random import Generator
 
-from grader.course.authoring import Exercise
+from grader import Exercise
 from reference import id3
 
 from . import draws

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from grader.course.authoring import Exercise
+from grader import Exercise
 
 from .draws import Inputs, cases_to_reach, labelled_values
 from .tables import in_turn

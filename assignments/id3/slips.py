@@ -6,8 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from grader import OneOf, Raised
-from grader.course.authoring import Exercise
+from grader import Exercise, OneOf, Raised
 
 from . import rules
 from .rules import Labels

@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from grader import OneOf, Raised
-from grader.course.authoring import Exercise
+from grader import Exercise, OneOf, Raised
 
 from .exercises import euclidean, hamming, manhattan
 

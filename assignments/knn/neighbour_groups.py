@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from grader.course.authoring import Exercise
+from grader import Exercise
 
 from .problems import (
     Palette,

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from grader import OneOf
-from grader.course.authoring import Exercise
+from grader import Exercise, OneOf
 
 from . import rules
 

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from grader import OneOf, Raised
-from grader.course.authoring import Exercise
+from grader import Exercise, OneOf, Raised
 from reference.metrics import confusion_counts
 
 # Importing these adds their slips.

@@ -7,8 +7,7 @@ from functools import wraps
 from statistics import fmean
 from typing import Any
 
-from grader import OneOf, Raised
-from grader.course.authoring import Exercise
+from grader import Exercise, OneOf, Raised
 from reference import metrics
 
 from .exercises import accuracy, f1, precision, recall

@@ -17,6 +17,7 @@ import numpy as np
 
 Generator = Callable[[np.random.Generator, int], Any]
 F = TypeVar("F", bound=Callable[..., Any])
+K = TypeVar("K", "WrongVersion", "Symptom")
 
 THREE_DECIMALS = 0.0005
 
@@ -33,7 +34,7 @@ class Raised:
 
 
 @dataclass(frozen=True)
-class Group:
+class CaseGroup:
     """Cases that earn their share of the points only together."""
 
     name: str
@@ -44,11 +45,30 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Mistake:
+class WrongVersion:
+    """The reference with a mistake in it. A student whose answers match it gets the hint."""
+
     name: str
     hint: str
     function: Callable[..., Any]
-    is_symptom: bool = False
+
+
+@dataclass(frozen=True)
+class Symptom:
+    """A mistake that is known by what its wrong answers have in common."""
+
+    name: str
+    hint: str
+    holds: Callable[..., Any]  # Takes the answer, then the inputs.
+
+
+@dataclass(frozen=True)
+class WrongValue:
+    """What a student with some mistake types in."""
+
+    name: str
+    hint: str
+    value: Any  # It may be a pattern.
 
 
 @dataclass(eq=False)
@@ -59,22 +79,26 @@ class Exercise:
     title: str
     points: float
     cpu_seconds: float | None
-    groups: list[Group]
+    groups: list[CaseGroup]
     order_matters: bool = False
     any_row_order: bool = False
     rtol: float | None = None
     atol: float | None = None
     examples: list[Any] = field(default_factory=list)
-    mistakes: list[Mistake] = field(default_factory=list)
+    mistakes: list[WrongVersion] = field(default_factory=list)
+    symptoms: list[Symptom] = field(default_factory=list)
     pattern: Callable[..., Any] | None = None
     rule: Callable[..., bool | str] | None = None
     rule_is_public: bool = False
     drawing: Callable[..., str | None] | None = None
-    workplace: Path = field(default_factory=Path.cwd)  # Where its code finds the data.
+    workplace: Path = field(default_factory=Path.cwd)  # The working directory of its code.
 
     @property
     def name(self) -> str:
         return self.reference.__name__
+
+    def hints(self) -> list[str]:
+        return [each.hint for each in self.mistakes] + [each.hint for each in self.symptoms]
 
     def example(self, *args: Any) -> None:
         """Add a worked example, as arguments or one `Script`. It is scored and never shown."""
@@ -123,14 +147,14 @@ class Exercise:
         It may return patterns, to allow for the ties that it could break either way, or `...` on
         a case where it could end in any way at all.
         """
-        return self._add_mistake(hint, is_symptom=False)
+        return self._adder(self.mistakes, WrongVersion, hint)
 
     def symptom(self, hint: str) -> Callable[[F], F]:
         """Add `predicate(answer, *inputs)`, named where it holds on every case that failed.
 
         The answer comes as for `accepts`, or is a `Raised`.
         """
-        return self._add_mistake(hint, is_symptom=True)
+        return self._adder(self.symptoms, Symptom, hint)
 
     def crash(self, name: str, pattern: str, hint: str) -> None:
         """Add the symptom of raising an exception whose "KIND: MESSAGE" the `pattern` finds."""
@@ -139,7 +163,7 @@ class Exercise:
             text = f"{answer.kind}: {answer.message}" if isinstance(answer, Raised) else None
             return text is not None and re.search(pattern, text) is not None
 
-        self.mistakes.append(Mistake(name, hint, raises, is_symptom=True))
+        self.symptoms.append(Symptom(name, hint, raises))
 
     def picture(self, drawing: F) -> F:
         """Draw counterexamples: `drawing(answer, expected, *inputs)` returns SVG, or None.
@@ -149,12 +173,12 @@ class Exercise:
         self.drawing = drawing
         return drawing
 
-    def _add_mistake(self, hint: str, *, is_symptom: bool) -> Callable[[F], F]:
+    def _adder(self, known: list[K], kind: type[K], hint: str) -> Callable[[F], F]:
         if not isinstance(hint, str):
             raise TypeError(f'a mistake in {self.name} needs its hint: @….mistake("the hint")')
 
         def add(function: F) -> F:
-            self.mistakes.append(Mistake(function.__name__, hint, function, is_symptom))
+            known.append(kind(function.__name__, hint, function))
             return function
 
         return add
@@ -170,11 +194,14 @@ class TypedIn:
     value: Any
     tolerance: float
     module: str  # Where the right value is.
-    mistakes: list[Mistake] = field(default_factory=list)
+    mistakes: list[WrongValue] = field(default_factory=list)
+
+    def hints(self) -> list[str]:
+        return [each.hint for each in self.mistakes]
 
     def mistake(self, name: str, value: object, hint: str) -> None:
         """Add a wrong value, or a pattern of them. The hint must not give the right one away."""
-        self.mistakes.append(Mistake(name, hint, lambda: value))
+        self.mistakes.append(WrongValue(name, hint, value))
 
 
 def exercise(
@@ -233,10 +260,12 @@ def _register(made: Exercise | TypedIn) -> None:
     earlier.append(made)
 
 
-def _group(generator: Generator, title: str, role: Literal["typical", "edge"], cases: int) -> Group:
+def _group(
+    generator: Generator, title: str, role: Literal["typical", "edge"], cases: int
+) -> CaseGroup:
     if cases < 1:
         raise ValueError(f"{generator.__name__} needs at least one case")
-    return Group(generator.__name__, title, role, generator, cases)
+    return CaseGroup(generator.__name__, title, role, generator, cases)
 
 
 def _title(function: Callable[..., Any]) -> str:

@@ -18,20 +18,14 @@ import numpy as np
 from msgspec.structs import replace
 
 from grader.course.assignment import instructors_code
-from grader.course.authoring import Exercise, Group
+from grader.course.authoring import CaseGroup, Exercise
 from grader.errors import GraderError
 from grader.values.calls import Argument, Call, effects, play
-from grader.values.codec import Handle, decode, encode, encode_answer, holds_pandas
-from grader.values.compare import (
-    AnyOrder,
-    Between,
-    Difference,
-    Maybe,
-    OneOf,
-    compare,
-    plain,
-    read_verdict,
-)
+from grader.values.codec import Handle, decode, encode, encode_answer, libraries_in
+from grader.values.compare import compare
+from grader.values.difference import Difference, read_verdict
+from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
+from grader.values.plain import plain
 from grader.values.precision import coarsest_epsilon, default_tolerance
 from grader.values.script import Function, Placeholder, Script
 from grader.values.seeding import reseed
@@ -95,8 +89,9 @@ class Case:
         sent = b"".join(call.args + (call.kwargs or b"") for call in self.calls)
         return hashlib.sha256(sent.replace(self.key.encode(), b"")).digest()
 
-    def holds_pandas(self) -> bool:
-        return any(holds_pandas(call.args + (call.kwargs or b"")) for call in self.calls)
+    def libraries(self) -> set[str]:
+        """Return the packages that a runner needs for the inputs."""
+        return libraries_in(b"".join(call.args + (call.kwargs or b"") for call in self.calls))
 
     def has_other_answers(self) -> bool:
         return self.exercise.rule is not None or _has_choice(self.expected)
@@ -270,7 +265,7 @@ def scored_cases(exercise: Exercise, seed: int) -> list[Case]:
         for number, args in enumerate(exercise.examples)
     ]
     for group in exercise.groups:
-        # Small sizes come more often: that is where the edges are.
+        # Small sizes come more often, since most boundary cases are small.
         sizes = np.geomspace(1, LARGEST, group.cases + 1)[1:].round().astype(int).tolist()
         cases += _draw(exercise, group, seed, "scored", [1, *sizes[1:]] if sizes[1:] else sizes)
     return _prepared(cases, cases)
@@ -284,7 +279,7 @@ def unscored_cases(
     cases = []
     for group in exercise.groups:
         sizes = POOL_SIZES if stream == "pool" else PUBLIC_SIZES
-        # A group of few cases has costly ones.
+        # An author asks for few cases where they are slow, so draw few here too.
         drawn = _draw(exercise, group, seed, stream, list(sizes[: 3 * group.cases]), taken)
         taken |= {case.inputs_key for case in drawn}
         cases += drawn
@@ -293,7 +288,7 @@ def unscored_cases(
 
 def _draw(
     exercise: Exercise,
-    group: Group,
+    group: CaseGroup,
     seed: int,
     stream: Stream,
     sizes: list[int],

@@ -44,7 +44,7 @@ def digest(*parts: object) -> str:
 
 def fingerprints(assignment: Assignment) -> Fingerprints:
     config, settings, root = assignment.course.config, assignment.settings, assignment.course.root
-    hints = {mistake.hint for exercise in assignment.exercises for mistake in exercise.mistakes}
+    hints = {hint for exercise in assignment.exercises for hint in exercise.hints()}
     wording: list[object] = [test.public_source for test in assignment.tests]
     contents = []
     for path in graded_files(assignment):

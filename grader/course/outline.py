@@ -5,7 +5,7 @@ from grader.course.authoring import Exercise, TypedIn
 from grader.course.fingerprint import GRADING_VERSION, fingerprints
 from grader.course.questions import Concept, Matching, Number, Plot, Question, Written, right_answer
 from grader.records.outline import Item, ItemKind, Outline
-from grader.values.compare import brief
+from grader.values.difference import brief
 
 
 def outline_of(assignment: Assignment) -> Outline:

@@ -6,7 +6,7 @@ from typing import Any
 from grader.course.fingerprint import digest
 from grader.feedback.cause import Cause
 from grader.judge.trial import Reply, Trial
-from grader.values.compare import plain
+from grader.values.plain import plain
 
 
 def behaviour(trial: Trial, credit: float, cause: Cause | None) -> str:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from grader.course.authoring import Exercise, Mistake, Raised
+from grader.course.authoring import Exercise, Raised, Symptom, WrongVersion
 from grader.course.cases import Case
 from grader.feedback.cause import Cause
 from grader.feedback.general_mistakes import general_mistakes, plain_facts
 from grader.judge.trial import Reply
-from grader.values.compare import plain, snapshot
+from grader.values.plain import plain, snapshot
 
 
 @dataclass(frozen=True)
@@ -39,10 +39,8 @@ def diagnose(
         return None
     always_raises = all(reply.failure for reply in replies)
     for mistake in exercise.mistakes:
-        if (
-            not mistake.is_symptom
-            and all(_matches(mistake, reply, always_raises) for reply in replies)
-            and any(answer_with(mistake, reply.case).value is not ... for reply in wrong)
+        if all(_matches(mistake, reply, always_raises) for reply in replies) and any(
+            answer_with(mistake, reply.case).value is not ... for reply in wrong
         ):
             return Cause(mistake.name, mistake.hint, is_authors=True)
     if fact := plain_facts(wrong, replies, unscored):
@@ -51,13 +49,13 @@ def diagnose(
         for cause, answer in general_mistakes(exercise, wrong, unscored, quote=quote):
             if all(_is_predicted(reply, _predict(answer, reply.case)) for reply in replies):
                 return cause
-    for mistake in exercise.mistakes:
-        if mistake.is_symptom and all(_shows(mistake, reply) for reply in wrong):
-            return Cause(mistake.name, mistake.hint, is_authors=True)
+    for symptom in exercise.symptoms:
+        if all(_shows(symptom, reply) for reply in wrong):
+            return Cause(symptom.name, symptom.hint, is_authors=True)
     return None
 
 
-def _matches(mistake: Mistake, reply: Reply, always_raises: bool) -> bool:
+def _matches(mistake: WrongVersion, reply: Reply, always_raises: bool) -> bool:
     prediction = answer_with(mistake, reply.case)
     if prediction.value is ...:  # What the mistake gives here depends on the style of code.
         return True
@@ -72,7 +70,7 @@ def _matches(mistake: Mistake, reply: Reply, always_raises: bool) -> bool:
     return bool(known)
 
 
-def answer_with(mistake: Mistake, case: Case) -> Predicted:
+def answer_with(mistake: WrongVersion, case: Case) -> Predicted:
     known = _predictions.setdefault(case, {})
     if mistake not in known:
         known[mistake] = _predict(lambda c: c.answer_of(mistake.function, snapshot), case)
@@ -98,11 +96,11 @@ def _is_predicted(reply: Reply, prediction: Predicted) -> bool:
         return False
 
 
-def _shows(symptom: Mistake, reply: Reply) -> bool:
+def _shows(symptom: Symptom, reply: Reply) -> bool:
     failure = reply.failure
     answer = Raised(failure.kind, failure.message) if failure else plain(reply.value)
     try:
-        return bool(symptom.function(answer, *reply.case.inputs()))
+        return bool(symptom.holds(answer, *reply.case.inputs()))
     except Exception:  # A symptom need not cope with answers that it is not about.
         return False
 

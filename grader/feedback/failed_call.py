@@ -7,7 +7,7 @@ from grader.execution.faults import in_words
 from grader.judge.trial import Reply
 from grader.records.result import FailedCall, Picture
 from grader.runner.protocol import sendable
-from grader.values.compare import plain
+from grader.values.plain import plain
 from grader.values.shown import LONGEST_SHOWN, shown
 
 _LARGEST_INPUTS = 20_000

@@ -12,7 +12,9 @@ from grader.course.authoring import Exercise
 from grader.course.cases import Case
 from grader.feedback.cause import Cause
 from grader.judge.trial import Reply
-from grader.values.compare import OneOf, describe, is_sequence, plain
+from grader.values.difference import describe
+from grader.values.patterns import OneOf
+from grader.values.plain import is_sequence, plain
 
 _EVIDENCE = 3  # Fewer wrong answers than this could have too many causes.
 

@@ -38,7 +38,7 @@ class Judge:
     def input_libraries(self) -> list[str]:
         """Return the libraries that a runner needs to decode the cases."""
         cases = (case for scorer in self.case_scorers.values() for case in scorer.scored.cases)
-        return ["pandas"] if any(case.holds_pandas() for case in cases) else []
+        return sorted({library for case in cases for library in case.libraries()})
 
     def judge(self, runners: Runners) -> Judgement:
         assignment, session = self.assignment, runners.scored()

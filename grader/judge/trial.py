@@ -12,7 +12,7 @@ from grader.errors import GraderError
 from grader.execution.session import Session
 from grader.runner.protocol import TIMEOUT, UNSENDABLE, Answer, Ask, Failure
 from grader.values.codec import Handle, Malformed, decode, room_for
-from grader.values.compare import Difference
+from grader.values.difference import Difference
 
 _BATCH_BYTES = 2**20
 _REMEMBERED_ANSWERS = 40

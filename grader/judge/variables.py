@@ -8,7 +8,10 @@ from grader.course.authoring import TypedIn
 from grader.course.fingerprint import digest
 from grader.course.questions import Choice, Choices, Concept, Matching, Number
 from grader.records.result import Outcome
-from grader.values.compare import Difference, OneOf, brief, compare, describe, plain
+from grader.values.compare import compare
+from grader.values.difference import Difference, brief, describe
+from grader.values.patterns import OneOf
+from grader.values.plain import plain
 from grader.values.precision import typed_tolerance
 from grader.values.shown import shown
 from grader.values.tolerance import Tolerance
@@ -61,7 +64,7 @@ def mark_concept(question: Concept, value: Any) -> Outcome:
 def _typed_in_mistake(exercise: TypedIn, value: Any) -> tuple[str | None, str | None]:
     tolerance = typed_tolerance(exercise.value, exercise.tolerance)
     for mistake in exercise.mistakes:
-        if compare(value, mistake.function(), tolerance) is None:
+        if compare(value, mistake.value, tolerance) is None:
             return mistake.name, mistake.hint
     right = plain(exercise.value)
     if (

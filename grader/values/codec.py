@@ -13,8 +13,8 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 
 from grader.values.adapter import MAX_DEPTH, Malformed
-from grader.values.compare import comparable
 from grader.values.libraries import ADAPTERS, adapter_for
+from grader.values.plain import comparable
 
 __all__ = [
     "Handle",
@@ -24,7 +24,7 @@ __all__ = [
     "encode",
     "encode_answer",
     "holds_handles",
-    "holds_pandas",
+    "libraries_in",
     "room_for",
 ]
 
@@ -85,8 +85,9 @@ def holds_handles(data: bytes) -> bool:
     return b"handle" in data
 
 
-def holds_pandas(data: bytes) -> bool:
-    return b"pandas" in data
+def libraries_in(data: bytes) -> set[str]:
+    """Return the packages, NumPy aside, that decoding may import. A string can add one wrongly."""
+    return {name for name in _BY_TAG if _BY_TAG[name].package == name and name.encode() in data}
 
 
 def _pack(value: Any, other: Callable[[Any, int], object], depth: int) -> object:

@@ -6,8 +6,8 @@ from datetime import date, timedelta
 from itertools import islice
 from typing import Any
 
-from grader.values.compare import AnyOrder, Between, Maybe, OneOf
 from grader.values.libraries import adapter_for
+from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
 from grader.values.script import Function
 
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from grader.values.adapter import Table
-from grader.values.compare import AnyOrder, Maybe, OneOf, comparable, largest_float
 from grader.values.libraries import adapter_for
+from grader.values.patterns import AnyOrder, Maybe, OneOf
+from grader.values.plain import comparable, largest_float
 from grader.values.tolerance import Tolerance
 
 _SIMPLE = frozenset({int, float, str, bool, type(None)})

@@ -13,8 +13,9 @@ from grader.course.assignment import load_assignment
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.cases import scored_cases
 from grader.course.config import find_course
-from grader.values.compare import compare, plain
+from grader.values.compare import compare
 from grader.values.literal import literal
+from grader.values.plain import plain
 from grader.values.tolerance import Tolerance
 
 ROOT = Path(__file__).parents[2]

@@ -17,7 +17,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from grader.course.assignment import load_assignment
 from grader.course.cases import scored_cases
 from grader.course.config import find_course
-from grader.values.compare import compare, plain
+from grader.values.compare import compare
+from grader.values.plain import plain
 from reference import metrics
 
 ASSIGNMENT = load_assignment(find_course(Path(__file__)), "metrics")

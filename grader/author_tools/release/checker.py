@@ -13,17 +13,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from grader.values.compare import (
-    AnyOrder,
-    Between,
-    Maybe,
-    OneOf,
-    compare,
-    plain,
-    read_verdict,
-    snapshot,
-)
+from grader.values.compare import compare
+from grader.values.difference import read_verdict
+from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
 from grader.values.placeholder import PLACEHOLDER
+from grader.values.plain import plain, snapshot
 from grader.values.seeding import repeatable, reseed
 from grader.values.tolerance import Tolerance
 
@@ -31,7 +25,7 @@ _PATTERNS = {pattern.__name__: pattern for pattern in (AnyOrder, Between, Maybe,
 
 
 @dataclass(frozen=True)
-class Case:
+class PublicCase:
     """Python to run, and how to judge its result: by a value, by a rule, or only as not None."""
 
     group: str
@@ -69,7 +63,7 @@ class Case:
 
 @dataclass(frozen=True)
 class Checks:
-    cases: Mapping[str, Sequence[Case]]  # By exercise.
+    cases: Mapping[str, Sequence[PublicCase]]  # By exercise.
     answers: Sequence[str]  # Variables that are checked only in grading.
     written: Sequence[str]
     helpers: Mapping[str, Any]  # What the cases use: libraries and rules.

@@ -13,7 +13,8 @@ from grader.course.assignment import Assignment, instructors_code
 from grader.course.authoring import TypedIn
 from grader.course.cases import Case
 from grader.course.questions import Plot, Written, right_answer
-from grader.values.compare import compare, plain
+from grader.values.compare import compare
+from grader.values.plain import plain
 from grader.values.script import Function
 from grader.values.tolerance import Tolerance
 
@@ -57,7 +58,7 @@ def _copied_code(assignment: Assignment, texts: list[Shown]) -> Iterator[str]:
         for shown in texts:
             copied = [line for line in lines if _occurs(line, local, shown)]
             most = sum(map(len, copied)) > max(whole * 2 / 3, _TELLING_BODY)
-            # Loops look alike everywhere: it is what they do that tells.
+            # A loop's header is too common to count as a leak. Only its body does.
             if most or any(len(line) >= _TELLING_STATEMENT and line[0] != "for" for line in copied):
                 yield f"{shown.place} holds code of the reference's {function.name}."
 

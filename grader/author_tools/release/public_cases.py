@@ -11,8 +11,9 @@ from grader.author_tools.release import checker
 from grader.course.assignment import Assignment, instructors_code
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.cases import Case, unscored_cases
-from grader.values.compare import AnyOrder, Maybe, OneOf, compare
+from grader.values.compare import compare
 from grader.values.literal import literal
+from grader.values.patterns import AnyOrder, Maybe, OneOf
 from grader.values.script import Function
 from grader.values.tolerance import Tolerance
 
@@ -23,7 +24,7 @@ MAX_CHARACTERS = 4_000
 
 def public_cases(
     assignment: Assignment, exercise: Exercise, scored: list[Case], rule: str | None
-) -> Iterator[checker.Case]:
+) -> Iterator[checker.PublicCase]:
     """Yield a few typical cases, and one of each edge. `rule` is the name of a rule that ships."""
     edges_shown = set()
     for case in unscored_cases(exercise, PUBLIC_SEED, "public", scored):
@@ -38,7 +39,7 @@ def public_cases(
                 edges_shown.add(case.group)
 
 
-def _written_out(case: Case, rule: str | None) -> checker.Case:
+def _written_out(case: Case, rule: str | None) -> checker.PublicCase:
     setup, call = case.source()
     expected = judged_by = None
     if rule:
@@ -52,7 +53,9 @@ def _written_out(case: Case, rule: str | None) -> checker.Case:
         expected = literal(
             steady(value, case.names()) if survives_rounding else value, case.names()
         )
-    return checker.Case(case.group, call, setup, expected, judged_by, case.seed, case.tolerance)
+    return checker.PublicCase(
+        case.group, call, setup, expected, judged_by, case.seed, case.tolerance
+    )
 
 
 def _gives_away(assignment: Assignment, case: Case) -> bool:
@@ -63,7 +66,7 @@ def _gives_away(assignment: Assignment, case: Case) -> bool:
     )
 
 
-def _is_faithful(case: Case, written: checker.Case, rule: str | None) -> bool:
+def _is_faithful(case: Case, written: checker.PublicCase, rule: str | None) -> bool:
     """Tell whether the reference passes the case as written: some values have no exact source."""
     exercise = case.exercise
     helpers = {"np": np, "pd": pd} | ({rule: exercise.rule} if rule else {})

@@ -11,7 +11,7 @@ from typing import Any
 from grader.author_tools.syntax import definition_of, names_in, needs_only
 from grader.course.assignment import Assignment
 from grader.errors import GraderError
-from grader.values import compare
+from grader.values import patterns
 from grader.values.literal import literal
 
 _STUDENTS_HAVE = {"numpy", "pandas", *sys.stdlib_module_names}
@@ -52,8 +52,8 @@ class PublicRules:
             raise ValueError(f'it uses "{name}" of the reference, which would leak')
         if is_module and package in _STUDENTS_HAVE:
             self.imports.add(f"import {home}{alias}")
-        elif home == compare.__name__ and own_name and not is_module:
-            self.imports.add(f"from .compare import {own_name}{alias}")
+        elif home == patterns.__name__ and own_name and not is_module:
+            self.imports.add(f"from .patterns import {own_name}{alias}")
         elif package in _STUDENTS_HAVE and own_name:
             self.imports.add(f"from {home} import {own_name}{alias}")
         elif inspect.isfunction(value) and self._is_the_authors(value) and not alias:

@@ -16,7 +16,9 @@ from grader.course.questions import Plot, Written
 from grader.values.tolerance import Tolerance
 
 # What the checker needs of `grader.values`, so that it compares as grading does.
-_COPIED = "adapter", "compare", "matching", "placeholder", "seeding", "tolerance", "libraries/*"
+_COPIED = (
+    "adapter compare difference matching patterns placeholder plain seeding tolerance libraries/*"
+)
 
 _TEST_MODULE = '''\
 """The public tests. Run `python -m pytest` in this folder."""
@@ -57,7 +59,7 @@ def test_reminders(work):
 class PublicTests:
     assignment: Assignment
     scored: dict[str, list[Case]]  # By exercise.
-    cases: dict[str, list[checker.Case]]
+    cases: dict[str, list[checker.PublicCase]]
     rules: PublicRules
 
     @property
@@ -74,7 +76,7 @@ class PublicTests:
         home = Path(values.__file__).parent
         files = {"__init__.py": Path(checker.__file__)} | {
             path.relative_to(home).as_posix(): path
-            for name in _COPIED
+            for name in _COPIED.split()
             for path in sorted(home.glob(f"{name}.py"))
         }
         copies = {
@@ -92,7 +94,7 @@ class PublicTests:
         exercises, questions = asked_for(self.assignment), self.assignment.questions
         answers = [each.name for each in exercises if isinstance(each, TypedIn)]
         answers += [each.name for each in questions if not isinstance(each, Written | Plot)]
-        imports = {"import numpy as np", "from . import Case, Checks", *self.rules.imports}
+        imports = {"import numpy as np", "from . import Checks, PublicCase", *self.rules.imports}
         imports |= {"import pandas as pd"} if self.uses("pd") else set()
         if any(case.tolerance != Tolerance() for each in self.cases.values() for case in each):
             imports.add("from .tolerance import Tolerance")
@@ -125,10 +127,10 @@ def public_tests(assignment: Assignment) -> PublicTests:
     return PublicTests(assignment, scored, cases, rules)
 
 
-def _case_source(case: checker.Case) -> str:
+def _case_source(case: checker.PublicCase) -> str:
     fields = {field: getattr(case, field) for field in ("setup", "call", "expected", "rule")}
-    lines = [f"Case({case.group!r}, seed={case.seed},"]
-    lines += [f"     {field}={value!r}," for field, value in fields.items() if value]
+    lines = [f"PublicCase({case.group!r}, seed={case.seed},"]
+    lines += [f"           {field}={value!r}," for field, value in fields.items() if value]
     if case.tolerance != Tolerance():
-        lines.append(f"     tolerance={case.tolerance!r},")
-    return "\n".join(f"        {line}" for line in lines).removesuffix(",") + "),"
+        lines.append(f"           tolerance={case.tolerance!r},")
+    return "\n".join(f"              {line}" for line in lines).removesuffix(",") + "),"

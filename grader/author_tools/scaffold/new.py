@@ -28,7 +28,7 @@ from grader.author_tools.syntax import Definition, names_in
 from grader.course.assignment import instructors_code
 from grader.course.config import Course
 from grader.errors import GraderError
-from grader.values.compare import plain
+from grader.values.plain import plain
 
 POINTS = 10
 _SETTING = re.compile(r".|_\w*|\w*(SEED|RANDOM_STATE|PATH|DIR|FILE|URL|DEBUG|VERBOSE)")

@@ -58,7 +58,7 @@ def _summaries(root: Path, name: str, seed: int) -> dict[str, str]:
     summaries = {}
     for exercise in load_assignment(find_course(root), name).exercises:
         if isinstance(exercise, Exercise):
-            # Playing a case seeds these, which would hide a generator that draws from them.
+            # Undo the last case's seeding, so that a generator that ignores `rng` shows up.
             random.seed()
             np.random.seed()
             scored = scored_cases(exercise, seed)

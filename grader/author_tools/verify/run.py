@@ -67,7 +67,7 @@ class _Done:
 
 def verify_assignment(assignment: Assignment, seeds: int, *, sandbox: bool) -> Verdict:
     explanations, mutants = read_explanations(assignment), mutants_of(assignment)
-    known = sum(not m.is_symptom for each in assignment.exercises for m in each.mistakes)
+    known = sum(len(each.mistakes) for each in assignment.exercises)
     counts = {
         Check.SOLUTIONS: f"{len(right_solutions(assignment))} in solutions/",
         Check.MISTAKES: counted(known, "mistake"),
@@ -115,7 +115,7 @@ def _shares(
         config = replace(course.config, seed=course.config.seed + offset)
         reseeded = dataclasses.replace(course, config=config)
         checks = [*_ON_EVERY_SEED, *(() if offset else _ON_THE_COURSES_SEED)]
-        # Each share has to draw the cases, which few mutants would not repay.
+        # Each worker draws the cases anew, so more workers pay off only with many mutants.
         count = max(1, min(usable_cores() // seeds, len(mutants) // 25))
         for n in range(count):
             yield (

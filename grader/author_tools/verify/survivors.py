@@ -77,7 +77,7 @@ def account_for(
             verdict.findings[finding] = survivors[mutant]
             unexplained[mutant.owner][mutant.key] = ""
 
-    # An explanation may be needed on other seeds than these, so only a lost mutant makes it stale.
+    # A mutant that is caught now may survive another seed, so its explanation is not stale.
     known = {(mutant.owner, mutant.key) for mutant in mutants}
     general = [
         Finding(Check.MUTANTS, f"survivors.yaml explains a mutant that {owner} has no more: {key}")

@@ -15,14 +15,15 @@ from grader.course.cases import Case
 from grader.errors import GraderError
 from grader.pipeline.stages import Grader
 from grader.values.adapter import Table
-from grader.values.compare import comparable, compare, is_sequence, plain
+from grader.values.compare import compare
 from grader.values.literal import literal
+from grader.values.plain import comparable, is_sequence, plain
 from grader.values.precision import tables_in
 from grader.values.script import Script
 from grader.values.tolerance import Tolerance
 
 _LARGEST_CASE = 100_000  # Bytes.
-# pandas chooses the order of the rows that these give, and another right method may not share it.
+# These leave rows in an order of pandas' choosing, which another right solution need not have.
 _LEAVE_AN_ORDER = {"crosstab", "groupby", "merge", "pivot", "pivot_table", "unique", "value_counts"}
 _SET_AN_ORDER = {
     "argsort",

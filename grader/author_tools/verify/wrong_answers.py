@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from grader.author_tools.verify.findings import Check, Finding
-from grader.course.authoring import Mistake, TypedIn
+from grader.course.authoring import TypedIn, WrongValue, WrongVersion
 from grader.course.cases import Case
 from grader.feedback.cause import Cause
 from grader.feedback.diagnosis import answer_with, diagnose
@@ -15,8 +15,8 @@ from grader.judge.trial import Reply, Trial
 from grader.judge.variables import mark_typed_in
 from grader.pipeline.stages import Grader
 from grader.runner.protocol import Failure
-from grader.values.compare import AnyOrder, Between, Maybe, OneOf
 from grader.values.literal import literal
+from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
 
 MOST_FOR_A_CONSTANT = 0.25
 _CONSTANTS_TRIED = 6
@@ -24,10 +24,10 @@ _CONSTANTS_TRIED = 6
 
 def check_mistakes(grader: Grader) -> Iterator[Finding]:
     for exercise in grader.assignment.exercises:
-        # A symptom is a predicate: there is no wrong code to run.
-        for mistake in (each for each in exercise.mistakes if not each.is_symptom):
-            if isinstance(exercise, TypedIn):
-                outcome = mark_typed_in(exercise, _one_answer(mistake.function()))
+        for mistake in exercise.mistakes:
+            if isinstance(mistake, WrongValue):
+                assert isinstance(exercise, TypedIn)
+                outcome = mark_typed_in(exercise, _one_answer(mistake.value))
                 is_caught, named, hint = outcome.credit < 1, outcome.mistake, outcome.hint
             else:
                 is_caught, found = _diagnosis(grader, exercise.name, mistake)
@@ -62,7 +62,7 @@ def _hard_coded(case: Case, constant: Any) -> Reply:
     return _reply(case, case.reference_answer if case.role == "example" else constant)
 
 
-def _diagnosis(grader: Grader, name: str, mistake: Mistake) -> tuple[bool, Cause | None]:
+def _diagnosis(grader: Grader, name: str, mistake: WrongVersion) -> tuple[bool, Cause | None]:
     """Return whether a student who makes the mistake loses points, and what they are told."""
     scorer = grader.judge.case_scorers[name]
     scored = [_mistaken(case, mistake) for case in scorer.scored.cases]
@@ -72,7 +72,7 @@ def _diagnosis(grader: Grader, name: str, mistake: Mistake) -> tuple[bool, Cause
     return True, diagnose(scorer.exercise, scored, unscored)
 
 
-def _mistaken(case: Case, mistake: Mistake) -> Reply:
+def _mistaken(case: Case, mistake: WrongVersion) -> Reply:
     given = answer_with(mistake, case)
     if given.raised:
         return Reply(case, failure=Failure(given.raised.kind, given.raised.message))

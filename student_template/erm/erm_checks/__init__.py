@@ -13,17 +13,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .compare import (
-    AnyOrder,
-    Between,
-    Maybe,
-    OneOf,
-    compare,
-    plain,
-    read_verdict,
-    snapshot,
-)
+from .compare import compare
+from .difference import read_verdict
+from .patterns import AnyOrder, Between, Maybe, OneOf
 from .placeholder import PLACEHOLDER
+from .plain import plain, snapshot
 from .seeding import repeatable, reseed
 from .tolerance import Tolerance
 
@@ -31,7 +25,7 @@ _PATTERNS = {pattern.__name__: pattern for pattern in (AnyOrder, Between, Maybe,
 
 
 @dataclass(frozen=True)
-class Case:
+class PublicCase:
     """Python to run, and how to judge its result: by a value, by a rule, or only as not None."""
 
     group: str
@@ -69,7 +63,7 @@ class Case:
 
 @dataclass(frozen=True)
 class Checks:
-    cases: Mapping[str, Sequence[Case]]  # By exercise.
+    cases: Mapping[str, Sequence[PublicCase]]  # By exercise.
     answers: Sequence[str]  # Variables that are checked only in grading.
     written: Sequence[str]
     helpers: Mapping[str, Any]  # What the cases use: libraries and rules.

@@ -1,7 +1,13 @@
 """Pairing off two collections, where an item may fit several of the other's."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from datetime import date
+from typing import Any
+
+import numpy as np
+
+from .plain import comparable
 
 
 def first_unmatched(
@@ -42,3 +48,26 @@ def first_unmatched(
             kind, taken = link
             owners[taken][kind] += 1
     return None
+
+
+def alike(rows: list[Any]) -> list[list[Any]]:
+    """Group identical rows, and sort the groups. Both only serve to make matching quick."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[sort_key(row, exact=True)].append(row)
+    return sorted(groups.values(), key=lambda group: sort_key(group[0]))
+
+
+def sort_key(value: Any, *, exact: bool = False) -> tuple[Any, ...]:
+    """Return a key that sorts close values alike or, if `exact`, that only equal ones share."""
+    value = comparable(value)
+    if isinstance(value, int | float):
+        return (1,) if value != value else (0, value if exact else round(value, 9))
+    if isinstance(value, str | date | None):
+        return 2, str(value), type(value).__name__ if exact else ""
+    if isinstance(value, Mapping):
+        pairs = [sort_key(pair, exact=exact) for pair in value.items()]
+        return 3, *(pairs if exact else sorted(pairs))
+    if isinstance(value, list | tuple | np.ndarray):
+        return 4, *(sort_key(item, exact=exact) for item in value)
+    return 5, object() if exact else 0

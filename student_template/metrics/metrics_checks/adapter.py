@@ -43,7 +43,7 @@ class Adapter:
     """Handles the types that one package defines, and their subclasses."""
 
     package: str
-    tags: tuple[str, ...] = ()  # Those that `pack` starts its lists with.
+    tags: tuple[str, ...] = ()  # What `pack` starts its lists with: as a rule, the package's name.
 
     def comparable(self, value: Any) -> Any:
         """Return `value` as built-in data, an array or a `Table`; or unchanged if it is none."""

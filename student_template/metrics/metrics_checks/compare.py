@@ -5,179 +5,35 @@ Public tests carry a copy of this file and of what it imports, so those need onl
 
 from __future__ import annotations
 
-import copy
 import math
-import numbers
-import reprlib
-from collections import Counter, defaultdict, deque
-from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
-from dataclasses import dataclass, fields, is_dataclass
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from .adapter import Table
-from .libraries import adapter_for
-from .matching import first_unmatched
+from .difference import Difference, brief, describe
+from .matching import alike, first_unmatched, sort_key
+from .patterns import AnyOrder, Between, Maybe, OneOf
+from .plain import (
+    SEQUENCES,
+    comparable,
+    is_number,
+    items_of,
+    largest_float,
+    plain,
+)
 from .tolerance import Tolerance
 
 _DEFAULT = Tolerance()
-_BUILT_IN = frozenset({float, int, str, bool, list, tuple, dict, type(None)})
-
-
-class OneOf:
-    """Stands for any of the options: `OneOf("cat", "dog")`. Options may hold patterns too."""
-
-    def __init__(self, *options: object) -> None:
-        if not options:
-            raise ValueError("OneOf needs at least one option")
-        self.options = options
-
-
-class AnyOrder:
-    """Stands for a sequence or set of just these items, in any order."""
-
-    def __init__(self, items: Iterable[object]) -> None:
-        self.items = list(items)
-
-
-@dataclass(frozen=True)
-class Between:
-    """Stands for any number with `low <= number < high`."""
-
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
-class Maybe:
-    """Stands for the value of a mapping's key that may also be left out."""
-
-    value: object
-
-
-@dataclass(frozen=True)
-class Difference:
-    """The first thing that is wrong with an answer. `path` leads to it, by keys and positions."""
-
-    kind: Literal["missing", "type", "shape", "value"]
-    problem: str
-    path: tuple[object, ...] = ()
-
-    def __str__(self) -> str:
-        where = "".join(f"[{brief(step)}]" for step in self.path)
-        return f"at {where}: {self.problem}" if where else self.problem
-
-
-_OURS = Between, Maybe, Table
-_SEQUENCES = list, tuple, range, deque, np.ndarray, Table
 
 
 def compare(answer: Any, expected: Any, tolerance: Tolerance = _DEFAULT) -> Difference | None:
     """Return None if `answer` has the expected value, whatever container holds it."""
     return _compare(answer, expected, tolerance, 0.0)
-
-
-def read_verdict(verdict: Any) -> Difference | None:
-    """Return what a rule finds wrong. Raise if what it returned is no verdict."""
-    verdict = comparable(verdict)
-    if verdict is True:
-        return None
-    if isinstance(verdict, np.ndarray | Table) or (verdict and not isinstance(verdict, str)):
-        raise TypeError(f"it returned {brief(verdict)}, but must return True, False or a sentence")
-    return Difference("value", verdict or "this is not one of the right answers")
-
-
-def comparable(value: Any) -> Any:
-    """Return the outermost layer of `value` as built-in data, an array or a `Table`, if it can."""
-    if type(value) in _BUILT_IN:
-        return value
-    if adapter := adapter_for(value):
-        return adapter.comparable(value)
-    if isinstance(value, (Iterator, KeysView, ValuesView, ItemsView)):
-        return list(value)
-    if is_dataclass(value) and not (callable(value) or isinstance(value, _OURS)):
-        return {field.name: getattr(value, field.name) for field in fields(value)}
-    return value
-
-
-def plain(value: Any) -> Any:
-    """Return `value` in built-in types: every sequence a list, every mapping a dict."""
-    value = comparable(value)
-    if isinstance(value, Mapping):
-        return {comparable(key): plain(item) for key, item in value.items()}
-    if isinstance(value, np.ndarray) and value.dtype.kind != "O":
-        return value.tolist()
-    if isinstance(value, (*_SEQUENCES, set, frozenset)):
-        return [plain(item) for item in _items(value)]
-    return value
-
-
-def snapshot(value: Any) -> Any:
-    """Return a copy of the data in `value`, which a later call may change. Objects are kept."""
-    if isinstance(value, Mapping):
-        return {key: snapshot(item) for key, item in value.items()}
-    if type(value) in (list, tuple, set, deque):
-        return type(value)(map(snapshot, value))
-    if adapter_for(value):
-        return copy.deepcopy(value)
-    is_record = is_dataclass(value) and comparable(value) is not value
-    return snapshot(comparable(value)) if is_record else value
-
-
-def is_sequence(value: object) -> bool:
-    return isinstance(comparable(value) if adapter_for(value) else value, _SEQUENCES)
-
-
-def largest_float(value: Any) -> float:
-    """Return the largest finite size among the floats of an array or a (nested) list."""
-    if isinstance(value, list):
-        return max(map(largest_float, value), default=0.0)
-    if isinstance(value, np.ndarray) and value.dtype.kind in "fc":
-        return float(np.abs(value[np.isfinite(value)]).max(initial=0))
-    if isinstance(value, np.ndarray) and value.dtype.kind == "O":
-        return largest_float(value.tolist())
-    return abs(float(value)) if isinstance(value, float | np.floating) and np.isfinite(value) else 0
-
-
-def describe(value: Any) -> str:
-    """Name the kind of a value as a student would."""
-    value = comparable(value)
-    if isinstance(value, OneOf):
-        return " or ".join(dict.fromkeys(map(describe, value.options)))
-    if value is None:
-        return "None"
-    if isinstance(value, Between) or _is_number(value):
-        return "a number"
-    if isinstance(value, str):
-        return "a string"
-    if isinstance(value, Mapping):
-        return "a dict"
-    if isinstance(value, (set, frozenset)):
-        return "a set"
-    if isinstance(value, AnyOrder) or is_sequence(value):
-        return "a sequence"
-    if isinstance(value, date):
-        return "a date"
-    return "a function" if callable(value) else f"an object of type {type(value).__name__}"
-
-
-class _Brief(reprlib.Repr):
-    def repr_int(self, value: int, level: int) -> str:
-        # Python refuses to write such a number out.
-        return "a huge number" if value.bit_length() > 10_000 else super().repr_int(value, level)
-
-    def repr_float(self, value: float, level: int) -> str:
-        return repr(float(f"{value:.8g}"))
-
-
-def brief(value: object) -> str:
-    """Write a value short enough for the middle of a sentence."""
-    writer = _Brief()
-    writer.maxlevel, writer.maxstring, writer.maxother = 3, 60, 80
-    return writer.repr(value if isinstance(value, tuple) else plain(value))
 
 
 def _compare(answer: Any, expected: Any, tolerance: Tolerance, largest: float) -> Difference | None:
@@ -188,7 +44,7 @@ def _compare(answer: Any, expected: Any, tolerance: Tolerance, largest: float) -
     expected = comparable(expected)
     if answer is None and expected is not None:
         return Difference("missing", f"got None where {describe(expected)} was expected")
-    if isinstance(expected, Between) or _is_number(expected):
+    if isinstance(expected, Between) or is_number(expected):
         return _compare_number(answer, expected, tolerance, largest)
     if isinstance(expected, (AnyOrder, set, frozenset)):
         return _compare_unordered(answer, expected, tolerance)
@@ -196,7 +52,7 @@ def _compare(answer: Any, expected: Any, tolerance: Tolerance, largest: float) -
         return _compare_table(answer, expected, tolerance)
     if isinstance(expected, Mapping):
         return _compare_mapping(answer, expected, tolerance)
-    if isinstance(expected, _SEQUENCES):
+    if isinstance(expected, SEQUENCES):
         return _compare_sequence(answer, expected, tolerance, largest)
     if describe(answer) != describe(expected):
         return _wrong_type(answer, expected)
@@ -206,14 +62,6 @@ def _compare(answer: Any, expected: Any, tolerance: Tolerance, largest: float) -
 def _moment(value: Any) -> Any:
     """A day equals its midnight, which is all that NumPy and pandas can hold."""
     return datetime.combine(value, time()) if type(value) is date else value
-
-
-def _is_number(value: object) -> bool:
-    return isinstance(value, (float, int, Decimal, numbers.Complex))
-
-
-def _items(sequence: Any) -> Any:
-    return sequence.rows() if isinstance(sequence, Table) else sequence
 
 
 def _inside(step: object, difference: Difference) -> Difference:
@@ -233,7 +81,7 @@ def _wrong_value(answer: object, expected: object) -> Difference:
 def _compare_number(
     answer: Any, expected: Any, tolerance: Tolerance, largest: float
 ) -> Difference | None:
-    if not _is_number(answer):
+    if not is_number(answer):
         return _wrong_type(answer, expected)
     answer, expected = (float(n) if isinstance(n, Decimal) else n for n in (answer, expected))
     if isinstance(expected, Between):
@@ -276,9 +124,9 @@ def _compare_options(
 def _compare_sequence(
     answer: Any, expected: Any, tolerance: Tolerance, largest: float
 ) -> Difference | None:
-    if not isinstance(answer, _SEQUENCES):
+    if not isinstance(answer, SEQUENCES):
         return _wrong_type(answer, expected)
-    answer = _items(answer)
+    answer = items_of(answer)
     # A list of arrays, like a tuple, holds separate results, each with a scale of its own.
     if tolerance.of_largest and not _is_list_of_arrays(expected):
         largest = largest or largest_float(expected)
@@ -374,7 +222,7 @@ def _compare_table(answer: Any, expected: Table, tolerance: Tolerance) -> Differ
         missing = _missing_row(got_rows, wanted_rows, tolerance, scales)
         problem = f"the row {brief(plain(missing))} should be there, but is not"
         return None if missing is None else Difference("value", problem)
-    both_sorted = (tuple(sorted(rows, key=_key)) for rows in (got_rows, wanted_rows))
+    both_sorted = (tuple(sorted(rows, key=sort_key)) for rows in (got_rows, wanted_rows))
     if not compare(next(both_sorted), next(both_sorted), tolerance) and any(
         compare(mine, theirs, tolerance) for mine, theirs in zip(got, wanted, strict=True)
     ):
@@ -414,10 +262,10 @@ def _compare_rows(
 
 
 def _compare_unordered(answer: Any, expected: Any, tolerance: Tolerance) -> Difference | None:
-    if not isinstance(answer, (*_SEQUENCES, set, frozenset)):
+    if not isinstance(answer, (*SEQUENCES, set, frozenset)):
         return _wrong_type(answer, expected)
     wanted = [*(expected.items if isinstance(expected, AnyOrder) else expected)]
-    given = [comparable(item) for item in _items(answer)]
+    given = [comparable(item) for item in items_of(answer)]
     if len(given) != len(wanted):
         return Difference("shape", f"got length {len(given)}, expected length {len(wanted)}")
     scale = largest_float(wanted) if tolerance.of_largest else 0.0
@@ -431,7 +279,7 @@ def _missing_row(
     given: list[Any], wanted: list[Any], tolerance: Tolerance, scales: list[float]
 ) -> tuple[Any, ...] | None:
     """Return a wanted row that no given one is left for, in whatever order they are."""
-    givens, wanteds = _alike(given), _alike(wanted)
+    givens, wanteds = alike(given), alike(wanted)
 
     def fits(kind: int, other: int) -> bool:
         cells = zip(givens[other][0], wanteds[kind][0], scales, strict=True)
@@ -439,26 +287,3 @@ def _missing_row(
 
     kind = first_unmatched([*map(len, wanteds)], [*map(len, givens)], fits)
     return None if kind is None else tuple(wanteds[kind][0])
-
-
-def _alike(rows: list[Any]) -> list[list[Any]]:
-    """Group identical rows, and sort the groups. Both only serve to make matching quick."""
-    groups = defaultdict(list)
-    for row in rows:
-        groups[_key(row, exact=True)].append(row)
-    return sorted(groups.values(), key=lambda group: _key(group[0]))
-
-
-def _key(value: Any, *, exact: bool = False) -> tuple[Any, ...]:
-    """Return a key that sorts close values alike or, if `exact`, that only equal ones share."""
-    value = comparable(value)
-    if isinstance(value, int | float):
-        return (1,) if value != value else (0, value if exact else round(value, 9))
-    if isinstance(value, str | date | None):
-        return 2, str(value), type(value).__name__ if exact else ""
-    if isinstance(value, Mapping):
-        pairs = [_key(pair, exact=exact) for pair in value.items()]
-        return 3, *(pairs if exact else sorted(pairs))
-    if isinstance(value, list | tuple | np.ndarray):
-        return 4, *(_key(item, exact=exact) for item in value)
-    return 5, object() if exact else 0
