@@ -56,11 +56,13 @@ def new(name: str, solution: Path, course_folder: Path | None) -> None:
     for label, names in parts.items():
         if names:
             click.echo(f"  {label}: {', '.join(names)}")
+    for exercise, reason in made.blanks.items():
+        click.secho(f"  Blank, and commented out: {exercise}, as {reason}.", fg="yellow")
     for exercise, reason in made.left_out.items():
         click.secho(f"  Left out: {exercise}, as {reason}.", fg="yellow")
     click.echo(
         "Yours to do:\n"
-        "  1. exercises.py: the generators run, but they are guesses. Make each cover the inputs\n"
+        "  1. exercises.py: fill in any blanks, and make each generator cover the inputs\n"
         "     that you allow, add edges and a rule wherever answers can tie, and set the points.\n"
         "  2. handout.md: teach each exercise, and state every rule that is tested.\n"
         f"  3. grader verify {name}, then grader release {name}."

@@ -92,13 +92,13 @@ def access_time_before_reading():
 
 
 @dataclass(frozen=True)
-class Finding:
+class MachineCheck:
     promise: str
     holds: bool
     detail: str = ""
 
 
-def examine(course: Course, *, sandbox: bool) -> Iterator[Finding]:
+def examine(course: Course, *, sandbox: bool) -> Iterator[MachineCheck]:
     limits = replace(course.config.limits, scratch_mb=_SCRATCH_MB)
     course = Course(course.root, replace(course.config, limits=limits))
     with (
@@ -108,17 +108,19 @@ def examine(course: Course, *, sandbox: bool) -> Iterator[Finding]:
         request = Load("doctor.py", [(1, _PREAMBLE + facts)], False, {}, [], [], [], 5, 5, 1000)
         with Session(server, Program(request, ()), limits) as session:
             session.load()
-            yield Finding("A runner starts", True, f"isolation: {session.isolation}")
+            yield MachineCheck("A runner starts", True, f"isolation: {session.isolation}")
             first = session.unwrap(_call(session, 5, "access_time_before_reading"))
             session.close()
             second = session.unwrap(_call(session, 5, "access_time_before_reading"))
-            yield Finding("Reading a file leaves no trace for the next runner", first == second)
+            yield MachineCheck(
+                "Reading a file leaves no trace for the next runner", first == second
+            )
             for library in course.config.libraries:
                 stopped_by = _try(session, f"import {library}", 60)
-                yield Finding(f"Students can import {library}", not stopped_by, stopped_by)
+                yield MachineCheck(f"Students can import {library}", not stopped_by, stopped_by)
             for promise, (code, expected) in _FORBIDDEN.items():
                 stopped_by = _try(session, code, _SECONDS if TIMEOUT in expected else 2)
-                yield Finding(promise, stopped_by in expected, stopped_by)
+                yield MachineCheck(promise, stopped_by in expected, stopped_by)
 
 
 def _call(session: Session, seconds: float, function: str, *args: object) -> Returned:

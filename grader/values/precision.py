@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.values.adapter import Table
+from grader.values.adapter import LabelledRows
 from grader.values.libraries import adapter_for
 from grader.values.patterns import AnyOrder, Maybe, OneOf
 from grader.values.plain import comparable, largest_float
@@ -35,8 +35,8 @@ def typed_tolerance(right: Any, stated: float) -> Tolerance:
     return replace(default, atol=stated * (1 + 1e-9) + 1e-12)
 
 
-def tables_in(value: Any) -> list[Table]:
-    return [table for table in map(comparable, _parts(value)) if isinstance(table, Table)]
+def tables_in(value: Any) -> list[LabelledRows]:
+    return [table for table in map(comparable, _parts(value)) if isinstance(table, LabelledRows)]
 
 
 def _parts(value: Any) -> Iterator[Any]:
@@ -56,7 +56,7 @@ def _parts(value: Any) -> Iterator[Any]:
             data = comparable(value)
             if isinstance(data, Mapping):
                 inside = data.values()
-            elif isinstance(data, Table):
+            elif isinstance(data, LabelledRows):
                 inside = data.columns
             elif isinstance(data, np.ndarray) and data.dtype == object:
                 inside = data.flat

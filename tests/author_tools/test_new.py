@@ -47,10 +47,23 @@ def shuffled(values: list[float]):
 def show(X):
     print(X)
 
+def ridge(X, W, reg):
+    return (X @ W) ** 2 + reg * np.sum(W * W)
+
+def shrink(w, rate):
+    w *= rate
+
+def unknown(reg, W: np.ndarray):
+    return reg * W
+
 TOTAL = int(open("total.txt").read())
 input("An experiment that must not run")
 if __name__ == "__main__":
-    print(norm(np.array([1.5, -2.0]), kind="l2"))
+    print(norm(np.array([1.5, -2.0]), kind="l2"), norm(np.ones(2), kind="l1"))
+    X = np.arange(12.0).reshape(4, 3)
+    print(predict(X, np.ones(3)), ridge(X, np.eye(3)[:, :2], 0.1), shrink(X, 0.5))
+    centre = Centre().fit(X)
+    centre.transform(X)
 '''
 
 
@@ -65,13 +78,19 @@ def made(course):
 
 
 def test_each_function_class_and_result_becomes_an_exercise(made):
-    assert list(made.exercises) == ["predict", "vowels", "initials", "norm", "Centre"]
+    drawn = [name for name in made.exercises if name not in made.blanks]
+    assert drawn == ["predict", "vowels", "initials", "norm", "Centre", "ridge", "shrink"]
     assert (made.typed, made.data) == (["TOTAL"], ["total.txt"])
 
 
 def test_what_is_left_out_comes_with_its_reason(made):
-    assert "random" in made.left_out["shuffled"]
+    assert "random" in made.blanks["shuffled"]
     assert "returns nothing" in made.left_out["show"]
+
+
+def test_an_argument_that_nothing_shows_is_left_blank(course, made):
+    assert made.blanks["unknown"] == "nothing shows how to draw reg, W"
+    assert "#     reg = ...\n#     W = ..." in (course / "assignments/hw/exercises.py").read_text()
 
 
 def test_generators_follow_the_clues_in_the_solution(course, made):
@@ -83,6 +102,10 @@ def test_generators_follow_the_clues_in_the_solution(course, made):
     assert {len(call.args) for call in calls("predict")} == {2, 3}
     assert {word for call in calls("initials") for word in call.args[0]} == {"ab", "cd"}
     assert {call.kwargs["kind"] for call in calls("norm")} == {"l1", "l2"}
+    assert {(call.args[1].shape, type(call.args[2])) for call in calls("ridge")} == {
+        ((3, 2), float)
+    }
+    assert len({len(call.args[0]) for call in calls("ridge")}) > 5
 
 
 def test_the_scaffold_verifies(course, made, run_grader):

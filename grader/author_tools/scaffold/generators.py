@@ -1,34 +1,33 @@
-"""Finding, by trial, a generator on which a solution runs."""
+"""Writing a generator from what a solution shows of its inputs, and trying it out."""
 
 import ast
-import contextlib
 import inspect
 import math
-import signal
-import time
-from collections.abc import Callable, Iterator, Mapping
+import typing
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from grader.author_tools.scaffold.guesses import SIZES, guesses
+from grader.author_tools.scaffold.draws import as_given, like, of_type, rows_of
+from grader.author_tools.scaffold.observed import TRIAL_SECONDS, Observed, cpu_limit
 from grader.author_tools.syntax import Definition, names_in
 from grader.course.authoring import exercise
 from grader.course.cases import scored_cases, unscored_cases
 from grader.errors import GraderError
-from grader.values.compare import compare
-from grader.values.literal import literal
-from grader.values.script import Function, Script
+from grader.values.script import Script
 
-SEARCH_SECONDS = 5
-TRIAL_SECONDS = 2
-_SCOPE = {"np": np, "pd": pd, "Function": Function, "Script": Script}
+_SCOPE = {"np": np, "pd": pd, "Script": Script}
 
 
 class NoGenerator(Exception):
-    """The message says why."""
+    """No generator could be written. The message says why, and `body` is one with blanks."""
+
+    def __init__(self, reason: str, body: list[str]) -> None:
+        super().__init__(reason)
+        self.body = body
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class _Slot:
 
     method: str | None  # None for the function, or the constructor.
     parameter: inspect.Parameter
-    guesses: list[str]
+    draw: str | None
 
     @property
     def is_named(self) -> bool:
@@ -49,41 +48,23 @@ class _Slot:
 
 
 def find_generator(
-    reference: Callable[..., Any], code: Definition, seen: Mapping[str, list[Any]], seed: int
+    reference: Callable[..., Any], code: Definition, observed: Observed, seed: int
 ) -> list[str]:
-    """Return the lines of a generator's body. `seen` holds real arguments, by parameter."""
+    """Return the lines of a generator's body."""
     methods = _methods(code)
-    slots = [slot for m in methods for slot in _slots(reference, m, code, seen)]
-    deadline = time.process_time() + SEARCH_SECONDS
-    first_problem = None
-    for choice in _likeliest_first([len(slot.guesses) for slot in slots]):
-        drawn = [(slot, slot.guesses[index]) for slot, index in zip(slots, choice, strict=True)]
-        body = _body(drawn, methods)
-        problem = _problem(reference, body, seed)
-        if problem is None:
+    # First with rows that grow with `size`; failing that, in just the shapes that were seen.
+    for grows in True, False:
+        slots = [slot for method in methods for slot in _slots(reference, method, observed, grows)]
+        body = _body(slots, methods)
+        if blanks := dict.fromkeys(slot.parameter.name for slot in slots if slot.draw is None):
+            raise NoGenerator(f"nothing shows how to draw {', '.join(blanks)}", body)
+        if (problem := _problem(reference, body, seed)) is None:
             return body
-        first_problem = first_problem or problem
-        if time.process_time() > deadline:
-            break
-    raise NoGenerator(first_problem)
+    raise NoGenerator(str(problem), body)
 
 
 def returns_something(code: Definition) -> bool:
     return any(_methods(code).values())
-
-
-@contextlib.contextmanager
-def cpu_limit(seconds: float) -> Iterator[None]:
-    def interrupt(*_: object) -> None:
-        raise TimeoutError("it took too long")
-
-    before = signal.signal(signal.SIGVTALRM, interrupt)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, before)
 
 
 def _methods(code: Definition) -> dict[str | None, bool]:
@@ -105,55 +86,58 @@ def _gives_a_result(function: ast.FunctionDef) -> bool:
     return any(value and ast.unparse(value) not in ("self", "None") for value in values)
 
 
-def _slots(
-    reference: Any, method: str | None, code: Definition, seen: Mapping[str, list[Any]]
-) -> Iterator[_Slot]:
-    function = getattr(reference, method) if method else reference
+def _slots(reference: Any, method: str | None, observed: Observed, grows: bool) -> Iterator[_Slot]:
+    function = (
+        getattr(reference, method or "__init__") if isinstance(reference, type) else reference
+    )
+    calls = observed.get(getattr(function, "__qualname__", ""), [])
+    lengths = (rows_of(value) for call in calls[:1] for value in call.values())
+    rows = next(filter(None, lengths), None) if grows else -1
     for parameter in inspect.signature(function).parameters.values():
         is_variadic = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
-        has_default = parameter.default is not parameter.empty
         if parameter.name == "self" or is_variadic:
             continue
-        if has_default and (
-            parameter.kind is parameter.KEYWORD_ONLY or callable(parameter.default)
+        seen = [call[parameter.name] for call in calls if parameter.name in call]
+        draw = _draw(function, parameter, seen, rows)
+        if parameter.default is not parameter.empty and (
+            draw in (None, "None") or parameter.kind is parameter.KEYWORD_ONLY
         ):
             return
-        options = guesses(parameter, seen.get(parameter.name, []), code)
-        yield _Slot(method, parameter, options + [literal(parameter.default)] * has_default)
+        yield _Slot(method, parameter, draw)
 
 
-def _likeliest_first(counts: list[int]) -> Iterator[tuple[int, ...]]:
-    """Yield every choice of one guess for each argument, by the sum of their ranks."""
+def _draw(
+    function: Any, parameter: inspect.Parameter, seen: list[Any], rows: int | None
+) -> str | None:
+    """The author's own calls count first, then the default, then the annotation."""
+    values = seen + [parameter.default] * (parameter.default is not parameter.empty)
+    if values and all(isinstance(value, str) and " " not in value for value in values):
+        return as_given(values)
+    if values:
+        return None if callable(values[0]) else like(values[0], rows)
+    try:
+        return of_type(typing.get_type_hints(function).get(parameter.name))
+    except NameError:  # The annotation names something that only a type checker imports.
+        return None
 
-    def summing_to(total: int, rest: list[int]) -> Iterator[tuple[int, ...]]:
-        if not rest:
-            yield from [()] * (total == 0)
-        elif total <= sum(rest) - len(rest):
-            for first in range(min(total + 1, rest[0])):
-                yield from ((first, *others) for others in summing_to(total - first, rest[1:]))
 
-    for total in range(sum(counts) + 1):
-        yield from summing_to(total, counts)
-
-
-def _body(drawn: list[tuple[_Slot, str]], methods: dict[str | None, bool]) -> list[str]:
-    used = names_in(*(ast.parse(guess) for _, guess in drawn))
-    sizes = {name: value for name, value in SIZES.items() if name in used}
-    lines = [f"{', '.join(sizes)} = {', '.join(sizes.values())}"] if sizes else []
-    is_one_call = len(methods) == 1 and not any(slot.is_named for slot, _ in drawn)
-    if is_one_call and len(drawn) == 1 and not drawn[0][0].is_optional:
-        return [*lines, f"return {drawn[0][1]}"]
+def _body(slots: list[_Slot], methods: dict[str | None, bool]) -> list[str]:
+    drawn = [(slot, slot.draw or "...") for slot in slots]
+    lines = ["n = size + 2"] * ("n" in names_in(*(ast.parse(draw) for _, draw in drawn)))
+    is_one_call = len(methods) == 1 and not any(slot.is_named for slot in slots)
     arguments: dict[str | None, list[str]] = {method: [] for method in methods}
-    taken = {"rng", "size", "script", "made", *SIZES, *_SCOPE}
-    for slot, guess in drawn:
+    taken = {"rng", "size", "script", "made", "n", *_SCOPE}
+    for slot, draw in drawn:
         name = variable = slot.parameter.name
         while variable in taken:
             variable += "_"
         taken.add(variable)
-        lines.append(f"{variable} = {guess}")
+        lines.append(f"{variable} = {draw}")
         arguments[slot.method].append(f"{name}=" * slot.is_named + variable)
 
     given = ", ".join(arguments[None])
+    if is_one_call and len(drawn) == 1 and drawn[0][1].startswith("("):
+        given += ","  # A tuple by itself would be taken for the arguments.
     if is_one_call:
         if optional := sum(slot.is_optional for slot, _ in drawn):
             required = ", ".join(arguments[None][:-optional])
@@ -178,13 +162,13 @@ def _problem(reference: Callable[..., Any], body: list[str], seed: int) -> str |
             again = scored_cases(trial, seed)
             others = [*unscored_cases(trial, seed, "pool", []), *scored_cases(trial, seed + 1)]
     except (GraderError, SyntaxError, TimeoutError) as error:
-        return f"no guess at its inputs worked ({str(error).splitlines()[-1]})"
+        return f"it fails on inputs drawn like yours ({str(error).splitlines()[-1]})"
     if any(_has_no_value(case.expected) for case in [*cases, *others]):
-        return "it returns NaN or infinity on the inputs that were guessed"
-    if any(compare(a.expected, b.expected) for a, b in zip(cases, again, strict=True)):
+        return "it returns NaN or infinity on the inputs that were drawn"
+    if any(a.difference(b.expected) for a, b in zip(cases, again, strict=True)):
         return "it is random, so it needs a rule"
-    if not any(compare(case.expected, cases[0].expected) for case in cases):
-        return "it gives one answer to all the inputs that were guessed"
+    if not any(cases[0].difference(case.expected) for case in cases):
+        return "it gives one answer to all the inputs that were drawn"
     return None
 
 

@@ -2,7 +2,6 @@
 
 import ast
 import contextlib
-import inspect
 import json
 import keyword
 import re
@@ -10,20 +9,14 @@ import shutil
 import sys
 import tempfile
 import textwrap
-from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from grader.author_tools.release.stubs import docstring
-from grader.author_tools.scaffold.generators import (
-    TRIAL_SECONDS,
-    NoGenerator,
-    cpu_limit,
-    find_generator,
-    returns_something,
-)
-from grader.author_tools.scaffold.program import Program, free_names, read_program
+from grader.author_tools.scaffold.generators import NoGenerator, find_generator, returns_something
+from grader.author_tools.scaffold.observed import TRIAL_SECONDS, Observed, cpu_limit, observe
+from grader.author_tools.scaffold.solution_file import SolutionFile, free_names, read_program
 from grader.author_tools.syntax import Definition, names_in
 from grader.course.assignment import instructors_code
 from grader.course.config import Course
@@ -40,6 +33,7 @@ class Scaffold:
 
     exercises: dict[str, str] = field(default_factory=dict)  # Titles, by name.
     typed: list[str] = field(default_factory=list)
+    blanks: dict[str, str] = field(default_factory=dict)  # Why an exercise has no generator yet.
     left_out: dict[str, str] = field(default_factory=dict)  # Reasons, by name.
     data: list[str] = field(default_factory=list)
 
@@ -49,9 +43,6 @@ def new_assignment(course: Course, name: str, solution: Path) -> Scaffold:
     _check_name(name, [folder, reference])
     program = read_program(solution)
     definitions, scaffold = program.exercises(), Scaffold()
-    for key in [key for key, node in definitions.items() if not returns_something(node)]:
-        scaffold.left_out[key] = "it returns nothing to compare"
-        del definitions[key]
     with tempfile.TemporaryDirectory() as scratch, contextlib.ExitStack() as stack:
         # The solution's code runs among copies of its data, so it can harm none of it.
         for path in _data_files(program, solution.parent):
@@ -59,9 +50,9 @@ def new_assignment(course: Course, name: str, solution: Path) -> Scaffold:
         solution = solution.resolve()
         stack.enter_context(contextlib.chdir(scratch))
         stack.enter_context(instructors_code(f"{solution} could not be run"))
-        scope = _run(program.needed_for(definitions))
+        scope, observed = program.needed_for(definitions).run(), observe(program)
         blocks = [
-            _exercise(name, node, scope[key], program, course.config.seed, scaffold)
+            _exercise(name, node, scope[key], observed, course.config.seed, scaffold)
             for key, node in definitions.items()
         ]
         scaffold.typed = _typed_in(program)
@@ -69,10 +60,10 @@ def new_assignment(course: Course, name: str, solution: Path) -> Scaffold:
         reasons = "".join(f"\n  {key}: {why}" for key, why in scaffold.left_out.items())
         raise GraderError(
             f"{solution}: no exercise could be made of it. It needs a function or class that "
-            f"returns a result, and it helps to call each once, or to annotate it.{reasons}"
+            f"returns a result.{reasons}"
         )
 
-    kept = program.needed_for([*definitions, *scaffold.typed])
+    kept = program.needed_for([*scaffold.exercises, *scaffold.typed])
     scaffold.data = _data_files(kept, solution.parent)
     for path in scaffold.data:
         _copy(solution.parent / path, folder / "data" / path)
@@ -99,13 +90,7 @@ def _check_name(name: str, paths: list[Path]) -> None:
             raise GraderError(f"{path} exists already, and nothing was changed. Try another name.")
 
 
-def _run(program: Program) -> dict[str, Any]:
-    scope: dict[str, Any] = {"__name__": __name__}
-    exec(program.source(), scope)
-    return scope
-
-
-def _data_files(program: Program, home: Path) -> list[str]:
+def _data_files(program: SolutionFile, home: Path) -> list[str]:
     """Return the files beside the solution that it names."""
     nodes = (node for statement in program.statements for node in ast.walk(statement.node))
     texts = {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
@@ -119,52 +104,31 @@ def _copy(source: Path, target: Path) -> None:
 
 
 def _exercise(
-    module: str, node: Definition, reference: Any, program: Program, seed: int, scaffold: Scaffold
+    module: str, node: Definition, reference: Any, observed: Observed, seed: int, scaffold: Scaffold
 ) -> str:
     summary = (ast.get_docstring(node) or f"Write {node.name}.").split("\n\n")[0]
     title = " ".join(summary.split())
-    shadows = node.name in (module, "exercise", "typed_in", "np", "pd", "Function", "Script")
+    shadows = node.name in (module, "exercise", "typed_in", "np", "pd", "Script")
     head = [
         f"@exercise({module}.{node.name}, points={POINTS})",
         f"def {node.name}{'_cases' * shadows}(rng, size):",
         f"    {docstring(title)}",
     ]
     try:
-        body = find_generator(reference, node, _arguments_seen(program, node, reference), seed)
+        body = find_generator(reference, node, observed, seed)
     except NoGenerator as reason:
-        scaffold.left_out[node.name] = str(reason)
-        note = textwrap.wrap(f"To do: {node.name} is left out, as {reason}.", 96)
-        lines = [*note, *head, "    return ..."]
+        if not returns_something(node):
+            scaffold.left_out[node.name] = "it returns nothing to compare"
+            return ""
+        scaffold.exercises[node.name], scaffold.blanks[node.name] = title, str(reason)
+        note = textwrap.wrap(f"To do: complete this and uncomment it. For now, {reason}.", 96)
+        lines = [*note, *head, *(f"    {line}" for line in reason.body)]
         return "\n".join(f"# {line}" for line in lines)
     scaffold.exercises[node.name] = title
     return "\n".join([*head, *(f"    {line}" for line in body)])
 
 
-def _arguments_seen(program: Program, node: Definition, reference: Any) -> dict[str, list[Any]]:
-    """Return what the solution's own calls and doctests pass, by parameter."""
-    methods = {n.name for n in node.body if isinstance(n, ast.FunctionDef)}
-    seen = defaultdict(list)
-    examples = program.with_examples()
-    for index, call in examples.calls():
-        passed = [ast.unparse(each) for each in [*call.args, *call.keywords]]
-        match call.func:
-            case ast.Name(node.name):
-                function = reference
-            case ast.Attribute(attr=method) if isinstance(node, ast.ClassDef) and method in methods:
-                function, passed = getattr(reference, method), ["None", *passed]
-            case _:
-                continue
-        # A call that cannot be repeated here is just one clue fewer.
-        with contextlib.suppress(Exception), cpu_limit(TRIAL_SECONDS):
-            before = Program(examples.statements[:index])
-            scope = _run(before.needed_for(names_in(*call.args, *call.keywords)))
-            scope["_bind"] = inspect.signature(function).bind
-            for parameter, value in eval(f"_bind({', '.join(passed)})", scope).arguments.items():
-                seen[parameter].append(value)
-    return seen
-
-
-def _typed_in(program: Program) -> list[str]:
+def _typed_in(program: SolutionFile) -> list[str]:
     """Return the variables in capitals that hold a short result, rather than a setting."""
     definitions = program.exercises()
     code = program.needed_for(definitions).statements
@@ -176,7 +140,7 @@ def _typed_in(program: Program) -> list[str]:
     for name in program.variables():
         if name.isupper() and name not in inputs and not _SETTING.fullmatch(name):
             with contextlib.suppress(Exception), cpu_limit(TRIAL_SECONDS):
-                value = plain(_run(program.needed_for([name]))[name])
+                value = plain(program.needed_for([name]).run()[name])
                 if value is not None and len(json.dumps(value)) <= 300:
                     found.append(name)
     return found
@@ -185,10 +149,11 @@ def _typed_in(program: Program) -> list[str]:
 def _exercises_module(name: str, blocks: list[str], typed: list[str]) -> str:
     lines = [f'typed_in({name}, "{each}", "Work out {each}.", points={POINTS})' for each in typed]
     code = "\n\n\n".join(filter(None, [*blocks, "\n".join(lines)]))
-    used = names_in(ast.parse(code))
+    # The imports also serve the exercises that are commented out.
+    used = {*re.findall(r"\w+", code)}
     aliases = {"np": "numpy", "pd": "pandas"}
     libraries = "".join(f"import {lib} as {a}\n" for a, lib in aliases.items() if a in used)
-    api = [each for each in ("Function", "Script", "typed_in") if each in used]
+    api = [each for each in ("Script", "typed_in") if each in used]
     head = [
         '"""How to draw inputs for each exercise. `size` runs from 1 to 20."""\n',
         *filter(None, [libraries]),

@@ -14,7 +14,7 @@ from grader.course.authoring import Exercise
 from grader.course.cases import Case
 from grader.errors import GraderError
 from grader.pipeline.stages import Grader
-from grader.values.adapter import Table
+from grader.values.adapter import LabelledRows
 from grader.values.compare import compare
 from grader.values.literal import literal
 from grader.values.plain import comparable, is_sequence, plain
@@ -150,7 +150,7 @@ def _follows(new: Any, old: Any, order: list[int], tolerance: Tolerance) -> bool
     """Tell whether the answer is the same, but for moving with the rows or naming their places."""
     if compare(new, old, tolerance) is None:
         return True
-    if isinstance(table := comparable(old), Table) and not table.is_numbered:
+    if isinstance(table := comparable(old), LabelledRows) and not table.is_numbered:
         return len(table.labels) == len(order) and not compare(new, old.take(order), tolerance)
     new, old = (list(each) if type(each) is tuple else each for each in (new, old))
     if not (tables_in(old) and isinstance(old, list | dict)):

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from .adapter import Table
+from .adapter import LabelledRows
 from .difference import Difference, brief, describe
 from .matching import alike, first_unmatched, sort_key
 from .patterns import AnyOrder, Between, Maybe, OneOf
@@ -48,7 +48,7 @@ def _compare(answer: Any, expected: Any, tolerance: Tolerance, largest: float) -
         return _compare_number(answer, expected, tolerance, largest)
     if isinstance(expected, (AnyOrder, set, frozenset)):
         return _compare_unordered(answer, expected, tolerance)
-    if isinstance(expected, Table):
+    if isinstance(expected, LabelledRows):
         return _compare_table(answer, expected, tolerance)
     if isinstance(expected, Mapping):
         return _compare_mapping(answer, expected, tolerance)
@@ -170,7 +170,7 @@ def _compare_arrays(
 
 
 def _compare_mapping(answer: Any, expected: Any, tolerance: Tolerance) -> Difference | None:
-    if isinstance(answer, Table) and answer.names is None:
+    if isinstance(answer, LabelledRows) and answer.names is None:
         if repeated := [label for label, count in Counter(answer.labels).items() if count > 1]:
             return Difference("shape", f"the label {brief(repeated[0])} is there more than once")
         answer = dict(zip(answer.labels, answer.rows(), strict=True))
@@ -192,12 +192,12 @@ def _compare_mapping(answer: Any, expected: Any, tolerance: Tolerance) -> Differ
     return None
 
 
-def _compare_table(answer: Any, expected: Table, tolerance: Tolerance) -> Difference | None:
+def _compare_table(answer: Any, expected: LabelledRows, tolerance: Tolerance) -> Difference | None:
     """Rows are compared in order, with their labels, and columns by name."""
     if isinstance(answer, Mapping) and expected.names is None:
         values = np.fromiter(answer.values(), object, len(answer))
-        answer = Table(list(answer), None, [values], is_numbered=False)
-    if not isinstance(answer, Table) or (answer.names is None) != (expected.names is None):
+        answer = LabelledRows(list(answer), None, [values], is_numbered=False)
+    if not isinstance(answer, LabelledRows) or (answer.names is None) != (expected.names is None):
         # Without labels, only its position says which row is which.
         if tolerance.any_row_order and expected.is_numbered:
             return _compare_unordered(answer, AnyOrder(expected.rows()), tolerance)
@@ -230,7 +230,7 @@ def _compare_table(answer: Any, expected: Table, tolerance: Tolerance) -> Differ
     return in_order
 
 
-def _columns_by_name(answer: Table, expected: Table) -> list[Any] | Difference:
+def _columns_by_name(answer: LabelledRows, expected: LabelledRows) -> list[Any] | Difference:
     if answer.names is None or expected.names is None or not compare(answer.names, expected.names):
         return answer.columns
     by_name = defaultdict(list)
@@ -248,7 +248,7 @@ def _columns_by_name(answer: Table, expected: Table) -> list[Any] | Difference:
 
 
 def _compare_rows(
-    labels: list[Any], columns: list[Any], expected: Table, tolerance: Tolerance
+    labels: list[Any], columns: list[Any], expected: LabelledRows, tolerance: Tolerance
 ) -> Difference | None:
     if found := compare(tuple(labels), tuple(expected.labels), Tolerance(tolerance.rtol)):
         return Difference("shape", f"in the index, {found}")

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .adapter import Table
+from .adapter import LabelledRows
 from .patterns import AnyOrder, Between, OneOf
 from .plain import (
     comparable,
@@ -38,7 +38,7 @@ def read_verdict(verdict: Any) -> Difference | None:
     verdict = comparable(verdict)
     if verdict is True:
         return None
-    if isinstance(verdict, np.ndarray | Table) or (verdict and not isinstance(verdict, str)):
+    if isinstance(verdict, np.ndarray | LabelledRows) or (verdict and not isinstance(verdict, str)):
         raise TypeError(f"it returned {brief(verdict)}, but must return True, False or a sentence")
     return Difference("value", verdict or "this is not one of the right answers")
 

@@ -12,17 +12,17 @@ from typing import Any
 
 import numpy as np
 
-from .adapter import Table
+from .adapter import LabelledRows
 from .libraries import adapter_for
 from .patterns import Between, Maybe
 
 _BUILT_IN = frozenset({float, int, str, bool, list, tuple, dict, type(None)})
-_OURS = Between, Maybe, Table
-SEQUENCES = list, tuple, range, deque, np.ndarray, Table
+_OURS = Between, Maybe, LabelledRows
+SEQUENCES = list, tuple, range, deque, np.ndarray, LabelledRows
 
 
 def comparable(value: Any) -> Any:
-    """Return the outermost layer of `value` as built-in data, an array or a `Table`, if it can."""
+    """Turn the outermost layer into built-in data, an array or `LabelledRows`, where possible."""
     if type(value) in _BUILT_IN:
         return value
     if adapter := adapter_for(value):
@@ -78,4 +78,4 @@ def is_number(value: object) -> bool:
 
 
 def items_of(sequence: Any) -> Any:
-    return sequence.rows() if isinstance(sequence, Table) else sequence
+    return sequence.rows() if isinstance(sequence, LabelledRows) else sequence

@@ -20,7 +20,7 @@ class Malformed(Exception):
 
 
 @dataclass(frozen=True)
-class Table:
+class LabelledRows:
     """Labelled rows as they are compared: a data frame, or a series if it has no `names`."""
 
     labels: list[Any]
@@ -46,7 +46,7 @@ class Adapter:
     tags: tuple[str, ...] = ()  # What `pack` starts its lists with: as a rule, the package's name.
 
     def comparable(self, value: Any) -> Any:
-        """Return `value` as built-in data, an array or a `Table`; or unchanged if it is none."""
+        """Return `value` as built-in data, an array or `LabelledRows`, or else unchanged."""
         return value
 
     def pack(self, value: Any, pack: Convert) -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..adapter import Adapter, Array, Convert, Table
+from ..adapter import Adapter, Array, Convert, LabelledRows
 
 _EXTENSION_DTYPE = re.compile(r"str|string|boolean|U?Int(8|16|32|64)|Float(32|64)")
 _LONGEST_CATEGORY = 200  # A code of one byte stands for it, so it must not be huge.
@@ -26,9 +26,9 @@ class PandasAdapter(Adapter):
                 labels = value.index.tolist()
                 is_numbered = value.index.name is None and labels == list(range(len(labels)))
                 if isinstance(value, pd.Series):
-                    return Table(labels, None, [_array(value)], is_numbered)
+                    return LabelledRows(labels, None, [_array(value)], is_numbered)
                 columns = [_array(column) for _, column in value.items()]
-                return Table(labels, value.columns.tolist(), columns, is_numbered)
+                return LabelledRows(labels, value.columns.tolist(), columns, is_numbered)
             case pd.Index() | pd.api.extensions.ExtensionArray():
                 return _array(value)
             case pd.Timestamp():

@@ -6,9 +6,9 @@ import doctest
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeGuard
+from typing import Any, ClassVar, TypeGuard
 
-from grader.author_tools.syntax import Definition, defined_by, local_names, names_in
+from grader.author_tools.syntax import Definition, defined_by, local_names, names_in, reachable
 from grader.errors import GraderError
 from grader.intake.work import read_work
 from grader.runner.magics import to_python
@@ -17,14 +17,16 @@ _ALTERING = {"add", "append", "extend", "fit", "insert", "pop", "remove", "sort"
 
 
 @dataclass(frozen=True)
-class Statement:
+class SourceStatement:
     node: ast.stmt
     text: str  # With the comments above it.
 
 
 @dataclass(frozen=True)
-class Program:
-    statements: list[Statement]
+class SolutionFile:
+    FILENAME: ClassVar[str] = "<solution>"
+
+    statements: list[SourceStatement]
 
     def definitions(self) -> dict[str, Definition]:
         """Return the functions and classes. As in a notebook, the last of a name counts."""
@@ -39,33 +41,39 @@ class Program:
         assignments = (s.node for s in self.statements if not isinstance(s.node, Definition))
         return list(dict.fromkeys(name for node in assignments for name in defined_by(node)))
 
-    def needed_for(self, names: Iterable[str]) -> "Program":
+    def needed_for(self, names: Iterable[str]) -> "SolutionFile":
         """Return just the statements that give these names their values: no experiments."""
-        needed = {*names, "*"}
         latest = self.definitions()
-        while True:
-            kept = [
-                s
-                for s in self.statements
-                if _changed_by(s.node) & needed
-                and (not isinstance(s.node, Definition) or latest[s.node.name] is s.node)
-            ]
-            used = {name for s in kept for name in free_names(s.node)}
-            if used <= needed:
-                return Program(kept)
-            needed |= used
+        current = [
+            (each, _changed_by(each.node))
+            for each in self.statements
+            if not isinstance(each.node, Definition) or latest[each.node.name] is each.node
+        ]
 
-    def with_examples(self) -> "Program":
+        def uses(name: str) -> set[str]:
+            return {
+                n for each, changed in current if name in changed for n in free_names(each.node)
+            }
+
+        needed = reachable([*names, "*"], uses)
+        return SolutionFile([statement for statement, changed in current if changed & needed])
+
+    def run(self) -> dict[str, Any]:
+        scope: dict[str, Any] = {"__name__": __name__}
+        exec(compile(self.source(), self.FILENAME, "exec", dont_inherit=True), scope)
+        return scope
+
+    def with_examples(self) -> "SolutionFile":
         """Return the program followed by its demonstrations: `main`, tests and doctests."""
         added = []
         for node in (statement.node for statement in self.statements):
             if _is_main_block(node) or _is_demonstration(node):
-                added += [Statement(each, ast.unparse(each)) for each in node.body]
+                added += [SourceStatement(each, ast.unparse(each)) for each in node.body]
             elif isinstance(node, Definition):
                 with contextlib.suppress(SyntaxError, ValueError):
                     lines = doctest.DocTestParser().get_examples(ast.get_docstring(node) or "")
                     added += _statements("".join(line.source for line in lines))
-        return Program(self.statements + added)
+        return SolutionFile(self.statements + added)
 
     def calls(self) -> Iterator[tuple[int, ast.Call]]:
         """Yield the calls made outside definitions, each with the index of its statement."""
@@ -85,7 +93,7 @@ class Program:
         return text.lstrip("\n")
 
 
-def read_program(path: Path) -> Program:
+def read_program(path: Path) -> SolutionFile:
     work = read_work(path, path.stem, list)
     if work.unreadable:
         raise GraderError(work.unreadable)
@@ -99,7 +107,7 @@ def read_program(path: Path) -> Program:
             except SyntaxError as error:
                 where = f"cell {number}, " * work.is_notebook + f"line {error.lineno}"
                 raise GraderError(f"{path}, {where}: {error.msg}.") from None
-    return Program(statements)
+    return SolutionFile(statements)
 
 
 def free_names(node: ast.stmt) -> set[str]:
@@ -112,7 +120,7 @@ def free_names(node: ast.stmt) -> set[str]:
     return (names_in(node) - local_names(node)) | names_in(node.args)
 
 
-def _statements(source: str) -> list[Statement]:
+def _statements(source: str) -> list[SourceStatement]:
     lines = source.split("\n")
     statements = []
     end = 0
@@ -124,7 +132,7 @@ def _statements(source: str) -> list[Statement]:
             start -= 1
         end = node.end_lineno or node.lineno
         text = ast.unparse(node) if shares_a_line else "\n".join(lines[start:end])
-        statements.append(Statement(node, text))
+        statements.append(SourceStatement(node, text))
     return statements
 
 

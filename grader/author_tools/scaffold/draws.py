@@ -1,0 +1,130 @@
+"""How to draw an argument, from a value that it was given or from its annotation.
+
+Each draw is a Python expression in `rng` and `n`, the number of rows.
+"""
+
+import math
+import typing
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from grader.author_tools.syntax import needs_only
+from grader.values.literal import literal
+
+_MOST_CHOICES = 8
+_LONGEST_LITERAL = 200
+_FLAG = "bool(rng.integers(2))"
+_NUMBER = "round(rng.normal(scale=3), 2)"
+_COUNT = "int(rng.integers(1, n + 1))"
+_WORD = 'str(rng.choice(["a", "cat", "Dog", "level", "the"]))'
+_BY_TYPE = {bool: _FLAG, int: _COUNT, float: _NUMBER, str: _WORD}
+
+
+def like(value: Any, rows: int | None) -> str | None:
+    """Draw values of the kind and shape of `value`. Each axis as long as `rows` has `n` instead."""
+    match value:
+        case bool() | np.bool_():
+            return _FLAG
+        case int() | np.integer():
+            # Beside data, it may count classes or columns, which stay as they are.
+            return "n" if value == rows else _COUNT if rows is None else literal(value)
+        case float() | np.floating() if math.isfinite(value):
+            if not value:
+                return _NUMBER
+            digits = max(2, 2 - math.floor(math.log10(abs(value))))
+            return f"round({value:.3g} * rng.uniform(0.5, 1.1), {digits})"
+        case str() if " " in value.strip():
+            return f'" ".join({_among(value.split(), "n")})'
+        case pd.DataFrame() if len(value):
+            columns = {name: _like_array(np.asarray(c.tolist()), rows) for name, c in value.items()}
+            return _filled("pd.DataFrame({})", _dict(columns))
+        case pd.Series() if len(value):
+            return _filled("pd.Series({})", _like_array(np.asarray(value.tolist()), rows))
+        case np.ndarray():
+            return _like_array(value, rows)
+        case list() if (array := _as_array(value)) is not None:
+            return _filled("{}.tolist()", _like_array(array, rows))
+        case tuple() | list() if 0 < len(value) <= _MOST_CHOICES:
+            items = [like(item, rows) for item in value]
+            joined = None if None in items else ", ".join(map(str, items))
+            return _filled("[{}]" if isinstance(value, list) else "({},)", joined)
+        case dict() if 0 < len(value) <= _MOST_CHOICES:
+            return _dict({key: like(item, rows) for key, item in value.items()})
+    return as_given([value])
+
+
+def as_given(values: Iterable[Any]) -> str | None:
+    """Draw one of these values, if they can be written out."""
+    sources = sorted({literal(value, most=_LONGEST_LITERAL) for value in values})[:_MOST_CHOICES]
+    if not all(len(each) < _LONGEST_LITERAL and needs_only(each, ["np", "pd"]) for each in sources):
+        return None
+    if len(sources) == 1:
+        return sources[0]
+    return f"[{', '.join(sources)}][rng.integers({len(sources)})]"
+
+
+def of_type(annotation: Any) -> str | None:
+    """Draw values of a type that says all about them. `np.ndarray` does not: it has no shape."""
+    origin, parts = typing.get_origin(annotation), typing.get_args(annotation)
+    if origin is typing.Literal:
+        return as_given(parts)
+    if origin in (list, Sequence, Iterable) and parts:
+        return _filled("[{} for _ in range(n)]", of_type(parts[0]))
+    if origin in (dict, Mapping) and parts:
+        key, item = map(of_type, parts)
+        return f"{{{key}: {item} for _ in range(n)}}" if key and item else None
+    return _BY_TYPE.get(annotation) if isinstance(annotation, type) else None
+
+
+def rows_of(value: Any) -> int | None:
+    has_rows = isinstance(value, list | pd.Series | pd.DataFrame) or bool(getattr(value, "ndim", 0))
+    return len(value) if has_rows else None
+
+
+def _like_array(array: np.ndarray[Any, Any], rows: int | None) -> str | None:
+    if not array.size or array.dtype.kind not in "biufU":
+        return None
+    axes = ["n" if length == rows else str(length) for length in array.shape]
+    shape = axes[0] if len(axes) == 1 else f"({', '.join(axes)})"
+    distinct = np.unique(array)
+    if array.dtype.kind in "bU" or distinct.tolist() in ([0, 1], [-1, 1]):
+        return _among(distinct.tolist(), shape)
+    if array.dtype.kind in "iu":
+        draw = f"rng.integers({distinct[0]}, {int(distinct[-1]) + 1}, size={shape})"
+    elif distinct[0] >= 0 and np.allclose(array.sum(axis=-1), 1):  # Probabilities.
+        others = f", size=({', '.join(axes[:-1])},)" if axes[:-1] else ""
+        draw = f"rng.dirichlet(np.ones({axes[-1]}){others})"
+    elif len(finite := distinct[np.isfinite(distinct)]) > 1:
+        low, high = float(finite[0]), float(finite[-1])
+        digits = max(2, 2 - math.floor(math.log10(high - low)))
+        draw = f"rng.uniform({low:.6g}, {high:.6g}, size={shape}).round({digits})"
+    else:
+        draw = f"rng.normal(size={shape}).round(2)"
+    is_default = array.dtype in (np.float64, np.int64)
+    return draw if is_default else f"{draw}.astype({str(array.dtype)!r})"
+
+
+def _as_array(items: list[Any]) -> np.ndarray[Any, Any] | None:
+    """Return a list of numbers or of strings, perhaps in rows of one length, as an array."""
+    try:
+        array = np.asarray(items)
+    except ValueError:  # Rows of different lengths.
+        return None
+    is_same = array.dtype.kind != "O" and not any(isinstance(i, np.ndarray) for i in items)
+    return array if is_same and array.tolist() == items else None
+
+
+def _among(values: list[Any], shape: str) -> str:
+    return f"rng.choice({literal(sorted(set(values))[:_MOST_CHOICES])}, size={shape})"
+
+
+def _dict(draws: Mapping[Any, str | None]) -> str | None:
+    pairs = (f"{literal(key)}: {draw}" for key, draw in draws.items())
+    return f"{{{', '.join(pairs)}}}" if all(draws.values()) else None
+
+
+def _filled(template: str, draw: str | None) -> str | None:
+    return draw and template.format(draw)

@@ -1,0 +1,65 @@
+"""Watching what a solution's own calls and doctests pass to its functions."""
+
+import ast
+import contextlib
+import copy
+import inspect
+import signal
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from types import FrameType
+from typing import Any
+
+from grader.author_tools.scaffold.solution_file import SolutionFile
+from grader.author_tools.syntax import names_in
+
+TRIAL_SECONDS = 2
+_CALLS_KEPT = 8
+
+# The arguments of each call by parameter, under the name of a function or of `Class.method`.
+Observed = dict[str, list[dict[str, Any]]]
+
+
+def observe(solution: SolutionFile) -> Observed:
+    """Repeat each call of the solution's definitions, and note those that it makes in turn."""
+    observed: Observed = defaultdict(list)
+
+    def note(frame: FrameType, event: str, _: object) -> None:
+        code = frame.f_code
+        if event == "call" and code.co_filename == SolutionFile.FILENAME:
+            calls = observed[code.co_qualname]
+            if len(calls) < _CALLS_KEPT and "<" not in code.co_qualname:
+                names = [name for name in inspect.getargvalues(frame).args if name != "self"]
+                calls.append(copy.deepcopy({name: frame.f_locals.get(name) for name in names}))
+
+    examples = solution.with_examples()
+    definitions = solution.exercises().values()
+    own = {n.name for d in definitions for n in (d, *d.body) if hasattr(n, "name")}
+    for index, call in examples.calls():
+        if getattr(call.func, "id", getattr(call.func, "attr", None)) in own:
+            # A call that cannot be repeated here is just one example fewer.
+            with contextlib.suppress(Exception), cpu_limit(TRIAL_SECONDS):
+                before = SolutionFile(examples.statements[:index])
+                scope = before.needed_for(names_in(call)).run()
+                profiler = sys.getprofile()
+                sys.setprofile(note)
+                try:
+                    eval(ast.unparse(call), scope)
+                finally:
+                    sys.setprofile(profiler)
+    return observed
+
+
+@contextlib.contextmanager
+def cpu_limit(seconds: float) -> Iterator[None]:
+    def interrupt(*_: object) -> None:
+        raise TimeoutError("it took too long")
+
+    before = signal.signal(signal.SIGVTALRM, interrupt)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
