@@ -34,7 +34,7 @@ def like(value: Any, rows: int | None) -> str | None:
         case float() | np.floating() if math.isfinite(value):
             if not value:
                 return _NUMBER
-            digits = max(2, 2 - math.floor(math.log10(abs(value))))
+            digits = max(2, 2 - math.floor(math.log10(abs(float(value)))))
             return f"round({value:.3g} * rng.uniform(0.5, 1.1), {digits})"
         case str() if " " in value.strip():
             return f'" ".join({_among(value.split(), "n")})'
