@@ -12,9 +12,16 @@ from grader.errors import GraderError, did_you_mean
 
 @commands.command()
 @click.argument("student")
+@click.option(
+    "-a",
+    "--assignment",
+    "assignments",
+    multiple=True,
+    help="Erase only in this one; may be repeated. [default: in all, and from the roster]",
+)
 @click.option("--yes", is_flag=True, help="Do not ask first. It asks only in a terminal.")
 @out_option
-def forget(student: str, yes: bool, out: Path) -> None:
+def forget(student: str, assignments: tuple[str, ...], yes: bool, out: Path) -> None:
     """Erase a student's work, results, marks and reports, in every assignment."""
     from grader.gradebook import forget as erasing
     from grader.gradebook.book import Gradebook
@@ -22,11 +29,13 @@ def forget(student: str, yes: bool, out: Path) -> None:
     from grader.reports.words import counted
 
     with Gradebook(out) as book:
-        known, ids = erasing.known_students(book), erasing.ids_of(book, student)
-        whom = " or ".join(sorted(ids))
+        known, ids = erasing.known_students(book), erasing.stored_ids(book, student)
+        if not assignments:
+            erasing.refuse_namesakes(book, ids, book.assignments())
+        whom = " or ".join(sorted(ids)) + (f" in {', '.join(assignments)}" if assignments else "")
         if ids and not yes and sys.stdin.isatty():
             click.confirm(f"Erase all that {out} holds on {whom}, for good?", abort=True)
-        removed = erasing.forget(book, ids)
+        removed = erasing.forget(book, ids, assignments)
         # Even for a student who is gone, so that running it again ends an interrupted job.
         book.database.scrub()
         for assignment in book.assignments():

@@ -1,8 +1,8 @@
 """An attempt as the gradebook remembers it."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
+from grader.records.grade import Enrolled
 from grader.records.result import Outcome, Result
 from grader.records.submission import Sender
 
@@ -71,25 +71,6 @@ def brief_of(result: Result, before: Brief | None, last_edit: int) -> Brief:
     return Brief(outcomes, result.flags, result.fault, former, left_at)
 
 
-def seen_before(new: Attempt, earlier: list[Attempt], *, is_alone: bool) -> Attempt | None:
-    """Return the earlier attempt that `new` only repeats, with whatever `new` adds to it."""
-    time = new.sender.submitted_at
-    if time:
-        # An untimed copy that stayed beside the timed one could count, and would never be late.
-        same_time = [each for each in earlier if each.sender.submitted_at == time]
-        candidates = [*same_time[::-1], *(e for e in earlier[::-1] if not e.sender.submitted_at)]
-    elif is_alone or (earlier and earlier[-1].origin == new.origin):
-        candidates = earlier[-1:]  # Earlier content is being put back on purpose.
-    else:
-        candidates = earlier[::-1]  # An old download, wherever it now lies, undoes no late file.
-    for old in candidates:
-        if old.work == new.work:
-            sender = replace(
-                new.sender,
-                name=new.sender.name or old.sender.name,
-                submitted_at=time or old.sender.submitted_at,
-                lms=old.sender.lms | new.sender.lms,
-                extended_to=(new if time else old).sender.extended_to,
-            )
-            return replace(old, sender=sender, origin=new.origin)
-    return None
+def ids_of(student: str, roster: list[Enrolled]) -> list[str]:
+    """Return all the ids that a student's attempts may come under, case-folded."""
+    return next((row for row in roster if student.casefold() in row.ids), Enrolled(student)).ids

@@ -1,26 +1,24 @@
 """The gradebook, which is also the queue of work to grade."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Self
 
-from msgspec import msgpack
-
 from grader.errors import GraderError, did_you_mean
-from grader.gradebook.attempts import Attempt, Brief, brief_of, seen_before
-from grader.gradebook.database import Database
+from grader.gradebook.arrivals import take_in
+from grader.gradebook.attempts import Attempt, Brief, brief_of, ids_of
+from grader.gradebook.blobs import decoded, encode, work_id
+from grader.gradebook.database import DamagedRecord, Database
 from grader.gradebook.edits import EditLog
 from grader.records.grade import Enrolled
 from grader.records.outline import Outline
 from grader.records.result import Outcome, Result
 from grader.records.submission import Sender, Submission, Work
 
-_encode = msgpack.Encoder(order="deterministic").encode
-_sender = msgpack.Decoder(Sender).decode
-_brief = msgpack.Decoder(Brief).decode
+_GRADE_AGAIN = "Run `grader grade` on the submissions again"
 
 
 class Gradebook:
@@ -48,7 +46,7 @@ class Gradebook:
         self.database.close()
 
     def save_course(self, root: Path, roster: list[Enrolled]) -> None:
-        row = str(root.resolve()), _encode(roster)
+        row = str(root.resolve()), encode(roster)
         with self.database.transaction():
             if self.database.run("SELECT root, roster FROM course") != [row]:
                 self.database.run("DELETE FROM course")
@@ -60,18 +58,23 @@ class Gradebook:
         return Path(root) if root else None
 
     def roster(self) -> list[Enrolled]:
-        roster = self.database.value("SELECT roster FROM course")
-        return msgpack.decode(roster, type=list[Enrolled]) if roster else []
+        stored = self.database.value("SELECT roster FROM course")
+        if stored is None:
+            return []
+        if (roster := decoded(stored, list[Enrolled])) is None:
+            raise self.database.damaged("the roster", _GRADE_AGAIN)
+        return roster
 
     def save_outline(self, outline: Outline) -> None:
         with self.database.transaction():
             if outline.name in self.assignments():
-                self._carry_over(self.outline(outline.name), outline)
+                with suppress(DamagedRecord):
+                    self._carry_over(self.outline(outline.name), outline)
             self.database.run(
                 "INSERT INTO assignments (name, outline) VALUES (?1, ?2) ON CONFLICT (name)"
                 " DO UPDATE SET outline = ?2, revision = revision + 1 WHERE outline != ?2",
                 outline.name,
-                _encode(outline),
+                encode(outline),
             )
 
     def assignments(self) -> list[str]:
@@ -84,7 +87,9 @@ class Gradebook:
                 f'{self.database.path}: nothing was graded for "{assignment}". '
                 + did_you_mean(assignment, self.assignments())
             )
-        return msgpack.decode(stored, type=Outline)
+        if not (outline := decoded(stored, Outline)):
+            raise self.database.damaged(f"the exercises of {assignment}", _GRADE_AGAIN)
+        return outline
 
     def revision(self, assignment: str) -> int | None:
         """Return a number that changes whenever anything but a TA's edit may move a grade."""
@@ -97,28 +102,49 @@ class Gradebook:
 
         `is_alone` says that the instructor named this one submission, and not a class.
         """
-        batch = [(each, _encode(each.work)) for each in submissions]
+        batch = [(each, encode(each.work)) for each in submissions]
         with self.database.transaction():
-            return [self._add(submission, content, is_alone) for submission, content in batch]
+            for submission, content in batch:
+                if take_in(self.database, submission, content, is_alone=is_alone):
+                    self._touch(submission.assignment)
+        return [work_id(content) for _, content in batch]
 
-    def attempts(self, assignment: str) -> dict[str, list[Attempt]]:
-        """Return the attempts that came under each id, in the order of arrival."""
+    def attempts(self, assignment: str, *, only: str | None = None) -> dict[str, list[Attempt]]:
+        """Return the attempts that came under each id, in the order of arrival.
+
+        With `only`, just those of that student, under any of their ids.
+        """
         with self.database.transaction(write=False):
             is_current = self._currency(assignment)
+            ids = self._ids_of(only, assignment) if only is not None else []
+            chosen = "" if only is None else f"AND student IN ({', '.join('?' * len(ids))})"
             rows = self.database.run(
                 "SELECT student, a.id, sender, origin, a.work, unreadable, flags, brief,"
                 " fingerprints, isolation FROM attempts a JOIN works w ON w.id = a.work"
                 " LEFT JOIN results r ON r.work = a.work AND r.assignment = a.assignment"
-                " WHERE a.assignment = ? ORDER BY student, a.id",
-                assignment,
+                f" WHERE a.assignment = ? {chosen} ORDER BY student, a.id",
+                *(assignment, *ids),
             )
         found = defaultdict(list)
         for who, number, sender, origin, work, unreadable, flags, brief, prints, isolation in rows:
-            sent = number, _sender(sender), origin, work, unreadable, msgpack.decode(flags)
-            found[who].append(
-                Attempt(*sent, brief and _brief(brief), is_current(prints), isolation)
-            )
+            sender, flags = decoded(sender, Sender), decoded(flags, list[str])
+            if sender is None or flags is None:
+                raise self.database.damaged(f"{who}'s attempt at {assignment}", _GRADE_AGAIN)
+            sent = number, sender, origin, work, unreadable, flags
+            found[who].append(Attempt(*sent, decoded(brief, Brief), is_current(prints), isolation))
         return dict(found)
+
+    def requeue_damaged(self, assignment: str) -> None:
+        """Have each work graded again whose stored result cannot be read."""
+        works = self.database.run("SELECT work FROM results WHERE assignment = ?", assignment)
+        sql = "SELECT brief, result FROM results WHERE work = ? AND assignment = ?"
+        for (work,) in works:
+            for brief, result in self.database.run(sql, work, assignment):
+                if not (decoded(brief, Brief) and decoded(result, Result)):
+                    self.database.run(
+                        "UPDATE results SET fingerprints = NULL WHERE work = ? AND assignment = ?",
+                        *(work, assignment),
+                    )
 
     def ungraded(self, assignment: str, *, sandbox: bool = True) -> list[str]:
         """Return the id of each readable work whose credit is to be worked out, oldest first."""
@@ -158,13 +184,19 @@ class Gradebook:
             raise GraderError(
                 f"{self.database.path}: a student was forgotten meanwhile. Try again."
             )
-        return msgpack.decode(content, type=Work)
+        if not (stored := decoded(content, Work)) or work_id(content) != work:
+            whose = self.database.value("SELECT student FROM attempts WHERE work = ?", work)
+            raise self.database.damaged(f"{whose}'s files", _GRADE_AGAIN)
+        return stored
 
     def result(self, assignment: str, work: str) -> Result | None:
         """Return the last result of a work in full, current or not."""
         sql = "SELECT result FROM results WHERE work = ? AND assignment = ?"
         stored = self.database.value(sql, work, assignment)
-        return msgpack.decode(stored, type=Result) if stored else None
+        result = decoded(stored, Result)
+        if stored is not None and result is None:
+            raise self.database.damaged(f"a result in {assignment}", _GRADE_AGAIN)
+        return result
 
     def in_full(self, assignment: str, work: str | None, brief: Outcome) -> Outcome:
         """Return all of an outcome that a grade holds in brief."""
@@ -188,9 +220,9 @@ class Gradebook:
                     result.isolation,
                     result.grading_version,
                     result.feedback,
-                    None if result.fault else _encode(result.fingerprints),
-                    _encode(brief_of(result, before and _brief(before), last_edit)),
-                    _encode(result),
+                    None if result.fault else encode(result.fingerprints),
+                    encode(brief_of(result, decoded(before, Brief), last_edit)),
+                    encode(result),
                     work,
                 )
             self._touch(assignment)
@@ -198,31 +230,11 @@ class Gradebook:
     def edits(self, assignment: str) -> EditLog:
         return EditLog(self.database, assignment)
 
-    def _add(self, submission: Submission, content: bytes, is_alone: bool) -> str:
-        run, assignment, sender = self.database.run, submission.assignment, submission.sender
-        work = hashlib.sha256(content).hexdigest()[:32]
-        rows = run(
-            "SELECT id, sender, origin, work FROM attempts WHERE assignment = ? AND student = ?"
-            " ORDER BY id",
-            assignment,
-            sender.student,
-        )
-        earlier = [Attempt(number, _sender(stored), *rest) for number, stored, *rest in rows]
-        repeated = seen_before(
-            Attempt(0, sender, submission.origin, work), earlier, is_alone=is_alone
-        )
-        if repeated in earlier:
-            return work
-        if repeated:
-            changes = _encode(repeated.sender), repeated.origin
-            run("UPDATE attempts SET sender = ?, origin = ? WHERE id = ?", *changes, repeated.id)
-        else:
-            about = submission.work.unreadable, _encode(submission.work.flags)
-            run("INSERT OR IGNORE INTO works VALUES (?, ?, ?, ?)", work, *about, content)
-            row = assignment, sender.student, work, _encode(sender), submission.origin
-            run("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?)", *row)
-        self._touch(assignment)
-        return work
+    def _ids_of(self, student: str, assignment: str) -> list[str]:
+        """Return the ids that a student's attempts came under. Only an index is read."""
+        theirs = ids_of(student, self.roster())
+        sql = "SELECT DISTINCT student FROM attempts WHERE assignment = ?"
+        return [each for (each,) in self.database.run(sql, assignment) if each.casefold() in theirs]
 
     def _touch(self, assignment: str) -> None:
         sql = "UPDATE assignments SET revision = revision + 1 WHERE name = ?"
@@ -237,7 +249,7 @@ class Gradebook:
         if old.grading_version == new.grading_version:
             return
         known = old.fingerprints()
-        carried = _encode({k: v for k, v in new.fingerprints().items() if k in known})
+        carried = encode({k: v for k, v in new.fingerprints().items() if k in known})
         sql = "SELECT DISTINCT fingerprints FROM results WHERE assignment = ?"
         for (prints,) in self.database.run(sql, old.name):
             if _matches(old, prints):
@@ -248,4 +260,5 @@ class Gradebook:
 
 
 def _matches(outline: Outline, stored: bytes | None) -> bool:
-    return stored is not None and outline.fingerprints().items() <= msgpack.decode(stored).items()
+    prints = decoded(stored, dict[str, str])
+    return prints is not None and outline.fingerprints().items() <= prints.items()

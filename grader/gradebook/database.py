@@ -25,6 +25,10 @@ _ADVICE = {
 }
 
 
+class DamagedRecord(GraderError):
+    """Something in the gradebook cannot be decoded."""
+
+
 class Database:
     """One connection, for one thread. Other threads and processes open their own."""
 
@@ -34,6 +38,7 @@ class Database:
             path.touch(mode=0o600)  # SQLite gives its side files the same mode.
         with self._explaining():
             self._connection = sqlite3.connect(path, timeout=PATIENCE_SECONDS, isolation_level=None)
+        self._connection.text_factory = lambda text: text.decode(errors="replace")
         try:
             self._prepare()
         except BaseException:
@@ -51,6 +56,16 @@ class Database:
         """Return the first column of the first row, or None."""
         rows = self.run(sql, *values)
         return rows[0][0] if rows else None
+
+    def tables_with(self, column: str) -> list[str]:
+        sql = (
+            "SELECT t.name FROM sqlite_master t, pragma_table_info(t.name) c"
+            " WHERE t.type = 'table' AND c.name = ?"
+        )
+        return [name for (name,) in self.run(sql, column)]
+
+    def damaged(self, what: str, remedy: str = "Restore it from a backup") -> DamagedRecord:
+        return DamagedRecord(f"{self.path}: The record of {what} is damaged. {remedy}.")
 
     @contextmanager
     def transaction(self, *, write: bool = True) -> Iterator[None]:

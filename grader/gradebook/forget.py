@@ -1,10 +1,14 @@
 """Removing every trace of a student from the gradebook."""
 
+from collections.abc import Sequence
+from itertools import product
+
 from msgspec.structs import replace
 
-from grader.gradebook.attempts import Attempt
+from grader.errors import GraderError
+from grader.gradebook.attempts import Attempt, ids_of
 from grader.gradebook.book import Gradebook
-from grader.records.grade import Enrolled
+from grader.records.submission import Sender
 
 
 def known_students(book: Gradebook) -> list[str]:
@@ -12,37 +16,74 @@ def known_students(book: Gradebook) -> list[str]:
     return sorted({s for (s,) in rows if s} | {row.student for row in book.roster()})
 
 
-def ids_of(book: Gradebook, student: str) -> set[str]:
+def stored_ids(book: Gradebook, student: str) -> set[str]:
     """Return every id that the gradebook has for one person, in every letter case."""
-    row = next((row for row in book.roster() if student.casefold() in row.ids), Enrolled(student))
-    return {each for each in known_students(book) if each.casefold() in row.ids}
+    theirs = ids_of(student, book.roster())
+    return {each for each in known_students(book) if each.casefold() in theirs}
 
 
-def forget(book: Gradebook, ids: set[str]) -> int:
-    """Return the number of attempts removed. What a classmate also sent stays, as theirs.
+def refuse_namesakes(book: Gradebook, ids: set[str], assignments: Sequence[str]) -> None:
+    """Raise GraderError if one of the ids may stand for different people in these assignments."""
+    for student in sorted({each.casefold() for each in ids}):
+        senders = {}
+        for name in assignments:
+            sent = (a.sender for each in book.attempts(name, only=student).values() for a in each)
+            if theirs := [sender for sender in sent if sender.student.casefold() == student]:
+                senders[name] = max(theirs, key=lambda sender: bool(sender.lms))
+        if len({_whose_id(sender, name) for name, sender in senders.items()}) > 1:
+            each = (
+                f"{sender.name or sender.student} in {name}" for name, sender in senders.items()
+            )
+            raise GraderError(
+                f'"{student}" may be more than one person: {", ".join(each)}. Nothing was erased. '
+                "Name each assignment that you mean with -a."
+            )
 
+
+def _whose_id(sender: Sender, assignment: str) -> tuple[str, ...]:
+    """Return what two senders with one id share if they are surely the same person."""
+    lms = sender.lms.get("lms", "")
+    if "anonymous" in sender.lms or sender.student.startswith("anon_"):
+        return lms, assignment
+    if lms == "moodle":  # Its numbers stand for participants, groups or users, as it suits.
+        is_blind = not sender.name or sender.name == f"Participant {sender.student}"
+        return (lms, assignment) if is_blind else (lms, "named", sender.name or "")
+    # Usernames are the institution's, while numbers are each system's own.
+    return (lms,) if sender.student.isdecimal() else ()
+
+
+def forget(book: Gradebook, ids: set[str], assignments: Sequence[str] = ()) -> int:
+    """Erase the ids from the given assignments, or else from everything, the roster included.
+
+    Return the number of attempts removed. What a classmate also sent stays, as theirs.
     Old copies of the rows stay in the file until `Database.scrub`.
     """
-    run, removed = book.database.run, 0
+    run, count = book.database.run, "SELECT count(*) FROM attempts"
     with book.database.transaction():
+        before: int = book.database.value(count)
         roster = book.roster()
-        aliases = {each for row in roster if row.student in ids for each in row.ids}
-        if root := book.course_root():
-            book.save_course(root, [row for row in roster if row.student not in ids])
-        for assignment in book.assignments():
+        aliases = {each for student in ids for each in ids_of(student, roster)}
+        tables = book.database.tables_with("student")
+        by_assignment = [each for each in book.database.tables_with("assignment") if each in tables]
+        for assignment in assignments or book.assignments():
             _drop_marks_of_their_groups(book, assignment, ids)
-            _drop_from_lateness(book, assignment, aliases | {each.casefold() for each in ids})
-        for student in ids:
-            run("DELETE FROM edits WHERE student = ?", student)
-            run("DELETE FROM pushes WHERE student = ?", student)
-            removed += len(run("DELETE FROM attempts WHERE student = ? RETURNING id", student))
+            _drop_from_lateness(book, assignment, aliases)
+            for table, student in product(by_assignment, ids):
+                run(
+                    f"DELETE FROM {table} WHERE assignment = ? AND student = ?", assignment, student
+                )
+        if not assignments:
+            for table, student in product(tables, ids):
+                run(f"DELETE FROM {table} WHERE student = ?", student)
+            if root := book.course_root():
+                book.save_course(root, [row for row in roster if row.student not in ids])
         run(
             "DELETE FROM results WHERE NOT EXISTS (SELECT 1 FROM attempts INDEXED BY"
             " attempts_by_work WHERE work = results.work AND assignment = results.assignment)"
         )
         run("DELETE FROM works WHERE id NOT IN (SELECT work FROM attempts)")
         run("UPDATE assignments SET revision = revision + 1")
-    return removed
+        return before - int(book.database.value(count))
 
 
 def _drop_marks_of_their_groups(book: Gradebook, assignment: str, ids: set[str]) -> None:

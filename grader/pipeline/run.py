@@ -118,10 +118,12 @@ def _check_ids(book: Gradebook, run: ClassRun) -> None:
 def _take_in(
     book: Gradebook, course: Course, outlines: list[Outline], collection: Collection
 ) -> dict[str, ClassRun]:
-    runs = {each.name: ClassRun(each, keep_scores(book, each.name)) for each in outlines}
-    remember_course(book, course)
+    with book.database.transaction():
+        runs = {each.name: ClassRun(each, keep_scores(book, each.name)) for each in outlines}
+        remember_course(book, course)
     for outline in outlines:
         book.save_outline(outline)
+        book.requeue_damaged(outline.name)
     for batch in _batches(collection):
         works = book.add(batch, is_alone=len(collection) == 1)
         for submission, work in zip(batch, works, strict=True):

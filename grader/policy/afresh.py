@@ -1,10 +1,13 @@
 """Keeping the gradebook's copy of the course up to date, so that grades follow the files."""
 
+import logging
+from contextlib import suppress
 from pathlib import Path
 
 from grader.course.assignment import load_assignment
 from grader.course.config import Course, find_course
 from grader.course.outline import outline_of
+from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.policy.former_scores import adopt
 from grader.policy.roster import read_roster
@@ -22,14 +25,33 @@ def open_afresh(out: Path, assignment: str | None = None) -> Gradebook:
 
 
 def stored_course(book: Gradebook) -> Course | None:
-    """Return the course that was last graded into `book`, if it is still there."""
-    root = book.course_root()
-    return find_course(root) if root and (root / "config.yaml").is_file() else None
+    """Return the course that was graded into `book`, following its folder if that was moved."""
+    if (root := book.course_root()) is None:
+        return None
+    is_there = (root / "config.yaml").is_file()
+    for start in [book.out] if is_there else [book.out, Path()]:
+        with suppress(GraderError):  # There is no course there, or it is a broken one.
+            if (course := find_course(start)).root != root and _is_same_course(book, course):
+                return course
+    return find_course(root) if is_there else None
 
 
 def remember_course(book: Gradebook, course: Course) -> None:
+    """Store the course's place and roster. Refuse another course than the gradebook's own."""
+    root = book.course_root()
+    if root not in (None, course.root.resolve()) and not _is_same_course(book, course):
+        raise GraderError(
+            f"{book.out}: it holds the grades of the course in {root}, and {course.root} is "
+            "another. Give each course its own --out. If it is the same course in a new place, "
+            "remove or rename the old folder."
+        )
     roster = course.config.roster
     book.save_course(course.root, read_roster(course.root / roster) if roster else [])
+    for name in sorted({*book.assignments()} - {*course.assignment_names()}):
+        _warn(
+            f'The course no longer has "{name}", so its attempts and marks stay as they were. '
+            f"If you renamed it, carry them over with `grader rename {name} NEW_NAME`."
+        )
 
 
 def refresh(book: Gradebook, assignment: str | None = None) -> None:
@@ -39,3 +61,31 @@ def refresh(book: Gradebook, assignment: str | None = None) -> None:
         for name in book.assignments():
             if assignment in (None, name) and name in course.assignment_names():
                 adopt(book, outline_of(load_assignment(course, name)))
+    elif root := book.course_root():
+        _warn(
+            f"The course is no longer in {root}, so its last stored points, deadlines and roster "
+            "apply. If you moved it, run this from inside it."
+        )
+
+
+def _is_same_course(book: Gradebook, course: Course) -> bool:
+    """Say whether a course in another folder is the gradebook's, moved or copied with it."""
+    root = book.course_root()
+    if root and (root / "config.yaml").is_file():
+        # While the old folder remains, this must be a copy of both the course and its results.
+        if not book.out.is_relative_to(course.root):
+            return False
+        if not (root / book.out.relative_to(course.root) / book.database.path.name).is_file():
+            return False
+    stored = {name: {item.name for item in book.outline(name).items} for name in book.assignments()}
+    # If no name is shared, the assignments may have been renamed as well.
+    names = [each for each in course.assignment_names() if each in stored]
+    for name in names or course.assignment_names():
+        asked = {item.name for item in outline_of(load_assignment(course, name)).items}
+        if any(asked & items for items in stored.values()):
+            return True
+    return not stored
+
+
+def _warn(message: str) -> None:
+    logging.getLogger(__name__).warning("Warning: %s", message)

@@ -61,7 +61,7 @@ class GradeCalculator:
         with book.database.transaction(write=False):
             self.outline = book.outline(assignment)
             self.revision = book.revision(assignment)
-            self.people = People(book.roster(), book.attempts(assignment))
+            self.people = People(book.roster(), book.attempts(assignment, only=only))
             self.decisions = Decisions(self.people.known_as)
             if not provisional:
                 self.decisions.take(book.edits(assignment).since(0))

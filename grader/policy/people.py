@@ -2,11 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
 from grader.gradebook.attempts import Attempt
 from grader.records.grade import Enrolled
+from grader.records.submission import Sender
+
+ANSWERS_NOTHING = "This attempt answers no exercise, though another does. It may be only a part."
 
 
 def by_id(roster: Iterable[Enrolled]) -> dict[str, Enrolled]:
@@ -45,17 +49,35 @@ class People:
 
 
 def _joined(student: str, attempts: list[Attempt]) -> list[Attempt]:
-    """Put the attempts under one id. A file that staff added keeps what the LMS said of them."""
+    """Put the attempts under one id. A file that staff added keeps what the LMS said before it."""
     senders = [attempt.sender for attempt in attempts]
     ids = list(dict.fromkeys(sender.student for sender in senders))
     flags = [f"Work under the ids {', '.join(ids)} counts as one student's."] if ids[1:] else []
     name = next((sender.name for sender in reversed(senders) if sender.name), None)
     lms = next((sender.lms for sender in reversed(senders) if sender.lms), {})
-    return [
-        replace(
-            attempt,
-            sender=replace(sent, student=student, name=sent.name or name, lms=sent.lms or lms),
-            flags=[*attempt.flags, *flags],
+    has_credit = any(o.credit for each in attempts if each.brief for o in each.brief.outcomes)
+    joined, latest = [], Sender(student)
+    for attempt, sent in zip(attempts, senders, strict=True):
+        latest = max(sent, latest, key=_time)
+        timed = sent if sent.submitted_at else latest
+        sender = replace(
+            sent,
+            student=student,
+            name=sent.name or name,
+            lms=sent.lms or lms,
+            submitted_at=timed.submitted_at,
+            extended_to=timed.extended_to,
         )
-        for attempt, sent in zip(attempts, senders, strict=True)
-    ]
+        doubts = [ANSWERS_NOTHING] if has_credit and _answers_nothing(attempt) else []
+        joined.append(replace(attempt, sender=sender, flags=[*attempt.flags, *flags, *doubts]))
+    return joined
+
+
+def _time(sender: Sender) -> datetime:
+    sent = sender.submitted_at or datetime.min
+    return sent.replace(tzinfo=sent.tzinfo or UTC)
+
+
+def _answers_nothing(attempt: Attempt) -> bool:
+    statuses = {each.status for each in attempt.brief.outcomes} if attempt.brief else set()
+    return statuses - {"manual"} == {"missing"}

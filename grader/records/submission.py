@@ -5,6 +5,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+# Raise this when intake makes another `Work` of the same files. See `gradebook/rereading.py`.
+INTAKE_VERSION = 2
+
 
 class Cell(Struct, frozen=True, omit_defaults=True):
     """A notebook cell. Line ends are `\\n`."""
@@ -20,7 +23,8 @@ class Work(Struct, frozen=True, omit_defaults=True):
 
     main: str = ""  # The name of the graded file.
     cells: list[Cell] = []  # Its content. A module is one code cell.
-    files: dict[str, bytes] = {}  # Sibling modules, text and data, by POSIX path from `main`.
+    # Modules, text, data and documents, by POSIX path from `main`. Unreadable work may have some.
+    files: dict[str, bytes] = {}
     notes: list[str] = []  # For the student: what was skipped or chosen, and why.
     flags: list[str] = []  # For staff: why a person should look.
     unreadable: str | None = None  # The cause, where there is nothing to grade.

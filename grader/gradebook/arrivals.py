@@ -1,0 +1,88 @@
+"""Taking in a submission: is it a new attempt, or one that the gradebook already has?"""
+
+from pathlib import PurePath
+
+from msgspec.structs import replace
+
+from grader.gradebook.attempts import Attempt
+from grader.gradebook.blobs import decoded, encode, work_id
+from grader.gradebook.database import Database
+from grader.gradebook.rereading import adopt_new_reading
+from grader.records.submission import INTAKE_VERSION, Sender, Submission
+
+
+def take_in(database: Database, submission: Submission, content: bytes, *, is_alone: bool) -> bool:
+    """Keep a submission, whose work is encoded as `content`. Say whether that changed anything."""
+    run, sender, work = database.run, submission.sender, work_id(content)
+    whose = submission.assignment, sender.student
+    changes_before = database.value("SELECT total_changes()")
+    # A stored copy that differs is damaged, and is mended by this.
+    run(
+        "INSERT INTO works VALUES (?1, ?2, ?3, ?4) ON CONFLICT (id) DO UPDATE"
+        " SET unreadable = ?2, flags = ?3, content = ?4"
+        " WHERE (unreadable, flags, content) IS NOT (?2, ?3, ?4)",
+        *(work, submission.work.unreadable, encode(submission.work.flags), content),
+    )
+    adopt_new_reading(database, submission, work)
+    rows = run(
+        "SELECT id, sender, origin, work FROM attempts WHERE assignment = ? AND student = ?"
+        " ORDER BY id",
+        *whose,
+    )
+    earlier = [
+        Attempt(number, decoded(stored, Sender) or Sender(sender.student), *rest)
+        for number, stored, *rest in rows
+    ]
+    new = Attempt(0, sender, submission.origin, work)
+    if old := next((a for a in _may_repeat(new, earlier, is_alone) if a.work == work), None):
+        run(
+            "UPDATE attempts SET sender = ?1, origin = ?2"
+            " WHERE id = ?3 AND (sender, origin) != (?1, ?2)",
+            *(encode(_merged(old.sender, sender)), new.origin, old.id),
+        )
+    else:
+        run(
+            "INSERT INTO attempts (assignment, student, work, sender, origin, intake_version)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            *(*whose, work, encode(sender), new.origin, INTAKE_VERSION),
+        )
+    return bool(database.value("SELECT total_changes()") != changes_before)
+
+
+def _may_repeat(new: Attempt, earlier: list[Attempt], is_alone: bool) -> list[Attempt]:
+    """Return the attempts that `new` only repeats if it has the same work, likeliest first."""
+    newest_first = earlier[::-1]
+    if time := new.sender.submitted_at:
+        # An attempt that first came without its time gets it now.
+        same_time = [each for each in newest_first if each.sender.submitted_at == time]
+        return same_time + [each for each in newest_first if not each.sender.submitted_at]
+    if is_alone or (earlier and _is_sent_again(new, earlier)):
+        return newest_first[:1]  # Going back to earlier content is a new attempt.
+    # It may be an old download that is graded again, which must undo no later attempt.
+    return sorted(newest_first, key=lambda each: _upload(each) != _upload(new))
+
+
+def _is_sent_again(new: Attempt, earlier: list[Attempt]) -> bool:
+    """Say whether a submission without a time is known to be newer than all the earlier ones."""
+    return _place(new) == _place(earlier[-1]) or 0 < max(map(_upload, earlier)) < _upload(new)
+
+
+def _place(attempt: Attempt) -> PurePath:
+    """Return the path that a newer download would overwrite. Canvas's file names all change."""
+    return PurePath(attempt.origin).parent if _upload(attempt) else PurePath(attempt.origin)
+
+
+def _upload(attempt: Attempt) -> int:
+    """Return Canvas's number for the uploaded file, which rises with time, or else 0."""
+    return int(attempt.sender.lms.get("attachment", 0))
+
+
+def _merged(old: Sender, new: Sender) -> Sender:
+    timed = new if new.submitted_at else old
+    return replace(
+        new,
+        name=new.name or old.name,
+        submitted_at=timed.submitted_at,
+        extended_to=timed.extended_to,
+        lms=old.lms | new.lms,
+    )

@@ -1,0 +1,92 @@
+"""Recognising files that an older intake made another work of, so they stay one attempt."""
+
+from grader.gradebook.attempts import ids_of
+from grader.gradebook.blobs import decoded
+from grader.gradebook.database import Database
+from grader.records.grade import Enrolled
+from grader.records.submission import INTAKE_VERSION, Sender, Submission, Work
+
+_NOT_ASCII = bytes(range(128, 256))
+
+
+def adopt_new_reading(database: Database, submission: Submission, work: str) -> None:
+    """Give `work` to the attempts that an older intake made of the same files."""
+    time = submission.sender.submitted_at
+    rows = database.run(
+        "SELECT a.id, sender, work, content FROM attempts a JOIN works w ON w.id = a.work"
+        " WHERE assignment = ? AND student = ? AND intake_version < ? ORDER BY a.id",
+        *(submission.assignment, submission.sender.student, INTAKE_VERSION),
+    )
+    same_files, same_time = [], []
+    for number, sender, old, content in rows:
+        sent = (decoded(sender, Sender) or submission.sender).submitted_at
+        if sent and time and sent != time:
+            continue
+        if old == work or _is_part_of(decoded(content, Work), submission.work):
+            same_files.append((number, old))
+        elif sent and time:
+            same_time.append((number, old))
+
+    # With the LMS's time it is the same upload, even if another of its files is graded now.
+    for number, old in same_files or same_time[:1]:
+        sql = "UPDATE attempts SET work = ?, intake_version = ? WHERE id = ?"
+        database.run(sql, work, INTAKE_VERSION, number)
+        if old == work:
+            continue
+        _copy_result(database, submission.assignment, old, work)
+        if same_files:
+            _move_edits(database, submission, old, work)
+        if not database.run("SELECT 1 FROM attempts WHERE work = ?", old):
+            database.run("DELETE FROM works WHERE id = ?", old)
+
+
+def _is_part_of(old: Work | None, new: Work) -> bool:
+    """Say whether `new` differs only in keeping more files, or in how it decodes them."""
+    if old is None or old.unreadable != new.unreadable:
+        return False
+    files = set(map(_ascii, new.files.values()))
+    is_now_a_sibling = old.main != new.main and files.issuperset(_cells(old))
+    is_same_main = _cells(old) == _cells(new)
+    return (is_same_main or is_now_a_sibling) and (files | {*_cells(new)}).issuperset(
+        map(_ascii, old.files.values())
+    )
+
+
+def _cells(work: Work) -> list[bytes]:
+    return [_ascii(b"".join([cell.source.encode(), *cell.images])) for cell in work.cells]
+
+
+def _ascii(content: bytes) -> bytes:
+    return content.translate(None, _NOT_ASCII)
+
+
+def _copy_result(database: Database, assignment: str, old: str, new: str) -> None:
+    """The result says which groups the work was marked in. Version 0 has it graded again."""
+    database.run(
+        "INSERT OR IGNORE INTO results SELECT ?, assignment, isolation, 0, feedback,"
+        " fingerprints, brief, result FROM results WHERE work = ? AND assignment = ?",
+        *(new, old, assignment),
+    )
+
+
+def _move_edits(database: Database, submission: Submission, old: str, new: str) -> None:
+    """Make the overrides, marks and comments on the old work refer to the new one."""
+    roster = decoded(database.value("SELECT roster FROM course"), list[Enrolled]) or []
+    ids = ids_of(submission.sender.student, roster)
+    rows = database.run(
+        "SELECT id, student, target, decision FROM edits WHERE assignment = ?1"
+        " AND (instr(target, ?2) OR instr(decision, CAST(?2 AS BLOB))) ORDER BY id",
+        *(submission.assignment, old),
+    )
+    for number, whose, target, decision in rows:
+        # All ids of works have one length, so the msgpack around them stays valid.
+        changed = target.replace(old, new), decision.replace(old.encode(), new.encode()), number
+        if whose.casefold() in ids:
+            database.run("UPDATE edits SET target = ?, decision = ? WHERE id = ?", *changed)
+        elif not whose:  # A group's mark is copied, since classmates may still have the old work.
+            database.run(
+                "INSERT INTO edits (assignment, topic, student, item, who, at, why, target,"
+                " decision) SELECT assignment, topic, student, item, who, at, why, ?, ?"
+                " FROM edits WHERE id = ?",
+                *changed,
+            )
