@@ -129,16 +129,18 @@ def pull(
     from grader.yamlfile import read_yaml
 
     course = find_course(course_folder or Path())
-    title = read_yaml(course.folder(assignment) / "assignment.yaml", AssignmentSettings).title
+    ours = read_yaml(course.folder(assignment) / "assignment.yaml", AssignmentSettings)
+    title, deadline = ours.title, ours.lateness.terms.deadline if ours.lateness else None
     folder = to or Path("submissions", assignment)
     with connected(lms, _settings(course, assignment, **where), assignment, title) as api:
         _say(f'Pulling "{api.title}" from {api.address}')
-        fetched = pull(api, folder, _progress)
+        fetched = pull(api, folder, deadline, _progress)
     _say(f"Fetched {counted(fetched.new, 'attempt')}; {fetched.known} were there already.")
+    _skipped("Left out", fetched.left_out)
     _skipped("Not fetched (pull again)", fetched.failed)
     if fetched.new or fetched.known:
         _say(f"Next: grader grade {shlex.quote(str(folder))} -a {assignment}")
-    sys.exit(1 if fetched.failed else 0)
+    sys.exit(1 if fetched.failed or fetched.left_out else 0)
 
 
 @commands.command()
@@ -176,7 +178,14 @@ def push(
     with open_afresh(out, assignment) as book, only_push(book):
         settings = _settings(stored_course(book), assignment, **where)
         with connected(lms, settings, assignment, book.outline(assignment).title) as api:
-            plan = plan_push(book, assignment, api, unreviewed=unreviewed, overwrite=overwrite)
+            plan = plan_push(
+                book,
+                assignment,
+                api,
+                unreviewed=unreviewed,
+                overwrite=overwrite,
+                progress=_progress,
+            )
             _say(f'"{api.title}", out of {points(api.maximum)}, at {api.address}')
             _section("To post", [change.describe() for change in plan.changes])
             _skipped("Left as they are", plan.skipped)

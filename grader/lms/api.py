@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from enum import Enum
 from typing import NamedTuple, Protocol
 
-from grader.lms.accounts import Account
+from grader.lms.accounts import Account, Skipped
 from grader.lms.choosing import GradedActivity
 from grader.lms.http import LmsConnection
 from grader.records.submission import Sender
+
+Chooser = Callable[[list[GradedActivity]], GradedActivity]
 
 
 class ListedFile(NamedTuple):
@@ -27,14 +30,30 @@ class ReportFile(NamedTuple):
     digest: str
 
 
+class SeenWhen(Enum):
+    """When a student will see a grade that is pushed now. The value completes "Students see"."""
+
+    AT_ONCE = "each grade as soon as it is pushed"
+    UNLESS_HIDDEN = "each grade once it is pushed, unless you have hidden it in the gradebook"
+    POSTED = "nothing until you post the grades"
+    RELEASED = "nothing until you release the grades"
+    REVEALED = "no grade until you reveal their identities"
+    UNHIDDEN = "nothing while the grade is hidden in the gradebook"
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class AccountState(Account):
-    """An account, as it stood when it was last read."""
+    """An account, as it was when it was last read."""
 
     user: str
     submitted_at: datetime | None
     deducts_lateness: bool  # The LMS would take points off whatever we send.
-    report: str = ""  # The digest of its newest report, where the LMS shows that.
+    seen_when: SeenWhen = SeenWhen.AT_ONCE
+    attempt: int = 0  # Which one `entry` is for, where each attempt has a grade of its own.
+    report: str | None = None  # The digest of its newest report. None if the LMS cannot say.
+    obstacle: str = ""  # Why a grade must not be sent until the instructor has acted.
+    # Identifies the last save, where a grade would replace feedback that we cannot read.
+    stamp: str = ""
 
 
 class AssignmentApi(Protocol):
@@ -44,28 +63,31 @@ class AssignmentApi(Protocol):
     title: str
     address: str
     maximum: float
+    due: datetime | None  # For students who have no date of their own.
     notes: list[str]  # What in its settings the instructor should know before a push.
     takes_excusals: bool
     takes_reports: bool
     caps_scores: bool
     shares_grades: bool  # A grade for one member of a group goes to all of them.
 
-    def __init__(
-        self,
-        connection: LmsConnection,
-        course: int,
-        choose: Callable[[list[GradedActivity]], GradedActivity],
-    ) -> None: ...
+    def __init__(self, connection: LmsConnection, course: int, choose: Chooser) -> None: ...
 
-    def attempts(self) -> list[ListedAttempt]: ...
+    def attempts(self, deadline: datetime | None) -> list[ListedAttempt | Skipped]:
+        """List the submitted work. What came after our `deadline` has its extension."""
 
     def download(self, file: ListedFile) -> bytes: ...
 
-    def states(self) -> list[AccountState]: ...
+    def states(self) -> list[AccountState]:
+        """List the class. Raise GraderError if the assignment cannot take a push at all."""
 
-    def refresh(self, state: AccountState) -> AccountState: ...
+    def in_full(self, state: AccountState) -> AccountState:
+        """Add what the LMS tells only about one student at a time."""
 
-    def post(
-        self, state: AccountState, entry: str, report: ReportFile | None, *, ours: bool
-    ) -> None:
-        """Send once. With `ours`, feedback that cannot be read may be replaced."""
+    def refresh(self, state: AccountState) -> AccountState:
+        """Read the same attempt again, in full."""
+
+    def extension(self, state: AccountState) -> datetime | None:
+        """Return the student's own due date, if any. Raise RequestRefused if it is unknown."""
+
+    def post(self, state: AccountState, entry: str, report: ReportFile | None) -> str:
+        """Send once, right after `refresh`. Return the account's new `stamp`."""

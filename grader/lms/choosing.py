@@ -15,6 +15,10 @@ class GradedActivity:
     id: str = ""
     heading: str  # As the instructor sees it.
 
+    @staticmethod
+    def numbered(title: str, number: int) -> "GradedActivity":
+        return GradedActivity(title=title, id=str(number), heading=f"{title} ({number})")
+
 
 C = TypeVar("C", bound=GradedActivity)
 

@@ -68,7 +68,7 @@ def export(
     if reports:
         write_whole(zip_path, archive)
     else:
-        zip_path.unlink(missing_ok=True)  # One from an earlier export would be out of date.
+        zip_path.unlink(missing_ok=True)  # A ZIP from an earlier export would be out of date.
 
     done.notes += general_notes(book, assignment, sent.values()) + _notes(file, sent)
     if matches.only_ours and (advice := file.advice()):
@@ -110,6 +110,11 @@ def _notes(file: GradeFile, sent: dict[StudentRow, Grade]) -> list[str]:
             f"Our late penalty is already taken off for {counted(late, 'student')}. If {lms} "
             "deducts for lateness too, turn that off first, or remove the penalty from "
             "assignment.yaml and export again."
+        )
+    if unchecked := sum(map(is_penalised, sent.values())):
+        notes.append(
+            f"A late penalty applies to {counted(unchecked, 'student')}. Check that none has an "
+            f"extension in {lms} that is not known here."
         )
     left = [line.label for line, grade in sent.items() if not file.report_path(line, grade)]
     if file.takes_reports and left:

@@ -32,7 +32,7 @@ class StudentRow(Account):
 
 
 class GradeFile(ABC):
-    """An instructor's own export, seen through the column that takes our scores."""
+    """A gradebook file that an instructor exported, with one column chosen for our scores."""
 
     lms: str
     id_headings: ClassVar[dict[str, str]]  # By kind of id.
@@ -41,7 +41,7 @@ class GradeFile(ABC):
     takes_reports = False
     takes_excusals = False
     caps_scores = False
-    deducts_lateness = False  # It can be set to.
+    deducts_lateness = False  # The LMS has a late penalty of its own, which may be on.
 
     def __init__(self, path: Path, wanted: str | None, outline: Outline) -> None:
         self.table = read_table(path, [*self.id_headings.values(), *self.other_headings])
@@ -64,7 +64,7 @@ class GradeFile(ABC):
 
     @abstractmethod
     def columns(self) -> list[GradeColumn]:
-        """Return those that hold an assignment's grades."""
+        """Return the columns that hold an assignment's grades."""
 
     @abstractmethod
     def lines(self, grades: list[Grade]) -> list[StudentRow]:
@@ -101,7 +101,7 @@ class GradeFile(ABC):
         return None
 
     def advice(self) -> str:
-        """Return what in this file may have left students unmatched."""
+        """Explain what in this file may have left students unmatched, if anything."""
         return ""
 
     def ids(self, row: Row) -> list[Id]:

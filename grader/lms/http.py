@@ -1,4 +1,4 @@
-"""HTTP to an LMS: patient with throttling, honest about lost replies, careful with the token."""
+"""HTTP to an LMS, with retries. The token is sent to no other address."""
 
 import time
 from collections.abc import Callable
@@ -18,7 +18,7 @@ FIRST_PAUSE_SECONDS = 0.5
 MAX_PAUSE_SECONDS = 120
 TRIES = 5
 TRIES_WHEN_THROTTLED = 10
-MAX_LOST_IN_A_ROW = 5  # Students. Then a pull or a push gives up.
+MAX_LOST_IN_A_ROW = 5  # A pull or a push gives up after losing this many students' replies.
 
 
 class RequestRefused(GraderError):
@@ -42,7 +42,7 @@ class LmsConnection(requests.Session):
         return _origin(url) == _origin(self.url)
 
     def without_token(self, text: str) -> str:
-        """Make a server's words fit to show."""
+        """Return a server's message as one short line, with the token removed."""
         return " ".join(text.replace(self.token, "[token]").split())[:300]
 
     def send(self, request: requests.PreparedRequest, **options: Any) -> requests.Response:
@@ -70,7 +70,7 @@ class LmsConnection(requests.Session):
         raise GraderError(f"{self.url} keeps asking us to slow down. Try again later.")
 
     def download(self, url: str, size: int, headers: dict[str, str] | None = None) -> bytes:
-        """Fetch a file that the LMS has listed with this size. An error page has another."""
+        """Fetch a file, and check its size so that an error page is not taken for it."""
         with closing(self.get(url, headers=headers, stream=True)) as reply:
             if reply.status_code != 200:
                 raise RequestRefused(f"HTTP {reply.status_code}")
@@ -147,7 +147,7 @@ def _is_throttled(reply: requests.Response) -> bool:
 
 
 def _origin(url: str) -> str:
-    """Read the host with the parser that will connect to it."""
+    """Return scheme, host and port, as the library that makes the connection parses them."""
     try:
         parts = parse_url(url)
     except ValueError:

@@ -16,7 +16,7 @@ def by_folder(members: Iterable[str]) -> defaultdict[str, dict[str, str]]:
 
 
 def strays(members: Iterable[str], placed: Collection[str], lms: str) -> list[Unplaced] | None:
-    """Return the top-level entries that hold nothing `placed`, or None if most are such."""
+    """Return the top-level entries with no `placed` member. None means: not this LMS's ZIP."""
     named = {member.partition("/")[0] for member in placed}
     others = {member.partition("/")[0] for member in members} - named
     if not named or len(named) < len(others):

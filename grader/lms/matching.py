@@ -11,7 +11,7 @@ from grader.policy.people import by_id
 from grader.records.grade import Enrolled, Grade
 from grader.tables import without_zeros
 
-# Ids that a download carries, surest first. They mean nothing to another LMS.
+# Ids that a download carries, most reliable first. They are valid only in that download's LMS.
 OWN_KINDS = (
     *("user", "anonymous", "attachment", "other user", "login"),
     *("number", "folder", "group", "team"),
@@ -19,7 +19,7 @@ OWN_KINDS = (
 SHARED_KINDS = "attachment", "group", "team"  # These may reach all members of one group.
 # Ids after which people name folders and roster rows.
 PUBLIC_KINDS = "login", "sis", "email", "mailbox", "user", "identifier"
-# Brightspace's download and its grades file have nothing else in common.
+# Brightspace's download and its grades file share no id, so only names can match them.
 LAST_RESORTS = "name", "first word"
 
 
@@ -93,7 +93,8 @@ class _Finder(Generic[A]):
         own = grade.sender.lms if grade.sender.lms.get("lms") == self._lms else {}
         found, kind = self._own(own, OWN_KINDS)
         if not found and (hits := self._hits[grade.student]):
-            # "1001" may be one student's SIS id and another's user id. The class decides which.
+            # "1001" may be one student's SIS id and another's user id. Prefer the kind of id
+            # that matches most of the class.
             most = max(self._votes[each] for each in hits)
             likeliest = (hits[each] for each in hits if self._votes[each] == most)
             found = list(dict.fromkeys(account for each in likeliest for account in each))

@@ -25,7 +25,7 @@ class Destination(Protocol):
 def outgoing(book: Gradebook, assignment: str, *, unreviewed: bool) -> list[Grade]:
     """Return every grade but those of students who are simply absent. Stop if any awaits a TA."""
     grades = [grade for grade in class_grades(book, assignment) if standing(grade) != "absent"]
-    waiting = [grade for grade in grades if grade.pending or grade.needs_review]
+    waiting = [grade for grade in grades if _awaits_marks(grade) or grade.needs_review]
     if waiting and not unreviewed:
         lines = [f"  {label(grade)}: {_awaited(grade)}" for grade in waiting[:MAX_NAMED]]
         if len(waiting) > MAX_NAMED:
@@ -36,6 +36,10 @@ def outgoing(book: Gradebook, assignment: str, *, unreviewed: bool) -> list[Grad
             "add --unreviewed to send the scores as they stand."
         )
     return grades
+
+
+def _awaits_marks(grade: Grade) -> bool:
+    return bool(grade.pending) and grade.override is None  # No mark moves an overridden total.
 
 
 def _awaited(grade: Grade) -> str:
@@ -69,7 +73,7 @@ def general_notes(book: Gradebook, assignment: str, sent: Iterable[Grade]) -> li
     """Return what an instructor may not expect of these scores."""
     scored = [grade for grade in sent if not grade.excused]
     notes = []
-    if unmarked := sum(bool(grade.pending) for grade in scored):
+    if unmarked := sum(map(_awaits_marks, scored)):
         notes.append(f"Answers not marked yet count 0, for {counted(unmarked, 'student')}.")
     lateness = book.outline(assignment).lateness
     untimed = sum(grade.sender.submitted_at is None for grade in scored if grade.work)

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from datetime import UTC
+from datetime import UTC, datetime
 from pathlib import Path
 
 import msgspec
@@ -17,27 +17,31 @@ from grader.lms.accounts import Skipped
 from grader.lms.api import AssignmentApi, ListedAttempt
 from grader.lms.http import MAX_LOST_IN_A_ROW, ReplyLost, RequestRefused
 from grader.lms.manifest import MANIFEST, Manifest, ManifestEntry, read_manifest
+from grader.records.submission import Sender
 
 
 @dataclass
 class PullSummary:
     new: int = 0
     known: int = 0
+    left_out: list[Skipped] = field(default_factory=list)
     failed: list[Skipped] = field(default_factory=list)
 
 
 def pull(
     api: AssignmentApi,
     folder: Path,
+    deadline: datetime | None,
     progress: Callable[[list[ListedAttempt]], Iterable[ListedAttempt]] = iter,
 ) -> PullSummary:
     """Add the attempts that `folder` lacks. One enters the manifest only with all its files."""
     manifest = _manifest_of(folder, api)
-    # A student keeps the id of the first pull, even once the LMS has revealed or numbered them.
+    # Keep each student's id from the first pull, although the LMS may since have given another.
     senders = (each.sender for each in manifest.attempts.values())
     ids = {sender.lms["user"]: sender.student for sender in senders if "user" in sender.lms}
-    attempts = api.attempts()
-    fetched, lost = PullSummary(), 0
+    listed = api.attempts(deadline)
+    attempts = [each for each in listed if isinstance(each, ListedAttempt)]
+    fetched, lost = PullSummary(left_out=[e for e in listed if isinstance(e, Skipped)]), 0
     folder.mkdir(parents=True, exist_ok=True)
     _save(manifest, folder)
     try:
@@ -60,8 +64,23 @@ def pull(
                 if (lost := lost + isinstance(error, ReplyLost)) == MAX_LOST_IN_A_ROW:
                     raise
     finally:
+        _update_extensions(manifest, [each.sender for each in attempts])
         _save(manifest, folder)
     return fetched
+
+
+def _update_extensions(manifest: Manifest, listed: list[Sender]) -> None:
+    """Apply today's extensions to earlier attempts too, which Moodle no longer lists."""
+
+    def owner(sender: Sender) -> tuple[str | None, str | None]:
+        return sender.lms.get("user"), sender.lms.get("group")
+
+    extensions = {owner(sender): sender.extended_to for sender in listed}
+    for name, entry in manifest.attempts.items():
+        extension = extensions.get(owner(entry.sender), entry.sender.extended_to)
+        manifest.attempts[name] = replace(
+            entry, sender=replace(entry.sender, extended_to=extension)
+        )
 
 
 def _manifest_of(folder: Path, api: AssignmentApi) -> Manifest:

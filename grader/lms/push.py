@@ -10,8 +10,9 @@ from grader.gradebook.book import Gradebook
 from grader.gradebook.pushes import Push, PushLog
 from grader.lms.accounts import Skipped
 from grader.lms.api import AssignmentApi
+from grader.lms.grade_change import GradeChange, last_push
 from grader.lms.http import MAX_LOST_IN_A_ROW, ReplyLost, RequestRefused, pause
-from grader.lms.push_plan import GradeChange, PushPlan
+from grader.lms.push_plan import PushPlan
 
 ROUNDS = 3
 
@@ -24,7 +25,7 @@ class PushSummary:
 
 @contextmanager
 def only_push(book: Gradebook) -> Iterator[None]:
-    """Two at once would each find no comment, and each post one."""
+    """Lock out other pushes, since two at once would post every comment twice."""
     with (book.out / ".push.lock").open("a") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -61,7 +62,7 @@ def push(
 def _send_all(
     api: AssignmentApi, log: PushLog, changes: Iterable[GradeChange], pushed: PushSummary
 ) -> list[GradeChange]:
-    """Return those that may have arrived."""
+    """Send each change once, and return those that may have arrived."""
     sent, lost = [], 0
     for change in changes:
         try:
@@ -78,23 +79,31 @@ def _send_all(
 
 
 def _send(api: AssignmentApi, log: PushLog, change: GradeChange) -> None:
-    # Minutes may have passed since the plan was made.
+    # Minutes may have passed since the plan was made, and an earlier try may have arrived.
     now = api.refresh(change.state)
-    last, student = log.last(now.user), change.grade.student
-    if conflict := change.conflict(now, last):
-        raise RequestRefused(conflict)
-    report = change.report_for(now, last)
-    if now.entry == change.entry and not report:
+    last, student = last_push(log, now), change.grade.student
+    if change.has_arrived(now, last):
         return
-    intent = Push(now.entry, change.entry, last.report)
+    if objection := change.objection(now, last):
+        raise RequestRefused(objection)
+    report = change.report_for(now, last)
+    digest = report.digest if report else last.report
+    # If the reply is lost and the LMS does not list reports, a changed grade is the only proof.
+    is_proven_by_grade = now.report is None and now.entry != change.entry
+    intent = Push(
+        before=now.entry,
+        after=change.entry,
+        report=digest if is_proven_by_grade else last.report,
+        attempt=now.attempt,
+        stamp=last.stamp,
+    )
     log.save(now.user, student, intent)
     try:
-        api.post(now, change.entry, report, ours=change.overwrite or bool(last.after))
+        stamp = api.post(now, change.entry, report)
     except RequestRefused:
         log.save(now.user, student, last)
         raise
-    if report:
-        log.save(now.user, student, intent._replace(report=report.digest))
+    log.save(now.user, student, intent._replace(report=digest, stamp=stamp))
 
 
 def _read_back(
@@ -105,7 +114,9 @@ def _read_back(
     missing = []
     for change in sent:
         now = states.get(change.state.user)
-        if now and now.entry == change.entry and not change.report_for(now, log.last(now.user)):
+        if now and (now.attempt, now.entry) != (change.state.attempt, change.entry):
+            now = api.refresh(change.state)  # The list omits some grades, as of a closed attempt.
+        if now and change.has_arrived(now, last_push(log, now)):
             _confirm(log, change)
             pushed.confirmed += 1
         else:
@@ -114,5 +125,6 @@ def _read_back(
 
 
 def _confirm(log: PushLog, change: GradeChange) -> None:
-    digest = change.report.digest if change.report else ""
-    log.save(change.state.user, change.grade.student, Push(change.entry, change.entry, digest))
+    state, digest = change.state, change.report.digest if change.report else ""
+    confirmed = Push(change.entry, change.entry, digest, state.attempt, last_push(log, state).stamp)
+    log.save(state.user, change.grade.student, confirmed)

@@ -1,52 +1,24 @@
 """Deciding what a push would change."""
 
-from collections import defaultdict
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from hashlib import sha256
 
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
-from grader.gradebook.pushes import Push, PushLog
+from grader.gradebook.pushes import PushLog
 from grader.lms.accounts import EXCUSED, Skipped
 from grader.lms.api import AccountState, AssignmentApi, ReportFile
+from grader.lms.grade_change import RESUBMITTED, GradeChange, last_push
+from grader.lms.http import RequestRefused
 from grader.lms.matching import Matches, match
 from grader.lms.outgoing import decide, general_notes, is_penalised, outgoing
 from grader.policy.people import People
 from grader.records.grade import Grade
 from grader.records.submission import Sender
 from grader.reports.publish import student_report
-
-
-@dataclass(frozen=True)
-class GradeChange:
-    state: AccountState
-    grade: Grade
-    entry: str
-    report: ReportFile | None
-    overwrite: bool
-
-    def describe(self) -> str:
-        now = self.state
-        if now.entry == self.entry:
-            return f"{now.label}: stays {now.entry}, with a new report"
-        return f"{now.label}: {now.entry or 'no grade'} -> {self.entry}"
-
-    def report_for(self, now: AccountState, last: Push) -> ReportFile | None:
-        """Return the report, unless it has arrived already."""
-        # Our record counts only if the grade that went with it was saved. A lost reply leaves
-        # no record, but then the LMS shows the comment.
-        arrived = last.report if now.entry == last.after else "", now.report
-        return None if self.report and self.report.digest in arrived else self.report
-
-    def conflict(self, now: AccountState, last: Push) -> str:
-        """Say why `now` is somebody else's to keep, if it is."""
-        if now.entry in (self.entry, last.before, last.after):
-            return ""
-        if self.overwrite and now.entry == self.state.entry:
-            return ""
-        found = f"entered {now.entry}" if now.entry else "cleared the grade"
-        return f"someone has {found} there, and we have {self.entry}. To replace it: --overwrite"
+from grader.reports.words import counted
 
 
 @dataclass
@@ -66,17 +38,25 @@ def plan_push(
     *,
     unreviewed: bool,
     overwrite: Collection[str] = (),
+    progress: Callable[[list[AccountState]], Iterable[AccountState]] = iter,
 ) -> PushPlan:
     grades = outgoing(book, assignment, unreviewed=unreviewed)
     if unknown := set(overwrite) - {grade.student for grade in grades}:
         raise GraderError(f'--overwrite: {assignment} has no student "{min(unknown)}".')
     plan = PushPlan(match(grades, api.states(), api.lms, book.roster()))
+    if not plan.matches.pairs:
+        examples = "".join(f"\n  {each.who}: {each.why}" for each in plan.matches.only_ours[:10])
+        raise GraderError(
+            f"{api.address}: no graded student was found.{examples}\n"
+            "Is it the right assignment, and may this token see these students?"
+        )
     if api.shares_grades:
         _include_team_mates(plan.matches)
     log = PushLog(book.database, api.address)
     attempts = People(book.roster(), book.attempts(assignment)).attempts
     groups: dict[str, list[GradeChange | Skipped]] = defaultdict(list)
-    for state, grade in plan.matches.pairs.items():
+    for listed in progress(list(plan.matches.pairs)):
+        state, grade = api.in_full(listed), plan.matches.pairs[listed]
         outcome: GradeChange | Skipped
         entry = decide(grade, state, api, plan.notes)
         if isinstance(entry, Skipped):
@@ -85,11 +65,9 @@ def plan_push(
             report = _report(book, grade) if api.takes_reports and entry != EXCUSED else None
             outcome = GradeChange(state, grade, entry, report, grade.student in overwrite)
             senders = [each.sender for each in attempts.get(grade.student, [])]
-            why = (
-                _resubmitted(state, senders)
-                or _penalised_twice(state, grade)
-                or outcome.conflict(state, log.last(state.user))
-            )
+            why = _resubmitted(state, senders) or _penalty_in_doubt(api, state, grade)
+            if not why and not outcome.has_arrived(state, last := last_push(log, state)):
+                why = outcome.objection(state, last)
             if why:
                 plan.held.append(outcome := Skipped(f"{state.label}, id {grade.student}", why))
         together = state.group if api.shares_grades else ""
@@ -102,11 +80,10 @@ def plan_push(
             plan.held += [Skipped(each.state.label, why) for each in changes]
             continue
         for change in changes:
-            now = change.state
-            is_due = now.entry != change.entry or change.report_for(now, log.last(now.user))
-            (plan.changes if is_due else plan.settled).append(change)
+            has_arrived = change.has_arrived(change.state, last_push(log, change.state))
+            (plan.settled if has_arrived else plan.changes).append(change)
     plan.notes += general_notes(book, assignment, (each.grade for each in plan.changes))
-    plan.notes += api.notes
+    plan.notes += _notes(api, plan.changes) + api.notes
     return plan
 
 
@@ -128,20 +105,48 @@ def _resubmitted(state: AccountState, senders: list[Sender]) -> str:
     times = [s.submitted_at for s in senders if s.submitted_at and _is_pulled(s)]
     ours = {each.lms["attachment"] for each in senders if "attachment" in each.lms}
     theirs = {value for kind, value in state.ids if kind == "attachment"}
+    if not times and 0 < len(senders) <= state.attempt:
+        return RESUBMITTED  # A download has no times, but we hold fewer attempts than the LMS.
     seen = bool(ours & theirs) or any(t >= (state.submitted_at or t) for t in times)
     if seen or not (times or (ours and theirs)):
         return ""
-    return "submitted again since this was fetched. Pull and grade again"
+    return RESUBMITTED
 
 
 def _is_pulled(sender: Sender) -> bool:
     return sender.lms.get("lms") in ("canvas", "moodle")
 
 
-def _penalised_twice(state: AccountState, grade: Grade) -> str:
-    if not (state.deducts_lateness and is_penalised(grade)):
+def _penalty_in_doubt(api: AssignmentApi, state: AccountState, grade: Grade) -> str:
+    if not (grade.late and is_penalised(grade)):
         return ""
-    return (
-        "our late penalty is taken off, and the LMS would deduct its own. Turn that off, or "
-        "remove the penalty from assignment.yaml"
-    )
+    if state.deducts_lateness:
+        return (
+            "our late penalty is taken off, and the LMS would deduct its own. Turn that off, or "
+            "remove the penalty from assignment.yaml"
+        )
+    try:
+        extension = api.extension(state)
+    except RequestRefused as refusal:
+        return (
+            f"the late penalty cannot be checked against their own due date: {refusal}. If they "
+            "have no override there, use `grader export`"
+        )
+    if extension and extension > grade.late.due:
+        return "has a later due date there than the late penalty assumes. Pull and grade again"
+    return ""
+
+
+def _notes(api: AssignmentApi, changes: list[GradeChange]) -> list[str]:
+    notes = []
+    late = [each.grade.late for each in changes if is_penalised(each.grade)]
+    if api.due and any(each and each.due < api.due for each in late):
+        notes.append(
+            "Late penalties count from the deadline in assignment.yaml, which is earlier than "
+            f"the due date in {api.lms.title()} ({api.due:%F %R %Z})."
+        )
+    seen = Counter(each.state.seen_when for each in changes)
+    for when, count in seen.items():
+        share = f" ({counted(count, 'student')} of {len(changes)})" if len(seen) > 1 else ""
+        notes.append(f"Students see {when.value}{share}.")
+    return notes

@@ -64,7 +64,8 @@ class Canvas(Server):
             self.store.files[file := next(self._ids)] = text.encode()
             url = f"{self.url}/files/{file}/download"
             attachments.append({"id": file, "display_name": name, "size": len(text), "url": url})
-        attempt = {"submitted_at": sent, "attachments": attachments}
+        number = len(self.submissions[user]["submission_history"]) + 1
+        attempt = {"attempt": number, "submitted_at": sent, "attachments": attachments}
         self.submissions[user] |= attempt
         self.submissions[user]["submission_history"].append(attempt)
 
@@ -117,11 +118,13 @@ class Canvas(Server):
                 lost = self.late_deduction if member["late"] else None
                 raw = float(form["submission[posted_grade]"])
                 member |= {"excused": False, "score": raw - (lost or 0), "points_deducted": lost}
+                member["grader_id"] = 1
         if "comment[text_comment]" in form:
             files = [int(each) for each in form.getlist("comment[file_ids][]")]
             assert all(self._uploads[f] == submission["user_id"] for f in files)
             assert self._finished.issuperset(files)
             comment = {"comment": form["comment[text_comment]"], "files": files}
+            comment["attempt"] = form.get("comment[attempt]", 1, int)
             submission["submission_comments"].append(comment)
 
     def _shown(self, submission, request):

@@ -307,3 +307,48 @@ def test_forgetting_a_student_forgets_what_was_pushed(canvas, book):
     forget(book, {"1"})
 
     assert book.database.run("SELECT student FROM pushes") == [("2",)]
+
+
+def test_a_report_is_filed_under_the_attempt_that_it_is_about(canvas, book):
+    canvas.enrol(1)
+    canvas.submit(1, "2026-03-04T10:00:00Z", {"hw1.py": "def mean(xs): return 1"})
+    score(book, pulled(canvas), {"1": 50})
+
+    canvas.run("push", "--yes")
+
+    assert [each["attempt"] for each in canvas.submissions[1]["submission_comments"]] == [2]
+
+
+def test_the_automatic_zero_for_missing_work_is_replaced_but_a_persons_is_not(canvas, book):
+    enrol(canvas, book, {1: 50, 2: 50}, score=0, grader_id=None)
+    canvas.submissions[2]["grader_id"] = 9
+
+    canvas.run("push", "--yes")
+
+    assert canvas.scores() == {1: 10, 2: 0}
+
+
+def test_a_students_own_due_date_is_honoured(canvas, book):
+    canvas.assignment["due_at"] = general = "2026-03-02T12:00:00Z"
+    penalise_lateness(book)
+    canvas.enrol(1, cached_due_date=general)
+    canvas.enrol(2, cached_due_date="2026-03-05T12:00:00Z")
+    canvas.enrol(3, cached_due_date=None)
+    canvas.enrol(4, cached_due_date=general, late_policy_status="none")
+    canvas.enrol(5, cached_due_date=general)
+    score(book, pulled(canvas), dict.fromkeys("12345", 100))
+    canvas.submissions[5]["cached_due_date"] = "2026-03-05T12:00:00Z"
+
+    assert "Pull and grade again" in canvas.run("push", "--yes").text
+    assert canvas.scores() == {1: 18, 2: 20, 3: 20, 4: 20, 5: None}
+
+
+def test_a_grade_that_is_already_posted_is_not_said_to_be_hidden(canvas, book):
+    canvas.assignment["post_manually"] = True
+    enrol(canvas, book, {1: 50, 2: 50, 3: 50})
+    canvas.submissions[1]["posted_at"] = "2026-03-03T00:00:00Z"
+
+    said = canvas.run("push", "--dry-run").text
+
+    assert "as soon as it is pushed (1 student of 3)" in said
+    assert "nothing until you post the grades (2 students of 3)" in said

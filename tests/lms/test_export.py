@@ -66,14 +66,16 @@ def saved_by_excel(text, delimiter, encoding):
     return saved.getvalue().replace("\ufeff", "").encode(encoding, errors="replace")
 
 
-def test_the_moodle_capture_comes_back_with_only_its_grades_changed(book, export):
+def test_the_moodle_capture_comes_back_with_new_grades_and_no_comments(book, export):
     score(book, collected(MOODLE / "submissions-folders.zip"), {"1": 87.5, "2": 100, "4": 0})
     before = (MOODLE / "worksheet-graded.csv").read_bytes()
 
     done = export("moodle", before)
 
     expected = before.replace(b"15.00", b"17.5").replace(b"13.00", b"0").replace(b"19.00", b"20")
-    assert done.sheet.splitlines() == expected.splitlines()[:4]
+    # The comments are left out, since uploading them would strip their formatting.
+    uploaded, downloaded = (csv.reader(io.StringIO(e.decode())) for e in (done.sheet, expected))
+    assert list(uploaded) == [row[:-1] for row in downloaded][:4]
     assert list(done.reports) == [
         f"feedback_{n}_assignsubmission_file_/feedback.html" for n in "142"
     ]
@@ -87,7 +89,7 @@ def test_the_moodle_capture_comes_back_with_only_its_grades_changed(book, export
     ("capture", "scores", "expected"),
     [
         ("blind", {"5": 50, "6": 60, "7": 70}, {5: "10", 6: "12", 7: "14"}),
-        ("team", {"1": 50, "Default group": 75}, {12: "10", 9: "10", 10: "15", 11: "15"}),
+        ("team", {"1": 50, "Default group": 75}, {12: "10", 9: "10"}),
     ],
 )
 def test_blind_and_group_captures_reach_the_right_rows(book, export, capture, scores, expected):
@@ -99,6 +101,34 @@ def test_blind_and_group_captures_reach_the_right_rows(book, export, capture, sc
         f"Participant {n}": g for n, g in expected.items()
     }
     assert {name.split("_")[1] for name in done.reports} == set(scores) - {"Default group"}
+    assert ("Reveal the students' identities" in done.text) == (capture == "blind")
+
+
+def test_ungrouped_work_goes_only_to_the_row_of_the_student_known_to_have_sent_it(book, export):
+    lms = {"lms": "moodle", "group": "0", "team": "Default group", "email": "wchen@example.edu"}
+    score(book, [submitted("Default group", **lms)], {"Default group": 75})
+
+    done = export("moodle", (MOODLE / "worksheet-team.csv").read_bytes())
+
+    assert cells(done, "Identifier", "Grade") == {"Participant 10": "15"}
+
+
+def test_a_group_matches_although_moodle_mangles_its_name_in_the_download(book, export, tmp_path):
+    download = zipped(tmp_path / "s.zip", ["Ramp;D 2_2_assignsubmission_file/hw1.py"])
+    score(book, collected(download), {"2": 50})
+    worksheet = (MOODLE / "worksheet-team.csv").read_text().replace("Team_Alpha 1", "R&D_2")
+
+    grades = cells(export("moodle", worksheet), "Identifier", "Grade")
+
+    assert grades == {"Participant 12": "10", "Participant 9": "10"}
+
+
+def test_an_upload_does_not_grade_the_empty_attempt_of_a_reopened_submission(book, export):
+    score(book, collected(MOODLE / "submissions-folders.zip"), {"1": 50, "2": 50})
+
+    done = export("moodle", WORKSHEET.replace("Submitted for grading", "Reopened", 1))
+
+    assert cells(done, "Identifier", "Grade") == {"Participant 2": "10"}
 
 
 def test_an_old_moodles_copy_for_each_member_goes_back_to_that_member(book, export, tmp_path):
@@ -131,13 +161,14 @@ def test_a_moodle_draft_gets_no_grade(book, export):
 def test_a_translated_worksheet_gets_a_decimal_point_and_no_more_than_the_maximum(book, export):
     score(book, collected(MOODLE / "submissions-team.zip"), {"1": 62.5, "Default group": 110})
     rows = (MOODLE / "worksheet-team.csv").read_text().partition("\n")[2]
+    rows = rows[: rows.index('"Participant 11"')]  # One student is left in no group.
     header = "ID,Name,E-Mail,Status,Gruppe,Bewertung,Bestwertung,Offen,Abgabe,Text,Datum,Notiz\n"
     german = header + rows.replace("Participant ", "Teilnehmer/in").replace("20.00", '"20,00"')
 
-    assert (
-        list(cells(export("moodle", german), "ID", "Bewertung").values())
-        == ["12.5"] * 2 + ["20"] * 2
-    )
+    done = export("moodle", german)
+
+    assert list(cells(done, "ID", "Bewertung").values()) == ["12.5", "12.5", "20"]
+    assert done.sheet.splitlines()[0].endswith(b",Datum")
 
 
 @pytest.mark.parametrize(

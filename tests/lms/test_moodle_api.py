@@ -176,16 +176,17 @@ def test_a_draft_is_neither_pulled_nor_graded(moodle, book):
 
 
 @pytest.mark.parametrize("by_download", [False, True])
-def test_a_groups_grade_reaches_each_member(moodle, book, by_download):
-    moodle.assignment["teamsubmission"] = 1
-    team, _, ungrouped, _ = moodle.submissions
-    moodle.submissions = [team | {"userid": 0, "groupid": 1}, ungrouped | {"userid": 0}]
+def test_a_groups_grade_reaches_each_member_but_ungrouped_work_only_its_sender(
+    moodle, book, by_download
+):
+    moodle.form_teams(pressed_submit=[ZOE, WEI])
     work = collected(MOODLE / "submissions-team.zip") if by_download else pulled(moodle)
     score(book, work, {"1": 50, "Default group": 75})
 
     moodle.run("push", "--yes")
 
-    assert moodle.scores() == {ZOE: 10, SAM: 10, WEI: 15, NADIA: 15}
+    assert moodle.scores() == {ZOE: 10, SAM: 10, WEI: 15}
+    assert set(moodle.feedback) == {ZOE, SAM, WEI}
 
 
 def test_an_id_stays_when_moodle_numbers_the_participants_later(moodle):

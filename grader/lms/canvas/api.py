@@ -1,16 +1,21 @@
 """An assignment in Canvas, through its REST API."""
 
 import re
-from collections.abc import Callable
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import UNSET
 
-from grader.lms.accounts import EXCUSED
-from grader.lms.api import AccountState, ListedAttempt, ListedFile, ReportFile
+from grader.lms.accounts import EXCUSED, Skipped
+from grader.lms.api import AccountState, Chooser, ListedAttempt, ListedFile, ReportFile, SeenWhen
 from grader.lms.canvas.client import CanvasClient, NotFound
+from grader.lms.canvas.replies import (
+    CanvasAnonymousId,
+    CanvasAssignment,
+    CanvasAttempt,
+    CanvasSubmission,
+)
 from grader.lms.choosing import GradedActivity
 from grader.lms.http import LmsConnection, RequestRefused, typed
 from grader.records.submission import Sender
@@ -21,81 +26,23 @@ _DIGEST = re.compile(r"\[report (\w+)\]")
 _INCLUDE = ["user", "group", "submission_comments"]
 
 
-class CanvasAssignment(Struct):
-    id: int
-    name: str
-    points_possible: float | None = None
-    grading_type: str = "points"
-    group_category_id: int | None = None
-    grade_group_students_individually: bool | None = False
-    anonymize_students: bool = False
-    post_manually: bool = False
-
-
-class CanvasUser(Struct):
-    name: str | None = None
-    login_id: str | None = None
-    sis_user_id: str | None = None
-    email: str | None = None
-
-
-class CanvasGroup(Struct):
-    id: int | None = None
-
-
-class CanvasAttachment(Struct):
-    id: int
-    display_name: str
-    size: int = 0
-    url: str = ""
-
-
-class CanvasComment(Struct):
-    comment: str | None = None
-
-
-class CanvasAttempt(Struct, kw_only=True):
-    submitted_at: datetime | None = None
-    attachments: list[CanvasAttachment] | None = None
-
-
-class CanvasSubmission(CanvasAttempt, kw_only=True):
-    id: int = 0
-    user_id: int
-    score: float | None = None
-    points_deducted: float | None = None
-    excused: bool | None = None
-    late: bool = True
-    user: CanvasUser = field(default_factory=CanvasUser)
-    group: CanvasGroup | None = None
-    submission_comments: list[CanvasComment] = []
-    submission_history: list[CanvasAttempt] = []
-
-
-class CanvasAnonymous(Struct):
-    id: int
-    anonymous_id: str | None = None
-
-
 class CanvasApi:
     lms = "canvas"
     takes_excusals = True
     takes_reports = True
     caps_scores = False
 
-    def __init__(
-        self,
-        connection: LmsConnection,
-        course: int,
-        choose: Callable[[list[GradedActivity]], GradedActivity],
-    ) -> None:
+    def __init__(self, connection: LmsConnection, course: int, choose: Chooser) -> None:
         self._client = CanvasClient(connection)
         self._course = f"courses/{course}"
+        self._submissions: dict[str, CanvasSubmission] = {}  # By user, as last read.
+        # By default, a teacher is given the latest of all the students' due dates.
+        listed = self._client.pages(
+            f"{self._course}/assignments", CanvasAssignment, override_assignment_dates=False
+        )
         graded = {
-            GradedActivity(
-                title=each.name, id=str(each.id), heading=f"{each.name} ({each.id})"
-            ): each
-            for each in self._client.pages(f"{self._course}/assignments", CanvasAssignment)
+            GradedActivity.numbered(each.name, each.id): each
+            for each in listed
             if each.points_possible and each.grading_type not in ("pass_fail", "not_graded")
         }
         self._assignment = chosen = graded[choose(list(graded))]
@@ -106,13 +53,10 @@ class CanvasApi:
         self.shares_grades = bool(
             chosen.group_category_id and not chosen.grade_group_students_individually
         )
-        self.notes = [
-            "Students see nothing until you post the grades in Canvas."
-            if chosen.post_manually
-            else "Students see each grade as soon as it is pushed."
-        ]
+        self.due = chosen.due_at
+        self.notes: list[str] = []
 
-    def attempts(self) -> list[ListedAttempt]:
+    def attempts(self, deadline: datetime | None) -> list[ListedAttempt | Skipped]:
         include = ["user", "group", "submission_history"]
         return [
             ListedAttempt(
@@ -138,15 +82,19 @@ class CanvasApi:
         # A list that shifts between pages can name a student twice.
         return list({each.user_id: self._state(each) for each in listed}.values())
 
+    def in_full(self, state: AccountState) -> AccountState:
+        return state
+
     def refresh(self, state: AccountState) -> AccountState:
         path = f"{self._path}/submissions/{state.user}"
         return self._state(
             typed(self._client.call("GET", path, include=_INCLUDE), CanvasSubmission)
         )
 
-    def post(
-        self, state: AccountState, entry: str, report: ReportFile | None, *, ours: bool
-    ) -> None:
+    def extension(self, state: AccountState) -> datetime | None:
+        return self._extension(self._submissions[state.user])
+
+    def post(self, state: AccountState, entry: str, report: ReportFile | None) -> str:
         path = f"{self._path}/submissions/{state.user}"
         change: dict[str, Any] = {}
         if entry != state.entry:
@@ -155,29 +103,43 @@ class CanvasApi:
         if report:
             file = self._client.upload(f"{path}/comments/files", "report.html", report.html)
             change["comment"] = {"text_comment": _COMMENT.format(report.digest), "file_ids": [file]}
+            # Without its number, the comment is filed under the first attempt.
+            if attempt := self._submissions[state.user].attempt:
+                change["comment"]["attempt"] = attempt
         self._client.call("PUT", path, **change)
+        return ""
+
+    def _extension(self, submission: CanvasSubmission) -> datetime | None:
+        due = submission.cached_due_date
+        if submission.late_policy_status in ("none", "extended"):
+            return submission.submitted_at  # A teacher has declared it on time.
+        if due is UNSET or _minute(due) == _minute(self.due):
+            return None
+        return due or submission.submitted_at  # An override can remove the due date.
 
     def _sender(self, submission: CanvasSubmission, attempt: CanvasAttempt) -> Sender:
         user = submission.user
         lms = {"lms": self.lms, "user": str(submission.user_id)}
         if submission.group and submission.group.id:
             lms["group"] = str(submission.group.id)
+        student, name = lms["user"], user.name
         if self._assignment.anonymize_students:
-            alias = self._aliases.get(submission.id)
-            return Sender(f"anon_{alias or submission.id}", None, attempt.submitted_at, lms)
-        return Sender(lms["user"], user.name, attempt.submitted_at, lms)
+            student, name = f"anon_{self._aliases.get(submission.id) or submission.id}", None
+        return Sender(student, name, attempt.submitted_at, lms, self._extension(submission))
 
     def _state(self, submission: CanvasSubmission) -> AccountState:
+        self._submissions[str(submission.user_id)] = submission
         user, alias = submission.user, self._aliases.get(submission.id)
         ids = {"user": str(submission.user_id), "anonymous": alias, "email": user.email}
         ids |= {"login": user.login_id, "sis": user.sis_user_id}
         files = [("attachment", str(each.id)) for each in submission.attachments or []]
         entry = EXCUSED if submission.excused else ""
-        if submission.score is not None and not entry:
+        if submission.score is not None and submission.grader_id is not None and not entry:
             entry = points(submission.score + (submission.points_deducted or 0))
         group = submission.group.id if submission.group and self.shares_grades else None
         comments = " ".join(each.comment or "" for each in submission.submission_comments)
         anonymous = self._assignment.anonymize_students
+        is_hidden = self._assignment.post_manually and not submission.posted_at
         return AccountState(
             user=str(submission.user_id),
             label=f"anon_{alias or submission.id}" if anonymous else f"{user.name} ({ids['user']})",
@@ -186,6 +148,7 @@ class CanvasApi:
             group=str(group or ""),
             submitted_at=submission.submitted_at,
             deducts_lateness=submission.late and self._has_late_policy,
+            seen_when=SeenWhen.POSTED if is_hidden else SeenWhen.AT_ONCE,
             report=next(reversed(_DIGEST.findall(comments)), ""),
         )
 
@@ -194,7 +157,7 @@ class CanvasApi:
         if not self._assignment.anonymize_students:
             return {}
         listed = self._client.pages(
-            f"{self._path}/submissions", CanvasAnonymous, anonymize_user_id=True
+            f"{self._path}/submissions", CanvasAnonymousId, anonymize_user_id=True
         )
         return {each.id: each.anonymous_id for each in listed}
 
@@ -202,6 +165,10 @@ class CanvasApi:
     def _has_late_policy(self) -> bool:
         try:
             reply = self._client.call("GET", f"{self._course}/late_policy")
-        except RequestRefused as refusal:  # One that we may not read is taken to be on.
+        except RequestRefused as refusal:  # Assume a policy, unless Canvas says there is none.
             return not isinstance(refusal, NotFound)
         return bool(reply.get("late_policy", reply).get("late_submission_deduction_enabled"))
+
+
+def _minute(time: datetime | None) -> datetime | None:
+    return time.replace(second=0, microsecond=0) if time else None

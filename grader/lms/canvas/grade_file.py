@@ -66,7 +66,7 @@ class CanvasGradeFile(GradeFile):
 
     @cached_property
     def _points_row(self) -> Row | None:
-        """It has no id, and its first cell may be translated."""
+        """Find "Points Possible" as the row without an id, since its text may be translated."""
         rows = (row for row in self.table.rows[:3] if not any(v for _, v in self.ids(row)))
         name = self.table.column(*_NAMES)
         return next((row for row in rows if heading_key(row[name])), None)

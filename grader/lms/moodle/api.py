@@ -1,235 +1,173 @@
 """An assignment in Moodle, through its web services."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
+from collections import defaultdict
 from datetime import UTC, datetime
-from functools import cached_property
+
+from msgspec.structs import replace
 
 from grader.errors import GraderError
-from grader.lms.api import AccountState, ListedAttempt, ListedFile, ReportFile
+from grader.lms.accounts import Skipped
+from grader.lms.api import AccountState, Chooser, ListedAttempt, ListedFile, ReportFile
 from grader.lms.choosing import GradedActivity
-from grader.lms.http import LmsConnection, RequestRefused
-from grader.lms.moodle import replies
+from grader.lms.http import LmsConnection
 from grader.lms.moodle.client import MoodleClient
-from grader.lms.moodle.download import as_in_download, download_ids
-from grader.records.submission import Sender
-from grader.reports.words import points
+from grader.lms.moodle.marking import REPORT, MoodleMarking
+from grader.lms.moodle.participants import Participants
+from grader.lms.moodle.replies import MoodleCourses, MoodleSetting, MoodleText
+from grader.lms.moodle.wording import DEFAULT_GROUP, NOT_SUBMITTED, UNKNOWN_SENDER
 
-REPORT = "/feedback.html"  # As in the feedback ZIP, so that either replaces the other.
-_NO_GROUP = replies.MoodleGroup(0, "Default group")
-_NOT_SUBMITTED = {
-    "draft": "only a draft in Moodle, which was never submitted",
-    "reopened": "reopened in Moodle, so a grade would go to the new, empty attempt",
-}
+_FEEDBACK_FILES = MoodleSetting("file", "assignfeedback", "enabled", "1")
+_GRADING_FORM = (
+    "graded with a rubric or a marking guide, so Moodle ignores the points that a push sends. "
+    'Use `grader export moodle`, or set its grading method to "Simple direct grading".'
+)
 
 
 class MoodleApi:
     lms = "moodle"
     takes_excusals = False
     caps_scores = True
-    shares_grades = False
 
-    def __init__(
-        self,
-        connection: LmsConnection,
-        course: int,
-        choose: Callable[[list[GradedActivity]], GradedActivity],
-    ) -> None:
-        self._client = MoodleClient(connection)
-        courses = self._client.read(
-            "get_assignments", replies.MoodleCourses, courseids=[course]
-        ).courses
-        if not courses:
+    def __init__(self, connection: LmsConnection, course: int, choose: Chooser) -> None:
+        self._client = client = MoodleClient(connection)
+        found = client.read("mod_assign_get_assignments", MoodleCourses, courseids=[course])
+        if not found.courses:
             raise GraderError(f"{connection.url} has no course {course} in which you are enrolled.")
         # People know the number in the page's address, which the web services do not take.
         graded = {
-            GradedActivity(
-                title=each.name, id=str(each.cmid), heading=f"{each.name} ({each.cmid})"
-            ): each
-            for each in courses[0].assignments
+            GradedActivity.numbered(each.name, each.cmid): each
+            for each in found.courses[0].assignments
             if each.grade > 0
         }
         self._assignment = chosen = graded[choose(list(graded))]
-        self._grades: dict[int, replies.MoodleGrade] = {}
+        self._participants = Participants(client, chosen)
+        self._marking = MoodleMarking(client, chosen, self._participants)
+        self._has_saved_points = False
         self.title = chosen.name
         self.address = f"{connection.url}/mod/assign/view.php?id={chosen.cmid}"
         self.maximum = chosen.grade
-        self.takes_reports = (
-            replies.MoodleSetting("file", "assignfeedback", "enabled", "1") in chosen.configs
-        )
-        self.notes = [
-            "Students see nothing until you release the grades. Until then Moodle hides feedback "
-            "from us too, so a second push replaces any comment or file added since the first."
-            if chosen.markingworkflow
-            else "Students see each grade as soon as it is pushed."
-        ]
-        if not self.takes_reports:
+        self.due = datetime.fromtimestamp(chosen.duedate, UTC) if chosen.duedate else None
+        self.shares_grades = chosen.reopens_groups
+        self.takes_reports = _FEEDBACK_FILES in chosen.configs and not chosen.is_blind
+        self.notes = []
+        if _FEEDBACK_FILES not in chosen.configs:
             self.notes.append('To attach reports, turn on the feedback type "Feedback files".')
+        elif chosen.is_blind:
+            self.notes.append(
+                "No reports are attached, since students could read their scores in them. Push "
+                "again after revealing identities."
+            )
+        if chosen.reopens_until_pass:
+            self.notes.append("Moodle opens a new attempt for each grade below the grade to pass.")
 
-    def attempts(self) -> list[ListedAttempt]:
-        submissions = self._submissions()
-        attempts = {}
-        for participant in self._participants:
-            submission = submissions.get(self._owner(participant))
-            if submission and submission.status == "submitted":
-                sender = self._sender(participant, _time(submission))
-                attempts[sender.student] = ListedAttempt(sender, [*map(_file, submission.files)])
-        return list(attempts.values())
+    def attempts(self, deadline: datetime | None) -> list[ListedAttempt | Skipped]:
+        people = self._participants
+        people.read_submissions()
+        senders = defaultdict(list)
+        for user in people.by_user:
+            if (work := people.submission(user)) and work.submitted_at:
+                senders[work.userid, work.groupid].append(user)
+        # An override costs a request to find, and matters only for work that looks late.
+        due = min(filter(None, [deadline, self.due]), default=None)
+        attempts: list[ListedAttempt | Skipped] = []
+        for users in senders.values():
+            work = people.submission(users[0])
+            assert work and work.submitted_at
+            if people.is_sender_unknown(users[0]):
+                attempts.append(Skipped(DEFAULT_GROUP, UNKNOWN_SENDER))
+                continue
+            sender = people.sender(users[0], sent := work.submitted_at)
+            if due and sent > due:
+                sender = replace(sender, extended_to=people.latest_extension(users, sent))
+            files = [ListedFile(each.path, each.fileurl, each.filesize) for each in work.files]
+            attempts.append(ListedAttempt(sender, files))
+        return attempts
 
     def download(self, file: ListedFile) -> bytes:
         return self._client.download(file.url, file.size)
 
     def states(self) -> list[AccountState]:
-        submissions = self._submissions()
-        self._grades = {each.userid: each for each in self._records("get_grades").grades}
-        return [
-            self._state(participant, submissions.get(self._owner(participant)))
-            for participant in self._participants
-        ]
+        if self._marking.has_grading_form:
+            raise GraderError(f'Nothing was sent: "{self.title}" is {_GRADING_FORM}')
+        self._participants.read_submissions()
+        self._marking.read_grades()
+        return [self._state(user) for user in self._participants.by_user]
+
+    def in_full(self, state: AccountState) -> AccountState:
+        return state if state.closed else self._marking.in_full(state)
 
     def refresh(self, state: AccountState) -> AccountState:
-        newest = max((each.timemodified for each in self._grades.values()), default=0)
-        self._grades |= {g.userid: g for g in self._records("get_grades", since=newest).grades}
-        return replace(state, entry=self._entry(int(state.user)))
+        self._marking.read_grades(only_changes=True)
+        return self._marking.in_full(state)
 
-    def post(
-        self, state: AccountState, entry: str, report: ReportFile | None, *, ours: bool
-    ) -> None:
-        # Saving a grade replaces the comment, and a file replaces all files: send theirs again.
-        user = int(state.user)
-        feedback = self._feedback(user, ours=ours)
-        comment = feedback.comment or replies.MoodleText("", 1)
+    def extension(self, state: AccountState) -> datetime | None:
+        return self._participants.extension(
+            int(state.user), state.submitted_at or datetime.now(UTC)
+        )
+
+    def post(self, state: AccountState, entry: str, report: ReportFile | None) -> str:
+        user, marking = int(state.user), self._marking
+        self._client.call(
+            "mod_assign_save_grade",
+            assignmentid=self._assignment.id,
+            userid=user,
+            grade=entry,
+            # -1 is the latest, which a delayed request of ours could just have opened.
+            attemptnumber=state.attempt if self._assignment.reopens_until_pass else -1,
+            addattempt=0,
+            workflowstate=self._next_workflow_state(user),
+            # Otherwise the first member's grade reopens the attempt before the others have theirs.
+            applytoall=int(self.shares_grades and state.group != "0"),
+            plugindata=self._feedback_with(report, user),
+        )
+        if marking.has_grading_form is None and not self._has_saved_points:
+            self._check_that_points_are_taken(state)
+        if not marking.is_unreleased(user):
+            return ""
+        marking.read_grades(only_changes=True)
+        return marking.stamp(user, state.attempt)
+
+    def _feedback_with(self, report: ReportFile | None, user: int) -> dict[str, object]:
+        """A save replaces the comment and all files, so a marker's own are sent along."""
+        feedback = self._marking.feedback[user]
+        comment = feedback.comment or MoodleText("", 1)
         plugins: dict[str, object] = {
             "assignfeedbackcomments_editor": {"text": comment.text, "format": comment.format}
         }
         if report:
-            others = (file for file in map(_file, feedback.files) if file.path != REPORT)
-            files = {file.path: self.download(file) for file in others} | {REPORT: report.html}
-            plugins["files_filemanager"] = self._client.upload(files)
-        self._client.call(
-            "save_grade",
-            assignmentid=self._assignment.id,
-            userid=user,
-            grade=entry,
-            attemptnumber=-1,
-            addattempt=0,
-            workflowstate=self._workflow_state(user),
-            applytoall=0,
-            plugindata=plugins,
-        )
+            kept = (file for file in feedback.files if file.path != REPORT)
+            files = {file.path: self._client.download(file.fileurl, file.filesize) for file in kept}
+            plugins["files_filemanager"] = self._client.upload(files | {REPORT: report.html})
+        return plugins
 
-    def _feedback(self, user: int, *, ours: bool) -> replies.MoodleWithPlugins:
-        if user not in self._grades:
-            return replies.MoodleWithPlugins()
-        hidden = self._assignment.markingworkflow and self._workflow_state(user) != "released"
-        if not hidden:
-            with suppress(RequestRefused):
-                status = self._client.read(
-                    "get_submission_status",
-                    replies.MoodleStatus,
-                    assignid=self._assignment.id,
-                    userid=user,
-                )
-                return status.feedback or replies.MoodleWithPlugins()
-        if ours or self._grades[user].grader <= 0:
-            return replies.MoodleWithPlugins()
-        raise RequestRefused(
-            "A marker has saved something that Moodle does not let us read, and a grade would "
-            "erase it. To send it anyway, use --overwrite."
-        )
+    def _check_that_points_are_taken(self, state: AccountState) -> None:
+        """Stop at the first student, if the save shows a rubric that Moodle had not told us of."""
+        self._has_saved_points = bool(self.refresh(state).entry)
+        if self._marking.was_saved_without_points(int(state.user), state.attempt):
+            raise GraderError(
+                f'Stopped: {state.label} got feedback, but no grade. "{self.title}" seems to be '
+                + _GRADING_FORM
+            )
 
-    def _workflow_state(self, user: int) -> str:
+    def _next_workflow_state(self, user: int) -> str:
         if not self._assignment.markingworkflow:
             return ""
-        state = self._workflow_states.get(user)
-        return state if state and state != "notmarked" else "readyforreview"
+        now = self._marking.workflow_state(user)
+        return "readyforreview" if now in ("", "notmarked") else now
 
-    def _state(
-        self, participant: replies.MoodleParticipant, submission: replies.MoodleSubmission | None
-    ) -> AccountState:
-        group = self._group(participant)
-        number = self._numbers.get(participant.id, "")
-        ids = [
-            ("user", str(participant.id)),
-            ("email", participant.email),
-            ("login", participant.username),
-            ("sis", participant.idnumber),
-            *download_ids(number, participant.fullname, group.name if group else None),
-            *([("group", str(group.id))] if group else []),
-        ]
-        status = submission.status if submission else "new"
+    def _state(self, user: int) -> AccountState:
+        people = self._participants
+        work, group = people.submission(user), people.group(user)
+        attempt = work.attemptnumber if work else 0
         return AccountState(
-            user=str(participant.id),
-            label=participant.fullname,
-            ids=ids,
-            entry=self._entry(participant.id),
-            group=str(group.id) if group else "",
-            closed=_NOT_SUBMITTED.get(status, ""),
-            submitted_at=_time(submission) if submission and status == "submitted" else None,
+            user=str(user),
+            label=people.by_user[user].fullname,
+            ids=people.ids(user),
+            attempt=attempt,
+            entry=self._marking.entry(user, attempt),
+            group=str(group.id) if group and work else "",
+            closed=NOT_SUBMITTED.get(work.status, "") if work else "",
+            obstacle=UNKNOWN_SENDER if people.is_sender_unknown(user) else "",
+            submitted_at=work.submitted_at if work else None,
             deducts_lateness=self._assignment.gradepenalty,
         )
-
-    def _sender(self, participant: replies.MoodleParticipant, sent: datetime) -> Sender:
-        """Give the id that a download would."""
-        if group := self._group(participant):
-            lms = {"lms": self.lms, "group": str(group.id), "team": as_in_download(group.name)}
-            if group.id:
-                lms["number"] = str(group.id)
-            return Sender(lms.get("number", group.name), group.name, sent, lms)
-        lms = {"lms": self.lms, "user": str(participant.id), "email": participant.email}
-        # Moodle numbers the participants only once someone asks for a download or a worksheet.
-        if number := self._numbers.get(participant.id):
-            lms["number"] = number
-        return Sender(number or f"user_{participant.id}", participant.fullname, sent, lms)
-
-    def _entry(self, user: int) -> str:
-        grade = self._grades[user].grade if user in self._grades else None
-        return points(float(grade)) if grade and float(grade) >= 0 else ""
-
-    def _group(self, participant: replies.MoodleParticipant) -> replies.MoodleGroup | None:
-        if not self._assignment.teamsubmission:
-            return None
-        if participant.groupid:
-            return replies.MoodleGroup(participant.groupid, participant.groupname)
-        any_group_counts = not self._assignment.teamsubmissiongroupingid
-        is_plain = any_group_counts and len(participant.groups) == 1
-        return participant.groups[0] if is_plain else _NO_GROUP
-
-    def _owner(self, participant: replies.MoodleParticipant) -> tuple[int, int]:
-        group = self._group(participant)
-        return (0, group.id) if group else (participant.id, 0)
-
-    def _submissions(self) -> dict[tuple[int, int], replies.MoodleSubmission]:
-        submissions = self._records("get_submissions").submissions
-        return {(each.userid, each.groupid): each for each in submissions}
-
-    def _records(self, function: str, **arguments: object) -> replies.MoodleRecords:
-        found = self._client.read(
-            function,
-            replies.MoodleRecordsByAssignment,
-            assignmentids=[self._assignment.id],
-            **arguments,
-        )
-        return found.assignments[0] if found.assignments else replies.MoodleRecords()
-
-    @cached_property
-    def _participants(self) -> list[replies.MoodleParticipant]:
-        about = {"assignid": self._assignment.id, "groupid": 0, "filter": ""}
-        return self._client.read("list_participants", list[replies.MoodleParticipant], **about)
-
-    @cached_property
-    def _numbers(self) -> dict[int, str]:
-        return {each.userid: str(each.id) for each in self._records("get_user_mappings").mappings}
-
-    @cached_property
-    def _workflow_states(self) -> dict[int, str | None]:
-        return {f.userid: f.workflowstate for f in self._records("get_user_flags").userflags}
-
-
-def _time(submission: replies.MoodleSubmission) -> datetime:
-    return datetime.fromtimestamp(submission.timemodified, UTC)
-
-
-def _file(file: replies.MoodleFile) -> ListedFile:
-    return ListedFile(file.filepath + file.filename, file.fileurl, file.filesize)

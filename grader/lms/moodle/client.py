@@ -8,9 +8,11 @@ import requests
 from msgspec import Struct
 
 from grader.errors import GraderError
-from grader.lms.http import LmsConnection, RequestRefused, json_of, patiently, typed
+from grader.lms.http import LmsConnection, ReplyLost, RequestRefused, json_of, patiently, typed
+from grader.lms.moodle.replies import MoodleRecords, MoodleRecordsByAssignment
 
 T = TypeVar("T")
+_NO_ACCESS = "1"
 # Text is wanted as it is stored, since it may have to be saved again.
 _SETTINGS = {"moodlewsrestformat": "json", "moodlewssettingraw": 1, "moodlewssettingfileurl": 0}
 
@@ -22,16 +24,37 @@ class _MoodleUpload(Struct):
 class MoodleClient:
     def __init__(self, connection: LmsConnection) -> None:
         self._connection = connection
+        self._unanswered: set[str] = set()
 
     def read(self, function: str, kind: type[T], **arguments: object) -> T:
         return typed(patiently(lambda: self.call(function, **arguments)), kind)
 
+    def read_if_allowed(self, function: str, kind: type[T], **arguments: object) -> T | None:
+        """Read through a function that the token's service or role may lack."""
+        if function in self._unanswered:
+            return None
+        try:
+            return self.read(function, kind, **arguments)
+        except ReplyLost:
+            self._unanswered.add(function)  # Waiting again for every student would take hours.
+            return None
+        except RequestRefused:
+            return None
+
+    def records(self, function: str, assignment: int, **arguments: object) -> MoodleRecords:
+        """Read one of the assignment's lists. Moodle refuses these with only a warning."""
+        name = f"mod_assign_{function}"
+        found = self.read(name, MoodleRecordsByAssignment, assignmentids=[assignment], **arguments)
+        if any(each.warningcode == _NO_ACCESS for each in found.warnings):
+            raise GraderError(f"Moodle refused {name}: the token's user may not grade there.")
+        return found.assignments[0] if found.assignments else MoodleRecords()
+
     def call(self, function: str, **arguments: object) -> Any:
-        form = {"wstoken": self._connection.token, "wsfunction": f"mod_assign_{function}"}
+        form = {"wstoken": self._connection.token, "wsfunction": function}
         url = f"{self._connection.url}/webservice/rest/server.php"
         fields = [pair for name, value in arguments.items() for pair in _fields(name, value)]
         reply = self._connection.post(url, data=[*form.items(), *_SETTINGS.items(), *fields])
-        return self._checked(reply, form["wsfunction"])
+        return self._checked(reply, function)
 
     def upload(self, files: dict[str, bytes]) -> int:
         """Put the files, by path, in a new draft area, and return its id."""

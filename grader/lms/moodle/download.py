@@ -3,6 +3,7 @@
 The number is the participant's, or in a group assignment the group's. The ZIP does not say which.
 """
 
+import html
 import re
 
 from grader.intake.recogniser import Delivery, Download, Recognised
@@ -39,8 +40,13 @@ def download_ids(participant: str, name: str, group: str | None) -> list[Id]:
     """Return the ids under which a download holds this student's work."""
     if group is None:
         return [("number", participant)]
-    per_member = f"{as_in_download(f'{group}-{name}')}_{participant}"  # Up to Moodle 4.0.
-    return [("team", as_in_download(group)), ("folder", per_member)]
+    # Moodle escapes a group's name as HTML before it drops characters: "R&D" becomes "Ramp;D".
+    plain = html.unescape(group)
+    ids = []
+    for spelling in plain, html.escape(plain, quote=False):
+        per_member = f"{as_in_download(f'{spelling}-{name}')}_{participant}"  # Up to Moodle 4.0.
+        ids += [("team", as_in_download(spelling)), ("folder", per_member)]
+    return ids
 
 
 def _sender(folder: str) -> Sender:

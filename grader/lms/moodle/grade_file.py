@@ -9,13 +9,18 @@ from typing import ClassVar
 
 from grader.errors import GraderError
 from grader.lms.grade_file import GradeColumn, GradeFile, StudentRow, number
-from grader.lms.moodle.download import as_in_download, download_ids
+from grader.lms.moodle.download import download_ids
+from grader.lms.moodle.wording import DEFAULT_GROUP, NOT_SUBMITTED, UNKNOWN_SENDER
 from grader.records.grade import Grade
 from grader.records.outline import Outline
 from grader.tables import Row
 
 _IDENTIFIER = re.compile(r"[^\W\d_]\D*(\d+)")
 _DRAFT = re.compile(r"(draft|entwurf|brouillon|borrador|bozza|concept|rascunho) \(", re.IGNORECASE)
+_REOPENED = re.compile(
+    r"(reopened|erneut geöffnet|rouvert|reabierto|riaperto|heropend|reaberto)( - |$)", re.IGNORECASE
+)
+_DATE_OR_DASH = re.compile(r"-|(?=.*\d{4})(?=.*\d[:.h]\d\d).{10,60}")
 
 
 class MoodleGradeFile(GradeFile):
@@ -64,6 +69,7 @@ class MoodleGradeFile(GradeFile):
         name = self.table.column("Full name") or self._column_naming(teams, range(1, 2))
         if not group:
             self._refuse_numbers_of_groups(grades, name)
+        bystanders = self._ungrouped_bystanders(grades, group) if group else set()
         return [
             StudentRow(
                 row=row,
@@ -75,13 +81,20 @@ class MoodleGradeFile(GradeFile):
                 ],
                 entry=self.entry(row),
                 group=row[group],
-                closed=self._closed(row),
+                closed=UNKNOWN_SENDER if row.line in bystanders else self._closed(row),
             )
             for row, identifier in self._students()
         ]
 
     def kept_columns(self) -> list[int]:
-        return list(range(len(self.table.header.cells)))
+        """Leave out the comments, which come after the last date.
+
+        The worksheet has them as plain text, so uploading them would strip formatting and images.
+        """
+        everything, rows = range(len(self.table.header.cells)), [r for r, _ in self._students()]
+        dates = [i for i in everything if all(_DATE_OR_DASH.fullmatch(row[i]) for row in rows)]
+        last = self.table.column("Last modified (grade)") or max(dates, default=everything[-1])
+        return [i for i in everything if i <= max(last, self.column.index + 1)]
 
     def cells(self, line: StudentRow, grade: Grade, entry: str) -> dict[int, str]:
         return {self.column.index: entry}  # An English site reads "12,5" as 12.
@@ -99,6 +112,11 @@ class MoodleGradeFile(GradeFile):
             'If Moodle finds no changes, repeat that with "Allow updating records that have been '
             'modified more recently" ticked.',
         ]
+        if reports and self.table.column("Status") == 1:  # Blind marking removes the names.
+            steps.append(
+                "Reveal the students' identities before you go on. Until then Moodle hides their "
+                "grades, but would show them the reports."
+            )
         if reports:
             steps.append(
                 f'Only then choose "Upload multiple feedback files in a zip": {reports} '
@@ -111,12 +129,25 @@ class MoodleGradeFile(GradeFile):
         return [(row, m) for row in self.table.rows if (m := _IDENTIFIER.fullmatch(row[index]))]
 
     def _column_naming(self, names: set[str | None], among: range) -> int | None:
-        rows = self.table.rows
-        return next((i for i in among if names & {as_in_download(row[i]) for row in rows}), None)
+        def spellings(index: int) -> set[str]:
+            return {id_ for row in self.table.rows for _, id_ in download_ids("", "", row[index])}
+
+        return next((index for index in among if names & spellings(index)), None)
+
+    def _ungrouped_bystanders(self, grades: list[Grade], group: int) -> set[int]:
+        """Return the line numbers of students in no group who may not have sent its work."""
+        sent = next((g.sender.lms for g in grades if g.sender.lms.get("group") == "0"), {})
+        names = sent.get("team"), DEFAULT_GROUP
+        rows = [row for row, _ in self._students() if row[group] in names]
+        # Only a pull learns who pressed Submit.
+        email = sent.get("email") or None
+        return {row.line for row in rows if email not in row.cells} if rows[1:] else set()
 
     def _closed(self, row: Row) -> str:
         if any(map(_DRAFT.match, row.cells[: self.column.index])):
-            return "only a draft in Moodle, which was never submitted"
+            return NOT_SUBMITTED["draft"]
+        if any(map(_REOPENED.match, row.cells[: self.column.index])):
+            return NOT_SUBMITTED["reopened"]
         locked = row[self.table.column("Grade can be changed")].lower() == "no"
         return "the grade is locked or overridden in Moodle's gradebook" if locked else ""
 
