@@ -149,7 +149,8 @@ def build_private_root(course: Course, hidden: Iterable[Path], root: Path) -> No
     from grader.runner.sandbox.private_root import copy_libraries
     from grader.runner.sandbox.readable import find_readable
 
-    root.mkdir(0o755)
+    os.umask(0o022)  # Runners are other users.
+    root.mkdir()
     copy_libraries(root, find_readable(_secrets(course, hidden), _packages(course)))
 
 

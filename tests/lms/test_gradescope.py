@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from grader.author_tools.gradescope.bundle import NOT_FOR_GRADING
+from grader.runner.sandbox import libc
 from tests import toy
 
 SETTINGS = """
@@ -36,6 +38,8 @@ def root(bundle, tmp_path):
         archive.extractall(tmp_path / "source")
         mode = archive.getinfo("run_autograder").external_attr >> 16
     Path(shutil.copy(tmp_path / "source/run_autograder", tmp_path)).chmod(mode)
+    for package in NOT_FOR_GRADING:
+        (tmp_path / f"source/lib/{package}.py").write_text("raise ImportError('not installed')")
     for folder in "submission", "results":
         (tmp_path / folder).mkdir()
     return tmp_path
@@ -79,7 +83,7 @@ def test_the_bundle_carries_the_grader_and_the_assignment_but_no_grades(bundle):
     assert not [name for name in names if name.startswith("course/results") or ".pyc" in name]
     pinned = {line.partition("==")[0] for line in requirements}
     assert {"numpy", "scikit-learn", "pyseccomp"} <= pinned
-    assert "grader" not in pinned
+    assert pinned.isdisjoint({"grader", "libcst", "mutmut", "flask"})
 
 
 @as_root
@@ -127,6 +131,26 @@ def total(values):
     assert [path.name for path in (root / "results").iterdir()] == ["results.json"]
     assert done.tests["twice"]["score"] == 1
     assert "Late penalty" not in done.tests  # Bo has an extension.
+
+
+@as_root
+def test_without_mounts_a_run_uses_the_root_that_setup_built(submit, root, without_landlock):
+    def without_mounts_either():
+        without_landlock()
+        libc.call("prctl", 24, 21, 0, 0, 0)  # Drop CAP_SYS_ADMIN, as Docker does.
+
+    last_step = (root / "source/setup.sh").read_text().splitlines()[-1]
+    subprocess.check_call(
+        last_step.replace("python/bin/python", sys.executable), shell=True, cwd=root
+    )
+    (root / "private-root/built-by-setup").touch()
+    assert not list((root / "private-root").rglob("toy.py"))
+
+    done = submit({"toy.py": "open('/built-by-setup')" + toy.RIGHT}, prepare=without_mounts_either)
+
+    assert "your code earns 9 of 9 points" in done.results["output"]
+    assert "built-by-setup" not in json.dumps(done.results)
+    assert not list((root / "private-root").glob("grader-*"))
 
 
 def test_unreadable_work_gets_its_cause_and_no_score(submit):

@@ -22,6 +22,8 @@ from grader.files import write_whole
 # Of Gradescope's 768 MB, the judge and the preloaded libraries need the rest.
 MAX_MEMORY_MB = 384
 SCRIPTS = "setup.sh", "run_autograder"
+# Only authoring, the web applications and the LMS clients import these.
+NOT_FOR_GRADING = "canvasapi", "flask", "libcst", "mutmut", "requests", "waitress"
 
 
 def write_bundle(assignment: Assignment, path: Path) -> None:
@@ -84,11 +86,19 @@ def _requirements(assignment: Assignment) -> list[str]:
             )
     providers = metadata.packages_distributions()
     wanted = [name for module in modules for name in providers.get(package_of(module), [])]
-    wanted += [each for each in metadata.requires("grader") or [] if "extra ==" not in each]
+    wanted += [
+        each
+        for each in metadata.requires("grader") or []
+        if "extra ==" not in each and _name_in(each) not in NOT_FOR_GRADING
+    ]
     pinned = {}
     for requirement in wanted:
-        name = re.split(r"[^\w.-]", requirement)[0].lower()
-        with suppress(metadata.PackageNotFoundError):  # As with Linux's own, on a Mac.
+        name = _name_in(requirement)
+        with suppress(metadata.PackageNotFoundError):  # A Mac lacks those for Linux.
             requirement = f"{name}=={metadata.version(name).partition('+')[0]}"
         pinned[name] = requirement
     return sorted(requirement for name, requirement in pinned.items() if name != "grader")
+
+
+def _name_in(requirement: str) -> str:
+    return re.split(r"[^\w.-]", requirement)[0].lower()

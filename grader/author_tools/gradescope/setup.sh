@@ -18,3 +18,7 @@ tools/bin/uv pip install --python python/bin/python --compile-bytecode -r source
 stdlib=$(python/bin/python -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')
 python/bin/python -m compileall -qq -x '/(test|site-packages|lib2to3)/' "$stdlib" source/lib || true
 PYTHONPATH=source/lib python/bin/python -c 'import grader.author_tools.gradescope.run'
+
+# Without Landlock or mounts, the sandbox needs a copy of the libraries. It is made once, here.
+rm -rf private-root
+PYTHONPATH=source/lib python/bin/python -P -m grader.author_tools.gradescope.prepare

@@ -21,12 +21,13 @@ def hold_still(folder: Path) -> bool:
     return not _reading_moves(folder / _SAMPLE)
 
 
-def pin(folder: Path) -> None:
+def pin(folder: Path, leave_out: Path | None = None) -> None:
     """Put every access time in the future, where Linux's default `relatime` leaves it alone.
 
     Every file is set, moved or not. Otherwise its change time would show which had been read.
     """
-    for parent, folders, files in os.walk(folder, topdown=False):
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if Path(parent, name) != leave_out]
         for path in parent, *(f"{parent}/{name}" for name in folders + files):
             os.utime(path, ns=(_YEAR_2100_NS, os.lstat(path).st_mtime_ns), follow_symlinks=False)
 

@@ -35,6 +35,7 @@ class PrivateRootWall:
             self._root = prebuilt
         else:
             copy_libraries(self._root, readable)
+        _add_devices(self._root)
 
         # A prebuilt root is shared, so each server works in a folder of its own.
         self._own = Path(tempfile.mkdtemp(prefix="grader-", dir=self._root))
@@ -71,7 +72,7 @@ class PrivateRootWall:
 
     def erase_traces(self) -> None:
         for folder in self._to_pin_again:
-            access_times.pin(folder)
+            access_times.pin(folder, leave_out=self.scratch_parent)
 
     def dismantle(self) -> None:
         if self._can_mount:
@@ -104,11 +105,15 @@ def _fill(root: Path, readable: Readable, graft_folder: Callable[[Path, Path], N
                 link.symlink_to(alias.resolve())
     inside(mounts.MEMORY_MAP).parent.mkdir(parents=True)
     inside(mounts.MEMORY_MAP).touch()
-    inside("/dev").mkdir()
-    for device in Path(os.devnull), Path("/dev/urandom"):
-        with contextlib.suppress(OSError):  # Few programs miss them.
-            os.mknod(inside(device), stat.S_IFCHR, device.stat().st_rdev)
-            inside(device).chmod(0o666)
+
+
+def _add_devices(root: Path) -> None:
+    """An image may not keep devices, so they are made at each start."""
+    (root / "dev").mkdir(exist_ok=True)
+    for device in "dev/null", "dev/urandom":
+        with contextlib.suppress(OSError):  # It exists, or cannot be made. Few programs miss it.
+            os.mknod(root / device, stat.S_IFCHR, Path("/", device).stat().st_rdev)
+            (root / device).chmod(0o666)
 
 
 def _mount_privately(root: Path) -> bool:
