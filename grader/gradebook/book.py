@@ -69,7 +69,10 @@ class Gradebook:
         with self.database.transaction():
             if outline.name in self.assignments():
                 with suppress(DamagedRecord):
-                    self._carry_over(self.outline(outline.name), outline)
+                    stored = self.outline(outline.name)
+                    self._carry_over(stored, outline)
+                    for version in stored, outline:
+                        self.edits(outline.name).end_outdated_rubric_values(version)
             self.database.run(
                 "INSERT INTO assignments (name, outline) VALUES (?1, ?2) ON CONFLICT (name)"
                 " DO UPDATE SET outline = ?2, revision = revision + 1 WHERE outline != ?2",

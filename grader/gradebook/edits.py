@@ -1,6 +1,6 @@
 """The log of what TAs have decided."""
 
-import sys
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
@@ -9,6 +9,7 @@ from msgspec import Struct, msgpack
 from grader.errors import GraderError
 from grader.gradebook.database import Database
 from grader.records.grade import LineComment
+from grader.records.outline import Outline
 
 Topic = Literal["group", "exception", "override", "cleared", "comment", "line", "rubric"]
 
@@ -55,7 +56,7 @@ class LineNote(Struct, frozen=True, tag=True):
 
 class RubricValue(Struct, frozen=True, tag=True):
     points: float
-    instead_of: float  # The YAML's value. Once that changes, the YAML has the last word.
+    instead_of: float  # The value in questions.yaml. A change there ends this one.
 
 
 Decision = Mark | Override | Cleared | Comment | LineNote | RubricValue | None
@@ -64,21 +65,22 @@ Decision = Mark | Override | Cleared | Comment | LineNote | RubricValue | None
 class Edit(Struct, frozen=True):
     id: int
     subject: Subject
-    decision: Decision  # None takes back the one before.
+    decision: Decision  # None leaves the subject without one.
     who: str
     at: datetime
     why: str
+    undoes: int | None = None  # The id of the edit that this one takes back.
 
 
 class Conflict(GraderError):
-    """Someone else has edited the subject since it was read."""
+    """An edit would supersede others that its author has not seen."""
 
-    def __init__(self, theirs: Edit) -> None:
-        super().__init__(f"{theirs.who} changed this in the meantime.")
+    def __init__(self, theirs: list[Edit]) -> None:
+        super().__init__(f"{theirs[-1].who} changed this in the meantime.")
         self.theirs = theirs
 
 
-_COLUMNS = "id, topic, student, item, target, decision, who, at, why"
+_COLUMNS = "id, topic, student, item, target, decision, who, at, why, undoes"
 _decode = msgpack.Decoder(Decision).decode
 
 
@@ -89,29 +91,48 @@ class EditLog:
         self._database = database
         self._assignment = assignment
 
-    def add(self, subject: Subject, decision: Decision, *, who: str, why: str, seen: int) -> Edit:
-        """Record a decision, unless the subject has an edit newer than the one with id `seen`."""
+    def add(
+        self,
+        subject: Subject,
+        decision: Decision,
+        *,
+        who: str,
+        why: str,
+        seen: int,
+        supersedes: Iterable[Subject] = (),
+        undoes: int | None = None,
+    ) -> Edit:
+        """Record a decision. `seen` is the id of the newest edit that its author could see.
+
+        Raise Conflict if a newer edit says otherwise, on the subject or on any that it supersedes.
+        """
         with self._database.transaction():
-            last = next(reversed(self.history(subject)), None)
-            if last and last.id >= seen and last.decision == decision:
-                return last
-            if last and last.id > seen:
-                raise Conflict(last)
+            last = self._last(subject)
+            if last and (last.decision, last.who, last.why) == (decision, who, why):
+                return last  # The same form was sent twice.
+            rivals = filter(None, map(self._last, {subject, *supersedes}))
+            if unseen := [each for each in rivals if each.id > seen and each.decision != decision]:
+                raise Conflict(sorted(unseen, key=lambda edit: edit.id))
             at = datetime.now(UTC)
             number = self._database.value(
                 "INSERT INTO edits (assignment, topic, student, item, target, decision, who, at,"
-                " why) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
-                *(self._assignment, *subject, msgpack.encode(decision), who, at.isoformat(), why),
+                " why, undoes) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                *(self._assignment, *subject, msgpack.encode(decision)),
+                *(who, at.isoformat(), why, undoes),
             )
-            return Edit(number, subject, decision, who, at, why)
+            return Edit(number, subject, decision, who, at, why, undoes)
 
-    def before(self, edit: Edit) -> Decision:
-        """Return what stood until `edit` was made, which is what undoing it restores."""
-        earlier = [each for each in self.history(edit.subject) if each.id < edit.id]
-        return earlier[-1].decision if earlier else None
-
-    def get(self, number: int) -> Edit | None:
-        return next(iter(self._select("id = ?", number)), None)
+    def end_outdated_rubric_values(self, outline: Outline) -> None:
+        """End each value that was set in place of another than the outline's, for good."""
+        rubrics = {item.name: {e.id: e.points for e in item.rubric} for item in outline.items}
+        edits = self._select("student = '' AND topic = 'rubric'")
+        for subject, edit in {edit.subject: edit for edit in edits}.items():
+            value, rubric = edit.decision, rubrics.get(subject.item)
+            if not isinstance(value, RubricValue) or rubric is None:
+                continue
+            if rubric.get(subject.target) != value.instead_of:
+                why = "The file changed this rubric item, so its value counts again."
+                self.add(subject, None, who="questions.yaml", why=why, seen=edit.id)
 
     def history(self, subject: Subject) -> list[Edit]:
         return self._select("topic = ? AND student = ? AND item = ? AND target = ?", *subject)
@@ -123,16 +144,19 @@ class EditLog:
     def since(self, number: int) -> list[Edit]:
         return self._select("id > ?", number)
 
-    def newest(self, count: int, *, before: int | None, who: str, student: str) -> list[Edit]:
-        """Return edits from the newest back. An empty `who` or `student` stands for any."""
-        condition = "id < ?2 AND ?3 IN ('', who) AND ?4 IN ('', student) ORDER BY id DESC LIMIT ?5"
-        return self._select(condition, before or sys.maxsize, who, student, count)[::-1]
+    def _last(self, subject: Subject) -> Edit | None:
+        return next(reversed(self.history(subject)), None)
 
     def _select(self, condition: str, *values: object) -> list[Edit]:
         sql = f"SELECT {_COLUMNS} FROM edits WHERE assignment = ? AND {condition}"
-        return [_edit(*row) for row in sorted(self._database.run(sql, self._assignment, *values))]
+        rows = sorted(self._database.run(sql, self._assignment, *values))
+        try:
+            return [_edit(*row) for row in rows]
+        except (ValueError, TypeError):
+            raise self._database.damaged("a TA's edit") from None
 
 
 def _edit(number: int, *columns: Any) -> Edit:
-    *subject, decision, who, at, why = columns
-    return Edit(number, Subject(*subject), _decode(decision), who, datetime.fromisoformat(at), why)
+    *subject, decision, who, at, why, undoes = columns
+    moment = datetime.fromisoformat(at)
+    return Edit(number, Subject(*subject), _decode(decision), who, moment, why, undoes)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from grader.gradebook.attempts import Attempt
-from grader.gradebook.edits import Edit, Mark, RubricValue, Subject
+from grader.gradebook.edits import Decision, Edit, Mark, RubricValue, Subject
 from grader.records.grade import ItemScore
 from grader.records.outline import Item, RubricItem
 from grader.records.result import Outcome
@@ -15,34 +15,56 @@ BY_HAND = "written", "plot"  # The kinds of item that only a TA can score.
 
 
 class Decisions:
-    """The edits that stand: the last of each subject, under whichever id of its student."""
+    """The edits in force, under whichever id of their student.
+
+    Each subject has a stack of edits. A new edit goes on top, and an undo brings back the one
+    that the undone edit had covered.
+    """
 
     def __init__(self, known_as: Callable[[str], str]) -> None:
         self._known_as = known_as
-        self.last_id = 0
-        self._last: dict[Subject, Edit] = {}
-        self._by_student: defaultdict[str, dict[Subject, Edit]] = defaultdict(dict)
-        self._groups: defaultdict[str, dict[str, list[Edit]]] = defaultdict(dict)
+        self.log: list[Edit] = []  # All of them, oldest first.
+        self._newest: dict[Subject, Edit] = {}
+        self._top: dict[Subject, Edit | None] = {}
+        self._covered: dict[int, Edit | None] = {}  # By the id of the edit that covered it.
+        self._by_student: defaultdict[str, dict[Subject, Edit | None]] = defaultdict(dict)
+        self._marked_items: set[str] = set()  # Saves looking up each group of the others.
+
+    @property
+    def last_id(self) -> int:
+        return self.log[-1].id if self.log else 0
 
     def take(self, edits: Iterable[Edit]) -> None:
         for edit in edits:
             subject = self._today(edit.subject)
-            self.last_id = edit.id
-            self._last[subject] = self._by_student[subject.student][subject] = edit
-            if subject.topic == "group":
-                self._groups[subject.item].setdefault(subject.target, []).append(edit)
+            top = self._covered.get(edit.undoes) if edit.undoes else edit
+            self._covered[edit.id] = self._top.get(subject)
+            self._top[subject] = self._by_student[subject.student][subject] = top
+            self._newest[subject] = edit
+            self._marked_items.add(subject.item)
+            self.log.append(edit)
 
-    def last(self, subject: Subject) -> Edit | None:
-        return self._last.get(self._today(subject))
+    def in_force(self, subject: Subject) -> Edit | None:
+        """Return the edit on top of the subject's stack. It may be one that removed a decision."""
+        return self._top.get(self._today(subject))
+
+    def newest(self, subject: Subject) -> Edit | None:
+        """Return the subject's last entry in the log, which may be an undo."""
+        return self._newest.get(self._today(subject))
+
+    def before(self, edit: Edit) -> Decision:
+        """Return what stood until `edit` was made, which is what undoing it restores."""
+        covered = self._covered[edit.id]
+        return covered.decision if covered else None
 
     def stands(self, subject: Subject) -> bool:
-        edit = self.last(subject)
+        edit = self.in_force(subject)
         return bool(edit and edit.decision)
 
     def standing(self, student: str | None = None) -> list[Edit]:
-        """Return the edits in force: all of them, or those about one student alone."""
-        edits = self._last if student is None else self._by_student.get(student, {})
-        return [edit for edit in list(edits.values()) if edit.decision]
+        """Return the edits that decide something: all, or those about one student alone."""
+        edits = self._top if student is None else self._by_student.get(student, {})
+        return [edit for edit in list(edits.values()) if edit and edit.decision]
 
     def rubric(self, item: Item) -> list[RubricItem]:
         """Return the item's rubric at today's values."""
@@ -50,16 +72,17 @@ class Decisions:
 
     def group_mark(self, outcome: Outcome, attempt: Attempt) -> Mark | None:
         """Return the mark of the attempt's group, or of the one that it was in before a regrade."""
-        edits = self._groups.get(outcome.name)
-        if not edits or outcome.status == "passed":
+        if outcome.status == "passed" or outcome.name not in self._marked_items:
             return None
         left_at = attempt.left_at(outcome)
         for key in attempt.groups(outcome):
+            edit = self._top.get(Subject("group", "", outcome.name, key))
+            is_removed = edit and not edit.decision
             # A mark given after the student left a group was meant for those who stayed.
-            until = left_at.get(key, self.last_id)
-            if made := [edit.decision for edit in edits.get(key, ()) if edit.id <= until]:
-                is_taken_back = edits[key][-1].decision is None
-                return made[-1] if isinstance(made[-1], Mark) and not is_taken_back else None
+            while edit and edit.id > left_at.get(key, edit.id):
+                edit = self._covered[edit.id]
+            if edit:
+                return edit.decision if isinstance(edit.decision, Mark) and not is_removed else None
         return None
 
     def _today(self, subject: Subject) -> Subject:
@@ -67,7 +90,7 @@ class Decisions:
         return subject if student == subject.student else subject._replace(student=student)
 
     def _revalued(self, item: Item, entry: RubricItem) -> RubricItem:
-        edit = self._last.get(Subject("rubric", "", item.name, entry.id))
+        edit = self._top.get(Subject("rubric", "", item.name, entry.id))
         match edit and edit.decision:
             case RubricValue(points, instead_of) if instead_of == entry.points:
                 return replace(entry, points=points)

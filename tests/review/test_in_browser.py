@@ -117,8 +117,8 @@ def graded(make_course, run_grader):
 
 
 @contextmanager
-def reviewing(course):
-    command = [sys.executable, "-m", "grader", "review", "--port", "0", "--name", "Tess"]
+def reviewing(course, port="0"):
+    command = [sys.executable, "-m", "grader", "review", "--port", port, "--name", "Tess"]
     with subprocess.Popen(command, cwd=course, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield process.stdout.readline().split()[-1]
@@ -248,3 +248,99 @@ def test_a_students_markup_stays_text_on_accessible_pages(server):
     page.get_by_label("Comment on line 3").fill("Why a half?")
     press_enter(page)
     expect(page.locator("#L1-3 + .comment")).to_contain_text("Why a half?")
+
+
+def click(page, name, role="button"):
+    with page.expect_navigation():
+        page.get_by_role(role, name=name, exact=True).first.click()
+
+
+def press(page, key):
+    with page.expect_navigation():
+        page.keyboard.press(key)
+
+
+def test_typed_text_outlives_other_forms_a_failed_save_and_a_conflict(server):
+    page = server.open("/a/hw/students/bob")
+    comment, reason = page.get_by_label("Comment on the whole"), page.get_by_label("for staff")
+    comment.fill("Half a thought")
+    override(page, "99", "Too much")
+    click(page, "Go back to the form", "link")
+    expect(reason).to_have_value("Too much")
+
+    override(server.open("/a/hw/students/bob", server.invite("Tom")), "1", "Tom's")
+    page.reload()
+    override(page, "0,5", "Mine")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Tom changed this first")
+    click(page, "Hide names")
+    assert "bob" not in page.url
+    expect(reason).to_have_value("Mine")
+    click(page, "Override")
+    press(page, "r")
+
+    expect(page.locator(".score")).to_have_text("0.5 / 10")
+    expect(comment).to_have_value("Half a thought")
+    expect(page.locator(".draft")).to_have_count(1)
+    click(page, "Discard it")
+    expect(comment).to_have_value("")
+
+
+def test_a_draft_outlives_paging_and_a_restart(browser, graded):
+    page = browser.new_page()
+    with reviewing(graded) as link:
+        address = link.partition("/sign-in")[0]
+        page.goto(link)
+        page.goto(f"{address}/a/hw/items/Q_WHY/next")
+        page.keyboard.type("2cNot finished")
+        page.keyboard.press("Escape")
+        for key in "npj":
+            press(page, key)
+        expect(page.get_by_text("member 2 of 2")).to_be_visible()
+        group = page.url
+    with reviewing(graded, address.rpartition(":")[2]) as link:
+        page.goto(link)
+        page.goto(group)
+        expect(page.get_by_label("Comment for the student")).to_have_value("Not finished")
+        expect(page.locator("output")).to_have_text("1")
+    page.close()
+
+
+def test_none_of_these_clears_the_groups_ticks_in_an_exception(server):
+    page = server.open("/a/hw/items/Q_WHY/next")
+    page.keyboard.type("12")
+    press_enter(page)
+    page.goto(server.address + "/a/hw/students/ada")
+    item = page.locator("#item-Q_WHY")
+    item.get_by_text("Mark this student alone").click()
+    item.get_by_label("None of these").check()
+    item.get_by_label("Add or take away").fill("0,5")
+    click(page, "Save the exception")
+
+    server.expect_scores(ada=6.5, bob=4, cy=0)
+
+
+def test_a_line_is_commented_on_by_keyboard(server):
+    page = server.open("/a/hw/students/bob")
+    for key in "l", "ArrowDown":
+        page.keyboard.press(key)
+    press_enter(page)
+    expect(page.get_by_label("Comment on line 2")).to_be_focused()
+    page.keyboard.type("Why a half?")
+    press_enter(page)
+
+    expect(page.locator("#L1-2 + .comment")).to_contain_text("Why a half?")
+
+
+def test_pages_fit_a_phone_even_with_long_names(server):
+    page = server.open("/a/hw/items/Q_WHY/", server.invite("Wolfeschlegelsteinhausen " * 2))
+    page.set_viewport_size({"width": 390, "height": 800})
+    for entry, value in ("scale", "2,5"), ("fix", "1,5"):
+        page.get_by_label(f"Value of {entry}").fill(value)
+    page.get_by_label("Why the rubric changes").fill("Agreed at the meeting")
+    click(page, "Change")
+
+    for path in "", "students", "students/cy", "items/Q_WHY/", "items/Q_WHY/next", "log":
+        page.goto(f"{server.address}/a/hw/{path}")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390, path
+    for value in "+2.5", "+1.5":
+        assert page.get_by_text(f"Worth {value}").bounding_box()["width"] > 200

@@ -1,53 +1,24 @@
 import html
+import io
 import re
 import shutil
+import zipfile
 from datetime import datetime
 
 import pytest
+from click.testing import CliRunner
 from msgspec.structs import replace
 
-from grader.gradebook import reviewers
+from grader.cli.review import review
 from grader.policy.afresh import open_afresh
 from grader.records.grade import Enrolled
 from grader.records.outline import Item, RubricItem
-from grader.records.result import Outcome, Result
+from grader.records.result import FailedCall, Outcome, Result
 from grader.web.review.app import create_app
 from grader.web.review.publisher import Publisher
 from grader.web.review.site import Site
-from tests.gradebook.invented import OUTLINE, grade_of, hand_in, submission
-
-ANSWER = "wrote Units differ."
-
-
-class Visitor:
-    def __init__(self, app, token):
-        self.client = app.test_client()
-        home = self.client.get(f"/sign-in/{token}", follow_redirects=True).text
-        self.form_token = re.search(r'name="form_token" value="(\w+)"', home)[1]
-
-    def read(self, path):
-        response = self.client.get(path, follow_redirects=True)
-        assert response.status_code == 200
-        return html.unescape(" ".join(re.sub(r"<[^>]*>", " ", response.text).split()))
-
-    def post(self, path, headers=None, **form):
-        return self.client.post(path, data={"form_token": self.form_token} | form, headers=headers)
-
-
-@pytest.fixture
-def app(book):
-    hand_in(book, "ada", 0.5)
-    return create_app(Site(book.out, "Tess", "http://localhost", owner_token="owner"))
-
-
-@pytest.fixture
-def tess(app):
-    return Visitor(app, "owner")
-
-
-@pytest.fixture
-def tom(app, book):
-    return Visitor(app, reviewers.invite(book, "Tom"))
+from tests.gradebook.invented import OUTLINE, grade_of, hand_in, result, submission
+from tests.review.visitor import ANSWER
 
 
 def test_no_page_or_file_is_served_without_signing_in(app):
@@ -171,7 +142,7 @@ def test_names_can_be_hidden_on_every_page(book, tess):
     assert not any("zelda" in tess.read(f"/a/hw/{path}") for path in paths)
 
 
-def test_a_students_file_is_only_ever_a_download(book, tess):
+def test_a_students_web_page_is_only_ever_a_download(book, tess):
     [work] = book.add([submission("bob", files={"page.html": b"<b>hello</b>"})])
 
     response = tess.client.get(f"/a/hw/students/bob/file?work={work}&place=page.html")
@@ -265,3 +236,103 @@ def test_a_stray_enter_gives_no_zero_where_there_is_no_rubric(book, tess):
     assert grade_of(book, "ada").pending == ["Q_WHY"]
     tess.post("/a/hw/items/Q_WHY/group", group=ANSWER, points="0")
     assert grade_of(book, "ada").pending == []
+
+
+def test_reloading_the_team_page_keeps_the_link_that_was_sent(app, tess):
+    made = tess.post("/team", name="Tom")
+    assert made.status_code == 303
+    link = re.search(r"/sign-in/[\w-]+", tess.html(made.location))[0]
+
+    assert link not in tess.html(made.location)
+    assert app.test_client().get(link).status_code == 302
+
+
+def test_a_class_that_is_out_of_date_is_not_done(book, tess):
+    mean, why = OUTLINE.items
+    book.save_outline(replace(OUTLINE, items=[replace(mean, fingerprint="m2"), why]))
+
+    queue = tess.read("/a/hw/")
+    assert "no current result for 1 submission" in queue
+    assert "Done" not in queue
+
+
+@pytest.mark.parametrize("query", ["chloe", "CHLOÉ", "c.made@example.edu"])
+def test_search_ignores_accents_and_finds_emails(book, tess, query):
+    book.save_course(book.out, [Enrolled("1002", "Chloé Madeup", ("c.made@example.edu",))])
+
+    assert "Chloé Madeup" in tess.read(f"/a/hw/students?q={query}")
+
+
+def test_each_member_of_a_group_is_shown_with_their_own_score(book, tess):
+    hand_in(book, "bob", 0.25)
+
+    first, second = (tess.read(f"/a/hw/items/mean/group?key=sum&member={m}") for m in ("", "bob"))
+    assert "ada · member 1 of 2" in first and "bob · member 2 of 2" in second
+    assert "ada 3, bob 1.5." in first
+    assert "start from different scores" in first
+
+
+def test_hidden_names_are_in_no_message_traceback_or_address(book, tess):
+    book.save_course(book.out, [Enrolled("zelda", "Quilla Madeup"), Enrolled("zeno")])
+    flag = "zelda.py is also zeno's."
+    sent = submission("zelda", "# Quilla Madeup\nx = 1\n", flags=[flag])
+    files = {"madeup_answers.txt": b"By Quilla"}
+    [work] = book.add([replace(sent, work=replace(sent.work, main="zelda.py", files=files))])
+    call = FailedCall("mean([])", "an error", "0", traceback='File "zelda.py", line 2')
+    graded = result(0.5)
+    mean = replace(graded.outcomes[0], message="In zelda.py.", counterexample=call, behaviour="z")
+    book.save_results("hw", [(work, replace(graded, outcomes=[mean, graded.outcomes[1]]))])
+    tess.save("students/zelda/line", work=work, place="zelda.py", line="2", comment="Why?")
+
+    assert (
+        "zelda"
+        not in tess.client.get(tess.post("/names", back="/a/hw/students/zelda").location).location
+    )
+    waiting, visited = ["/a/hw/"], set()
+    while waiting:
+        visited.add(path := waiting.pop())
+        page = tess.html(path)
+        if "/file?" not in path:
+            assert not re.search("zelda|zeno|quilla|madeup", page, re.IGNORECASE), path
+        links = {html.unescape(each) for each in re.findall(r'href="(/a/[^"#]*)', page)}
+        waiting += links - visited - set(waiting)
+    assert any("line=" in path for path in visited) and any("/file?" in path for path in visited)
+
+    form = {name: tess.field("/a/hw/students/zelda", name) for name in ("flag", "student", "work")}
+    tess.save("clear", **form)
+    assert grade_of(book, "zelda").reasons == []
+    assert "zelda" not in tess.html("/a/hw/log")
+
+
+def test_where_no_answer_was_found_the_other_files_are_shown(book, tess):
+    document = io.BytesIO()
+    with zipfile.ZipFile(document, "w") as archive:
+        archive.writestr("word/document.xml", "<d><p><t>From </t><t>Word</t></p></d>")
+    files = {
+        "a.docx": document.getvalue(),
+        "b.docx": b"PK",
+        "c.pdf": b"%PDF-1.4",
+        "d.txt": b"2*3*4",
+    }
+    [work] = book.add([submission("bob", "# In a comment", files=files)])
+    book.save_results("hw", [(work, result(answer=None))])
+
+    page = tess.read("/a/hw/items/Q_WHY/group?key=wrote None")
+    assert "From Word Download b.docx Open c.pdf Download d.txt 2*3*4 # In a comment" in page
+    pdf = tess.client.get(f"/a/hw/students/bob/file?work={work}&place=c.pdf")
+    assert pdf.mimetype == "application/pdf"
+    assert "sandbox" in pdf.headers.getlist("Content-Security-Policy")
+
+
+def test_the_site_starts_for_a_user_without_a_name(monkeypatch):
+    def no_name():
+        raise OSError("No username set in the environment")
+
+    owners = []
+    monkeypatch.setattr("getpass.getuser", no_name)
+    monkeypatch.setattr(
+        "grader.web.review.run.run_review", lambda *_, **k: owners.append(k["owner"])
+    )
+
+    assert CliRunner().invoke(review).exit_code == 0
+    assert owners == ["Instructor"]

@@ -3,13 +3,13 @@
 import hashlib
 from urllib.parse import urlsplit
 
-from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
+from flask import Blueprint, g, redirect, request, url_for
 from werkzeug import Response
 
-from grader.errors import GraderError
 from grader.gradebook import reviewers
 from grader.web.forgery import form_token, is_secret, refuse_forged_form
-from grader.web.review.site import book, sign_in_link, site
+from grader.web.review.addresses import go_back
+from grader.web.review.site import book, site
 
 pages = Blueprint("access", __name__)
 
@@ -27,6 +27,7 @@ def remember(response: Response, purpose: str, value: str) -> Response:
 
 @pages.before_app_request
 def admit() -> Response | None:
+    g.hide_names = request.cookies.get(cookie_name("names")) == "hidden"
     if request.endpoint == "access.sign_in":
         return None
     token = request.cookies.get(cookie_name("token"), "")
@@ -50,19 +51,9 @@ def sign_out() -> Response:
     return remember(Response("You are signed out.\n", mimetype="text/plain"), "token", "")
 
 
-@pages.route("/team", methods=["GET", "POST"])
-def team() -> str:
-    if not g.is_owner:
-        abort(403, "Only whoever started `grader review` can make or revoke links.")
-    name, link = request.form.get("name", "").strip(), None
-    if "revoke" in request.form:
-        reviewers.revoke(book(), name)
-        flash(f"{name} is signed out, and their link no longer works.")
-    elif request.method == "POST":
-        if name.casefold() == site().owner.casefold():
-            raise GraderError("That is your own name. The log needs a different one for each TA.")
-        link = sign_in_link(site().address, reviewers.invite(book(), name))
-    return render_template("team.html", invited=reviewers.invited(book()), name=name, link=link)
+@pages.post("/names")
+def toggle_names() -> Response:
+    return remember(go_back(), "names", "" if g.hide_names else "hidden")
 
 
 def _holder(token: str) -> str | None:
@@ -71,4 +62,6 @@ def _holder(token: str) -> str | None:
 
 def _turn_away(why: str) -> Response:
     text = f"Not signed in. {why}\nWhoever runs `grader review` can give you a new link.\n"
+    if request.method == "POST":
+        text += "Nothing was saved. What you typed will be in its form again once you sign in.\n"
     return Response(text, 401, mimetype="text/plain")

@@ -2,19 +2,30 @@
 
 import secrets
 from pathlib import Path
-from typing import Any
-from urllib.parse import quote, urlencode
 
-from flask import Flask, current_app, g, render_template, request
+from flask import Flask, g, render_template, request
 from werkzeug import Response
+from werkzeug.datastructures import ImmutableMultiDict
 from werkzeug.exceptions import HTTPException
 
 from grader.errors import GraderError
 from grader.gradebook.edits import Conflict, Subject
-from grader.policy.marks import starting_score
 from grader.reports import markup, templating
 from grader.web.headers import protect
-from grader.web.review import access, log, marking, overview, similar, student, wording
+from grader.web.review import (
+    access,
+    addresses,
+    describing,
+    forms,
+    log,
+    marking,
+    names,
+    overview,
+    reach,
+    similar,
+    student,
+    team,
+)
 from grader.web.review.site import Site, book, room, site
 
 LARGEST_FORM = 500_000  # Bytes.
@@ -31,12 +42,14 @@ def create_app(shared: Site) -> Flask:
             SESSION_COOKIE_NAME=access.cookie_name("messages"),
             SESSION_COOKIE_SAMESITE="Lax",
         )
-    for module in access, overview, marking, student, log, similar:
+    for module in access, overview, marking, student, log, similar, team:
         app.register_blueprint(module.pages)
     app.add_url_rule("/style.css", "stylesheet", _stylesheet)
-    app.url_value_preprocessor(_take_assignment)
-    app.url_defaults(_give_assignment)
+    app.url_value_preprocessor(addresses.take_assignment)
+    app.url_defaults(addresses.complete)
     app.before_request(lambda: shared.course.catch_up(book()))
+    app.before_request(addresses.keep_ids_out)
+    app.after_request(forms.confirm_saved)
     app.after_request(protect)
     app.teardown_request(_close_book)
     app.register_error_handler(Conflict, log.show_conflict)
@@ -45,41 +58,33 @@ def create_app(shared: Site) -> Flask:
 
     templating.install(app.jinja_env)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters.update(called=wording.called, tags=wording.tags)
+    app.jinja_env.filters.update(
+        called=names.called,
+        handle=names.handle,
+        masked=names.masked,
+        masked_note=names.masked_note,
+        tags=describing.tags,
+    )
     app.jinja_env.globals.update(
         Subject=Subject,
-        describe=wording.describe,
-        describe_subject=wording.describe_subject,
-        here=_here,
+        describe=describing.describe,
+        describe_subject=describing.describe_subject,
+        draft_key=forms.draft_key,
+        here=addresses.here,
+        limits_of_reach=reach.limits_of_reach,
         room=room,
         site=site,
-        starting_score=starting_score,
+        way_back=addresses.way_back,
     )
     return app
 
 
 def warm_up(app: Flask) -> None:
-    """Pay now for what would slow the first visit to each page."""
+    """Load the templates and libraries now, so that the first visit to each page is quick."""
     for name in app.jinja_env.list_templates(filter_func=lambda name: "/" not in name):
         app.jinja_env.get_template(name)
     markup.highlight("pass")
     markup.markdown("Text")
-
-
-def _take_assignment(_endpoint: str | None, values: dict[str, Any] | None) -> None:
-    g.assignment = values.pop("assignment", None) if values else None
-    g.hide_names = request.cookies.get(access.cookie_name("names")) == "hidden"
-
-
-def _give_assignment(endpoint: str, values: dict[str, Any]) -> None:
-    if current_app.url_map.is_endpoint_expecting(endpoint, "assignment"):
-        values.setdefault("assignment", g.assignment)
-
-
-def _here(**changes: object) -> str:
-    """Return this page's address, with some of its query changed. None removes a key."""
-    query = urlencode({k: v for k, v in (request.args.to_dict() | changes).items() if v})
-    return quote(request.script_root + request.path) + (f"?{query}" if query else "")
 
 
 def _stylesheet() -> Response:
@@ -95,8 +100,10 @@ def _close_book(_: BaseException | None) -> None:
 def _show_error(error: GraderError | HTTPException) -> tuple[str, int] | Response:
     if "who" not in g:
         return Response("The gradebook cannot be opened just now.\n", 503, mimetype="text/plain")
-    g.assignment = None  # It may be the thing that is wrong.
+    g.assignment = None  # The error page must not link to an assignment that does not exist.
     message, status = str(error), 400
     if isinstance(error, HTTPException):
         message, status = error.description or error.name, error.code or 500
+    if status == 413:
+        request.form = ImmutableMultiDict()  # The page reads the form, which would fail again.
     return render_template("error.html", message=message, status=status), status

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grader.gradebook.book import Gradebook
-from grader.gradebook.edits import Edit, Subject
-from grader.policy.grades import GradeCalculator
+from grader.gradebook.edits import Edit, Mark, Subject
+from grader.policy.grades import STILL_TO_GRADE, GradeCalculator
 from grader.policy.marks import BY_HAND
 from grader.records.grade import Grade
 from grader.records.outline import Item
-from grader.records.result import Outcome
 
 
 @dataclass(eq=False, slots=True)
@@ -21,7 +20,6 @@ class MarkingGroup:
     item: Item
     position: int  # Of the item, in the outline and in each grade.
     key: str
-    outcome: Outcome  # The first member's.
     students: list[str] = field(default_factory=list)
 
     @property
@@ -50,7 +48,10 @@ class Classroom:
         self.groups: dict[str, dict[str, MarkingGroup]] = {
             item.name: {} for item in self.outline.items
         }
-        self._reach: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        self.still_to_grade = sum(each.state in STILL_TO_GRADE for each in self.grades.values())
+        # Each id that a student has, or has had, with the one that they now go by.
+        self.ids = {each: student for student in self.grades for each in self.ids_of(student)}
+        self._reach: defaultdict[Subject, list[str]] = defaultdict(list)
         for grade in self.grades.values():
             self._enrol(grade)
         for name, groups in self.groups.items():
@@ -60,26 +61,66 @@ class Classroom:
     def take(self, edits: list[Edit]) -> None:
         """Work out again the grades that these new edits can move."""
         self.decisions.take(edits)
-        for student in {student for edit in edits for student in self._reached(edit.subject)}:
+        for student in {each.student for edit in edits for each in self.reached_by(edit.subject)}:
             self.grades[student] = self.grading.grade(student)
 
     def grade_of(self, subject: Subject) -> Grade | None:
         """Return the grade of the student that an edit is about, whose id may have changed."""
         return self.grades.get(self.grading.people.known_as(subject.student))
 
+    def ids_of(self, student: str) -> set[str]:
+        enrolled = self.grading.people.enrolled(student)
+        return {student, enrolled.student, *enrolled.other_ids}
+
+    def reached_by(self, subject: Subject) -> list[Grade]:
+        """Return the grades that an edit of the subject bears on."""
+        if subject.topic == "group":
+            return [self.grades[student] for student in self._reach.get(subject, [])]
+        if subject.topic == "rubric":
+            return [e for e in self.grades.values() if subject in self.rubric_subjects(e.student)]
+        return [grade] if (grade := self.grade_of(subject)) else []
+
+    def group_subjects(self, student: str) -> list[Subject]:
+        """Return the student's groups, with those that they were in before a regrade."""
+        grade = self.grades[student]
+        attempt = self.grading.counted(grade)
+        return [
+            Subject("group", "", score.item.name, key)
+            for score in grade.items
+            if attempt and score.status != "passed"
+            for key in attempt.groups(score.outcome)
+        ]
+
+    def rubric_subjects(self, student: str) -> list[Subject]:
+        """Return the rubric items that are ticked for the student."""
+        scores = self.grades[student].items
+        return [Subject("rubric", "", s.item.name, entry.id) for s in scores for entry in s.rubric]
+
+    def group_mark(self, grade: Grade, position: int) -> Mark | None:
+        """Return the mark that a student gets from their group, were they no exception to it."""
+        attempt = self.grading.counted(grade)
+        return (
+            self.decisions.group_mark(grade.items[position].outcome, attempt) if attempt else None
+        )
+
+    def stranded_marks(self) -> list[Edit]:
+        """Return the marks of groups that nobody is in any more."""
+        marks = (edit for edit in self.decisions.standing() if edit.subject.topic == "group")
+        return [edit for edit in marks if edit.subject not in self._reach]
+
     def is_waiting(self, group: MarkingGroup) -> bool:
         """Say whether a member lacks a mark that is due, or has one from before a regrade."""
-        unmarked = self.decisions.last(group.subject) is None
+        unmarked = self.decisions.in_force(group.subject) is None
         for student in group.students:
             score = self.grades[student].items[group.position]
             if score.pending:
                 return True
-            if unmarked and score.marked and not self.has_exception(student, group.item):
+            if unmarked and score.marked and not self.has_exception(student, group.item.name):
                 return True
         return False
 
-    def has_exception(self, student: str, item: Item) -> bool:
-        return self.decisions.stands(Subject("exception", student, item.name))
+    def has_exception(self, student: str, item: str) -> bool:
+        return self.decisions.stands(Subject("exception", student, item))
 
     def progress(self, item: Item) -> Progress:
         groups = self.groups[item.name].values()
@@ -96,26 +137,11 @@ class Classroom:
             return
         for position, score in enumerate(grade.items):
             if score.status != "passed":
-                name, keys = score.item.name, attempt.groups(score.outcome)
-                group = MarkingGroup(score.item, position, keys[0], score.outcome)
-                self.groups[name].setdefault(group.key, group).students.append(grade.student)
-                for key in keys:
-                    self._reach[name, key].append(grade.student)
-
-    def _reached(self, subject: Subject) -> list[str]:
-        if subject.topic == "group":
-            return self._reach.get((subject.item, subject.target), [])
-        if subject.topic == "rubric":
-            return [
-                student
-                for group in self.groups.get(subject.item, {}).values()
-                for student in group.students
-                if any(
-                    entry.id == subject.target
-                    for entry in self.grades[student].items[group.position].rubric
-                )
-            ]
-        return [grade.student] if (grade := self.grade_of(subject)) else []
+                group = MarkingGroup(score.item, position, attempt.group(score.outcome))
+                groups = self.groups[score.item.name]
+                groups.setdefault(group.key, group).students.append(grade.student)
+        for subject in self.group_subjects(grade.student):
+            self._reach[subject].append(grade.student)
 
 
 class Classrooms:

@@ -1,22 +1,24 @@
 """Marking one item, a group at a time."""
 
-from collections import Counter
-
 from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from grader.gradebook.edits import Mark, RubricValue, Subject
-from grader.policy.marks import BY_HAND
+from grader.gradebook.edits import RubricValue, Subject
+from grader.policy.marks import BY_HAND, starting_score
+from grader.records.grade import Grade
 from grader.records.outline import Item
 from grader.records.result import Outcome
-from grader.web.review import editing
+from grader.web.review import forms
+from grader.web.review.addresses import go_back
 from grader.web.review.classroom import MarkingGroup
-from grader.web.review.overview import Page, in_order
+from grader.web.review.editing import Change, record
+from grader.web.review.names import in_order, masked, resolve
+from grader.web.review.paging import ListPage
+from grader.web.review.saved_comments import saved_comments
 from grader.web.review.site import book, room, site
+from grader.web.review.work import ShownWork
 
 pages = Blueprint("marking", __name__, url_prefix="/a/<assignment>/items/<name>")
-
-SAVED_COMMENTS = 9  # One for each digit.
 
 
 def item_named(name: str) -> Item:
@@ -31,14 +33,14 @@ def groups(name: str) -> str:
     if request.args.get("show") == "waiting":
         found = [group for group in found if room().is_waiting(group)]
     if ticked := request.args.get("rubric"):
-        found = [group for group in found if ticked in _shown_mark(group).rubric]
-    page = Page(found)
+        holders = {each.student for each in room().reached_by(Subject("rubric", "", name, ticked))}
+        found = [group for group in found if not holders.isdisjoint(group.students)]
     return render_template(
         "groups.html",
         item=item,
         progress=room().progress(item),
-        page=page,
-        answers={group: _in_full(group).answer for group in page.rows if item.kind != "code"},
+        page=ListPage(found),
+        sample=_sample,
     )
 
 
@@ -53,7 +55,7 @@ def next_unmarked(name: str) -> Response:
     else:
         candidates = [e for e in everything[start:] if not room().decisions.stands(e.subject)]
     taken = site().presence.others(g.who)
-    if chosen := min(candidates, key=lambda group: group in taken, default=None):
+    if chosen := min(candidates, key=lambda group: group.subject in taken, default=None):
         return redirect(
             url_for(".group", name=name, key=chosen.key, after=after and after.key), 303
         )
@@ -63,62 +65,73 @@ def next_unmarked(name: str) -> Response:
 
 @pages.get("/group")
 def group(name: str) -> str:
+    """Show one member's work, beside the form that marks them all."""
     item, everything = item_named(name), list(room().groups[name].values())
     shown = room().groups[name].get(request.args.get("key", ""))
     if shown is None:
         abort(404, "Nobody is in this group any more.")
-    site().presence.arrive(g.who, shown)
-    index = everything.index(shown)
+    site().presence.arrive(g.who, shown.subject)
+    members = in_order(room().grades[student] for student in shown.students)
+    chosen = resolve(request.args.get("member"), shown.students)
+    member = room().grades[chosen] if chosen else members[0]
+    work, index = ShownWork(member), everything.index(shown)
+    marks = {grade.student: room().group_mark(grade, shown.position) for grade in members}
     return render_template(
         "group.html",
         item=item,
         group=shown,
-        outcome=_in_full(shown),
-        mark=_shown_mark(shown),
-        members=Page(in_order([room().grades[student] for student in shown.students])),
+        members=members,
+        member=member,
+        member_number=[grade.student for grade in members].index(member.student) + 1,
+        listed=ListPage(members),
+        work=work,
+        outcome=work.mask(_in_full(member, shown)),
+        mark=marks[member.student],
+        marks=set(marks.values()),
+        starts={starting_score(item, grade.items[shown.position].outcome) for grade in members},
         number=index + 1,
         previous=everything[index - 1],
         following=everything[(index + 1) % len(everything)],
         progress=room().progress(item),
-        colleague=site().presence.others(g.who).get(shown),
-        saved=_saved_comments(name),
+        colleague=site().presence.others(g.who).get(shown.subject),
+        saved=saved_comments(room().decisions, name),
     )
 
 
 @pages.post("/group")
 def mark_group(name: str) -> Response:
-    key = editing.text("group")
-    editing.record_mark(Subject("group", "", name, key), item_named(name))
-    if "remove" in request.form:
-        return editing.go_back()
-    return redirect(url_for(".next_unmarked", name=name, after=key), 303)
+    key, mark = forms.text("group"), forms.mark(item_named(name))
+    record(Change(Subject("group", "", name, key), mark, mark.comment if mark else ""))
+    return redirect(url_for(".next_unmarked", name=name, after=key), 303) if mark else go_back()
 
 
 @pages.post("/rubric")
 def revalue(name: str) -> Response:
-    item = item_named(name)
-    entry = next((each for each in item.rubric if each.id == request.form.get("entry")), None)
-    if entry is None:
-        abort(404, "The rubric has no such item any more.")
-    value = RubricValue(editing.number("value", -item.points, item.points), entry.points)
-    why = editing.text("reason", needed="Give a reason for the new value.")
-    editing.record(Subject("rubric", "", name, entry.id), value, why)
-    flash("Everyone who has that rubric item now has the new value.")
-    return editing.go_back()
+    """Save each row that the TA changed. The others may have been changed by someone else."""
+    item, form = item_named(name), request.form
+    in_file = {entry.id: entry.points for entry in item.rubric}
+    shown = dict(zip(form.getlist("entry"), form.getlist("shown"), strict=False))
+    why, changes = forms.text("reason", needed="Give a reason for the new value."), []
+    for entry, typed in zip(form.getlist("entry"), form.getlist("value"), strict=False):
+        if typed == shown.get(entry):
+            continue
+        if entry not in in_file:
+            abort(404, "The rubric has no such item any more.")
+        value = RubricValue(forms.number(typed, "value", -item.points, item.points), in_file[entry])
+        changes.append(Change(Subject("rubric", "", name, entry), value, why))
+    if not changes:
+        abort(400, "No value differs from the one that was shown.")
+    record(*changes)
+    flash("The rubric is changed.")
+    return go_back()
 
 
-def _shown_mark(group: MarkingGroup) -> Mark:
-    attempt = room().grading.counted(room().grades[group.students[0]])
-    return (attempt and room().decisions.group_mark(group.outcome, attempt)) or Mark()
+def _sample(group: MarkingGroup) -> Outcome:
+    """Return one member's outcome, with the answer where the item is a question."""
+    grade = room().grades[group.students[0]]
+    is_code = group.item.kind == "code"
+    return masked(grade.items[group.position].outcome if is_code else _in_full(grade, group), grade)
 
 
-def _in_full(group: MarkingGroup) -> Outcome:
-    return book().in_full(g.assignment, room().grades[group.students[0]].work, group.outcome)
-
-
-def _saved_comments(name: str) -> list[str]:
-    """Return the item's most used comments, in the order of first use so that keys stay put."""
-    marks = (e.decision for e in room().decisions.standing() if e.subject.item == name)
-    uses = Counter(mark.comment for mark in marks if isinstance(mark, Mark) and mark.comment)
-    favourites = dict(uses.most_common(SAVED_COMMENTS))
-    return [comment for comment in uses if comment in favourites]
+def _in_full(member: Grade, group: MarkingGroup) -> Outcome:
+    return book().in_full(g.assignment, member.work, member.items[group.position].outcome)

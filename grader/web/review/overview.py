@@ -1,23 +1,20 @@
 """The pages that show what is left to do."""
 
+import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Callable
+from typing import NamedTuple
 
 from flask import Blueprint, g, render_template, request
-from werkzeug import Response
 
 from grader.records.grade import Grade
-from grader.web.review.access import remember
 from grader.web.review.classroom import Classroom
-from grader.web.review.editing import go_back
+from grader.web.review.names import called, in_order, masked_note, resolve
+from grader.web.review.paging import ListPage
 from grader.web.review.site import book, room, site
-from grader.web.review.wording import called
 
 pages = Blueprint("overview", __name__)
 
-T = TypeVar("T")
-PAGE_SIZE = 100
 FILTERS: dict[str, tuple[str, Callable[[Grade], object]]] = {
     "": ("All", lambda grade: True),
     "review": ("Needs a look", lambda grade: grade.needs_review),
@@ -29,17 +26,6 @@ FILTERS: dict[str, tuple[str, Callable[[Grade], object]]] = {
 }
 
 
-class Page(Generic[T]):
-    """The part of a long list that the address asks for."""
-
-    def __init__(self, everything: Sequence[T]) -> None:
-        self.total = len(everything)
-        self.last = max(1, -(-self.total // PAGE_SIZE))
-        self.number = min(max(request.args.get("page", 1, type=int), 1), self.last)
-        self.skipped = (self.number - 1) * PAGE_SIZE
-        self.rows = everything[self.skipped : self.skipped + PAGE_SIZE]
-
-
 class Headcount(NamedTuple):
     submitted: int
     absent: int
@@ -48,7 +34,7 @@ class Headcount(NamedTuple):
     finished: int
 
 
-def standing(classroom: Classroom) -> Headcount:
+def headcount(classroom: Classroom) -> Headcount:
     grades = [grade for grade in classroom.grades.values() if grade.state != "absent"]
     to_look_at = {grade.student for grade in grades if grade.needs_review}
     to_mark = {grade.student for grade in grades if grade.pending}
@@ -56,15 +42,10 @@ def standing(classroom: Classroom) -> Headcount:
     return Headcount(len(grades), absent, len(to_look_at), len(to_mark), finished)
 
 
-def in_order(grades: list[Grade]) -> list[Grade]:
-    """Sort by what the page calls each student, so that the order gives no hidden name away."""
-    return sorted(grades, key=lambda grade: (called(grade).casefold(), grade.student))
-
-
 @pages.get("/")
 def assignments() -> str:
     rooms = [site().classrooms.current(book(), name) for name in book().assignments()]
-    return render_template("assignments.html", rows=[(r.outline, standing(r)) for r in rooms])
+    return render_template("assignments.html", rows=[(r.outline, headcount(r)) for r in rooms])
 
 
 @pages.get("/a/<assignment>/")
@@ -79,17 +60,21 @@ def queue() -> str:
         by_ta[edit.who][edit.subject.item if is_mark else ""] += 1
     return render_template(
         "queue.html",
-        standing=standing(room()),
-        reasons=Page(sorted(by_reason.items(), key=lambda entry: -len(entry[1]))),
+        standing=headcount(room()),
+        reasons=ListPage(sorted(by_reason.items(), key=lambda entry: -len(entry[1]))),
         progress=[room().progress(item) for item in room().outline.items],
         by_ta=sorted(by_ta.items()),
+        stranded=room().stranded_marks(),
         warnings=room().grading.warnings(),
     )
 
 
 @pages.get("/a/<assignment>/students")
 def students() -> str:
-    words, reason = request.args.get("q", "").casefold().split(), request.args.get("reason")
+    words = _folded(request.args.get("q", "")).split()
+    if reason := request.args.get("reason"):
+        reasons = {each for grade in room().grades.values() for each in grade.reasons}
+        reason = resolve(reason, reasons) or reason
     found = [
         grade
         for grade in room().grades.values()
@@ -103,7 +88,7 @@ def students() -> str:
     clearable = any(reason in room().grading.flags(grade) for grade in found[:1])
     return render_template(
         "students.html",
-        page=Page(found),
+        page=ListPage(found),
         filters=FILTERS,
         counts=counts,
         reason=reason,
@@ -111,13 +96,15 @@ def students() -> str:
     )
 
 
-@pages.post("/names")
-def toggle_names() -> Response:
-    return remember(go_back(), "names", "" if g.hide_names else "hidden")
-
-
 def _mentions(grade: Grade, words: list[str]) -> bool:
     mistakes = [each.outcome.mistake for each in grade.items if each.outcome.mistake]
-    about = [called(grade), "" if g.hide_names else grade.student, *grade.reasons, *mistakes]
-    text = " ".join(about).casefold()
+    ids = () if g.hide_names else (*room().ids_of(grade.student), *grade.sender.lms.values())
+    reasons = [masked_note(reason, grade) for reason in grade.reasons]
+    text = _folded(" ".join([called(grade), *ids, *reasons, *mistakes]))
     return all(word in text for word in words)
+
+
+def _folded(text: str) -> str:
+    """Return the text without case or accents."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -24,7 +24,7 @@ class Publisher(threading.Thread):
             started = time.monotonic()
             is_last = self._stopping.is_set()
             self._catch_up()
-            # Resting for longer than it worked leaves most of the processor to the pages.
+            # Rest for twice as long as the work took, so that the pages stay quick.
             self._stopping.wait(max(SHORTEST_REST, min(2 * (time.monotonic() - started), 10)))
 
     def finish(self) -> None:

@@ -9,7 +9,8 @@ from flask import Blueprint, abort, g, render_template, request
 from grader.gradebook.book import Gradebook
 from grader.similarity.pairs import Similarity, similar_pairs
 from grader.similarity.regions import matches
-from grader.web.review.overview import Page
+from grader.web.review.names import resolve
+from grader.web.review.paging import ListPage
 from grader.web.review.site import room, site
 
 pages = Blueprint("similar", __name__, url_prefix="/a/<assignment>/similar")
@@ -20,14 +21,14 @@ PATIENCE_SECONDS = 0.1
 @pages.get("")
 def page() -> str:
     found = _comparison()
-    return render_template("similar.html", found=found, page=Page(found.pairs if found else []))
+    return render_template("similar.html", found=found, page=ListPage(found.pairs if found else []))
 
 
 @pages.get("/pair")
 def pair() -> str:
     if not (found := _comparison()):
         return page()
-    wanted = request.args.get("left"), request.args.get("right")
+    wanted = tuple(resolve(request.args.get(side), room().grades) for side in ("left", "right"))
     names = [(each.left.student, each.right.student) for each in found.pairs]
     if wanted not in names:
         abort(404, "These two are not among the similar pairs.")

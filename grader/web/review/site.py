@@ -8,9 +8,10 @@ from pathlib import Path
 from flask import abort, current_app, g
 
 from grader.gradebook.book import Gradebook
+from grader.gradebook.edits import Subject
 from grader.gradebook.reviewers import new_token
 from grader.similarity.pairs import Similarity
-from grader.web.review.classroom import Classroom, Classrooms, MarkingGroup
+from grader.web.review.classroom import Classroom, Classrooms
 from grader.web.review.course_watch import CourseWatch
 
 LOOKING_SECONDS = 120
@@ -20,15 +21,18 @@ class Presence:
     """The group that each TA last opened, so that two are not sent to the same one."""
 
     def __init__(self) -> None:
-        self._seen: dict[str, tuple[MarkingGroup, float]] = {}
+        self._seen: dict[str, tuple[str, Subject, float]] = {}
 
-    def arrive(self, who: str, group: MarkingGroup) -> None:
-        self._seen[who] = group, time.monotonic()
+    def arrive(self, who: str, group: Subject) -> None:
+        self._seen[who] = g.assignment, group, time.monotonic()
 
-    def others(self, who: str) -> dict[MarkingGroup, str]:
+    def others(self, who: str) -> dict[Subject, str]:
         since = time.monotonic() - LOOKING_SECONDS
-        seen = list(self._seen.items())
-        return {group: name for name, (group, at) in seen if name != who and at > since}
+        return {
+            group: name
+            for name, (assignment, group, at) in list(self._seen.items())
+            if name != who and assignment == g.assignment and at > since
+        }
 
 
 @dataclass
@@ -42,6 +46,7 @@ class Site:
     presence: Presence = field(default_factory=Presence)
     # By assignment: the revision compared, and the pairs found.
     comparisons: dict[str, tuple[int | None, Future[Similarity]]] = field(default_factory=dict)
+    links_to_show: dict[str, str] = field(default_factory=dict)  # New ones, by TA.
     publishing_problem: str | None = None
 
 
@@ -64,9 +69,14 @@ def book() -> Gradebook:
 
 def room() -> Classroom:
     """Return the classroom of the assignment in this request's address."""
-    if "room" not in g:
-        if g.assignment not in book().assignments():
-            abort(404, "There is no such assignment.")
-        g.room = site().classrooms.current(book(), g.assignment)
-    found: Classroom = g.room
+    return g.get("room") or fresh_room()
+
+
+def fresh_room() -> Classroom:
+    """Return that classroom with every edit so far, this request's own included."""
+    if g.assignment not in book().assignments():
+        abort(404, "There is no such assignment.")
+    # Forms send this back. It is read first, so the page shows at least the edits up to it.
+    g.seen = book().edits(g.assignment).last_id()
+    found = g.room = site().classrooms.current(book(), g.assignment)
     return found

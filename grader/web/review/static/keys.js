@@ -1,7 +1,6 @@
 // Marking by keyboard. An element with data-key="x" is clicked, or focused if it is a field, by x.
 "use strict";
 
-const form = document.querySelector("form.marking");
 const isField = (element) => element.matches("textarea, input:not([type=checkbox])");
 let prefix = "";
 
@@ -19,6 +18,7 @@ document.addEventListener("keydown", (event) => {
     return;
   }
   if (key === "Enter" && target.matches("a, summary, button:not([data-comment])")) return;
+  if (!prefix && moveAmongLines(key, target)) return event.preventDefault();
   const wanted = prefix + key;
   prefix = wanted === "s" ? "s" : "";
   const element = document.querySelector(`[data-key="${CSS.escape(wanted)}"]`);
@@ -28,33 +28,14 @@ document.addEventListener("keydown", (event) => {
   else element.click();
 });
 
-if (form) {
-  const { comment, points } = form.elements;
-  const boxes = [...form.querySelectorAll("[name=rubric]")];
-  const none = boxes.at(-1);
-  const total = form.querySelector("output");
-
-  const update = () => {
-    const ticked = boxes.filter((box) => box.checked);
-    const values = [total.dataset.start, points.value, ...ticked.map((box) => box.dataset.points)];
-    const sum = values.reduce((a, b) => a + Number(b || 0), 0);
-    const undecided = none && !ticked.length && !points.value;
-    total.value = undecided ? "–" : +Math.min(Math.max(sum, 0), total.dataset.most).toFixed(2);
-    none?.setCustomValidity(undecided ? "Tick what applies, or press 0 for none of these." : "");
-    comment.required = !none && Boolean(Number(points.value));
-  };
-
-  form.addEventListener("input", ({ target }) => {
-    for (const box of target.checked ? boxes : []) {
-      if ((box === none) !== (target === none)) box.checked = false;
-    }
-    update();
-  });
-  for (const button of document.querySelectorAll("[data-comment]")) {
-    button.addEventListener("click", () => {
-      const text = button.dataset.comment;
-      if (!comment.value.includes(text)) comment.value = `${comment.value} ${text}`.trim();
-    });
-  }
-  update();
+// `l` goes to the first line's number, and the arrows move on from there.
+function moveAmongLines(key, target) {
+  const lines = [...document.querySelectorAll(".source pre > a")];
+  const step = { ArrowDown: 1, ArrowUp: -1, PageDown: 20, PageUp: -20 }[key];
+  const at = lines.indexOf(target);
+  let line;
+  if (key === "l") line = document.querySelector(".source pre:target > a") ?? lines[0];
+  if (step && at >= 0) line = lines[Math.min(Math.max(at + step, 0), lines.length - 1)];
+  line?.focus();
+  return Boolean(line);
 }

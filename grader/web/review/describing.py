@@ -1,9 +1,4 @@
-"""How students, states and edits read on the pages."""
-
-import hashlib
-from functools import lru_cache
-
-from flask import g
+"""How states and edits read on the pages."""
 
 from grader.gradebook.edits import (
     Cleared,
@@ -18,6 +13,7 @@ from grader.gradebook.edits import (
 from grader.records.grade import Grade
 from grader.reports.words import counted, points, signed
 from grader.web.review.classroom import Classroom
+from grader.web.review.names import called
 
 _STATES = {
     "unreadable": "Unreadable",
@@ -26,16 +22,6 @@ _STATES = {
     "stale": "Out of date",
     "absent": "Not submitted",
 }
-
-
-@lru_cache(maxsize=20_000)
-def alias(student: str) -> str:
-    return f"Student {hashlib.sha256(student.encode()).hexdigest()[:6]}"
-
-
-def called(grade: Grade) -> str:
-    """Return the student's name, unless this TA has chosen to hide names."""
-    return alias(grade.student) if g.hide_names else grade.sender.name or grade.student
 
 
 def tags(grade: Grade) -> list[tuple[str, str]]:
