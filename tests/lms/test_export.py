@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from grader.gradebook.edits import Override, Subject
 from grader.records.grade import Enrolled
+from grader.records.result import Outcome, Result
 from grader.records.submission import Sender, Submission, Work
 from tests.lms.classes import (
     INVENTED,
@@ -406,3 +407,18 @@ def test_a_repaired_file_goes_to_the_account_that_the_download_named(book, expor
     )
 
     assert cells(done, "Full name", "Grade") == {"Zoë": "80"}
+
+
+def test_an_overridden_total_does_not_wait_for_marks_that_cannot_move_it(book, export):
+    book.save_outline(replace(OUTLINE, items=[replace(OUTLINE.items[0], kind="written")]))
+    [work] = book.add([submitted("zmuller")])
+    result = Result([Outcome("mean", "manual", 0.0)], {"mean": "m1"}, "landlock")
+    book.save_results("hw1", [(work, result)])
+    assert "not marked yet" in export("canvas", CANVAS).text
+    oral = Override(50, 100, "Oral exam", work)
+    book.edits("hw1").add(Subject("override", "zmuller"), oral, who="Tess", why="", seen=0)
+
+    done = export("canvas", CANVAS)
+
+    assert cells(done, "ID", "HW1 (5501)") == {"4101": "10"}
+    assert "count 0" not in done.text
