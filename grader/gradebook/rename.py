@@ -17,6 +17,7 @@ def rename(book: Gradebook, old: str, new: str) -> None:
         attempts.sort(key=lambda attempt: attempt.id)
         run("DELETE FROM attempts WHERE assignment = ?", new)
         results = {each.work: book.result(new, each.work) for each in attempts}
+        run("DELETE FROM results WHERE assignment = ?", new)
         for table in book.database.tables_with("assignment"):
             run(f"UPDATE OR REPLACE {table} SET assignment = ? WHERE assignment = ?", new, old)
         run("DELETE FROM assignments WHERE name = ?", old)

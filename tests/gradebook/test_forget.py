@@ -1,9 +1,21 @@
 import pytest
+from msgspec.structs import replace
 
+from grader.errors import GraderError
 from grader.gradebook.edits import Comment, Subject
+from grader.gradebook.forget import refuse_namesakes
 from grader.records.grade import Enrolled
+from grader.records.submission import Sender
 from grader.reports.publish import publish
-from tests.gradebook.invented import decide, grade_of, hand_in, mark_group, set_lateness
+from tests.gradebook.invented import (
+    OUTLINE,
+    decide,
+    grade_of,
+    hand_in,
+    mark_group,
+    set_lateness,
+    submission,
+)
 
 
 @pytest.mark.parametrize("typed", ["zelda", "Z123"])
@@ -35,3 +47,42 @@ def test_a_mistyped_id_forgets_nobody(book, run_grader):
 
     assert (done.returncode, grade_of(book, "zelda").score) == (1, 6)
     assert 'Did you mean "zelda"?' in done.stderr
+
+
+def in_two_assignments(book, first, second):
+    book.save_outline(replace(OUTLINE, name="project"))
+    for assignment, (name, lms) in {"hw": first, "project": second}.items():
+        sender = Sender("1", name, lms={"lms": lms} if lms else {})
+        book.add([replace(submission("1"), assignment=assignment, sender=sender)])
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (("Zoë", "moodle"), ("Team A", "moodle")),
+        (("Participant 1", "moodle"), ("Participant 1", "moodle")),
+        (("Zoë", "moodle"), (None, None)),
+        (("Zoë", "brightspace"), ("Sam", "canvas")),
+    ],
+)
+def test_an_id_that_may_be_two_people_is_refused(book, first, second):
+    in_two_assignments(book, first, second)
+
+    with pytest.raises(GraderError, match=r"more than one person: .* in hw, .* in project"):
+        refuse_namesakes(book, {"1"}, book.assignments())
+
+
+def test_such_an_id_is_forgotten_in_the_assignment_that_is_named(book, run_grader):
+    in_two_assignments(book, ("Zoë", "moodle"), ("Team A", "moodle"))
+
+    refused = run_grader("forget", "1", "--out", book.out)
+    done = run_grader("forget", "1", "-a", "hw", "--out", book.out)
+
+    assert (refused.returncode, done.returncode) == (1, 0)
+    assert (list(book.attempts("hw")), list(book.attempts("project"))) == ([], ["1"])
+
+
+def test_a_canvas_user_is_one_person_however_the_name_is_spelt(book, run_grader):
+    in_two_assignments(book, ("mullerzoe", "canvas"), ("Zoë Müller", "canvas"))
+
+    assert "2 attempts" in run_grader("forget", "1", "--out", book.out).stdout

@@ -1,0 +1,92 @@
+"""Which submissions are new attempts, and what they keep of the earlier ones."""
+
+from datetime import datetime
+
+import pytest
+from msgspec.structs import replace
+
+from grader.gradebook.edits import Override, Subject
+from grader.policy.people import ANSWERS_NOTHING
+from grader.records.grade import Enrolled
+from grader.records.result import Outcome
+from tests.gradebook.invented import decide, grade_of, hand_in, result, set_lateness, submission
+
+
+def from_canvas(code, attachment, download):
+    sent = submission("41", code, origin=f"{download}/ada_41_{attachment}_hw.py")
+    return replace(sent, sender=replace(sent.sender, lms={"attachment": str(attachment)}))
+
+
+def counted_code(book, student):
+    return book.work(grade_of(book, student).work).cells[0].source
+
+
+@pytest.mark.parametrize(
+    ("third", "code"),
+    [
+        (from_canvas("good", 903, "c.zip"), "good"),
+        (from_canvas("good", 901, "b.zip"), "good"),
+        (from_canvas("good", 901, "moved/a.zip"), "broken"),
+    ],
+    ids=["uploaded again", "chosen again", "the first download again"],
+)
+def test_good_then_broken_then_good_from_canvas(book, third, code):
+    for each in from_canvas("good", 901, "a.zip"), from_canvas("broken", 902, "b.zip"), third:
+        book.add([each])
+
+    assert counted_code(book, "41") == code
+
+
+def test_a_repaired_file_is_as_late_as_the_attempt_that_it_follows(book):
+    set_lateness(book, deadline="2027-02-01 UTC", penalty="10% per day")
+    book.add([submission("ada", at=datetime(2027, 2, 3, 9), unreadable="It is cut off.")])
+
+    hand_in(book, "ada", code="repaired")
+
+    assert (counted_code(book, "ada"), grade_of(book, "ada").score) == ("repaired", 4.8)
+
+
+def test_an_attempt_that_answers_nothing_after_one_that_did_is_flagged(book):
+    hand_in(book, "ada")
+    [work] = book.add([submission("ada", "plot()")])
+    outcomes = [Outcome("mean", "missing"), Outcome("Q_WHY", "manual")]
+    book.save_results("hw", [(work, replace(result(), outcomes=outcomes))])
+
+    assert ANSWERS_NOTHING in grade_of(book, "ada").reasons
+
+
+@pytest.mark.parametrize(
+    ("code", "intake_version", "attempts"),
+    [("x = 'é'", 1, 1), ("x = 'other'", 1, 2), ("x = 'é'", 2, 2)],
+)
+def test_only_what_an_older_intake_read_differently_is_the_same_attempt(
+    book, code, intake_version, attempts
+):
+    for student in "ada", "bob":
+        work = hand_in(book, student, code="x = '\ufffd'")
+        decide(book, Subject("override", student), Override(8, 10, "Ill", work))
+    book.database.run("UPDATE attempts SET intake_version = ?", intake_version)
+
+    book.add([submission("ada", code, files={"answers.pdf": b"%PDF-"})])
+
+    ada, bob = grade_of(book, "ada"), grade_of(book, "bob")
+    assert (ada.attempts, ada.needs_review) == (attempts, attempts == 2)
+    assert (bob.work, bob.needs_review) == (work, False)
+
+
+def test_an_upload_that_is_now_read_otherwise_stays_before_a_repaired_file(book):
+    hand_in(book, "ada", code="plots", at=datetime(2027, 2, 1))
+    hand_in(book, "ada", code="repaired")
+    book.database.run("UPDATE attempts SET intake_version = 1")
+
+    book.add([submission("ada", "both uploads", at=datetime(2027, 2, 1))])
+
+    assert (grade_of(book, "ada").attempts, counted_code(book, "ada")) == (2, "repaired")
+
+
+def test_one_students_attempts_are_read_under_any_of_their_ids(book, tmp_path):
+    book.save_course(tmp_path, [Enrolled("41", None, ("ada",))])
+    book.add(map(submission, ["41", "Ada", "bob"]))
+
+    assert list(book.attempts("hw", only="ADA")) == ["41", "Ada"]
+    assert book.attempts("hw", only="nobody") == {}
