@@ -83,5 +83,6 @@ def _test(number: int, scored: ItemScore) -> dict[str, object]:
 
 def _receipt(scored: ItemScore) -> str:
     outcome = scored.outcome
-    found = "received; a person will mark it." if outcome.answer or outcome.images else "not found."
-    return f"{outcome.name}: {found} {outcome.message}".rstrip()
+    if outcome.answer or outcome.images:
+        return f"{outcome.name}: received; a person will mark it. {outcome.message}".rstrip()
+    return f"{outcome.name}: not found where the template asks for it."
