@@ -83,6 +83,11 @@ class Companions:
             if file.path not in spare or _is_named_in(main.code, file.name):
                 self._add(path, file)
 
+        # Another notebook may hold a written answer, so it is never dropped without a word.
+        for [(module, file)] in notebooks.values():
+            if module not in self.files and file.path not in choice.passed_over:
+                self._left_out.setdefault("only one notebook is graded", []).append(file.path)
+
         self.files = dict(sorted(self.files.items()))
         for reason, paths in self._left_out.items():
             self.notes.append(f"Left out ({reason}): {listed(dict.fromkeys(paths))}.")

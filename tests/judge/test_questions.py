@@ -1,9 +1,11 @@
 """Concept questions are marked, and written answers and plots are collected."""
 
+import json
+
 import pytest
 from msgspec.structs import replace
 
-from grader.intake.work import work_from_source
+from grader.intake.work import read_work, work_from_source
 from grader.records.submission import Cell
 from tests import toy
 from tests.conftest import ROOT
@@ -142,6 +144,14 @@ def test_an_answer_that_may_be_elsewhere_is_a_group_of_its_own(grade):
     assert len({each.behaviour for each in outcomes}) == len(works)
     assert "It may be in answers.pdf." in outcomes[0].message
     assert f"It may be in cell {len(works[-1].cells)}." in outcomes[-1].message
+
+
+def test_a_second_notebook_may_hold_the_answer(answer, tmp_path):
+    (tmp_path / "toy.py").write_text(toy.RIGHT)
+    essay = {"cells": [{"cell_type": "markdown", "source": "Because."}], "nbformat": 4}
+    (tmp_path / "essay.ipynb").write_text(json.dumps(essay))
+
+    assert not answer(read_work(tmp_path, "toy", lambda: toy.NAMES))["Q_WHY"].blank
 
 
 def test_plot_code_that_failed_is_not_blank(answer):
