@@ -29,12 +29,19 @@ def publish(book: Gradebook, assignment: str) -> list[Grade]:
         submitted = {f"{grade.student}.html": grade for grade in grades if grade.work}
         writer.keep_only(folder / _STUDENTS, submitted)
         writer.keep_only(folder / _STAFF, submitted)
-        writer.text(folder / "grades.csv", grades_csv(calculator.outline, grades))
-        for grade in submitted.values():
-            _write_pages(writer, folder, book, calculator.outline, grade)
-        overview = overview_of(book, calculator, grades)
-        writer.text(folder / "index.html", render("class", overview=overview))
+        _write_class(writer, folder, book, calculator, grades, grades)
     return grades
+
+
+def publish_moved(
+    book: Gradebook, calculator: GradeCalculator, grades: list[Grade], moved: list[Grade]
+) -> None:
+    """After `publish`, write the class's two files and the pages of the grades that have moved."""
+    folder = book.out / calculator.outline.name
+    with writing_to(folder) as writer, book.database.transaction(write=False):
+        # Otherwise another process has changed the facts, and these grades are out of date.
+        if calculator.revision == book.revision(calculator.outline.name):
+            _write_class(writer, folder, book, calculator, grades, moved)
 
 
 def publish_student(book: Gradebook, assignment: str, student: str) -> Grade:
@@ -67,6 +74,22 @@ def warm_up() -> None:
     import_module("pandas")
     for name in environment().list_templates(["html"]):
         environment().get_template(name)
+
+
+def _write_class(
+    writer: Writer,
+    folder: Path,
+    book: Gradebook,
+    calculator: GradeCalculator,
+    grades: list[Grade],
+    with_pages: list[Grade],
+) -> None:
+    writer.text(folder / "grades.csv", grades_csv(calculator.outline, grades))
+    for grade in with_pages:
+        if grade.work:
+            _write_pages(writer, folder, book, calculator.outline, grade)
+    overview = overview_of(book, calculator, grades)
+    writer.text(folder / "index.html", render("class", overview=overview))
 
 
 def _write_pages(

@@ -2,13 +2,23 @@
 
 import threading
 import time
+from typing import NamedTuple
 
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
-from grader.reports.publish import publish
+from grader.records.grade import Grade
+from grader.reports.publish import publish, publish_moved
 from grader.web.review.site import Site
 
 SHORTEST_REST = 0.5  # Seconds.
+
+
+class Published(NamedTuple):
+    """What an assignment's files show."""
+
+    revision: int | None
+    last_edit: int
+    grades: dict[str, Grade]
 
 
 class Publisher(threading.Thread):
@@ -16,14 +26,14 @@ class Publisher(threading.Thread):
         super().__init__(daemon=True)
         self._site = site
         self._stopping = threading.Event()
-        self._published: dict[str, tuple[int | None, int]] = {}
+        self._published: dict[str, Published] = {}
 
     def run(self) -> None:
         is_last = False
         while not is_last:
             started = time.monotonic()
             is_last = self._stopping.is_set()
-            self._catch_up()
+            self.catch_up()
             # Rest for twice as long as the work took, so that the pages stay quick.
             self._stopping.wait(max(SHORTEST_REST, min(2 * (time.monotonic() - started), 10)))
 
@@ -32,17 +42,28 @@ class Publisher(threading.Thread):
         self._stopping.set()
         self.join()
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
         try:
             with Gradebook(self._site.out) as book:
                 self._site.course.catch_up(book)
                 for name in book.assignments():
-                    version = book.revision(name), book.edits(name).last_id()
-                    if self._published.get(name) != version:
-                        self._site.classrooms.current(book, name)
-                        publish(book, name)
-                        self._published[name] = version
+                    self._publish(book, name)
             self._site.publishing_problem = None
         except Exception as error:  # Whatever it was, TAs must learn that the files are behind.
             is_explained = isinstance(error, GraderError | OSError)
             self._site.publishing_problem = str(error) if is_explained else repr(error)
+
+    def _publish(self, book: Gradebook, assignment: str) -> None:
+        revision, last_edit = book.revision(assignment), book.edits(assignment).last_id()
+        # It is put back only on success, so that everything is written again after a failure.
+        before = self._published.pop(assignment, None)
+        room = self._site.classrooms.current(book, assignment)
+        grades = dict(room.grades)
+        if before is None or before.revision != revision:
+            grades = {grade.student: grade for grade in publish(book, assignment)}
+        elif before.last_edit != last_edit:
+            moved = [each for each in grades.values() if each != before.grades.get(each.student)]
+            publish_moved(book, room.grading, list(grades.values()), moved)
+        else:
+            grades = before.grades
+        self._published[assignment] = Published(revision, last_edit, grades)
