@@ -89,8 +89,9 @@ def _as_owner_of(process: Path, look: Callable[[], T]) -> T:
     def become_owner() -> None:
         from grader.runner.sandbox import libc
 
-        libc.call("setfsgid", owner.st_gid)  # Unlike `os.setegid`, it changes one thread alone.
-        libc.call("setfsuid", owner.st_uid)
+        # The bare system calls change this thread alone, unlike the functions in `os`.
+        libc.syscall("setresgid", *[owner.st_gid] * 3)
+        libc.syscall("setresuid", *[owner.st_uid] * 3)
 
     with ThreadPoolExecutor(1, initializer=become_owner) as thread:
         return thread.submit(look).result()
