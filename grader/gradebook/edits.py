@@ -144,6 +144,13 @@ class EditLog:
     def since(self, number: int) -> list[Edit]:
         return self._select("id > ?", number)
 
+    def reaching(self, ids: list[str]) -> list[Edit]:
+        """Return the edits about a student with these case-folded ids, or about no one student."""
+        sql = "SELECT DISTINCT student FROM edits WHERE assignment = ?"
+        named = self._database.run(sql, self._assignment)
+        theirs = ["", *(each for (each,) in named if each.casefold() in ids)]
+        return self._select(f"student IN ({', '.join('?' * len(theirs))})", *theirs)
+
     def _last(self, subject: Subject) -> Edit | None:
         return next(reversed(self.history(subject)), None)
 

@@ -64,7 +64,9 @@ class GradeCalculator:
             self.people = People(book.roster(), book.attempts(assignment, only=only))
             self.decisions = Decisions(self.people.known_as)
             if not provisional:
-                self.decisions.take(book.edits(assignment).since(0))
+                log = book.edits(assignment)
+                edits = log.reaching(self.people.enrolled(only).ids) if only else log.since(0)
+                self.decisions.take(edits)
         items = self.outline.items
         self.max_score = round(sum(round(item.points, 2) for item in items), 2)
         self._scored = [item for item in items if not (provisional and item.kind in GUESSABLE)]

@@ -105,6 +105,17 @@ def test_a_mark_given_after_a_regrade_does_not_reach_those_who_left_the_group(bo
     assert grade_of(book, "ada").pending == ["Q_WHY"]
 
 
+def test_one_student_gets_the_same_grade_alone_as_in_the_class(book, tmp_path):
+    book.save_course(tmp_path, [Enrolled("ada", other_ids=("007",))])
+    override(book, "Ada", 8, hand_in(book, "Ada", 0.5))
+    override(book, "bob", 1, hand_in(book, "bob"))
+    hand_in(book, "007", 0.5)
+    mark_group(book, "mean", "sum", points=1)
+
+    assert [grade_of(book, "ADA"), grade_of(book, "bob")] == class_grades(book, "hw")
+    assert grade_of(book, "ada").score == 8
+
+
 def test_a_rewritten_answer_waits_for_a_new_mark(book):
     hand_in(book, "ada")
     mark_group(book, "Q_WHY", ANSWER, rubric=("scale",))
