@@ -57,16 +57,24 @@ def forbid_mounts():
 
 @pytest.fixture(
     scope="module",
-    params=["as we are", "ordinary user", "no mounts", "no landlock", "no landlock or mounts"],
+    params=[
+        "as we are",
+        "no mounts",
+        "ordinary user",
+        "ordinary user without mounts",
+        "no landlock",
+        "no landlock or mounts",
+    ],
 )
 def machine(request, without_landlock):
     if request.param not in ("as we are", "no mounts") and os.geteuid() != 0:
         pytest.skip("only root can change its user")
-    if request.param == "ordinary user" and subprocess.call(["unshare", "-m", "true"]):
+    if request.param.startswith("ordinary") and subprocess.call(["unshare", "-m", "true"]):
         pytest.skip("this root may not mount")
     return {
         "as we are": Machine([]),
         "ordinary user": Machine([become_ordinary_user], user=NOBODY),
+        "ordinary user without mounts": Machine([become_ordinary_user, forbid_mounts], user=NOBODY),
         "no mounts": Machine([forbid_mounts]),
         "no landlock": Machine([without_landlock], has_landlock=False),
         "no landlock or mounts": Machine([without_landlock, forbid_mounts], has_landlock=False),
