@@ -26,6 +26,6 @@ def in_words(failure: Failure) -> str:
         return "it ran out of memory"
     if failure.kind == UNSENDABLE:
         return f"its answer cannot be checked: {failure.message[:200]}"
-    if " " in failure.kind or not failure.builtin:
+    if not failure.builtin:  # Nothing was raised.
         return failure.message[:200] or failure.kind[:100]
     return f"it raised {failure.kind[:100]}: {failure.message[:500]}".rstrip(": ")

@@ -11,7 +11,7 @@ from grader.runner.protocol import Failure, Load
 class Program:
     request: Load
     preload: tuple[str, ...]
-    skip: dict[str, str] = field(default_factory=dict)  # Why, by the statement's place.
+    skip: dict[str, Failure] = field(default_factory=dict)  # Why, by the statement's place.
     kills: int = 0
     hopeless: Failure | None = None  # Set once it is clear that it cannot be loaded.
     answers_at: set[str] = field(default_factory=set)  # The places that set a name we ask for.

@@ -7,9 +7,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.course.config import Limits, package_of
+from grader.course.config import Limits
 from grader.execution.connection import Connection, broken_protocol
-from grader.execution.faults import Fault, RunnerLost, in_words
+from grader.execution.faults import Fault, RunnerLost
 from grader.execution.forkserver import ForkServer
 from grader.execution.program import Program
 from grader.records.result import Isolation
@@ -17,7 +17,6 @@ from grader.runner.protocol import (
     SUBSTITUTE,
     TIMEOUT,
     UNSENDABLE,
-    WATCHED_TIME_FACTOR,
     Answer,
     Answers,
     Ask,
@@ -26,6 +25,7 @@ from grader.runner.protocol import (
     FromRunner,
     Invoke,
     Loaded,
+    Obstacle,
     Refused,
     Returned,
     Running,
@@ -54,7 +54,8 @@ class Session:
         self._server, self._program, self.limits = server, program, limits
         self.substitutes = dict(substitutes or {})
         self._substitutes_called: set[str] = set()
-        self.banned_use = ""  # Since it was last cleared, like the next.
+        self.banned_use = ""  # Since it was last cleared, like the next two.
+        self.obstacles: list[Obstacle] = []
         self.last_failure: Failure | None = None
         self.isolation: Isolation | None = None
         self._connection: Connection | None = None
@@ -62,10 +63,6 @@ class Session:
         self._granted: dict[str, Any] = {}  # All of the judge's that this runner may call.
         self._answer_bytes = 0
         self._allowance: float | None = None
-        packages = set(map(package_of, program.preload))
-        self._time_factor = (
-            1 if packages.isdisjoint(program.request.banned) else WATCHED_TIME_FACTOR
-        )
 
     def __enter__(self) -> Session:
         return self
@@ -95,7 +92,7 @@ class Session:
             places: list[str] = []
             try:
                 self._loaded = self._try_load(places, plots and "plots" not in program.skip)
-                program.skip |= self._loaded.not_again
+                program.skip |= dict.fromkeys(self._loaded.timed_out, Failure(TIMEOUT))
                 written = (each.code for each in self._loaded.definitions.values() if each.code)
                 program.answers_at = {f"{code.place}, line {code.first_line}" for code in written}
             except RunnerLost as lost:
@@ -104,7 +101,7 @@ class Session:
                 if program.kills > _MAX_KILLS or not places or places[-1] in program.skip:
                     program.hopeless = lost.failure
                 else:
-                    program.skip[places[-1]] = f"{in_words(lost.failure)}."
+                    program.skip[places[-1]] = lost.failure
         return self._loaded
 
     def try_load(self) -> Loaded | None:
@@ -127,6 +124,7 @@ class Session:
                     raise broken_protocol()
                 gathered.answers += reply.answers
                 gathered.banned = gathered.banned or reply.banned
+                gathered.obstacles = gathered.obstacles or reply.obstacles
                 if _stopped(reply.answers[-1]):
                     break
         except RunnerLost as lost:
@@ -159,6 +157,7 @@ class Session:
             self.start_clock(self.limits.cpu_seconds)
             raise
         self.banned_use = self.banned_use or reply.banned
+        self.obstacles = self.obstacles or reply.obstacles
         self.last_failure = reply.failure or self.last_failure
         return reply
 
@@ -167,7 +166,7 @@ class Session:
         self._granted.update(handles)
         seconds, self._allowance = self._allowance, None
         if seconds is not None:
-            connection.watchdog.allow(seconds * self._time_factor)
+            connection.watchdog.allow(seconds)
         connection.send(replace(request, seconds=seconds))
         limit = MESSAGE_BYTES + self._program.request.output_limit + self._answer_bytes
         return connection.receive(limit)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from grader.runner.protocol import CRASH, OVER_LIMIT, TIMEOUT, UNSENDABLE, Failure
+from grader.runner.protocol import CRASH, OVER_LIMIT, TIMEOUT, UNSENDABLE, Failure, Obstacle
 
 _MOST_FLAGS = 3
 _BY_KIND = {
@@ -11,14 +11,24 @@ _BY_KIND = {
     CRASH: "Points were lost because the Python process ended.",
     UNSENDABLE: "Points were lost to an answer that could not be sent to the judge.",
     "MemoryError": "Points were lost to the memory limit.",
-    "ImportError": "Points were lost to an import that fails here.",
-    "PermissionError": "Points were lost to something that the sandbox refuses.",
+}
+_BY_OBSTACLE = {
+    "library": "Points were lost to `{}`, which is not installed or was not sent",
+    "import": "Points were lost to an import that fails here: {}",
+    "file": "Points were lost to a file that is not here: {}",
+    "refusal": "Points were lost to something that the sandbox refuses: {}",
+    "limit": "Points were lost to the {} limit",
+    "name clash": "Points may have been lost because `{}`, which it uses, is set again later",
 }
 
 
-def review_flags(failures: Iterable[Failure | None]) -> list[str]:
-    """Return why a person should look, where a failure may be our doing."""
-    flags = {flag for failure in failures if failure and (flag := _flag(failure))}
+def review_flags(
+    failures: Iterable[Failure | None], obstacles: Iterable[Obstacle] = ()
+) -> list[str]:
+    """Return why a person should look, where a loss of points may be our doing."""
+    known = [failure for failure in failures if failure]
+    flags = {_BY_KIND[each.kind] for each in known if each.kind in _BY_KIND and not each.obstacle}
+    flags.update(map(_flag, {*obstacles, *(each.obstacle for each in known if each.obstacle)}))
     return sorted(flags)[:_MOST_FLAGS]
 
 
@@ -26,11 +36,6 @@ def opaque_flag(kind: str) -> str:
     return f"Points were lost to a `{kind}`, which the grader cannot compare."
 
 
-def _flag(failure: Failure) -> str | None:
-    if failure.library:
-        return (
-            f"Points were lost to `{failure.library[:60]}`, which is not installed or was not sent."
-        )
-    if failure.kind == "OSError" and "No space left" in failure.message:
-        return "Points were lost while the disk was full."
-    return _BY_KIND.get(failure.kind)
+def _flag(obstacle: Obstacle) -> str:
+    place = f" (at {obstacle.place[:200]})" if obstacle.place else ""
+    return f"{_BY_OBSTACLE[obstacle.kind].format(obstacle.subject[:100])}{place}."

@@ -15,7 +15,7 @@ from grader.judge.scorers import CaseScorer, Score, VariableScorer, scorer_for, 
 from grader.judge.variables import mark_concept
 from grader.judge.written import collect_written
 from grader.records.result import Isolation, Outcome
-from grader.runner.protocol import Definition, Failure, Loaded
+from grader.runner.protocol import Definition, Failure, Loaded, Skipped
 
 
 @dataclass
@@ -118,4 +118,7 @@ class Judge:
     def _nothing_loaded(self, failure: Failure) -> Loaded:
         cause = f"Your code could not be loaded: {in_words(failure)}."
         missing = Definition(defined=False, problem=Failure(failure.kind, cause=cause))
-        return Loaded(dict.fromkeys(self.assignment.names(), missing), [cause])
+        return Loaded(
+            dict.fromkeys(self.assignment.names(), missing),
+            [Skipped("all of the code", "", failure)],
+        )

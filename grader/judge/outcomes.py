@@ -19,7 +19,8 @@ def of_trial(name: str, trial: Trial, definition: Definition) -> Outcome:
         return banned(name, definition, trial.banned)
     if trial.passed:
         return passed(name, trial.helped_by)
-    flags = review_flags(reply.failure for reply in trial.wrong)
+    failures = [reply.failure for reply in trial.wrong]
+    flags = review_flags(failures, [*trial.obstacles, *definition.obstacles])
     if opaque := max(reply.opaque for reply in trial.wrong):
         flags.append(opaque_flag(opaque))
     return Outcome(
@@ -74,7 +75,7 @@ def absent(name: str, definition: Definition, work: Work) -> Outcome:
         message=message.strip(),
         code=code(definition),
         behaviour=digest("missing", message),  # A misspelt name is not a missing function.
-        flags=review_flags([problem]),
+        flags=review_flags([problem], definition.obstacles),
     )
 
 

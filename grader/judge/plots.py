@@ -8,7 +8,7 @@ from grader.judge.additions import added_files, added_lines, not_found, own_grou
 from grader.records.result import Outcome
 from grader.records.submission import Work
 from grader.runner.figures import MAX_FIGURES
-from grader.runner.protocol import Loaded
+from grader.runner.protocol import NO_TIME_LEFT, TIMEOUT, Loaded
 
 _IMAGE_STARTS = b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff"
 _MAY_DRAW = re.compile(r"(?i)plot|plt|seaborn|sns\.|altair|bokeh|\.hist|imshow|display|!\[|<img")
@@ -20,7 +20,7 @@ def collect_plots(name: str, assignment: Assignment, work: Work, loaded: Loaded)
     attached = _images([*files.values()])
     in_cells = _images([image for cell in work.cells for image in cell.images])
     drawn, saved = _images(loaded.plots), [*in_cells, *attached]
-    was_cut = any(note.startswith("Skipped") for note in loaded.notes)
+    was_cut = bool(loaded.skipped)
     uses_saved = not drawn or (was_cut and len(saved) >= len(drawn))
     images = saved if uses_saved else [*drawn, *attached]
     if not images:
@@ -37,7 +37,7 @@ def collect_plots(name: str, assignment: Assignment, work: Work, loaded: Loaded)
         )
     # Equal pictures are the same answer only where they are all that there is to see.
     is_whole = not message and len(attached) == len(files) and (uses_saved or not was_cut)
-    was_stopped = any("time limit" in note for note in loaded.notes)
+    was_stopped = any(skip.reason.kind in (TIMEOUT, NO_TIME_LEFT) for skip in loaded.skipped)
     flags = ["Top-level code hit the time limit, so a plot may be incomplete."]
     return Outcome(
         name,

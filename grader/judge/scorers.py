@@ -11,7 +11,7 @@ from grader.course.authoring import Exercise, TypedIn
 from grader.course.cases import scored_cases
 from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
-from grader.judge.flags import opaque_flag
+from grader.judge.flags import opaque_flag, review_flags
 from grader.judge.trial import CaseSet, Trial, read_value
 from grader.judge.variables import mark_typed_in
 from grader.records.result import Outcome
@@ -115,7 +115,7 @@ class VariableScorer:
             outcome = Outcome(self.name, "failed", message=message)
         if outcome.credit == 1:
             return outcome
-        flags = [opaque_flag(opaque)] if opaque else []
+        flags = [opaque_flag(opaque)] if opaque else review_flags([], definition.obstacles)
         return replace(outcome, code=outcomes.code(definition), flags=flags)
 
 

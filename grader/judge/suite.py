@@ -27,7 +27,7 @@ from grader.execution.standin import NotDefined, StandIn
 from grader.judge import outcomes
 from grader.judge.flags import review_flags
 from grader.records.result import FailedCall, Outcome, StaffOnly, Status
-from grader.runner.protocol import TIMEOUT, Definition, Failure, sendable
+from grader.runner.protocol import TIMEOUT, Definition, Failure, Obstacle, sendable
 from grader.values.seeding import reseed
 
 # Nobody reads pytest's own output, and each of these costs time for every student.
@@ -61,8 +61,12 @@ class _OutcomeRecorder:
         self._passed: set[str] = set()
         self._errors: defaultdict[str, list[tuple[str, BaseException]]] = defaultdict(list)
         self._failures: dict[str, Failure | None] = {}
+        self._obstacles: defaultdict[str, list[Obstacle]] = defaultdict(list)
         self._banned: dict[str, str] = {}
         self._helped_by: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        # A test may use any name, so whatever hindered one of them may bear on it.
+        definitions = loaded.definitions.values() if (loaded := session.try_load()) else ()
+        self._met_loading = [obstacle for each in definitions for obstacle in each.obstacles]
         self._not_collected = "pytest did not run it"
         self.fault: Fault | GraderError | None = None
 
@@ -111,7 +115,8 @@ class _OutcomeRecorder:
             self._passed.add(name)
         self._banned[name] = self._banned.get(name) or self._session.banned_use
         self._helped_by[name] |= dict.fromkeys(self._session.take_substitutes_called())
-        self._session.banned_use, self._session.last_failure = "", None
+        self._obstacles[name] += self._session.obstacles
+        self._session.banned_use, self._session.last_failure, self._session.obstacles = "", None, []
         when: Any = call.when
         verdict: Any = "failed" if error else "passed"
         return pytest.TestReport(item.nodeid, item.location, {}, verdict, None, when)
@@ -139,7 +144,9 @@ class _OutcomeRecorder:
             message="It tests code that is not written yet." if status == "missing" else message,
             counterexample=failed if test.public_source else None,
             behaviour=digest([(case, _happened(error)) for case, error in errors]),
-            flags=review_flags([failure, stopped]),
+            flags=review_flags(
+                [failure, stopped], [*self._obstacles[test.name], *self._met_loading]
+            ),
             staff=StaffOnly({test.title: failed}),
         )
 

@@ -10,7 +10,7 @@ from typing import Any
 from grader.course.cases import Case
 from grader.errors import GraderError
 from grader.execution.session import Session
-from grader.runner.protocol import TIMEOUT, UNSENDABLE, Answer, Ask, Failure
+from grader.runner.protocol import TIMEOUT, UNSENDABLE, Answer, Ask, Failure, Obstacle
 from grader.values.codec import Handle, Malformed, decode, room_for
 from grader.values.difference import Difference
 
@@ -48,6 +48,7 @@ class Trial:
     replies: list[Reply]
     banned: str = ""  # A banned library that did the work.
     helped_by: list[str] = field(default_factory=list)  # The substitutes that were called.
+    obstacles: list[Obstacle] = field(default_factory=list)  # Met, even if nothing was raised.
 
     @cached_property
     def wrong(self) -> list[Reply]:
@@ -93,7 +94,8 @@ class CaseSet:
                 if len(seen) < _REMEMBERED_ANSWERS and sum(map(len, key)) < _REMEMBERED_BYTES:
                     seen[key] = reply
             replies.append(reply)
-        return Trial(self.cases, replies, answers.banned, session.take_substitutes_called())
+        helped_by = session.take_substitutes_called()
+        return Trial(self.cases, replies, answers.banned, helped_by, answers.obstacles)
 
 
 class Opaque:

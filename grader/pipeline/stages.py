@@ -19,9 +19,9 @@ from grader.feedback.explainer import Explainer
 from grader.judge.judge import Judge, Judgement
 from grader.records.result import Isolation, Outcome, Result, StaffOnly
 from grader.records.submission import Work
+from grader.runner.notes import worded
 
 _FULL_OUTPUT_BYTES = 2**23
-_MAX_NOTES = 30
 
 
 class Grader:
@@ -120,7 +120,7 @@ class Grader:
         return replace(
             self._empty_result(),
             outcomes=outcomes,
-            notes=[note[:500] for note in loaded.notes[:_MAX_NOTES]],
+            notes=worded(loaded.notes),
             flags=judgement.flags,
             missing_libraries=sorted(name[:60] for name in judgement.missing_libraries)[:10],
             load_output=loaded.output[: 2048 * output_limit],

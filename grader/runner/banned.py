@@ -1,90 +1,179 @@
-"""Noticing that a banned library did the work. It informs a review; it is not a wall."""
+"""Noticing that a banned library did the work. It informs a review; it is not a wall.
 
+Whatever a student's code takes from a banned module reports its own calls, under any alias and
+from any thread. Nothing else is touched, so code that calls none of it runs at full speed.
+"""
+
+import contextlib
+import copy
+import copyreg
+import pickle
 import sys
-from collections.abc import Callable, Container, Iterator
-from types import CodeType, FrameType, FunctionType, ModuleType
+from collections.abc import Callable, Sequence
+from functools import partial, wraps
+from importlib.machinery import ModuleSpec, PathFinder
+from types import FrameType, FunctionType, MethodDescriptorType, ModuleType, WrapperDescriptorType
 from typing import Any
 
-_NOT_WORK = "__getattr__", "__del__", "<module>"
+_IMMUTABLE_TYPE = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
+_WORKING_METHODS = "__init__", "__call__"  # Besides the public ones.
+_COMPILED_METHODS = MethodDescriptorType, WrapperDescriptorType
 
 
 class BannedWatch:
-    def __init__(self, banned: list[str], student_files: Container[str]) -> None:
-        self._banned, self._student_files = banned, student_files
+    def __init__(self, banned: list[str], is_students: Callable[[FrameType], bool]) -> None:
         self._prefixes = tuple(f"{name}." for name in banned)
-        self._inspected: set[CodeType] = set()
         self._used = ""
+        self._watched: dict[int, tuple[Any, Any]] = {}  # By id: the original, the stand-in.
+        watch = self
 
-    def is_needed(self) -> bool:
-        return any(name in sys.modules for name in self._banned)
+        class WatchedModule(ModuleType):
+            def __getattribute__(self, name: str) -> Any:
+                if name.startswith("__") or not is_students(sys._getframe(1)):
+                    return super().__getattribute__(name)
+                return watch._watch(super().__getattribute__(name), f"{self.__name__}.{name}")
 
-    def call(self, function: Callable[..., Any], *args: Any) -> Any:
-        """Call the function. Watching slows it, so that starts once a banned library is loaded."""
-        if self._used or not self.is_needed():
-            return function(*args)
-        sys.settrace(self._on_call)
-        try:
-            return function(*args)
-        finally:
-            sys.settrace(None)
+        self._module_class = WatchedModule
+        if banned:
+            for name in [name for name in sys.modules if self.bans(name)]:
+                self._watch_module(sys.modules[name])
+            sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
+            _let_pickle_see_originals()
 
     def take_use(self) -> str:
         """Return the name of a banned function that was called since the last time, if any."""
         used, self._used = self._used, ""
-        self._inspected.clear()
         return used
+
+    def bans(self, module: object) -> bool:
+        return isinstance(module, str) and f"{module}.".startswith(self._prefixes)
 
     def is_banned(self, value: object) -> bool:
         """Return whether the value is a banned library's module, function or class."""
         if isinstance(value, ModuleType):
-            return self._names_banned(vars(value).get("__name__"))
+            return self.bans(vars(value).get("__name__"))
         owner = value if isinstance(value, type | FunctionType) else type(value)
-        return callable(value) and self._names_banned(owner.__module__)
+        return owner is _WatchedCallable or (callable(value) and self.bans(owner.__module__))
 
-    def _names_banned(self, module: object) -> bool:
-        return isinstance(module, str) and f"{module}.".startswith(self._prefixes)
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        """As a finder of modules, watch the banned ones that are imported from now on."""
+        spec = PathFinder.find_spec(name, path, target) if self.bans(name) else None
+        if spec and spec.loader:
+            execute = spec.loader.exec_module
 
-    def _on_call(self, frame: FrameType, event: str, argument: object) -> None:
-        code = frame.f_code
-        if self._used:
-            return
-        if code.co_filename in self._student_files:
-            if code not in self._inspected:
-                self._inspected.add(code)
-                self._used = next(self._compiled_callables(frame), "")
-        elif self._names_banned(module := frame.f_globals.get("__name__")) and self._is_work(frame):
-            self._used = str(module).partition("._")[0]
+            def execute_and_watch(module: ModuleType) -> None:
+                used = self._used  # What a library calls while it is imported does not count.
+                execute(module)
+                self._used = used
+                self._watch_module(module)
 
-    def _is_work(self, frame: FrameType | None) -> bool:
-        """Importing a library runs its code too."""
-        while frame and frame.f_code.co_filename not in self._student_files:
-            if frame.f_code.co_name in _NOT_WORK:
-                return False
-            frame = frame.f_back
-        return True
+            vars(spec.loader)["exec_module"] = execute_and_watch
+        return spec
 
-    def _compiled_callables(self, frame: FrameType) -> Iterator[str]:
-        """Compiled code, such as `cKDTree`, makes no frames: find it by the names in use."""
-        names = frame.f_code.co_names
-        waiting = [frame.f_globals.get(name, sys.modules.get(name)) for name in names]
-        seen = set()
-        while waiting:
-            value = waiting.pop()
-            if id(value) in seen:
-                continue
-            seen.add(id(value))
-            if isinstance(value, ModuleType):
-                if self.is_banned(value):
-                    waiting += [vars(value).get(name) for name in names]
-            elif _is_compiled(value) and self._names_banned(getattr(value, "__module__", None)):
-                yield str(value.__module__).partition("._")[0]
+    def _watch_module(self, module: ModuleType) -> None:
+        if type(module) is ModuleType:
+            module.__class__ = self._module_class
+
+    def _watch(self, value: Any, name: str) -> Any:
+        """Return what the student gets in place of a value that a banned module holds."""
+        if not isinstance(value, type) and (self._watch_instance(value) or not callable(value)):
+            return value
+        if id(value) not in self._watched:
+            if isinstance(value, type):
+                self._watched[id(value)] = value, value
+                watched: Any = self._watch_class(value)
+            else:
+                watched = _WatchedCallable(value, partial(self._reporting, name=name))
+            self._watched[id(value)] = value, watched
+        return self._watched[id(value)][1]
+
+    def _watch_instance(self, value: object) -> bool:
+        """Watch an object such as a fitted model through its class. Return whether that works."""
+        kind = type(value)
+        return self.bans(kind.__module__) and self._watch(kind, "") is kind
+
+    def _watch_class(self, kind: type) -> type:
+        if not self.bans(kind.__module__) or issubclass(kind, BaseException):
+            return kind
+        name = f"{kind.__module__.partition('._')[0]}.{kind.__name__}"
+        methods = {
+            key: self._reporting(member, name)
+            for key, member in vars(kind).items()
+            if (key in _WORKING_METHODS or not key.startswith("_")) and _is_method(member)
+        }
+        for base in kind.__bases__:
+            self._watch(base, "")
+        if not kind.__flags__ & _IMMUTABLE_TYPE:
+            for key, method in methods.items():
+                type.__setattr__(kind, key, method)
+            return kind
+        with contextlib.suppress(TypeError):  # A compiled class cannot be changed: derive one.
+            return _Derived(kind.__name__, (kind,), {**methods, "__module__": kind.__module__})
+        return _WatchedCallable(kind, partial(self._reporting, name=name))  # type: ignore[return-value]
+
+    def _reporting(self, function: Callable[..., Any], name: str) -> Callable[..., Any]:
+        @wraps(function)
+        def report(*args: Any, **kwargs: Any) -> Any:
+            self._used = self._used or name
+            result = function(*args, **kwargs)
+            self._watch_instance(result)
+            return result
+
+        return report
 
 
-def _is_compiled(value: object) -> bool:
-    if isinstance(value, type):
-        return not issubclass(value, BaseException) and not any(
-            isinstance(member, FunctionType)
-            for base in value.__mro__
-            for member in vars(base).values()
+def _let_pickle_see_originals() -> None:
+    """It looks each function up in its module, as if the student did, and wants the same object."""
+    dump, dumps = pickle.dump, pickle.dumps
+    vars(pickle).update(
+        dump=lambda *args, **kwargs: dump(*args, **kwargs),
+        dumps=lambda *args, **kwargs: dumps(*args, **kwargs),
+    )
+    copyreg.pickle(_Derived, _reduce_derived)
+
+
+def _reduce_derived(kind: type) -> Any:
+    base = kind.__bases__[0]
+    return kind.__qualname__ if kind.__module__ != base.__module__ else (copy.copy, (base,))
+
+
+def _is_method(member: object) -> bool:
+    is_cython = type(member).__name__ == "cython_function_or_method"
+    return is_cython or isinstance(member, (FunctionType, *_COMPILED_METHODS))
+
+
+class _Derived(type):
+    """The class of a watched subclass, which accepts the instances of its compiled base."""
+
+    def __instancecheck__(cls, instance: object) -> bool:
+        base = cls.__bases__[0]
+        return super().__instancecheck__(instance) or (
+            type(base) is not _Derived and isinstance(instance, base)
         )
-    return type(value).__name__ in ("builtin_function_or_method", "cython_function_or_method")
+
+
+class _WatchedCallable:
+    """A banned function, with the attributes and methods of the original."""
+
+    def __init__(self, original: Any, reporting: Callable[[Any], Any]) -> None:
+        self.__wrapped__, self.__doc__ = original, original.__doc__
+        self._reporting, self._call = reporting, reporting(original)
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self._call(*args, **kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        member = getattr(self.__wrapped__, name)
+        is_method = callable(member) and not name.startswith("_")
+        return self._reporting(member) if is_method else member
+
+    def __instancecheck__(self, instance: object) -> bool:
+        return isinstance(instance, self.__wrapped__)
+
+    def __deepcopy__(self, memo: object) -> Any:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return copy.copy, (self.__wrapped__,)  # It is pickled as the original.

@@ -1,4 +1,4 @@
-"""Running a piece of a student's code so that whatever it does can be told afterwards.
+"""Running a piece of a student's code against a clock, catching its output and its errors.
 
 Student code can undo all this. The judge's watchdog, outside, has the last word on limits.
 """
@@ -7,12 +7,14 @@ import io
 import linecache
 import signal
 import sys
+import threading
 import time
 import traceback
 from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
+from grader.runner.obstacles import obstacle_behind
 from grader.runner.protocol import TIMEOUT, UNSENDABLE, Failure, builtin_class, sendable
 from grader.values.codec import Malformed
 
@@ -50,20 +52,24 @@ class _Sink(io.BufferedIOBase):
         return 1
 
 
+class _ThreadState(threading.local):
+    is_interruptible = False  # Whether the thread is in the student's code.
+
+
 class Guard:
     def __init__(self, output_limit: int) -> None:
         self.student_files: set[str] = set()
         self.expired = False
-        self._inside = False
+        self._thread = _ThreadState()
         self._output_limit = output_limit
         self._sink = _Sink()
         self._stream = io.TextIOWrapper(self._sink, "utf-8", errors="backslashreplace")  # type: ignore[type-var]
         sys.stdout = sys.stderr = self._stream
-        # Sleeping would make a grade depend on the wall clock. An endless loop now uses its CPU.
+        # Sleeping would make a grade depend on the wall clock, and stall an endless loop's timer.
         time.sleep = lambda seconds: None
         self.renew_output()
 
-    def know(self, file: str, source: str) -> None:
+    def add_file(self, file: str, source: str) -> None:
         """Note a file of the student's, so that tracebacks can show its lines."""
         self.student_files.add(file)
         linecache.cache[file] = (
@@ -83,25 +89,25 @@ class Guard:
 
     def run(self, function: Callable[..., Any], *args: Any) -> tuple[Any, BaseException | None]:
         """Return the function's value and None, or None and what it raised."""
-        was_inside = self._inside
+        before = self._thread.is_interruptible
         try:
             try:
-                self._inside = True
+                self._thread.is_interruptible = True
                 value = function(*args)
             finally:
-                self._inside = was_inside
+                self._thread.is_interruptible = before
         except BaseException as error:
-            self._inside = was_inside
+            self._thread.is_interruptible = before
             return None, error
         return (None, OutOfTime()) if self.expired else (value, None)
 
     def uninterrupted(self, function: Callable[..., Any], *args: Any) -> Any:
         """Run code of ours, such as the writing of a message, that must not be left half done."""
-        was_inside, self._inside = self._inside, False
+        before, self._thread.is_interruptible = self._thread.is_interruptible, False
         try:
             return function(*args)
         finally:
-            self._inside = was_inside
+            self._thread.is_interruptible = before
 
     def renew_output(self) -> None:
         self._sink.room = self._output_limit
@@ -122,11 +128,13 @@ class Guard:
         if isinstance(error, Malformed):
             return Failure(UNSENDABLE, str(error))
         frames = self._own_frames(error)
-        traceback.clear_frames(error.__traceback__)  # They may hold all the memory there is.
+        traceback.clear_frames(error.__traceback__)  # Their variables may fill the memory.
         message, _ = self.run(str, error.msg if isinstance(error, SyntaxError) else error)
         kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
         message = sendable((message or "")[:_MESSAGE_LENGTH])
-        return Failure(sendable(kind), message, frames, builtin=builtin_class(error))
+        obstacle, _ = self.run(obstacle_behind, error)
+        builtin = builtin_class(error)
+        return Failure(sendable(kind), message, frames, builtin=builtin, obstacle=obstacle)
 
     def _own_frames(self, error: BaseException) -> str:
         places = [
@@ -143,5 +151,5 @@ class Guard:
 
     def _interrupt(self, number: int, frame: FrameType | None) -> None:
         self.expired = True
-        if self._inside:
+        if self._thread.is_interruptible:
             raise OutOfTime

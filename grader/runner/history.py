@@ -1,59 +1,96 @@
-"""What happened to each name while loading, and what to tell the student about it."""
+"""What each top-level statement did to the names, and so why a name is missing or in doubt."""
 
-import linecache
+import builtins
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from difflib import get_close_matches
 
-from grader.records.result import Excerpt
-from grader.runner.protocol import Failure, sendable
-from grader.runner.statements import Statement
+from msgspec.structs import replace
 
-_MAX_NOTES = 25
-_MAX_EXCERPT_LINES = 120
+from grader.runner.notes import why_skipped
+from grader.runner.protocol import (
+    NO_TIME_LEFT,
+    OVER_LIMIT,
+    TIMEOUT,
+    Failure,
+    Note,
+    Obstacle,
+    Restored,
+    Skipped,
+    sendable,
+)
+from grader.runner.statements import ANY_NAME, Statement
+from grader.runner.stubs import is_blank
+
+_MAX_NOTES = 1000
+_MAX_OBSTACLES = 3
+_LIMITS = {
+    TIMEOUT: "time",
+    NO_TIME_LEFT: "time",
+    OVER_LIMIT: "file or thread",
+    "MemoryError": "memory",
+}
 
 
 class History:
-    def __init__(self) -> None:
-        self._notes: dict[object, str] = {}
+    def __init__(self, is_banned_module: Callable[[str], bool]) -> None:
+        self._is_banned_module = is_banned_module
+        self._notes: list[Note] = []
+        self._skipped: dict[Statement, Skipped] = {}
         self._lost: dict[str, Failure] = {}
         self._binders: defaultdict[str, list[Statement]] = defaultdict(list)
+        self._order: dict[Statement, int] = {}  # Of those that ran.
+        self._hindered: dict[Statement, Obstacle] = {}
 
-    def note(self, text: str) -> None:
-        self._notes[text] = sendable(text)
+    def note(self, note: Note) -> None:
+        self._notes.append(note)
 
-    def notes(self) -> list[str]:
-        notes = list(dict.fromkeys(self._notes.values()))
-        more = len(notes) - _MAX_NOTES
-        return [*notes[:_MAX_NOTES], f"There were {more} more like these."] if more > 1 else notes
+    def notes(self) -> list[Note]:
+        return self._notes[:_MAX_NOTES]
 
     def ran(self, statement: Statement, names: Iterable[str]) -> None:
-        self._notes.pop(statement.node, None)  # It may have failed the first time.
+        if first_try := self._skipped.pop(statement, None):
+            self._notes.remove(first_try)
+            self._hindered.pop(statement, None)
+        self._order[statement] = len(self._order)
         for name in names:
             self._binders[name].append(statement)
-            self._lost.pop(name, None)
+            if name != ANY_NAME:  # One `import *` does not make up for another.
+                self._lost.pop(name, None)
 
-    def failed(self, statement: Statement, place: str, reason: str, failure: Failure) -> None:
-        self._notes[statement.node or place] = sendable(f"Skipped {place}: {reason}")
-        origin = f" {failure.cause}" if failure.cause else ""
-        for name in statement.bound_names():
+    def hindered(self, statement: Statement, obstacle: Obstacle) -> None:
+        self._hindered.setdefault(statement, replace(obstacle, place=statement.place))
+
+    def skipped(self, statement: Statement, reason: Failure) -> None:
+        line = (statement.error and statement.error.lineno) or statement.first_line
+        source = sendable("".join(statement.lines()[:1]).strip()[:200])
+        note = Skipped(f"{statement.file}, line {line}", source, reason)
+        if statement not in self._skipped:
+            self._skipped[statement] = note
+            self.note(note)
+        limit = _LIMITS.get(reason.kind)
+        obstacle = Obstacle("limit", limit) if limit else reason.obstacle
+        if ANY_NAME in statement.binds and self._is_banned_module(reason.library):
+            return  # No answer may come from there, so none was lost.
+        if obstacle:
+            self.hindered(statement, obstacle)
+        why = f"{why_skipped(reason)}. {reason.cause}".strip()
+        for name in statement.binds:
             self._binders[name].append(statement)
-            cause = f"`{name}` was lost with {place}: {reason}{origin}"
+            cause = f"`{name}` was lost with {note.place}: {why}"
             self._lost[name] = Failure(
-                failure.kind, cause=sendable(cause[:1000]), library=failure.library
+                reason.kind, cause=sendable(cause[:1000]), obstacle=self._hindered.get(statement)
             )
 
     def explain(self, error: BaseException, failure: Failure) -> Failure:
-        """Add to `failure` the earlier error or the missing library that is behind it."""
-        if isinstance(error, ModuleNotFoundError) and error.name:
-            failure.library = sendable(error.name.partition(".")[0])
-        elif isinstance(error, NameError | ImportError | AttributeError):
-            name = getattr(error, "name_from", None) or error.name or ""
-            if isinstance(error, ImportError) and "'" in failure.message:
-                name = failure.message.split("'")[1]
-            lost = self.lost(name) or (self._lost.get("*") if type(error) is NameError else None)
+        """Add to `failure` the skipped statement that left a name undefined."""
+        if isinstance(error, NameError | ImportError | AttributeError):
+            name = error.name or ""
+            if type(error) is ImportError and "'" in failure.message:
+                name = failure.message.split("'")[1]  # Python 3.11 gives it nowhere else.
+            lost = self.lost(name) or (self.lost(ANY_NAME) if type(error) is NameError else None)
             if lost:
-                failure.cause, failure.library = lost.cause, lost.library
+                failure.cause, failure.obstacle = lost.cause, lost.obstacle or failure.obstacle
         return failure
 
     def lost(self, name: str) -> Failure | None:
@@ -73,14 +110,68 @@ class History:
         if near := get_close_matches(name.lower(), spellings, n=1, cutoff=0.75):
             cause = f"There is `{spellings[near[0]]}`, but the name must be exactly `{name}`."
             return Failure("NameError", cause=sendable(cause))
-        return self._lost.get("*") or Failure("NameError")
+        return self._lost.get(ANY_NAME) or Failure("NameError")
 
-    def definitions(self, name: str) -> list[Statement]:
+    def binders(self, name: str) -> list[Statement]:
         """Return the statements that set the name, or would have."""
         return self._binders.get(name, [])
 
+    def obstacles_to(self, name: str, graded: Collection[str]) -> list[Obstacle]:
+        """Return what hindered the statements that `name` may depend on."""
+        if not self._hindered:
+            return []
+        used = self._reachable(self.binders(name))
+        needed = {name}.union(*(each.reads for each in used))
+        if any(each not in self._binders and each not in vars(builtins) for each in needed):
+            needed.add(ANY_NAME)
+        found = (
+            obstacle
+            for statement, obstacle in self._hindered.items()
+            if statement in used or not needed.isdisjoint(self._effects(statement, graded))
+        )
+        return list(found)[:_MAX_OBSTACLES]
 
-def excerpt(statement: Statement) -> Excerpt:
-    lines = linecache.getlines(statement.file)[statement.first_line - 1 : statement.last_line]
-    source = "".join(line[:500] for line in lines[:_MAX_EXCERPT_LINES]).rstrip()
-    return Excerpt(statement.file, statement.first_line, sendable(source))
+    def clashes(self, definition: Statement, graded: Collection[str]) -> Iterator[Obstacle]:
+        """Yield the helpers of a function that were given another meaning after it was defined."""
+        if definition not in self._order or all(len(each) < 2 for each in self._binders.values()):
+            return
+        restored = {note.name for note in self._notes if isinstance(note, Restored)}
+        used = self._reachable([definition], Statement.defines_code)
+        for name in sorted(set().union(*(each.reads for each in used)) - restored - set(graded)):
+            ran = [each for each in self.binders(name) if each in self._order and each.is_main]
+            earlier = [each for each in ran if self._order[each] < self._order[definition]]
+            if ran and _is_redefined(earlier[-1] if earlier else ran[0], ran[-1]):
+                yield Obstacle("name clash", name, ran[-1].place)
+
+    def _effects(self, statement: Statement, graded: Collection[str]) -> set[str]:
+        """Return the names that the statement, or a helper that it calls, would have changed."""
+        helpers = self._reachable(
+            [statement], lambda each: each.defines_code() and each.binds.isdisjoint(graded)
+        )
+        changed = set().union(*(each.changes for each in helpers))
+        libraries = {name for name in changed if all(map(Statement.is_import, self.binders(name)))}
+        return statement.binds | (changed - libraries)
+
+    def _reachable(
+        self, start: list[Statement], follows: Callable[[Statement], bool] = lambda _: True
+    ) -> set[Statement]:
+        """Return these statements with those that define what they use, and so on."""
+        found, waiting, seen = set(start), list(start), set[str]()
+        while waiting:
+            statement = waiting.pop()
+            names = statement.reads - seen
+            seen |= names
+            binders = [each for name in names for each in self.binders(name)]
+            elsewhere = (each for name in statement.attributes for each in self.binders(name))
+            new = {*binders, *(each for each in elsewhere if not each.is_main)} - found
+            waiting += filter(follows, new)
+            found.update(filter(follows, new))
+        return found
+
+
+def _is_redefined(first: Statement, last: Statement) -> bool:
+    assert first.node
+    was_fixed = first.is_definition() or first.is_call_free_assignment()
+    if first is last or not was_fixed or is_blank(first.node):
+        return False
+    return list(map(str.strip, first.lines())) != list(map(str.strip, last.lines()))

@@ -1,33 +1,37 @@
 """Running a student's top-level code statement by statement, so that no failure spreads."""
 
-from __future__ import annotations
+import __future__
 
 import ast
-import builtins
 import inspect
 import re
 import sys
+import traceback
+from collections import defaultdict
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
 from grader.runner.banned import BannedWatch
 from grader.runner.data_paths import redirect_paths
+from grader.runner.definitions import Definitions
 from grader.runner.figures import Figures
 from grader.runner.guard import Guard
 from grader.runner.history import History
-from grader.runner.pacing import Pacing
-from grader.runner.protocol import TIMEOUT, Failure, Load
-from grader.runner.remote import Remote
-from grader.runner.reused import ReusedNames
-from grader.runner.shell import Shell, display, no_input, provide_notebook_modules
-from grader.runner.siblings import Siblings
-from grader.runner.statements import Statement, split
-from grader.runner.wanted import Wanted
+from grader.runner.imports import PACKAGE, enable_imports
+from grader.runner.jupyter import Shell, provide_builtins, provide_notebook_modules
+from grader.runner.magics import restore_colab_cells
+from grader.runner.obstacles import Obstacles
+from grader.runner.parsing import split
+from grader.runner.protocol import NO_TIME_LEFT, TIMEOUT, Failure, Load, NotRun, sendable
+from grader.runner.reused_names import ReusedNames
+from grader.runner.statements import ANY_NAME, Statement
+from grader.runner.substitutes import Substitutes
+from grader.runner.time_budget import TimeBudget
 
-# As in Python 3.14, annotations are not evaluated: a name missing from one costs nothing.
-_FLAGS = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | annotations.compiler_flag
+_LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
 
 class Loader:
@@ -37,17 +41,20 @@ class Loader:
         scratch: str,
         guard: Guard,
         watch: BannedWatch,
-        substitutes: dict[str, Remote],
+        obstacles: Obstacles,
+        substitutes: Substitutes,
         announce: Callable[[str], None],
     ) -> None:
         self._request, self._guard, self._watch, self._announce = request, guard, watch, announce
-        self._substitutes = substitutes
+        self._obstacles, self._substitutes = obstacles, substitutes
         self._running: list[Statement] = []
         self._too_early: list[Statement] = []
+        self._statements: dict[str, list[Statement]] = {}  # By file.
+        self._future_flags: defaultdict[object, int] = defaultdict(int)  # By the module's name.
         self._loading = True
-        self._pacing = Pacing(request)
-        self.not_again: dict[str, str] = {}  # Why, by the statement's place.
-        self.history = History()
+        self._budget = TimeBudget(request)
+        self.timed_out: list[str] = []
+        self.history = History(watch.bans)
         self.figures = Figures()
 
         _write_files(scratch, request.files)
@@ -55,17 +62,13 @@ class Loader:
         if data:
             redirect_paths(scratch, data)
         provide_notebook_modules("\n".join(source for _, source in request.cells), scratch, data)
-        self._shell = Shell(self.run_source, self._note_here)
-        self._builtins = vars(builtins) | {
-            "__import__": Siblings(scratch, request.files, self.run_source).import_,
-            "display": display,
-            "get_ipython": lambda: self._shell,
-            "input": no_input,
-        }
+        self._shell = Shell(self.run_source, self._not_run)
+        provide_builtins(self._shell)
         self.module = _main_module(request, scratch)
-        vars(self.module).update(substitutes)
-        self.reused = ReusedNames(vars(self.module), self.history, watch.is_banned)
-        self.wanted = Wanted(request, vars(self.module), self.history, watch.is_banned)
+        enable_imports(scratch, request.files, self.run_source)
+        substitutes.install(vars(self.module))
+        self._reused = ReusedNames(vars(self.module), self.history, watch.is_banned)
+        self.definitions = Definitions(request, vars(self.module), self.history, watch.is_banned)
 
     def load(self) -> None:
         for number, source in self._request.cells:
@@ -76,97 +79,133 @@ class Loader:
         if self._request.is_notebook:
             self._catch_up()
         self._loading = False
-        for statement in self._pacing.slow_experiments(vars(self.module)):
-            self.not_again.setdefault(statement.place, "it is slow, so it was run only once.")
-        self.reused.restore()
-        self.wanted.settle(self._substitutes)
-
-    def _catch_up(self) -> None:
-        """Do what the student did by hand: run cells in another order, or import a written file."""
-        namespace = vars(self.module)
-        for file, source in self._shell.written.items():
-            defined = re.findall(r"(?m)^(?:def|class) +(\w+)", source)
-            if file.endswith(".py") and any(map(self.wanted.lacks, defined)):
-                self.run_source(source, file, namespace)
-        for statement in list(self._too_early):
-            names = statement.bound_names()
-            if names and all(n not in namespace or self.wanted.lacks(n) for n in names):
-                self._step(statement, namespace)
+        self._reused.restore()
+        self.definitions.settle()
+        self._substitutes.install(vars(self.module))
 
     def run_source(self, source: str, file: str, namespace: dict[str, Any]) -> None:
         """Run a cell or module. Imports and `%run` come back here for the student's other files."""
-        self._guard.uninterrupted(self._run_statements, source, file, namespace)
+        try:
+            self._guard.uninterrupted(self._run_statements, source, file, namespace)
+        finally:
+            if self._loading and self._running:  # Back in the statement that imported this file.
+                self._guard.uninterrupted(self._start_clock, self._running[-1])
+
+    def _catch_up(self) -> None:
+        """Do what the student did by hand: run cells in another order, or import a written file."""
+        namespace, lacks = vars(self.module), self.definitions.lacks
+        for file, source in self._shell.written.items():
+            defined = re.findall(r"(?m)^(?:def|class) +(\w+)", source)
+            if file.endswith(".py") and any(map(lacks, defined)):
+                self.run_source(source, file, namespace)
+        for statement in list(self._too_early):
+            if statement.binds and all(n not in namespace or lacks(n) for n in statement.binds):
+                self._step(statement, namespace)
 
     def _run_statements(self, source: str, file: str, namespace: dict[str, Any]) -> None:
-        namespace["__builtins__"] = self._builtins
-        self._guard.know(file, source)
-        for statement in split(source, file):
-            self._step(statement, namespace)
-        if self._loading and self._running:  # Back in the statement that imported this file.
-            self._start(self._running[-1])
+        source = restore_colab_cells(source)
+        self._guard.add_file(file, source)
+        statements = self._statements[file] = split(source, file)
+        for statement in statements:
+            statement.is_main = namespace is vars(self.module)
+            # Compiled alone, any string would become the module's docstring.
+            if statement is statements[0] or not statement.is_string():
+                self._step(statement, namespace)
 
     def _step(self, statement: Statement, namespace: dict[str, Any]) -> None:
-        names = statement.bound_names()
+        before = dict(namespace) if ANY_NAME in statement.binds else None
         self._running.append(statement)
-        began = self._pacing.spent()
-        if self._run(statement, names, namespace):
+        try:
+            failure = self._reason_to_skip(statement) or self._run(statement, namespace)
+        finally:
+            self._running.pop()
+        names = statement.binds
+        if before is not None:
+            names = {name for name, value in namespace.items() if before.get(name) is not value}
+        if failure:
+            self.history.skipped(statement, failure)
+        else:
             self.history.ran(statement, names)
-        self._running.pop()
-        for name in names & self._substitutes.keys():
-            if callable(own := namespace.get(name, print)):
-                self._substitutes[name].stand_in_for(own)
-                namespace[name] = self._substitutes[name]
-        if namespace is vars(self.module):
-            self._pacing.finished(statement, began)
-            self.reused.look(statement, names)
-            self.wanted.look(statement, self._watch.take_use() if self._loading else "")
+        self._substitutes.replace(namespace, names, statement.code)
+        for obstacle in self._obstacles.take() if self._loading else ():
+            self.history.hindered(statement, obstacle)
+        if statement.is_main:
+            self._reused.record(statement, names)
+            self.definitions.record(statement, self._watch.take_use() if self._loading else "")
 
-    def _run(self, statement: Statement, names: set[str], namespace: dict[str, Any]) -> bool:
-        place = statement.place
-        if statement.node is None or place in self._request.skip:
-            if error := statement.error:
-                place = f"{statement.file}, line {error.lineno or statement.first_line}"
-            reason = _syntax_reason(error) if error else self._request.skip[place]
-            self.history.failed(statement, place, reason, Failure("SyntaxError"))
-            return False
+    def _reason_to_skip(self, statement: Statement) -> Failure | None:
+        if error := statement.error:
+            return Failure(type(error).__name__, sendable(str(error.msg)))
+        if reason := self._request.skip.get(statement.place):
+            return reason
+        return (
+            Failure(NO_TIME_LEFT) if self._loading and not self._budget.allows(statement) else None
+        )
+
+    def _run(self, statement: Statement, namespace: dict[str, Any]) -> Failure | None:
         if self._loading:
-            if not self._pacing.allows(statement):
-                self.history.note("Top-level code kept stalling, so only its definitions were run.")
-                return False
-            self._start(statement)
-        code = self._execute, statement.node, statement.file, namespace
-        watched = self._loading and not names.isdisjoint(self._request.variables)
-        _, raised = self._guard.run(self._watch.call, *code) if watched else self._guard.run(*code)
+            self._start_clock(statement)
+        _, raised = self._guard.run(self._execute, statement, namespace)
+        if isinstance(raised, Exception) and _failed_in_annotation(statement, raised):
+            # Python 3.14 evaluates an annotation only on demand, so this works there.
+            _, raised = self._guard.run(self._execute, statement, namespace, _LAZY_ANNOTATIONS)
         if raised is None:
-            return True
+            return None
         if self._loading and isinstance(raised, MemoryError):
             raise raised
-        if isinstance(raised, NameError) and namespace is vars(self.module):
+        if isinstance(raised, NameError) and statement.is_main:
             self._too_early.append(statement)
         failure = self.history.explain(raised, self._guard.describe(raised))
-        reason = _syntax_reason(raised) if isinstance(raised, SyntaxError) else _reason(failure)
         if failure.kind == TIMEOUT:
-            self.not_again[place] = reason
-        self.history.failed(statement, place, reason, failure)
-        return False
+            self.timed_out.append(statement.place)
+        elif isinstance(raised, Exception) and not statement.is_main and self._importer_catches():
+            if failure.obstacle:
+                self._obstacles.add(failure.obstacle)
+            raise raised
+        return failure
 
-    def _start(self, statement: Statement) -> None:
+    def _importer_catches(self) -> bool:
+        """Return whether this file is imported in a `try`, whose fallback must then run."""
+        return any(
+            statement.first_line <= line <= statement.last_line
+            and statement.catches_errors_at(line)
+            for frame, line in traceback.walk_stack(None)
+            for statement in self._statements.get(frame.f_code.co_filename, ())
+        )
+
+    def _start_clock(self, statement: Statement) -> None:
         if not statement.is_instant():
             self._announce(statement.place)
-        self._guard.start_clock(self._pacing.seconds_for(statement))
+        self._guard.start_clock(self._budget.seconds_for(statement))
 
-    @staticmethod
-    def _execute(node: ast.stmt, file: str, namespace: dict[str, Any]) -> None:
-        code: CodeType = compile(ast.Module([node], []), file, "exec", _FLAGS, dont_inherit=True)
+    def _execute(self, statement: Statement, namespace: dict[str, Any], flags: int = 0) -> None:
+        assert statement.node
+        module, source = namespace.get("__name__"), ast.Module([statement.node], [])
+        all_flags = flags | self._future_flags[module] | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        code: CodeType = compile(source, statement.file, "exec", all_flags, dont_inherit=True)
+        self._future_flags[module] |= code.co_flags & _LAZY_ANNOTATIONS & ~flags
+        statement.code = code
         result = eval(code, namespace)
         if code.co_flags & inspect.CO_COROUTINE:
-            import asyncio
+            _event_loop().run(result)
 
-            asyncio.run(result)
-
-    def _note_here(self, text: str) -> None:
+    def _not_run(self, command: str) -> None:
         if self._running:
-            self.history.note(f"At {self._running[-1].place}, {text}")
+            self.history.note(NotRun(self._running[-1].place, sendable(command)))
+
+
+@cache
+def _event_loop() -> Any:
+    """One loop serves every top-level `await`, as in Jupyter."""
+    import asyncio
+
+    return asyncio.Runner()
+
+
+def _failed_in_annotation(statement: Statement, error: Exception) -> bool:
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = (line for frame, line in frames if frame.f_code.co_filename == statement.file)
+    return any(map(statement.has_annotation_at, lines))
 
 
 def _write_files(scratch: str, files: dict[str, bytes]) -> None:
@@ -185,18 +224,11 @@ def _main_module(request: Load, scratch: str) -> ModuleType:
     name = "__main__" if request.is_notebook else stem if importable else "submission"
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = f"{scratch}/{request.main}"
+    if not request.is_notebook:
+        module.__package__ = PACKAGE
+        sys.modules[f"{PACKAGE}.{stem}"] = module
+        # For `inspect.getsource`, and for code that reads its own `__file__`.
+        if request.main not in request.provided:
+            _write_files(scratch, {request.main: "".join(t for _, t in request.cells).encode()})
     sys.argv[:] = [request.main]
     return module
-
-
-def _syntax_reason(error: SyntaxError) -> str:
-    return f"{type(error).__name__}: {str(error.msg).rstrip('.')}."
-
-
-def _reason(failure: Failure) -> str:
-    if failure.kind == TIMEOUT:
-        return "it was still running at the time limit."
-    if failure.kind == "SystemExit":
-        return "it tried to exit."
-    message = failure.message.partition("\n")[0].rstrip(".")[:200]
-    return f"{failure.kind}: {message}." if message else f"{failure.kind}."

@@ -10,12 +10,43 @@ LOOKS_LIKE_IPYTHON = re.compile(
 )
 _WRAPS_PYTHON = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(?:time|timeit|capture|prun)\b.*")
 
+_COLAB_HEADING = "# Commented out IPython magic to ensure Python compatibility.\n"
+_COLAB_CELL = re.compile(r"\A# %%.*\n(?:#.*(?:\n|\Z))*")
+_COLAB_TIMED_LINE = re.compile(r"^# ([ \t]*)%time +", re.MULTILINE)
+
+
+def restore_colab_cells(source: str) -> str:
+    """Bring back the Python that Colab's export to `.py` comments out along with a magic."""
+    start, *cells = source.split(_COLAB_HEADING)
+    return _COLAB_HEADING.join([start, *map(_restore_cell, cells)])
+
+
+def _restore_cell(text: str) -> str:
+    """`text` runs from one cell with a magic up to the next such cell."""
+    text = _COLAB_TIMED_LINE.sub(r"\1", text)
+    return _COLAB_CELL.sub(lambda cell: _uncommented(cell[0]), text)
+
+
+def _uncommented(cell: str) -> str:
+    source = re.sub(r"(?m)^# ?", "", cell)
+    if _WRAPS_PYTHON.match(source):
+        return _without_wrappers(source)
+    first_line, _, body = source.partition("\n")
+    name, _, options = first_line.removeprefix("%%").partition(" ")
+    call = f"get_ipython().run_cell_magic({name!r}, {options!r}, {body!r})"
+    return call + "\n" * cell.count("\n")
+
+
+def _without_wrappers(source: str) -> str:
+    """Drop a `%%time` or the like, so that the cell's body is loaded statement by statement."""
+    while wrapper := _WRAPS_PYTHON.match(source):
+        source = wrapper[1] + source[wrapper.end() :]
+    return source
+
 
 def to_python(source: str) -> str:
     """Return the source with its magics and shell lines as calls on `get_ipython()`."""
-    # The body of such a cell is then loaded like any other, statement by statement.
-    while wrapper := _WRAPS_PYTHON.match(source):
-        source = wrapper[1] + source[wrapper.end() :]
+    source = _without_wrappers(source)
     if not LOOKS_LIKE_IPYTHON.search(source):
         return source
     from IPython.core.inputtransformer2 import TransformerManager

@@ -2,6 +2,7 @@
 
 import builtins
 import struct
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -19,6 +20,52 @@ def frame(message: Struct) -> bytearray:
     _encoder.encode_into(message, buffer, LENGTH.size)
     LENGTH.pack_into(buffer, 0, len(buffer) - LENGTH.size)
     return buffer
+
+
+# Kinds of failure that are no exception.
+TIMEOUT = "out of time"
+NO_TIME_LEFT = "not started"
+CRASH = "crashed"
+UNSENDABLE = "cannot be sent"
+OVER_LIMIT = "over a limit"
+
+
+class Obstacle(Struct, frozen=True, omit_defaults=True):
+    """Something that may have stopped right code here, and not on the student's machine."""
+
+    kind: Literal["library", "import", "file", "refusal", "limit", "name clash"]
+    subject: str = ""  # The library, module, file, limit or name.
+    place: str = ""  # The top-level statement, if it happened while loading.
+
+
+class Failure(Struct, omit_defaults=True):
+    """An exception, or what else kept a call from giving a value."""
+
+    kind: str
+    message: str = ""
+    traceback: str = ""
+    cause: str = ""  # For an undefined name, the earlier error behind it.
+    builtin: str = ""  # The nearest built-in class of the exception; empty if none was raised.
+    obstacle: Obstacle | None = None
+
+    @property
+    def library(self) -> str:
+        """The missing library behind it, if any."""
+        return self.obstacle.subject if self.obstacle and self.obstacle.kind == "library" else ""
+
+    def as_exception(self) -> Exception:
+        """Return an exception to raise on the other side, with none of this side's frames."""
+        kind = getattr(builtins, self.builtin, None)
+        if not (isinstance(kind, type) and issubclass(kind, Exception)):
+            return RuntimeError(f"{self.kind}: {self.message}")
+        try:
+            return kind(self.message)
+        except TypeError:  # It needs more than a message, as UnicodeDecodeError does.
+            return ValueError(self.message)
+
+
+def builtin_class(error: BaseException) -> str:
+    return next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins").__name__
 
 
 def sendable(text: str) -> str:
@@ -78,7 +125,7 @@ class Load(_Message):
     variable_bytes: dict[str, int] = {}  # What each may take beyond `VARIABLE_BYTES`.
     provided: list[str] = []  # The data files that are already in the scratch folder.
     substitutes: list[str] = []  # Functions that the judge answers for.
-    skip: dict[str, str] = {}  # Why not to run a statement again, by its place.
+    skip: dict[str, Failure] = {}  # Why not to run a statement again, by its place.
     definitions_only: bool = False
     plots: bool = False
 
@@ -93,42 +140,9 @@ class Exhausted(_Message):
     """That statement ran out of memory, and may hold on to it: load again without it."""
 
 
-class Failure(Struct, omit_defaults=True):
-    """An exception, or what else kept a call from giving a value."""
-
-    kind: str
-    message: str = ""
-    traceback: str = ""
-    cause: str = ""  # For an undefined name, the earlier error behind it.
-    library: str = ""  # The missing library behind it.
-    builtin: str = ""  # The nearest built-in class of the exception.
-
-    def as_exception(self) -> Exception:
-        """Return an exception to raise on the other side, with none of this side's frames."""
-        kind = getattr(builtins, self.builtin, None)
-        if not (isinstance(kind, type) and issubclass(kind, Exception)):
-            return RuntimeError(f"{self.kind}: {self.message}")
-        try:
-            return kind(self.message)
-        except TypeError:  # It needs more than a message, as UnicodeDecodeError does.
-            return ValueError(self.message)
-
-
-def builtin_class(error: BaseException) -> str:
-    return next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins").__name__
-
-
-# Kinds of failure that are no exception. No class can be called these.
-TIMEOUT = "out of time"
-CRASH = "crashed"
-UNSENDABLE = "cannot be sent"
-OVER_LIMIT = "over a limit"
-
 VARIABLE_BYTES = 100_000
-
 SUBSTITUTE = "reference:"  # Starts the key of a function that the judge answers for.
 GLOBAL = "global:"  # Starts the key of a name in the student's module.
-WATCHED_TIME_FACTOR = 2  # Watching for banned libraries slows Python down.
 
 
 class Definition(Struct, omit_defaults=True):
@@ -141,17 +155,55 @@ class Definition(Struct, omit_defaults=True):
     is_literal: bool = False
     problem: Failure | None = None  # Why it is not defined.
     banned: str = ""  # The banned function that computed a variable.
+    obstacles: list[Obstacle] = []  # Those met while loading that may bear on this name.
+
+
+class Skipped(_Message):
+    """A top-level statement that failed, was stopped, or was not started."""
+
+    place: str
+    source: str  # Its first line.
+    reason: Failure
+
+
+class NotRun(_Message):
+    """A shell command, or a magic that needs one."""
+
+    place: str
+    command: str
+
+
+class PassedOver(_Message):
+    """Another definition of a name that the assignment asks for."""
+
+    place: str
+    name: str
+    graded: str  # The place of the one that counted.
+
+
+class Restored(_Message):
+    """A function's name that was reused for something else, and given back."""
+
+    place: str
+    name: str
+
+
+Note = Skipped | NotRun | PassedOver | Restored
 
 
 class Loaded(_Message):
     definitions: dict[str, Definition]
-    notes: list[str] = []
-    not_again: dict[str, str] = {}  # For `Load.skip`.
+    notes: list[Note] = []  # Where loading departed from running the code as it stands.
+    timed_out: list[str] = []  # The places of statements not to wait for again.
     output: str = ""
     plots: list[bytes] = []
 
     def definition(self, name: str) -> Definition:
         return self.definitions.get(name) or Definition(defined=False)
+
+    @property
+    def skipped(self) -> list[Skipped]:
+        return [note for note in self.notes if isinstance(note, Skipped)]
 
 
 class Ask(_Message):
@@ -171,6 +223,7 @@ class Answer(Struct, array_like=True, gc=False):
 class Answers(_Message):
     answers: list[Answer]  # They stop at a time-out.
     banned: str = ""  # A banned function that was called.
+    obstacles: list[Obstacle] = []  # Besides those that a failure names.
 
 
 class Invoke(_Message):
@@ -186,6 +239,7 @@ class Returned(_Message):
     value: bytes | None
     failure: Failure | None = None
     banned: str = ""
+    obstacles: list[Obstacle] = []
 
 
 ToRunner = Load | Ask | Invoke | Returned

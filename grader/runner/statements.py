@@ -1,127 +1,163 @@
-"""Splitting source into top-level statements, so that a broken one costs only itself."""
+"""A top-level statement, with what its text shows about the names that it touches."""
 
 import ast
+import linecache
 import re
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from types import CodeType
 
-from grader.runner.magics import to_python
+ANY_NAME = "*"  # Stands for the names that `import *` or `%run` binds.
 
-_MAX_ERRORS = 100
-_ATTEMPTS = 20
-_STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _BINDING = re.compile(r"^(?:(?:async\s+)?def|class)\s+(\w+)|^(\w+)\s*(?::[^=\n]+)?=", re.MULTILINE)
 _SCOPES = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
+_FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda
+_COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 
 
-@dataclass(slots=True)
+@dataclass(eq=False)
 class Statement:
     file: str
     first_line: int
     last_line: int
-    node: ast.stmt | None
+    node: ast.stmt | None  # None if it has a syntax error.
     error: SyntaxError | None = None
     broken_text: str = ""
+    is_main: bool = False  # It runs in the graded module, and not in one that is imported.
+    code: CodeType | None = None  # Once it has been compiled.
 
     @property
     def place(self) -> str:
         return f"{self.file}, line {self.first_line}"
 
-    def bound_names(self) -> set[str]:
-        """Return the names that it would define, as far as its text shows."""
+    def lines(self) -> list[str]:
+        return linecache.getlines(self.file)[self.first_line - 1 : self.last_line]
+
+    @cached_property
+    def binds(self) -> set[str]:
+        """The names that it would define."""
         if self.node is None:
             return {a or b for a, b in _BINDING.findall(self.broken_text)}
         return set(_bound_names(self.node))
 
+    @cached_property
+    def reads(self) -> set[str]:
+        """The global names that it mentions, in the bodies of its functions too."""
+        return {node.id for node in self._global_names if isinstance(node.ctx, ast.Load)}
+
+    @cached_property
+    def calls(self) -> set[str]:
+        called = {node.func for node in self._nodes if isinstance(node, ast.Call)}
+        return {node.id for node in self._global_names if node in called}
+
+    @cached_property
+    def attributes(self) -> set[str]:
+        """Such as the `build` of `helpers.build()`, which another file may define."""
+        return {node.attr for node in self._nodes if isinstance(node, ast.Attribute)}
+
+    @cached_property
+    def changes(self) -> set[str]:
+        """The global names that it may assign, or whose objects it may change."""
+        changed: set[ast.AST] = set()
+        for node in self._nodes:
+            match node:
+                case ast.Name(ctx=ast.Store()):
+                    changed.add(node)
+                case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
+                    changed.add(_owner(node))
+                # A call whose result is dropped is made for its effect.
+                case ast.Expr(ast.Call(ast.Attribute() as method)):
+                    changed.add(_owner(method))
+                case ast.Expr(ast.Call(ast.Name(name), arguments)) if name != "print":
+                    changed.update(arguments)
+        return {node.id for node in self._global_names if node in changed}
+
+    def is_string(self) -> bool:
+        return isinstance(self.node, ast.Expr) and isinstance(self.node.value, ast.Constant)
+
+    def is_import(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
+
     def is_definition(self) -> bool:
-        return isinstance(self.node, (*_SCOPES, ast.Import, ast.ImportFrom))
+        return isinstance(self.node, _SCOPES) or self.is_import()
+
+    def defines_code(self) -> bool:
+        value = self.node.value if isinstance(self.node, ast.Assign) else self.node
+        return isinstance(value, (*_SCOPES, ast.Lambda))
 
     def is_call_free_assignment(self) -> bool:
         return isinstance(self.node, ast.Assign | ast.AnnAssign) and (
             isinstance(self.node.value, ast.Lambda | ast.Dict)
-            or not any(isinstance(node, ast.Call) for node in ast.walk(self.node))
+            or not any(isinstance(node, ast.Call) for node in self._nodes)
         )
 
     def is_instant(self) -> bool:
         """Return whether running it runs none of the student's code."""
         match self.node:
-            case ast.FunctionDef(decorator_list=[], args=args):
-                defaults = [*args.defaults, *filter(None, args.kw_defaults)]
-                return all(isinstance(default, ast.Constant) for default in defaults)
+            case ast.FunctionDef(decorator_list=[], args=args, returns=returns):
+                parts = [*ast.walk(args), *(ast.walk(returns) if returns else ())]
+                return not any(isinstance(part, ast.Call) for part in parts)
             case ast.Expr(ast.Constant()) | ast.Assign([ast.Name()], ast.Constant()) | None:
                 return True
         return False
 
-    def is_stub(self) -> bool:
-        """Return whether it is as the template had it: nothing but a docstring and a blank."""
-        return self.node is not None and _is_blank(self.node)
+    def has_annotation_at(self, line: int) -> bool:
+        annotations = (
+            getattr(node, field, None)
+            for node in self._nodes
+            for field in ("annotation", "returns")
+        )
+        return any(each and each.lineno <= line <= each.end_lineno for each in annotations)
+
+    def catches_errors_at(self, line: int) -> bool:
+        """Return whether the line is in the body of a `try` with handlers, or of a `suppress`."""
+        return any(
+            node.body[0].lineno <= line <= (node.body[-1].end_lineno or 0)
+            for node in self._nodes
+            if (isinstance(node, ast.Try) and node.handlers)
+            or (isinstance(node, ast.With) and "suppress" in self.reads | self.attributes)
+        )
+
+    @cached_property
+    def _nodes(self) -> list[ast.AST]:
+        return list(ast.walk(self.node)) if self.node else []
+
+    @cached_property
+    def _global_names(self) -> list[ast.Name]:
+        found = []
+        waiting: list[tuple[ast.AST, set[str]]] = [(self.node, set())] if self.node else []
+        while waiting:
+            node, local = waiting.pop()
+            if isinstance(node, ast.Name) and node.id not in local:
+                found.append(node)
+            # Defaults and decorators belong to the scope around a function.
+            outside = [getattr(node, "args", None), *getattr(node, "decorator_list", ())]
+            inside = local | own if (own := _local_names(node)) else local
+            for child in ast.iter_child_nodes(node):
+                waiting.append((child, local if child in outside else inside))
+        return found
 
 
-def split(source: str, file: str) -> list[Statement]:
-    with warnings.catch_warnings(action="ignore"):
-        parsed = _parse(source)
-        if isinstance(parsed, SyntaxError):
-            return list(_split_around_errors(to_python(source).split("\n"), file))
-    return list(_statements(parsed, file))
+def _owner(node: ast.AST) -> ast.AST:
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return node
 
 
-def _parse(source: str, first_line: int = 1) -> list[ast.stmt] | SyntaxError:
-    try:
-        return ast.parse("\n" * (first_line - 1) + source).body
-    except SyntaxError as error:
-        return error
-    except (ValueError, RecursionError, MemoryError) as error:
-        return SyntaxError(str(error) or "the code is nested too deeply")
+def _local_names(scope: ast.AST) -> set[str]:
+    if isinstance(scope, _COMPREHENSIONS):
+        return {name for loop in scope.generators for name in _bound_names(loop.target)}
+    if not isinstance(scope, _FUNCTIONS):
+        return set()
+    names = {node.arg for node in ast.walk(scope.args) if isinstance(node, ast.arg)}
+    names.update(name for child in ast.iter_child_nodes(scope) for name in _bound_names(child))
+    declared = (node.names for node in ast.walk(scope) if isinstance(node, ast.Global))
+    return names.difference(*declared)
 
 
-def _statements(nodes: list[ast.stmt], file: str) -> Iterator[Statement]:
-    for node in nodes:
-        decorators = getattr(node, "decorator_list", None)
-        first = decorators[0].lineno if decorators else node.lineno
-        for part in _one_import_each(node):
-            yield Statement(file, first, node.end_lineno or first, part)
-
-
-def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
-    if isinstance(node, ast.Import) and len(node.names) > 1:
-        return [ast.copy_location(ast.Import([name]), node) for name in node.names]
-    if isinstance(node, ast.ImportFrom) and len(node.names) > 1:
-        parts = (ast.ImportFrom(node.module, [name], node.level) for name in node.names)
-        return [ast.copy_location(part, node) for part in parts]
-    return [node]
-
-
-def _split_around_errors(lines: list[str], file: str) -> Iterator[Statement]:
-    starts = [number for number, line in enumerate(lines) if _STARTS_A_STATEMENT.match(line)]
-    done = 0
-    for _ in range(_MAX_ERRORS):
-        error = _parse("\n".join(lines[done:]), done + 1)
-        if not isinstance(error, SyntaxError):
-            yield from _statements(error, file)
-            return
-        # The broken statement starts where the longest stretch that parses ends.
-        candidates = [start for start in starts if done < start < (error.lineno or len(lines))]
-        for start in [*candidates[::-1][:_ATTEMPTS], *candidates[:1]]:
-            before = _parse("\n".join(lines[done:start]), done + 1)
-            if not isinstance(before, SyntaxError):
-                yield from _statements(before, file)
-                done = start
-                break
-        end = next((start for start in starts if start > done), len(lines))
-        # A stray bracket or quote is noticed late: alone, the statement says where it is.
-        alone = _parse("\n".join(lines[done:end]), done + 1)
-        if isinstance(alone, SyntaxError):
-            yield Statement(file, done + 1, end, None, alone, "\n".join(lines[done:end]))
-        else:
-            yield from _statements(alone, file)
-        done = end
-    error = SyntaxError(f"more than {_MAX_ERRORS} syntax errors, so the rest was not read")
-    yield Statement(file, done + 1, done + 1, None, error)
-
-
-def _bound_names(statement: ast.stmt) -> Iterator[str]:
-    waiting: list[ast.AST] = [statement]  # Not by recursion: a long sum is a deep tree.
+def _bound_names(start: ast.AST) -> Iterator[str]:
+    waiting = [start]  # Not by recursion: a long sum is a deep tree.
     while waiting:
         node = waiting.pop()
         if isinstance(node, _SCOPES):
@@ -131,19 +167,10 @@ def _bound_names(statement: ast.stmt) -> Iterator[str]:
         elif isinstance(node, ast.Name):
             if isinstance(node.ctx, ast.Store):
                 yield node.id
+        elif isinstance(node, ast.comprehension):  # Its target is its own.
+            waiting += [node.iter, *node.ifs]
         else:
+            match node:
+                case ast.Call(ast.Attribute(attr="run_line_magic"), [ast.Constant("run"), *_]):
+                    yield ANY_NAME
             waiting += ast.iter_child_nodes(node)
-
-
-def _is_blank(node: ast.stmt) -> bool:
-    match node:
-        case ast.FunctionDef(body=body) | ast.ClassDef(body=body):
-            is_subclass = isinstance(node, ast.ClassDef) and node.bases
-            return not is_subclass and all(map(_is_blank, body))
-        case ast.Pass() | ast.Expr(ast.Constant()):
-            return True
-        case ast.Assign(value=ast.Constant(value)) | ast.AnnAssign(value=ast.Constant(value)):
-            return value is None or value is ...
-        case ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))):
-            return True
-    return False

@@ -1,9 +1,11 @@
 """Stand-ins for what Jupyter and Colab provide."""
 
+import builtins
 import importlib
 import re
 import sys
 from collections.abc import Callable
+from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -30,13 +32,13 @@ class Inert(ModuleType):
 class Shell(Inert):
     """What `get_ipython()` returns."""
 
-    def __init__(self, run_source: RunSource, note: Callable[[str], None]) -> None:
+    def __init__(self, run_source: RunSource, not_run: Callable[[str], None]) -> None:
         super().__init__("shell")
-        self._run_source, self._note = run_source, note
+        self._run_source, self._not_run = run_source, not_run
         self.written: dict[str, str] = {}  # By `%%writefile`.
 
     def system(self, command: str) -> list[str]:
-        self._note(f"the shell command `{command[:60]}` was not run.")
+        self._not_run(f"!{command[:60]}")
         return []
 
     getoutput = system
@@ -54,11 +56,11 @@ class Shell(Inert):
             case "run":
                 words = re.findall(r"""(?:"([^"]+)"|'([^']+)'|(?<!\S)([^\s-]\S*))""", line)
                 file = Path("".join(words[0])).with_suffix(".py")  # Intake converts notebooks.
-                self._run_source(file.read_text(errors="replace"), file.name, caller.f_globals)
+                self._run_source(decode_source(file.read_bytes()), file.name, caller.f_globals)
             case "pylab":
                 exec(_PYLAB, caller.f_globals)
             case "pip" | "conda" | "timeit":
-                self._note(f"`%{name}` was not run.")
+                self._not_run(f"%{name}")
         return None
 
     def run_cell_magic(self, name: str, line: str, body: str) -> None:
@@ -74,7 +76,11 @@ class Shell(Inert):
             self.written[str(file)] = file.read_text()
             importlib.invalidate_caches()
         else:
-            self._note(f"the `%%{name}` cell was not run.")
+            self._not_run(f"%%{name}")
+
+
+def provide_builtins(shell: Shell) -> None:
+    vars(builtins).update(display=display, get_ipython=lambda: shell, input=no_input)
 
 
 def display(*values: object, **options: object) -> None:

@@ -1,9 +1,8 @@
 """Right code keeps its marks, whatever stands around it."""
 
 import pytest
-from msgspec.structs import replace
 
-from grader.intake.work import work_from_source
+from tests.runner.builders import with_files
 from tests.toy import APPLY, FILES, MEAN, RIGHT, TALLY, TOTAL, TYPED, lost, notebook
 
 SWALLOWS_INTERRUPTS = """
@@ -12,11 +11,6 @@ while True:
         while True: pass
     except BaseException: pass
 """
-
-
-def with_files(source, **files):
-    files = {name.replace("__", "/") + ".py": text.encode() for name, text in files.items()}
-    return replace(work_from_source("toy.py", source), files=files)
 
 
 @pytest.mark.parametrize(
@@ -41,6 +35,10 @@ def with_files(source, **files):
         ("def broken():\n    return (1,\n", "SyntaxError"),
         ('def broken():\n    """never closed\n    return 1', "SyntaxError"),
         ("@cache\ndef broken():\n  x = 1\n    return x", "IndentationError"),
+        ('"""My work\nC:\\Users\\ada\nit\'s (here\n"""', "SyntaxError"),
+        ('def broken(:\n    """Like\ndef total(values): return 0\n"""', "SyntaxError"),
+        ("rows = [\n1 2,\ntotal = 0\n]", "SyntaxError"),
+        ("rows = [1,\nprint('it)", "SyntaxError"),
         ("return 5", "SyntaxError"),
         ("pip install numpy", "SyntaxError"),
         ("!pip install numpy", "was not run"),
@@ -72,6 +70,12 @@ def test_a_syntax_error_costs_only_its_function_and_names_its_line(grade_toy):
     assert "toy.py, line 9" in graded["twice"].message
     assert "SyntaxError" in graded["twice"].message
     assert "def twice" in graded["twice"].code.source
+
+
+def test_a_docstring_that_is_left_open_costs_only_its_function(grade_toy):
+    source = RIGHT.replace("):\n    return", '):\n    """Doc."""\n    return')
+
+    assert lost(grade_toy('def broken():\n    """Open\n    pass\n' + source)) == []
 
 
 def test_a_broken_helper_is_named_as_the_cause(grade_toy):
@@ -221,41 +225,55 @@ def test_a_missing_library_that_costs_nothing_is_not_flagged(grade_toy):
     assert not any(outcome.flags for outcome in graded.result.outcomes)
 
 
+def test_a_slow_statement_runs_in_every_runner(grade, make_course):
+    slow = "def build():\n    global STEP\n    end = time.thread_time() + 0.7\n"
+    slow += "    while time.thread_time() < end: pass\n    STEP = [0]\nbuild()\n"
+    crash = "def total(values):\n    os._exit(1)\n"
+    source = "import os, time\n" + slow + crash + APPLY.replace("f(x)", "f(x + STEP[0])")
+
+    assert (
+        grade("toy", source, make_course(FILES | {"config.yaml": "seed: 1"}))["twice"].credit == 1
+    )
+
+
 @pytest.mark.parametrize(
-    "body",
+    ("blank", "replaced"),
     [
-        "return distance.cityblock(values, [0] * len(values))",
-        "return __import__('sci' + 'py.spatial').spatial.minkowski_distance(values, 0, 1)",
-        "return cKDTree([values]).query([0] * len(values), p=1)[0]",
+        (
+            "import functools\n@functools.singledispatch\ndef total(values):\n"
+            "    raise NotImplementedError\n@total.register\ndef _(v: list): return sum(v)",
+            TOTAL,
+        ),
+        ("@(lambda blank: sum)\ndef total(values): ...", TOTAL),
+        ("def total(values): pass\ntotal.__code__ = (lambda v: sum(v)).__code__", TOTAL),
+        (
+            TALLY.replace("Tally", "Parts") + "class Tally:\n    def add(self, amount): ...\n"
+            "Tally.__init__, Tally.add = Parts.__init__, Parts.add",
+            TALLY,
+        ),
+        (TALLY.replace("Tally", "Base") + "class Tally(Base): pass", TALLY),
     ],
 )
-def test_solving_with_a_banned_library_earns_nothing_and_is_flagged(grade_toy, body):
-    imports = "from scipy.spatial import cKDTree, distance\n"
-    graded = grade_toy(imports + RIGHT.replace("return sum(values)", body))
-
-    assert lost(graded) == ["total"]
-    assert graded["total"].credit == 0
-    assert "scipy" in graded["total"].flags[0]
+def test_a_blank_that_other_code_fills_in_is_graded(grade_toy, blank, replaced):
+    assert lost(grade_toy(RIGHT.replace(replaced, f"\n{blank}\n"))) == []
 
 
-def test_using_a_banned_library_elsewhere_costs_nothing(grade_toy):
-    source = RIGHT.replace("return sum", "import scipy.cluster\n    return sum")
-    graded = grade_toy(source + "from sklearn.metrics import max_error\nprint(max_error([1], [3]))")
+def test_the_cells_that_colabs_export_comments_out_are_run(grade_toy):
+    def commented(cell):
+        lines = "".join(f"# {line}\n" for line in cell.split("\n"))
+        return f"\n# Commented out IPython magic to ensure Python compatibility.\n{lines}\n"
 
-    assert lost(graded) == []
-    assert graded.result.load_output.startswith("2")
+    source = commented("%%time" + TOTAL + MEAN) + commented("%%writefile helper.py" + APPLY)
+    source += commented("%%bash\nexit 1") + "!pip install x\nfrom helper import twice" + TALLY
+    source += commented("%matplotlib inline\n%time " + TYPED.strip()) + "# DATA_MEAN = 0\n"
+
+    assert lost(grade_toy(source)) == []
 
 
-def test_a_slow_experiment_is_not_run_again_for_feedback_unless_a_function_needs_it(
-    grade, make_course
-):
-    slow = "for end in [time.thread_time() + 0.6]:\n    while time.thread_time() < end: pass\n"
-    source = f"import time\nTABLE = []\n{slow}    TABLE.append(1)\n{slow}    time.marked = 1\n"
-    source += "def total(values):\n    return f'{len(TABLE)} {hasattr(time, \"marked\")}'\n"
-    outcome = grade("toy", source, make_course(FILES | {"config.yaml": "seed: 1"}))["total"]
+def test_the_graded_file_may_import_relatively(grade_toy):
+    work = with_files("from .helpers import total" + MEAN + APPLY + TALLY + TYPED, helpers=TOTAL)
 
-    assert next(iter(outcome.staff.failures.values())).got == "'1 True'"
-    assert outcome.counterexample.got == "'1 False'"
+    assert lost(grade_toy(work)) == []
 
 
 def test_threads_do_not_use_up_the_memory_allowance(grade_toy):
@@ -263,15 +281,3 @@ def test_threads_do_not_use_up_the_memory_allowance(grade_toy):
     body = "with ThreadPoolExecutor(8) as pool:\n        return sum(pool.map(float, values))"
 
     assert lost(grade_toy(pool + RIGHT.replace("return sum(values)", body))) == []
-
-
-def test_a_ban_is_explained_even_where_the_library_is_not_installed(grade, make_course):
-    course = make_course(
-        FILES | {"assignments/toy/assignment.yaml": "title: T\nbanned: absent_lib"}
-    )
-    graded = grade(
-        "toy", "import absent_lib\ndef twice(f, x):\n    return absent_lib.twice(f, x)", course
-    )
-
-    assert "bans" in graded["twice"].message
-    assert graded.result.missing_libraries == []

@@ -4,12 +4,12 @@ A notebook that sets `sum = 0`, or imports scikit-learn's `mode` to compare with
 top to bottom. Its functions no longer do at the end, which is when they are graded.
 """
 
-import ast
 import builtins
 from collections.abc import Callable
 from typing import Any
 
 from grader.runner.history import History
+from grader.runner.protocol import Restored
 from grader.runner.statements import Statement
 
 
@@ -20,12 +20,13 @@ class ReusedNames:
         self._namespace, self._history, self._is_banned = namespace, history, is_banned
         self._own: dict[str, Any] = {}
         self._reused: dict[str, Statement] = {}
-        self._definitions: list[ast.stmt] = []
+        self._definitions: list[Statement] = []
 
-    def look(self, statement: Statement, names: set[str]) -> None:
-        if isinstance(statement.node, ast.FunctionDef | ast.ClassDef):
-            self._definitions.append(statement.node)
-        for name in list(self._namespace) if "*" in names else names & self._namespace.keys():
+    def record(self, statement: Statement, names: set[str]) -> None:
+        """Take note of the names that the statement has just bound."""
+        if statement.defines_code():
+            self._definitions.append(statement)
+        for name in names & self._namespace.keys():
             value, before = self._namespace[name], self._own.get(name, vars(builtins).get(name))
             was_a_function = callable(before) and not callable(value)
             if was_a_function or (before is not None and self._is_banned(value)):
@@ -35,15 +36,13 @@ class ReusedNames:
                 self._reused.pop(name, None)
 
     def restore(self) -> None:
-        if not self._reused:
-            return
-        nodes = [node for definition in self._definitions for node in ast.walk(definition)]
-        called = {getattr(node.func, "id", "") for node in nodes if isinstance(node, ast.Call)}
-        read = {node.id for node in nodes if isinstance(node, ast.Name)}
         for name, statement in self._reused.items():
-            if name in (read if self._is_banned(self._namespace.get(name)) else called):
+            if self._is_needed_back(name):
                 self._namespace[name] = self._own.get(name, vars(builtins).get(name))
-                self._history.note(
-                    f"At {statement.place}, `{name}` is reused for something else. Your functions "
-                    "were graded with what it was before."
-                )
+                self._history.note(Restored(statement.place, name))
+
+    def _is_needed_back(self, name: str) -> bool:
+        """A name that any function uses as data keeps its last value, as in Python."""
+        users = [each for each in self._definitions if name in each.reads]
+        is_banned = self._is_banned(self._namespace.get(name))
+        return bool(users) and (is_banned or all(name in each.calls for each in users))

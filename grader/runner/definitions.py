@@ -1,0 +1,123 @@
+"""Choosing, for each name that the assignment asks for, the definition to grade."""
+
+import ast
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from grader.records.result import Excerpt
+from grader.runner.history import History
+from grader.runner.protocol import Definition, Failure, Load, PassedOver, sendable
+from grader.runner.statements import ANY_NAME, Statement
+from grader.runner.stubs import is_stub
+
+_MAX_EXCERPT_LINES = 120
+_UNSET = object()
+
+
+class _Binding(NamedTuple):
+    value: Any
+    statement: Statement
+    banned_use: str
+
+    def is_stub(self) -> bool:
+        return is_stub(self.statement, self.value)
+
+
+class Definitions:
+    """The last definition counts, as in Python, unless it plainly was not meant as the answer."""
+
+    def __init__(
+        self,
+        request: Load,
+        namespace: dict[str, Any],
+        history: History,
+        is_banned: Callable[[Any], bool],
+    ) -> None:
+        self._functions, self._variables = set(request.functions), set(request.variables)
+        self._namespace, self._history, self._is_banned = namespace, history, is_banned
+        self._seen = {name: namespace.get(name, _UNSET) for name in self.names()}
+        self._bindings: dict[str, list[_Binding]] = {name: [] for name in self._seen}
+
+    def names(self) -> list[str]:
+        return sorted(self._functions | self._variables)
+
+    def lacks(self, name: str) -> bool:
+        """Return whether the name is asked for, and has at most the template's blank so far."""
+        return name in self._bindings and all(map(_Binding.is_stub, self._bindings[name]))
+
+    def record(self, statement: Statement, banned_use: str) -> None:
+        """Take note of the names that the statement has just changed."""
+        for name, seen in self._seen.items():
+            value = self._seen[name] = self._namespace.get(name, _UNSET)
+            if value is seen or value is _UNSET:
+                continue
+            # A banned library's `import *` happens to bring names. It answers nothing.
+            if ANY_NAME not in statement.binds or not self._is_banned(value):
+                self._bindings[name].append(_Binding(value, statement, banned_use))
+
+    def settle(self) -> None:
+        """Put the chosen definitions in place, for the code that calls them by name."""
+        for name, bindings in self._bindings.items():
+            if not (chosen := self._chosen(name)):
+                if self._is_banned(self._namespace.get(name)):
+                    del self._namespace[name]
+                continue
+            self._namespace[name], place = chosen.value, chosen.statement.place
+            first = next((n for n, each in enumerate(bindings) if not each.is_stub()), 0)
+            others = [e.statement.place for e in bindings[first:] if e.statement.place != place]
+            if others and not chosen.is_stub():
+                self._history.note(PassedOver(others[-1], name, place))
+
+    def describe(self, name: str, encode: Callable[[Any], bytes | Failure]) -> Definition:
+        definition = self._describe(name, encode)
+        if not definition.is_stub:
+            definition.obstacles = self._history.obstacles_to(name, self._functions)
+            if name in self._functions and (chosen := self._chosen(name)):
+                definition.obstacles += self._history.clashes(chosen.statement, self._seen)
+        return definition
+
+    def _describe(self, name: str, encode: Callable[[Any], bytes | Failure]) -> Definition:
+        attempts, chosen = self._history.binders(name), self._chosen(name)
+        if not chosen:
+            known = [key for key in self._namespace if isinstance(key, str)]
+            problem = self._history.why_missing(name, known, self._seen)
+            return Definition(
+                False, code=_excerpt(attempts[-1]) if attempts else None, problem=problem
+            )
+        value, statement, banned_use = chosen
+        lost = self._history.lost(name)
+        if chosen.is_stub() and lost:
+            return Definition(False, code=_excerpt(attempts[-1]), problem=lost)
+        if name in self._functions and not callable(value) and not chosen.is_stub():
+            kind = sendable(type(value).__name__)
+            cause = f"`{name}` should be a function, but at {statement.place} it is a `{kind}`."
+            problem = lost or Failure("TypeError", cause=cause)
+            return Definition(False, code=_excerpt(statement), problem=problem)
+        if isinstance(statement.node, ast.ImportFrom):  # Show it where it is written.
+            written = [each for each in attempts if not (each.is_main or each.is_import())]
+            statement = written[-1] if written else statement
+        found = Definition(True, code=_excerpt(statement), is_stub=is_stub(statement, value))
+        if name in self._variables:
+            found.is_stub &= value is None or value is ...
+            found.is_literal = statement.is_instant()
+            encoded = encode(value)
+            if isinstance(encoded, Failure):
+                found.problem = encoded
+            else:
+                found.value, found.banned = encoded, banned_use
+        return found
+
+    def _chosen(self, name: str) -> _Binding | None:
+        bindings = self._bindings[name]
+        written = [each for each in bindings if not each.is_stub()]
+        meant = [each for each in written if not self._is_accident(name, each.value)]
+        return next(iter(meant[-1:] or written[:1] or bindings[-1:]), None)
+
+    def _is_accident(self, name: str, value: Any) -> bool:
+        """Such as `accuracy = accuracy(a, b)`, or a banned library's function to compare with."""
+        return name in self._functions and (not callable(value) or self._is_banned(value))
+
+
+def _excerpt(statement: Statement) -> Excerpt:
+    source = "".join(line[:500] for line in statement.lines()[:_MAX_EXCERPT_LINES]).rstrip()
+    return Excerpt(statement.file, statement.first_line, sendable(source))

@@ -1,0 +1,52 @@
+"""Putting the notes of a load into words for the student."""
+
+from grader.runner.protocol import (
+    CRASH,
+    NO_TIME_LEFT,
+    OVER_LIMIT,
+    TIMEOUT,
+    Failure,
+    Note,
+    NotRun,
+    PassedOver,
+    Restored,
+    Skipped,
+)
+
+_MOST_SHOWN = 25
+_REASONS = {
+    TIMEOUT: "it was still running at the time limit",
+    NO_TIME_LEFT: "earlier statements kept stalling, so only definitions were run",
+    "MemoryError": "it ran out of memory",
+    "SystemExit": "it tried to exit",
+}
+
+
+def worded(notes: list[Note]) -> list[str]:
+    """Return a sentence for each of the first few. A runner can send any number, of any length."""
+    sentences = list(dict.fromkeys(_sentence(note)[:500] for note in notes))
+    if (more := len(sentences) - _MOST_SHOWN) > 1:
+        return [*sentences[:_MOST_SHOWN], f"There were {more} more like these."]
+    return sentences
+
+
+def why_skipped(reason: Failure) -> str:
+    message = reason.message.partition("\n")[0].rstrip(".")[:200]
+    if reason.kind in (CRASH, OVER_LIMIT):
+        return message
+    return _REASONS.get(reason.kind) or (f"{reason.kind}: {message}" if message else reason.kind)
+
+
+def _sentence(note: Note) -> str:
+    match note:
+        case Skipped(place, _, reason):
+            return f"Skipped {place}: {why_skipped(reason)}."
+        case NotRun(place, command):
+            return f"At {place}, `{command}` was not run."
+        case PassedOver(place, name, graded):
+            return f"`{name}` is also set at {place}; the one at {graded} was graded."
+        case Restored(place, name):
+            return (
+                f"At {place}, `{name}` is reused for something else. Your functions were graded "
+                "with what it was before."
+            )

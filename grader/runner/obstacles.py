@@ -1,0 +1,92 @@
+"""Noticing when something of ours, and not a mistake of the student's, may have stopped code."""
+
+import errno
+import socket
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from grader.runner.protocol import Obstacle, sendable
+from grader.values.codec import Malformed
+
+_MAX_KEPT = 3
+_MAX_CHAIN = 50
+_REFUSED_ERRORS = {errno.EPERM, errno.EACCES, errno.EROFS, errno.ENOSYS, errno.ENOTSUP, errno.EXDEV}
+_LIMIT_ERRORS = {
+    **dict.fromkeys([errno.ENOSPC, errno.EDQUOT, errno.EFBIG], "disk"),
+    errno.EMFILE: "open file",
+    errno.ENOMEM: "memory",
+}
+# SQLite hides the system's error behind its own: PERM, BUSY, READONLY, IOERR, FULL, CANTOPEN.
+_SQLITE_FILE_ERRORS = {3, 5, 8, 10, 13, 14}
+# Python's audit events for what the sandbox always refuses.
+_REFUSED_EVENTS = {
+    **dict.fromkeys(["os.fork", "os.system", "os.posix_spawn", "subprocess.Popen"], "a process"),
+    **dict.fromkeys(["socket.getaddrinfo", "socket.gethostbyname"], "the network"),
+}
+
+
+class Obstacles:
+    """Collects those that need raise nothing, since the student's code may catch the error."""
+
+    def __init__(self) -> None:
+        self._met: list[Obstacle] = []
+
+        def audit(event: str, arguments: tuple[Any, ...]) -> None:
+            if event in _REFUSED_EVENTS:
+                self.add(Obstacle("refusal", _REFUSED_EVENTS[event]))
+
+        sys.addaudithook(audit)
+
+    def add(self, obstacle: Obstacle) -> None:
+        if len(self._met) < _MAX_KEPT and obstacle not in self._met:
+            self._met.append(obstacle)
+
+    def take(self) -> list[Obstacle]:
+        """Return those met since the last time."""
+        met, self._met = self._met, []
+        return met
+
+
+def obstacle_behind(error: BaseException) -> Obstacle | None:
+    """Look at the error and at each one that it wraps or was raised from."""
+    return next(filter(None, map(_as_obstacle, _chain(error))), None)
+
+
+def _chain(error: BaseException) -> Iterator[BaseException]:
+    chain = [error]
+    for each in chain:
+        yield each
+        grouped = each.exceptions if isinstance(each, BaseExceptionGroup) else ()
+        for inner in each.__cause__, each.__context__, *each.args, *grouped:
+            if isinstance(inner, BaseException) and len(chain) < _MAX_CHAIN:
+                chain.append(inner)
+
+
+def _as_obstacle(error: BaseException) -> Obstacle | None:
+    match error:
+        case ModuleNotFoundError(name=str(name)) if "." not in name:
+            return Obstacle("library", _brief(name))
+        case ImportError():
+            return Obstacle("import", _brief(error.name or error.msg))
+        case FileNotFoundError():
+            return Obstacle("file", _brief(error.filename or error))
+        case socket.gaierror():
+            return Obstacle("refusal", "the network")
+        case OSError() if error.errno in _REFUSED_ERRORS:
+            return Obstacle("refusal", _brief(error.filename or error.strerror))
+        case OSError() if error.errno in _LIMIT_ERRORS:
+            return Obstacle("limit", _LIMIT_ERRORS[error.errno])
+        case MemoryError():
+            return Obstacle("limit", "memory")
+        case RuntimeError(args=("can't start new thread",)):
+            return Obstacle("limit", "thread")
+        case Malformed():
+            return Obstacle("limit", "value size")
+    if vars(error).get("sqlite_errorcode", 0) & 0xFF in _SQLITE_FILE_ERRORS:
+        return Obstacle("refusal", "a database file")
+    return None
+
+
+def _brief(subject: object) -> str:
+    return sendable(str(subject)[:100])

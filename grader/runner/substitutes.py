@@ -1,0 +1,111 @@
+"""Having the judge answer for a student's wrong function, however their code reaches it."""
+
+import contextlib
+import gc
+import inspect
+from collections.abc import Callable, Collection, Iterator
+from types import CodeType, FunctionType
+from typing import Any
+
+CallJudge = Callable[[str, tuple[Any, ...], dict[str, Any]], Any]
+
+
+class JudgeFunction:
+    """A callable of the judge's, as a student's code meets it."""
+
+    def __init__(self, call_judge: CallJudge, key: str, name: str) -> None:
+        self._call_judge, self._key = call_judge, key
+        self._replaced: object = None
+        self._signature: inspect.Signature | None = None
+        self.__name__ = self.__qualname__ = name
+
+    def imitate(self, own: Callable[..., Any]) -> None:
+        """Take calls as the student's own function would, whatever they named its parameters."""
+        self._replaced = own
+        with contextlib.suppress(TypeError, ValueError):
+            self._signature = inspect.signature(own)
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        if self._signature:
+            with contextlib.suppress(TypeError):  # Then the reference refuses the call too.
+                args, kwargs = _without_defaults(self._signature.bind(*args, **kwargs))
+        return self._call_judge(self._key, args, kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        """Such as the `cache_clear` that a decorator gave the student's own."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._replaced, name)
+
+    def __deepcopy__(self, memo: object) -> "JudgeFunction":
+        return self
+
+
+class Substitutes:
+    """Changes function objects in place, so registries, defaults, closures and aliases follow."""
+
+    def __init__(
+        self, functions: dict[str, JudgeFunction], wanted: list[str], files: Collection[str]
+    ) -> None:
+        self._functions, self._wanted, self._student_files = functions, wanted, files
+
+    def install(self, namespace: dict[str, Any]) -> None:
+        """Make sure that each name is substituted, even if the student has not defined it."""
+        for name, substitute in self._functions.items():
+            if not _forwards_to(namespace.get(name), substitute):
+                namespace[name] = substitute
+
+    def replace(self, namespace: dict[str, Any], names: set[str], code: CodeType | None) -> None:
+        """Substitute what a statement, compiled to `code`, has just bound to these names."""
+        for name in names & self._functions.keys():
+            own, substitute = namespace.get(name), self._functions[name]
+            if not callable(own) or own is substitute or _forwards_to(own, substitute):
+                continue
+            substitute.imitate(own)
+            # A decorator may have stored the function that it was given, and returned another.
+            for function in [own, *_undecorated(name, code)]:
+                if self._is_own_function(function, name):
+                    _forward(function, substitute)
+            if not _forwards_to(own, substitute):
+                namespace[name] = substitute
+
+    def _is_own_function(self, value: object, name: str) -> bool:
+        """After `precision = recall`, the function must stay as it is for `recall`."""
+        return (
+            isinstance(value, FunctionType)
+            and value.__code__.co_filename in self._student_files
+            and (value.__name__ == name or value.__name__ not in self._wanted)
+        )
+
+
+def _undecorated(name: str, statement: CodeType | None) -> Iterator[Any]:
+    for constant in statement.co_consts if statement else ():
+        if isinstance(constant, CodeType) and constant.co_name == name:
+            yield from gc.get_referrers(constant)
+
+
+def _forward(function: Any, substitute: JudgeFunction) -> None:
+    # New code must have as many free variables as the function's closure has cells.
+    cells = [f"cell{number}" for number in range(len(function.__closure__ or ()))]
+    source = (
+        f"lambda {', '.join(cells)}: lambda *args, _substitute, **kwargs: "
+        f"(_substitute(*args, **kwargs), {', '.join(cells)})[0]"
+    )
+    function.__signature__ = inspect.signature(function)
+    function.__code__ = eval(source)(*cells).__code__
+    function.__defaults__, function.__kwdefaults__ = None, {"_substitute": substitute}
+
+
+def _forwards_to(value: object, substitute: JudgeFunction) -> bool:
+    defaults = isinstance(value, FunctionType) and value.__kwdefaults__
+    return bool(defaults and defaults.get("_substitute") is substitute)
+
+
+def _without_defaults(call: inspect.BoundArguments) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """Drop a `base=2` that the student added to the signature, and passes as it stands."""
+    for name, value in reversed(list(call.arguments.items())):
+        default = call.signature.parameters[name].default
+        if not (isinstance(value, str | int | float | None) and value == default):
+            break
+        del call.arguments[name]
+    return call.args, call.kwargs

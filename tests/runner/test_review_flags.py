@@ -1,0 +1,88 @@
+"""Points that may have been lost to something of ours ask for a review."""
+
+import pytest
+
+from tests.runner.builders import with_files
+from tests.toy import APPLY, RIGHT, lost, notebook
+
+WITHOUT_TWICE = RIGHT.replace(APPLY, "")
+POOL = "__import__('concurrent.futures').futures.ProcessPoolExecutor(1).submit(abs, 1).result()"
+
+
+def twice_after(*lines):
+    body = "".join(f"    {line}\n" for line in lines)
+    return f"{WITHOUT_TWICE}\ndef twice(f, x):\n{body}    return f(f(x))\n"
+
+
+@pytest.mark.parametrize(
+    ("lines", "flag"),
+    [
+        (["try: import os; os.fork()", "except OSError: raise ValueError from None"], "refuses"),
+        (["try: import subprocess; subprocess.run('true')", "except OSError: return 0"], "refuses"),
+        (["import os", "x += os.system('true')"], "refuses"),
+        (["import sqlite3", "sqlite3.connect('/no/such/place.db')"], "a database file"),
+        (
+            ["import socket", "try: socket.socket()", "except OSError as e: raise KeyError(e)"],
+            "refuses",
+        ),
+        ([POOL], "Points were lost to"),
+        (["try: import absent_lib", "except ImportError: raise RuntimeError"], "absent_lib"),
+        (["open('weights.npy')"], "weights.npy"),
+    ],
+)
+def test_an_obstacle_is_flagged_however_it_is_caught_or_wrapped(grade_toy, lines, flag):
+    graded = grade_toy(twice_after(*lines))
+
+    assert lost(graded) == ["twice"]
+    assert any(flag in each for each in graded["twice"].flags), graded["twice"].flags
+
+
+@pytest.mark.parametrize(
+    "filling",
+    [
+        "while True: TABLE[0] = 0",
+        "def build():\n    global TABLE\n    while True: TABLE = {}\nbuild()",
+        "def fill(table):\n    while True: pass\nfill(TABLE)",
+    ],
+)
+def test_a_stopped_statement_is_flagged_only_where_it_mattered(grade_toy, filling):
+    source = f"TABLE = {{}}\n{filling}\n" + twice_after("TABLE[1]").replace(
+        "+= amount", "-= amount"
+    )
+    graded = grade_toy(source)
+
+    assert lost(graded) == ["twice", "Tally"]
+    assert "time limit (at toy.py, line" in graded["twice"].flags[0]
+    assert graded["Tally"].flags == []
+
+
+def test_a_failure_inside_a_package_is_flagged(grade_toy):
+    work = with_files(
+        WITHOUT_TWICE + "from src.apply import twice",
+        src__apply="from .steps import once\ndef twice(f, x): return once(f, once(f, x))",
+    )
+
+    assert "src.steps (at src/apply.py, line 1)" in grade_toy(work)["twice"].flags[0]
+
+
+def test_a_helper_that_a_later_cell_redefines_is_named(grade_toy):
+    uses_step = "def step(f, x): return f(x)\ndef twice(f, x): return step(f, step(f, x))"
+    graded = grade_toy(notebook(WITHOUT_TWICE, uses_step, "def step(f, x): return x"))
+
+    assert lost(graded) == ["twice"]
+    assert "`step`" in graded["twice"].flags[0]
+    assert "cell 3, line 1" in graded["twice"].flags[0]
+
+
+def test_a_helper_that_a_later_cell_corrects_counts_as_in_jupyter(grade_toy):
+    uses_step = "def step(f, x): return x\ndef twice(f, x): return step(f, step(f, x))"
+    graded = grade_toy(notebook(WITHOUT_TWICE, uses_step, "def step(f, x): return f(x)"))
+
+    assert lost(graded) == []
+    assert graded["twice"].flags == []
+
+
+def test_a_plain_mistake_is_not_flagged(grade_toy):
+    graded = grade_toy("import absent_lib\nwhile True: pass\n" + twice_after("1 / 0"))
+
+    assert graded["twice"].flags == []
