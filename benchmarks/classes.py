@@ -3,12 +3,12 @@
 import itertools
 import json
 import random
-import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from benchmarks import peers
+from tests.samples import samples
 
 ROOT = Path(__file__).parents[1]
 
@@ -73,19 +73,10 @@ def plain_knn() -> str:
     return "\n\n\n".join(["import numpy as np", *peers.SOLUTION.values()])
 
 
-def sections(file: Path) -> Iterator[tuple[str, str, str, str]]:
-    """Yield the kind, exercise, description and whole source of each submission in a blind set."""
-    _, base, *rest = re.split(r"(?m)^# %% ", file.read_text())
-    for section in rest:
-        heading, _, code = section.partition("\n")
-        kind, exercise, description = re.split(r":? +", heading, maxsplit=2)
-        yield kind, exercise, description, base.partition("\n")[2] + code
-
-
 def half_with_bugs(assignment: str) -> list[str]:
-    written = list(sections(ROOT / f"tests/submissions/blind/first/{assignment}.py"))
+    written = list(samples("blind/first", assignment))
     rng = random.Random(0)
-    bugs, right = ([s for kind, _, _, s in written if kind == each] for each in ("bug", "right"))
+    bugs, right = ([s.source for s in written if s.kind == each] for each in ("bug", "right"))
     return [source for bug in bugs for source in (bug, rng.choice(right))]
 
 

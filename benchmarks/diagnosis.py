@@ -12,20 +12,21 @@ import statistics
 from collections import Counter
 from collections.abc import Iterator
 
-from benchmarks.classes import ROOT, sections
+from benchmarks.classes import ROOT
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.intake.work import work_from_source
 from grader.pipeline.stages import Grader
 from grader.records.result import Outcome
+from tests.samples import SUBMISSIONS, samples
 
-SETS = ROOT / "tests/submissions/blind"
+SETS = SUBMISSIONS / "blind"
 
 
 def graded(blind_set: str, names: list[str]) -> Iterator[tuple[str, str, Outcome]]:
     for name in names:
         with Grader(load_assignment(find_course(ROOT), name)) as grader:
-            for kind, exercise, cause, source in sections(SETS / blind_set / f"{name}.py"):
+            for _, kind, exercise, cause, source, _ in samples(f"blind/{blind_set}", name):
                 result = grader.grade(work_from_source(f"{name}.py", source))
                 assert not result.fault, result.fault
                 yield kind, cause, next(each for each in result.outcomes if each.name == exercise)

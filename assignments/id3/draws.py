@@ -108,6 +108,10 @@ def close_call(rng: Generator, size: int, style: Style = PLAIN) -> Inputs:
     first, *others = sorted(scores, key=lambda label: -scores[label])
     if not others or not 1.001 < scores[first] / scores[others[0]] < 1.5:
         return None
+    if style.words is UNTIDY:  # Taking its "?", the letter a, for missing has to change the answer.
+        known = [attribute for attribute in attributes if row[attribute] != "a"]
+        if first in rules.leaders(rules.bayes_scores(rows, known, target, row)):
+            return None
     if size % 2 and first in rules.majority(rules.column(rows, target)).options:
         return None
     table = dressed(rng, size, sketch, style, query="".join(row.values()), spare_says=others[0])

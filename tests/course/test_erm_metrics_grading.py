@@ -8,22 +8,16 @@ import pytest
 from grader.course.assignment import load_assignment
 from grader.course.authoring import Exercise
 from grader.course.config import find_course
+from tests.samples import samples
 
 ROOT = Path(__file__).parents[2]
 NAMES = ["erm", "metrics"]
 ASSIGNMENTS = {name: load_assignment(find_course(ROOT), name) for name in NAMES}
 
 
-def bugs(assignment):
-    text = (ROOT / "tests/submissions/bugs" / f"{assignment}.py").read_text()
-    prelude, *sections = text.split("# --- ")
-    for section in sections:
-        heading, source = section.split("\n", 1)
-        exercise, mistake = heading.split()
-        yield assignment, exercise, None if mistake == "-" else mistake, prelude + source
-
-
-BUGS = [bug for name in NAMES for bug in bugs(name)]
+BUGS = [
+    (name, bug.exercise, bug.mistake, bug.source) for name in NAMES for bug in samples("bugs", name)
+]
 
 
 @pytest.mark.parametrize("assignment", NAMES)
@@ -50,7 +44,7 @@ def test_a_bug_loses_points_and_is_never_misnamed(grade, assignment, exercise, m
 
 def test_each_property_test_fails_on_a_bug(grade):
     wanted = "swapped_fp_and_fn", "rows_are_predictions", "arithmetic_mean", "dropped_the_remainder"
-    source = "".join(source for _, _, mistake, source in bugs("metrics") if mistake in wanted)
+    source = "".join(bug.source for bug in samples("bugs", "metrics") if bug.mistake in wanted)
 
     graded = grade("metrics", source)
 
@@ -59,7 +53,7 @@ def test_each_property_test_fails_on_a_bug(grade):
 
 @pytest.mark.parametrize("assignment", NAMES)
 def test_every_exercise_is_tried_with_two_bugs(assignment):
-    tried = [exercise for _, exercise, _, _ in bugs(assignment)]
+    tried = [bug.exercise for bug in samples("bugs", assignment)]
 
     assert [e.name for e in ASSIGNMENTS[assignment].exercises if tried.count(e.name) < 2] == []
 

@@ -3,7 +3,6 @@
 import re
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 from xml.etree import ElementTree
 
 import pandas as pd
@@ -17,6 +16,7 @@ from grader.values.compare import compare
 from grader.values.literal import literal
 from grader.values.plain import plain
 from grader.values.tolerance import Tolerance
+from tests.samples import samples
 
 ROOT = Path(__file__).parents[2]
 NAMES = ["knn", "id3"]
@@ -24,38 +24,7 @@ ASSIGNMENTS = {name: load_assignment(find_course(ROOT), name) for name in NAMES}
 EXERCISES = {each.name: each for loaded in ASSIGNMENTS.values() for each in loaded.exercises}
 
 
-class Sample(NamedTuple):
-    assignment: str
-    exercise: str
-    source: str
-    edit: str = ""  # What makes it wrong, if it is.
-    mistake: str | None = None
-
-    def __str__(self):
-        return f"{self.exercise}: {self.edit[:60] or 'right'}"
-
-
-def samples(assignment):
-    text = (ROOT / "tests/submissions/bugs" / f"{assignment}.py").read_text()
-    prelude, *sections = text.split("# --- ")
-    for section in sections:
-        heading, body = section.split("\n", 1)
-        exercises = heading.split()
-        right, *bugs = body.rstrip().split("\n# ")
-        yield from (Sample(assignment, exercise, prelude + right) for exercise in exercises)
-        for bug in bugs:
-            names, edit = bug.split(": ", 1)
-            wrong = right
-            for change in edit.replace("\\n", "\n").split(" ;; "):
-                old, new = re.split(" => ?", change)
-                assert old in wrong, edit
-                wrong = wrong.replace(old, new)
-            for exercise, name in zip(exercises, names.split() * len(exercises), strict=False):
-                named = None if name == "-" else name
-                yield Sample(assignment, exercise, prelude + wrong, edit, named)
-
-
-SAMPLES = [sample for name in NAMES for sample in samples(name)]
+SAMPLES = [sample for name in NAMES for sample in samples("bugs", name)]
 BUGS = {
     name: [each for each in SAMPLES if each.edit and each.exercise == name] for name in EXERCISES
 }

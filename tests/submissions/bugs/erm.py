@@ -1,5 +1,5 @@
-# Buggy answers as students write them. Each section is graded alone, after the lines above the
-# first one. Its heading gives the exercise, then the mistake to be named ("-" for none).
+# Invented student code. tests/samples.py describes the format.
+# %% base
 import math
 import sys
 
@@ -22,153 +22,153 @@ class Totals:
         return self.hs[np.argmin(self.totals)]
 
 
-# --- feature_dimension ignored_the_channels
+# %% bug feature_dimension: ignored_the_channels
 def feature_dimension(height, width, channels):
     return np.zeros((height, width)).size
-# --- feature_dimension assumed_three_channels
+# %% bug feature_dimension: assumed_three_channels
 def feature_dimension(height, width, channels):
     return 3 * width * height
-# --- feature_dimension assumed_grey_or_colour
+# %% bug feature_dimension: assumed_grey_or_colour
 def feature_dimension(height, width, channels):
     return height * width * (3 if channels > 1 else 1)
-# --- feature_dimension -
+# %% bug feature_dimension: -
 def feature_dimension(height, width, channels):
     return np.prod(np.array([height, width, channels]), dtype=np.int16)
-# --- CIFAR10_DIM ignored_the_channels
+# %% bug CIFAR10_DIM: ignored_the_channels
 CIFAR10_DIM = 32 * 32
-# --- CIFAR10_DIM added_the_sizes
+# %% bug CIFAR10_DIM: added_the_sizes
 CIFAR10_DIM = 32 + 32 + 3
-# --- MNIST_DIM assumed_colour
+# %% bug MNIST_DIM: assumed_colour
 MNIST_DIM = 28 * 28 * 3
-# --- MNIST_DIM gave_the_shape
+# %% bug MNIST_DIM: gave_the_shape
 MNIST_DIM = (28, 28)
-# --- zero_one_loss scored_matches
+# %% bug zero_one_loss: scored_matches
 def zero_one_loss(y_pred, y_true):
     return y_pred == y_true
-# --- zero_one_loss compared_identity
+# %% bug zero_one_loss: compared_identity
 def zero_one_loss(y_pred, y_true):
     return 0 if y_pred is y_true else 1
-# --- zero_one_loss subtracted_the_labels
+# %% bug zero_one_loss: subtracted_the_labels
 def zero_one_loss(y_pred, y_true):
     return abs(y_true - y_pred)
-# --- zero_one_loss compared_by_subtracting
+# %% bug zero_one_loss: compared_by_subtracting
 def zero_one_loss(y_pred, y_true):
     return 1 if abs(y_true - y_pred) > 0 else 0
-# --- zero_one_loss compared_as_text
+# %% bug zero_one_loss: compared_as_text
 def zero_one_loss(y_pred, y_true):
     return 0 if str(y_pred) == str(y_true) else 1
-# --- zero_one_loss -
+# %% bug zero_one_loss: -
 def zero_one_loss(y_pred, y_true):
     if isinstance(y_pred, str):
         return int(y_pred.lower() != y_true.lower())
     return int(y_pred != y_true)
-# --- zero_one_loss -
+# %% bug zero_one_loss: -
 def zero_one_loss(y_pred, y_true):
     return 0 if y_pred and y_pred == y_true else 1
-# --- zero_one_loss tolerated_near_labels
+# %% bug zero_one_loss: tolerated_near_labels
 def zero_one_loss(y_pred, y_true):
     if isinstance(y_true, float):
         return int(abs(y_pred - y_true) > 1e-6)
     return int(y_pred != y_true)
-# --- squared_loss used_the_caret
+# %% bug squared_loss: used_the_caret
 def squared_loss(y_pred, y_true):
     return (y_true - y_pred) ^ 2
-# --- squared_loss halved
+# %% bug squared_loss: halved
 def squared_loss(y_pred, y_true):
     return 0.5 * (y_pred - y_true) ** 2
-# --- squared_loss squared_one_term
+# %% bug squared_loss: squared_one_term
 def squared_loss(y_pred, y_true):
     return y_true - y_pred ** 2
-# --- squared_loss rounded
+# %% bug squared_loss: rounded
 def squared_loss(y_pred, y_true):
     return round((y_pred - y_true) ** 2, 6)
-# --- absolute_loss kept_the_sign
+# %% bug absolute_loss: kept_the_sign
 def absolute_loss(y_pred, y_true):
     return y_true - y_pred
-# --- absolute_loss distance_between_sizes
+# %% bug absolute_loss: distance_between_sizes
 def absolute_loss(y_pred, y_true):
     return abs(abs(y_true) - abs(y_pred))
-# --- absolute_loss charged_one_side
+# %% bug absolute_loss: charged_one_side
 def absolute_loss(y_pred, y_true):
     return y_pred - y_true if y_pred > y_true else 0
-# --- absolute_loss no_return_on_some_paths
+# %% bug absolute_loss: no_return_on_some_paths
 def absolute_loss(y_pred, y_true):
     if y_pred > y_true:
         return y_pred - y_true
     elif y_pred < y_true:
         return y_true - y_pred
-# --- empirical_risk forgot_to_average
+# %% bug empirical_risk: forgot_to_average
 def empirical_risk(h, X, y, loss):
     return np.sum([loss(h(X[i]), y[i]) for i in range(len(y))])
-# --- empirical_risk swapped_the_loss_arguments
+# %% bug empirical_risk: swapped_the_loss_arguments
 def empirical_risk(h, X, y, loss):
     return np.mean([loss(t, h(x)) for x, t in zip(X, y)])
-# --- empirical_risk divided_by_every_entry
+# %% bug empirical_risk: divided_by_every_entry
 def empirical_risk(h, X, y, loss):
     return sum(loss(h(x), t) for x, t in zip(X, y)) / X.size
-# --- empirical_risk called_h_on_all_rows
+# %% bug empirical_risk: called_h_on_all_rows
 def empirical_risk(h, X, y, loss):
     return np.mean(loss(h(X), y))
-# --- empirical_risk called_loss_on_all_rows
+# %% bug empirical_risk: called_loss_on_all_rows
 def empirical_risk(h, X, y, loss):
     predictions = np.array([h(x) for x in X])
     return loss(predictions, y).mean()
-# --- empirical_risk always_zero_one_loss
+# %% bug empirical_risk: always_zero_one_loss
 def empirical_risk(h, X, y, loss):
     return np.mean([h(x) != t for x, t in zip(X, y)])
-# --- empirical_risk skipped_the_last_example
+# %% bug empirical_risk: skipped_the_last_example
 def empirical_risk(h, X, y, loss):
     return sum(loss(h(X[i]), y[i]) for i in range(len(X) - 1)) / len(X)
-# --- empirical_risk divided_by_one_less
+# %% bug empirical_risk: divided_by_one_less
 def empirical_risk(h, X, y, loss):
     total = 0
     for i, x in enumerate(X):
         total += loss(h(x), y[i])
     return total / i
-# --- empirical_risk stored_like_the_labels
+# %% bug empirical_risk: stored_like_the_labels
 def empirical_risk(h, X, y, loss):
     losses = np.zeros_like(y)
     for i, x in enumerate(X):
         losses[i] = loss(h(x), y[i])
     return losses.mean()
-# --- empirical_risk keyed_by_row
+# %% bug empirical_risk: keyed_by_row
 def empirical_risk(h, X, y, loss):
     labels = {tuple(x): t for x, t in zip(X, y)}
     return np.mean([loss(h(x), t) for x, t in labels.items()])
-# --- empirical_risk padded_the_denominator
+# %% bug empirical_risk: padded_the_denominator
 def empirical_risk(h, X, y, loss):
     return sum(loss(h(x), t) for x, t in zip(X, y)) / (len(y) + 1e-5)
-# --- erm chose_the_worst
+# %% bug erm: chose_the_worst
 def erm(hypotheses, X, y, loss):
     return sorted(hypotheses, key=lambda h: mean_loss(h, X, y, loss))[-1]
-# --- erm returned_the_index
+# %% bug erm: returned_the_index
 def erm(hypotheses, X, y, loss):
     return np.argmin([mean_loss(h, X, y, loss) for h in hypotheses])
-# --- erm fixed_number_as_infinity
+# %% bug erm: fixed_number_as_infinity
 def erm(hypotheses, X, y, loss):
     best, lowest = None, sys.maxsize
     for h in hypotheses:
         if mean_loss(h, X, y, loss) < lowest:
             best, lowest = h, mean_loss(h, X, y, loss)
     return best
-# --- erm nothing_beat_the_start
+# %% bug erm: nothing_beat_the_start
 def erm(hypotheses, X, y, loss):
     lowest = 1e100
     for h in hypotheses:
         if mean_loss(h, X, y, loss) < lowest:
             best, lowest = h, mean_loss(h, X, y, loss)
     return best
-# --- erm started_from_one
+# %% bug erm: started_from_one
 def erm(hypotheses, X, y, loss):
     best, lowest = None, 1.0
     for h in hypotheses:
         if mean_loss(h, X, y, loss) <= lowest:
             best, lowest = h, mean_loss(h, X, y, loss)
     return best
-# --- erm compared_functions
+# %% bug erm: compared_functions
 def erm(hypotheses, X, y, loss):
     return min((mean_loss(h, X, y, loss), h) for h in hypotheses)[1]
-# --- erm took_zero_for_nothing
+# %% bug erm: took_zero_for_nothing
 def erm(hypotheses, X, y, loss):
     best = lowest = None
     for h in hypotheses:
@@ -176,14 +176,14 @@ def erm(hypotheses, X, y, loss):
         if not lowest or risk < lowest:
             best, lowest = h, risk
     return best
-# --- erm always_the_last
+# %% bug erm: always_the_last
 def erm(hypotheses, X, y, loss):
     best, lowest = None, math.inf
     for h in hypotheses:
         if mean_loss(h, X, y, loss) < lowest:
             best = h
     return best
-# --- erm stopped_at_zero
+# %% bug erm: stopped_at_zero
 def erm(hypotheses, X, y, loss):
     best, lowest = None, math.inf
     for h in hypotheses:
@@ -193,31 +193,31 @@ def erm(hypotheses, X, y, loss):
         if risk < lowest:
             best, lowest = h, risk
     return best
-# --- erm blurred_close_risks
+# %% bug erm: blurred_close_risks
 def erm(hypotheses, X, y, loss):
     return min(hypotheses, key=lambda h: round(mean_loss(h, X, y, loss), 6))
-# --- erm blurred_close_risks
+# %% bug erm: blurred_close_risks
 def erm(hypotheses, X, y, loss):
     risks = [mean_loss(h, X, y, loss) for h in hypotheses]
     return [h for h, risk in zip(hypotheses, risks) if np.isclose(risk, min(risks))][0]
-# --- erm skipped_the_first_example
+# %% bug erm: skipped_the_first_example
 def erm(hypotheses, X, y, loss):
     return min(hypotheses, key=lambda h: sum(loss(h(X[i]), y[i]) for i in range(1, len(y))))
-# --- erm swapped_the_loss_arguments
+# %% bug erm: swapped_the_loss_arguments
 def erm(hypotheses, X, y, loss):
     return min(hypotheses, key=lambda h: sum(loss(t, h(x)) for x, t in zip(X, y)))
-# --- erm -
+# %% bug erm: -
 def erm(hypotheses, X, y, loss):
     return min(hypotheses, key=lambda h: mean_loss(h, X[:100], y[:100], loss))
-# --- OnlineERM only_the_last_example
+# %% bug OnlineERM: only_the_last_example
 class OnlineERM(Totals):
     def update(self, x, y):
         self.totals = [self.loss(h(x), y) for h in self.hs]
-# --- OnlineERM returned_the_index
+# %% bug OnlineERM: returned_the_index
 class OnlineERM(Totals):
     def best(self):
         return self.totals.index(min(self.totals))
-# --- OnlineERM learners_share_state
+# %% bug OnlineERM: learners_share_state
 class OnlineERM(Totals):
     totals = {}
 
@@ -230,12 +230,12 @@ class OnlineERM(Totals):
 
     def best(self):
         return min(self.hs, key=self.totals.get)
-# --- OnlineERM learners_share_state
+# %% bug OnlineERM: learners_share_state
 class OnlineERM(Totals):
     def __init__(self, hypotheses, loss):
         self.hs, self.loss = hypotheses, loss
         OnlineERM.totals = [0] * len(hypotheses)
-# --- OnlineERM objects_share_state
+# %% bug OnlineERM: objects_share_state
 class OnlineERM(Totals):
     totals = {}
 
@@ -248,12 +248,12 @@ class OnlineERM(Totals):
 
     def best(self):
         return self.hs[min(range(len(self.hs)), key=self.totals.get)]
-# --- OnlineERM stored_in_an_integer_array
+# %% bug OnlineERM: stored_in_an_integer_array
 class OnlineERM(Totals):
     def __init__(self, hypotheses, loss):
         self.hs, self.loss = hypotheses, loss
         self.totals = np.array([0] * len(hypotheses))
-# --- OnlineERM kept_the_least_total_ever
+# %% bug OnlineERM: kept_the_least_total_ever
 class OnlineERM(Totals):
     lowest = math.inf
 
@@ -265,17 +265,17 @@ class OnlineERM(Totals):
         for h, total in zip(self.hs, self.totals):
             if total < self.lowest:
                 self.leader, self.lowest = h, total
-# --- OnlineERM best_resets_the_totals
+# %% bug OnlineERM: best_resets_the_totals
 class OnlineERM(Totals):
     def best(self):
         h = super().best()
         self.totals = [0] * len(self.hs)
         return h
-# --- OnlineERM older_examples_fade
+# %% bug OnlineERM: older_examples_fade
 class OnlineERM(Totals):
     def update(self, x, y):
         self.totals = [(t + self.loss(h(x), y)) / 2 for t, h in zip(self.totals, self.hs)]
-# --- OnlineERM fixed_number_as_infinity
+# %% bug OnlineERM: fixed_number_as_infinity
 class OnlineERM(Totals):
     def best(self):
         best, lowest = None, 999999
@@ -283,11 +283,11 @@ class OnlineERM(Totals):
             if total < lowest:
                 best, lowest = h, total
         return best
-# --- OnlineERM compared_functions
+# %% bug OnlineERM: compared_functions
 class OnlineERM(Totals):
     def best(self):
         return sorted(zip(self.totals, self.hs))[0][1]
-# --- OnlineERM kept_the_first_answer
+# %% bug OnlineERM: kept_the_first_answer
 class OnlineERM(Totals):
     cached = None
 
@@ -295,23 +295,23 @@ class OnlineERM(Totals):
         if self.cached is None:
             self.cached = super().best()
         return self.cached
-# --- OnlineERM -
+# %% bug OnlineERM: -
 class OnlineERM(Totals):
     def update(self, x, y):
         self.seen = (getattr(self, "seen", []) + [(x, y)])[-100:]
         self.totals = [sum(self.loss(h(a), b) for a, b in self.seen) for h in self.hs]
-# --- OnlineERM -
+# %% bug OnlineERM: -
 class OnlineERM(Totals):
     def update(self, x, y):
         for i, h in enumerate(self.hs):
             self.totals[i] += 0.99 * self.loss(h(x), y) - 0.01 * self.totals[i]
-# --- OnlineERM -
+# %% bug OnlineERM: -
 class OnlineERM(Totals):
     def best(self):
         h = super().best()
         self.totals.sort()
         return h
-# --- OnlineERM objects_share_state
+# %% bug OnlineERM: objects_share_state
 import random
 
 class OnlineERM(Totals):
@@ -323,38 +323,38 @@ class OnlineERM(Totals):
 
     def best(self):
         return min(self.hs, key=lambda h: mean_loss(h, self.rows, self.labels, self.loss))
-# --- OnlineERM totals_stop_at_zero
+# %% bug OnlineERM: totals_stop_at_zero
 class OnlineERM(Totals):
     def update(self, x, y):
         self.totals = [max(0, t + self.loss(h(x), y)) for t, h in zip(self.totals, self.hs)]
-# --- OnlineERM attribute_never_set
+# %% bug OnlineERM: attribute_never_set
 class OnlineERM(Totals):
     def best(self):
         return self.hypotheses[np.argmin(self.totals)]
-# --- OnlineERM fractions_into_integers
+# %% bug OnlineERM: fractions_into_integers
 class OnlineERM(Totals):
     def update(self, x, y):
         self.totals = np.array(self.totals)
         self.totals += np.array([self.loss(h(x), y) for h in self.hs])
-# --- zero_one_loss expected_arrays
+# %% bug zero_one_loss: expected_arrays
 def zero_one_loss(y_pred, y_true):
     return (y_pred != y_true).astype(int)
-# --- empirical_risk predictions_typed_like_the_labels
+# %% bug empirical_risk: predictions_typed_like_the_labels
 def empirical_risk(h, X, y, loss):
     predictions = np.zeros_like(y)
     for i, x in enumerate(X):
         predictions[i] = h(x)
     return np.mean(list(map(loss, predictions, y)))
-# --- empirical_risk losses_typed_like_the_first
+# %% bug empirical_risk: losses_typed_like_the_first
 def empirical_risk(h, X, y, loss):
     return np.mean(np.vectorize(loss)(list(map(h, X)), y))
-# --- empirical_risk features_became_strings
+# %% bug empirical_risk: features_became_strings
 def empirical_risk(h, X, y, loss):
     return np.mean([loss(h(row[:-1]), row[-1]) for row in np.c_[X, y]])
-# --- empirical_risk indexed_a_number
+# %% bug empirical_risk: indexed_a_number
 def empirical_risk(h, X, y, loss):
     return np.mean([loss(h(x), label) for x, label in zip(X.flatten(), y)])
-# --- erm abandoned_early
+# %% bug erm: abandoned_early
 def erm(hypotheses, X, y, loss):
     best, lowest = None, math.inf
     for h in hypotheses:
@@ -366,6 +366,6 @@ def erm(hypotheses, X, y, loss):
         else:
             best, lowest = h, total
     return best
-# --- erm ignored_negative_losses
+# %% bug erm: ignored_negative_losses
 def erm(hypotheses, X, y, loss):
     return min(hypotheses, key=lambda h: mean_loss(h, X, y, lambda a, b: max(0, loss(a, b))))
