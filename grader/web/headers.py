@@ -21,6 +21,6 @@ def protect(response: Response) -> Response:
 
 
 def isolate(response: Response) -> Response:
-    """Give a file that someone sent us an origin of its own, in which no script runs."""
+    """Keep a file that we were sent from running scripts, should a browser take it for a page."""
     response.headers.add("Content-Security-Policy", "sandbox")
     return response

@@ -274,7 +274,7 @@ def test_each_member_of_a_group_is_shown_with_their_own_score(book, tess):
 
 def test_hidden_names_are_in_no_message_traceback_or_address(book, tess):
     book.save_course(book.out, [Enrolled("zelda", "Quilla Madeup"), Enrolled("zeno")])
-    flag = "zelda.py is also zeno's."
+    flag = "zelda.py and MADEUPhw1.pdf are also zeno's."
     sent = submission("zelda", "# Quilla Madeup\nx = 1\n", flags=[flag])
     files = {"madeup_answers.txt": b"By Quilla"}
     [work] = book.add([replace(sent, work=replace(sent.work, main="zelda.py", files=files))])

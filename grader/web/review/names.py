@@ -20,6 +20,7 @@ T = TypeVar("T")
 PERSONAL_PARAMETERS = "student", "member", "left", "right", "reason", "place"
 # Fields of the records that hold the course's words or ours, which templates compare.
 _NOT_THE_STUDENTS = {"name", "kind", "status", "behaviour", "forgiven", "isolation", "svg"}
+_BEFORE_SUFFIX = r"(?=[\w-]{0,40}\.(?:py|ipynb|zip|pdf|docx?|txt|md|html|png|jpe?g)\b)"
 _HANDLE = re.compile(r"~[0-9a-f]{12}")
 
 
@@ -59,9 +60,13 @@ def masked(value: T, grade: Grade, main_file: str = "") -> T:
     if not g.hide_names:
         return value
     alias, names = _alias(grade.student), (grade.sender.name or "").replace(",", " ").split()
-    patterns = [f"(?i:{_id_pattern(each)})" for each in room().ids_of(grade.student)]
+    ids = room().ids_of(grade.student)
+    patterns = [f"(?i:{_id_pattern(each)})" for each in ids]
     if parts := "|".join(re.escape(name) for name in names if len(name) > 1):
-        patterns += [f"(?:{parts})(?:,? (?:{parts}))*", rf"(?i:{parts})(?=[\w-]*\.\w)"]
+        patterns.append(f"(?:{parts})(?:,? (?:{parts}))*")
+    # In a file's name, a name may have any case and run into other words, as in BenHW1.pdf.
+    if inside := "|".join(re.escape(each) for each in (*ids, *names) if len(each) > 2):
+        patterns.append(rf"(?i:[\w-]{{0,40}}(?:{inside})[\w-]{{0,40}}{_BEFORE_SUFFIX})")
     if (file := PurePosixPath(main_file)).stem not in ("", g.assignment):
         patterns.append(rf"{re.escape(file.stem)}(?={re.escape(file.suffix)}\b)")
     # An underscore ends a word here, as in ben_hw1.py. A call such as max(xs) names nobody.
@@ -84,7 +89,7 @@ def masked_note(text: str, about: Grade | None = None) -> str:
 
 def _id_pattern(student: str) -> str:
     is_like_a_value = len(student) == 1 or (student.isdigit() and len(student) < 4)
-    return re.escape(student) + (r"(?=[\w-]*\.(?:py|ipynb|zip))" if is_like_a_value else "")
+    return re.escape(student) + (_BEFORE_SUFFIX if is_like_a_value else "")
 
 
 def _each_text(value: Any, change: Callable[[str], str]) -> Any:

@@ -23,7 +23,7 @@ LARGEST_DOCX_TEXT = 5_000_000  # Bytes of XML, once unpacked.
 
 _CELL_SUFFIXES = ".py", ".md"
 _TEXT_SUFFIXES = ".txt", ".tex", ".rst", ".rtf", ".htm", ".html"
-# A browser runs no script from a file of these types. SVG and HTML must never be added.
+# A file of these types cannot act as a page of the site. SVG and HTML must never be added.
 _SAFE_TYPES = {b"\x89PNG": "image/png", b"\xff\xd8\xff": "image/jpeg", b"%PDF-": "application/pdf"}
 
 
