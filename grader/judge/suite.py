@@ -28,7 +28,7 @@ from grader.judge import outcomes
 from grader.judge.flags import review_flags
 from grader.records.result import FailedCall, Outcome, StaffOnly, Status
 from grader.runner.protocol import TIMEOUT, Definition, Failure, Obstacle, sendable
-from grader.values.seeding import reseed
+from grader.values.seeding import repeatable, reseed
 
 # Nobody reads pytest's own output, and each of these costs time for every student.
 _UNUSED_PLUGINS = "cacheprovider doctest faulthandler junitxml pastebin stepwise threadexception"
@@ -45,7 +45,7 @@ def run_suite(assignment: Assignment, session: Session) -> list[Outcome]:
     options += ["-c", os.devnull, "--capture=sys", "--continue-on-collection-errors"]
     options += [f"--rootdir={assignment.folder}", f"--confcutdir={assignment.folder}"]
     files = dict.fromkeys(str(test.file) for test in assignment.tests)
-    with _imports_for_one_run(assignment.folder, stand_in):
+    with _imports_for_one_run(assignment.folder, stand_in), repeatable():
         pytest.main([*options, *files], [marker])
     if marker.fault:
         raise marker.fault
