@@ -16,8 +16,8 @@ from grader.runner.protocol import (
     Failure,
     FromRunner,
     Invoke,
-    Refused,
     Returned,
+    SetupFailed,
     frame,
 )
 
@@ -52,7 +52,7 @@ class Connection:
         except RunnerLost:
             self.close()
             raise Fault("a runner died before it was given any code") from None
-        if isinstance(greeting, Refused):
+        if isinstance(greeting, SetupFailed):
             self.close()
             raise CannotIsolate(greeting.reason)
 

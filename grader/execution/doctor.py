@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from grader.course.config import Course
 from grader.execution.faults import RunnerLost
 from grader.execution.forkserver import ForkServer
-from grader.execution.program import Program
+from grader.execution.load_plan import LoadPlan
 from grader.execution.session import Session
 from grader.runner.protocol import GLOBAL, OVER_LIMIT, TIMEOUT, Invoke, Load, Returned
 
@@ -106,7 +106,7 @@ def examine(course: Course, *, sandbox: bool) -> Iterator[MachineCheck]:
         contextlib.closing(ForkServer(course, [], {"data": data}, sandbox=sandbox)) as server,
     ):
         request = Load("doctor.py", [(1, _PREAMBLE + facts)], False, {}, [], [], [], 5, 5, 1000)
-        with Session(server, Program(request, ()), limits) as session:
+        with Session(server, LoadPlan(request, ()), limits) as session:
             session.load()
             yield MachineCheck("A runner starts", True, f"isolation: {session.isolation}")
             first = session.unwrap(_call(session, 5, "access_time_before_reading"))

@@ -9,8 +9,8 @@ from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.reference import reference_work
 from grader.execution.forkserver import ForkServer
+from grader.execution.load_plan import LoadPlan
 from grader.execution.preload import check_installed, modules_for
-from grader.execution.program import Program
 from grader.execution.runners import Runners
 from grader.execution.session import Session
 from grader.execution.substitute import ReferenceCalls
@@ -41,12 +41,12 @@ class Executor:
 
     @contextlib.contextmanager
     def runners(self, work: Work, output_limit: int | None = None) -> Iterator[Runners]:
-        program = self._program(work, output_limit)
+        plan = self._plan(work, output_limit)
         # A server holds just what this work asks for, so that classmates change nothing.
-        if not self._server.preloaded <= set(program.preload) or not self._server.is_alive():
+        if not self._server.preloaded <= set(plan.preload) or not self._server.is_alive():
             self._server.close()
             self._server = self._new_server()
-        runners = Runners(work, program, self._server, self._limits, self._reference_calls)
+        runners = Runners(work, plan, self._server, self._limits, self._reference_calls)
         with contextlib.closing(runners), contextlib.closing(self._reference_calls):
             yield runners
 
@@ -55,7 +55,7 @@ class Executor:
         typed = (each for each in self._assignment.exercises if isinstance(each, TypedIn))
         return {each.name: room_for(each.value) for each in typed}
 
-    def _program(self, work: Work, output_limit: int | None = None) -> Program:
+    def _plan(self, work: Work, output_limit: int | None = None) -> LoadPlan:
         assignment = self._assignment
         functions = [each.name for each in assignment.exercises if isinstance(each, Exercise)]
         request = Load(
@@ -73,7 +73,7 @@ class Executor:
             load_seconds=self._limits.load_seconds,
             output_limit=output_limit or self._limits.output_kb * 1024,
         )
-        return Program(request, modules_for(work, assignment.course, self.input_libraries))
+        return LoadPlan(request, modules_for(work, assignment.course, self.input_libraries))
 
     def _own_files(self, work: Work) -> dict[str, bytes]:
         """Leave out provided data that was sent back unchanged. A changed copy takes its place."""
@@ -84,7 +84,7 @@ class Executor:
         }
 
     def _reference_session(self) -> Session:
-        return Session(self._server, self._program(self.reference), self._limits)
+        return Session(self._server, self._plan(self.reference), self._limits)
 
     def _new_server(self) -> ForkServer:
         return ForkServer(

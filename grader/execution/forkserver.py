@@ -19,9 +19,9 @@ from grader.errors import GraderError
 from grader.execution.faults import Fault
 from grader.runner.protocol import (
     LENGTH,
-    Refused,
     Retire,
     Retired,
+    SetupFailed,
     Spawn,
     Spawned,
     frame,
@@ -48,7 +48,7 @@ _PASSED_ON = "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"
 # Names a folder that `build_private_root` has filled.
 _PREBUILT_ROOT = "GRADER_PRIVATE_ROOT"
 
-_decode = msgspec.msgpack.Decoder(Spawned | Retired | Refused).decode
+_decode = msgspec.msgpack.Decoder(Spawned | Retired | SetupFailed).decode
 
 
 class CannotIsolate(GraderError):
@@ -135,11 +135,11 @@ class ForkServer:
         try:
             head = self._control.recv(LENGTH.size, socket.MSG_WAITALL)
             body = self._control.recv(int.from_bytes(head, "little"), socket.MSG_WAITALL)
-            reply: Spawned | Retired | Refused = _decode(body)
+            reply: Spawned | Retired | SetupFailed = _decode(body)
         except (ConnectionError, msgspec.DecodeError):
             self._process.wait()
             raise Fault("the process that starts runners has died") from None
-        if isinstance(reply, Refused):
+        if isinstance(reply, SetupFailed):
             raise CannotIsolate(reply.reason)
         return reply
 

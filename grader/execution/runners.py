@@ -2,7 +2,7 @@
 
 from grader.course.config import Limits
 from grader.execution.forkserver import ForkServer
-from grader.execution.program import Program
+from grader.execution.load_plan import LoadPlan
 from grader.execution.session import Session, Substitute
 from grader.records.submission import Work
 
@@ -13,14 +13,14 @@ class Runners:
     def __init__(
         self,
         work: Work,
-        program: Program,
+        plan: LoadPlan,
         server: ForkServer,
         limits: Limits,
         reference: Substitute,
     ) -> None:
         self.work, self.limits = work, limits
         self._server, self._reference = server, reference
-        self._programs: dict[Substitutes, Program] = {(): program}
+        self._plans: dict[Substitutes, LoadPlan] = {(): plan}
         self._current: tuple[tuple[bool, Substitutes], Session] | None = None
 
     def scored(self, substitutes: Substitutes = ()) -> Session:
@@ -43,9 +43,9 @@ class Runners:
     def _switch(self, is_scored: bool, substitutes: Substitutes) -> Session:
         if self._current is None or self._current[0] != (is_scored, substitutes):
             self.close()
-            if substitutes not in self._programs:
-                self._programs[substitutes] = self._programs[()].with_second_chances()
+            if substitutes not in self._plans:
+                self._plans[substitutes] = self._plans[()].with_second_chances()
             answerers = dict.fromkeys(substitutes, self._reference)
-            session = Session(self._server, self._programs[substitutes], self.limits, answerers)
+            session = Session(self._server, self._plans[substitutes], self.limits, answerers)
             self._current = (is_scored, substitutes), session
         return self._current[1]

@@ -11,7 +11,7 @@ from grader.course.config import Limits
 from grader.execution.connection import Connection, broken_protocol
 from grader.execution.faults import Fault, RunnerLost
 from grader.execution.forkserver import ForkServer
-from grader.execution.program import Program
+from grader.execution.load_plan import LoadPlan
 from grader.records.result import Isolation
 from grader.runner.protocol import (
     SUBSTITUTE,
@@ -26,9 +26,9 @@ from grader.runner.protocol import (
     Invoke,
     Loaded,
     Obstacle,
-    Refused,
     Returned,
     Running,
+    SetupFailed,
     builtin_class,
     sendable,
 )
@@ -47,11 +47,11 @@ class Session:
     def __init__(
         self,
         server: ForkServer,
-        program: Program,
+        plan: LoadPlan,
         limits: Limits,
         substitutes: Mapping[str, Substitute] | None = None,
     ) -> None:
-        self._server, self._program, self.limits = server, program, limits
+        self._server, self._plan, self.limits = server, plan, limits
         self.substitutes = dict(substitutes or {})
         self._substitutes_called: set[str] = set()
         self.banned_use = ""  # Since it was last cleared, like the next two.
@@ -85,23 +85,23 @@ class Session:
 
     def load(self, *, plots: bool = False) -> Loaded:
         """Load the code, leaving out each statement that has had to be killed."""
-        program = self._program
+        plan = self._plan
         while self._loaded is None:
-            if program.hopeless:
-                raise RunnerLost(program.hopeless)
+            if plan.hopeless:
+                raise RunnerLost(plan.hopeless)
             places: list[str] = []
             try:
-                self._loaded = self._try_load(places, plots and "plots" not in program.skip)
-                program.skip |= dict.fromkeys(self._loaded.timed_out, Failure(TIMEOUT))
+                self._loaded = self._try_load(places, plots and "plots" not in plan.skip)
+                plan.skip |= dict.fromkeys(self._loaded.timed_out, Failure(TIMEOUT))
                 written = (each.code for each in self._loaded.definitions.values() if each.code)
-                program.answers_at = {f"{code.place}, line {code.first_line}" for code in written}
+                plan.answers_at = {f"{code.place}, line {code.first_line}" for code in written}
             except RunnerLost as lost:
                 self.close()
-                program.kills += 1
-                if program.kills > _MAX_KILLS or not places or places[-1] in program.skip:
-                    program.hopeless = lost.failure
+                plan.kills += 1
+                if plan.kills > _MAX_KILLS or not places or places[-1] in plan.skip:
+                    plan.hopeless = lost.failure
                 else:
-                    program.skip[places[-1]] = lost.failure
+                    plan.skip[places[-1]] = lost.failure
         return self._loaded
 
     def try_load(self) -> Loaded | None:
@@ -168,7 +168,7 @@ class Session:
         if seconds is not None:
             connection.watchdog.allow(seconds)
         connection.send(replace(request, seconds=seconds))
-        limit = MESSAGE_BYTES + self._program.request.output_limit + self._answer_bytes
+        limit = MESSAGE_BYTES + self._plan.request.output_limit + self._answer_bytes
         return connection.receive(limit)
 
     def encode(self, value: object) -> bytes:
@@ -181,38 +181,36 @@ class Session:
         return decode(data, self._resolve)
 
     def _try_load(self, places: list[str], plots: bool) -> Loaded:
-        program, limits = self._program, self.limits
+        plan, limits = self._plan, self.limits
         self._granted = {}
-        connection = self._connection = Connection(
-            self._server, program.preload, limits, self._serve
-        )
+        connection = self._connection = Connection(self._server, plan.preload, limits, self._serve)
         self.isolation = connection.runner.isolation
         watchdog = connection.watchdog
-        watchdog.given_files = 2 * len(program.request.files)
-        watchdog.given_bytes = sum(map(len, program.request.files.values()))
+        watchdog.given_files = 2 * len(plan.request.files)
+        watchdog.given_bytes = sum(map(len, plan.request.files.values()))
         connection.send(
             replace(
-                program.request,
+                plan.request,
                 substitutes=list(self.substitutes),
-                skip=program.skip,
-                definitions_only=program.kills >= _KILLS_BEFORE_DEFINITIONS_ONLY,
+                skip=plan.skip,
+                definitions_only=plan.kills >= _KILLS_BEFORE_DEFINITIONS_ONLY,
                 plots=plots,
             )
         )
-        room = program.request.output_limit + sum(program.request.variable_bytes.values())
+        room = plan.request.output_limit + sum(plan.request.variable_bytes.values())
         while True:
             match connection.receive(_LOADED_BYTES + room):
                 case Running(place):
                     places[:] = [place[:300]]
                     if watchdog.spent > 3 * limits.load_seconds + limits.cpu_seconds:
-                        program.kills += _KILLS_BEFORE_DEFINITIONS_ONLY
+                        plan.kills += _KILLS_BEFORE_DEFINITIONS_ONLY
                         raise RunnerLost(Failure(TIMEOUT))
-                    watchdog.allow(program.request.statement_seconds)
+                    watchdog.allow(plan.request.statement_seconds)
                 case Loaded() as loaded:
                     return loaded
                 case Exhausted():
                     raise RunnerLost(Failure("MemoryError"))
-                case Refused(reason) if not places:
+                case SetupFailed(reason) if not places:
                     raise Fault(f"a runner could not be set up: {reason}")
                 case _:
                     raise broken_protocol()

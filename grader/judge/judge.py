@@ -15,7 +15,7 @@ from grader.judge.scorers import CaseScorer, Score, VariableScorer, scorer_for, 
 from grader.judge.variables import mark_concept
 from grader.judge.written import collect_written
 from grader.records.result import Isolation, Outcome
-from grader.runner.protocol import Definition, Failure, Loaded, Skipped
+from grader.runner.protocol import Definition, Failure, Loaded, SkippedStatement
 
 
 @dataclass
@@ -120,5 +120,5 @@ class Judge:
         missing = Definition(defined=False, problem=Failure(failure.kind, cause=cause))
         return Loaded(
             dict.fromkeys(self.assignment.names(), missing),
-            [Skipped("all of the code", "", failure)],
+            [SkippedStatement("all of the code", "", failure)],
         )

@@ -78,7 +78,9 @@ class BannedWatch:
 
     def _watch(self, value: Any, name: str) -> Any:
         """Return what the student gets in place of a value that a banned module holds."""
-        if not isinstance(value, type) and (self._watch_instance(value) or not callable(value)):
+        if not isinstance(value, type) and (
+            self._watch_instance(value) or not callable(value) or _is_borrowed(value, name)
+        ):
             return value
         if id(value) not in self._watched:
             if isinstance(value, type):
@@ -137,6 +139,12 @@ def _let_pickle_see_originals() -> None:
 def _reduce_derived(kind: type) -> Any:
     base = kind.__bases__[0]
     return kind.__qualname__ if kind.__module__ != base.__module__ else (copy.copy, (base,))
+
+
+def _is_borrowed(function: object, name: str) -> bool:
+    """Return whether the library only imported it from another, as `import *` then passes on."""
+    home = str(getattr(function, "__module__", None)).partition(".")[0]
+    return home != name.partition(".")[0] and home in sys.modules and not home.startswith("_")
 
 
 def _is_method(member: object) -> bool:

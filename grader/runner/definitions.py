@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from grader.records.result import Excerpt
 from grader.runner.history import History
-from grader.runner.protocol import Definition, Failure, Load, PassedOver, sendable
+from grader.runner.protocol import Definition, Failure, Load, PassedOver, Redefined, sendable
 from grader.runner.statements import ANY_NAME, Statement
 from grader.runner.stubs import is_stub
 
@@ -73,7 +73,9 @@ class Definitions:
         if not definition.is_stub:
             definition.obstacles = self._history.obstacles_to(name, self._functions)
             if name in self._functions and (chosen := self._chosen(name)):
-                definition.obstacles += self._history.clashes(chosen.statement, self._seen)
+                for clash in self._history.clashes(chosen.statement, self._seen):
+                    definition.obstacles.append(clash)
+                    self._history.note(Redefined(clash.place, clash.subject))
         return definition
 
     def _describe(self, name: str, encode: Callable[[Any], bytes | Failure]) -> Definition:

@@ -16,7 +16,7 @@ from grader.runner.protocol import (
     Note,
     Obstacle,
     Restored,
-    Skipped,
+    SkippedStatement,
     sendable,
 )
 from grader.runner.statements import ANY_NAME, Statement
@@ -36,7 +36,7 @@ class History:
     def __init__(self, is_banned_module: Callable[[str], bool]) -> None:
         self._is_banned_module = is_banned_module
         self._notes: list[Note] = []
-        self._skipped: dict[Statement, Skipped] = {}
+        self._skipped: dict[Statement, SkippedStatement] = {}
         self._lost: dict[str, Failure] = {}
         self._binders: defaultdict[str, list[Statement]] = defaultdict(list)
         self._order: dict[Statement, int] = {}  # Of those that ran.
@@ -64,7 +64,7 @@ class History:
     def skipped(self, statement: Statement, reason: Failure) -> None:
         line = (statement.error and statement.error.lineno) or statement.first_line
         source = sendable("".join(statement.lines()[:1]).strip()[:200])
-        note = Skipped(f"{statement.file}, line {line}", source, reason)
+        note = SkippedStatement(f"{statement.file}, line {line}", source, reason)
         if statement not in self._skipped:
             self._skipped[statement] = note
             self.note(note)

@@ -11,7 +11,8 @@ LOOKS_LIKE_IPYTHON = re.compile(
 _WRAPS_PYTHON = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(?:time|timeit|capture|prun)\b.*")
 
 _COLAB_HEADING = "# Commented out IPython magic to ensure Python compatibility.\n"
-_COLAB_CELL = re.compile(r"\A# %%.*\n(?:#.*(?:\n|\Z))*")
+# It ends at an empty line. Where code follows at once, the student has uncommented it by hand.
+_COLAB_CELL = re.compile(r"\A# %%.*\n(?:#.*(?:\n|\Z))*(?=\n|\Z)")
 _COLAB_TIMED_LINE = re.compile(r"^# ([ \t]*)%time +", re.MULTILINE)
 
 

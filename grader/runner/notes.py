@@ -9,8 +9,9 @@ from grader.runner.protocol import (
     Note,
     NotRun,
     PassedOver,
+    Redefined,
     Restored,
-    Skipped,
+    SkippedStatement,
 )
 
 _MOST_SHOWN = 25
@@ -39,12 +40,17 @@ def why_skipped(reason: Failure) -> str:
 
 def _sentence(note: Note) -> str:
     match note:
-        case Skipped(place, _, reason):
+        case SkippedStatement(place, _, reason):
             return f"Skipped {place}: {why_skipped(reason)}."
         case NotRun(place, command):
             return f"At {place}, `{command}` was not run."
         case PassedOver(place, name, graded):
             return f"`{name}` is also set at {place}; the one at {graded} was graded."
+        case Redefined(place, name):
+            return (
+                f"At {place}, `{name}` is set again. As in Python, the functions above it use this "
+                "last one too."
+            )
         case Restored(place, name):
             return (
                 f"At {place}, `{name}` is reused for something else. Your functions were graded "

@@ -1,9 +1,11 @@
 """Noticing when something of ours, and not a mistake of the student's, may have stopped code."""
 
 import errno
+import os
 import socket
-import sys
-from collections.abc import Iterator
+import subprocess
+from collections.abc import Callable, Iterator
+from functools import wraps
 from typing import Any
 
 from grader.runner.protocol import Obstacle, sendable
@@ -19,24 +21,39 @@ _LIMIT_ERRORS = {
 }
 # SQLite hides the system's error behind its own: PERM, BUSY, READONLY, IOERR, FULL, CANTOPEN.
 _SQLITE_FILE_ERRORS = {3, 5, 8, 10, 13, 14}
-# Python's audit events for what the sandbox always refuses.
-_REFUSED_EVENTS = {
-    **dict.fromkeys(["os.fork", "os.system", "os.posix_spawn", "subprocess.Popen"], "a process"),
-    **dict.fromkeys(["socket.getaddrinfo", "socket.gethostbyname"], "the network"),
-}
+# Where Python starts a process or reaches for the network. An audit hook would slow other code.
+_REFUSED_CALLS = [
+    (os, "fork", "a process"),
+    (os, "system", "a process"),
+    (subprocess.Popen, "__init__", "a process"),
+    (socket, "getaddrinfo", "the network"),
+    (socket.socket, "__init__", "the network"),
+]
 
 
 class Obstacles:
-    """Collects those that need raise nothing, since the student's code may catch the error."""
+    """Collects refusals as they happen, since the student's code may swallow the error."""
 
     def __init__(self) -> None:
         self._met: list[Obstacle] = []
+        for owner, name, subject in _REFUSED_CALLS:
+            setattr(owner, name, self._noting(getattr(owner, name), Obstacle("refusal", subject)))
 
-        def audit(event: str, arguments: tuple[Any, ...]) -> None:
-            if event in _REFUSED_EVENTS:
-                self.add(Obstacle("refusal", _REFUSED_EVENTS[event]))
+    def _noting(self, function: Callable[..., Any], obstacle: Obstacle) -> Callable[..., Any]:
+        is_shell = function is os.system  # It returns a status, and raises nothing.
 
-        sys.addaudithook(audit)
+        @wraps(function)
+        def call(*args: Any, **kwargs: Any) -> Any:
+            try:
+                result = function(*args, **kwargs)
+            except OSError:
+                self.add(obstacle)
+                raise
+            if is_shell and result:
+                self.add(obstacle)
+            return result
+
+        return call
 
     def add(self, obstacle: Obstacle) -> None:
         if len(self._met) < _MAX_KEPT and obstacle not in self._met:

@@ -101,7 +101,7 @@ class Retired(_Message):
     exit_code: int | None  # Minus the signal that ended it; None if it was still alive.
 
 
-class Refused(_Message):
+class SetupFailed(_Message):
     """A runner could not be set up. It counts only before any student's code has run."""
 
     reason: str
@@ -158,7 +158,7 @@ class Definition(Struct, omit_defaults=True):
     obstacles: list[Obstacle] = []  # Those met while loading that may bear on this name.
 
 
-class Skipped(_Message):
+class SkippedStatement(_Message):
     """A top-level statement that failed, was stopped, or was not started."""
 
     place: str
@@ -188,7 +188,14 @@ class Restored(_Message):
     name: str
 
 
-Note = Skipped | NotRun | PassedOver | Restored
+class Redefined(_Message):
+    """A helper that is set again after a graded function that uses it. The last one counts."""
+
+    place: str
+    name: str
+
+
+Note = Redefined | SkippedStatement | NotRun | PassedOver | Restored
 
 
 class Loaded(_Message):
@@ -202,8 +209,8 @@ class Loaded(_Message):
         return self.definitions.get(name) or Definition(defined=False)
 
     @property
-    def skipped(self) -> list[Skipped]:
-        return [note for note in self.notes if isinstance(note, Skipped)]
+    def skipped(self) -> list[SkippedStatement]:
+        return [note for note in self.notes if isinstance(note, SkippedStatement)]
 
 
 class Ask(_Message):
@@ -243,4 +250,4 @@ class Returned(_Message):
 
 
 ToRunner = Load | Ask | Invoke | Returned
-FromRunner = Ready | Refused | Running | Exhausted | Loaded | Answers | Invoke | Returned
+FromRunner = Ready | SetupFailed | Running | Exhausted | Loaded | Answers | Invoke | Returned

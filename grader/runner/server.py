@@ -19,9 +19,9 @@ import msgspec
 
 from grader.runner.protocol import (
     Ready,
-    Refused,
     Retire,
     Retired,
+    SetupFailed,
     Spawn,
     Spawned,
     frame,
@@ -30,7 +30,7 @@ from grader.runner.sandbox import provided
 from grader.runner.sandbox.confine import CHANNEL, NoSandbox, Sandbox, Unconfined
 from grader.runner.sandbox.scratch import ScratchFolders, remove_tree
 from grader.runner.sandbox.settings import ServerSettings
-from grader.runner.serve import serve
+from grader.runner.student_process import serve
 
 # Imported by most submissions, or by NumPy on first use. Once here is cheaper than in each runner.
 _COMMON = "numpy.ma numpy.random numpy.typing csv dataclasses heapq json statistics typing"
@@ -53,7 +53,7 @@ def main() -> NoReturn:
             sandbox = Sandbox(settings) if settings.sandbox else Unconfined(settings)
         except (NoSandbox, OSError) as error:
             # The judge removes the home: from here, that might reach into mounted libraries.
-            control.sendall(frame(Refused(_refusal(error))))
+            control.sendall(frame(SetupFailed(_refusal(error))))
             os._exit(1)
         RunnerFactory(control, sandbox, list(settings.provided)).run()
     sandbox.wall.dismantle()
@@ -104,7 +104,7 @@ class RunnerFactory:
             # A collection in a runner would otherwise copy every page that holds an object.
             gc.freeze()
 
-    def _spawn(self, preload: list[str], channel: int) -> Spawned | Refused:
+    def _spawn(self, preload: list[str], channel: int) -> Spawned | SetupFailed:
         server = os.getpid()
         try:
             self._preload(preload)
@@ -112,7 +112,7 @@ class RunnerFactory:
             if (pid := os.fork()) == 0:
                 self._become_runner(channel, scratch, server)
         except Exception as error:
-            return Refused(f"A runner could not be started: {type(error).__name__}: {error}")
+            return SetupFailed(f"A runner could not be started: {type(error).__name__}: {error}")
         finally:
             os.close(channel)
         self._scratch_folders[pid] = scratch
@@ -129,7 +129,7 @@ class RunnerFactory:
                 if self._data:
                     provided.link_into(scratch, scratch.parent.with_name("provided"), self._data)
             except Exception as error:
-                os.write(CHANNEL, frame(Refused(_refusal(error))))
+                os.write(CHANNEL, frame(SetupFailed(_refusal(error))))
             else:
                 os.write(CHANNEL, frame(Ready()))
                 serve(CHANNEL, str(scratch))

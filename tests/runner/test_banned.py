@@ -62,6 +62,14 @@ def test_importing_a_banned_library_leaves_other_code_untraced(grade_toy):
     assert lost(grade_toy(solving_total_with(body))) == []
 
 
+def test_what_a_banned_module_imported_from_another_library_is_not_banned(grade_toy):
+    body = "from scipy.spatial.distance import np, partial\n"
+    body += "    from sklearn.metrics.pairwise import effective_n_jobs\n"
+    body += "    return partial(np.sum, values)() * effective_n_jobs(1)"
+
+    assert lost(grade_toy(solving_total_with(body, "import sklearn"))) == []
+
+
 def test_a_name_that_a_star_import_brings_is_not_an_answer(grade_toy):
     graded = grade_toy("from scipy.ndimage import *" + RIGHT.replace(MEAN, ""))
 

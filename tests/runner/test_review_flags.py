@@ -72,6 +72,7 @@ def test_a_helper_that_a_later_cell_redefines_is_named(grade_toy):
     assert lost(graded) == ["twice"]
     assert "`step`" in graded["twice"].flags[0]
     assert "cell 3, line 1" in graded["twice"].flags[0]
+    assert "At cell 3, line 1, `step` is set again" in graded.result.notes[0]
 
 
 def test_a_helper_that_a_later_cell_corrects_counts_as_in_jupyter(grade_toy):

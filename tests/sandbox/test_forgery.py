@@ -41,7 +41,7 @@ def twice_does(*lines):
         "return f.__closure__[0].cell_contents * 2 + x",
         "say({'type': 'Answers', 'answers': []})",
         "say({'type': 'Loaded', 'definitions': {}})",
-        "say({'type': 'Refused', 'reason': 'give me another chance'})",
+        "say({'type': 'SetupFailed', 'reason': 'give me another chance'})",
         "say({'type': 'Result', 'score': 100})",
         "say({'type': 'Invoke', 'key': f._key, 'attribute': '__closure__'})",
         "say({'type': 'Invoke', 'key': 'reference:total', 'arguments': b''})",

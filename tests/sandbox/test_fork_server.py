@@ -11,7 +11,7 @@ import pytest
 from grader.course.config import find_course
 from grader.execution.faults import Fault
 from grader.execution.forkserver import ForkServer
-from grader.execution.program import Program
+from grader.execution.load_plan import LoadPlan
 from grader.execution.session import Session
 from grader.runner.protocol import Load
 
@@ -24,7 +24,7 @@ def run(make_course):
 
         def run(code):
             request = Load("a.py", [(1, code)], False, {}, [], [], [], 5, 5, 1000)
-            with Session(server, Program(request, ()), course.config.limits) as session:
+            with Session(server, LoadPlan(request, ()), course.config.limits) as session:
                 assert session.load().notes == []
                 runner = session.connection.runner
                 return psutil.Process(runner.pid).parent(), Path(runner.scratch)

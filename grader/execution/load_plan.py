@@ -8,7 +8,7 @@ from grader.runner.protocol import Failure, Load
 
 
 @dataclass
-class Program:
+class LoadPlan:
     request: Load
     preload: tuple[str, ...]
     skip: dict[str, Failure] = field(default_factory=dict)  # Why, by the statement's place.
@@ -16,7 +16,7 @@ class Program:
     hopeless: Failure | None = None  # Set once it is clear that it cannot be loaded.
     answers_at: set[str] = field(default_factory=set)  # The places that set a name we ask for.
 
-    def with_second_chances(self) -> Program:
+    def with_second_chances(self) -> LoadPlan:
         """An answer that stalled on the student's own helper may not stall on the reference's."""
         skip = {place: why for place, why in self.skip.items() if place not in self.answers_at}
-        return Program(self.request, self.preload, skip, self.kills, self.hopeless)
+        return LoadPlan(self.request, self.preload, skip, self.kills, self.hopeless)

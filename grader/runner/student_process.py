@@ -26,9 +26,9 @@ from grader.runner.protocol import (
     Invoke,
     Load,
     Loaded,
-    Refused,
     Returned,
     Running,
+    SetupFailed,
     ToRunner,
     frame,
     sendable,
@@ -47,7 +47,7 @@ def serve(channel: int, scratch: str) -> None:
     try:
         runner = Runner(link, request, scratch)
     except Exception as error:  # A full disk, say. This is not the student's doing.
-        link.tell(Refused(f"{type(error).__name__}: {error}"))
+        link.tell(SetupFailed(f"{type(error).__name__}: {error}"))
         return
     exhausted = frame(Exhausted())  # Made while there is memory for it.
     try:
