@@ -45,6 +45,9 @@ class Assignments:
         for program in programs:
             wanted = [assignment] if assignment else self.names
             asked = {name for each in wanted for name in self.names[each]()}
+            code = "".join(cell.source for cell in program.cells)
+            if not any(name in code for name in asked):
+                continue  # Much quicker than reading its statements.
             for name, text in evidence.definitions(program, asked).items():
                 found[name] = found.get(name, False) or bool(text)
             found |= dict.fromkeys(evidence.written_answers(program, asked), True)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from grader.intake.entries import Entries, Entry, split_by_name, split_download
@@ -28,6 +28,7 @@ class Level:
     is_zipped: bool
     course: Assignments
     recognisers: Sequence[Recogniser]
+    _definitions: dict[str, dict[str, bool]] = field(default_factory=dict, init=False)  # A cache.
 
     @property
     def name(self) -> str:
@@ -112,5 +113,7 @@ class Level:
         return False
 
     def _defined(self, entry: Entry) -> dict[str, bool]:
-        known = self.assignment or self.course.chosen or self.course.named_by_files(entry)
-        return self.course.defined(entry, known)
+        if entry.origin not in self._definitions:
+            known = self.assignment or self.course.chosen or self.course.named_by_files(entry)
+            self._definitions[entry.origin] = self.course.defined(entry, known)
+        return self._definitions[entry.origin]
