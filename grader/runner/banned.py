@@ -100,14 +100,18 @@ class BannedWatch:
         if not self.bans(kind.__module__) or issubclass(kind, BaseException):
             return kind
         name = f"{kind.__module__.partition('._')[0]}.{kind.__name__}"
+        owners = {key: base for base in reversed(kind.__mro__) for key in vars(base)}
         methods = {
-            key: self._reporting(member, name)
-            for key, member in vars(kind).items()
-            if (key in _WORKING_METHODS or not key.startswith("_")) and _is_method(member)
+            key: self._reporting(vars(owner)[key], name)
+            for key, owner in owners.items()
+            # A base that can be changed is watched itself.
+            if (owner is kind or (_is_compiled(owner) and self.bans(owner.__module__)))
+            and (key in _WORKING_METHODS or not key.startswith("_"))
+            and _is_method(vars(owner)[key])
         }
         for base in kind.__bases__:
             self._watch(base, "")
-        if not kind.__flags__ & _IMMUTABLE_TYPE:
+        if not _is_compiled(kind):
             for key, method in methods.items():
                 type.__setattr__(kind, key, method)
             return kind
@@ -145,6 +149,10 @@ def _is_borrowed(function: object, name: str) -> bool:
     """Return whether the library only imported it from another, as `import *` then passes on."""
     home = str(getattr(function, "__module__", None)).partition(".")[0]
     return home != name.partition(".")[0] and home in sys.modules and not home.startswith("_")
+
+
+def _is_compiled(kind: type) -> bool:
+    return bool(kind.__flags__ & _IMMUTABLE_TYPE)
 
 
 def _is_method(member: object) -> bool:

@@ -59,7 +59,9 @@ class History:
                 self._lost.pop(name, None)
 
     def hindered(self, statement: Statement, obstacle: Obstacle) -> None:
-        self._hindered.setdefault(statement, replace(obstacle, place=statement.place))
+        self._hindered.setdefault(
+            statement, replace(obstacle, place=obstacle.place or statement.place)
+        )
 
     def skipped(self, statement: Statement, reason: Failure) -> None:
         line = (statement.error and statement.error.lineno) or statement.first_line
@@ -140,7 +142,9 @@ class History:
         for name in sorted(set().union(*(each.reads for each in used)) - restored - set(graded)):
             ran = [each for each in self.binders(name) if each in self._order and each.is_main]
             earlier = [each for each in ran if self._order[each] < self._order[definition]]
-            if ran and _is_redefined(earlier[-1] if earlier else ran[0], ran[-1]):
+            # A helper may also be written below the function that uses it.
+            first = earlier[-1:] or [each for each in ran[:1] if each.defines_code()]
+            if first and _is_redefined(first[0], ran[-1]):
                 yield Obstacle("name clash", name, ran[-1].place)
 
     def _effects(self, statement: Statement, graded: Collection[str]) -> set[str]:
@@ -171,7 +175,7 @@ class History:
 
 def _is_redefined(first: Statement, last: Statement) -> bool:
     assert first.node
-    was_fixed = first.is_definition() or first.is_call_free_assignment()
-    if first is last or not was_fixed or is_blank(first.node):
+    is_update = not last.defines_code() and not last.binds.isdisjoint(last.reads)  # `x = f(x)`
+    if first is last or is_blank(first.node) or (is_update and not first.defines_code()):
         return False
     return list(map(str.strip, first.lines())) != list(map(str.strip, last.lines()))

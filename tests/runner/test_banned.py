@@ -28,6 +28,7 @@ def solving_total_with(body, before=""):
         ("", "return sum(values) + importlib.import_module('scipy.constants').nu2lambda(1) * 0"),
         ("", "return sum(values) + ThreadPoolExecutor().submit(renamed, 1).result()"),
         ("TOOLS = {'e': functools.partial(renamed, 1)}", "return sum(values) + TOOLS['e']()"),
+        ("class Own(cKDTree): pass", "return sum(values) + Own([[0]]).query([0])[0]"),
         ("near = cKDTree([[0]]).query", "return sum(values) + near([0])[0]"),
         ("class Own(KDTree): pass\ntree = Own([[0]])", "return sum(values) + tree.query([0])[0]"),
         ("", "try: renamed()\n    except TypeError: return sum(values)"),

@@ -65,8 +65,11 @@ def test_a_failure_inside_a_package_is_flagged(grade_toy):
     assert "src.steps (at src/apply.py, line 1)" in grade_toy(work)["twice"].flags[0]
 
 
-def test_a_helper_that_a_later_cell_redefines_is_named(grade_toy):
-    uses_step = "def step(f, x): return f(x)\ndef twice(f, x): return step(f, step(f, x))"
+@pytest.mark.parametrize(
+    "step", ["def step(f, x): return f(x)", "step = eval('lambda f, x: f(x)')"]
+)
+def test_a_helper_that_a_later_cell_redefines_is_named(grade_toy, step):
+    uses_step = step + "\ndef twice(f, x): return step(f, step(f, x))"
     graded = grade_toy(notebook(WITHOUT_TWICE, uses_step, "def step(f, x): return x"))
 
     assert lost(graded) == ["twice"]
