@@ -64,7 +64,7 @@ def test_the_examples_get_their_verdicts(run_grader, tmp_path):
     unreadable = {who for who, result in results.items() if result["score"] is None}
     flagged = {who for who, result in results.items() if result["needs_review"]}
     assert unreadable == {"id3/gus", "knn/gus"}
-    assert flagged == unreadable | {"id3/farah"}
+    assert flagged == unreadable | {"id3/farah", "knn/mallory"}
     assert results["erm/mallory"]["score"] == results["metrics/mallory"]["score"] == 0
 
     assert outcomes(out, "knn", "ada")["Q_VORONOI_PLOT"].images
