@@ -50,7 +50,8 @@ def remainder(data, attribute, target):
         total += len(labels) / len(data) * bits(labels)
     return total
 
-conditional_entropy = remainder
+def conditional_entropy(data, attribute, target):
+    return remainder(data, attribute, target)
 
 def information_gain(data, attribute, target):
     return bits(data[target]) - remainder(data, attribute, target)
