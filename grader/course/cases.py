@@ -1,4 +1,4 @@
-"""Drawing cases, and finding out from the reference what each expects."""
+"""One case, and what the reference says that it expects."""
 
 from __future__ import annotations
 
@@ -14,11 +14,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
 from msgspec.structs import replace
 
 from grader.course.assignment import instructors_code
-from grader.course.authoring import CaseGroup, Exercise
+from grader.course.authoring import Exercise
 from grader.errors import GraderError
 from grader.values.calls import Argument, Call, effects, play
 from grader.values.codec import Handle, decode, encode, encode_answer, libraries_in
@@ -31,14 +30,6 @@ from grader.values.script import Function, Placeholder, Script
 from grader.values.seeding import reseed
 from grader.values.tolerance import Tolerance
 from grader.values.transcript import call_source, script_source
-
-LARGEST = 20
-POOL_SIZES = (*[1] * 5, *[2] * 5, *[3] * 4, 4, 4, 5, 5, 6, 8, 10, 13, 16, 20)
-PUBLIC_SIZES = (2, 3, 4)
-WORKED_EXAMPLE = "The worked example"
-_ATTEMPTS = 500
-
-Stream = Literal["scored", "pool", "public"]
 
 _UNCHANGED = Difference("value", "the call changed nothing: it has to change its argument in place")
 
@@ -124,6 +115,14 @@ class Case:
         with self._running_the_reference(), self._as_the_runner_would():
             return effects(self.exercise.reference, self.calls, self._resolve)
 
+    def changed_parameters(self) -> set[_Parameter]:
+        return {
+            _parameter(self, number, argument)
+            for number, arguments in self.effects.items()
+            for argument, is_changed in arguments.items()
+            if is_changed
+        }
+
     def answer_with_arguments(self, changed: Container[_Parameter]) -> None:
         """Where the reference returns None, make the arguments in these places the answer."""
         for number, arguments in self.effects.items():
@@ -153,7 +152,7 @@ class Case:
         if self.exercise.pattern is None:
             return self.reference_answer
         with (
-            instructors_code(f"The rule for {self._description()} raised"),
+            instructors_code(f"The rule for {self.description()} raised"),
             chdir(self.exercise.workplace),
         ):
             return self.exercise.pattern(*self.inputs())
@@ -165,7 +164,7 @@ class Case:
             return _UNCHANGED if found and self._is_unchanged(answer) else found
         try:
             with (
-                instructors_code(f"The rule for {self._description()} raised"),
+                instructors_code(f"The rule for {self.description()} raised"),
                 chdir(self.exercise.workplace),
             ):
                 verdict = self.exercise.rule(plain(answer), *self.inputs())
@@ -177,7 +176,7 @@ class Case:
         try:
             return read_verdict(verdict)
         except TypeError as error:
-            raise GraderError(f"The rule for {self._description()} is faulty: {error}.") from None
+            raise GraderError(f"The rule for {self.description()} is faulty: {error}.") from None
 
     def names(self) -> dict[int, str]:
         """Return what `source` calls the callables among the inputs, by their `id`."""
@@ -219,7 +218,7 @@ class Case:
             yield
 
     def _running_the_reference(self) -> AbstractContextManager[None]:
-        return instructors_code(f"The reference for {self._description()} raised")
+        return instructors_code(f"The reference for {self.description()} raised")
 
     @cached_property
     def _placeholders(self) -> dict[int, int]:
@@ -254,115 +253,13 @@ class Case:
         self._epsilon = max(self._epsilon, coarsest_epsilon(value))
         return decode(encode_answer(value, export), self._resolve)
 
-    def _description(self) -> str:
+    def description(self) -> str:
         return f'{self.exercise.name}, in the group "{self.group.rstrip(".")}",'
-
-
-def scored_cases(exercise: Exercise, seed: int) -> list[Case]:
-    """Return the cases that earn points, group by group: the same for the whole class."""
-    cases = [
-        _case(exercise, f"example/{number}", WORKED_EXAMPLE, "example", args)
-        for number, args in enumerate(exercise.examples)
-    ]
-    for group in exercise.groups:
-        # Small sizes come more often, since most boundary cases are small.
-        sizes = np.geomspace(1, LARGEST, group.cases + 1)[1:].round().astype(int).tolist()
-        cases += _draw(exercise, group, seed, "scored", [1, *sizes[1:]] if sizes[1:] else sizes)
-    return _prepared(cases, cases)
-
-
-def unscored_cases(
-    exercise: Exercise, seed: int, stream: Literal["pool", "public"], scored: list[Case]
-) -> list[Case]:
-    """Return cases that may be shown, smallest first. None has the inputs of a scored one."""
-    taken = {case.inputs_key for case in scored}
-    cases = []
-    for group in exercise.groups:
-        sizes = POOL_SIZES if stream == "pool" else PUBLIC_SIZES
-        # An author asks for few cases where they are slow, so draw few here too.
-        drawn = _draw(exercise, group, seed, stream, list(sizes[: 3 * group.cases]), taken)
-        taken |= {case.inputs_key for case in drawn}
-        cases += drawn
-    return sorted(_prepared(cases, scored), key=lambda case: case.size)
-
-
-def _draw(
-    exercise: Exercise,
-    group: CaseGroup,
-    seed: int,
-    stream: Stream,
-    sizes: list[int],
-    taken: Container[bytes] = (),
-) -> list[Case]:
-    # Each group has its own stream, so that editing one changes the cases of no other.
-    rng = np.random.default_rng([seed, *f"{exercise.name}/{group.name}/{stream}".encode()])
-    cases = []
-    for number, size in enumerate(sizes):
-        with (
-            instructors_code(f"The generator {group.name} of {exercise.name} raised"),
-            chdir(exercise.workplace),
-        ):
-            draws = (group.generator(rng, size) for _ in range(_ATTEMPTS))
-            drawn = next((draw for draw in draws if draw is not None), None)
-            if drawn is None:
-                raise ValueError(f"it returned None {_ATTEMPTS} times in a row at size {size}")
-        key = f"{stream}/{exercise.groups.index(group)}/{number}"
-        case = _case(exercise, key, group.title, group.role, drawn)
-        if case.inputs_key not in taken:
-            cases.append(case)
-    return cases
-
-
-def _case(
-    exercise: Exercise,
-    key: str,
-    group: str,
-    role: Literal["example", "typical", "edge"],
-    drawn: Any,
-) -> Case:
-    args = drawn if type(drawn) is tuple else (drawn,)
-    is_script = len(args) == 1 and isinstance(args[0], Script)
-    script = args[0] if is_script else Script(*args)
-    if not is_script:
-        script.check(script.call(*args))
-    case = Case(exercise, f"{exercise.name}/{key}", group, role, script, is_script)
-    with instructors_code(f"A case for {case._description()} cannot be used"):
-        if not any(call.checked for call in case.calls):
-            raise ValueError("its Script checks nothing")
-    return case
-
-
-def _prepared(cases: list[Case], scored: list[Case]) -> list[Case]:
-    """Work out now what the cases expect, so that a fault in the course stops grading early."""
-    # An argument that the reference changes in any case is the answer in all of them, even
-    # where it stays as it was.
-    changed = {
-        _parameter(case, number, argument)
-        for case in scored
-        for number, arguments in case.effects.items()
-        for argument, is_changed in arguments.items()
-        if is_changed
-    }
-    for case in cases:
-        case.answer_with_arguments(changed)
-        _check_the_rule(case)
-    return cases
 
 
 def _parameter(case: Case, number: int, argument: Argument) -> _Parameter:
     call, (given_to, key) = case.calls[number], argument
     return _Parameter(call.method, call.target is None, given_to == number, key)
-
-
-def _check_the_rule(case: Case) -> None:
-    answer = case.reference_answer
-    has_rule = case.exercise.pattern or case.exercise.rule
-    if has_rule and (difference := case.difference(answer)):
-        statements, expression = case.source()
-        raise GraderError(
-            f"The rule for {case._description()} rejects the reference's own answer: "
-            f"{difference}.\n" + "\n".join([*statements, expression])[:2000]
-        )
 
 
 def _has_choice(pattern: Any) -> bool:

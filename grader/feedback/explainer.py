@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from grader.course.cases import unscored_cases
+from grader.course.drawing import unscored_cases
 from grader.execution.runners import Runners
 from grader.feedback.behaviour import behaviour
 from grader.feedback.counterexample import PoolSearch

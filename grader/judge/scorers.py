@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from msgspec.structs import replace
 
 from grader.course.authoring import Exercise, TypedIn
-from grader.course.cases import scored_cases
+from grader.course.drawing import scored_cases
 from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
 from grader.judge.flags import opaque_flag, review_flags

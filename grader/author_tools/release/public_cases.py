@@ -10,7 +10,8 @@ import pandas as pd
 from grader.author_tools.release import checker
 from grader.course.assignment import Assignment, instructors_code
 from grader.course.authoring import Exercise, TypedIn
-from grader.course.cases import Case, unscored_cases
+from grader.course.cases import Case
+from grader.course.drawing import unscored_cases
 from grader.values.compare import compare
 from grader.values.literal import literal
 from grader.values.patterns import AnyOrder, Maybe, OneOf

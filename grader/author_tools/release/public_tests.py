@@ -11,7 +11,8 @@ from grader.author_tools.release.public_rules import PublicRules
 from grader.author_tools.solution import asked_for
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
-from grader.course.cases import Case, scored_cases
+from grader.course.cases import Case
+from grader.course.drawing import scored_cases
 from grader.course.questions import Plot, Written
 from grader.values.tolerance import Tolerance
 

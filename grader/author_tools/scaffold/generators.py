@@ -15,7 +15,7 @@ from grader.author_tools.scaffold.draws import as_given, like, of_type, rows_of
 from grader.author_tools.scaffold.observed import TRIAL_SECONDS, Observed, cpu_limit
 from grader.author_tools.syntax import Definition, names_in
 from grader.course.authoring import exercise
-from grader.course.cases import scored_cases, unscored_cases
+from grader.course.drawing import scored_cases, unscored_cases
 from grader.errors import GraderError
 from grader.values.script import Script
 

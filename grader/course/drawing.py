@@ -1,0 +1,117 @@
+"""Drawing an exercise's cases from its generators."""
+
+from collections.abc import Container
+from contextlib import chdir
+from typing import Any, Literal
+
+import numpy as np
+
+from grader.course.assignment import instructors_code
+from grader.course.authoring import CaseGroup, Exercise
+from grader.course.cases import Case
+from grader.errors import GraderError
+from grader.values.script import Script
+
+LARGEST = 20
+POOL_SIZES = (*[1] * 5, *[2] * 5, *[3] * 4, 4, 4, 5, 5, 6, 8, 10, 13, 16, 20)
+PUBLIC_SIZES = (2, 3, 4)
+WORKED_EXAMPLE = "The worked example"
+_ATTEMPTS = 500
+
+Stream = Literal["scored", "pool", "public"]
+
+
+def scored_cases(exercise: Exercise, seed: int) -> list[Case]:
+    """Return the cases that earn points, group by group: the same for the whole class."""
+    cases = [
+        _case(exercise, f"example/{number}", WORKED_EXAMPLE, "example", args)
+        for number, args in enumerate(exercise.examples)
+    ]
+    for group in exercise.groups:
+        # Small sizes come more often, since most boundary cases are small.
+        sizes = np.geomspace(1, LARGEST, group.cases + 1)[1:].round().astype(int).tolist()
+        cases += _draw(exercise, group, seed, "scored", [1, *sizes[1:]] if sizes[1:] else sizes)
+    return _prepared(cases, cases)
+
+
+def unscored_cases(
+    exercise: Exercise, seed: int, stream: Literal["pool", "public"], scored: list[Case]
+) -> list[Case]:
+    """Return cases that may be shown, smallest first. None has the inputs of a scored one."""
+    taken = {case.inputs_key for case in scored}
+    cases = []
+    for group in exercise.groups:
+        sizes = POOL_SIZES if stream == "pool" else PUBLIC_SIZES
+        # An author asks for few cases where they are slow, so draw few here too.
+        drawn = _draw(exercise, group, seed, stream, list(sizes[: 3 * group.cases]), taken)
+        taken |= {case.inputs_key for case in drawn}
+        cases += drawn
+    return sorted(_prepared(cases, scored), key=lambda case: case.size)
+
+
+def _draw(
+    exercise: Exercise,
+    group: CaseGroup,
+    seed: int,
+    stream: Stream,
+    sizes: list[int],
+    taken: Container[bytes] = (),
+) -> list[Case]:
+    # Each group has its own stream, so that editing one changes the cases of no other.
+    rng = np.random.default_rng([seed, *f"{exercise.name}/{group.name}/{stream}".encode()])
+    cases = []
+    for number, size in enumerate(sizes):
+        with (
+            instructors_code(f"The generator {group.name} of {exercise.name} raised"),
+            chdir(exercise.workplace),
+        ):
+            draws = (group.generator(rng, size) for _ in range(_ATTEMPTS))
+            drawn = next((draw for draw in draws if draw is not None), None)
+            if drawn is None:
+                raise ValueError(f"it returned None {_ATTEMPTS} times in a row at size {size}")
+        key = f"{stream}/{exercise.groups.index(group)}/{number}"
+        case = _case(exercise, key, group.title, group.role, drawn)
+        if case.inputs_key not in taken:
+            cases.append(case)
+    return cases
+
+
+def _case(
+    exercise: Exercise,
+    key: str,
+    group: str,
+    role: Literal["example", "typical", "edge"],
+    drawn: Any,
+) -> Case:
+    args = drawn if type(drawn) is tuple else (drawn,)
+    is_script = len(args) == 1 and isinstance(args[0], Script)
+    script = args[0] if is_script else Script(*args)
+    if not is_script:
+        script.check(script.call(*args))
+    case = Case(exercise, f"{exercise.name}/{key}", group, role, script, is_script)
+    with instructors_code(f"A case for {case.description()} cannot be used"):
+        if not any(call.checked for call in case.calls):
+            raise ValueError("its Script checks nothing")
+    return case
+
+
+def _prepared(cases: list[Case], scored: list[Case]) -> list[Case]:
+    """Work out now what the cases expect, so that a fault in the course stops grading early."""
+    # An argument that the reference changes in any case is the answer in all of them, even
+    # where it stays as it was.
+    changed = {parameter for case in scored for parameter in case.changed_parameters()}
+    for case in cases:
+        case.answer_with_arguments(changed)
+        _check_the_rule(case)
+    return cases
+
+
+def _check_the_rule(case: Case) -> None:
+    answer = case.reference_answer
+    has_rule = case.exercise.pattern or case.exercise.rule
+    if has_rule and (difference := case.difference(answer)):
+        statements, expression = case.source()
+        raise GraderError(
+            f"The rule for {case.description()} rejects the reference's own answer: "
+            f"{difference}.\n" + "\n".join([*statements, expression])[:2000]
+        )
