@@ -25,9 +25,16 @@ class Call(Struct, array_like=True, frozen=True, gc=False):
 
 
 def play(
-    subject: Any, calls: list[Call], resolve: Resolve, keep: Callable[[Any], Any]
+    subject: Any,
+    calls: list[Call],
+    resolve: Resolve,
+    keep: Callable[[Any], Any],
+    make: Callable[..., Any] = operator.call,
 ) -> list[Any]:
-    """Make the calls, each on its own copy of the inputs. Return `keep` of each checked answer."""
+    """Make the calls, each on its own copy of the inputs. Return `keep` of each checked answer.
+
+    Each is made by `make(function, *args, **kwargs)`, which may watch it or time it.
+    """
     results: list[Any] = []
     given: _Given = {}
     wanted = {argument for call in calls for argument in call.changes}
@@ -36,7 +43,7 @@ def play(
         bound = _bind(subject, call, results, resolve)
         if wanted:
             given |= {key: value for key, value in _arguments(number, bound) if key in wanted}
-        results.append(bound())
+        results.append(make(*bound.args, **bound.keywords))
         if call.changes:
             changed = tuple(given[argument] for argument in call.changes)
             kept.append(keep(changed if len(changed) > 1 else changed[0]))
