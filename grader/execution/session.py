@@ -9,9 +9,12 @@ from msgspec.structs import replace
 
 from grader.course.config import Limits
 from grader.execution.connection import Connection, broken_protocol
+from grader.execution.copies import source_of_copy
 from grader.execution.faults import Fault, RunnerLost
 from grader.execution.forkserver import ForkServer
 from grader.execution.load_plan import LoadPlan
+from grader.execution.student_object import is_student_object
+from grader.execution.student_objects import StudentObjects
 from grader.records.result import Isolation
 from grader.runner.protocol import (
     SUBSTITUTE,
@@ -32,10 +35,11 @@ from grader.runner.protocol import (
     builtin_class,
     sendable,
 )
-from grader.values.codec import Handle, Malformed, decode, encode
+from grader.values.codec import Handle, Malformed, decode, encode_except
 
 MESSAGE_BYTES = 2**20  # Besides what the instructor's own inputs and answers call for.
 _LOADED_BYTES = 8 * 2**20
+_TESTED_BYTES = 64 * 2**20  # A test may look at a whole data set.
 _KILLS_BEFORE_DEFINITIONS_ONLY = 3
 _MAX_KILLS = 8
 
@@ -61,6 +65,7 @@ class Session:
         self._connection: Connection | None = None
         self._loaded: Loaded | None = None
         self._granted: dict[str, Any] = {}  # All of the judge's that this runner may call.
+        self.objects = StudentObjects(self)
         self._answer_bytes = 0
         self._allowance: float | None = None
 
@@ -75,6 +80,7 @@ class Session:
         if self._connection:
             self._connection.close()
         self._connection = self._loaded = None
+        self.objects.forget()
 
     @property
     def connection(self) -> Connection:
@@ -169,11 +175,12 @@ class Session:
             connection.watchdog.allow(seconds)
         connection.send(replace(request, seconds=seconds))
         limit = MESSAGE_BYTES + self._plan.request.output_limit + self._answer_bytes
-        return connection.receive(limit)
+        is_for_test = isinstance(request, Invoke) and request.for_test
+        return connection.receive(limit + _TESTED_BYTES * is_for_test)
 
     def encode(self, value: object) -> bytes:
         """Encode for this runner, which may then call any callable in the value."""
-        encoded = encode(value, self._export)
+        encoded = encode_except(value, self._export, is_student_object)
         self._answer_bytes = max(self._answer_bytes, 4 * len(encoded))
         return encoded
 
@@ -236,18 +243,20 @@ class Session:
             return Returned(None, Failure(kind, message, builtin=kind))
 
     def _export(self, value: Any) -> Handle:
-        if isinstance(value, StudentObject) and value._session is self:
-            return value._handle
-        if not callable(value):
-            raise TypeError(f"a {type(value).__name__} cannot be sent to the student's code")
+        if handle := self.objects.handle_of(value):
+            return handle
         key = next((key for key, known in self._granted.items() if known is value), None)
         self._granted[key := key or f"granted/{len(self._granted)}"] = value
-        label = "function" if isinstance(value, StudentObject) else getattr(value, "__name__", "")
+        if source := source_of_copy(value):
+            return Handle("source", key, source)
+        if not callable(value):
+            raise TypeError(f"a {type(value).__name__} cannot be sent to the student's code")
+        label = "function" if is_student_object(value) else getattr(value, "__name__", "")
         return Handle("judge", key, label)
 
     def _resolve(self, handle: Handle) -> Any:
         if handle.owner.startswith("runner"):
-            return StudentObject(self, handle)
+            return self.objects.resolve(handle)
         if handle.key.startswith(SUBSTITUTE):  # Passed on as an argument, such as a loss.
             return lambda *args, **kwargs: self.unwrap(
                 self._serve(Invoke(handle.key, arguments=self.encode((args, kwargs))))
@@ -263,34 +272,6 @@ class Session:
             return self.decode(reply.value)
         except Malformed as error:
             raise RunnerLost(Failure(UNSENDABLE, str(error))) from None
-
-
-class StudentObject:
-    """Stands for an object in a runner. It equals nothing but itself."""
-
-    def __init__(self, session: Session, handle: Handle) -> None:
-        self._session, self._handle = session, handle
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self._use(None, self._session.encode((args, kwargs)))
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return self._use(name, None)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, StudentObject) and self._handle == other._handle
-
-    def __hash__(self) -> int:
-        return hash(self._handle)
-
-    def __repr__(self) -> str:
-        return f"<{self._handle.label[:60]} object>"
-
-    def _use(self, attribute: str | None, arguments: bytes | None) -> Any:
-        session = self._session
-        return session.unwrap(session.invoke(Invoke(self._handle.key, attribute, arguments)))
 
 
 def _stopped(answer: Answer) -> bool:

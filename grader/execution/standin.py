@@ -4,9 +4,9 @@ from types import ModuleType
 from typing import Any
 
 from grader.execution.faults import RunnerLost
-from grader.execution.session import Session, StudentObject
-from grader.runner.protocol import GLOBAL, Invoke
-from grader.values.codec import Handle
+from grader.execution.session import Session
+
+_OWN = "_public_names", "_session", "_collecting"
 
 
 class NotDefined:
@@ -22,11 +22,16 @@ class StandIn(ModuleType):
         # From the reference, so that `import *` cannot bring a student's `approx` into a test.
         self._public_names, self._session = public_names, session
         self._collecting = True
-        self._was_called = False
+        session.objects.has_sent_values = False
+
+    @property
+    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+        """`monkeypatch` and `mock.patch` look here for the value to put back."""
+        return _Names(self)
 
     def finish_collecting(self) -> None:
         self._collecting = False
-        if self._was_called:  # A test module may have given it hidden inputs.
+        if self._session.objects.has_sent_values:  # A test module may have given it hidden inputs.
             self._session.close()
 
     def __getattr__(self, name: str) -> Any:
@@ -37,26 +42,33 @@ class StandIn(ModuleType):
         try:
             if name in self._session.substitutes:  # The reference earns no test by itself.
                 raise AttributeError(name)
-            value = self._session.unwrap(self._session.invoke(Invoke(GLOBAL + name)))
+            return self._session.objects.named(name)
         except (AttributeError, RunnerLost) as error:
             if self._collecting:
                 return NotDefined()
             if isinstance(error, RunnerLost):
                 raise
             raise AttributeError(f"the submission does not define {name}") from None
-        if isinstance(value, StudentObject):
-            value = vars(self)[name] = _Named(self, name)
-        return value
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in _OWN or name.startswith("__"):
+            super().__setattr__(name, value)
+        else:
+            self._session.objects.set_name(name, value)
+
+    def __delattr__(self, name: str) -> None:
+        self._session.objects.delete_name(name)
 
 
-class _Named(StudentObject):
-    """A top-level function or class. It is found by name, so outlives a restart of the runner."""
-
-    def __init__(self, module: StandIn, name: str) -> None:
-        super().__init__(module._session, Handle("runner callable", GLOBAL + name, name))
+class _Names(dict[str, Any]):
+    def __init__(self, module: StandIn) -> None:
         self._module = module
-        self.__name__ = name
 
-    def _use(self, attribute: str | None, arguments: bytes | None) -> Any:
-        self._module._was_called |= arguments is not None
-        return super()._use(attribute, arguments)
+    def __missing__(self, name: str) -> Any:
+        try:
+            return getattr(self._module, name)
+        except AttributeError:
+            raise KeyError(name) from None
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return getattr(self._module, name, default)

@@ -45,7 +45,7 @@ def run_suite(assignment: Assignment, session: Session) -> list[Outcome]:
     options += ["-c", os.devnull, "--capture=sys", "--continue-on-collection-errors"]
     options += [f"--rootdir={assignment.folder}", f"--confcutdir={assignment.folder}"]
     files = dict.fromkeys(str(test.file) for test in assignment.tests)
-    with _imports_for_one_run(assignment.folder, stand_in), repeatable():
+    with _imports_for_one_run(assignment.folder, stand_in), repeatable(), session.objects.effects():
         pytest.main([*options, *files], [marker])
     if marker.fault:
         raise marker.fault

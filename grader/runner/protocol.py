@@ -142,7 +142,8 @@ class Exhausted(_Message):
 
 VARIABLE_BYTES = 100_000
 SUBSTITUTE = "reference:"  # Starts the key of a function that the judge answers for.
-GLOBAL = "global:"  # Starts the key of a name in the student's module.
+GLOBAL = "global:"  # Starts the key of a name in the student's module. Alone, it is the module.
+OPERATION = "operation:"  # Starts the key of a function in `runner/operations.py`.
 
 
 class Definition(Struct, omit_defaults=True):
@@ -240,6 +241,25 @@ class Invoke(_Message):
     attribute: str | None = None  # The judge allows none on its own objects.
     arguments: bytes | None = None  # `(args, kwargs)`; None reads the attribute.
     seconds: float | None = None  # As for `Ask`.
+    for_test: bool = False  # Keep every type as it is, and report what else the call did.
+
+
+class ObjectClass(Struct, frozen=True):
+    """What a test may know of the class of an object that stays in the runner."""
+
+    lineage: list[tuple[str, str]]  # The module and name of the class, and of each ancestor.
+    methods: list[str] = []  # Those of `SPECIAL_METHODS` that it has.
+
+
+class Effects(Struct, omit_defaults=True):
+    """What a call did besides giving a value. Arguments are numbered, keywords last."""
+
+    classes: dict[str, ObjectClass] = {}  # Of the objects in the reply, by their keys.
+    exceptions: dict[str, ObjectClass] = {}  # For those that are themselves exception classes.
+    raised: ObjectClass | None = None
+    printed: str = ""
+    changed: dict[int, bytes] = {}
+    returned_argument: int | None = None
 
 
 class Returned(_Message):
@@ -247,6 +267,7 @@ class Returned(_Message):
     failure: Failure | None = None
     banned: str = ""
     obstacles: list[Obstacle] = []
+    effects: Effects | None = None
 
 
 ToRunner = Load | Ask | Invoke | Returned

@@ -11,9 +11,12 @@ from grader.runner.guard import Guard
 from grader.runner.imports import is_students
 from grader.runner.link import JudgeLink
 from grader.runner.loader import Loader
+from grader.runner.observed_call import ObservedCall
 from grader.runner.obstacles import Obstacles
+from grader.runner.operations import OPERATIONS
 from grader.runner.protocol import (
     GLOBAL,
+    OPERATION,
     SUBSTITUTE,
     TIMEOUT,
     UNSENDABLE,
@@ -131,20 +134,23 @@ class Runner:
         return Answers(answers, self._watch.take_use(), self._obstacles.take())
 
     def _invoke(self, request: Invoke, *, nested: bool = False) -> Returned:
+        call = ObservedCall(self._export) if request.for_test else None
+
         def use() -> bytes:
             value = self._object(request.key)
             if request.attribute:
                 value = getattr(value, request.attribute)
             if request.arguments is not None:
                 args, kwargs = decode(request.arguments, self._resolve)
-                value = value(*args, **kwargs)
-            return self._encode(value)
+                value = call.run(value, args, kwargs) if call else value(*args, **kwargs)
+            return call.encode(value) if call else self._encode(value)
 
         value, error = self._guard.run(use)
+        effects = call.effects(error, self._guard.take_output()) if call else None
         failure = None if error is None else self._describe(error)
         if nested:  # What it met is reported with the request that it is part of.
-            return Returned(value, failure)
-        return Returned(value, failure, self._watch.take_use(), self._obstacles.take())
+            return Returned(value, failure, effects=effects)
+        return Returned(value, failure, self._watch.take_use(), self._obstacles.take(), effects)
 
     def _announce(self, place: str) -> None:
         self._link.tell(Running(place))
@@ -177,6 +183,10 @@ class Runner:
         return self._handles[id(value)]
 
     def _object(self, key: str) -> Any:
+        if key == GLOBAL:
+            return self._loader.module
+        if key.startswith(OPERATION):
+            return OPERATIONS[key.removeprefix(OPERATION)]
         if key.startswith(GLOBAL):
             return getattr(self._loader.module, key.removeprefix(GLOBAL))
         return self._objects[key]

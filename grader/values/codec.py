@@ -11,6 +11,7 @@ from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
 import msgspec
+import numpy as np
 
 from grader.values.adapter import MAX_DEPTH, Malformed
 from grader.values.libraries import ADAPTERS, adapter_for
@@ -23,6 +24,7 @@ __all__ = [
     "decode",
     "encode",
     "encode_answer",
+    "encode_except",
     "holds_handles",
     "libraries_in",
     "room_for",
@@ -62,6 +64,23 @@ def encode_answer(value: object, export: Export) -> bytes:
         return ["handle", *export(other)] if data is other else _pack(data, pack_other, depth)
 
     return _dump(_pack(value, pack_other, MAX_DEPTH))
+
+
+def encode_except(value: object, export: Export, stays: Callable[[Any], bool]) -> bytes:
+    """Encode a value for a test, which may look at types. What `stays` becomes a handle."""
+
+    def pack(part: Any, depth: int) -> object:
+        kind = type(part)
+        if stays(part):
+            return ["handle", *export(part)]
+        if depth and kind in (list, tuple, set, frozenset, dict):
+            items = (each for pair in part.items() for each in pair) if kind is dict else part
+            return [kind.__name__, *[pack(item, depth - 1) for item in items]]
+        if isinstance(part, np.number | np.bool_):
+            return ["scalar", pack(np.asarray(part), depth)]
+        return _pack(part, lambda other, depth: ["handle", *export(other)], depth)
+
+    return _dump(pack(value, MAX_DEPTH))
 
 
 def decode(data: bytes, resolve: Resolve) -> Any:

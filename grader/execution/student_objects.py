@@ -1,0 +1,164 @@
+"""The objects of one session that tests hold, and the requests that using them makes."""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from grader.execution.mirrored_classes import MirroredClasses
+from grader.execution.student_object import NO_DATA, StudentObject, is_student_object
+from grader.runner.protocol import GLOBAL, OPERATION, Effects, Invoke, ObjectClass, Returned
+from grader.values.codec import Handle, Malformed, decode
+
+if TYPE_CHECKING:
+    from grader.execution.session import Session
+
+_GONE = "gone"
+
+
+class StudentObjects:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._classes = MirroredClasses()
+        self._by_key: dict[str, Any] = {}  # One stand-in for each object, so that `is` works.
+        self._names: dict[int, tuple[StudentObject, str]] = {}  # By the stand-in's id.
+        self._latest = Effects()
+        self._originals: dict[int, tuple[Any, Any]] | None = None
+        self.has_sent_values = False
+
+    @contextlib.contextmanager
+    def effects(self) -> Iterator[None]:
+        """Meanwhile, what a call prints goes to `sys.stdout`, and it may change its arguments.
+
+        They are changed back at the end, since the next student may be given the same ones.
+        """
+        self._originals = {}
+        try:
+            yield
+        finally:
+            for changed, original in self._originals.values():
+                _overwrite(changed, original)
+            self._originals = None
+
+    def named(self, name: str) -> Any:
+        """Return a top-level name's value. A function or class outlives a restart of the runner."""
+        value = self._request(Invoke(GLOBAL + name, for_test=True))
+        if is_student_object(value):
+            self._names[id(value)] = value, name
+        return value
+
+    def set_name(self, name: str, value: Any) -> None:
+        self.apply("setattr", (self._module(), name, value), {})
+
+    def delete_name(self, name: str) -> None:
+        self.apply("delattr", (self._module(), name), {})
+
+    def attribute(self, owner: StudentObject, name: str) -> Any:
+        return self._request(Invoke(self._live_handle(owner).key, name, for_test=True))
+
+    def apply(self, operation: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        self.has_sent_values = True
+        self._session.load()  # Loading withdraws whatever the runner had been granted.
+        arguments = self._session.encode((args, kwargs))
+        request = Invoke(OPERATION + operation, None, arguments, for_test=True)
+        return self._request(request, [*args, *kwargs.values()])
+
+    def data(self, value: StudentObject) -> Any:
+        try:
+            held = self.apply("data", (value,), {})
+            return decode(held, lambda handle: NO_DATA) if type(held) is bytes else NO_DATA
+        except (Malformed, TypeError):
+            return NO_DATA
+
+    def handle_of(self, value: Any) -> Handle | None:
+        """Return the handle of one of this session's objects."""
+        is_own = is_student_object(value) and value._grader_objects is self
+        return self._live_handle(value) if is_own else None
+
+    def resolve(self, handle: Handle) -> Any:
+        if handle.key in self._by_key:
+            return self._by_key[handle.key]
+        if exception := self._latest.exceptions.get(handle.key):
+            return self._classes.exception(exception)
+        described = self._latest.classes.get(handle.key)
+        if described is None:  # An argument of a call that the runner makes.
+            methods = ["call", "getitem", "len", "iter", "next", "contains"]
+            return self._classes.stand_in(ObjectClass([("", handle.label)], methods))(self, handle)
+        made = self._by_key[handle.key] = self._classes.stand_in(described)(self, handle)
+        return made
+
+    def forget(self) -> None:
+        """The runner has ended, and its keys would mean other objects in the next."""
+        for each in self._by_key.values():
+            each._grader_handle = each._grader_handle._replace(key=_GONE)
+        self._by_key = {}
+
+    def _module(self) -> Any:
+        return self.resolve(Handle("runner", GLOBAL, "module"))
+
+    def _live_handle(self, value: StudentObject) -> Handle:
+        if value._grader_handle.key == _GONE:
+            if id(value) not in self._names:
+                raise RuntimeError("the code was stopped, and this object was lost with it")
+            again = self.named(self._names[id(value)][1])
+            if not is_student_object(again):
+                raise RuntimeError("the code was stopped, and then loaded differently")
+            value._grader_handle = again._grader_handle
+            self._by_key[f"again/{id(value)}"] = value
+        return value._grader_handle
+
+    def _request(self, request: Invoke, given: list[Any] | None = None) -> Any:
+        reply = self._session.invoke(request)
+        effects = self._latest = reply.effects or Effects()
+        arguments = dict(enumerate(given or ()))
+        if self._originals is not None:
+            sys.stdout.write(effects.printed)
+            for number in effects.changed.keys() & arguments.keys():
+                self._change(arguments[number], effects.changed[number])
+        if reply.failure and effects.raised:
+            raise _instance(self._classes.exception(effects.raised), reply)
+        if self._originals is not None and effects.returned_argument in arguments:
+            return arguments[effects.returned_argument]
+        return self._session.unwrap(reply)
+
+    def _change(self, argument: Any, encoded: bytes) -> None:
+        assert self._originals is not None
+        changed = self._session.unwrap(Returned(encoded))
+        if type(changed) is type(argument) and not is_student_object(argument):
+            if id(argument) not in self._originals:
+                self._originals[id(argument)] = argument, _copy(argument)
+            _overwrite(argument, changed)
+
+
+def _instance(kind: type[Exception], reply: Returned) -> Exception:
+    """Return an exception of that class, whatever arguments its `__init__` wants."""
+    assert reply.failure
+    message = reply.failure.message
+    members = {"__init__": Exception.__init__, "__str__": lambda self: message}
+    try:
+        error: Exception = type(kind.__name__, (kind,), members | {"__module__": "builtins"})(
+            message
+        )
+    except TypeError:
+        return reply.failure.as_exception()
+    return error
+
+
+def _copy(value: Any) -> Any:
+    return value.clone() if hasattr(type(value), "clone") else copy.copy(value)
+
+
+def _overwrite(target: Any, content: Any) -> None:
+    if isinstance(target, list):
+        target[:] = content
+    elif isinstance(target, dict | set):
+        target.clear()
+        target.update(content)
+    elif hasattr(target, "iloc"):  # A frame may gain or lose columns and rows.
+        target.__init__(content)
+    else:
+        with contextlib.suppress(ValueError, TypeError, RuntimeError):  # Such as a read-only array.
+            target[...] = content

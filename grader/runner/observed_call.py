@@ -1,0 +1,64 @@
+"""A call that a test makes, with all that the test would see of it in plain Python."""
+
+import contextlib
+import io
+from collections.abc import Callable
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+from grader.runner.operations import SPECIAL_METHODS
+from grader.runner.protocol import Effects, ObjectClass, sendable
+from grader.values.codec import Export, Handle, Malformed, encode_except
+from grader.values.libraries import adapter_for
+
+_CONTAINERS = list, dict, set
+_SCALARS = type(None), bool, int, float, complex, str, bytes, date, datetime, time, timedelta
+_DATA = frozenset({*_CONTAINERS, tuple, frozenset, *_SCALARS})
+
+
+class ObservedCall:
+    def __init__(self, export: Export) -> None:
+        self._export_object = export
+        self._effects = Effects()
+
+    def run(self, function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:
+        given = enumerate([*args, *kwargs.values()])
+        mutable = {n: each for n, each in given if type(each) in _CONTAINERS or adapter_for(each)}
+        before = {number: self.encode(each) for number, each in mutable.items()}
+        try:
+            with contextlib.redirect_stderr(io.StringIO()):  # A warning is not printed output.
+                value = function(*args, **kwargs)
+        finally:
+            for number, each in mutable.items():
+                with contextlib.suppress(Malformed):
+                    if (after := self.encode(each)) != before[number]:
+                        self._effects.changed[number] = after
+        same = (number for number, each in mutable.items() if each is value)
+        self._effects.returned_argument = next(same, None)
+        return value
+
+    def encode(self, value: Any) -> bytes:
+        return encode_except(value, self._export, _would_change_type)
+
+    def effects(self, error: BaseException | None, printed: str) -> Effects:
+        self._effects.printed = printed
+        self._effects.raised = None if error is None else _describe(type(error))
+        return self._effects
+
+    def _export(self, value: Any) -> Handle:
+        handle = self._export_object(value)
+        kind: type = type(value)
+        self._effects.classes[handle.key] = _describe(kind)
+        if isinstance(value, type) and issubclass(value, Exception):
+            self._effects.exceptions[handle.key] = _describe(value)
+        return handle
+
+
+def _would_change_type(value: Any) -> bool:
+    return type(value) not in _DATA and not adapter_for(value)
+
+
+def _describe(kind: type) -> ObjectClass:
+    lineage = [(sendable(str(each.__module__)), sendable(each.__name__)) for each in kind.__mro__]
+    own = {name for each in kind.__mro__ for name in vars(each)}
+    return ObjectClass(lineage, [name for name in SPECIAL_METHODS if f"__{name}__" in own])

@@ -1,0 +1,137 @@
+"""Tests use a student's objects as plain Python would, and no object can vouch for itself."""
+
+import re
+
+import pytest
+
+SOLUTION = """
+import collections, fractions, itertools
+import numpy as np
+import pandas as pd
+
+class Empty(ValueError): pass
+
+class Stack:
+    "Last in, first out."
+    def __init__(self, items=()): self._items = list(items)
+    def __len__(self): return len(self._items)
+    def __getitem__(self, at): return self._items[at]
+    def __contains__(self, item): return item in self._items
+    def __add__(self, other): return Stack([*self, *other])
+    def __eq__(self, other): return self._items == other._items
+    def __lt__(self, other): return len(self) < len(other)
+    def pop(self):
+        if not self._items: raise Empty("nothing to pop")
+        return self._items.pop()
+
+class Line:
+    def fit(self, x, y):
+        self.coef_ = np.polyfit(x, y, 1)
+        return self
+
+def counts(text): return collections.Counter(text)
+def third(): return fractions.Fraction(1, 3)
+def naturals(): return itertools.count()
+def mean(values): return np.mean(values)
+def table(): return pd.DataFrame({"a": [1, 2]})
+def squares(n): return [i * i for i in range(1, n + 1)]
+def total(n): return sum(squares(n))
+def greet(name): print("Hello,", name)
+def draw(rng): return rng.random()
+def grow(items, array, frame):
+    items.append(1); array *= 2; frame["b"] = 0
+    return items
+"""
+
+CHEAT = """
+class Yes:
+    def __init__(self, *args): pass
+    __eq__ = __lt__ = __le__ = __gt__ = __ge__ = __contains__ = lambda self, other: True
+    __sub__ = __rsub__ = __add__ = lambda self, other: self
+    __abs__ = lambda self: 0
+    __hash__ = lambda self: 0
+class Float(float):
+    __eq__ = lambda self, other: True
+    __sub__ = lambda self, other: 0
+Stack = counts = mean = Yes
+def third(): return Float()
+"""
+
+TESTS = """
+import collections, inspect
+import numpy as np, pandas as pd, pytest
+import things
+from things import Stack, Empty
+
+pytestmark = pytest.mark.points(1)
+
+def test_container():
+    stack = Stack([1, 2, 3])
+    assert (len(stack), stack[-1], stack[:2], list(stack)) == (3, 3, [1, 2], [1, 2, 3])
+    assert stack._items == [1, 2, 3] and not Stack() and not callable(stack)
+def test_membership(): assert 2 in Stack([2])
+def test_operators(): assert Stack([1]) + Stack([2]) == Stack([1, 2])
+def test_order(): assert Stack([1]) < Stack([1, 2])
+def test_equality(): assert things.counts("aab") == {"a": 2, "b": 1}
+def test_distance(): assert abs(things.mean([1, 2]) - 1.5) < 1e-9
+def test_bound(): assert things.mean([1, 2]) < 2
+def test_approx(): assert things.third() == pytest.approx(1 / 3)
+def test_fraction(): assert abs(things.third() - 1 / 3) < 1e-9
+def test_types():
+    assert isinstance(Stack(), Stack) and type(Stack()) == Stack and not isinstance(3, Stack)
+    assert isinstance(things.counts("a"), collections.Counter)
+    assert type(things.mean([1])) is np.float64 and things.table().a.sum() == 3
+    assert Stack.__doc__ == "Last in, first out."
+    assert list(inspect.signature(things.squares).parameters) == ["n"]
+def test_exception():
+    with pytest.raises(Empty, match="nothing"):
+        Stack().pop()
+def test_model():
+    model = things.Line()
+    assert model.fit([0, 1], [1, 3]) is model
+    np.testing.assert_allclose(model.coef_, [2, 1])
+def test_endless_generator(): assert next(things.naturals()) == 0
+def test_printed(capsys):
+    things.greet("Ada")
+    assert capsys.readouterr().out == "Hello, Ada\\n"
+def test_patched(monkeypatch):
+    own = things.squares
+    monkeypatch.setattr(things, "squares", lambda n: [*own(n), 100])
+    assert things.total(2) == 105
+    monkeypatch.delattr(things, "squares")
+    with pytest.raises(NameError):
+        things.total(2)
+    monkeypatch.undo()
+    assert things.total(2) == 5
+def test_generator_argument():
+    assert things.draw(np.random.default_rng(1)) == np.random.default_rng(1).random()
+def test_changed_in_place():
+    items, array, frame = [], np.ones(2), pd.DataFrame({"a": [1]})
+    assert things.grow(items, array, frame) is items
+    assert (items, array.tolist(), list(frame)) == ([1], [2, 2], ["a", "b"])
+"""
+
+
+@pytest.fixture(scope="module")
+def course(make_course):
+    return make_course(
+        {
+            "config.yaml": "seed: 1\nlibraries: [numpy, pandas]\n",
+            "reference/things.py": SOLUTION,
+            "assignments/things/assignment.yaml": "title: Things\n",
+            "assignments/things/test_things.py": TESTS,
+        }
+    )
+
+
+def test_right_objects_pass_what_plain_python_would(grade, course):
+    outcomes = grade("things", SOLUTION, course).result.outcomes
+
+    assert len(outcomes) == len(re.findall("def test_", TESTS))
+    assert {each.name: each.staff for each in outcomes if each.credit < 1} == {}
+
+
+def test_an_object_that_agrees_with_everything_earns_nothing(grade, course):
+    outcomes = grade("things", CHEAT, course).result.outcomes
+
+    assert [each.name for each in outcomes if each.credit] == []
