@@ -1,6 +1,7 @@
 """The settings in `config.yaml` and `assignment.yaml`."""
 
 from dataclasses import dataclass
+from datetime import time
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,8 @@ from msgspec import Meta, Struct
 
 from grader.errors import GraderError, did_you_mean
 from grader.records.lateness import Lateness
+from grader.records.moments import read_moment, read_zone
+from grader.records.offer import Offer
 from grader.yamlfile import read_yaml
 
 Seconds = Annotated[float, Meta(gt=0, le=86_400)]
@@ -37,6 +40,13 @@ class Config(Struct, frozen=True):
     lms: LmsSettings = LmsSettings()
 
 
+class PortalSettings(Struct, frozen=True):
+    opens: str | None = None
+    closes: str | None = None
+    time_zone: str | None = None  # By default, that of `lateness`.
+    attempts_per_day: Annotated[int, Meta(gt=0)] | None = None
+
+
 class AssignmentSettings(Struct, frozen=True):
     title: str
     banned: list[str] = []
@@ -44,6 +54,21 @@ class AssignmentSettings(Struct, frozen=True):
     answers_released: bool = False
     drop: list[str] = []
     lateness: Lateness | None = None
+    portal: bool | PortalSettings = False
+
+    def __post_init__(self) -> None:
+        self.offer([])  # A slip is reported while the file's name is at hand.
+
+    def offer(self, names: list[str]) -> Offer:
+        """Return what the portal's settings mean."""
+        portal = PortalSettings() if isinstance(self.portal, bool) else self.portal
+        zone_name = portal.time_zone or (self.lateness.time_zone if self.lateness else None)
+        zone = read_zone(zone_name) if zone_name else None
+        opens = read_moment(portal.opens, zone, time.min) if portal.opens else None
+        closes = read_moment(portal.closes, zone) if portal.closes else None
+        if opens and closes and closes <= opens:
+            raise ValueError(f'The portal closes on "{portal.closes}", before it opens')
+        return Offer(opens, closes, portal.attempts_per_day, zone_name, names)
 
 
 @dataclass(frozen=True)
@@ -66,6 +91,9 @@ class Course:
                 f'{self.root}: no assignment "{assignment}". {did_you_mean(assignment, known)}'
             )
         return self.root / "assignments" / assignment
+
+    def settings(self, assignment: str) -> AssignmentSettings:
+        return read_yaml(self.folder(assignment) / "assignment.yaml", AssignmentSettings)
 
 
 def package_of(module: str) -> str:

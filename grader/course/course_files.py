@@ -1,13 +1,17 @@
 """Which of a course's files bear on the results of one assignment."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
+from stat import S_ISREG
 
 from grader.course.assignment import Assignment
 from grader.course.questions import Plot, Written
 
 # These two are read as settings, and only `verify` and `release` read the others.
 _NOT_GRADED = "assignment.yaml", "questions.yaml", "handout.md", "solutions"
+_CACHES = "__pycache__", ".pytest_cache"
 
 
 def graded_files(assignment: Assignment) -> list[Path]:
@@ -29,9 +33,24 @@ def handed_out_files(assignment: Assignment) -> list[Path]:
     return sorted([*_files(template), *_files(assignment.folder / "handout.md")])
 
 
+def state_of_files(entries: Iterable[Path]) -> dict[str, tuple[int, ...]]:
+    """Return a value that changes when one of these files does, or any in one of these folders."""
+    paths = list(map(str, entries))
+    for top in list(paths):
+        for folder, folders, files in os.walk(top, followlinks=True):
+            folders[:] = [each for each in folders if each not in _CACHES]
+            paths += (f"{folder}/{file}" for file in files)
+    state: dict[str, tuple[int, ...]] = {}
+    for path in paths:
+        with suppress(OSError):
+            if S_ISREG((status := os.stat(path)).st_mode):  # noqa: PTH116 - Path is far slower
+                state[path] = status.st_mtime_ns, status.st_ctime_ns, status.st_size
+    return state
+
+
 def _files(entry: Path) -> Iterator[Path]:
     if entry.is_file():
         yield entry
-    elif entry.is_dir() and entry.name not in ("__pycache__", ".pytest_cache"):
+    elif entry.is_dir() and entry.name not in _CACHES:
         for child in entry.iterdir():
             yield from _files(child)

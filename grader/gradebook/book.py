@@ -1,4 +1,4 @@
-"""The gradebook, which is also the queue of work to grade."""
+"""The gradebook, which also knows what is still to be graded."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable

@@ -90,6 +90,7 @@ class Database:
         if self._is_blank():
             self._use_write_ahead_log()
         self.run("PRAGMA secure_delete = ON")
+        self.run("PRAGMA synchronous = FULL")  # A commit returns once it is on the disk.
         while self._next_migration():
             with self.transaction():
                 # Asked again under the lock, because another process may have just run it.

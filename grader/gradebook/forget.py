@@ -12,7 +12,8 @@ from grader.records.submission import Sender
 
 
 def known_students(book: Gradebook) -> list[str]:
-    rows = book.database.run("SELECT student FROM attempts UNION SELECT student FROM edits")
+    tables = book.database.tables_with("student")
+    rows = book.database.run(" UNION ".join(f"SELECT student FROM {table}" for table in tables))
     return sorted({s for (s,) in rows if s} | {row.student for row in book.roster()})
 
 

@@ -13,15 +13,15 @@ def new_token() -> str:
     return secrets.token_urlsafe(24)
 
 
-def invite(book: Gradebook, name: str) -> str:
+def invite(book: Gradebook, name: str, *, is_instructor: bool = False) -> str:
     """Return a new token for `name`. Any that they had stops working."""
     name, token = " ".join(name.split()), new_token()
     if not 0 < len(name) <= LONGEST_NAME:
         raise GraderError(f"A TA's name needs from 1 to {LONGEST_NAME} characters.")
     book.database.run(
-        "INSERT INTO reviewers VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET token_digest = ?2",
-        name,
-        _digest(token),
+        "INSERT INTO reviewers VALUES (?1, ?2, ?3)"
+        " ON CONFLICT (name) DO UPDATE SET token_digest = ?2, is_instructor = ?3",
+        *(name, token_digest(token), is_instructor),
     )
     return token
 
@@ -37,9 +37,9 @@ def invited(book: Gradebook) -> list[str]:
 
 def holder(book: Gradebook, token: str) -> str | None:
     sql = "SELECT name FROM reviewers WHERE token_digest = ?"
-    name: str | None = book.database.value(sql, _digest(token))
+    name: str | None = book.database.value(sql, token_digest(token))
     return name
 
 
-def _digest(token: str) -> str:
+def token_digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()

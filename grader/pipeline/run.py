@@ -16,7 +16,7 @@ from grader.gradebook.book import Gradebook
 from grader.intake.collect import Collection, collect
 from grader.lms.downloads import RECOGNISERS
 from grader.pipeline.dispatch import Job, dispatch
-from grader.pipeline.workers import Task, Workers, assignment_at
+from grader.pipeline.workers import Task, Workers, assignment_at, names_asked_for
 from grader.policy.afresh import remember_course
 from grader.policy.former_scores import drop_scores, keep_scores
 from grader.policy.grades import GradeCalculator
@@ -51,8 +51,7 @@ def find_submissions(path: Path, course: Course, chosen: str | None, out: Path) 
     assignment_at.cache_clear()
 
     def names(assignment: str) -> list[str]:
-        loaded = assignment_at(course.root, assignment)
-        return loaded.names() if loaded.exercises else loaded.reference_names + loaded.names()
+        return names_asked_for(assignment_at(course.root, assignment))
 
     assignments = {name: partial(names, name) for name in course.assignment_names()}
     return collect(path, assignments, chosen, RECOGNISERS, ignore=[out])

@@ -48,12 +48,15 @@ class Grader:
     def __exit__(self, *exception: object) -> None:
         self.executor.close()
 
-    def grade(self, work: Work) -> Result:
-        """Raise only where nobody can be graded. A fault with this work alone is in the result."""
+    def grade(self, work: Work, *, credit_only: bool = False) -> Result:
+        """Raise only where nobody can be graded. A fault with this work alone is in the result.
+
+        With `credit_only`, a result that needs feedback comes without it, for `explain` to add.
+        """
         if work.unreadable:
             return self._empty_result()
         try:
-            return _with_one_retry(partial(self._grade, work))
+            return _with_one_retry(partial(self._grade, work, credit_only=credit_only))
         except CannotIsolate:
             raise
         except (Fault, GraderError) as error:
@@ -107,9 +110,13 @@ class Grader:
         with self.executor.runners(work) as runners:
             return self.judge.passes(runners, names)
 
-    def _grade(self, work: Work) -> Result:
+    def _grade(self, work: Work, *, credit_only: bool = False) -> Result:
         with self.executor.runners(work) as runners:
             judgement = self.judge.judge(runners)
+            # Students see whether feedback is to come, so no guessable answer may decide it.
+            if credit_only and any(each.trial and each.trial.wrong for each in judgement.scores):
+                bare = self._result(judgement, [score.outcome for score in judgement.scores])
+                return replace(bare, feedback="")
             outcomes = [self.explainer.explain(runners, score) for score in judgement.scores]
         return self._result(judgement, outcomes)
 

@@ -31,6 +31,7 @@ class Task:
     work: Work | None = None
     standing: Result | None = None  # The work's result, where only its feedback is wanted anew.
     with_reference: bool = False  # Without work: also prove that the reference earns full marks.
+    credit_only: bool = False  # Leave the feedback to a later task.
 
 
 class Workers(Protocol):
@@ -58,6 +59,11 @@ class Setting:
 def assignment_at(course: Path, name: str) -> Assignment:
     """Load an assignment once. A forked worker inherits it, so sees no later edit to its files."""
     return load_assignment(find_course(course), name)
+
+
+def names_asked_for(assignment: Assignment) -> list[str]:
+    """Return the names by which intake knows work on the assignment."""
+    return ([] if assignment.exercises else assignment.reference_names) + assignment.names()
 
 
 class LocalWorkers:
@@ -121,4 +127,6 @@ def _perform(setting: Setting, task: Task) -> Result:
     grader = _grader(setting, task.assignment)
     if task.work is None:
         return grader.check(reference=task.with_reference)
-    return grader.explain(task.work, task.standing) if task.standing else grader.grade(task.work)
+    if task.standing:
+        return grader.explain(task.work, task.standing)
+    return grader.grade(task.work, credit_only=task.credit_only)

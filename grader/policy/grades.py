@@ -110,6 +110,16 @@ class GradeCalculator:
             newest = max(newest, order[attempt.id])
         return sorted(attempts, key=lambda attempt: order[attempt.id])
 
+    def due(self, student: str) -> datetime | None:
+        """Return the student's own deadline. If it was moved past their extension, it counts."""
+        terms = self._lateness.terms
+        dues = [terms.deadline, *map(terms.extensions.get, self.people.enrolled(student).ids)]
+        if terms.deadline:
+            attempts = self.people.attempts.get(student, [])
+            granted = filter(None, (each.sender.extended_to for each in attempts))
+            dues += [each.astimezone(terms.deadline.tzinfo) for each in granted]
+        return max(filter(None, dues), default=None)
+
     def counted(self, grade: Grade) -> Attempt | None:
         return self.history(grade.student)[grade.attempt - 1] if grade.attempt else None
 
@@ -176,13 +186,7 @@ class GradeCalculator:
         ids = enrolled.ids
         sender = attempt.sender if attempt else Sender(student)
         terms = self._lateness.terms
-        # If the deadline was moved past a student's extension, the later of the two counts.
-        dues = [terms.deadline, *map(terms.extensions.get, ids)]
-        if terms.deadline:
-            granted = filter(None, (each.sender.extended_to for each in attempts))
-            dues += [each.astimezone(terms.deadline.tzinfo) for each in granted]
-        due = max(filter(None, dues), default=None)
-        late = lateness(terms, due, sender.submitted_at, score or 0.0)
+        late = lateness(terms, self.due(student), sender.submitted_at, score or 0.0)
         if late and override and override.waives_lateness:
             late = replace(late, penalty=0.0)
         if excused := not terms.excused.isdisjoint(ids):

@@ -42,8 +42,8 @@ def read_zone(text: str) -> tzinfo:
     raise ValueError(f'"{text}" is not a clear time zone. Name a place, such as America/New_York')
 
 
-def read_moment(text: str, zone: tzinfo | None) -> datetime:
-    """Read a date, in `zone` unless it names its own. Without a time, the day's end is meant."""
+def read_moment(text: str, zone: tzinfo | None, no_time: time = time.max) -> datetime:
+    """Read a date, in `zone` unless it names its own. By default a bare day means its end."""
     rest = " ".join(text.split())
     if match := _ZONE.search(rest):
         part = next(name for name, value in match.groupdict().items() if value)
@@ -60,7 +60,9 @@ def read_moment(text: str, zone: tzinfo | None) -> datetime:
     if zone is None:
         raise ValueError(f'"{text}" has no time zone. Add a line like "time_zone: Europe/Paris"')
     moment = readings[0]
-    if moment.hour != readings[-1].hour or moment.time() == time(23, 59):
+    if moment.hour != readings[-1].hour:
+        moment = datetime.combine(moment, no_time)
+    elif moment.time() == time(23, 59):
         moment = datetime.combine(moment, time.max)
     return moment.replace(tzinfo=zone)
 

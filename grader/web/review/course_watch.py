@@ -3,6 +3,7 @@
 import threading
 from pathlib import Path
 
+from grader.course.course_files import state_of_files
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.policy.afresh import refresh, stored_course
@@ -34,15 +35,6 @@ class CourseWatch:
     def _state(self, book: Gradebook) -> object:
         if not (root := book.course_root()):
             return None
-        files = [root / "config.yaml", *filter(None, [self._roster])]
-        for folder in "reference", *(f"assignments/{name}" for name in book.assignments()):
-            files += (root / folder).rglob("*")
-        return {file: _version(file) for file in files if "__pycache__" not in file.parts}
-
-
-def _version(file: Path) -> tuple[int, int] | None:
-    try:
-        status = file.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
+        folders = "reference", *(f"assignments/{name}" for name in book.assignments())
+        files = root / "config.yaml", *filter(None, [self._roster])
+        return state_of_files([*files, *(root / folder for folder in folders)])
