@@ -26,7 +26,7 @@ from grader.values.difference import Difference, read_verdict
 from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
 from grader.values.plain import plain
 from grader.values.precision import coarsest_epsilon, default_tolerance
-from grader.values.script import Function, Placeholder, Script
+from grader.values.script import Function, Placeholder, Script, Step
 from grader.values.seeding import reseed
 from grader.values.tolerance import Tolerance
 from grader.values.transcript import call_source, script_source
@@ -60,11 +60,12 @@ class Case:
     def calls(self) -> list[Call]:
         return [
             Call(
-                step.target,
+                None if step.target is None else self._numbers[step.target],
                 step.method,
                 encode(step.args, self._export),
                 encode(step.kwargs, self._export) if step.kwargs else None,
                 step.checked,
+                operation=step.operation,
             )
             for step in self.script.steps
         ]
@@ -77,12 +78,17 @@ class Case:
     @cached_property
     def inputs_key(self) -> bytes:
         """Equal for cases with equal inputs."""
-        sent = b"".join(call.args + (call.kwargs or b"") for call in self.calls)
-        return hashlib.sha256(sent.replace(self.key.encode(), b"")).digest()
+        return hashlib.sha256(self._sent().replace(self.key.encode(), b"")).digest()
 
     def libraries(self) -> set[str]:
         """Return the packages that a runner needs for the inputs."""
-        return libraries_in(b"".join(call.args + (call.kwargs or b"") for call in self.calls))
+        return libraries_in(self._sent())
+
+    def _sent(self) -> bytes:
+        return b"".join(
+            call.args + (call.kwargs or b"") + (call.operation or "").encode()
+            for call in self.calls
+        )
 
     def has_other_answers(self) -> bool:
         return self.exercise.rule is not None or _has_choice(self.expected)
@@ -221,13 +227,17 @@ class Case:
         return instructors_code(f"The reference for {self.description()} raised")
 
     @cached_property
-    def _placeholders(self) -> dict[int, int]:
+    def _placeholders(self) -> dict[int, Step]:
         return {}
+
+    @cached_property
+    def _numbers(self) -> dict[Step, int]:
+        return {step: number for number, step in enumerate(self.script.steps)}
 
     def _export(self, value: Any) -> Handle:
         if isinstance(value, Placeholder):
             self._placeholders[id(value)] = value._step
-            return Handle("step", str(value._step), "")
+            return Handle("step", str(self._numbers[value._step]), "")
         if not callable(value):
             raise TypeError(f"a {type(value).__name__} is neither data nor a callable")
         key = next((key for key, known in self.handles.items() if known is value), None)

@@ -37,5 +37,5 @@ def leftover_state(search: PoolSearch, pool: list[Reply]) -> tuple[Cause, Reply]
 
 def _makes_several(case: Case) -> bool:
     """Say whether the case makes more than one object of the student's class."""
-    made = sum(step.target is None for step in case.script.steps)
+    made = sum(step.calls_the_exercise for step in case.script.steps)
     return isinstance(case.exercise.reference, type) and made > 1

@@ -2,12 +2,13 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from msgspec import Struct
 
 from grader.values.codec import Handle, Resolve, decode, encode
+from grader.values.script import evaluate
 
 Argument = tuple[int, int | str]  # The number of a call, and a position or keyword in it.
 _Given = dict[Argument, Any]
@@ -22,6 +23,7 @@ class Call(Struct, array_like=True, frozen=True, gc=False):
     kwargs: bytes | None
     checked: bool
     changes: tuple[Argument, ...] = ()  # If any, these are its answer, and its result is not.
+    operation: str | None = None
 
 
 def play(
@@ -62,11 +64,12 @@ def effects(subject: Any, calls: list[Call], resolve: Resolve) -> dict[int, dict
     found = {}
     for number, call in enumerate(calls):
         bound = _bind(subject, call, results, resolve)
-        given.update(_arguments(number, bound))
+        if not call.operation:
+            given.update(_arguments(number, bound))
         in_reach = [key for key in given if call.checked and key[0] in (number, call.target)]
         before = {key: _content(given[key]) for key in in_reach}
         results.append(bound())
-        if call.checked and results[-1] is None:
+        if call.checked and results[-1] is None and not call.operation:
             found[number] = {key: _content(given[key]) != before[key] for key in in_reach}
     return found
 
@@ -76,10 +79,18 @@ def _bind(subject: Any, call: Call, results: list[Any], resolve: Resolve) -> par
         return results[int(handle.key)] if handle.owner == "step" else resolve(handle)
 
     function = subject if call.target is None else results[call.target]
-    if call.method:
+    if call.operation:
+        function = _as_function(call.operation)
+    elif call.method:
         function = getattr(function, call.method)
     kwargs = decode(call.kwargs, resolve_step) if call.kwargs else {}
     return partial(operator.call, function, *decode(call.args, resolve_step), **kwargs)
+
+
+@lru_cache(maxsize=4096)
+def _as_function(operation: str) -> Callable[..., Any]:
+    names = [f"_{number}" for number in range(operation.count("{}"))]
+    return evaluate(f"lambda {', '.join(names)}: {operation.format(*names)}")
 
 
 def _arguments(number: int, bound: partial[Any]) -> Iterator[tuple[Argument, Any]]:

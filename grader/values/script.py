@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import builtins
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from types import CodeType
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -44,15 +45,23 @@ def _compile(source: str) -> CodeType:
     return compile(source, "<input>", "eval")
 
 
-@dataclass
+@dataclass(eq=False)
 class Step:
-    """One call: of the exercise itself, or of the result of the step numbered `target`."""
+    """One call: of the exercise itself, or of the result of `target`. Or else an operation."""
 
-    target: int | None
+    target: Step | None
     method: str | None
     args: tuple[Any, ...]
     kwargs: dict[str, Any]
     checked: bool = False
+    # A Python expression with a `{}` for each argument, such as "{}[{}]". This very text is both
+    # run and shown.
+    operation: str | None = None
+    is_needed: bool = True  # An attribute that is only called is part of that call's step.
+
+    @property
+    def calls_the_exercise(self) -> bool:
+        return self.target is None and self.operation is None
 
 
 class Script:
@@ -61,38 +70,161 @@ class Script:
     script = Script(stream)            # rules, symptoms and pictures get these as their inputs
     learner = script.call(hypotheses)  # calls the exercise
     learner.update(x, y)               # results can be called, passed on, or have methods called
-    script.check(learner.best())
+    script.check(learner.votes[0] / 2) # or be read, indexed and computed with
     """
 
     def __init__(self, *inputs: Any) -> None:
         self.inputs = inputs
-        self.steps: list[Step] = []
+        self._recorded: list[Step] = []
 
-    def call(self, *args: Any, **kwargs: Any) -> Placeholder:
+    @property
+    def steps(self) -> list[Step]:
+        return [step for step in self._recorded if step.is_needed]
+
+    def call(self, /, *args: Any, **kwargs: Any) -> Placeholder:
         """Record a call of the student's function or class."""
-        return self._record(None, None, *args, **kwargs)
+        return self._record(Step(None, None, args, kwargs))
 
-    def check(self, result: Placeholder) -> None:
-        """Make a recorded result part of the answer, in the order of the calls."""
-        self.steps[result._step].checked = True
+    def variable(self, value: Any) -> Placeholder:
+        """Return a placeholder for one copy of `value`, to pass to calls and to read afterwards."""
+        return self._operate("{}", value)
 
-    def _record(
-        self, target: int | None, method: str | None, /, *args: Any, **kwargs: Any
+    def apply(
+        self, function: Callable[..., Any] | str, /, *args: Any, **kwargs: Any
     ) -> Placeholder:
-        self.steps.append(Step(target, method, args, kwargs))
-        return Placeholder(self, len(self.steps) - 1)
+        """Record a call of a built-in such as `len`, a name such as "np.sum", or a `Function`."""
+        places = ", ".join(["{}"] * len(args) + [f"{keyword}={{}}" for keyword in kwargs])
+        name = function if isinstance(function, str) else getattr(function, "__name__", "")
+        if isinstance(function, Function):
+            return self._operate(f"{{}}({places})", function, *args, *kwargs.values())
+        is_known = function is name or function is getattr(builtins, name, None)
+        if not is_known or not all(part.isidentifier() for part in name.split(".")):
+            raise TypeError('apply takes a built-in, a name such as "np.sum", or a Function')
+        return self._operate(f"{name}({places})", *args, *kwargs.values())
+
+    def check(self, result: Any) -> None:
+        """Make a result part of the answer: a call's as it is returned, any other as it is now.
+
+        An array, list or dict that was passed to a call stands for what that call was given.
+        """
+        if not isinstance(result, Placeholder):
+            result = self._passed_earlier(result)
+        step = result._step
+        if step.operation and (step.checked or step is not self._recorded[-1]):
+            step = self.variable(result)._step
+        step.checked = step.is_needed = True
+
+    def _passed_earlier(self, value: Any) -> Placeholder:
+        """Put a variable in the place of `value`, in the last call that was given it."""
+        for step in reversed(self._recorded):
+            is_given = any(value is each for each in (*step.args, *step.kwargs.values()))
+            if not is_given or isinstance(value, int | float | str | None):
+                continue
+            if step.operation == "{}":
+                return Placeholder(self, step)
+            if step.operation is None:
+                variable = self.variable(value)
+                self._recorded.insert(self._recorded.index(step), self._recorded.pop())
+                step.args = tuple(variable if each is value else each for each in step.args)
+                step.kwargs = {k: variable if v is value else v for k, v in step.kwargs.items()}
+                return variable
+        raise TypeError(
+            f"check was given a {type(value).__name__} that is no result of this script. "
+            "To read an argument after a call, pass `script.variable(value)` and check that"
+        )
+
+    def _operate(self, operation: str, *args: Any) -> Placeholder:
+        return self._record(Step(None, None, args, {}, operation=operation))
+
+    def _record(self, step: Step) -> Placeholder:
+        if step.target:
+            step.target.is_needed = True
+        _mark_as_needed([step.args, step.kwargs])
+        self._recorded.append(step)
+        return Placeholder(self, step)
+
+
+def _mark_as_needed(value: Any) -> None:
+    if isinstance(value, Placeholder):
+        value._step.is_needed = True
+    elif isinstance(value, list | tuple | set | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            _mark_as_needed(item)
+
+
+def _operator(operation: str, *, reflected: bool = False) -> Callable[..., Placeholder]:
+    def record(self: Placeholder, *others: Any) -> Placeholder:
+        return self._script._operate(
+            operation, *((*others, self) if reflected else (self, *others))
+        )
+
+    return record
+
+
+def _both_ways(sign: str) -> tuple[Callable[..., Placeholder], Callable[..., Placeholder]]:
+    return _operator(f"{{}} {sign} {{}}"), _operator(f"{{}} {sign} {{}}", reflected=True)
 
 
 class Placeholder:
     """The result that a step of a script will have."""
 
-    def __init__(self, script: Script, step: int) -> None:
+    __array_ufunc__ = None  # So that `array * placeholder` is recorded, and not computed.
+
+    def __init__(self, script: Script, step: Step) -> None:
         self._script, self._step = script, step
+        self._called_as: tuple[Step, str | None] = step, None
 
-    def __call__(self, *args: Any, **kwargs: Any) -> Placeholder:
-        return self._script._record(self._step, None, *args, **kwargs)
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Placeholder:
+        return self._script._record(Step(*self._called_as, args, kwargs))
 
-    def __getattr__(self, method: str) -> Callable[..., Placeholder]:
-        if method.startswith("_"):
-            raise AttributeError(method)
-        return partial(self._script._record, self._step, method)
+    def __getattr__(self, name: str) -> Placeholder:
+        if name.startswith("_") or not name.isidentifier():
+            raise AttributeError(name)
+        attribute = self._script._operate(f"{{}}.{name}", self)
+        attribute._step.is_needed, attribute._called_as = False, (self._step, name)
+        return attribute
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name.startswith("_"):
+            vars(self)[name] = value
+        else:
+            self._script.apply(setattr, self, name, value)
+
+    def __getitem__(self, index: Any) -> Placeholder:
+        parts: list[Any] = []
+
+        def written(item: Any) -> str:
+            if isinstance(item, slice):
+                ends = item.start, item.stop, item.step
+                return ":".join("" if e is None else written(e) for e in ends).removesuffix(":")
+            if item is ...:
+                return "..."
+            parts.append(item)
+            return "{}"
+
+        has_axes = type(index) is tuple and len(index) > 1
+        inside = ", ".join(map(written, index)) if has_axes else written(index)
+        return self._script._operate(f"{{}}[{inside}]", self, *parts)
+
+    __setitem__ = _operator("{}.__setitem__({}, {})")
+    __add__, __radd__ = _both_ways("+")
+    __sub__, __rsub__ = _both_ways("-")
+    __mul__, __rmul__ = _both_ways("*")
+    __truediv__, __rtruediv__ = _both_ways("/")
+    __floordiv__, __rfloordiv__ = _both_ways("//")
+    __mod__, __rmod__ = _both_ways("%")
+    __pow__, __rpow__ = _both_ways("**")
+    __matmul__, __rmatmul__ = _both_ways("@")
+    __lt__, __gt__ = _both_ways("<")
+    __le__, __ge__ = _both_ways("<=")
+    __neg__, __abs__, __next__ = _operator("-{}"), _operator("abs({})"), _operator("next({})")
+    __len__ = _operator("len({})")  # `len` itself wants a number, and so ends in `__index__`.
+
+    def _not_known_yet(self) -> NoReturn:
+        raise TypeError(
+            "a script is only recorded here, so its results have no value yet. Write result[0], "
+            "next(result), script.apply(len, result) or script.apply(list, result)"
+        )
+
+    __iter__ = None  # Or the codec would take it for a generator.
+    __bool__ = __index__ = __float__ = _not_known_yet

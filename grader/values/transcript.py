@@ -24,24 +24,25 @@ def script_source(
     script: Script,
     changes: Sequence[Sequence[Argument]],
     names: Mapping[int, str],
-    passed_on: Mapping[int, int],
+    passed_on: Mapping[int, Step],
 ) -> tuple[list[str], str]:
     """Write a script. `passed_on` has the step of each placeholder among the arguments, by `id`."""
-    names = {**names, **{key: f"result{step + 1}" for key, step in passed_on.items()}}
-    needed = {*passed_on.values(), *(step.target for step in script.steps)}
+    results = {step: f"result{number}" for number, step in enumerate(script.steps, 1)}
+    names = {**names, **{key: results[step] for key, step in passed_on.items()}}
+    needed = {*passed_on.values(), *(step.target for step in results)}
     in_order = dict.fromkeys(argument for changed in changes for argument in changed)
     variables = {argument: f"argument{n}" for n, argument in enumerate(in_order, 1)}
     lines, answers = [], []
-    for number, step in enumerate(script.steps):
-        target = function if step.target is None else f"result{step.target + 1}"
+    for number, step in enumerate(results):
+        target = function if step.target is None else results[step.target]
         own = {key: name for (given_to, key), name in variables.items() if given_to == number}
         *statements, call = _step_source(target, step, own, names)
-        result = f"result{number + 1}"
+        result = results[step]
         lines += statements
         if changes[number]:
             lines += [call, f"{result} = {', '.join(map(variables.__getitem__, changes[number]))}"]
         else:
-            lines.append(f"{result} = {call}" if step.checked or number in needed else call)
+            lines.append(f"{result} = {call}" if step.checked or step in needed else call)
         answers += [result] * step.checked
     return lines, f"[{', '.join(answers)}]"
 
@@ -52,6 +53,12 @@ def _step_source(
     """Return an assignment for each argument that goes into a variable, and then the call."""
     given: list[tuple[int | str, object]] = [*enumerate(step.args), *step.kwargs.items()]
     written = {key: literal(value, names) for key, value in given}
+    if step.operation:
+        operands = (
+            f"({each})" if each[0] == "-" and "**" in step.operation else each
+            for each in written.values()
+        )
+        return [step.operation.format(*operands)]
     arguments = [
         f"{key}=" * isinstance(key, str) + variables.get(key, source)
         for key, source in written.items()
