@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from grader.course.authoring import Exercise, Raised, TypedIn, exercise, typed_in
+    from grader.course.scored import Predictions, scored
+    from grader.records.result import Figures
     from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
     from grader.values.script import Function, Script
 
@@ -12,13 +14,16 @@ __all__ = [
     "AnyOrder",
     "Between",
     "Exercise",
+    "Figures",
     "Function",
     "Maybe",
     "OneOf",
+    "Predictions",
     "Raised",
     "Script",
     "TypedIn",
     "exercise",
+    "scored",
     "typed_in",
 ]
 
@@ -26,7 +31,7 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # Imported on first use: `grader --help` needs no NumPy, and a runner no course code.
     if name in __all__:
-        for home in "values.patterns", "values.script", "course.authoring":
+        for home in "values.patterns", "values.script", "course.authoring", "course.scored":
             if found := getattr(import_module(f"grader.{home}"), name, None):
                 return found
     raise AttributeError(f"module 'grader' has no attribute {name!r}")

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 
@@ -38,6 +39,14 @@ def is_rounded_id(cell: str) -> bool:
 def without_zeros(cell: str) -> str:
     """Return an id as a spreadsheet saves it: a number loses its leading zeros."""
     return re.sub(r"^0+(?=[1-9]\d*$)", "", cell)
+
+
+def cell_key(cell: str) -> str:
+    """Return what the spellings of one value share: 7, 007, 7.0 and 7e0, or cat and Cat."""
+    cell = cell.strip().removeprefix("'").casefold()
+    if re.fullmatch(r"[+-]?\d{1,30}([.,]0{1,2}|\.\d{0,30})?(e[+-]?\d\d?)?", cell):
+        return str(Fraction(cell.replace(",", ".")))
+    return {"true": "1", "false": "0"}.get(cell, cell)
 
 
 @dataclass(frozen=True)
@@ -91,7 +100,11 @@ def read_table(path: Path, headings: Collection[str]) -> Table:
     """Read `path`. Its header is the row near the top with most of `headings`, else the fullest."""
     if path.stat().st_size > MAX_BYTES:
         raise GraderError(f"{path}: larger than the limit of {MAX_BYTES // 10**6} MB.")
-    content = path.read_bytes()
+    return parse_table(path, path.read_bytes(), headings)
+
+
+def parse_table(path: Path, content: bytes, headings: Collection[str]) -> Table:
+    """As `read_table`, for a file that is in memory. `path` names it in messages."""
     if content.startswith(WORKBOOK_SIGNATURES):
         raise GraderError(f'{path}: a workbook or a ZIP, not text. Save it as "CSV UTF-8".')
     match = from_bytes(content, cp_isolation=ENCODINGS, threshold=10).best()

@@ -9,10 +9,17 @@ from pathlib import Path
 from grader.author_tools.syntax import defined_by, reachable, words_in
 from grader.course.assignment import Assignment
 from grader.course.authoring import THREE_DECIMALS, Exercise, TypedIn
+from grader.course.scored import Scored
 
 
 def asked_for(assignment: Assignment) -> list[Exercise | TypedIn]:
     """Return the exercises, then one with no cases for each name that only plain tests use."""
+    asked: dict[str, Exercise | TypedIn] = {}
+    for each in assignment.exercises:
+        if not isinstance(each, Scored):
+            asked[each.name] = each
+        elif each.reference:
+            asked.setdefault(each.function, Exercise(each.reference, each.title, 0, None, []))
     extra: list[Exercise | TypedIn] = []
     for name in _tested_names(assignment):
         if name not in assignment.names():
@@ -22,7 +29,7 @@ def asked_for(assignment: Assignment) -> list[Exercise | TypedIn]:
                 extra.append(Exercise(value, f"Write `{name}`.", 0, None, groups=[]))
             else:
                 extra.append(TypedIn(name, f"Work out `{name}`.", 0, value, THREE_DECIMALS, module))
-    return [*assignment.exercises, *extra]
+    return [*asked.values(), *extra]
 
 
 class Solution:

@@ -18,6 +18,7 @@ from grader.course.authoring import Exercise, TypedIn, declared
 from grader.course.config import AssignmentSettings, Course, package_of
 from grader.course.opened import noting_opened
 from grader.course.questions import Question
+from grader.course.scored import Scored
 from grader.course.suite import SuiteTest, find_tests
 from grader.errors import GraderError, did_you_mean
 from grader.yamlfile import read_yaml
@@ -30,7 +31,7 @@ class Assignment:
     course: Course
     name: str
     settings: AssignmentSettings
-    exercises: list[Exercise | TypedIn]
+    exercises: list[Exercise | TypedIn | Scored]
     questions: list[Question]
     tests: list[SuiteTest]
     reference_names: list[str]  # What the reference defines for others to use.
@@ -61,6 +62,13 @@ class Assignment:
     def names(self) -> list[str]:
         """Return the name of every exercise and question, in order."""
         return [each.name for each in self.exercises] + [each.name for each in self.questions]
+
+    def scored(self) -> list[Scored]:
+        return [each for each in self.exercises if isinstance(each, Scored)]
+
+    def sought(self) -> list[str]:
+        """Return what intake looks for: those names, and the name of each file of predictions."""
+        return self.names() + [each.file.name for each in self.scored() if each.file]
 
 
 def load_assignment(course: Course, name: str) -> Assignment:
@@ -130,8 +138,8 @@ def instructors_code(what: str) -> Iterator[None]:
 
 def _import_code(
     root: Path, folder: Path
-) -> tuple[list[Exercise | TypedIn], list[str], list[Path]]:
-    exercises: list[Exercise | TypedIn] = []
+) -> tuple[list[Exercise | TypedIn | Scored], list[str], list[Path]]:
+    exercises: list[Exercise | TypedIn | Scored] = []
     token = declared.set(exercises)
     # The reference finds its data where a student's code would.
     workplace = folder / "data" if (folder / "data").is_dir() else folder

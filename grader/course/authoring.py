@@ -11,9 +11,12 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Literal, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from grader.course.scored import Scored
 
 Generator = Callable[[np.random.Generator, int], Any]
 F = TypeVar("F", bound=Callable[..., Any])
@@ -22,7 +25,7 @@ K = TypeVar("K", "WrongVersion", "Symptom")
 THREE_DECIMALS = 0.0005
 
 # Set while an assignment's modules are imported.
-declared: ContextVar[list[Exercise | TypedIn]] = ContextVar("declared")
+declared: ContextVar[list[Exercise | TypedIn | Scored]] = ContextVar("declared")
 
 
 @dataclass(frozen=True)
@@ -114,7 +117,7 @@ class Exercise:
         def add(generator: F) -> F:
             if any(group.name == generator.__name__ for group in self.groups):
                 raise ValueError(f"{self.name} already has a group named {generator.__name__}")
-            self.groups.append(_group(generator, _title(generator), "edge", cases))
+            self.groups.append(_group(generator, title_of(generator), "edge", cases))
             return generator
 
         return add(generator) if generator else add
@@ -227,9 +230,11 @@ def exercise(
 
     def declare(generator: Generator) -> Exercise:
         typical = _group(generator, "Typical inputs", "typical", cases)
-        made = Exercise(reference, _title(generator), points, cpu_seconds, [typical], order_matters)
+        made = Exercise(
+            reference, title_of(generator), points, cpu_seconds, [typical], order_matters
+        )
         made.any_row_order, made.rtol, made.atol = any_row_order, rtol, atol
-        _register(made)
+        register(made)
         return made
 
     return declare
@@ -241,7 +246,7 @@ def typed_in(
     """Make an exercise of the variable `name`, whose right value is in the reference `module`."""
     _check_tolerances(name, tolerance=tolerance)
     made = TypedIn(name, title, points, getattr(module, name), tolerance, module.__name__)
-    _register(made)
+    register(made)
     return made
 
 
@@ -251,7 +256,7 @@ def _check_tolerances(name: str, **given: float | None) -> None:
             raise ValueError(f"the {keyword} of {name} must be a number, 0 or more: not {value!r}")
 
 
-def _register(made: Exercise | TypedIn) -> None:
+def register(made: Exercise | TypedIn | Scored) -> None:
     if not 0 <= made.points < math.inf:
         raise ValueError(f"{made.name} cannot be worth {made.points} points")
     earlier = declared.get([])
@@ -268,6 +273,6 @@ def _group(
     return CaseGroup(generator.__name__, title, role, generator, cases)
 
 
-def _title(function: Callable[..., Any]) -> str:
+def title_of(function: Callable[..., Any]) -> str:
     text = inspect.getdoc(function) or function.__name__.replace("_", " ").capitalize()
     return " ".join(text.split("\n\n")[0].split())

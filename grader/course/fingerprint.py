@@ -24,7 +24,7 @@ from grader.course.questions import Plot, Question, Written
 GRADING_VERSION = 1
 FEEDBACK_VERSION = 1
 
-_TAKE_POINTS = "exercise", "typed_in"
+_TAKE_POINTS = "exercise", "scored", "typed_in"
 _SHORTEST_PART_OF_A_HINT = 12
 
 

@@ -4,6 +4,7 @@ from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.fingerprint import GRADING_VERSION, fingerprints
 from grader.course.questions import Concept, Matching, Number, Plot, Question, Written, right_answer
+from grader.course.scored import Scored
 from grader.records.outline import Item, ItemKind, Outline
 from grader.values.difference import brief
 
@@ -26,10 +27,12 @@ def outline_of(assignment: Assignment) -> Outline:
     )
 
 
-def _exercise(exercise: Exercise | TypedIn, fingerprint: str) -> Item:
+def _exercise(exercise: Exercise | TypedIn | Scored, fingerprint: str) -> Item:
     name, title, points = exercise.name, exercise.title, float(exercise.points)
     if isinstance(exercise, TypedIn):
         return Item(name, "typed", title, points, fingerprint, right_answer=brief(exercise.value))
+    if isinstance(exercise, Scored):
+        return Item(name, "scored", title, points, fingerprint, curve=exercise.curve)
     return Item(name, "code", title, points, fingerprint)
 
 

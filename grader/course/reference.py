@@ -1,7 +1,7 @@
 """The reference solution, as if a student had sent it."""
 
 from grader.course.assignment import Assignment
-from grader.course.authoring import Exercise
+from grader.course.authoring import TypedIn
 from grader.course.questions import Concept, right_answer
 from grader.records.submission import Cell, Work
 
@@ -10,11 +10,10 @@ def reference_work(assignment: Assignment) -> Work:
     """Return work that should earn every automatic point, with the modules that it imports."""
     lines = [f"from reference.{assignment.name} import *"]
     for exercise in assignment.exercises:
-        if isinstance(exercise, Exercise):
-            module = exercise.reference.__module__
-        else:
-            module = exercise.module
-        lines.append(f"from {module} import {exercise.name}")
+        if isinstance(exercise, TypedIn):
+            lines.append(f"from {exercise.module} import {exercise.name}")
+        elif reference := exercise.reference:
+            lines.append(f"from {reference.__module__} import {reference.__name__}")
     lines += [
         f"{question.name} = {right_answer(question)!r}"
         for question in assignment.questions

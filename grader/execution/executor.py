@@ -58,6 +58,7 @@ class Executor:
     def _plan(self, work: Work, output_limit: int | None = None) -> LoadPlan:
         assignment = self._assignment
         functions = [each.name for each in assignment.exercises if isinstance(each, Exercise)]
+        functions += sorted({each.function for each in assignment.scored()} - {*functions, ""})
         request = Load(
             main=work.main,
             cells=[(n, cell.source) for n, cell in enumerate(work.cells, 1) if cell.kind == "code"],

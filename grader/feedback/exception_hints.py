@@ -4,6 +4,7 @@ import re
 
 from grader.feedback.cause import Cause
 from grader.judge.trial import Reply
+from grader.runner.protocol import Failure
 
 _NUMBER = r"(numpy\.)?(int|float|bool)\d*"
 
@@ -109,7 +110,11 @@ _HINTS = [
 
 def exception_hint(wrong: list[Reply]) -> Cause | None:
     """Return the cause that every one of the wrong replies raised about."""
-    raised = {f"{r.failure.kind}: {r.failure.message}" if r.failure else "" for r in wrong}
+    return hint_for([reply.failure for reply in wrong])
+
+
+def hint_for(failures: list[Failure | None]) -> Cause | None:
+    raised = {f"{each.kind}: {each.message}" if each else "" for each in failures}
     for name, pattern, hint in _HINTS:
         if all(re.search(pattern, text) for text in raised):
             return Cause(name, hint)

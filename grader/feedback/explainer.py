@@ -12,6 +12,7 @@ from grader.feedback.failed_call import failed_call
 from grader.feedback.general_mistakes import near_miss
 from grader.feedback.leftover_state import leftover_state
 from grader.feedback.messages import summary
+from grader.feedback.rehearsal import rehearsed
 from grader.judge.judge import Judge
 from grader.judge.scorers import Score
 from grader.judge.trial import CaseSet, Trial
@@ -34,6 +35,8 @@ class Explainer:
     def explain(self, runners: Runners, score: Score) -> Outcome:
         """Return the outcome with its feedback, and the same credit."""
         outcome, trial = score.outcome, score.trial
+        if measuring := self._judge.metric_scorers.get(outcome.name):
+            return rehearsed(measuring, runners, outcome)
         if trial is None or not trial.wrong or trial.banned:
             return outcome
         scorer = self._judge.case_scorers[outcome.name]

@@ -57,6 +57,7 @@ def brief_of(result: Result, before: Brief | None, last_edit: int) -> Brief:
             behaviour=each.behaviour,
             blank=each.blank,
             flags=each.flags,
+            figures=each.figures,
         )
         for each in result.outcomes
     ]

@@ -1,6 +1,6 @@
 """Splits the files of a class into one entry for each attempt."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -46,7 +46,7 @@ class Entries:
     unplaced: list[Unplaced] = field(default_factory=list)
 
 
-def split_by_name(listing: Sequence[SentFile]) -> Entries:
+def split_by_name(listing: Sequence[SentFile], takes_tables: Callable[[], bool]) -> Entries:
     """Take each file or folder at the top as the work of the student that it is named after."""
     loose, folders = by_first_part(listing)
     entries = Entries(
@@ -66,7 +66,7 @@ def split_by_name(listing: Sequence[SentFile]) -> Entries:
         student = stem_of(file.name)
         if student in by_student:
             by_student[student].files.append(file)
-        elif not _could_be_work(file):
+        elif not (_could_be_work(file) or (_is_table(file) and takes_tables())):
             entries.unplaced.append(Unplaced(file.name, "It is not a student's work."))
         else:
             by_student[student] = Entry(Sender(student), file.name, [file])
@@ -110,6 +110,10 @@ def _escapes(listing: Sequence[SentFile]) -> list[Unplaced]:
     return [
         Unplaced(shown(f.escape), "Its path climbs out of the ZIP.") for f in listing if f.escape
     ]
+
+
+def _is_table(file: SentFile) -> bool:
+    return file.suffix == ".csv" and stem_of(file.name).lower() not in _FOR_THE_CLASS
 
 
 def _could_be_work(file: SentFile) -> bool:

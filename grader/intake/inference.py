@@ -11,7 +11,7 @@ from grader.intake.entries import Entry
 from grader.intake.limits import UnsafeSubmission
 from grader.intake.names import CODE_SUFFIXES, is_named_after, listed, mentions, original_stem
 from grader.intake.unpack import unpack
-from grader.intake.work import Names, read_programs
+from grader.intake.work import Names, read_programs, takes_predictions
 
 
 class Assignments:
@@ -34,6 +34,11 @@ class Assignments:
         """Return the one assignment that the entry's notebooks or modules are named after."""
         stems = {original_stem(f.name) for f in entry.files if f.suffix in CODE_SUFFIXES}
         return _only([*{name for stem in stems if (name := self.called(stem))}])
+
+    def takes_tables(self, assignment: str | None) -> bool:
+        """Say whether the assignment is known, and a file of predictions is work on it."""
+        known = self.chosen or assignment or _only([*self.names])
+        return known is not None and takes_predictions(self.names[known])
 
     def defined(self, entry: Entry, assignment: str | None) -> dict[str, bool]:
         """Return the asked names that the entry defines, each with whether it is answered."""

@@ -40,7 +40,7 @@ class Level:
 
     @cached_property
     def entries(self) -> Entries:
-        return split_by_name(self.listing)
+        return split_by_name(self.listing, lambda: self.course.takes_tables(self.assignment))
 
     @cached_property
     def with_code(self) -> list[Entry]:

@@ -63,6 +63,8 @@ def work_of(
     programs = read_programs(unpacked, assignment)
     foreign = list(_foreign_files(unpacked))
     if not programs:
+        if predictions := _predictions_alone(unpacked, assignment, names):
+            return predictions
         cause = _summary(unpacked.problems + foreign) or _nothing(unpacked)
         return Work(files=for_reading(unpacked.files), unreadable=cause)
 
@@ -72,6 +74,8 @@ def work_of(
         choice = choose(programs, assignment, set(names()))
     main = choice.program
     if not choice.is_worked_on and (causes := _summary(unpacked.problems + foreign)):
+        if predictions := _predictions_alone(unpacked, assignment, names):
+            return predictions
         cause = f"{causes} {shown(main.path)} holds no answers."
         return Work(files=for_reading(unpacked.files), unreadable=cause)
 
@@ -120,6 +124,21 @@ def read_programs(unpacked: Unpacked, assignment: str = "") -> list[CodeFile]:
             if should_be_code and not (file.age and any(not one.age for one in programs)):
                 unpacked.problems.append(f"{shown(file.path)} {error}.")
     return programs
+
+
+def takes_predictions(names: Names) -> bool:
+    return any(name.endswith(".csv") for name in names())
+
+
+def _predictions_alone(unpacked: Unpacked, assignment: str, names: Names) -> Work | None:
+    """Return work with an empty module, if there is a table and the assignment takes one."""
+    if not any(f.suffix == ".csv" for f in unpacked.files.values()) or not takes_predictions(names):
+        return None
+    empty = parse_program(f"{assignment}.py", b"pass")
+    companions = Companions(MainFile(empty), unpacked.files)
+    problems = [_summary(unpacked.problems)] if unpacked.problems else []
+    notes, flags = [*problems, *companions.notes], [*problems, *companions.flags]
+    return Work(empty.name, empty.cells, companions.files, notes, flags)
 
 
 def _drop_released_files(unpacked: Unpacked, assignment: str) -> None:

@@ -6,12 +6,14 @@ from functools import partial
 
 from grader.course.assignment import Assignment
 from grader.course.questions import Plot, Question, Written
+from grader.course.scored import Scored
 from grader.execution.faults import RunnerLost, in_words
 from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
+from grader.judge.metric_scorer import MetricScorer
 from grader.judge.one_charge import charge_once
 from grader.judge.plots import collect_plots
-from grader.judge.scorers import CaseScorer, Score, VariableScorer, scorer_for, value_of
+from grader.judge.scorers import CaseScorer, Score, Scorer, VariableScorer, scorer_for, value_of
 from grader.judge.variables import mark_concept
 from grader.judge.written import collect_written
 from grader.records.result import Isolation, Outcome
@@ -32,13 +34,21 @@ class Judge:
         """Draw the scored cases, and ask the reference what each expects."""
         self.assignment = assignment
         seed = assignment.course.config.seed
-        self.scorers = [scorer_for(exercise, seed) for exercise in assignment.exercises]
+        self.scorers: list[Scorer] = [
+            MetricScorer(each, assignment.data_files)
+            if isinstance(each, Scored)
+            else scorer_for(each, seed)
+            for each in assignment.exercises
+        ]
+        self.metric_scorers = {s.name: s for s in self.scorers if isinstance(s, MetricScorer)}
         self.case_scorers = {s.name: s for s in self.scorers if isinstance(s, CaseScorer)}
 
     def input_libraries(self) -> list[str]:
         """Return the libraries that a runner needs to decode the cases."""
         cases = (case for scorer in self.case_scorers.values() for case in scorer.scored.cases)
-        return sorted({library for case in cases for library in case.libraries()})
+        needed = [case.libraries() for case in cases]
+        needed += [scorer.baseline.run.libraries for scorer in self.metric_scorers.values()]
+        return sorted({library for libraries in needed for library in libraries})
 
     def judge(self, runners: Runners) -> Judgement:
         assignment, session = self.assignment, runners.scored()

@@ -6,7 +6,7 @@ from typing import Protocol
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.lms.accounts import EXCUSED, Account, Skipped, label
-from grader.policy.grades import class_grades
+from grader.policy.grades import ON_PRIVATE_DATA, class_grades
 from grader.records.grade import Grade
 from grader.reports.words import counted, points, standing
 
@@ -75,7 +75,14 @@ def general_notes(book: Gradebook, assignment: str, sent: Iterable[Grade]) -> li
     notes = []
     if unmarked := sum(map(_awaits_marks, scored)):
         notes.append(f"Answers not marked yet count 0, for {counted(unmarked, 'student')}.")
-    lateness = book.outline(assignment).lateness
+    outline = book.outline(assignment)
+    private = [item.name for item in outline.items if item.kind in ON_PRIVATE_DATA]
+    if private and not outline.answers_released:
+        notes.append(
+            f"These scores include {', '.join(private)}, whose private figure is not released. "
+            "Keep the grades hidden in the LMS while students can resubmit."
+        )
+    lateness = outline.lateness
     untimed = sum(grade.sender.submitted_at is None for grade in scored if grade.work)
     if lateness and lateness.penalty and untimed:
         notes.append(

@@ -154,13 +154,19 @@ def _with_one_retry(grade: Callable[[], Result]) -> Result:
 
 def _expect_full_marks(assignment: Assignment, result: Result) -> None:
     for outcome in result.outcomes:
-        is_automatic = outcome.status != "manual" and outcome.name not in assignment.settings.drop
-        if is_automatic and outcome.credit < 1:
+        if outcome.name not in assignment.settings.drop and falls_short(assignment, outcome):
             raise GraderError(
                 f"{assignment.folder}: the reference does not pass {outcome.name} when it is "
                 "graded as a submission. This is an error in the course, and nobody was graded.\n"
                 + why_failed(outcome)
             )
+
+
+def falls_short(assignment: Assignment, outcome: Outcome) -> bool:
+    """Say whether a right solution should do better. On a curve, any figure will do."""
+    if any(each.name == outcome.name and not each.reference for each in assignment.scored()):
+        return outcome.status == "error"  # It need not come with a file of predictions.
+    return outcome.status != "manual" and outcome.credit < 1 and not outcome.figures
 
 
 def why_failed(outcome: Outcome) -> str:

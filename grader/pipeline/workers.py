@@ -63,7 +63,7 @@ def assignment_at(course: Path, name: str) -> Assignment:
 
 def names_asked_for(assignment: Assignment) -> list[str]:
     """Return the names by which intake knows work on the assignment."""
-    return ([] if assignment.exercises else assignment.reference_names) + assignment.names()
+    return ([] if assignment.exercises else assignment.reference_names) + assignment.sought()
 
 
 class LocalWorkers:

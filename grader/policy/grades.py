@@ -1,6 +1,7 @@
 """The one place where a final grade is worked out."""
 
 from datetime import UTC, datetime
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -18,7 +19,15 @@ from grader.records.submission import Sender
 
 STILL_TO_GRADE = "fault", "ungraded", "stale"  # The next run tries these again.
 GUESSABLE = "typed", "concept"  # A student who is told right or wrong can guess until right.
+ON_PRIVATE_DATA = ("scored",)  # A student who is told the score can fit the held-out labels.
 CHANGED_UNDER_OVERRIDE = "The work has changed since its score was overridden."
+
+View = Literal["full", "unreleased", "provisional"]
+SEALED: dict[View, tuple[str, ...]] = {  # The kinds of item that each leaves out.
+    "full": (),
+    "unreleased": ON_PRIVATE_DATA,
+    "provisional": (*GUESSABLE, *ON_PRIVATE_DATA),
+}
 
 
 def class_grades(book: Gradebook, assignment: str) -> list[Grade]:
@@ -33,10 +42,10 @@ def student_grade(book: Gradebook, assignment: str, student: str) -> Grade:
 
 
 def calculator_for(
-    book: Gradebook, assignment: str, student: str, *, provisional: bool = False
+    book: Gradebook, assignment: str, student: str, *, view: View = "full"
 ) -> "GradeCalculator":
     """Return a calculator that has read only this student's work. Any of their ids will do."""
-    calculator = GradeCalculator(book, assignment, only=student, provisional=provisional)
+    calculator = GradeCalculator(book, assignment, only=student, view=view)
     if student not in calculator.people:
         advice = did_you_mean(student, GradeCalculator(book, assignment).students)
         raise GraderError(f'{assignment}: no student "{student}". {advice}')
@@ -46,8 +55,8 @@ def calculator_for(
 class GradeCalculator:
     """Works out grades from an assignment's facts, as the gradebook held them at one moment.
 
-    With `only`, it knows of that one student. A `provisional` grade leaves out the guessable
-    items and all that TAs have decided, though its maximum is the whole assignment's.
+    With `only`, it knows of that one student. A `view` may leave items out, though the maximum
+    is still the whole assignment's. The provisional one also leaves out what TAs have decided.
     """
 
     def __init__(
@@ -56,20 +65,20 @@ class GradeCalculator:
         assignment: str,
         *,
         only: str | None = None,
-        provisional: bool = False,
+        view: View = "full",
     ) -> None:
         with book.database.transaction(write=False):
             self.outline = book.outline(assignment)
             self.revision = book.revision(assignment)
             self.people = People(book.roster(), book.attempts(assignment, only=only))
             self.decisions = Decisions(self.people.known_as)
-            if not provisional:
+            if view != "provisional":
                 log = book.edits(assignment)
                 edits = log.reaching(self.people.enrolled(only).ids) if only else log.since(0)
                 self.decisions.take(edits)
         items = self.outline.items
         self.max_score = round(sum(round(item.points, 2) for item in items), 2)
-        self._scored = [item for item in items if not (provisional and item.kind in GUESSABLE)]
+        self._scored = [item for item in items if item.kind not in SEALED[view]]
         self._lateness = self.outline.lateness or Lateness()
         self.students = self.people.students
 

@@ -10,12 +10,15 @@ from grader.records.result import Outcome
 
 
 class SealedItem(Struct, frozen=True):
-    """A typed-in or concept question whose result the student may not know yet."""
+    """An item whose score the student may not know yet."""
 
     name: str
     title: str
     points: float
     answer: str | None  # The student's own.
+    # For a scored exercise, its curve and what may be known. The status and credit are blanks.
+    curve: list[tuple[float, float]] = []
+    outcome: Outcome | None = None
 
 
 class Report(Struct, frozen=True):

@@ -1,10 +1,10 @@
 """What a student may see. Whatever reaches a student is made from one of these reports.
 
-| Report        | Typed-in and concept questions               | TAs' marks |
-|---------------|----------------------------------------------|------------|
-| provisional   | Only the student's own answer                | no         |
-| final         | Also its score                               | yes        |
-| ... released  | Also the right answer, with its explanations | yes        |
+| Report       | Typed-in and concept questions   | Scored exercises              | TAs' marks |
+|--------------|----------------------------------|-------------------------------|------------|
+| provisional  | Only the student's own answer    | Only the public figure        | no         |
+| marked       | Also its score                   | Only the public figure        | yes        |
+| ... released | Also the right answer, explained | Also the private, and a score | yes        |
 
 A student who can still resubmit gets the provisional one, or they could guess until right.
 """
@@ -12,11 +12,18 @@ A student who can still resubmit gets the provisional one, or they could guess u
 from msgspec.structs import replace
 
 from grader.gradebook.book import Gradebook
-from grader.policy.grades import GUESSABLE, STILL_TO_GRADE, calculator_for
+from grader.policy.grades import (
+    GUESSABLE,
+    ON_PRIVATE_DATA,
+    SEALED,
+    STILL_TO_GRADE,
+    View,
+    calculator_for,
+)
 from grader.policy.report import Report, SealedItem, staff_report
 from grader.records.grade import Grade, ItemScore
-from grader.records.outline import Item
-from grader.records.result import Outcome
+from grader.records.outline import Item, Outline
+from grader.records.result import Figures, Outcome
 from grader.records.submission import Sender
 
 _WAITING = "This work is waiting to be graded. You do not need to do anything."
@@ -33,7 +40,7 @@ def current_report(
         outline = book.outline(assignment)
         if not outline.answers_released:
             return provisional_report(book, assignment, student, attempt)
-        grade = _grade(book, assignment, student, attempt, provisional=False)
+        grade = _grade(book, assignment, student, attempt, "full")
         return final_report(staff_report(book, outline, grade))
 
 
@@ -47,18 +54,22 @@ def provisional_report(
     """
     with book.database.transaction(write=False):
         outline = replace(book.outline(assignment), answers_released=False)
-        grade = _grade(book, assignment, student, attempt, provisional=True)
-        shown = final_report(staff_report(book, outline, grade))
-        result = book.result(assignment, grade.work or "") if grade.state == "graded" else None
-    if result is None:
-        return shown
-    answers = {outcome.name: outcome.answer for outcome in result.outcomes}
-    sealed = [_sealed(i, answers[i.name]) for i in outline.items if i.kind in GUESSABLE]
-    return replace(shown, sealed=sealed)
+        return _partly_sealed(book, outline, student, attempt, "provisional")
+
+
+def marked_report(book: Gradebook, outline: Outline, full: Report) -> Report:
+    """Return what is sent to a student who can no longer resubmit, given their staff report."""
+    if outline.answers_released or not any(i.kind in ON_PRIVATE_DATA for i in outline.items):
+        return final_report(full)
+    with book.database.transaction(write=False):
+        return _partly_sealed(book, outline, full.grade.student, None, "unreleased")
 
 
 def final_report(full: Report) -> Report:
-    """Copy only what a student may read of a staff report, so that no page can leak the rest."""
+    """Copy only what a student may read of a staff report, so that no page can leak the rest.
+
+    It keeps every score. Until release, show it only through one of the functions above.
+    """
     grade = full.grade
     shown = Grade(
         assignment=grade.assignment,
@@ -81,16 +92,40 @@ def final_report(full: Report) -> Report:
     return Report(full.title, shown, full.answers_released, full.notes, load_output="")
 
 
+def _partly_sealed(
+    book: Gradebook, outline: Outline, student: str, attempt: int | None, view: View
+) -> Report:
+    grade = _grade(book, outline.name, student, attempt, view)
+    shown = final_report(staff_report(book, outline, grade))
+    result = book.result(outline.name, grade.work or "") if grade.state == "graded" else None
+    if result is None:
+        return shown
+    outcomes = {outcome.name: outcome for outcome in result.outcomes}
+    sealed = [_sealed(i, outcomes[i.name]) for i in outline.items if i.kind in SEALED[view]]
+    return replace(shown, sealed=sealed)
+
+
 def _grade(
-    book: Gradebook, assignment: str, student: str, attempt: int | None, *, provisional: bool
+    book: Gradebook, assignment: str, student: str, attempt: int | None, view: View
 ) -> Grade:
-    calculator = calculator_for(book, assignment, student, provisional=provisional)
+    calculator = calculator_for(book, assignment, student, view=view)
     student = calculator.people.known_as(student)
     return calculator.as_if_counted(student, attempt) if attempt else calculator.grade(student)
 
 
-def _sealed(item: Item, answer: str | None) -> SealedItem:
-    return SealedItem(item.name, item.title, item.points, answer)
+def _sealed(item: Item, full: Outcome) -> SealedItem:
+    sealed = SealedItem(item.name, item.title, item.points, full.answer)
+    if item.kind not in ON_PRIVATE_DATA:
+        return sealed
+    # The rest is given only where there is no figure, and so tells nothing of one.
+    public = Outcome(item.name, "manual", message=full.message, figures=_public(full.figures))
+    if not full.figures:
+        public = replace(public, hint=full.hint, counterexample=full.counterexample, code=full.code)
+    return replace(sealed, curve=item.curve, outcome=public)
+
+
+def _public(figures: Figures | None) -> Figures | None:
+    return figures and Figures(figures.public, None)
 
 
 def _for_student(scored: ItemScore, released: bool) -> ItemScore:
@@ -109,6 +144,7 @@ def _for_student(scored: ItemScore, released: bool) -> ItemScore:
         answer=full.answer,
         images=full.images,
         withheld=full.withheld if released else [],
+        figures=full.figures if released else _public(full.figures),
     )
     right_answer = item.right_answer if released else None
     item = replace(item, fingerprint="", rubric=[], right_answer=right_answer)

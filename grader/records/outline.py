@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from grader.records.lateness import Lateness
 
-ItemKind = Literal["code", "typed", "concept", "written", "plot"]
+ItemKind = Literal["code", "scored", "typed", "concept", "written", "plot"]
 
 
 class RubricItem(Struct, frozen=True):
@@ -28,6 +28,11 @@ class Item(Struct, frozen=True, omit_defaults=True):
     prompt: str = ""  # Markdown.
     right_answer: str | None = None  # Withheld until the answers are released.
     rubric: list[RubricItem] = []
+    curve: list[tuple[float, float]] = []  # For a scored one: rising figures, with their credit.
+
+    @property
+    def lower_is_better(self) -> bool:
+        return self.curve[0][1] > self.curve[-1][1]
 
 
 class Outline(Struct, frozen=True, omit_defaults=True):

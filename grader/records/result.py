@@ -43,6 +43,13 @@ class StaffOnly(Struct, frozen=True, omit_defaults=True):
     output: str = ""
 
 
+class Figures(Struct, frozen=True):
+    """A metric's values. The private one decides the credit, and is secret until release."""
+
+    public: float | None  # None where the metric gives one figure only.
+    private: float | None  # None only in a student's copy.
+
+
 class Outcome(Struct, frozen=True, omit_defaults=True):
     """How one exercise or question went. Any text in it may be the student's own."""
 
@@ -63,6 +70,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     behaviour: str | None = None  # Equal for students who were wrong, or wrote, in the same way.
     flags: list[str] = []  # For staff: why a person should look.
     staff: StaffOnly | None = None
+    figures: Figures | None = None
 
 
 class Result(Struct, frozen=True, omit_defaults=True):

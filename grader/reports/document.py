@@ -35,6 +35,7 @@ def _result(grade: Grade, cached: bool) -> dict[str, object]:
 
 
 def _exercise(scored: ItemScore) -> dict[str, object]:
+    figures = {"figures": scored.outcome.figures} if scored.item.kind == "scored" else {}
     return {
         "name": scored.item.name,
         "score": scored.score,
@@ -43,4 +44,5 @@ def _exercise(scored: ItemScore) -> dict[str, object]:
         "mistake": scored.outcome.mistake,
         "message": scored.outcome.message,
         "hint": scored.outcome.hint,
+        **figures,
     }

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from grader.gradebook.book import Gradebook
 from grader.policy.grades import GradeCalculator
+from grader.policy.leaderboard import ranked
 from grader.records.grade import Grade
 from grader.records.outline import Item, Outline
-from grader.records.result import Outcome
+from grader.records.result import Figures, Outcome
 
 BINS = 10
 TOPICS_SHOWN, MISTAKES_SHOWN, GROUPS_SHOWN = 3, 8, 30
@@ -39,6 +40,13 @@ class Tally(NamedTuple):
         return next(iter(_largest_first(self.mistakes[:1] + self.behaviours[:1])), None)
 
 
+class Ranking(NamedTuple):
+    """The counted attempts at a scored exercise, by their private figure."""
+
+    item: Item
+    rows: list[tuple[int, Grade, Figures, float]]  # With the rank first, and the score last.
+
+
 class Overview(NamedTuple):
     outline: Outline
     grades: list[Grade]
@@ -53,6 +61,7 @@ class Overview(NamedTuple):
     groups_left_out: int
     missing_libraries: Counter[str]
     warnings: list[str]
+    rankings: list[Ranking]
 
 
 def overview_of(book: Gradebook, calculator: GradeCalculator, grades: list[Grade]) -> Overview:
@@ -79,7 +88,20 @@ def overview_of(book: Gradebook, calculator: GradeCalculator, grades: list[Grade
         groups_left_out=len(shared[GROUPS_SHOWN:]),
         missing_libraries=Counter(name for r in flagged if r for name in r.missing_libraries),
         warnings=calculator.warnings(),
+        rankings=[
+            _ranking(item, index, graded) for index, item in enumerate(outline.items) if item.curve
+        ],
     )
+
+
+def _ranking(item: Item, index: int, graded: list[Grade]) -> Ranking:
+    measured = {
+        grade.student: (grade, figures, grade.items[index].score)
+        for grade in graded
+        if (figures := grade.items[index].outcome.figures)
+    }
+    private = ((student, row[1].private or 0.0) for student, row in measured.items())
+    return Ranking(item, [(each.rank, *measured[each.student]) for each in ranked(item, private)])
 
 
 def _bin(score: float, max_score: float) -> int:
@@ -91,6 +113,7 @@ def _tally(item: Item, index: int, graded: list[Grade]) -> Tally:
     statuses = Counter(each.verdict for each in scored)
     known = [each.score for each in scored if not each.unmarked]
     wrong = [g for g in graded if g.items[index].verdict in ("failed", "error", "timeout")]
+    wrong = [g for g in wrong if not g.items[index].outcome.figures]  # A low figure is no mistake.
 
     def grouped(key: Callable[[Outcome], str | None]) -> list[SharedFailure]:
         members = defaultdict(list)

@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.gradebook.book import Gradebook
 from grader.policy.grades import GradeCalculator, student_grade
 from grader.policy.report import Report, staff_report
-from grader.policy.visibility import final_report
+from grader.policy.visibility import marked_report
 from grader.records.grade import Grade
 from grader.records.outline import Outline
 from grader.reports.files import Writer, writing_to
@@ -59,8 +59,8 @@ def publish_student(book: Gradebook, assignment: str, student: str) -> Grade:
 def student_report(book: Gradebook, grade: Grade) -> str:
     """Return the page that the student may be sent."""
     with book.database.transaction(write=False):
-        full = staff_report(book, book.outline(grade.assignment), grade)
-    return report_page(final_report(full))
+        outline = book.outline(grade.assignment)
+        return report_page(marked_report(book, outline, staff_report(book, outline, grade)))
 
 
 def report_page(report: Report, *, staff: bool = False) -> str:
@@ -96,6 +96,6 @@ def _write_pages(
     writer: Writer, folder: Path, book: Gradebook, outline: Outline, grade: Grade
 ) -> None:
     name, full = f"{grade.student}.html", staff_report(book, outline, grade)
-    shown = final_report(full)
+    shown = marked_report(book, outline, full)
     writer.page(folder / _STUDENTS / name, shown, partial(report_page, shown))
     writer.page(folder / _STAFF / name, full, partial(report_page, full, staff=True))

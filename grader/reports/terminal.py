@@ -9,7 +9,16 @@ import click
 from grader.policy.report import Report
 from grader.records.grade import ItemScore
 from grader.records.result import Excerpt, FailedCall, Outcome
-from grader.reports.words import VERDICTS, counted, difference, duration, points, signed, verdict_of
+from grader.reports.words import (
+    VERDICTS,
+    counted,
+    difference,
+    duration,
+    figures,
+    points,
+    signed,
+    verdict_of,
+)
 
 # Controls that could move the cursor, retitle the window or reverse the text.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -38,7 +47,7 @@ def report_text(report: Report) -> str:
 
 
 def replay_text(outcome: Outcome) -> str:
-    lines = [f"{outcome.name}: {VERDICTS[outcome.status]}", *_feedback(outcome)]
+    lines = [f"{outcome.name}: {VERDICTS[outcome.status]}", *feedback_lines(outcome)]
     lines += (f"Needs review: {flag}" for flag in outcome.flags)
     if outcome.code:
         lines += ["", *_code(outcome.code)]
@@ -82,8 +91,8 @@ def item_details(scored: ItemScore) -> Iterator[str]:
     is_explained = scored.status != "passed" and (outcome.withheld or item.right_answer)
     if is_explained and item.prompt:
         yield f"Question: {item.prompt.strip()}"
-    if scored.status != "passed" or outcome.forgiven:
-        yield from _feedback(outcome)
+    if scored.status != "passed" or outcome.forgiven or outcome.figures:
+        yield from feedback_lines(outcome)
     yield from (f"Why not: {explanation}" for explanation in outcome.withheld)
     if is_explained and item.right_answer:
         yield f"The right answer: {item.right_answer}"
@@ -96,9 +105,11 @@ def item_details(scored: ItemScore) -> Iterator[str]:
         yield f"Comment: {scored.comment}"
 
 
-def _feedback(outcome: Outcome) -> Iterator[str]:
+def feedback_lines(outcome: Outcome) -> Iterator[str]:
     if outcome.answer:
         yield f"Answer: {outcome.answer}"
+    if outcome.figures:
+        yield figures(outcome.figures)
     if outcome.message:
         yield outcome.message
     if outcome.counterexample:

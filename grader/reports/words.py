@@ -4,7 +4,7 @@ import re
 from datetime import datetime, timedelta
 
 from grader.records.grade import Grade, ItemScore
-from grader.records.result import FailedCall, Status
+from grader.records.result import FailedCall, Figures, Status
 
 VERDICTS: dict[Status, str] = {
     "passed": "Passed",
@@ -22,12 +22,32 @@ def verdict_of(scored: ItemScore) -> str:
         return "Waiting for a TA" if scored.pending else "Not marked"
     if scored.verdict != scored.status:
         return "Accepted by a TA" if scored.verdict == "passed" else "Marked down by a TA"
+    if scored.outcome.figures and scored.status == "failed":
+        return "Below full marks"
     return VERDICTS[scored.status]
 
 
 def points(value: float) -> str:
     """Return at most two decimals, with no trailing zero."""
     return f"{value:z.2f}".rstrip("0").rstrip(".")
+
+
+def figure(value: float) -> str:
+    return f"{value:z.0f}" if 10**4 <= abs(value) < 10**12 else f"{value:z.4g}"
+
+
+def figures(both: Figures) -> str:
+    """Return the sentences that give a metric's figures, as far as they are known."""
+    public = "" if both.public is None else f"On the public data: {figure(both.public)}. "
+    if both.private is None:
+        known = public or "Your answers have been measured. "
+        return f"{known}The figure on the private data decides the score, and is not released yet."
+    return f"{public}On the private data, which decides the score: {figure(both.private)}."
+
+
+def curve(marks: list[tuple[float, float]]) -> str:
+    steps = ", ".join(f"{percent(credit)} at {figure(value)}" for value, credit in marks)
+    return f"The share of the points is {steps}, and in proportion between them."
 
 
 def signed(value: float) -> str:

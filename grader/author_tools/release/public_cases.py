@@ -12,6 +12,8 @@ from grader.course.assignment import Assignment, instructors_code
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.cases import Case
 from grader.course.drawing import unscored_cases
+from grader.course.metric import Baseline
+from grader.course.scored import Scored
 from grader.values.compare import compare
 from grader.values.literal import literal
 from grader.values.patterns import AnyOrder, Maybe, OneOf
@@ -38,6 +40,17 @@ def public_cases(
             yield written
             if case.role == "edge":
                 edges_shown.add(case.group)
+
+
+def practice_cases(exercise: Scored) -> Iterator[checker.PublicCase]:
+    """Yield a call on invented inputs, which shows whether an answer has the right shape."""
+    if practice := Baseline(exercise).practice:
+        *setup, call = practice.statements
+        answer, rule = list(practice.like.values())[-1], "True"
+        if isinstance(answer, np.ndarray) and not exercise.any_shape:
+            shape = answer.shape
+            rule = f"np.shape(answer) == {shape} or 'its answer should have the shape {shape}'"
+        yield checker.PublicCase("Invented inputs", call, setup, rule=rule)
 
 
 def _written_out(case: Case, rule: str | None) -> checker.PublicCase:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader import values
 from grader.author_tools.release import checker
-from grader.author_tools.release.public_cases import public_cases
+from grader.author_tools.release.public_cases import practice_cases, public_cases
 from grader.author_tools.release.public_rules import PublicRules
 from grader.author_tools.solution import asked_for
 from grader.course.assignment import Assignment
@@ -125,6 +125,9 @@ def public_tests(assignment: Assignment) -> PublicTests:
             shipped = rules.add(name, rule) if rule and exercise.rule_is_public else None
             scored[name] = scored_cases(exercise, assignment.course.config.seed)
             cases[name] = list(public_cases(assignment, exercise, scored[name], shipped))
+    for each in assignment.scored():
+        if each.reference:
+            cases[each.function] += practice_cases(each)
     return PublicTests(assignment, scored, cases, rules)
 
 

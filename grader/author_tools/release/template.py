@@ -84,7 +84,12 @@ def _handout(assignment: Assignment) -> str:
         text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
     except UnicodeDecodeError:
         raise GraderError(f"{path}: not readable as text. Save it as UTF-8.") from None
-    return text if text.strip() else f"# {assignment.settings.title}\n"
+    text = text if text.strip() else f"# {assignment.settings.title}\n"
+    for each in assignment.scored():
+        if each.file and each.file.name not in text:
+            opening = f"In place of `{each.function}`, you may hand" if each.reference else "Hand"
+            text += f"\n{opening} in {each.file.instructions()}.\n"
+    return text
 
 
 def _module(assignment: Assignment, imports: str, stubs: dict[str, str]) -> str:

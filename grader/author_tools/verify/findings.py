@@ -24,12 +24,13 @@ class Check(Enum):
     CONSTANTS = "A constant with the worked examples keeps at most a quarter"
     DETERMINISM = "The cases are the same in every run"
     TIES = "No accepted answer hangs on an accidental order of rows"
+    METRICS = "Held-out labels are kept apart, and the reference is on each curve"
     MUTANTS = "The cases catch the mutants of the reference"
 
     @property
     def is_error(self) -> bool:
         """The other checks can raise a false alarm, so they only warn."""
-        return self not in (Check.TIES, Check.MUTANTS)
+        return self not in (Check.TIES, Check.METRICS, Check.MUTANTS)
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ class Verdict:
 def report(verdict: Verdict) -> Iterator[str]:
     yield click.style(f"{verdict.assignment}, on {counted(verdict.seeds, 'seed')}", bold=True)
     for check in Check:
+        if check is Check.METRICS and check not in verdict.counts:
+            continue
         found = {f: seeds for f, seeds in verdict.findings.items() if f.check is check}
         if found:
             mark, colour = ("FAILED", "red") if check.is_error else ("warning", "yellow")

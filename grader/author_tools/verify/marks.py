@@ -14,7 +14,7 @@ from grader.author_tools.verify.findings import Check, Finding
 from grader.course.assignment import Assignment, instructors_code
 from grader.errors import GraderError
 from grader.intake.work import read_work, work_from_source
-from grader.pipeline.stages import Grader, why_failed
+from grader.pipeline.stages import Grader, falls_short, why_failed
 from grader.records.result import Result
 from grader.records.submission import Work
 
@@ -33,7 +33,7 @@ def check_reference(grader: Grader) -> Iterator[Finding]:
 def check_solutions(grader: Grader) -> Iterator[Finding]:
     assignment = grader.assignment
     for path in right_solutions(assignment):
-        work = read_work(path, assignment.name, assignment.names)
+        work = read_work(path, assignment.name, assignment.sought)
         who = f"solutions/{path.name}"
         if work.unreadable:
             yield Finding(Check.SOLUTIONS, f"{who}: {work.unreadable}")
@@ -89,5 +89,5 @@ def _lost_points(
     grader: Grader, work: Work, names: list[str], check: Check, who: str
 ) -> Iterator[Finding]:
     for outcome in _graded(grader, work).outcomes:
-        if outcome.name in names and outcome.status != "manual" and outcome.credit < 1:
+        if outcome.name in names and falls_short(grader.assignment, outcome):
             yield Finding(check, f"{who} loses points on {outcome.name}.", why_failed(outcome))

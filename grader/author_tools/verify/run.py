@@ -20,6 +20,7 @@ from grader.author_tools.verify.marks import (
     check_template,
     right_solutions,
 )
+from grader.author_tools.verify.metrics import check_metrics
 from grader.author_tools.verify.mutants import Mutant, mutants_of
 from grader.author_tools.verify.survivors import account_for, read_explanations, try_mutants
 from grader.author_tools.verify.ties import check_ties
@@ -43,6 +44,7 @@ _ON_EVERY_SEED: dict[Check, Checker] = {
 _ON_THE_COURSES_SEED: dict[Check, Checker] = {
     Check.TEMPLATE: check_template,
     Check.DETERMINISM: check_determinism,
+    Check.METRICS: check_metrics,
 }
 _ONCE = {*_ON_THE_COURSES_SEED, Check.PUBLIC_TESTS}
 
@@ -72,6 +74,8 @@ def verify_assignment(assignment: Assignment, seeds: int, *, sandbox: bool) -> V
         Check.SOLUTIONS: f"{len(right_solutions(assignment))} in solutions/",
         Check.MISTAKES: counted(known, "mistake"),
     }
+    if scored := assignment.scored():
+        counts[Check.METRICS] = counted(len(scored), "metric")
     verdict = Verdict(assignment.name, seeds, {}, counts, set(), [])
     survivors: defaultdict[Mutant, set[int]] = defaultdict(set)
 

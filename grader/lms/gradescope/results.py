@@ -1,13 +1,16 @@
 """A student's report as Gradescope's results.json."""
 
+from collections.abc import Collection
+
 from grader.policy.marks import BY_HAND
 from grader.policy.report import Report
 from grader.records.grade import ItemScore
-from grader.reports.terminal import item_details, printable
+from grader.reports.terminal import feedback_lines, item_details, printable
 from grader.reports.words import counted, duration, points
 
 OUR_FAULT = "The autograder could not run. That is our fault, not yours: tell the course staff."
 AFTER_DEADLINE = "after_due_date"
+AFTER_PUBLISHING = "after_published"
 # The default for the top-level output would render a student's words as HTML.
 _SETTINGS = {
     "output_format": "text",
@@ -32,15 +35,19 @@ def results_of(provisional: Report, final: Report) -> dict[str, object]:
     grade = final.grade
     if grade.state != "graded":
         return ungraded(f"{grade.problem} Please submit it again.")
-    sealed = {each.name for each in provisional.sealed}
+    # A private figure waits for the instructor, since late work can follow the deadline.
+    sealed = {
+        each.name: AFTER_PUBLISHING if each.outcome else AFTER_DEADLINE
+        for each in provisional.sealed
+    }
     tests = [
-        _test(number, each) | _visibility(is_sealed=each.item.name in sealed)
+        _test(number, each) | _visibility([sealed.get(each.item.name)])
         for number, each in enumerate(_automatic(final), 1)
     ]
     if grade.late and grade.late.penalty:
         # A percentage of the total would give the sealed results away.
         penalty = {"name": "Late penalty", "score": -grade.late.penalty, "max_score": 0}
-        tests.append({**penalty, "status": "failed", **_visibility(is_sealed=bool(sealed))})
+        tests.append({**penalty, "status": "failed", **_visibility(sealed.values())})
     return {**_SETTINGS, "output": printable(_summary(provisional)), "tests": tests}
 
 
@@ -48,9 +55,11 @@ def _summary(report: Report) -> str:
     grade, shown = report.grade, _automatic(report)
     earned, possible = sum(e.score for e in shown), sum(e.item.points for e in shown)
     lines = [f"{report.title}: your code earns {points(earned)} of {counted(possible, 'point')}."]
-    if report.sealed:
-        answers = counted(len(report.sealed), "answer")
-        lines.append(f"Results for {answers} appear after the deadline.")
+    if answers := sum(not each.outcome for each in report.sealed):
+        lines.append(f"Results for {counted(answers, 'answer')} appear after the deadline.")
+    for each in report.sealed:
+        if each.outcome:
+            lines += [f"{each.name}: {each.title}", *feedback_lines(each.outcome)]
     lines += (_receipt(each) for each in grade.items if each.item.kind in BY_HAND)
     if grade.late:
         lines.append(f"Submitted {duration(grade.late.by)} after the deadline.")
@@ -63,8 +72,10 @@ def _automatic(report: Report) -> list[ItemScore]:
     return [each for each in report.grade.items if each.item.kind not in BY_HAND]
 
 
-def _visibility(*, is_sealed: bool) -> dict[str, object]:
-    return {"visibility": AFTER_DEADLINE if is_sealed else "visible"}
+def _visibility(waits: Collection[str | None]) -> dict[str, object]:
+    """Return the longest of these waits."""
+    latest = (each for each in (AFTER_PUBLISHING, AFTER_DEADLINE) if each in waits)
+    return {"visibility": next(latest, "visible")}
 
 
 def _test(number: int, scored: ItemScore) -> dict[str, object]:

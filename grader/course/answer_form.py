@@ -1,0 +1,74 @@
+"""Holding an answer against the form of the reference's, before a metric sees it.
+
+A metric trusts its input: NumPy broadcasts a wrong shape, `zip` stops at a short list, and pandas
+skips NaN. Each could turn a useless answer into a good figure.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from grader.values.plain import plain
+
+
+class Unusable(BaseException):
+    """An answer has the wrong form. Not an `Exception`, so that no metric swallows it."""
+
+    def __init__(self, expected: str, got: str) -> None:
+        super().__init__(expected, got)
+        self.expected = expected
+        self.got = got  # This tells of the answer, so it is as secret as the inputs.
+
+
+def in_form(answer: Any, like: Any) -> Any:
+    """Return the answer in the container that the reference used, or raise `Unusable`."""
+    if isinstance(like, dict):
+        if not isinstance(answer, dict) or answer.keys() != like.keys():
+            raise Unusable(f"a dict with the {len(like)} keys that are asked for", _words(answer))
+        return {key: in_form(answer[key], like[key]) for key in like}
+    if isinstance(like, tuple):
+        if not isinstance(answer, tuple | list | np.ndarray) or _length(answer) != len(like):
+            raise Unusable(f"a tuple of {len(like)} parts", _words(answer))
+        return tuple(map(in_form, answer, like))
+    if (expected := _array(like)) is None:
+        return answer
+    given = _array(answer)
+    if given is None or _words(given) != _words(expected):
+        raise Unusable(_words(expected), _words(answer))
+    if _has_nan(given) and not _has_nan(expected):
+        raise Unusable(f"{_words(expected)}, with no NaN", "NaN")
+    if isinstance(like, np.ndarray):
+        return given
+    if hasattr(like, "iloc"):  # pandas would align on a foreign index, and skip the other rows.
+        has_same_rows = hasattr(answer, "iloc") and answer.index.is_unique
+        if has_same_rows and set(answer.index) == set(like.index):
+            return answer.loc[like.index]
+        return type(like)(given, *like.axes)
+    return given.tolist() if isinstance(like, list) else answer
+
+
+def _length(answer: Any) -> int | None:
+    return None if isinstance(answer, np.ndarray) and not answer.ndim else len(answer)
+
+
+def _array(value: Any) -> "np.ndarray[Any, Any] | None":
+    """Return the value as a regular array of real numbers or of text, if it is one."""
+    try:
+        array = np.asarray(plain(value) if hasattr(value, "requires_grad") else value)
+        array = np.asarray(array.tolist()) if array.dtype.kind == "O" else array
+    except ValueError:
+        return None
+    return array if array.dtype.kind in "biufU" else None
+
+
+def _has_nan(array: "np.ndarray[Any, Any]") -> bool:
+    return array.dtype.kind == "f" and bool(np.isnan(array).any())
+
+
+def _words(value: Any) -> str:
+    if (array := _array(value)) is None:
+        return "None" if value is None else "something that is not an array of numbers or text"
+    is_text = array.dtype.kind == "U"
+    if not array.ndim:
+        return "one string" if is_text else "one number"
+    return f"{'strings' if is_text else 'numbers'} in the shape {array.shape}"

@@ -1,0 +1,206 @@
+"""Running an author's metric on a function, be it the reference or a student's."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import math
+import numbers
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from grader.course.answer_form import Unusable, in_form
+from grader.course.assignment import instructors_code
+from grader.course.fingerprint import digest
+from grader.course.practice import Step, practice_source
+from grader.course.scored import Scored
+from grader.errors import GraderError
+from grader.records.result import Figures
+from grader.values.codec import Handle, decode, encode, libraries_in
+from grader.values.seeding import repeatable, reseed
+
+_Key = tuple[str, tuple[object, ...]]  # What was called, and the shapes of its arguments.
+
+
+class _Fenced:
+    """An object as a metric sees it. It equals only itself, and is no array and no number."""
+
+    def __init__(self, target: Any, path: str, run: Run) -> None:
+        self._target, self._path, self._run = target, path, run
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self._run.call(self, args, kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        path = f"{self._path}.{name}"
+        return self._run.answer((path, ()), lambda: getattr(self._target, name))
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._run.answer((f"{self._path}[]", (repr(key),)), lambda: self._target[key])
+
+
+class Run:
+    """The traffic between a metric and one function. Only copies of data pass either way."""
+
+    def __init__(self, function: Any, name: str, like: dict[_Key, Any] | None = None) -> None:
+        self.function = _Fenced(function, name, self)
+        self.steps: dict[str, Step] = {}  # The first call of each method, in order.
+        self.answers: dict[_Key, Any] = {}
+        self.libraries: set[str] = set()  # Those that the arguments need.
+        self.first_arguments = ""  # A digest.
+        self.raised: Exception | None = None  # By the function, as against the metric.
+        self._like = like or {}
+
+    def call(self, fenced: _Fenced, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        path = f"{fenced._path}()"
+        self.steps.setdefault(path, Step(fenced._path, args, kwargs))
+        (own_args, own_kwargs), content = _copy((args, kwargs), _unfenced)
+        self.first_arguments = self.first_arguments or digest(content)
+        self.libraries |= libraries_in(content)
+        key = path, tuple(map(_size, [*args, *kwargs.values()]))
+        return self.answer(key, lambda: fenced._target(*own_args, **own_kwargs))
+
+    def answer(self, key: _Key, get: Callable[[], Any]) -> Any:
+        try:
+            value, _ = _copy(get(), lambda other: _Fenced(other, key[0], self))
+        except Exception as error:
+            self.raised = error
+            raise
+        if key not in self.answers:  # A copy of its own, since the metric may change the other.
+            self.answers[key] = _copy(value, lambda fenced: fenced)[0]
+        return in_form(value, self._like.get(key))
+
+
+@dataclass(frozen=True)
+class Practice:
+    """Calls like the metric's, on invented inputs. A student may see all about them."""
+
+    statements: list[str]
+    like: dict[_Key, Any]
+
+
+class Baseline:
+    """What the metric makes of the reference, which shows what to expect of a student's answers."""
+
+    def __init__(self, exercise: Scored) -> None:
+        """An error here is the course's, since no student's code is involved."""
+        self.exercise = exercise
+        self.run = Run(exercise.reference, exercise.function)
+        self.figures: Figures | None = None  # None where only a file is asked for.
+        with instructors_code(f"The metric of {exercise.name} failed on the reference"):
+            if exercise.reference is None:
+                self.measure(self._invented_predictions())
+                return
+            self.figures = self.measure(self.run.function)
+            if self.figures is None:
+                raise ValueError("its figure is NaN or infinite")
+            if not self.run.steps:
+                raise ValueError(f"it never calls the {exercise.function} that it is given")
+        if exercise.file:
+            self._check_file()
+
+    def run_of(self, function: Any, practice: Practice | None = None) -> Run:
+        like = practice.like if practice else self.run.answers
+        return Run(function, self.exercise.function, None if self.exercise.any_shape else like)
+
+    def measure(self, subject: Any) -> Figures | None:
+        """Return the metric's figures, or None unless they are finite."""
+        with self._alike_for_all():
+            result = self.exercise.metric(subject)
+        public, private = (
+            (result.public, result.private) if isinstance(result, Figures) else (None, result)
+        )
+        figures = Figures(None if public is None else _number(public), _number(private))
+        is_finite = math.isfinite(figures.public or 0) and math.isfinite(figures.private or 0)
+        return figures if is_finite else None
+
+    def check_same_inputs(self, run: Run) -> None:
+        if run.first_arguments not in ("", self.run.first_arguments):
+            raise GraderError(
+                f"The metric of {self.exercise.name} gives other inputs each time that it runs. "
+                "Draw them once, outside it, or from a generator that it makes itself."
+            )
+
+    @cached_property
+    def practice(self) -> Practice | None:
+        """None if inputs of this kind cannot be invented, or if the reference fails on them."""
+        if not (statements := practice_source(self.run.steps.values())):
+            return None
+        run = Run(self.exercise.reference, self.exercise.function)
+        try:
+            self.rehearse(statements, run)
+        except Exception:
+            return None
+        return Practice(statements, run.answers)
+
+    def rehearse(self, statements: list[str], run: Run) -> None:
+        import pandas as pd
+
+        with self._alike_for_all():
+            exec("\n".join(statements), {"np": np, "pd": pd, self.exercise.function: run.function})
+
+    @contextlib.contextmanager
+    def _alike_for_all(self) -> Iterator[None]:
+        quiet = contextlib.redirect_stdout(io.StringIO())
+        with contextlib.chdir(self.exercise.workplace), quiet, np.errstate(all="ignore"):
+            reseed(0)
+            with repeatable():
+                yield
+
+    def _invented_predictions(self) -> Any:
+        file = self.exercise.file
+        assert file
+        shape = (len(file.ids),) if isinstance(file.columns, str) else (-1, len(file.columns))
+        cells = np.resize(file.labels or [0.25, 0.75], len(file.ids) * len(file.headings))
+        return cells.reshape(shape)
+
+    def _check_file(self) -> None:
+        """The file stands for the function's one answer, so it must be able to."""
+        problem = f"{self.exercise.name} cannot take a file of predictions"
+        if len(self.run.answers) != 1:
+            raise GraderError(f"{problem}: its metric has to call the function just once.")
+        try:
+            in_form(self._invented_predictions(), *self.run.answers.values())
+        except Unusable as unusable:
+            raise GraderError(
+                f"{problem}: the reference returns {unusable.expected}, but the file would give "
+                f"{unusable.got}. Check its `ids`, `columns` and `labels`."
+            ) from None
+
+
+def _copy(value: Any, stand_for: Callable[[Any], Any]) -> tuple[Any, bytes]:
+    """Return a copy as it would cross to a runner, and its bytes. Only data is copied."""
+    others: list[Any] = []
+
+    def export(other: Any) -> Handle:
+        others.append(stand_for(other))
+        return Handle("judge", str(len(others) - 1), "")
+
+    content = encode(value, export)
+    return decode(content, lambda handle: others[int(handle.key)]), content
+
+
+def _unfenced(value: Any) -> Any:
+    return value._target if isinstance(value, _Fenced) else value
+
+
+def _size(value: Any) -> object:
+    if isinstance(value, list | tuple | dict):
+        return len(value)
+    if isinstance(value, int):  # It may set the shape of the answer, as `k` does.
+        return value
+    return None if isinstance(value, _Fenced) else tuple(getattr(value, "shape", ()))
+
+
+def _number(value: Any) -> float:
+    if not isinstance(value, _Fenced) and getattr(value, "shape", None) == ():
+        value = value.item()
+    if not isinstance(value, numbers.Real):
+        raise TypeError(f"a metric returns a number or `Figures`, not {type(value).__name__}")
+    return float(value)
