@@ -16,11 +16,15 @@ from types import ModuleType
 
 from grader.course.authoring import Exercise, TypedIn, declared
 from grader.course.config import AssignmentSettings, Course, package_of
+from grader.course.home import Home, loading_at
 from grader.course.opened import noting_opened
+from grader.course.project import Project, module_name, project_at, read_marked
 from grader.course.questions import Question
+from grader.course.regions import MarkedText
 from grader.course.scored import Scored
 from grader.course.suite import SuiteTest, find_tests
 from grader.errors import GraderError, did_you_mean
+from grader.values.address import Address
 from grader.yamlfile import read_yaml
 
 _PACKAGES = "assignments", "reference"
@@ -38,6 +42,7 @@ class Assignment:
     sources: list[Path]  # Each of the course's modules that it imported.
     reference_sources: list[Path]  # Those that the reference needs.
     opened: list[Path]  # The course's data files that its modules read as they were imported.
+    home: Home
 
     @property
     def folder(self) -> Path:
@@ -45,14 +50,45 @@ class Assignment:
 
     @property
     def reference_file(self) -> Path:
+        """A project has none: see `project`."""
         return self.course.root / "reference" / f"{self.name}.py"
+
+    @property
+    def project(self) -> Project | None:
+        return self.home.project
+
+    @cached_property
+    def marked(self) -> dict[str, MarkedText]:
+        """The reference's modules that have solution markers, by their path in the template."""
+        if self.project:
+            return self.project.modules
+        marked = read_marked(self.reference_file)
+        return {self.reference_file.name: marked} if marked else {}
+
+    @cached_property
+    def addresses(self) -> dict[str, Address]:
+        """Where a student's code has what each exercise asks for."""
+        found = {}
+        for each in self.exercises:
+            if isinstance(each, TypedIn):
+                found[each.name] = Address(each.module if self.project else "", each.name)
+            elif each.reference:
+                name = each.function if isinstance(each, Scored) else each.name
+                found[name] = self.home.address_of(each.reference)
+        return found
+
+    def asked_in(self, file: str) -> dict[str, str]:
+        """Return the path of what each exercise asks for in one of the `marked` modules."""
+        module = module_name(file) if self.project else ""
+        return {name: each.path for name, each in self.addresses.items() if each.module == module}
 
     @cached_property
     def data_files(self) -> dict[str, Path]:
         """The files in every submission's working directory, by POSIX path."""
         folder = self.folder / "data"
         files = sorted(path for path in folder.rglob("*") if path.is_file())
-        return {path.relative_to(folder).as_posix(): path for path in files}
+        found = {path.relative_to(folder).as_posix(): path for path in files}
+        return found | (self.project.provided if self.project else {})
 
     @cached_property
     def data(self) -> dict[str, bytes]:
@@ -80,16 +116,20 @@ def load_assignment(course: Course, name: str) -> Assignment:
     _check_banned(folder / "assignment.yaml", settings.banned, course)
     questions_file = folder / "questions.yaml"
     questions = read_yaml(questions_file, list[Question]) if questions_file.exists() else []
+    home = _home(course.root, folder)
     with noting_opened(course.root) as opened:
-        exercises, offered, needed = _import_code(course.root, folder)
+        exercises, offered, needed = _import_code(course.root, folder, home)
     sources = _course_files()
     needed += [
         p for p in sources if p.is_relative_to(course.root / "reference") and p not in needed
     ]
+    if home.project:
+        sources += [path for path in home.project.files.values() if path.suffix == ".py"]
     tests = find_tests(folder)
     assignment = Assignment(
-        course, name, settings, exercises, questions, tests, offered, sources, needed, opened
+        course, name, settings, exercises, questions, tests, offered, sources, needed, opened, home
     )
+    _check_places(assignment)
 
     names = assignment.names() + [test.name for test in tests]
     if not names:
@@ -103,6 +143,18 @@ def load_assignment(course: Course, name: str) -> Assignment:
                 + did_you_mean(dropped, names)
             )
     return assignment
+
+
+def _check_places(assignment: Assignment) -> None:
+    for name, address in assignment.addresses.items():
+        if assignment.project and not assignment.home.owns(address.module):
+            raise GraderError(
+                f"{assignment.folder / 'exercises.py'}: {name} is from {address.module}, which is "
+                f"no module of {assignment.project.folder}. That folder is the import root: "
+                "import from it as its own code does."
+            )
+    for file, marked in assignment.marked.items():
+        marked.starter(assignment.asked_in(file).values())  # It refuses misplaced markers.
 
 
 def _check_banned(file: Path, banned: list[str], course: Course) -> None:
@@ -128,7 +180,7 @@ def instructors_code(what: str) -> Iterator[None]:
         raise
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
-        theirs = [f for f in frames if set(_PACKAGES) & set(Path(f.filename).parts[-3:-1])]
+        theirs = [f for f in frames if set(_PACKAGES) & set(_course_parts(f.filename))]
         lines = [*traceback.format_list(theirs[-3:]), *traceback.format_exception_only(error)]
         raise GraderError(
             f"{what}. This is an error in the course, not in a student's work.\n"
@@ -136,31 +188,59 @@ def instructors_code(what: str) -> Iterator[None]:
         ) from error
 
 
+def _course_parts(file: str) -> tuple[str, ...]:
+    return () if Path(file).is_relative_to(sys.prefix) else Path(file).parts[:-1]
+
+
+def _home(root: Path, folder: Path) -> Home:
+    project = project_at(root, folder.name)
+    # The reference finds its data where a student's code would.
+    data = folder / "data"
+    return Home(data if data.is_dir() else project.folder if project else folder, project)
+
+
+def _import_reference(root: Path, name: str, home: Home) -> list[ModuleType]:
+    if home.project:
+        modules = []
+        for path in home.project.modules:
+            with instructors_code(f"{home.project.folder / path} could not be loaded"):
+                modules.append(importlib.import_module(module_name(path)))
+        return modules
+    file = root / "reference" / f"{name}.py"
+    with instructors_code(f"{file} could not be loaded"):
+        home.main = importlib.import_module(f"reference.{name}")
+    home.is_marked = read_marked(file) is not None
+    return [home.main]
+
+
 def _import_code(
-    root: Path, folder: Path
+    root: Path, folder: Path, home: Home
 ) -> tuple[list[Exercise | TypedIn | Scored], list[str], list[Path]]:
     exercises: list[Exercise | TypedIn | Scored] = []
     token = declared.set(exercises)
-    # The reference finds its data where a student's code would.
-    workplace = folder / "data" if (folder / "data").is_dir() else folder
     try:
-        with _course_packages(root), contextlib.chdir(workplace):
-            with instructors_code(f"{root / 'reference' / folder.name}.py could not be loaded"):
-                reference = importlib.import_module(f"reference.{folder.name}")
+        with _course_packages(root), loading_at(home):
+            references = _import_reference(root, folder.name, home)
             needed = _course_files()
             for stem in "exercises", "mistakes", "pictures":
                 if (folder / f"{stem}.py").exists():
-                    with instructors_code(f"{folder / stem}.py could not be loaded"):
+                    with instructors_code(f"{folder / stem}.py could not be loaded"), home.noting():
                         importlib.import_module(f"assignments.{folder.name}.{stem}")
     finally:
         declared.reset(token)
     offered = [
         name
+        for reference in references
         for name, value in vars(reference).items()
         if not (name.startswith("_") or isinstance(value, ModuleType))
-        and (not callable(value) or str(getattr(value, "__module__", "")).startswith("reference"))
+        and (not callable(value) or _is_the_references(value, home))
     ]
-    return exercises, offered, needed
+    return exercises, list(dict.fromkeys(offered)), needed
+
+
+def _is_the_references(value: object, home: Home) -> bool:
+    module = str(getattr(value, "__module__", ""))
+    return module.startswith("reference") or home.owns(module)
 
 
 def _course_files() -> list[Path]:

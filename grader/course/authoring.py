@@ -9,11 +9,14 @@ import re
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from pathlib import Path
+from functools import cached_property
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 import numpy as np
+
+from grader.course.home import Home, current_home
+from grader.values.address import Address
 
 if TYPE_CHECKING:
     from grader.course.scored import Scored
@@ -76,7 +79,7 @@ class WrongValue:
 
 @dataclass(eq=False)
 class Exercise:
-    """A function or class to write. Made by `@exercise`; its methods add to it."""
+    """A function, class or method to write. Made by `@exercise`; its methods add to it."""
 
     reference: Callable[..., Any]
     title: str
@@ -94,11 +97,26 @@ class Exercise:
     rule: Callable[..., bool | str] | None = None
     rule_is_public: bool = False
     drawing: Callable[..., str | None] | None = None
-    workplace: Path = field(default_factory=Path.cwd)  # The working directory of its code.
+    home: Home = field(default_factory=current_home)
+    qualifier: str = ""  # Such as `svm.`, where another module has an exercise of the same name.
 
     @property
     def name(self) -> str:
-        return self.reference.__name__
+        return self.qualifier + self.address.path
+
+    @cached_property
+    def address(self) -> Address:
+        return self.home.address_of(self.reference)
+
+    @property
+    def subject(self) -> Any:
+        """What cases are played on: for a method, its class."""
+        return self.home.find(self.address.subject) if self.address.method else self.reference
+
+    @property
+    def takes_instances(self) -> bool:
+        """Whether students have any class of the reference's, so that one can be an input."""
+        return self.home.is_marked or self.address.method is not None
 
     def hints(self) -> list[str]:
         return [each.hint for each in self.mistakes] + [each.hint for each in self.symptoms]
@@ -260,9 +278,23 @@ def register(made: Exercise | TypedIn | Scored) -> None:
     if not 0 <= made.points < math.inf:
         raise ValueError(f"{made.name} cannot be worth {made.points} points")
     earlier = declared.get([])
+    if isinstance(made, Exercise):
+        _tell_apart(made, [each for each in earlier if isinstance(each, Exercise)])
     if any(other.name == made.name for other in earlier):
         raise ValueError(f"{made.name} is an exercise already")
     earlier.append(made)
+
+
+def _tell_apart(made: Exercise, earlier: list[Exercise]) -> None:
+    """Put the name of its module before each name that several modules have."""
+    alike = [each for each in (*earlier, made) if each.address.path == made.address.path]
+    modules = [each.address.module for each in alike]
+    if len(set(modules)) > 1:
+        short = [module.rpartition(".")[2] for module in modules]
+        for each, module in zip(
+            alike, short if len({*short}) == len(short) else modules, strict=True
+        ):
+            each.qualifier = f"{module}."
 
 
 def _group(

@@ -9,7 +9,7 @@ import inspect
 import warnings
 import zlib
 from collections.abc import Callable, Container, Iterator
-from contextlib import AbstractContextManager, chdir, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -19,10 +19,12 @@ from msgspec.structs import replace
 from grader.course.assignment import instructors_code
 from grader.course.authoring import Exercise
 from grader.errors import GraderError
+from grader.values.address import Address
 from grader.values.calls import Argument, Call, effects, play
-from grader.values.codec import Handle, decode, encode, encode_answer, libraries_in
+from grader.values.codec import Handle, Resolve, decode, encode, encode_answer, libraries_in
 from grader.values.compare import compare
 from grader.values.difference import Difference, read_verdict
+from grader.values.instances import Constructions, Instance, Instances, building
 from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
 from grader.values.plain import plain
 from grader.values.precision import coarsest_epsilon, default_tolerance
@@ -54,6 +56,7 @@ class Case:
     script: Script
     is_script: bool  # Otherwise one call, whose result is the answer.
     handles: dict[str, Any] = field(default_factory=dict)  # The inputs that are not data.
+    constructions: Constructions = field(default_factory=dict)  # Of the objects among them.
     _epsilon: float = 0.0  # Of the coarsest float type in the reference's answer.
 
     @cached_property
@@ -62,8 +65,8 @@ class Case:
             Call(
                 None if step.target is None else self._numbers[step.target],
                 step.method,
-                encode(step.args, self._export),
-                encode(step.kwargs, self._export) if step.kwargs else None,
+                self._encode(step.args),
+                self._encode(step.kwargs) if step.kwargs else None,
                 step.checked,
                 operation=step.operation,
             )
@@ -103,8 +106,8 @@ class Case:
 
     def answer_of(self, subject: Callable[..., Any], keep: Callable[[Any], Any]) -> Any:
         """Play the case on the instructor's own code."""
-        with self._as_the_runner_would():
-            kept = play(subject, self.calls, self._resolve, keep)
+        with self._as_the_runner_would(), self._played(subject) as played:
+            kept = play(played, self.calls, self._resolver(), keep)
         return kept if self.is_script else kept[0]
 
     @cached_property
@@ -119,7 +122,7 @@ class Case:
         if all(answer is not None for answer in answers):
             return {}
         with self._running_the_reference(), self._as_the_runner_would():
-            return effects(self.exercise.reference, self.calls, self._resolve)
+            return effects(self.exercise.subject, self.calls, self._resolver())
 
     def changed_parameters(self) -> set[_Parameter]:
         return {
@@ -159,7 +162,7 @@ class Case:
             return self.reference_answer
         with (
             instructors_code(f"The rule for {self.description()} raised"),
-            chdir(self.exercise.workplace),
+            self.exercise.home.entered(),
         ):
             return self.exercise.pattern(*self.inputs())
 
@@ -171,7 +174,7 @@ class Case:
         try:
             with (
                 instructors_code(f"The rule for {self.description()} raised"),
-                chdir(self.exercise.workplace),
+                self.exercise.home.entered(),
             ):
                 verdict = self.exercise.rule(plain(answer), *self.inputs())
         except GraderError:
@@ -185,16 +188,19 @@ class Case:
             raise GraderError(f"The rule for {self.description()} is faulty: {error}.") from None
 
     def names(self) -> dict[int, str]:
-        """Return what `source` calls the callables among the inputs, by their `id`."""
+        """Return what `source` calls the callables and objects among the inputs, by their `id`."""
         functions = [each for each in self.handles.values() if isinstance(each, Function)]
-        return {id(function): f"f{number}" for number, function in enumerate(functions, 1)}
+        names = {id(function): f"f{number}" for number, function in enumerate(functions, 1)}
+        return names | self._instances.names()
 
     def source(self) -> tuple[list[str], str]:
         """Return the case as Python: the statements to run, then an expression for the answer."""
         changes = [call.changes for call in self.calls]  # Encoding the calls finds the handles.
         names = self.names()
         lines = [f"{names[id(f)]} = {f.source}" for f in self.handles.values() if id(f) in names]
-        name = self.exercise.name
+        imports = sorted({*self.exercise.address.imports(), *self._instances.imports()})
+        lines = [*imports, *lines, *self._instances.statements(names)]
+        name = self.exercise.address.subject.path
         if self.is_script:
             statements, answer = script_source(
                 name, self.script, changes, names, self._placeholders
@@ -208,7 +214,7 @@ class Case:
         parameters = inspect.signature(self.exercise.reference).parameters.values()
         usable = [p.name for p in parameters if p.kind < p.VAR_POSITIONAL]
         name = dict(enumerate(usable)).get(int(position), "")
-        is_free = name not in ("", "np", "pd", self.exercise.name, *self.names().values())
+        is_free = name not in ("", "np", "pd", self.exercise.address.top, *self.names().values())
         return name if is_free else f"argument{int(position) + 1}"
 
     def _is_unchanged(self, answer: Any) -> bool:
@@ -220,7 +226,7 @@ class Case:
     @contextmanager
     def _as_the_runner_would(self) -> Iterator[None]:
         reseed(self.seed)
-        with chdir(self.exercise.workplace), warnings.catch_warnings(action="ignore"):
+        with self.exercise.home.entered(), warnings.catch_warnings(action="ignore"):
             yield
 
     def _running_the_reference(self) -> AbstractContextManager[None]:
@@ -234,12 +240,49 @@ class Case:
     def _numbers(self) -> dict[Step, int]:
         return {step: number for number, step in enumerate(self.script.steps)}
 
+    @cached_property
+    def _instances(self) -> Instances:
+        exercise, home = self.exercise, self.exercise.home
+        owner = exercise.subject if exercise.address.method else None
+
+        def address(value: Any) -> Address | None:
+            is_owner = owner is not None and value is owner
+            return home.address_of(value) if is_owner or home.is_given(value) else None
+
+        return Instances(address, self.constructions)
+
+    @contextmanager
+    def _played(self, version: Callable[..., Any]) -> Iterator[Any]:
+        """Yield what to play the case on. Another version of a method is put in its class."""
+        exercise, method = self.exercise, self.exercise.address.method
+        if method is None or version is exercise.reference:
+            yield exercise.subject if method else version
+            return
+        own = inspect.getattr_static(owner := exercise.subject, method)
+        is_wrapped = isinstance(own, staticmethod | classmethod)
+        setattr(owner, method, type(own)(version) if is_wrapped else version)
+        try:
+            yield owner
+        finally:
+            setattr(owner, method, own)
+
+    def _encode(self, arguments: object) -> bytes:
+        if self.exercise.takes_instances:
+            arguments = self._instances.replace(arguments)
+        return encode(arguments, self._export)
+
+    def _resolver(self) -> Resolve:
+        return building(self._resolve, self.exercise.home.find)
+
     def _export(self, value: Any) -> Handle:
+        if isinstance(value, Instance):
+            return value.handle(self._export)
         if isinstance(value, Placeholder):
             self._placeholders[id(value)] = value._step
             return Handle("step", str(self._numbers[value._step]), "")
         if not callable(value):
-            raise TypeError(f"a {type(value).__name__} is neither data nor a callable")
+            kind = type(value).__name__
+            raise TypeError(f"a {kind} is neither data nor a callable, nor of a provided class")
         key = next((key for key, known in self.handles.items() if known is value), None)
         key = key or f"{self.key}/{len(self.handles)}"
         self.handles[key] = value

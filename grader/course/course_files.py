@@ -20,8 +20,10 @@ def graded_files(assignment: Assignment) -> list[Path]:
     others = set(assignment.course.assignment_names()) - {assignment.name}
     entries = [*(root / "reference").iterdir(), *(root / "assignments").iterdir()]
     entries = [each for each in entries if each != folder and each.stem not in others]
+    entries = [e for e in entries if not (assignment.project and e == assignment.project.folder)]
     entries += [each for each in folder.iterdir() if each.name not in _NOT_GRADED]
     found = {file for entry in entries if not entry.name.startswith(".") for file in _files(entry)}
+    found |= set(assignment.project.files.values() if assignment.project else ())
     return sorted({*found, *assignment.sources, *assignment.opened})
 
 

@@ -1,7 +1,7 @@
 """Drawing an exercise's cases from its generators."""
 
-from collections.abc import Container
-from contextlib import chdir
+from collections.abc import Container, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any, Literal
 
 import numpy as np
@@ -10,6 +10,7 @@ from grader.course.assignment import instructors_code
 from grader.course.authoring import CaseGroup, Exercise
 from grader.course.cases import Case
 from grader.errors import GraderError
+from grader.values.instances import Constructions, noting_constructions
 from grader.values.script import Script
 
 LARGEST = 20
@@ -63,14 +64,15 @@ def _draw(
     for number, size in enumerate(sizes):
         with (
             instructors_code(f"The generator {group.name} of {exercise.name} raised"),
-            chdir(exercise.workplace),
+            exercise.home.entered(),
+            _noting(exercise) as constructions,
         ):
             draws = (group.generator(rng, size) for _ in range(_ATTEMPTS))
             drawn = next((draw for draw in draws if draw is not None), None)
             if drawn is None:
                 raise ValueError(f"it returned None {_ATTEMPTS} times in a row at size {size}")
         key = f"{stream}/{exercise.groups.index(group)}/{number}"
-        case = _case(exercise, key, group.title, group.role, drawn)
+        case = _case(exercise, key, group.title, group.role, drawn, constructions)
         if case.inputs_key not in taken:
             cases.append(case)
     return cases
@@ -82,17 +84,39 @@ def _case(
     group: str,
     role: Literal["example", "typical", "edge"],
     drawn: Any,
+    constructions: Constructions | None = None,
 ) -> Case:
     args = drawn if type(drawn) is tuple else (drawn,)
     is_script = len(args) == 1 and isinstance(args[0], Script)
     script = args[0] if is_script else Script(*args)
     if not is_script:
         script.check(script.call(*args))
+    if method := exercise.address.method:
+        _aim_at_method(script, exercise.subject, method, is_script=is_script)
     case = Case(exercise, f"{exercise.name}/{key}", group, role, script, is_script)
-    with instructors_code(f"A case for {case.description()} cannot be used"):
+    case.constructions = exercise.home.constructions | (constructions or {})
+    with (
+        instructors_code(f"A case for {case.description()} cannot be used"),
+        exercise.home.entered(),
+    ):
         if not any(call.checked for call in case.calls):
             raise ValueError("its Script checks nothing")
     return case
+
+
+def _aim_at_method(script: Script, owner: type, method: str, *, is_script: bool) -> None:
+    """In a script, `call` makes an object of the class, unless it is given one as `self`."""
+    for step in (step for step in script.steps if step.calls_the_exercise):
+        if not is_script or (step.args and isinstance(step.args[0], owner)):
+            step.method = method
+
+
+@contextmanager
+def _noting(exercise: Exercise) -> Iterator[Constructions]:
+    noted: Constructions = {}
+    is_wanted = exercise.takes_instances
+    with noting_constructions(noted, exercise.home.owns) if is_wanted else nullcontext():
+        yield noted
 
 
 def _prepared(cases: list[Case], scored: list[Case]) -> list[Case]:

@@ -148,7 +148,7 @@ class Baseline:
     @contextlib.contextmanager
     def _alike_for_all(self) -> Iterator[None]:
         quiet = contextlib.redirect_stdout(io.StringIO())
-        with contextlib.chdir(self.exercise.workplace), quiet, np.errstate(all="ignore"):
+        with self.exercise.home.entered(), quiet, np.errstate(all="ignore"):
             reseed(0)
             with repeatable():
                 yield

@@ -3,17 +3,19 @@
 from grader.course.assignment import Assignment
 from grader.course.authoring import TypedIn
 from grader.course.questions import Concept, right_answer
+from grader.records.skeleton import ANSWERS_FILE
 from grader.records.submission import Cell, Work
 
 
 def reference_work(assignment: Assignment) -> Work:
     """Return work that should earn every automatic point, with the modules that it imports."""
-    lines = [f"from reference.{assignment.name} import *"]
-    for exercise in assignment.exercises:
+    lines = [] if assignment.project else [f"from reference.{assignment.name} import *"]
+    for exercise in () if assignment.project else assignment.exercises:
         if isinstance(exercise, TypedIn):
             lines.append(f"from {exercise.module} import {exercise.name}")
         elif reference := exercise.reference:
-            lines.append(f"from {reference.__module__} import {reference.__name__}")
+            top = assignment.home.address_of(reference).top
+            lines.append(f"from {reference.__module__} import {top}")
     lines += [
         f"{question.name} = {right_answer(question)!r}"
         for question in assignment.questions
@@ -23,4 +25,7 @@ def reference_work(assignment: Assignment) -> Work:
         path.relative_to(assignment.course.root).as_posix(): path.read_bytes()
         for path in assignment.reference_sources
     }
+    if project := assignment.project:
+        files = {name: project.files[name].read_bytes() for name in project.modules}
+        return Work(ANSWERS_FILE, [Cell("code", "\n".join(lines))], files)
     return Work("solution.py", [Cell("code", "\n".join(lines))], files)

@@ -6,12 +6,12 @@ import math
 import numbers
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from grader.course.authoring import declared, register, title_of
+from grader.course.home import Home, current_home
 from grader.records.result import Figures
 from grader.tables import cell_key
 
@@ -66,7 +66,7 @@ class Scored:
     file: Predictions | None
     cpu_seconds: float | None
     any_shape: bool
-    workplace: Path = field(default_factory=Path.cwd)  # The working directory of its code.
+    home: Home = field(default_factory=current_home)
     mistakes: tuple[()] = ()
 
     @property

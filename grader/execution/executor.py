@@ -15,6 +15,9 @@ from grader.execution.runners import Runners
 from grader.execution.session import Session
 from grader.execution.substitute import ReferenceCalls
 from grader.files import has_content
+from grader.intake.program import encode_module
+from grader.intake.project import takes_place_of
+from grader.records.skeleton import ANSWERS_FILE
 from grader.records.submission import Work
 from grader.runner.protocol import Load
 from grader.values.codec import room_for
@@ -60,10 +63,13 @@ class Executor:
         functions = [each.name for each in assignment.exercises if isinstance(each, Exercise)]
         functions += sorted({each.function for each in assignment.scored()} - {*functions, ""})
         request = Load(
-            main=work.main,
+            main=work.main or ANSWERS_FILE,
             cells=[(n, cell.source) for n, cell in enumerate(work.cells, 1) if cell.kind == "code"],
             is_notebook=work.is_notebook,
-            files=self._modules | self._own_files(work),
+            files=self._files(work),
+            given=[name for name in self._modules if assignment.project or name not in work.files],
+            addresses=assignment.addresses,
+            untouched=self._untouched,
             provided=list(self._provided),
             functions=functions,
             variables=[name for name in assignment.names() if name not in functions],
@@ -74,7 +80,41 @@ class Executor:
             load_seconds=self._limits.load_seconds,
             output_limit=output_limit or self._limits.output_kb * 1024,
         )
-        return LoadPlan(request, modules_for(work, assignment.course, self.input_libraries))
+        return LoadPlan(request, modules_for(work, assignment.course, self._needed))
+
+    @cached_property
+    def _untouched(self) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for file, marked in self._assignment.marked.items():
+            asked = self._assignment.asked_in(file)
+            left = marked.untouched(asked.values())
+            found |= {name: left[path] for name, path in asked.items() if path in left}
+        return found
+
+    @cached_property
+    def _starters(self) -> dict[str, bytes]:
+        assignment = self._assignment
+        return {
+            file: encode_module(marked.starter(assignment.asked_in(file).values()))
+            for file, marked in assignment.marked.items()
+        }
+
+    @property
+    def _needed(self) -> list[str]:
+        provided = self._modules.values() if self._assignment.project else ()
+        return [*self.input_libraries, *(code.decode(errors="replace") for code in provided)]
+
+    def _files(self, work: Work) -> dict[str, bytes]:
+        if not self._assignment.project:
+            return self._modules | self._own_files(work)
+        # A module that was not sent is as it was released. No provided file can be replaced.
+        given = {*self._starters, *self._modules, *self._provided}
+        own = {
+            name: content
+            for name, content in work.files.items()
+            if name in self._starters or not takes_place_of(name, given)
+        }
+        return self._starters | own | self._modules
 
     def _own_files(self, work: Work) -> dict[str, bytes]:
         """Leave out provided data that was sent back unchanged. A changed copy takes its place."""

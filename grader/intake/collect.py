@@ -18,6 +18,7 @@ from grader.intake.listing import has_guessed_name, printable
 from grader.intake.names import folded, listed, shown
 from grader.intake.recogniser import Recogniser, Unplaced
 from grader.intake.work import Names, work_of
+from grader.records.skeleton import Skeleton
 from grader.records.submission import Submission
 
 
@@ -38,7 +39,7 @@ class Collection:
     notices: list[str]  # How the path was understood, where that is not plain.
     _root: str
     _attempts: list[_PlacedEntry]
-    _names: Mapping[str, Names]
+    _course: Assignments
 
     @property
     def assignments(self) -> list[str]:
@@ -51,8 +52,9 @@ class Collection:
         for attempt in self._attempts:
             entry = attempt.entry
             earlier = [each.files for each in attempt.earlier]
+            name, course = attempt.assignment, self._course
             work = work_of(
-                entry.files, attempt.assignment, self._names[attempt.assignment], earlier
+                entry.files, name, course.names[name], earlier, course.projects.get(name)
             )
             yield Submission(
                 attempt.assignment,
@@ -68,6 +70,7 @@ def collect(
     chosen: str | None,
     recognisers: Sequence[Recogniser],
     ignore: Sequence[Path] = (),
+    projects: Mapping[str, Skeleton] | None = None,
 ) -> Collection:
     """Find every attempt under `path`, apart from the folders in `ignore`.
 
@@ -75,7 +78,7 @@ def collect(
     """
     if chosen is not None and chosen not in assignments:
         raise GraderError(f'There is no assignment "{chosen}". {did_you_mean(chosen, assignments)}')
-    course = Assignments(assignments, chosen)
+    course = Assignments(assignments, chosen, projects or {})
     layout = Survey(course, recognisers).of(path, ignore)
     attempts = []
     for batch in filter(lambda batch: batch.entries, layout.batches):
@@ -101,7 +104,7 @@ def collect(
     layout.notices += _guessed_names(attempts)
     is_bare_file = path.is_file() and path.suffix.lower() != ".zip"
     root = printable(str((path.parent if is_bare_file else path).resolve()))
-    return Collection(layout.unplaced, layout.notices, root, attempts, course.names)
+    return Collection(layout.unplaced, layout.notices, root, attempts, course)
 
 
 def _refuse_shared_ids(attempts: Sequence[_PlacedEntry]) -> None:

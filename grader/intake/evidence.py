@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from grader.blanks import is_blank, parse
 from grader.intake.program import CodeFile
 from grader.values.placeholder import PLACEHOLDER
 
@@ -17,11 +18,7 @@ _STRING_OR_COMMENT = re.compile(
 )
 _STATEMENT_START = re.compile(r"\n(?=[^\s)\]}])")
 _DEFINED = re.compile(r"(?:async +)?(?:def|class) +(\w+)|(\w++(?: *+, *+\w++)*+)(?::[^=\n]*+)? *=")
-_HEADER = re.compile(r"\b(?:def|class) \w++ *+(?:\((?:[^()]++|\([^()]*+\))*+\))?[^:()\n]{0,200}+:")
-_STUB_BODY = re.compile(  # Without spacing.
-    r"(?:raiseNotImplementedError(?:\([^()]*\))?|pass|return(?:None)?|\.\.\.)*+"
-    r"|[^=]+=(?:None|\.\.\.|\{(?:[^:]+:None,?)*+\})"
-)
+_LONGEST_STUB = 5_000  # Characters, without comments and docstrings.
 _IMPORT = re.compile(
     r"^[ \t]*+(?:import +(?P<modules>[^\n#;]+)"
     r"|from ++(?P<module>[\w.]*+) *import *+(?P<names>\([^()]*|[^\n#;]+)"
@@ -40,7 +37,11 @@ def definitions(program: CodeFile, asked: Collection[str]) -> dict[str, str]:
             if defined := _DEFINED.match(statement):
                 for name in re.findall(r"\w+", defined[1] or defined[2]):
                     if name in asked:
-                        text = "" if _is_stub(statement) else "".join(statement.split())
+                        text = (
+                            ""
+                            if _is_stub(statement)
+                            else "".join(statement.replace("...", "").split())
+                        )
                         found[name] = text or found.get(name, "")
     return found
 
@@ -90,7 +91,7 @@ def has_spoilt_names(code: str) -> bool:
 
 
 def _flatten(match: re.Match[str]) -> str:
-    """Drop a comment or a docstring, and put any other string on one line."""
+    """Drop a comment, make a docstring `...`, and put any other string on one line."""
     text = match[0]
     if text[0] == "#":
         return ""
@@ -99,8 +100,9 @@ def _flatten(match: re.Match[str]) -> str:
     if text.strip("\"'*. \n") == _PLACEHOLDER_WORDS:
         return "None"
     before = match.string[max(0, match.start() - 20) : match.start()].rstrip(" \tr")
-    return "" if before[-1:] in ("", "\n") else text.replace("\n", " ")
+    return "" if before == "" else "..." if before[-1] == "\n" else text.replace("\n", " ")
 
 
 def _is_stub(statement: str) -> bool:
-    return bool(_STUB_BODY.fullmatch("".join(_HEADER.sub("", statement).split())))
+    parsed = parse(statement) if len(statement) <= _LONGEST_STUB else None
+    return parsed is not None and all(map(is_blank, parsed.body))

@@ -10,15 +10,19 @@ from grader.intake import evidence
 from grader.intake.entries import Entry
 from grader.intake.limits import UnsafeSubmission
 from grader.intake.names import CODE_SUFFIXES, is_named_after, listed, mentions, original_stem
+from grader.intake.project import written_in
 from grader.intake.unpack import unpack
 from grader.intake.work import Names, read_programs, takes_predictions
+from grader.records.skeleton import Skeleton
 
 
 class Assignments:
     """The assignments of a course, each loaded only when its names are needed."""
 
-    def __init__(self, assignments: Mapping[str, Names], chosen: str | None) -> None:
-        self.chosen = chosen
+    def __init__(
+        self, assignments: Mapping[str, Names], chosen: str | None, projects: Mapping[str, Skeleton]
+    ) -> None:
+        self.chosen, self.projects = chosen, projects
         self.names: dict[str, Names] = {name: cache(load) for name, load in assignments.items()}
 
     def called(self, name: str) -> str | None:
@@ -32,6 +36,8 @@ class Assignments:
 
     def named_by_files(self, entry: Entry) -> str | None:
         """Return the one assignment that the entry's notebooks or modules are named after."""
+        if any(self.defined(entry, name) for name in self.projects):
+            return None  # A project's files are named for their own reasons.
         stems = {original_stem(f.name) for f in entry.files if f.suffix in CODE_SUFFIXES}
         return _only([*{name for stem in stems if (name := self.called(stem))}])
 
@@ -42,13 +48,17 @@ class Assignments:
 
     def defined(self, entry: Entry, assignment: str | None) -> dict[str, bool]:
         """Return the asked names that the entry defines, each with whether it is answered."""
-        try:
-            programs = read_programs(unpack(entry.files))
-        except UnsafeSubmission:
-            return {}
+        wanted = [assignment] if assignment else list(self.names)
         found: dict[str, bool] = {}
+        try:
+            for name in self.projects.keys() & wanted:
+                in_project = written_in(unpack(entry.files, is_project=True), self.projects[name])
+                found |= {f"{name}/{key}": is_answered for key, is_answered in in_project.items()}
+            wanted = [name for name in wanted if name not in self.projects]
+            programs = read_programs(unpack(entry.files)) if wanted else []
+        except UnsafeSubmission:
+            return found
         for program in programs:
-            wanted = [assignment] if assignment else self.names
             asked = {name for each in wanted for name in self.names[each]()}
             code = "".join(cell.source for cell in program.cells)
             if not any(name in code for name in asked):
@@ -62,7 +72,12 @@ class Assignments:
         """Return the assignments with the most answers in the entry; if level, the most stubs."""
         if not (defined := self.defined(entry, None)):
             return []
-        held = {name: defined.keys() & set(asked()) for name, asked in self.names.items()}
+        held = {
+            name: {key for key in defined if key.startswith(f"{name}/")}
+            if name in self.projects
+            else defined.keys() & set(asked())
+            for name, asked in self.names.items()
+        }
         fit = {name: (sum(defined[one] for one in held[name]), len(held[name])) for name in held}
         return sorted(name for name in fit if fit[name] == max(fit.values()))
 

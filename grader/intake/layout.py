@@ -164,6 +164,8 @@ def _is_title(name: str, course: Assignments) -> bool:
 
 
 def _is_one_student(level: Level) -> bool:
+    if level.is_project_root(answered=True) and not level.has_copies(_SURELY_A_CLASS):
+        return True  # Perhaps with a backup of it, or the ZIP that was handed in.
     if not level.loose_code and any(level.course.called(e.name) for e in level.with_code):
         return False  # Its folders are named after assignments, which rule 3 deals with.
     if level.has_copies(2):
@@ -219,7 +221,8 @@ def _wrapper(level: Level, entries: Sequence[Entry]) -> dict[str, Level]:
     """Return the only entry, by origin, unless it is a class of one."""
     if len(entries) != 1 or not (inner := level.enter(entries[0])):
         return {}
-    is_named_for_work = level.is_zipped and not level.place and is_numbered(inner.name)
+    is_work = is_numbered(inner.name) or inner.is_project_root()
+    is_named_for_work = level.is_zipped and not level.place and is_work
     if is_named_for_work or folded(inner.name) == folded(level.name) or inner.download:
         return {entries[0].origin: inner}
     is_class = _holds_class(inner, _SURELY_A_CLASS) if entries[0].is_loose else _is_class(inner)

@@ -40,7 +40,11 @@ class UnsafeSubmission(GraderError):
 class Budget:
     """What a submission has used of its limits, as its archives are opened."""
 
-    def __init__(self, *, whole_class: bool = False) -> None:
+    def __init__(
+        self, *, whole_class: bool = False, counted: tuple[str, ...] | None = None
+    ) -> None:
+        # A project's folder often holds a dataset that is never opened: only these suffixes count.
+        self.counted = counted
         self._files = self._unpacked_bytes = self._index_entries = self._index_bytes = 0
         scale = CLASS_INDEX_SCALE if whole_class else 1
         self._max_entries = scale * MAX_ZIP_INDEX_ENTRIES

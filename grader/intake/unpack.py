@@ -19,9 +19,10 @@ class Unpacked:
     wrapper: str = ""  # The folders that were removed from each path.
 
 
-def unpack(listing: Sequence[SentFile]) -> Unpacked:
+def unpack(listing: Sequence[SentFile], *, is_project: bool = False) -> Unpacked:
     """Open the archives among the files of one submission, or raise UnsafeSubmission."""
-    files = sorted(_expand(listing, Budget(), 0), key=lambda file: file.path)
+    budget = Budget(counted=(".py", ".zip") if is_project else None)
+    files = sorted(_expand(listing, budget, 0), key=lambda file: file.path)
     wrapper = _wrapper(files)
     unpacked = Unpacked(wrapper=wrapper)
     for file in files:
@@ -57,7 +58,8 @@ def _expand(listing: Sequence[SentFile], budget: Budget, depth: int) -> Iterator
                 f"The ZIP holds a path that climbs out of it: {shown(file.escape)}."
             )
     files = [file for file in listing if file.name]
-    budget.spend(len(files), sum(f.size() for f in files if isinstance(f.source, Member)))
+    counted = [f for f in files if budget.counted is None or f.suffix in budget.counted]
+    budget.spend(len(counted), sum(f.size() for f in counted if isinstance(f.source, Member)))
     for file in files:
         if not file.path.isascii():
             file = file.moved(unicodedata.normalize("NFC", file.path))

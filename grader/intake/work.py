@@ -20,7 +20,9 @@ from grader.intake.limits import (
 from grader.intake.listing import list_path
 from grader.intake.names import CODE_SUFFIXES, DISGUISES, FOREIGN_FORMATS, listed, mentions, shown
 from grader.intake.program import CodeFile, encode_module, parse_program, read_program
+from grader.intake.project import project_work
 from grader.intake.unpack import Unpacked, add_earlier, unpack
+from grader.records.skeleton import Skeleton
 from grader.records.submission import Work
 
 Names = Callable[[], list[str]]  # Gives the names that an assignment asks for, perhaps slowly.
@@ -28,9 +30,9 @@ Names = Callable[[], list[str]]  # Gives the names that an assignment asks for, 
 _CODE_NAME = re.compile(r"\.(py|ipynb)(\.\w+)?$", re.IGNORECASE)
 
 
-def read_work(path: Path, assignment: str, names: Names) -> Work:
+def read_work(path: Path, assignment: str, names: Names, project: Skeleton | None = None) -> Work:
     """Return the work in one student's file, folder or ZIP."""
-    return work_of(list_path(path), assignment, names)
+    return work_of(list_path(path), assignment, names, project=project)
 
 
 def work_from_source(file_name: str, text: str) -> Work:
@@ -47,19 +49,22 @@ def work_of(
     assignment: str,
     names: Names,
     earlier: Sequence[Sequence[SentFile]] = (),
+    project: Skeleton | None = None,
 ) -> Work:
     """Return the work in one student's files. Nothing in them makes this raise.
 
     `earlier` holds the uploads that these files add to, the newest first.
     """
     try:
-        unpacked = unpack(listing)
+        unpacked = unpack(listing, is_project=bool(project))
     except UnsafeSubmission as refusal:
         return Work(unreadable=str(refusal))
     for age, upload in enumerate(earlier, 1):
         with suppress(UnsafeSubmission):  # That upload's own attempt reports it.
-            add_earlier(unpacked, unpack(upload), age)
+            add_earlier(unpacked, unpack(upload, is_project=bool(project)), age)
     _drop_released_files(unpacked, assignment)
+    if project:
+        return project_work(unpacked, project)
     programs = read_programs(unpacked, assignment)
     foreign = list(_foreign_files(unpacked))
     if not programs:

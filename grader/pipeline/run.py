@@ -10,6 +10,7 @@ from pathlib import Path
 
 from grader.course.config import Course
 from grader.course.outline import outline_of
+from grader.course.project import skeletons
 from grader.errors import GraderError
 from grader.execution.preload import modules_for
 from grader.gradebook.book import Gradebook
@@ -54,7 +55,8 @@ def find_submissions(path: Path, course: Course, chosen: str | None, out: Path) 
         return names_asked_for(assignment_at(course.root, assignment))
 
     assignments = {name: partial(names, name) for name in course.assignment_names()}
-    return collect(path, assignments, chosen, RECOGNISERS, ignore=[out])
+    projects = skeletons(course.root, list(assignments))
+    return collect(path, assignments, chosen, RECOGNISERS, [out], projects)
 
 
 def grade_class(

@@ -21,13 +21,15 @@ class Cell(Struct, frozen=True, omit_defaults=True):
 class Work(Struct, frozen=True, omit_defaults=True):
     """All that grading sees of a submission: equal work earns an equal result."""
 
-    main: str = ""  # The name of the graded file.
+    main: str = ""  # The name of the graded file. A project has one only for its questions.
     cells: list[Cell] = []  # Its content. A module is one code cell.
     # Modules, text, data and documents, by POSIX path from `main`. Unreadable work may have some.
     files: dict[str, bytes] = {}
     notes: list[str] = []  # For the student: what was skipped or chosen, and why.
     flags: list[str] = []  # For staff: why a person should look.
     unreadable: str | None = None  # The cause, where there is nothing to grade.
+    # In a project, the `essence` of each provided module that was sent back. These never run.
+    sent_back: dict[str, str] = {}
 
     @property
     def is_notebook(self) -> bool:

@@ -1,14 +1,17 @@
 """Choosing, for each name that the assignment asks for, the definition to grade."""
 
 import ast
+import inspect
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from grader.blanks import definitions_in, essence, is_blank
 from grader.records.result import Excerpt
 from grader.runner.history import History
-from grader.runner.protocol import Definition, Failure, Load, PassedOver, Redefined, sendable
+from grader.runner.protocol import Definition, Failure, PassedOver, Redefined, sendable
 from grader.runner.statements import ANY_NAME, Statement
-from grader.runner.stubs import is_stub
+from grader.runner.stubs import is_as_written, is_stub
+from grader.values.address import Address
 
 _MAX_EXCERPT_LINES = 120
 _UNSET = object()
@@ -28,12 +31,15 @@ class Definitions:
 
     def __init__(
         self,
-        request: Load,
+        functions: set[str],
+        variables: set[str],
         namespace: dict[str, Any],
+        file: str,
         history: History,
         is_banned: Callable[[Any], bool],
     ) -> None:
-        self._functions, self._variables = set(request.functions), set(request.variables)
+        """`file` is empty for the graded file, whose cells and imports may all define a name."""
+        self._functions, self._variables, self._file = functions, variables, file
         self._namespace, self._history, self._is_banned = namespace, history, is_banned
         self._seen = {name: namespace.get(name, _UNSET) for name in self.names()}
         self._bindings: dict[str, list[_Binding]] = {name: [] for name in self._seen}
@@ -68,8 +74,14 @@ class Definitions:
             if others and not chosen.is_stub():
                 self._history.note(PassedOver(others[-1], name, place))
 
-    def describe(self, name: str, encode: Callable[[Any], bytes | Failure]) -> Definition:
+    def describe(
+        self, address: Address, encode: Callable[[Any], bytes | Failure], untouched: str | None
+    ) -> Definition:
+        """`untouched` is the `essence` of what the template has there, if it has starter code."""
+        name = address.top
         definition = self._describe(name, encode)
+        if definition.defined and name in self._functions and (chosen := self._chosen(name)):
+            definition = _narrowed(definition, chosen, address, untouched)
         if not definition.is_stub:
             definition.obstacles = self._history.obstacles_to(name, self._functions)
             if name in self._functions and (chosen := self._chosen(name)):
@@ -79,15 +91,15 @@ class Definitions:
         return definition
 
     def _describe(self, name: str, encode: Callable[[Any], bytes | Failure]) -> Definition:
-        attempts, chosen = self._history.binders(name), self._chosen(name)
+        attempts, chosen = self._history.binders(name, self._file), self._chosen(name)
         if not chosen:
             known = [key for key in self._namespace if isinstance(key, str)]
-            problem = self._history.why_missing(name, known, self._seen)
+            problem = self._history.why_missing(name, known, self._seen, self._file)
             return Definition(
                 False, code=_excerpt(attempts[-1]) if attempts else None, problem=problem
             )
         value, statement, banned_use = chosen
-        lost = self._history.lost(name)
+        lost = self._history.lost(name, self._file)
         if chosen.is_stub() and lost:
             return Definition(False, code=_excerpt(attempts[-1]), problem=lost)
         if name in self._functions and not callable(value) and not chosen.is_stub():
@@ -96,7 +108,8 @@ class Definitions:
             problem = lost or Failure("TypeError", cause=cause)
             return Definition(False, code=_excerpt(statement), problem=problem)
         if isinstance(statement.node, ast.ImportFrom):  # Show it where it is written.
-            written = [each for each in attempts if not (each.is_main or each.is_import())]
+            everywhere = self._history.binders(name)
+            written = [each for each in everywhere if not (each.is_main or each.is_import())]
             statement = written[-1] if written else statement
         found = Definition(True, code=_excerpt(statement), is_stub=is_stub(statement, value))
         if name in self._variables:
@@ -118,6 +131,29 @@ class Definitions:
     def _is_accident(self, name: str, value: Any) -> bool:
         """Such as `accuracy = accuracy(a, b)`, or a banned library's function to compare with."""
         return name in self._functions and (not callable(value) or self._is_banned(value))
+
+
+def _narrowed(
+    whole: Definition, chosen: _Binding, address: Address, untouched: str | None
+) -> Definition:
+    """Return the definition of a method in place of its class's, and tell if it is untouched."""
+    statement = chosen.statement
+    node = dict(definitions_in([statement.node] if statement.node else [])).get(address.path)
+    value = chosen.value
+    for part in address.path.split(".")[1:]:
+        if (value := inspect.getattr_static(value, part, _UNSET)) is _UNSET:
+            cause = f"`{address.top}` has no method `{address.method}`."
+            return Definition(
+                False, code=whole.code, problem=Failure("AttributeError", cause=cause)
+            )
+    if node is None:  # It is imported, inherited or assigned.
+        return whole
+    is_untouched = essence(node) == untouched or (bool(address.method) and is_blank(node))
+    if address.method:
+        first = (node.decorator_list[0] if node.decorator_list else node).lineno
+        statement = Statement(statement.file, first, node.end_lineno or first, node)
+    is_left = whole.is_stub or (is_untouched and is_as_written(chosen.statement, value))
+    return Definition(True, code=_excerpt(statement), is_stub=is_left)
 
 
 def _excerpt(statement: Statement) -> Excerpt:

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
+from grader.blanks import is_blank
 from grader.runner.notes import why_skipped
 from grader.runner.protocol import (
     NO_TIME_LEFT,
@@ -20,7 +21,6 @@ from grader.runner.protocol import (
     sendable,
 )
 from grader.runner.statements import ANY_NAME, Statement
-from grader.runner.stubs import is_blank
 
 _MAX_NOTES = 1000
 _MAX_OBSTACLES = 3
@@ -38,6 +38,7 @@ class History:
         self._notes: list[Note] = []
         self._skipped: dict[Statement, SkippedStatement] = {}
         self._lost: dict[str, Failure] = {}
+        self._lost_in: dict[tuple[str, str], Failure] = {}  # By file and name.
         self._binders: defaultdict[str, list[Statement]] = defaultdict(list)
         self._order: dict[Statement, int] = {}  # Of those that ran.
         self._hindered: dict[Statement, Obstacle] = {}
@@ -57,6 +58,7 @@ class History:
             self._binders[name].append(statement)
             if name != ANY_NAME:  # One `import *` does not make up for another.
                 self._lost.pop(name, None)
+                self._lost_in.pop((statement.file, name), None)
 
     def hindered(self, statement: Statement, obstacle: Obstacle) -> None:
         self._hindered.setdefault(
@@ -80,7 +82,7 @@ class History:
         for name in statement.binds:
             self._binders[name].append(statement)
             cause = f"`{name}` was lost with {note.place}: {why}"
-            self._lost[name] = Failure(
+            self._lost[name] = self._lost_in[statement.file, name] = Failure(
                 reason.kind, cause=sendable(cause[:1000]), obstacle=self._hindered.get(statement)
             )
 
@@ -95,13 +97,16 @@ class History:
                 failure.cause, failure.obstacle = lost.cause, lost.obstacle or failure.obstacle
         return failure
 
-    def lost(self, name: str) -> Failure | None:
-        return self._lost.get(name)
+    def lost(self, name: str, file: str = "") -> Failure | None:
+        """Here and below, a `file` leaves out what other files did to a name that they share."""
+        return self._lost_in.get((file, name)) if file else self._lost.get(name)
 
-    def why_missing(self, name: str, defined: Iterable[str], wanted: Iterable[str]) -> Failure:
-        if lost := self._lost.get(name):
+    def why_missing(
+        self, name: str, defined: Iterable[str], wanted: Iterable[str], file: str = ""
+    ) -> Failure:
+        if lost := self.lost(name, file):
             return lost
-        if binders := self._binders.get(name):
+        if binders := self.binders(name, file):
             cause = (
                 f"`{name}` is set at {binders[-1].place}, but in a block that does not run when "
                 "the code is imported, or it is deleted later. Set it at the top level."
@@ -112,11 +117,11 @@ class History:
         if near := get_close_matches(name.lower(), spellings, n=1, cutoff=0.75):
             cause = f"There is `{spellings[near[0]]}`, but the name must be exactly `{name}`."
             return Failure("NameError", cause=sendable(cause))
-        return self._lost.get(ANY_NAME) or Failure("NameError")
+        return self.lost(ANY_NAME, file) or Failure("NameError")
 
-    def binders(self, name: str) -> list[Statement]:
+    def binders(self, name: str, file: str = "") -> list[Statement]:
         """Return the statements that set the name, or would have."""
-        return self._binders.get(name, [])
+        return [each for each in self._binders.get(name, ()) if file in ("", each.file)]
 
     def obstacles_to(self, name: str, graded: Collection[str]) -> list[Obstacle]:
         """Return what hindered the statements that `name` may depend on."""

@@ -44,6 +44,12 @@ def enable_imports(scratch: str, files: Iterable[str], run_source: RunSource) ->
     package.__path__ = [scratch]
 
 
+def own_module(name: str) -> ModuleType:
+    """Import a module as the student's code would, even if a library has its name."""
+    is_shadowing = f"{PACKAGE}.{name.partition('.')[0]}" in sys.modules
+    return import_module(f"{PACKAGE}.{name}" if is_shadowing else name)
+
+
 def _is_taken(name: str) -> bool:
     """A folder without `__init__.py` does not take a name: any real module comes before it."""
     return name in sys.modules or bool((spec := find_spec(name)) and spec.origin)

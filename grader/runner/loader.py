@@ -16,10 +16,10 @@ from typing import Any
 
 from grader.runner.banned import BannedWatch
 from grader.runner.data_paths import redirect_paths
-from grader.runner.definitions import Definitions
 from grader.runner.figures import Figures
 from grader.runner.guard import Guard
 from grader.runner.history import History
+from grader.runner.homes import Homes
 from grader.runner.imports import PACKAGE, enable_imports
 from grader.runner.jupyter import Shell, provide_builtins, provide_notebook_modules
 from grader.runner.magics import restore_colab_cells
@@ -46,7 +46,7 @@ class Loader:
         announce: Callable[[str], None],
     ) -> None:
         self._request, self._guard, self._watch, self._announce = request, guard, watch, announce
-        self._obstacles, self._substitutes = obstacles, substitutes
+        self._obstacles, self._scratch = obstacles, scratch
         self._running: list[Statement] = []
         self._too_early: list[Statement] = []
         self._statements: dict[str, list[Statement]] = {}  # By file.
@@ -65,12 +65,14 @@ class Loader:
         self._shell = Shell(self.run_source, self._not_run)
         provide_builtins(self._shell)
         self.module = _main_module(request, scratch)
-        enable_imports(scratch, request.files, self.run_source)
-        substitutes.install(vars(self.module))
+        enable_imports(scratch, request.files, self._run_module)
         self._reused = ReusedNames(vars(self.module), self.history, watch.is_banned)
-        self.definitions = Definitions(request, vars(self.module), self.history, watch.is_banned)
+        self.homes = Homes(request, self.module, self.history, watch.is_banned, substitutes)
 
     def load(self) -> None:
+        for module in self.homes.modules():
+            namespace = {"__file__": f"{self._scratch}/{self._request.main}"}
+            self.run_source(f"import {module}", f"the import of {module}", namespace)
         for number, source in self._request.cells:
             file = f"cell {number}" if self._request.is_notebook else self._request.main
             self.run_source(source, file, vars(self.module))
@@ -80,8 +82,7 @@ class Loader:
             self._catch_up()
         self._loading = False
         self._reused.restore()
-        self.definitions.settle()
-        self._substitutes.install(vars(self.module))
+        self.homes.finish(vars(self.module))
 
     def run_source(self, source: str, file: str, namespace: dict[str, Any]) -> None:
         """Run a cell or module. Imports and `%run` come back here for the student's other files."""
@@ -91,9 +92,14 @@ class Loader:
             if self._loading and self._running:  # Back in the statement that imported this file.
                 self._guard.uninterrupted(self._start_clock, self._running[-1])
 
+    def _run_module(self, source: str, file: str, namespace: dict[str, Any]) -> None:
+        self.homes.start(namespace, file)
+        self.run_source(source, file, namespace)
+        self.homes.finish(namespace)
+
     def _catch_up(self) -> None:
         """Do what the student did by hand: run cells in another order, or import a written file."""
-        namespace, lacks = vars(self.module), self.definitions.lacks
+        namespace, lacks = vars(self.module), self.homes.main.lacks
         for file, source in self._shell.written.items():
             defined = re.findall(r"(?m)^(?:def|class) +(\w+)", source)
             if file.endswith(".py") and any(map(lacks, defined)):
@@ -105,6 +111,8 @@ class Loader:
     def _run_statements(self, source: str, file: str, namespace: dict[str, Any]) -> None:
         source = restore_colab_cells(source)
         self._guard.add_file(file, source)
+        if file in self._request.given:
+            self._guard.student_files.discard(file)
         statements = self._statements[file] = split(source, file)
         for statement in statements:
             statement.is_main = namespace is vars(self.module)
@@ -126,12 +134,12 @@ class Loader:
             self.history.skipped(statement, failure)
         else:
             self.history.ran(statement, names)
-        self._substitutes.replace(namespace, names, statement.code)
+        self.homes.substitute(statement, namespace, names)
         for obstacle in self._obstacles.take() if self._loading else ():
             self.history.hindered(statement, obstacle)
         if statement.is_main:
             self._reused.record(statement, names)
-            self.definitions.record(statement, self._watch.take_use() if self._loading else "")
+        self.homes.record(statement, namespace, self._watch.take_use if self._loading else str)
 
     def _reason_to_skip(self, statement: Statement) -> Failure | None:
         if error := statement.error:
@@ -228,7 +236,7 @@ def _main_module(request: Load, scratch: str) -> ModuleType:
         module.__package__ = PACKAGE
         sys.modules[f"{PACKAGE}.{stem}"] = module
         # For `inspect.getsource`, and for code that reads its own `__file__`.
-        if request.main not in request.provided:
+        if request.main not in (*request.provided, *request.given):
             _write_files(scratch, {request.main: "".join(t for _, t in request.cells).encode()})
     sys.argv[:] = [request.main]
     return module

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.records.result import Excerpt, Isolation
+from grader.values.address import Address
 from grader.values.calls import Call
 
 LENGTH = struct.Struct("<Q")
@@ -128,6 +129,13 @@ class Load(_Message):
     skip: dict[str, Failure] = {}  # Why not to run a statement again, by its place.
     definitions_only: bool = False
     plots: bool = False
+    addresses: dict[str, Address] = {}  # Of each name that is not plainly in the graded file.
+    untouched: dict[str, str] = {}  # The `essence` of each function as the template has it.
+    given: list[str] = []  # The modules among `files` that are the course's.
+
+    def address(self, name: str) -> Address:
+        """A name that is not listed may be written as `module:path`."""
+        return self.addresses.get(name) or Address(*name.rpartition(":")[::2])
 
 
 class Running(_Message):

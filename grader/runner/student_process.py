@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from grader.runner.banned import BannedWatch
+from grader.runner.by_value import OBJECTS, Crossing, class_for
 from grader.runner.guard import Guard
 from grader.runner.imports import is_students
 from grader.runner.link import JudgeLink
@@ -39,6 +40,7 @@ from grader.runner.protocol import (
 from grader.runner.substitutes import JudgeFunction, Substitutes
 from grader.values.calls import play
 from grader.values.codec import Handle, decode, encode, encode_answer
+from grader.values.instances import building
 from grader.values.script import evaluate
 from grader.values.seeding import repeatable, reseed
 
@@ -70,11 +72,9 @@ class Runner:
         self._keys = itertools.count()
         self._obstacles = Obstacles()
         self._watch = BannedWatch(request.banned, lambda f: is_students(f.f_globals, scratch))
-        functions = {
-            name: self._resolve(Handle("judge", SUBSTITUTE + name, name))
-            for name in request.substitutes
-        }
-        substitutes = Substitutes(functions, request.functions, self._guard.student_files)
+        functions = {request.address(name): self._substitute(name) for name in request.substitutes}
+        wanted = list(map(request.address, request.functions))
+        substitutes = Substitutes(functions, wanted, self._guard.student_files)
         self._loader = Loader(
             request, scratch, self._guard, self._watch, self._obstacles, substitutes, self._announce
         )
@@ -90,8 +90,8 @@ class Runner:
             self._guard.run(loader.figures.render, plots)
         self._announce("values")
         definitions = {
-            name: loader.definitions.describe(name, partial(self._encode_variable, name))
-            for name in loader.definitions.names()
+            name: loader.homes.describe(name, partial(self._encode_variable, name))
+            for name in loader.homes.names
             if name not in self._request.substitutes
         }
         self._guard.stop_clock()
@@ -115,17 +115,28 @@ class Runner:
         assert reply.failure
         raise reply.failure.as_exception()
 
+    def _substitute(self, name: str) -> JudgeFunction:
+        def call(key: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+            crossing = Crossing(self._loader.homes.address_of, self._loader.homes.find)
+            return crossing.call(partial(self.call_judge, key), args, kwargs)
+
+        address = self._request.address(name)
+        made = JudgeFunction(call, SUBSTITUTE + name, address.method or address.path)
+        self._keep(Handle("judge", SUBSTITUTE + name, name), made)
+        return made
+
     def _call_back(self, request: ToRunner) -> Returned:
         assert isinstance(request, Invoke)
         return self._invoke(request, nested=True)
 
     def _answer(self, request: Ask) -> Answers:
-        subject = vars(self._loader.module).get(request.name)
+        homes, address = self._loader.homes, self._request.address(request.name)
+        subject, _ = self._guard.run(homes.find, address.subject)
         answers: list[Answer] = []
         for seed, calls in request.cases:
             reseed(seed)
             values, error = self._guard.run(
-                play, subject, calls, self._resolve, self._encode_answer
+                play, subject, calls, building(self._resolve, homes.find), self._encode_answer
             )
             failure = None if error is None else self._describe(error)
             answers.append(Answer(values or [], failure, self._guard.take_output()))
@@ -142,6 +153,8 @@ class Runner:
                 value = getattr(value, request.attribute)
             if request.arguments is not None:
                 args, kwargs = decode(request.arguments, self._resolve)
+                if kwargs.get(OBJECTS):
+                    value, kwargs = self._answering(request.key.removeprefix(GLOBAL)), {}
                 value = call.run(value, args, kwargs) if call else value(*args, **kwargs)
             return call.encode(value) if call else self._encode(value)
 
@@ -151,6 +164,13 @@ class Runner:
         if nested:  # What it met is reported with the request that it is part of.
             return Returned(value, failure, effects=effects)
         return Returned(value, failure, self._watch.take_use(), self._obstacles.take(), effects)
+
+    def _answering(self, name: str) -> Callable[..., Any]:
+        """Return this function of the reference's, to be called with a student's objects."""
+        homes = self._loader.homes
+        find = partial(class_for, self._request, name, homes)
+        function = homes.find(self._request.address(name))
+        return partial(Crossing(homes.address_of, find).answer, function)
 
     def _announce(self, place: str) -> None:
         self._link.tell(Running(place))
@@ -183,12 +203,10 @@ class Runner:
         return self._handles[id(value)]
 
     def _object(self, key: str) -> Any:
-        if key == GLOBAL:
-            return self._loader.module
         if key.startswith(OPERATION):
             return OPERATIONS[key.removeprefix(OPERATION)]
         if key.startswith(GLOBAL):
-            return getattr(self._loader.module, key.removeprefix(GLOBAL))
+            return self._loader.homes.find(self._request.address(key.removeprefix(GLOBAL)))
         return self._objects[key]
 
     def _resolve(self, handle: Handle) -> Any:

@@ -4,8 +4,10 @@ import contextlib
 import gc
 import inspect
 from collections.abc import Callable, Collection, Iterator
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, SimpleNamespace
 from typing import Any
+
+from grader.values.address import Address
 
 CallJudge = Callable[[str, tuple[Any, ...], dict[str, Any]], Any]
 
@@ -45,20 +47,30 @@ class Substitutes:
     """Changes function objects in place, so registries, defaults, closures and aliases follow."""
 
     def __init__(
-        self, functions: dict[str, JudgeFunction], wanted: list[str], files: Collection[str]
+        self, functions: dict[Address, JudgeFunction], wanted: list[Address], files: Collection[str]
     ) -> None:
-        self._functions, self._wanted, self._student_files = functions, wanted, files
+        self._functions, self._student_files = functions, files
+        self._wanted = {each.method or each.path for each in wanted}
 
-    def install(self, namespace: dict[str, Any]) -> None:
+    def install(self, module: str, namespace: dict[str, Any]) -> None:
         """Make sure that each name is substituted, even if the student has not defined it."""
-        for name, substitute in self._functions.items():
-            if not _forwards_to(namespace.get(name), substitute):
-                namespace[name] = substitute
+        for address, substitute in self._within(module):
+            if address.method:
+                self._replace_method(address, namespace, substitute)
+            elif not _forwards_to(namespace.get(address.path), substitute):
+                namespace[address.path] = substitute
 
-    def replace(self, namespace: dict[str, Any], names: set[str], code: CodeType | None) -> None:
+    def replace(
+        self, module: str, namespace: dict[str, Any], names: set[str], code: CodeType | None
+    ) -> None:
         """Substitute what a statement, compiled to `code`, has just bound to these names."""
-        for name in names & self._functions.keys():
-            own, substitute = namespace.get(name), self._functions[name]
+        for address, substitute in self._within(module):
+            if (name := address.top) not in names:
+                continue
+            if address.method:
+                self._replace_method(address, namespace, substitute)
+                continue
+            own = namespace.get(name)
             if not callable(own) or own is substitute or _forwards_to(own, substitute):
                 continue
             substitute.imitate(own)
@@ -68,6 +80,29 @@ class Substitutes:
                     _forward(function, substitute)
             if not _forwards_to(own, substitute):
                 namespace[name] = substitute
+
+    def _within(self, module: str) -> list[tuple[Address, JudgeFunction]]:
+        return [pair for pair in self._functions.items() if pair[0].module == module]
+
+    def _replace_method(
+        self, address: Address, namespace: dict[str, Any], substitute: JudgeFunction
+    ) -> None:
+        name = address.method or ""
+        # The class may be missing, or be a library's that cannot be changed.
+        with contextlib.suppress(AttributeError, TypeError):
+            owner = address.subject.within(SimpleNamespace(**namespace))
+            own = vars(owner).get(name)
+            if isinstance(own, staticmethod | classmethod):
+                if own.__func__ is not substitute:
+                    substitute.imitate(getattr(owner, name))
+                    setattr(owner, name, staticmethod(substitute))
+            elif not _forwards_to(own, substitute):
+                if isinstance(own, FunctionType) and self._is_own_function(own, name):
+                    substitute.imitate(own)
+                else:
+                    own = lambda *args, **kwargs: None  # noqa: E731 - its code is replaced
+                    setattr(owner, name, own)
+                _forward(own, substitute)
 
     def _is_own_function(self, value: object, name: str) -> bool:
         """After `precision = recall`, the function must stay as it is for `recall`."""

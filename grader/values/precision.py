@@ -52,6 +52,8 @@ def _parts(value: Any) -> Iterator[Any]:
             inside = [value.value]
         case list() | tuple() | set() | frozenset():
             inside = value
+        case Iterator():  # Looking inside would use it up.
+            pass
         case _:
             data = comparable(value)
             if isinstance(data, Mapping):

@@ -1,0 +1,1 @@
+title: A softmax classifier

@@ -1,0 +1,70 @@
+"""Telling code that was left as the template had it from an answer, by its syntax."""
+
+import ast
+import copy
+import hashlib
+import warnings
+from collections.abc import Iterator
+
+Named = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+
+_METHOD_DECORATORS = "staticmethod", "classmethod", "property"
+
+
+def parse(source: str | bytes) -> ast.Module | None:
+    """Return None for whatever is not Python. Nothing is run."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def is_blank(node: ast.stmt) -> bool:
+    """Nothing with a decorator or a base class is: those may do the work."""
+    match node:
+        case ast.FunctionDef(body=body, decorator_list=decorators):
+            is_plain = all(getattr(each, "id", "") in _METHOD_DECORATORS for each in decorators)
+            return is_plain and all(map(is_blank, body))
+        case ast.ClassDef(body=body, decorator_list=[], bases=[] | [ast.Name("object")]):
+            return not node.keywords and all(map(is_blank, body))
+        case ast.Assign(value=value) | ast.AnnAssign(value=value) | ast.Return(value):
+            return _is_nothing(value)
+    return _is_filler(node)
+
+
+def essence(node: ast.AST) -> str:
+    """Return a digest that comments, docstrings, layout and fillers such as `pass` do not move."""
+    try:
+        node = copy.deepcopy(node)
+        for part in ast.walk(node):
+            for field, value in ast.iter_fields(part):
+                if isinstance(value, list):
+                    setattr(part, field, [each for each in value if not _is_filler(each)])
+        return hashlib.sha256(ast.dump(node).encode(errors="replace")).hexdigest()[:16]
+    except (RecursionError, ValueError):  # No template is nested so deep, or has such a number.
+        return ""
+
+
+def definitions_in(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, Named]]:
+    """Yield each function, class and method, with a path such as `Net.loss`."""
+    for node in body:
+        if isinstance(node, Named):
+            yield prefix + node.name, node
+        if isinstance(node, ast.ClassDef):
+            yield from definitions_in(node.body, f"{prefix}{node.name}.")
+
+
+def _is_filler(node: object) -> bool:
+    match node:
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return True
+        case ast.Raise(ast.Name("NotImplementedError") | ast.Call(ast.Name("NotImplementedError"))):
+            return True
+    return False
+
+
+def _is_nothing(value: ast.expr | None) -> bool:
+    if isinstance(value, ast.Dict):  # The template's blank for a matching question.
+        return bool(value.values) and all(map(_is_nothing, value.values))
+    return value is None or (isinstance(value, ast.Constant) and value.value in (None, ...))

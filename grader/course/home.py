@@ -1,0 +1,107 @@
+"""Where an assignment's own code runs in the judge: its working directory and its modules."""
+
+import contextlib
+import inspect
+import sys
+from collections.abc import Iterator
+from contextvars import ContextVar
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from grader.course.project import Project, read_marked
+from grader.values.address import Address
+from grader.values.instances import Constructions, noting_constructions
+
+
+class Home:
+    """A project's modules are importable only inside it, so two may share a package's name."""
+
+    def __init__(self, workplace: Path, project: Project | None = None) -> None:
+        self.workplace, self.project = workplace, project
+        self.main: ModuleType | None = None  # The reference, where it is one file.
+        self.is_marked = project is not None  # Students start from the reference's own text.
+        self.modules: dict[str, ModuleType] = {}
+        self.constructions: Constructions = {}  # Of what was made as `exercises.py` was imported.
+        files = project.files if project else ()
+        self._tops = {f.partition("/")[0].removesuffix(".py") for f in files if f.endswith(".py")}
+        self._is_entered = False
+
+    @contextlib.contextmanager
+    def entered(self) -> Iterator[None]:
+        with contextlib.chdir(self.workplace), self.importing(self.modules):
+            yield
+
+    @contextlib.contextmanager
+    def importing(self, modules: dict[str, ModuleType]) -> Iterator[None]:
+        """Import from the project's folder, starting from `modules` and adding to them."""
+        if self.project is None or self._is_entered:
+            yield
+            return
+        others, folder = self._take_modules(), str(self.project.folder)
+        sys.modules.update(modules)
+        sys.path.insert(0, folder)
+        before, sys.dont_write_bytecode, self._is_entered = sys.dont_write_bytecode, True, True
+        try:
+            yield
+        finally:
+            sys.dont_write_bytecode, self._is_entered = before, False
+            sys.path.remove(folder)
+            modules.update(self._take_modules())
+            sys.modules.update(others)
+
+    def noting(self) -> contextlib.AbstractContextManager[None]:
+        """Note how objects are made, since one may become an input. That slows Python down."""
+        if not self.is_marked:
+            return contextlib.nullcontext()
+        return noting_constructions(self.constructions, self.owns)
+
+    def address_of(self, definition: Any) -> Address:
+        module = str(definition.__module__) if self.project else ""
+        path: str = getattr(definition, "__qualname__", "")
+        return Address(module, path if "." in path and "<" not in path else definition.__name__)
+
+    def find(self, address: Address) -> Any:
+        with self.importing(self.modules):
+            return address.within(import_module(address.module) if address.module else self.main)
+
+    def owns(self, module: str) -> bool:
+        if self.project:
+            return module.partition(".")[0] in self._tops
+        return self.main is not None and module == self.main.__name__
+
+    def is_given(self, value: Any) -> bool:
+        """Say whether students start with this class, or with the whole of this function."""
+        if not (self.is_marked and (inspect.isclass(value) or inspect.isfunction(value))):
+            return False
+        if not self.owns(value.__module__) or "<" in value.__qualname__:
+            return False
+        if inspect.isclass(value):
+            return True
+        code = inspect.unwrap(value).__code__
+        marked = read_marked(Path(code.co_filename))
+        lines = [line for _, _, line in code.co_lines() if line]
+        return not (marked and marked.holds_solution(min(lines), max(lines)))
+
+    def _take_modules(self) -> dict[str, ModuleType]:
+        names = [name for name in list(sys.modules) if name.partition(".")[0] in self._tops]
+        return {name: sys.modules.pop(name) for name in names}
+
+
+_loading: ContextVar[Home | None] = ContextVar("home", default=None)
+
+
+def current_home() -> Home:
+    """Return that of the assignment whose modules are being imported."""
+    return _loading.get() or Home(Path.cwd())
+
+
+@contextlib.contextmanager
+def loading_at(home: Home) -> Iterator[None]:
+    token = _loading.set(home)
+    try:
+        with home.entered():
+            yield
+    finally:
+        _loading.reset(token)
