@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.util import decode_source
@@ -67,8 +68,12 @@ def project_at(root: Path, assignment: str) -> Project | None:
 
 def skeletons(root: Path, assignments: list[str]) -> dict[str, Skeleton]:
     """Return what intake needs to know of each assignment that is a project. No code is run."""
-    projects = {name: project_at(root, name) for name in assignments}
-    return {name: project.skeleton() for name, project in projects.items() if project}
+    found: dict[str, Skeleton] = {}
+    for name in assignments:
+        # A fault in one is reported if it is loaded, and must not keep others from being graded.
+        with suppress(GraderError):
+            found |= {name: project.skeleton()} if (project := project_at(root, name)) else {}
+    return found
 
 
 def read_marked(path: Path) -> MarkedText | None:
