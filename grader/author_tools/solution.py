@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from grader.author_tools.syntax import defined_by, reachable, words_in
+from grader.blanks import parse
 from grader.course.assignment import Assignment
 from grader.course.authoring import THREE_DECIMALS, Exercise, TypedIn
 from grader.course.scored import Scored
@@ -21,7 +22,8 @@ def asked_for(assignment: Assignment) -> list[Exercise | TypedIn]:
         elif each.reference:
             asked.setdefault(each.function, Exercise(each.reference, each.title, 0, None, []))
     extra: list[Exercise | TypedIn] = []
-    for name in _tested_names(assignment):
+    # With markers, the reference's own text says what is left to write.
+    for name in () if assignment.marked else _tested_names(assignment):
         if name not in assignment.names():
             module = f"reference.{assignment.name}"
             value = getattr(importlib.import_module(module), name)
@@ -39,18 +41,32 @@ class Solution:
         home = assignment.reference_file.parent
         self.files: list[Path] = [path for path in assignment.sources if path.is_relative_to(home)]
         self._statements: defaultdict[str, list[ast.stmt]] = defaultdict(list)
+        self.marked = {Path(each.place): each for each in assignment.marked.values()}
+        self._given: set[ast.AST] = set()
         for file in self.files:
-            for statement in ast.parse(file.read_bytes()).body:
+            tree = parse(file.read_bytes()) or ast.Module([], [])
+            nodes = (node for node in ast.walk(tree) if isinstance(node, ast.stmt))
+            self._given.update(node for node in nodes if not self.is_solution(file, node.lineno))
+            for statement in tree.body:
                 for name in defined_by(statement):
                     self._statements[name].append(statement)
         code = [each.name for each in assignment.exercises if isinstance(each, Exercise)]
         tested = self.names_used_by(_tested_names(assignment))
-        self._needs = {name: self.names_used_by([name]) for name in code}
+        self._needs = {name: self.names_used_by([assignment.addresses[name].top]) for name in code}
         self._needs |= {test.name: tested for test in assignment.tests}
 
     def graded_through(self, name: str) -> list[str]:
         """Return the code exercises and the tests whose results may depend on this name."""
-        return [item for item, needed in self._needs.items() if name in needed]
+        items = [item for item, needed in self._needs.items() if name in needed]
+        # Whatever is marked is the student's to write, even if it is only reached as an input.
+        return items or (list(self._needs) if self.marked else [])
+
+    def is_solution(self, file: Path, line: int) -> bool:
+        """Where there are markers, whatever is outside them is given to students."""
+        return not self.marked or (file in self.marked and self.marked[file].is_solution(line))
+
+    def is_given(self, statement: ast.AST) -> bool:
+        return statement in self._given
 
     def functions(self) -> Iterator[ast.FunctionDef]:
         """Yield each function or method that is part of what students have to write."""

@@ -24,6 +24,7 @@ from grader.course.regions import MarkedText
 from grader.course.scored import Scored
 from grader.course.suite import SuiteTest, find_tests
 from grader.errors import GraderError, did_you_mean
+from grader.records.skeleton import Skeleton
 from grader.values.address import Address
 from grader.yamlfile import read_yaml
 
@@ -76,6 +77,26 @@ class Assignment:
                 name = each.function if isinstance(each, Scored) else each.name
                 found[name] = self.home.address_of(each.reference)
         return found
+
+    @cached_property
+    def starters(self) -> dict[str, str]:
+        """The `marked` modules as students get them."""
+        marked = self.marked.items()
+        return {file: text.starter(self.asked_in(file).values()) for file, text in marked}
+
+    @cached_property
+    def untouched(self) -> dict[str, str]:
+        """The `essence` of each exercise's starter code, where it has some."""
+        found: dict[str, str] = {}
+        for file, marked in self.marked.items():
+            asked = self.asked_in(file)
+            left = marked.untouched(asked.values())
+            found |= {name: left[path] for name, path in asked.items() if path in left}
+        return found
+
+    @property
+    def skeleton(self) -> Skeleton | None:
+        return self.project.skeleton() if self.project else None
 
     def asked_in(self, file: str) -> dict[str, str]:
         """Return the path of what each exercise asks for in one of the `marked` modules."""
@@ -153,8 +174,7 @@ def _check_places(assignment: Assignment) -> None:
                 f"no module of {assignment.project.folder}. That folder is the import root: "
                 "import from it as its own code does."
             )
-    for file, marked in assignment.marked.items():
-        marked.starter(assignment.asked_in(file).values())  # It refuses misplaced markers.
+    _ = assignment.starters  # Working them out refuses misplaced markers.
 
 
 def _check_banned(file: Path, banned: list[str], course: Course) -> None:

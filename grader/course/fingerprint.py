@@ -14,6 +14,7 @@ from pathlib import Path
 
 import msgspec
 
+from grader.blanks import essence
 from grader.course.assignment import Assignment
 from grader.course.config import package_of
 from grader.course.course_files import graded_files, handed_out_files
@@ -55,6 +56,7 @@ def fingerprints(assignment: Assignment) -> Fingerprints:
         library_versions((*config.libraries, *config.optional_libraries, *settings.banned)),
         (config.seed, config.limits, settings.banned, settings.one_charge),
         contents,
+        *([essence(ast.parse(text)), file] for file, text in assignment.starters.items()),
     )
     questions = assignment.questions
     credit = dict.fromkeys([*assignment.names(), *(t.name for t in assignment.tests)], common)

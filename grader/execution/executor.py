@@ -15,8 +15,8 @@ from grader.execution.runners import Runners
 from grader.execution.session import Session
 from grader.execution.substitute import ReferenceCalls
 from grader.files import has_content
-from grader.intake.program import encode_module
-from grader.intake.project import takes_place_of
+from grader.intake.program import decode_module, encode_module
+from grader.intake.project import module_essence, takes_place_of
 from grader.records.skeleton import ANSWERS_FILE
 from grader.records.submission import Work
 from grader.runner.protocol import Load
@@ -53,6 +53,14 @@ class Executor:
         with contextlib.closing(runners), contextlib.closing(self._reference_calls):
             yield runners
 
+    def overruled(self, work: Work) -> list[str]:
+        """Return the provided modules of which the student sent a copy with other code."""
+        return [
+            name
+            for name, sent in work.sent_back.items()
+            if name in self._modules and sent != module_essence(decode_module(self._modules[name]))
+        ]
+
     @cached_property
     def _variable_bytes(self) -> dict[str, int]:
         typed = (each for each in self._assignment.exercises if isinstance(each, TypedIn))
@@ -69,7 +77,7 @@ class Executor:
             files=self._files(work),
             given=[name for name in self._modules if assignment.project or name not in work.files],
             addresses=assignment.addresses,
-            untouched=self._untouched,
+            untouched=assignment.untouched,
             provided=list(self._provided),
             functions=functions,
             variables=[name for name in assignment.names() if name not in functions],
@@ -83,21 +91,8 @@ class Executor:
         return LoadPlan(request, modules_for(work, assignment.course, self._needed))
 
     @cached_property
-    def _untouched(self) -> dict[str, str]:
-        found: dict[str, str] = {}
-        for file, marked in self._assignment.marked.items():
-            asked = self._assignment.asked_in(file)
-            left = marked.untouched(asked.values())
-            found |= {name: left[path] for name, path in asked.items() if path in left}
-        return found
-
-    @cached_property
     def _starters(self) -> dict[str, bytes]:
-        assignment = self._assignment
-        return {
-            file: encode_module(marked.starter(assignment.asked_in(file).values()))
-            for file, marked in assignment.marked.items()
-        }
+        return {file: encode_module(text) for file, text in self._assignment.starters.items()}
 
     @property
     def _needed(self) -> list[str]:

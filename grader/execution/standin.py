@@ -1,12 +1,14 @@
 """What `import knn` gives a plain pytest test: the student's module, at arm's length."""
 
+from collections.abc import Collection, Mapping
 from types import ModuleType
 from typing import Any
 
 from grader.execution.faults import RunnerLost
 from grader.execution.session import Session
+from grader.values.address import Address
 
-_OWN = "_public_names", "_session", "_collecting"
+_OWN = "_public_names", "_session", "_collecting", "_addresses", "_main", "_prefix", "_below"
 
 
 class NotDefined:
@@ -17,8 +19,12 @@ class NotDefined:
 
 
 class StandIn(ModuleType):
-    def __init__(self, name: str, public_names: list[str], session: Session) -> None:
+    def __init__(
+        self, name: str, public_names: list[str], session: Session, addresses: Mapping[str, Address]
+    ) -> None:
         super().__init__(name)
+        self._addresses, self._main, self._prefix = addresses, self, ""
+        self._below: Collection[str] = ()
         # From the reference, so that `import *` cannot bring a student's `approx` into a test.
         self._public_names, self._session = public_names, session
         self._collecting = True
@@ -29,6 +35,12 @@ class StandIn(ModuleType):
         """`monkeypatch` and `mock.patch` look here for the value to put back."""
         return _Names(self)
 
+    def _for_module(self, name: str, public_names: list[str], below: Collection[str]) -> "StandIn":
+        """Return the stand-in for a module of a project, which has these modules `below` it."""
+        made = StandIn(name, public_names, self._session, self._addresses)
+        made._main, made._prefix, made._below = self, f"{name}:", below
+        return made
+
     def finish_collecting(self) -> None:
         self._collecting = False
         if self._session.objects.has_sent_values:  # A test module may have given it hidden inputs.
@@ -37,27 +49,28 @@ class StandIn(ModuleType):
     def __getattr__(self, name: str) -> Any:
         if name == "__all__":
             return self._public_names
-        if name.startswith("__") or name == "pytestmark":
+        if name.startswith("__") or name == "pytestmark" or name in self._below:
             raise AttributeError(name)
         try:
-            if name in self._session.substitutes:  # The reference earns no test by itself.
+            # The reference earns no test by itself.
+            if any(self._addresses[each].top == name for each in self._session.substitutes):
                 raise AttributeError(name)
-            return self._session.objects.named(name)
+            return self._session.objects.named(self._prefix + name)
         except (AttributeError, RunnerLost) as error:
-            if self._collecting:
+            if self._main._collecting:
                 return NotDefined()
             if isinstance(error, RunnerLost):
                 raise
             raise AttributeError(f"the submission does not define {name}") from None
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in _OWN or name.startswith("__"):
+        if name in _OWN or name.startswith("__") or name in self._below:
             super().__setattr__(name, value)
         else:
-            self._session.objects.set_name(name, value)
+            self._session.objects.set_name(name, value, self._prefix)
 
     def __delattr__(self, name: str) -> None:
-        self._session.objects.delete_name(name)
+        self._session.objects.delete_name(name, self._prefix)
 
 
 class _Names(dict[str, Any]):

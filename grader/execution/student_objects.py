@@ -50,11 +50,11 @@ class StudentObjects:
             self._names[id(value)] = value, name
         return value
 
-    def set_name(self, name: str, value: Any) -> None:
-        self.apply("setattr", (self._module(), name, value), {})
+    def set_name(self, name: str, value: Any, prefix: str) -> None:
+        self.apply("setattr", (self._module(prefix), name, value), {})
 
-    def delete_name(self, name: str) -> None:
-        self.apply("delattr", (self._module(), name), {})
+    def delete_name(self, name: str, prefix: str) -> None:
+        self.apply("delattr", (self._module(prefix), name), {})
 
     def attribute(self, owner: StudentObject, name: str) -> Any:
         return self._request(Invoke(self._live_handle(owner).key, name, for_test=True))
@@ -96,8 +96,9 @@ class StudentObjects:
             each._grader_handle = each._grader_handle._replace(key=_GONE)
         self._by_key = {}
 
-    def _module(self) -> Any:
-        return self.resolve(Handle("runner", GLOBAL, "module"))
+    def _module(self, prefix: str) -> Any:
+        """The prefix is empty for the graded file, and `module:` for a module of a project."""
+        return self.resolve(Handle("runner", GLOBAL + prefix, "module"))
 
     def _live_handle(self, value: StudentObject) -> Handle:
         if value._grader_handle.key == _GONE:

@@ -22,11 +22,13 @@ from grader.course.fingerprint import digest
 from grader.course.suite import SuiteTest
 from grader.errors import GraderError
 from grader.execution.faults import Fault, RunnerLost, in_words
+from grader.execution.project_stand_ins import project_stand_ins
 from grader.execution.session import Session
 from grader.execution.standin import NotDefined, StandIn
 from grader.judge import outcomes
 from grader.judge.flags import review_flags
 from grader.records.result import FailedCall, Outcome, StaffOnly, Status
+from grader.records.skeleton import ANSWERS_FILE
 from grader.runner.protocol import TIMEOUT, Definition, Failure, Obstacle, sendable
 from grader.values.seeding import repeatable, reseed
 
@@ -39,13 +41,19 @@ _UNDEFINED = re.compile(rf"'{NotDefined.__name__}' object|the submission does no
 
 def run_suite(assignment: Assignment, session: Session) -> list[Outcome]:
     """Return an outcome for each test. A public one shows what the session says."""
-    stand_in = StandIn(assignment.name, assignment.reference_names, session)
+    name = Path(ANSWERS_FILE).stem if assignment.project else assignment.name
+    stand_in = StandIn(name, assignment.reference_names, session, assignment.addresses)
     marker = _OutcomeRecorder(assignment.tests, session, stand_in)
     options = [f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS.split()]
     options += ["-c", os.devnull, "--capture=sys", "--continue-on-collection-errors"]
     options += [f"--rootdir={assignment.folder}", f"--confcutdir={assignment.folder}"]
     files = dict.fromkeys(str(test.file) for test in assignment.tests)
-    with _imports_for_one_run(assignment.folder, stand_in), repeatable(), session.objects.effects():
+    with (
+        _imports_for_one_run(assignment.folder, stand_in),
+        project_stand_ins(assignment, stand_in),
+        repeatable(),
+        session.objects.effects(),
+    ):
         pytest.main([*options, *files], [marker])
     if marker.fault:
         raise marker.fault

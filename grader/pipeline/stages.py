@@ -16,6 +16,7 @@ from grader.execution.executor import Executor
 from grader.execution.faults import Fault, RunnerLost
 from grader.execution.forkserver import CannotIsolate
 from grader.feedback.explainer import Explainer
+from grader.intake.names import listed
 from grader.judge.judge import Judge, Judgement
 from grader.records.result import Isolation, Outcome, Result, StaffOnly
 from grader.records.submission import Work
@@ -118,7 +119,7 @@ class Grader:
                 bare = self._result(judgement, [score.outcome for score in judgement.scores])
                 return replace(bare, feedback="")
             outcomes = [self.explainer.explain(runners, score) for score in judgement.scores]
-        return self._result(judgement, outcomes)
+        return _noting_overruled(self._result(judgement, outcomes), self.executor.overruled(work))
 
     def _result(self, judgement: Judgement, outcomes: list[Outcome]) -> Result:
         self._isolation = judgement.isolation or self._isolation
@@ -142,6 +143,15 @@ class Grader:
             grading_version=GRADING_VERSION,
             feedback=self._fingerprints.feedback,
         )
+
+
+def _noting_overruled(result: Result, files: list[str]) -> Result:
+    if not files:
+        return result
+    note = f"Provided files run as the course has them. The copies sent differ: {listed(files)}."
+    may_have_cost = any(each.status in ("failed", "error", "timeout") for each in result.outcomes)
+    flags = [*result.flags, *[note] * may_have_cost]
+    return replace(result, notes=[*result.notes, note], flags=flags)
 
 
 def _with_one_retry(grade: Callable[[], Result]) -> Result:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.course.project import project_at, read_marked
 from grader.gradebook.book import Gradebook
 from grader.intake.work import work_from_source
 from grader.policy.grades import STILL_TO_GRADE, class_grades
@@ -44,15 +45,21 @@ def similar_pairs(book: Gradebook, assignment: str) -> Similarity:
         )
     root = book.course_root() or Path()
     reference = root / "reference" / f"{assignment}.py"
-    if reference.is_file():
+    starters = []
+    if project := project_at(root, assignment):
+        modules = project.modules.items()
+        authors.append(Author(None, [Excerpt(name, 1, each.text) for name, each in modules]))
+        starters = [each.starter() for _, each in modules]
+    elif reference.is_file():
+        starters = [marked.starter()] if (marked := read_marked(reference)) else []
         authors.append(Author(None, _read(reference)))
     else:
         notices.append(f"{reference} was not found, so nobody was compared with the reference.")
     released = root / "student_template" / assignment
     given = [*released.rglob("*.py"), *released.glob("*.ipynb")]
-    if not given:
+    if not given and not starters:
         notices.append(f"{released} holds no template, so starter code may count as a match.")
-    template = [excerpt.source for path in given for excerpt in _read(path)]
+    template = starters + [excerpt.source for path in given for excerpt in _read(path)]
     return Similarity(rank(authors, template), compared, notices)
 
 

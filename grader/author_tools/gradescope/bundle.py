@@ -16,6 +16,7 @@ from msgspec.structs import replace
 import grader
 from grader.course.assignment import Assignment
 from grader.course.config import LmsSettings, package_of
+from grader.course.course_files import graded_files
 from grader.execution.preload import check_installed
 from grader.files import write_whole
 
@@ -53,7 +54,7 @@ def _course(assignment: Assignment) -> dict[str, bytes]:
     root, config = assignment.course.root, assignment.course.config
     files = [
         *_files(assignment.folder, leave_out=assignment.folder / "solutions"),
-        *(file for file in _files(root / "reference") if file.suffix != ".py"),
+        *(file for file in graded_files(assignment) if _is_reference_data(file, root)),
         *assignment.sources,
     ]
     contents = {file.relative_to(root).as_posix(): file.read_bytes() for file in files}
@@ -65,6 +66,10 @@ def _course(assignment: Assignment) -> dict[str, bytes]:
     limits = replace(config.limits, memory_mb=min(config.limits.memory_mb, MAX_MEMORY_MB))
     config = replace(config, limits=limits, roster=roster and "roster.csv", lms=LmsSettings())
     return contents | {"config.yaml": yaml.safe_dump(msgspec.to_builtins(config)).encode()}
+
+
+def _is_reference_data(file: Path, root: Path) -> bool:
+    return file.is_relative_to(root / "reference") and file.suffix != ".py"
 
 
 def _files(folder: Path, leave_out: Path | None = None) -> Iterator[Path]:

@@ -68,7 +68,7 @@ def _grade(root: Path, name: str) -> tuple[Report, Report]:
     sent = msgspec.json.decode(about.read_bytes() if about.exists() else b"{}", type=_Metadata)
     roster = read_roster(course.root / course.config.roster) if course.config.roster else []
     student = _enrolled(sent.users, roster)
-    work = read_work(root / "submission", name, assignment.sought)
+    work = read_work(root / "submission", name, assignment.sought, assignment.skeleton)
 
     # The gradebook lasts for this run alone, so that the grade is worked out as everywhere else.
     with (

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 from typing import Any
 
 from grader.author_tools.solution import Solution, asked_for
@@ -51,9 +52,10 @@ def leaks(assignment: Assignment, texts: list[Shown], scored: dict[str, list[Cas
 
 
 def _copied_code(assignment: Assignment, texts: list[Shown]) -> Iterator[str]:
-    for function in Solution(assignment).functions():
+    solution = Solution(assignment)
+    for function in solution.functions():
         local = local_names(function)
-        lines = [_TOKEN.findall(line) for line in _statements(function)]
+        lines = [_TOKEN.findall(line) for line in _statements(function, solution)]
         whole = sum(map(len, lines))
         for shown in texts:
             copied = [line for line in lines if _occurs(line, local, shown)]
@@ -63,9 +65,9 @@ def _copied_code(assignment: Assignment, texts: list[Shown]) -> Iterator[str]:
                 yield f"{shown.place} holds code of the reference's {function.name}."
 
 
-def _statements(function: ast.FunctionDef) -> Iterator[str]:
+def _statements(function: ast.FunctionDef, solution: Solution) -> Iterator[str]:
     """Yield the first line of each statement, except those that a stub has too."""
-    for node in ast.walk(function):
+    for node in filterfalse(solution.is_given, ast.walk(function)):
         is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
         if isinstance(node, ast.stmt) and not is_text and not isinstance(node, ast.FunctionDef):
             line = ast.unparse(node).partition("\n")[0]

@@ -60,7 +60,7 @@ def notebook(
     set_up = _SET_UP.format(name=assignment.name, packed=_packed(checks, assignment.data))
     opening = [_code(set_up, cellView="form", jupyter={"source_hidden": True})]
     opening += [_code(imports)] if imports else []
-    waiting = {name: [_code(stub), _check(name)] for name, stub in stubs.items()}
+    waiting = {name: [_code(stub)] * bool(stub) + [_check(name)] for name, stub in stubs.items()}
 
     cells = []
     for text, names in _sections(handout, set(stubs)):

@@ -84,9 +84,11 @@ def _is_faithful(case: Case, written: checker.PublicCase, rule: str | None) -> b
     """Tell whether the reference passes the case as written: some values have no exact source."""
     exercise = case.exercise
     helpers = {"np": np, "pd": pd} | ({rule: exercise.rule} if rule else {})
-    with instructors_code(f"A public case of {exercise.name} could not be run"):
+    home, name = exercise.home, exercise.address.top
+    helpers = (vars(home.main) if home.main and exercise.takes_instances else {}) | helpers
+    with instructors_code(f"A public case of {exercise.name} could not be run"), home.entered():
         try:
-            return written.problem(exercise.name, exercise.reference, helpers) is None
+            return written.problem(name, exercise.subject, helpers) is None
         except Exception:
             return False
 

@@ -14,6 +14,7 @@ from grader.course.authoring import Exercise, TypedIn
 from grader.course.cases import Case
 from grader.course.drawing import scored_cases
 from grader.course.questions import Plot, Written
+from grader.records.skeleton import ANSWERS_FILE
 from grader.values.tolerance import Tolerance
 
 # What the checker needs of `grader.values`, so that it compares as grading does.
@@ -39,7 +40,7 @@ HERE = Path(__file__).parent
 def work(monkeypatch):
     monkeypatch.chdir(HERE)
     monkeypatch.setenv("MPLBACKEND", "Agg")  # So that plt.show() does not wait.
-    return vars(import_module("{name}"))
+    return {work}
 
 
 @pytest.mark.parametrize("exercise", CHECKS.cases)
@@ -89,7 +90,10 @@ class PublicTests:
         return copies | {self.cases_path: self._cases_module()}
 
     def test_module(self) -> str:
-        return _TEST_MODULE.format(name=self.assignment.name)
+        name, is_project = self.assignment.name, self.assignment.project is not None
+        work = f'vars(import_module("{Path(ANSWERS_FILE).stem if is_project else name}"))'
+        has_main = not is_project or self.assignment.questions
+        return _TEST_MODULE.format(name=name, work=work if has_main else "{}")
 
     def _cases_module(self) -> str:
         exercises, questions = asked_for(self.assignment), self.assignment.questions
@@ -108,11 +112,14 @@ class PublicTests:
         ]
         for name, cases in self.cases.items():
             lines += [f"    {name!r}: [", *map(_case_source, cases), "    ],"]
+        addresses = self.assignment.addresses.items()
+        homes = {name: (at.module, at.top) for name, at in addresses if at.module or at.method}
         lines += [
             "}",
             f"ANSWERS = {answers!r}",
             f"WRITTEN = {[each.name for each in questions if isinstance(each, Written)]!r}",
-            "CHECKS = Checks(CASES, ANSWERS, WRITTEN, globals())\n",
+            f"HOMES = {homes!r}",
+            "CHECKS = Checks(CASES, ANSWERS, WRITTEN, globals(), HOMES)\n",
         ]
         return "\n".join(lines)
 

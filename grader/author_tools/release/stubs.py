@@ -22,8 +22,8 @@ def exercise_stub(exercise: Exercise | TypedIn, known: Collection[str]) -> str:
     """`known` are the names, besides the built-in ones, that the student has at this point."""
     if isinstance(exercise, TypedIn):
         return f"{comment(exercise.title)}\n{exercise.name} = None"
-    if isinstance(exercise.reference, type):
-        return _class(exercise.reference, exercise.title, known)
+    if isinstance(exercise.subject, type):
+        return _class(exercise.subject, exercise.title, known)
     return _function(exercise.name, exercise.reference, exercise.title, known)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from grader.author_tools.release.leaks import Shown, leaks
 from grader.author_tools.release.notebook import notebook
+from grader.author_tools.release.project import project_files
 from grader.author_tools.release.public_tests import PublicTests, public_tests
 from grader.author_tools.release.stubs import (
     comment,
@@ -18,7 +19,9 @@ from grader.author_tools.release.stubs import (
 )
 from grader.author_tools.solution import asked_for
 from grader.course.assignment import Assignment
+from grader.course.authoring import TypedIn
 from grader.errors import GraderError
+from grader.records.skeleton import ANSWERS_FILE
 
 _LIBRARIES = {"np": "numpy", "pd": "pandas"}
 _LINK = re.compile(r"""\]\(<?([^)>\s#?]+)|src=["']([^"']+)""")
@@ -28,6 +31,7 @@ _FRACTION = re.compile(r"(\d+\.\d+(?:e[-+]\d+)?)")
 _HOW_TO = """\
 Read handout.md. Replace each `raise NotImplementedError` and each `None`, and keep the names.
 Run `python -m pytest` in this folder for the public tests. Then hand in this file."""
+_HOW_TO_ANSWER = "The questions. Replace each blank, and hand in this file with your code."
 
 
 @dataclass(frozen=True)
@@ -44,26 +48,30 @@ def make_template(assignment: Assignment) -> Template:
     tests = public_tests(assignment)
     aliases = _needed_libraries(assignment, tests)
     imports = "\n".join(f"import {_LIBRARIES[alias]} as {alias}" for alias in aliases)
-    stubs: dict[str, str] = {}
-    for exercise in asked_for(assignment):
-        stubs[exercise.name] = exercise_stub(exercise, [*aliases, *stubs])
+    stubs = _stubs(assignment, aliases)
     handout = _handout(assignment)
 
     checks = tests.checks()
     checks[tests.cases_path] = _without_noise(checks[tests.cases_path], folder / tests.cases_path)
     packed = {path: text.encode() for path, text in checks.items()}
     files = packed | {
-        f"{name}.py": _module(assignment, imports, stubs).encode(),
-        f"{name}.ipynb": notebook(assignment, handout, imports, stubs, packed).encode(),
         f"test_{name}.py": tests.test_module().encode(),
         "handout.md": handout.encode(),
     }
-    if taken := sorted(files.keys() & assignment.data.keys()):
-        raise GraderError(
-            f"{assignment.folder / 'data' / taken[0]}: the template has a file of this name. "
-            "Rename it."
-        )
-    files |= {**_pictures(assignment, handout), **assignment.data}
+    own = project_files(assignment, assignment.project) if assignment.project else {}
+    if not assignment.project:
+        opening = assignment.starters.get(f"{name}.py", "").strip()
+        head = opening or docstring(f"{assignment.settings.title}\n\n{_HOW_TO}") + f"\n\n{imports}"
+        files[f"{name}.py"] = _module(assignment, head, stubs).encode()
+        files[f"{name}.ipynb"] = notebook(
+            assignment, handout, opening or imports, stubs, packed
+        ).encode()
+    elif assignment.questions:
+        files[ANSWERS_FILE] = _module(assignment, docstring(_HOW_TO_ANSWER), {}).encode()
+    sources = assignment.data_files | (assignment.project.files if assignment.project else {})
+    if taken := sorted(files.keys() & sources.keys()):
+        raise GraderError(f"{sources[taken[0]]}: the template has a file of this name. Rename it.")
+    files |= {**_pictures(assignment, handout), **assignment.data, **own}
 
     shown = [*_shown(assignment, handout, stubs, tests), *_added_by_hand(folder, files)]
     if found := leaks(assignment, shown, tests.scored):
@@ -71,6 +79,18 @@ def make_template(assignment: Assignment) -> Template:
         raise GraderError(f"{name} cannot be released, as it would give answers away:{listed}")
     judged = {n for n, cases in tests.cases.items() if any(c.expected or c.rule for c in cases)}
     return Template(folder, files, [each for each in tests.cases if each not in judged])
+
+
+def _stubs(assignment: Assignment, aliases: list[str]) -> dict[str, str]:
+    """Return each exercise's blank. It is empty if starter code, or its class's blank, has it."""
+    stubs: dict[str, str] = {}
+    written: list[str] = []
+    for exercise in asked_for(assignment):
+        top = exercise.name if isinstance(exercise, TypedIn) else exercise.address.top
+        is_there = assignment.marked or top in written
+        stubs[exercise.name] = "" if is_there else exercise_stub(exercise, [*aliases, *written])
+        written.append(top)
+    return stubs
 
 
 def _needed_libraries(assignment: Assignment, tests: PublicTests) -> list[str]:
@@ -92,13 +112,12 @@ def _handout(assignment: Assignment) -> str:
     return text
 
 
-def _module(assignment: Assignment, imports: str, stubs: dict[str, str]) -> str:
+def _module(assignment: Assignment, head: str, stubs: dict[str, str]) -> str:
     questions = (
         comment(f"{question.title}\n\n{question_text(question)}") + f"\n{question_stub(question)}"
         for question in assignment.questions
     )
-    head = docstring(f"{assignment.settings.title}\n\n{_HOW_TO}") + f"\n\n{imports}"
-    return "\n\n\n".join([head, *stubs.values(), *questions]) + "\n"
+    return "\n\n\n".join([head, *filter(None, stubs.values()), *questions]) + "\n"
 
 
 def _pictures(assignment: Assignment, handout: str) -> dict[str, bytes]:
@@ -138,8 +157,11 @@ def _shown(
         statements = "\n".join(line for case in cases for line in case.setup)
         yield Shown(f"The title of a group of {name}", "\n".join(case.group for case in cases))
         yield Shown(f"A public case of {name}", statements, is_data=True)
+    provided = assignment.project.files if assignment.project else {}
     for path, content in assignment.data.items():
-        yield _file(f"data/{path}", content)
+        # With markers, the author has said what is given, however like a solution it looks.
+        if path not in provided and not (assignment.marked and path.endswith(".py")):
+            yield _file(f"data/{path}", content)
 
 
 def _added_by_hand(folder: Path, files: dict[str, bytes]) -> Iterator[Shown]:

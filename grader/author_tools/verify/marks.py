@@ -16,7 +16,8 @@ from grader.errors import GraderError
 from grader.intake.work import read_work, work_from_source
 from grader.pipeline.stages import Grader, falls_short, why_failed
 from grader.records.result import Result
-from grader.records.submission import Work
+from grader.records.skeleton import ANSWERS_FILE
+from grader.records.submission import Cell, Work
 
 
 def right_solutions(assignment: Assignment) -> list[Path]:
@@ -33,7 +34,7 @@ def check_reference(grader: Grader) -> Iterator[Finding]:
 def check_solutions(grader: Grader) -> Iterator[Finding]:
     assignment = grader.assignment
     for path in right_solutions(assignment):
-        work = read_work(path, assignment.name, assignment.sought)
+        work = read_work(path, assignment.name, assignment.sought, assignment.skeleton)
         who = f"solutions/{path.name}"
         if work.unreadable:
             yield Finding(Check.SOLUTIONS, f"{who}: {work.unreadable}")
@@ -48,8 +49,8 @@ def check_template(grader: Grader) -> Iterator[Finding]:
     except GraderError as error:
         yield Finding(Check.TEMPLATE, str(error))
         return
-    for name in f"{assignment.name}.py", f"{assignment.name}.ipynb":
-        result = _graded(grader, work_from_source(name, template.files[name].decode()))
+    for name, work in _blank_works(assignment, template).items():
+        result = _graded(grader, work)
         for outcome in result.outcomes:
             if outcome.credit or (outcome.answer and outcome.status == "manual"):
                 yield Finding(Check.TEMPLATE, f"The blank {name} is credited for {outcome.name}.")
@@ -58,15 +59,26 @@ def check_template(grader: Grader) -> Iterator[Finding]:
     yield from _check_public_tests(assignment, template)
 
 
+def _blank_works(assignment: Assignment, template: Template) -> dict[str, Work]:
+    if not assignment.project:
+        names = f"{assignment.name}.py", f"{assignment.name}.ipynb"
+        return {name: work_from_source(name, template.files[name].decode()) for name in names}
+    answers = template.files.get(ANSWERS_FILE, b"") if assignment.questions else b""
+    # Its modules are not sent, so the runner takes them as they are released.
+    return {"project": Work(ANSWERS_FILE, [Cell("code", answers.decode())])}
+
+
 def _check_public_tests(assignment: Assignment, template: Template) -> Iterator[Finding]:
-    modules = [path for path in right_solutions(assignment) if path.suffix == ".py"]
+    solutions = [] if assignment.project else right_solutions(assignment)
+    modules = [path for path in solutions if path.suffix == ".py"]
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         write(Template(Path(scratch), template.files, []), Path(scratch))
         sys.path.insert(0, scratch)  # This is a worker, so it need not be undone.
-        with instructors_code("The public tests could not be run"):
+        home = assignment.home
+        with instructors_code("The public tests could not be run"), home.importing(home.modules):
             checks = importlib.import_module(f"{assignment.name}_checks.cases").CHECKS
             works = {f"solutions/{path.name}": runpy.run_path(str(path)) for path in modules}
-            works["The reference"] = vars(importlib.import_module(f"reference.{assignment.name}"))
+            works["The reference"] = vars(home.main) if home.main else {}
             failures = [(who, checks.failure(n, works[who])) for who in works for n in checks.cases]
     for who, failure in failures:
         if failure:

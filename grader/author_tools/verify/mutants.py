@@ -46,7 +46,7 @@ class Mutant:
 def mutants_of(assignment: Assignment) -> list[Mutant]:
     solution = Solution(assignment)
     mutants: dict[str, Mutant] = {}
-    for path in solution.files:
+    for path in solution.marked or solution.files:
         module = cst.parse_module(path.read_bytes())
         file = path.relative_to(assignment.course.root).as_posix()
         texts = [module.code_for_node(statement) for statement in module.body]
@@ -60,7 +60,8 @@ def mutants_of(assignment: Assignment) -> list[Mutant]:
                     source = "".join([head, text, *texts[number + 1 :]])
                     offset, before, after = _changed_lines(texts[number], text)
                     line = head.count("\n") + offset + 1
-                    mutants[source] = Mutant(file, source, names[0], items, line, before, after)
+                    if solution.is_solution(path, line):
+                        mutants[source] = Mutant(file, source, names[0], items, line, before, after)
     return list(mutants.values())
 
 

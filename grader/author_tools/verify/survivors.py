@@ -48,7 +48,8 @@ def try_mutants(grader: Grader, mutants: Iterable[Mutant]) -> Iterator[Mutant | 
 
     reference = grader.executor.reference
     for mutant in mutants:
-        work = replace(reference, files=reference.files | {mutant.file: mutant.source.encode()})
+        file = mutant.file.removeprefix(f"reference/{grader.assignment.name}/")  # In a project.
+        work = replace(reference, files=reference.files | {file: mutant.source.encode()})
         try:
             if grader.passes(work, mutant.graded_through):
                 yield mutant
