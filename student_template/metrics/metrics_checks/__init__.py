@@ -4,12 +4,14 @@
 
 from __future__ import annotations
 
+import builtins
 import re
 import sys
 import textwrap
 import traceback
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -67,15 +69,23 @@ class Checks:
     answers: Sequence[str]  # Variables that are checked only in grading.
     written: Sequence[str]
     helpers: Mapping[str, Any]  # What the cases use: libraries and rules.
+    # The module and the top-level name of each method, and of whatever is in a project.
+    homes: Mapping[str, tuple[str, str]] = field(default_factory=dict)
 
     def failure(self, name: str, work: Mapping[str, Any]) -> str | None:
         """Describe the first case that the exercise fails, if any."""
-        if name not in work:
-            return f"{name} is not defined."
+        try:
+            top, work = self._home(name, work)
+        except Exception as error:
+            return f"{name} cannot be imported:\n{_own_traceback(error)}"
+        if top not in work:
+            return f"{top} is not defined."
+        # A case may make an input with one of the classes that you were given.
+        helpers = {key: work[key] for key in work.keys() - vars(builtins)} | dict(self.helpers)
         for case in self.cases[name]:
             call = textwrap.indent("\n".join([*case.setup, case.call]), "    ")
             try:
-                problem = case.problem(name, work[name], self.helpers)
+                problem = case.problem(top, work[top], helpers)
             except NotImplementedError:
                 return f"{name}, or something that it calls, is not written yet."
             except Exception as error:
@@ -87,7 +97,12 @@ class Checks:
     def unanswered(self, work: Mapping[str, Any], folder: Path) -> list[str]:
         in_files = {path.stem for path in folder.iterdir() if path.suffix in (".md", ".txt")}
         names = [*self.answers, *self.written]
-        return [name for name in names if name not in in_files and _is_blank(work.get(name))]
+        values = {name: self._home(name, work)[1].get(name) for name in names}
+        return [name for name in names if name not in in_files and _is_blank(values[name])]
+
+    def _home(self, name: str, work: Mapping[str, Any]) -> tuple[str, Mapping[str, Any]]:
+        module, top = self.homes.get(name, ("", name))
+        return top, vars(import_module(module)) if module else work
 
     def public_check(self, *names: str) -> None:
         """Print how the named exercises do in this notebook, or else how everything does."""
