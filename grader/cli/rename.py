@@ -9,13 +9,35 @@ from grader.cli import commands
 from grader.cli.options import out_option
 from grader.errors import GraderError
 
+_GRADE_AGAIN = " Run `grader grade` to bring the scores up to date."
+
 
 @commands.command()
 @click.argument("old")
 @click.argument("new")
+@click.option("-a", "--assignment", help="OLD and NEW name an exercise or question of this one.")
 @out_option
-def rename(old: str, new: str, out: Path) -> None:
-    """Carry attempts and TAs' marks over to an assignment that you have renamed."""
+def rename(old: str, new: str, assignment: str | None, out: Path) -> None:
+    """Carry TAs' marks over to an assignment, exercise or question that you have renamed."""
+    if assignment:
+        _rename_item(assignment, old, new, out)
+    else:
+        _rename_assignment(old, new, out)
+
+
+def _rename_item(assignment: str, old: str, new: str, out: Path) -> None:
+    from grader.gradebook.rename import rename_item
+    from grader.policy.afresh import open_afresh
+    from grader.reports.publish import publish
+
+    with open_afresh(out, assignment) as book:
+        rename_item(book, assignment, old, new)
+        publish(book, assignment)
+        advice = _GRADE_AGAIN * bool(book.ungraded(assignment))
+    click.echo(f'The marks on "{old}" in {assignment} now belong to "{new}".{advice}')
+
+
+def _rename_assignment(old: str, new: str, out: Path) -> None:
     from grader.gradebook.book import Gradebook
     from grader.gradebook.rename import rename as move
     from grader.policy.afresh import refresh, stored_course
@@ -35,5 +57,5 @@ def rename(old: str, new: str, out: Path) -> None:
         for file in "grades.csv", "index.html":
             (out / old / file).unlink(missing_ok=True)
         publish(book, new)
-        advice = " Run `grader grade` to bring the scores up to date." * bool(book.ungraded(new))
+        advice = _GRADE_AGAIN * bool(book.ungraded(new))
     click.echo(f'The attempts and marks of "{old}" now belong to "{new}".{advice}')

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta, Struct
+from yaml import SafeLoader
 
 from grader.errors import GraderError, did_you_mean
 from grader.records.lateness import Lateness
@@ -38,6 +39,7 @@ class Config(Struct, frozen=True):
     limits: Limits = Limits()
     roster: str | None = None  # A CSV file, from the course folder.
     lms: LmsSettings = LmsSettings()
+    slip_days: Annotated[int, Meta(ge=0, le=1000)] = 0  # For each student, over the whole course.
 
 
 class PortalSettings(Struct, frozen=True):
@@ -54,6 +56,12 @@ class AssignmentSettings(Struct, frozen=True):
     answers_released: bool = False
     drop: list[str] = []
     lateness: Lateness | None = None
+    teams: str = "no"  # Yes, or the heading of the roster's column.
+
+    @property
+    def team_column(self) -> bool | str:
+        return SafeLoader.bool_values.get(self.teams.lower(), self.teams)
+
     portal: bool | PortalSettings = False
 
     def __post_init__(self) -> None:

@@ -24,6 +24,9 @@ def outline_of(assignment: Assignment) -> Outline:
         lateness=settings.lateness,
         grading_version=GRADING_VERSION,
         feedback=both.feedback,
+        slip_days=assignment.course.config.slip_days,
+        teams=settings.team_column,
+        dropped=settings.drop,
     )
 
 

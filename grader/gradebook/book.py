@@ -17,6 +17,7 @@ from grader.records.grade import Enrolled
 from grader.records.outline import Outline
 from grader.records.result import Outcome, Result
 from grader.records.submission import Sender, Submission, Work
+from grader.records.teams import Teams
 
 _GRADE_AGAIN = "Run `grader grade` on the submissions again"
 
@@ -98,6 +99,8 @@ class Gradebook:
         """Return a number that changes whenever anything but a TA's edit may move a grade."""
         sql = "SELECT revision FROM assignments WHERE name = ?"
         revision: int | None = self.database.value(sql, assignment)
+        if revision is not None and self.outline(assignment).slip_days:  # They link assignments.
+            revision = self.database.value("SELECT sum(revision) FROM assignments")
         return revision
 
     def add(self, submissions: Iterable[Submission], *, is_alone: bool = False) -> list[str]:
@@ -115,7 +118,7 @@ class Gradebook:
     def attempts(self, assignment: str, *, only: str | None = None) -> dict[str, list[Attempt]]:
         """Return the attempts that came under each id, in the order of arrival.
 
-        With `only`, just those of that student, under any of their ids.
+        With `only`, just those of that student and their team, under any of their ids.
         """
         with self.database.transaction(write=False):
             is_current = self._currency(assignment)
@@ -235,9 +238,11 @@ class Gradebook:
 
     def _ids_of(self, student: str, assignment: str) -> list[str]:
         """Return the ids that a student's attempts came under. Only an index is read."""
-        theirs = ids_of(student, self.roster())
+        roster = self.roster()
+        theirs, teams = ids_of(student, roster), Teams(roster, self.outline(assignment).teams)
         sql = "SELECT DISTINCT student FROM attempts WHERE assignment = ?"
-        return [each for (each,) in self.database.run(sql, assignment) if each.casefold() in theirs]
+        team, sent = teams.name(student), (each for (each,) in self.database.run(sql, assignment))
+        return [e for e in sent if e.casefold() in theirs or (team and teams.name(e) == team)]
 
     def _touch(self, assignment: str) -> None:
         sql = "UPDATE assignments SET revision = revision + 1 WHERE name = ?"

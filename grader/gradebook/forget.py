@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from grader.errors import GraderError
 from grader.gradebook.attempts import Attempt, ids_of
+from grader.gradebook.blobs import encode
 from grader.gradebook.book import Gradebook
 from grader.records.submission import Sender
+from grader.records.teams import Teams
 
 
 def known_students(book: Gradebook) -> list[str]:
@@ -31,7 +33,7 @@ def refuse_namesakes(book: Gradebook, ids: set[str], assignments: Sequence[str])
             sent = (a.sender for each in book.attempts(name, only=student).values() for a in each)
             if theirs := [sender for sender in sent if sender.student.casefold() == student]:
                 senders[name] = max(theirs, key=lambda sender: bool(sender.lms))
-        if len({_whose_id(sender, name) for name, sender in senders.items()}) > 1:
+        if len({whose_id(sender, name) for name, sender in senders.items()}) > 1:
             each = (
                 f"{sender.name or sender.student} in {name}" for name, sender in senders.items()
             )
@@ -41,7 +43,7 @@ def refuse_namesakes(book: Gradebook, ids: set[str], assignments: Sequence[str])
             )
 
 
-def _whose_id(sender: Sender, assignment: str) -> tuple[str, ...]:
+def whose_id(sender: Sender, assignment: str) -> tuple[str, ...]:
     """Return what two senders with one id share if they are surely the same person."""
     lms = sender.lms.get("lms", "")
     if "anonymous" in sender.lms or sender.student.startswith("anon_"):
@@ -67,6 +69,7 @@ def forget(book: Gradebook, ids: set[str], assignments: Sequence[str] = ()) -> i
         tables = book.database.tables_with("student")
         by_assignment = [each for each in book.database.tables_with("assignment") if each in tables]
         for assignment in assignments or book.assignments():
+            _leave_to_team(book, assignment, ids)
             _drop_marks_of_their_groups(book, assignment, ids)
             _drop_from_lateness(book, assignment, aliases)
             for table, student in product(by_assignment, ids):
@@ -85,6 +88,22 @@ def forget(book: Gradebook, ids: set[str], assignments: Sequence[str] = ()) -> i
         run("DELETE FROM works WHERE id NOT IN (SELECT work FROM attempts)")
         run("UPDATE assignments SET revision = revision + 1")
         return before - int(book.database.value(count))
+
+
+def _leave_to_team(book: Gradebook, assignment: str, ids: set[str]) -> None:
+    """Put a team's work and marks under another member's id, since they are theirs too."""
+    teams, run = Teams(book.roster(), book.outline(assignment).teams), book.database.run
+    for student in ids:
+        members = teams.members(student)
+        heirs = [row.student for row in members if student.casefold() not in row.ids]
+        if not 0 < len(heirs) < len(members):
+            continue
+        for attempt in book.attempts(assignment, only=student).get(student, []):
+            sender = replace(attempt.sender, student=heirs[0], name=None, lms={})
+            sql = "UPDATE attempts SET student = ?, sender = ?, origin = '' WHERE id = ?"
+            run(sql, heirs[0], encode(sender), attempt.id)
+        sql = "UPDATE edits SET student = ? WHERE assignment = ? AND student = ?"
+        run(sql, heirs[0], assignment, student)
 
 
 def _drop_marks_of_their_groups(book: Gradebook, assignment: str, ids: set[str]) -> None:

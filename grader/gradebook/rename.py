@@ -1,7 +1,10 @@
-"""Moving all that is stored for an assignment to its new name."""
+"""Moving all that is stored for an assignment, an exercise or a question to its new name."""
 
 from msgspec.structs import replace
 
+from grader.errors import GraderError, did_you_mean
+from grader.gradebook.attempts import Brief
+from grader.gradebook.blobs import decoded, encode
 from grader.gradebook.book import Gradebook
 from grader.records.submission import Submission
 
@@ -25,3 +28,35 @@ def rename(book: Gradebook, old: str, new: str) -> None:
             book.add([Submission(new, each.sender, each.origin, book.work(each.work))])
         # Saved over the old name's results, as by a regrade, so that groups keep their marks.
         book.save_results(new, [(work, result) for work, result in results.items() if result])
+
+
+def rename_item(book: Gradebook, assignment: str, old: str, new: str) -> None:
+    """Move TAs' marks to an exercise or question of today's outline. Later marks on it win."""
+    run, outline = book.database.run, book.outline(assignment)
+    names = [*outline.fingerprints(), *outline.dropped]
+    if old in names:
+        raise GraderError(f'{assignment} still has "{old}". Rename it in the course first.')
+    if new not in names:
+        raise GraderError(f'{assignment} has no "{new}". {did_you_mean(new, names)}')
+    log = book.edits(assignment)
+    if old not in (gone := sorted({edit.subject.item for edit in log.since(0)} - {"", *names})):
+        raise GraderError(f'{assignment}: nothing was marked on "{old}". {did_you_mean(old, gone)}')
+    with book.database.transaction():
+        for table in book.database.tables_with("item"):
+            sql = f"UPDATE {table} SET item = ? WHERE assignment = ? AND item = ?"
+            run(sql, new, assignment, old)
+        for work, stored in run("SELECT work, brief FROM results WHERE assignment = ?", assignment):
+            if brief := decoded(stored, Brief):
+                moved = encode(_with_groups_moved(brief, old, new, log.last_id()))
+                sql = "UPDATE results SET brief = ? WHERE assignment = ? AND work = ?"
+                run(sql, moved, assignment, work)
+        run("UPDATE assignments SET revision = revision + 1 WHERE name = ?", assignment)
+
+
+def _with_groups_moved(brief: Brief, old: str, new: str, last_edit: int) -> Brief:
+    """A group's key may depend on the name, so the old groups count as those before a regrade."""
+    current = [each.behaviour for each in brief.outcomes if each.name == old and each.behaviour]
+    former, left_at = brief.former_behaviours, brief.left_at
+    groups = [*former.get(old, []), *current, *former.get(new, [])]
+    left = left_at.get(old, {}) | dict.fromkeys(current, last_edit) | left_at.get(new, {})
+    return replace(brief, former_behaviours=former | {new: groups}, left_at=left_at | {new: left})

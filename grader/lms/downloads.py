@@ -1,4 +1,4 @@
-"""Every bulk download that `grader grade` recognises. Importing this must stay cheap."""
+"""Every LMS's download that `grader grade` recognises. Importing this must stay cheap."""
 
 from grader.intake.recogniser import Recogniser
 from grader.lms import manifest

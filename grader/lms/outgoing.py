@@ -6,7 +6,7 @@ from typing import Protocol
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.lms.accounts import EXCUSED, Account, Skipped, label
-from grader.policy.grades import ON_PRIVATE_DATA, class_grades
+from grader.policy.grades import ON_PRIVATE_DATA, GradeCalculator, class_grades
 from grader.records.grade import Grade
 from grader.reports.words import counted, points, standing
 
@@ -82,6 +82,7 @@ def general_notes(book: Gradebook, assignment: str, sent: Iterable[Grade]) -> li
             f"These scores include {', '.join(private)}, whose private figure is not released. "
             "Keep the grades hidden in the LMS while students can resubmit."
         )
+    notes += GradeCalculator(book, assignment).stranded_items()
     lateness = outline.lateness
     untimed = sum(grade.sender.submitted_at is None for grade in scored if grade.work)
     if lateness and lateness.penalty and untimed:

@@ -15,10 +15,11 @@ from grader.errors import GraderError
 from grader.execution.preload import modules_for
 from grader.gradebook.book import Gradebook
 from grader.intake.collect import Collection, collect
+from grader.lms import github
 from grader.lms.downloads import RECOGNISERS
 from grader.pipeline.dispatch import Job, dispatch
 from grader.pipeline.workers import Task, Workers, assignment_at, names_asked_for
-from grader.policy.afresh import remember_course
+from grader.policy.afresh import check_teams, remember_course
 from grader.policy.former_scores import drop_scores, keep_scores
 from grader.policy.grades import GradeCalculator
 from grader.policy.people import by_id
@@ -56,7 +57,8 @@ def find_submissions(path: Path, course: Course, chosen: str | None, out: Path) 
 
     assignments = {name: partial(names, name) for name in course.assignment_names()}
     projects = skeletons(course.root, list(assignments))
-    return collect(path, assignments, chosen, RECOGNISERS, [out], projects)
+    recognisers = [*RECOGNISERS, partial(github.recognise, list(assignments))]
+    return collect(path, assignments, chosen, recognisers, [out], projects)
 
 
 def grade_class(
@@ -93,8 +95,11 @@ def grade_class(
             _grade_waiting(book, course, workers, runs, sandbox=sandbox)
             for name, run in runs.items():
                 run.grades = publish(book, name)
-                if run.outline.lateness or course.config.roster:
+                if run.outline.lateness or course.config.roster or book.edits(name).last_id():
                     _check_ids(book, run)
+            for name in book.assignments() if course.config.slip_days else ():
+                if name not in runs:  # Days that were spent here are no longer there to spend.
+                    publish(book, name)
             for name in runs:
                 drop_scores(book, name)
     return list(runs.values())
@@ -111,7 +116,11 @@ def _unproven(out: Path, outlines: list[Outline], *, sandbox: bool) -> list[Outl
 def _check_ids(book: Gradebook, run: ClassRun) -> None:
     """Hold the ids in the path, and in the lateness rules, against the roster and the class."""
     grading, enrolled = GradeCalculator(book, run.outline.name), by_id(book.roster())
-    run.students = {grading.people.known_as(each): work for each, work in run.students.items()}
+    run.students = {
+        member: work
+        for each, work in run.students.items()
+        for member in grading.people.teammates(each)
+    }
     run.unenrolled = [each for each in run.students if enrolled and each.casefold() not in enrolled]
     run.warnings = grading.warnings()
 
@@ -122,6 +131,8 @@ def _take_in(
     with book.database.transaction():
         runs = {each.name: ClassRun(each, keep_scores(book, each.name)) for each in outlines}
         remember_course(book, course)
+        for outline in outlines:
+            check_teams(book, course, outline)
     for outline in outlines:
         book.save_outline(outline)
         book.requeue_damaged(outline.name)

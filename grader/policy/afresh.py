@@ -4,13 +4,19 @@ import logging
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.course.assignment import load_assignment
-from grader.course.config import Course, find_course
+from grader.course.config import AssignmentSettings, Course, find_course
 from grader.course.outline import outline_of
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
+from grader.gradebook.database import DamagedRecord
 from grader.policy.former_scores import adopt
 from grader.policy.roster import read_roster
+from grader.records.outline import Outline
+from grader.records.teams import Teams
+from grader.yamlfile import read_yaml
 
 
 def open_afresh(out: Path, assignment: str | None = None) -> Gradebook:
@@ -47,6 +53,9 @@ def remember_course(book: Gradebook, course: Course) -> None:
         )
     roster = course.config.roster
     book.save_course(course.root, read_roster(course.root / roster) if roster else [])
+    for name in {*book.assignments()} & {*course.assignment_names()}:
+        with suppress(DamagedRecord):  # Grading that assignment mends it.
+            _remember_deadline(book, course, book.outline(name))
     for name in sorted({*book.assignments()} - {*course.assignment_names()}):
         _warn(
             f'The course no longer has "{name}", so its attempts and marks stay as they were. '
@@ -60,12 +69,31 @@ def refresh(book: Gradebook, assignment: str | None = None) -> None:
         remember_course(book, course)
         for name in book.assignments():
             if assignment in (None, name) and name in course.assignment_names():
-                adopt(book, outline_of(load_assignment(course, name)))
+                adopt(book, outline := outline_of(load_assignment(course, name)))
+                check_teams(book, course, outline)
     elif root := book.course_root():
         _warn(
             f"The course is no longer in {root}, so its last stored points, deadlines and roster "
             "apply. If you moved it, run this from inside it."
         )
+
+
+def check_teams(book: Gradebook, course: Course, outline: Outline) -> None:
+    if outline.teams and not Teams(book.roster(), outline.teams).has_column:
+        heading = "team" if outline.teams is True else outline.teams
+        raise GraderError(
+            f'{course.folder(outline.name) / "assignment.yaml"}: "teams" needs a roster in '
+            f'config.yaml with a column headed "{heading}". Its heading must say "team" or "group".'
+        )
+
+
+def _remember_deadline(book: Gradebook, course: Course, stored: Outline) -> None:
+    """With slip days, each assignment's lateness bears on the others. This runs no code."""
+    if budget := course.config.slip_days:
+        today = read_yaml(course.folder(stored.name) / "assignment.yaml", AssignmentSettings)
+        stored = replace(stored, lateness=today.lateness, teams=today.team_column)
+    if budget or stored.slip_days:
+        book.save_outline(replace(stored, slip_days=budget))
 
 
 def _is_same_course(book: Gradebook, course: Course) -> bool:

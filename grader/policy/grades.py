@@ -1,6 +1,6 @@
 """The one place where a final grade is worked out."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Literal
 
 from msgspec.structs import replace
@@ -9,13 +9,15 @@ from grader.errors import GraderError, did_you_mean
 from grader.gradebook.attempts import Attempt
 from grader.gradebook.book import Gradebook
 from grader.gradebook.edits import Cleared, Comment, Edit, LineNote, Mark, Override
-from grader.policy.lateness import anchored, lateness
+from grader.policy.attempt_state import flags_of, state_of, with_flag
+from grader.policy.lateness import anchored, days_late, lateness
 from grader.policy.marks import Decisions, marked_score
 from grader.policy.people import People
-from grader.records.grade import Grade, ItemScore, State
+from grader.records.grade import Grade, ItemScore, SlipDays
 from grader.records.lateness import Lateness
-from grader.records.result import Outcome
+from grader.records.outline import Outline
 from grader.records.submission import Sender
+from grader.records.teams import Teams
 
 STILL_TO_GRADE = "fault", "ungraded", "stale"  # The next run tries these again.
 GUESSABLE = "typed", "concept"  # A student who is told right or wrong can guess until right.
@@ -52,11 +54,18 @@ def calculator_for(
     return calculator
 
 
+def in_order_of_deadline(book: Gradebook) -> list[Outline]:
+    """Return every assignment, in the order in which slip days are spent. Ties go by name."""
+    never = datetime.max.replace(tzinfo=UTC)
+    return sorted(map(book.outline, book.assignments()), key=lambda each: each.deadline or never)
+
+
 class GradeCalculator:
     """Works out grades from an assignment's facts, as the gradebook held them at one moment.
 
     With `only`, it knows of that one student. A `view` may leave items out, though the maximum
     is still the whole assignment's. The provisional one also leaves out what TAs have decided.
+    One that `is_earlier` only counts slip days for another, and seals nothing once released.
     """
 
     def __init__(
@@ -66,34 +75,60 @@ class GradeCalculator:
         *,
         only: str | None = None,
         view: View = "full",
+        is_earlier: bool = False,
     ) -> None:
         with book.database.transaction(write=False):
             self.outline = book.outline(assignment)
             self.revision = book.revision(assignment)
-            self.people = People(book.roster(), book.attempts(assignment, only=only))
-            self.decisions = Decisions(self.people.known_as)
+            roster = book.roster()
+            teams = Teams(roster, self.outline.teams)
+            self.people = people = People(roster, book.attempts(assignment, only=only), teams)
+            self.decisions = Decisions(lambda student: people.teammates(student)[0])
+            self._previous = self._spent_before(book, only, view)
             if view != "provisional":
                 log = book.edits(assignment)
-                edits = log.reaching(self.people.enrolled(only).ids) if only else log.since(0)
-                self.decisions.take(edits)
+                self.decisions.take(log.reaching(self._ids(only)) if only else log.since(0))
         items = self.outline.items
-        self.max_score = round(sum(round(item.points, 2) for item in items), 2)
-        self._scored = [item for item in items if item.kind not in SEALED[view]]
+        self.max_score = self.outline.max_score
+        sealed = () if self.outline.answers_released and is_earlier else SEALED[view]
+        self._scored = [item for item in items if item.kind not in sealed]
         self._lateness = self.outline.lateness or Lateness()
         self.students = self.people.students
+        self._slip_days: dict[str, int] = {}
 
     def warnings(self) -> list[str]:
-        """Return a line for each extension or excusal that has no effect, and so may be a typo."""
+        """Return a line for each setting or mark that has no effect, and so may be a slip."""
         terms = self._lateness.terms
+        lines = self.stranded_items()
+        previous = self._previous
+        known = [s in previous.people for s in self.people.attempts] if previous else []
+        if previous and previous.students and known and not any(known):
+            lines.append(
+                f"No id in {self.outline.name} is also in {previous.outline.name}, so slip days "
+                "that were spent there do not count here. Give each student's ids in the roster."
+            )
+        return (
+            lines
+            + [
+                f'The extension of "{student}" in {self.outline.name} ends before the deadline.'
+                for student, due in terms.extensions.items()
+                if terms.deadline and due < terms.deadline
+            ]
+            + [
+                f'The lateness of {self.outline.name} names "{student}", who has not submitted '
+                "and is on no roster."
+                for student in [*self._lateness.extensions, *self._lateness.excused]
+                if student not in self.people
+            ]
+        )
+
+    def stranded_items(self) -> list[str]:
+        """Return a warning for each exercise or question that has marks, but is gone."""
+        name, marked = self.outline.name, {each.subject.item for each in self.decisions.standing()}
         return [
-            f'The extension of "{student}" in {self.outline.name} ends before the deadline.'
-            for student, due in terms.extensions.items()
-            if terms.deadline and due < terms.deadline
-        ] + [
-            f'The lateness of {self.outline.name} names "{student}", who has not submitted '
-            "and is on no roster."
-            for student in [*self._lateness.extensions, *self._lateness.excused]
-            if student not in self.people
+            f'{name} no longer has "{item}", so TAs\' marks on it do not count. If you renamed it, '
+            f"carry them over with `grader rename {item} NEW_NAME -a {name}`."
+            for item in sorted(marked - {"", *self.outline.fingerprints(), *self.outline.dropped})
         ]
 
     def grade(self, student: str) -> Grade:
@@ -120,14 +155,23 @@ class GradeCalculator:
         return sorted(attempts, key=lambda attempt: order[attempt.id])
 
     def due(self, student: str) -> datetime | None:
-        """Return the student's own deadline. If it was moved past their extension, it counts."""
+        """Return the latest of the deadline and the extensions of the student or their team."""
         terms = self._lateness.terms
-        dues = [terms.deadline, *map(terms.extensions.get, self.people.enrolled(student).ids)]
+        dues = [terms.deadline, *map(terms.extensions.get, self._ids(student))]
         if terms.deadline:
             attempts = self.people.attempts.get(student, [])
             granted = filter(None, (each.sender.extended_to for each in attempts))
             dues += [each.astimezone(terms.deadline.tzinfo) for each in granted]
         return max(filter(None, dues), default=None)
+
+    def slip_days_before(self, student: str) -> int:
+        """Return how many the student has left after the assignments with earlier deadlines."""
+        if self._previous is None:
+            return self.outline.slip_days
+        if student not in self._slip_days:
+            earlier = self._previous.grade(self._previous.people.known_as(student)).slip_days
+            self._slip_days[student] = earlier.left if earlier else 0
+        return self._slip_days[student]
 
     def counted(self, grade: Grade) -> Attempt | None:
         return self.history(grade.student)[grade.attempt - 1] if grade.attempt else None
@@ -135,7 +179,32 @@ class GradeCalculator:
     def flags(self, grade: Grade) -> list[str]:
         """Return those of the grade's reasons for review that a TA can simply clear."""
         attempt = self.counted(grade)
-        return [flag for flag in _flags(attempt) if flag in grade.reasons] if attempt else []
+        return [flag for flag in flags_of(attempt) if flag in grade.reasons] if attempt else []
+
+    def _ids(self, student: str) -> list[str]:
+        """Return every id of the student and their teammates, case-folded."""
+        return [
+            i for each in self.people.teammates(student) for i in self.people.enrolled(each).ids
+        ]
+
+    def _spent_before(
+        self, book: Gradebook, only: str | None, view: View
+    ) -> "GradeCalculator | None":
+        """Return the calculator of the last assignment to take slip days before this one."""
+        if not (self.outline.slip_days and self.outline.deadline):
+            return None
+        outlines = [each for each in in_order_of_deadline(book) if each.slip_days]
+        if not (earlier := outlines[: outlines.index(self.outline)]):
+            return None
+        return GradeCalculator(book, earlier[-1].name, only=only, view=view, is_earlier=True)
+
+    def _spend(self, student: str, due: datetime | None, sent: datetime | None) -> SlipDays | None:
+        if not (self.outline.slip_days and due):
+            return None
+        left, most = self.slip_days_before(student), self._lateness.slip_days
+        needed = days_late(self._lateness.terms, due, sent) if sent else 0
+        used = min(needed, left, needed if most is None else most)
+        return SlipDays(used, left - used)
 
     def _choose(self, student: str, attempts: list[Attempt]) -> int:
         rule = self._lateness.counts
@@ -166,10 +235,10 @@ class GradeCalculator:
     ) -> Grade:
         attempt = attempts[number - 1] if attempts else None
         work = attempt.work if attempt else None
-        state, problem = _state(attempt)
+        state, problem = state_of(attempt)
         items, reasons = self._items(attempt, edits) if attempt and state == "graded" else ([], [])
         score = round(sum([each.score for each in items]), 2) if state == "graded" else None
-        flags = _flags(attempt) if attempt else []
+        flags = flags_of(attempt) if attempt else []
         if state in STILL_TO_GRADE:
             reasons.append(problem)
 
@@ -192,17 +261,20 @@ class GradeCalculator:
                 reasons.append(f"The score was overridden when it was out of {override.out_of:g}.")
 
         enrolled = self.people.enrolled(student)
-        ids = enrolled.ids
         sender = attempt.sender if attempt else Sender(student)
         terms = self._lateness.terms
-        late = lateness(terms, self.due(student), sender.submitted_at, score or 0.0)
+        due, excused = self.due(student), not terms.excused.isdisjoint(enrolled.ids)
+        slip_days = self._spend(student, due, None if excused else sender.submitted_at)
+        if due and slip_days:
+            due += timedelta(days=slip_days.used)
+        late = lateness(terms, due, sender.submitted_at, score or 0.0)
         if late and override and override.waives_lateness:
             late = replace(late, penalty=0.0)
-        if excused := not terms.excused.isdisjoint(ids):
+        if excused:
             score, late, reasons = None, None, []
             items = [replace(each, pending=False) for each in items]
         if reasons:
-            items = [_with_flag(each, reasons) for each in items]
+            items = [with_flag(each, reasons) for each in items]
 
         return Grade(
             assignment=self.outline.name,
@@ -223,6 +295,8 @@ class GradeCalculator:
             line_comments=line_comments,
             reasons=reasons,
             isolation=attempt.isolation if attempt else None,
+            slip_days=slip_days,
+            team=self.people.team(student),
         )
 
     def _items(self, attempt: Attempt, edits: list[Edit]) -> tuple[list[ItemScore], list[str]]:
@@ -243,37 +317,3 @@ class GradeCalculator:
             elif len(items[-1].rubric) < len(mark.rubric):
                 reasons.append(f"{item.name}: marked with a rubric item that no longer exists.")
         return items, reasons
-
-
-def _flags(attempt: Attempt) -> list[str]:
-    """Return what the grader noticed, which a TA may clear."""
-    flags = [*attempt.flags]
-    if attempt.unreadable:
-        flags.insert(0, attempt.unreadable)
-    if attempt.brief and attempt.current:
-        flags += attempt.brief.flags
-        flags += [flag for outcome in attempt.brief.outcomes for flag in _named_flags(outcome)]
-    return list(dict.fromkeys(flags))
-
-
-def _named_flags(outcome: Outcome) -> list[str]:
-    return [f"{outcome.name}: {flag}" for flag in outcome.flags]
-
-
-def _with_flag(scored: ItemScore, reasons: list[str]) -> ItemScore:
-    is_open = not scored.marked and any(flag in reasons for flag in _named_flags(scored.outcome))
-    return replace(scored, flagged=True) if is_open else scored
-
-
-def _state(attempt: Attempt | None) -> tuple[State, str]:
-    if attempt is None:
-        return "absent", "Nothing was submitted."
-    if attempt.unreadable:
-        return "unreadable", attempt.unreadable
-    if attempt.brief is None:
-        return "ungraded", "Not graded yet. Run `grader grade` again."
-    if attempt.brief.fault:
-        return "fault", attempt.brief.fault
-    if not attempt.current:
-        return "stale", "The assignment or the grader has changed. Run `grader grade` again."
-    return "graded", ""

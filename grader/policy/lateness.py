@@ -14,22 +14,26 @@ def anchored(time: datetime, terms: Terms) -> datetime:
     return time.replace(tzinfo=terms.deadline.tzinfo if terms.deadline else UTC)
 
 
+def days_late(terms: Terms, due: datetime, sent: datetime) -> int:
+    """Return the number of days started since `due`, or 0 within the grace."""
+    sent = anchored(sent, terms)
+    if sent.astimezone(UTC) - due.astimezone(UTC) <= terms.grace:
+        return 0
+    # By the wall clock, so that a day ends at the same time after the clocks have changed.
+    return max(1, ceil((sent.astimezone(due.tzinfo) - due) / timedelta(days=1)))
+
+
 def lateness(
     terms: Terms, due: datetime | None, sent: datetime | None, score: float
 ) -> Late | None:
     """Return how late the work is, with the points lost. A started day or hour counts in full."""
     if due is None or sent is None:
         return None
-    sent = anchored(sent, terms)
-    late_by = sent.astimezone(UTC) - due.astimezone(UTC)
-    if late_by <= terms.grace:
+    if not (days := days_late(terms, due, sent)):
         return None
-    if terms.by_hour:
-        periods = late_by / timedelta(hours=1)
-    else:
-        # By the wall clock, so that a day ends at the same time after the clocks have changed.
-        periods = (sent.astimezone(due.tzinfo) - due) / timedelta(days=1)
-    lost = terms.penalty.of(score) * max(1, ceil(periods)) if terms.penalty else 0.0
+    late_by = anchored(sent, terms).astimezone(UTC) - due.astimezone(UTC)
+    periods = ceil(late_by / timedelta(hours=1)) if terms.by_hour else days
+    lost = terms.penalty.of(score) * periods if terms.penalty else 0.0
     return Late(
         due, late_by, round(min(lost, score, terms.cap.of(score) if terms.cap else score), 2)
     )

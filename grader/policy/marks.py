@@ -22,6 +22,7 @@ class Decisions:
     """
 
     def __init__(self, known_as: Callable[[str], str]) -> None:
+        """`known_as` gives one id for all who share their edits."""
         self._known_as = known_as
         self.log: list[Edit] = []  # All of them, oldest first.
         self._newest: dict[Subject, Edit] = {}
@@ -63,7 +64,7 @@ class Decisions:
 
     def standing(self, student: str | None = None) -> list[Edit]:
         """Return the edits that decide something: all, or those about one student alone."""
-        edits = self._top if student is None else self._by_student.get(student, {})
+        edits = self._top if student is None else self._by_student.get(self._known_as(student), {})
         return [edit for edit in list(edits.values()) if edit and edit.decision]
 
     def rubric(self, item: Item) -> list[RubricItem]:

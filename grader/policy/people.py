@@ -7,10 +7,12 @@ from datetime import UTC, datetime
 from msgspec.structs import replace
 
 from grader.gradebook.attempts import Attempt
-from grader.records.grade import Enrolled
+from grader.records.grade import Enrolled, Team
 from grader.records.submission import Sender
+from grader.records.teams import Teams
 
 ANSWERS_NOTHING = "This attempt answers no exercise, though another does. It may be only a part."
+WHICH_MEMBERS = "Members of the team sent different work, with no times to say which is the latest."
 
 
 def by_id(roster: Iterable[Enrolled]) -> dict[str, Enrolled]:
@@ -21,17 +23,31 @@ def by_id(roster: Iterable[Enrolled]) -> dict[str, Enrolled]:
 class People:
     """A class. Each student is known by the id of their newest arrival, or else by the roster's."""
 
-    def __init__(self, roster: list[Enrolled], sent: Mapping[str, list[Attempt]]) -> None:
-        self._roster = by_id(roster)
+    def __init__(
+        self, roster: list[Enrolled], sent: Mapping[str, list[Attempt]], teams: Teams | None = None
+    ) -> None:
+        self._roster, self._teams = by_id(roster), teams or Teams([], False)
         by_person: defaultdict[str, list[Attempt]] = defaultdict(list)
+        by_team: defaultdict[str | None, list[Attempt]] = defaultdict(list)
         for student, attempts in sent.items():
-            by_person[self._person(student)] += attempts
+            is_enrolled = student.casefold() in self._roster
+            # An LMS's number for somebody is not the team of that number.
+            is_name = is_enrolled or not any(each.sender.lms for each in attempts)
+            if team := self._teams.name(student) if is_name else None:
+                by_team[team] += attempts
+            if is_enrolled or not team:
+                by_person[self._person(student)] += attempts
         self._ids = {self._person(row.student): row.student for row in roster}
         self.attempts: dict[str, list[Attempt]] = {}  # In the order of arrival.
         for person, attempts in by_person.items():
             attempts.sort(key=lambda attempt: attempt.id)
             student = self._ids[person] = attempts[-1].sender.student
             self.attempts[student] = _joined(student, attempts) if attempts[1:] else attempts
+        for shared in by_team.values():
+            shared.sort(key=lambda attempt: attempt.id)
+            for member in self.teammates(shared[0].sender.student):
+                own = by_person.get(self._person(member), [])
+                self.attempts[member] = _joined(member, own, self._with_doubt(shared))
         self.students = sorted(self._ids.values())
 
     def __contains__(self, student: str) -> bool:
@@ -44,20 +60,47 @@ class People:
     def enrolled(self, student: str) -> Enrolled:
         return self._roster.get(student.casefold()) or Enrolled(student)
 
+    def teammates(self, who: str) -> list[str]:
+        """Return all who share this student's attempts and marks, the student included.
+
+        A team's name will do, unless it is also the id of somebody who is not on the roster.
+        """
+        is_outsider = who.casefold() not in self._roster and who in self
+        members = [] if is_outsider else self._teams.members(who)
+        return [self.known_as(row.student) for row in members] or [self.known_as(who)]
+
+    def team(self, student: str) -> Team | None:
+        if student.casefold() not in self._roster or not (name := self._teams.name(student)):
+            return None
+        return Team(name, [row.name or row.student for row in self._teams.members(student)])
+
+    def _with_doubt(self, shared: list[Attempt]) -> list[Attempt]:
+        latest = {self._person(each.sender.student): each for each in shared}.values()
+        if len({each.work for each in latest}) < 2 or all(e.sender.submitted_at for e in latest):
+            return shared
+        return [replace(each, flags=[*each.flags, WHICH_MEMBERS]) for each in shared]
+
     def _person(self, student: str) -> str:
         return self.enrolled(student).student.casefold()
 
 
-def _joined(student: str, attempts: list[Attempt]) -> list[Attempt]:
-    """Put the attempts under one id. A file that staff added keeps what the LMS said before it."""
-    senders = [attempt.sender for attempt in attempts]
+def _joined(student: str, own: list[Attempt], teams: list[Attempt] | None = None) -> list[Attempt]:
+    """Put the attempts under one id. A file that staff added keeps what the LMS said before it.
+
+    Those of a whole team take the place of the student's own, but bear only this student's ids.
+    """
+    attempts, own_ids = teams or own, {attempt.id for attempt in own}
+    senders = [attempt.sender for attempt in own]
     ids = list(dict.fromkeys(sender.student for sender in senders))
     flags = [f"Work under the ids {', '.join(ids)} counts as one student's."] if ids[1:] else []
     name = next((sender.name for sender in reversed(senders) if sender.name), None)
     lms = next((sender.lms for sender in reversed(senders) if sender.lms), {})
     has_credit = any(o.credit for each in attempts if each.brief for o in each.brief.outcomes)
     joined, latest = [], Sender(student)
-    for attempt, sent in zip(attempts, senders, strict=True):
+    for attempt in attempts:
+        sent = (
+            attempt.sender if attempt.id in own_ids else replace(attempt.sender, name=None, lms={})
+        )
         latest = max(sent, latest, key=_time)
         timed = sent if sent.submitted_at else latest
         sender = replace(

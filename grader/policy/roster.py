@@ -19,6 +19,7 @@ EMAILS = "email", "email address", "student email"
 NAMES = "name", "full name", "student name"
 FIRST_NAMES = "first name", "given name", "forename", "first"
 LAST_NAMES = "last name", "surname", "family name", "last"
+GITHUB = "github username", "github"
 # Our own files call the id "student", while Canvas puts the name there.
 EITHER = "student"
 
@@ -26,10 +27,12 @@ EITHER = "student"
 def read_roster(path: Path) -> list[Enrolled]:
     if not path.is_file():
         raise GraderError(f'{path}: no such file. Correct or remove "roster" in config.yaml.')
-    table = read_table(path, [*IDS, *EMAILS, *NAMES, *FIRST_NAMES, *LAST_NAMES, EITHER])
+    table = read_table(path, [*IDS, *EMAILS, *NAMES, *FIRST_NAMES, *LAST_NAMES, *GITHUB, EITHER])
     has_name = table.column(*NAMES, *FIRST_NAMES, *LAST_NAMES) is not None
     student_is_name = table.column(*IDS) is not None and not has_name
     id_columns = _columns(table, [*IDS, *EMAILS] if student_is_name else [EITHER, *IDS, *EMAILS])
+    if github := _columns(table, [*GITHUB]):  # Classroom's "identifier" is the school's own id.
+        id_columns += github + _columns(table, ["identifier"])
     if not id_columns:
         raise GraderError(
             f'{path}, line {table.header.line}: no column of ids. Head one "id", "username" or '
@@ -37,6 +40,8 @@ def read_roster(path: Path) -> list[Enrolled]:
         )
     whole = table.column(*NAMES, *([EITHER] if student_is_name else []))
     parts = table.column(*FIRST_NAMES), table.column(*LAST_NAMES)
+    headings = dict(enumerate(map(heading_key, table.header.cells)))
+    teams = {key: at for at, key in headings.items() if "team" in key or "group" in key}
 
     roster: dict[str, Enrolled] = {}
     for row in table.rows:
@@ -53,7 +58,7 @@ def read_roster(path: Path) -> list[Enrolled]:
                 "Download the list again."
             )
         ids = _ids(given)
-        entry = Enrolled(ids[0], name or None, tuple(ids[1:]))
+        entry = Enrolled(ids[0], name or None, tuple(ids[1:]), {k: row[teams[k]] for k in teams})
         if roster.setdefault(entry.student.casefold(), entry) != entry:
             raise GraderError(f'{path}, line {row.line}: a second student has the id "{ids[0]}".')
     return _without_shared_ids(list(roster.values()))

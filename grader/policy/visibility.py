@@ -17,8 +17,10 @@ from grader.policy.grades import (
     ON_PRIVATE_DATA,
     SEALED,
     STILL_TO_GRADE,
+    GradeCalculator,
     View,
     calculator_for,
+    in_order_of_deadline,
 )
 from grader.policy.report import Report, SealedItem, staff_report
 from grader.records.grade import Grade, ItemScore
@@ -65,6 +67,19 @@ def marked_report(book: Gradebook, outline: Outline, full: Report) -> Report:
         return _partly_sealed(book, outline, full.grade.student, None, "unreleased")
 
 
+def slip_days_left(book: Gradebook, student: str) -> int | None:
+    """Return what a student may know of their balance, or None if there is none to keep."""
+    with book.database.transaction(write=False):
+        spending = [each for each in in_order_of_deadline(book) if each.slip_days and each.deadline]
+        if not spending:
+            return None
+        last = GradeCalculator(
+            book, spending[-1].name, only=student, view="provisional", is_earlier=True
+        )
+    balance = last.grade(last.people.known_as(student)).slip_days
+    return balance.left if balance else None
+
+
 def final_report(full: Report) -> Report:
     """Copy only what a student may read of a staff report, so that no page can leak the rest.
 
@@ -88,6 +103,8 @@ def final_report(full: Report) -> Report:
         comment=grade.comment,
         line_comments=grade.line_comments,
         isolation=grade.isolation,
+        slip_days=grade.slip_days,
+        team=grade.team,
     )
     return Report(full.title, shown, full.answers_released, full.notes, load_output="")
 

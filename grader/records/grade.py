@@ -60,9 +60,19 @@ class LineComment(Struct, frozen=True):
 
 
 class Late(Struct, frozen=True):
-    due: datetime  # With any extension.
+    due: datetime  # With any extension and slip days.
     by: timedelta
     penalty: float  # Points lost.
+
+
+class SlipDays(Struct, frozen=True):
+    used: int  # On this assignment.
+    left: int  # After it, and those with earlier deadlines.
+
+
+class Team(Struct, frozen=True):
+    name: str
+    members: list[str]  # Their names, or else their ids.
 
 
 class Grade(Struct, frozen=True, kw_only=True):
@@ -84,6 +94,8 @@ class Grade(Struct, frozen=True, kw_only=True):
     line_comments: list[LineComment] = []
     reasons: list[str] = []  # For staff: why a person should look.
     isolation: str | None = None
+    slip_days: SlipDays | None = None  # Where the course has them, and this has a deadline.
+    team: Team | None = None
 
     @property
     def student(self) -> str:
@@ -105,6 +117,7 @@ class Enrolled(Struct, frozen=True, array_like=True):
     student: str
     name: str | None = None
     other_ids: tuple[str, ...] = ()  # A submission may come under any of them.
+    teams: dict[str, str] = {}  # The cells of the columns that may name teams, by `heading_key`.
 
     @property
     def ids(self) -> list[str]:

@@ -3,9 +3,9 @@
 import re
 from datetime import datetime, timedelta
 from functools import cached_property
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from grader.records.moments import read_length, read_moment, read_zone
 
@@ -44,6 +44,7 @@ class Lateness(Struct, frozen=True, dict=True, omit_defaults=True):
     counts: Literal["latest", "first", "best", "latest_on_time"] = "latest"
     extensions: dict[str, str] = {}  # By student: a new deadline, or extra time.
     excused: list[str] = []
+    slip_days: Annotated[int, Meta(ge=0)] | None = None  # The most that can be spent here.
 
     def __post_init__(self) -> None:
         _ = self.terms  # A slip is reported while the file's name is at hand.

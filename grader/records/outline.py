@@ -1,5 +1,6 @@
 """What the stages after the judge know of an assignment."""
 
+from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
@@ -44,6 +45,17 @@ class Outline(Struct, frozen=True, omit_defaults=True):
     # A result with another of these keeps its score until `grade` runs it again.
     grading_version: int = 0
     feedback: str = ""  # A fingerprint of the hints and other wording.
+    slip_days: int = 0  # The course's budget for each student.
+    teams: bool | str = False  # See `Teams`.
+    dropped: list[str] = []
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(round(item.points, 2) for item in self.items), 2)
+
+    @property
+    def deadline(self) -> datetime | None:
+        return self.lateness.terms.deadline if self.lateness else None
 
     def fingerprints(self) -> dict[str, str]:
         return {item.name: item.fingerprint for item in self.items}

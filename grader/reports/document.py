@@ -28,6 +28,8 @@ def _result(grade: Grade, cached: bool) -> dict[str, object]:
         "pending": grade.pending,
         "submitted_at": grade.sender.submitted_at,
         "late_penalty": grade.late.penalty if grade.late else None,
+        **({"slip_days": grade.slip_days} if grade.slip_days else {}),
+        **({"team": grade.team.name} if grade.team else {}),
         "isolation": grade.isolation,
         "cached": cached,
         "exercises": [_exercise(each) for each in grade.items],

@@ -11,31 +11,39 @@ COLUMNS = (
 
 
 def grades_csv(outline: Outline, grades: list[Grade]) -> str:
+    names = [item.name for item in outline.items]
+    fixed = [*COLUMNS, *["team"] * bool(outline.teams)]
+    fixed += ["slip_days_used", "slip_days_left"] * bool(outline.slip_days and outline.deadline)
+    columns = [*fixed, *(f"{name} (exercise)" if name in fixed else name for name in names)]
+    rows = [_row(outline, grade) + [""] * (len(names) - len(grade.items)) for grade in grades]
+    return csv_text(columns, rows)
+
+
+def csv_text(columns: list[str], rows: list[list[object]]) -> str:
     import pandas as pd
 
-    names = [item.name for item in outline.items]
-    columns = [*COLUMNS, *(f"{name} (exercise)" if name in COLUMNS else name for name in names)]
-    rows = [_row(grade) + [""] * (len(names) - len(grade.items)) for grade in grades]
     return pd.DataFrame(rows, columns=columns, dtype=object).to_csv(index=False)
 
 
-def _row(grade: Grade) -> list[object]:
+def _row(outline: Outline, grade: Grade) -> list[object]:
     sent = grade.sender.submitted_at
     return [
-        _as_text(grade.student),
+        as_text(grade.student),
         "" if grade.score is None else points(grade.score),
         points(grade.max_score),
-        _as_text(grade.sender.name or ""),
+        as_text(grade.sender.name or ""),
         standing(grade),
         grade.needs_review,
         sent.isoformat() if sent else "",
         points(grade.late.penalty) if grade.late else "",
         grade.isolation,
+        *([as_text(grade.team.name if grade.team else "")] if outline.teams else []),
+        *([grade.slip_days.used, grade.slip_days.left] if grade.slip_days else []),
         *("" if each.unmarked else points(each.score) for each in grade.items),
     ]
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     """Keep a spreadsheet from running the cell as a formula."""
     cell = " ".join(cell.splitlines())
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

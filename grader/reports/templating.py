@@ -30,6 +30,7 @@ def install(environment: Environment) -> None:
         percent=words.percent,
         points=words.points,
         signed=words.signed,
+        slip_days=words.slip_days,
         standing=words.standing,
         verdict=words.VERDICTS.__getitem__,
         verdict_of=words.verdict_of,

@@ -17,6 +17,7 @@ from grader.reports.words import (
     figures,
     points,
     signed,
+    slip_days,
     verdict_of,
 )
 
@@ -65,6 +66,10 @@ def _about(report: Report) -> Iterator[str]:
     yield from (f"Needs review: {reason}" for reason in grade.reasons)
     if grade.override is not None:
         yield f"Overridden: {grade.override}"
+    if grade.team:
+        yield f"Team {grade.team.name}: {', '.join(grade.team.members)}."
+    if grade.slip_days:
+        yield slip_days(grade.slip_days)
     if grade.late:
         yield f"Late by {duration(grade.late.by)}: {counted(grade.late.penalty, 'point')} off."
     if grade.attempts > 1:

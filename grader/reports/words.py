@@ -3,7 +3,7 @@
 import re
 from datetime import datetime, timedelta
 
-from grader.records.grade import Grade, ItemScore
+from grader.records.grade import Grade, ItemScore, SlipDays
 from grader.records.result import FailedCall, Figures, Status
 
 VERDICTS: dict[Status, str] = {
@@ -73,6 +73,10 @@ def duration(span: timedelta) -> str:
     hours, minutes = divmod(-(-span // timedelta(minutes=1)), 60)
     parts = [(hours // 24, "day"), (hours % 24, "hour"), (minutes, "minute")]
     return " and ".join([counted(*part) for part in parts if part[0]][:2])
+
+
+def slip_days(days: SlipDays) -> str:
+    return f"This work used {counted(days.used, 'slip day')}, which leaves {days.left}."
 
 
 def difference(failure: FailedCall) -> str:

@@ -31,7 +31,7 @@ def similar_pairs(book: Gradebook, assignment: str) -> Similarity:
             Author(
                 grade.student,
                 code_of(book.work(grade.work)),
-                grade.sender.lms.get("group"),
+                grade.team.name if grade.team else grade.sender.lms.get("group"),
                 frozenset(_quirks(book, grade, grade.work)),
             )
             for grade in grades

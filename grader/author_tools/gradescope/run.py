@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
@@ -64,6 +65,10 @@ def _grade(root: Path, name: str) -> tuple[Report, Report]:
     course = find_course(root / "source/course")
     assignment = load_assignment(course, name)
     outline = outline_of(assignment)
+    if outline.slip_days and outline.lateness and outline.lateness.slip_days != 0:
+        # What the student has spent on other assignments is unknown here.
+        outline = replace(outline, lateness=replace(outline.lateness, penalty=None))
+    outline = replace(outline, slip_days=0)
     about = root / "submission_metadata.json"
     sent = msgspec.json.decode(about.read_bytes() if about.exists() else b"{}", type=_Metadata)
     roster = read_roster(course.root / course.config.roster) if course.config.roster else []

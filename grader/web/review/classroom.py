@@ -78,7 +78,9 @@ class Classroom:
             return [self.grades[student] for student in self._reach.get(subject, [])]
         if subject.topic == "rubric":
             return [e for e in self.grades.values() if subject in self.rubric_subjects(e.student)]
-        return [grade] if (grade := self.grade_of(subject)) else []
+        team = self.grading.people.teammates(subject.student)
+        team.sort(key=lambda each: each != self.grading.people.known_as(subject.student))
+        return [self.grades[each] for each in team if each in self.grades]
 
     def group_subjects(self, student: str) -> list[Subject]:
         """Return the student's groups, with those that they were in before a regrade."""

@@ -1,0 +1,30 @@
+"""`grader totals`."""
+
+from pathlib import Path
+
+import click
+
+from grader.cli import commands
+from grader.cli.options import out_option
+
+
+@commands.command()
+@click.option(
+    "--to",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write this file. [default: print it]",
+)
+@out_option
+def totals(to: Path | None, out: Path) -> None:
+    """Give one CSV for the whole course, with each student's scores and total."""
+    from grader.files import write_whole
+    from grader.policy.afresh import open_afresh
+    from grader.reports.course_sheet import course_csv
+
+    with open_afresh(out) as book:
+        content = course_csv(book).encode()
+    if to:
+        write_whole(to, content)
+        click.echo(f"Wrote {to}.")
+    else:
+        click.echo(content, nl=False)

@@ -1,0 +1,41 @@
+"""Whether an attempt has a score, or needs a person to look at it."""
+
+from msgspec.structs import replace
+
+from grader.gradebook.attempts import Attempt
+from grader.records.grade import ItemScore, State
+from grader.records.result import Outcome
+
+
+def flags_of(attempt: Attempt) -> list[str]:
+    """Return what the grader noticed, which a TA may clear."""
+    flags = [*attempt.flags]
+    if attempt.unreadable:
+        flags.insert(0, attempt.unreadable)
+    if attempt.brief and attempt.current:
+        flags += attempt.brief.flags
+        flags += [flag for outcome in attempt.brief.outcomes for flag in _named_flags(outcome)]
+    return list(dict.fromkeys(flags))
+
+
+def _named_flags(outcome: Outcome) -> list[str]:
+    return [f"{outcome.name}: {flag}" for flag in outcome.flags]
+
+
+def with_flag(scored: ItemScore, reasons: list[str]) -> ItemScore:
+    is_open = not scored.marked and any(flag in reasons for flag in _named_flags(scored.outcome))
+    return replace(scored, flagged=True) if is_open else scored
+
+
+def state_of(attempt: Attempt | None) -> tuple[State, str]:
+    if attempt is None:
+        return "absent", "Nothing was submitted."
+    if attempt.unreadable:
+        return "unreadable", attempt.unreadable
+    if attempt.brief is None:
+        return "ungraded", "Not graded yet. Run `grader grade` again."
+    if attempt.brief.fault:
+        return "fault", attempt.brief.fault
+    if not attempt.current:
+        return "stale", "The assignment or the grader has changed. Run `grader grade` again."
+    return "graded", ""
