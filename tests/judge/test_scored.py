@@ -89,7 +89,7 @@ def test_credit_follows_the_private_figure_along_the_curve(grade, course, answer
         "np.where(X > 1005, 1, np.nan)",
         "type('Yes', (), {'__eq__': lambda a, b: True})()",
         "[type('Yes', (), {'__eq__': lambda a, b: True})()] * 10",
-        "None",
+        "print(X)",
     ],
 )
 def test_an_answer_of_another_form_earns_nothing(grade, course, answer):
