@@ -107,7 +107,9 @@ def parse_table(path: Path, content: bytes, headings: Collection[str]) -> Table:
     """As `read_table`, for a file that is in memory. `path` names it in messages."""
     if content.startswith(WORKBOOK_SIGNATURES):
         raise GraderError(f'{path}: a workbook or a ZIP, not text. Save it as "CSV UTF-8".')
-    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=10).best()
+    matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=10)
+    # Text is not valid UTF-8 by chance, though a table of numbers may look tidier as cp1252.
+    match = next((m for m in matches if m.encoding == "utf_8" and 0 not in content), matches.best())
     if match is None:
         raise GraderError(f'{path}: not readable as text. Save it as "CSV UTF-8".')
     text = str(match).removeprefix("\ufeff")

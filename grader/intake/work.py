@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.intake.choice import MainFile, choose
 from grader.intake.companions import Companions, for_reading
 from grader.intake.evidence import has_spoilt_names
@@ -64,7 +66,12 @@ def work_of(
             add_earlier(unpacked, unpack(upload, is_project=bool(project)), age)
     _drop_released_files(unpacked, assignment)
     if project:
-        return project_work(unpacked, project)
+        work = project_work(unpacked, project)
+        if predictions := _predictions_alone(unpacked, assignment, names):
+            sent = predictions.files.items()
+            tables = {p: c for p, c in sent if p.endswith(".csv") and p not in project.provided}
+            work = replace(work, files=tables | work.files, unreadable=None) if tables else work
+        return work
     programs = read_programs(unpacked, assignment)
     foreign = list(_foreign_files(unpacked))
     if not programs:

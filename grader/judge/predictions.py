@@ -42,6 +42,8 @@ def read_predictions(wanted: Predictions, path: str, content: bytes) -> "np.ndar
     id_column, *columns = _columns(wanted, table)
     rows = _in_order(wanted, table, id_column)
     labels = None if wanted.labels is None else {cell_key(str(v)): v for v in wanted.labels}
+    if labels is None:
+        _check_commas(table, columns)
     values = np.array([[_value(table, row, at, labels) for at in columns] for row in rows])
     return values[:, 0] if isinstance(wanted.columns, str) else values
 
@@ -83,6 +85,17 @@ def _in_order(wanted: Predictions, table: Table, id_column: int) -> list[Row]:
     return [rows[key] for key in ids]
 
 
+def _check_commas(table: Table, columns: list[int]) -> None:
+    """Refuse 1,234, unless another cell such as 0,5 shows that commas mark decimals."""
+    cells = [(row.line, row[at]) for row in table.rows for at in columns if "," in row[at]]
+    if cells and all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell) for _, cell in cells):
+        line, cell = cells[0]
+        raise BadPredictions(
+            f'{table.path}, line {line}: the comma in "{cell}" could mark decimals or thousands. '
+            "Write numbers with a decimal point, and no other mark."
+        )
+
+
 def _value(table: Table, row: Row, column: int, labels: Mapping[str, Any] | None) -> Any:
     cell, place = row[column], f"{table.path}, line {row.line}"
     if any(row.cells[len(table.header.cells) :]):
@@ -92,11 +105,6 @@ def _value(table: Table, row: Row, column: int, labels: Mapping[str, Any] | None
             known = listed(map(str, labels.values()))
             raise BadPredictions(f'{place}: "{shown(cell)}" is not one of the labels: {known}.')
         return labels[key]
-    if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell):
-        raise BadPredictions(
-            f'{place}: the comma in "{cell}" could mark decimals or thousands. '
-            "Write numbers with a decimal point, and no other mark."
-        )
     try:
         number = float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
     except ValueError:

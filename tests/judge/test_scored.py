@@ -9,8 +9,10 @@ import pytest
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.course.outline import outline_of
+from grader.course.scored import Predictions
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
+from grader.judge.predictions import BadPredictions, read_predictions
 from grader.lms.gradescope.results import results_of
 from grader.pipeline.stages import Grader
 from grader.policy.grades import student_grade
@@ -196,6 +198,15 @@ def test_a_faulty_file_earns_nothing_and_is_told_why(grade, course, rows, cause)
 
     assert outcome.credit == 0
     assert cause in outcome.message
+
+
+def test_a_decimal_comma_is_read_only_where_the_file_shows_that_it_is_one():
+    wanted = Predictions("submission.csv", [1, 2])
+    clear = "id;prediction\n1;1,234\n2;\N{MINUS SIGN}0,5"
+
+    assert read_predictions(wanted, "a.csv", clear.encode()).tolist() == [1.234, -0.5]
+    with pytest.raises(BadPredictions, match="decimals or thousands"):
+        read_predictions(wanted, "a.csv", b"id;prediction\n1;1,234\n2;987")
 
 
 def test_a_class_can_hand_in_nothing_but_tables(run_grader, course_with, tmp_path):
