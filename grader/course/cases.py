@@ -19,7 +19,7 @@ from msgspec.structs import replace
 from grader.course.assignment import instructors_code
 from grader.course.authoring import Exercise
 from grader.errors import GraderError
-from grader.values.address import Address
+from grader.values.address import Address, imports_for
 from grader.values.calls import Argument, Call, effects, play
 from grader.values.codec import Handle, Resolve, decode, encode, encode_answer, libraries_in
 from grader.values.compare import compare
@@ -198,7 +198,7 @@ class Case:
         changes = [call.changes for call in self.calls]  # Encoding the calls finds the handles.
         names = self.names()
         lines = [f"{names[id(f)]} = {f.source}" for f in self.handles.values() if id(f) in names]
-        imports = sorted({*self.exercise.address.imports(), *self._instances.imports()})
+        imports = imports_for([self.exercise.address, *self._instances.addresses()])
         lines = [*imports, *lines, *self._instances.statements(names)]
         name = self.exercise.address.subject.path
         if self.is_script:

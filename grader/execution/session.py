@@ -61,6 +61,7 @@ class Session:
         self.banned_use = ""  # Since it was last cleared, like the next two.
         self.obstacles: list[Obstacle] = []
         self.last_failure: Failure | None = None
+        self.asking = ""  # The exercise whose cases it is playing, if any.
         self.isolation: Isolation | None = None
         self._connection: Connection | None = None
         self._loaded: Loaded | None = None
@@ -125,6 +126,7 @@ class Session:
         self._answer_bytes = answer_bytes
         try:
             for batch in batches:
+                self.asking = batch.name
                 reply = self._exchange(batch, handles)
                 if not isinstance(reply, Answers) or not _is_whole(reply, batch):
                     raise broken_protocol()
@@ -136,6 +138,7 @@ class Session:
         except RunnerLost as lost:
             gathered.answers.append(Answer([], lost.failure))
             self.close()
+        self.asking = ""
         # Its threads may still be running, or its memory still be held.
         if any(a.failure and a.failure.kind in (TIMEOUT, "MemoryError") for a in gathered.answers):
             self.close()

@@ -19,12 +19,12 @@ class ReferenceCalls:
     def __init__(self, start: Callable[[], Session]) -> None:
         self._start = start
         self._session: Session | None = None
-        self._known: dict[tuple[str, bytes], Returned] = {}
+        self._known: dict[tuple[str, str, bytes], Returned] = {}
         self._room = _REMEMBERED_BYTES
         self._depth = 0
 
     def __call__(self, name: str, arguments: bytes, caller: Session) -> Returned:
-        if known := self._known.get((name, arguments)):
+        if known := self._known.get((name, caller.asking, arguments)):
             return known
         if len(arguments) > MESSAGE_BYTES:
             return _refusal("the arguments are too large")
@@ -50,7 +50,7 @@ class ReferenceCalls:
         caller.connection.watchdog.helpers[:] = [reference.connection.runner.pid]
         passed = arguments if is_data else reference.encode(caller.decode(arguments))
         try:
-            reply = reference.invoke(Invoke(GLOBAL + name, None, passed))
+            reply = reference.invoke(Invoke(GLOBAL + name, None, passed, during=caller.asking))
         except RunnerLost as lost:
             # The call is the student's, and so is its end. The reference's frames are not.
             raise RunnerLost(Failure(lost.failure.kind, lost.failure.message)) from None
@@ -63,7 +63,7 @@ class ReferenceCalls:
         answer = Returned(reply.value)
         size = len(arguments) + len(reply.value) + 300
         if is_data and size < self._room:
-            self._known[name, arguments] = answer
+            self._known[name, caller.asking, arguments] = answer
             self._room -= size
         return answer
 

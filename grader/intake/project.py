@@ -53,7 +53,7 @@ class _Copy:
         found = _essences(self.source)
         if found is None:  # After a syntax error, only the names can be made out.
             names = set(_DEFINED.findall(self.source))
-            found = {p: self.source for p in self.untouched if p.rpartition(".")[2] in names}
+            found = {p: self.source for p in self.untouched if names >= {*p.split(".")}}
         return {
             p: found[p] * (found[p] != left) for p, left in self.untouched.items() if p in found
         }

@@ -85,17 +85,18 @@ class Crossing:
         return {key: self._unpack(item) for key, item in value.items()} if kind is dict else value
 
 
-def class_for(request: Load, name: str, homes: Homes, address: Address) -> type:
+def class_for(request: Load, homes: Homes, name: str, during: str, address: Address) -> type:
     """Return the reference's class for an object that was passed to the exercise `name`.
 
-    The student chose it, so it must be the course's, and must not answer a later exercise.
+    The student chose it, so it must be the course's, and must not answer the exercise `during`
+    which the call is made. If that is not known, it must answer none that comes after `name`.
     """
     allowed = {each.removesuffix(".py").removesuffix("/__init__") for each in request.files}
     kind = homes.find(address) if address.module.replace(".", "/") in {"", *allowed} else None
     if not isinstance(kind, type) or homes.address_of(kind) != address:
         raise TypeError(f"the reference has no class {address.path}")
     own = homes.find(request.address(name).subject)
-    for later in request.functions[request.functions.index(name) + 1 :]:
+    for later in [during] if during else request.functions[request.functions.index(name) + 1 :]:
         owner = homes.find(request.address(later).subject)
         if owner in kind.__mro__ and own not in kind.__mro__:
             raise TypeError(f"the reference takes no {address.path} here")

@@ -249,6 +249,7 @@ class Invoke(_Message):
     attribute: str | None = None  # The judge allows none on its own objects.
     arguments: bytes | None = None  # `(args, kwargs)`; None reads the attribute.
     seconds: float | None = None  # As for `Ask`.
+    during: str = ""  # To the reference: the exercise whose code made this call.
     for_test: bool = False  # Keep every type as it is, and report what else the call did.
 
 

@@ -40,7 +40,7 @@ from grader.runner.protocol import (
 from grader.runner.substitutes import JudgeFunction, Substitutes
 from grader.values.calls import play
 from grader.values.codec import Handle, decode, encode, encode_answer
-from grader.values.instances import building
+from grader.values.instances import Unmade, building
 from grader.values.script import evaluate
 from grader.values.seeding import repeatable, reseed
 
@@ -154,7 +154,7 @@ class Runner:
             if request.arguments is not None:
                 args, kwargs = decode(request.arguments, self._resolve)
                 if kwargs.get(OBJECTS):
-                    value, kwargs = self._answering(request.key.removeprefix(GLOBAL)), {}
+                    value, kwargs = self._answering(request), {}
                 value = call.run(value, args, kwargs) if call else value(*args, **kwargs)
             return call.encode(value) if call else self._encode(value)
 
@@ -165,10 +165,10 @@ class Runner:
             return Returned(value, failure, effects=effects)
         return Returned(value, failure, self._watch.take_use(), self._obstacles.take(), effects)
 
-    def _answering(self, name: str) -> Callable[..., Any]:
+    def _answering(self, request: Invoke) -> Callable[..., Any]:
         """Return this function of the reference's, to be called with a student's objects."""
-        homes = self._loader.homes
-        find = partial(class_for, self._request, name, homes)
+        homes, name = self._loader.homes, request.key.removeprefix(GLOBAL)
+        find = partial(class_for, self._request, homes, name, request.during)
         function = homes.find(self._request.address(name))
         return partial(Crossing(homes.address_of, find).answer, function)
 
@@ -176,6 +176,8 @@ class Runner:
         self._link.tell(Running(place))
 
     def _describe(self, error: BaseException) -> Failure:
+        if isinstance(error, Unmade) and error.__cause__:
+            error = error.__cause__
         failure = self._guard.describe(error)
         return self._loader.history.explain(error, failure)
 

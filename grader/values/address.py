@@ -1,5 +1,6 @@
 """Where a function, class, method or variable is, in terms that hold for a student's code too."""
 
+from collections.abc import Collection
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -22,9 +23,12 @@ class Address(NamedTuple):
         """What cases are played on: for a method, its class."""
         return Address(self.module, self.path.rpartition(".")[0] or self.path)
 
-    def imports(self) -> list[str]:
-        """Return the statements that pasted code needs before it can use `path`."""
-        return [f"from {self.module} import {self.top}"] if self.module else []
-
     def within(self, module: object) -> Any:
         return reduce(getattr, filter(None, self.path.split(".")), module)
+
+
+def imports_for(addresses: Collection[Address]) -> list[str]:
+    """Return the statements that pasted code needs before it can use each `path`."""
+    modules = sorted({each.module for each in addresses} - {""})
+    names = {m: sorted({each.top for each in addresses if each.module == m}) for m in modules}
+    return [f"from {module} import {', '.join(tops)}" for module, tops in names.items()]

@@ -10,7 +10,9 @@ import contextlib
 import copy
 import enum
 import inspect
+import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from types import FrameType
@@ -19,7 +21,7 @@ from typing import Any, Literal
 import msgspec
 
 from grader.values.address import Address
-from grader.values.codec import Export, Handle, Resolve, decode, encode
+from grader.values.codec import Export, Handle, Malformed, Resolve, decode, encode
 from grader.values.literal import literal
 
 Arguments = tuple[tuple[Any, ...], dict[str, Any]]
@@ -103,6 +105,10 @@ class Instance:
         return Handle("instance", self.variable, "", msgspec.msgpack.encode(sent))
 
 
+class Unmade(Malformed):
+    """Carries out of `decode` the error that making an instance raised, as its cause."""
+
+
 def building(resolve: Resolve, find: Callable[[Address], Any]) -> Resolve:
     """Return a `resolve` for one play of a case, in which each instance is made once."""
     made: dict[str, Any] = {}
@@ -111,7 +117,14 @@ def building(resolve: Resolve, find: Callable[[Address], Any]) -> Resolve:
         if handle.owner != "instance":
             return resolve(handle)
         steps = msgspec.msgpack.decode(handle.parts, type=_Sent)
-        for variable, action, address, attribute, data in [s for s in steps if s[0] not in made]:
+        try:
+            carry_out([step for step in steps if step[0] not in made])
+        except Exception as error:
+            raise Unmade(f"making an input raised {type(error).__name__}") from error
+        return made[handle.key]
+
+    def carry_out(steps: _Sent) -> None:
+        for variable, action, address, attribute, data in steps:
             value = decode(data, resolve_instance)
             if action == "set":
                 object.__setattr__(made[variable], attribute, value)
@@ -122,7 +135,6 @@ def building(resolve: Resolve, find: Callable[[Address], Any]) -> Resolve:
             else:
                 found = find(address)
                 made[variable] = found if action == "name" else found.__new__(found)
-        return made[handle.key]
 
     return resolve_instance
 
@@ -134,6 +146,7 @@ class Instances:
         self._address, self._noted = address, noted
         self._found: dict[int, Instance] = {}
         self._variables: dict[int, str] = {}
+        self._counts: Counter[str] = Counter()
 
     def replace(self, value: Any) -> Any:
         """Return the value with an `Instance` in place of each object of the course's."""
@@ -149,8 +162,8 @@ class Instances:
     def names(self) -> dict[int, str]:
         return dict(self._variables)
 
-    def imports(self) -> list[str]:
-        return [line for step in self._steps() for line in step.address.imports()]
+    def addresses(self) -> list[Address]:
+        return [step.address for step in self._steps()]
 
     def statements(self, names: Mapping[int, str]) -> list[str]:
         return list(dict.fromkeys(filter(None, (step.source(names) for step in self._steps()))))
@@ -173,8 +186,9 @@ class Instances:
         own = self._address(value)
         address = own or self._address(type(value))
         assert address
-        numbered = f"{address.path.rpartition('.')[2].lower()}_{len(self._variables) + 1}"
-        variable = self._variables.setdefault(id(value), own.path if own else numbered)
+        if id(value) not in self._variables:
+            self._variables[id(value)] = own.path if own else self._new_variable(type(value))
+        variable = self._variables[id(value)]
         if id(value) in started:
             return Instance(variable)
         started.add(id(value))
@@ -196,6 +210,11 @@ class Instances:
                 if name not in fresh or _content(part, {id(value): 0}) != fresh[name]:
                     step("fill" if name[-1] == "(" else "set", name.rstrip("("), part)
         return Instance(variable)
+
+    def _new_variable(self, kind: type) -> str:
+        stem = re.sub("(?<=[a-z])(?=[A-Z])", "_", kind.__name__).lower()
+        self._counts[stem] += 1
+        return f"{stem}_{self._counts[stem]}"
 
     def _construction(self, value: Any) -> tuple[Arguments | None, dict[str, bytes]]:
         """Return how to call its class, if that is known, and the state that the call gives."""
