@@ -25,7 +25,7 @@ from grader.intake.program import CodeFile, encode_module, parse_program, read_p
 from grader.intake.project import project_work
 from grader.intake.unpack import Unpacked, add_earlier, unpack
 from grader.records.skeleton import Skeleton
-from grader.records.submission import Work
+from grader.records.submission import Cell, Work
 
 Names = Callable[[], list[str]]  # Gives the names that an assignment asks for, perhaps slowly.
 
@@ -146,7 +146,7 @@ def _predictions_alone(unpacked: Unpacked, assignment: str, names: Names) -> Wor
     """Return work with an empty module, if there is a table and the assignment takes one."""
     if not any(f.suffix == ".csv" for f in unpacked.files.values()) or not takes_predictions(names):
         return None
-    empty = parse_program(f"{assignment}.py", b"pass")
+    empty = CodeFile(f"{assignment}.py", [Cell("code", "")], is_notebook=False)
     companions = Companions(MainFile(empty), unpacked.files)
     problems = [_summary(unpacked.problems)] if unpacked.problems else []
     notes, flags = [*problems, *companions.notes], [*problems, *companions.flags]

@@ -20,7 +20,7 @@ from grader.judge import outcomes
 from grader.judge.flags import review_flags
 from grader.judge.predictions import BadPredictions, find_file, read_predictions
 from grader.judge.scorers import Score
-from grader.records.result import FailedCall, Outcome, StaffOnly
+from grader.records.result import FailedCall, Figures, Outcome, StaffOnly
 from grader.runner.protocol import TIMEOUT, UNSENDABLE, Definition, Failure, Loaded
 
 _LONGEST_TEXT = 3000
@@ -49,6 +49,11 @@ class MetricScorer:
             return Score(from_file)
         if is_written:
             outcome = self._of_code(runners, definition, substitutes)
+            if outcome.forgiven and (own := self._of_code(runners, definition, ()).figures):
+                # The better run counts. Which that is depends on private figures, so both have
+                # to look the same to the student.
+                private = outcome.figures and outcome.figures.private
+                outcome = replace(outcome, message="", figures=Figures(own.public, private))
             return Score(outcome, substitutes=substitutes if outcome.forgiven else ())
         absent = replace(
             outcomes.absent(exercise.function, definition, runners.work), name=self.name

@@ -146,6 +146,7 @@ def test_a_broken_helper_is_charged_once(grade, course_with):
     graded = grade("fit", source.replace("X - ", "X + "), course_with(cases + ACCURACY, source))
 
     assert (graded["shift"].credit, graded["predict"].credit) == (0, 1)
+    assert (graded["predict"].figures, graded["predict"].message) == (Figures(0.4, 1), "")
 
 
 @pytest.mark.parametrize(
