@@ -6,6 +6,7 @@ import contextlib
 import io
 import math
 import numbers
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -93,11 +94,14 @@ class Baseline:
         self.exercise = exercise
         self.run = Run(exercise.reference, exercise.function)
         self.figures: Figures | None = None  # None where only a file is asked for.
+        self.seconds = 0.0  # The reference's CPU time, with the metric's.
         with instructors_code(f"The metric of {exercise.name} failed on the reference"):
             if exercise.reference is None:
                 self.measure(self._invented_predictions())
                 return
+            start = time.process_time()
             self.figures = self.measure(self.run.function)
+            self.seconds = time.process_time() - start
             if self.figures is None:
                 raise ValueError("its figure is NaN or infinite")
             if not self.run.steps:

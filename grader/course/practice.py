@@ -36,6 +36,8 @@ def practice_source(steps: Iterable[Step]) -> list[str]:
     except (_CannotInvent, KeyError, ValueError):
         return []
     statements[-1] = statements[-1].partition(" = ")[2]
+    if any("torch.as_tensor(" in each for each in statements):
+        statements.insert(0, "import torch")
     return statements if sum(map(len, statements)) <= _LONGEST else []
 
 
@@ -60,6 +62,8 @@ def _invented(value: Any) -> str:
         return _array(value)
     if isinstance(value, list):
         return f"{_array(np.asarray(value))}.tolist()"
+    if type(value).__name__ == "Tensor":
+        return f"torch.as_tensor({_array(value.detach().numpy())})"
     if type(value).__name__ == "Series":
         return f"pd.Series({_array(value.to_numpy())}, name={value.name!r})"
     if type(value).__name__ == "DataFrame":

@@ -52,7 +52,7 @@ class MetricScorer:
             if outcome.forgiven and (own := self._of_code(runners, definition, ()).figures):
                 # The better run counts. Which that is depends on private figures, so both have
                 # to look the same to the student.
-                private = outcome.figures and outcome.figures.private
+                private = outcome.figures.private if outcome.figures else None
                 outcome = replace(outcome, message="", figures=Figures(own.public, private))
             return Score(outcome, substitutes=substitutes if outcome.forgiven else ())
         absent = replace(
