@@ -17,15 +17,18 @@ from types import ModuleType
 from grader.course.authoring import Exercise, TypedIn, declared
 from grader.course.config import AssignmentSettings, Course, package_of
 from grader.course.home import Home, loading_at
+from grader.course.libraries import imported_libraries
 from grader.course.opened import noting_opened
 from grader.course.project import Project, module_name, project_at, read_marked
 from grader.course.questions import Question
 from grader.course.regions import MarkedText
 from grader.course.scored import Scored
 from grader.course.suite import SuiteTest, find_tests
+from grader.course.usage import Usage, measuring
 from grader.errors import GraderError, did_you_mean
 from grader.records.skeleton import Skeleton
 from grader.values.address import Address
+from grader.values.pytorch.setup import set_up_torch
 from grader.yamlfile import read_yaml
 
 _PACKAGES = "assignments", "reference"
@@ -44,6 +47,8 @@ class Assignment:
     reference_sources: list[Path]  # Those that the reference needs.
     opened: list[Path]  # The course's data files that its modules read as they were imported.
     home: Home
+    libraries: tuple[str, ...]  # The modules that the reference imports from outside the course.
+    loading: Usage  # What the reference used as it was imported.
 
     @property
     def folder(self) -> Path:
@@ -139,16 +144,32 @@ def load_assignment(course: Course, name: str) -> Assignment:
     questions = read_yaml(questions_file, list[Question]) if questions_file.exists() else []
     home = _home(course.root, folder)
     with noting_opened(course.root) as opened:
-        exercises, offered, needed = _import_code(course.root, folder, home)
+        exercises, offered, needed, loading = _import_code(course.root, folder, home)
     sources = _course_files()
     needed += [
         p for p in sources if p.is_relative_to(course.root / "reference") and p not in needed
     ]
+    in_project = [Path(str(m.__file__)) for m in home.modules.values() if vars(m).get("__file__")]
+    libraries = imported_libraries([*needed, *in_project], course.root)
+    if "torch" in sys.modules or "torch" in map(package_of, libraries):
+        set_up_torch()
     if home.project:
         sources += [path for path in home.project.files.values() if path.suffix == ".py"]
     tests = find_tests(folder)
     assignment = Assignment(
-        course, name, settings, exercises, questions, tests, offered, sources, needed, opened, home
+        course,
+        name,
+        settings,
+        exercises,
+        questions,
+        tests,
+        offered,
+        sources,
+        needed,
+        opened,
+        home,
+        libraries,
+        loading,
     )
     _check_places(assignment)
 
@@ -235,12 +256,13 @@ def _import_reference(root: Path, name: str, home: Home) -> list[ModuleType]:
 
 def _import_code(
     root: Path, folder: Path, home: Home
-) -> tuple[list[Exercise | TypedIn | Scored], list[str], list[Path]]:
+) -> tuple[list[Exercise | TypedIn | Scored], list[str], list[Path], Usage]:
     exercises: list[Exercise | TypedIn | Scored] = []
     token = declared.set(exercises)
     try:
         with _course_packages(root), loading_at(home):
-            references = _import_reference(root, folder.name, home)
+            with measuring(lambda package: package in _PACKAGES or home.owns(package)) as loading:
+                references = _import_reference(root, folder.name, home)
             needed = _course_files()
             for stem in "exercises", "mistakes", "pictures":
                 if (folder / f"{stem}.py").exists():
@@ -255,7 +277,7 @@ def _import_code(
         if not (name.startswith("_") or isinstance(value, ModuleType))
         and (not callable(value) or _is_the_references(value, home))
     ]
-    return exercises, list(dict.fromkeys(offered)), needed
+    return exercises, list(dict.fromkeys(offered)), needed, loading
 
 
 def _is_the_references(value: object, home: Home) -> bool:

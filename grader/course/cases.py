@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import copy
 import dataclasses
 import hashlib
 import inspect
+import operator
 import warnings
 import zlib
 from collections.abc import Callable, Container, Iterator
@@ -18,6 +18,7 @@ from msgspec.structs import replace
 
 from grader.course.assignment import instructors_code
 from grader.course.authoring import Exercise
+from grader.course.usage import own_seconds
 from grader.errors import GraderError
 from grader.values.address import Address, imports_for
 from grader.values.calls import Argument, Call, effects, play
@@ -26,8 +27,10 @@ from grader.values.compare import compare
 from grader.values.difference import Difference, read_verdict
 from grader.values.instances import Constructions, Instance, Instances, building
 from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
-from grader.values.plain import plain
-from grader.values.precision import coarsest_epsilon, default_tolerance
+from grader.values.plain import is_sequence, plain, snapshot
+from grader.values.precision import coarsest_epsilon, copy_of, default_tolerance
+from grader.values.pytorch.setup import has_drawn
+from grader.values.scope import preamble
 from grader.values.script import Function, Placeholder, Script, Step
 from grader.values.seeding import reseed
 from grader.values.tolerance import Tolerance
@@ -57,6 +60,9 @@ class Case:
     is_script: bool  # Otherwise one call, whose result is the answer.
     handles: dict[str, Any] = field(default_factory=dict)  # The inputs that are not data.
     constructions: Constructions = field(default_factory=dict)  # Of the objects among them.
+    weights: list[Any] = field(default_factory=list)  # A one in the type of each loaded weight.
+    reference_seconds: float = 0.0
+    _draws_from_torch: bool = False
     _epsilon: float = 0.0  # Of the coarsest float type in the reference's answer.
 
     @cached_property
@@ -102,18 +108,26 @@ class Case:
 
     def inputs(self) -> tuple[Any, ...]:
         """Return a copy of the inputs for a rule, a symptom or a picture."""
-        return copy.deepcopy(self.script.inputs, {id(h): h for h in self.handles.values()})
+        return copy_of(self.script.inputs, self.handles.values())
 
-    def answer_of(self, subject: Callable[..., Any], keep: Callable[[Any], Any]) -> Any:
+    def answer_of(
+        self,
+        subject: Callable[..., Any],
+        keep: Callable[[Any], Any],
+        make: Callable[..., Any] = operator.call,
+    ) -> Any:
         """Play the case on the instructor's own code."""
         with self._as_the_runner_would(), self._played(subject) as played:
-            kept = play(played, self.calls, self._resolver(), keep)
+            kept = play(played, self.calls, self._resolver(), keep, make)
         return kept if self.is_script else kept[0]
 
     @cached_property
     def reference_answer(self) -> Any:
-        with self._running_the_reference():
-            return self.answer_of(self.exercise.reference, self._as_sent)
+        start = own_seconds()
+        with self.running_the_reference():
+            answer = self.answer_of(self.exercise.reference, self._as_sent)
+        self.reference_seconds, self._draws_from_torch = own_seconds() - start, has_drawn()
+        return answer
 
     @cached_property
     def effects(self) -> dict[int, dict[Argument, bool]]:
@@ -121,7 +135,7 @@ class Case:
         answers = self.reference_answer if self.is_script else [self.reference_answer]
         if all(answer is not None for answer in answers):
             return {}
-        with self._running_the_reference(), self._as_the_runner_would():
+        with self.running_the_reference(), self._as_the_runner_would():
             return effects(self.exercise.subject, self.calls, self._resolver())
 
     def changed_parameters(self) -> set[_Parameter]:
@@ -142,7 +156,7 @@ class Case:
     @cached_property
     def tolerance(self) -> Tolerance:
         exercise = self.exercise
-        inputs = [(step.args, step.kwargs) for step in self.script.steps]
+        inputs = [*((step.args, step.kwargs) for step in self.script.steps), *self.weights]
         # Working out what is expected also sets `_epsilon`.
         in_expected = coarsest_epsilon([self.expected, self.reference_answer])
         epsilon = max(in_expected, self._epsilon, coarsest_epsilon(inputs))
@@ -203,12 +217,27 @@ class Case:
         name = self.exercise.address.subject.path
         if self.is_script:
             statements, answer = script_source(
-                name, self.script, changes, names, self._placeholders
+                name, self.script, changes, names, self._placeholders, self._changed_later()
             )
         else:
             variables = {key: self._parameter_name(key) for _, key in changes[0]}
             statements, answer = call_source(name, self.script.steps[0], variables, names)
-        return lines + statements, answer
+        seeding = [f"torch.manual_seed({self.seed})"] * self._draws_from_torch
+        lines = [*seeding, *lines, *statements]
+        return [*preamble("\n".join([*lines, answer])), *lines], answer
+
+    def _changed_later(self) -> list[Step]:
+        """Return the checked steps whose array, list or dict a later step changes in place."""
+        kept = []
+
+        def keep(value: Any) -> None:
+            is_mutable = isinstance(value, list | dict | set) or is_sequence(value)
+            kept.append((value, snapshot(value)) if is_mutable else (None, None))
+
+        with self.running_the_reference():
+            self.answer_of(self.exercise.reference, keep)
+        checked = (step for step in self.script.steps if step.checked)
+        return [step for step, pair in zip(checked, kept, strict=True) if compare(*pair)]
 
     def _parameter_name(self, position: int | str) -> str:
         parameters = inspect.signature(self.exercise.reference).parameters.values()
@@ -229,7 +258,7 @@ class Case:
         with self.exercise.home.entered(), warnings.catch_warnings(action="ignore"):
             yield
 
-    def _running_the_reference(self) -> AbstractContextManager[None]:
+    def running_the_reference(self) -> AbstractContextManager[None]:
         return instructors_code(f"The reference for {self.description()} raised")
 
     @cached_property

@@ -1,5 +1,6 @@
 """Drawing an exercise's cases from its generators."""
 
+import sys
 from collections.abc import Container, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any, Literal
@@ -9,6 +10,7 @@ import numpy as np
 from grader.course.assignment import instructors_code
 from grader.course.authoring import CaseGroup, Exercise
 from grader.course.cases import Case
+from grader.course.same_weights import with_same_weights
 from grader.errors import GraderError
 from grader.values.instances import Constructions, noting_constructions
 from grader.values.script import Script
@@ -62,6 +64,8 @@ def _draw(
     rng = np.random.default_rng([seed, *f"{exercise.name}/{group.name}/{stream}".encode()])
     cases = []
     for number, size in enumerate(sizes):
+        if torch := sys.modules.get("torch"):  # It cannot draw from `rng`.
+            torch.default_generator.manual_seed(int(rng.spawn(1)[0].integers(2**62)))
         with (
             instructors_code(f"The generator {group.name} of {exercise.name} raised"),
             exercise.home.entered(),
@@ -101,7 +105,7 @@ def _case(
     ):
         if not any(call.checked for call in case.calls):
             raise ValueError("its Script checks nothing")
-    return case
+    return with_same_weights(case)
 
 
 def _aim_at_method(script: Script, owner: type, method: str, *, is_script: bool) -> None:

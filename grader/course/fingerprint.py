@@ -52,8 +52,9 @@ def fingerprints(assignment: Assignment) -> Fingerprints:
         is_code = path.suffix == ".py" and not path.is_relative_to(assignment.folder / "data")
         content = _code_alone(path, hints, wording) if is_code else _file_digest(path)
         contents.append((path.relative_to(root).as_posix(), content))
+    listed = *config.libraries, *config.optional_libraries
     common = digest(
-        library_versions((*config.libraries, *config.optional_libraries, *settings.banned)),
+        library_versions((*listed, *assignment.libraries, *settings.banned)),
         (config.seed, config.limits, settings.banned, settings.one_charge),
         contents,
         *([essence(ast.parse(text)), file] for file, text in assignment.starters.items()),

@@ -5,8 +5,11 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
+from grader.course.config import Course, Limits
 from grader.course.reference import reference_work
 from grader.execution.forkserver import ForkServer
 from grader.execution.load_plan import LoadPlan
@@ -41,6 +44,12 @@ class Executor:
 
     def close(self) -> None:
         self._server.close()
+
+    def use_limits(self, limits: Limits) -> None:
+        before, self._limits = self._limits, limits
+        if limits.memory_mb != before.memory_mb:
+            self._server.close()
+            self._server = self._new_server()
 
     @contextlib.contextmanager
     def runners(self, work: Work, output_limit: int | None = None) -> Iterator[Runners]:
@@ -88,7 +97,9 @@ class Executor:
             load_seconds=self._limits.load_seconds,
             output_limit=output_limit or self._limits.output_kb * 1024,
         )
-        return LoadPlan(request, modules_for(work, assignment.course, self._needed))
+        return LoadPlan(
+            request, modules_for(work, assignment.course, self._needed, assignment.libraries)
+        )
 
     @cached_property
     def _starters(self) -> dict[str, bytes]:
@@ -96,7 +107,7 @@ class Executor:
 
     @property
     def _needed(self) -> list[str]:
-        provided = self._modules.values() if self._assignment.project else ()
+        provided = self._modules.values()
         return [*self.input_libraries, *(code.decode(errors="replace") for code in provided)]
 
     def _files(self, work: Work) -> dict[str, bytes]:
@@ -123,6 +134,12 @@ class Executor:
         return Session(self._server, self._plan(self.reference), self._limits)
 
     def _new_server(self) -> ForkServer:
+        course = self._assignment.course
+        course = Course(course.root, replace(course.config, limits=self._limits))
         return ForkServer(
-            self._assignment.course, self._hidden, self._provided, sandbox=self.sandbox
+            course,
+            self._hidden,
+            self._provided,
+            sandbox=self.sandbox,
+            imported=self._assignment.libraries,
         )

@@ -31,6 +31,7 @@ from grader.runner.sandbox.settings import ServerSettings
 _PACKAGE = Path(grader.__file__).parent
 _START = "import sys; sys.path[:] = sys.argv[1:-1]; from grader.runner.server import main; main()"
 _ENVIRONMENT = {
+    "CUDA_VISIBLE_DEVICES": "",  # No device can be opened, so `cuda.is_available()` says so.
     "GRADER": "1",
     "JOBLIB_MULTIPROCESSING": "0",  # `n_jobs` then runs in turn, as no process can be started.
     "LC_ALL": "C.UTF-8",
@@ -65,8 +66,12 @@ class ForkServer:
         provided: Mapping[str, Path] | None = None,
         *,
         sandbox: bool,
+        imported: Iterable[str] = (),
     ) -> None:
-        """`provided` gives the data files, by their path in each runner's scratch folder."""
+        """`provided` gives the data files, by their path in each runner's scratch folder.
+
+        The libraries that are `imported` by the reference are as readable as the listed ones.
+        """
         if os.name != "posix":
             raise CannotIsolate(
                 "Grading needs Linux. Use WSL2, or a container from the Dockerfile."
@@ -75,7 +80,9 @@ class ForkServer:
         self._home = tempfile.mkdtemp(prefix="grader-")
         settings = Path(self._home, "settings.json")
         settings.write_bytes(
-            msgspec.json.encode(_settings(course, self._home, hidden, provided or {}, sandbox))
+            msgspec.json.encode(
+                _settings(course, self._home, hidden, provided or {}, sandbox, imported)
+            )
         )
         environment = _ENVIRONMENT | {
             name: os.environ[name] for name in _PASSED_ON if name in os.environ
@@ -155,12 +162,18 @@ def build_private_root(course: Course, hidden: Iterable[Path], root: Path) -> No
 
 
 def _settings(
-    course: Course, home: str, hidden: Iterable[Path], provided: Mapping[str, Path], sandbox: bool
+    course: Course,
+    home: str,
+    hidden: Iterable[Path],
+    provided: Mapping[str, Path],
+    sandbox: bool,
+    imported: Iterable[str],
 ) -> ServerSettings:
     return ServerSettings(
         home=home,
         hidden=_secrets(course, hidden),
-        libraries=_packages(course),
+        libraries=sorted({*_packages(course), *map(package_of, imported)}),
+        listed=[*course.config.libraries, *course.config.optional_libraries],
         provided={name: str(path.absolute()) for name, path in provided.items()},
         prebuilt_root=os.environ.get(_PREBUILT_ROOT),
         sandbox=sandbox,

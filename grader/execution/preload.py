@@ -16,6 +16,11 @@ _ALSO_MEANS = {
     "pandas": r"|seaborn|as_frame",
     "scipy": r"|sklearn",
 }
+# Its import alone is past the default memory limit, so it is preloaded in any course that has it.
+_IMPORTS_TORCH = re.compile(
+    r"(?m)^torch$|"
+    r"""^[^#\n]*\b(?:from +|import +(?:[\w. ]+, *)*|import\w*\(["'])torch(?:vision)?\b"""
+)
 
 
 def check_installed(course: Course) -> None:
@@ -26,15 +31,22 @@ def check_installed(course: Course) -> None:
         )
 
 
-def modules_for(work: Work, course: Course, needed: Iterable[str] = ()) -> tuple[str, ...]:
-    """Return listed modules only. They depend on this work alone, so no classmate affects it."""
+def modules_for(
+    work: Work, course: Course, needed: Iterable[str] = (), imported: Iterable[str] = ()
+) -> tuple[str, ...]:
+    """Return those of the listed modules, and of those `imported` by the reference, to preload.
+
+    They depend on this work alone, so no classmate affects it.
+    """
     code = work.code()
     text = "\n".join([*code, *needed])
-    listed = *course.config.libraries, *course.config.optional_libraries
+    listed = [*course.config.libraries, *course.config.optional_libraries, *imported]
+    if _IMPORTS_TORCH.search(text):
+        listed.append("torch")
     used = {
         p for p in set(map(package_of, listed)) if _is_installed(p) and _mention(p).search(text)
     }
-    modules = [module for module in listed if package_of(module) in used - {"numpy"}]
+    modules = [module for module in dict.fromkeys(listed) if package_of(module) in used - {"numpy"}]
     if "IPython" in text or any(LOOKS_LIKE_IPYTHON.search(source) for source in code):
         modules += [TRANSFORMER, "IPython.display"]
     return tuple(modules)

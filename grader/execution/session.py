@@ -36,6 +36,7 @@ from grader.runner.protocol import (
     sendable,
 )
 from grader.values.codec import Handle, Malformed, decode, encode_except
+from grader.values.pytorch.gradients import answer_remote
 
 MESSAGE_BYTES = 2**20  # Besides what the instructor's own inputs and answers call for.
 _LOADED_BYTES = 8 * 2**20
@@ -237,7 +238,7 @@ class Session:
             raise broken_protocol()
         try:
             args, kwargs = self.decode(request.arguments)
-            return Returned(self.encode(self._granted[request.key](*args, **kwargs)))
+            return Returned(self.encode(answer_remote(self._granted[request.key], args, kwargs)))
         except Fault:
             raise
         except Exception as error:

@@ -19,6 +19,7 @@ _BY_OBSTACLE = {
     "refusal": "Points were lost to something that the sandbox refuses: {}",
     "limit": "Points were lost to the {} limit",
     "name clash": "Points may have been lost because `{}`, which it uses, is set again later",
+    "weights": "Points may have been lost because parameters have other names than {}",
 }
 
 

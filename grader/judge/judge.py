@@ -43,6 +43,11 @@ class Judge:
         self.metric_scorers = {s.name: s for s in self.scorers if isinstance(s, MetricScorer)}
         self.case_scorers = {s.name: s for s in self.scorers if isinstance(s, CaseScorer)}
 
+    def slowest_reference(self) -> float:
+        """Return the reference's longest CPU time on an exercise with no limit of its own."""
+        scorers = (each for each in self.case_scorers.values() if not each.exercise.cpu_seconds)
+        return max((sum(c.reference_seconds for c in s.scored.cases) for s in scorers), default=0)
+
     def input_libraries(self) -> list[str]:
         """Return the libraries that a runner needs to decode the cases."""
         cases = (case for scorer in self.case_scorers.values() for case in scorer.scored.cases)

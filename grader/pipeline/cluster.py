@@ -110,7 +110,8 @@ class _CoursePlugin(distributed.WorkerPlugin):
         self._files = {
             f.relative_to(course.root).as_posix(): f.read_bytes() for f in files if f.is_file()
         }
-        self._libraries = (*course.config.libraries, *course.config.optional_libraries)
+        imported = (name for assignment in assignments for name in assignment.libraries)
+        self._libraries = (*course.config.libraries, *course.config.optional_libraries, *imported)
         self._versions = _versions(self._libraries)
         self._sandbox = sandbox
 

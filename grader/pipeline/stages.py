@@ -10,11 +10,13 @@ from typing import Self
 from msgspec.structs import replace
 
 from grader.course.assignment import Assignment
-from grader.course.fingerprint import GRADING_VERSION, fingerprints
+from grader.course.fingerprint import GRADING_VERSION, digest, fingerprints
+from grader.course.usage import measuring
 from grader.errors import GraderError, did_you_mean
 from grader.execution.executor import Executor
 from grader.execution.faults import Fault, RunnerLost
 from grader.execution.forkserver import CannotIsolate
+from grader.execution.room import with_room
 from grader.feedback.explainer import Explainer
 from grader.intake.names import listed
 from grader.judge.judge import Judge, Judgement
@@ -38,7 +40,11 @@ class Grader:
         with contextlib.ExitStack() as on_error:
             on_error.callback(self.executor.close)
             self._fingerprints = fingerprints(assignment)
-            self.judge = Judge(assignment)
+            with measuring(assignment.home.owns) as answering:
+                self.judge = Judge(assignment)
+            answering.seconds = self.judge.slowest_reference()
+            limits, key = assignment.course.config.limits, digest(self._fingerprints.credit)
+            self.executor.use_limits(with_room(limits, assignment.loading, answering, key))
             self.executor.input_libraries = self.judge.input_libraries()
             on_error.pop_all()
         self.explainer = Explainer(self.judge)

@@ -10,6 +10,7 @@ from typing import Any
 
 from grader.runner.protocol import Obstacle, sendable
 from grader.values.codec import Malformed
+from grader.values.pytorch import weights
 
 _MAX_KEPT = 3
 _MAX_CHAIN = 50
@@ -38,6 +39,7 @@ class Obstacles:
         self._met: list[Obstacle] = []
         for owner, name, subject in _REFUSED_CALLS:
             setattr(owner, name, self._noting(getattr(owner, name), Obstacle("refusal", subject)))
+        weights.on_guess = lambda names: self.add(Obstacle("weights", _brief(names)))
 
     def _noting(self, function: Callable[..., Any], obstacle: Obstacle) -> Callable[..., Any]:
         is_shell = function is os.system  # It returns a status, and raises nothing.
@@ -95,6 +97,8 @@ def _as_obstacle(error: BaseException) -> Obstacle | None:
         case OSError() if error.errno in _LIMIT_ERRORS:
             return Obstacle("limit", _LIMIT_ERRORS[error.errno])
         case MemoryError():
+            return Obstacle("limit", "memory")
+        case RuntimeError(args=(str(text),)) if "DefaultCPUAllocator" in text:  # From PyTorch.
             return Obstacle("limit", "memory")
         case RuntimeError(args=("can't start new thread",)):
             return Obstacle("limit", "thread")

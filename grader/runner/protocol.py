@@ -34,7 +34,7 @@ OVER_LIMIT = "over a limit"
 class Obstacle(Struct, frozen=True, omit_defaults=True):
     """Something that may have stopped right code here, and not on the student's machine."""
 
-    kind: Literal["library", "import", "file", "refusal", "limit", "name clash"]
+    kind: Literal["library", "import", "file", "refusal", "limit", "name clash", "weights"]
     subject: str = ""  # The library, module, file, limit or name.
     place: str = ""  # The top-level statement, if it happened while loading.
 

@@ -31,6 +31,7 @@ from grader.runner.sandbox.confine import CHANNEL, NoSandbox, Sandbox, Unconfine
 from grader.runner.sandbox.scratch import ScratchFolders, remove_tree
 from grader.runner.sandbox.settings import ServerSettings
 from grader.runner.student_process import serve
+from grader.values.pytorch.setup import import_late_parts, set_up_torch
 
 # Imported by most submissions, or by NumPy on first use. Once here is cheaper than in each runner.
 _COMMON = "numpy.ma numpy.random numpy.typing csv dataclasses heapq json statistics typing"
@@ -55,7 +56,7 @@ def main() -> NoReturn:
             # The judge removes the home: from here, that might reach into mounted libraries.
             control.sendall(frame(SetupFailed(_refusal(error))))
             os._exit(1)
-        RunnerFactory(control, sandbox, list(settings.provided)).run()
+        RunnerFactory(control, sandbox, settings).run()
     sandbox.wall.dismantle()
     remove_tree(Path(settings.home))
     os._exit(0)
@@ -63,8 +64,10 @@ def main() -> NoReturn:
 
 class RunnerFactory:
     def __init__(
-        self, control: socket.socket, sandbox: Sandbox | Unconfined, data: list[str]
+        self, control: socket.socket, sandbox: Sandbox | Unconfined, settings: ServerSettings
     ) -> None:
+        data, self._listed = list(settings.provided), settings.listed
+        self._preloaded: set[str] = set()
         self._control, self._sandbox, self._data = control, sandbox, data
         self._data_entries = len(
             {part for name in data for part in (Path(name), *Path(name).parents)}
@@ -97,10 +100,14 @@ class RunnerFactory:
                 self._retire(pid)
 
     def _preload(self, modules: list[str]) -> None:
-        if needed := [module for module in modules if module not in sys.modules]:
+        if needed := [module for module in modules if module not in self._preloaded]:
             with warnings.catch_warnings(action="ignore"):
                 for module in needed:
-                    importlib.import_module(module)
+                    _import(module, is_listed=module in self._listed)
+                if "torch" in sys.modules:
+                    set_up_torch()
+                    import_late_parts()
+            self._preloaded.update(needed)
             # A collection in a runner would otherwise copy every page that holds an object.
             gc.freeze()
 
@@ -148,6 +155,14 @@ class RunnerFactory:
             os.waitpid(pid, 0)
         self._folders.remove(self._scratch_folders.pop(pid))
         return os.waitstatus_to_exitcode(status) if ended else None
+
+
+def _import(module: str, *, is_listed: bool) -> None:
+    try:
+        importlib.import_module(module)
+    except Exception:
+        if is_listed:  # Any other may be one that the code only tries, or never reaches.
+            raise
 
 
 def _reopen_standard_streams() -> None:

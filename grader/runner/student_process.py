@@ -41,6 +41,7 @@ from grader.runner.substitutes import JudgeFunction, Substitutes
 from grader.values.calls import play
 from grader.values.codec import Handle, decode, encode, encode_answer
 from grader.values.instances import Unmade, building
+from grader.values.pytorch.gradients import answer_remote, call_remote
 from grader.values.script import evaluate
 from grader.values.seeding import repeatable, reseed
 
@@ -108,6 +109,9 @@ class Runner:
         return self._answer(request) if isinstance(request, Ask) else self._invoke(request)
 
     def call_judge(self, key: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        return call_remote(partial(self._call_judge, key), args, kwargs)
+
+    def _call_judge(self, key: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         request = Invoke(key, arguments=self._encode((args, kwargs)))
         reply: Returned = self._guard.uninterrupted(self._link.exchange, request, self._call_back)
         if reply.value is not None:
@@ -153,9 +157,9 @@ class Runner:
                 value = getattr(value, request.attribute)
             if request.arguments is not None:
                 args, kwargs = decode(request.arguments, self._resolve)
-                if kwargs.get(OBJECTS):
-                    value, kwargs = self._answering(request), {}
-                value = call.run(value, args, kwargs) if call else value(*args, **kwargs)
+                if kwargs.pop(OBJECTS, False):
+                    value = self._answering(request)
+                value = (call.run if call else answer_remote)(value, args, kwargs)
             return call.encode(value) if call else self._encode(value)
 
         value, error = self._guard.run(use)

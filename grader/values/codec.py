@@ -4,6 +4,7 @@ A value is a msgpack scalar, or an array that starts with a tag.
 """
 
 import numbers
+import sys
 from collections import Counter, deque
 from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, ValuesView
 from datetime import date, datetime, time, timedelta
@@ -107,7 +108,8 @@ def holds_handles(data: bytes) -> bool:
 
 def libraries_in(data: bytes) -> set[str]:
     """Return the packages, NumPy aside, that decoding may import. A string can add one wrongly."""
-    return {name for name in _BY_TAG if _BY_TAG[name].package == name and name.encode() in data}
+    in_use = (name for name in _BY_TAG if _BY_TAG[name].package == name and name in sys.modules)
+    return {name for name in in_use if name.encode() in data}
 
 
 def _pack(value: Any, other: Callable[[Any, int], object], depth: int) -> object:

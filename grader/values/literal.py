@@ -1,4 +1,4 @@
-"""Values written as Python that can be pasted, given `np` and `pd`."""
+"""Values written as Python that can be pasted, given `np`, `pd` and `torch`."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -17,7 +17,7 @@ def literal(value: Any, names: Mapping[int, str] | None = None, *, most: int | N
     With `most`, only that many characters are sure to be right, and a large value costs little.
     """
     names = names or {}
-    if most and getattr(value, "size", 0) > most:
+    if most and adapter_for(value) and math.prod(getattr(value, "shape", ())) > most:
         return repr(value)
 
     def each(values: Iterable[object]) -> str:

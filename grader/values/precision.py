@@ -1,6 +1,7 @@
 """The default tolerance, from the float types in a case."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
@@ -37,6 +38,14 @@ def typed_tolerance(right: Any, stated: float) -> Tolerance:
 
 def tables_in(value: Any) -> list[LabelledRows]:
     return [table for table in map(comparable, _parts(value)) if isinstance(table, LabelledRows)]
+
+
+def copy_of(value: tuple[Any, ...], kept: Iterable[object]) -> tuple[Any, ...]:
+    """Return a deep copy, but for the `kept` objects. PyTorch's own refuses some tensors."""
+    memo = {
+        id(part): adapter.copy(part) for part in _parts(value) if (adapter := adapter_for(part))
+    }
+    return deepcopy(value, memo | {id(each): each for each in kept})
 
 
 def _parts(value: Any) -> Iterator[Any]:

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType
 from typing import Any, NoReturn
 
-import numpy as np
+from grader.values.scope import scope_for
 
 
 class Function:
     """A callable input, given as a Python expression: `Function("lambda x: x[0] > 2")`.
 
     Students see this source in public tests and counterexamples, so it must not solve an
-    exercise. It may use `np`. It runs inside the runner, which is much faster than the round
-    trips that any other callable costs.
+    exercise. It may use `np` and `torch`. It runs inside the runner, which is much faster than
+    the round trips that any other callable costs.
     """
 
     def __init__(self, source: str) -> None:
@@ -36,7 +36,7 @@ class Function:
 
 def evaluate(source: str) -> Callable[..., Any]:
     """Return a new callable from the source of a `Function`, which is always the instructor's."""
-    function: Callable[..., Any] = eval(_compile(source), {"np": np})
+    function: Callable[..., Any] = eval(_compile(source), scope_for(source))
     return function
 
 
@@ -73,8 +73,9 @@ class Script:
     script.check(learner.votes[0] / 2) # or be read, indexed and computed with
     """
 
-    def __init__(self, *inputs: Any) -> None:
-        self.inputs = inputs
+    def __init__(self, *inputs: Any, own_weights: bool = False) -> None:
+        """With `own_weights`, an `nn.Module` keeps the weights that its own code gives it."""
+        self.inputs, self.own_weights = inputs, own_weights
         self._recorded: list[Step] = []
 
     @property
@@ -114,6 +115,14 @@ class Script:
             step = self.variable(result)._step
         step.checked = step.is_needed = True
 
+    def follow(self, step: Step, *operations: str) -> None:
+        """Insert operations just after a step. A `{}` in one stands for that step's result."""
+        position, result = self._recorded.index(step) + 1, Placeholder(self, step)
+        self._recorded[position:position] = [
+            Step(None, None, (result,) * operation.count("{}"), {}, operation=operation)
+            for operation in operations
+        ]
+
     def _passed_earlier(self, value: Any) -> Placeholder:
         """Put a variable in the place of `value`, in the last call that was given it."""
         for step in reversed(self._recorded):
@@ -139,17 +148,18 @@ class Script:
     def _record(self, step: Step) -> Placeholder:
         if step.target:
             step.target.is_needed = True
-        _mark_as_needed([step.args, step.kwargs])
+        for used in placeholders_in([step.args, step.kwargs]):
+            used._step.is_needed = True
         self._recorded.append(step)
         return Placeholder(self, step)
 
 
-def _mark_as_needed(value: Any) -> None:
+def placeholders_in(value: Any) -> Iterator[Placeholder]:
     if isinstance(value, Placeholder):
-        value._step.is_needed = True
+        yield value
     elif isinstance(value, list | tuple | set | dict):
         for item in value.values() if isinstance(value, dict) else value:
-            _mark_as_needed(item)
+            yield from placeholders_in(item)
 
 
 def _operator(operation: str, *, reflected: bool = False) -> Callable[..., Placeholder]:

@@ -1,10 +1,12 @@
 """Calls written as Python: some statements to run, then an expression for the answer."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Container, Mapping, Sequence
+from itertools import pairwise
 
 from grader.values.calls import Argument
 from grader.values.literal import literal
-from grader.values.script import Script, Step
+from grader.values.script import Script, Step, placeholders_in
 
 _LINE = 80
 
@@ -25,9 +27,14 @@ def script_source(
     changes: Sequence[Sequence[Argument]],
     names: Mapping[int, str],
     passed_on: Mapping[int, Step],
+    changed_later: Container[Step] = (),
 ) -> tuple[list[str], str]:
-    """Write a script. `passed_on` has the step of each placeholder among the arguments, by `id`."""
+    """Write a script. `passed_on` has the step of each placeholder among the arguments, by `id`.
+
+    The results that are `changed_later` are copied, since the answer has them as they were.
+    """
     results = {step: f"result{number}" for number, step in enumerate(script.steps, 1)}
+    chained = _chained(script.steps)
     names = {**names, **{key: results[step] for key, step in passed_on.items()}}
     needed = {*passed_on.values(), *(step.target for step in results)}
     in_order = dict.fromkeys(argument for changed in changes for argument in changed)
@@ -39,12 +46,37 @@ def script_source(
         *statements, call = _step_source(target, step, own, names)
         result = results[step]
         lines += statements
+        if step in chained:
+            results[step] = call
+            names.update({key: call for key, source in passed_on.items() if source is step})
+            continue
         if changes[number]:
             lines += [call, f"{result} = {', '.join(map(variables.__getitem__, changes[number]))}"]
         else:
             lines.append(f"{result} = {call}" if step.checked or step in needed else call)
+        if step in changed_later:
+            lines += [
+                *["import copy"] * ("import copy" not in lines),
+                f"copy{number + 1} = copy.deepcopy({result})",
+            ]
+            result = f"copy{number + 1}"
         answers += [result] * step.checked
     return lines, f"[{', '.join(answers)}]"
+
+
+def _chained(steps: list[Step]) -> set[Step]:
+    """Return the reads that only the next step uses, and that can be written as part of it."""
+    users = Counter(used for step in steps for used in _used_by(step))
+    return {
+        step
+        for step, following in pairwise(steps)
+        if (step.operation or "").startswith(("{}.", "{}[")) and "(" not in (step.operation or "")
+        if not step.checked and users[step] == 1 and step in _used_by(following)
+    }
+
+
+def _used_by(step: Step) -> list[Step | None]:
+    return [step.target, *(each._step for each in placeholders_in([step.args, step.kwargs]))]
 
 
 def _step_source(

@@ -84,6 +84,7 @@ def _requirements(assignment: Assignment) -> list[str]:
     """Pin what is installed here, so that Gradescope gives the same grades."""
     config = assignment.course.config
     modules = [*config.libraries, *config.optional_libraries, *assignment.settings.banned]
+    modules += assignment.libraries
     for source in assignment.folder.glob("*.py"), assignment.sources:
         for file in source:
             modules += re.findall(

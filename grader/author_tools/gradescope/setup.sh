@@ -12,7 +12,9 @@ fi
 python3 -m pip install --quiet --target tools uv
 export UV_NO_CACHE=1 UV_PYTHON_INSTALL_DIR="$PWD/tools/python"
 tools/bin/uv venv --no-project --python "$(cat source/python-version)" python
-tools/bin/uv pip install --python python/bin/python --compile-bytecode -r source/requirements.txt
+# A sandbox has no GPU, and any other build of PyTorch takes gigabytes.
+tools/bin/uv pip install --python python/bin/python --compile-bytecode --torch-backend cpu \
+    -r source/requirements.txt
 
 # A student's sandbox cannot write bytecode, so it is made now.
 stdlib=$(python/bin/python -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')

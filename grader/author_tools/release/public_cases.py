@@ -17,6 +17,7 @@ from grader.course.scored import Scored
 from grader.values.compare import compare
 from grader.values.literal import literal
 from grader.values.patterns import AnyOrder, Maybe, OneOf
+from grader.values.scope import preamble
 from grader.values.script import Function
 from grader.values.tolerance import Tolerance
 
@@ -67,6 +68,7 @@ def _written_out(case: Case, rule: str | None) -> checker.PublicCase:
         expected = literal(
             steady(value, case.names()) if survives_rounding else value, case.names()
         )
+    setup = [*(line for line in preamble(expected or judged_by or "") if line not in setup), *setup]
     return checker.PublicCase(
         case.group, call, setup, expected, judged_by, case.seed, case.tolerance
     )

@@ -141,7 +141,7 @@ def _shown(case: Case, inputs: Iterable[Any], answer: Any) -> str:
 
 
 def _reordered(rows: Any, order: list[int]) -> Any:
-    if isinstance(rows, np.ndarray):
+    if hasattr(rows, "shape") and not isinstance(comparable(rows), LabelledRows):
         return rows[order]
     return rows.take(order) if hasattr(rows, "take") else [rows[index] for index in order]
 

@@ -6,7 +6,8 @@ from msgspec import Struct
 class ServerSettings(Struct):
     home: str  # A private folder to work in. The server removes it.
     hidden: list[str]
-    libraries: list[str]  # Every listed package, so that it is readable wherever it is installed.
+    libraries: list[str]  # Every known package, so that it is readable wherever it is installed.
+    listed: list[str]  # The modules in `config.yaml`, which have to import.
     provided: dict[str, str]  # Where each data file is, by its path in the scratch folder.
     prebuilt_root: str | None  # A private root that was filled ahead of time.
     sandbox: bool

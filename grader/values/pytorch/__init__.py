@@ -1,0 +1,1 @@
+"""What PyTorch needs beyond its adapter. Nothing here imports it unless it is in use."""

@@ -1,0 +1,33 @@
+"""The names that a case's Python may use besides `np`: alike when it is run and when pasted."""
+
+import re
+from functools import cache
+from types import CodeType
+from typing import Any
+
+import numpy as np
+
+from grader.values.pytorch import weights
+
+_TORCH = re.compile(r"(?<![\w.'\"/])torch\.[\w.]+(?:\(|, |\)|\]|$)")  # And not in a sentence.
+
+
+def preamble(source: str) -> list[str]:
+    """Return the statements that have to come before `source`."""
+    if not _TORCH.search(source):
+        return []
+    return ["import torch", *[weights.USE_WEIGHTS] * ("use_weights(" in source)]
+
+
+@cache
+def _compile(statement: str) -> CodeType:
+    return compile(statement, "<input>", "exec")
+
+
+def scope_for(source: str) -> dict[str, Any]:
+    scope: dict[str, Any] = {"np": np}
+    for statement in preamble(source):
+        exec(_compile(statement), scope)
+    if "use_weights" in scope:
+        scope["print"] = weights.report_guess
+    return scope

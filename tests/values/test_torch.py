@@ -1,0 +1,242 @@
+"""Tensors and networks, from the codec to a counterexample that can be pasted."""
+
+import subprocess
+import sys
+from importlib import import_module
+
+import numpy as np
+import pytest
+
+from grader.values.codec import Malformed, decode, encode, encode_answer
+from grader.values.compare import compare
+from grader.values.literal import literal
+from grader.values.plain import snapshot
+from tests.pytorch import needs_torch
+
+pytestmark = needs_torch
+
+HEAD = (
+    "import torch\nfrom torch import nn\nfrom torch.utils.data import DataLoader, TensorDataset\n"
+)
+LAYERS = "self.a = nn.Linear(d, d); self.b = nn.Linear(d, d); self.c = nn.Linear(d, 1)"
+RIGHT = f"""{HEAD}
+def squash(x):
+    return x / (1 + x.abs())
+
+class Net(nn.Module):
+    def __init__(self, d):
+        super().__init__()
+        {LAYERS}
+        self.drop = nn.Dropout(0.25)
+    def forward(self, x):
+        return self.c(self.drop(self.b(squash(self.a(x)))))
+
+class Scale(nn.Module):
+    def __init__(self, d):
+        super().__init__()
+        self.mix = nn.Linear(d, d)
+        self.steps = nn.Parameter(torch.arange(d) * 0.123)
+    def forward(self, x):
+        return self.mix(x) * self.steps
+
+def train(X, y):
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    model = nn.Sequential(nn.Linear(2, 4), nn.ReLU(), nn.Linear(4, 1)).to(device)
+    adam = torch.optim.Adam(model.parameters(), lr=0.1)
+    for inputs, labels in DataLoader(TensorDataset(X, y), 2, shuffle=True, num_workers=0):
+        (model(inputs) - labels).pow(2).mean().backward()
+        adam.step()
+        adam.zero_grad()
+    return model
+
+def descend(w):
+    (w**2).sum().backward()
+    with torch.no_grad():
+        w -= 0.1 * w.grad
+    return 0
+
+def forest(X, y):
+    from sklearn.ensemble import RandomForestRegressor
+    return RandomForestRegressor(2, random_state=0).fit(X, y)
+"""
+EXERCISES = '''
+import torch
+from grader import Script, exercise
+from reference import nets
+
+@exercise(nets.squash, points=1, cases=4)
+def squash(rng, size):
+    """Squash."""
+    return torch.randn(size + 1, dtype=torch.bfloat16 if size % 2 else torch.float64)
+
+@exercise(nets.Net, points=1, cases=4)
+def net(rng, size):
+    """A network."""
+    script, x = Script(), torch.randn(4, 3, requires_grad=True)
+    x = script.variable(x)
+    output = script.call(3)(x)
+    script.check(output)
+    output.sum().backward()
+    script.check(x.grad)
+    return script
+
+@exercise(nets.Scale, points=1, cases=2)
+def scale(rng, size):
+    """Scale."""
+    script = Script()
+    script.check(script.call(3)(torch.randn(3)))
+    return script
+
+@exercise(nets.train, points=1, cases=2)
+def train(rng, size):
+    """Train."""
+    script = Script()
+    script.check(script.call(torch.randn(6, 2), torch.randn(6, 1))(torch.randn(2)))
+    return script
+
+@exercise(nets.descend, points=1, cases=2)
+def descend(rng, size):
+    """Take two steps."""
+    script = Script()
+    w = script.variable(torch.nn.Parameter(torch.randn(2)))
+    for _ in range(2):
+        script.call(w)
+        script.check(w)
+    return script
+
+@exercise(nets.forest, points=1, cases=1)
+def forest(rng, size):
+    """Fit."""
+    script = Script()
+    script.check(script.call(rng.normal(size=(9, 2)), rng.normal(size=9)).feature_importances_)
+    return script
+'''
+
+
+@pytest.fixture(scope="module")
+def torch():
+    return import_module("torch")
+
+
+@pytest.fixture(scope="module")
+def graded(grade, make_course):
+    """Grade the right code with some replacements, where no library is listed."""
+    course = make_course(
+        {
+            "config.yaml": "seed: 1",
+            "reference/nets.py": RIGHT,
+            "assignments/nets/assignment.yaml": "title: Networks",
+            "assignments/nets/exercises.py": EXERCISES,
+        }
+    )
+
+    def graded(changes):
+        source = RIGHT
+        for old, new in changes.items():
+            assert old in source
+            source = source.replace(old, new)
+        found = grade("nets", source, course)
+        found.source = source
+        found.lost = [each.name for each in found.result.outcomes if each.credit < 1]
+        return found
+
+    return graded
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "torch.tensor([[0.1, -2.5]], requires_grad=True) * 3",
+        "torch.nn.Parameter(torch.ones(2))",
+        "torch.nn.Parameter(torch.ones(2), requires_grad=False)",
+        "torch.tensor(0.3, dtype=torch.bfloat16)",
+        "torch.tensor([torch.inf, torch.nan], dtype=torch.float16)",
+        "torch.empty(0, 3, dtype=torch.uint8)",
+        "torch.eye(2).to_sparse()",
+        "torch.tensor([1 + 2j]).conj()",
+        "torch.arange(6).reshape(2, 3).T > 2",
+    ],
+)
+def test_a_tensor_is_the_same_when_sent_pasted_or_copied(torch, source):
+    tensor, scope = eval(source), {"torch": torch, "np": np}
+
+    for same in decode(encode(tensor, None), None), eval(literal(tensor), scope), snapshot(tensor):
+        assert (type(same), same.dtype) == (type(tensor), tensor.dtype)
+        assert (same.shape, same.requires_grad) == (tensor.shape, tensor.requires_grad)
+        assert compare(same, tensor) is None
+
+
+def test_a_tensor_stands_for_an_array_and_the_reverse(torch):
+    tensor = torch.tensor([1.0, 2.0], requires_grad=True)
+
+    assert compare(tensor, np.array([1.0, 2.0])) is compare([1, 2], tensor) is None
+    assert compare(tensor.sum(), 3.0) is compare(tensor.shape, (2,)) is None
+    assert compare(tensor, torch.tensor([1.0, 2.5])).path == (1,)
+
+
+def test_a_forged_dtype_reaches_nothing_else_in_pytorch(torch):
+    with pytest.raises(Malformed):
+        decode(encode(torch.float32, None).replace(b"float32", b"Storage"), None)
+
+
+def test_an_answer_cannot_have_the_judge_import_pytorch(torch):
+    code = f"""
+import sys, grader.pipeline.stages
+from grader.values.codec import decode
+print(decode({encode_answer(torch.ones(2), None)!r}, None), "torch" in sys.modules)"""
+
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[1. 1.] False\n"
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {LAYERS: "; ".join(reversed(LAYERS.split("; ")))},
+        {"self.a": "self.first", "self.b": "self.second", "self.c": "self.third"},
+        {"self.a = nn.Linear(d, d)": "self.a = nn.LazyLinear(d)"},
+        {"x / (1 + x.abs())": "x * (1 + x.abs()).reciprocal()"},
+        {"num_workers=0": "num_workers=2, persistent_workers=True, pin_memory=True, timeout=5"},
+        {"return model": "torch.save(model, 'm'); return torch.load('m', weights_only=False)"},
+        {"random_state=0": "random_state=0, n_jobs=-1"},
+    ],
+    ids=["order", "names", "lazy", "rounding", "workers", "save", "n_jobs"],
+)
+def test_valid_code_gets_its_marks_with_default_settings(graded, changes):
+    assert graded(changes).lost == []
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("squash", {"x.abs())": "x * x)"}),
+        ("Net", {"squash(self.a(x))": "squash(self.a(x.detach()))"}),
+        ("Net", {"self.a": "self.first", "self.b(squash(": "self.b(torch.relu("}),
+        ("Scale", {"0.123": "0.5"}),
+        ("train", {"adam.step()": "pass"}),
+        ("descend", {"0.1 * w.grad": "0.2 * w.grad"}),
+    ],
+)
+def test_a_bug_costs_once_and_its_counterexample_gives_what_it_says(graded, name, changes):
+    found = graded(changes)
+
+    assert found.lost == [name]
+    shown, scope = found[name].counterexample, {}
+    statements, _, answer = shown.call.rpartition("\n")
+    exec(f"{found.source}\n{statements}", scope)
+    assert compare(eval(answer, scope), eval(shown.got, scope)) is None
+    assert "0.123" not in shown.call
+
+
+def test_weights_that_cannot_be_placed_are_flagged_and_explained(graded):
+    swapped = "self.y = nn.Linear(d, d); self.x = nn.Linear(d, d); self.c = nn.Linear(d, 1)"
+
+    outcome = graded({LAYERS: swapped, "self.a": "self.x", "self.b": "self.y"})["Net"]
+
+    assert "other names than a.weight, b.weight" in " ".join(outcome.flags)
+    assert "names differ" in outcome.counterexample.printed
+
+
+def test_a_student_may_use_pytorch_where_the_course_does_not(grade_toy):
+    source = "import math, torch\ndef total(v):\n    return torch.tensor(v, dtype=float).sum()"
+
+    assert grade_toy(source)["total"].credit == 1
