@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-# For float16 and then float32: an epsilon that only this type and coarser ones exceed, then
+# For bfloat16, float16 and float32: an epsilon that only this type and coarser ones exceed, then
 # `rtol`, `of_largest` and `at_most`.
-_COARSE_FLOATS = (1e-4, 1e-2, 4e-3, 2e-2), (1e-8, 1e-4, 4e-6, 1e-3)
+_COARSE_FLOATS = (4e-3, 4e-2, 2e-2, 1e-1), (1e-4, 1e-2, 4e-3, 2e-2), (1e-8, 1e-4, 4e-6, 1e-3)
 
 
 @dataclass(frozen=True)

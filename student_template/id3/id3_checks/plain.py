@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import numbers
 from collections import deque
 from collections.abc import ItemsView, Iterator, KeysView, Mapping, ValuesView
@@ -52,8 +51,8 @@ def snapshot(value: Any) -> Any:
         return {key: snapshot(item) for key, item in value.items()}
     if type(value) in (list, tuple, set, deque):
         return type(value)(map(snapshot, value))
-    if adapter_for(value):
-        return copy.deepcopy(value)
+    if adapter := adapter_for(value):
+        return adapter.copy(value)
     is_record = is_dataclass(value) and comparable(value) is not value
     return snapshot(comparable(value)) if is_record else value
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,6 +49,10 @@ class Adapter:
     def comparable(self, value: Any) -> Any:
         """Return `value` as built-in data, an array or `LabelledRows`, or else unchanged."""
         return value
+
+    def copy(self, value: Any) -> Any:
+        """Return what stays as it is when `value` is changed."""
+        return deepcopy(value)
 
     def pack(self, value: Any, pack: Convert) -> Any:
         """Return a msgpack scalar, a list that starts with a tag, or `NotImplemented`."""
