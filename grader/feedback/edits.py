@@ -98,6 +98,13 @@ def edits_of(text: SourceText, node: ast.AST, *, likeliest: bool = False) -> Ite
             slip = Slip.CONDITION if isinstance(operator, ast.Not) else Slip.OPERATOR
             sign = "not" if isinstance(operator, ast.Not) else text.of(node)[0]
             yield text.replace(node, text.operand(operand), slip, f"without a `{sign}`")
+        case ast.Constant(str(word)) if likeliest and word.isidentifier():
+            new = text.of(node).replace(word, f"XX{word}XX")
+            yield text.replace(node, new, Slip.CONSTANT, f"another word in place of {word!r}")
+        # If this goes unnoticed, so does the whole branch.
+        case ast.Assign(value=result) | ast.Return(ast.expr() as result) if likeliest:
+            if isinstance(text.parents[node], ast.If | ast.ExceptHandler):
+                yield text.replace(result, "None", Slip.VALUE, "None in place of a value")
         case ast.Constant(value):
             for other in _other_constants(value)[: 1 if likeliest else None]:
                 yield text.replace(node, repr(other), Slip.CONSTANT, _instead(other, value))

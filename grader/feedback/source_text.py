@@ -33,6 +33,8 @@ class Slip(Enum):
     MISSING_CASE = "a case that is not handled"
     MISSING_RETURN = "a path on which nothing is returned"
     LOST_RESULT = "a result that is thrown away"
+    NONE_KEPT = "what a method that works in place returns"
+    BRACKETS = "the brackets"
     SHARED_VALUE = "one object that is used where a copy is needed"
     FLOW = "when a loop stops or goes on"
     INDENTATION = "which block a statement is in"
@@ -72,6 +74,10 @@ class SourceText:
 
     def line_start(self, line: int) -> int:
         return self._starts[line]
+
+    def line_end(self, line: int) -> int:
+        text = self._bytes[self._starts[line] : self._starts[line + 1]]
+        return self._starts[line] + len(text.rstrip(b"\r\n"))
 
     def between(self, start: int, end: int) -> str:
         return self._bytes[start:end].decode()

@@ -83,7 +83,7 @@ def test_the_bundle_carries_the_grader_and_the_assignment_but_no_grades(bundle):
     assert not [name for name in names if name.startswith("course/results") or ".pyc" in name]
     pinned = {line.partition("==")[0] for line in requirements}
     assert {"numpy", "scikit-learn", "pyseccomp"} <= pinned
-    assert pinned.isdisjoint({"grader", "libcst", "mutmut", "flask"})
+    assert pinned.isdisjoint({"grader", "flask"})
 
 
 @as_root

@@ -1,26 +1,14 @@
-"""Versions of the reference with one small change each, by mutmut's operators."""
+"""Versions of the reference with one small change each."""
 
 import ast
-import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-
-import libcst as cst
-import libcst.matchers as m
-from mutmut.mutation.mutators import mutation_operators
+from importlib.util import decode_source
 
 from grader.author_tools.solution import Solution
 from grader.author_tools.syntax import defined_by
 from grader.course.assignment import Assignment
-
-# Slips of numerical code, which mutmut does not make.
-_OPPOSITES = {"min": "max", "argmin": "argmax", "idxmin": "idxmax", "minimum": "maximum"}
-_OPPOSITES |= {"sum": "mean", "any": "all", "floor": "ceil", "log": "log2", "std": "var"}
-_OPPOSITES |= {other: one for one, other in _OPPOSITES.items()}
-# These do not shape the answer to a valid input.
-_INERT = cst.Annotation, cst.Assert, cst.Decorator, cst.Import, cst.ImportFrom, cst.Raise
-_STRICT = m.Arg(keyword=m.Name("strict"))  # In `zip`, where it is an assertion.
+from grader.feedback.edits import mutants
 
 
 @dataclass(frozen=True)
@@ -45,54 +33,22 @@ class Mutant:
 
 def mutants_of(assignment: Assignment) -> list[Mutant]:
     solution = Solution(assignment)
-    mutants: dict[str, Mutant] = {}
+    found = []
     for path in solution.marked or solution.files:
-        module = cst.parse_module(path.read_bytes())
         file = path.relative_to(assignment.course.root).as_posix()
-        texts = [module.code_for_node(statement) for statement in module.body]
-        for number, statement in enumerate(module.body):
-            names = defined_by(ast.parse(texts[number]).body[0])
+        original = decode_source(path.read_bytes())
+        names_at = {
+            line: defined_by(statement)
+            for statement in ast.parse(original).body
+            for line in range(statement.lineno, (statement.end_lineno or 0) + 1)
+        }
+        for edit, source in mutants(original):
+            names = names_at[edit.line]
             items = tuple(dict.fromkeys(i for name in names for i in solution.graded_through(name)))
-            head = "".join([*map(module.code_for_node, module.header), *texts[:number]])
-            for node, changed in _changes(statement) if items else ():
-                text = module.code_for_node(statement.deep_replace(node, changed))
-                if text != texts[number] and _compiles(text):
-                    source = "".join([head, text, *texts[number + 1 :]])
-                    offset, before, after = _changed_lines(texts[number], text)
-                    line = head.count("\n") + offset + 1
-                    if solution.is_solution(path, line):
-                        mutants[source] = Mutant(file, source, names[0], items, line, before, after)
-    return list(mutants.values())
-
-
-def _changes(node: cst.CSTNode) -> Iterator[tuple[cst.CSTNode, cst.CSTNode]]:
-    is_text = isinstance(node, cst.Expr) and isinstance(node.value, cst.BaseString)
-    if isinstance(node, _INERT) or is_text or m.matches(node, _STRICT):
-        return
-    for kind, _, operator in mutation_operators:
-        if isinstance(node, kind):
-            changes = (each for each in operator(node) if _strictness(each) == _strictness(node))
-            yield from ((node, changed) for changed in changes)
-    if isinstance(node, cst.Call):
-        name = node.func.attr if isinstance(node.func, cst.Attribute) else node.func
-        if isinstance(name, cst.Name) and name.value in _OPPOSITES:
-            yield name, cst.Name(_OPPOSITES[name.value])
-    for child in node.children:
-        yield from _changes(child)
-
-
-def _strictness(node: cst.CSTNode) -> list[bool]:
-    arguments = node.args if isinstance(node, cst.Call) else ()
-    return [m.matches(each.value, m.Name("True")) for each in arguments if m.matches(each, _STRICT)]
-
-
-def _compiles(text: str) -> bool:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            compile(text, "<mutant>", "exec")
-    except SyntaxError:
-        return False
-    return True
+            if items and solution.is_solution(path, edit.line):
+                offset, before, after = _changed_lines(original, source)
+                found.append(Mutant(file, source, names[0], items, offset + 1, before, after))
+    return found
 
 
 def _changed_lines(old: str, new: str) -> tuple[int, tuple[str, ...], tuple[str, ...]]:

@@ -81,12 +81,16 @@ def account_for(
     # A mutant that is caught now may survive another seed, so its explanation is not stale.
     known = {(mutant.owner, mutant.key) for mutant in mutants}
     general = [
-        Finding(Check.MUTANTS, f"survivors.yaml explains a mutant that {owner} has no more: {key}")
+        Finding(
+            Check.MUTANTS,
+            f"survivors.yaml explains a mutant that {owner} has no more: {key}",
+            "You can delete that entry.",
+        )
         for owner, entries in explanations.items()
         for key in entries
         if (owner, key) not in known
     ]
-    if caught < MUTANTS_TO_CATCH * len(mutants):
+    if caught + len(verdict.explained) < MUTANTS_TO_CATCH * len(mutants):
         general.append(Finding(Check.MUTANTS, f"Fewer than {MUTANTS_TO_CATCH:.0%} are caught."))
     if unexplained:
         advice = (
