@@ -33,6 +33,7 @@ from tests.gradebook.invented import (
     result,
     submission,
 )
+from tests.review.visitor import Visitor, review_app
 
 DUE = {"zeta": datetime(2027, 2, 1, 12, tzinfo=UTC), "hw": datetime(2027, 3, 1, 12, tzinfo=UTC)}
 
@@ -204,3 +205,17 @@ def test_marks_on_a_renamed_exercise_are_reported_and_can_be_carried_over(book, 
 
     assert "`grader rename mean NEW_NAME -a hw`" in warning
     assert (grade_of(book, "ada").score, GradeCalculator(book, "hw").warnings()) == (5, [])
+
+
+def test_two_tas_cannot_mark_two_members_of_a_team_differently_unawares(teams):
+    hand_in(teams, "bob", 0.5)
+    tess = Visitor(review_app(teams), "owner")
+    form = {"group": "sum", "comment": "Nearly."}
+
+    page = tess.save("students/ada/items/mean", points="2", **form)
+    unaware = tess.post("/a/hw/students/bob/items/mean", seen=0, points="1", **form)
+
+    assert "applies to all of its members" in page
+    assert (unaware.status_code, scores(teams)["bob"]) == (409, 5)
+    tess.undo()
+    assert scores(teams)["bob"] == 3
