@@ -46,7 +46,9 @@ class Judge:
     def slowest_reference(self) -> float:
         """Return the reference's longest CPU time on an exercise with no limit of its own."""
         scorers = (each for each in self.case_scorers.values() if not each.exercise.cpu_seconds)
-        return max((sum(c.reference_seconds for c in s.scored.cases) for s in scorers), default=0)
+        seconds = [sum(c.reference_seconds for c in s.scored.cases) for s in scorers]
+        metrics = (each for each in self.metric_scorers.values() if not each.exercise.cpu_seconds)
+        return max([*seconds, *(each.baseline.seconds for each in metrics)], default=0)
 
     def input_libraries(self) -> list[str]:
         """Return the libraries that a runner needs to decode the cases."""

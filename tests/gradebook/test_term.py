@@ -212,10 +212,10 @@ def test_two_tas_cannot_mark_two_members_of_a_team_differently_unawares(teams):
     tess = Visitor(review_app(teams), "owner")
     form = {"group": "sum", "comment": "Nearly."}
 
-    page = tess.save("students/ada/items/mean", points="2", **form)
+    tess.save("students/ada/items/mean", points="2", **form)
     unaware = tess.post("/a/hw/students/bob/items/mean", seen=0, points="1", **form)
 
-    assert "applies to all of its members" in page
+    assert "applies to all of its members" in tess.read("/a/hw/students/ada")
     assert (unaware.status_code, scores(teams)["bob"]) == (409, 5)
     tess.undo()
     assert scores(teams)["bob"] == 3
