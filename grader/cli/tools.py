@@ -41,17 +41,25 @@ def init(folder: Path) -> None:
     "--from",
     "solution",
     required=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Your solution, as a module or a notebook. Parts of it are run.",
+    type=click.Path(exists=True, path_type=Path),
+    help="Your solution, as a module, a notebook or a folder. Parts of it are run.",
 )
 @course_option
 def new(name: str, solution: Path, course_folder: Path | None) -> None:
     """Start the assignment NAME from a solution."""
     from grader.author_tools.scaffold.new import new_assignment
+    from grader.author_tools.scaffold.project import new_project
     from grader.course.config import find_course
 
-    made = new_assignment(find_course(course_folder or Path()), name, solution)
-    click.echo(f"Wrote reference/{name}.py and assignments/{name}/.")
+    start = new_project if solution.is_dir() else new_assignment
+    made = start(find_course(course_folder or Path()), name, solution)
+    click.echo(f"Wrote {made.reference} and assignments/{name}/.")
+    if made.marked:
+        click.secho(
+            f"  Every function is now marked as a solution in: {', '.join(made.marked)}.\n"
+            "  Remove the markers from whatever students should be given.",
+            fg="yellow",
+        )
     parts = {"Exercises": list(made.exercises), "Typed in": made.typed, "Data": made.data}
     for label, names in parts.items():
         if names:

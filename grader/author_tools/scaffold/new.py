@@ -20,7 +20,9 @@ from grader.author_tools.scaffold.solution_file import SolutionFile, free_names,
 from grader.author_tools.syntax import Definition, names_in
 from grader.course.assignment import instructors_code
 from grader.course.config import Course
+from grader.course.project import read_marked
 from grader.errors import GraderError
+from grader.intake.program import encode_module
 from grader.values.plain import plain
 
 POINTS = 10
@@ -31,18 +33,23 @@ _SETTING = re.compile(r".|_\w*|\w*(SEED|RANDOM_STATE|PATH|DIR|FILE|URL|DEBUG|VER
 class Scaffold:
     """What `new_assignment` made of a solution."""
 
+    reference: str  # From the course folder.
     exercises: dict[str, str] = field(default_factory=dict)  # Titles, by name.
     typed: list[str] = field(default_factory=list)
     blanks: dict[str, str] = field(default_factory=dict)  # Why an exercise has no generator yet.
     left_out: dict[str, str] = field(default_factory=dict)  # Reasons, by name.
     data: list[str] = field(default_factory=list)
+    marked: list[str] = field(default_factory=list)  # The modules that were given markers.
 
 
 def new_assignment(course: Course, name: str, solution: Path) -> Scaffold:
     folder, reference = course.root / "assignments" / name, course.root / f"reference/{name}.py"
-    _check_name(name, [folder, reference])
+    check_name(name, [folder, reference])
     program = read_program(solution)
-    definitions, scaffold = program.exercises(), Scaffold()
+    definitions, scaffold = program.exercises(), Scaffold(f"reference/{name}.py")
+    # With markers, the file is the starter code too, so it is kept whole.
+    if marked := read_marked(solution) if solution.suffix == ".py" else None:
+        definitions = {key: node for key, node in definitions.items() if key in marked.untouched()}
     with tempfile.TemporaryDirectory() as scratch, contextlib.ExitStack() as stack:
         # The solution's code runs among copies of its data, so it can harm none of it.
         for path in _data_files(program, solution.parent):
@@ -52,10 +59,10 @@ def new_assignment(course: Course, name: str, solution: Path) -> Scaffold:
         stack.enter_context(instructors_code(f"{solution} could not be run"))
         scope, observed = program.needed_for(definitions).run(), observe(program)
         blocks = [
-            _exercise(name, node, scope[key], observed, course.config.seed, scaffold)
+            exercise_block(key, name, node, scope[key], observed, course.config.seed, scaffold)
             for key, node in definitions.items()
         ]
-        scaffold.typed = _typed_in(program)
+        scaffold.typed = [] if marked else _typed_in(program)
     if not scaffold.exercises and not scaffold.typed:
         reasons = "".join(f"\n  {key}: {why}" for key, why in scaffold.left_out.items())
         raise GraderError(
@@ -63,24 +70,31 @@ def new_assignment(course: Course, name: str, solution: Path) -> Scaffold:
             f"returns a result.{reasons}"
         )
 
-    kept = program.needed_for([*scaffold.exercises, *scaffold.typed])
+    kept = program if marked else program.needed_for([*scaffold.exercises, *scaffold.typed])
     scaffold.data = _data_files(kept, solution.parent)
     for path in scaffold.data:
         _copy(solution.parent / path, folder / "data" / path)
-    title = name.replace("_", " ").capitalize()
-    folder.mkdir(parents=True, exist_ok=True)
     reference.parent.mkdir(exist_ok=True)
-    reference.write_text(f'"""The solution to {name}."""\n\n{kept.source()}', "utf-8")
-    (folder / "exercises.py").write_text(_exercises_module(name, blocks, scaffold.typed), "utf-8")
+    text = marked.text if marked else f'"""The solution to {name}."""\n\n{kept.source()}'
+    reference.write_bytes(encode_module(text))
+    typed = (f'typed_in({name}, "{n}", "Work out {n}.", points={POINTS})' for n in scaffold.typed)
+    exercises = exercises_module([f"from reference import {name}"], [*blocks, "\n".join(typed)])
+    write_assignment(folder, exercises, scaffold)
+    return scaffold
+
+
+def write_assignment(folder: Path, exercises: str, scaffold: Scaffold) -> None:
+    title = folder.name.replace("_", " ").capitalize()
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "exercises.py").write_text(exercises, "utf-8")
     (folder / "handout.md").write_text(_handout(title, scaffold), "utf-8")
     # Last, since this file is what makes the folder an assignment.
     (folder / "assignment.yaml").write_text(
         f"title: {json.dumps(title, ensure_ascii=False)}\n", "utf-8"
     )
-    return scaffold
 
 
-def _check_name(name: str, paths: list[Path]) -> None:
+def check_name(name: str, paths: list[Path]) -> None:
     if not name.isidentifier() or keyword.iskeyword(name):
         raise GraderError(f'Students could not import "{name}". Try a name like hw_1.')
     if name in {"matplotlib", "numpy", "pandas", "pytest", *sys.stdlib_module_names}:
@@ -103,28 +117,36 @@ def _copy(source: Path, target: Path) -> None:
     shutil.copyfile(source, target)
 
 
-def _exercise(
-    module: str, node: Definition, reference: Any, observed: Observed, seed: int, scaffold: Scaffold
+def exercise_block(
+    name: str,
+    module: str,
+    node: Definition,
+    reference: Any,
+    observed: Observed,
+    seed: int,
+    scaffold: Scaffold,
 ) -> str:
-    summary = (ast.get_docstring(node) or f"Write {node.name}.").split("\n\n")[0]
+    """Return the code of one exercise. Its `name` may hold that of its class, or its module."""
+    path = name.removeprefix(f"{module}.") if name != module else name
+    summary = (ast.get_docstring(node) or f"Write {name}.").split("\n\n")[0]
     title = " ".join(summary.split())
-    shadows = node.name in (module, "exercise", "typed_in", "np", "pd", "Script")
+    shadows = name in (module, "exercise", "typed_in", "np", "pd", "Script")
     head = [
-        f"@exercise({module}.{node.name}, points={POINTS})",
-        f"def {node.name}{'_cases' * shadows}(rng, size):",
+        f"@exercise({module}.{path}, points={POINTS})",
+        f"def {name.replace('.', '_')}{'_cases' * shadows}(rng, size):",
         f"    {docstring(title)}",
     ]
     try:
         body = find_generator(reference, node, observed, seed)
     except NoGenerator as reason:
         if not returns_something(node):
-            scaffold.left_out[node.name] = "it returns nothing to compare"
+            scaffold.left_out[name] = "it returns nothing to compare"
             return ""
-        scaffold.exercises[node.name], scaffold.blanks[node.name] = title, str(reason)
+        scaffold.exercises[name], scaffold.blanks[name] = title, str(reason)
         note = textwrap.wrap(f"To do: complete this and uncomment it. For now, {reason}.", 96)
         lines = [*note, *head, *(f"    {line}" for line in reason.body)]
         return "\n".join(f"# {line}" for line in lines)
-    scaffold.exercises[node.name] = title
+    scaffold.exercises[name] = title
     return "\n".join([*head, *(f"    {line}" for line in body)])
 
 
@@ -146,9 +168,8 @@ def _typed_in(program: SolutionFile) -> list[str]:
     return found
 
 
-def _exercises_module(name: str, blocks: list[str], typed: list[str]) -> str:
-    lines = [f'typed_in({name}, "{each}", "Work out {each}.", points={POINTS})' for each in typed]
-    code = "\n\n\n".join(filter(None, [*blocks, "\n".join(lines)]))
+def exercises_module(imports: list[str], blocks: list[str]) -> str:
+    code = "\n\n\n".join(filter(None, blocks))
     # The imports also serve the exercises that are commented out.
     used = {*re.findall(r"\w+", code)}
     aliases = {"np": "numpy", "pd": "pandas"}
@@ -158,7 +179,7 @@ def _exercises_module(name: str, blocks: list[str], typed: list[str]) -> str:
         '"""How to draw inputs for each exercise. `size` runs from 1 to 20."""\n',
         *filter(None, [libraries]),
         f"from grader import {', '.join(sorted([*api, 'exercise']))}",
-        f"from reference import {name}",
+        *imports,
     ]
     return "\n".join(head) + f"\n\n\n{code}\n"
 
