@@ -15,7 +15,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 import numpy as np
 
+from grader.course import code_rules
 from grader.course.home import Home, current_home
+from grader.rules.kinds import CodeRule
 from grader.values.address import Address
 
 if TYPE_CHECKING:
@@ -96,6 +98,7 @@ class Exercise:
     pattern: Callable[..., Any] | None = None
     rule: Callable[..., bool | str] | None = None
     rule_is_public: bool = False
+    code_rules: list[CodeRule] = field(default_factory=list)
     drawing: Callable[..., str | None] | None = None
     home: Home = field(default_factory=current_home)
     qualifier: str = ""  # Such as `svm.`, where another module has an exercise of the same name.
@@ -161,6 +164,25 @@ class Exercise:
             return rule
 
         return add(rule) if rule else add
+
+    def forbid(self, *things: str | Exercise, costs: float = 1) -> None:
+        """Forbid "loops", or calls of a function, class or module, such as "numpy.linalg.norm".
+
+        With each rule, `costs` is the share of the points that breaking it loses.
+        """
+        self.code_rules.append(code_rules.forbid(self, things, costs))
+
+    def keeps_inputs(self, *, costs: float = 0.5) -> None:
+        """Require that the arguments are as they were after the call."""
+        self.code_rules.append(code_rules.keeps_inputs(costs))
+
+    def must_call(self, other: Exercise | Callable[..., Any] | str, *, costs: float = 0.5) -> None:
+        """Require a call of another exercise, or function of the reference, in some case."""
+        self.code_rules.append(code_rules.must_call(self, other, costs))
+
+    def within(self, times: float, *, on: Generator, costs: float = 0.5) -> None:
+        """Allow `times` the reference's CPU time, on a large input that `on(rng, size)` draws."""
+        self.code_rules.append(code_rules.within(times, on, costs))
 
     def mistake(self, hint: str) -> Callable[[F], F]:
         """Add a wrong version of the reference, named where a student matches it on every case.

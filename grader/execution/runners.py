@@ -3,7 +3,8 @@
 from grader.course.config import Limits
 from grader.execution.forkserver import ForkServer
 from grader.execution.load_plan import LoadPlan
-from grader.execution.session import Session, Substitute
+from grader.execution.session import Session
+from grader.execution.substitute import ReferenceCalls
 from grader.records.submission import Work
 
 Substitutes = tuple[str, ...]  # Failed functions that the reference answers for.
@@ -16,7 +17,7 @@ class Runners:
         plan: LoadPlan,
         server: ForkServer,
         limits: Limits,
-        reference: Substitute,
+        reference: ReferenceCalls,
     ) -> None:
         self.work, self.limits = work, limits
         self._server, self._reference = server, reference
@@ -33,6 +34,10 @@ class Runners:
     def unscored(self) -> Session:
         """Return a runner that sees neither, so what it says may be shown."""
         return self._switch(False, ())
+
+    def reference(self) -> Session:
+        """Return a runner of the reference's own code."""
+        return self._reference.session()
 
     def close(self) -> None:
         """End the runner, so that the next is a fresh one."""

@@ -28,7 +28,7 @@ class ReferenceCalls:
             return known
         if len(arguments) > MESSAGE_BYTES:
             return _refusal("the arguments are too large")
-        self._session = reference = self._session or self._start()
+        reference = self.session()
         self._depth += 1
         try:
             return self._relay(name, arguments, caller, reference)
@@ -36,6 +36,10 @@ class ReferenceCalls:
             return _refusal(str(error))
         finally:
             self._depth -= 1
+
+    def session(self) -> Session:
+        self._session = self._session or self._start()
+        return self._session
 
     def close(self) -> None:
         """End the reference's runner, so that none serves two students."""

@@ -10,6 +10,7 @@ from grader.course.scored import Scored
 from grader.execution.faults import RunnerLost, in_words
 from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
+from grader.judge.code_rules import Breaches, RuleCheck, enforce
 from grader.judge.metric_scorer import MetricScorer
 from grader.judge.one_charge import charge_once
 from grader.judge.plots import collect_plots
@@ -27,6 +28,7 @@ class Judgement:
     isolation: Isolation | None
     flags: list[str]
     missing_libraries: set[str]  # Not installed here, and points were lost.
+    breaches: dict[str, Breaches]  # By exercise.
 
 
 class Judge:
@@ -42,6 +44,8 @@ class Judge:
         ]
         self.metric_scorers = {s.name: s for s in self.scorers if isinstance(s, MetricScorer)}
         self.case_scorers = {s.name: s for s in self.scorers if isinstance(s, CaseScorer)}
+        scorers = self.case_scorers.values()
+        self._rule_checks = [RuleCheck(s, scorers, seed) for s in scorers if s.exercise.code_rules]
 
     def slowest_reference(self) -> float:
         """Return the reference's longest CPU time on an exercise with no limit of its own."""
@@ -75,7 +79,9 @@ class Judge:
         scores += map(Score, tests)
         scores += [self._question(each, runners, loaded) for each in assignment.questions]
         missing = self._blame_libraries(scores, loaded)
-        return Judgement(scores, loaded, session.isolation, flags, missing)
+        one_charge = assignment.settings.one_charge
+        breaches = enforce(self._rule_checks, runners, scores, one_charge=one_charge)
+        return Judgement(scores, loaded, session.isolation, flags, missing, breaches)
 
     def passes(self, runners: Runners, names: Collection[str]) -> bool:
         """Return whether all of these are right, stopping at the first that is not."""

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
+from msgspec.structs import replace
+
 from grader.course.cases import Case
 from grader.errors import GraderError
 from grader.execution.session import Session
-from grader.runner.protocol import TIMEOUT, UNSENDABLE, Answer, Ask, Failure, Obstacle
+from grader.rules.sightings import Focus
+from grader.runner.protocol import OBSERVER, TIMEOUT, UNSENDABLE, Answer, Ask, Failure, Obstacle
 from grader.values.codec import Handle, Malformed, decode, room_for
 from grader.values.difference import Difference
 
@@ -68,6 +71,15 @@ class Trial:
         return self.timed_out or len(self.replies) < len(self.cases)
 
 
+@dataclass(frozen=True)
+class Observation:
+    """Has a run of cases watched or timed. The runner calls `listener`, with what it sees."""
+
+    focus: Focus
+    listener: Callable[..., None]
+    timed: bool = False
+
+
 class CaseSet:
     """Cases of one exercise, encoded once for a whole class."""
 
@@ -79,10 +91,14 @@ class CaseSet:
         # Most right answers are the same byte for byte, so most need not even be decoded.
         self._seen: list[dict[tuple[bytes, ...], Reply]] = [{} for _ in cases]
 
-    def put_to(self, session: Session, seconds: float) -> Trial:
+    def put_to(self, session: Session, seconds: float, seen_by: Observation | None = None) -> Trial:
         if not self.cases:
             return Trial([], [])
-        answers = session.ask(self._batches, seconds, self._handles, self._answer_bytes)
+        batches, handles = self._batches, self._handles
+        if seen_by:
+            batches = [replace(each, focus=seen_by.focus, timed=seen_by.timed) for each in batches]
+            handles = handles | {OBSERVER: seen_by.listener}
+        answers = session.ask(batches, seconds, handles, self._answer_bytes)
         replies = []
         for case, seen, answer in zip(self.cases, self._seen, answers.answers, strict=False):
             if answer.failure or answer.printed:

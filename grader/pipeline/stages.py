@@ -17,9 +17,12 @@ from grader.execution.executor import Executor
 from grader.execution.faults import Fault, RunnerLost
 from grader.execution.forkserver import CannotIsolate
 from grader.execution.room import with_room
+from grader.execution.runners import Runners
+from grader.feedback.broken_rules import RuleExplainer
 from grader.feedback.explainer import Explainer
 from grader.intake.names import listed
 from grader.judge.judge import Judge, Judgement
+from grader.judge.scorers import Score
 from grader.records.result import Isolation, Outcome, Result, StaffOnly
 from grader.records.submission import Work
 from grader.runner.notes import worded
@@ -48,6 +51,7 @@ class Grader:
             self.executor.input_libraries = self.judge.input_libraries()
             on_error.pop_all()
         self.explainer = Explainer(self.judge)
+        self._rule_explainer = RuleExplainer(self.explainer.pool, assignment.course.config.seed)
 
     def __enter__(self) -> Self:
         return self
@@ -105,8 +109,9 @@ class Grader:
         if name not in (names := self._fingerprints.credit):
             raise GraderError(f'There is no exercise "{name}". {did_you_mean(name, names)}')
         with self.executor.runners(work, _FULL_OUTPUT_BYTES) as runners:
-            score = next(s for s in self.judge.judge(runners).scores if s.outcome.name == name)
-            outcome = self.explainer.explain(runners, score)
+            judgement = self.judge.judge(runners)
+            score = next(s for s in judgement.scores if s.outcome.name == name)
+            outcome = self._explained(runners, judgement, score)
         if outcome.staff or not score.trial:
             return outcome
         printed = "".join(reply.printed for reply in score.trial.replies)
@@ -121,11 +126,19 @@ class Grader:
         with self.executor.runners(work) as runners:
             judgement = self.judge.judge(runners)
             # Students see whether feedback is to come, so no guessable answer may decide it.
-            if credit_only and any(each.trial and each.trial.wrong for each in judgement.scores):
+            is_wrong = any(each.trial and each.trial.wrong for each in judgement.scores)
+            if credit_only and (is_wrong or judgement.breaches):
                 bare = self._result(judgement, [score.outcome for score in judgement.scores])
                 return replace(bare, feedback="")
-            outcomes = [self.explainer.explain(runners, score) for score in judgement.scores]
+            outcomes = [self._explained(runners, judgement, score) for score in judgement.scores]
         return _noting_overruled(self._result(judgement, outcomes), self.executor.overruled(work))
+
+    def _explained(self, runners: Runners, judgement: Judgement, score: Score) -> Outcome:
+        outcome = self.explainer.explain(runners, score)
+        if breaches := judgement.breaches.get(outcome.name):
+            definition = judgement.loaded.definition(outcome.name)
+            return self._rule_explainer.explain(runners, score, outcome, breaches, definition)
+        return outcome
 
     def _result(self, judgement: Judgement, outcomes: list[Outcome]) -> Result:
         self._isolation = judgement.isolation or self._isolation

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from grader.records.result import Excerpt, Isolation
+from grader.rules.sightings import Focus
 from grader.values.address import Address
 from grader.values.calls import Call
 
@@ -150,6 +151,7 @@ class Exhausted(_Message):
 
 VARIABLE_BYTES = 100_000
 SUBSTITUTE = "reference:"  # Starts the key of a function that the judge answers for.
+OBSERVER = "observer"  # The key of the judge's function that hears what an `Ask` observes.
 GLOBAL = "global:"  # Starts the key of a name in the student's module. Alone, it is the module.
 OPERATION = "operation:"  # Starts the key of a function in `runner/operations.py`.
 
@@ -228,6 +230,8 @@ class Ask(_Message):
     name: str
     cases: list[tuple[int, list[Call]]]  # With the seed of each.
     seconds: float | None = None  # None continues on the clock of the batch before.
+    focus: Focus | None = None  # What to watch for, for the rules on how the code works.
+    timed: bool = False  # Nothing is watched: `OBSERVER` is called around each call in focus.
 
 
 class Answer(Struct, array_like=True, gc=False):

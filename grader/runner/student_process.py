@@ -13,6 +13,7 @@ from grader.runner.imports import is_students
 from grader.runner.link import JudgeLink
 from grader.runner.loader import Loader
 from grader.runner.observed_call import ObservedCall
+from grader.runner.observer import Observer
 from grader.runner.obstacles import Obstacles
 from grader.runner.operations import OPERATIONS
 from grader.runner.protocol import (
@@ -38,7 +39,6 @@ from grader.runner.protocol import (
     sendable,
 )
 from grader.runner.substitutes import JudgeFunction, Substitutes
-from grader.values.calls import play
 from grader.values.codec import Handle, decode, encode, encode_answer
 from grader.values.instances import Unmade, building
 from grader.values.pytorch.gradients import answer_remote, call_remote
@@ -78,6 +78,9 @@ class Runner:
         substitutes = Substitutes(functions, wanted, self._guard.student_files)
         self._loader = Loader(
             request, scratch, self._guard, self._watch, self._obstacles, substitutes, self._announce
+        )
+        self._observer = Observer(
+            self._guard, lambda name: self._object(GLOBAL + name), self.call_judge
         )
 
     def load(self) -> Loaded:
@@ -139,6 +142,7 @@ class Runner:
         answers: list[Answer] = []
         for seed, calls in request.cases:
             reseed(seed)
+            play = self._observer.player(request, seed)
             values, error = self._guard.run(
                 play, subject, calls, building(self._resolve, homes.find), self._encode_answer
             )
@@ -146,6 +150,7 @@ class Runner:
             answers.append(Answer(values or [], failure, self._guard.take_output()))
             if failure and failure.kind == TIMEOUT:
                 break
+        self._observer.report()
         return Answers(answers, self._watch.take_use(), self._obstacles.take())
 
     def _invoke(self, request: Invoke, *, nested: bool = False) -> Returned:
