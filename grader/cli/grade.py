@@ -7,13 +7,17 @@ from typing import TYPE_CHECKING
 import click
 
 from grader.cli import commands
-from grader.cli.options import course_option, no_sandbox_option, out_option
+from grader.cli.options import (
+    cluster_options,
+    course_option,
+    jobs_option,
+    no_sandbox_option,
+    out_option,
+)
 from grader.errors import GraderError
 
 if TYPE_CHECKING:
     from grader.pipeline.workers import Workers
-
-_PEM = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 @commands.command()
@@ -23,16 +27,10 @@ _PEM = click.Path(exists=True, dir_okay=False, path_type=Path)
 )
 @course_option
 @out_option
-@click.option(
-    "--jobs", type=click.IntRange(min=1), metavar="N", help="[default: one for each core]"
-)
+@jobs_option
 @click.option("--json", "as_json", is_flag=True, help="Print the results as one JSON document.")
 @no_sandbox_option
-@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
-@click.option("--tls-ca-file", type=_PEM, help="The cluster's certificate authority.")
-@click.option("--tls-cert", type=_PEM, help="Our certificate for the cluster.")
-@click.option("--tls-key", type=_PEM, help="Its private key.")
-@click.option("--no-tls", is_flag=True, help="Allow an unencrypted connection to another machine.")
+@cluster_options
 def grade(
     path: Path,
     assignment: str | None,
@@ -65,10 +63,8 @@ def grade(
         if scheduler is None:
             setting = Setting(course.root, (path.resolve(), out.resolve()), not no_sandbox)
             return LocalWorkers(setting, jobs or usable_cores())
-        try:
-            from grader.pipeline.cluster import ClusterWorkers, Tls
-        except ModuleNotFoundError:
-            raise GraderError("--scheduler needs Dask: `pip install distributed`.") from None
+        from grader.pipeline.cluster import ClusterWorkers, Tls
+
         tls = Tls(tls_ca_file, tls_cert, tls_key, required=not no_tls)
         assignments = [assignment_at(course.root, name) for name in collection.assignments]
         return ClusterWorkers(scheduler, tls, course, assignments, sandbox=not no_sandbox)

@@ -1,8 +1,17 @@
 """Options that several commands share."""
 
+import re
+from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
+from typing import TypeVar
 
 import click
+
+from grader.errors import GraderError
+
+Command = TypeVar("Command", bound=Callable[..., None])
+LOOPBACK = "127.0.0.1"
 
 
 def _results_folder() -> Path:
@@ -32,3 +41,58 @@ no_sandbox_option = click.option(
     is_flag=True,
     help="Run students' code with no isolation. Every result records this.",
 )
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="[default: one for each core]"
+)
+host_option = click.option(
+    "--host", default=LOOPBACK, show_default=True, help="The address to listen on."
+)
+
+
+def port_option(default: int) -> Callable[[Command], Command]:
+    return click.option(
+        "--port",
+        type=click.IntRange(0, 65_535),
+        default=default,
+        show_default=True,
+        metavar="N",
+        help="0 picks a free one.",
+    )
+
+
+def cluster_options(command: Command) -> Command:
+    pem = click.Path(exists=True, dir_okay=False, path_type=Path)
+    unencrypted = "Allow an unencrypted connection to another machine."
+    options = [
+        click.option(
+            "--scheduler",
+            metavar="ADDRESS",
+            callback=_needs_dask,
+            help="Grade on this Dask cluster.",
+        ),
+        click.option("--tls-ca-file", type=pem, help="The cluster's certificate authority."),
+        click.option("--tls-cert", type=pem, help="Our certificate for the cluster."),
+        click.option("--tls-key", type=pem, help="Its private key."),
+        click.option("--no-tls", is_flag=True, help=unencrypted),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _needs_dask(_context: object, _option: object, address: str | None) -> str | None:
+    if address is not None and not find_spec("distributed"):
+        raise GraderError("--scheduler needs Dask: `pip install distributed`.")
+    return address
+
+
+def web_address(_context: object, _option: object, url: str | None) -> str | None:
+    """Check the value of `--url`, and return it with no final slash."""
+    if url and not re.fullmatch(r"https?://[^/?#\s]+[^?#\s]*", url):
+        raise click.BadParameter("write it like https://grader.example.edu")
+    return url and url.rstrip("/")
+
+
+def warn_if_exposed(host: str, advice: str) -> None:
+    if host not in (LOOPBACK, "localhost", "::1"):
+        click.echo(f"Warning: traffic to {host} is not encrypted. {advice}", err=True)

@@ -2,28 +2,22 @@
 
 import getpass
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import click
 
 from grader.cli import commands
-from grader.cli.options import out_option
-
-LOOPBACK = "127.0.0.1"
+from grader.cli.options import host_option, out_option, port_option, warn_if_exposed, web_address
 
 
 @commands.command()
 @out_option
+@port_option(8765)
+@host_option
 @click.option(
-    "--port",
-    type=click.IntRange(0, 65_535),
-    default=8765,
-    show_default=True,
-    metavar="N",
-    help="0 picks a free one.",
+    "--url",
+    callback=web_address,
+    help="The https:// address of a proxy in front, for links and cookies.",
 )
-@click.option("--host", default=LOOPBACK, show_default=True, help="The address to listen on.")
-@click.option("--url", help="The https:// address of a proxy in front, for links and cookies.")
 @click.option("--name", help="Your name in the log. [default: your user name]")
 @click.option("--invite", metavar="NAME", help="Print a personal link for a TA, and exit.")
 @click.option("--revoke", metavar="NAME", help="End a TA's link and their sign-in, and exit.")
@@ -43,10 +37,6 @@ def review(
     from grader.web.review.site import Site, sign_in_link
     from grader.web.server import local_address
 
-    url = url and url.rstrip("/")
-    if url and (urlsplit(url).scheme not in ("http", "https") or not urlsplit(url).netloc):
-        raise click.BadParameter("write it like https://review.example.edu", param_hint="--url")
-
     def announce(site: Site) -> None:
         click.echo(f"Sign in: {sign_in_link(site.address, site.owner_token)}")
         click.echo("That link is yours alone; make others on the Team page. Ctrl-C stops.")
@@ -54,8 +44,7 @@ def review(
             click.echo(
                 f"Warning: grades follow the last good course. {site.course.problem}", err=True
             )
-        if host not in (LOOPBACK, "localhost", "::1"):
-            click.echo(f"Warning: traffic to {host} is not encrypted. Prefer SSH.", err=True)
+        warn_if_exposed(host, "Prefer SSH.")
 
     if invite is None and revoke is None:
         owner = (name or "").strip() or _user_name()

@@ -114,10 +114,15 @@ class NoCourse(GraderError):
 
 def find_course(*starts: Path) -> Course:
     """Return the nearest course upward from the first of `starts` that lies in one."""
+    root = course_root(*starts)
+    return Course(root, read_yaml(root / "config.yaml", Config))
+
+
+def course_root(*starts: Path) -> Path:
     for start in map(Path.resolve, starts):
         for folder in start, *start.parents:
             if (folder / "config.yaml").is_file():
-                return Course(folder, read_yaml(folder / "config.yaml", Config))
+                return folder
     raise NoCourse(
         f"No config.yaml in {starts[0].resolve()} or above it. "
         "Name the course with --course, or make one with `grader init DIR`."

@@ -1,12 +1,14 @@
 """The headers that keep a page from loading, running or leaking anything that is not ours."""
 
+from collections.abc import Sequence
+
 from werkzeug import Response
 
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "form-action 'self'; base-uri 'none'"
+)
 _HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-    ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -14,7 +16,11 @@ _HEADERS = {
 }
 
 
-def protect(response: Response) -> Response:
+def protect(response: Response, framers: Sequence[str] = (), also: str = "") -> Response:
+    """`framers` are the origins that may frame the page, and `also` is more of its policy."""
+    ancestors = " ".join(framers) or "'none'"
+    policy = filter(None, [_POLICY, f"frame-ancestors {ancestors}", also])
+    response.headers.add("Content-Security-Policy", "; ".join(policy))
     response.headers.remove("Cache-Control")  # Flask sets its own for files.
     response.headers.extend(_HEADERS)
     return response

@@ -1,6 +1,7 @@
 """Serving a web application until the user stops it."""
 
 import logging
+import re
 import signal
 import socket
 import sys
@@ -11,6 +12,9 @@ from flask import Flask
 from waitress.server import create_server
 
 from grader.errors import GraderError
+
+_CONNECTIONS = 300
+_TOKEN = re.compile(r"(?<=/sign-in/)\S+")
 
 
 def local_address(host: str, port: int) -> str:
@@ -29,7 +33,14 @@ def listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
-def serve(app: Flask, listener: socket.socket, address: str, ready: Callable[[], None]) -> None:
+def serve(
+    app: Flask,
+    listener: socket.socket,
+    address: str,
+    ready: Callable[[], None],
+    largest_body: int,
+    threads: int = 4,
+) -> None:
     """Serve until Ctrl-C or SIGTERM. `address` is the one that browsers use, perhaps a proxy's."""
     public = urlsplit(address)
     server = create_server(
@@ -38,8 +49,14 @@ def serve(app: Flask, listener: socket.socket, address: str, ready: Callable[[],
         url_scheme=public.scheme,
         url_prefix=public.path,
         # Above the application's own limit, so that its error page is the one that people see.
-        max_request_body_size=2 * app.config["MAX_CONTENT_LENGTH"],
+        max_request_body_size=2 * largest_body,
+        threads=threads,
+        connection_limit=_CONNECTIONS,
+        asyncore_use_poll=True,
     )
+    log = logging.StreamHandler()
+    log.setFormatter(_WithoutTokens())
+    logging.basicConfig(handlers=[log], force=True)
     # Waitress would warn whenever a request has to wait for a thread.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     # Switch threads often, so that work in the background does not hold up a page.
@@ -47,3 +64,10 @@ def serve(app: Flask, listener: socket.socket, address: str, ready: Callable[[],
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     ready()
     server.run()
+
+
+class _WithoutTokens(logging.Formatter):
+    """After a fault, Flask and Waitress log the address, which may be a personal link."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return _TOKEN.sub("...", super().format(record))

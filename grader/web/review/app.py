@@ -11,7 +11,9 @@ from werkzeug.exceptions import HTTPException
 from grader.errors import GraderError
 from grader.gradebook.edits import Conflict, Subject
 from grader.reports import markup, templating
+from grader.web.cookies import cookie_name
 from grader.web.headers import protect
+from grader.web.request_book import book, use_gradebook
 from grader.web.review import (
     access,
     addresses,
@@ -22,11 +24,12 @@ from grader.web.review import (
     names,
     overview,
     reach,
+    regrades,
     similar,
     student,
     team,
 )
-from grader.web.review.site import Site, book, room, site
+from grader.web.review.site import Site, room, site
 
 LARGEST_FORM = 500_000  # Bytes.
 
@@ -34,15 +37,15 @@ LARGEST_FORM = 500_000  # Bytes.
 def create_app(shared: Site) -> Flask:
     app = Flask(__name__)
     app.extensions["site"] = shared
-    with app.app_context():
-        app.config.update(
-            PROVIDE_AUTOMATIC_OPTIONS=False,
-            MAX_CONTENT_LENGTH=LARGEST_FORM,
-            SECRET_KEY=secrets.token_bytes(),  # The session holds only passing messages.
-            SESSION_COOKIE_NAME=access.cookie_name("messages"),
-            SESSION_COOKIE_SAMESITE="Lax",
-        )
-    for module in access, overview, marking, student, log, similar, team:
+    use_gradebook(app, shared.out)
+    app.config.update(
+        PROVIDE_AUTOMATIC_OPTIONS=False,
+        MAX_CONTENT_LENGTH=LARGEST_FORM,
+        SECRET_KEY=secrets.token_bytes(),  # The session holds only passing messages.
+        SESSION_COOKIE_NAME=cookie_name(shared.out, "messages"),
+        SESSION_COOKIE_SAMESITE="Lax",
+    )
+    for module in access, overview, marking, student, log, similar, team, regrades:
         app.register_blueprint(module.pages)
     app.add_url_rule("/style.css", "stylesheet", _stylesheet)
     app.url_value_preprocessor(addresses.take_assignment)
@@ -50,8 +53,7 @@ def create_app(shared: Site) -> Flask:
     app.before_request(lambda: shared.course.catch_up(book()))
     app.before_request(addresses.keep_ids_out)
     app.after_request(forms.confirm_saved)
-    app.after_request(protect)
-    app.teardown_request(_close_book)
+    app.after_request(lambda reply: protect(reply, shared.host.framers() if shared.host else ()))
     app.register_error_handler(Conflict, log.show_conflict)
     app.register_error_handler(GraderError, _show_error)
     app.register_error_handler(HTTPException, _show_error)
@@ -72,6 +74,7 @@ def create_app(shared: Site) -> Flask:
         draft_key=forms.draft_key,
         here=addresses.here,
         limits_of_reach=reach.limits_of_reach,
+        regrades=regrades,
         room=room,
         site=site,
         way_back=addresses.way_back,
@@ -90,11 +93,6 @@ def warm_up(app: Flask) -> None:
 def _stylesheet() -> Response:
     own = (Path(__file__).parent / "static" / "review.css").read_text(encoding="utf-8")
     return Response(str(templating.stylesheet()) + own, mimetype="text/css")
-
-
-def _close_book(_: BaseException | None) -> None:
-    if opened := g.pop("book", None):
-        opened.close()
 
 
 def _show_error(error: GraderError | HTTPException) -> tuple[str, int] | Response:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 from flask import flash, g, request
 
 from grader.gradebook.edits import Decision, Subject
+from grader.web.request_book import book
 from grader.web.review.describing import describe
 from grader.web.review.reach import limits_of_reach, superseded_by
-from grader.web.review.site import book, fresh_room
+from grader.web.review.site import fresh_room
 
 
 class Change(NamedTuple):

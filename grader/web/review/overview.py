@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from flask import Blueprint, g, render_template, request
 
+from grader.gradebook.regrade_requests import RegradeRequests
 from grader.records.grade import Grade
+from grader.web.request_book import book
 from grader.web.review.classroom import Classroom
 from grader.web.review.names import called, in_order, masked_note, resolve
 from grader.web.review.paging import ListPage
-from grader.web.review.site import book, room, site
+from grader.web.review.site import room, site
 
 pages = Blueprint("overview", __name__)
 
@@ -45,7 +47,9 @@ def headcount(classroom: Classroom) -> Headcount:
 @pages.get("/")
 def assignments() -> str:
     rooms = [site().classrooms.current(book(), name) for name in book().assignments()]
-    return render_template("assignments.html", rows=[(r.outline, headcount(r)) for r in rooms])
+    asked = {r.outline.name: RegradeRequests(book(), r.outline.name).unanswered() for r in rooms}
+    rows = [(each.outline, headcount(each)) for each in rooms]
+    return render_template("assignments.html", rows=rows, asked=asked)
 
 
 @pages.get("/a/<assignment>/")

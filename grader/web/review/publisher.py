@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Callable
 from typing import NamedTuple
 
 from grader.errors import GraderError
@@ -22,9 +23,10 @@ class Published(NamedTuple):
 
 
 class Publisher(threading.Thread):
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, is_busy: Callable[[], bool] = lambda: False) -> None:
+        """It waits while the server `is_busy` with something that matters more."""
         super().__init__(daemon=True)
-        self._site = site
+        self._site, self._is_busy = site, is_busy
         self._stopping = threading.Event()
         self._published: dict[str, Published] = {}
 
@@ -33,7 +35,8 @@ class Publisher(threading.Thread):
         while not is_last:
             started = time.monotonic()
             is_last = self._stopping.is_set()
-            self.catch_up()
+            if is_last or not self._is_busy():
+                self.catch_up()
             # Rest for twice as long as the work took, so that the pages stay quick.
             self._stopping.wait(max(SHORTEST_REST, min(2 * (time.monotonic() - started), 10)))
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
-from grader.web.review.app import create_app, warm_up
+from grader.web.review.app import LARGEST_FORM, create_app, warm_up
 from grader.web.review.publisher import Publisher
 from grader.web.review.site import Site
 from grader.web.server import listen, local_address, serve
@@ -25,7 +25,7 @@ def run_review(
         publisher = Publisher(site)
         publisher.start()
         try:
-            serve(app, listener, site.address, lambda: ready(site))
+            serve(app, listener, site.address, lambda: ready(site), LARGEST_FORM)
         finally:
             publisher.finish()
     if site.publishing_problem:

@@ -4,13 +4,15 @@ import time
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple, Protocol
 
 from flask import abort, current_app, g
+from werkzeug import Response
 
-from grader.gradebook.book import Gradebook
 from grader.gradebook.edits import Subject
 from grader.gradebook.reviewers import new_token
 from grader.similarity.pairs import Similarity
+from grader.web.request_book import book
 from grader.web.review.classroom import Classroom, Classrooms
 from grader.web.review.course_watch import CourseWatch
 
@@ -35,6 +37,23 @@ class Presence:
         }
 
 
+class Reviewer(NamedTuple):
+    name: str
+    is_owner: bool  # Only an owner makes and revokes links.
+    token: str  # Of this sign-in.
+
+
+class Host(Protocol):
+    """An application that review is mounted in, and that signs its staff in."""
+
+    def reviewer(self) -> Reviewer | None: ...
+
+    def sign_out(self, response: Response) -> Response: ...
+
+    def framers(self) -> list[str]:
+        """Return the origins that may show the pages in a frame."""
+
+
 @dataclass
 class Site:
     out: Path
@@ -48,6 +67,7 @@ class Site:
     comparisons: dict[str, tuple[int | None, Future[Similarity]]] = field(default_factory=dict)
     links_to_show: dict[str, str] = field(default_factory=dict)  # New ones, by TA.
     publishing_problem: str | None = None
+    host: Host | None = None
 
 
 def sign_in_link(address: str, token: str) -> str:
@@ -57,14 +77,6 @@ def sign_in_link(address: str, token: str) -> str:
 def site() -> Site:
     found: Site = current_app.extensions["site"]
     return found
-
-
-def book() -> Gradebook:
-    """Return this request's connection."""
-    if "book" not in g:
-        g.book = Gradebook(site().out)
-    opened: Gradebook = g.book
-    return opened
 
 
 def room() -> Classroom:

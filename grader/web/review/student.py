@@ -10,12 +10,13 @@ from grader.gradebook.edits import Cleared, Comment, LineNote, Override, Subject
 from grader.records.grade import Grade, LineComment
 from grader.reports.words import counted
 from grader.web.headers import isolate
+from grader.web.request_book import book
 from grader.web.review import forms
 from grader.web.review.addresses import go_back
 from grader.web.review.editing import Change, record
 from grader.web.review.marking import item_named
 from grader.web.review.names import grade_named, in_order, resolve
-from grader.web.review.site import book, room
+from grader.web.review.site import room
 from grader.web.review.work import ShownWork, safe_type
 
 pages = Blueprint("student", __name__, url_prefix="/a/<assignment>")

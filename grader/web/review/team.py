@@ -5,7 +5,8 @@ from werkzeug import Response
 
 from grader.errors import GraderError
 from grader.gradebook import reviewers
-from grader.web.review.site import book, sign_in_link, site
+from grader.web.request_book import book
+from grader.web.review.site import sign_in_link, site
 
 pages = Blueprint("team", __name__, url_prefix="/team")
 
@@ -13,7 +14,7 @@ pages = Blueprint("team", __name__, url_prefix="/team")
 @pages.before_request
 def admit_only_the_owner() -> None:
     if not g.is_owner:
-        abort(403, "Only whoever started `grader review` can make or revoke links.")
+        abort(403, "Only the instructor can make or revoke links.")
 
 
 @pages.get("")
@@ -28,7 +29,7 @@ def change() -> Response:
     if "revoke" in request.form:
         reviewers.revoke(book(), name)
         flash(f"{name} is signed out, and their link no longer works.")
-    elif name.casefold() == site().owner.casefold():
+    elif name.casefold() == g.who.casefold():
         raise GraderError("That is your own name. The log needs a different one for each TA.")
     else:
         site().links_to_show[name] = sign_in_link(site().address, reviewers.invite(book(), name))

@@ -11,8 +11,8 @@ from flask import g
 
 from grader.records.grade import Grade
 from grader.records.submission import Cell, Work
+from grader.web.request_book import book
 from grader.web.review.names import masked
-from grader.web.review.site import book
 
 T = TypeVar("T")
 

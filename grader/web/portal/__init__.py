@@ -1,0 +1,1 @@
+"""The site on which students submit and read their reports. Review is mounted inside it."""

@@ -1,0 +1,98 @@
+"""The list of assignments, and each one's page, handout and template."""
+
+from datetime import timedelta
+from io import BytesIO
+from math import ceil
+
+from flask import Blueprint, abort, g, render_template, request, send_file
+from werkzeug import Response
+
+from grader.gradebook import sessions
+from grader.gradebook.offers import offers
+from grader.gradebook.queue import JobQueue
+from grader.gradebook.uploads import UploadedFile
+from grader.web.headers import isolate
+from grader.web.portal import materials
+from grader.web.portal.access import open_to, visitor
+from grader.web.portal.receiving import zipped
+from grader.web.portal.standing import Standing, standing_on
+from grader.web.request_book import book
+
+ATTEMPTS_A_PAGE = 10
+KEY_LASTS = timedelta(days=30)
+
+pages = Blueprint("assignments", __name__)
+
+
+@pages.get("/")
+def home() -> str:
+    with book().database.transaction(write=False):
+        standings = [Standing(name, offer) for name, offer in offers(book()).items()]
+        standings.sort(key=_nearest_first)
+        waiting = JobQueue(book()).lengths() if visitor().is_staff else {}
+        return render_template("home.html", standings=standings, waiting=waiting)
+
+
+@pages.get("/a/<assignment>/")
+def page(assignment: str) -> str:
+    return assignment_page(assignment)
+
+
+def assignment_page(assignment: str, problem: str = "") -> str:
+    """`problem` is why the upload that was just sent was refused."""
+    with book().database.transaction(write=False):
+        standing = standing_on(assignment)
+        last_page = max(1, ceil(standing.attempts / ATTEMPTS_A_PAGE))
+        number = min(max(1, request.args.get("page", 1, type=int)), last_page)
+        newest = standing.attempts - (number - 1) * ATTEMPTS_A_PAGE
+        attempts = standing.shown(range(max(1, newest - ATTEMPTS_A_PAGE + 1), newest + 1))
+        return render_template(
+            "assignment.html",
+            standing=standing,
+            attempts=attempts[::-1],
+            page=number,
+            last_page=last_page,
+            template=materials.template_files(assignment),
+            problem=problem,
+        )
+
+
+@pages.get("/a/<assignment>/handout")
+def handout(assignment: str) -> str:
+    standing = standing_on(assignment)
+    file = materials.handout_file(assignment) or abort(404, "This assignment has no handout.")
+    return render_template("handout.html", standing=standing, handout=materials.handout_html(file))
+
+
+@pages.get("/a/<assignment>/template.zip")
+def template(assignment: str) -> Response:
+    standing_on(assignment)
+    paths = materials.template_files(assignment) or abort(404, "There is no template yet.")
+    files = [
+        UploadedFile(f"{assignment}/{name}", path.read_bytes()) for name, path in paths.items()
+    ]
+    return send_file(BytesIO(zipped(files)), as_attachment=True, download_name=f"{assignment}.zip")
+
+
+# Beside the handout, so that its relative links and pictures work.
+@pages.get("/a/<assignment>/<path:name>")
+def template_file(assignment: str, name: str) -> Response:
+    standing_on(assignment)
+    path = materials.template_files(assignment).get(name) or abort(404, "There is no such page.")
+    return isolate(send_file(path, as_attachment=True))
+
+
+@pages.post("/a/<assignment>/key")
+@open_to("students")
+def new_key(assignment: str) -> str:
+    """Show a submission key once. It takes the place of any earlier one."""
+    standing = standing_on(assignment)
+    with book().database.transaction():
+        sessions.end_all(book(), visitor().student, "api")
+        token = sessions.begin(book(), visitor(), "api", KEY_LASTS)
+    return render_template("key.html", standing=standing, token=token, days=KEY_LASTS.days)
+
+
+def _nearest_first(standing: Standing) -> tuple[bool, float]:
+    end = standing.due or standing.closes
+    return standing.is_overdue, abs((end - g.now).total_seconds()) if end else float("inf")

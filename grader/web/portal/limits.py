@@ -1,0 +1,48 @@
+"""How much, and how often, anybody may send."""
+
+import threading
+import time
+from collections import deque
+
+from werkzeug.exceptions import TooManyRequests
+
+from grader.intake.limits import MB
+
+UPLOAD_BYTES = 32 * MB
+UPLOAD_FILES = 1_000
+KEPT_BYTES = 1_024 * MB  # For one student on one assignment.
+FORM_BYTES = 100_000  # For any request but an upload.
+UPLOADS_A_MINUTE = 30  # For one student, refused ones included.
+FORMS_A_MINUTE = 30  # For one person: sign-ins, keys, names and requests.
+WRONG_TOKENS_A_MINUTE = 20  # For one network address.
+REGRADE_REQUESTS = 3  # For one student on one exercise.
+LONGEST_REASON = 2_000
+LONGEST_NAME = 30
+
+_WINDOW = 60
+
+
+class RateLimit:
+    def __init__(self, a_minute: int, what: str) -> None:
+        self._most, self._what = a_minute, what
+        self._lock = threading.Lock()
+        self._times: dict[object, deque[float]] = {}  # The key used longest ago comes first.
+
+    def spend(self, key: object) -> None:
+        """Count one use, or raise TooManyRequests."""
+        now = time.monotonic()
+        with self._lock:
+            while (
+                self._times and self._times[oldest := next(iter(self._times))][-1] < now - _WINDOW
+            ):
+                del self._times[oldest]
+            times = self._times.get(key) or deque(maxlen=self._most)
+            if len(times) == self._most and (wait := int(times[0] + _WINDOW - now + 1)) > 0:
+                raise TooManyRequests(
+                    f"That is more than the limit of {self._most} {self._what} a minute. "
+                    f"Try again in {wait} seconds.",
+                    retry_after=wait,
+                )
+            times.append(now)
+            self._times.pop(key, None)
+            self._times[key] = times

@@ -1,0 +1,39 @@
+"""What students are given for an assignment: its released folder, and nothing outside it."""
+
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from grader.web.portal.site import portal
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+
+
+def template_files(assignment: str) -> dict[str, Path]:
+    folder = portal().root / "student_template" / assignment
+    inside = {path.relative_to(folder): path for path in sorted(folder.rglob("*"))}
+    return {
+        name.as_posix(): path
+        for name, path in inside.items()
+        if path.is_file()
+        and not path.is_symlink()
+        and not any(part.startswith(".") or part == "__pycache__" for part in name.parts)
+    }
+
+
+def handout_file(assignment: str) -> Path | None:
+    """The released handout has the questions too, so it is the better one."""
+    paths = (portal().root / top / assignment for top in ("student_template", "assignments"))
+    return next(filter(Path.is_file, (folder / "handout.md" for folder in paths)), None)
+
+
+def handout_html(file: Path) -> Markup:
+    """Return the handout without its title, which the page already has."""
+    tokens = _MARKDOWN.parse(file.read_text(encoding="utf-8-sig", errors="replace"))
+    if tokens and tokens[0].tag == "h1":
+        del tokens[:3]
+    for token in tokens:
+        if token.tag == "h1":
+            token.tag = "h2"
+    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))

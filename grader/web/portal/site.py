@@ -1,0 +1,45 @@
+"""What the requests to one portal share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from flask import current_app
+
+from grader.gradebook.book import Gradebook
+from grader.pipeline.following import CourseFollower
+from grader.pipeline.service import GradingService
+from grader.web.portal import limits
+from grader.web.portal.limits import RateLimit
+
+
+def _limit(a_minute: int, what: str) -> Callable[[], RateLimit]:
+    return partial(RateLimit, a_minute, what)
+
+
+@dataclass
+class Portal:
+    root: Path  # The course.
+    out: Path
+    address: str  # As a browser reaches it, with no final slash.
+    follower: CourseFollower
+    grading: GradingService
+    # Gives the origins that may show our pages in a frame.
+    framers: Callable[[Gradebook], list[str]] = lambda book: []
+    uploads: RateLimit = field(default_factory=_limit(limits.UPLOADS_A_MINUTE, "uploads"))
+    forms: RateLimit = field(default_factory=_limit(limits.FORMS_A_MINUTE, "requests"))
+    wrong_tokens: RateLimit = field(
+        default_factory=_limit(limits.WRONG_TOKENS_A_MINUTE, "wrong links or keys")
+    )
+
+    def problems(self) -> list[str]:
+        """Return what staff must mend before all work can be graded."""
+        return list(
+            dict.fromkeys([*self.follower.problems, *self.grading.problems.copy().values()])
+        )
+
+
+def portal() -> Portal:
+    found: Portal = current_app.extensions["portal"]
+    return found
