@@ -65,9 +65,9 @@ class AssignmentSettings(Struct, frozen=True):
     portal: bool | PortalSettings = False
 
     def __post_init__(self) -> None:
-        self.offer([])  # A slip is reported while the file's name is at hand.
+        self.offer()  # A slip is reported while the file's name is at hand.
 
-    def offer(self, names: list[str]) -> Offer:
+    def offer(self) -> Offer:
         """Return what the portal's settings mean."""
         portal = PortalSettings() if isinstance(self.portal, bool) else self.portal
         zone_name = portal.time_zone or (self.lateness.time_zone if self.lateness else None)
@@ -76,7 +76,7 @@ class AssignmentSettings(Struct, frozen=True):
         closes = read_moment(portal.closes, zone) if portal.closes else None
         if opens and closes and closes <= opens:
             raise ValueError(f'The portal closes on "{portal.closes}", before it opens')
-        return Offer(opens, closes, portal.attempts_per_day, zone_name, names)
+        return Offer(opens, closes, portal.attempts_per_day, zone_name)
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def state_of_files(entries: Iterable[Path]) -> dict[str, tuple[int, ...]]:
     for path in paths:
         with suppress(OSError):
             if S_ISREG((status := os.stat(path)).st_mode):  # noqa: PTH116 - Path is far slower
-                state[path] = status.st_mtime_ns, status.st_ctime_ns, status.st_size
+                state[path] = status.st_mtime_ns, status.st_size, status.st_ino
     return state
 
 

@@ -6,15 +6,18 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from grader.course.assignment import load_assignment
 from grader.course.config import Course, find_course
 from grader.course.outline import outline_of
+from grader.course.project import skeletons
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.gradebook.offers import offers, save_offer
 from grader.gradebook.queue import JobQueue
 from grader.pipeline.workers import names_asked_for, start_worker
-from grader.policy.afresh import remember_course
+from grader.policy.afresh import check_teams, remember_course
 from grader.policy.former_scores import adopt
 
 _PATIENCE_SECONDS = 120
@@ -81,10 +84,16 @@ def _read_assignment(course: Course, name: str, book: Gradebook, reading: Course
             return
     assignment = load_assignment(course, name)
     outline = outline_of(assignment)
+    check_teams(book, course, outline)
+    offer = replace(
+        assignment.settings.offer(),
+        names=names_asked_for(assignment),
+        project=skeletons(course.root, [name]).get(name),
+    )
     with book.database.transaction():
         adopt(book, outline)
         if is_offered:
-            save_offer(book, name, assignment.settings.offer(names_asked_for(assignment)))
+            save_offer(book, name, offer)
     # Work that has a receipt is graded even if its assignment was taken off the portal since.
     if is_offered or name in JobQueue(book).lengths():
         reading.versions[name] = outline.fingerprints(), outline.feedback

@@ -9,6 +9,8 @@
 A student who can still resubmit gets the provisional one, or they could guess until right.
 """
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from grader.gradebook.book import Gradebook
@@ -38,12 +40,17 @@ def current_report(
 
     `attempt` is numbered from 1. By default it is the one that counts.
     """
+    return current_reports(book, assignment, student, [attempt])[0]
+
+
+def current_reports(
+    book: Gradebook, assignment: str, student: str, attempts: Iterable[int | None]
+) -> list[Report]:
+    """Return the `current_report` of several attempts, reading the student's history once."""
     with book.database.transaction(write=False):
         outline = book.outline(assignment)
-        if not outline.answers_released:
-            return provisional_report(book, assignment, student, attempt)
-        grade = _grade(book, assignment, student, attempt, "full")
-        return final_report(staff_report(book, outline, grade))
+        view: View = "full" if outline.answers_released else "provisional"
+        return _reports(book, outline, student, attempts, view)
 
 
 def provisional_report(
@@ -56,7 +63,7 @@ def provisional_report(
     """
     with book.database.transaction(write=False):
         outline = replace(book.outline(assignment), answers_released=False)
-        return _partly_sealed(book, outline, student, attempt, "provisional")
+        return _reports(book, outline, student, [attempt], "provisional")[0]
 
 
 def marked_report(book: Gradebook, outline: Outline, full: Report) -> Report:
@@ -64,7 +71,7 @@ def marked_report(book: Gradebook, outline: Outline, full: Report) -> Report:
     if outline.answers_released or not any(i.kind in ON_PRIVATE_DATA for i in outline.items):
         return final_report(full)
     with book.database.transaction(write=False):
-        return _partly_sealed(book, outline, full.grade.student, None, "unreleased")
+        return _reports(book, outline, full.grade.student, [None], "unreleased")[0]
 
 
 def slip_days_left(book: Gradebook, student: str) -> int | None:
@@ -109,10 +116,18 @@ def final_report(full: Report) -> Report:
     return Report(full.title, shown, full.answers_released, full.notes, load_output="")
 
 
-def _partly_sealed(
-    book: Gradebook, outline: Outline, student: str, attempt: int | None, view: View
-) -> Report:
-    grade = _grade(book, outline.name, student, attempt, view)
+def _reports(
+    book: Gradebook, outline: Outline, student: str, attempts: Iterable[int | None], view: View
+) -> list[Report]:
+    calculator = calculator_for(book, outline.name, student, view=view)
+    student = calculator.people.known_as(student)
+    grades = (
+        calculator.as_if_counted(student, n) if n else calculator.grade(student) for n in attempts
+    )
+    return [_partly_sealed(book, outline, grade, view) for grade in grades]
+
+
+def _partly_sealed(book: Gradebook, outline: Outline, grade: Grade, view: View) -> Report:
     shown = final_report(staff_report(book, outline, grade))
     result = book.result(outline.name, grade.work or "") if grade.state == "graded" else None
     if result is None:
@@ -120,14 +135,6 @@ def _partly_sealed(
     outcomes = {outcome.name: outcome for outcome in result.outcomes}
     sealed = [_sealed(i, outcomes[i.name]) for i in outline.items if i.kind in SEALED[view]]
     return replace(shown, sealed=sealed)
-
-
-def _grade(
-    book: Gradebook, assignment: str, student: str, attempt: int | None, view: View
-) -> Grade:
-    calculator = calculator_for(book, assignment, student, view=view)
-    student = calculator.people.known_as(student)
-    return calculator.as_if_counted(student, attempt) if attempt else calculator.grade(student)
 
 
 def _sealed(item: Item, full: Outcome) -> SealedItem:

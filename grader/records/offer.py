@@ -5,6 +5,7 @@ from datetime import datetime, tzinfo
 from msgspec import Struct
 
 from grader.records.moments import read_zone
+from grader.records.skeleton import Skeleton
 
 
 class Offer(Struct, frozen=True, omit_defaults=True):
@@ -12,7 +13,9 @@ class Offer(Struct, frozen=True, omit_defaults=True):
     closes: datetime | None = None
     attempts_per_day: int | None = None
     time_zone: str | None = None
-    names: list[str] = []  # What the assignment asks for. Intake picks the file to grade by them.
+    # What intake needs, to pick the files to grade.
+    names: list[str] = []
+    project: Skeleton | None = None
 
     @property
     def zone(self) -> tzinfo | None:

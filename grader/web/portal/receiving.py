@@ -89,4 +89,5 @@ def _work_in(files: list[UploadedFile], standing: Standing) -> Work:
             listing = list_zip(SentFile("upload.zip", archive.name), Budget())
         except UnsafeSubmission as refusal:
             return Work(unreadable=str(refusal))
-        return work_of(listing, standing.name, lambda: standing.offer.names)
+        offer = standing.offer
+        return work_of(listing, standing.name, lambda: offer.names, project=offer.project)

@@ -51,10 +51,11 @@ class Standing:
     def __init__(self, assignment: str, offer: Offer) -> None:
         self.name, self.offer = assignment, offer
         self._student = visitor().student
-        calculator = GradeCalculator(book(), assignment, only=self._student, provisional=True)
+        calculator = GradeCalculator(book(), assignment, only=self._student, view="provisional")
         known_as = calculator.people.known_as(self._student)
-        enrolled = calculator.people.enrolled(self._student)
-        self.ids = [self._student, enrolled.student, *enrolled.other_ids]
+        members = map(calculator.people.enrolled, calculator.people.teammates(self._student))
+        self.ids = [self._student, *(i for row in members for i in (row.student, *row.other_ids))]
+        self.team = calculator.people.team(self._student)
         self.outline = calculator.outline
         self._terms = (self.outline.lateness or Lateness()).terms
         self._history = calculator.history(known_as)
@@ -65,6 +66,9 @@ class Standing:
         self.closes = offer.closes
         if self.closes and self.due and self.is_extended:
             self.closes = max(self.closes, self.due + self._terms.grace)
+        self.slip_days = calculator.slip_days_before(known_as)  # Those that can be spent here.
+        if self.outline.lateness and self.outline.lateness.slip_days is not None:
+            self.slip_days = min(self.slip_days, self.outline.lateness.slip_days)
 
     def when(self, time: datetime) -> str:
         """Write a time in the assignment's zone, or else in the server's."""

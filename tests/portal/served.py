@@ -1,0 +1,132 @@
+"""A real `grader serve` on a small course, and people to visit it. All of them are invented."""
+
+import csv
+import io
+import re
+import subprocess
+import sys
+import time
+
+import requests
+
+from tests import toy
+
+QUESTIONS = """
+- name: why
+  kind: written
+  title: Why
+  points: 2
+  prompt: Why does it work?
+"""
+BUGGY = toy.RIGHT.replace("sum(values)", "sum(values[:-1])")
+ROSTER = "id,name,team\nada,Ada Abara,owls\nben,Ben Brandt,owls\n" + "".join(
+    f"s{number},,\n" for number in range(40)
+)
+FILES = toy.FILES | {
+    "config.yaml": toy.CONFIG + "roster: roster.csv\n",
+    "roster.csv": ROSTER,
+    "assignments/toy/assignment.yaml": "title: A toy\nportal: true\n",
+    "assignments/toy/handout.md": "# A toy\n\n## Adding up\n\nWrite `total`.\n",
+    "student_template/toy/toy.py": "def total(values): ...\n",
+}
+
+
+def until(condition, seconds=40):
+    """Return the first true value of `condition()`."""
+    end = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < end, "It never happened."
+        time.sleep(0.05)
+    return value
+
+
+class Served:
+    def __init__(self, course, *options, url=None):
+        self.course, self.options, self.public = course, options, url
+        self.out, self.log = course / "results", course / "serve.log"
+        self.port = 0
+        self.start()
+
+    def start(self):
+        command = [sys.executable, "-m", "grader", "serve", "--port", str(self.port), "--jobs", "1"]
+        command += [*self.options, *(["--url", self.public] if self.public else [])]
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(command, cwd=self.course, stdout=log, stderr=log)
+        until(lambda: "Ctrl-C" in self.log.read_text() or self.process.poll() is not None)
+        assert self.process.poll() is None, self.log.read_text()
+        self.url = re.search(r"Serving at (\S+)", self.log.read_text())[1]
+        self.port = self.port or (0 if self.public else int(self.url.rpartition(":")[2]))
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def run(self, *arguments, fails=False):
+        command = [sys.executable, "-m", "grader", *map(str, arguments)]
+        done = subprocess.run(command, cwd=self.course, capture_output=True, text=True, timeout=120)
+        assert bool(done.returncode) == fails, done.stderr
+        return done.stderr if fails else done.stdout
+
+    def links(self, *options):
+        rows = csv.DictReader(io.StringIO(self.run("links", "--url", self.url, *options)))
+        return {row["student"]: row["link"] for row in rows}
+
+    def student(self, student):
+        if not hasattr(self, "_links"):
+            self._links = self.links()
+        return Person(self.url, self._links[student])
+
+    def staff(self, role, name):
+        return Person(self.url, self.run("links", "--url", self.url, f"--{role}", name).strip())
+
+    def write(self, path, text):
+        (self.course / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.course / path).write_text(text)
+
+
+class Person:
+    def __init__(self, url, link):
+        self.url, self.link, self.token = url, link, link.rpartition("/")[2]
+        self.browser, self._form_token = requests.Session(), None
+        self.bearer = {"Authorization": f"Bearer {self.token}"}
+
+    @property
+    def form_token(self):
+        """Sign in, the first time."""
+        if not self._form_token:
+            page = self.browser.get(self.link).text
+            self._form_token = re.search(r'name="form_token" value="(\w+)"', page)[1]
+        return self._form_token
+
+    def get(self, path, **options):
+        assert self.form_token
+        return self.browser.get(self.url + path, **options)
+
+    def post(self, path, files=None, **form):
+        form = {"form_token": self.form_token} | form
+        return self.browser.post(self.url + path, form, files=files)
+
+    def send(self, files, assignment="toy"):
+        """Upload `{name: content}`, or the text of one module, by the API."""
+        files = {f"{assignment}.py": files} if isinstance(files, str) else files
+        parts = [("file", pair) for pair in files.items()]
+        address = f"{self.url}/api/assignments/{assignment}/attempts"
+        return requests.post(address, files=parts, headers=self.bearer)
+
+    def submit(self, files, assignment="toy"):
+        reply = self.send(files, assignment)
+        assert reply.status_code == 201, reply.text
+        return reply.json()["id"]
+
+    def ask(self, receipt):
+        return requests.get(f"{self.url}/api/attempts/{receipt}", headers=self.bearer)
+
+    def graded(self, receipt):
+        """Wait for the score and the feedback."""
+        return until(lambda: (a := self.ask(receipt).json()).get("feedback") == "ready" and a)
