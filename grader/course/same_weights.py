@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from grader.course.cases import Case
-from grader.values.pytorch.weights import Weights, loading, noting_new_weights
+from grader.values.pytorch.weights import Weights, loading, noting_new_weights, other_seeds
 from grader.values.script import Step
 
 
@@ -17,7 +17,8 @@ def with_same_weights(case: Case) -> Case:
         return case
     if not (first := _new_weights(case)):
         return case
-    second = _new_weights(replace(case, key=f"{case.key}/again", handles={}))
+    with other_seeds():
+        second = _new_weights(replace(case, key=f"{case.key}/again", handles={}))
     for number, (step, weights) in enumerate(first.items()):
         if operation := loading(weights, second.get(step, {})):
             script.follow(step, f"torch.manual_seed({case.seed % 1000 + number})", operation)

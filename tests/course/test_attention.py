@@ -34,6 +34,10 @@ def test_the_public_tests_agree_with_grading(run_grader, tmp_path):
     course = shutil.copytree(COURSE, tmp_path / "course")
     assert run_grader("release", "attention", cwd=course).returncode == 0
     template = course / "student_template" / "attention"
+    blank = (template / "attention.py").read_text()
+    assert "class SelfAttention(nn.Module):" in blank
+    assert "from torch import nn" in blank
+    assert "register_buffer" not in blank
     shutil.copy(course / "submissions" / "attention" / "dev" / "attention.py", template)
 
     done = subprocess.run([sys.executable, "-m", "pytest"], cwd=template, capture_output=True)

@@ -26,6 +26,7 @@ def squash(x):
 class Net(nn.Module):
     def __init__(self, d):
         super().__init__()
+        torch.manual_seed(0)
         {LAYERS}
         self.drop = nn.Dropout(0.25)
     def forward(self, x):

@@ -3,12 +3,15 @@
 import ast
 import inspect
 import json
+import sys
 import textwrap
 from collections.abc import Callable, Collection
+from itertools import accumulate
 from typing import Any
 
 from grader.author_tools.syntax import definition_of, needs_only
 from grader.course.authoring import Exercise, TypedIn
+from grader.course.config import package_of
 from grader.course.questions import Choice, Choices, Matching, Number, Plot, Question, Written
 from grader.errors import GraderError
 from grader.values.literal import literal
@@ -81,7 +84,8 @@ def _listed(texts: dict[str, str]) -> str:
 
 
 def _class(reference: type, title: str, known: Collection[str]) -> str:
-    members = {name: m for base in reference.__mro__[-2::-1] for name, m in vars(base).items()}
+    own = [base for base in reference.__mro__[-2::-1] if not _is_a_librarys(base)]
+    members = {name: member for base in own for name, member in vars(base).items()}
     parts = [docstring(inspect.cleandoc(reference.__doc__ or title))]
     for name, member in sorted(members.items(), key=lambda pair: pair[0] != "__init__"):
         is_wrapped = isinstance(member, staticmethod | classmethod | property)
@@ -90,7 +94,27 @@ def _class(reference: type, title: str, known: Collection[str]) -> str:
         if inspect.isfunction(function) and (is_special or not name.startswith("_")):
             decorator = f"@{type(member).__name__}\n" * is_wrapped
             parts.append(decorator + _function(name, function, "", known))
-    return f"class {reference.__name__}:\n" + textwrap.indent("\n\n".join(parts), _INDENT)
+    bases = ", ".join(library_bases(reference))
+    header = f"class {reference.__name__}{f'({bases})' * bool(bases)}:"
+    return f"{header}\n" + textwrap.indent("\n\n".join(parts), _INDENT)
+
+
+def library_bases(reference: object) -> dict[str, str]:
+    """Return the libraries' classes that it extends, such as `nn.Module`, with their imports."""
+    own = [each for each in getattr(reference, "__mro__", ()) if not _is_a_librarys(each)]
+    found = {}
+    for base in (base for each in own for base in each.__bases__ if _is_a_librarys(base)):
+        name, packages = base.__name__, accumulate(base.__module__.split("."), "{}.{}".format)
+        homes = (each for each in packages if getattr(sys.modules.get(each), name, None) is base)
+        if (home := next(homes, None)) == "torch.nn":
+            found[f"nn.{name}"] = "from torch import nn"
+        elif home:
+            found[name] = f"from {home} import {name}"
+    return found
+
+
+def _is_a_librarys(kind: type) -> bool:
+    return package_of(kind.__module__) not in {"assignments", "reference", *sys.stdlib_module_names}
 
 
 def _function(name: str, function: Callable[..., Any], title: str, known: Collection[str]) -> str:

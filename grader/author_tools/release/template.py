@@ -14,12 +14,14 @@ from grader.author_tools.release.stubs import (
     comment,
     docstring,
     exercise_stub,
+    library_bases,
     question_stub,
     question_text,
 )
 from grader.author_tools.solution import asked_for
 from grader.course.assignment import Assignment
 from grader.course.authoring import TypedIn
+from grader.course.config import package_of
 from grader.errors import GraderError
 from grader.records.skeleton import ANSWERS_FILE
 
@@ -47,7 +49,7 @@ def make_template(assignment: Assignment) -> Template:
     folder = assignment.course.root / "student_template" / name
     tests = public_tests(assignment)
     aliases = _needed_libraries(assignment, tests)
-    imports = "\n".join(f"import {_LIBRARIES[alias]} as {alias}" for alias in aliases)
+    imports = _imports(assignment, aliases)
     stubs = _stubs(assignment, aliases)
     handout = _handout(assignment)
 
@@ -95,7 +97,17 @@ def _stubs(assignment: Assignment, aliases: list[str]) -> dict[str, str]:
 
 def _needed_libraries(assignment: Assignment, tests: PublicTests) -> list[str]:
     # Each import costs time whenever a submission is graded.
-    return [alias for alias in _LIBRARIES if alias == "np" or tests.uses(alias)]
+    aliases = [alias for alias in _LIBRARIES if alias == "np" or tests.uses(alias)]
+    return aliases + ["torch"] * ("torch" in map(package_of, assignment.libraries))
+
+
+def _imports(assignment: Assignment, aliases: list[str]) -> str:
+    lines = [
+        f"import {_LIBRARIES[a]} as {a}" if a in _LIBRARIES else f"import {a}" for a in aliases
+    ]
+    for exercise in asked_for(assignment):
+        lines += library_bases(getattr(exercise, "subject", None)).values()
+    return "\n".join(dict.fromkeys(lines))
 
 
 def _handout(assignment: Assignment) -> str:

@@ -4,6 +4,7 @@ Each draw is a Python expression in `rng` and `n`, the number of rows.
 """
 
 import math
+import sys
 import typing
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -13,6 +14,7 @@ import pandas as pd
 
 from grader.author_tools.syntax import needs_only
 from grader.values.literal import literal
+from grader.values.plain import comparable
 
 _MOST_CHOICES = 8
 _LONGEST_LITERAL = 200
@@ -45,6 +47,13 @@ def like(value: Any, rows: int | None) -> str | None:
             return _filled("pd.Series({})", _like_array(np.asarray(value.tolist()), rows))
         case np.ndarray():
             return _like_array(value, rows)
+        case _ if (torch := sys.modules.get("torch")) and isinstance(value, torch.Tensor):
+            options = f", dtype={value.dtype}" + ", requires_grad=True" * value.requires_grad
+            data = comparable(value)
+            draw = like(
+                data.astype(float) if value.ndim and value.is_floating_point() else data, rows
+            )
+            return _filled(f"torch.tensor({{}}{options})", draw)
         case list() if (array := _as_array(value)) is not None:
             return _filled("{}.tolist()", _like_array(array, rows))
         case tuple() | list() if 0 < len(value) <= _MOST_CHOICES:

@@ -17,6 +17,8 @@ from grader.author_tools.syntax import Definition, names_in
 from grader.course.authoring import exercise
 from grader.course.drawing import scored_cases, unscored_cases
 from grader.errors import GraderError
+from grader.values.plain import comparable
+from grader.values.scope import scope_for
 from grader.values.script import Script
 
 _SCOPE = {"np": np, "pd": pd, "Script": Script}
@@ -126,7 +128,7 @@ def _body(slots: list[_Slot], methods: dict[str | None, bool]) -> list[str]:
     lines = ["n = size + 2"] * ("n" in names_in(*(ast.parse(draw) for _, draw in drawn)))
     is_one_call = len(methods) == 1 and not any(slot.is_named for slot in slots)
     arguments: dict[str | None, list[str]] = {method: [] for method in methods}
-    taken = {"rng", "size", "script", "made", "n", *_SCOPE}
+    taken = {"rng", "size", "script", "made", "n", "torch", *_SCOPE}
     for slot, draw in drawn:
         name = variable = slot.parameter.name
         while variable in taken:
@@ -153,7 +155,7 @@ def _body(slots: list[_Slot], methods: dict[str | None, bool]) -> list[str]:
 
 
 def _problem(reference: Callable[..., Any], body: list[str], seed: int) -> str | None:
-    scope: dict[str, Any] = dict(_SCOPE)
+    scope: dict[str, Any] = scope_for("\n".join(body)) | _SCOPE
     try:
         exec("\n    ".join(["def draw(rng, size):", *body]), scope)
         trial = exercise(reference, points=1)(scope["draw"])
@@ -173,6 +175,7 @@ def _problem(reference: Callable[..., Any], body: list[str], seed: int) -> str |
 
 
 def _has_no_value(answer: Any) -> bool:
+    answer = comparable(answer)
     if isinstance(answer, list | tuple | np.ndarray) and np.iterable(answer):
         return any(map(_has_no_value, answer))
     return isinstance(answer, float) and not math.isfinite(answer)

@@ -174,6 +174,7 @@ def exercises_module(imports: list[str], blocks: list[str]) -> str:
     used = {*re.findall(r"\w+", code)}
     aliases = {"np": "numpy", "pd": "pandas"}
     libraries = "".join(f"import {lib} as {a}\n" for a, lib in aliases.items() if a in used)
+    libraries += "import torch\n" * ("torch." in code)
     api = [each for each in ("Script", "typed_in") if each in used]
     head = [
         '"""How to draw inputs for each exercise. `size` runs from 1 to 20."""\n',

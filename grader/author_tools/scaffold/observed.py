@@ -2,7 +2,6 @@
 
 import ast
 import contextlib
-import copy
 import inspect
 import signal
 import sys
@@ -12,7 +11,8 @@ from types import FrameType
 from typing import Any
 
 from grader.author_tools.scaffold.solution_file import SolutionFile
-from grader.author_tools.syntax import names_in
+from grader.author_tools.syntax import defined_by, names_in
+from grader.values.precision import copy_of
 
 TRIAL_SECONDS = 2
 _CALLS_KEPT = 8
@@ -31,11 +31,16 @@ def observe(solution: SolutionFile) -> Observed:
             calls = observed[code.co_qualname]
             if len(calls) < _CALLS_KEPT and "<" not in code.co_qualname:
                 names = [name for name in inspect.getargvalues(frame).args if name != "self"]
-                calls.append(copy.deepcopy({name: frame.f_locals.get(name) for name in names}))
+                values = copy_of(tuple(map(frame.f_locals.get, names)), ())
+                calls.append(dict(zip(names, values, strict=True)))
 
     examples = solution.with_examples()
     definitions = solution.exercises().values()
     own = {n.name for d in definitions for n in (d, *d.body) if hasattr(n, "name")}
+    # An object of one of its classes may be called too, as in `model(x)`.
+    own |= {
+        name for s in examples.statements if names_in(s.node) & own for name in defined_by(s.node)
+    }
     for index, call in examples.calls():
         if getattr(call.func, "id", getattr(call.func, "attr", None)) in own:
             # A call that cannot be repeated here is just one example fewer.

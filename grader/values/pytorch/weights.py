@@ -64,6 +64,18 @@ def noting_new_weights() -> Iterator[Callable[[Any], Weights]]:
         yield weights_of
 
 
+@contextlib.contextmanager
+def other_seeds() -> Iterator[None]:
+    """Within this, even code that seeds PyTorch itself draws other numbers."""
+    torch: Any = sys.modules["torch"]
+    manual_seed = torch.manual_seed
+    torch.manual_seed = lambda seed: manual_seed(int(seed) ^ 1)
+    try:
+        yield
+    finally:
+        torch.manual_seed = manual_seed
+
+
 def loading(first: Weights, second: Weights) -> str | None:
     """Return a `Step`'s operation, from the weights that the reference has under two seeds.
 

@@ -8,7 +8,7 @@ def numbers(*shape):
     return torch.randn(*shape).round(decimals=1)
 
 
-@exercise(attention.causal_mask, points=2)
+@exercise(attention.causal_mask, points=2, cases=4)
 def causal_mask(rng, size):
     """Let each position see itself and the earlier ones."""
     return int(rng.integers(size + 1, 3 * size + 2))

@@ -1,0 +1,33 @@
+"""`grader new` on a solution in PyTorch."""
+
+from grader.course.assignment import load_assignment
+from grader.course.config import find_course
+from tests.pytorch import needs_torch
+
+SOLUTION = """
+import torch
+from torch import nn
+
+def loss(logits, y):
+    return nn.functional.cross_entropy(logits, y)
+
+class Net(nn.Module):
+    def __init__(self, d):
+        super().__init__()
+        self.layer = nn.Linear(d, 3)
+    def forward(self, x):
+        return self.layer(x)
+
+model = Net(2)
+print(loss(model(torch.randn(5, 2)), torch.tensor([0, 1, 2, 0, 1])))
+"""
+
+
+@needs_torch
+def test_generators_are_written_from_the_tensors_that_a_solution_uses(make_course, run_grader):
+    course = make_course({"solution.py": SOLUTION})
+
+    done = run_grader("new", "hw", "--from", "solution.py", cwd=course)
+
+    assert "Blank" not in done.stdout
+    assert load_assignment(find_course(course), "hw").names() == ["loss", "Net"]
