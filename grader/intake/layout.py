@@ -4,6 +4,7 @@ Each folder or ZIP is taken by the first of these rules that fits:
 
 1. It is an LMS's download.
 2. It is one student's: it has a file named after the assignment, or a helper, and one copy of it.
+   Or it has the package of a project.
 3. It has a folder for each assignment.
 4. It is a class, with an entry for each student. An entry that holds a class is looked into.
 
@@ -164,8 +165,8 @@ def _is_title(name: str, course: Assignments) -> bool:
 
 
 def _is_one_student(level: Level) -> bool:
-    if level.is_project_root(answered=True) and not level.has_copies(_SURELY_A_CLASS):
-        return True  # Perhaps with a backup of it, or the ZIP that was handed in.
+    if _is_one_project(level):
+        return True
     if not level.loose_code and any(level.course.called(e.name) for e in level.with_code):
         return False  # Its folders are named after assignments, which rule 3 deals with.
     if level.has_copies(2):
@@ -178,6 +179,17 @@ def _is_one_student(level: Level) -> bool:
     if level.is_zipped:
         return is_numbered(level.loose_code[0].name)
     return bool(level.assignment and not level.place and not level.course.called(level.name))
+
+
+def _is_one_project(level: Level) -> bool:
+    packages = [entry for entry in level.with_code if not entry.is_loose]
+    if level.is_project_root(packages, answered=True):
+        # It may come with a backup, or with the ZIP that was handed in.
+        return not level.has_copies(_SURELY_A_CLASS)
+    if not level.is_zipped or level.place or len(level.with_code) != 1:
+        return False
+    inner = None if _is_title(level.name, level.course) else level.enter(level.with_code[0])
+    return inner is not None and inner.is_project_root(inner.with_code) and not _is_class(inner)
 
 
 def _holds_class(level: Level, students: int) -> bool:
@@ -221,8 +233,7 @@ def _wrapper(level: Level, entries: Sequence[Entry]) -> dict[str, Level]:
     """Return the only entry, by origin, unless it is a class of one."""
     if len(entries) != 1 or not (inner := level.enter(entries[0])):
         return {}
-    is_work = is_numbered(inner.name) or inner.is_project_root()
-    is_named_for_work = level.is_zipped and not level.place and is_work
+    is_named_for_work = level.is_zipped and not level.place and is_numbered(inner.name)
     if is_named_for_work or folded(inner.name) == folded(level.name) or inner.download:
         return {entries[0].origin: inner}
     is_class = _holds_class(inner, _SURELY_A_CLASS) if entries[0].is_loose else _is_class(inner)

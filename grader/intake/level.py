@@ -94,17 +94,17 @@ class Level:
 
     def has_main_file(self, *, answered: bool = False) -> bool:
         """Say whether a notebook or module at the top is named after an assignment."""
-        if self.is_project_root(answered=answered):
+        if self.is_project_root(self.with_code, answered=answered):
             return True
         named = (e for e in self.loose_code if self.course.called(original_stem(e.origin)))
         return any(not answered or any(self._defined(entry).values()) for entry in named)
 
-    def is_project_root(self, *, answered: bool = False) -> bool:
+    def is_project_root(self, among: Sequence[Entry], *, answered: bool = False) -> bool:
         """Say whether a module that students edit lies here, at its path or the end of it."""
         known = self.assignment or self.course.chosen
         projects = [p for name, p in self.course.projects.items() if known in (None, name)]
         edited = [f"/{path}" for project in projects for path in project.edited]
-        for entry in self.with_code if edited else ():
+        for entry in among if edited else ():
             prefix = "/" if entry.is_loose else f"/{entry.origin}"
             paths = (prefix + file.path for file in entry.files if file.suffix == ".py")
             if any(each.endswith(path) for path in paths for each in edited) and (

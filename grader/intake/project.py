@@ -92,10 +92,12 @@ def project_work(unpacked: Unpacked, skeleton: Skeleton) -> Work:
     kept = _Kept({path: encode_module(each.source) for path, each in chosen.items()})
     used = {each.file.path for found in copies.values() for each in found if _is_named(each)}
     used |= {each.file.path for each in chosen.values()}
+    spare = {each.root for found in copies.values() for each in found} - roots.keys()
+    backups = tuple(each for each in spare if each and not root.startswith(each))
     others = {
         _path_in_project(path, chosen.values(), root): file
         for path, file in sorted(unpacked.files.items(), key=lambda pair: pair[0].startswith(root))
-        if path not in used and (path.startswith(root) or ".zip/" not in path)
+        if path not in used and not path.startswith(backups)
     }
     given = {*skeleton.edited, *skeleton.provided}
     answers = None if ANSWERS_FILE in given else others.pop(ANSWERS_FILE, None)

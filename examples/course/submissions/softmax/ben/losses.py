@@ -1,0 +1,19 @@
+"""From scores to probabilities, and from probabilities to a loss."""
+
+import numpy as np
+
+
+def softmax(scores):
+    """Return the probabilities for `scores`, which has a row for each example."""
+    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return powers / powers.sum(axis=1, keepdims=True)
+
+
+def softmax_loss(W, X, y, reg):
+    """Return the mean cross-entropy plus `reg * sum(W ** 2)`, and its gradient in `W`."""
+    rows = np.arange(len(y))
+    probabilities = softmax(X @ W)
+    loss = -np.log(probabilities[rows, y]).mean() + reg * np.sum(W**2)
+    probabilities[rows, y] -= 1
+    gradient = X.T @ probabilities / len(y) + reg * W
+    return loss, gradient

@@ -1,0 +1,157 @@
+"""Markers, and `new`, `verify` and `release` on a project."""
+
+import json
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from grader.author_tools.gradescope.bundle import write_bundle
+from grader.author_tools.release.template import make_template
+from grader.author_tools.scaffold.new import new_assignment
+from grader.author_tools.scaffold.project import new_project
+from grader.author_tools.verify.mutants import mutants_of
+from grader.course.assignment import load_assignment
+from grader.course.config import find_course
+from grader.course.regions import MarkedText
+from grader.errors import GraderError
+from tests.projects import tiny
+from tests.projects.tiny import SOLVED, changed
+
+
+def load(course, name="one"):
+    return load_assignment(find_course(course), name)
+
+
+@pytest.fixture(scope="module")
+def released(course):
+    return make_template(load(course)).files
+
+
+def public_tests(folder, files):
+    command = [sys.executable, "-B", "-m", "pytest", "-q", "-pno:cacheprovider"]
+    return subprocess.run(command, cwd=tiny.write(folder, files), capture_output=True, text=True)
+
+
+def test_release_removes_only_the_regions(released):
+    text, model = released["tiny/text.py"].decode(), released["tiny/model.py"].decode()
+
+    assert "_secret_helper" not in text
+    assert "731" not in text
+    assert "total = 0\n    # YOUR CODE HERE\n    raise NotImplementedError\n    return total" in text
+    assert "LONGEST = None" in text
+    assert "class Counter(Base):" in model
+    assert 'return "given"' in model
+    assert released["tiny/base.py"].decode() == tiny.PROJECT["tiny/base.py"]
+    assert b"Q_TWO = None" in released["answers.py"]
+
+
+def test_the_public_tests_pass_right_work_and_catch_a_bug(released, tmp_path):
+    assert public_tests(tmp_path, released | SOLVED).returncode == 0
+
+    wrong = public_tests(tmp_path, changed("tiny/model.py", "+ point.y", ""))
+    assert "weigh(graph_1, point_1)" in wrong.stdout
+    assert "1 failed" in wrong.stdout
+
+
+def test_one_file_keeps_its_given_methods_and_base_classes(course, tmp_path):
+    files = make_template(load(course, "shapes")).files
+
+    for name in "shapes.py", "shapes.ipynb":
+        assert b"class Square(Shape):" in files[name]
+        assert b"self.side * self.side" not in files[name]
+    solved = {"shapes.py": (course / "reference/shapes.py").read_text()}
+    assert "3 passed" in public_tests(tmp_path, files | solved).stdout
+
+
+def test_a_provided_file_may_resemble_the_reference_but_the_handout_may_not(make_course):
+    line = "def other(graph, point):\n    return sum(graph.edges()) * Point(*point).x + point.y\n"
+
+    assert make_template(load(make_course(tiny.FILES | {"reference/one/tiny/alike.py": line})))
+    with pytest.raises(GraderError, match="code of the reference's weigh"):
+        make_template(load(make_course(tiny.FILES | {"assignments/one/handout.md": line})))
+
+
+def test_no_other_file_in_the_folder_gives_a_solution_away(make_course):
+    solution = tiny.PROJECT["tiny/maths.py"]
+    cell = {"cell_type": "code", "source": solution, "outputs": ["2 * x"]}
+    others = {"maths.py.bak": solution, "a.ipynb": json.dumps({"cells": [cell]}), "a.pyc": "2 * x"}
+    course = make_course(tiny.FILES | {f"reference/two/{p}": text for p, text in others.items()})
+
+    assert not any(b"2 * x" in each for each in make_template(load(course, "two")).files.values())
+
+    with zipfile.ZipFile(course / "reference/two/backup.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("maths.py", solution)
+    with pytest.raises(GraderError, match=r"backup\.zip"):
+        make_template(load(course, "two"))
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ("# BEGIN SOLUTION\nx = 1\n", "line 1: BEGIN SOLUTION has no END"),
+        ("# BEGIN SOLUTION\n# BEGIN SOLUTION\n# END SOLUTION\n", "line 1: BEGIN SOLUTION has no"),
+        ("x = 1\n# END SOLUTION\n", "line 2: END SOLUTION has no BEGIN"),
+        ("x = 1  # BEGIN SOLUTION\n# END SOLUTION\n", "line 1: a solution marker needs a line"),
+        ("x = (\n# BEGIN SOLUTION\n1)\n# END SOLUTION\n", "around whole statements"),
+    ],
+)
+def test_a_misplaced_marker_is_refused(text, error):
+    with pytest.raises(GraderError, match=error):
+        MarkedText("a.py", text).starter()
+
+
+def test_an_exercise_inside_a_region_keeps_its_signature():
+    text = '#begin solution\ndef f(x=2):\n    """Doc."""\n    return x\n#end solution\n'
+
+    assert MarkedText("a.py", text).starter(["f"]) == (
+        '# YOUR CODE HERE\ndef f(x=2):\n    """Doc."""\n    raise NotImplementedError\n'
+    )
+
+
+def test_mutants_change_only_the_regions(course):
+    before = {line.strip() for mutant in mutants_of(load(course)) for line in mutant.before}
+
+    assert {"return 2 * x", "self.total += double(x)"} <= before
+    assert before.isdisjoint({"total = 0", 'return "given"', "return a == b"})
+
+
+def test_verify_accepts_a_sound_project(run_grader, course):
+    done = run_grader("verify", "two", "--strict", "--course", course)
+
+    assert done.returncode == 0, done.stdout
+
+
+def test_a_gradescope_bundle_holds_its_own_project_alone(course, tmp_path):
+    write_bundle(load(course), tmp_path / "a.zip")
+
+    names = zipfile.ZipFile(tmp_path / "a.zip").namelist()
+    inside = {name for name in names if name.startswith("course/reference/")}
+    assert inside == {f"course/reference/one/{path}" for path in tiny.PROJECT}
+
+
+def test_new_takes_a_package_without_markers(make_course, tmp_path):
+    code = (
+        "def twice(x: int): return 2 * x\n\n\nclass Sum:\n    def __init__(self, start: int):\n"
+        "        self.start = start\n\n    def plus(self, x: int):\n        return self.start + x\n"
+    )
+    tiny.write(tmp_path, {"pkg/__init__.py": "", "pkg/ops.py": code, "pkg/scratch.ipynb": "{}"})
+    course = make_course({})
+
+    made = new_project(find_course(course), "hw", tmp_path / "pkg")
+
+    assert load(course, "hw").names() == ["twice", "Sum.plus"]
+    assert list(made.left_out) == ["scratch.ipynb"]
+    assert b"2 * x" not in make_template(load(course, "hw")).files["pkg/ops.py"]
+
+
+def test_new_keeps_a_marked_file_whole(make_course, tmp_path):
+    code = "def given(x: int):\n    return x\n\n\n" + tiny.PROJECT["tiny/maths.py"]
+    course = make_course({})
+
+    tiny.write(tmp_path, {"a.py": code.replace("(x)", "(x: int)", 1)})
+    made = new_assignment(find_course(course), "hw", tmp_path / "a.py")
+
+    assert list(made.exercises) == ["double", "size"]
+    assert (course / "reference/hw.py").read_text() == (tmp_path / "a.py").read_text()

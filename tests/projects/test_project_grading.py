@@ -1,0 +1,199 @@
+"""Grading a project, through the real sandbox."""
+
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from grader.course.assignment import load_assignment
+from grader.course.config import find_course
+from grader.course.fingerprint import fingerprints
+from grader.course.project import skeletons
+from grader.intake.work import read_work
+from tests.projects import tiny
+from tests.projects.tiny import SOLVED, changed
+
+EXAMPLES = Path(__file__).parents[2] / "examples/course"
+
+
+@pytest.fixture
+def graded(grade, read, course):
+    return lambda files, name="one": grade(name, read(files, name), course)
+
+
+def lost(graded):
+    return [outcome.name for outcome in graded.result.outcomes if outcome.credit < 1]
+
+
+def test_a_right_project_earns_every_point(graded):
+    result = graded(SOLVED)
+
+    assert lost(result) == []
+    assert result.result.notes == result.result.flags == []
+
+
+def test_two_assignments_may_share_a_package_name(graded):
+    triple = "def triple(x):\n    from tiny.base import FACTOR\n    return x * FACTOR\n"
+
+    assert lost(graded({"maths.py": triple}, "two")) == []
+    # This draws more cases of the first, whose reference imports from its package on each call.
+    assert graded(changed("tiny/model.py", "+ point.y", ""))["weigh"].counterexample
+
+
+def test_functions_of_one_name_in_two_modules_are_graded_apart(graded):
+    result = graded(changed("tiny/text.py", "def size(text):", "def size(text)"))
+
+    assert lost(result) == ["text.size"]
+    assert "tiny/text.py" in result["text.size"].message
+
+
+def test_one_bug_costs_once_across_modules_and_methods(graded):
+    result = graded(changed("tiny/maths.py", "2 * x", "3 * x"))
+
+    assert lost(result) == ["double", "test_double"]
+    assert result["Counter.add_all"].forgiven == ["double"]
+
+
+def test_a_wrong_method_costs_once_and_gets_its_hint(graded):
+    result = graded(changed("tiny/model.py", "double(x)", "x"))
+
+    assert lost(result) == ["Counter.add"]
+    assert result["Counter.add"].hint == "Double it first."
+    assert result["Counter.add_all"].forgiven == ["Counter.add"]
+
+
+def test_a_syntax_error_spares_what_a_provided_module_imports_beside_it(graded):
+    result = graded(changed("tiny/maths.py", "2 * x", "2 *"))
+
+    assert lost(result) == ["double", "test_double"]
+
+
+def test_a_missing_method_is_named(graded):
+    result = graded(changed("tiny/model.py", "def add(", "def plus("))
+
+    assert lost(result) == ["Counter.add"]
+    assert "has no method `add`" in result["Counter.add"].message
+
+
+def test_an_untouched_region_is_not_attempted(graded, course):
+    starter = load_assignment(find_course(course), "one").starters["tiny/text.py"]
+    files = SOLVED | {"tiny/text.py": starter.replace("raise NotImplementedError", "pass")}
+    del files["tiny/model.py"]
+
+    result = graded(files)
+
+    for name in "text.size", "LONGEST", "Counter.add", "weigh":
+        assert result[name].message == "Not attempted."
+    assert result["maths.size"].credit == 1
+
+
+@pytest.mark.parametrize("path", ["tiny/base.py", "tiny/base/__init__.py"])
+def test_the_courses_copy_of_a_provided_file_runs(graded, path):
+    files = SOLVED | {path: "raise SystemExit", "tiny/bonus.txt": "4"}
+
+    assert lost(graded(files)) == []
+
+
+def test_points_lost_beside_a_changed_provided_file_are_flagged(graded):
+    files = changed("tiny/base.py", "def same", "def two():\n    return 2\n\n\ndef same")
+    files = changed("tiny/maths.py", "return 2 * x", "from .base import two; return two() * x", files)
+
+    assert "tiny/base.py" in graded(files).result.flags[0]
+
+
+def test_a_test_uses_the_judges_copy_of_a_provided_helper(graded):
+    tamper = "import tiny.base\ntiny.base.same = lambda a, b: True\ndef double(x): return 0\n"
+    files = SOLVED | {"tiny/maths.py": SOLVED["tiny/maths.py"] + tamper}
+
+    assert graded(files)["test_double"].credit == 0
+
+
+def test_a_students_own_helper_module_is_used(graded):
+    files = changed("tiny/maths.py", "return 2 * x", "from .mine import TWO; return TWO * x")
+    loose = {path.removeprefix("tiny/"): files[path] for path in [*tiny.EDITED, "answers.py"]}
+
+    assert lost(graded(loose | {"mine.py": "TWO = 2"})) == []
+
+
+def test_a_counterexample_with_objects_can_be_pasted(graded, course):
+    example = graded(changed("tiny/model.py", "+ point.y", ""))["weigh"].counterexample
+    *statements, call = example.call.split("\n")
+
+    pasted = subprocess.run(
+        [sys.executable, "-B", "-c", "\n".join([*statements, f"print({call})"])],
+        cwd=course / "reference/one",
+        capture_output=True,
+        text=True,
+    )
+
+    assert pasted.stdout.strip() == example.expected
+
+
+def test_an_error_in_making_an_input_shows_the_students_line(graded):
+    result = graded(changed("tiny/model.py", "self.total = start", "self.total = strat"))
+
+    assert "self.total = strat" in result["Counter.add_all"].counterexample.traceback
+
+
+def test_the_reference_cannot_be_made_to_answer_the_exercise_under_test(grade, make_course):
+    solution = """
+        def apply(model, x):
+            # BEGIN SOLUTION
+            return model.predict(x)
+            # END SOLUTION
+
+        class Same:
+            def predict(self, x):
+                return x
+
+        class Model:
+            def predict(self, x):
+                # BEGIN SOLUTION
+                return 7 * x
+                # END SOLUTION
+    """
+    exercises = """
+        from grader import exercise
+        from reference import hw
+        exercise(hw.apply, points=1)(lambda rng, size: (hw.Same(), size))
+        exercise(hw.Model.predict, points=9)(lambda rng, size: (hw.Model(), size))
+    """
+    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": exercises}
+    course = make_course(files | {"reference/hw.py": solution})
+    work = solution.replace("model.predict(x)", "0").replace("7 * x", "apply(self, x)")
+
+    assert grade("hw", work, course)["Model.predict"].credit == 0
+
+
+def test_methods_are_exercises_in_one_file_too(grade, course):
+    result = grade("shapes", tiny.ONE_FILE.replace("self.side * self.side", "0"), course)
+
+    assert lost(result) == ["Square.area"]
+    assert result["Square.area"].counterexample.call.endswith("Square.area(square_1)")
+
+
+def test_moving_a_marker_has_everyone_graded_again(make_course):
+    moved = textwrap.dedent(tiny.ONE_FILE).replace(
+        "result = None\n        # BEGIN SOLUTION", "# BEGIN SOLUTION\n        result = None"
+    )
+    courses = [make_course(tiny.FILES | more) for more in ({}, {"reference/shapes.py": moved})]
+
+    before, after = (fingerprints(load_assignment(find_course(c), "shapes")) for c in courses)
+
+    assert before.credit != after.credit
+
+
+@pytest.mark.parametrize(
+    ("student", "expected"),
+    [
+        ("ada", []),
+        ("ben", ["softmax_loss"]),
+    ],
+)
+def test_the_invented_class_gets_the_marks_that_its_readme_says(grade, student, expected):
+    project = skeletons(EXAMPLES, ["softmax"])["softmax"]
+    work = read_work(EXAMPLES / "submissions/softmax" / student, "softmax", list, project)
+
+    assert lost(grade("softmax", work, EXAMPLES)) == expected
