@@ -26,7 +26,7 @@ from grader.course.scored import Scored
 from grader.course.suite import SuiteTest, find_tests
 from grader.course.usage import Usage, measuring
 from grader.errors import GraderError, did_you_mean
-from grader.records.skeleton import Skeleton
+from grader.records.skeleton import ANSWERS_FILE, Skeleton
 from grader.values.address import Address
 from grader.values.pytorch.setup import set_up_torch
 from grader.yamlfile import read_yaml
@@ -195,6 +195,11 @@ def _check_places(assignment: Assignment) -> None:
                 f"no module of {assignment.project.folder}. That folder is the import root: "
                 "import from it as its own code does."
             )
+    if assignment.project and assignment.questions and ANSWERS_FILE in assignment.project.files:
+        raise GraderError(
+            f"{assignment.project.files[ANSWERS_FILE]}: students answer the questions in a file of "
+            "this name. Rename it."
+        )
     _ = assignment.starters  # Working them out refuses misplaced markers.
 
 
@@ -240,18 +245,26 @@ def _home(root: Path, folder: Path) -> Home:
     return Home(data if data.is_dir() else project.folder if project else folder, project)
 
 
-def _import_reference(root: Path, name: str, home: Home) -> list[ModuleType]:
+def _import_reference(root: Path, name: str, home: Home) -> list[str]:
+    """Return the names that it offers."""
     if home.project:
-        modules = []
-        for path in home.project.modules:
-            with instructors_code(f"{home.project.folder / path} could not be loaded"):
-                modules.append(importlib.import_module(module_name(path)))
-        return modules
+        # Some of its modules may be scripts, so take only those that the assignment imports.
+        for source in sorted((root / "assignments" / name).glob("*.py")):
+            for statement in home.imports_in(source):
+                with instructors_code(f"`{statement}`, in {source}, failed"):
+                    exec(statement, {})
+        names = (n for module in home.project.modules.values() for n in module.public_names())
+        return list(dict.fromkeys(names))
     file = root / "reference" / f"{name}.py"
     with instructors_code(f"{file} could not be loaded"):
         home.main = importlib.import_module(f"reference.{name}")
     home.is_marked = read_marked(file) is not None
-    return [home.main]
+    return [
+        name
+        for name, value in vars(home.main).items()
+        if not (name.startswith("_") or isinstance(value, ModuleType))
+        and (not callable(value) or str(getattr(value, "__module__", "")).startswith("reference"))
+    ]
 
 
 def _import_code(
@@ -262,7 +275,7 @@ def _import_code(
     try:
         with _course_packages(root), loading_at(home):
             with measuring(lambda package: package in _PACKAGES or home.owns(package)) as loading:
-                references = _import_reference(root, folder.name, home)
+                offered = _import_reference(root, folder.name, home)
             needed = _course_files()
             for stem in "exercises", "mistakes", "pictures":
                 if (folder / f"{stem}.py").exists():
@@ -270,19 +283,7 @@ def _import_code(
                         importlib.import_module(f"assignments.{folder.name}.{stem}")
     finally:
         declared.reset(token)
-    offered = [
-        name
-        for reference in references
-        for name, value in vars(reference).items()
-        if not (name.startswith("_") or isinstance(value, ModuleType))
-        and (not callable(value) or _is_the_references(value, home))
-    ]
-    return exercises, list(dict.fromkeys(offered)), needed, loading
-
-
-def _is_the_references(value: object, home: Home) -> bool:
-    module = str(getattr(value, "__module__", ""))
-    return module.startswith("reference") or home.owns(module)
+    return exercises, offered, needed, loading
 
 
 def _course_files() -> list[Path]:

@@ -1,5 +1,6 @@
 """Where an assignment's own code runs in the judge: its working directory and its modules."""
 
+import ast
 import contextlib
 import inspect
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from grader.blanks import parse
 from grader.course.project import Project, read_marked
 from grader.values.address import Address
 from grader.values.instances import Constructions, noting_constructions
@@ -26,6 +28,7 @@ class Home:
         self.constructions: Constructions = {}  # Of what was made as `exercises.py` was imported.
         files = project.files if project else ()
         self._tops = {f.partition("/")[0].removesuffix(".py") for f in files if f.endswith(".py")}
+        self._tops -= {"grader", "assignments", "reference"}  # `exercises.py` needs ours.
         self._is_entered = False
 
     @contextlib.contextmanager
@@ -70,6 +73,14 @@ class Home:
         if self.project:
             return module.partition(".")[0] in self._tops
         return self.main is not None and module == self.main.__name__
+
+    def imports_in(self, file: Path) -> Iterator[str]:
+        """Yield the top-level statements of a file that import from the reference."""
+        for node in tree.body if (tree := parse(file.read_bytes())) else ():
+            match node:
+                case ast.ImportFrom(str(module), level=0) | ast.Import([ast.alias(module), *_]):
+                    if self.owns(module):
+                        yield ast.unparse(node)
 
     def is_given(self, value: Any) -> bool:
         """Say whether students start with this class, or with the whole of this function."""

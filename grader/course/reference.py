@@ -27,5 +27,5 @@ def reference_work(assignment: Assignment) -> Work:
     }
     if project := assignment.project:
         files = {name: project.files[name].read_bytes() for name in project.modules}
-        return Work(ANSWERS_FILE, [Cell("code", "\n".join(lines))], files)
+        return Work(ANSWERS_FILE if lines else "", [Cell("code", "\n".join(lines))], files)
     return Work("solution.py", [Cell("code", "\n".join(lines))], files)

@@ -72,6 +72,13 @@ class MarkedText:
         left = {path: essence(n) for path, n in definitions_in(ast.parse(self.starter(asked)).body)}
         return {path: left.get(path, "") for path in solved if self._is_to_write(solved[path])}
 
+    def public_names(self) -> list[str]:
+        """Return the functions, classes and variables that it defines for others to use."""
+        names = (
+            n for each in self._tree.body for n in _assigned(each) or [getattr(each, "name", "")]
+        )
+        return [name for name in dict.fromkeys(names) if name and not name.startswith("_")]
+
     def _is_to_write(self, node: Named) -> bool:
         body = (each for each in ast.walk(node) if isinstance(each, ast.stmt | ast.expr))
         return any(self.is_solution(each.lineno) for each in body)
@@ -120,14 +127,17 @@ class MarkedText:
         return GraderError(f"{self.place}, line {line}: {cause}.")
 
 
+def _assigned(node: ast.stmt) -> list[str]:
+    targets = getattr(node, "targets", [node.target] if isinstance(node, ast.AnnAssign) else [])
+    return [
+        each.id for target in targets for each in ast.walk(target) if isinstance(each, ast.Name)
+    ]
+
+
 def _stub(node: ast.stmt, prefix: str, asked: Collection[str]) -> str:
     """Return a blank for a statement in a region, if students need its name."""
-    if isinstance(node, ast.Assign | ast.AnnAssign):
-        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-        names = (n.id for target in targets for n in ast.walk(target) if isinstance(n, ast.Name))
-        return "\n".join(f"{name} = None" for name in names if prefix + name in asked)
     if not isinstance(node, Named):
-        return ""
+        return "\n".join(f"{name} = None" for name in _assigned(node) if prefix + name in asked)
     path = prefix + node.name
     if not any(each == path or each.startswith(f"{path}.") for each in asked):
         return ""

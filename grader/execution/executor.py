@@ -20,7 +20,6 @@ from grader.execution.substitute import ReferenceCalls
 from grader.files import has_content
 from grader.intake.program import decode_module, encode_module
 from grader.intake.project import module_essence, takes_place_of
-from grader.records.skeleton import ANSWERS_FILE
 from grader.records.submission import Work
 from grader.runner.protocol import Load
 from grader.values.codec import room_for
@@ -80,7 +79,7 @@ class Executor:
         functions = [each.name for each in assignment.exercises if isinstance(each, Exercise)]
         functions += sorted({each.function for each in assignment.scored()} - {*functions, ""})
         request = Load(
-            main=work.main or ANSWERS_FILE,
+            main=work.main or "_nothing.py",  # A project needs no main file.
             cells=[(n, cell.source) for n, cell in enumerate(work.cells, 1) if cell.kind == "code"],
             is_notebook=work.is_notebook,
             files=self._files(work),

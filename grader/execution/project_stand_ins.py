@@ -42,19 +42,14 @@ def project_stand_ins(assignment: Assignment, main: StandIn) -> Iterator[None]:
         return
     everything = {module_name(file) for file in project.files if file.endswith(".py")}
     modules = {}
-    for file in project.modules:
+    for file, marked in project.modules.items():
         name = module_name(file)
-        own = [
-            each
-            for each in assignment.reference_names
-            if each in vars(assignment.home.modules[name])
-        ]
         below = {
             each.removeprefix(f"{name}.").partition(".")[0]
             for each in everything
             if each.startswith(f"{name}.")
         }
-        modules[name] = main._for_module(name, own, below), project.files[file]
+        modules[name] = main._for_module(name, marked.public_names(), below), project.files[file]
     sys.meta_path.insert(0, finder := _Finder(modules))
     try:
         with assignment.home.importing({}):

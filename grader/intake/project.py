@@ -89,7 +89,8 @@ def project_work(unpacked: Unpacked, skeleton: Skeleton) -> Work:
     chosen = {path: found[0] for path, found in copies.items()}
     roots = Counter(each.root for each in chosen.values() if each.root is not None)
     root = max(roots, key=roots.__getitem__, default="")
-    kept = _Kept({path: encode_module(each.source) for path, each in chosen.items()})
+    given = {*skeleton.edited, *skeleton.provided}
+    kept = _Kept({path: encode_module(each.source) for path, each in chosen.items()}, given)
     used = {each.file.path for found in copies.values() for each in found if _is_named(each)}
     used |= {each.file.path for each in chosen.values()}
     spare = {each.root for found in copies.values() for each in found} - roots.keys()
@@ -99,10 +100,9 @@ def project_work(unpacked: Unpacked, skeleton: Skeleton) -> Work:
         for path, file in sorted(unpacked.files.items(), key=lambda pair: pair[0].startswith(root))
         if path not in used and not path.startswith(backups)
     }
-    given = {*skeleton.edited, *skeleton.provided}
     answers = None if ANSWERS_FILE in given else others.pop(ANSWERS_FILE, None)
     sent_back = {path: file for path, file in others.items() if path in skeleton.provided}
-    kept.add_needed({p: file for p, file in others.items() if not takes_place_of(p, given)})
+    kept.add_needed({p: file for p, file in others.items() if p not in given})
 
     cells = [Cell("code", text)] if answers and (text := _source(answers, problems)) else []
     if not chosen and not cells:
@@ -209,8 +209,8 @@ def _copies(unpacked: Unpacked, skeleton: Skeleton, problems: list[str]) -> dict
 class _Kept:
     """The files of a work, within the limits."""
 
-    def __init__(self, modules: dict[str, bytes]) -> None:
-        self.files = modules
+    def __init__(self, modules: dict[str, bytes], given: Collection[str]) -> None:
+        self.files, self._given = modules, given
         self._room = MAX_KEPT_BYTES
         self._left_out: list[str] = []
 
@@ -239,7 +239,7 @@ class _Kept:
     def _add(self, path: str, file: SentFile) -> bool:
         has_room = len(self.files) < MAX_KEPT_FILES and is_usable_path(path)
         with suppress(Unreadable):
-            if has_room and not takes_place_of(path, self.files):
+            if has_room and not takes_place_of(path, [*self.files, *self._given]):
                 content = file.read(self._room)
                 if file.suffix == ".py":
                     content = encode_module(parse_program(path, content).code)

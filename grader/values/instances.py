@@ -36,18 +36,18 @@ def noting_constructions(noted: Constructions, owns: Callable[[str], bool]) -> I
 
     def note(frame: FrameType, event: str, _: object) -> None:
         code = frame.f_code
-        if event == "call" and code.co_name == "__init__" and code.co_argcount:
+        if code.co_name == "__init__" and code.co_argcount:
             made = frame.f_locals[code.co_varnames[0]]
             init: Any = type(made).__init__
             if owns(type(made).__module__) and getattr(init, "__code__", None) is code:
                 noted[id(made)] = made, _arguments(init, frame.f_locals)
 
-    before = sys.getprofile()
-    sys.setprofile(note)
+    before = sys.gettrace()
+    sys.settrace(note)
     try:
         yield
     finally:
-        sys.setprofile(before)
+        sys.settrace(before)
 
 
 def _arguments(init: Callable[..., None], values: Mapping[str, Any]) -> Arguments:

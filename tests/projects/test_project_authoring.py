@@ -39,7 +39,9 @@ def test_release_removes_only_the_regions(released):
 
     assert "_secret_helper" not in text
     assert "731" not in text
-    assert "total = 0\n    # YOUR CODE HERE\n    raise NotImplementedError\n    return total" in text
+    assert (
+        "total = 0\n    # YOUR CODE HERE\n    raise NotImplementedError\n    return total" in text
+    )
     assert "LONGEST = None" in text
     assert "class Counter(Base):" in model
     assert 'return "given"' in model

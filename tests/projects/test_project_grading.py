@@ -98,7 +98,9 @@ def test_the_courses_copy_of_a_provided_file_runs(graded, path):
 
 def test_points_lost_beside_a_changed_provided_file_are_flagged(graded):
     files = changed("tiny/base.py", "def same", "def two():\n    return 2\n\n\ndef same")
-    files = changed("tiny/maths.py", "return 2 * x", "from .base import two; return two() * x", files)
+    files = changed(
+        "tiny/maths.py", "return 2 * x", "from .base import two; return two() * x", files
+    )
 
     assert "tiny/base.py" in graded(files).result.flags[0]
 
@@ -190,10 +192,32 @@ def test_moving_a_marker_has_everyone_graded_again(make_course):
     [
         ("ada", []),
         ("ben", ["softmax_loss"]),
+        ("dev", ["softmax", *(f"SoftmaxClassifier.{m}" for m in ("step", "train", "predict"))]),
     ],
 )
-def test_the_invented_class_gets_the_marks_that_its_readme_says(grade, student, expected):
+def test_the_invented_class_gets_the_marks_that_it_deserves(grade, student, expected):
     project = skeletons(EXAMPLES, ["softmax"])["softmax"]
     work = read_work(EXAMPLES / "submissions/softmax" / student, "softmax", list, project)
 
     assert lost(grade("softmax", work, EXAMPLES)) == expected
+
+
+def test_a_projects_files_may_have_any_name(grade, make_course, tmp_path):
+    marked = "def {}(x):\n    # BEGIN SOLUTION\n    return x + 1\n    # END SOLUTION\n"
+    project = {
+        "answers.py": marked.format("first"),
+        "statistics.py": marked.format("second"),
+        "grader.py": "raise SystemExit",
+        "train.py": marked.format("main") + "raise SystemExit",
+    }
+    exercises = """
+        import answers, statistics
+        from grader import exercise
+        for function in answers.first, statistics.second:
+            exercise(function, points=1)(lambda rng, size: size)
+    """
+    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": exercises}
+    course = make_course(files | {f"reference/hw/{path}": text for path, text in project.items()})
+    work = read_work(tiny.write(tmp_path, project), "hw", list, skeletons(course, ["hw"])["hw"])
+
+    assert lost(grade("hw", work, course)) == []

@@ -65,7 +65,7 @@ def _blank_works(assignment: Assignment, template: Template) -> dict[str, Work]:
         return {name: work_from_source(name, template.files[name].decode()) for name in names}
     answers = template.files.get(ANSWERS_FILE, b"") if assignment.questions else b""
     # Its modules are not sent, so the runner takes them as they are released.
-    return {"project": Work(ANSWERS_FILE, [Cell("code", answers.decode())])}
+    return {"project": Work(ANSWERS_FILE if answers else "", [Cell("code", answers.decode())])}
 
 
 def _check_public_tests(assignment: Assignment, template: Template) -> Iterator[Finding]:

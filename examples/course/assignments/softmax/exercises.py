@@ -14,7 +14,6 @@ def problem(rng, size):
 
 @exercise(losses.softmax, points=4)
 def softmax(rng, size):
-    """Turn scores into probabilities."""
     return rng.normal(size=(size, 3)).round(1)
 
 
@@ -26,14 +25,17 @@ def large(rng, size):
 
 @exercise(losses.softmax_loss, points=8)
 def softmax_loss(rng, size):
-    """Work out the loss and its gradient."""
     model, X, y = problem(rng, size)
     return model.W, X, y, model.reg
 
 
+for vectorised in softmax, softmax_loss:
+    vectorised.forbid("loops")
+    vectorised.keeps_inputs()
+
+
 @exercise(SoftmaxClassifier.step, points=3)
-def step(rng, size):
-    """Take one step of gradient descent."""
+def gradient_step(rng, size):
     (model, X, y), script = problem(rng, size), Script()
     script.check(script.call(model, X, y, 0.5))
     script.check(script.variable(model).W)
@@ -41,13 +43,11 @@ def step(rng, size):
 
 
 @exercise(SoftmaxClassifier.train, points=3)
-def train(rng, size):
-    """Train on each batch of a dataset."""
+def train_on_batches(rng, size):
     model, X, y = problem(rng, size)
     return model, data.Dataset(X, y), int(rng.integers(1, 4)), 0.5
 
 
 @exercise(SoftmaxClassifier.predict, points=2)
 def predict(rng, size):
-    """Predict a class for each example."""
     return problem(rng, size)[:2]

@@ -1,7 +1,6 @@
 """A linear classifier, trained by gradient descent."""
 
 import numpy as np
-
 from classifier.losses import softmax_loss
 
 
