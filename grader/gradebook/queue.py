@@ -82,8 +82,9 @@ class JobQueue:
             )
             self._send_to_back(job.student)
 
-    def holds(self, assignment: str, work: str) -> bool:
-        sql = "SELECT 1 FROM jobs WHERE assignment = ? AND work = ?"
+    def holds(self, assignment: str, work: str | None = None) -> bool:
+        """Say whether there is a job for this work, or else for any on the assignment."""
+        sql = "SELECT 1 FROM jobs WHERE assignment = ?1 AND (?2 IS NULL OR work = ?2) LIMIT 1"
         return bool(self._database.run(sql, assignment, work))
 
     def lengths(self) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+from datetime import UTC, datetime
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +28,7 @@ class CourseReading(NamedTuple):
     # For each assignment that can be graded, a value that changes when workers must load it anew.
     versions: dict[str, object]
     problems: list[str]
+    dormant: frozenset[str] = frozenset()  # Closed or released, so worth no worker's memory yet.
 
 
 def read_course(root: Path, out: Path) -> CourseReading:
@@ -73,7 +75,10 @@ def _read(course: Course, book: Gradebook) -> CourseReading:
             _read_assignment(course, name, book, reading)
         except (GraderError, OSError) as error:
             reading.problems.append(str(error))
-    return reading
+    now, terms = datetime.now(UTC), offers(book)
+    closed = {name for name, offer in terms.items() if offer.closes and offer.closes < now}
+    released = {name for name in terms if book.outline(name).answers_released}
+    return reading._replace(dormant=frozenset(closed | released))
 
 
 def _read_assignment(course: Course, name: str, book: Gradebook, reading: CourseReading) -> None:

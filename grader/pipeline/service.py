@@ -74,7 +74,7 @@ class GradingService(threading.Thread):
                 self._renew_leases(queue)
                 if (reading := self._reading) is not None:
                     self._adopt(queue, reading)
-                    self._prove()
+                    self._prove(queue, reading)
                     self._collect(book, queue)
                     self._hand_out(book, queue)
                 self._woken.wait(1)
@@ -108,9 +108,11 @@ class GradingService(threading.Thread):
         for job in jobs:
             queue.put_back(job)
 
-    def _prove(self) -> None:
+    def _prove(self, queue: JobQueue, reading: CourseReading) -> None:
         """Grade each reference first. That also warms the workers up."""
         for name in self._versions.keys() - self._proven:
+            if name in reading.dormant and name not in self._checks and not queue.holds(name):
+                continue
             if name not in self._checks and time.monotonic() > self._check_after.get(name, 0):
                 assert self._workers
                 count = 1 if name in self.problems else self._workers.capacity

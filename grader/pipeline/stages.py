@@ -127,11 +127,13 @@ class Grader:
             judgement = self.judge.judge(runners)
             # Students see whether feedback is to come, so no guessable answer may decide it.
             is_wrong = any(each.trial and each.trial.wrong for each in judgement.scores)
-            if credit_only and (is_wrong or judgement.breaches):
-                bare = self._result(judgement, [score.outcome for score in judgement.scores])
-                return replace(bare, feedback="")
-            outcomes = [self._explained(runners, judgement, score) for score in judgement.scores]
-        return _noting_overruled(self._result(judgement, outcomes), self.executor.overruled(work))
+            is_bare = credit_only and (is_wrong or bool(judgement.breaches))
+            outcomes = [
+                score.outcome if is_bare else self._explained(runners, judgement, score)
+                for score in judgement.scores
+            ]
+        result = _noting_overruled(self._result(judgement, outcomes), self.executor.overruled(work))
+        return replace(result, feedback="") if is_bare else result
 
     def _explained(self, runners: Runners, judgement: Judgement, score: Score) -> Outcome:
         outcome = self.explainer.explain(runners, score)

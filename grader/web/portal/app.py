@@ -17,6 +17,7 @@ from grader.web.portal import (
     assignments,
     attempts,
     errors,
+    leaderboards,
     limits,
     materials,
     regrades,
@@ -35,7 +36,7 @@ def create_portal(shared: Portal, review: Flask) -> Flask:
         MAX_FORM_PARTS=limits.UPLOAD_FILES + 10,
     )
     use_gradebook(app, shared.out)
-    for module in access, api, assignments, attempts, regrades:
+    for module in access, api, assignments, attempts, leaderboards, regrades:
         app.register_blueprint(module.pages)
     app.add_url_rule("/style.css", "stylesheet", _stylesheet)
     app.after_request(_protect)

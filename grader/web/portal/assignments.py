@@ -11,6 +11,7 @@ from grader.gradebook import sessions
 from grader.gradebook.offers import offers
 from grader.gradebook.queue import JobQueue
 from grader.gradebook.uploads import UploadedFile
+from grader.policy.visibility import slip_days_left
 from grader.web.headers import isolate
 from grader.web.portal import materials
 from grader.web.portal.access import open_to, visitor
@@ -30,7 +31,10 @@ def home() -> str:
         standings = [Standing(name, offer) for name, offer in offers(book()).items()]
         standings.sort(key=_nearest_first)
         waiting = JobQueue(book()).lengths() if visitor().is_staff else {}
-        return render_template("home.html", standings=standings, waiting=waiting)
+        slip_days = None if visitor().is_staff else slip_days_left(book(), visitor().student)
+        return render_template(
+            "home.html", standings=standings, waiting=waiting, slip_days=slip_days
+        )
 
 
 @pages.get("/a/<assignment>/")
@@ -90,7 +94,10 @@ def new_key(assignment: str) -> str:
     with book().database.transaction():
         sessions.end_all(book(), visitor().student, "api")
         token = sessions.begin(book(), visitor(), "api", KEY_LASTS)
-    return render_template("key.html", standing=standing, token=token, days=KEY_LASTS.days)
+    has_notebook = f"{assignment}.ipynb" in materials.template_files(assignment)
+    return render_template(
+        "key.html", standing=standing, token=token, days=KEY_LASTS.days, has_notebook=has_notebook
+    )
 
 
 def _nearest_first(standing: Standing) -> tuple[bool, float]:

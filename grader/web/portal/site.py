@@ -4,18 +4,26 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from flask import current_app
 
 from grader.gradebook.book import Gradebook
 from grader.pipeline.following import CourseFollower
 from grader.pipeline.service import GradingService
+from grader.policy.leaderboard import Place
 from grader.web.portal import limits
 from grader.web.portal.limits import RateLimit
 
 
 def _limit(a_minute: int, what: str) -> Callable[[], RateLimit]:
     return partial(RateLimit, a_minute, what)
+
+
+class Ranking(NamedTuple):
+    revision: int | None
+    fresh_until: float  # By `time.monotonic`. Until then it is shown even if it is out of date.
+    places: list[Place]
 
 
 @dataclass
@@ -27,6 +35,7 @@ class Portal:
     grading: GradingService
     # Gives the origins that may show our pages in a frame.
     framers: Callable[[Gradebook], list[str]] = lambda book: []
+    rankings: dict[tuple[str, str], Ranking] = field(default_factory=dict)  # By assignment, item.
     uploads: RateLimit = field(default_factory=_limit(limits.UPLOADS_A_MINUTE, "uploads"))
     forms: RateLimit = field(default_factory=_limit(limits.FORMS_A_MINUTE, "requests"))
     wrong_tokens: RateLimit = field(

@@ -10,7 +10,7 @@ from grader.gradebook.offers import offers
 from grader.gradebook.queue import JobQueue
 from grader.gradebook.uploads import Receipt, receipt_of
 from grader.policy.grades import STILL_TO_GRADE, GradeCalculator
-from grader.policy.lateness import anchored
+from grader.policy.lateness import anchored, days_late
 from grader.policy.report import Report
 from grader.policy.visibility import current_reports
 from grader.records.lateness import Lateness
@@ -57,6 +57,7 @@ class Standing:
         self.ids = [self._student, *(i for row in members for i in (row.student, *row.other_ids))]
         self.team = calculator.people.team(self._student)
         self.outline = calculator.outline
+        self.scored_items = [item for item in self.outline.items if item.kind == "scored"]
         self._terms = (self.outline.lateness or Lateness()).terms
         self._history = calculator.history(known_as)
         self._is_known = self._student in calculator.people
@@ -82,6 +83,11 @@ class Standing:
     @property
     def is_overdue(self) -> bool:
         return self.due is not None and g.now > self.due + self._terms.grace
+
+    @property
+    def slip_days_needed(self) -> int:
+        """How many an attempt sent now would take to be on time."""
+        return days_late(self._terms, self.due, g.now) if self.due else 0
 
     @property
     def attempts_left(self) -> int | None:
