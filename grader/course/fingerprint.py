@@ -19,6 +19,7 @@ from grader.course.assignment import Assignment
 from grader.course.config import package_of
 from grader.course.course_files import graded_files, handed_out_files
 from grader.course.questions import Plot, Question, Written
+from grader.course.reference import solution_files
 
 # Raise the first with any change to the grader that can move a score, and the second with any
 # that changes what a student reads. Stored scores stand until `grader grade` replaces them.
@@ -64,6 +65,7 @@ def fingerprints(assignment: Assignment) -> Fingerprints:
     credit |= {each.name: digest(common, _what_is_right(each)) for each in questions}
     wording += [_as_asked(question) for question in questions]
     wording += map(_file_digest, handed_out_files(assignment))
+    wording += map(_file_digest, solution_files(assignment))  # Repairs draw on them.
     return Fingerprints(credit, digest(FEEDBACK_VERSION, *wording))
 
 

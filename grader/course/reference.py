@@ -1,5 +1,7 @@
 """The reference solution, as if a student had sent it."""
 
+from pathlib import Path
+
 from grader.course.assignment import Assignment
 from grader.course.authoring import TypedIn
 from grader.course.questions import Concept, right_answer
@@ -29,3 +31,8 @@ def reference_work(assignment: Assignment) -> Work:
         files = {name: project.files[name].read_bytes() for name in project.modules}
         return Work(ANSWERS_FILE if lines else "", [Cell("code", "\n".join(lines))], files)
     return Work("solution.py", [Cell("code", "\n".join(lines))], files)
+
+
+def solution_files(assignment: Assignment) -> list[Path]:
+    """Return the modules among the other right solutions."""
+    return sorted(file for file in assignment.folder.glob("solutions/**/*.py") if file.is_file())

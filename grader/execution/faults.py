@@ -20,6 +20,8 @@ class RunnerLost(BaseException):
 
 def in_words(failure: Failure) -> str:
     """Say what the code did. This may quote the runner."""
+    if loop := failure.endless:
+        return f"it never ends, because of the loop at {loop.file[:200]}, line {loop.line}"
     if failure.kind == TIMEOUT:
         return "it was still running at the time limit"
     if failure.kind == "MemoryError":

@@ -1,5 +1,7 @@
 """The runners of one piece of work. Only one is alive at a time, so that none runs unwatched."""
 
+from msgspec.structs import replace
+
 from grader.course.config import Limits
 from grader.execution.forkserver import ForkServer
 from grader.execution.load_plan import LoadPlan
@@ -39,6 +41,27 @@ class Runners:
         """Return a runner of the reference's own code."""
         return self._reference.session()
 
+    def for_edits(self, substitutes: Substitutes) -> Session:
+        """Return a runner whose code may be changed. Close it afterwards.
+
+        It counts as scored, since it will see parts of right solutions.
+        """
+        if self._current and self._current[0] == (False, substitutes):
+            self._current = (True, substitutes), self._current[1]
+        return self.scored(substitutes)
+
+    def of_edited(self, work: Work) -> "Runners":
+        """End this runner, and return those for the same work with some of its code changed."""
+        self.close()
+        plan, old = self._plans[()], self.work.files
+        request = replace(
+            plan.request,
+            cells=[(number, work.cells[number - 1].source) for number, _ in plan.request.cells],
+            files=plan.request.files | {n: new for n, new in work.files.items() if new != old[n]},
+        )
+        plan = LoadPlan(request, plan.preload, dict(plan.skip), plan.kills)
+        return Runners(work, plan, self._server, self.limits, self._reference)
+
     def close(self) -> None:
         """End the runner, so that the next is a fresh one."""
         if self._current:
@@ -52,5 +75,6 @@ class Runners:
                 self._plans[substitutes] = self._plans[()].with_second_chances()
             answerers = dict.fromkeys(substitutes, self._reference)
             session = Session(self._server, self._plans[substitutes], self.limits, answerers)
+            session.shows_operands = not is_scored
             self._current = (is_scored, substitutes), session
         return self._current[1]

@@ -23,6 +23,7 @@ from grader.runner.protocol import (
     Answer,
     Answers,
     Ask,
+    EditRuns,
     Exhausted,
     Failure,
     FromRunner,
@@ -32,6 +33,7 @@ from grader.runner.protocol import (
     Returned,
     Running,
     SetupFailed,
+    TryEdits,
     builtin_class,
     sendable,
 )
@@ -59,6 +61,7 @@ class Session:
         self._server, self._plan, self.limits = server, plan, limits
         self.substitutes = dict(substitutes or {})
         self._substitutes_called: set[str] = set()
+        self.shows_operands = False  # Only where nothing is scored: it runs their code again.
         self.banned_use = ""  # Since it was last cleared, like the next two.
         self.obstacles: list[Obstacle] = []
         self.last_failure: Failure | None = None
@@ -145,6 +148,13 @@ class Session:
             self.close()
         return gathered
 
+    def try_edits(self, request: TryEdits, handles: Mapping[str, Any], room: int) -> EditRuns:
+        self.start_clock(self.limits.cpu_seconds)
+        self._answer_bytes = room
+        if not isinstance(reply := self._exchange(request, handles), EditRuns):
+            raise broken_protocol()
+        return reply
+
     def take_substitutes_called(self) -> list[str]:
         """Return, in order, the substitutes that were called since the last time."""
         called, self._substitutes_called = self._substitutes_called, set()
@@ -171,7 +181,7 @@ class Session:
         self.last_failure = reply.failure or self.last_failure
         return reply
 
-    def _exchange(self, request: Ask | Invoke, handles: Mapping[str, Any]) -> FromRunner:
+    def _exchange(self, request: Ask | TryEdits | Invoke, handles: Mapping[str, Any]) -> FromRunner:
         connection = self.connection
         self._granted.update(handles)
         seconds, self._allowance = self._allowance, None
@@ -206,6 +216,7 @@ class Session:
                 skip=plan.skip,
                 definitions_only=plan.kills >= _KILLS_BEFORE_DEFINITIONS_ONLY,
                 plots=plots,
+                operands=self.shows_operands,
             )
         )
         room = plan.request.output_limit + sum(plan.request.variable_bytes.values())

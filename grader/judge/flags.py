@@ -27,7 +27,7 @@ def review_flags(
     failures: Iterable[Failure | None], obstacles: Iterable[Obstacle] = ()
 ) -> list[str]:
     """Return why a person should look, where a loss of points may be our doing."""
-    known = [failure for failure in failures if failure]
+    known = [failure for failure in failures if failure and not failure.endless]
     flags = {_BY_KIND[each.kind] for each in known if each.kind in _BY_KIND and not each.obstacle}
     flags.update(map(_flag, {*obstacles, *(each.obstacle for each in known if each.obstacle)}))
     return sorted(flags)[:_MOST_FLAGS]

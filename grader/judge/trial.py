@@ -102,11 +102,11 @@ class CaseSet:
         replies = []
         for case, seen, answer in zip(self.cases, self._seen, answers.answers, strict=False):
             if answer.failure or answer.printed:
-                replies.append(_judge(case, answer))
+                replies.append(judged(case, answer))
                 continue
             key = tuple(answer.values)
             if (reply := seen.get(key)) is None:
-                reply = _judge(case, answer)
+                reply = judged(case, answer)
                 if len(seen) < _REMEMBERED_ANSWERS and sum(map(len, key)) < _REMEMBERED_BYTES:
                     seen[key] = reply
             replies.append(reply)
@@ -144,7 +144,7 @@ def read_value(data: bytes, handles: dict[str, Any] | None = None) -> tuple[Any,
     return decode(data, resolve), opaque
 
 
-def _judge(case: Case, answer: Answer) -> Reply:
+def judged(case: Case, answer: Answer) -> Reply:
     if answer.failure:
         return Reply(case, failure=answer.failure, printed=answer.printed)
     try:

@@ -16,6 +16,15 @@ class Excerpt(Struct, frozen=True):
     source: str
 
 
+class Pointer(Struct, frozen=True):
+    """A line of the student's to look at. It never holds the fix."""
+
+    place: str
+    line: int
+    source: str
+    reason: str
+
+
 class GroupResult(Struct, frozen=True, array_like=True):
     title: str
     passed: bool
@@ -34,6 +43,7 @@ class FailedCall(Struct, frozen=True, omit_defaults=True):
     traceback: str = ""  # The student's own frames only.
     printed: str = ""
     picture: Picture | None = None
+    endless_loop: Pointer | None = None
 
 
 class StaffOnly(Struct, frozen=True, omit_defaults=True):
@@ -41,6 +51,8 @@ class StaffOnly(Struct, frozen=True, omit_defaults=True):
 
     failures: dict[str, FailedCall] = {}  # The first failed scored case, by group title.
     output: str = ""
+    diff: str = ""  # Of a repair that passes every case.
+    repaired: str | None = None  # The whole text with that repair, for a module in one file.
 
 
 class Figures(Struct, frozen=True):
@@ -71,6 +83,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     flags: list[str] = []  # For staff: why a person should look.
     staff: StaffOnly | None = None
     figures: Figures | None = None
+    pointers: list[Pointer] = []  # The lines that a repair changes. None is shown unchecked.
 
 
 class Result(Struct, frozen=True, omit_defaults=True):

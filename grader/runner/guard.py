@@ -12,10 +12,19 @@ import time
 import traceback
 from collections.abc import Callable
 from types import FrameType
-from typing import Any
+from typing import Any, NoReturn
 
+from grader.runner.endless import LoopWatch
 from grader.runner.obstacles import obstacle_behind
-from grader.runner.protocol import TIMEOUT, UNSENDABLE, Failure, builtin_class, sendable
+from grader.runner.operands import operands
+from grader.runner.protocol import (
+    TIMEOUT,
+    UNSENDABLE,
+    EndlessLoop,
+    Failure,
+    builtin_class,
+    sendable,
+)
 from grader.values.codec import Malformed
 
 _AGAIN_SECONDS = 0.05
@@ -57,9 +66,12 @@ class _ThreadState(threading.local):
 
 
 class Guard:
-    def __init__(self, output_limit: int) -> None:
+    def __init__(self, output_limit: int, *, with_operands: bool = False) -> None:
         self.student_files: set[str] = set()
         self.expired = False
+        self._with_operands = with_operands
+        self._endless: EndlessLoop | None = None
+        self._loops = LoopWatch(self.student_files, self._stop_endless)
         self._thread = _ThreadState()
         self._output_limit = output_limit
         self._sink = _Sink()
@@ -80,11 +92,13 @@ class Guard:
         )
 
     def start_clock(self, seconds: float) -> None:
-        self.expired = False
+        self.expired, self._endless = False, None
+        self._loops.start()
         signal.signal(signal.SIGPROF, self._interrupt)
         signal.setitimer(signal.ITIMER_PROF, seconds, _AGAIN_SECONDS)
 
     def stop_clock(self) -> None:
+        self._loops.stop()
         signal.setitimer(signal.ITIMER_PROF, 0)
 
     def run(self, function: Callable[..., Any], *args: Any) -> tuple[Any, BaseException | None]:
@@ -124,10 +138,13 @@ class Guard:
 
     def describe(self, error: BaseException) -> Failure:
         if self.expired or isinstance(error, OutOfTime):
-            return Failure(TIMEOUT, traceback=self._own_frames(error))
+            return Failure(TIMEOUT, traceback=self._own_frames(error), endless=self._endless)
         if isinstance(error, Malformed):
             return Failure(UNSENDABLE, str(error))
         frames = self._own_frames(error)
+        if self._with_operands and not isinstance(error, MemoryError):
+            values, _ = self.run(operands, error, self.student_files)
+            frames += "".join(f"\n  {name} is {value}" for name, value in (values or {}).items())
         traceback.clear_frames(error.__traceback__)  # Their variables may fill the memory.
         message, _ = self.run(str, error.msg if isinstance(error, SyntaxError) else error)
         kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
@@ -153,3 +170,9 @@ class Guard:
         self.expired = True
         if self._thread.is_interruptible:
             raise OutOfTime
+
+    def _stop_endless(self, loop: EndlessLoop) -> NoReturn:
+        """Do now what the time limit would do later."""
+        self.expired, self._endless = True, loop
+        signal.setitimer(signal.ITIMER_PROF, _AGAIN_SECONDS, _AGAIN_SECONDS)
+        raise OutOfTime

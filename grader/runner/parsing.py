@@ -2,10 +2,12 @@
 
 import ast
 import contextlib
+import linecache
 import re
 import tokenize
 import warnings
 from collections.abc import Iterator
+from functools import cache
 
 from grader.runner.magics import to_python
 from grader.runner.statements import Statement
@@ -31,6 +33,21 @@ def split(source: str, file: str) -> list[Statement]:
         if isinstance(parsed, SyntaxError):
             return list(_split_around_errors(source.split("\n"), file))
     return list(_statements(parsed, file))
+
+
+def nodes_at(file: str, line: int) -> list[ast.stmt | ast.expr]:
+    """Return the statements and expressions that span a line of a loaded file, outermost first."""
+    statements = _split_once("".join(linecache.getlines(file)), file)
+    return [
+        node
+        for statement in statements
+        if statement.node and statement.first_line <= line <= statement.last_line
+        for node in ast.walk(statement.node)
+        if isinstance(node, ast.stmt | ast.expr) and node.lineno <= line <= (node.end_lineno or 0)
+    ]
+
+
+_split_once = cache(split)
 
 
 def _parse(source: str) -> list[ast.stmt] | SyntaxError:

@@ -2,7 +2,7 @@
 
 import builtins
 import struct
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -40,6 +40,16 @@ class Obstacle(Struct, frozen=True, omit_defaults=True):
     place: str = ""  # The top-level statement, if it happened while loading.
 
 
+class EndlessLoop(Struct, frozen=True):
+    """A loop that was shown never to end, and the variables that keep it going."""
+
+    file: str
+    line: int
+    source: str
+    how: Literal["unchanged", "goes round", "moves away", "grows"]
+    names: list[str]
+
+
 class Failure(Struct, omit_defaults=True):
     """An exception, or what else kept a call from giving a value."""
 
@@ -49,6 +59,7 @@ class Failure(Struct, omit_defaults=True):
     cause: str = ""  # For an undefined name, the earlier error behind it.
     builtin: str = ""  # The nearest built-in class of the exception; empty if none was raised.
     obstacle: Obstacle | None = None
+    endless: EndlessLoop | None = None  # With it, a time-out did not have to wait for the limit.
 
     @property
     def library(self) -> str:
@@ -130,6 +141,7 @@ class Load(_Message):
     skip: dict[str, Failure] = {}  # Why not to run a statement again, by its place.
     definitions_only: bool = False
     plots: bool = False
+    operands: bool = False  # Whether a traceback ends with the values in its last line.
     addresses: dict[str, Address] = {}  # Of each name that is not plainly in the graded file.
     untouched: dict[str, str] = {}  # The `essence` of each function as the template has it.
     given: list[str] = []  # The modules among `files` that are the course's.
@@ -246,6 +258,37 @@ class Answers(_Message):
     obstacles: list[Obstacle] = []  # Besides those that a failure names.
 
 
+class FunctionText(NamedTuple):
+    """A function that has been loaded, and the text to run in its place."""
+
+    file: str
+    first_line: int
+    name: str
+    text: str
+
+
+class TryEdits(_Message):
+    """Play cases on each of many versions of the code."""
+
+    name: str
+    functions: list[FunctionText]
+    edits: list[tuple[int, str]]  # Each gives one of the functions another text.
+    cases: list[tuple[int, list[Call], int, int]]  # With the most steps, and bytes of answer.
+    work: int  # Stop after this much.
+    seconds_each: float
+    seconds: float | None = None
+
+
+class EditRun(Struct, array_like=True, gc=False):
+    answers: list[list[bytes]]  # Empty where a case got none.
+    lines: list[int]
+
+
+class EditRuns(_Message):
+    runs: list[EditRun]
+    work: int
+
+
 class Invoke(_Message):
     """Use the object behind a handle. Either side may send it, also while it awaits a reply."""
 
@@ -283,5 +326,7 @@ class Returned(_Message):
     effects: Effects | None = None
 
 
-ToRunner = Load | Ask | Invoke | Returned
-FromRunner = Ready | SetupFailed | Running | Exhausted | Loaded | Answers | Invoke | Returned
+ToRunner = Load | Ask | TryEdits | Invoke | Returned
+FromRunner = (
+    Ready | SetupFailed | Running | Exhausted | Loaded | Answers | EditRuns | Invoke | Returned
+)

@@ -108,8 +108,8 @@ class RunnerFactory:
                     set_up_torch()
                     import_late_parts()
             self._preloaded.update(needed)
-            # A collection in a runner would otherwise copy every page that holds an object.
-            gc.freeze()
+        # A collection in a runner would otherwise copy every page that holds an object.
+        gc.freeze()
 
     def _spawn(self, preload: list[str], channel: int) -> Spawned | SetupFailed:
         server = os.getpid()

@@ -3,11 +3,12 @@
 import itertools
 import os
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from grader.runner.banned import BannedWatch
 from grader.runner.by_value import OBJECTS, Crossing, class_for
+from grader.runner.edited_code import EditedCode
 from grader.runner.guard import Guard
 from grader.runner.imports import is_students
 from grader.runner.link import JudgeLink
@@ -26,6 +27,7 @@ from grader.runner.protocol import (
     Answer,
     Answers,
     Ask,
+    EditRuns,
     Exhausted,
     Failure,
     Invoke,
@@ -35,10 +37,12 @@ from grader.runner.protocol import (
     Running,
     SetupFailed,
     ToRunner,
+    TryEdits,
     frame,
     sendable,
 )
 from grader.runner.substitutes import JudgeFunction, Substitutes
+from grader.values.calls import Call, play
 from grader.values.codec import Handle, decode, encode, encode_answer
 from grader.values.instances import Unmade, building
 from grader.values.pytorch.gradients import answer_remote, call_remote
@@ -69,7 +73,7 @@ class Runner:
         self._link, self._request = link, request
         self._objects: dict[str, Any] = {}
         self._handles: dict[int, Handle] = {}
-        self._guard = Guard(request.output_limit)
+        self._guard = Guard(request.output_limit, with_operands=request.operands)
         self._keys = itertools.count()
         self._obstacles = Obstacles()
         self._watch = BannedWatch(request.banned, lambda f: is_students(f.f_globals, scratch))
@@ -104,7 +108,9 @@ class Runner:
         output = self._guard.take_output()
         return Loaded(definitions, loader.history.notes(), loader.timed_out, output, plots)
 
-    def reply_to(self, request: ToRunner) -> Answers | Returned:
+    def reply_to(self, request: ToRunner) -> Answers | EditRuns | Returned:
+        if isinstance(request, TryEdits):
+            return self._edited_code.run(request)
         assert isinstance(request, Ask | Invoke)
         if request.seconds is not None:
             self._guard.start_clock(request.seconds)
@@ -152,6 +158,15 @@ class Runner:
                 break
         self._observer.report()
         return Answers(answers, self._watch.take_use(), self._obstacles.take())
+
+    @cached_property
+    def _edited_code(self) -> EditedCode:
+        def answers(name: str, calls: list[Call]) -> list[bytes]:
+            find = self._loader.homes.find
+            subject = find(self._request.address(name).subject)
+            return play(subject, calls, building(self._resolve, find), self._encode_answer)
+
+        return EditedCode(self._guard, answers)
 
     def _invoke(self, request: Invoke, *, nested: bool = False) -> Returned:
         call = ObservedCall(self._export) if request.for_test else None

@@ -51,7 +51,9 @@ def test_an_exception_shows_only_the_students_own_lines(grade_toy):
     example = grade_toy(source)["total"].counterexample
 
     assert "ValueError" in example.got
-    assert example.traceback == "toy.py, line 4, in total\n    return numpy.reshape(values, (7, 7))"
+    place, line, operand = example.traceback.split("\n")
+    assert (place, line) == ("toy.py, line 4, in total", "    return numpy.reshape(values, (7, 7))")
+    assert operand.startswith("  values is [")
 
 
 def test_an_exception_in_our_callable_is_the_students_and_has_none_of_our_frames(grade_toy):

@@ -21,7 +21,7 @@ def total_does(body):
         ("return type('Sum', (), {})()", "`Sum`, which the grader cannot compare"),
         ("nest = []; nest.append(nest); return nest", "could not be sent"),
         ("return bytearray(10**9)", "memory limit"),
-        ("while True: pass", "time limit"),
+        ("for _ in range(10**12): pass", "time limit"),
         ("return __import__('os').listdir('/')", "sandbox refuses"),
     ],
 )

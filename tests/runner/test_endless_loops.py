@@ -1,0 +1,95 @@
+"""A loop is stopped early only where it is sure never to end."""
+
+import textwrap
+
+import pytest
+
+from tests import toy
+
+ENDLESS = {
+    "the counter is never moved": """
+        i = result = 0
+        while i < len(values):
+            result += values[i]
+        """,
+    "it prints and collects": """
+        i, seen = 0, []
+        while i < len(values):
+            print(i, len(values))
+            seen.append(values[i])
+        """,
+    "it goes round": """
+        i = 0
+        while i < 10:
+            i = (i + 1) % 3
+        """,
+    "the counter goes the wrong way": """
+        i = 0
+        while i < len(values):
+            i -= 1
+        """,
+    "an array stands still, in a helper too": """
+        w, step = np.ones(3), lambda w: 0 * np.abs(w)
+        while np.linalg.norm(w) > 0.1:
+            w = w - step(w)
+        """,
+    "an object stands still": """
+        tally = Tally(0)
+        while tally.add(0) < 5:
+            pass
+        """,
+    "the list grows as it is walked": """
+        result = values
+        for value in values:
+            result.append(value)
+        """,
+}
+# Each runs for long enough to be looked at, with variables that seem to stand still.
+SLOW = {
+    "an iterator": "steps = iter([1] * N + [0])\nwhile next(steps):\n    pass",
+    "an exception ends it": (
+        "i, data = 0, range(N)\ntry:\n    while True:\n        last = data[i]\n        i += 1\n"
+        "except IndexError:\n    pass"
+    ),
+    "a helper counts": (
+        "left = [N]\ndef more():\n    left[0] -= 1\n    return left[0]\nwhile more():\n    pass"
+    ),
+    "an object counts": "tally = Tally(0)\nwhile tally.add(1) < N:\n    pass",
+    "chance": "draw = random.Random(1).randrange\nwhile draw(N // 4):\n    pass",
+    "the clock": "end = time.process_time() + 0.05\nwhile time.process_time() < end:\n    pass",
+    "an inner loop starts again": "for _ in [0] * N:\n    i = 0\n    while i < 1:\n        i += 1",
+    "a tally is read by another name": (
+        "log = queue = []\ni = 0\nwhile True:\n    i += 1\n    log.append(i)\n"
+        "    if queue.pop() > N:\n        break"
+    ),
+    "a list grows for a while": (
+        "todo, n = [0], 0\nfor _ in todo:\n    n += 1\n    if n < N:\n        todo.append(0)"
+    ),
+}
+
+
+def with_total(body):
+    body = textwrap.indent(textwrap.dedent(body).strip(), "    ")
+    return f"def total(values):\n{body}\n    return sum(values)\nimport numpy as np\n{toy.TALLY}"
+
+
+@pytest.mark.parametrize("body", ENDLESS.values(), ids=ENDLESS)
+def test_an_endless_loop_is_stopped_with_no_need_for_review(grade_toy, body):
+    total = grade_toy(with_total(body))["total"]
+
+    assert (total.status, total.credit, total.flags) == ("timeout", 0, [])
+    assert "never ends, because of the loop at toy.py, line 3" in total.counterexample.got
+
+
+@pytest.mark.parametrize("body", SLOW.values(), ids=SLOW)
+def test_a_slow_loop_is_left_to_finish(grade_toy, body):
+    once = "if values == [1.0, 2.0]:\n" + textwrap.indent(body, "    ")
+    source = with_total(once) + "import random, time\nN = 500_000\n"
+
+    assert grade_toy(source)["total"].credit == 1
+
+
+def test_a_loop_that_cannot_be_proved_endless_is_still_flagged(grade_toy):
+    total = grade_toy(with_total("n = 1\nwhile n % 2:\n    n += 2"))["total"]
+
+    assert total.flags == ["Points were lost to the time limit."]
