@@ -131,7 +131,16 @@ def _prepared(cases: list[Case], scored: list[Case]) -> list[Case]:
     for case in cases:
         case.answer_with_arguments(changed)
         _check_the_rule(case)
+    if scored and scored[0].exercise.address.method and all(map(_answers_nothing, scored)):
+        raise GraderError(
+            f"{scored[0].exercise.name} returns nothing, so any code would pass. Draw a Script "
+            "that calls it, and then checks an attribute or another method."
+        )
     return cases
+
+
+def _answers_nothing(case: Case) -> bool:
+    return case.reference_answer is None
 
 
 def _check_the_rule(case: Case) -> None:

@@ -242,6 +242,9 @@ def attributes_of(value: Any) -> dict[str, Any]:
 def _state(value: Any) -> dict[str, Any]:
     """Return the attributes and, for a subclass of a container, the call that would fill it."""
     state = attributes_of(value)
+    if hasattr(type(value), "load_state_dict"):  # A network keeps its own layers, with our weights.
+        state = {"train(" if n == "training" else n: v for n, v in state.items() if n[0] != "_"}
+        return state | {"load_state_dict(": dict(value.state_dict())}
     for kind, fill in (dict, "update("), (set, "update("), (list, "extend("):
         if isinstance(value, kind):
             state[fill] = kind(value)

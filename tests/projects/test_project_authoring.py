@@ -157,3 +157,11 @@ def test_new_keeps_a_marked_file_whole(make_course, tmp_path):
 
     assert list(made.exercises) == ["double", "size"]
     assert (course / "reference/hw.py").read_text() == (tmp_path / "a.py").read_text()
+
+
+def test_a_method_that_returns_nothing_needs_a_script(make_course):
+    silent = {"reference/shapes.py": tiny.ONE_FILE.replace("return result", "self.last = result")}
+    course = make_course(tiny.FILES | silent)
+
+    with pytest.raises(GraderError, match=r"Square\.volume returns nothing"):
+        make_template(load(course, "shapes"))
