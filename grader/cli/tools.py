@@ -103,6 +103,8 @@ def release(names: tuple[str, ...], check: bool, course_folder: Path | None) -> 
             if template.unchecked:
                 names_left = ", ".join(template.unchecked)
                 click.echo(f"  The public tests cannot tell right from wrong in: {names_left}.")
+            for test, reason in template.withheld.items():
+                click.echo(f"  The public test {test} is left out, since {reason}.")
     if is_stale:
         raise GraderError("Run `grader release` to bring the template up to date.")
 

@@ -207,10 +207,13 @@ class Case:
         names = {id(function): f"f{number}" for number, function in enumerate(functions, 1)}
         return names | self._instances.names()
 
-    def source(self) -> tuple[list[str], str]:
-        """Return the case as Python: the statements to run, then an expression for the answer."""
+    def source(self, instead: dict[int, str] | None = None) -> tuple[list[str], str]:
+        """Return the case as Python: the statements to run, then an expression for the answer.
+
+        `instead` has the source to write for some of the inputs, by their `id`.
+        """
         changes = [call.changes for call in self.calls]  # Encoding the calls finds the handles.
-        names = self.names()
+        names = self.names() | (instead or {})
         lines = [f"{names[id(f)]} = {f.source}" for f in self.handles.values() if id(f) in names]
         imports = imports_for([self.exercise.address, *self._instances.addresses()])
         lines = [*imports, *lines, *self._instances.statements(names)]

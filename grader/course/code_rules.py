@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from grader.rules.callees import named
 from grader.rules.kinds import Forbid, KeepsInputs, MustCall, Within
+from grader.rules.sightings import Focus
 
 if TYPE_CHECKING:
     from grader.course.authoring import Exercise
@@ -50,6 +51,14 @@ def within(times: float, on: Any, costs: float) -> Within:
     if not callable(on):
         raise TypeError("`on` has to be a generator(rng, size) that draws one large input")
     return Within(_share(costs), float(times), on)
+
+
+def focus_of(exercise: Exercise, others: tuple[str, ...] = ()) -> Focus:
+    """Return what to watch for. `others` are the keys of more functions whose calls to note."""
+    focus = Focus(exercise.address.method, others)
+    for rule in exercise.code_rules:
+        focus = rule.widen(focus)
+    return focus
 
 
 def key_of(exercise: Exercise, definition: Any = None) -> str:

@@ -39,14 +39,14 @@ def _tests_in(file: Path) -> Iterator[SuiteTest]:
                 yield from walk(node.body, f"{prefix}{node.name}.", node.decorator_list + inherited)
             elif isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
                 marks = node.decorator_list + inherited
-                if "fixture" not in map(_mark_name, marks):
+                if "fixture" not in map(mark_name, marks):
                     yield _test(file, node, prefix + node.name, marks)
 
     return walk(_parse(file).body, "", [])
 
 
 def _test(file: Path, node: ast.FunctionDef, name: str, marks: list[ast.expr]) -> SuiteTest:
-    match next((mark for mark in marks if _mark_name(mark) == "points"), None):
+    match next((mark for mark in marks if mark_name(mark) == "points"), None):
         case ast.Call(args=[ast.Constant(int(points) | float(points))]) if points < math.inf:
             pass
         case _:
@@ -57,7 +57,7 @@ def _test(file: Path, node: ast.FunctionDef, name: str, marks: list[ast.expr]) -
     title = ast.get_docstring(node) or node.name.removeprefix("test").replace("_", " ").strip()
     title = " ".join(title.split("\n\n")[0].split())
     source = None
-    if "public" in map(_mark_name, marks):
+    if "public" in map(mark_name, marks):
         first = (node.decorator_list[0] if node.decorator_list else node).lineno
         source = "\n".join(
             file.read_text(errors="replace").split("\n")[first - 1 : node.end_lineno]
@@ -75,6 +75,6 @@ def _pytestmark(body: list[ast.stmt]) -> list[ast.expr]:
     return []
 
 
-def _mark_name(mark: ast.expr) -> str:
+def mark_name(mark: ast.expr) -> str:
     mark = mark.func if isinstance(mark, ast.Call) else mark
     return str(getattr(mark, "attr", None) or getattr(mark, "id", ""))

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from dataclasses import replace as changed
-from functools import reduce
 
 import msgspec
 from msgspec.structs import replace
 
-from grader.course.code_rules import key_of
+from grader.course.code_rules import focus_of, key_of
 from grader.course.fingerprint import digest
 from grader.execution.runners import Runners
 from grader.execution.session import Session
@@ -55,8 +54,7 @@ class RuleCheck:
         self.scorer, exercise = scorer, scorer.exercise
         self.rules = exercise.code_rules
         self._others = {key_of(each.exercise): each for each in scorers if each is not scorer}
-        focus = Focus(exercise.address.method, tuple(self._others))
-        self.focus = reduce(lambda so_far, rule: rule.widen(so_far), self.rules, focus)
+        self.focus = focus_of(exercise, tuple(self._others))
         self._warm_up = CaseSet(scorer.scored.cases[:1])
         self.speed_tests: dict[CodeRule, SpeedTest] = {
             rule: SpeedTest(exercise, rule, seed, self._warm_up, self.focus)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -42,9 +42,9 @@ class Forbid(CodeRule):
 
     @property
     def statement(self) -> str:
-        things = ["loops or comprehensions"] * self.loops
+        things = ["loops", "comprehensions"] * self.loops
         things += [f"`{path_of(name)}`" for name in (*self.names, *self.functions)]
-        return "work without " + ", and without ".join(things)
+        return "work without " + " or ".join(filter(None, [", ".join(things[:-1]), things[-1]]))
 
     def widen(self, focus: Focus) -> Focus:
         functions = focus.functions + self.functions
@@ -96,7 +96,8 @@ class Within(CodeRule):
     """Whoever times the code adds the sighting that it is slow, or wrong on the large input."""
 
     times: float
-    on: Callable[..., Any] = field(repr=False)  # Draws the large input, as `on(rng, size)`.
+    # Draws the large input, as `on(rng, size)`. The public tests do not have it.
+    on: Any = field(default=None, repr=False)
 
     @property
     def statement(self) -> str:

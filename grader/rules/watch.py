@@ -83,28 +83,31 @@ class Watch:
 
     def _play(self, play: Play, probes: Probes) -> Any:
         self._looks.clear()
-        # Unless it is one method, the whole case counts: a generator runs after its call returns.
-        with probes.in_place(), self._watching(self.focus.method is None):
-            return play(self._make)
+        try:
+            with probes.in_place():
+                return play(self._make)
+        finally:
+            self._stop()
 
     def _make(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        with self._watching(not self._is_on and self.focus.covers(function)):
-            if self._is_on and self.focus.inputs:
-                given = (a for a in (*args, *kwargs.values()) if not isinstance(a, Iterator))
-                self._arguments += [(each, snapshot(each)) for each in given]
-            self._clock = time.thread_time()
-            return self.calling(function)(*args, **kwargs)
-
-    @contextlib.contextmanager
-    def _watching(self, starts: bool) -> Iterator[None]:
-        self._is_on |= starts
+        if not self.focus.covers(function):
+            return function(*args, **kwargs)
+        self._is_on = True
+        if self.focus.inputs:
+            given = (each for each in (*args, *kwargs.values()) if not isinstance(each, Iterator))
+            self._arguments += [(each, snapshot(each)) for each in given]
+        self._clock = time.thread_time()
         try:
-            yield
+            return self.calling(function)(*args, **kwargs)
         finally:
-            if starts:
-                self._is_on = False
-                self._has_changed |= self._take_change()
-                self._arguments = []
+            # Otherwise the rest of the case counts too: a generator runs after its call returns.
+            if self.focus.method:
+                self._stop()
+
+    def _stop(self) -> None:
+        self._is_on = False
+        self._has_changed |= self._take_change()
+        self._arguments = []
 
     def _take_change(self) -> bool:
         """Tell whether an argument has changed since the last time."""

@@ -15,9 +15,9 @@ _DEEDS = {
 
 
 def stated(rule: CodeRule) -> str:
-    """Return the rule and its price, as a sentence."""
+    """Return the rule and its price, in two sentences."""
     share = {1.0: "all", 0.5: "half"}.get(rule.costs, f"{100 * rule.costs:.3g}%")
-    return f"It must {rule.statement}, or it loses {share} of its points."
+    return f"It must {rule.statement}. This rule is worth {share} of its points."
 
 
 def where(sighting: Sighting) -> str:

@@ -48,7 +48,7 @@ def vector(rng, size):
 
 
 def long_vector(rng, size):
-    return rng.uniform(1, 9, 100_000)
+    return rng.uniform(1, 9, 30_000)
 
 
 naive = exercise(ruled.row_sums_naive, points=1, cases=5)(matrix)

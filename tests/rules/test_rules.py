@@ -86,7 +86,7 @@ def test_a_loop_costs_the_points_and_its_line_is_named(graded, body):
     assert lost(result) == {"row_sums": 0}  # `shares` calls it, and is not charged again.
     line = RIGHT.count("\n") + 2
     assert f"runs a loop at ruled.py, line {line}: `{body}`" in result["row_sums"].message
-    assert "loses all of its points" in result["row_sums"].message
+    assert "worth all of its points" in result["row_sums"].message
 
 
 def test_a_loop_is_found_in_a_module_that_is_imported_during_the_call(graded):
@@ -185,7 +185,7 @@ def test_changing_an_argument_and_not_calling_each_cost_their_share(graded):
 
     assert lost(result) == {"shares": 0.25}
     changes, calls = result["shares"].message.split("\n")
-    assert "loses half" in changes
+    assert "worth half" in changes
     assert changes.endswith("`rows /= rows.sum(axis=1, keepdims=True)`")
     assert "never calls `row_sums`" in calls
 

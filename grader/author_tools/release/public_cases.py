@@ -85,14 +85,19 @@ def _gives_away(assignment: Assignment, case: Case) -> bool:
 def _is_faithful(case: Case, written: checker.PublicCase, rule: str | None) -> bool:
     """Tell whether the reference passes the case as written: some values have no exact source."""
     exercise = case.exercise
-    helpers = {"np": np, "pd": pd} | ({rule: exercise.rule} if rule else {})
+    helpers = helpers_for(exercise) | ({rule: exercise.rule} if rule else {})
     home, name = exercise.home, exercise.address.top
-    helpers = (vars(home.main) if home.main and exercise.takes_instances else {}) | helpers
     with instructors_code(f"A public case of {exercise.name} could not be run"), home.entered():
         try:
             return written.problem(name, exercise.subject, helpers) is None
         except Exception:
             return False
+
+
+def helpers_for(exercise: Exercise) -> dict[str, Any]:
+    """Return the names that a written case may use, when it is run on the reference."""
+    main = exercise.home.main
+    return (vars(main) if main and exercise.takes_instances else {}) | {"np": np, "pd": pd}
 
 
 def steady(value: Any, names: dict[int, str]) -> Any:

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader import values
+from grader import rules, values
 from grader.author_tools.release import checker
 from grader.author_tools.release.public_cases import practice_cases, public_cases
+from grader.author_tools.release.public_code_rules import PublicCodeRules
 from grader.author_tools.release.public_rules import PublicRules
 from grader.author_tools.solution import asked_for
 from grader.course.assignment import Assignment
@@ -31,15 +32,14 @@ from pathlib import Path
 
 import pytest
 
+from {name}_checks.grading import as_in_grading  # noqa: F401
 from {name}_checks.cases import CHECKS
 
 HERE = Path(__file__).parent
 
 
 @pytest.fixture
-def work(monkeypatch):
-    monkeypatch.chdir(HERE)
-    monkeypatch.setenv("MPLBACKEND", "Agg")  # So that plt.show() does not wait.
+def work():
     return {work}
 
 
@@ -57,12 +57,22 @@ def test_reminders(work):
 '''
 
 
+_GRADING_MODULE = '''\
+"""Has pytest load and run your code as grading does."""
+
+from .lenient_import import prepare
+
+as_in_grading = prepare({main!r}, {names!r}, {seconds!r})
+'''
+
+
 @dataclass(frozen=True)
 class PublicTests:
     assignment: Assignment
     scored: dict[str, list[Case]]  # By exercise.
     cases: dict[str, list[checker.PublicCase]]
     rules: PublicRules
+    code_rules: PublicCodeRules
 
     @property
     def cases_path(self) -> str:
@@ -75,19 +85,19 @@ class PublicTests:
     def checks(self) -> dict[str, str]:
         """Return the package that the test module shares with the notebook, by path."""
         package = f"{self.assignment.name}_checks"
-        home = Path(values.__file__).parent
-        files = {"__init__.py": Path(checker.__file__)} | {
-            path.relative_to(home).as_posix(): path
-            for name in _COPIED.split()
-            for path in sorted(home.glob(f"{name}.py"))
-        }
-        copies = {
-            f"{package}/{name}": path.read_text("utf-8").replace(
-                f"from {values.__name__}.", "from ." + "." * name.count("/")
-            )
-            for name, path in files.items()
-        }
-        return copies | {self.cases_path: self._cases_module()}
+        files = {"__init__.py": Path(checker.__file__)}
+        files["lenient_import.py"] = files["__init__.py"].with_name("lenient_import.py")
+        files |= _modules(Path(values.__file__).parent, _COPIED)
+        if self.code_rules.exercises:
+            files |= _modules(Path(rules.__file__).parents[1], "rules/*")
+        texts = {name: _with_relative_imports(path, name) for name, path in files.items()}
+        texts["grading.py"] = _GRADING_MODULE.format(
+            main=self.assignment.name,
+            names=[each.name for each in asked_for(self.assignment) if self.assignment.tests],
+            seconds=self.assignment.course.config.limits.cpu_seconds,
+        )
+        texts["cases.py"] = self._cases_module()
+        return {f"{package}/{name}": text for name, text in texts.items()}
 
     def test_module(self) -> str:
         name, is_project = self.assignment.name, self.assignment.project is not None
@@ -103,6 +113,7 @@ class PublicTests:
         imports |= {"import pandas as pd"} if self.uses("pd") else set()
         if any(case.tolerance != Tolerance() for each in self.cases.values() for case in each):
             imports.add("from .tolerance import Tolerance")
+        imports |= self.code_rules.imports()
         lines = [
             '"""The public cases. Grading uses others, and more of them."""\n',
             "from __future__ import annotations\n",
@@ -119,23 +130,35 @@ class PublicTests:
             f"ANSWERS = {answers!r}",
             f"WRITTEN = {[each.name for each in questions if isinstance(each, Written)]!r}",
             f"HOMES = {homes!r}",
-            "CHECKS = Checks(CASES, ANSWERS, WRITTEN, globals(), HOMES)\n",
+            *self.code_rules.statements(_case_source),
+            "CHECKS = Checks(CASES, ANSWERS, WRITTEN, globals(), HOMES, RULES, GIVEN)\n",
         ]
         return "\n".join(lines)
 
 
 def public_tests(assignment: Assignment) -> PublicTests:
-    scored, cases, rules = {}, {}, PublicRules(assignment)
+    scored, cases, shipped_rules = {}, {}, PublicRules(assignment)
     for exercise in asked_for(assignment):
         if isinstance(exercise, Exercise):
             name, rule = exercise.name, exercise.rule
-            shipped = rules.add(name, rule) if rule and exercise.rule_is_public else None
+            shipped = shipped_rules.add(name, rule) if rule and exercise.rule_is_public else None
             scored[name] = scored_cases(exercise, assignment.course.config.seed)
             cases[name] = list(public_cases(assignment, exercise, scored[name], shipped))
     for each in assignment.scored():
         if each.reference:
             cases[each.function] += practice_cases(each)
-    return PublicTests(assignment, scored, cases, rules)
+    return PublicTests(assignment, scored, cases, shipped_rules, PublicCodeRules(assignment))
+
+
+def _modules(folder: Path, patterns: str) -> dict[str, Path]:
+    paths = (path for each in patterns.split() for path in sorted(folder.glob(f"{each}.py")))
+    return {path.relative_to(folder).as_posix(): path for path in paths}
+
+
+def _with_relative_imports(path: Path, name: str) -> str:
+    dots = "." * (1 + name.count("/"))
+    text = path.read_text("utf-8").replace(f"from {values.__name__}.", f"from {dots}")
+    return text.replace(f"from {rules.__name__}.", f"from {dots}rules.")
 
 
 def _case_source(case: checker.PublicCase) -> str:

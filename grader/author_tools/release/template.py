@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.author_tools.release.leaks import Shown, leaks
 from grader.author_tools.release.notebook import notebook
 from grader.author_tools.release.project import project_files
+from grader.author_tools.release.public_suite import public_suite
 from grader.author_tools.release.public_tests import PublicTests, public_tests
 from grader.author_tools.release.stubs import (
     comment,
@@ -41,6 +42,7 @@ class Template:
     folder: Path
     files: dict[str, bytes]  # By POSIX path in the folder.
     unchecked: list[str]  # Exercises whose answers no public case can judge.
+    withheld: dict[str, str] = field(default_factory=dict)  # Why a public test is left out.
 
 
 def make_template(assignment: Assignment) -> Template:
@@ -51,7 +53,7 @@ def make_template(assignment: Assignment) -> Template:
     aliases = _needed_libraries(assignment, tests)
     imports = _imports(assignment, aliases)
     stubs = _stubs(assignment, aliases)
-    handout = _handout(assignment)
+    handout = _handout(assignment) + tests.code_rules.handout_section()
 
     checks = tests.checks()
     checks[tests.cases_path] = _without_noise(checks[tests.cases_path], folder / tests.cases_path)
@@ -74,13 +76,16 @@ def make_template(assignment: Assignment) -> Template:
     if taken := sorted(files.keys() & sources.keys()):
         raise GraderError(f"{sources[taken[0]]}: the template has a file of this name. Rename it.")
     files |= {**_pictures(assignment, handout), **assignment.data, **own}
+    suite = public_suite(assignment, files)
+    files |= suite.files
 
     shown = [*_shown(assignment, handout, stubs, tests), *_added_by_hand(folder, files)]
     if found := leaks(assignment, shown, tests.scored):
         listed = "".join(f"\n  {leak}" for leak in found)
         raise GraderError(f"{name} cannot be released, as it would give answers away:{listed}")
     judged = {n for n, cases in tests.cases.items() if any(c.expected or c.rule for c in cases)}
-    return Template(folder, files, [each for each in tests.cases if each not in judged])
+    unchecked = [each for each in tests.cases if each not in judged | suite.tested]
+    return Template(folder, files, unchecked, suite.withheld)
 
 
 def _stubs(assignment: Assignment, aliases: list[str]) -> dict[str, str]:
