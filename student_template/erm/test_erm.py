@@ -6,15 +6,14 @@ from pathlib import Path
 
 import pytest
 
+from erm_checks.grading import as_in_grading  # noqa: F401
 from erm_checks.cases import CHECKS
 
 HERE = Path(__file__).parent
 
 
 @pytest.fixture
-def work(monkeypatch):
-    monkeypatch.chdir(HERE)
-    monkeypatch.setenv("MPLBACKEND", "Agg")  # So that plt.show() does not wait.
+def work():
     return vars(import_module("erm"))
 
 

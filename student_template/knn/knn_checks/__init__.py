@@ -4,16 +4,19 @@
 
 from __future__ import annotations
 
+import ast
 import builtins
+import functools
 import re
 import sys
 import textwrap
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from types import CodeType, FunctionType
+from typing import TYPE_CHECKING, Any
 
 from .compare import compare
 from .difference import read_verdict
@@ -22,6 +25,9 @@ from .placeholder import PLACEHOLDER
 from .plain import plain, snapshot
 from .seeding import repeatable, reseed
 from .tolerance import Tolerance
+
+if TYPE_CHECKING:
+    from .rules.public import PublicRuleCheck
 
 _PATTERNS = {pattern.__name__: pattern for pattern in (AnyOrder, Between, Maybe, OneOf)}
 
@@ -41,15 +47,7 @@ class PublicCase:
     def problem(self, name: str, subject: Any, helpers: Mapping[str, Any]) -> str | None:
         """Return what is wrong with `subject` on this case, if anything."""
         scope = {**helpers, **_PATTERNS, name: subject}
-        # A later call must not change what an earlier one returned.
-        results: dict[str, Any] = {}
-        reseed(self.seed)
-        with repeatable():
-            for statement in self.setup:
-                exec(statement, scope)
-                if result := re.match(r"(result\d+) = ", statement):
-                    results[result[1]] = snapshot(scope[result[1]])
-            answer = eval(self.call, scope | results)
+        answer = self._answer(name, scope, None)
         if self.expected is not None:
             difference = compare(answer, eval(self.expected, scope), self.tolerance)
             return str(difference) if difference else None
@@ -62,6 +60,29 @@ class PublicCase:
             return f"the answer does not have the form that was asked for: {answer!r:.200}"
         return str(difference) if difference else None
 
+    def player(self, name: str, subject: Any, helpers: Mapping[str, Any]) -> Callable[[Any], Any]:
+        """Return a function that plays the case, making each call of yours through its argument."""
+        return lambda make: plain(self._answer(name, {**helpers, name: subject}, make))
+
+    def _answer(self, name: str, scope: dict[str, Any], make: Any) -> Any:
+        def compiled(source: str, mode: str) -> CodeType:
+            tree = ast.parse(source, mode=mode)
+            for node in ast.walk(tree) if make else ():
+                if isinstance(node, ast.Call) and _starts_from(node.func, name):
+                    node.func, node.args = ast.Name("_make", ast.Load()), [node.func, *node.args]
+            return compile(ast.fix_missing_locations(tree), "<string>", mode)  # type: ignore[call-overload,no-any-return]
+
+        # A later call must not change what an earlier one returned.
+        results: dict[str, Any] = {}
+        scope["_make"] = make
+        reseed(self.seed)
+        with repeatable():
+            for statement in self.setup:
+                exec(compiled(statement, "exec"), scope)
+                if result := re.match(r"(result\d+) = ", statement):
+                    results[result[1]] = snapshot(scope[result[1]])
+            return eval(compiled(self.call, "eval"), scope | results)
+
 
 @dataclass(frozen=True)
 class Checks:
@@ -71,6 +92,8 @@ class Checks:
     helpers: Mapping[str, Any]  # What the cases use: libraries and rules.
     # The module and the top-level name of each method, and of whatever is in a project.
     homes: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    code_rules: Mapping[str, PublicRuleCheck] = field(default_factory=dict)
+    given: Sequence[str] = ()  # The provided modules, which no rule binds.
 
     def failure(self, name: str, work: Mapping[str, Any]) -> str | None:
         """Describe the first case that the exercise fails, if any."""
@@ -92,7 +115,38 @@ class Checks:
                 problem = _own_traceback(error)
             if problem:
                 return f"{name} fails a public case ({case.group.rstrip('.')}):\n{call}\n{problem}"
-        return None
+        if name not in self.code_rules:
+            return None
+        try:
+            broken = "\n".join(self._broken_rules(name, work, helpers))
+        except Exception as error:
+            return f"{name} fails while its rules are checked:\n{_own_traceback(error)}"
+        return f"{name} breaks a rule.\n{broken}" if broken else None
+
+    def _broken_rules(
+        self, name: str, work: Mapping[str, Any], helpers: Mapping[str, Any]
+    ) -> Iterator[str]:
+        top = self.homes.get(name, ("", name))[1]
+
+        def is_own(function: FunctionType) -> bool:
+            module = function.__globals__.get("__name__")
+            return module == work.get("__name__") or self._is_own_module(str(module))
+
+        def find(key: str) -> object:
+            module, _, path = key.rpartition(":")
+            first, *rest = path.split(".")
+            found = (vars(import_module(module)) if module else work).get(first)
+            return functools.reduce(lambda owner, part: getattr(owner, part, None), rest, found)
+
+        return self.code_rules[name].problems(
+            self.cases[name], lambda case: case.player(top, work[top], helpers), is_own, find
+        )
+
+    def _is_own_module(self, module: str) -> bool:
+        path = module.replace(".", "/")
+        files = {f"{path}.py", f"{path}/__init__.py"} - set(self.given)
+        is_here = any((Path(__file__).parents[1] / file).is_file() for file in files)
+        return is_here and module.partition(".")[0] != __name__
 
     def unanswered(self, work: Mapping[str, Any], folder: Path) -> list[str]:
         in_files = {path.stem for path in folder.iterdir() if path.suffix in (".md", ".txt")}
@@ -125,6 +179,12 @@ class Checks:
         if all(case.expected is None and case.rule is None for case in cases):
             return f"{name} returns an answer. Only grading will tell whether it is right."
         return f"{name} passes its public cases. Grading uses more, so test it yourself too."
+
+
+def _starts_from(function: ast.expr, name: str) -> bool:
+    """Tell whether this is the exercise, one of its results, or a method of either."""
+    first = ast.unparse(function).partition(".")[0]
+    return first == name or re.fullmatch(r"result\d+", first) is not None
 
 
 def _own_traceback(error: Exception) -> str:
