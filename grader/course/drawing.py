@@ -2,10 +2,11 @@
 
 import sys
 from collections.abc import Container, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, Literal
 
 import numpy as np
+from msgspec.structs import replace
 
 from grader.course.assignment import instructors_code
 from grader.course.authoring import CaseGroup, Exercise
@@ -13,15 +14,19 @@ from grader.course.cases import Case
 from grader.course.same_weights import with_same_weights
 from grader.errors import GraderError
 from grader.values.instances import Constructions, noting_constructions
+from grader.values.plain import plain
 from grader.values.script import Script
 
 LARGEST = 20
 POOL_SIZES = (*[1] * 5, *[2] * 5, *[3] * 4, 4, 4, 5, 5, 6, 8, 10, 13, 16, 20)
+FURTHER_SIZES = (20, 2, 19, 1, 3, 12, 4, 2, 7, 17, 5, 1, 3, 9, 15, 6) * 3
 PUBLIC_SIZES = (2, 3, 4)
 WORKED_EXAMPLE = "The worked example"
 _ATTEMPTS = 500
+_FURTHER_CASES = 72  # For all the groups together, unless that leaves one too few.
+_FEWEST_FURTHER = 8
 
-Stream = Literal["scored", "pool", "public"]
+Stream = Literal["scored", "pool", "further", "public"]
 
 
 def scored_cases(exercise: Exercise, seed: int) -> list[Case]:
@@ -40,8 +45,8 @@ def scored_cases(exercise: Exercise, seed: int) -> list[Case]:
 def unscored_cases(
     exercise: Exercise, seed: int, stream: Literal["pool", "public"], scored: list[Case]
 ) -> list[Case]:
-    """Return cases that may be shown, smallest first. None has the inputs of a scored one."""
-    taken = {case.inputs_key for case in scored}
+    """Return cases that may be shown, smallest first. None gives a scored one away."""
+    taken = _secret_inputs(scored) if stream == "pool" else {case.inputs_key for case in scored}
     cases = []
     for group in exercise.groups:
         sizes = POOL_SIZES if stream == "pool" else PUBLIC_SIZES
@@ -50,6 +55,45 @@ def unscored_cases(
         taken |= {case.inputs_key for case in drawn}
         cases += drawn
     return sorted(_prepared(cases, scored), key=lambda case: case.size)
+
+
+def further_cases(
+    exercise: Exercise, seed: int, scored: list[Case], pool: list[Case]
+) -> list[Case]:
+    """Return unscored cases of every size that are not in the pool, smallest first."""
+    taken = _secret_inputs([*scored, *pool])
+    share = max(_FEWEST_FURTHER, _FURTHER_CASES // len(exercise.groups))
+    cases = []
+    for group in exercise.groups:
+        sizes = list(FURTHER_SIZES[: min(share, 3 * group.cases)])
+        with suppress(GraderError):  # Only feedback needs these, so they must not cost a score.
+            cases += _prepared(_draw(exercise, group, seed, "further", sizes, taken), scored)
+    return sorted(cases, key=lambda case: case.size)
+
+
+def changed_case(case: Case, args: tuple[Any, ...]) -> Case:
+    """Return a case of one call with other arguments, and the same seed."""
+    key = case.key.removeprefix(f"{case.exercise.name}/")
+    changed = _case(case.exercise, key, case.group, case.role, args, case.constructions)
+    changed.calls[0] = replace(changed.calls[0], changes=case.calls[0].changes)
+    return changed
+
+
+def _secret_inputs(cases: list[Case]) -> set[bytes]:
+    return {case.inputs_key for case in cases if not _is_bare(case)}
+
+
+def _is_bare(case: Case) -> bool:
+    """Say whether the call is one that anybody would try, such as on the empty list or on 0.
+
+    There is no other call like it to show in its place, and it holds no secret.
+    """
+    if case.is_script or case.size > 1000:
+        return False
+    args = [plain(each) for each in case.script.inputs]
+    others = [each for each in args if each not in ([], {}, "")]
+    allowed = range(-9, 10) if len(others) < len(args) else (0,)
+    return all(each is None or each in allowed for each in others)
 
 
 def _draw(

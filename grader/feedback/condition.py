@@ -1,0 +1,120 @@
+"""Finding what separates the inputs that fail from those that pass, and confirming it."""
+
+import itertools
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from grader.feedback.cause import Cause
+from grader.feedback.evidence import Evidence
+from grader.feedback.facts import Fact, Rank
+from grader.feedback.study import LARGEST_STUDIED, Study
+from grader.judge.trial import Reply
+from grader.values.shown import shown
+
+_TRIED = 4  # Conditions put to the new draws. Among many, one would fit by chance.
+_FEWEST_RIGHT = 5  # On the other side of a condition, in each set of draws.
+_FEWEST_WRONG = 2
+_LEAST_SHARE = 0.5  # Of the inputs that meet a condition, for it to explain anything.
+_MOST_LEFT = 0.25  # The share of other inputs that may fail, where a condition is one of several.
+
+
+@dataclass(frozen=True)
+class Condition:
+    facts: tuple[Fact, ...]
+    needs_all: bool = True  # Otherwise any one of the facts is enough.
+    is_whole: bool = True  # No input fails without it.
+
+    def holds(self, facts: frozenset[Fact]) -> bool:
+        return (all if self.needs_all else any)(fact in facts for fact in self.facts)
+
+    def __str__(self) -> str:
+        return (" and " if self.needs_all else ", or where ").join(f.words for f in self.facts)
+
+
+def failing_condition(evidence: Evidence) -> Cause | None:
+    """Return the condition under which the code fails, if new draws bear it out on both sides."""
+    study = evidence.study
+    pool = _studied(evidence.unscored[: len(study.pool.cases)])
+    if sum(reply.is_right for reply in pool) < _FEWEST_RIGHT:
+        return None
+    candidates = (each for each in _candidates(study, pool) if _fits(study, each, pool))
+    for condition in itertools.islice(candidates, _TRIED):
+        further = _studied(evidence.further)
+        if _fits(study, condition, further):
+            inside = _sides(study, condition, [*pool, *further])[0]
+            scored_inside, scored_outside = _sides(study, condition, evidence.scored.replies)
+            # A scored case can only take a claim away.
+            is_always = all(not reply.is_right for reply in [*inside, *scored_inside])
+            is_only = all(reply.is_right for reply in scored_outside)
+            if is_only if condition.is_whole else is_always:
+                return _in_words(condition, is_always, [r for r in inside if not r.is_right])
+    return None
+
+
+def _studied(replies: list[Reply]) -> list[Reply]:
+    return [reply for reply in replies if reply.case.size <= LARGEST_STUDIED]
+
+
+def _sides(
+    study: Study, condition: Condition, replies: list[Reply]
+) -> tuple[list[Reply], list[Reply]]:
+    inside: list[Reply] = []
+    outside: list[Reply] = []
+    for reply in _studied(replies):
+        (inside if condition.holds(study.facts(reply.case)) else outside).append(reply)
+    return inside, outside
+
+
+def _fits(study: Study, condition: Condition, replies: list[Reply]) -> bool:
+    inside, outside = _sides(study, condition, replies)
+    wrong = sum(not reply.is_right for reply in inside)
+    right = [reply for reply in outside if reply.is_right]
+    # Code that is right only where the answer is always the same is right by luck.
+    if len(right) < _FEWEST_RIGHT or len({shown(reply.value) for reply in right[:40]}) < 2:
+        return False
+    # One wrong answer is enough for a boundary such as the empty list, which has no other input.
+    is_boundary = wrong == len(inside) and all(f.rank is Rank.SPECIAL for f in condition.facts)
+    if wrong < (1 if is_boundary else _FEWEST_WRONG):
+        return False
+    if condition.is_whole:
+        return len(right) == len(outside) and wrong >= _LEAST_SHARE * len(inside)
+    return wrong == len(inside) and len(right) >= (1 - _MOST_LEFT) * len(outside)
+
+
+def _candidates(study: Study, pool: list[Reply]) -> Iterator[Condition]:
+    """Yield the conditions that the pool suggests, the tightest and simplest first."""
+    wrong = {number for number, reply in enumerate(pool) if not reply.is_right}
+    where: dict[Fact, set[int]] = defaultdict(set)
+    for number, reply in enumerate(pool):
+        for fact in study.facts(reply.case):
+            if fact.rank is not Rank.UNSAID:
+                where[fact].add(number)
+    needed = [fact for fact in where if wrong <= where[fact]]
+    needed.sort(key=lambda fact: (len(where[fact]), fact))
+    enough = [fact for fact in where if where[fact] <= wrong and fact.rank <= Rank.PLAIN]
+    enough.sort(key=lambda fact: (-len(where[fact]), fact))
+
+    yield from (Condition((fact,)) for fact in needed if where[fact] == wrong)
+    for a, b in itertools.combinations(enough[:8], 2):
+        if where[a] | where[b] == wrong and wrong not in (where[a], where[b]):
+            yield Condition((a, b), needs_all=False)
+    for a, b in itertools.combinations([f for f in needed[:8] if where[f] != wrong], 2):
+        if where[a] & where[b] == wrong and max(a.rank, b.rank) <= Rank.PLAIN:
+            yield Condition((a, b))
+    yield from (Condition((fact,)) for fact in needed if where[fact] != wrong)
+    for fact in enough:
+        if fact.rank is Rank.SPECIAL and where[fact] != wrong:
+            yield Condition((fact,), is_whole=False)
+
+
+def _in_words(condition: Condition, is_always: bool, examples: list[Reply]) -> Cause:
+    if not condition.is_whole:
+        hint = f"Your code fails on every input that we tried where {condition}, and on some others."
+    elif is_always:
+        hint = f"Your code fails on every input that we tried where {condition}, and on no other."
+    else:
+        hint = f"Of the inputs that we tried, your code fails only on some where {condition}."
+    name = "_".join(["fails_where", *re.findall(r"\w+", str(condition))])
+    return Cause(name, hint, examples=tuple(examples))

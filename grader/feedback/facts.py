@@ -1,0 +1,322 @@
+"""What can be said of a case's inputs, in words that complete "It goes wrong where ..."."""
+
+import inspect
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from grader.course.cases import Case
+from grader.feedback.arguments import Named, named_arguments
+from grader.values.adapter import LabelledRows
+from grader.values.plain import comparable, plain
+
+_COUNTS = 2, 3, 4, 5, 10, 20, 50, 100, 1000
+_LONGEST_QUOTED = 20
+
+
+class Rank(IntEnum):
+    """Of two facts that fit equally well, the lower is the likelier cause."""
+
+    SPECIAL = 0  # A boundary that code is known to miss.
+    PLAIN = 1
+    BROAD = 2  # True of many inputs by chance.
+    SIZE = 3
+    UNSAID = 4  # Only there to tell valid inputs from others.
+
+
+class Fact(NamedTuple):
+    rank: Rank
+    words: str
+
+
+Statement = tuple[bool, Rank, str]  # Whether it holds, and the fact.
+
+
+@dataclass
+class _Argument:
+    name: str  # In backticks.
+    given: Any
+
+    @cached_property
+    def value(self) -> Any:
+        return plain(self.given)
+
+    @cached_property
+    def leaves(self) -> list[Any]:
+        return list(leaves_of(self.value))
+
+    @cached_property
+    def items(self) -> list[Any] | None:
+        """The items of a flat sequence."""
+        is_flat = isinstance(self.value, list) and all(map(_is_scalar, self.value))
+        return self.value if is_flat else None
+
+    @cached_property
+    def rows(self) -> list[list[Any]] | None:
+        """The rows of a table, or of a list of lists."""
+        value = self.value if isinstance(self.value, list) else []
+        flat = all(isinstance(row, list) and all(map(_is_scalar, row)) for row in value)
+        return value if value and flat else None
+
+
+def facts_of_inputs(case: Case) -> frozenset[Fact]:
+    """Return what holds for the arguments of any of the case's calls."""
+    statements: list[Statement] = []
+    for step in case.script.steps:
+        statements += _of_call(named_arguments(case, step))
+    if case.is_script:
+        statements += _of_script(case)
+    return _holding(statements)
+
+
+def facts_of_answer(case: Case) -> frozenset[Fact]:
+    is_tie = case.exercise.rule is None and case.has_other_answers()
+    answer = None if case.has_other_answers() else plain(case.reference_answer)
+    statements = [(is_tie, Rank.PLAIN, "more than one answer is right, as in a tie")]
+    statements.append((answer in ([], {}, ""), Rank.PLAIN, "the right answer is empty"))
+    if _is_number(answer):
+        statements += [
+            (answer == 0, Rank.BROAD, "the right answer is 0"),
+            (answer < 0, Rank.BROAD, "the right answer is negative"),
+            (answer % 1 > 0, Rank.BROAD, "the right answer is not a whole number"),
+        ]
+    return _holding(statements)
+
+
+def leaves_of(value: Any) -> Iterator[Any]:
+    """Yield all that is not a container in plain data."""
+    if isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from leaves_of(item)
+    else:
+        yield value
+
+
+def _holding(statements: list[Statement]) -> frozenset[Fact]:
+    return frozenset(Fact(rank, words) for holds, rank, words in statements if holds)
+
+
+def _of_call(named: list[Named]) -> Iterator[Statement]:
+    arguments = [_Argument(f"`{each.name}`", each.value) for each in named]
+    for each, argument in zip(named, arguments, strict=True):
+        if each.default is not inspect.Parameter.empty and _is_scalar(argument.value):
+            yield argument.value != each.default, Rank.SPECIAL, f"{argument.name} is not its default"
+        yield from _of_one(argument)
+    for first, second in itertools.permutations(arguments, 2):
+        yield from _of_table_and_name(first, second)
+        yield from _of_item_and_container(first, second)
+    for first, second in itertools.combinations(arguments, 2):
+        yield from _of_pair(first, second)
+
+
+def _of_script(case: Case) -> Iterator[Statement]:
+    steps = case.script.steps
+    for method, count in Counter((step.target, step.method) for step in steps).items():
+        if name := method[1]:
+            yield count > 1, Rank.PLAIN, f"`{name}` is called more than once on one object"
+    made = sum(step.target is None for step in steps)
+    yield made > 1, Rank.PLAIN, f"`{case.exercise.name}` is called more than once"
+
+
+def _of_one(argument: _Argument) -> Iterator[Statement]:
+    name, value, given = argument.name, argument.value, argument.given
+    if callable(given):
+        return
+    kinds = (list, "a list"), (tuple, "a tuple"), (str, "a string"), (Mapping, "a dict")
+    for kind, words in kinds:
+        yield isinstance(given, kind), Rank.PLAIN, f"{name} is {words}"
+    yield not isinstance(given, Mapping), Rank.BROAD, f"{name} is not a dict"
+    yield value in ([], {}, ""), Rank.SPECIAL, f"{name} is empty"
+    yield value not in ([], {}, ""), Rank.UNSAID, f"{name} is not empty"
+    if value is None or isinstance(value, bool):
+        yield True, Rank.SPECIAL, f"{name} is `{value}`"
+    elif isinstance(value, str):
+        yield from _of_text(name, value)
+    elif _is_number(value):
+        yield from _of_number(name, value)
+    elif isinstance(value, dict):
+        is_nested = any(isinstance(item, dict) for item in value.values())
+        yield is_nested, Rank.BROAD, f"{name} holds another dict"
+        yield from _of_count(name, len(value), "key")
+    elif argument.items is not None:
+        yield from _of_items(name, argument.items)
+    elif argument.rows:
+        yield from _of_rows(name, argument.rows)
+    elif isinstance(value, list):
+        yield from _of_count(name, len(value), "item")
+    if isinstance(value, list | dict):
+        yield from _of_contents(name, argument.leaves)
+    if isinstance(table := comparable(given), LabelledRows):
+        is_plain = table.labels == list(range(len(table.labels)))
+        yield not is_plain, Rank.SPECIAL, f"the index of {name} is not 0, 1, 2 and so on"
+
+
+def _of_text(name: str, text: str) -> Iterator[Statement]:
+    is_word = text.isidentifier() and len(text) <= _LONGEST_QUOTED
+    yield is_word, Rank.PLAIN, f'{name} is `"{text[:_LONGEST_QUOTED]}"`'
+    yield text != text.lower(), Rank.BROAD, f"{name} has a capital letter"
+    yield text != " ".join(text.split()), Rank.PLAIN, f"{name} has extra white space"
+    has_marks = any(not (each.isalnum() or each.isspace()) for each in text)
+    yield has_marks, Rank.BROAD, f"{name} has punctuation"
+
+
+def _of_number(name: str, number: float) -> Iterator[Statement]:
+    yield number == 0, Rank.SPECIAL, f"{name} is 0"
+    yield number == 1, Rank.PLAIN, f"{name} is 1"
+    yield number < 0, Rank.PLAIN, f"{name} is negative"
+    yield number > 1, Rank.SIZE, f"{name} is more than 1"
+    yield number % 1 > 0, Rank.BROAD, f"{name} is not a whole number"
+    yield abs(number) >= 1000, Rank.PLAIN, f"{name} is large (1,000 or more in size)"
+    yield 0 < abs(number) < 0.001, Rank.PLAIN, f"{name} is tiny (below 0.001 in size)"
+    if isinstance(number, int):
+        yield True, Rank.BROAD, f"{name} is {'odd' if number % 2 else 'even'}"
+        for least in _COUNTS[1:-1]:
+            yield number >= least, Rank.SIZE, f"{name} is {least} or more"
+
+
+def _of_count(name: str, count: int, noun: str) -> Iterator[Statement]:
+    yield count == 1, Rank.SPECIAL, f"{name} has just one {noun}"
+    for least in _COUNTS:
+        yield count >= least, Rank.SIZE, f"{name} has {least} or more {noun}s"
+
+
+def _of_items(name: str, items: list[Any]) -> Iterator[Statement]:
+    yield from _of_count(name, len(items), "item")
+    if not items:
+        return
+    counts = sorted(Counter(items).values(), reverse=True)
+    parity = "an odd" if len(items) % 2 else "an even"
+    yield True, Rank.BROAD, f"{name} has {parity} number of items"
+    yield counts[0] > 1, Rank.PLAIN, f"a value occurs more than once in {name}"
+    yield len(counts) == 1 < len(items), Rank.SPECIAL, f"all the items of {name} are equal"
+    yield len(counts) > 2, Rank.BROAD, f"{name} has three or more distinct values"
+    is_tied = len(counts) > 1 and counts[0] == counts[1]
+    yield is_tied, Rank.BROAD, f"several values tie for the most common in {name}"
+    if all(map(_is_number, items)) or all(isinstance(item, str) for item in items):
+        yield items != sorted(items), Rank.BROAD, f"{name} is not in ascending order"
+        for pick, words in (max, "largest"), (min, "smallest"):
+            is_twice = items.count(pick(items)) > 1
+            yield is_twice, Rank.BROAD, f"the {words} value of {name} occurs more than once"
+    if all(map(_is_number, items)):
+        yield max(items) < 0, Rank.PLAIN, f"all the items of {name} are negative"
+        yield abs(sum(items) - 1) < 1e-6, Rank.UNSAID, f"{name} adds up to 1"
+
+
+def _of_rows(name: str, rows: list[list[Any]]) -> Iterator[Statement]:
+    yield from _of_count(name, len(rows), "row")
+    yield len(set(map(tuple, rows))) < len(rows), Rank.PLAIN, f"{name} has two equal rows"
+    if len(set(map(len, rows))) > 1:
+        yield True, Rank.PLAIN, f"the rows of {name} differ in length"
+        return
+    columns = list(zip(*rows, strict=True))
+    yield from _of_count(name, len(columns), "column")
+    yield len(rows) != len(columns), Rank.PLAIN, f"{name} is not square"
+    is_constant = any(len(set(column)) == 1 for column in columns)
+    yield is_constant, Rank.PLAIN, f"a column of {name} is constant"
+    yield any(set(row) == {0} for row in rows), Rank.PLAIN, f"a row of {name} is all zeros"
+    yield rows == list(map(list, columns)), Rank.UNSAID, f"{name} is symmetric"
+    if all(_is_number(item) for row in rows for item in row):
+        is_shares = all(abs(sum(row) - 1) < 1e-6 for row in rows)
+        yield is_shares, Rank.UNSAID, f"each row of {name} adds up to 1"
+
+
+def _of_contents(name: str, leaves: list[Any]) -> Iterator[Statement]:
+    numbers = [leaf for leaf in leaves if _is_number(leaf)]
+    texts = {leaf for leaf in leaves if isinstance(leaf, str)}
+    yield bool(texts), Rank.PLAIN, f"{name} holds strings"
+    yield "" in texts, Rank.SPECIAL, f"{name} holds an empty string"
+    is_alike = len({text.lower() for text in texts}) < len(texts)
+    yield is_alike, Rank.PLAIN, f"{name} holds strings that differ only in their capitals"
+    is_missing = any(leaf is None or (isinstance(leaf, float) and leaf != leaf) for leaf in leaves)
+    yield is_missing, Rank.SPECIAL, f"{name} has a missing value"
+    if not numbers:
+        return
+    largest = max(map(abs, numbers))
+    yield 0 in numbers, Rank.BROAD, f"{name} holds a 0"
+    yield min(numbers) < 0, Rank.PLAIN, f"{name} holds a negative number"
+    yield all(isinstance(n, int) for n in numbers), Rank.PLAIN, f"{name} holds integers"
+    yield any(n % 1 for n in numbers), Rank.BROAD, f"{name} holds a number that is not whole"
+    for least in 100, 1_000_000:
+        yield largest >= least, Rank.PLAIN, f"{name} holds a large number ({least:,} or more in size)"
+    is_tiny = any(0 < abs(number) < 0.001 for number in numbers)
+    yield is_tiny, Rank.PLAIN, f"{name} holds a tiny number (below 0.001 in size)"
+
+
+def _of_table_and_name(table: _Argument, key: _Argument) -> Iterator[Statement]:
+    rows = comparable(table.given)
+    names = rows.names if isinstance(rows, LabelledRows) else None
+    if names and isinstance(key.value, str) and key.value in names:
+        yield True, Rank.UNSAID, f"{key.name} names a column of {table.name}"
+        is_last = key.value == names[-1]
+        yield not is_last, Rank.PLAIN, f"{key.name} is not the last column of {table.name}"
+        items = plain(rows.columns[names.index(key.value)])
+        if all(map(_is_scalar, items)):
+            yield from _of_items(f"{table.name[:-1]}[{key.name[1:-1]}]`", items)
+
+
+def _of_item_and_container(one: _Argument, many: _Argument) -> Iterator[Statement]:
+    value, name, items = one.value, one.name, many.items
+    if one.items and many.rows:
+        yield one.items in many.rows, Rank.SPECIAL, f"{name} equals a row of {many.name}"
+    if one.items and items:
+        is_new = not set(one.items) <= set(items)
+        yield is_new, Rank.BROAD, f"{name} holds a value that {many.name} does not"
+    if type(value) is int and isinstance(many.value, list) and many.value:
+        length = f"the length of {many.name}"
+        yield value == len(many.value), Rank.PLAIN, f"{name} equals {length}"
+        yield value > len(many.value), Rank.BROAD, f"{name} is more than {length}"
+        is_uneven = value > 0 and len(many.value) % value > 0
+        yield is_uneven, Rank.BROAD, f"{length} is not a multiple of {name}"
+    if not (items and _is_scalar(value)):
+        return
+    yield value in items, Rank.SPECIAL, f"{name} equals an item of {many.name}"
+    yield value not in items, Rank.PLAIN, f"{name} does not occur in {many.name}"
+    yield items.count(value) > 1, Rank.PLAIN, f"{name} occurs more than once in {many.name}"
+    yield value == items[0], Rank.PLAIN, f"{name} equals the first item of {many.name}"
+    yield value == items[-1], Rank.PLAIN, f"{name} equals the last item of {many.name}"
+    if _is_number(value) and all(map(_is_number, items)):
+        low, high = min(items), max(items)
+        yield value > high, Rank.SPECIAL, f"{name} is greater than every item of {many.name}"
+        yield value < low, Rank.SPECIAL, f"{name} is less than every item of {many.name}"
+        yield value >= high, Rank.PLAIN, f"no item of {many.name} is greater than {name}"
+        yield value <= low, Rank.PLAIN, f"no item of {many.name} is less than {name}"
+        yield low < value < high, Rank.BROAD, f"{many.name} has items on both sides of {name}"
+
+
+def _of_pair(first: _Argument, second: _Argument) -> Iterator[Statement]:
+    a, b, both = first.value, second.value, f"{first.name} and {second.name}"
+    if _is_scalar(a) and _is_scalar(b):
+        yield a == b, Rank.SPECIAL, f"{both} are equal"
+        yield a != b, Rank.BROAD, f"{both} differ"
+        is_mixed = a == b and type(a) is not type(b)
+        yield is_mixed, Rank.SPECIAL, f"{both} are equal, but of different types"
+    if _is_number(a) and _is_number(b):
+        yield a < b, Rank.PLAIN, f"{first.name} is less than {second.name}"
+        yield a > b, Rank.PLAIN, f"{first.name} is greater than {second.name}"
+        if type(a) is type(b) is int and b > 0:
+            yield a % b > 0, Rank.PLAIN, f"{first.name} is not a multiple of {second.name}"
+    if isinstance(a, list) and isinstance(b, list):
+        yield len(a) != len(b), Rank.PLAIN, f"{both} differ in length"
+    if first.items and second.items:
+        yield a == b, Rank.SPECIAL, f"{both} are equal"
+        yield not set(a).isdisjoint(b), Rank.PLAIN, f"{both} have a value in common"
+        yield len({*a, *b}) > 2, Rank.PLAIN, f"{both} hold three or more distinct values"
+    if _is_number(a) and _is_number(b):
+        a, b = [a], [b]
+    if all(isinstance(each, list) and each and all(map(_is_number, each)) for each in (a, b)):
+        pairs = zip(a, b, strict=False)
+        is_near = any(x != y and math.isclose(x, y, rel_tol=1e-4, abs_tol=1e-6) for x, y in pairs)
+        yield is_near, Rank.SPECIAL, f"{both} have values that are nearly equal, but not quite"
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) < 1e300
+
+
+def _is_scalar(value: Any) -> bool:
+    return value is None or isinstance(value, int | float | str)

@@ -1,0 +1,69 @@
+"""What feedback knows about one exercise. It is worked out once for a class, when first needed."""
+
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from grader.course.assignment import Assignment
+from grader.course.cases import Case
+from grader.course.drawing import changed_case, further_cases, unscored_cases
+from grader.errors import GraderError
+from grader.feedback.arguments import Axis, shared_axes
+from grader.feedback.facts import Fact, Rank, facts_of_answer, facts_of_inputs
+from grader.judge.scorers import CaseScorer
+from grader.judge.trial import CaseSet
+
+LARGEST_STUDIED = 100_000  # Bytes of input. Larger cases would take too long to look through.
+
+
+class Study:
+    def __init__(self, assignment: Assignment, scorer: CaseScorer) -> None:
+        self.assignment, self.exercise = assignment, scorer.exercise
+        self._scored, self._seed = scorer.scored.cases, assignment.course.config.seed
+        self._facts: WeakKeyDictionary[Case, frozenset[Fact]] = WeakKeyDictionary()
+        self.memo: dict[object, Any] = {}  # For what a mechanism works out about the exercise.
+
+    @cached_property
+    def pool(self) -> CaseSet:
+        """Unscored cases, mostly small, in which causes are looked for."""
+        return CaseSet(unscored_cases(self.exercise, self._seed, "pool", self._scored))
+
+    @cached_property
+    def further(self) -> CaseSet:
+        """More unscored cases, of every size, to confirm what the pool suggests."""
+        return CaseSet(further_cases(self.exercise, self._seed, self._scored, self.pool.cases))
+
+    @cached_property
+    def axes(self) -> list[Axis]:
+        return shared_axes(self.pool.cases)
+
+    def facts(self, case: Case) -> frozenset[Fact]:
+        if case not in self._facts:
+            self._facts[case] = facts_of_inputs(case) | facts_of_answer(case)
+        return self._facts[case]
+
+    def changed(self, case: Case, args: tuple[Any, ...], *, any_size: bool = False) -> Case | None:
+        """Return the case with other arguments, unless the generators would not give such ones.
+
+        They must have all that every drawn case has, and nothing that no drawn case has. With
+        `any_size`, they may be shorter than any that were drawn.
+        """
+        always, ever = self._domain
+        try:
+            changed = changed_case(case, args)
+            facts = facts_of_inputs(changed)
+            missing = {fact for fact in always - facts if not (any_size and fact.rank is Rank.SIZE)}
+            if missing or facts - ever:
+                return None
+            return changed if changed.difference(changed.reference_answer) is None else None
+        except GraderError:  # The reference or a rule cannot cope with them.
+            return None
+
+    def is_scored(self, case: Case) -> bool:
+        return any(case.inputs_key == each.inputs_key for each in self._scored)
+
+    @cached_property
+    def _domain(self) -> tuple[frozenset[Fact], frozenset[Fact]]:
+        cases = [case for case in self.pool.cases if case.size <= LARGEST_STUDIED]
+        drawn = [self.facts(case) - facts_of_answer(case) for case in cases] or [frozenset()]
+        return frozenset.intersection(*drawn), frozenset.union(*drawn)
