@@ -37,7 +37,7 @@ def named_arguments(case: Case, step: Step) -> list[Named]:
     reference = case.exercise.reference
     function: Callable[..., Any] | None = reference
     args = step.args
-    if step.target is not None:
+    if not step.calls_the_exercise:
         function, args = getattr(reference, step.method or "", None), (None, *args)
     if function is None:
         return []
@@ -51,7 +51,7 @@ def named_arguments(case: Case, step: Step) -> list[Named]:
         Named(name, value, signature.parameters[name].default)
         for name, value in bound.arguments.items()
     ]
-    return named if step.target is None else named[1:]
+    return named if step.calls_the_exercise else named[1:]
 
 
 def shape_of(value: Any) -> tuple[int, ...]:

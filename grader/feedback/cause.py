@@ -1,6 +1,9 @@
 """What feedback can say about why an exercise failed."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from grader.judge.trial import Reply
 
 
 @dataclass(frozen=True)
@@ -8,3 +11,6 @@ class Cause:
     name: str
     hint: str  # For the student. It names the misconception, and never gives the fix.
     is_authors: bool = False  # One of the assignment's own mistakes, which its name identifies.
+    # Which of the wrong replies illustrate it, where not all do.
+    is_shown_by: Callable[[Reply], object] | None = field(default=None, compare=False)
+    example: Reply | None = field(default=None, compare=False)  # The only one that may be shown.

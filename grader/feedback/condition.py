@@ -16,7 +16,9 @@ from grader.values.shown import shown
 _TRIED = 4  # Conditions put to the new draws. Among many, one would fit by chance.
 _FEWEST_RIGHT = 5  # On the other side of a condition, in each set of draws.
 _FEWEST_WRONG = 2
-_LEAST_SHARE = 0.5  # Of the inputs that meet a condition, for it to explain anything.
+_WIDEST = 0.6  # The share of all inputs that meet a condition.
+_BY_CHANCE = 0.01  # That all the failures should meet it.
+_LEAST_SHARE = 0.25  # Of the inputs that meet a condition, for it to explain anything.
 _MOST_LEFT = 0.25  # The share of other inputs that may fail, where a condition is one of several.
 
 
@@ -49,7 +51,7 @@ def failing_condition(evidence: Evidence) -> Cause | None:
             is_always = all(not reply.is_right for reply in [*inside, *scored_inside])
             is_only = all(reply.is_right for reply in scored_outside)
             if is_only if condition.is_whole else is_always:
-                return _in_words(condition, is_always, [r for r in inside if not r.is_right])
+                return _in_words(study, condition, is_always)
     return None
 
 
@@ -78,9 +80,23 @@ def _fits(study: Study, condition: Condition, replies: list[Reply]) -> bool:
     is_boundary = wrong == len(inside) and all(f.rank is Rank.SPECIAL for f in condition.facts)
     if wrong < (1 if is_boundary else _FEWEST_WRONG):
         return False
-    if condition.is_whole:
-        return len(right) == len(outside) and wrong >= _LEAST_SHARE * len(inside)
-    return wrong == len(inside) and len(right) >= (1 - _MOST_LEFT) * len(outside)
+    if not condition.is_whole:
+        return wrong == len(inside) and len(right) >= (1 - _MOST_LEFT) * len(outside)
+    if len(right) < len(outside):
+        return False
+    # Where some inputs pass although they meet it, it has to be narrow to tell anything.
+    width = len(inside) / len(replies)
+    is_narrow = width <= _WIDEST and width**wrong <= _BY_CHANCE
+    if wrong == len(inside):
+        return True
+    is_special = all(fact.rank is Rank.SPECIAL for fact in condition.facts)
+    return is_narrow and wrong >= _LEAST_SHARE * len(inside) and (is_special or _is_spread(inside))
+
+
+def _is_spread(inside: list[Reply]) -> bool:
+    """Where whole groups meet a condition and pass, it only marks the group that fails."""
+    failing = {reply.case.group for reply in inside if not reply.is_right}
+    return sum(reply.case.group in failing for reply in inside) >= 0.75 * len(inside)
 
 
 def _candidates(study: Study, pool: list[Reply]) -> Iterator[Condition]:
@@ -103,18 +119,24 @@ def _candidates(study: Study, pool: list[Reply]) -> Iterator[Condition]:
     for a, b in itertools.combinations([f for f in needed[:8] if where[f] != wrong], 2):
         if where[a] & where[b] == wrong and max(a.rank, b.rank) <= Rank.PLAIN:
             yield Condition((a, b))
-    yield from (Condition((fact,)) for fact in needed if where[fact] != wrong)
+    yield from (
+        Condition((fact,)) for fact in needed if where[fact] != wrong and fact.rank < Rank.SIZE
+    )
     for fact in enough:
-        if fact.rank is Rank.SPECIAL and where[fact] != wrong:
+        if where[fact] != wrong and (
+            fact.rank is Rank.SPECIAL or len(where[fact]) >= _FEWEST_RIGHT
+        ):
             yield Condition((fact,), is_whole=False)
 
 
-def _in_words(condition: Condition, is_always: bool, examples: list[Reply]) -> Cause:
+def _in_words(study: Study, condition: Condition, is_always: bool) -> Cause:
     if not condition.is_whole:
-        hint = f"Your code fails on every input that we tried where {condition}, and on some others."
+        hint = (
+            f"Your code fails on every input that we tried where {condition}, and on some others."
+        )
     elif is_always:
         hint = f"Your code fails on every input that we tried where {condition}, and on no other."
     else:
         hint = f"Of the inputs that we tried, your code fails only on some where {condition}."
     name = "_".join(["fails_where", *re.findall(r"\w+", str(condition))])
-    return Cause(name, hint, examples=tuple(examples))
+    return Cause(name, hint, is_shown_by=lambda reply: condition.holds(study.facts(reply.case)))

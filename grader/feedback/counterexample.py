@@ -42,6 +42,11 @@ class PoolSearch:
         self._runners.close()
         return CaseSet(cases).put_to(self._session(), self._seconds)
 
+    def own(self, cases: list[Case]) -> list[Reply]:
+        """Run a few cases on the student's code with no substitute. The replies may be shown."""
+        trial = CaseSet(cases).put_to(self._runners.unscored(), self._seconds * _SHARE_FOR_A_CASE)
+        return trial.replies
+
     def to_show(self, failing: list[Reply]) -> Reply | None:
         """Return the counterexample, which comes from the student's code with no substitute.
 
@@ -50,16 +55,24 @@ class PoolSearch:
         if not (self._substitutes and failing):
             return next(iter(failing), None)
         failing = failing[:_TRIED_WITHOUT_HELP]
-        cases = CaseSet([reply.case for reply in failing])
-        own = cases.put_to(self._runners.unscored(), self._seconds * _SHARE_FOR_A_CASE).replies
+        own = self.own([reply.case for reply in failing])
         # Best is a case that ends as it did with help, since it shows only this mistake.
-        alike = (a for a, b in zip(own, failing, strict=False) if _ending(a) == _ending(b))
+        alike = (a for a, b in zip(own, failing, strict=False) if ending(a) == ending(b))
         return next(alike, None) or next((reply for reply in own if not reply.is_right), None)
+
+    def as_pasted(self, example: Reply) -> Reply:
+        """Return what the call gives by itself, if earlier calls had a part in the reply."""
+        if example.failure and example.failure.kind in _STOPPERS:
+            return example
+        if [ending(again) for again in self.own([example.case])] == [ending(example)]:
+            return example
+        self._runners.close()
+        return next((reply for reply in self.own([example.case]) if not reply.is_right), example)
 
     def _session(self) -> Session:
         runners = self._runners
         return runners.scored(self._substitutes) if self._substitutes else runners.unscored()
 
 
-def _ending(reply: Reply) -> object:
+def ending(reply: Reply) -> object:
     return (reply.failure.kind, reply.failure.message) if reply.failure else shown(reply.value)

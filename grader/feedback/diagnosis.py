@@ -9,7 +9,8 @@ from weakref import WeakKeyDictionary
 from grader.course.authoring import Exercise, Raised, Symptom, WrongVersion
 from grader.course.cases import Case
 from grader.feedback.cause import Cause
-from grader.feedback.general_mistakes import general_mistakes, plain_facts
+from grader.feedback.evidence import Evidence
+from grader.feedback.general_mistakes import general_mistakes
 from grader.judge.trial import Reply
 from grader.values.plain import plain, snapshot
 
@@ -25,33 +26,34 @@ class Predicted:
 _predictions: WeakKeyDictionary[Case, dict[object, Predicted]] = WeakKeyDictionary()
 
 
-def diagnose(
-    exercise: Exercise, scored: list[Reply], unscored: list[Reply], *, quote: bool = True
-) -> Cause | None:
-    """Return the first mistake that explains all the replies.
-
-    With `quote`, a hint may hold a number from `unscored`. It never holds one from `scored`.
-    """
+def written_mistake(exercise: Exercise, replies: list[Reply]) -> Cause | None:
+    """Return the first of the author's wrong versions that gives all these replies."""
     # The wrong ones first: they rule most mistakes out at once.
-    replies = sorted([*unscored, *scored], key=lambda reply: reply.is_right)
+    replies = sorted(replies, key=lambda reply: reply.is_right)
     wrong = [reply for reply in replies if not reply.is_right]
-    if not wrong:
-        return None
     always_raises = all(reply.failure for reply in replies)
     for mistake in exercise.mistakes:
         if all(_matches(mistake, reply, always_raises) for reply in replies) and any(
             answer_with(mistake, reply.case).value is not ... for reply in wrong
         ):
             return Cause(mistake.name, mistake.hint, is_authors=True)
-    if fact := plain_facts(wrong, replies, unscored):
-        return fact
-    if not any(reply.failure for reply in wrong):
-        for cause, answer in general_mistakes(exercise, wrong, unscored, quote=quote):
-            if all(_is_predicted(reply, _predict(answer, reply.case)) for reply in replies):
-                return cause
-    for symptom in exercise.symptoms:
-        if all(_shows(symptom, reply) for reply in wrong):
+    return None
+
+
+def written_symptom(evidence: Evidence) -> Cause | None:
+    for symptom in evidence.study.exercise.symptoms:
+        if all(_shows(symptom, reply) for reply in evidence.wrong):
             return Cause(symptom.name, symptom.hint, is_authors=True)
+    return None
+
+
+def changed_answers(evidence: Evidence) -> Cause | None:
+    """Return one change to the right answers, such as of their sign, that gives all the replies."""
+    if any(reply.failure for reply in evidence.wrong):
+        return None
+    for cause, answer in general_mistakes(evidence):
+        if all(_is_predicted(reply, _predict(answer, reply.case)) for reply in evidence.replies):
+            return cause
     return None
 
 

@@ -14,6 +14,7 @@ class Evidence:
     search: PoolSearch
     scored: Trial  # It may rule a cause out. Nothing in it may be quoted.
     is_helped: bool  # The reference answered for a helper, so no reply may be quoted.
+    source: str  # The student's definition.
 
     @cached_property
     def unscored(self) -> list[Reply]:

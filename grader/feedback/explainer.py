@@ -1,36 +1,66 @@
 """Adding to each failed exercise its counterexample, its cause, and what staff may see of it."""
 
+import logging
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
 from msgspec.structs import replace
 
-from grader.course.drawing import unscored_cases
+from grader.errors import GraderError
+from grader.execution.faults import Fault
 from grader.execution.runners import Runners
+from grader.feedback.answer_patterns import fixed_answer, near_miss
 from grader.feedback.behaviour import behaviour
-from grader.feedback.counterexample import PoolSearch
-from grader.feedback.diagnosis import diagnose
+from grader.feedback.cause import Cause
+from grader.feedback.changed_inputs import input_variants
+from grader.feedback.condition import failing_condition
+from grader.feedback.counterexample import PoolSearch, ending
+from grader.feedback.diagnosis import changed_answers, written_mistake, written_symptom
+from grader.feedback.evidence import Evidence
 from grader.feedback.exception_hints import exception_hint
 from grader.feedback.failed_call import failed_call
-from grader.feedback.general_mistakes import near_miss
+from grader.feedback.general_mistakes import plain_facts, wrong_labels
 from grader.feedback.leftover_state import leftover_state
 from grader.feedback.messages import summary
+from grader.feedback.mutated_reference import mutant_variants
 from grader.feedback.rehearsal import rehearsed
+from grader.feedback.shrinking import shrunk
+from grader.feedback.study import Study
+from grader.feedback.unused_parameter import unused_parameter
+from grader.feedback.variants import first_match
 from grader.judge.judge import Judge
 from grader.judge.scorers import Score
-from grader.judge.trial import CaseSet, Trial
+from grader.judge.trial import CaseSet, Reply, Trial
 from grader.records.result import Outcome, StaffOnly
+
+T = TypeVar("T")
+
+# The ways to find a cause, in the order in which they are tried. The first to answer is taken.
+CAUSES: list[Callable[[Evidence], Cause | None]] = [
+    lambda evidence: written_mistake(evidence.study.exercise, evidence.replies),
+    plain_facts,
+    wrong_labels,
+    changed_answers,
+    written_symptom,
+    fixed_answer,
+    partial(first_match, make=input_variants),
+    partial(first_match, make=mutant_variants),
+    unused_parameter,
+    leftover_state,
+    lambda evidence: exception_hint(evidence.wrong),
+    near_miss,
+]
 
 
 class Explainer:
     def __init__(self, judge: Judge) -> None:
         self._judge = judge
-        self._pools: dict[str, CaseSet] = {}
+        self._studies = {n: Study(judge.assignment, s) for n, s in judge.case_scorers.items()}
 
     def pool(self, name: str) -> CaseSet:
         """Return an exercise's unscored cases. They are drawn when somebody first needs them."""
-        if name not in self._pools:
-            scorer, seed = self._judge.case_scorers[name], self._judge.assignment.course.config.seed
-            cases = unscored_cases(scorer.exercise, seed, "pool", scorer.scored.cases)
-            self._pools[name] = CaseSet(cases)
-        return self._pools[name]
+        return self._studies[name].pool
 
     def explain(self, runners: Runners, score: Score) -> Outcome:
         """Return the outcome with its feedback, and the same credit."""
@@ -39,28 +69,60 @@ class Explainer:
             return rehearsed(measuring, runners, outcome)
         if trial is None or not trial.wrong or trial.banned:
             return outcome
-        scorer = self._judge.case_scorers[outcome.name]
-        search = PoolSearch(runners, scorer, score.substitutes)
-        unscored = search.replies(self.pool(outcome.name), trial)
-        failing = [reply for reply in unscored if not reply.is_right]
-        cause = None
-        if not trial.was_stopped:
-            cause = diagnose(scorer.exercise, trial.replies, unscored, quote=not score.substitutes)
-            if cause is None and (found := leftover_state(search, unscored)):
-                cause, failing = found[0], [found[1]]
-            # These say less than a hint of the author's, so they come last.
-            wrong = [*trial.wrong, *failing]
-            cause = cause or exception_hint(wrong) or near_miss(wrong)
-        example = search.to_show(failing)
+        search = PoolSearch(runners, self._judge.case_scorers[outcome.name], score.substitutes)
+        study, source = self._studies[outcome.name], outcome.code.source if outcome.code else ""
+        evidence = Evidence(study, search, trial, bool(score.substitutes), source)
+        cause, condition = (None, None) if trial.was_stopped else _diagnose(evidence)
+        told = [each for each in (cause, condition) if each]
+        example = _example(evidence, told)
+        shows_both = example is not None and not any(
+            reply.case is example.case and ending(reply) == ending(example)
+            for reply in (evidence.failing if evidence.is_helped else [example])
+        )
         return replace(
             outcome,
-            message=summary(trial, has_example=example is not None),
-            mistake=cause.name if cause else None,
-            hint=cause.hint if cause else None,
+            message=summary(trial, example, shows_both=shows_both),
+            mistake=told[0].name if told else None,
+            hint=" ".join(each.hint for each in told) or None,
             counterexample=failed_call(example, with_picture=True) if example else None,
+            # Different slips can fail under one condition, so that alone makes no group.
             behaviour=behaviour(trial, outcome.credit, cause),
             staff=_for_staff(trial),
         )
+
+
+def _diagnose(evidence: Evidence) -> tuple[Cause | None, Cause | None]:
+    """Return what the code does wrong, and on which inputs."""
+    cause = next(filter(None, (_safely(partial(find, evidence)) for find in CAUSES)), None)
+    if cause and (cause.is_authors or cause.example):
+        return cause, None
+    return cause, _safely(partial(failing_condition, evidence))
+
+
+def _example(evidence: Evidence, causes: list[Cause]) -> Reply | None:
+    """Return the smallest failing call that bears out what the student is told."""
+
+    def shows_them(reply: Reply) -> bool:
+        return all(cause.is_shown_by(reply) for cause in causes if cause.is_shown_by)
+
+    search = evidence.search
+    if chosen := [cause.example for cause in causes if cause.example]:
+        return search.to_show(chosen)
+    example = search.to_show(list(filter(shows_them, evidence.failing)) or evidence.failing)
+    if example and not evidence.is_helped:
+        example = _safely(partial(shrunk, evidence, example, shows_them)) or example
+    return example and search.as_pasted(example)
+
+
+def _safely(find: Callable[[], T]) -> T | None:
+    """A course can hold any value at all. One that a search trips over must not cost a score."""
+    try:
+        return find()
+    except (Fault, GraderError):
+        raise
+    except Exception:
+        logging.getLogger(__name__).exception("A bug in the grader cost a student a hint:")
+        return None
 
 
 def _for_staff(trial: Trial) -> StaffOnly:

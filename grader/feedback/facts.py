@@ -76,7 +76,7 @@ def facts_of_inputs(case: Case) -> frozenset[Fact]:
 
 def facts_of_answer(case: Case) -> frozenset[Fact]:
     is_tie = case.exercise.rule is None and case.has_other_answers()
-    answer = None if case.has_other_answers() else plain(case.reference_answer)
+    answer: Any = None if case.has_other_answers() else plain(case.reference_answer)
     statements = [(is_tie, Rank.PLAIN, "more than one answer is right, as in a tie")]
     statements.append((answer in ([], {}, ""), Rank.PLAIN, "the right answer is empty"))
     if _is_number(answer):
@@ -105,7 +105,11 @@ def _of_call(named: list[Named]) -> Iterator[Statement]:
     arguments = [_Argument(f"`{each.name}`", each.value) for each in named]
     for each, argument in zip(named, arguments, strict=True):
         if each.default is not inspect.Parameter.empty and _is_scalar(argument.value):
-            yield argument.value != each.default, Rank.SPECIAL, f"{argument.name} is not its default"
+            yield (
+                argument.value != each.default,
+                Rank.SPECIAL,
+                f"{argument.name} is not its default",
+            )
         yield from _of_one(argument)
     for first, second in itertools.permutations(arguments, 2):
         yield from _of_table_and_name(first, second)
@@ -116,10 +120,10 @@ def _of_call(named: list[Named]) -> Iterator[Statement]:
 
 def _of_script(case: Case) -> Iterator[Statement]:
     steps = case.script.steps
-    for method, count in Counter((step.target, step.method) for step in steps).items():
+    for method, count in Counter((id(s.target), s.method) for s in steps).items():
         if name := method[1]:
             yield count > 1, Rank.PLAIN, f"`{name}` is called more than once on one object"
-    made = sum(step.target is None for step in steps)
+    made = sum(step.calls_the_exercise for step in steps)
     yield made > 1, Rank.PLAIN, f"`{case.exercise.name}` is called more than once"
 
 
@@ -142,7 +146,7 @@ def _of_one(argument: _Argument) -> Iterator[Statement]:
     elif isinstance(value, dict):
         is_nested = any(isinstance(item, dict) for item in value.values())
         yield is_nested, Rank.BROAD, f"{name} holds another dict"
-        yield from _of_count(name, len(value), "key")
+        yield len(value) > 1, Rank.SIZE, f"{name} has 2 or more keys"
     elif argument.items is not None:
         yield from _of_items(name, argument.items)
     elif argument.rows:
@@ -196,7 +200,8 @@ def _of_items(name: str, items: list[Any]) -> Iterator[Statement]:
     yield len(counts) == 1 < len(items), Rank.SPECIAL, f"all the items of {name} are equal"
     yield len(counts) > 2, Rank.BROAD, f"{name} has three or more distinct values"
     is_tied = len(counts) > 1 and counts[0] == counts[1]
-    yield is_tied, Rank.BROAD, f"several values tie for the most common in {name}"
+    rank = Rank.BROAD if counts[0] > 1 else Rank.UNSAID
+    yield is_tied, rank, f"several values tie for the most common in {name}"
     if all(map(_is_number, items)) or all(isinstance(item, str) for item in items):
         yield items != sorted(items), Rank.BROAD, f"{name} is not in ascending order"
         for pick, words in (max, "largest"), (min, "smallest"):
@@ -242,7 +247,11 @@ def _of_contents(name: str, leaves: list[Any]) -> Iterator[Statement]:
     yield all(isinstance(n, int) for n in numbers), Rank.PLAIN, f"{name} holds integers"
     yield any(n % 1 for n in numbers), Rank.BROAD, f"{name} holds a number that is not whole"
     for least in 100, 1_000_000:
-        yield largest >= least, Rank.PLAIN, f"{name} holds a large number ({least:,} or more in size)"
+        yield (
+            largest >= least,
+            Rank.PLAIN,
+            f"{name} holds a large number ({least:,} or more in size)",
+        )
     is_tiny = any(0 < abs(number) < 0.001 for number in numbers)
     yield is_tiny, Rank.PLAIN, f"{name} holds a tiny number (below 0.001 in size)"
 

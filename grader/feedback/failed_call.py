@@ -1,5 +1,6 @@
 """Writing down a call that failed, so that it can be read and pasted."""
 
+import re
 from functools import lru_cache
 
 from grader.course.cases import Case
@@ -12,6 +13,7 @@ from grader.values.shown import LONGEST_SHOWN, shown
 
 _LARGEST_INPUTS = 20_000
 _LARGEST_PICTURE = 100_000
+_IMPORTS = {"np": "import numpy as np", "pd": "import pandas as pd", "torch": "import torch"}
 
 
 def failed_call(reply: Reply, *, with_picture: bool = False) -> FailedCall:
@@ -48,9 +50,15 @@ def _question(case: Case) -> tuple[str, str]:
         call = f"{case.exercise.name}(...)  # The inputs are too large to show."
     else:
         statements, expression = case.source()
-        call = "\n".join([*statements, expression])
+        call = _with_imports("\n".join([*statements, expression]))
     note = "  # or any other that the handout allows" if case.has_other_answers() else ""
     return call, shown(case.reference_answer, case.names()) + note
+
+
+def _with_imports(call: str) -> str:
+    """The student's file need not import a library, or may know it by another name."""
+    used = re.findall(r"(?<![\w.'\"])(\w+)\.\w", call)
+    return "\n".join([*(line for name, line in _IMPORTS.items() if name in used), call])
 
 
 def _picture(reply: Reply) -> Picture | None:

@@ -11,12 +11,14 @@ import numpy as np
 from grader.course.authoring import Exercise
 from grader.course.cases import Case
 from grader.feedback.cause import Cause
+from grader.feedback.evidence import Evidence
 from grader.judge.trial import Reply
+from grader.values.adapter import LabelledRows
 from grader.values.difference import describe
 from grader.values.patterns import OneOf
-from grader.values.plain import is_sequence, plain
+from grader.values.plain import comparable, is_sequence, plain
 
-_EVIDENCE = 3  # Fewer wrong answers than this could have too many causes.
+EVIDENCE = 3  # Fewer wrong answers than this could have too many causes.
 
 _SAME_EVERYWHERE: list[tuple[str, Callable[[float], float], str]] = [
     ("wrong_sign", lambda x: -x, "Your answers have the right size but the opposite sign."),
@@ -67,10 +69,11 @@ _SAME_EVERYWHERE: list[tuple[str, Callable[[float], float], str]] = [
 Prediction = Callable[[Case], Any]  # The answer that code with some mistake gives to a case.
 
 
-def plain_facts(wrong: list[Reply], replies: list[Reply], unscored: list[Reply]) -> Cause | None:
+def plain_facts(evidence: Evidence) -> Cause | None:
     """Return a mistake that can be read straight off the replies."""
+    wrong, replies, unscored = evidence.wrong, evidence.replies, evidence.unscored
     if len(wrong) == len(replies) and all(_is_nothing(reply) for reply in replies):
-        if all(reply.printed for reply in replies[:_EVIDENCE]):
+        if all(reply.printed for reply in replies[:EVIDENCE]):
             hint = "You print, but return nothing. Only what you `return` reaches the caller."
             return Cause("printed_instead_of_returned", hint)
         return Cause("no_return", "Your code returns None. Is a `return` missing?")
@@ -78,20 +81,18 @@ def plain_facts(wrong: list[Reply], replies: list[Reply], unscored: list[Reply])
         hint = "For some inputs your code returns None. Does every path end in a `return`?"
         return Cause("no_return_on_some_paths", hint)
     if all(reply.failure for reply in wrong) and (
-        shown := [r.failure for r in unscored if r.failure]
+        raised := [r.failure for r in unscored if r.failure]
     ):
         kinds = {reply.failure.kind for reply in wrong if reply.failure}
         if kinds == {"NotImplementedError"}:
             return Cause("unfinished", "The code reaches a blank that is not filled in yet.")
-        if kinds == {"NameError"} and not shown[0].cause:
+        if kinds == {"NameError"} and not raised[0].cause:
             hint = "The code uses a name that is not defined. Check its spelling and your imports."
             return Cause("undefined_name", hint)
-        if kinds == {"TypeError"} and " argument" in shown[0].message and not shown[0].traceback:
+        if kinds == {"TypeError"} and " argument" in raised[0].message and not raised[0].traceback:
             hint = "Your parameters are not those in the handout. Keep the template's signature."
             return Cause("wrong_signature", hint)
-    if len(wrong) >= _EVIDENCE and not any(
-        reply.failure or reply.case.is_script for reply in wrong
-    ):
+    if len(wrong) >= EVIDENCE and not any(reply.failure or reply.case.is_script for reply in wrong):
         if all(_holds_the_answer(reply, alone=True) for reply in wrong):
             hint = "The right answer is there, but inside a list or array. Return it by itself."
             return Cause("wrapped_answer", hint)
@@ -101,39 +102,15 @@ def plain_facts(wrong: list[Reply], replies: list[Reply], unscored: list[Reply])
     return None
 
 
-def near_miss(wrong: list[Reply]) -> Cause | None:
-    """Return the one small repair that would make all these answers right."""
-    if any(reply.failure for reply in wrong):
-        return None
-    repairs: list[tuple[str, Callable[[Any], Any], str]] = [
-        (
-            "wrapped_items",
-            _unwrapped,
-            "The right items are there, but each is inside a list or array of its own. "
-            "Your result has one dimension too many.",
-        ),
-        (
-            "nan_for_zero",
-            lambda value: _each_number(value, lambda x: 0 if math.isnan(x) else x),
-            "You give NaN where the right answer is 0, and are right elsewhere. "
-            "Look for 0 divided by 0, the mean of nothing, or cells that are never filled.",
-        ),
-    ]
-    for name, repair, hint in repairs:
-        if all(_is_repaired(reply, repair) for reply in wrong):
-            return Cause(name, hint)
-    return None
-
-
-def general_mistakes(
-    exercise: Exercise, wrong: list[Reply], unscored: list[Reply], *, quote: bool
-) -> Iterator[tuple[Cause, Prediction]]:
-    """Yield possible causes. With `quote`, a hint may hold a number from an unscored reply."""
-    if len(wrong) < _EVIDENCE:
+def general_mistakes(evidence: Evidence) -> Iterator[tuple[Cause, Prediction]]:
+    """Yield possible causes, each with the answers that it would give."""
+    exercise, wrong, unscored = evidence.study.exercise, evidence.wrong, evidence.unscored
+    # Where only the labels or the container are wrong, a change that does nothing would fit.
+    if len(evidence.failing) < EVIDENCE or any(map(_has_the_right_values, wrong)):
         return
 
     def numeric(name: str, change: Callable[[Any], Any], hint: str) -> tuple[Cause, Prediction]:
-        return Cause(name, hint), lambda case: _each_number(_expected(case), change)
+        return Cause(name, hint), lambda case: each_number(_expected(case), change)
 
     for name, change, hint in _SAME_EVERYWHERE:
         yield numeric(name, change, hint)
@@ -151,25 +128,34 @@ def general_mistakes(
     # A fitted constant comes from an unscored case, since the hint quotes it.
     pairs = (pair for reply in unscored if not reply.is_right for pair in _number_pairs(reply))
     got, wanted = next(((g, w) for g, w in pairs if g and w and g != w), (0.0, 0.0))
-    if got and math.isfinite(got) and len({str(reply.value) for reply in wrong[:50]}) >= _EVIDENCE:
+    if got and math.isfinite(got) and len({str(reply.value) for reply in wrong[:50]}) >= EVIDENCE:
         factor, offset = got / wanted, got - wanted
-        times = f"{factor:.4g} times" if quote else "the same multiple of"
+        times = "the same multiple of" if evidence.is_helped else f"{_apart(factor, 1)} times"
         hint = f"Your answers are always {times} the right ones."
         yield numeric("constant_factor", lambda x: x * factor, hint)
-        hint = f"Your answers are always off by {f'{offset:+.4g}' if quote else 'the same amount'}."
-        yield numeric("constant_offset", lambda x: x + offset, hint)
+        amount = "the same amount" if evidence.is_helped else f"{offset:+.4g}"
+        yield numeric(
+            "constant_offset", lambda x: x + offset, f"Your answers are always off by {amount}."
+        )
 
 
-def _is_repaired(reply: Reply, repair: Callable[[Any], Any]) -> bool:
-    try:
-        return reply.case.difference(repair(plain(reply.value))) is None
-    except Exception:  # Neither a repair nor a rule need cope with every answer.
-        return False
+def wrong_labels(evidence: Evidence) -> Cause | None:
+    tables = (isinstance(comparable(r.case.reference_answer), LabelledRows) for r in evidence.wrong)
+    if evidence.failing and all(tables) and all(map(_has_the_right_values, evidence.wrong)):
+        hint = "Your values are right, but their labels are not. Check the index and column names."
+        return Cause("wrong_labels", hint)
+    return None
 
 
-def _unwrapped(items: Any) -> Any:
-    is_column = isinstance(items, list) and all(isinstance(i, list) and len(i) == 1 for i in items)
-    return [item for (item,) in items] if is_column else items
+def _has_the_right_values(reply: Reply) -> bool:
+    right = plain(reply.case.reference_answer)
+    return not reply.failure and reply.case.compare(plain(reply.value), right) is None
+
+
+def _apart(number: float, neutral: float) -> str:
+    """Write a number with digits enough to tell it from the one that would change nothing."""
+    texts = (f"{number:.{digits}g}" for digits in range(4, 18))
+    return next((text for text in texts if abs(float(text)) != neutral), repr(number))
 
 
 def _is_nothing(reply: Reply) -> bool:
@@ -194,14 +180,14 @@ def _rounded(number: float, digits: int) -> OneOf:
     return OneOf(round(number - 1e-12, digits), round(number + 1e-12, digits))
 
 
-def _each_number(value: Any, change: Callable[[Any], Any]) -> Any:
+def each_number(value: Any, change: Callable[[Any], Any]) -> Any:
     if isinstance(value, OneOf):
-        return OneOf(*(_each_number(option, change) for option in value.options))
+        return OneOf(*(each_number(option, change) for option in value.options))
     value = plain(value)
     if isinstance(value, dict):
-        return {key: _each_number(item, change) for key, item in value.items()}
+        return {key: each_number(item, change) for key, item in value.items()}
     if isinstance(value, list):
-        return [_each_number(item, change) for item in value]
+        return [each_number(item, change) for item in value]
     return change(value) if isinstance(value, int | float) else value
 
 

@@ -1,9 +1,10 @@
 """Recognising code that fails only because of what earlier calls left behind."""
 
+from dataclasses import replace
+
 from grader.course.cases import Case
 from grader.feedback.cause import Cause
-from grader.feedback.counterexample import PoolSearch
-from grader.judge.trial import Reply
+from grader.feedback.evidence import Evidence
 
 _TRIED_ALONE = 3  # Each costs a new runner.
 
@@ -19,9 +20,9 @@ _SHARES_STATE = Cause(
 )
 
 
-def leftover_state(search: PoolSearch, pool: list[Reply]) -> tuple[Cause, Reply] | None:
-    """Return the cause and a reply that shows it: one that fails when pasted, if any does."""
-    wrong = [reply for reply in pool if not reply.is_right]
+def leftover_state(evidence: Evidence) -> Cause | None:
+    """Return the cause, with a reply that shows it: one that fails when pasted, if any does."""
+    search, pool, wrong = evidence.search, evidence.unscored, evidence.failing
     suspect = min(wrong, key=lambda reply: _makes_several(reply.case), default=None)
     if suspect is None or not search.afresh([suspect.case]).passed:
         return None
@@ -31,8 +32,8 @@ def leftover_state(search: PoolSearch, pool: list[Reply]) -> tuple[Cause, Reply]
         return None
     for case in [reply.case for reply in pool if _makes_several(reply.case)][:_TRIED_ALONE]:
         if failed := search.afresh([case]).wrong:
-            return _SHARES_STATE, failed[0]
-    return _REMEMBERS, suspect
+            return replace(_SHARES_STATE, example=failed[0])
+    return replace(_REMEMBERS, example=suspect)
 
 
 def _makes_several(case: Case) -> bool:

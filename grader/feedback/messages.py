@@ -2,7 +2,7 @@
 
 from grader.judge.group_credit import edges_count, group_results
 from grader.judge.outcomes import listed
-from grader.judge.trial import Trial
+from grader.judge.trial import Reply, Trial
 from grader.runner.protocol import CRASH, OVER_LIMIT, TIMEOUT, UNSENDABLE
 
 _STOPPED = {
@@ -14,22 +14,33 @@ _STOPPED = {
 }
 
 
-def summary(trial: Trial, *, has_example: bool) -> str:
+def summary(trial: Trial, example: Reply | None, *, shows_both: bool = False) -> str:
+    """`shows_both` says that a wrong helper has a part in what the example gives."""
     groups = group_results(trial)
     failed = [group.title.rstrip(".") for group in groups if not group.passed]
-    stops = [_STOPPED.get(reply.failure.kind) for reply in trial.wrong if reply.failure]
-    if stop := next(filter(None, reversed(stops)), None):
-        sentences = [stop]
+    stops = [r.failure.kind for r in trial.wrong if r.failure and r.failure.kind in _STOPPED]
+    if stops and (example is None or (example.failure and example.failure.kind == stops[-1])):
+        sentences = [_STOPPED[stops[-1]]]
+    elif stops:
+        stop = _STOPPED[stops[-1]].removeprefix("It")
+        sentences = [
+            f"The call below fails in one way, and a scored case in another: there it{stop}"
+        ]
     elif len(failed) == len(groups):
         sentences = ["It fails in every group of cases."]
-    elif has_example:
+    elif example:
         sentences = [f"It fails in {len(failed)} of the {len(groups)} groups of cases."]
     else:
-        sentences = [f"No small example shows it, but it fails on: {'; '.join(failed)}."]
+        sentences = [
+            f"It fails on: {'; '.join(failed)}.",
+            "The calls that show it are scored, so they stay hidden.",
+        ]
     edges = {case.group for case in trial.cases if case.role == "edge"}
     if not edges_count(trial) and any(group.passed and group.title in edges for group in groups):
         sentences.append("The special cases that pass will count once typical inputs work.")
     if trial.helped_by:
         helpers = listed(trial.helped_by)
         sentences.append(f"It also fails with a right {helpers}, so this is a separate mistake.")
+        if shows_both:
+            sentences.append(f"The call below uses your own {helpers}, so it shows both.")
     return " ".join(sentences)

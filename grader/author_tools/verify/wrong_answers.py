@@ -9,7 +9,7 @@ from grader.author_tools.verify.findings import Check, Finding
 from grader.course.authoring import TypedIn, WrongValue, WrongVersion
 from grader.course.cases import Case
 from grader.feedback.cause import Cause
-from grader.feedback.diagnosis import answer_with, diagnose
+from grader.feedback.diagnosis import answer_with, written_mistake
 from grader.judge.group_credit import credit
 from grader.judge.trial import Reply, Trial
 from grader.judge.variables import mark_typed_in
@@ -69,7 +69,7 @@ def _diagnosis(grader: Grader, name: str, mistake: WrongVersion) -> tuple[bool, 
     if all(each.is_right for each in scored):
         return False, None
     unscored = [_mistaken(case, mistake) for case in grader.explainer.pool(name).cases]
-    return True, diagnose(scorer.exercise, scored, unscored)
+    return True, written_mistake(scorer.exercise, [*unscored, *scored])
 
 
 def _mistaken(case: Case, mistake: WrongVersion) -> Reply:

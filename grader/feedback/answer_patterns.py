@@ -1,0 +1,184 @@
+"""What all the wrong answers have in common, where no formula leads to them from the right ones."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from grader.feedback.arguments import named_arguments
+from grader.feedback.cause import Cause
+from grader.feedback.evidence import Evidence
+from grader.feedback.facts import leaves_of
+from grader.feedback.general_mistakes import EVIDENCE, each_number
+from grader.judge.trial import Reply
+from grader.values.difference import describe
+from grader.values.plain import plain
+from grader.values.shown import shown
+
+_SLIGHT = 1e-3
+_ORDINALS = "first", "second", "third", "fourth"
+
+# A part of an argument that code can return whatever the task, and its name in a hint.
+_PICKS: list[tuple[str, Callable[[Any], Any], str]] = [
+    ("argument_unchanged", lambda given: given, "`{}`, as it was given"),
+    ("first_item", lambda given: given[0], "the first item of `{}`"),
+    ("last_item", lambda given: given[-1], "the last item of `{}`"),
+    ("largest_item", max, "the largest item of `{}`"),
+    ("smallest_item", min, "the smallest item of `{}`"),
+]
+
+# How a wrong list stands to the right one. Each completes "Wherever your answer is wrong, ...".
+_RELATIONS: list[tuple[str, Callable[[list[Any], list[Any]], bool], str]] = [
+    ("reversed", lambda got, right: got == right[::-1], "it is the right one backwards"),
+    (
+        "other_order",
+        lambda got, right: sorted(got, key=repr) == sorted(right, key=repr),
+        "it has the right items in another order",
+    ),
+    ("last_item_missing", lambda got, right: got == right[:-1], "just its last item is missing"),
+    ("first_item_missing", lambda got, right: got == right[1:], "just its first item is missing"),
+    ("stops_early", lambda got, right: got == right[: len(got)], "it is the right one cut short"),
+    (
+        "items_missing",
+        lambda got, right: _is_within(got, right),
+        "it is the right one with some items left out",
+    ),
+    (
+        "extra_items",
+        lambda got, right: _is_within(right, got),
+        "it has all the right items, and others besides",
+    ),
+]
+
+
+def fixed_answer(evidence: Evidence) -> Cause | None:
+    """Return what every answer is, if it is a constant or just a part of an argument."""
+    replies = evidence.replies
+    if len(evidence.failing) < EVIDENCE or any(reply.failure for reply in replies):
+        return None
+    case, first = replies[0].case, replies[0].value
+    if all(_holds(lambda r: r.case.compare(r.value, first) is None, reply) for reply in replies):
+        hint = "Your code gave one and the same answer to every input that we tried."
+        return Cause("constant_answer", hint)
+    named = [] if case.is_script else named_arguments(case, case.script.steps[0])
+    for position, argument in enumerate(named):
+        for name, pick, words in _PICKS:
+            if all(_holds(_is_picked, reply, position, pick) for reply in replies):
+                return Cause(name, f"Your answer is always {words.format(argument.name)}.")
+    return None
+
+
+def near_miss(evidence: Evidence) -> Cause | None:
+    """Return the one way in which all the wrong answers miss the right ones."""
+    if not evidence.failing or any(reply.failure for reply in evidence.wrong):
+        return None
+    for cause, test, *given in _misses(evidence.failing):
+        if all(_holds(test, reply, *given) for reply in evidence.wrong):
+            return cause
+    return None
+
+
+def _misses(failing: list[Reply]) -> Iterator[tuple[Cause, Callable[..., bool], *tuple[Any, ...]]]:
+    def wherever(name: str, words: str) -> Cause:
+        return Cause(name, f"Wherever your answer is wrong, {words}.")
+
+    hint = (
+        "The right items are there, but each is inside a list or array of its own. "
+        "Your result has one dimension too many."
+    )
+    yield Cause("wrapped_items", hint), _is_repaired, _unwrapped
+    hint = (
+        "You give NaN where the right answer is 0, and are right elsewhere. "
+        "Look for 0 divided by 0, the mean of nothing, or cells that are never filled."
+    )
+    yield Cause("nan_for_zero", hint), _is_repaired, _without_nan
+    if len(failing) < EVIDENCE:
+        return
+    yield wherever("not_finite", "it holds a NaN or an infinity"), _is_not_finite
+    for name, relation, words in _RELATIONS:
+        yield wherever(name, words), _is_related, relation
+    if len({shown(reply.value) for reply in failing[:50]}) >= EVIDENCE:
+        yield wherever("one_too_high", "it is 1 too high"), _is_off_by, 1
+        yield wherever("one_too_low", "it is 1 too low"), _is_off_by, -1
+    words = "it is very close. Is something rounded, or is a tiny number added somewhere"
+    yield Cause("slightly_off", f"Wherever your answer is wrong, {words}?"), _is_slightly_off
+    for place, ordinal in enumerate(_ORDINALS):
+        hint = f"Of the results that you return together, only the {ordinal} is ever wrong."
+        yield Cause(f"{ordinal}_result_wrong", hint), _is_wrong_only_at, place
+    # The names of the student's own types are theirs to choose, so they are not repeated.
+    kind, wanted = describe(failing[0].value), describe(failing[0].case.reference_answer)
+    if kind != wanted and "object of type" not in kind:
+        yield (
+            wherever("wrong_kind", f"it is {kind}, where {wanted} is asked for"),
+            _is,
+            kind,
+            wanted,
+        )
+
+
+def _holds(test: Callable[..., bool], reply: Reply, *given: Any) -> bool:
+    try:
+        return test(reply, *given)
+    except Exception:  # A test need not cope with answers that it is not about.
+        return False
+
+
+def _is_picked(reply: Reply, position: int, pick: Callable[[Any], Any]) -> bool:
+    return reply.case.compare(reply.value, pick(plain(reply.case.script.inputs[position]))) is None
+
+
+def _is_repaired(reply: Reply, repair: Callable[[Any], Any]) -> bool:
+    value = plain(reply.value)
+    return (repaired := repair(value)) != value and reply.case.difference(repaired) is None
+
+
+def _unwrapped(items: Any) -> Any:
+    is_column = isinstance(items, list) and all(isinstance(i, list) and len(i) == 1 for i in items)
+    return [item for (item,) in items] if is_column else items
+
+
+def _without_nan(value: Any) -> Any:
+    return each_number(value, lambda number: 0 if math.isnan(number) else number)
+
+
+def _is_not_finite(reply: Reply) -> bool:
+    def is_finite(value: Any) -> bool:
+        return all(math.isfinite(n) for n in leaves_of(plain(value)) if isinstance(n, float))
+
+    return is_finite(reply.case.reference_answer) and not is_finite(reply.value)
+
+
+def _is_related(reply: Reply, relation: Callable[[list[Any], list[Any]], bool]) -> bool:
+    case = reply.case
+    got, right = plain(reply.value), plain(case.reference_answer)
+    are_lists = isinstance(got, list) and isinstance(right, list) and got != right
+    return are_lists and not (case.is_script or case.has_other_answers()) and relation(got, right)
+
+
+def _is_within(part: list[Any], whole: list[Any]) -> bool:
+    rest = iter(whole)
+    return all(item in rest for item in part)
+
+
+def _is_off_by(reply: Reply, amount: int) -> bool:
+    case = reply.case
+    return not case.has_other_answers() and case.difference(reply.value - amount) is None
+
+
+def _is_slightly_off(reply: Reply) -> bool:
+    got, right = (list(leaves_of(plain(v))) for v in (reply.value, reply.case.reference_answer))
+    pairs = zip(got, right, strict=True)
+    is_close = all(math.isclose(a, b, rel_tol=_SLIGHT, abs_tol=_SLIGHT / 100) for a, b in pairs)
+    is_float = all(isinstance(number, float) for number in right)
+    return is_close and is_float and reply.case.compare(got, right) is not None
+
+
+def _is_wrong_only_at(reply: Reply, place: int) -> bool:
+    right = reply.case.reference_answer
+    if not isinstance(right, tuple) or len(reply.value) != len(right) or len(right) < 2:
+        return False
+    repaired = [right[i] if i == place else item for i, item in enumerate(reply.value)]
+    return not reply.case.has_other_answers() and reply.case.difference(repaired) is None
+
+
+def _is(reply: Reply, kind: str, wanted: str) -> bool:
+    return (describe(reply.value), describe(reply.case.reference_answer)) == (kind, wanted)

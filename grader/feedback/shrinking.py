@@ -1,0 +1,69 @@
+"""Making a large counterexample smaller, while it stays a valid input and fails in the same way."""
+
+import math
+from collections.abc import Callable, Iterator
+
+from grader.course.cases import Case
+from grader.course.drawing import changed_case
+from grader.errors import GraderError
+from grader.feedback.arguments import Axis
+from grader.feedback.evidence import Evidence
+from grader.feedback.facts import leaves_of
+from grader.feedback.study import Study
+from grader.judge.trial import Reply
+from grader.values.plain import plain
+
+_SMALL_ENOUGH = 6
+_SHORTEST = 3  # Many tasks need a few items, and only the generators know how few.
+_ROUNDS = 16
+
+
+def shrunk(evidence: Evidence, reply: Reply, is_alike: Callable[[Reply], bool]) -> Reply:
+    """Drop rows, columns or items for as long as the student's reply `is_alike`."""
+    study = evidence.study
+    if reply.case.is_script or (reply.failure and not reply.failure.builtin):
+        return reply
+    axes = [a for a in study.axes if a.length(reply.case.script.inputs) > _SMALL_ENOUGH]
+    for axis in axes:
+        for _ in range(_ROUNDS):
+            if (key := (shrunk, reply.case, axis)) not in study.memo:
+                study.memo[key] = list(_smaller(study, reply.case, axis))
+            replies = evidence.search.own(study.memo[key])
+            kept = (r for r in replies if _kind(r) == _kind(reply) and is_alike(r))
+            if (smaller := next(kept, None)) is None:
+                break
+            reply = smaller
+    return reply
+
+
+def _kind(reply: Reply) -> object:
+    return reply.failure.kind if reply.failure else reply.difference and reply.difference.kind
+
+
+def _smaller(study: Study, case: Case, axis: Axis) -> Iterator[Case]:
+    """Yield the case without a half, and then without a quarter, of its positions."""
+    args = case.script.inputs
+    length = axis.length(args)
+    for gap in dict.fromkeys([length // 2, max(length // 4, 1)]):
+        for start in range(0, length, gap) if length - gap >= _SHORTEST else ():
+            kept = [*range(start), *range(start + gap, length)]
+            smaller = study.changed(case, axis.take(args, kept), any_size=True)
+            if smaller and not study.is_scored(smaller) and _is_as_clear(smaller, case, axis):
+                yield smaller
+
+
+def _is_as_clear(smaller: Case, case: Case, axis: Axis) -> bool:
+    """Fewer rows can make a tie or a 0 / 0, which the generators may have been avoiding."""
+    numbers = (n for n in leaves_of(plain(smaller.reference_answer)) if isinstance(n, float))
+    if not all(map(math.isfinite, numbers)):
+        return False
+    return _ignores_order(smaller, axis) or not _ignores_order(case, axis)
+
+
+def _ignores_order(case: Case, axis: Axis) -> bool:
+    args = case.script.inputs
+    backwards = changed_case(case, axis.take(args, range(axis.length(args))[::-1]))
+    try:
+        return case.difference(backwards.reference_answer) is None
+    except GraderError:  # The reference needs them in order.
+        return False

@@ -1,0 +1,54 @@
+"""Recognising a function that never looks at an argument which the answer depends on."""
+
+import ast
+import inspect
+import textwrap
+import warnings
+
+from grader.course.cases import Case
+from grader.feedback.cause import Cause
+from grader.feedback.evidence import Evidence
+from grader.feedback.study import Study
+
+_TRIED = 12
+_INDIRECT = {"locals", "vars", "eval", "exec"}  # These read a parameter without naming it.
+
+
+def unused_parameter(evidence: Evidence) -> Cause | None:
+    study = evidence.study
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            [function] = ast.parse(textwrap.dedent(evidence.source)).body
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+    if not isinstance(function, ast.FunctionDef) or function.decorator_list:
+        return None
+    used = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
+    own = [each.arg for each in (*function.args.posonlyargs, *function.args.args)]
+    names = list(inspect.signature(study.exercise.reference).parameters)
+    if function.name != study.exercise.name or used & _INDIRECT or len(own) != len(names):
+        return None
+    for position, name in enumerate(names):
+        if own[position] not in used and _matters(study, position):
+            hint = (
+                f"Your code never uses the argument `{name}`, but the right answer depends on it."
+            )
+            return Cause(f"{name}_unused", hint)
+    return None
+
+
+def _matters(study: Study, position: int) -> bool:
+    """Say whether some right answer turns wrong when this argument comes from another case."""
+    if (key := (_matters, position)) not in study.memo:
+        cases = [c for c in study.pool.cases if not c.is_script and position < len(c.script.inputs)]
+        cases = cases[:: len(cases) // _TRIED + 1]
+        swaps = ((case, other) for case in cases for other in cases if other is not case)
+        study.memo[key] = any(_changes_the_answer(study, a, b, position) for a, b in swaps)
+    return bool(study.memo[key])
+
+
+def _changes_the_answer(study: Study, case: Case, other: Case, position: int) -> bool:
+    args = list(case.inputs())
+    args[position] = other.inputs()[position]
+    changed = study.changed(case, tuple(args))
+    return changed is not None and changed.difference(case.reference_answer) is not None

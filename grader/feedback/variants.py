@@ -1,0 +1,62 @@
+"""Telling what the code computes instead, by matching its answers with variants of the task."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from grader.feedback.cause import Cause
+from grader.feedback.evidence import Evidence
+from grader.feedback.study import LARGEST_STUDIED, Study
+from grader.judge.trial import Reply
+from grader.values.shown import shown
+
+_FEWEST_MATCHES = 4
+_LEAST_SHARE = 0.6  # Of the wrong answers. On the others, the variant must have no opinion.
+
+
+@dataclass(frozen=True, eq=False)
+class Variant:
+    cause: Cause
+    fits: Callable[[Reply], bool | None]  # None where the variant has no answer to the case.
+
+
+def first_match(evidence: Evidence, make: Callable[[Study], Iterable[Variant]]) -> Cause | None:
+    """Return the cause of the first variant that no reply contradicts, and enough bear out."""
+    failing = [reply for reply in evidence.failing if reply.case.size <= LARGEST_STUDIED]
+    answered = [reply for reply in failing if not reply.failure]
+    if len(answered) < max(_FEWEST_MATCHES, _LEAST_SHARE * len(failing)):
+        return None
+    study = evidence.study
+    if make not in study.memo:
+        study.memo[make] = list(make(study))
+    replies = [reply for reply in evidence.replies if reply.case.size <= LARGEST_STUDIED]
+    variants: list[Variant] = study.memo[make]
+    for variant in variants:
+        if not _is_promising(variant, answered):
+            continue
+        if any(_fits(variant, reply) is False for reply in replies):
+            continue
+        matches = [reply for reply in answered if _fits(variant, reply)]
+        # Many unrelated slips end in one and the same answer, such as 0.
+        is_varied = len({shown(reply.value) for reply in matches}) > 1
+        if is_varied and len(matches) >= max(_FEWEST_MATCHES, _LEAST_SHARE * len(failing)):
+            return replace(variant.cause, is_shown_by=partial(_fits, variant))
+    return None
+
+
+def _is_promising(variant: Variant, wrong: list[Reply]) -> bool:
+    """Try a few replies, since a variant that has no opinion is never contradicted."""
+    for reply in wrong[len(wrong) // 3 :: len(wrong) // 6 + 1]:
+        if (fits := _fits(variant, reply)) is not None:
+            return fits
+    return False
+
+
+def _fits(variant: Variant, reply: Reply) -> bool | None:
+    if variant not in reply.memo:
+        try:
+            reply.memo[variant] = variant.fits(reply)
+        except Exception:  # A variant need not cope with every input, or with every answer.
+            reply.memo[variant] = False
+    fits: bool | None = reply.memo[variant]
+    return fits
