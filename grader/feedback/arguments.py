@@ -2,7 +2,7 @@
 
 import inspect
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from grader.course.cases import Case
@@ -34,13 +34,12 @@ class Axis(NamedTuple):
 
 def named_arguments(case: Case, step: Step) -> list[Named]:
     """Return the arguments of one step, defaults included. Without a signature there are none."""
-    reference = case.exercise.reference
-    function: Callable[..., Any] | None = reference
-    args = step.args
-    if not step.calls_the_exercise:
-        function, args = getattr(reference, step.method or "", None), (None, *args)
-    if function is None:
+    subject = case.exercise.subject
+    function = getattr(subject, step.method, None) if step.method else subject
+    is_bound = not step.calls_the_exercise  # A method of what an earlier step made.
+    if function is None or step.operation or (is_bound and not step.method):
         return []
+    args = (None, *step.args) if is_bound else step.args
     try:
         signature = inspect.signature(function)
         bound = signature.bind(*args, **step.kwargs)
@@ -51,7 +50,7 @@ def named_arguments(case: Case, step: Step) -> list[Named]:
         Named(name, value, signature.parameters[name].default)
         for name, value in bound.arguments.items()
     ]
-    return named if step.calls_the_exercise else named[1:]
+    return named[1:] if is_bound else named
 
 
 def shape_of(value: Any) -> tuple[int, ...]:

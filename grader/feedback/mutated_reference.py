@@ -7,7 +7,9 @@ import itertools
 import sys
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
+from operator import attrgetter
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,7 @@ from grader.feedback.source_text import Edit, SourceText
 from grader.feedback.study import Study
 from grader.feedback.variants import Variant
 from grader.judge.trial import Reply
+from grader.values.address import Address
 from grader.values.plain import snapshot
 
 _MOST_MUTANTS = 60
@@ -82,8 +85,8 @@ class _OutOfSteps(BaseException):
 class _Mutant:
     """The reference's definitions, run again from this text, apart from the real ones."""
 
-    def __init__(self, source: str, name: str, module: dict[str, Any]) -> None:
-        self._source, self._name, self._module = source, name, module
+    def __init__(self, source: str, address: Address, module: dict[str, Any]) -> None:
+        self._source, self._address, self._module = source, address, module
         self._steps = 0
         self.answer = cache(self._answer)
 
@@ -104,7 +107,7 @@ class _Mutant:
             if isinstance(names[name], list | dict | set | np.ndarray):
                 names[name] = copy.deepcopy(names[name])
         exec(compile(ast.fix_missing_locations(_Metered().visit(tree)), "<mutant>", "exec"), names)
-        subject: Callable[..., Any] = names[self._name]
+        subject: Callable[..., Any] = attrgetter(self._address.path)(SimpleNamespace(**names))
         return subject
 
     def _spend(self, value: Any = None) -> Any:
@@ -130,10 +133,10 @@ def _spending(value: ast.expr) -> ast.Call:
 
 
 def mutant_variants(study: Study) -> Iterator[Variant]:
-    reference = study.exercise.reference
+    reference, address = study.exercise.reference, study.exercise.address
     module = getattr(inspect.unwrap(reference), "__globals__", None) or _globals_of(reference)
-    text = SourceText(_definitions(reference.__name__, module.get("__file__")))
-    original = _Mutant(text.text, reference.__name__, module)
+    text = SourceText(_definitions(address.top, module.get("__file__")))
+    original = _Mutant(text.text, address, module)
 
     @cache
     def is_usable(case: Case) -> bool:
@@ -143,7 +146,7 @@ def mutant_variants(study: Study) -> Iterator[Variant]:
     edits = (edit for node in text.nodes for edit in edits_of(text, node))
     worded = ((cause, edit) for edit in edits if (cause := _cause(text, edit)))
     for cause, edit in itertools.islice(worded, _MOST_MUTANTS):
-        mutant = _Mutant(text.edited(edit), reference.__name__, module)
+        mutant = _Mutant(text.edited(edit), address, module)
         yield Variant(cause, partial(_fits, mutant, is_usable))
 
 

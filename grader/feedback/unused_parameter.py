@@ -11,7 +11,7 @@ from grader.feedback.evidence import Evidence
 from grader.feedback.study import Study
 
 _TRIED = 12
-_INDIRECT = {"locals", "vars", "eval", "exec"}  # These read a parameter without naming it.
+_INDIRECT = {"super", "locals", "vars", "eval", "exec"}  # These read a parameter without naming it.
 
 
 def unused_parameter(evidence: Evidence) -> Cause | None:
@@ -26,7 +26,11 @@ def unused_parameter(evidence: Evidence) -> Cause | None:
     used = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
     own = [each.arg for each in (*function.args.posonlyargs, *function.args.args)]
     names = list(inspect.signature(study.exercise.reference).parameters)
-    if function.name != study.exercise.name or used & _INDIRECT or len(own) != len(names):
+    if (
+        function.name != study.exercise.reference.__name__
+        or used & _INDIRECT
+        or len(own) != len(names)
+    ):
         return None
     for position, name in enumerate(names):
         if own[position] not in used and _matters(study, position):

@@ -89,7 +89,7 @@ def test_where_no_unscored_case_fails_the_group_is_named(grade_toy):
         ("if values[0] > 0: return sum(values)", "no_return_on_some_paths"),
         ("return summ(values)", "undefined_name"),
         ("raise NotImplementedError", "untouched_template"),
-        ("return max(values)", None),
+        ("return max(values)", "largest_item"),
         ("return sum(values[:-1]) if len(values) < 9 else 0", None),
     ],
 )
