@@ -63,7 +63,10 @@ def _changed(study: Study, change: Callable[[Args], Args], case: Case) -> Case |
 def _fits_changed(changed: Callable[[Case], Case | None], reply: Reply) -> bool | None:
     if (case := changed(reply.case)) is None:
         return None
-    return not reply.failure and case.difference(reply.value) is None
+    if reply.failure or case.difference(reply.value):
+        return False
+    # Where the change makes several answers right, one of them may fit by chance.
+    return None if case.exercise.pattern and case.has_other_answers() else True
 
 
 def _at(position: int, change: Callable[[Any], Any]) -> Callable[[Args], Args]:
@@ -86,14 +89,14 @@ def _of_setting(cases: list[Case], position: int, argument: Named) -> Iterator[C
         fixed += [1, 0]
     for value in dict.fromkeys(fixed):
         words = f"if `{name}` were always `{literal(value)}`, whatever is passed for it"
-        yield f"{name}_ignored", words, _at(position, partial(_always, value))
+        yield f"{name}_ignored", words, partial(_always, position, value)
     if all(type(value) is int for value in given):
         yield f"{name}_one_more", f"if `{name}` were 1 more", _at(position, lambda n: n + 1)
         yield f"{name}_one_less", f"if `{name}` were 1 less", _at(position, lambda n: n - 1)
 
 
-def _always(value: Any, given: Any) -> Any:
-    return value
+def _always(position: int, value: Any, args: Args) -> Args:
+    return (*args[:position], value, *args[position + 1 :]) if position <= len(args) else args
 
 
 def _backwards(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -19,7 +19,7 @@ _FEWEST_WRONG = 2
 _WIDEST = 0.6  # The share of all inputs that meet a condition.
 _BY_CHANCE = 0.01  # That all the failures should meet it.
 _LEAST_SHARE = 0.25  # Of the inputs that meet a condition, for it to explain anything.
-_MOST_LEFT = 0.25  # The share of other inputs that may fail, where a condition is one of several.
+_MOST_LEFT = 0.5  # The share of other inputs that may fail, where a condition is one of several.
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def _fits(study: Study, condition: Condition, replies: list[Reply]) -> bool:
         return False
     if not condition.is_whole:
         return wrong == len(inside) and len(right) >= (1 - _MOST_LEFT) * len(outside)
-    if len(right) < len(outside):
+    if len(right) < len(outside) or (len(condition.facts) > 1 and wrong < len(inside)):
         return False
     # Where some inputs pass although they meet it, it has to be narrow to tell anything.
     width = len(inside) / len(replies)
@@ -124,7 +124,7 @@ def _candidates(study: Study, pool: list[Reply]) -> Iterator[Condition]:
     )
     for fact in enough:
         if where[fact] != wrong and (
-            fact.rank is Rank.SPECIAL or len(where[fact]) >= _FEWEST_RIGHT
+            fact.rank is Rank.SPECIAL or 2 * len(where[fact]) >= len(wrong)
         ):
             yield Condition((fact,), is_whole=False)
 

@@ -25,12 +25,9 @@ def unused_parameter(evidence: Evidence) -> Cause | None:
         return None
     used = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
     own = [each.arg for each in (*function.args.posonlyargs, *function.args.args)]
-    names = list(inspect.signature(study.exercise.reference).parameters)
-    if (
-        function.name != study.exercise.reference.__name__
-        or used & _INDIRECT
-        or len(own) != len(names)
-    ):
+    reference = study.exercise.reference
+    names = list(inspect.signature(reference).parameters)
+    if function.name != reference.__name__ or used & _INDIRECT or len(own) != len(names):
         return None
     for position, name in enumerate(names):
         if own[position] not in used and _matters(study, position):

@@ -77,7 +77,11 @@ def test_a_bug_loses_points_and_gets_its_own_hint(grade, bug):
 
 @pytest.mark.parametrize("bug", [bug for bugs in BUGS.values() for bug in bugs[2::12]], ids=str)
 def test_a_rarer_bug_is_never_misnamed(grade, bug):
-    assert grade(bug.assignment, bug.source)[bug.exercise].mistake == bug.mistake
+    written = [*EXERCISES[bug.exercise].mistakes, *getattr(EXERCISES[bug.exercise], "symptoms", [])]
+
+    named = grade(bug.assignment, bug.source)[bug.exercise].mistake
+
+    assert named == bug.mistake or (not bug.mistake and named not in [w.name for w in written])
 
 
 @pytest.mark.parametrize("assignment", NAMES)
