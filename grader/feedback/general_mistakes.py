@@ -120,7 +120,7 @@ def general_mistakes(evidence: Evidence) -> Iterator[tuple[Cause, Prediction]]:
     yield numeric("text_for_number", str, "You return numbers as strings. Return the numbers.")
     yield (
         Cause("transposed", "Your rows and columns are swapped."),
-        lambda case: _each_result(case, lambda value: np.array(value).T),
+        lambda case: _each_result(case, lambda value: np.array(plain(value)).T),
     )
     yield from _swapped_results(wrong[0].case)
     yield from _swapped_arguments(exercise, wrong[0].case)
