@@ -19,7 +19,7 @@ from grader.course.config import AssignmentSettings, Course, package_of
 from grader.course.home import Home, loading_at
 from grader.course.libraries import imported_libraries
 from grader.course.opened import noting_opened
-from grader.course.project import Project, module_name, project_at, read_marked
+from grader.course.project import Project, module_name, project_at, read_marked, skeleton_of
 from grader.course.questions import Question
 from grader.course.regions import MarkedText
 from grader.course.scored import Scored
@@ -101,7 +101,7 @@ class Assignment:
 
     @property
     def skeleton(self) -> Skeleton | None:
-        return self.project.skeleton() if self.project else None
+        return skeleton_of(self.course.root, self.name)
 
     def asked_in(self, file: str) -> dict[str, str]:
         """Return the path of what each exercise asks for in one of the `marked` modules."""
@@ -129,8 +129,9 @@ class Assignment:
         return [each for each in self.exercises if isinstance(each, Scored)]
 
     def sought(self) -> list[str]:
-        """Return what intake looks for: those names, and the name of each file of predictions."""
-        return self.names() + [each.file.name for each in self.scored() if each.file]
+        """Return what intake looks for: those names, methods' classes, and files of predictions."""
+        classes = [each.top for each in self.addresses.values() if each.method]
+        return self.names() + classes + [each.file.name for each in self.scored() if each.file]
 
 
 def load_assignment(course: Course, name: str) -> Assignment:

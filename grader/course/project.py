@@ -54,10 +54,6 @@ class Project:
         edited = self.modules.keys() | self.other_marked.keys()
         return {name: path for name, path in self.files.items() if name not in edited}
 
-    def skeleton(self) -> Skeleton:
-        untouched = {name: module.untouched() for name, module in self.modules.items()}
-        return Skeleton(untouched, frozenset(self.provided))
-
 
 def project_at(root: Path, assignment: str) -> Project | None:
     folder = root / "reference" / assignment
@@ -67,13 +63,24 @@ def project_at(root: Path, assignment: str) -> Project | None:
 
 
 def skeletons(root: Path, assignments: list[str]) -> dict[str, Skeleton]:
-    """Return what intake needs to know of each assignment that is a project. No code is run."""
+    """Return what intake needs to know of each assignment that has starter code. No code is run."""
     found: dict[str, Skeleton] = {}
     for name in assignments:
         # A fault in one is reported if it is loaded, and must not keep others from being graded.
         with suppress(GraderError):
-            found |= {name: project.skeleton()} if (project := project_at(root, name)) else {}
+            found |= {name: skeleton} if (skeleton := skeleton_of(root, name)) else {}
     return found
+
+
+def skeleton_of(root: Path, assignment: str) -> Skeleton | None:
+    if project := project_at(root, assignment):
+        untouched = {name: module.untouched() for name, module in project.modules.items()}
+        return Skeleton(untouched, frozenset(project.provided))
+    file = root / "reference" / f"{assignment}.py"
+    marked = read_marked(file) if file.is_file() else None
+    return (
+        Skeleton({file.name: marked.untouched()}, frozenset(), is_folder=False) if marked else None
+    )
 
 
 def read_marked(path: Path) -> MarkedText | None:

@@ -20,7 +20,9 @@ class MainFile:
 
 
 class _Candidate:
-    def __init__(self, program: CodeFile, asked: Collection[str]) -> None:
+    def __init__(
+        self, program: CodeFile, asked: Collection[str], starters: Collection[str]
+    ) -> None:
         self.program = program
         package, _, name = program.path.rpartition("/")
         # The name that it is imported by. A package's own code is in its `__init__.py`.
@@ -29,7 +31,7 @@ class _Candidate:
             if name == "__init__.py" and package
             else original_stem(program.name)
         )
-        self.defined = evidence.definitions(program, asked)
+        self.defined = evidence.definitions(program, asked, starters)
         self.own = {name: text for name, text in self.defined.items() if text}
         self.written = evidence.written_answers(program, asked)
         self.imports: dict[str, set[str]] = {}  # By the last part of the module's name.
@@ -46,9 +48,11 @@ class _Candidate:
         return self.imports.get(other.stem) if other.is_importable and other is not self else None
 
 
-def choose(programs: Sequence[CodeFile], assignment: str, asked: Collection[str]) -> MainFile:
+def choose(
+    programs: Sequence[CodeFile], assignment: str, asked: Collection[str], starters: Collection[str]
+) -> MainFile:
     """Return the program that answers most of what was asked. Files' times play no part."""
-    candidates = [_Candidate(program, asked) for program in programs]
+    candidates = [_Candidate(program, asked, starters) for program in programs]
     modules = _importable(candidates)
     _follow_imports(candidates)
     _mark_package_parts(candidates)

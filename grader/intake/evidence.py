@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from grader.blanks import is_blank, parse
+from grader.blanks import definitions_in, essence, is_blank, parse
 from grader.intake.program import CodeFile
 from grader.values.placeholder import PLACEHOLDER
 
@@ -27,22 +27,28 @@ _IMPORT = re.compile(
 )
 
 
-def definitions(program: CodeFile, asked: Collection[str]) -> dict[str, str]:
-    """Return the last definition of each asked name, without spacing; "" is for a bare stub."""
+def definitions(
+    program: CodeFile, asked: Collection[str], starters: Collection[str]
+) -> dict[str, str]:
+    """Return the last definition of each asked name, without spacing.
+
+    It is "" for a bare stub, or for starter code whose `essence` is among `starters`.
+    """
     found: dict[str, str] = {}
     for cell in program.cells:
         if cell.kind != "code":
             continue
+        tree = parse(cell.source) if starters else None
+        untouched = {
+            n for n, node in definitions_in(tree.body if tree else []) if essence(node) in starters
+        }
         for statement in _STATEMENT_START.split(_STRING_OR_COMMENT.sub(_flatten, cell.source)):
             if defined := _DEFINED.match(statement):
                 for name in re.findall(r"\w+", defined[1] or defined[2]):
                     if name in asked:
-                        text = (
-                            ""
-                            if _is_stub(statement)
-                            else "".join(statement.replace("...", "").split())
-                        )
-                        found[name] = text or found.get(name, "")
+                        text = "".join(statement.replace("...", "").split())
+                        is_left = name in untouched or _is_stub(statement)
+                        found[name] = found.get(name, "") if is_left else text
     return found
 
 

@@ -10,7 +10,7 @@ from grader.intake import evidence
 from grader.intake.entries import Entry
 from grader.intake.limits import UnsafeSubmission
 from grader.intake.names import CODE_SUFFIXES, is_named_after, listed, mentions, original_stem
-from grader.intake.project import written_in
+from grader.intake.project_modules import written_in
 from grader.intake.unpack import unpack
 from grader.intake.work import Names, read_programs, takes_predictions
 from grader.records.skeleton import Skeleton
@@ -22,7 +22,9 @@ class Assignments:
     def __init__(
         self, assignments: Mapping[str, Names], chosen: str | None, projects: Mapping[str, Skeleton]
     ) -> None:
-        self.chosen, self.projects = chosen, projects
+        self.chosen = chosen
+        self.projects = {name: each for name, each in projects.items() if each.is_folder}
+        self._starters = {essence for each in projects.values() for essence in each.essences()}
         self.names: dict[str, Names] = {name: cache(load) for name, load in assignments.items()}
 
     def called(self, name: str) -> str | None:
@@ -63,7 +65,7 @@ class Assignments:
             code = "".join(cell.source for cell in program.cells)
             if not any(name in code for name in asked):
                 continue  # Much quicker than reading its statements.
-            for name, text in evidence.definitions(program, asked).items():
+            for name, text in evidence.definitions(program, asked, self._starters).items():
                 found[name] = found.get(name, False) or bool(text)
             found |= dict.fromkeys(evidence.written_answers(program, asked), True)
         return found

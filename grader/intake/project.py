@@ -1,97 +1,49 @@
-"""Finds a project's modules among a student's files, however these are wrapped or scattered."""
+"""Turns a student's files into their work on a project."""
 
-import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import takewhile
+from functools import lru_cache
 
-from grader.blanks import definitions_in, essence, parse
-from grader.intake.evidence import imports
+from grader.blanks import essence, parse
 from grader.intake.files import SentFile
 from grader.intake.limits import (
-    MAX_CANDIDATES,
     MAX_KEPT_BYTES,
     MAX_KEPT_FILES,
-    MAX_SOURCE_BYTES,
     MB,
     Unreadable,
 )
 from grader.intake.names import (
     DOCUMENT_FORMATS,
-    copy_number,
-    folded,
     is_usable_path,
     listed,
-    original_stem,
     shown,
 )
 from grader.intake.program import encode_module, parse_program
+from grader.intake.project_modules import (
+    SentModule,
+    imported_words,
+    module_stem,
+    sent_modules,
+    source_of,
+)
 from grader.intake.unpack import Unpacked
 from grader.records.skeleton import ANSWERS_FILE, Skeleton
 from grader.records.submission import Cell, Work
 
-_DEFINED = re.compile(r"^[ \t]*(?:def|class) +(\w+)", re.MULTILINE)
-_PYTHON_NAME = re.compile(r"\.py(\.txt)?$", re.IGNORECASE)
 _FOR_TAS = ".md", ".txt", *DOCUMENT_FORMATS
-
-
-@dataclass(frozen=True, eq=False)
-class _Copy:
-    """A file that may be a student's version of the module at `path`."""
-
-    file: SentFile
-    source: str
-    path: str
-    untouched: Mapping[str, str]
-
-    @cached_property
-    def written(self) -> dict[str, str]:
-        """The `essence` of each definition to write that it has. It is empty if untouched."""
-        found = _essences(self.source)
-        if found is None:  # After a syntax error, only the names can be made out.
-            names = set(_DEFINED.findall(self.source))
-            found = {p: self.source for p in self.untouched if names >= {*p.split(".")}}
-        return {
-            p: found[p] * (found[p] != left) for p, left in self.untouched.items() if p in found
-        }
-
-    @property
-    def answers(self) -> dict[str, str]:
-        return {path: text for path, text in self.written.items() if text}
-
-    @property
-    def root(self) -> str | None:
-        """Where the project's folder is, if the file lies at its own path in it."""
-        path = self.file.path
-        return path.removesuffix(self.path) if f"/{path}".endswith(f"/{self.path}") else None
-
-    def rank(self) -> tuple[int, ...]:
-        file = self.file
-        return (
-            bool(self.answers),
-            _stem(file.path) == _stem(self.path),
-            -file.age,
-            ".zip/" not in file.path,  # Beside a folder, a ZIP of it was made earlier.
-            len(self.answers),
-            _shared_folders(file.path, self.path),
-            -file.path.count("/"),
-            copy_number(file.name),
-        )
 
 
 def project_work(unpacked: Unpacked, skeleton: Skeleton) -> Work:
     """Return the modules that students edit, at their paths in the project, with what they need."""
     problems: list[str] = []
-    copies = _copies(unpacked, skeleton, problems)
+    copies = sent_modules(unpacked, skeleton, problems)
     chosen = {path: found[0] for path, found in copies.items()}
     roots = Counter(each.root for each in chosen.values() if each.root is not None)
     root = max(roots, key=roots.__getitem__, default="")
     given = {*skeleton.edited, *skeleton.provided}
     kept = _Kept({path: encode_module(each.source) for path, each in chosen.items()}, given)
-    used = {each.file.path for found in copies.values() for each in found if _is_named(each)}
+    used = {each.file.path for found in copies.values() for each in found if each.is_named}
     used |= {each.file.path for each in chosen.values()}
     spare = {each.root for found in copies.values() for each in found} - roots.keys()
     backups = tuple(each for each in spare if each and not root.startswith(each))
@@ -104,7 +56,7 @@ def project_work(unpacked: Unpacked, skeleton: Skeleton) -> Work:
     sent_back = {path: file for path, file in others.items() if path in skeleton.provided}
     kept.add_needed({p: file for p, file in others.items() if p not in given})
 
-    cells = [Cell("code", text)] if answers and (text := _source(answers, problems)) else []
+    cells = [Cell("code", text)] if answers and (text := source_of(answers, problems)) else []
     if not chosen and not cells:
         wanted = f"This project is graded on {listed(skeleton.edited)}"
         sent = f"only {listed(unpacked.files)}" if unpacked.files else "nothing"
@@ -130,20 +82,11 @@ def project_work(unpacked: Unpacked, skeleton: Skeleton) -> Work:
         notes=[*flags, *notes],
         flags=flags,
         sent_back={
-            path: module_essence(_source(file, []) or "")
+            path: module_essence(source_of(file, []) or "")
             for path, file in sorted(sent_back.items())
             if path.endswith(".py")
         },
     )
-
-
-def written_in(unpacked: Unpacked, skeleton: Skeleton) -> dict[str, bool]:
-    """Return the definitions to write that these files have, each with whether it is answered."""
-    return {
-        f"{path}:{name}": bool(text)
-        for path, found in _copies(unpacked, skeleton, []).items()
-        for name, text in found[0].written.items()
-    }
 
 
 def takes_place_of(path: str, given: Collection[str]) -> bool:
@@ -167,45 +110,6 @@ def module_essence(source: str) -> str:
     return essence(tree) if tree else ""
 
 
-@lru_cache(maxsize=256)
-def _essences(source: str) -> dict[str, str] | None:
-    tree = parse(source)
-    return {path: essence(node) for path, node in definitions_in(tree.body)} if tree else None
-
-
-def _copies(unpacked: Unpacked, skeleton: Skeleton, problems: list[str]) -> dict[str, list[_Copy]]:
-    """Return the versions that were sent of each module that students edit, the best first."""
-    modules = [*skeleton.edited, *(path for path in skeleton.provided if path.endswith(".py"))]
-    by_stem: dict[str, list[str]] = {}
-    for path in modules:
-        by_stem.setdefault(_stem(path), []).append(path)
-    sent = [file for file in unpacked.files.values() if _PYTHON_NAME.search(file.name)]
-    sent.sort(key=lambda file: file.path.count("/"))
-    found: dict[str, list[_Copy]] = {path: [] for path in skeleton.edited}
-
-    def best_of(file: SentFile, paths: list[str], problems: list[str]) -> _Copy | None:
-        paths = [path for path in paths if path in found and len(found[path]) < MAX_CANDIDATES]
-        source = _source(file, problems) if paths else None
-        fits = [_Copy(file, source, p, skeleton.edited[p]) for p in paths if source is not None]
-        return max(fits, key=lambda each: len(each.written), default=None)
-
-    for file in sent:
-        if alike := by_stem.get(_stem(file.path)):
-            # Such as `svm/model.py` and `softmax/model.py`. Folders decide, and then the content.
-            shared = {p: _shared_folders(unpacked.wrapper + file.path, p) for p in alike}
-            nearest = [path for path in alike if shared[path] == max(shared.values())]
-            copy = best_of(file, nearest, problems)
-            if copy and (copy.written or all(path in found for path in nearest)):
-                found[copy.path].append(copy)
-    # A file under another name, such as `ada_layers.py`, stands for a module that lacks answers.
-    lacking = [path for path, copies in found.items() if not any(each.answers for each in copies)]
-    imported = {name for each in found.values() for c in each for name in _imported(c.source)}
-    for file in [f for f in sent if _stem(f.path) not in {*by_stem, *imported}][:MAX_CANDIDATES]:
-        if (copy := best_of(file, lacking, [])) and copy.answers:
-            found[copy.path].append(copy)
-    return {p: sorted(each, key=_Copy.rank, reverse=True) for p, each in found.items() if each}
-
-
 class _Kept:
     """The files of a work, within the limits."""
 
@@ -219,10 +123,10 @@ class _Kept:
         queue = [content.decode() for content in self.files.values()]
         while queue:
             code = queue.pop()
-            imported = _imported(code)
+            imported = imported_words(code)
             for path, file in list(others.items()):
                 is_module = file.suffix == ".py"
-                if file.name in code or (is_module and _stem(path) in imported):
+                if file.name in code or (is_module and module_stem(path) in imported):
                     del others[path]
                     if self._add(path, file) and is_module:
                         queue.append(self.files[path].decode())
@@ -250,7 +154,7 @@ class _Kept:
         return False
 
 
-def _path_in_project(path: str, chosen: Collection[_Copy], root: str) -> str:
+def _path_in_project(path: str, chosen: Collection[SentModule], root: str) -> str:
     """A file that was sent beside a module stays beside it."""
     for copy in chosen:
         home = copy.file.path.removesuffix(copy.file.name)
@@ -259,12 +163,12 @@ def _path_in_project(path: str, chosen: Collection[_Copy], root: str) -> str:
             return copy.path[: copy.path.rfind("/") + 1] + path.removeprefix(home)
     return (
         ANSWERS_FILE
-        if _stem(path) == _stem(ANSWERS_FILE) and path.endswith(".py")
+        if module_stem(path) == module_stem(ANSWERS_FILE) and path.endswith(".py")
         else path.removeprefix(root)
     )
 
 
-def _rivalry(copies: list[_Copy]) -> str | None:
+def _rivalry(copies: list[SentModule]) -> str | None:
     best, *others = copies
     rivals = [
         each.file.path
@@ -273,36 +177,3 @@ def _rivalry(copies: list[_Copy]) -> str | None:
     ]
     graded = shown(best.file.path)
     return f"{graded} was graded, but there is other work in {listed(rivals)}." if rivals else None
-
-
-def _source(file: SentFile, problems: list[str]) -> str | None:
-    try:
-        return parse_program(file.name, file.read(MAX_SOURCE_BYTES)).code
-    except Unreadable as error:
-        problems.append(f"{shown(file.path)} {error}.")
-        return None
-
-
-def _imported(code: str) -> set[str]:
-    """Return every word that may name a module which the code imports."""
-
-    def words() -> Iterator[str]:
-        for module, names in imports(code).items():
-            yield from (*module.split("."), *names)
-
-    return set(map(folded, words()))
-
-
-def _is_named(copy: _Copy) -> bool:
-    return _stem(copy.file.path) == _stem(copy.path)
-
-
-def _stem(path: str) -> str:
-    """Return the name that a module is imported by. A package's code is in its `__init__.py`."""
-    return folded(original_stem(path.removesuffix("/__init__.py").rpartition("/")[2]))
-
-
-def _shared_folders(one: str, other: str) -> int:
-    """Count the folders that two paths have in common, from the innermost outward."""
-    pairs = zip(one.split("/")[-2::-1], other.split("/")[-2::-1], strict=False)
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))

@@ -57,15 +57,16 @@ def work_of(
 
     `earlier` holds the uploads that these files add to, the newest first.
     """
+    is_project = project is not None and project.is_folder
     try:
-        unpacked = unpack(listing, is_project=bool(project))
+        unpacked = unpack(listing, is_project=is_project)
     except UnsafeSubmission as refusal:
         return Work(unreadable=str(refusal))
     for age, upload in enumerate(earlier, 1):
         with suppress(UnsafeSubmission):  # That upload's own attempt reports it.
-            add_earlier(unpacked, unpack(upload, is_project=bool(project)), age)
+            add_earlier(unpacked, unpack(upload, is_project=is_project), age)
     _drop_released_files(unpacked, assignment)
-    if project:
+    if project and is_project:
         work = project_work(unpacked, project)
         if predictions := _predictions_alone(unpacked, assignment, names):
             sent = predictions.files.items()
@@ -83,7 +84,7 @@ def work_of(
     if len(programs) == 1 and not unpacked.problems and not foreign:
         choice = MainFile(programs[0])
     else:
-        choice = choose(programs, assignment, set(names()))
+        choice = choose(programs, assignment, set(names()), project.essences() if project else ())
     main = choice.program
     if not choice.is_worked_on and (causes := _summary(unpacked.problems + foreign)):
         if predictions := _predictions_alone(unpacked, assignment, names):

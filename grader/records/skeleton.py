@@ -1,4 +1,4 @@
-"""What intake knows of an assignment whose reference is a folder."""
+"""What intake knows of an assignment whose reference has solution markers."""
 
 from msgspec import Struct
 
@@ -11,3 +11,9 @@ class Skeleton(Struct, frozen=True):
     # For each module that students edit, the `essence` of each definition that is left to write.
     edited: dict[str, dict[str, str]]
     provided: frozenset[str]
+    is_folder: bool = True  # Otherwise it is one file, which may also come as a notebook.
+
+    def essences(self) -> frozenset[str]:
+        return frozenset(
+            each for module in self.edited.values() for each in module.values() if each
+        )

@@ -5,7 +5,11 @@ import zipfile
 
 import pytest
 
+from grader.author_tools.release.template import make_template
+from grader.course.assignment import load_assignment
+from grader.course.config import find_course
 from grader.intake.collect import collect
+from grader.intake.work import read_work
 from tests.projects import tiny
 from tests.projects.tiny import EDITED, SOLVED, changed
 
@@ -105,3 +109,15 @@ def test_a_class_of_two_may_send_one_file_each(projects, tmp_path):
     tiny.write(tmp_path, dict.fromkeys(["ada.py", "ben.py"], "def triple(x): return 3 * x"))
 
     assert students(tmp_path, projects) == dict.fromkeys(["ada", "ben"], ("two", ["tiny/maths.py"]))
+
+
+def test_worked_starter_code_is_graded_and_not_the_untouched_notebook(course, tmp_path):
+    shapes = load_assignment(find_course(course), "shapes")
+    worked = {
+        "shapes.py": shapes.starters["shapes.py"].replace("raise NotImplementedError", "1 / 0", 1)
+    }
+    tiny.write(tmp_path, make_template(shapes).files | worked)
+
+    work = read_work(tmp_path, "shapes", shapes.sought, shapes.skeleton)
+
+    assert (work.main, work.flags) == ("shapes.py", [])
