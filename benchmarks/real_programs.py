@@ -7,6 +7,7 @@ Mechtaev, Leong and Roychoudhury, ASE 2019). The programs run only in the sandbo
 """
 
 import argparse
+import re
 import resource
 import tempfile
 import time
@@ -52,6 +53,7 @@ def remove_extras(rng, size):
 }
 # These are true, but do not tell a student where to look.
 NOT_SPECIFIC = {None, "untouched_template"}
+OPERAND = re.compile(r"(?m)^  \S.* is ")
 
 
 def course_for(question: Path, root: Path, *, own_tests: bool = False) -> Grader:
@@ -93,7 +95,29 @@ def cpu_seconds() -> float:
 
 def mechanisms(outcome: Outcome) -> list[str]:
     """Return the ways in which the feedback says something specific that was checked."""
-    return [f"hint: {outcome.mistake}"] if outcome.mistake not in NOT_SPECIFIC else []
+    example = outcome.counterexample
+    found = {
+        f"hint: {outcome.mistake}": outcome.mistake not in NOT_SPECIFIC,
+        "line: a repair": outcome.staff and outcome.staff.diff,
+        "line: an endless loop": example and example.endless_loop,
+        "line: a crash, with its operands": example and OPERAND.search(example.traceback),
+    }
+    return [name for name, is_found in found.items() if is_found]
+
+
+def false_repairs(question: Path, failures: dict[str, Outcome]) -> list[str]:
+    """Return the programs whose repaired text fails one of the data set's own tests."""
+    texts = {name: each.staff.repaired for name, each in failures.items() if each.staff}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        course_for(question, Path(folder), own_tests=True) as grader,
+    ):
+        names = grader.assignment.names()
+        return [
+            name
+            for name, text in texts.items()
+            if text and not grader.passes(work_from_source("task.py", text), names)
+        ]
 
 
 def main(question: Path, every: int, *, listing: bool) -> None:
@@ -117,9 +141,13 @@ def main(question: Path, every: int, *, listing: bool) -> None:
         counts.update([*found, "ANY POINTER"] if found else [])
         if listing:
             print(name, ", ".join(found) or "NOTHING", outcome.hint or "", sep="\t")
+            print(outcome.staff.diff if outcome.staff else "")
     print(f"{question.name}: {students} programs, of which {len(failures)} fail")
     for line, count in sorted(counts.items()):
         print(f"{count:5} {count / len(failures):4.0%}  {line}")
+    print(
+        f"Repairs that fail the data set's own tests: {false_repairs(question, failures) or 'none'}"
+    )
     each = sum(seconds for seconds, _ in cpu.values()) / students
     wrong = cpu["wrong"][0] / cpu["wrong"][1]
     print(f"CPU: {1000 * each:.0f} ms for each student, {1000 * wrong:.0f} ms for each wrong one")

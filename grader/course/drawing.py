@@ -23,10 +23,11 @@ FURTHER_SIZES = (20, 2, 19, 1, 3, 12, 4, 2, 7, 17, 5, 1, 3, 9, 15, 6) * 3
 PUBLIC_SIZES = (2, 3, 4)
 WORKED_EXAMPLE = "The worked example"
 _ATTEMPTS = 500
+_CONFIRMING_CASES = 200  # For all the groups together.
 _FURTHER_CASES = 72  # For all the groups together, unless that leaves one too few.
 _FEWEST_FURTHER = 8
 
-Stream = Literal["scored", "pool", "further", "public"]
+Stream = Literal["scored", "pool", "further", "confirming", "public"]
 
 
 def scored_cases(exercise: Exercise, seed: int) -> list[Case]:
@@ -94,6 +95,16 @@ def _is_bare(case: Case) -> bool:
     others = [each for each in args if each not in ([], {}, "")]
     allowed = range(-9, 10) if len(others) < len(args) else (0,)
     return all(each is None or each in allowed for each in others)
+
+
+def confirming_cases(exercise: Exercise, seed: int, scored: list[Case]) -> list[Case]:
+    """Return many more cases, which are neither scored nor shown, to check a repair on."""
+    cases = []
+    for group in exercise.groups:
+        count = min(_CONFIRMING_CASES // len(exercise.groups), 12 * group.cases)
+        sizes = [POOL_SIZES[-1 - 7 * number % len(POOL_SIZES)] for number in range(count)]
+        cases += _draw(exercise, group, seed, "confirming", sizes)
+    return sorted(_prepared(cases, scored), key=lambda case: case.size)
 
 
 def _draw(

@@ -134,6 +134,8 @@ class Session:
                 reply = self._exchange(batch, handles)
                 if not isinstance(reply, Answers) or not _is_whole(reply, batch):
                     raise broken_protocol()
+                if _stopped(reply.answers[-1]):  # An endless loop can end before the first poll.
+                    self.connection.watchdog.check(waited=True)
                 gathered.answers += reply.answers
                 gathered.banned = gathered.banned or reply.banned
                 gathered.obstacles = gathered.obstacles or reply.obstacles

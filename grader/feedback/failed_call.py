@@ -5,14 +5,21 @@ from functools import lru_cache
 
 from grader.course.cases import Case
 from grader.execution.faults import in_words
+from grader.judge.outcomes import listed
 from grader.judge.trial import Reply
-from grader.records.result import FailedCall, Picture
-from grader.runner.protocol import sendable
+from grader.records.result import FailedCall, Picture, Pointer
+from grader.runner.protocol import EndlessLoop, sendable
 from grader.values.plain import plain
 from grader.values.shown import LONGEST_SHOWN, shown
 
 _LARGEST_INPUTS = 20_000
 _LARGEST_PICTURE = 100_000
+_WHY_ENDLESS = {
+    "unchanged": "from some turn on, nothing changes {}",
+    "goes round": "it keeps coming back to the same values of {}",
+    "moves away": "{} never moves towards the value that would end it",
+    "grows": "it keeps adding to {} while it runs over it",
+}
 _IMPORTS = {"np": "import numpy as np", "pd": "import pandas as pd", "torch": "import torch"}
 
 
@@ -31,7 +38,9 @@ def _write_down(reply: Reply, with_picture: bool) -> FailedCall:
         happened = in_words(failure)
         got = happened[0].upper() + happened[1:]
         frames = failure.traceback[:LONGEST_SHOWN]
-        return FailedCall(call, got, expected, failure.cause[:LONGEST_SHOWN], frames, printed)
+        cause = failure.cause[:LONGEST_SHOWN]
+        loop = _pointer(failure.endless) if failure.endless else None
+        return FailedCall(call, got, expected, cause, frames, printed, endless_loop=loop)
     picture = _picture(reply) if with_picture else None
     return FailedCall(
         call,
@@ -42,6 +51,12 @@ def _write_down(reply: Reply, with_picture: bool) -> FailedCall:
         printed,
         picture,
     )
+
+
+def _pointer(loop: EndlessLoop) -> Pointer:
+    names = listed([name[:60] for name in loop.names[:4]]) or "its condition"
+    why = _WHY_ENDLESS[loop.how].format(names)
+    return Pointer(loop.file[:200], loop.line, loop.source[:300], f"This loop never ends: {why}.")
 
 
 @lru_cache(maxsize=4096)

@@ -20,6 +20,7 @@ from grader.execution.room import with_room
 from grader.execution.runners import Runners
 from grader.feedback.broken_rules import RuleExplainer
 from grader.feedback.explainer import Explainer
+from grader.feedback.repairer import Repairer
 from grader.intake.names import listed
 from grader.judge.judge import Judge, Judgement
 from grader.judge.scorers import Score
@@ -51,6 +52,7 @@ class Grader:
             self.executor.input_libraries = self.judge.input_libraries()
             on_error.pop_all()
         self.explainer = Explainer(self.judge)
+        self._repairer = Repairer(self.judge, self.explainer.pool)
         self._rule_explainer = RuleExplainer(self.explainer.pool, assignment.course.config.seed)
 
     def __enter__(self) -> Self:
@@ -137,6 +139,7 @@ class Grader:
 
     def _explained(self, runners: Runners, judgement: Judgement, score: Score) -> Outcome:
         outcome = self.explainer.explain(runners, score)
+        outcome = self._repairer.point_out(runners, judgement, score, outcome)
         if breaches := judgement.breaches.get(outcome.name):
             definition = judgement.loaded.definition(outcome.name)
             return self._rule_explainer.explain(runners, score, outcome, breaches, definition)

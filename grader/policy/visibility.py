@@ -165,6 +165,7 @@ def _for_student(scored: ItemScore, released: bool) -> ItemScore:
         counterexample=None if tells_answer else full.counterexample,
         forgiven=full.forgiven,
         code=full.code,
+        pointers=full.pointers,
         answer=full.answer,
         images=full.images,
         withheld=full.withheld if released else [],

@@ -46,5 +46,7 @@ def _exercise(scored: ItemScore) -> dict[str, object]:
         "mistake": scored.outcome.mistake,
         "message": scored.outcome.message,
         "hint": scored.outcome.hint,
+        "lines": sorted({pointer.line for pointer in scored.outcome.pointers}),
+        "repaired": scored.outcome.staff.repaired if scored.outcome.staff else None,
         **figures,
     }

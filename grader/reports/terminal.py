@@ -52,6 +52,8 @@ def replay_text(outcome: Outcome) -> str:
     lines += (f"Needs review: {flag}" for flag in outcome.flags)
     if outcome.code:
         lines += ["", *_code(outcome.code)]
+    if outcome.staff and outcome.staff.diff:
+        lines += ["", "A repair (staff only):", outcome.staff.diff]
     for title, failure in outcome.staff.failures.items() if outcome.staff else ():
         lines += ["", f"Scored case ({title}):", *_call(failure)]
     output = outcome.staff.output if outcome.staff else ""
@@ -121,6 +123,9 @@ def feedback_lines(outcome: Outcome) -> Iterator[str]:
         yield from _call(outcome.counterexample)
     if outcome.hint:
         yield f"Hint: {outcome.hint}"
+    for pointer in outcome.pointers:
+        yield f"Look at {pointer.place}, line {pointer.line}: {pointer.source}"
+        yield f"  {pointer.reason}"
 
 
 def _call(failure: FailedCall) -> Iterator[str]:

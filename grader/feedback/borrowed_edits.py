@@ -1,0 +1,189 @@
+"""Edits that add to a student's statement, drawing on how right solutions are written."""
+
+import ast
+from collections import Counter
+from collections.abc import Iterator
+
+from grader.feedback.editable import Editable
+from grader.feedback.edits import called_name
+from grader.feedback.mending_edits import block_of, inserted_after, inserted_before
+from grader.feedback.shapes import Role, Shapes, tokens
+from grader.feedback.source_text import Edit, Slip
+
+_MOST_NEW_TOKENS = 7  # More than this is a rewrite, which could hide a bug on another line.
+_PLAIN_ANSWERS = "0", "1", "[]", "()", "{}", "''", "None", "False", "True"
+_WRAPPERS = {"abs": Slip.MISSING_STEP, "sorted": Slip.MISSING_STEP, "len": Slip.MISSING_STEP}
+_WRAPPERS |= {"list": Slip.TYPE, "tuple": Slip.TYPE, "int": Slip.TYPE}
+_KEYWORDS = dict.fromkeys(["sorted", "sort"], ("reverse=True",)) | dict.fromkeys(
+    ["sum", "mean", "std", "var", "min", "max", "argmin", "argmax", "norm", "any", "all"],
+    ("axis=0", "axis=1", "keepdims=True"),
+)
+_SLIPS: dict[Role, Slip] = {"condition": Slip.CONDITION, "range": Slip.RANGE}
+
+
+def additions(function: Editable, node: ast.AST, shapes: Shapes) -> Iterator[Edit]:
+    """Yield edits that put something new into an expression."""
+    text = function.source
+    if isinstance(node, ast.Return) and node.value is None:
+        for value in _answers(function, shapes):
+            yield text.replace(node, f"return {value}", Slip.VALUE)
+    if not isinstance(node, ast.expr) or isinstance(getattr(node, "ctx", None), ast.Store):
+        return
+    if role := _role(function, node):
+        yield from _reshaped(function, node, role, shapes)
+    if isinstance(node, ast.Call):
+        yield from _of_call(function, node, shapes)
+    if isinstance(node, ast.Constant):
+        others = [each for each in shapes.constants if each != repr(node.value)]
+        yield from (text.replace(node, other, Slip.CONSTANT) for other in others)
+    elif _is_a_value(function, node):
+        yield from _wrapped(function, node, role, shapes)
+
+
+def insertions(function: Editable, ran: list[ast.stmt], shapes: Shapes) -> Iterator[Edit]:
+    """Yield edits that add a statement beside those that `ran`."""
+    text, body = function.source, function.node.body
+    last = next((statement for statement in reversed(body) if statement in ran), None)
+    if last is body[-1] and not isinstance(last, ast.Return):
+        for value in _answers(function, shapes):
+            yield from inserted_after(text, body[-1], f"return {value}", Slip.MISSING_RETURN)
+    for statement in ran:
+        if isinstance(statement, ast.If) and isinstance(
+            text.parents[statement], ast.For | ast.While
+        ):
+            yield from inserted_after(text, statement.body[-1], "break", Slip.FLOW)
+        if isinstance(statement, ast.While):
+            for name in _names_in(function, statement.test):
+                for new in f"{name} += 1", f"{name} -= 1":
+                    yield from inserted_after(text, statement.body[-1], new, Slip.MISSING_STEP)
+    if last:
+        for guard in _guards(function, shapes):
+            yield from inserted_before(text, last, guard, Slip.MISSING_CASE)
+    for statement in ran:
+        near = _names_in(function, statement)
+        ends_a_block = block_of(text, statement)[-1] is statement
+        for role in "guard", "statement":
+            for shape in shapes.by_role[role]:
+                for new in shape.filled(function, near):
+                    if len(tokens(new)) > _MOST_NEW_TOKENS + 3 or new in text.text:
+                        continue
+                    if role == "guard":
+                        yield from inserted_before(text, statement, new, Slip.MISSING_CASE)
+                        continue
+                    yield from inserted_before(text, statement, new, Slip.MISSING_STEP)
+                    if ends_a_block and not isinstance(statement, ast.Return):
+                        yield from inserted_after(text, statement, new, Slip.MISSING_STEP)
+
+
+def _role(function: Editable, node: ast.expr) -> Role | None:
+    match function.source.parents[node]:
+        case ast.If(test) | ast.While(test) | ast.IfExp(test) if test is node:
+            return "condition"
+        case ast.For(iter=values) | ast.comprehension(iter=values) if values is node:
+            return "range"
+        case ast.Return():
+            return "returned"
+        case ast.Assign() | ast.AugAssign():
+            return "assigned"
+    return None
+
+
+def _reshaped(function: Editable, node: ast.expr, role: Role, shapes: Shapes) -> Iterator[Edit]:
+    text, near = function.source, _names_in(function, node)
+    old = Counter(tokens(text.of(node)))
+    # Doing without something that earlier lines worked out would hide a bug in those lines.
+    assigned = {
+        name.id
+        for name in text.names
+        if isinstance(name.ctx, ast.Store) and isinstance(text.parents[name], ast.Assign)
+    }
+    needed = assigned.intersection(near)
+    is_alone = sum(isinstance(each, ast.stmt) for each in text.nodes) <= 2
+    if role == "returned":
+        news = list(_answers(function, shapes, near, whole=is_alone))
+    else:
+        news = [new for shape in shapes.by_role[role] for new in shape.filled(function, near)]
+    for new in news:
+        words = Counter(tokens(new))
+        if is_alone or (needed <= words.keys() and (words - old).total() <= _MOST_NEW_TOKENS):
+            yield text.replace(node, new, _SLIPS.get(role, Slip.VALUE))
+
+
+def _answers(
+    function: Editable, shapes: Shapes, near: list[str] | None = None, *, whole: bool = False
+) -> Iterator[str]:
+    """Yield what a `return` might give."""
+    returned = (each.value for each in function.source.nodes if isinstance(each, ast.Return))
+    yield from (function.source.of(value) for value in returned if value)
+    for shape in shapes.by_role["returned"]:
+        if whole or not shape.is_whole_answer:
+            yield from shape.filled(function, near or [])
+    yield from function.variables
+    yield from _PLAIN_ANSWERS
+
+
+def _guards(function: Editable, shapes: Shapes) -> Iterator[str]:
+    """Yield ways to deal first with an argument that is empty or zero."""
+    for name in function.parameters:
+        for test in f"len({name}) == 0", f"{name} == 0":
+            for value in *_PLAIN_ANSWERS, *function.parameters:
+                yield f"if {test}:\n    return {value}"
+
+
+def _of_call(function: Editable, call: ast.Call, shapes: Shapes) -> Iterator[Edit]:
+    text, name = function.source, called_name(call.func)
+    called, positional = text.of(call.func), [text.of(each) for each in call.args]
+    for new in *shapes.keywords.get(name, ()), *_KEYWORDS.get(name, ()):
+        kept = [text.of(each) for each in call.keywords if not new.startswith(f"{each.arg}=")]
+        yield text.replace(call, f"{called}({', '.join([*positional, *kept, new])})", Slip.ARGUMENT)
+    if not call.keywords:  # An argument that has a default, and was not passed on.
+        for new in function.parameters:
+            yield text.replace(call, f"{called}({', '.join([*positional, new])})", Slip.ARGUMENT)
+    if isinstance(call.func, ast.Attribute) and _names_in(function, call.func):
+        owner = text.operand(call.func.value)
+        yield from (text.replace(call.func, f"{owner}.{new}", Slip.CALL) for new in shapes.methods)
+    elif len(call.args) == 1:
+        yield from (text.replace(call.func, new, Slip.CALL) for new in shapes.functions)
+
+
+def _wrapped(
+    function: Editable, node: ast.expr, role: Role | None, shapes: Shapes
+) -> Iterator[Edit]:
+    text = function.source
+    old, operand, parent = text.of(node), text.operand(node), text.parents[node]
+    if role != "range":
+        for sign in "+-":
+            yield text.replace_loosely(node, f"{operand} {sign} 1", Slip.OFF_BY_ONE)
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):
+        new = f"({old} if {text.operand(node.right)} else 0.0)"
+        yield text.replace(node, new, Slip.MISSING_CASE)
+    if role == "range":
+        for new in f"range(len({old}))", f"range({old})", f"enumerate({old})", f"{operand}[::-1]":
+            yield text.replace(node, new, Slip.RANGE)
+    if role in ("range", "assigned") and isinstance(node, ast.Name | ast.Attribute):
+        yield text.replace(node, f"{old}.copy()", Slip.SHARED_VALUE)
+    if isinstance(parent, ast.BinOp | ast.AugAssign) and isinstance(parent.op, ast.Add):
+        yield from (text.replace(node, new, Slip.TYPE) for new in (f"[{old}]", f"({old},)"))
+    if role or isinstance(parent, ast.Call | ast.BinOp):
+        for name, slip in (dict.fromkeys(shapes.functions, Slip.MISSING_STEP) | _WRAPPERS).items():
+            yield text.replace(node, f"{name}({old})", slip)
+        yield text.replace_loosely(node, f"-{operand}", Slip.OPERATOR)
+        yield text.replace_loosely(node, f"{operand} ** 2", Slip.MISSING_STEP)
+    if "np" in function.words or "shape" in function.words or "@" in text.text:
+        for new in f"{operand}.T", f"{operand}[:, None]", f"np.asarray({old}, dtype=float)":
+            yield text.replace(node, new, Slip.TYPE)
+
+
+def _is_a_value(function: Editable, node: ast.expr) -> bool:
+    """Say whether it is worked out from variables, and is neither a test nor a thing to call."""
+    parent = function.source.parents[node]
+    if isinstance(parent, ast.Expr | ast.Attribute) or getattr(parent, "func", None) is node:
+        return False
+    kinds = ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.BinOp, ast.ListComp
+    is_indexed = isinstance(parent, ast.Subscript) and parent.value is node
+    return isinstance(node, kinds) and not is_indexed and bool(_names_in(function, node))
+
+
+def _names_in(function: Editable, node: ast.AST) -> list[str]:
+    names = (each.id for each in ast.walk(node) if isinstance(each, ast.Name))
+    return [name for name in dict.fromkeys(names) if name in function.variables]

@@ -1,0 +1,181 @@
+"""Searching for the fewest and smallest edits after which a student's code passes some cases."""
+
+import ast
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from grader.feedback.borrowed_edits import additions, insertions
+from grader.feedback.edit_trials import EditTrials, TrialCase, Version
+from grader.feedback.editable import Editable
+from grader.feedback.mending_edits import moves, small_edits
+from grader.feedback.shapes import Shapes, tokens
+from grader.feedback.source_text import Edit, Slip
+from grader.runner.edited_code import LINES_PER_FUNCTION
+
+MOST_EDITS = 2  # More are a patchwork, which passes without showing what was wrong.
+_FIRST_CASES = 3  # Most edits that mend the failing case break one of these.
+_CASES_AT_ONCE = 32
+_BATCH = 500
+
+
+@dataclass(frozen=True)
+class Change:
+    number: int  # Of the function.
+    line: int  # In the student's file.
+    where: str  # Such as "just after this line".
+    slip: Slip
+
+
+@dataclass(frozen=True)
+class Repair:
+    code: list[Editable]
+    changes: tuple[Change, ...] = ()
+
+    def plus(self, number: int, edit: Edit) -> "Repair":
+        function = self.code[number]
+        code = [each.edited(edit) if each is function else each for each in self.code]
+        where = "in this line"
+        if edit.start == edit.end:
+            where = "just after this line" if edit.new[0] == "\n" else "just before this line"
+        change = Change(number, function.origins[edit.line - 1], where, edit.slip)
+        return Repair(code, (*self.changes, change))
+
+    def edited(self) -> list[Editable]:
+        return [self.code[number] for number in sorted({each.number for each in self.changes})]
+
+
+@dataclass
+class RepairSearch:
+    trials: EditTrials
+    shapes: Shapes
+    global_names: Collection[str]
+    cases: list[TrialCase] = field(default_factory=list)  # More may be added between repairs.
+
+    def repairs(self, start: Repair, pool: list[TrialCase]) -> Iterator[Repair]:
+        """Yield repairs, best first. The pool has its cheapest cases first."""
+        for first in range(0, len(pool) if start.code else 0, _CASES_AT_ONCE):
+            cases = pool[first : first + _CASES_AT_ONCE]
+            before = self._as_it_is(start, cases)
+            if len(before.passed) < len(cases):
+                self.cases = cases
+                yield from self._repairs(start, before)
+                return
+
+    def _repairs(self, start: Repair, before: Version) -> Iterator[Repair]:
+        """Where no one edit is enough, go on from the one that mends most and breaks nothing."""
+        known = len(self.cases)
+        failing = [case for case in self.cases if case not in before.passed]
+        if not failing:
+            return
+        partial: list[tuple[Version, Repair]] = []
+        for version, repair in self._best_first(start, before, failing):
+            self.trials.run(start.code, [version], self.cases[known:])
+            if version.passed.issuperset(self.cases):
+                yield repair
+            if not version.passed.issuperset(self.cases):  # Perhaps a case was just added.
+                partial.append((version, repair))
+        if partial and len(start.changes) + 1 < MOST_EDITS:
+            _, best = max(partial, key=lambda each: len(each[0].passed))
+            yield from self._repairs(best, self._as_it_is(best, self.cases))
+
+    def _best_first(
+        self, start: Repair, before: Version, failing: list[TrialCase]
+    ) -> Iterator[tuple[Version, Repair]]:
+        """A line that is written as a right solution has it is the last to be suspected."""
+        last = []
+        for edits in self._edits(start, self._as_it_is(start, failing[:1]).lines):
+            found = self._improvements(start, edits, before, failing)
+            ranked = [(self._rank(start, repair), version, repair) for version, repair in found]
+            for (strangeness, _), version, repair in sorted(ranked, key=lambda each: each[0]):
+                if strangeness > 0:
+                    last.append((version, repair))
+                else:
+                    yield version, repair
+        yield from last
+
+    def _as_it_is(self, repair: Repair, cases: list[TrialCase]) -> Version:
+        version = Version(0, repair.code[0].sent.text)
+        self.trials.run(repair.code, [version], cases)
+        return version
+
+    def _edits(self, repair: Repair, lines: set[int]) -> Iterator[list[tuple[int, Edit]]]:
+        """Yield ever larger kinds of edit. To change a statement that never ran changes nothing."""
+
+        def small(function: Editable, ran: list[ast.AST]) -> Iterator[Edit]:
+            for node in ran:
+                yield from small_edits(function, node, self.global_names)
+            for statement in _statements(function, function.source.nodes):
+                yield from moves(function.source, statement)
+
+        def added(function: Editable, ran: list[ast.AST]) -> Iterator[Edit]:
+            return (edit for node in ran for edit in additions(function, node, self.shapes))
+
+        def inserted(function: Editable, ran: list[ast.AST]) -> Iterator[Edit]:
+            return insertions(function, _statements(function, ran), self.shapes)
+
+        used = [(n, each, _that_ran(each, n, lines)) for n, each in enumerate(repair.code)]
+        for kind in small, added, inserted:
+            yield [(n, edit) for n, function, ran in used if ran for edit in kind(function, ran)]
+
+    def _improvements(
+        self,
+        start: Repair,
+        edits: list[tuple[int, Edit]],
+        before: Version,
+        failing: list[TrialCase],
+    ) -> Iterator[tuple[Version, Repair]]:
+        """Yield the edits that mend the first failing case, and break no case that passed."""
+        passing = [case for case in self.cases if case in before.passed]
+        spread = passing[:: len(passing) // _FIRST_CASES + 1]
+        stages = [failing[:1], spread, [case for case in passing if case not in spread]]
+        texts: dict[tuple[int, str], Edit] = {}
+        for number, edit in edits:
+            texts.setdefault((number, start.code[number].source.edited(edit)), edit)
+        waiting = iter(texts.items())
+        while batch := {Version(*key): edit for key, edit in islice(waiting, _BATCH)}:
+            versions = list(batch)
+            for cases in stages:
+                self.trials.run(start.code, versions, cases)
+                versions = [each for each in versions if each.passed.issuperset(cases)]
+            self.trials.run(start.code, versions, failing[1:])
+            for version in versions:
+                repair = start.plus(version.number, batch[version])
+                # An edit that only steers round a line hides the bug in that line.
+                if _lines_run(start, before) <= _lines_run(repair, version):
+                    yield version, repair
+
+    def _rank(self, start: Repair, repair: Repair) -> tuple[int, int]:
+        """Prefer what comes closer to a right solution, then what leaves less code."""
+        number = repair.changes[-1].number
+        old, new = start.code[number], repair.code[number]
+        growth = len(tokens(new.sent.text)) - len(tokens(old.sent.text))
+        return self.shapes.familiar(old) - self.shapes.familiar(new), max(growth, 0)
+
+
+def _that_ran(function: Editable, number: int, lines: set[int]) -> list[ast.AST]:
+    """Return the function's own node, then those of its statements that ran, with their parts."""
+    ran = {line % LINES_PER_FUNCTION for line in lines if line // LINES_PER_FUNCTION == number}
+    kept: dict[ast.AST, None] = {function.node: None} if ran else {}
+    for node in function.source.nodes:
+        if function.source.parents.get(node) not in kept:
+            continue
+        if not isinstance(node, ast.stmt) or not ran.isdisjoint(
+            range(node.lineno, (node.end_lineno or 0) + 1)
+        ):
+            kept[node] = None
+    return list(kept)
+
+
+def _statements(function: Editable, nodes: list[ast.AST]) -> list[ast.stmt]:
+    return [n for n in nodes if isinstance(n, ast.stmt) and n.lineno > function.node.lineno]
+
+
+def _lines_run(repair: Repair, version: Version) -> set[tuple[int, int]]:
+    """Return the lines of the student's own text that ran, each with its function's number."""
+    return {
+        (number, origin)
+        for number, function in enumerate(repair.code)
+        for line, origin in enumerate(function.origins, 1)
+        if number * LINES_PER_FUNCTION + line in version.lines
+    }
