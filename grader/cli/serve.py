@@ -76,7 +76,7 @@ def serve(
             loaded = [load_assignment(course, name) for name in names]
             return ClusterWorkers(scheduler, tls, course, loaded, sandbox=not no_sandbox)
         # Spawned, so that they hold none of the server's sockets, locks or uploads.
-        setting = Setting(root, (out.resolve(),), not no_sandbox)
+        setting = Setting(root, (out.resolve(),), not no_sandbox, fork_servers=3)
         workers = LocalWorkers(setting, jobs or usable_cores(), "spawn")
         workers.make_room(sys.maxsize)
         return workers

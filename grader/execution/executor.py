@@ -26,7 +26,7 @@ from grader.values.codec import room_for
 
 
 class Executor:
-    """Close it when done: it keeps a fork server."""
+    """Close it when done: it keeps fork servers."""
 
     def __init__(self, assignment: Assignment, hidden: Iterable[Path], *, sandbox: bool) -> None:
         check_installed(assignment.course)
@@ -39,25 +39,25 @@ class Executor:
         data = assignment.data_files
         self._modules = {name: data[name].read_bytes() for name in data if name.endswith(".py")}
         self._provided = {name: data[name] for name in data if name not in self._modules}
-        self._server = self._new_server()
+        # More help where work comes in any order, so that its libraries need not be loaded again.
+        self.most_servers = 1
+        self._servers = [self._new_server()]  # The one in use comes last.
 
     def close(self) -> None:
-        self._server.close()
+        for server in self._servers:
+            server.close()
 
     def use_limits(self, limits: Limits) -> None:
         before, self._limits = self._limits, limits
         if limits.memory_mb != before.memory_mb:
-            self._server.close()
-            self._server = self._new_server()
+            self.close()
+            self._servers = [self._new_server()]
 
     @contextlib.contextmanager
     def runners(self, work: Work, output_limit: int | None = None) -> Iterator[Runners]:
         plan = self._plan(work, output_limit)
-        # A server holds just what this work asks for, so that classmates change nothing.
-        if not self._server.preloaded <= set(plan.preload) or not self._server.is_alive():
-            self._server.close()
-            self._server = self._new_server()
-        runners = Runners(work, plan, self._server, self._limits, self._reference_calls)
+        self._choose_server(set(plan.preload))
+        runners = Runners(work, plan, self._servers[-1], self._limits, self._reference_calls)
         with contextlib.closing(runners), contextlib.closing(self._reference_calls):
             yield runners
 
@@ -130,7 +130,16 @@ class Executor:
         }
 
     def _reference_session(self) -> Session:
-        return Session(self._server, self._plan(self.reference), self._limits)
+        return Session(self._servers[-1], self._plan(self.reference), self._limits)
+
+    def _choose_server(self, preload: set[str]) -> None:
+        """A server holds just what this work asks for, so that classmates change nothing."""
+        fitting = [each for each in self._servers if each.preloaded <= preload and each.is_alive()]
+        if best := max(fitting, key=lambda server: len(server.preloaded), default=None):
+            self._servers.remove(best)
+        elif len(self._servers) >= self.most_servers:
+            self._servers.pop(0).close()
+        self._servers.append(best or self._new_server())
 
     def _new_server(self) -> ForkServer:
         course = self._assignment.course

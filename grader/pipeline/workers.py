@@ -53,6 +53,7 @@ class Setting:
     course: Path
     hidden: tuple[Path, ...]
     sandbox: bool
+    fork_servers: int = 1  # The most that a worker keeps for one assignment.
 
 
 @cache
@@ -119,6 +120,7 @@ def _grader(setting: Setting, name: str) -> Grader:
     Finalize(None, stack.close, exitpriority=0)
     assignment = assignment_at(setting.course, name)
     grader = stack.enter_context(Grader(assignment, setting.hidden, sandbox=setting.sandbox))
+    grader.executor.most_servers = setting.fork_servers
     gc.freeze()  # The cases stay for good, so no collection need look at them.
     return grader
 

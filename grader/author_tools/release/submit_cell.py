@@ -59,7 +59,11 @@ def _submit(assignment):
             attempt = ask("/api/attempts/" + receipt["id"])
         except OSError:
             return
-        if attempt.get("score") is not None:
+        for name, figure in attempt.get("public_figures", {{}}).items():
+            print(f"{{name}} on the public data: {{figure:.4g}}")
+        if attempt["state"] == "graded":
+            if attempt["score"] is None or not attempt["exercises"]:
+                return print("It is graded. See your report.")
             so_far = " so far" * attempt["is_so_far"]
             return print(f"Score: {{attempt['score']:g}} of {{attempt['max_score']:g}}{{so_far}}")
 

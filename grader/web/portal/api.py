@@ -44,6 +44,7 @@ def attempt(number: str) -> dict[str, Any]:
         "is_so_far": shown.report.is_so_far,
         "counts": shown.counts,
         "feedback": "queued" if shown.awaits_feedback else "ready",
+        "public_figures": shown.public_figures,
         "exercises": [
             {"name": e.item.name, "status": e.verdict, "score": e.score, "points": e.item.points}
             for e in grade.items

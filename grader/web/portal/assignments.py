@@ -100,6 +100,7 @@ def new_key(assignment: str) -> str:
     )
 
 
-def _nearest_first(standing: Standing) -> tuple[bool, float]:
+def _nearest_first(standing: Standing) -> tuple[bool, bool, float]:
     end = standing.due or standing.closes
-    return standing.is_overdue, abs((end - g.now).total_seconds()) if end else float("inf")
+    distance = abs((end - g.now).total_seconds()) if end else float("inf")
+    return not standing.has_opened, standing.is_overdue, distance

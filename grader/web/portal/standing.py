@@ -41,6 +41,14 @@ class ShownAttempt(NamedTuple):
         return self.report.grade.state in STILL_TO_GRADE
 
     @property
+    def public_figures(self) -> dict[str, float]:
+        outcomes = [e.outcome for e in self.report.sealed] + [
+            e.outcome for e in self.report.grade.items
+        ]
+        figures = {each.name: each.figures.public for each in outcomes if each and each.figures}
+        return {name: figure for name, figure in figures.items() if figure is not None}
+
+    @property
     def stage(self) -> str:
         return "queued" if self.is_queued else "scored" if self.awaits_feedback else "done"
 
