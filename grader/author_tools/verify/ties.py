@@ -124,6 +124,7 @@ def _changes(case: Case, positions: list[int], sorts: bool) -> Iterator[str]:
         ]
         script = Script(*inputs)
         script.check(script.call(*inputs))
+        script.steps[0].method = case.script.steps[0].method
         reordered = replace(case, script=script, handles={})
         try:
             reordered.calls[0] = structs.replace(reordered.calls[0], changes=case.calls[0].changes)
