@@ -28,7 +28,7 @@ from grader.values.difference import Difference, read_verdict
 from grader.values.instances import Constructions, Instance, Instances, building
 from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
 from grader.values.plain import is_sequence, plain, snapshot
-from grader.values.precision import coarsest_epsilon, copy_of, default_tolerance
+from grader.values.precision import coarsest_epsilon, copy_of, default_tolerance, on_one_scale
 from grader.values.pytorch.setup import has_drawn
 from grader.values.scope import preamble
 from grader.values.script import Function, Placeholder, Script, Step
@@ -160,7 +160,10 @@ class Case:
         # Working out what is expected also sets `_epsilon`.
         in_expected = coarsest_epsilon([self.expected, self.reference_answer])
         epsilon = max(in_expected, self._epsilon, coarsest_epsilon(inputs))
-        tolerance = default_tolerance(epsilon, inputs).overridden(exercise.rtol, exercise.atol)
+        tolerance = default_tolerance(epsilon, inputs)
+        if self.weights:  # A gradient that cancels out keeps the rounding error of the others.
+            tolerance = on_one_scale(tolerance, self.reference_answer)
+        tolerance = tolerance.overridden(exercise.rtol, exercise.atol)
         return dataclasses.replace(tolerance, any_row_order=exercise.any_row_order)
 
     def compare(self, answer: Any, expected: Any) -> Difference | None:

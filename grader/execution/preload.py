@@ -1,7 +1,7 @@
 """Which of the course's libraries to import before forking a student's runner."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from importlib.util import find_spec
 
@@ -16,11 +16,8 @@ _ALSO_MEANS = {
     "pandas": r"|seaborn|as_frame",
     "scipy": r"|sklearn",
 }
-# Its import alone is past the default memory limit, so it is preloaded in any course that has it.
-_IMPORTS_TORCH = re.compile(
-    r"(?m)^torch$|"
-    r"""^[^#\n]*\b(?:from +|import +(?:[\w. ]+, *)*|import\w*\(["'])torch(?:vision)?\b"""
-)
+_IMPORT = re.compile(r"\b(import|import_module|__import__)\b")
+_TORCH = re.compile(r"\btorch(vision)?\b")
 
 
 def check_installed(course: Course) -> None:
@@ -32,7 +29,7 @@ def check_installed(course: Course) -> None:
 
 
 def modules_for(
-    work: Work, course: Course, needed: Iterable[str] = (), imported: Iterable[str] = ()
+    work: Work, course: Course, needed: Collection[str] = (), imported: Iterable[str] = ()
 ) -> tuple[str, ...]:
     """Return those of the listed modules, and of those `imported` by the reference, to preload.
 
@@ -41,7 +38,8 @@ def modules_for(
     code = work.code()
     text = "\n".join([*code, *needed])
     listed = [*course.config.libraries, *course.config.optional_libraries, *imported]
-    if _IMPORTS_TORCH.search(text):
+    # Its import alone is past the default memory limit, so any course may have it preloaded.
+    if "torch" in needed or _imports_torch(text):
         listed.append("torch")
     used = {
         p for p in set(map(package_of, listed)) if _is_installed(p) and _mention(p).search(text)
@@ -50,6 +48,11 @@ def modules_for(
     if "IPython" in text or any(LOOKS_LIKE_IPYTHON.search(source) for source in code):
         modules += [TRANSFORMER, "IPython.display"]
     return tuple(modules)
+
+
+def _imports_torch(text: str) -> bool:
+    lines = (line.partition("#")[0] for line in text.splitlines() if "torch" in line)
+    return any(_IMPORT.search(line) and _TORCH.search(line) for line in lines)
 
 
 @cache

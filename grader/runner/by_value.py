@@ -113,6 +113,8 @@ def _updated(old: Any, new: Any) -> Any:
     if isinstance(old, np.ndarray) and isinstance(new, np.ndarray):
         return old if old.dtype == new.dtype and np.array_equal(old, new) else new
     with contextlib.suppress(ValueError, TypeError, RuntimeError):  # It holds arrays.
+        if hasattr(old, "requires_grad") and old.equal(new):  # An optimiser may hold this tensor.
+            return old
         if type(old) is not type(new) and not np.isscalar(old) and list(old) == new:
             return old
     return new

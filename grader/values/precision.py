@@ -25,8 +25,16 @@ def coarsest_epsilon(value: Any) -> float:
 def default_tolerance(epsilon: float, inputs: Any = ()) -> Tolerance:
     if Tolerance.for_floats(epsilon) == Tolerance():
         return Tolerance()
-    largest = max(map(largest_float, map(comparable, _parts(inputs))), default=0.0)
-    return Tolerance.for_floats(epsilon, largest)
+    return Tolerance.for_floats(epsilon, _largest(inputs))
+
+
+def on_one_scale(tolerance: Tolerance, results: Any) -> Tolerance:
+    """Allow each of these results the absolute error that the largest of them is allowed."""
+    return replace(tolerance, atol=float(f"{tolerance.absolute(_largest(results)):.1e}"))
+
+
+def _largest(value: Any) -> float:
+    return max(map(largest_float, map(comparable, _parts(value))), default=0.0)
 
 
 def typed_tolerance(right: Any, stated: float) -> Tolerance:

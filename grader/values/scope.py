@@ -29,5 +29,5 @@ def scope_for(source: str) -> dict[str, Any]:
     for statement in preamble(source):
         exec(_compile(statement), scope)
     if "use_weights" in scope:
-        scope["print"] = weights.report_guess
+        scope["use_weights"] = weights.reporting(scope["use_weights"])
     return scope

@@ -226,6 +226,7 @@ def test_a_bug_costs_once_and_its_counterexample_gives_what_it_says(graded, name
     exec(f"{found.source}\n{statements}", scope)
     assert compare(eval(answer, scope), eval(shown.got, scope)) is None
     assert "0.123" not in shown.call
+    assert ("def use_weights" in shown.call) == ("self.first" in found.source)
 
 
 def test_weights_that_cannot_be_placed_are_flagged_and_explained(graded):
@@ -234,7 +235,7 @@ def test_weights_that_cannot_be_placed_are_flagged_and_explained(graded):
     outcome = graded({LAYERS: swapped, "self.a": "self.x", "self.b": "self.y"})["Net"]
 
     assert "other names than a.weight, b.weight" in " ".join(outcome.flags)
-    assert "names differ" in outcome.counterexample.printed
+    assert "Matched in order" in outcome.counterexample.printed
 
 
 def test_a_student_may_use_pytorch_where_the_course_does_not(grade_toy):

@@ -17,6 +17,7 @@ from grader.course.scored import Scored
 from grader.values.compare import compare
 from grader.values.literal import literal
 from grader.values.patterns import AnyOrder, Maybe, OneOf
+from grader.values.pytorch.weights import USE_WEIGHTS
 from grader.values.scope import preamble
 from grader.values.script import Function
 from grader.values.tolerance import Tolerance
@@ -36,7 +37,7 @@ def public_cases(
         if not has_source or case.group in edges_shown or case.size > 10 * MAX_CHARACTERS:
             continue
         written = _written_out(case, rule)
-        is_short = len(repr(written)) <= MAX_CHARACTERS
+        is_short = len(repr(written).replace(repr(USE_WEIGHTS), "")) <= MAX_CHARACTERS
         if is_short and not _gives_away(assignment, case) and _is_faithful(case, written, rule):
             yield written
             if case.role == "edge":

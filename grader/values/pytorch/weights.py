@@ -6,6 +6,7 @@ So nothing that the reference computed is sent or shown, and a large network can
 
 import contextlib
 import math
+import re
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -14,28 +15,41 @@ from typing import Any
 USE_WEIGHTS = """\
 def use_weights(model, weights, kept=()):
     # Copies each weight to your parameter of that name, or else to the next one of that shape.
-    own = dict(model.named_parameters())
+    own, unsure = dict(model.named_parameters()), []
     for name, weight in weights.items():
         if torch.nn.parameter.is_lazy(own.get(name)):
             own[name].materialize(weight.shape)
     for shape in dict.fromkeys(weight.shape for weight in weights.values()):
         given = [name for name in weights if weights[name].shape == shape]
         yours = [name for name in own if own[name].shape == shape and name not in kept]
-        numbered = [name for name in given if any(map(str.isdigit, name))]
+        numbered = {name for name in given + yours if any(map(str.isdigit, name))}
         named = [n for n in given if n in yours and (n not in numbered or {*given} == {*yours})]
         given, yours = ([name for name in each if name not in named] for each in (given, yours))
-        if not {*given} <= {*own} and not len(given) == len(yours) == 1:
-            print("Your parameters' names differ, so these may be misplaced:", *given)
+        if given:
+            print("Matched in order, for want of these names or shapes:", *given)
+        if len(given) != len(yours) or (given[1:] and {*given, *yours} - numbered):
+            unsure += [name for name in given if name not in own]
         for source, target in [*zip(named, named), *zip(given, yours)]:
-            own[target].data.copy_(weights[source])"""
+            own[target].data.copy_(weights[source])
+    return unsure"""
+_USE = re.compile(r"(?ms)^use_weights\((\w+), (\{\n.*?^\})[^\n]*\)$")
 
-# Called when `use_weights` has had to guess. A runner puts its own function here.
+# Is given the names that `use_weights` may have misplaced. A runner puts its own function here.
 on_guess: Callable[[str], None] = lambda names: None  # noqa: E731
 
 
-def report_guess(sentence: str, *names: str) -> None:
-    print(sentence, *names)
-    on_guess(", ".join(names))
+def reporting(use_weights: Callable[..., list[str]]) -> Callable[..., None]:
+    def use(*args: Any, **kwargs: Any) -> None:
+        if unsure := use_weights(*args, **kwargs):
+            on_guess(", ".join(unsure))
+
+    return use
+
+
+def by_name_alone(source: str) -> str:
+    """Shorten a case for a module that has the reference's names: `use_weights` prints nothing."""
+    source = source.replace(f"{USE_WEIGHTS}\n", "")
+    return _USE.sub(r"\1.load_state_dict(\2, strict=False)", source)
 
 
 Weights = dict[str, Any]
