@@ -1,6 +1,7 @@
 """Drawing an exercise's cases from its generators."""
 
 import sys
+import zlib
 from collections.abc import Container, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, Literal
@@ -120,7 +121,9 @@ def _draw(
     cases = []
     for number, size in enumerate(sizes):
         if torch := sys.modules.get("torch"):  # It cannot draw from `rng`.
-            torch.default_generator.manual_seed(int(rng.spawn(1)[0].integers(2**62)))
+            torch.default_generator.manual_seed(
+                zlib.crc32(f"{seed}/{exercise.name}/{group.name}/{stream}/{number}".encode())
+            )
         with (
             instructors_code(f"The generator {group.name} of {exercise.name} raised"),
             exercise.home.entered(),

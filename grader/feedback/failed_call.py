@@ -10,6 +10,7 @@ from grader.judge.trial import Reply
 from grader.records.result import FailedCall, Picture, Pointer
 from grader.runner.protocol import EndlessLoop, sendable
 from grader.values.plain import plain
+from grader.values.pytorch.weights import by_name_alone
 from grader.values.shown import LONGEST_SHOWN, shown
 
 _LARGEST_INPUTS = 20_000
@@ -20,7 +21,7 @@ _WHY_ENDLESS = {
     "moves away": "{} never moves towards the value that would end it",
     "grows": "it keeps adding to {} while it runs over it",
 }
-_IMPORTS = {"np": "import numpy as np", "pd": "import pandas as pd", "torch": "import torch"}
+_IMPORTS = {"np": "import numpy as np", "pd": "import pandas as pd"}
 
 
 def failed_call(reply: Reply, *, with_picture: bool = False) -> FailedCall:
@@ -33,6 +34,7 @@ def failed_call(reply: Reply, *, with_picture: bool = False) -> FailedCall:
 def _write_down(reply: Reply, with_picture: bool) -> FailedCall:
     case, failure = reply.case, reply.failure
     call, expected = _question(case)
+    call = call if reply.printed else by_name_alone(call)
     printed = reply.printed[:LONGEST_SHOWN]
     if failure:
         happened = in_words(failure)

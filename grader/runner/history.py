@@ -149,7 +149,7 @@ class History:
             earlier = [each for each in ran if self._order[each] < self._order[definition]]
             # A helper may also be written below the function that uses it.
             first = earlier[-1:] or [each for each in ran[:1] if each.defines_code()]
-            if first and _is_redefined(first[0], ran[-1]):
+            if first and _is_redefined(name, first[0], ran[-1]):
                 yield Obstacle("name clash", name, ran[-1].place)
 
     def _effects(self, statement: Statement, graded: Collection[str]) -> set[str]:
@@ -178,8 +178,10 @@ class History:
         return found
 
 
-def _is_redefined(first: Statement, last: Statement) -> bool:
+def _is_redefined(name: str, first: Statement, last: Statement) -> bool:
     assert first.node
+    if (origin := first.imported_as(name)) and origin == last.imported_as(name):
+        return False
     is_update = not last.defines_code() and not last.binds.isdisjoint(last.reads)  # `x = f(x)`
     if first is last or is_blank(first.node) or (is_update and not first.defines_code()):
         return False

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import socket
 import subprocess
 from collections.abc import Callable, Iterator
@@ -12,6 +13,8 @@ from grader.runner.protocol import Obstacle, sendable
 from grader.values.codec import Malformed
 from grader.values.pytorch import weights
 
+# PyTorch has no exception class for this.
+_NO_GPU = re.compile("not compiled with CUDA|no NVIDIA driver|No CUDA GPUs")
 _MAX_KEPT = 3
 _MAX_CHAIN = 50
 _REFUSED_ERRORS = {errno.EPERM, errno.EACCES, errno.EROFS, errno.ENOSYS, errno.ENOTSUP, errno.EXDEV}
@@ -100,6 +103,10 @@ def _as_obstacle(error: BaseException) -> Obstacle | None:
             return Obstacle("limit", "memory")
         case RuntimeError(args=(str(text),)) if "DefaultCPUAllocator" in text:  # From PyTorch.
             return Obstacle("limit", "memory")
+        case RuntimeError(args=(str(text),)) | AssertionError(args=(str(text),)) if _NO_GPU.search(
+            text
+        ):
+            return Obstacle("refusal", "a GPU")
         case RuntimeError(args=("can't start new thread",)):
             return Obstacle("limit", "thread")
         case Malformed():

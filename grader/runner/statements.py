@@ -79,6 +79,16 @@ class Statement:
     def is_import(self) -> bool:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
+    def imported_as(self, name: str) -> str | None:
+        """Return the full name of what this statement imports under `name`, if anything."""
+        if isinstance(self.node, ast.Import | ast.ImportFrom):
+            module = getattr(self.node, "module", None)
+            for alias in self.node.names:
+                bound = alias.name if alias.asname else alias.name.partition(".")[0]
+                if name == (alias.asname or bound):
+                    return f"{module}.{bound}" if module else bound
+        return None
+
     def is_definition(self) -> bool:
         return isinstance(self.node, _SCOPES) or self.is_import()
 

@@ -238,6 +238,14 @@ def test_weights_that_cannot_be_placed_are_flagged_and_explained(graded):
     assert "Matched in order" in outcome.counterexample.printed
 
 
+def test_points_lost_for_want_of_a_gpu_are_flagged_and_a_second_import_is_not(graded):
+    outcome = graded({"(w**2)": "(w.cuda() ** 2)", "def forest": "import os, torch.nn\ndef forest"})
+
+    assert outcome["descend"].flags == [
+        "Points were lost to something that the sandbox refuses: a GPU."
+    ]
+
+
 def test_a_student_may_use_pytorch_where_the_course_does_not(grade_toy):
     source = "import math, torch\ndef total(v):\n    return torch.tensor(v, dtype=float).sum()"
 
