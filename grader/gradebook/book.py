@@ -59,6 +59,11 @@ class Gradebook:
         return Path(root) if root else None
 
     def roster(self) -> list[Enrolled]:
+        """Return the course's own roster, or else the students that its LMS has named."""
+        sql = "SELECT student, max(name) FROM lti_members WHERE student != '' GROUP BY student"
+        return self.listed_roster() or [Enrolled(*row) for row in self.database.run(sql)]
+
+    def listed_roster(self) -> list[Enrolled]:
         stored = self.database.value("SELECT roster FROM course")
         if stored is None:
             return []

@@ -80,7 +80,9 @@ def forget(book: Gradebook, ids: set[str], assignments: Sequence[str] = ()) -> i
             for table, student in product(tables, ids):
                 run(f"DELETE FROM {table} WHERE student = ?", student)
             if root := book.course_root():
-                book.save_course(root, [row for row in roster if row.student not in ids])
+                book.save_course(
+                    root, [row for row in book.listed_roster() if row.student not in ids]
+                )
         run(
             "DELETE FROM results WHERE NOT EXISTS (SELECT 1 FROM attempts INDEXED BY"
             " attempts_by_work WHERE work = results.work AND assignment = results.assignment)"

@@ -49,6 +49,11 @@ def end_all(book: Gradebook, student: str, purpose: Purpose) -> None:
     book.database.run("DELETE FROM sessions WHERE student = ? AND purpose = ?", student, purpose)
 
 
+def end_unlinked(book: Gradebook, student: str) -> None:
+    """End the sessions that no personal link began. Those of staff have no `student`."""
+    book.database.run("DELETE FROM sessions WHERE student = ? AND link IS NULL", student)
+
+
 def in_session(book: Gradebook, token: str, purpose: Purpose) -> Visitor | None:
     rows = book.database.run(
         "SELECT role, student, name, link FROM sessions"

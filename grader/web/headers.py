@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from werkzeug import Response
 
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-    "form-action 'self'; base-uri 'none'"
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; base-uri 'none'"
 )
 _HEADERS = {
     "X-Content-Type-Options": "nosniff",
@@ -16,10 +15,14 @@ _HEADERS = {
 }
 
 
-def protect(response: Response, framers: Sequence[str] = (), also: str = "") -> Response:
+def protect(
+    response: Response, framers: Sequence[str] = (), also: str = "", form_target: str = "'self'"
+) -> Response:
     """`framers` are the origins that may frame the page, and `also` is more of its policy."""
     ancestors = " ".join(framers) or "'none'"
-    policy = filter(None, [_POLICY, f"frame-ancestors {ancestors}", also])
+    policy = filter(
+        None, [_POLICY, f"form-action {form_target}", f"frame-ancestors {ancestors}", also]
+    )
     response.headers.add("Content-Security-Policy", "; ".join(policy))
     response.headers.remove("Cache-Control")  # Flask sets its own for files.
     response.headers.extend(_HEADERS)

@@ -38,7 +38,7 @@ def root(bundle, tmp_path):
         archive.extractall(tmp_path / "source")
         mode = archive.getinfo("run_autograder").external_attr >> 16
     Path(shutil.copy(tmp_path / "source/run_autograder", tmp_path)).chmod(mode)
-    for package in NOT_FOR_GRADING:
+    for package in *NOT_FOR_GRADING, "jwt":
         (tmp_path / f"source/lib/{package}.py").write_text("raise ImportError('not installed')")
     for folder in "submission", "results":
         (tmp_path / folder).mkdir()

@@ -24,7 +24,7 @@ from grader.files import write_whole
 MAX_MEMORY_MB = 384
 SCRIPTS = "setup.sh", "run_autograder"
 # Only authoring, the web applications and the LMS clients import these.
-NOT_FOR_GRADING = "canvasapi", "flask", "requests", "waitress"
+NOT_FOR_GRADING = "canvasapi", "cryptography", "flask", "pyjwt", "requests", "waitress"
 
 
 def write_bundle(assignment: Assignment, path: Path) -> None:

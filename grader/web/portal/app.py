@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from flask import Flask
+from flask import Flask, g
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
@@ -19,6 +19,8 @@ from grader.web.portal import (
     errors,
     leaderboards,
     limits,
+    lti_launch,
+    lti_status,
     materials,
     regrades,
 )
@@ -37,6 +39,8 @@ def create_portal(shared: Portal, review: Flask) -> Flask:
     )
     use_gradebook(app, shared.out)
     for module in access, api, assignments, attempts, leaderboards, regrades:
+        app.register_blueprint(module.pages)
+    for module in lti_launch, lti_status:
         app.register_blueprint(module.pages)
     app.add_url_rule("/style.css", "stylesheet", _stylesheet)
     app.after_request(_protect)
@@ -68,4 +72,5 @@ def _protect(response: Response) -> Response:
     with suppress(GraderError):  # The page that reports it needs its headers too.
         framers = portal().framers(book()) if response.mimetype == "text/html" else []
     # Pages fetch their own updates, and a report sizes its bars with `style`.
-    return protect(response, framers, also="connect-src 'self'; style-src-attr 'unsafe-inline'")
+    also = "connect-src 'self'; style-src-attr 'unsafe-inline'"
+    return protect(response, g.get("framers", framers), also, g.get("form_target", "'self'"))

@@ -7,12 +7,14 @@ from pathlib import Path
 from grader.course.config import find_course
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
+from grader.lms.lti.courier import Courier
 from grader.pipeline.following import CourseFollower
 from grader.pipeline.service import GradingService
 from grader.pipeline.workers import Workers
 from grader.policy.afresh import remember_course
 from grader.web.portal import limits
 from grader.web.portal.app import create_portal
+from grader.web.portal.lti_status import framers
 from grader.web.portal.site import Portal
 from grader.web.portal.staff import review_site
 from grader.web.review.app import create_app, warm_up
@@ -43,7 +45,7 @@ def run_portal(
         follower = CourseFollower(root, book.out, grading.follow)
         follower.start()
         address = url or local_address(host, listener.getsockname()[1])
-        portal = Portal(root, book.out, address, follower, grading)
+        portal = Portal(root, book.out, address, follower, grading, framers)
         site = review_site(portal)
         review = create_app(site)
         app = create_portal(portal, review)
@@ -53,9 +55,12 @@ def run_portal(
         publisher = Publisher(site, lambda: time.monotonic() < grading.last_busy + _QUIET_SECONDS)
         grading.start()
         publisher.start()
+        courier = Courier(book.out, portal.lti)
+        courier.start()
         try:
             serve(app, listener, address, lambda: ready(portal), limits.UPLOAD_BYTES, _THREADS)
         finally:
+            courier.stop()
             follower.stop()
             grading.stop()
             publisher.finish()

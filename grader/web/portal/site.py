@@ -9,6 +9,7 @@ from typing import NamedTuple
 from flask import current_app
 
 from grader.gradebook.book import Gradebook
+from grader.lms.lti.tool import LtiTool
 from grader.pipeline.following import CourseFollower
 from grader.pipeline.service import GradingService
 from grader.policy.leaderboard import Place
@@ -33,6 +34,7 @@ class Portal:
     address: str  # As a browser reaches it, with no final slash.
     follower: CourseFollower
     grading: GradingService
+    lti: LtiTool = field(init=False)
     # Gives the origins that may show our pages in a frame.
     framers: Callable[[Gradebook], list[str]] = lambda book: []
     rankings: dict[tuple[str, str], Ranking] = field(default_factory=dict)  # By assignment, item.
@@ -41,6 +43,9 @@ class Portal:
     wrong_tokens: RateLimit = field(
         default_factory=_limit(limits.WRONG_TOKENS_A_MINUTE, "wrong links or keys")
     )
+
+    def __post_init__(self) -> None:
+        self.lti = LtiTool(self.out)
 
     def problems(self) -> list[str]:
         """Return what staff must mend before all work can be graded."""
