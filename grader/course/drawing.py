@@ -1,7 +1,6 @@
 """Drawing an exercise's cases from its generators."""
 
 import sys
-import zlib
 from collections.abc import Container, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, Literal
@@ -117,13 +116,12 @@ def _draw(
     taken: Container[bytes] = (),
 ) -> list[Case]:
     # Each group has its own stream, so that editing one changes the cases of no other.
-    rng = np.random.default_rng([seed, *f"{exercise.name}/{group.name}/{stream}".encode()])
+    key_of_stream = [seed, *f"{exercise.name}/{group.name}/{stream}".encode()]
+    rng, torch_seeds = map(np.random.default_rng, [key_of_stream, [*key_of_stream, 1]])
     cases = []
     for number, size in enumerate(sizes):
         if torch := sys.modules.get("torch"):  # It cannot draw from `rng`.
-            torch.default_generator.manual_seed(
-                zlib.crc32(f"{seed}/{exercise.name}/{group.name}/{stream}/{number}".encode())
-            )
+            torch.default_generator.manual_seed(int(torch_seeds.integers(2**32)))
         with (
             instructors_code(f"The generator {group.name} of {exercise.name} raised"),
             exercise.home.entered(),

@@ -37,7 +37,8 @@ def read_explanations(assignment: Assignment) -> Explanations:
 
 def try_mutants(grader: Grader, mutants: Iterable[Mutant]) -> Iterator[Mutant | Finding]:
     """Yield the survivors. This shortens the exercises' time limits for good."""
-    limit = grader.assignment.course.config.limits.cpu_seconds
+    with grader.executor.runners(grader.executor.reference) as runners:
+        limit = runners.limits.cpu_seconds
     for scorer in grader.judge.case_scorers.values():
         exercise, start = scorer.exercise, time.process_time()
         with instructors_code(f"The reference for {exercise.name} raised"):
