@@ -45,12 +45,18 @@ def init(folder: Path) -> None:
     help="Your solution, as a module, a notebook or a folder. Parts of it are run.",
 )
 @course_option
-def new(name: str, solution: Path, course_folder: Path | None) -> None:
-    """Start the assignment NAME from a solution."""
+@no_sandbox_option
+def new(name: str, solution: Path, course_folder: Path | None, no_sandbox: bool) -> None:
+    """Start the assignment NAME from a solution, or from a master of nbgrader's or Otter's."""
+    from grader.author_tools.scaffold.imported import holds_master, import_master
     from grader.author_tools.scaffold.new import new_assignment
     from grader.author_tools.scaffold.project import new_project
     from grader.course.config import find_course
 
+    if holds_master(solution):
+        course = find_course(course_folder or Path())
+        click.echo("\n".join(import_master(course, name, solution, sandbox=not no_sandbox)))
+        return
     start = new_project if solution.is_dir() else new_assignment
     made = start(find_course(course_folder or Path()), name, solution)
     click.echo(f"Wrote {made.reference} and assignments/{name}/.")

@@ -18,6 +18,9 @@ from grader.course.authoring import Exercise, TypedIn, declared
 from grader.course.config import AssignmentSettings, Course, package_of
 from grader.course.home import Home, loading_at
 from grader.course.libraries import imported_libraries
+from grader.course.notebooks.master import Master, MasterQuestion
+from grader.course.notebooks.names import sought_in
+from grader.course.notebooks.reading import MASTER_FOLDER, read_master
 from grader.course.opened import noting_opened
 from grader.course.project import Project, module_name, project_at, read_marked, skeleton_of
 from grader.course.questions import Question
@@ -49,6 +52,7 @@ class Assignment:
     home: Home
     libraries: tuple[str, ...]  # The modules that the reference imports from outside the course.
     loading: Usage  # What the reference used as it was imported.
+    master: Master | None  # For an assignment that was written for nbgrader or Otter.
 
     @property
     def folder(self) -> Path:
@@ -114,6 +118,7 @@ class Assignment:
         folder = self.folder / "data"
         files = sorted(path for path in folder.rglob("*") if path.is_file())
         found = {path.relative_to(folder).as_posix(): path for path in files}
+        found |= self.master.files if self.master else {}
         return found | (self.project.provided if self.project else {})
 
     @cached_property
@@ -125,13 +130,20 @@ class Assignment:
         """Return the name of every exercise and question, in order."""
         return [each.name for each in self.exercises] + [each.name for each in self.questions]
 
+    @property
+    def master_questions(self) -> list[MasterQuestion]:
+        return self.master.questions if self.master else []
+
     def scored(self) -> list[Scored]:
         return [each for each in self.exercises if isinstance(each, Scored)]
 
     def sought(self) -> list[str]:
         """Return what intake looks for: those names, methods' classes, and files of predictions."""
         classes = [each.top for each in self.addresses.values() if each.method]
-        return self.names() + classes + [each.file.name for each in self.scored() if each.file]
+        files = [each.file.name for each in self.scored() if each.file]
+        if self.master:
+            files += [*sought_in(self.master), f"{self.settings.submitted_as or self.name}/"]
+        return self.names() + classes + files
 
 
 def load_assignment(course: Course, name: str) -> Assignment:
@@ -143,6 +155,7 @@ def load_assignment(course: Course, name: str) -> Assignment:
     _check_banned(folder / "assignment.yaml", settings.banned, course)
     questions_file = folder / "questions.yaml"
     questions = read_yaml(questions_file, list[Question]) if questions_file.exists() else []
+    master = read_master(folder / MASTER_FOLDER) if (folder / MASTER_FOLDER).is_dir() else None
     home = _home(course.root, folder)
     with noting_opened(course.root) as opened:
         exercises, offered, needed, loading = _import_code(course.root, folder, home)
@@ -171,10 +184,12 @@ def load_assignment(course: Course, name: str) -> Assignment:
         home,
         libraries,
         loading,
+        master,
     )
     _check_places(assignment)
 
     names = assignment.names() + [test.name for test in tests]
+    names += [question.name for question in assignment.master_questions]
     if not names:
         raise GraderError(f"{folder}: it has no exercise in exercises.py, and no test_*.py.")
     if repeated := [name for name, count in Counter(names).items() if count > 1]:

@@ -56,6 +56,7 @@ class AssignmentSettings(Struct, frozen=True):
     answers_released: bool = False
     drop: list[str] = []
     lateness: Lateness | None = None
+    submitted_as: str | None = None  # Its folder's name in nbgrader's submitted/, if another.
     teams: str = "no"  # Yes, or the heading of the roster's column.
 
     @property

@@ -11,7 +11,7 @@ from grader.course.questions import Plot, Written
 
 # These two are read as settings, and only `verify` and `release` read the others.
 _NOT_GRADED = "assignment.yaml", "questions.yaml", "handout.md", "solutions"
-_CACHES = "__pycache__", ".pytest_cache"
+_CACHES = "__pycache__", ".pytest_cache", ".ipynb_checkpoints"
 
 
 def graded_files(assignment: Assignment) -> list[Path]:

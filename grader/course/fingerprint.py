@@ -18,6 +18,8 @@ from grader.blanks import essence
 from grader.course.assignment import Assignment
 from grader.course.config import package_of
 from grader.course.course_files import graded_files, handed_out_files
+from grader.course.notebooks.master import MasterNotebook
+from grader.course.notebooks.names import imported_modules
 from grader.course.questions import Plot, Question, Written
 from grader.course.reference import solution_files
 
@@ -49,11 +51,17 @@ def fingerprints(assignment: Assignment) -> Fingerprints:
     hints = {hint for exercise in assignment.exercises for hint in exercise.hints()}
     wording: list[object] = [test.public_source for test in assignment.tests]
     contents = []
+    master = assignment.master
+    masters = {master.folder / each.file: each for each in master.notebooks} if master else {}
     for path in graded_files(assignment):
         is_code = path.suffix == ".py" and not path.is_relative_to(assignment.folder / "data")
+        is_code = is_code and not (master and path.is_relative_to(master.folder))
         content = _code_alone(path, hints, wording) if is_code else _file_digest(path)
+        if path in masters:
+            content = _what_is_run(masters[path], wording)
         contents.append((path.relative_to(root).as_posix(), content))
     listed = *config.libraries, *config.optional_libraries
+    listed += tuple(imported_modules(master) if master else ())
     common = digest(
         library_versions((*listed, *assignment.libraries, *settings.banned)),
         (config.seed, config.limits, settings.banned, settings.one_charge),
@@ -62,6 +70,7 @@ def fingerprints(assignment: Assignment) -> Fingerprints:
     )
     questions = assignment.questions
     credit = dict.fromkeys([*assignment.names(), *(t.name for t in assignment.tests)], common)
+    credit |= {each.name: common for each in assignment.master_questions}
     credit |= {each.name: digest(common, _what_is_right(each)) for each in questions}
     wording += [_as_asked(question) for question in questions]
     wording += map(_file_digest, handed_out_files(assignment))
@@ -109,6 +118,16 @@ def _code_alone(path: Path, hints: set[str], wording: list[object]) -> str:
             case ast.Call(ast.Attribute(ast.Attribute(attr="mark") | ast.Name("mark"), "points")):
                 node.args = []
     return digest(ast.dump(tree))
+
+
+def _what_is_run(notebook: MasterNotebook, wording: list[object]) -> str:
+    """Saving a master again changes its outputs and metadata, which must not regrade a class."""
+    wording += [test.message for test in notebook.tests]
+    cells = [(c.kind, c.role, c.source, c.starter, c.label, c.question) for c in notebook.cells]
+    tests = [(t.source, t.visible, t.points, t.output) for t in notebook.tests]
+    questions = [(each.name, each.kind, each.all_or_nothing) for each in notebook.questions]
+    files = notebook.public_files, notebook.private_files
+    return digest(cells, tests, questions, files, notebook.before_each_cell)
 
 
 def _what_is_right(question: Question) -> object:

@@ -3,16 +3,18 @@
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.fingerprint import GRADING_VERSION, fingerprints
+from grader.course.notebooks.master import MasterQuestion
 from grader.course.questions import Concept, Matching, Number, Plot, Question, Written, right_answer
 from grader.course.scored import Scored
-from grader.records.outline import Item, ItemKind, Outline
+from grader.records.outline import Item, ItemKind, Outline, RubricItem
 from grader.values.difference import brief
 
 
 def outline_of(assignment: Assignment) -> Outline:
     both = fingerprints(assignment)
     prints = both.credit
-    items = [_exercise(each, prints[each.name]) for each in assignment.exercises]
+    items = [_imported(each, prints[each.name]) for each in assignment.master_questions]
+    items += [_exercise(each, prints[each.name]) for each in assignment.exercises]
     items += [Item(t.name, "code", t.title, t.points, prints[t.name]) for t in assignment.tests]
     items += [_question(each, prints[each.name]) for each in assignment.questions]
     settings = assignment.settings
@@ -28,6 +30,14 @@ def outline_of(assignment: Assignment) -> Outline:
         teams=settings.team_column,
         dropped=settings.drop,
     )
+
+
+def _imported(question: MasterQuestion, fingerprint: str) -> Item:
+    name, kind, points = question.name, question.kind, question.points
+    if kind == "code":
+        return Item(name, kind, question.title, points, fingerprint)
+    rubric = [RubricItem("right", "Right", points), RubricItem("half", "Half right", points / 2)]
+    return Item(name, kind, question.title, points, fingerprint, question.prompt, rubric=rubric)
 
 
 def _exercise(exercise: Exercise | TypedIn | Scored, fingerprint: str) -> Item:

@@ -34,6 +34,7 @@ class Executor:
         self._limits = assignment.course.config.limits
         self.reference = reference_work(assignment)
         self.input_libraries: list[str] = []  # Needed to decode the cases, whatever the work uses.
+        self.always_preloaded: list[str] = []
         self._reference_calls = ReferenceCalls(self._reference_session)
         # A provided module is loaded like a sent one. Other files are shared, and never sent.
         data = assignment.data_files
@@ -78,12 +79,13 @@ class Executor:
         assignment = self._assignment
         functions = [each.name for each in assignment.exercises if isinstance(each, Exercise)]
         functions += sorted({each.function for each in assignment.scored()} - {*functions, ""})
+        is_given_whole = assignment.project or assignment.master
         request = Load(
             main=work.main or "_nothing.py",  # A project needs no main file.
             cells=[(n, cell.source) for n, cell in enumerate(work.cells, 1) if cell.kind == "code"],
             is_notebook=work.is_notebook,
             files=self._files(work),
-            given=[name for name in self._modules if assignment.project or name not in work.files],
+            given=[n for n in self._modules if is_given_whole or n not in work.files],
             addresses=assignment.addresses,
             untouched=assignment.untouched,
             provided=list(self._provided),
@@ -96,9 +98,8 @@ class Executor:
             load_seconds=self._limits.load_seconds,
             output_limit=output_limit or self._limits.output_kb * 1024,
         )
-        return LoadPlan(
-            request, modules_for(work, assignment.course, self._needed, assignment.libraries)
-        )
+        preload = modules_for(work, assignment.course, self._needed, assignment.libraries)
+        return LoadPlan(request, tuple(dict.fromkeys([*self.always_preloaded, *preload])))
 
     @cached_property
     def _starters(self) -> dict[str, bytes]:
@@ -110,6 +111,8 @@ class Executor:
         return [*self.input_libraries, *(code.decode(errors="replace") for code in provided)]
 
     def _files(self, work: Work) -> dict[str, bytes]:
+        if self._assignment.master:  # As in both tools, the course's copy of a file wins.
+            return {n: c for n, c in work.files.items() if n not in self._provided} | self._modules
         if not self._assignment.project:
             return self._modules | self._own_files(work)
         # A module that was not sent is as it was released. No provided file can be replaced.

@@ -6,6 +6,7 @@ from grader.course.config import Limits
 from grader.execution.forkserver import ForkServer
 from grader.execution.load_plan import LoadPlan
 from grader.execution.session import Session
+from grader.execution.stepping import SteppingSession
 from grader.execution.substitute import ReferenceCalls
 from grader.records.submission import Work
 
@@ -24,7 +25,7 @@ class Runners:
         self.work, self.limits = work, limits
         self._server, self._reference = server, reference
         self._plans: dict[Substitutes, LoadPlan] = {(): plan}
-        self._current: tuple[tuple[bool, Substitutes], Session] | None = None
+        self._current: tuple[tuple[bool, Substitutes] | None, Session] | None = None
 
     def scored(self, substitutes: Substitutes = ()) -> Session:
         """Return a runner that may see scored inputs and the reference's answers.
@@ -61,6 +62,28 @@ class Runners:
         )
         plan = LoadPlan(request, plan.preload, dict(plan.skip), plan.kills)
         return Runners(work, plan, self._server, self.limits, self._reference)
+
+    def stepping_plan(self, files: dict[str, bytes]) -> LoadPlan:
+        """Return a plan that loads no cell. These files are added to the student's."""
+        own = self._plans[()]
+        request = replace(
+            own.request,
+            cells=[],
+            is_notebook=True,
+            functions=[],
+            variables=[],
+            files=own.request.files | files,
+            statement_seconds=self.limits.cpu_seconds,
+            load_seconds=self.limits.load_seconds,
+        )
+        return LoadPlan(request, own.preload)
+
+    def stepping(self, plan: LoadPlan) -> SteppingSession:
+        """Return a fresh runner for a notebook. The caller knows what it has seen."""
+        self.close()
+        session = SteppingSession(self._server, plan, self.limits)
+        self._current = None, session
+        return session
 
     def close(self) -> None:
         """End the runner, so that the next is a fresh one."""

@@ -119,7 +119,10 @@ def data_of(value: StudentObject) -> Any:
 
 def type_of(value: Any) -> Any:
     """Return what `type(value)` would in the runner."""
-    return _apply("type", value) if is_student_object(value) else type(value)
+    if not is_student_object(value):
+        return type(value)
+    known = value._grader_library_class
+    return known if known and known.__name__ == type(value).__name__ else _apply("type", value)
 
 
 def stand_in_class(name: str, methods: Iterable[str], library_class: type | None) -> type[Any]:

@@ -6,7 +6,7 @@ import contextlib
 import copy
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grader.execution.mirrored_classes import MirroredClasses
 from grader.execution.student_object import NO_DATA, StudentObject, is_student_object
@@ -19,6 +19,12 @@ if TYPE_CHECKING:
 _GONE = "gone"
 
 
+class KeptCopy(NamedTuple):
+    value: Any
+    encoded: bytes | None
+    uses: int  # How often the runner had been used when it was last known to be current.
+
+
 class StudentObjects:
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -28,6 +34,11 @@ class StudentObjects:
         self._latest = Effects()
         self._originals: dict[int, tuple[Any, Any]] | None = None
         self.has_sent_values = False
+        self._uses = 0
+        self.attributes_read: set[str] = set()
+        # If set, any other attribute comes from the data that an object holds. Otherwise
+        # `answer.equals(expected)` could be a method of the student's.
+        self.attributes_allowed: set[str] | None = None
 
     @contextlib.contextmanager
     def effects(self) -> Iterator[None]:
@@ -50,6 +61,18 @@ class StudentObjects:
             self._names[id(value)] = value, name
         return value
 
+    def kept(self, name: str, copies: dict[str, KeptCopy]) -> Any:
+        """Like `named`, but a value that the runner has not changed stays the same copy."""
+        known = copies.get(name)
+        if known is None or known.uses != self._uses:
+            reply = self._session.invoke(Invoke(GLOBAL + name, for_test=True))
+            value = known.value if known and known.encoded == reply.value else self._value(reply)
+            known = copies[name] = KeptCopy(value, reply.value, self._uses)
+        return known.value
+
+    def in_module(self, operation: str, *args: Any) -> Any:
+        return self.apply(operation, (self._module(""), *args), {})
+
     def set_name(self, name: str, value: Any, prefix: str) -> None:
         self.apply("setattr", (self._module(prefix), name, value), {})
 
@@ -57,10 +80,18 @@ class StudentObjects:
         self.apply("delattr", (self._module(prefix), name), {})
 
     def attribute(self, owner: StudentObject, name: str) -> Any:
+        self.attributes_read.add(name)
+        allowed = self.attributes_allowed
+        if allowed is not None and name not in allowed and not name.startswith("__"):
+            if (data := self.data(owner)) is NO_DATA:
+                kind = type(owner).__name__
+                raise AttributeError(f"the test expects another kind of value than a {kind}")
+            return getattr(data, name)
         return self._request(Invoke(self._live_handle(owner).key, name, for_test=True))
 
     def apply(self, operation: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         self.has_sent_values = True
+        self._uses += 1
         self._session.load()  # Loading withdraws whatever the runner had been granted.
         arguments = self._session.encode((args, kwargs))
         request = Invoke(OPERATION + operation, None, arguments, for_test=True)
@@ -112,7 +143,9 @@ class StudentObjects:
         return value._grader_handle
 
     def _request(self, request: Invoke, given: list[Any] | None = None) -> Any:
-        reply = self._session.invoke(request)
+        return self._value(self._session.invoke(request), given)
+
+    def _value(self, reply: Returned, given: list[Any] | None = None) -> Any:
         effects = self._latest = reply.effects or Effects()
         arguments = dict(enumerate(given or ()))
         if self._originals is not None:

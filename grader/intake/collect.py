@@ -11,6 +11,7 @@ from msgspec import structs
 
 from grader.errors import GraderError, did_you_mean
 from grader.intake.entries import Entry
+from grader.intake.folders import split_by_folder
 from grader.intake.ids import student_id
 from grader.intake.inference import Assignments, check_choice, infer
 from grader.intake.layout import Survey
@@ -81,7 +82,7 @@ def collect(
     course = Assignments(assignments, chosen, projects or {})
     layout = Survey(course, recognisers).of(path, ignore)
     attempts = []
-    for batch in filter(lambda batch: batch.entries, layout.batches):
+    for batch in filter(lambda batch: batch.entries, split_by_folder(layout, course)):
         if known := chosen or batch.assignment:
             taken_as = [known] * len(batch.entries)
             if chosen:

@@ -26,6 +26,7 @@ class Entry:
     flags: list[str] = field(default_factory=list)
     is_delivery: bool = False  # From an LMS, where one student may have several.
     adds_to_earlier: bool = False
+    folder: str = ""  # As for a `Delivery`.
 
     @property
     def name(self) -> str:
@@ -101,9 +102,9 @@ def _entry_of(delivery: Delivery, members: dict[str, SentFile]) -> Entry:
         file = members[member].moved(tidy_path(path.replace("\\", "/")))
         files.append(file if file.name else file.moved(members[member].name))
     origin = min(delivery.files, default=delivery.sender.student).partition("/")[0]
-    return Entry(
-        delivery.sender, origin, files, list(delivery.flags), True, delivery.adds_to_earlier
-    )
+    origin += f"/{delivery.folder}" * bool(delivery.folder)
+    flags, adds = list(delivery.flags), delivery.adds_to_earlier
+    return Entry(delivery.sender, origin, files, flags, True, adds, delivery.folder)
 
 
 def _escapes(listing: Sequence[SentFile]) -> list[Unplaced]:

@@ -18,6 +18,7 @@ from grader.intake.limits import (
     MB,
     Unreadable,
 )
+from grader.records.notebook_marks import IGNORED_TAG, LABEL_KEY
 from grader.records.submission import Cell
 
 _MAX_JSON_VALUES = 2_000_000  # For `json`, whose objects can take 30 times the size of their text.
@@ -30,10 +31,21 @@ class _SavedCell(Struct):
     cell_type: str
     source: Raw = _NO_LIST
     outputs: Raw = _NO_LIST
+    metadata: Raw = _NO_LIST
+
+
+class _NbgraderMarks(Struct):
+    grade_id: str = ""
+
+
+class _Metadata(Struct, rename={"label": LABEL_KEY}):
+    nbgrader: _NbgraderMarks | None = None
+    label: str = ""
+    tags: list[str] = []
 
 
 class _Notebook(Struct):
-    """The parts of format 4 that grading needs. Ids, kernels and metadata are never looked at."""
+    """The parts of format 4 that grading needs. Ids and kernels are never looked at."""
 
     cells: list[_SavedCell]
     nbformat: int | str | None = None
@@ -69,8 +81,19 @@ def read_notebook(data: bytes) -> list[Cell]:
         room -= size if size <= room else 0
         text = _joined(source).replace("\r\n", "\n").replace("\r", "\n")
         # Raw cells stay, as text, so that cell numbers match what the student sees.
-        cells.append(Cell("code" if cell.cell_type == "code" else "markdown", text, output, images))
+        kind: Any = "code" if cell.cell_type == "code" else "markdown"
+        cells.append(Cell(kind, text, output, images, *_marks(cell.metadata)))
     return cells[::-1]
+
+
+def _marks(saved: Raw) -> tuple[str, list[str]]:
+    """Return a cell's label and tags. Without them it is still found, by its neighbours."""
+    try:
+        metadata = msgspec.json.decode(saved, type=_Metadata)
+    except (ValueError, RecursionError):
+        return "", []
+    label = metadata.label or (metadata.nbgrader.grade_id if metadata.nbgrader else "")
+    return label[:200], [IGNORED_TAG] * (IGNORED_TAG in metadata.tags)
 
 
 def _saved_cells(data: bytes) -> list[_SavedCell]:

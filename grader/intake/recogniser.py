@@ -25,6 +25,7 @@ class Delivery:
     files: Mapping[str, str]  # The path that each member should have. With none, it is unreadable.
     flags: Sequence[str] = ()  # For staff: why a person should look.
     adds_to_earlier: bool = False  # The LMS keeps the files of the student's earlier uploads.
+    folder: str = ""  # Where a download holds several assignments, the name that it gives this one.
 
 
 @dataclass(frozen=True)

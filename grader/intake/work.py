@@ -21,6 +21,7 @@ from grader.intake.limits import (
 )
 from grader.intake.listing import list_path
 from grader.intake.names import CODE_SUFFIXES, DISGUISES, FOREIGN_FORMATS, listed, mentions, shown
+from grader.intake.notebook_set import all_notebooks
 from grader.intake.program import CodeFile, encode_module, parse_program, read_program
 from grader.intake.project import project_work
 from grader.intake.unpack import Unpacked, add_earlier, unpack
@@ -84,7 +85,9 @@ def work_of(
     if len(programs) == 1 and not unpacked.problems and not foreign:
         choice = MainFile(programs[0])
     else:
-        choice = choose(programs, assignment, set(names()), project.essences() if project else ())
+        choice = all_notebooks(programs, names()) or choose(
+            programs, assignment, set(names()), project.essences() if project else ()
+        )
     main = choice.program
     if not choice.is_worked_on and (causes := _summary(unpacked.problems + foreign)):
         if predictions := _predictions_alone(unpacked, assignment, names):

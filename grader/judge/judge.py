@@ -12,6 +12,7 @@ from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
 from grader.judge.code_rules import Breaches, RuleCheck, enforce
 from grader.judge.metric_scorer import MetricScorer
+from grader.judge.notebooks.notebook_judge import NotebookJudge
 from grader.judge.one_charge import charge_once
 from grader.judge.plots import collect_plots
 from grader.judge.scorers import CaseScorer, Score, Scorer, VariableScorer, scorer_for, value_of
@@ -35,6 +36,7 @@ class Judge:
     def __init__(self, assignment: Assignment) -> None:
         """Draw the scored cases, and ask the reference what each expects."""
         self.assignment = assignment
+        self.notebooks: NotebookJudge | None = None  # Making one takes runners.
         seed = assignment.course.config.seed
         self.scorers: list[Scorer] = [
             MetricScorer(each, assignment.data_files)
@@ -62,6 +64,23 @@ class Judge:
         return sorted({library for libraries in needed for library in libraries})
 
     def judge(self, runners: Runners) -> Judgement:
+        assignment = self.assignment
+        if not self.notebooks:
+            return self._judge_declared(runners)
+        master = self.notebooks.judge(runners)
+        runners.close()
+        has_more = assignment.exercises or assignment.tests or assignment.questions
+        rest = self._judge_declared(runners) if has_more else None
+        return Judgement(
+            [*map(Score, master.outcomes), *(rest.scores if rest else ())],
+            Loaded({}, master.notes, output=master.output),
+            master.isolation,
+            master.flags + (rest.flags if rest else []),
+            master.missing_libraries | (rest.missing_libraries if rest else set()),
+            rest.breaches if rest else {},
+        )
+
+    def _judge_declared(self, runners: Runners) -> Judgement:
         assignment, session = self.assignment, runners.scored()
         flags = []
         try:

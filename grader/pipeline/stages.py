@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from grader.course.assignment import Assignment
 from grader.course.fingerprint import GRADING_VERSION, digest, fingerprints
-from grader.course.usage import measuring
+from grader.course.usage import Usage, measuring
 from grader.errors import GraderError, did_you_mean
 from grader.execution.executor import Executor
 from grader.execution.faults import Fault, RunnerLost
@@ -23,6 +23,7 @@ from grader.feedback.explainer import Explainer
 from grader.feedback.repairer import Repairer
 from grader.intake.names import listed
 from grader.judge.judge import Judge, Judgement
+from grader.judge.notebooks.notebook_judge import NotebookJudge
 from grader.judge.scorers import Score
 from grader.records.result import Isolation, Outcome, Result, StaffOnly
 from grader.records.submission import Work
@@ -48,7 +49,12 @@ class Grader:
                 self.judge = Judge(assignment)
             answering.seconds = self.judge.slowest_reference()
             limits, key = assignment.course.config.limits, digest(self._fingerprints.credit)
-            self.executor.use_limits(with_room(limits, assignment.loading, answering, key))
+            loading = assignment.loading
+            if master := assignment.master:
+                seed = assignment.course.config.seed
+                self.judge.notebooks = NotebookJudge(master, self.executor, seed)
+                loading = Usage(loading.seconds + self.judge.notebooks.seconds, loading.megabytes)
+            self.executor.use_limits(with_room(limits, loading, answering, key))
             self.executor.input_libraries = self.judge.input_libraries()
             on_error.pop_all()
         self.explainer = Explainer(self.judge)
@@ -198,6 +204,8 @@ def _expect_full_marks(assignment: Assignment, result: Result) -> None:
 
 def falls_short(assignment: Assignment, outcome: Outcome) -> bool:
     """Say whether a right solution should do better. On a curve, any figure will do."""
+    if any(each.name == outcome.name for each in assignment.master_questions):
+        return False  # As in the tool, the class is graded. Whoever fails that test is flagged.
     if any(each.name == outcome.name and not each.reference for each in assignment.scored()):
         return outcome.status == "error"  # It need not come with a file of predictions.
     return outcome.status != "manual" and outcome.credit < 1 and not outcome.figures

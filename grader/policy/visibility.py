@@ -164,6 +164,7 @@ def _for_student(scored: ItemScore, released: bool) -> ItemScore:
         groups=full.groups,
         counterexample=None if tells_answer else full.counterexample,
         forgiven=full.forgiven,
+        affects=full.affects,
         code=full.code,
         pointers=full.pointers,
         answer=full.answer,

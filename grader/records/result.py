@@ -73,6 +73,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     hint: str | None = None  # Names the misconception; set together with `mistake`.
     groups: list[GroupResult] = []  # Left out where all passed.
     counterexample: FailedCall | None = None
+    affects: list[str] = []  # Later questions that fail too, and use a name that this one tests.
     forgiven: list[str] = []  # Earlier exercises that the reference answered for this one.
     code: Excerpt | None = None  # Given where points were lost.
     answer: str | None = None  # A typed-in, concept or written answer.

@@ -16,6 +16,9 @@ class Cell(Struct, frozen=True, omit_defaults=True):
     source: str
     output: str = ""  # The start of the text that the notebook had saved.
     images: list[bytes] = []  # Saved PNG or JPEG output, within a limit.
+    label: str = ""  # The id that nbgrader, or our release of a master, gave it.
+    tags: list[str] = []  # Only those that grading reads.
+    notebook: str = ""  # Its file, where the work is several notebooks.
 
 
 class Work(Struct, frozen=True, omit_defaults=True):

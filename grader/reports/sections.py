@@ -21,7 +21,10 @@ def sections_of(grade: Grade) -> Sections:
         for each in items
     }
     to_fix = [each for each in items if each.verdict not in ("passed", "manual")]
-    to_fix.sort(key=lambda each: (not resting_on[each.item.name], each.verdict == "missing"))
+    is_root = {
+        each.item.name for each in items if resting_on[each.item.name] or each.outcome.affects
+    }
+    to_fix.sort(key=lambda each: (each.item.name not in is_root, each.verdict == "missing"))
     return Sections(
         to_fix,
         blank=[each for each in to_fix if _is_blank(each)],

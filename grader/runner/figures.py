@@ -29,6 +29,10 @@ class Figures:
                     self._count += 1
             self._pyplot.close("all")
 
+    def forget(self) -> None:
+        self._kept.clear()
+        self._count = 0
+
     def render(self, into: list[bytes]) -> None:
         """Fill an empty list with a PNG for each figure, or b"" where it was not rendered.
 

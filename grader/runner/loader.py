@@ -25,11 +25,12 @@ from grader.runner.jupyter import Shell, provide_builtins, provide_notebook_modu
 from grader.runner.magics import restore_colab_cells
 from grader.runner.obstacles import Obstacles
 from grader.runner.parsing import split
-from grader.runner.protocol import NO_TIME_LEFT, TIMEOUT, Failure, Load, NotRun, sendable
+from grader.runner.protocol import NO_TIME_LEFT, TIMEOUT, Failure, Load, NotRun, RunOn, sendable
 from grader.runner.reused_names import ReusedNames
 from grader.runner.statements import ANY_NAME, Statement
 from grader.runner.substitutes import Substitutes
 from grader.runner.time_budget import TimeBudget
+from grader.runner.tool_modules import provide_tool_modules
 
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 
@@ -52,6 +53,7 @@ class Loader:
         self._statements: dict[str, list[Statement]] = {}  # By file.
         self._future_flags: defaultdict[object, int] = defaultdict(int)  # By the module's name.
         self._loading = True
+        self._stops_at_error = False
         self._budget = TimeBudget(request)
         self.timed_out: list[str] = []
         self.history = History(watch.bans)
@@ -84,6 +86,16 @@ class Loader:
         self._reused.restore()
         self.homes.finish(vars(self.module))
 
+    def run_on(self, request: RunOn) -> None:
+        self._loading = self._stops_at_error = True
+        for place, source in request.cells:
+            provide_notebook_modules(source, self._scratch, list(self._request.provided))
+            self._guard.stop_clock()
+            self._guard.run(exec, request.before_each, vars(self.module))
+            self.run_source(source, place, vars(self.module))
+            self._guard.run(self.figures.show)
+        self._loading = False
+
     def run_source(self, source: str, file: str, namespace: dict[str, Any]) -> None:
         """Run a cell or module. Imports and `%run` come back here for the student's other files."""
         try:
@@ -114,13 +126,18 @@ class Loader:
         if file in self._request.given:
             self._guard.student_files.discard(file)
         statements = self._statements[file] = split(source, file)
-        for statement in statements:
+        provide_tool_modules(source)
+        stops = self._stops_at_error and namespace is vars(self.module)
+        for statement in (stops and [each for each in statements if each.error]) or statements:
             statement.is_main = namespace is vars(self.module)
             # Compiled alone, any string would become the module's docstring.
             if statement is statements[0] or not statement.is_string():
-                self._step(statement, namespace)
+                failure = self._step(statement, namespace)
+                # What stops a cell only here, such as a missing library, must not cost the rest.
+                if stops and failure and not failure.obstacle:
+                    return
 
-    def _step(self, statement: Statement, namespace: dict[str, Any]) -> None:
+    def _step(self, statement: Statement, namespace: dict[str, Any]) -> Failure | None:
         before = dict(namespace) if ANY_NAME in statement.binds else None
         self._running.append(statement)
         try:
@@ -140,6 +157,7 @@ class Loader:
         if statement.is_main:
             self._reused.record(statement, names)
         self.homes.record(statement, namespace, self._watch.take_use if self._loading else str)
+        return failure
 
     def _reason_to_skip(self, statement: Statement) -> Failure | None:
         if error := statement.error:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.runner.notebook_operations import NOTEBOOK_OPERATIONS
 from grader.values.codec import Handle, encode_answer
 
 ARITHMETIC = "add sub mul matmul truediv floordiv mod pow lshift rshift and or xor".split()  # noqa: SIM905
@@ -63,6 +64,7 @@ def _parameters(function: Any) -> list[tuple[Any, ...]]:
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
     **_DIRECT,
+    **NOTEBOOK_OPERATIONS,
     **{name: getattr(operator, f"__{name}__") for name in ARITHMETIC},
     **{f"i{name}": getattr(operator, f"__i{name}__") for name in ARITHMETIC},
     **{name: _ordered(name) for name in _OPPOSITES},

@@ -151,6 +151,14 @@ class Load(_Message):
         return self.addresses.get(name) or Address(*name.rpartition(":")[::2])
 
 
+class RunOn(_Message):
+    """Run more cells of a notebook. Like Jupyter, leave a cell at its first error."""
+
+    cells: list[tuple[str, str]]  # With the place of each.
+    before_each: str = ""  # Python, such as a seeding.
+    plots: bool = False  # Of these cells alone.
+
+
 class Running(_Message):
     """Sent before a top-level statement that might never end."""
 
@@ -326,7 +334,7 @@ class Returned(_Message):
     effects: Effects | None = None
 
 
-ToRunner = Load | Ask | TryEdits | Invoke | Returned
+ToRunner = Load | RunOn | Ask | TryEdits | Invoke | Returned
 FromRunner = (
     Ready | SetupFailed | Running | Exhausted | Loaded | Answers | EditRuns | Invoke | Returned
 )

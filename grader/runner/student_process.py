@@ -35,6 +35,7 @@ from grader.runner.protocol import (
     Loaded,
     Returned,
     Running,
+    RunOn,
     SetupFailed,
     ToRunner,
     TryEdits,
@@ -108,7 +109,9 @@ class Runner:
         output = self._guard.take_output()
         return Loaded(definitions, loader.history.notes(), loader.timed_out, output, plots)
 
-    def reply_to(self, request: ToRunner) -> Answers | EditRuns | Returned:
+    def reply_to(self, request: ToRunner) -> Answers | EditRuns | Returned | Loaded | Exhausted:
+        if isinstance(request, RunOn):
+            return self._run_on(request)
         if isinstance(request, TryEdits):
             return self._edited_code.run(request)
         assert isinstance(request, Ask | Invoke)
@@ -116,6 +119,21 @@ class Runner:
             self._guard.start_clock(request.seconds)
             self._guard.renew_output()
         return self._answer(request) if isinstance(request, Ask) else self._invoke(request)
+
+    def _run_on(self, request: RunOn) -> Loaded | Exhausted:
+        loader, plots = self._loader, list[bytes]()
+        loader.figures.forget()
+        try:
+            loader.run_on(request)
+        except MemoryError:
+            return Exhausted()
+        if request.plots:
+            self._announce("plots")
+            self._guard.start_clock(self._request.statement_seconds)
+            self._guard.run(loader.figures.render, plots)
+        self._guard.stop_clock()
+        output = self._guard.take_output()
+        return Loaded({}, loader.history.notes(), loader.timed_out, output, plots)
 
     def call_judge(self, key: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         return call_remote(partial(self._call_judge, key), args, kwargs)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from grader.author_tools.release.imported import released_files
 from grader.author_tools.release.leaks import Shown, leaks
 from grader.author_tools.release.notebook import notebook
 from grader.author_tools.release.project import project_files
@@ -49,6 +50,8 @@ def make_template(assignment: Assignment) -> Template:
     """Work out the template, and write nothing. Raise if it would give a solution away."""
     name = assignment.name
     folder = assignment.course.root / "student_template" / name
+    if assignment.master:
+        return Template(folder, assignment.data | released_files(assignment.master), [])
     tests = public_tests(assignment)
     aliases = _needed_libraries(assignment, tests)
     imports = _imports(assignment, aliases)

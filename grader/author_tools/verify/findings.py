@@ -18,6 +18,7 @@ class Check(Enum):
     COURSE = "The generators and rules run without error"
     REFERENCE = "The reference earns full marks"
     TEMPLATE = "The template gives nothing away, and earns nothing"
+    BLANK_COPY = "A notebook that is handed in blank earns nothing"
     SOLUTIONS = "The other right solutions earn full marks"
     PUBLIC_TESTS = "The public tests accept every right solution"
     MISTAKES = "Each known mistake is caught, and gets its own hint"
@@ -30,7 +31,7 @@ class Check(Enum):
     @property
     def is_error(self) -> bool:
         """The other checks can raise a false alarm, so they only warn."""
-        return self not in (Check.TIES, Check.METRICS, Check.MUTANTS)
+        return self not in (Check.BLANK_COPY, Check.TIES, Check.METRICS, Check.MUTANTS)
 
 
 @dataclass(frozen=True)
@@ -48,11 +49,12 @@ class Verdict:
     counts: dict[Check, str]  # How much each check had to look at.
     skipped: set[Check]
     explained: list[str]  # The survivors that the author has explained, as diffs.
+    checks: tuple[Check, ...] = tuple(each for each in Check if each is not Check.BLANK_COPY)
 
 
 def report(verdict: Verdict) -> Iterator[str]:
     yield click.style(f"{verdict.assignment}, on {counted(verdict.seeds, 'seed')}", bold=True)
-    for check in Check:
+    for check in verdict.checks:
         if check is Check.METRICS and check not in verdict.counts:
             continue
         found = {f: seeds for f, seeds in verdict.findings.items() if f.check is check}

@@ -46,12 +46,12 @@ def mutants_of(assignment: Assignment) -> list[Mutant]:
             names = names_at[edit.line]
             items = tuple(dict.fromkeys(i for name in names for i in solution.graded_through(name)))
             if items and solution.is_solution(path, edit.line):
-                offset, before, after = _changed_lines(original, source)
+                offset, before, after = changed_lines(original, source)
                 found.append(Mutant(file, source, names[0], items, offset + 1, before, after))
     return found
 
 
-def _changed_lines(old: str, new: str) -> tuple[int, tuple[str, ...], tuple[str, ...]]:
+def changed_lines(old: str, new: str) -> tuple[int, tuple[str, ...], tuple[str, ...]]:
     before, after = old.splitlines(), new.splitlines()
     edits = [e for e in SequenceMatcher(None, before, after).get_opcodes() if e[0] != "equal"]
     first, last = edits[0], edits[-1]

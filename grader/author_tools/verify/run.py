@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from grader.author_tools.verify.determinism import check_determinism
 from grader.author_tools.verify.findings import Check, Finding, Verdict
+from grader.author_tools.verify.imported import verify_master
 from grader.author_tools.verify.marks import (
     check_reference,
     check_solutions,
@@ -68,6 +69,8 @@ class _Done:
 
 
 def verify_assignment(assignment: Assignment, seeds: int, *, sandbox: bool) -> Verdict:
+    if assignment.master:
+        return verify_master(assignment, assignment.master, sandbox=sandbox)
     explanations, mutants = read_explanations(assignment), mutants_of(assignment)
     known = sum(len(each.mistakes) for each in assignment.exercises)
     counts = {

@@ -1,0 +1,97 @@
+"""What students get of a master: its notebooks without solutions or hidden tests, and its files."""
+
+import ast
+import json
+from typing import Any
+
+from grader.course.fingerprint import digest
+from grader.course.notebooks.master import CellTest, Master, MasterCell, MasterNotebook
+from grader.course.notebooks.names import statements_in
+from grader.records.notebook_marks import CHECKER_LABEL, LABEL_KEY
+
+# A notebook of Otter's checks its answers with `grader.check`. This needs no package.
+_CHECKER = """\
+# Run this cell first. It lets `grader.check` run the visible tests.
+class grader:
+    def check(name, *tests):
+        import ast, contextlib, io, re
+
+        def words(text):
+            return re.sub(r"np\\.(?:(True|False)_|\\w+\\d\\(([^()]*)\\))", r"\\1\\2", text).split()
+
+        failures = 0
+        for source, expected in tests:
+            scope, shown, tree = dict(globals()), io.StringIO(), ast.parse(source)
+            last = tree.body.pop() if isinstance(tree.body[-1], ast.Expr) else None
+            try:
+                with contextlib.redirect_stdout(shown):
+                    exec(compile(tree, name, "exec"), scope)
+                    value = last and eval(ast.unparse(last), scope)
+                    if value is not None and not source.endswith(";"):
+                        print(repr(value))
+                if expected is None or words(shown.getvalue()) == words(expected):
+                    continue
+                problem = f"Expected: {expected}\\nGot: {shown.getvalue()}"
+            except Exception as error:
+                problem = f"{type(error).__name__}: {error}"
+            failures += 1
+            print(f"This test fails:\\n{source}\\n{problem}\\n")
+        print(f"{name}: {len(tests) - failures} of {len(tests)} visible tests pass.")"""
+_KEPT_METADATA = "kernelspec", "language_info"
+_KEPT_IN_CELLS = "nbgrader", "slideshow", "tags"
+
+
+def released_files(master: Master) -> dict[str, bytes]:
+    files = {name: path.read_bytes() for name, path in master.files.items()}
+    return files | {each.file: _notebook(each).encode() for each in master.notebooks}
+
+
+def _notebook(notebook: MasterNotebook) -> str:
+    cells = [cell for cell in notebook.cells if cell.starter is not None]
+    if notebook.tool == "Otter":
+        cells.insert(0, MasterCell("code", "locked", "", _CHECKER, CHECKER_LABEL))
+    document = {
+        "cells": [_cell(cell, number, notebook) for number, cell in enumerate(cells)],
+        "metadata": {k: v for k, v in notebook.metadata.items() if k in _KEPT_METADATA},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
+
+
+def _cell(cell: MasterCell, number: int, notebook: MasterNotebook) -> dict[str, Any]:
+    source = _check(cell) if cell.tests and notebook.tool == "Otter" else cell.starter or ""
+    metadata = {k: v for k, v in cell.saved.get("metadata", {}).items() if k in _KEPT_IN_CELLS}
+    if cell.label:
+        metadata |= {LABEL_KEY: cell.label, "deletable": False}
+    if cell.role in ("locked", "tests"):
+        metadata["editable"] = False
+    made: dict[str, Any] = {
+        "cell_type": cell.kind,
+        "id": digest(notebook.file, number)[:8],
+        "metadata": metadata,
+        "source": source.splitlines(keepends=True),
+    }
+    # A picture that only the solution shows stays behind with it.
+    attachments = cell.saved.get("attachments", {}).items()
+    if pictures := {name: each for name, each in attachments if f"attachment:{name}" in source}:
+        made["attachments"] = pictures
+    return made | ({"execution_count": None, "outputs": []} if cell.kind == "code" else {})
+
+
+def _check(cell: MasterCell) -> str:
+    visible = [test for test in cell.tests if statements_in(test.visible)]
+    arguments = [json.dumps(cell.label), *map(_as_argument, visible)]
+    if not visible:
+        return f"grader.check({arguments[0]})  # Its tests are all hidden."
+    return "grader.check(\n" + "".join(f"    {each},\n" for each in arguments) + ")"
+
+
+def _as_argument(test: CellTest) -> str:
+    source = test.visible.strip()
+    literal = f'r"""\n{source}"""' if "\n" in source else repr(source)
+    try:
+        is_faithful = ast.literal_eval(literal).strip() == source
+    except (SyntaxError, ValueError):
+        is_faithful = False
+    return f"({literal if is_faithful else repr(source)}, {test.output and test.output.strip()!r})"

@@ -1,0 +1,104 @@
+"""Starting an assignment from a master of nbgrader's or Otter's."""
+
+import json
+import shutil
+from pathlib import Path
+
+from grader.author_tools.scaffold.new import check_name
+from grader.author_tools.scaffold.offers import offered_generators
+from grader.author_tools.scaffold.summary import summary
+from grader.course.assignment import load_assignment
+from grader.course.config import Course
+from grader.course.notebooks import nbgrader
+from grader.course.notebooks.master import MasterNotebook
+from grader.course.notebooks.reading import (
+    MASTER_FOLDER,
+    files_in,
+    is_master,
+    is_named_in,
+    matches,
+    read_notebook,
+)
+from grader.course.notebooks.saved import read_saved
+from grader.errors import GraderError
+from grader.pipeline.stages import Grader
+
+_REFERENCE = '''\
+"""The functions of the master in assignments/{name}/{folder}/, for exercises.py."""
+
+from grader.course.notebooks.definitions import definitions_in_master
+
+__getattr__ = definitions_in_master(globals())
+'''
+
+
+def holds_master(source: Path) -> bool:
+    for path in _notebooks(source):
+        try:
+            if is_master(read_saved(path)):
+                return True
+        except GraderError:  # Intake reads more kinds of notebook, and says what is wrong.
+            continue
+    return False
+
+
+def import_master(course: Course, name: str, source: Path, *, sandbox: bool) -> list[str]:
+    """Return the lines that say what moved. If anything goes wrong, nothing is left behind."""
+    folder, reference = course.root / "assignments" / name, course.root / f"reference/{name}.py"
+    check_name(name, [folder, reference, reference.with_suffix("")])
+    source, paths = source.resolve(), _notebooks(source.resolve())
+    home = source if source.is_dir() else source.parent
+    notebooks = [read_notebook(path) for path in paths]
+    files, lacking = _files(home, source, notebooks)
+    try:
+        for target, path in ({path.name: path for path in paths} | files).items():
+            (folder / MASTER_FOLDER / target).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, folder / MASTER_FOLDER / target)
+        reference.parent.mkdir(exist_ok=True)
+        reference.write_text(_REFERENCE.format(name=name, folder=MASTER_FOLDER), "utf-8")
+        (folder / "assignment.yaml").write_text(_settings(name, home, paths), "utf-8")
+        assignment = load_assignment(course, name)
+        assert assignment.master
+        with Grader(assignment, sandbox=sandbox) as grader:
+            judge = grader.judge.notebooks
+        assert judge
+        module, offered = offered_generators(assignment, assignment.master)
+        if offered:
+            (folder / "exercises.py").write_text(module, "utf-8")
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        reference.unlink(missing_ok=True)
+        raise
+    return list(summary(name, judge, lacking, offered))
+
+
+def _notebooks(source: Path) -> list[Path]:
+    if source.is_dir():
+        return sorted(source.glob("[!.]*.ipynb"))
+    return [source] if source.suffix.lower() == ".ipynb" else []
+
+
+def _files(
+    home: Path, source: Path, notebooks: list[MasterNotebook]
+) -> tuple[dict[str, Path], list[str]]:
+    """Return the files to take along, and those that Otter's settings name in vain.
+
+    nbgrader hands out all of an assignment's folder. Elsewhere a file has to be named.
+    """
+    files = files_in(home)
+    is_whole = source.is_dir() or home.parent.name == "source"
+    if is_whole and all(each.tool == "nbgrader" for each in notebooks):
+        return files, []
+    patterns = [p for each in notebooks for p in (*(each.public_files or ()), *each.private_files)]
+    text = "\n".join(cell.source for each in notebooks for cell in each.cells)
+    text += "".join(f"\n{test.source}" for each in notebooks for test in each.tests)
+    taken = {n: path for n, path in files.items() if matches(n, patterns) or is_named_in(n, text)}
+    return taken, [each for each in patterns if not any(matches(name, [each]) for name in taken)]
+
+
+def _settings(name: str, home: Path, paths: list[Path]) -> str:
+    lines = [f"title: {json.dumps(name.replace('_', ' ').capitalize(), ensure_ascii=False)}"]
+    is_in_source = home.parent.name == "source" and nbgrader.recognises(read_saved(paths[0]))
+    if (is_in_source or len(paths) > 1) and home.name != name:
+        lines.append(f"submitted_as: {json.dumps(home.name, ensure_ascii=False)}")
+    return "\n".join(lines) + "\n"

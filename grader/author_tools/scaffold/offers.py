@@ -1,0 +1,84 @@
+"""Generators for a master's functions, drawn from the calls that its tests make."""
+
+import ast
+import contextlib
+import io
+import shutil
+import tempfile
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+from grader.author_tools.scaffold.generators import NoGenerator, find_generator
+from grader.author_tools.scaffold.observed import TRIAL_SECONDS, cpu_limit, observe
+from grader.author_tools.scaffold.solution_file import SolutionFile, SourceStatement
+from grader.course.assignment import Assignment
+from grader.course.notebooks.master import Master, MasterNotebook
+from grader.course.notebooks.names import statements_in
+
+_HEAD = '''\
+"""Generators drawn from the calls in the master's tests. Each asks many more cases than they do.
+
+They are switched off. Read one, and check that it draws only inputs that the question allows.
+Then uncomment it with the imports, and give it points.
+"""
+
+'''
+
+
+def offered_generators(assignment: Assignment, master: Master) -> tuple[str, list[str]]:
+    """Return the text of an `exercises.py` that declares nothing yet, and the functions in it."""
+    taken = {question.name for question in master.questions}
+    bodies: dict[str, list[str]] = {}
+    # The master's code runs among copies of its data, so it can harm none of it.
+    with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
+        shutil.copytree(master.folder, Path(scratch), dirs_exist_ok=True)
+        with contextlib.chdir(scratch), contextlib.redirect_stdout(io.StringIO()):
+            for notebook in master.notebooks:
+                bodies |= _bodies(notebook, assignment.course.config.seed)
+    bodies = {function: body for function, body in bodies.items() if function not in taken}
+    text = "\n".join(line for body in bodies.values() for line in body)
+    lines = [
+        f"import {m} as {a}" for a, m in (("np", "numpy"), ("pd", "pandas")) if f"{a}." in text
+    ]
+    lines += [f"from grader import {'Script, ' * ('Script' in text)}exercise"]
+    lines += [f"from reference import {assignment.name} as master"]
+    for function, body in bodies.items():
+        lines += ["", "", f"@exercise(master.{function}, points=1)", f"def {function}(rng, size):"]
+        lines += [f'    """`{function}` is right on drawn inputs."""', *(f"    {e}" for e in body)]
+    return _HEAD + "".join(f"# {line}\n" if line else "\n" for line in lines), list(bodies)
+
+
+def _bodies(notebook: MasterNotebook, seed: int) -> dict[str, list[str]]:
+    nodes: list[ast.stmt] = []
+    asked = []
+    for cell in notebook.cells:
+        own = statements_in(cell.source) if cell.kind == "code" and not cell.tests else []
+        nodes += own
+        nodes += [node for test in cell.tests for node in _opened(statements_in(test.source))]
+        if cell.role == "answer" and not cell.question:
+            asked += [node for node in own if isinstance(node, ast.FunctionDef)]
+    if not asked:
+        return {}
+    program = _program(node for cell in notebook.code() for node in statements_in(cell.source))
+    observed, bodies = observe(_program(nodes)), {}
+    for node in (each for each in asked if observed.get(each.name)):
+        # An offer that cannot be worked out is just not made.
+        with contextlib.suppress(NoGenerator, Exception):
+            with cpu_limit(TRIAL_SECONDS):
+                function = program.needed_for([node.name]).run()[node.name]
+            bodies[node.name] = find_generator(function, node, observed, seed)
+    return bodies
+
+
+def _program(nodes: Iterable[ast.stmt]) -> SolutionFile:
+    return SolutionFile([SourceStatement(node, ast.unparse(node)) for node in nodes])
+
+
+def _opened(test: list[ast.stmt]) -> list[ast.stmt]:
+    """A test that is a function makes its calls in its body."""
+    match test:
+        case [ast.FunctionDef(body=body), ast.Expr(ast.Call())]:
+            return body
+    # One that deletes a function, to see whether it is used, shows no input that others do not.
+    return [] if any(isinstance(each, ast.Delete) for each in test) else test

@@ -1,0 +1,1 @@
+"""Assignments whose source is a master notebook, written for nbgrader or for Otter."""

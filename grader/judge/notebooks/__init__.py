@@ -1,0 +1,1 @@
+"""Credit for an assignment whose source is a master notebook."""

@@ -1,0 +1,61 @@
+"""Stand-ins for the packages that notebooks written for nbgrader and Otter import."""
+
+import functools
+import re
+import sys
+from collections.abc import Callable
+from importlib.util import find_spec
+from types import ModuleType
+from typing import Any
+
+
+class Absent(ModuleType):
+    """Takes any call or attribute and gives another of its kind. As a decorator it does nothing."""
+
+    def __getattr__(self, name: str) -> "Absent":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return Absent(name)
+
+    def __call__(self, *args: Any, **kwargs: object) -> Any:
+        is_decorating = len(args) == 1 and callable(args[0]) and not kwargs
+        return args[0] if is_decorating else self
+
+
+def provide_tool_modules(source: str) -> None:
+    """Provide those that the source mentions."""
+    if re.search(r"\b(import|from) +otter\b", source):
+        sys.modules["otter"] = Absent("otter")
+    if "ipywidgets" in source and "ipywidgets" not in sys.modules and not find_spec("ipywidgets"):
+        sys.modules["ipywidgets"] = sys.modules["ipywidgets.widgets"] = Absent("ipywidgets")
+    if re.search(r"\b(import|from) +nose\b", source):
+        nose = sys.modules["nose"] = ModuleType("nose")
+        vars(nose)["tools"] = sys.modules["nose.tools"] = _nose_tools()
+
+
+def _nose_tools() -> ModuleType:
+    """nose's assertions are those of unittest, spelt with underscores."""
+    import unittest
+
+    case = unittest.TestCase()
+    tools: dict[str, Any] = {
+        re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", name): getattr(case, name)
+        for name in dir(case)
+        if re.fullmatch("assert[A-Z][A-Za-z]+", name)
+    }
+    for name in "equal", "not_equal", "almost_equal", "not_almost_equal":
+        tools[f"assert_{name}s"] = tools[f"assert_{name}"]
+    tools |= {
+        "assert_raises_regexp": case.assertRaisesRegex,
+        "assert_regexp_matches": case.assertRegex,
+        "assert_items_equal": case.assertCountEqual,
+        "ok_": case.assertTrue,
+        "eq_": case.assertEqual,
+    }
+
+    def raises(*kinds: type[BaseException]) -> Callable[..., Any]:
+        return lambda test: functools.partial(case.assertRaises, kinds, test)
+
+    module = ModuleType("nose.tools")
+    vars(module).update(tools, raises=raises)
+    return module
