@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from grader.errors import GraderError
 from grader.intake.entries import Entry
 from grader.intake.inference import Assignments
 from grader.intake.layout import Batch, Layout
-from grader.intake.names import shown
+from grader.intake.names import listed, shown
 
 
 def split_by_folder(layout: Layout, course: Assignments) -> Iterator[Batch]:
@@ -29,5 +30,9 @@ def split_by_folder(layout: Layout, course: Assignments) -> Iterator[Batch]:
 
 def _owner(folder: str, course: Assignments) -> str | None:
     names = [course.chosen] if course.chosen else course.names
-    claimed = (name for name in names if f"{folder}/" in course.names[name]())
-    return next(claimed, None) or course.called(folder)
+    claimed = [name for name in names if f"{folder}/" in course.names[name]()]
+    if len(claimed) > 1:
+        raise GraderError(
+            f"The folders named {shown(folder)} could be for {listed(claimed)}. Say which with -a."
+        )
+    return claimed[0] if claimed else course.called(folder)

@@ -130,7 +130,7 @@ def test_the_submitted_folder_is_read_with_its_times_and_written_answers(
     ada, bo = json.loads(run.stdout)["results"]
     assert [(each["student"], each["score"]) for each in (ada, bo)] == [("ada", 8), ("bo", 1)]
     assert "2026-02-01" in ada["submitted_at"]
-    assert "By induction." in json.dumps(ada)
+    assert "By induction." in (tmp_path / "o/hw/reports/ada.html").read_text()
 
 
 def test_verify_lists_the_bugs_that_the_tests_miss(import_files, run_grader):
