@@ -55,7 +55,7 @@ def serve(
         asyncore_use_poll=True,
     )
     log = logging.StreamHandler()
-    log.setFormatter(_WithoutTokens())
+    log.setFormatter(LogWithoutTokens())
     logging.basicConfig(handlers=[log], force=True)
     # Waitress would warn whenever a request has to wait for a thread.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -66,7 +66,7 @@ def serve(
     server.run()
 
 
-class _WithoutTokens(logging.Formatter):
+class LogWithoutTokens(logging.Formatter):
     """After a fault, Flask and Waitress log the address, which may be a personal link."""
 
     def format(self, record: logging.LogRecord) -> str:

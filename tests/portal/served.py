@@ -1,4 +1,4 @@
-"""A real `grader serve` on a small course, and people to visit it. All of them are invented."""
+"""A real `grader serve`, and people to visit it."""
 
 import csv
 import io
@@ -8,27 +8,6 @@ import sys
 import time
 
 import requests
-
-from tests import toy
-
-QUESTIONS = """
-- name: why
-  kind: written
-  title: Why
-  points: 2
-  prompt: Why does it work?
-"""
-BUGGY = toy.RIGHT.replace("sum(values)", "sum(values[:-1])")
-ROSTER = "id,name,team\nada,Ada Abara,owls\nben,Ben Brandt,owls\n" + "".join(
-    f"s{number},,\n" for number in range(40)
-)
-FILES = toy.FILES | {
-    "config.yaml": toy.CONFIG + "roster: roster.csv\n",
-    "roster.csv": ROSTER,
-    "assignments/toy/assignment.yaml": "title: A toy\nportal: true\n",
-    "assignments/toy/handout.md": "# A toy\n\n## Adding up\n\nWrite `total`.\n",
-    "student_template/toy/toy.py": "def total(values): ...\n",
-}
 
 
 def until(condition, seconds=40):
@@ -41,10 +20,10 @@ def until(condition, seconds=40):
 
 
 class Served:
-    def __init__(self, course, *options, url=None):
+    def __init__(self, course, *options, url=None, port=0):
         self.course, self.options, self.public = course, options, url
         self.out, self.log = course / "results", course / "serve.log"
-        self.port = 0
+        self.port, self._links = port, {}
         self.start()
 
     def start(self):
@@ -55,7 +34,7 @@ class Served:
         until(lambda: "Ctrl-C" in self.log.read_text() or self.process.poll() is not None)
         assert self.process.poll() is None, self.log.read_text()
         self.url = re.search(r"Serving at (\S+)", self.log.read_text())[1]
-        self.port = self.port or (0 if self.public else int(self.url.rpartition(":")[2]))
+        self.port = self.port or int(self.url.rpartition(":")[2])  # For a restart.
 
     def kill(self):
         self.process.kill()
@@ -65,7 +44,11 @@ class Served:
         return self
 
     def __exit__(self, *_):
-        self.kill()
+        self.process.terminate()
+        try:
+            self.process.wait(30)
+        finally:
+            self.kill()
 
     def run(self, *arguments, fails=False):
         command = [sys.executable, "-m", "grader", *map(str, arguments)]
@@ -78,7 +61,7 @@ class Served:
         return {row["student"]: row["link"] for row in rows}
 
     def student(self, student):
-        if not hasattr(self, "_links"):
+        if not self._links:
             self._links = self.links()
         return Person(self.url, self._links[student])
 

@@ -60,9 +60,14 @@ def admit() -> None:
 
 @pages.get("/sign-in/<token>")
 @open_to("anyone")
-def sign_in(token: str) -> Response:
+def sign_in(token: str) -> Response | str:
     if not (holder := sessions.link_holder(book(), token)):
         _wrong_token("This link has been replaced, or was not copied whole. Ask for a new one.")
+    # Otherwise a classmate's page could switch this browser to their account, and get its work.
+    is_from_elsewhere = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+    current = cookie.signed_in(portal())
+    if is_from_elsewhere and current and current.student != holder.student:
+        return render_template("switch.html", current=current, holder=holder)
     portal().forms.spend(holder)
     return cookie.sign_in(portal(), redirect(url_for("assignments.home"), 303), holder)
 
