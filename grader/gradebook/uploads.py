@@ -30,11 +30,12 @@ def keep(
     """Store the upload, its attempt and the job that will grade it: all three, or none."""
     assert sender.submitted_at
     receipt = Receipt(secrets.token_hex(8), assignment, sender.student, sender.submitted_at)
+    stored = encode(files)
     with book.database.transaction():
         book.database.run(
             "INSERT INTO uploads VALUES (?, ?, ?, ?, ?, ?)",
             *(receipt.id, assignment, sender.student, _stamp(receipt.received_at)),
-            *(sum(len(file.content) for file in files), encode(files)),
+            *(len(stored) + len(encode(work)), stored),  # Unpacked, the work may be the larger.
         )
         (work_id,) = book.add([Submission(assignment, sender, f"portal/{receipt.id}", work)])
         JobQueue(book).add(assignment, sender.student, work_id)

@@ -66,6 +66,10 @@ def list_zip(file: SentFile, budget: Budget) -> list[SentFile]:
     """List an archive, whose members are read only when they are asked for."""
     on_disk = not isinstance(file.source, Member)
     stream = file.open_on_disk() if on_disk else io.BytesIO(file.read(MAX_UNPACKED_BYTES))
+    return list_archive(stream, budget)
+
+
+def list_archive(stream: BinaryIO, budget: Budget) -> list[SentFile]:
     metered = _MeteredIndex(stream, budget)
     weakref.finalize(metered, stream.close)
     try:

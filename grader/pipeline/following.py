@@ -26,7 +26,7 @@ class CourseFollower(threading.Thread):
         self.problems: list[str] = []
         self._root, self._out, self._on_change = root, out, on_change
         self._stopping, self._settled = threading.Event(), threading.Event()
-        self._hold_until = 0.0
+        self._hold_until = time.monotonic() + _LONGEST_HOLD
         self._roster: Path | None = None
 
     def run(self) -> None:

@@ -19,6 +19,7 @@ from grader.records.result import Result
 
 _RETRY_AFTER = 1, 10, 60  # Seconds. After that a fault waits for a restart, or a change of course.
 _RESTART_SECONDS = 15  # After workers could not be started, or could not grade.
+_STOP_SECONDS = 5
 _log = logging.getLogger(__name__)
 
 
@@ -53,7 +54,7 @@ class GradingService(threading.Thread):
     def stop(self) -> None:
         self._stopping.set()
         self.wake()
-        self.join()
+        self.join(_STOP_SECONDS)  # It may be waiting for a cluster to get a worker.
 
     def run(self) -> None:
         while not self._stopping.is_set():

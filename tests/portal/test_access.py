@@ -43,7 +43,11 @@ ADMITTED = {
     "leaderboards.page": BROWSERS,
     "leaderboards.choose": STUDENTS,
     "leaderboards.remove_name": STAFF,
-    "regrades.ask": {"owner"},
+    "regrades.ask": STUDENTS,
+    "lti.keys": EVERYONE,
+    "lti_status.page": STAFF,
+    # These want an LMS's proof, which no role has.
+    **dict.fromkeys(["lti.register", "lti.login", "lti.check_cookie", "lti.launch"], frozenset()),
 }
 
 
@@ -73,7 +77,7 @@ def statuses(served, people, method, path):
             if "sign-" in path:
                 person = Person(person.url, person.link)
             form = {"form_token": person.form_token}
-            client, options["data"] = person.browser, form if method == "POST" else None
+            client, options["data"] = person.browser, None if method == "GET" else form
         found[role] = client.request(method, served.url + path, **options).status_code
     return found
 

@@ -3,6 +3,8 @@
 import threading
 import time
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from werkzeug.exceptions import TooManyRequests
 
@@ -19,7 +21,8 @@ REGRADE_REQUESTS = 3  # For one student on one exercise.
 LONGEST_REASON = 2_000
 LONGEST_NAME = 30
 
-_WINDOW = 60
+_WINDOW = 60  # Seconds.
+_LONGEST_WAIT = 3
 
 
 class RateLimit:
@@ -46,3 +49,20 @@ class RateLimit:
             times.append(now)
             self._times.pop(key, None)
             self._times[key] = times
+
+
+class OneAtATime:
+    """A small ZIP can take seconds and much memory to read, so each student reads one at a time."""
+
+    def __init__(self) -> None:
+        self._locks: dict[str, threading.Lock] = {}
+
+    @contextmanager
+    def turn_of(self, student: str) -> Iterator[None]:
+        lock = self._locks.setdefault(student, threading.Lock())
+        if not lock.acquire(timeout=_LONGEST_WAIT):
+            raise TooManyRequests("Your last upload is still being read. Try again in a moment.")
+        try:
+            yield
+        finally:
+            lock.release()

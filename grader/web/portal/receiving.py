@@ -1,7 +1,6 @@
 """From the files in a request to a receipt."""
 
 import io
-import tempfile
 import zipfile
 from collections import Counter
 
@@ -10,9 +9,8 @@ from msgspec.structs import replace
 
 from grader.gradebook import uploads
 from grader.gradebook.uploads import Receipt, UploadedFile
-from grader.intake.files import SentFile
 from grader.intake.limits import MAX_PATH_BYTES, MB, Budget, UnsafeSubmission
-from grader.intake.listing import list_zip, tidy_path
+from grader.intake.listing import list_archive, tidy_path
 from grader.intake.names import shown
 from grader.intake.work import work_of
 from grader.records.submission import Sender, Work
@@ -28,7 +26,8 @@ AFTER_RELEASE = "It was sent after the answers were released."
 def receive(assignment: str) -> Receipt:
     """Return once the work is on the disk. What is refused uses up no attempt."""
     standing, files = _allowed(assignment), _sent_files()
-    work = _work_in(files, standing)
+    with portal().unpacking.turn_of(visitor().student):
+        work = _work_in(files, standing)
     if work.unreadable:
         abort(422, f"{work.unreadable} Nothing was submitted, and no attempt was used.")
     who = visitor()
@@ -82,12 +81,9 @@ def _path(name: str) -> str:
 
 def _work_in(files: list[UploadedFile], standing: Standing) -> Work:
     # As a ZIP, the files meet the same rules and limits as in any download, and none is extracted.
-    with tempfile.NamedTemporaryFile(prefix="grader-upload-") as archive:
-        archive.write(zipped(files))
-        archive.flush()
-        try:
-            listing = list_zip(SentFile("upload.zip", archive.name), Budget())
-        except UnsafeSubmission as refusal:
-            return Work(unreadable=str(refusal))
-        offer = standing.offer
-        return work_of(listing, standing.name, lambda: offer.names, project=offer.project)
+    try:
+        listing = list_archive(io.BytesIO(zipped(files)), Budget())
+    except UnsafeSubmission as refusal:
+        return Work(unreadable=str(refusal))
+    offer = standing.offer
+    return work_of(listing, standing.name, lambda: offer.names, project=offer.project)

@@ -7,6 +7,7 @@ from pathlib import Path
 from grader.course.config import find_course
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
+from grader.gradebook.offers import offers
 from grader.lms.lti.courier import Courier
 from grader.pipeline.following import CourseFollower
 from grader.pipeline.service import GradingService
@@ -51,7 +52,8 @@ def run_portal(
         app = create_portal(portal, review)
         for each in app, review:
             warm_up(each)
-        follower.wait_for_first_reading()
+        if not offers(book):  # Otherwise work is taken at once, on the stored terms.
+            follower.wait_for_first_reading()
         publisher = Publisher(site, lambda: time.monotonic() < grading.last_busy + _QUIET_SECONDS)
         grading.start()
         publisher.start()

@@ -14,7 +14,7 @@ from grader.pipeline.following import CourseFollower
 from grader.pipeline.service import GradingService
 from grader.policy.leaderboard import Place
 from grader.web.portal import limits
-from grader.web.portal.limits import RateLimit
+from grader.web.portal.limits import OneAtATime, RateLimit
 
 
 def _limit(a_minute: int, what: str) -> Callable[[], RateLimit]:
@@ -38,6 +38,7 @@ class Portal:
     # Gives the origins that may show our pages in a frame.
     framers: Callable[[Gradebook], list[str]] = lambda book: []
     rankings: dict[tuple[str, str], Ranking] = field(default_factory=dict)  # By assignment, item.
+    unpacking: OneAtATime = field(default_factory=OneAtATime)
     uploads: RateLimit = field(default_factory=_limit(limits.UPLOADS_A_MINUTE, "uploads"))
     forms: RateLimit = field(default_factory=_limit(limits.FORMS_A_MINUTE, "requests"))
     wrong_tokens: RateLimit = field(
