@@ -97,7 +97,7 @@ def mechanisms(outcome: Outcome) -> list[str]:
     """Return the ways in which the feedback says something specific that was checked."""
     example = outcome.counterexample
     found = {
-        f"hint: {outcome.mistake}": outcome.mistake not in NOT_SPECIFIC,
+        "a hint": outcome.mistake not in NOT_SPECIFIC,
         "line: a repair": outcome.staff and outcome.staff.diff,
         "line: an endless loop": example and example.endless_loop,
         "line: a crash, with its operands": example and OPERAND.search(example.traceback),

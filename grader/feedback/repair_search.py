@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from itertools import islice
 
 from grader.feedback.borrowed_edits import additions, insertions
@@ -87,7 +88,7 @@ class RepairSearch:
         for edits in self._edits(start, self._as_it_is(start, failing[:1]).lines):
             found = self._improvements(start, edits, before, failing)
             ranked = [(self._rank(start, repair), version, repair) for version, repair in found]
-            for (strangeness, _), version, repair in sorted(ranked, key=lambda each: each[0]):
+            for (strangeness, *_), version, repair in sorted(ranked, key=lambda each: each[0]):
                 if strangeness > 0:
                     last.append((version, repair))
                 else:
@@ -145,12 +146,16 @@ class RepairSearch:
                 if _lines_run(start, before) <= _lines_run(repair, version):
                     yield version, repair
 
-    def _rank(self, start: Repair, repair: Repair) -> tuple[int, int]:
-        """Prefer what comes closer to a right solution, then what leaves less code."""
-        number = repair.changes[-1].number
+    def _rank(self, start: Repair, repair: Repair) -> tuple[int, int, int]:
+        """Prefer what comes closer to a right solution, then what writes least anew."""
+        number, shapes = repair.changes[-1].number, self.shapes
         old, new = start.code[number], repair.code[number]
-        growth = len(tokens(new.sent.text)) - len(tokens(old.sent.text))
-        return self.shapes.familiar(old) - self.shapes.familiar(new), max(growth, 0)
+        matcher = SequenceMatcher(None, tokens(old.sent.text), tokens(new.sent.text))
+        return (
+            shapes.familiar(old) - shapes.familiar(new),
+            int(shapes.foreign(new) > shapes.foreign(old)),
+            sum(end - first for kind, _, _, first, end in matcher.get_opcodes() if kind != "equal"),
+        )
 
 
 def _that_ran(function: Editable, number: int, lines: set[int]) -> list[ast.AST]:

@@ -26,23 +26,25 @@ from grader.feedback.editable import (
     used_by,
     with_functions,
 )
+from grader.feedback.failed_call import failed_call
 from grader.feedback.repair_search import Change, Repair, RepairSearch
 from grader.feedback.shapes import Shapes
 from grader.judge.judge import Judge, Judgement
 from grader.judge.scorers import Score
-from grader.judge.trial import CaseSet
+from grader.judge.trial import CaseSet, Trial
 from grader.records.result import Outcome, Pointer, StaffOnly
 from grader.records.submission import Work
 
 BUDGET = 1_200_000  # For one failure, in the units of `runner/edited_code.py`.
 _LARGEST_CASE = 50_000
 _MOST_CHECKED = 4
+_SECONDS_TO_FIND_A_LOOP = 2
 _LONGEST_LINE = 300
 
 
 class Repairer:
     def __init__(self, judge: Judge, pool: Callable[[str], CaseSet]) -> None:
-        self._judge = judge
+        self._judge, self._pool = judge, pool
         self._for_exercise = cache(lambda name: _ExerciseRepairer(judge, name, pool(name)))
 
     def point_out(
@@ -51,7 +53,7 @@ class Repairer:
         """Return the score's explained outcome with its pointers, and the same credit."""
         if not (outcome.counterexample and score.trial and score.trial.wrong):
             return outcome
-        if loop := outcome.counterexample.endless_loop:
+        if loop := outcome.counterexample.endless_loop or self._endless_loop(runners, score.trial):
             outcome = replace(outcome, pointers=[loop])
         unaided = (each.outcome for each in judgement.scores if not each.outcome.forgiven)
         passed = [o.name for o in unaided if o.credit == 1 and o.name in self._judge.case_scorers]
@@ -66,6 +68,15 @@ class Repairer:
             logging.getLogger(__name__).exception("A bug in the grader cost a student a pointer:")
             return outcome
         return _with_repair(outcome, runners.work, repair) if repair else outcome
+
+    def _endless_loop(self, runners: Runners, scored: Trial) -> Pointer | None:
+        """Find the loop again on unscored cases, where the smallest fails in another way."""
+        last = scored.replies[-1]
+        if not (last.failure and last.failure.endless):
+            return None
+        pool = self._pool(last.case.exercise.name)
+        replies = pool.put_to(runners.unscored(), _SECONDS_TO_FIND_A_LOOP).replies
+        return failed_call(replies[-1]).endless_loop if replies else None
 
 
 class _ExerciseRepairer:
@@ -149,9 +160,9 @@ def _with_repair(outcome: Outcome, work: Work, repair: Repair) -> Outcome:
 
 def _reason(change: Change, changes: int) -> str:
     if changes == 1:
-        claim = f"With one small change {change.where}, your code passes every case that we tried."
+        claim = f"With one change {change.where}, your code passes every case that we tried."
     else:
-        claim = f"Your code passes after {changes} small changes, and one is {change.where}."
+        claim = f"Your code passes after {changes} changes, and one is {change.where}."
     return f"{claim} Think about {change.slip.value}."
 
 

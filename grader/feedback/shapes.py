@@ -46,7 +46,9 @@ class Shapes:
         self.methods: dict[str, None] = {}
         self.constants: dict[str, None] = {}
         self._outlines: set[str] = set()
+        self._vocabulary: set[str] = set()
         for function in right:
+            self._vocabulary.update(tokens(ast.unparse(function.node)))
             self._outlines.update(_outlines(function))
             for node in function.source.nodes:
                 self._note_words(function, node)
@@ -56,6 +58,11 @@ class Shapes:
     def familiar(self, function: Editable) -> int:
         """Return how many of its statements are written as a right solution has them."""
         return len(self._outlines.intersection(_outlines(function)))
+
+    def foreign(self, function: Editable) -> int:
+        """Return how many of its words and operators no right solution has."""
+        known = self._vocabulary.union(function.variables)
+        return sum(token not in known for token in tokens(function.sent.text))
 
     def _note_words(self, function: Editable, node: ast.AST) -> None:
         match node:
