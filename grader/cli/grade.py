@@ -75,7 +75,9 @@ def grade(
         click.echo("\nStopped. What was graded is kept: run it again to finish.", err=True)
         raise click.exceptions.Exit(130) from None
 
+    from grader.gradebook.book import Gradebook
     from grader.pipeline.summary import faults, summary
+    from grader.policy.report import staff_report
     from grader.reports.document import json_document
     from grader.reports.terminal import printable
 
@@ -86,6 +88,9 @@ def grade(
     if as_json:
         by_name = {run.outline.name: run for run in runs}
         asked_for = (g for run in runs for g in run.grades if g.student in run.students)
-        click.echo(json_document(asked_for, lambda g: by_name[g.assignment].is_cached(g)))
+        with Gradebook(out) as book:
+            # A grade holds its outcomes in brief, without their lines and repairs.
+            whole = (staff_report(book, by_name[g.assignment].outline, g).grade for g in asked_for)
+            click.echo(json_document(whole, lambda g: by_name[g.assignment].is_cached(g)))
     if problems := faults(runs):
         raise GraderError(printable(problems))

@@ -258,7 +258,8 @@ def test_the_student_sees_the_line_and_only_staff_see_the_fix(run_grader, course
     position, centre, _ = json.loads(run.stdout)["results"][0]["exercises"]
     assert (position["lines"], centre["lines"], centre["repaired"]) == ([4], [], None)
     assert "if x <= item:" in position["repaired"]
-    page = next(tmp_path.rglob("ada*.html")).read_text()
+    page = (tmp_path / "out/small/reports/ada.html").read_text()
     assert 'marked" data-line="4"' in page
     assert "Think about a comparison" in page
     assert "&lt;=" not in page
+    assert "if x &lt;= item:" in (tmp_path / "out/small/staff/ada.html").read_text()
