@@ -55,4 +55,5 @@ def _solved(master: Master, questions: list[Question]) -> Work:
         for cell in notebook.cells
     ]
     answers = Cell("code", "\n".join(_right_answers(questions)), notebook=cells[-1].notebook)
-    return Work(master.notebooks[0].file, [*cells, answers])
+    files = {name: path.read_bytes() for name, path in master.solved_files.items()}
+    return Work(master.notebooks[0].file, [*cells, answers], files)

@@ -20,6 +20,7 @@ from grader.runner.protocol import sendable
 
 _FILE = "<test>"
 _LONGEST = 1000
+_MOST_POINTS = 10**6
 _NUMPY_SCALAR = re.compile(r"np\.(?:(True|False)_|(?:float|u?int|str_)\d*\(([^()]*)\))")
 
 
@@ -31,7 +32,7 @@ class TestCode(Struct, frozen=True):
 
 class TestRun(Struct, omit_defaults=True):
     passed: bool
-    number: float | None = None  # What the test ended in, if that is a number.
+    number: float | None = None  # What the test ended in, if that could be its points.
     error: str = ""  # The class of the exception.
     line: int = 0  # The last of the statement that failed.
     got: str = ""
@@ -64,7 +65,9 @@ def run_test(test: TestCode, scope: dict[str, Any], rewrite: Rewrite | None = No
                 value: Any = eval(last, scope) if last else None
             if value is not None and test.output is not None:
                 print(repr(value))
-    except (Exception, SystemExit) as error:
+    except BaseException as error:  # pytest's failures are no `Exception`.
+        if isinstance(error, KeyboardInterrupt) or _is_our_stop(error):
+            raise
         frames = traceback.walk_tb(error.__traceback__)
         lines = [line for frame, line in frames if frame.f_code.co_filename == _FILE] or [end]
         run = TestRun(False, None, type(error).__name__, lines[0], _said(error))
@@ -82,7 +85,13 @@ def run_test(test: TestCode, scope: dict[str, Any], rewrite: Rewrite | None = No
             _explain(run, [each for each in comparisons if each.is_last], noted, "")
         return run
     is_number = issubclass(type(value), numbers.Real) and not isinstance(value, bool)
-    return TestRun(True, float(value) if is_number else None, autotests=autotests.seen)
+    number = float(value) if is_number and 0 <= value <= _MOST_POINTS else None
+    return TestRun(True, number, autotests=autotests.seen)
+
+
+def _is_our_stop(error: BaseException) -> bool:
+    """The clock ran out, or the runner was lost."""
+    return not isinstance(error, Exception) and type(error).__module__.startswith("grader.")
 
 
 @lru_cache(maxsize=1024)

@@ -145,3 +145,17 @@ def test_a_slip_that_would_release_a_solution_is_refused(tmp_path, slip, message
 
     with pytest.raises(GraderError, match=message):
         read_notebook(tmp_path / "m.ipynb")
+
+
+def test_a_module_that_the_notebook_writes_is_the_students_own(grade, import_files):
+    written = "%%writefile shapes.py\nSIDES = 4  # SOLUTION"
+    parts = question("name: q", "Write it.", cell("code", written), cell("code", "SIDES + n", "5"))
+    parts.insert(5, cell("code", "from shapes import SIDES\nn = 1"))
+    files = {"m.ipynb": notebook(parts), "shapes.py": "SIDES = 4"}
+    imported = import_files("own", "m.ipynb", files)
+
+    def credit(sides):
+        cells = answered(imported.released["m.ipynb"], f"%%writefile shapes.py\nSIDES = {sides}")
+        return grade("own", work_from_source("m.ipynb", notebook(cells)), imported.root)["q"].credit
+
+    assert (set(imported.released), credit(4), credit(3)) == ({"m.ipynb"}, 1, 0)

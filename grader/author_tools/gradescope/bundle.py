@@ -17,6 +17,7 @@ import grader
 from grader.course.assignment import Assignment
 from grader.course.config import LmsSettings, package_of
 from grader.course.course_files import graded_files
+from grader.course.notebooks.names import imported_modules
 from grader.execution.preload import check_installed
 from grader.files import write_whole
 
@@ -85,6 +86,7 @@ def _requirements(assignment: Assignment) -> list[str]:
     config = assignment.course.config
     modules = [*config.libraries, *config.optional_libraries, *assignment.settings.banned]
     modules += assignment.libraries
+    modules += imported_modules(assignment.master) if assignment.master else []
     for source in assignment.folder.glob("*.py"), assignment.sources:
         for file in source:
             modules += re.findall(

@@ -49,6 +49,9 @@ def import_master(course: Course, name: str, source: Path, *, sandbox: bool) -> 
     source, paths = source.resolve(), _notebooks(source.resolve())
     home = source if source.is_dir() else source.parent
     notebooks = [read_notebook(path) for path in paths]
+    if any(each.tool == "Otter" for each in notebooks):  # It hands out no other notebook.
+        notebooks = [each for each in notebooks if each.tool == "Otter"]
+        paths = [home / each.file for each in notebooks]
     files, lacking = _files(home, source, notebooks)
     try:
         for target, path in ({path.name: path for path in paths} | files).items():
@@ -90,9 +93,12 @@ def _files(
     if is_whole and all(each.tool == "nbgrader" for each in notebooks):
         return files, []
     patterns = [p for each in notebooks for p in (*(each.public_files or ()), *each.private_files)]
+    own = [pattern for each in notebooks for pattern in each.students_files]
     text = "\n".join(cell.source for each in notebooks for cell in each.cells)
     text += "".join(f"\n{test.source}" for each in notebooks for test in each.tests)
-    taken = {n: path for n, path in files.items() if matches(n, patterns) or is_named_in(n, text)}
+    taken = {
+        n: path for n, path in files.items() if matches(n, patterns + own) or is_named_in(n, text)
+    }
     return taken, [each for each in patterns if not any(matches(name, [each]) for name in taken)]
 
 

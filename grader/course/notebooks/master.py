@@ -65,6 +65,7 @@ class MasterNotebook:
     # Patterns of files. With None, students get every file that is not private.
     public_files: list[str] | None = None
     private_files: list[str] = field(default_factory=list)
+    students_files: list[str] = field(default_factory=list)
     left_behind: list[str] = field(default_factory=list)  # Sentences on what does not carry over.
 
     @property
@@ -82,6 +83,7 @@ class Master:
     notebooks: list[MasterNotebook]
     files: dict[str, Path]  # What students get beside the notebooks, by POSIX path.
     private_files: dict[str, Path]  # What is there only while they are graded.
+    solved_files: dict[str, Path]  # The master's own copy of what each student makes.
 
     @property
     def questions(self) -> list[MasterQuestion]:

@@ -96,9 +96,6 @@ class MasterNames:
         # What the judge runs for itself, so that a student cannot replace it.
         tested = [each for test in notebook.tests for each in statements_in(test.source)]
         self.imports = [each for each in (*(each for _, each in code), *tested) if is_import(each)]
-        given = {n for c, each in code if c.role != "answer" for n in globals_in(each)[0]}
-        imported = {name for each in self.imports for name in globals_in(each)[0]}
-        self.imported_in_answers = imported - given - {n for s in tested for n in globals_in(s)[0]}
         self.given = {
             name: each
             for cell, each in own

@@ -68,6 +68,7 @@ def read(notebook: SavedNotebook) -> MasterNotebook:
         before_each_cell=_seeding(settings, generate, seed),
         public_files=[str(each) for each in settings.get("files") or ()],
         private_files=[str(each) for each in settings.get("autograder_files") or ()],
+        students_files=[str(each) for each in settings.get("student_files") or ()],
         left_behind=left_behind,
     )
 

@@ -33,9 +33,10 @@ def read_master(folder: Path) -> Master:
     if not any(notebook.questions for notebook in notebooks):
         raise GraderError(f"{folder}: no notebook here has a question for nbgrader or Otter.")
     files = files_in(folder)
+    solved = {name: files.pop(name) for name in list(files) if _is_students(name, notebooks)}
     private = {name: path for name, path in files.items() if not _is_public(name, notebooks)}
     public = {name: path for name, path in files.items() if name not in private}
-    return Master(folder, _with_distinct_names(notebooks), public, private)
+    return Master(folder, _with_distinct_names(notebooks), public, private, solved)
 
 
 def files_in(folder: Path) -> dict[str, Path]:
@@ -60,6 +61,22 @@ def is_named_in(file: str, text: str) -> bool:
     if file.endswith(".py") and re.search(rf"(?m)^\s*(import|from) +{module}\b", text):
         return True
     return bool(re.search(rf"""["'(<= ](\./)?{re.escape(file)}["')> \n]""", unquote(text) + "\n"))
+
+
+def _is_students(file: str, notebooks: list[MasterNotebook]) -> bool:
+    """Running the master may have left the file there, with a solution in it."""
+    name = rf"(\./)?{re.escape(file)}"
+    for notebook in notebooks:
+        code = "\n".join(cell.source for cell in notebook.code())
+        is_listed = notebook.public_files is None or matches(file, notebook.public_files)
+        is_saved = re.search(
+            rf"""(to_|save|dump|write)\w*\([^()]*["']{name}["']|{name}["'], *["']w""", code
+        )
+        if matches(file, notebook.students_files) or (is_saved and not is_listed):
+            return True
+        if re.search(rf"(?m)^%%(write)?file +{name}\s", code):
+            return True
+    return False
 
 
 def _is_public(file: str, notebooks: list[MasterNotebook]) -> bool:

@@ -41,7 +41,7 @@ _watch: ContextVar[Watch | None] = ContextVar("watch", default=None)
 def beside_master(master: Master) -> Iterator[None]:
     """Work in the master's folder. Its modules are imported anew each time, so keep no state."""
     folder = str(master.folder)
-    files = (*master.files, *master.private_files)
+    files = (*master.files, *master.private_files, *master.solved_files)
     own = {file.partition("/")[0].removesuffix(".py") for file in files if file.endswith(".py")}
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     sys.path.append(folder)
@@ -112,7 +112,7 @@ def _audit(event: str, args: tuple[Any, ...]) -> None:
             return
         path = os.path.abspath(os.fsdecode(args[0]))  # noqa: PTH100 - links stay
         is_readable = path in watch.readable or path.startswith(_library_folders())
-        if path.endswith(".pyc") or (is_readable and not args[2] & (os.O_WRONLY | os.O_RDWR)):
+        if is_readable and not args[2] & (os.O_WRONLY | os.O_RDWR):
             return
         event = f"open {os.path.relpath(path)}"
     watch.refused = event

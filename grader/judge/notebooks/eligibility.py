@@ -23,7 +23,7 @@ def why_beside(source: str, names: MasterNames) -> str:
     evaluating = {
         name
         for each in names.imports
-        if _packages(each) & _EVALUATING_PACKAGES
+        if packages_in(each) & _EVALUATING_PACKAGES
         for name in globals_in(each)[0]
     }
     assigned = {name for each in own for name in globals_in(each)[0]}
@@ -56,7 +56,7 @@ def _is_python(source: str) -> bool:
     return True
 
 
-def _packages(statement: ast.stmt) -> set[str]:
+def packages_in(statement: ast.stmt) -> set[str]:
     if isinstance(statement, ast.ImportFrom):
         return {(statement.module or "").partition(".")[0]}
     return {alias.name.partition(".")[0] for alias in getattr(statement, "names", ())}

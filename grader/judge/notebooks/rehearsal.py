@@ -4,7 +4,7 @@ import sys
 from dataclasses import dataclass
 
 from grader.course.notebooks.master import CellTest, Master, MasterNotebook
-from grader.course.notebooks.names import MasterNames, imported_modules
+from grader.course.notebooks.names import MasterNames, globals_in, imported_modules, statements_in
 from grader.execution.faults import in_words
 from grader.execution.runners import Runners
 from grader.judge.notebooks.confinement import beside_master
@@ -68,7 +68,7 @@ def rehearse(
         if written := judged.written - setup.written - {f for f in master.files if f[-3:] == ".py"}:
             setup.written |= written
             continue
-        doubts = {t: why for t, each in judged.results.items() if (why := _doubt(each, setup))}
+        doubts = {t: why for t, each in judged.results.items() if (why := _doubt(t, each))}
         if (doubts or setup.beside) and not beside:
             every = {test: test.source for test in notebook.tests}
             beside = NotebookRun(setup, copy, every, in_judge=False).run(runners).results
@@ -84,11 +84,12 @@ def rehearse(
     return Rehearsal(setup, results, judged.notes, judged.seconds)
 
 
-def _doubt(result: TestResult, setup: Setup) -> str:
+def _doubt(test: CellTest, result: TestResult) -> str:
     if not result.run.passed:
         return f"the master does not pass it from outside ({happened(result)})"
-    if not result.read and result.imports_read & setup.names.imported_in_answers:
-        return "it tests an import"
+    used = {name for each in statements_in(test.source) for name in globals_in(each)[1]}
+    if not result.read and used - {"print"}:  # In the judge, anybody would pass it.
+        return "it reaches the student's work by none of their names"
     return ""
 
 

@@ -50,7 +50,6 @@ class TestResult:
     skipped: list[SkippedStatement] = field(default_factory=list)  # Above the test.
     banned: str = ""
     read: set[str] = field(default_factory=set)
-    imports_read: set[str] = field(default_factory=set)
     attributes: set[str] = field(default_factory=set)
 
 
@@ -111,7 +110,7 @@ class NotebookRun:
         setup, notebook = self._setup, self._setup.notebook
         self.notes, self.output = [], ""
         session.load()
-        imports = course_imports(setup.names) if self._in_judge else {}
+        imports = course_imports(setup.names, setup.master) if self._in_judge else {}
         shared = JudgeScope(setup.names, imports, session.objects, is_shared=True)
         waiting = [("setup", _OTTER)] if notebook.tool == "Otter" else []
         for step in self._copy.steps:
@@ -183,15 +182,14 @@ class NotebookRun:
             objects.in_module("run quietly", prelude)
         reseed(setup.seed % 2**32)
         exec(seeding, {}, scope)
-        files = setup.master.files | setup.master.private_files
+        files = setup.master.files | self._files
         readable = {str(path) for name, path in files.items() if name not in setup.written}
         objects.attributes_read, objects.attributes_allowed = set(), setup.attributes.get(test)
         with confined(readable, 2 * session.limits.cpu_seconds) as watch:
             result.run = run_test(code, scope, Rewriting(setup.names, setup.written))
         if watch.refused:
             result.run = TestRun(False, error="Refused", got=f"The test tried to {watch.refused}.")
-        result.read, result.imports_read = scope.read, scope.imports_read
-        result.attributes = objects.attributes_read
+        result.read, result.attributes = scope.read, objects.attributes_read
         scope.finish_test()
 
     def _ask(self, session: SteppingSession, code: TestCode) -> TestRun:

@@ -11,10 +11,11 @@ from functools import cache
 from types import CodeType
 from typing import Any
 
+from grader.course.notebooks.master import Master
 from grader.course.notebooks.names import MasterNames, globals_in
 from grader.execution.student_object import is_student_object, type_of
 from grader.execution.student_objects import KeptCopy, StudentObjects
-from grader.judge.notebooks.eligibility import root_of
+from grader.judge.notebooks.eligibility import packages_in, root_of
 
 _TYPE, _IN_RUNNER = "__type__", "__in_runner__"
 _SEEDS = "seed", "manual_seed"
@@ -25,11 +26,12 @@ def _compiled(statement: ast.stmt) -> CodeType:
     return compile(ast.Module([statement], []), "<master>", "exec", dont_inherit=True)
 
 
-def course_imports(names: MasterNames) -> dict[str, Any]:
+def course_imports(names: MasterNames, master: Master) -> dict[str, Any]:
     """Return what the master imports. What cannot be imported here is left to the runner."""
     found: dict[str, Any] = {}
+    students = {file.partition("/")[0].removesuffix(".py") for file in master.solved_files}
     with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
-        for statement in names.imports:
+        for statement in (each for each in names.imports if not packages_in(each) & students):
             with contextlib.suppress(Exception):
                 exec(_compiled(statement), found)
     return {name: value for name, value in found.items() if name not in names.bound}
@@ -51,11 +53,9 @@ class JudgeScope(dict[str, Any]):
         self.is_shared = is_shared
         self._copies: dict[str, KeptCopy] = {}
         self.read: set[str] = set()  # The student's names that the present test has used.
-        self.imports_read: set[str] = set()
 
     def __missing__(self, name: str) -> Any:
         if name in self._imports:
-            self.imports_read.add(name)
             return self._imports[name]
         if given := self._names.given.get(name):
             defined: dict[str, Any] = {}
@@ -97,7 +97,7 @@ class JudgeScope(dict[str, Any]):
     def finish_test(self) -> None:
         """Hand over what the test set and the notebook goes on to use. The rest stays here."""
         self._copies.clear()
-        self.read, self.imports_read = set(), set()
+        self.read = set()
         for name in sorted(self._names.used.intersection(self.keys())) if self.is_shared else ():
             if self._share(name):
                 self.pop(name)

@@ -65,9 +65,7 @@ def _share(test: CellTest, result: TestResult) -> float:
     number = result.run.number
     if not (result.run.passed and test.gives_points and test.points and number is not None):
         return float(result.run.passed)
-    return (
-        1.0 if number < 0 or number > test.points else (number == number) and number / test.points
-    )
+    return min(1.0, number / test.points) if number >= 0 else 1.0
 
 
 def _credit(question: MasterQuestion, tests: list[CellTest], shares: list[float]) -> float:
