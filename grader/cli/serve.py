@@ -63,7 +63,7 @@ def serve(
     from grader.pipeline.workers import LocalWorkers, Setting, usable_cores
     from grader.web.portal.run import run_portal
 
-    root = course_root(course_folder or Path.cwd())
+    root, out = course_root(course_folder or Path.cwd()), out.resolve()
     if scheduler:
         from grader.pipeline.cluster import ClusterWorkers, Tls, require_privacy
 
@@ -76,7 +76,7 @@ def serve(
             loaded = [load_assignment(course, name) for name in names]
             return ClusterWorkers(scheduler, tls, course, loaded, sandbox=not no_sandbox)
         # Spawned, so that they hold none of the server's sockets, locks or uploads.
-        setting = Setting(root, (out.resolve(),), not no_sandbox, fork_servers=3)
+        setting = Setting(root, (out,), not no_sandbox, fork_servers=3)
         workers = LocalWorkers(setting, jobs or usable_cores(), "spawn")
         workers.make_room(sys.maxsize)
         return workers

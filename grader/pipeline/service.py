@@ -54,7 +54,8 @@ class GradingService(threading.Thread):
     def stop(self) -> None:
         self._stopping.set()
         self.wake()
-        self.join(_STOP_SECONDS)  # It may be waiting for a cluster to get a worker.
+        if self.is_alive():
+            self.join(_STOP_SECONDS)  # It may be waiting for a cluster to get a worker.
 
     def run(self) -> None:
         while not self._stopping.is_set():

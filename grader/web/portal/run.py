@@ -55,12 +55,16 @@ def run_portal(
         if not offers(book):  # Otherwise work is taken at once, on the stored terms.
             follower.wait_for_first_reading()
         publisher = Publisher(site, lambda: time.monotonic() < grading.last_busy + _QUIET_SECONDS)
-        grading.start()
         publisher.start()
         courier = Courier(book.out, portal.lti)
         courier.start()
+
+        def begin() -> None:
+            ready(portal)
+            grading.start()  # For a cluster it loads the course, which swallows what is printed.
+
         try:
-            serve(app, listener, address, lambda: ready(portal), limits.UPLOAD_BYTES, _THREADS)
+            serve(app, listener, address, begin, limits.UPLOAD_BYTES, _THREADS)
         finally:
             courier.stop()
             follower.stop()
