@@ -87,6 +87,24 @@ def side_by_side(work: Path, students: int) -> None:
             )
 
 
+def plain_pytest(work: Path, students: int) -> None:
+    """The same test file, run by us and by a pytest process for each student. It compares CPU."""
+    paths = peers.write_submissions(work / "class", students, "module")
+    ours = all_right(grade(work / "class", "knn", classes.pytest_course(work / "course")))
+    peer = peers.Pytest(Path(sys.prefix), work / "peer", jobs=2)
+    peer.env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # As if nothing else were installed.
+    peer.author()
+    warm_up, *sample = paths[:41]  # Each of these processes costs the same.
+    peer.grade([warm_up])
+    _, before = peers.clocks()
+    peer.grade(sample)
+    theirs = (peers.clocks()[1] - before) / len(sample)
+    if peer.scores(sample) != [peers.FULL_MARKS] * len(sample):
+        sys.exit("Everyone should pass under pytest.")
+    print(f"ours: {ours.each()}\npytest: {1000 * theirs:.0f} ms of CPU each")
+    print(f"by CPU time we are {theirs * students / ours.cpu:.1f}x as fast")
+
+
 def alone(work: Path, students: int) -> None:
     course = classes.same_checks_course(work / "course")
     peers.write_submissions(work / "class", students, "module")
@@ -144,7 +162,7 @@ def troubled(work: Path, students: int) -> None:
     print(f"the other {len(all_right(graded).results)} have every code exercise right")
 
 
-PARTS = {f.__name__: f for f in (side_by_side, alone, latency, scale, wide, troubled)}
+PARTS = {f.__name__: f for f in (side_by_side, plain_pytest, alone, latency, scale, wide, troubled)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

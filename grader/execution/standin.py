@@ -1,14 +1,13 @@
 """What `import knn` gives a plain pytest test: the student's module, at arm's length."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from types import ModuleType
 from typing import Any
 
 from grader.execution.faults import RunnerLost
 from grader.execution.session import Session
-from grader.values.address import Address
 
-_OWN = "_public_names", "_session", "_collecting", "_addresses", "_main", "_prefix", "_below"
+_OWN = "_public_names", "_session", "_collecting", "_withheld", "_main", "_prefix", "_below"
 
 
 class NotDefined:
@@ -20,10 +19,11 @@ class NotDefined:
 
 class StandIn(ModuleType):
     def __init__(
-        self, name: str, public_names: list[str], session: Session, addresses: Mapping[str, Address]
+        self, name: str, public_names: list[str], session: Session, withheld: Collection[str]
     ) -> None:
+        """`withheld` are the names that the reference answers for. It earns no test by itself."""
         super().__init__(name)
-        self._addresses, self._main, self._prefix = addresses, self, ""
+        self._withheld, self._main, self._prefix = withheld, self, ""
         self._below: Collection[str] = ()
         # From the reference, so that `import *` cannot bring a student's `approx` into a test.
         self._public_names, self._session = public_names, session
@@ -37,7 +37,7 @@ class StandIn(ModuleType):
 
     def _for_module(self, name: str, public_names: list[str], below: Collection[str]) -> "StandIn":
         """Return the stand-in for a module of a project, which has these modules `below` it."""
-        made = StandIn(name, public_names, self._session, self._addresses)
+        made = StandIn(name, public_names, self._session, self._withheld)
         made._main, made._prefix, made._below = self, f"{name}:", below
         return made
 
@@ -52,8 +52,7 @@ class StandIn(ModuleType):
         if name.startswith("__") or name == "pytestmark" or name in self._below:
             raise AttributeError(name)
         try:
-            # The reference earns no test by itself.
-            if any(self._addresses[each].top == name for each in self._session.substitutes):
+            if name in self._withheld:
                 raise AttributeError(name)
             return self._session.objects.named(self._prefix + name)
         except (AttributeError, RunnerLost) as error:

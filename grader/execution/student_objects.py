@@ -31,6 +31,7 @@ class StudentObjects:
         self._classes = MirroredClasses()
         self._by_key: dict[str, Any] = {}  # One stand-in for each object, so that `is` works.
         self._names: dict[int, tuple[StudentObject, str]] = {}  # By the stand-in's id.
+        self._looked_up: dict[str, StudentObject] = {}  # Until the runner says that one is rebound.
         self._latest = Effects()
         self._originals: dict[int, tuple[Any, Any]] | None = None
         self.has_sent_values = False
@@ -53,12 +54,17 @@ class StudentObjects:
             for changed, original in self._originals.values():
                 _overwrite(changed, original)
             self._originals = None
+            self._looked_up = {}
 
     def named(self, name: str) -> Any:
         """Return a top-level name's value. A function or class outlives a restart of the runner."""
+        if name in self._looked_up:
+            return self._looked_up[name]
         value = self._request(Invoke(GLOBAL + name, for_test=True))
         if is_student_object(value):
             self._names[id(value)] = value, name
+            if self._originals is not None and not self._latest.has_rebound:
+                self._looked_up[name] = value
         return value
 
     def kept(self, name: str, copies: dict[str, KeptCopy]) -> Any:
@@ -125,7 +131,7 @@ class StudentObjects:
         """The runner has ended, and its keys would mean other objects in the next."""
         for each in self._by_key.values():
             each._grader_handle = each._grader_handle._replace(key=_GONE)
-        self._by_key = {}
+        self._by_key, self._looked_up = {}, {}
 
     def _module(self, prefix: str) -> Any:
         """The prefix is empty for the graded file, and `module:` for a module of a project."""
@@ -147,6 +153,8 @@ class StudentObjects:
 
     def _value(self, reply: Returned, given: list[Any] | None = None) -> Any:
         effects = self._latest = reply.effects or Effects()
+        if effects.has_rebound:
+            self._looked_up = {}
         arguments = dict(enumerate(given or ()))
         if self._originals is not None:
             sys.stdout.write(effects.printed)

@@ -113,21 +113,31 @@ class Judge:
         tests = self._run_tests(runners) if has_tests else []
         return all(outcome.credit for outcome in tests if outcome.name in names)
 
-    def _run_tests(self, runners: Runners, substitutes: Substitutes = ()) -> list[Outcome]:
+    def _run_tests(
+        self, runners: Runners, substitutes: Substitutes = (), *, in_full: bool = False
+    ) -> list[Outcome]:
         if not self.assignment.tests:
             return []
         from grader.judge.suite import run_suite  # pytest is slow to import.
 
-        return run_suite(self.assignment, runners.scored(substitutes))
+        return run_suite(self.assignment, runners.scored(substitutes), in_full=in_full)
 
     def _retry_tests(
         self, runners: Runners, tests: list[Outcome], failed: Substitutes
     ) -> list[Outcome]:
         if not failed or all(test.status in ("passed", "missing") for test in tests):
             return tests
-        return [
+        tests = [
             retry if retry.forgiven and not own.credit else own
             for own, retry in zip(tests, self._run_tests(runners, failed), strict=True)
+        ]
+        if all(test.status in ("passed", "missing") for test in tests):
+            return tests
+        # This run changes no credit. It tells which tests fail only for the exercises they call.
+        mended = self._run_tests(runners, failed, in_full=True)
+        return [
+            outcomes.blaming(own, right.forgiven) if right.credit and not own.credit else own
+            for own, right in zip(tests, mended, strict=True)
         ]
 
     def _question(self, question: Question, runners: Runners, loaded: Loaded) -> Score:

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from grader.course.fingerprint import digest
 from grader.execution.faults import in_words
 from grader.judge.flags import opaque_flag, review_flags
@@ -41,6 +43,12 @@ def passed(name: str, helpers: list[str]) -> Outcome:
 def forgiven(name: str, helpers: list[str], answer: str | None = None) -> Outcome:
     message = f"This is right given a right {listed(helpers)}, so it keeps its points."
     return Outcome(name, "passed", 1.0, message, forgiven=helpers, answer=answer)
+
+
+def blaming(test: Outcome, failed: list[str]) -> Outcome:
+    """The outcome of a test that would pass if these exercises were right."""
+    cause = f" It passes with a right {listed(failed)}, so start there." * bool(failed)
+    return replace(test, message=test.message + cause)
 
 
 def banned(name: str, definition: Definition, used: str) -> Outcome:

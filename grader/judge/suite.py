@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import io
-import os
 import re
 import sys
 import textwrap
 import traceback
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -27,37 +26,42 @@ from grader.execution.session import Session
 from grader.execution.standin import NotDefined, StandIn
 from grader.judge import outcomes
 from grader.judge.flags import review_flags
+from grader.judge.pytest_session import PytestSession
 from grader.records.result import FailedCall, Outcome, StaffOnly, Status
 from grader.records.skeleton import ANSWERS_FILE
 from grader.runner.protocol import TIMEOUT, Definition, Failure, Obstacle, sendable
 from grader.values.seeding import repeatable, reseed
 
-# Nobody reads pytest's own output, and each of these costs time for every student.
-_UNUSED_PLUGINS = "cacheprovider doctest faulthandler junitxml pastebin stepwise threadexception"
-_UNUSED_PLUGINS += " unraisableexception legacypath setuponly setupplan terminal"
 _LONGEST_TEXT = 1500
 _UNDEFINED = re.compile(rf"'{NotDefined.__name__}' object|the submission does not define")
 
 
-def run_suite(assignment: Assignment, session: Session) -> list[Outcome]:
-    """Return an outcome for each test. A public one shows what the session says."""
+def run_suite(assignment: Assignment, session: Session, *, in_full: bool = False) -> list[Outcome]:
+    """Return an outcome for each test. A public one shows what the session says.
+
+    With `in_full`, tests may call the session's substitutes themselves, which must earn nothing.
+    """
     name = Path(ANSWERS_FILE).stem if assignment.project else assignment.name
-    stand_in = StandIn(name, assignment.reference_names, session, assignment.addresses)
+    withheld = [] if in_full else [assignment.addresses[each].top for each in session.substitutes]
+    stand_in = StandIn(name, assignment.reference_names, session, withheld)
     marker = _OutcomeRecorder(assignment.tests, session, stand_in)
-    options = [f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS.split()]
-    options += ["-c", os.devnull, "--capture=sys", "--continue-on-collection-errors"]
-    options += [f"--rootdir={assignment.folder}", f"--confcutdir={assignment.folder}"]
-    files = dict.fromkeys(str(test.file) for test in assignment.tests)
+    session.start_clock(session.limits.cpu_seconds)
     with (
-        _imports_for_one_run(assignment.folder, stand_in),
+        _as_module(stand_in),
         project_stand_ins(assignment, stand_in),
         repeatable(),
         session.objects.effects(),
     ):
-        pytest.main([*options, *files], [marker])
+        _pytest_for(assignment).run(marker)
     if marker.fault:
         raise marker.fault
     return [marker.outcome(test) for test in assignment.tests]
+
+
+@lru_cache(maxsize=16)
+def _pytest_for(assignment: Assignment) -> PytestSession:
+    files = dict.fromkeys(test.file for test in assignment.tests)
+    return PytestSession(assignment.folder, list(files))
 
 
 class _OutcomeRecorder:
@@ -77,11 +81,6 @@ class _OutcomeRecorder:
         self._met_loading = [obstacle for each in definitions for obstacle in each.obstacles]
         self._not_collected = "pytest did not run it"
         self.fault: Fault | GraderError | None = None
-
-    def pytest_configure(self, config: pytest.Config) -> None:
-        config.addinivalue_line("markers", "points(number): what the test is worth")
-        config.addinivalue_line("markers", "public: reports may show its source and values")
-        self._session.start_clock(self._session.limits.cpu_seconds)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
@@ -180,21 +179,11 @@ def _happened(error: BaseException) -> str:
 
 
 @contextlib.contextmanager
-def _imports_for_one_run(folder: Path, stand_in: ModuleType) -> Iterator[None]:
-    """The tests are imported anew for each student, and the caller's own pytest is kept out."""
-    modules, path, environment = dict(sys.modules), list(sys.path), dict(os.environ)
-    sys.modules[stand_in.__name__] = stand_in
-    os.environ.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTEST_ADDOPTS="", PYTEST_PLUGINS="")
+def _as_module(stand_in: ModuleType) -> Iterator[None]:
+    name = stand_in.__name__
+    before, sys.modules[name] = sys.modules.get(name), stand_in
     try:
-        with contextlib.redirect_stdout(io.StringIO()):
-            yield
+        yield
     finally:
-        for name in sys.modules.keys() - modules.keys():
-            if str(vars(sys.modules[name]).get("__file__")).startswith(str(folder)):
-                del sys.modules[name]
-        sys.modules.pop(stand_in.__name__, None)
-        sys.modules.update(modules)
-        sys.path[:] = path
-        for name in os.environ.keys() - environment.keys():
-            del os.environ[name]
-        os.environ.update({k: v for k, v in environment.items() if k.startswith("PYTEST")})
+        del sys.modules[name]
+        sys.modules.update({name: before} if before else {})

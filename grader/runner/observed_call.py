@@ -16,6 +16,23 @@ _SCALARS = type(None), bool, int, float, complex, str, bytes, date, datetime, ti
 _DATA = frozenset({*_CONTAINERS, tuple, frozenset, *_SCALARS})
 
 
+class LookedUp:
+    """The top-level objects that tests have been given. The judge need not ask for them again."""
+
+    def __init__(self) -> None:
+        self._found: dict[str, tuple[dict[str, Any], str, object]] = {}
+
+    def note(self, key: str, module: object, name: str, value: object) -> None:
+        if _would_change_type(value):  # Data goes as a copy, which is asked for each time.
+            self._found[key] = vars(module), name, value
+
+    def take_rebound(self) -> bool:
+        if all(names.get(name) is value for names, name, value in self._found.values()):
+            return False
+        self._found = {}
+        return True
+
+
 class ObservedCall:
     def __init__(self, export: Export) -> None:
         self._export_object = export

@@ -324,6 +324,7 @@ class Effects(Struct, omit_defaults=True):
     printed: str = ""
     changed: dict[int, bytes] = {}
     returned_argument: int | None = None
+    has_rebound: bool = False  # A top-level name that was looked up now means something else.
 
 
 class Returned(_Message):

@@ -13,7 +13,7 @@ from grader.runner.guard import Guard
 from grader.runner.imports import is_students
 from grader.runner.link import JudgeLink
 from grader.runner.loader import Loader
-from grader.runner.observed_call import ObservedCall
+from grader.runner.observed_call import LookedUp, ObservedCall
 from grader.runner.observer import Observer
 from grader.runner.obstacles import Obstacles
 from grader.runner.operations import OPERATIONS
@@ -43,6 +43,7 @@ from grader.runner.protocol import (
     sendable,
 )
 from grader.runner.substitutes import JudgeFunction, Substitutes
+from grader.values.address import Address
 from grader.values.calls import Call, play
 from grader.values.codec import Handle, decode, encode, encode_answer
 from grader.values.instances import Unmade, building
@@ -75,6 +76,7 @@ class Runner:
         self._objects: dict[str, Any] = {}
         self._handles: dict[int, Handle] = {}
         self._guard = Guard(request.output_limit, with_operands=request.operands)
+        self._looked_up = LookedUp()
         self._keys = itertools.count()
         self._obstacles = Obstacles()
         self._watch = BannedWatch(request.banned, lambda f: is_students(f.f_globals, scratch))
@@ -191,6 +193,10 @@ class Runner:
 
         def use() -> bytes:
             value = self._object(request.key)
+            if call and request.key.startswith(GLOBAL):
+                module, _, name = request.key.removeprefix(GLOBAL).rpartition(":")
+                home = self._loader.homes.find(Address(module, ""))
+                self._looked_up.note(request.key, home, name, value)
             if request.attribute:
                 value = getattr(value, request.attribute)
             if request.arguments is not None:
@@ -202,6 +208,8 @@ class Runner:
 
         value, error = self._guard.run(use)
         effects = call.effects(error, self._guard.take_output()) if call else None
+        if effects:
+            effects.has_rebound = self._looked_up.take_rebound()
         failure = None if error is None else self._describe(error)
         if nested:  # What it met is reported with the request that it is part of.
             return Returned(value, failure, effects=effects)

@@ -109,6 +109,9 @@ def test_a_test_is_forgiven_a_failed_helper_but_not_a_failed_subject(grade, make
     )
 
     assert graded["test_total"].credit == 0
+    assert graded["test_total"].message == (
+        "This hidden test fails. It passes with a right `total`, so start there."
+    )
     assert (graded["test_mean_of_two"].credit, graded["test_mean_of_two"].forgiven) == (
         1,
         ["total"],
@@ -128,3 +131,52 @@ def test_a_test_that_the_reference_fails_is_the_instructors_error(make_course):
     refusal = pytest.raises(GraderError, match="the reference does not pass TestObjects")
     with Grader(load_assignment(find_course(course), "toy")) as grader, refusal:
         grader.check()
+
+
+STATEFUL = """
+import unittest
+from unittest import mock
+
+import pytest
+import toy
+
+pytestmark = pytest.mark.points(1)
+SEEN = []
+
+
+@pytest.mark.parametrize("given", [[]])
+def test_nothing_is_left_from_another_student(given, log):
+    for each in SEEN, given, log:
+        each.append(toy.total([1]))
+        assert each == [1]
+
+
+def test_a_name_follows_the_code_and_the_test():
+    before = toy.mean
+    with mock.patch("toy.total", return_value=8):
+        assert toy.mean([1, 1]) == 4
+    assert toy.mean([1, 1]) == 1
+    toy.switch()
+    assert (toy.mean([1, 1]), before([1, 1])) == (2, 1)
+
+
+class TestOld(unittest.TestCase):
+    def test_total(self):
+        self.assertEqual(toy.total([1]), 1)
+"""
+LOG = "import pytest\nLOG = []\n@pytest.fixture(scope='session')\ndef log():\n    return LOG\n"
+SWITCH = "def switch():\n    global mean\n    mean = total\n"
+
+
+@pytest.mark.parametrize("hook", ["", "def pytest_sessionstart():\n    pass\n"])
+def test_nothing_passes_from_one_student_to_the_next(grade, make_course, hook):
+    files = {"assignments/toy/test_toy.py": STATEFUL, "assignments/toy/conftest.py": LOG + hook}
+    course = make_course(FILES | files)
+    wrong = RIGHT.replace("sum(values)", "0") + SWITCH
+
+    credits = [
+        [outcome.credit for outcome in grade("toy", code, course).result.outcomes]
+        for code in (RIGHT + SWITCH, wrong, RIGHT + SWITCH)
+    ]
+
+    assert credits == [[1, 1, 1], [0, 0, 0], [1, 1, 1]]
