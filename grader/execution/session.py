@@ -196,7 +196,7 @@ class Session:
 
     def encode(self, value: object) -> bytes:
         """Encode for this runner, which may then call any callable in the value."""
-        encoded = encode_except(value, self._export, is_student_object)
+        encoded = encode_except(value, self._export, _stays_here)
         self._answer_bytes = max(self._answer_bytes, 4 * len(encoded))
         return encoded
 
@@ -298,3 +298,8 @@ def _stopped(answer: Answer) -> bool:
 def _is_whole(reply: Answers, batch: Ask) -> bool:
     given, asked = len(reply.answers), len(batch.cases)
     return given == asked or (0 < given < asked and _stopped(reply.answers[-1]))
+
+
+def _stays_here(value: object) -> bool:
+    """A `MagicMock` is to be called, though it would also pass for an iterator."""
+    return callable(value) or is_student_object(value)

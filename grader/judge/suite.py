@@ -104,11 +104,13 @@ class _OutcomeRecorder:
             self._session.start_clock(self._session.limits.cpu_seconds)
         reseed(0)
 
-    @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> pytest.TestReport:
-        """Take note, and spare pytest the long work of writing a traceback."""
+        """Take note, and spare pytest the long work of writing a traceback.
+
+        It must not be `tryfirst`: the hook that puts a `unittest` failure into `call` is.
+        """
         name, error = _name(item), call.excinfo and call.excinfo.value
         is_excused = item.get_closest_marker("xfail") or (
             call.when == "setup" and isinstance(error, pytest.skip.Exception)

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
+import numpy as np
+
 from grader.runner.operations import SPECIAL_METHODS
 from grader.runner.protocol import Effects, ObjectClass, sendable
 from grader.values.codec import Export, Handle, Malformed, encode_except
@@ -41,15 +43,15 @@ class ObservedCall:
     def run(self, function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:
         given = enumerate([*args, *kwargs.values()])
         mutable = {n: each for n, each in given if type(each) in _CONTAINERS or adapter_for(each)}
-        before = {number: self.encode(each) for number, each in mutable.items()}
+        before = {number: self._content(each) for number, each in mutable.items()}
         try:
             with contextlib.redirect_stderr(io.StringIO()):  # A warning is not printed output.
                 value = function(*args, **kwargs)
         finally:
             for number, each in mutable.items():
                 with contextlib.suppress(Malformed):
-                    if (after := self.encode(each)) != before[number]:
-                        self._effects.changed[number] = after
+                    if self._content(each) != before[number]:
+                        self._effects.changed[number] = self.encode(each)
         same = (number for number, each in mutable.items() if each is value)
         self._effects.returned_argument = next(same, None)
         return value
@@ -61,6 +63,11 @@ class ObservedCall:
         self._effects.printed = printed
         self._effects.raised = None if error is None else _describe(type(error))
         return self._effects
+
+    def _content(self, value: Any) -> object:
+        if type(value) is np.ndarray and not value.dtype.hasobject:  # The usual case, made quick.
+            return value.shape, value.dtype, value.tobytes()
+        return self.encode(value)
 
     def _export(self, value: Any) -> Handle:
         handle = self._export_object(value)

@@ -33,6 +33,7 @@ __all__ = [
 
 _MAX_COLLISIONS = 2_000_000  # Keys can be chosen with equal hashes, which makes a dict very slow.
 _SCALARS = frozenset({type(None), bool, float, str, bytes})
+_NUMPY_SCALARS = np.number, np.bool_
 _LISTED = list, range, deque, Iterator, KeysView, ValuesView, ItemsView
 _TIMES: dict[str, Any] = {"datetime": datetime, "date": date, "time": time}
 _BY_TAG = {tag: adapter for adapter in ADAPTERS for tag in adapter.tags}
@@ -73,14 +74,19 @@ def encode_except(value: object, export: Export, stays: Callable[[Any], bool]) -
 
     def pack(part: Any, depth: int) -> object:
         kind = type(part)
+        if kind in _SCALARS:
+            return part
         if stays(part):
-            return ["handle", *export(part)]
+            return as_handle(part, depth)
         if depth and kind in (list, tuple, set, frozenset, dict):
             items = (each for pair in part.items() for each in pair) if kind is dict else part
             return [kind.__name__, *[pack(item, depth - 1) for item in items]]
-        if isinstance(part, np.number | np.bool_):
+        if isinstance(part, _NUMPY_SCALARS):
             return ["scalar", pack(np.asarray(part), depth)]
-        return _pack(part, lambda other, depth: ["handle", *export(other)], depth)
+        return _pack(part, as_handle, depth)
+
+    def as_handle(part: Any, depth: int) -> object:
+        return ["handle", *export(part)]
 
     return _dump(pack(value, MAX_DEPTH))
 

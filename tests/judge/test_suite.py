@@ -163,6 +163,11 @@ def test_a_name_follows_the_code_and_the_test():
 class TestOld(unittest.TestCase):
     def test_total(self):
         self.assertEqual(toy.total([1]), 1)
+
+    def test_in_parts(self):
+        for number in 0, 1:
+            with self.subTest(number):
+                self.assertEqual(toy.total([number]), number)
 """
 LOG = "import pytest\nLOG = []\n@pytest.fixture(scope='session')\ndef log():\n    return LOG\n"
 SWITCH = "def switch():\n    global mean\n    mean = total\n"
@@ -179,4 +184,4 @@ def test_nothing_passes_from_one_student_to_the_next(grade, make_course, hook):
         for code in (RIGHT + SWITCH, wrong, RIGHT + SWITCH)
     ]
 
-    assert credits == [[1, 1, 1], [0, 0, 0], [1, 1, 1]]
+    assert credits == [[1] * 4, [0] * 4, [1] * 4]
