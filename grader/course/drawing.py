@@ -9,7 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from grader.course.assignment import instructors_code
-from grader.course.authoring import CaseGroup, Exercise
+from grader.course.authoring import CaseGroup, Exercise, Generator
 from grader.course.cases import Case
 from grader.course.same_weights import with_same_weights
 from grader.errors import GraderError
@@ -22,6 +22,7 @@ POOL_SIZES = (*[1] * 5, *[2] * 5, *[3] * 4, 4, 4, 5, 5, 6, 8, 10, 13, 16, 20)
 FURTHER_SIZES = (20, 2, 19, 1, 3, 12, 4, 2, 7, 17, 5, 1, 3, 9, 15, 6) * 3
 PUBLIC_SIZES = (2, 3, 4)
 WORKED_EXAMPLE = "The worked example"
+LARGE_INPUT = "A large input"
 _ATTEMPTS = 500
 _CONFIRMING_CASES = 200  # For all the groups together.
 _FURTHER_CASES = 72  # For all the groups together, unless that leaves one too few.
@@ -107,6 +108,15 @@ def confirming_cases(exercise: Exercise, seed: int, scored: list[Case]) -> list[
     return sorted(_prepared(cases, scored), key=lambda case: case.size)
 
 
+def large_cases(
+    exercise: Exercise, generator: Generator, seed: int, stream: Stream, count: int
+) -> list[Case]:
+    """Return inputs for a `within` rule to time the code on."""
+    group = CaseGroup(getattr(generator, "__name__", "on"), LARGE_INPUT, "edge", generator, count)
+    cases = _draw(exercise, group, seed, stream, [LARGEST] * count)
+    return _prepared(cases, cases)
+
+
 def _draw(
     exercise: Exercise,
     group: CaseGroup,
@@ -131,7 +141,8 @@ def _draw(
             drawn = next((draw for draw in draws if draw is not None), None)
             if drawn is None:
                 raise ValueError(f"it returned None {_ATTEMPTS} times in a row at size {size}")
-        key = f"{stream}/{exercise.groups.index(group)}/{number}"
+        position = exercise.groups.index(group) if group in exercise.groups else group.name
+        key = f"{stream}/{position}/{number}"
         case = _case(exercise, key, group.title, group.role, drawn, constructions)
         if case.inputs_key not in taken:
             cases.append(case)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from grader.course.drawing import large_cases
 from grader.course.fingerprint import digest
-from grader.course.large_inputs import large_cases
 from grader.execution.runners import Runners
 from grader.judge import outcomes
 from grader.judge.code_rules import Breaches, calls_of

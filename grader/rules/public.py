@@ -7,6 +7,7 @@ import contextlib
 import functools
 import linecache
 import math
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -63,9 +64,11 @@ class PublicRuleCheck:
             if isinstance(rule, Within) and position in self.large:
                 play, reference = player(self.large[position]), self.yardsticks[position]
                 allowed = _MARGIN * rule.times * reference * yardstick() + _SLACK_SECONDS
-                if best_time(play, self.focus, allowed) > allowed:
+                if (taken := best_time(play, self.focus, allowed)) > allowed:
                     lines = watched(replace(self.focus, inputs=False, slowest_line=True), [play])
-                    breaches = [*filter(rule.objects_to, lines), Sighting("slow")]
+                    # On a busy machine a library's threads hold each other up, with no loop at all.
+                    if rule.rules_out(lines) or taken > _MARGIN * allowed:
+                        breaches = [*filter(rule.objects_to, lines), Sighting("slow")]
             if breaches:
                 first = min(breaches, key=lambda each: not each.file)
                 yield f"{stated(rule)} {where(replace(first, file=_short(first.file)))}"
@@ -82,19 +85,30 @@ def best_time(play: Play, focus: Focus, enough: float = 0.0) -> float:
     times: list[float] = []
 
     def make(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        wall, cpu = time.perf_counter(), time.process_time()
+        start = time.thread_time()
         result = function(*args, **kwargs)
-        if focus.covers(function):  # Idle threads of a library can run up CPU time.
-            times.append(min(time.perf_counter() - wall, time.process_time() - cpu))
+        if focus.covers(function):
+            times.append(time.thread_time() - start)
         return result
 
     for _ in range(_ROUNDS):
-        play(make)
+        with _one_thread():
+            play(make)
         best = min(best, sum(times))
         times.clear()
         if best <= enough:
             break
     return best
+
+
+@contextlib.contextmanager
+def _one_thread() -> Iterator[None]:
+    """Have PyTorch work as it does in grading."""
+    with contextlib.ExitStack() as undo:
+        if torch := sys.modules.get("torch"):
+            undo.callback(torch.set_num_threads, torch.get_num_threads())
+            torch.set_num_threads(1)
+        yield
 
 
 @functools.cache

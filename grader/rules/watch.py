@@ -94,7 +94,8 @@ class Watch:
             return function(*args, **kwargs)
         self._is_on = True
         if self.focus.inputs:
-            given = (each for each in (*args, *kwargs.values()) if not isinstance(each, Iterator))
+            is_self = args and hasattr(type(args[0]), self.focus.method or "")
+            given = map(_data_of, (*args[bool(is_self) :], *kwargs.values()))
             self._arguments += [(each, snapshot(each)) for each in given]
         self._clock = time.thread_time()
         try:
@@ -211,6 +212,17 @@ def _is_part_of(code: CodeType, name: str, found: object) -> bool:
 
 def _place(code: CodeType) -> object:
     return code.co_filename, code.co_firstlineno, code.co_name
+
+
+def _data_of(argument: object) -> object:
+    """Return what has to stay as it is: for an object, its attributes that hold data."""
+    if isinstance(argument, Iterator) or callable(argument):
+        return None
+    if snapshot(argument) is not argument:
+        return argument
+    return [
+        each for each in getattr(argument, "__dict__", {}).values() if snapshot(each) is not each
+    ]
 
 
 def _is_as_before(value: object, before: object) -> bool:

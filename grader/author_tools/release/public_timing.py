@@ -14,7 +14,7 @@ from grader.author_tools.release.public_cases import MAX_CHARACTERS, PUBLIC_SEED
 from grader.course.assignment import instructors_code
 from grader.course.authoring import Exercise
 from grader.course.code_rules import focus_of
-from grader.course.large_inputs import large_cases
+from grader.course.drawing import large_cases
 from grader.rules.kinds import Within
 from grader.rules.public import best_time, yardstick
 from grader.values.libraries import adapter_for
