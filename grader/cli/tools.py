@@ -89,6 +89,7 @@ def new(name: str, solution: Path, course_folder: Path | None, no_sandbox: bool)
 @course_option
 def release(names: tuple[str, ...], check: bool, course_folder: Path | None) -> None:
     """Write student_template/: stubs, a notebook, the handout, the data and public tests."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As in a runner, since a reference may be timed.
     from grader.author_tools.release.folder import stale_files, write
     from grader.author_tools.release.template import make_template
 

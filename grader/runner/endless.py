@@ -172,7 +172,8 @@ class _Loop:
 
 
 def _loops_running_in(frame: FrameType) -> Iterator[_Loop]:
-    for node in nodes_at(frame.f_code.co_filename, frame.f_lineno):
+    # The jump back to the top of a loop may belong to no line.
+    for node in nodes_at(frame.f_code.co_filename, frame.f_lineno or 0):
         match node:
             # A loop around this function's `def` runs in another frame.
             case ast.While() | ast.For(iter=ast.Name()) if (

@@ -1,6 +1,7 @@
 """Rules on how the code works, graded through the real sandbox."""
 
 import textwrap
+from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
@@ -10,6 +11,8 @@ from grader.course.config import find_course
 from grader.errors import GraderError
 from grader.intake.work import work_from_source
 from grader.pipeline.stages import Grader
+from grader.rules.sightings import Focus, Sighting
+from grader.rules.watch import Watch
 from tests import toy
 from tests.rules.course import EXERCISES, FILES, NAIVE, RIGHT, SQUARES, SUMS
 
@@ -190,6 +193,16 @@ def test_changing_an_argument_and_not_calling_each_cost_their_share(graded):
     assert "never calls `row_sums`" in calls
 
 
+def test_changing_the_data_inside_an_object_is_changing_an_argument():
+    def shift(batch):
+        batch.rows[0] += 1
+
+    watch = Watch(Focus(inputs=True), lambda function: [], lambda name: None)
+    watch.run(lambda make: make(shift, SimpleNamespace(rows=[1], name="a")))
+
+    assert watch.take_sightings() == [Sighting("change")]
+
+
 def test_slow_code_is_told_its_slowest_line(graded):
     slow = """
 def squares(v):
@@ -203,6 +216,18 @@ def squares(v):
 
     assert lost(result) == {"squares": 0.5}
     assert result["squares"].message.endswith("`for x in v:`")
+
+
+def test_a_long_loop_that_ends_in_an_if_is_not_disturbed(graded):
+    result = graded("""
+        def row_sums_naive(X):
+            for i in range(2_000_000):
+                if i:
+                    last = i
+            return X.sum(axis=1)
+    """)
+
+    assert lost(result) == {}
 
 
 def test_skipping_the_work_on_a_large_input_is_not_fast(graded):
