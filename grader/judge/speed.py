@@ -47,6 +47,7 @@ class SpeedTest:
             times.append(seconds)
             if min(times) > self._allowed(baseline):
                 lately.append(self._of_reference(case, reference()))
+            if len(lately) > _ROUNDS // 2:  # One or two timings may be off by chance.
                 baseline = max(self._usual, median(lately))
             if min(times) <= self._allowed(baseline):
                 return None if reply.is_right or seconds == math.inf else Sighting("wrong")

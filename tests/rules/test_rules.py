@@ -208,7 +208,7 @@ def test_slow_code_is_told_its_slowest_line(graded):
 def squares(v):
     total, sums = 0, []
     for x in v:
-        total += x * x
+        total += np.square(x)
         sums.append(total)
     return sums
 """
