@@ -63,7 +63,7 @@ def main(folder: str, names: list[str], *, mistakes: bool, listing: bool) -> Non
         elif outcome.credit == 1:
             verdict = "NOT CAUGHT"
         elif outcome.mistake is None:
-            verdict = "caught, no cause named"
+            verdict = "caught, a line marked" if outcome.pointers else "caught, no cause named"
         else:
             key = outcome.name, sample.description, outcome.mistake
             verdict = "named, " + verdicts.get(key, "not judged")

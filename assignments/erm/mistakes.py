@@ -1,18 +1,22 @@
-"""The slips that students make on features and losses, each with a hint."""
+"""Misconceptions that the grader cannot put into words by itself, each with a hint.
 
+A mistake returns `...` on a case where the same slip ends differently in different code.
+"""
+
+import math
 from collections.abc import Callable
-from functools import wraps
+from functools import reduce, wraps
+from statistics import fmean
 from typing import Any
 
 import numpy as np
 
-from grader import Exercise, OneOf, Raised
+from grader import Exercise, Function, OneOf, Raised
 
-# Importing these adds their slips.
-from . import batch_mistakes, choice_mistakes, crashes, risk_mistakes  # noqa: F401
-from .exercises import absolute, cifar, dimension, mnist, squared, zero_one
+from .exercises import absolute, cifar, dimension, minimiser, mnist, online, risk, squared, zero_one
+from .rules import Learner, Update, least, risks, risks_when_asked
 
-Loss = Callable[[Any, Any], Any]
+Loss = Callable[..., Any]
 
 NEARLY_EQUAL = "Labels that are nearly equal are still different labels."
 
@@ -27,6 +31,9 @@ def either_way(target: Exercise, hint: str) -> Callable[[Loss], None]:
     return add
 
 
+# Features and losses.
+
+
 @dimension.mistake("You counted the pixels. How many numbers does each pixel hold?")
 def ignored_the_channels(height: int, width: int, channels: int) -> int:
     return height * width
@@ -37,74 +44,22 @@ def added_the_sizes(height: int, width: int, channels: int) -> int:
     return height + width + channels
 
 
-@dimension.mistake("The channels are counted once, but every pixel has all of them.")
-def added_the_channels(height: int, width: int, channels: int) -> int:
-    return height * width + channels
-
-
-@dimension.mistake("Height plus width counts one column and one row, not the whole grid.")
-def added_height_and_width(height: int, width: int, channels: int) -> int:
-    return (height + width) * channels
-
-
-@dimension.mistake("Not every image has three channels. Use the number that you are given.")
-def assumed_three_channels(height: int, width: int, channels: int) -> int:
-    return height * width * 3
-
-
 @dimension.mistake("An image with several channels need not have three. Use the number given.")
 def assumed_grey_or_colour(height: int, width: int, channels: int) -> int:
     return height * width * (3 if channels > 1 else 1)
 
 
-@dimension.mistake("You use the height twice. An image need not be square.")
-def ignored_the_width(height: int, width: int, channels: int) -> int:
-    return height * height * channels
-
-
-@dimension.mistake("You use the width twice. An image need not be square.")
-def ignored_the_height(height: int, width: int, channels: int) -> int:
-    return width * width * channels
-
-
-@dimension.mistake("That is the image's shape. A feature vector is flat: its length is one number.")
-def returned_the_shape(height: int, width: int, channels: int) -> OneOf:
-    return OneOf((height, width, channels), (channels, height, width), (height * width, channels))
-
-
-@dimension.mistake("One more channel is one more copy of the grid. It does not raise a power.")
-def raised_to_the_channels(height: int, width: int, channels: int) -> Any:
-    return (height * width) ** channels
-
-
 cifar.mistake("ignored_the_channels", 1024, "That counts the pixels, but these are in colour.")
 cifar.mistake("added_the_sizes", 67, "The sizes are not added: every pixel has every channel.")
-cifar.mistake("counted_classes", 10, "That is the number of classes, not of features.")
 cifar.mistake("gave_the_shape", OneOf((32, 32, 3), (3, 32, 32)), "Give one number, not a shape.")
 mnist.mistake("assumed_colour", 2352, "How many channels does a greyscale image have?")
 mnist.mistake("added_the_sizes", OneOf(56, 57), "The sizes are not added: the pixels form a grid.")
-mnist.mistake("counted_classes", 10, "That is the number of classes, not of features.")
 mnist.mistake("gave_the_shape", OneOf((28, 28), (28, 28, 1)), "Give one number, not a shape.")
-
-
-@zero_one.mistake("You reward a right prediction. A loss is a cost: when should it be 0?")
-def scored_matches(y_pred: Any, y_true: Any) -> int:
-    return int(y_pred == y_true)
 
 
 @zero_one.mistake("Labels are names, not amounts: a miss costs the same however far off it is.")
 def subtracted_the_labels(y_pred: Any, y_true: Any) -> Any:
     return abs(y_pred - y_true)
-
-
-@either_way(zero_one, "Labels are names, not amounts: a miss has no direction and no size.")
-def signed_difference_of_labels(y_pred: Any, y_true: Any) -> Any:
-    return y_pred - y_true
-
-
-@zero_one.mistake("Labels are names, not amounts: squaring a difference does not make it 0 or 1.")
-def squared_difference_of_labels(y_pred: Any, y_true: Any) -> Any:
-    return (y_pred - y_true) ** 2
 
 
 @zero_one.mistake("Labels can be strings, which cannot be subtracted. Only ask if they are equal.")
@@ -117,59 +72,14 @@ def compared_identity(y_pred: Any, y_true: Any) -> int:
     return int(y_pred is not y_true)
 
 
-@zero_one.mistake("You compare the labels as true or false, but there can be many classes.")
-def compared_truth_values(y_pred: Any, y_true: Any) -> int:
-    return int(bool(y_pred) != bool(y_true))
-
-
 @zero_one.mistake("You compare the labels as text, but 2 and 2.0 are equal.")
 def compared_as_text(y_pred: Any, y_true: Any) -> int:
     return int(str(y_pred) != str(y_true))
 
 
-@zero_one.mistake("Labels need not be whole numbers. Compare them as they are given.")
-def converted_to_integers(y_pred: Any, y_true: Any) -> int:
-    return int(int(y_pred) != int(y_true))
-
-
-@either_way(zero_one, "You charge a miss in one direction only. Any miss costs the same.")
-def charged_one_direction(y_pred: Any, y_true: Any) -> int:
-    return int(y_pred > y_true)
-
-
-@zero_one.mistake(NEARLY_EQUAL)
-def allowed_a_tolerance(y_pred: Any, y_true: Any) -> int:
-    return int(not np.isclose(y_pred, y_true))
-
-
-@zero_one.mistake(
-    "The arguments are single labels, not lists of them. There is nothing to loop on."
-)
-def expected_lists(y_pred: Any, y_true: Any) -> OneOf:
-    misses = sum(a != b for a, b in zip(y_pred, y_true, strict=False))
-    return OneOf(misses, min(misses, 1), misses / len(y_pred), misses / len(y_true))
-
-
 @zero_one.symptom(NEARLY_EQUAL)
 def tolerated_near_labels(answer: Any, y_pred: Any, y_true: Any) -> bool:
     return bool(answer == 0 and np.isclose(y_pred, y_true))
-
-
-@zero_one.symptom("You do arithmetic on the labels, but they are names, and can be strings.")
-def treated_labels_as_numbers(answer: Any, y_pred: Any, y_true: Any) -> bool:
-    if isinstance(y_pred, str):
-        return isinstance(answer, Raised) and answer.kind in ("TypeError", "UFuncTypeError")
-    return bool(0 < abs(y_pred - y_true) < 1)
-
-
-@either_way(squared, "You have the difference. What is left to do with it?")
-def forgot_to_square(y_pred: float, y_true: float) -> float:
-    return y_pred - y_true
-
-
-@squared.mistake("That is the absolute loss. This one should punish large errors much more.")
-def took_the_absolute_loss(y_pred: float, y_true: float) -> float:
-    return abs(y_pred - y_true)
 
 
 @either_way(squared, "You square each number and then subtract. What should be squared?")
@@ -182,55 +92,9 @@ def distance_between_squares(y_pred: float, y_true: float) -> float:
     return abs(y_pred**2 - y_true**2)
 
 
-@either_way(squared, "Only one of the two numbers is squared. Powers come before subtraction.")
-def squared_one_term(y_pred: float, y_true: float) -> float:
-    return y_pred - y_true**2
-
-
-@either_way(squared, "You double the difference. Squaring multiplies it by itself.")
-def doubled_the_difference(y_pred: float, y_true: float) -> OneOf:
-    return OneOf(2 * (y_pred - y_true), 2 * abs(y_pred - y_true))
-
-
 @either_way(squared, "In Python `^` is not a power: it is the exclusive or of two integers.")
 def used_the_caret(y_pred: Any, y_true: Any) -> Any:
     return (y_pred - y_true) ^ 2
-
-
-@squared.mistake("Some books halve this loss to tidy up its derivative. This course does not.")
-def halved(y_pred: float, y_true: float) -> float:
-    return (y_pred - y_true) ** 2 / 2
-
-
-@squared.mistake("You add the two numbers. A loss measures how far apart they are.")
-def squared_the_sum(y_pred: float, y_true: float) -> OneOf:
-    return OneOf((y_pred + y_true) ** 2, y_pred**2 + y_true**2)
-
-
-@squared.mistake("You drop the signs before you subtract. Is -2 close to 2?")
-def squared_distance_between_sizes(y_pred: float, y_true: float) -> float:
-    return (abs(y_pred) - abs(y_true)) ** 2
-
-
-@squared.mistake("You take a square root of the error, where its square is wanted.")
-def took_the_root(y_pred: float, y_true: float) -> Any:
-    return abs(y_pred - y_true) ** 0.5
-
-
-@either_way(squared, "Your loss keeps the sign of the error. Can a square be negative?")
-def signed_square(y_pred: float, y_true: float) -> float:
-    return (y_pred - y_true) * abs(y_pred - y_true)
-
-
-@squared.mistake("You cut the fraction off. A loss need not be a whole number.")
-def whole_squared_loss(y_pred: float, y_true: float) -> OneOf:
-    error = y_pred - y_true
-    return OneOf(int(error**2), int(error) ** 2, (int(y_pred) - int(y_true)) ** 2)
-
-
-@either_way(absolute, "Your loss can be negative, so errors in opposite directions would cancel.")
-def kept_the_sign(y_pred: float, y_true: float) -> float:
-    return y_pred - y_true
 
 
 @either_way(absolute, "You drop the signs before you subtract, so your loss can be negative.")
@@ -243,26 +107,346 @@ def distance_between_sizes(y_pred: float, y_true: float) -> float:
     return abs(abs(y_pred) - abs(y_true))
 
 
-@either_way(absolute, "You drop the sign of one number. It is the error whose sign should go.")
-def dropped_one_sign(y_pred: float, y_true: float) -> float:
-    return abs(y_pred) - y_true
+# Risk, and the two exercises that choose by it.
 
 
-@either_way(absolute, "You charge errors in one direction only. Too high and too low cost alike.")
-def charged_one_side(y_pred: float, y_true: float) -> float:
-    return max(y_pred - y_true, 0)
+Pairs = list[tuple[Any, Any]]  # A prediction and the true label, for each example.
+Score = Callable[[Pairs, Loss], Any]
+Choice = Callable[[list[Function], list[float]], Any]  # From the hypotheses and their scores.
 
 
-@absolute.mistake("You add the two numbers. A loss measures how far apart they are.")
-def added_the_numbers(y_pred: float, y_true: float) -> OneOf:
-    return OneOf(abs(y_pred + y_true), abs(y_pred) + abs(y_true))
+def losses(pairs: Pairs, loss: Loss) -> list[Any]:
+    return [loss(*pair) for pair in pairs]
 
 
-@absolute.mistake("You divide by the true value. This loss is a plain distance, not a ratio.")
-def relative_error(y_pred: float, y_true: float) -> OneOf:
-    return OneOf(abs(y_pred - y_true) / abs(y_true), abs(y_pred - y_true) / y_true)
+def mean_loss(pairs: Pairs, loss: Loss) -> float:
+    return fmean(losses(pairs, loss))
 
 
-@absolute.mistake("You cut the fraction off. A loss need not be a whole number.")
-def whole_absolute_loss(y_pred: float, y_true: float) -> OneOf:
-    return OneOf(int(abs(y_pred - y_true)), abs(int(y_pred) - int(y_true)))
+def _version(target: Exercise, score: Score, choose: Choice) -> Callable[..., Any]:
+    """Return the exercise as it would be with this way to score and to choose."""
+
+    def wrong_risk(h: Function, X: Any, y: Any, loss: Loss) -> Any:
+        return score([(h(x), label) for x, label in zip(X, y, strict=True)], loss)
+
+    def wrong_erm(hypotheses: list[Function], X: Any, y: Any, loss: Loss) -> Any:
+        return choose(hypotheses, [wrong_risk(h, X, y, loss) for h in hypotheses])
+
+    class WrongLearner:
+        def __init__(self, hypotheses: list[Function], loss: Loss) -> None:
+            self.pairs: dict[Function, Pairs] = {h: [] for h in hypotheses}
+            self.loss = loss
+
+        def update(self, x: Any, y: Any) -> None:
+            for h, pairs in self.pairs.items():
+                pairs.append((h(x), y))
+
+        def best(self) -> Any:
+            return choose([*self.pairs], [score(each, self.loss) for each in self.pairs.values()])
+
+    versions: dict[Exercise, Callable[..., Any]]
+    versions = {risk: wrong_risk, minimiser: wrong_erm, online: WrongLearner}
+    return versions[target]
+
+
+def _add(hint: str, name: str, targets: tuple[Exercise, ...], score: Score, choose: Choice) -> None:
+    for target in targets:
+        version = _version(target, score, choose)
+        version.__name__ = name
+        target.mistake(hint)(version)
+
+
+def first_least(hypotheses: list[Function], scores: list[float]) -> Function:
+    """Choose for a score so coarse that, with any tie allowed, it would fit unrelated bugs too."""
+    return hypotheses[scores.index(min(scores))]
+
+
+def wrong_score(hint: str, *targets: Exercise, choose: Choice = least) -> Callable[[Score], None]:
+    """Add a wrong way to score one hypothesis to each of the exercises."""
+    return lambda score: _add(hint, score.__name__, targets, score, choose)
+
+
+def wrong_choice(hint: str, *targets: Exercise) -> Callable[[Choice], None]:
+    """Add a wrong way to choose among rightly scored hypotheses to each of the exercises."""
+    return lambda choose: _add(hint, choose.__name__, targets, mean_loss, choose)
+
+
+ALL = risk, minimiser, online
+ONE_ROW = "`h` takes one row at a time, not the whole of `X`."
+WHOLE_DATA_SET = "`h` takes one row, and `loss` one example. Neither works on the whole data set."
+
+
+@wrong_score("That is the total loss. A risk is an average over the examples.", risk)
+def forgot_to_average(pairs: Pairs, loss: Loss) -> Any:
+    return sum(losses(pairs, loss))
+
+
+INTEGERS = "Each loss loses its fraction. Are you keeping the losses as integers?"
+
+
+@wrong_score(INTEGERS, *ALL, choose=first_least)
+def stored_in_an_integer_array(pairs: Pairs, loss: Loss) -> Any:
+    total = np.zeros(1, dtype=int)
+    for each in losses(pairs, loss):
+        total[0] += each
+    return total[0] / len(pairs)
+
+
+@wrong_score("`loss` takes the prediction first and the true label second. Order matters.", *ALL)
+def swapped_the_loss_arguments(pairs: Pairs, loss: Loss) -> float:
+    return mean_loss([(true, predicted) for predicted, true in pairs], loss)
+
+
+@wrong_score("You skip right predictions, but a loss need not be 0 for those.", *ALL)
+def skipped_right_predictions(pairs: Pairs, loss: Loss) -> Any:
+    return sum(loss(a, b) for a, b in pairs if a != b) / len(pairs)
+
+
+@wrong_score("You count a negative loss as 0. A profit lowers the risk.", *ALL)
+def ignored_negative_losses(pairs: Pairs, loss: Loss) -> float:
+    return fmean(max(each, 0) for each in losses(pairs, loss))
+
+
+FADING = "Old examples fade in your average. Every example counts the same."
+
+
+@wrong_score(FADING, online)
+def older_examples_fade(pairs: Pairs, loss: Loss) -> Any:
+    return sum(each / 2**age for age, each in enumerate(reversed(losses(pairs, loss))))
+
+
+@wrong_score(FADING, risk, online)
+def averaged_the_mean_with_each_loss(pairs: Pairs, loss: Loss) -> Any:
+    return reduce(lambda mean, each: (mean + each) / 2, losses(pairs, loss))
+
+
+@risk.mistake(WHOLE_DATA_SET)
+def called_h_on_all_rows(h: Function, X: Any, y: Any, loss: Loss) -> Any:
+    return np.mean(loss(h(X), y))
+
+
+@risk.mistake(ONE_ROW)
+def predicted_all_rows_at_once(h: Function, X: Any, y: Any, loss: Loss) -> Any:
+    return np.mean([loss(*pair) for pair in zip(h(X), y, strict=False)])
+
+
+@risk.mistake("`loss` takes one prediction and one label, not arrays of them.")
+def called_loss_on_all_rows(h: Function, X: Any, y: Any, loss: Loss) -> Any:
+    return np.mean(loss(np.array([h(x) for x in X]), y))
+
+
+@risk.mistake("Your array of losses takes its type from `y`, which may hold integers or strings.")
+def stored_like_the_labels(h: Function, X: Any, y: Any, loss: Loss) -> Any:
+    stored = np.zeros_like(y)
+    stored[:] = [loss(h(x), label) for x, label in zip(X, y, strict=True)]
+    return stored.mean()
+
+
+Risk = Callable[[Function, Any, Any, Loss], Any]
+CUT_SHORT = (
+    "Predictions lose their fractions or their last letters. An array that takes its type from "
+    "`y`, or from the first prediction, cannot hold them all."
+)
+
+
+def wrong_risk(hint: str) -> Callable[[Risk], None]:
+    """Add a wrong `empirical_risk`, and an `erm` that works out its risks in that way."""
+
+    def add(score: Risk) -> None:
+        risk.mistake(hint)(score)
+
+        @minimiser.mistake(hint)
+        @wraps(score)
+        def in_erm(hypotheses: list[Function], X: Any, y: Any, loss: Loss) -> OneOf:
+            return least(hypotheses, [score(h, X, y, loss) for h in hypotheses])
+
+    return add
+
+
+def _mean_loss(predictions: Any, y: Any, loss: Loss) -> Any:
+    return np.mean([loss(predictions[row], label) for row, label in enumerate(y)])
+
+
+@wrong_risk(CUT_SHORT)
+def predictions_typed_like_the_labels(h: Function, X: Any, y: Any, loss: Loss) -> Any:
+    return _mean_loss(np.array([h(x) for x in X]).astype(y.dtype), y, loss)
+
+
+Sign = Callable[[Any, list[Function], list[float]], bool]
+CHOOSERS = minimiser, online
+LARGE = 100  # Only the cases with large losses have a least risk above this.
+HUGEST = 1e299  # Some case passes even this.
+NOT_INFINITY = (
+    "You go wrong only where every risk is large. Do you start from a fixed number that no risk is "
+    "meant to reach? Some loss will."
+)
+
+
+# Choosing among hypotheses.
+
+
+@wrong_choice("You choose the hypothesis with the most loss. Is more loss better?", *CHOOSERS)
+def chose_the_worst(hypotheses: list[Function], scores: list[float]) -> OneOf:
+    worst = least(hypotheses, [-score for score in scores])
+    # A search that starts from 0 finds nothing where no risk is above that.
+    return worst if max(scores) > 0 else OneOf(worst, None, hypotheses[0])
+
+
+@wrong_choice("That is the hypothesis's position. Return the hypothesis itself.", *CHOOSERS)
+def returned_the_index(hypotheses: list[Function], scores: list[float]) -> OneOf:
+    return least(range(len(hypotheses)), scores)
+
+
+@wrong_choice("That is the least risk. Which hypothesis has it?", minimiser)
+def returned_the_risk(hypotheses: list[Function], scores: list[float]) -> float:
+    return min(scores)
+
+
+@wrong_choice("You always get the first hypothesis. Can a later one ever replace it?", *CHOOSERS)
+def always_the_first(hypotheses: list[Function], scores: list[float]) -> Function:
+    return hypotheses[0]
+
+
+@wrong_choice("Each risk is compared with the first one, not with the least so far.", *CHOOSERS)
+def never_updated_the_least(hypotheses: list[Function], scores: list[float]) -> Function:
+    better = [h for h, score in zip(hypotheses, scores, strict=True) if score < scores[0]]
+    return better[-1] if better else hypotheses[0]
+
+
+@wrong_choice("You treat a risk of 0 as the best there is, but losses can be negative.", *CHOOSERS)
+def stopped_at_zero(hypotheses: list[Function], scores: list[float]) -> OneOf:
+    return OneOf(hypotheses[scores.index(0)]) if 0 in scores else least(hypotheses, scores)
+
+
+@wrong_choice("You take a risk of 0 to mean that nothing is found yet, and replace it.", *CHOOSERS)
+def took_zero_for_nothing(hypotheses: list[Function], scores: list[float]) -> OneOf:
+    start = 0
+    for place in range(1, len(scores)):
+        if scores[place - 1] == min(scores[start:place]) == 0:
+            start = place
+    return least(hypotheses[start:], scores[start:])
+
+
+def _below(limit: float, hypotheses: list[Function], scores: list[float]) -> OneOf:
+    """Return the choice of a search that starts at `limit`, with no hypothesis or the first."""
+    found, unset = least(hypotheses, scores), OneOf(None, hypotheses[0])
+    if min(scores) == limit:
+        return OneOf(found, unset)
+    return found if min(scores) < limit else unset
+
+
+@wrong_choice("You start the least risk at 0, which a positive risk never beats.", *CHOOSERS)
+def started_from_zero(hypotheses: list[Function], scores: list[float]) -> OneOf:
+    return _below(0, hypotheses, scores)
+
+
+@wrong_choice(NOT_INFINITY, *CHOOSERS)
+def fixed_number_as_infinity(hypotheses: list[Function], scores: list[float]) -> OneOf:
+    found, unset = least(hypotheses, scores), OneOf(None, hypotheses[0])
+    if min(scores) > HUGEST:
+        return unset
+    return found if min(scores) < LARGE else OneOf(unset, found)
+
+
+@minimiser.mistake("The total is not reset, so each hypothesis inherits the loss of those before.")
+def never_reset_the_total(hypotheses: list[Function], X: Any, y: Any, loss: Function) -> OneOf:
+    return least(hypotheses, np.cumsum(risks(hypotheses, X, y, loss)).tolist())
+
+
+@online.mistake(
+    "You compare today's totals with the least total of an earlier day, when there were fewer "
+    "examples. Totals are comparable only on the same examples."
+)
+class kept_the_least_total_ever:
+    def __init__(self, hypotheses: list[Function], loss: Loss) -> None:
+        self.hypotheses, self.loss = hypotheses, loss
+        self.totals = np.zeros(len(hypotheses))
+        self.record, self.holder = np.inf, OneOf(None)
+
+    def update(self, x: Any, y: Any) -> None:
+        self.totals += [self.loss(h(x), y) for h in self.hypotheses]
+        if self.totals.min() < self.record:
+            self.record = self.totals.min()
+            self.holder = least(self.hypotheses, self.totals.tolist())
+
+    def best(self) -> OneOf:
+        return self.holder
+
+
+@online.mistake("Asking for the best makes your learner forget. Asking should change nothing.")
+class best_resets_the_totals(kept_the_least_total_ever):
+    def best(self) -> OneOf:
+        totals, self.totals = self.totals, np.zeros(len(self.hypotheses))
+        return least(self.hypotheses, totals.tolist())
+
+
+@online.mistake("Asking for the best shrinks your stored totals. Asking should change nothing.")
+class best_divides_the_totals(kept_the_least_total_ever):
+    seen = 0
+
+    def update(self, x: Any, y: Any) -> None:
+        super().update(x, y)
+        self.seen += 1
+
+    def best(self) -> OneOf:
+        self.totals /= self.seen
+        return least(self.hypotheses, self.totals.tolist())
+
+
+@online.mistake("You keep giving your first answer. Later examples can change which is best.")
+class kept_the_first_answer(kept_the_least_total_ever):
+    answer: OneOf | None = None
+
+    def best(self) -> OneOf:
+        self.answer = self.answer or least(self.hypotheses, self.totals.tolist())
+        return self.answer
+
+
+def sign_in_a_choice(hint: str) -> Callable[[Sign], None]:
+    """Add a symptom of a wrong choice, `sign(answer, hypotheses, risks)`, to both exercises."""
+
+    def add(sign: Sign) -> None:
+        @minimiser.symptom(hint)
+        @wraps(sign)
+        def in_erm(answer: Any, hypotheses: list[Function], X: Any, y: Any, loss: Function) -> bool:
+            return sign(answer, hypotheses, risks(hypotheses, X, y, loss))
+
+        @online.symptom(hint)
+        @wraps(sign)
+        def online_(answer: Any, learners: list[Learner], updates: list[Update]) -> bool:
+            asked = risks_when_asked(learners, updates)
+            if isinstance(answer, Raised):
+                return any(sign(answer, *each) for each in asked)
+            return all(
+                chosen in least(*each).options or sign(chosen, *each)
+                for chosen, each in zip(answer, asked, strict=True)
+            )
+
+    return add
+
+
+@sign_in_a_choice(
+    "When two risks tie, your code goes on to compare the hypotheses themselves, "
+    "and functions have no order. Compare only the risks."
+)
+def compared_functions(answer: Any, hypotheses: list[Function], scores: list[float]) -> bool:
+    unordered = isinstance(answer, Raised) and "not supported between" in answer.message
+    return unordered and len({f"{score:.9g}" for score in scores}) < len(scores)
+
+
+@sign_in_a_choice(
+    "You go wrong only where risks are close together. Do you round them, or allow a wide margin? "
+    "A small difference still decides."
+)
+def blurred_close_risks(answer: Any, hypotheses: list[Function], scores: list[float]) -> bool:
+    if answer not in hypotheses:
+        return False
+    return math.isclose(scores[hypotheses.index(answer)], min(scores), rel_tol=1e-4, abs_tol=0.01)
+
+
+for single in zero_one, squared, absolute:
+    single.crash(
+        "expected_sequences",
+        r"'(int|float|bool)' (object is not (iterable|subscriptable)|has no len)",
+        "The arguments are single values, not lists of them.",
+    )

@@ -1,21 +1,140 @@
-"""The slips that students make in counting predictions, each with a hint."""
+"""Misconceptions that the grader cannot put into words by itself, each with a hint.
 
+A mistake returns `...` on a case where the same slip ends differently in different code.
+"""
+
+import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from fractions import Fraction
 from functools import wraps
+from itertools import accumulate, pairwise
+from statistics import fmean
 from typing import Any
 
-from grader import Exercise, OneOf, Raised
-from reference.metrics import confusion_counts
+import numpy as np
 
-# Importing these adds their slips.
-from . import accuracy_mistakes, matrix_mistakes, split_mistakes, validation_mistakes  # noqa: F401
-from .exercises import counts, f1, loans, precision, recall
+from grader import AnyOrder, Exercise, OneOf, Raised
+from reference import metrics
+from reference.metrics import confusion_counts, confusion_matrix, k_fold
+
+from .exercises import (
+    accuracy,
+    counts,
+    f1,
+    folds,
+    loans,
+    matrix,
+    precision,
+    recall,
+    split,
+    validation,
+)
 from .predictions import Counts
-from .score_mistakes import EVERY_MATCH, ratio
+from .rules import is_random_split
 
 Labels = list[Any]
+Formula = Callable[[Counts], Any]
+
+
+def ratio(part: float, whole: float) -> float:
+    return part / whole if whole else 0.0
+
+
+def _precision(c: Counts) -> float:
+    return ratio(c.tp, c.tp + c.fp)
+
+
+def _recall(c: Counts) -> float:
+    return ratio(c.tp, c.tp + c.fn)
+
+
+def formula(hint: str, *targets: Exercise) -> Callable[[Formula], None]:
+    """Add a wrong formula on the right counts, whatever it does about a zero denominator."""
+
+    def add(score: Formula) -> None:
+        @wraps(score)
+        def version(*inputs: Any) -> Any:
+            counts = Counts(*confusion_counts(*inputs))
+            try:
+                return score(counts) if counts.tp else ...
+            except ZeroDivisionError:
+                return ...
+
+        for target in targets:
+            target.mistake(hint)(version)
+
+    return add
+
+
+@formula("That is recall. Precision is about the examples that were predicted positive.", precision)
+def computed_recall(c: Counts) -> float:
+    return _recall(c)
+
+
+@formula("That is precision. Recall is about the examples that truly are positive.", recall)
+def computed_precision(c: Counts) -> float:
+    return _precision(c)
+
+
+@formula("You give 0.0 when one count is zero. Only a zero denominator calls for that.", precision)
+def zero_without_false_positives(c: Counts) -> float:
+    return _precision(c) if c.fp else 0.0
+
+
+@formula("That is the ordinary mean. F1 is the harmonic mean, which a low score drags down.", f1)
+def arithmetic_mean(c: Counts) -> float:
+    return (_precision(c) + _recall(c)) / 2
+
+
+@formula("Division comes before addition, so only part of your denominator divides.", f1)
+def f1_without_brackets(c: Counts) -> OneOf:
+    p, r = _precision(c), _recall(c)
+    return OneOf(2 * p * r / p + r, 2 * p * r / r + p)
+
+
+EVERY_MATCH = "You count every right prediction as a true positive, even of a negative label."
+
+
+@recall.mistake(EVERY_MATCH)
+def matches_over_positives(y_true: Labels, y_pred: Labels, positive: Any) -> Any:
+    return _matches_over(y_true.count(positive), y_true, y_pred)
+
+
+def _matches_over(count: int, y_true: Labels, y_pred: Labels) -> Any:
+    return metrics.accuracy(y_true, y_pred) * len(y_true) / count if count else ...
+
+
+def _add_slips_of_any_ratio(target: Exercise, denominator: Callable[..., int]) -> None:
+
+    @target.symptom("You divide by zero. A ratio with a zero denominator is 0.0 here.")
+    def divided_by_zero(answer: Any, *inputs: Any) -> bool:
+        raised = isinstance(answer, Raised) and answer.kind == "ZeroDivisionError"
+        undefined = raised or (isinstance(answer, float) and math.isnan(answer))
+        return undefined and not denominator(*inputs)
+
+    @target.symptom(
+        "Your answers are slightly too low. Do you add a small number to the denominator? "
+        "That changes every ratio; only a zero denominator needs care."
+    )
+    def padded_the_denominator(answer: Any, *inputs: Any) -> bool:
+        right = target.reference(*inputs)
+        return isinstance(answer, float) and right * 0.95 < answer < right and _is_long(answer)
+
+
+def _is_long(number: float) -> bool:
+    """Say whether the number was neither rounded nor worked out from small counts."""
+    return round(number, 6) != number and float(Fraction(number).limit_denominator(3000)) != number
+
+
+_add_slips_of_any_ratio(accuracy, lambda y_true, y_pred: len(y_true))
+_add_slips_of_any_ratio(precision, lambda y_true, y_pred, positive: y_pred.count(positive))
+_add_slips_of_any_ratio(recall, lambda y_true, y_pred, positive: y_true.count(positive))
+_add_slips_of_any_ratio(f1, lambda *inputs: confusion_counts(*inputs)[0])
+
+
 Counting = Callable[[Labels, Labels, Any], tuple[int, ...]]
+
 
 FROM_COUNTS: dict[Exercise, Callable[..., Any]] = {
     counts: lambda *cells: cells,
@@ -47,10 +166,6 @@ def _reordered(order: str, *inputs: Any) -> tuple[int, ...]:
     return tuple(cells[name] for name in order.split())
 
 
-def _by_test(y_true: Labels, y_pred: Labels, test: Callable[[Any], Any]) -> tuple[int, ...]:
-    return confusion_counts([bool(test(t)) for t in y_true], [bool(test(p)) for p in y_pred], True)
-
-
 @miscount(
     "False positives and false negatives have changed places. "
     '"Positive" and "negative" say what was predicted, not what is true.',
@@ -60,101 +175,17 @@ def swapped_fp_and_fn(*inputs: Any) -> tuple[int, ...]:
     return _reordered("tp fn fp tn", *inputs)
 
 
-@miscount("The counts are right, but their order is not: true negatives come last.", counts)
-def counts_in_another_order(*inputs: Any) -> tuple[int, ...]:
-    return _reordered("tp tn fp fn", *inputs)
-
-
-@miscount("That is scikit-learn's order. Here true positives come first.", counts)
-def counts_in_sklearn_order(*inputs: Any) -> tuple[int, ...]:
-    return _reordered("tn fp fn tp", *inputs)
-
-
-@miscount("False negatives and true negatives have changed places.", counts)
-def swapped_fn_and_tn(*inputs: Any) -> tuple[int, ...]:
-    return _reordered("tp fp tn fn", *inputs)
-
-
 @miscount("You score the other labels, as if `positive` were the negative class.")
 def scored_the_negative_class(*inputs: Any) -> tuple[int, ...]:
     return _reordered("tn fn fp tp", *inputs)
-
-
-@miscount("You take 1 to be the positive label. Use the label that `positive` names.")
-def assumed_one_is_positive(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
-    return confusion_counts(y_true, y_pred, 1)
-
-
-@miscount("You treat the labels as true or false. Compare them with `positive` instead.")
-def used_truth_values(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
-    return _by_test(y_true, y_pred, bool)
-
-
-@miscount("You ask whether a label is the same object as `positive`. Equal labels need not be.")
-def compared_identity(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
-    return _by_test(y_true, y_pred, lambda label: label is positive)
-
-
-@miscount("You replace a `positive` of 0 or False with a default. Those are labels like any other.")
-def replaced_a_falsy_positive(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
-    return confusion_counts(y_true, y_pred, positive or 1)
 
 
 @counts.mistake(
     "You never find a positive. Do you compare a whole list with `positive`? "
     "Unlike an array, a list gives one answer."
 )
-def compared_whole_lists(y_true: Labels, y_pred: Labels, positive: Any) -> OneOf:
+def compared_a_list_with_the_label(y_true: Labels, y_pred: Labels, positive: Any) -> OneOf:
     return OneOf((0, 0, 0, 1), (0, 0, 0, len(y_true)))
-
-
-def _add_half_a_comparison(target: Exercise, side: int) -> None:
-    """`side` is the list whose positives make the denominator: 0 for true, 1 for predicted."""
-
-    @target.mistake(
-        "One label of a pair is compared with `positive`, but the other is only tested for truth. "
-        "Each side of an `and` needs a comparison of its own."
-    )
-    def compared_only_one_label(y_true: Labels, y_pred: Labels, positive: Any) -> Any:
-        pairs = list(zip(y_true, y_pred, strict=True))
-        whole = (y_true, y_pred)[side].count(positive)
-        errors = whole - pairs.count((positive, positive))
-        hits = [sum(bool(pair[i]) and pair[1 - i] == positive for pair in pairs) for i in (0, 1)]
-        scores = [ratio(tp, below) for tp in hits for below in (whole, tp + errors)]
-        return OneOf(*scores) if whole else ...
-
-
-_add_half_a_comparison(recall, 0)
-_add_half_a_comparison(precision, 1)
-
-
-@miscount("You take 0 to be the only negative label. Every label but `positive` is negative.")
-def assumed_zero_is_negative(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
-    pairs = Counter(zip(y_true, y_pred, strict=True))
-    return pairs[positive, positive], pairs[0, positive], pairs[positive, 0], pairs[0, 0]
-
-
-@miscount(
-    "You assume that the labels are 1 and 0. They can be anything; `positive` names one.", counts
-)
-def assumed_ones_and_zeros(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
-    pairs = Counter(zip(y_true, y_pred, strict=True))
-    return pairs[1, 1], pairs[0, 1], pairs[1, 0], pairs[0, 0]
-
-
-@miscount("The last example is left out. Check where your loop ends.")
-def skipped_the_last_example(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
-    return confusion_counts(y_true[:-1], y_pred[:-1], positive)
-
-
-@miscount("The first example is left out. Check where your loop starts.")
-def skipped_the_first_example(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
-    return confusion_counts(y_true[1:], y_pred[1:], positive)
-
-
-@miscount("Only the first example is counted. Do you return from inside the loop?", counts)
-def returned_inside_the_loop(y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
-    return confusion_counts(y_true[:1], y_pred[:1], positive)
 
 
 def _with_mix_ups_as(cell: str, y_true: Labels, y_pred: Labels, positive: Any) -> tuple[int, ...]:
@@ -176,84 +207,286 @@ def mix_ups_as_false_negatives(*inputs: Any) -> tuple[int, ...]:
     return _with_mix_ups_as("fn", *inputs)
 
 
-@miscount(MIX_UP + "You call that a false positive, yet none is predicted.", counts, precision)
-def mix_ups_as_false_positives(*inputs: Any) -> tuple[int, ...]:
-    return _with_mix_ups_as("fp", *inputs)
-
-
-@miscount(MIX_UP + "You count that as an error, yet it has nothing to do with `positive`.", f1)
-def mix_ups_as_errors(*inputs: Any) -> tuple[int, ...]:
-    return _with_mix_ups_as("fn", *inputs)
-
-
-@miscount(EVERY_MATCH)
-def every_match_is_a_true_positive(*inputs: Any) -> tuple[int, ...]:
-    y_true, y_pred, _ = inputs
-    _, fp, fn, tn = confusion_counts(*inputs)
-    return sum(t == p for t, p in zip(y_true, y_pred, strict=True)), fp, fn, tn
-
-
-@counts.mistake("Return the four counts as one flat sequence, in the order that the handout gives.")
-def counts_in_another_form(*inputs: Any) -> OneOf:
-    tp, fp, fn, tn = confusion_counts(*inputs)
-    named = {"tp": tp, "fp": fp, "fn": fn, "tn": tn}
-    capitals = {name.upper(): count for name, count in named.items()}
-    return OneOf(named, capitals, [[tp, fp], [fn, tn]], [[tp, fn], [fp, tn]], [[tn, fp], [fn, tp]])
-
-
-def _wrong_cells(answer: Any, *inputs: Any) -> set[str]:
-    cells = zip(Counts._fields, answer, confusion_counts(*inputs), strict=True)
-    return {name for name, theirs, right in cells if theirs != right}
-
-
-@counts.symptom(
-    "You count nothing where `positive` is missing from a list. "
-    "Every example is still one of the four kinds."
-)
-def gave_up_without_positives(answer: Any, y_true: Labels, y_pred: Labels, positive: Any) -> bool:
-    return answer == [0] * 4 and not (positive in y_true and positive in y_pred)
-
-
-@counts.symptom("Only your true negatives are off. In those, neither label is `positive`.")
-def miscounted_true_negatives(answer: Any, *inputs: Any) -> bool:
-    return _wrong_cells(answer, *inputs) == {"tn"}
-
-
-@counts.symptom(
-    "Your errors are counted rightly, but the right predictions are not. "
-    "Each is a true positive or a true negative, and `positive` says which."
-)
-def miscounted_right_predictions(answer: Any, *inputs: Any) -> bool:
-    right = confusion_counts(*inputs)
-    return _wrong_cells(answer, *inputs) == {"tp", "tn"} and sum(answer) == sum(right)
-
-
-@counts.symptom("You count for another label than the one that `positive` names.")
-def chose_another_positive(answer: Any, y_true: Labels, y_pred: Labels, positive: Any) -> bool:
-    return any(tuple(answer) == confusion_counts(y_true, y_pred, c) for c in {*y_true, *y_pred})
-
-
-@counts.symptom("Your counts add up to too many. Each example belongs to just one of the four.")
-def counted_examples_twice(answer: Any, y_true: Labels, y_pred: Labels, positive: Any) -> bool:
-    return len(answer) == 4 and sum(answer) > len(y_true)
-
-
-def absent_label(answer: Any, y_true: Labels, y_pred: Labels, positive: Any) -> bool:
-    lookups = "KeyError", "IndexError", "ValueError"
-    failed = isinstance(answer, Raised) and answer.kind in lookups
-    return failed and min(confusion_counts(y_true, y_pred, positive)) == 0
-
-
-for each in FROM_COUNTS:
-    each.symptom(
-        "Your code raises only where some kind of example never occurs. "
-        "Do you look up a label or a count that need not be there?"
-    )(absent_label)
-
-
-loans.mistake("gave_a_percentage", 80, "Accuracy is a fraction from 0 to 1, not a percentage.")
-loans.mistake("gave_the_error_rate", 0.2, "That is the share of wrong predictions.")
-loans.mistake("gave_a_count", 40, "That is a count. Accuracy is a share of all the loans.")
-loans.mistake("gave_the_precision", 12 / 16, "That is a precision. Accuracy looks at every loan.")
 loans.mistake("gave_the_recall", 12 / 18, "That is a recall. Accuracy looks at every loan.")
-loans.mistake("counted_one_class", OneOf(0.24, 0.56), "Both classes have right predictions.")
+
+
+# Accuracy and the confusion matrix.
+
+
+@accuracy.mistake("You compare the two lists as wholes. Unlike arrays, lists give a single answer.")
+def compared_whole_lists(y_true: Labels, y_pred: Labels) -> float:
+    return (y_true == y_pred) / len(y_true)
+
+
+@accuracy.mistake(
+    "You treat the labels as one class against the rest, so mixing up two of the rest counts as "
+    "right. A prediction is right only if it equals the true label."
+)
+def one_against_the_rest(y_true: Labels, y_pred: Labels) -> OneOf:
+    positives = 1, y_true[0], max(y_true)
+    counts = [Counts(*confusion_counts(y_true, y_pred, label)) for label in positives]
+    return OneOf(*((c.tp + c.tn) / len(y_true) for c in counts))
+
+
+def _table(y_true: Labels, y_pred: Labels, labels: Labels) -> np.ndarray:
+    """Return the matrix for `labels`, leaving out the examples that have any other label."""
+    pairs = Counter(zip(y_true, y_pred, strict=True))
+    return np.array([[pairs[true, predicted] for predicted in labels] for true in labels])
+
+
+@matrix.mistake("Your rows are predicted labels and your columns true ones. It is the other way.")
+def rows_are_predictions(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
+    return confusion_matrix(y_pred, y_true, labels)
+
+
+@matrix.mistake("You take the labels from the data. `labels` sets their order, unused ones too.")
+def labels_from_the_data(y_true: Labels, y_pred: Labels, labels: Labels) -> OneOf:
+    seen = y_true + y_pred
+    orders = sorted({*seen}), sorted({*y_true}), [*dict.fromkeys(seen)]
+    return OneOf(*(_table(y_true, y_pred, order) for order in orders))
+
+
+@matrix.mistake("All your rows are the same. Repeating a list repeats the one list, not copies.")
+def rows_are_one_list(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
+    return [_table(y_true, y_pred, labels).sum(axis=0)] * len(labels)
+
+
+@matrix.symptom(
+    "You go wrong only where a label is missing from one of the lists. "
+    "The size and order of the matrix come from `labels` alone."
+)
+def needs_every_label(answer: Any, y_true: Labels, y_pred: Labels, labels: Labels) -> bool:
+    resized = isinstance(answer, list) and len(answer) != len(labels)
+    missing = any(label not in y_true or label not in y_pred for label in labels)
+    return missing and (resized or isinstance(answer, Raised))
+
+
+# Splitting at random.
+
+
+Part = list[Any]
+SplitSign = Callable[[Part, Part, int, float], bool]
+
+
+def in_every_split(hint: str) -> Callable[[SplitSign], None]:
+    """Add a symptom, `sign(train, test, n, test_fraction)`, that each call of a case shows."""
+
+    def add(sign: SplitSign) -> None:
+        @split.symptom(hint)
+        @wraps(sign)
+        def symptom(answer: Any, n: int, fraction: float, *seeds: int) -> bool:
+            results = pairs_in(answer, len(seeds))
+            return bool(results) and all(sign(a, b, n, fraction) for a, b in results)
+
+    return add
+
+
+def pairs_in(answer: Any, count: int) -> list[list[Part]]:
+    """Return the `[train, test]` pairs of an answer, or none if it has another form."""
+    results = answer if count > 1 and isinstance(answer, list) else [answer]
+    paired = all(isinstance(r, list) and [*map(type, r)] == [list, list] for r in results)
+    return results if paired else []
+
+
+def is_partition(train: Part, test: Part, n: int) -> bool:
+    return len(train + test) == n and all(index in train + test for index in range(n))
+
+
+def _complaint(answer: Any, *inputs: Any) -> str:
+    return "" if isinstance(answer, Raised) else str(is_random_split(answer, *inputs))
+
+
+@in_every_split(
+    "When the test size rounds to 0, everything lands in your test part. "
+    "Counting 0 from the end of a list is the same as counting 0 from its start."
+)
+def sliced_from_minus_zero(train: Part, test: Part, n: int, fraction: float) -> bool:
+    return n * fraction < 1 and not train and len(test) == n
+
+
+@in_every_split(
+    "Your first part has the size of the test set. Training comes first, "
+    "and `test_fraction` is the share of the second."
+)
+def swapped_train_and_test(train: Part, test: Part, n: int, fraction: float) -> bool:
+    return is_partition(train, test, n) and abs(len(train) - n * fraction) < 1 <= abs(
+        len(test) - n * fraction
+    )
+
+
+@in_every_split(
+    "Some index is in neither part. Check where one part ends and the other starts: "
+    "two sizes that are rounded separately need not add up to n."
+)
+def lost_an_index(train: Part, test: Part, n: int, fraction: float) -> bool:
+    return n - 2 <= len(train + test) < n
+
+
+@split.symptom("An index occurs twice in one part. Draw without replacement.")
+def drew_with_replacement(answer: Any, n: int, fraction: float, *seeds: int) -> bool:
+    parts = [part for pair in pairs_in(answer, len(seeds)) for part in pair]
+    return any(part.count(index) > 1 for part in parts for index in range(n))
+
+
+@split.symptom(
+    "The size of your test part is left to chance, or does not follow `test_fraction`. "
+    "Settle how many to take, then which."
+)
+def wrong_test_size(answer: Any, *inputs: Any) -> bool:
+    return "test part has size" in _complaint(answer, *inputs)
+
+
+@split.symptom("Only the seed 0 fails to repeat. Do you mistake 0 for no seed at all?")
+def ignored_seed_zero(answer: Any, *inputs: Any) -> bool:
+    return "with the seed 0 gave" in _complaint(answer, *inputs)
+
+
+@split.symptom(
+    "The same seed gives different splits. Is `seed` given, on every call, to the very generator "
+    "that you draw from? Python's and NumPy's generators are separate."
+)
+def not_reproducible(answer: Any, *inputs: Any) -> bool:
+    return "gave different results" in _complaint(answer, *inputs)
+
+
+@split.symptom(
+    "Your test part is always one end of the data. Shuffle before you cut, "
+    "and cut the indices that were shuffled."
+)
+def never_shuffled(answer: Any, n: int, fraction: float, *seeds: int) -> bool:
+    tests = [test for _, test in pairs_in(answer, len(seeds))]
+    return "all gave the same" in _complaint(answer, n, fraction, *seeds) and any(
+        set(tests[0]) == {*range(start, start + len(tests[0]))} for start in (0, n - len(tests[0]))
+    )
+
+
+@split.symptom(
+    "Every seed gives the same split. Do you seed with a fixed number instead of `seed`?"
+)
+def ignored_the_seed(answer: Any, *inputs: Any) -> bool:
+    return "all gave the same" in _complaint(answer, *inputs)
+
+
+@split.symptom("Only where your test part starts is random. Draw each of its indices at random.")
+def took_a_block(answer: Any, *inputs: Any) -> bool:
+    return "evenly spaced" in _complaint(answer, *inputs)
+
+
+# Folds and cross-validation.
+
+
+Folds = list[tuple[list[int], list[int]]]
+Fit = Callable[..., Any]
+Cut = Callable[[int, int], Folds]
+
+
+def wrong_folds(hint: str) -> Callable[[Cut], None]:
+    """Add wrong folds to `k_fold`, and to a `cross_validate` that cuts its own."""
+
+    def add(cut: Cut) -> None:
+        @folds.mistake(hint)
+        @wraps(cut)
+        def in_k_fold(n: int, k: int) -> list[tuple[AnyOrder, list[int]]]:
+            return [(AnyOrder(train), test) for train, test in cut(n, k)]
+
+        @validation.mistake(f"Your folds are not those of `k_fold`. {hint}")
+        @wraps(cut)
+        def in_cross_validate(fit: Fit, X: Any, y: Any, k: int) -> float:
+            return fmean(fold_scores(fit, X, y, cut(len(y), k)))
+
+    return add
+
+
+def _around(n: int, tests: Iterable[Iterable[int]]) -> Folds:
+    parts = [[index for index in test if index < n] for test in tests]
+    return [(sorted({*range(n)} - {*test}), test) for test in parts]
+
+
+def _of_sizes(n: int, sizes: list[int]) -> Folds:
+    return _around(n, (range(*ends) for ends in pairwise([0, *accumulate(sizes)])))
+
+
+def fold_scores(fit: Fit, X: Any, y: Any, pairs: Folds) -> list[float]:
+    return [metrics.accuracy(y[test], fit(X[train], y[train])(X[test])) for train, test in pairs]
+
+
+@wrong_folds("When k does not divide n, the last examples are never tested.")
+def dropped_the_remainder(n: int, k: int) -> Folds:
+    return _of_sizes(n, [n // k] * k)
+
+
+@wrong_folds("The last fold takes all that is left over. Spread it over the first folds.")
+def remainder_in_the_last_fold(n: int, k: int) -> Folds:
+    return _of_sizes(n, [n // k] * (k - 1) + [n // k + n % k])
+
+
+@wrong_folds("The larger folds are scattered. They should all come first.")
+def boundaries_rounded_down(n: int, k: int) -> Folds:
+    return _around(n, (range(i * n // k, (i + 1) * n // k) for i in range(k)))
+
+
+@wrong_folds("The examples are dealt out like cards. Each test fold is one unbroken run.")
+def dealt_in_turn(n: int, k: int) -> Folds:
+    return _around(n, (range(i, n, k) for i in range(k)))
+
+
+@wrong_folds("Each pair has the test fold first. Training comes first, on all the other folds.")
+def swapped_train_and_test_folds(n: int, k: int) -> Folds:
+    return [(test, train) for train, test in k_fold(n, k)]
+
+
+@wrong_folds("The test fold is among the training rows, so the model has seen the answers.")
+def trained_on_everything(n: int, k: int) -> Folds:
+    return [([*range(n)], test) for _, test in k_fold(n, k)]
+
+
+@folds.symptom("Your folds have the right sizes, but are shuffled. Here they are runs, in order.")
+def shuffled_the_folds(answer: Any, n: int, k: int) -> bool:
+    tests = [test for _, test in pairs_in(answer, k)]
+    sizes = [len(test) for _, test in k_fold(n, k)]
+    joined = [index for test in tests for index in test]
+    in_order = joined == [*range(n)]
+    return [*map(len, tests)] == sizes and is_partition([], joined, n) and not in_order
+
+
+def wrong_summary(hint: str) -> Callable[[Callable[[list[float]], Any]], None]:
+    """Add a wrong way to make one answer of the right accuracies."""
+
+    def add(summary: Callable[[list[float]], Any]) -> None:
+        @validation.mistake(hint)
+        @wraps(summary)
+        def version(fit: Fit, X: Any, y: Any, k: int) -> Any:
+            return summary(fold_scores(fit, X, y, k_fold(len(y), k)))
+
+    return add
+
+
+@wrong_summary("Only the last fold counts. Do you keep each accuracy, or overwrite it?")
+def only_the_last_fold(scores: list[float]) -> OneOf:
+    return OneOf(scores[-1], scores[-1] / len(scores))
+
+
+@validation.mistake("You compare each fold's predictions with the first labels, not with its own.")
+def compared_with_the_first_labels(fit: Fit, X: Any, y: Any, k: int) -> float:
+    pairs = k_fold(len(y), k)
+    return fmean(metrics.accuracy(y[: len(b)], fit(X[a], y[a])(X[b])) for a, b in pairs)
+
+
+@validation.mistake(
+    "You pool all the predictions, so larger folds weigh more. Each fold's accuracy counts alike."
+)
+def pooled_the_folds(fit: Fit, X: Any, y: Any, k: int) -> Any:
+    pairs = k_fold(len(y), k)
+    return np.average(fold_scores(fit, X, y, pairs), weights=[len(test) for _, test in pairs])
+
+
+@validation.mistake(
+    "You score the model on the rows that it was trained on. Use the held-out fold."
+)
+def scored_the_training_rows(fit: Fit, X: Any, y: Any, k: int) -> float:
+    return fmean(fold_scores(fit, X, y, [(train, train) for train, _ in k_fold(len(y), k)]))
+
+
+@validation.symptom("`fit` returns the function that predicts, not a model with methods.")
+def expected_a_model(answer: Any, *inputs: Any) -> bool:
+    return isinstance(answer, Raised) and "has no attribute 'predict'" in answer.message

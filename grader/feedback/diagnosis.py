@@ -1,8 +1,9 @@
 """Naming the mistake behind wrong answers, only where it accounts for every one of them."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -10,7 +11,7 @@ from grader.course.authoring import Exercise, Raised, Symptom, WrongVersion
 from grader.course.cases import Case
 from grader.feedback.cause import Cause
 from grader.feedback.evidence import Evidence
-from grader.feedback.general_mistakes import general_mistakes
+from grader.feedback.general_mistakes import EVIDENCE, Prediction
 from grader.judge.trial import Reply
 from grader.values.plain import plain, snapshot
 
@@ -47,14 +48,24 @@ def written_symptom(evidence: Evidence) -> Cause | None:
     return None
 
 
-def changed_answers(evidence: Evidence) -> Cause | None:
+def changed_answers(
+    evidence: Evidence, changes: Callable[[Evidence], Iterable[tuple[Cause, Prediction]]]
+) -> Cause | None:
     """Return one change to the right answers, such as of their sign, that gives all the replies."""
-    if any(reply.failure for reply in evidence.wrong):
+    if len(evidence.failing) < EVIDENCE or any(reply.failure for reply in evidence.wrong):
         return None
-    for cause, answer in general_mistakes(evidence):
+    for cause, answer in changes(evidence):
         if all(_is_predicted(reply, _predict(answer, reply.case)) for reply in evidence.replies):
-            return cause
+            shown_by = partial(_is_changed, answer)
+            if sum(map(shown_by, evidence.failing)) >= EVIDENCE:
+                return replace(cause, is_shown_by=shown_by)
     return None
+
+
+def _is_changed(answer: Prediction, reply: Reply) -> bool:
+    """A change that does nothing fits any answer that is wrong in just its labels or its type."""
+    case = reply.case
+    return case.compare(plain(case.reference_answer), answer(case)) is not None
 
 
 def _matches(mistake: WrongVersion, reply: Reply, always_raises: bool) -> bool:

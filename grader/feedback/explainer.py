@@ -20,7 +20,12 @@ from grader.feedback.diagnosis import changed_answers, written_mistake, written_
 from grader.feedback.evidence import Evidence
 from grader.feedback.exception_hints import exception_hint
 from grader.feedback.failed_call import failed_call
-from grader.feedback.general_mistakes import plain_facts, wrong_labels
+from grader.feedback.general_mistakes import (
+    fitted_constants,
+    general_mistakes,
+    plain_facts,
+    wrong_labels,
+)
 from grader.feedback.leftover_state import leftover_state
 from grader.feedback.messages import summary
 from grader.feedback.mutated_reference import mutant_variants
@@ -41,11 +46,12 @@ CAUSES: list[Callable[[Evidence], Cause | None]] = [
     lambda evidence: written_mistake(evidence.study.exercise, evidence.replies),
     plain_facts,
     wrong_labels,
-    changed_answers,
+    partial(changed_answers, changes=general_mistakes),
     written_symptom,
     fixed_answer,
     partial(first_match, make=input_variants),
     partial(first_match, make=mutant_variants),
+    partial(changed_answers, changes=fitted_constants),
     unused_parameter,
     leftover_state,
     lambda evidence: exception_hint(evidence.wrong),

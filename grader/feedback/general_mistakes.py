@@ -104,20 +104,13 @@ def plain_facts(evidence: Evidence) -> Cause | None:
 
 def general_mistakes(evidence: Evidence) -> Iterator[tuple[Cause, Prediction]]:
     """Yield possible causes, each with the answers that it would give."""
-    exercise, wrong, unscored = evidence.study.exercise, evidence.wrong, evidence.unscored
-    # Where only the labels or the container are wrong, a change that does nothing would fit.
-    if len(evidence.failing) < EVIDENCE or any(map(_has_the_right_values, wrong)):
-        return
-
-    def numeric(name: str, change: Callable[[Any], Any], hint: str) -> tuple[Cause, Prediction]:
-        return Cause(name, hint), lambda case: each_number(_expected(case), change)
-
+    exercise, wrong = evidence.study.exercise, evidence.wrong
     for name, change, hint in _SAME_EVERYWHERE:
-        yield numeric(name, change, hint)
+        yield _numeric(name, change, hint)
     for digits in range(7):
         hint = f"Your answers are rounded to {digits} decimals. Return them at full precision."
-        yield numeric("rounded", lambda x, d=digits: _rounded(x, d), hint)  # type: ignore[misc]
-    yield numeric("text_for_number", str, "You return numbers as strings. Return the numbers.")
+        yield _numeric("rounded", lambda x, d=digits: _rounded(x, d), hint)  # type: ignore[misc]
+    yield _numeric("text_for_number", str, "You return numbers as strings. Return the numbers.")
     yield (
         Cause("transposed", "Your rows and columns are swapped."),
         lambda case: _each_result(case, lambda value: np.array(plain(value)).T),
@@ -125,18 +118,25 @@ def general_mistakes(evidence: Evidence) -> Iterator[tuple[Cause, Prediction]]:
     yield from _swapped_results(wrong[0].case)
     yield from _swapped_arguments(exercise, wrong[0].case)
 
-    # A fitted constant comes from an unscored case, since the hint quotes it.
-    pairs = (pair for reply in unscored if not reply.is_right for pair in _number_pairs(reply))
+
+def fitted_constants(evidence: Evidence) -> Iterator[tuple[Cause, Prediction]]:
+    """Yield a factor and an offset. They come from an unscored case, since the hint quotes them."""
+    wrong = evidence.wrong
+    pairs = (pair for reply in evidence.failing for pair in _number_pairs(reply))
     got, wanted = next(((g, w) for g, w in pairs if g and w and g != w), (0.0, 0.0))
     if got and math.isfinite(got) and len({str(reply.value) for reply in wrong[:50]}) >= EVIDENCE:
         factor, offset = got / wanted, got - wanted
         times = "the same multiple of" if evidence.is_helped else f"{_apart(factor, 1)} times"
         hint = f"Your answers are always {times} the right ones."
-        yield numeric("constant_factor", lambda x: x * factor, hint)
+        yield _numeric("constant_factor", lambda x: x * factor, hint)
         amount = "the same amount" if evidence.is_helped else f"{offset:+.4g}"
-        yield numeric(
+        yield _numeric(
             "constant_offset", lambda x: x + offset, f"Your answers are always off by {amount}."
         )
+
+
+def _numeric(name: str, change: Callable[[Any], Any], hint: str) -> tuple[Cause, Prediction]:
+    return Cause(name, hint), lambda case: each_number(_expected(case), change)
 
 
 def wrong_labels(evidence: Evidence) -> Cause | None:

@@ -19,7 +19,9 @@ def summary(trial: Trial, example: Reply | None, *, shows_both: bool = False) ->
     groups = group_results(trial)
     failed = [group.title.rstrip(".") for group in groups if not group.passed]
     stops = [r.failure.kind for r in trial.wrong if r.failure and r.failure.kind in _STOPPED]
-    if stops and (example is None or (example.failure and example.failure.kind == stops[-1])):
+    if example and example.failure and example.failure.endless:
+        sentences = ["It never ends."]
+    elif stops and (example is None or (example.failure and example.failure.kind == stops[-1])):
         sentences = [_STOPPED[stops[-1]]]
     elif stops:
         stop = _STOPPED[stops[-1]].removeprefix("It")
