@@ -7,7 +7,7 @@ A file has the code that all its samples share under `# %% base`, and then any o
     # %% edit DESCRIPTION...: old => new    a bug in the section above, for each of its exercises
 
 An edit may make several changes, with " ;; " between them. In `bugs/`, a bug's description is the
-mistake that should be named, or "-" for none.
+mistake that should be named, or "-" where no written one should be.
 """
 
 import re

@@ -264,7 +264,7 @@ def best_distance_carries_over(X: Array, points: Array) -> Any:
 
 
 @voronoi.mistake("Your distances use only the first two features. There may be any number.")
-def two_features_only(X: Array, points: Array) -> Any:
+def cells_by_two_features(X: Array, points: Array) -> Any:
     return _cells(X[:, :2], points[:, :2]) if X.shape[1] > 1 else ...
 
 

@@ -35,11 +35,14 @@ def test_a_right_solution_gets_full_marks(grade, assignment, style):
     ("assignment", "exercise", "mistake", "source"), BUGS, ids=[f"{b[1]}-{b[2]}" for b in BUGS]
 )
 def test_a_bug_loses_points_and_is_never_misnamed(grade, assignment, exercise, mistake, source):
+    graded = next(each for each in ASSIGNMENTS[assignment].exercises if each.name == exercise)
+    written = [each.name for each in [*graded.mistakes, *getattr(graded, "symptoms", [])]]
+
     outcome = grade(assignment, source)[exercise]
 
     assert outcome.status in ("failed", "error")
     assert outcome.credit < 1
-    assert outcome.mistake == mistake or not mistake
+    assert outcome.mistake == mistake if mistake else outcome.mistake not in written
 
 
 def test_each_property_test_fails_on_a_bug(grade):

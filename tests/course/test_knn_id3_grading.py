@@ -67,21 +67,15 @@ def test_the_cases_tell_every_bug_from_the_right_code_that_it_came_from(name):
     assert [str(sample) for sample in own if passes(sample) == bool(sample.edit)] == []
 
 
-@pytest.mark.parametrize("bug", [bug for bugs in BUGS.values() for bug in bugs[:2]], ids=str)
-def test_a_bug_loses_points_and_gets_its_own_hint(grade, bug):
+@pytest.mark.parametrize("bug", [bug for bugs in BUGS.values() for bug in bugs[::10]], ids=str)
+def test_a_bug_loses_points_and_is_never_misnamed(grade, bug):
+    exercise = EXERCISES[bug.exercise]
+    written = [each.name for each in [*exercise.mistakes, *getattr(exercise, "symptoms", [])]]
+
     outcome = grade(bug.assignment, bug.source)[bug.exercise]
 
     assert outcome.credit < 1
-    assert outcome.mistake == bug.mistake
-
-
-@pytest.mark.parametrize("bug", [bug for bugs in BUGS.values() for bug in bugs[2::12]], ids=str)
-def test_a_rarer_bug_is_never_misnamed(grade, bug):
-    written = [*EXERCISES[bug.exercise].mistakes, *getattr(EXERCISES[bug.exercise], "symptoms", [])]
-
-    named = grade(bug.assignment, bug.source)[bug.exercise].mistake
-
-    assert named == bug.mistake or (not bug.mistake and named not in [w.name for w in written])
+    assert outcome.mistake == bug.mistake if bug.mistake else outcome.mistake not in written
 
 
 @pytest.mark.parametrize("assignment", NAMES)

@@ -1,9 +1,18 @@
 """The invented class of `examples/`, through the real command."""
 
+import ast
+import contextlib
 import json
+import re
+import sys
+from pathlib import Path
+from unittest import mock
 
 from grader.gradebook.book import Gradebook
 from grader.policy.grades import student_grade
+from grader.values.shown import shown
+
+ROOT = Path(__file__).parents[2]
 
 STATUSES = {
     "erm/emil": {"feature_dimension": "passed", "OnlineERM": "missing"},
@@ -42,6 +51,38 @@ def outcomes(out, assignment, student):
         return {outcome.name: outcome for outcome in book.result(assignment, work).outcomes}
 
 
+def pasted_into(work, call):
+    """Run the student's code as plain Python, then the call. Return what a report would say."""
+    names = {"__name__": "pasted"}
+    cells = [cell.source for cell in work.cells if cell.kind == "code"]
+    for part in (part for cell in cells for part in re.split(r"(?m)^(?=def )", cell)):
+        with contextlib.suppress(Exception):  # A syntax error costs only its own definition.
+            exec(part, names)
+    *statements, last = ast.parse(call).body
+    try:
+        exec("\n".join(map(ast.unparse, statements)), names)
+        value = eval(ast.unparse(last), names)
+    except Exception as error:
+        return f"It raised {type(error).__name__}: {error}"
+    return shown(value, {id(f): name for name, f in names.items() if callable(f)})
+
+
+def check_each_call_gives_what_its_report_says(out, who):
+    assignment, student = who.split("/")
+    failed = [o.counterexample for o in outcomes(out, assignment, student).values()]
+    with Gradebook(out) as book:
+        work = book.work(student_grade(book, assignment, student).work)
+    folder = out / "pasted" / who
+    data = {path.name: path.read_bytes() for path in ROOT.glob(f"assignments/{assignment}/data/*")}
+    for name, content in {"empty": b"", **data, **work.files}.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    with contextlib.chdir(folder), mock.patch.object(sys, "path", [str(folder), *sys.path]):
+        for example in filter(None, failed):
+            assert pasted_into(work, example.call) == example.got, who
+    return sum(map(bool, failed))
+
+
 def test_the_examples_get_their_verdicts(run_grader, tmp_path):
     """One test, so that parallel test workers do not each grade the class."""
     out = tmp_path
@@ -66,6 +107,10 @@ def test_the_examples_get_their_verdicts(run_grader, tmp_path):
     assert unreadable == {"id3/gus", "knn/gus"}
     assert flagged == unreadable | {"id3/farah", "knn/mallory"}
     assert results["erm/mallory"]["score"] == results["metrics/mallory"]["score"] == 0
+
+    # Mallory's code is hostile, so it runs nowhere but in the sandbox.
+    honest = [who for who in results.keys() - unreadable if not who.endswith("mallory")]
+    assert sum(check_each_call_gives_what_its_report_says(out, who) for who in honest) >= 16
 
     assert outcomes(out, "knn", "ada")["Q_VORONOI_PLOT"].images
     assert "k-d tree" in outcomes(out, "knn", "dev")["Q_WHEN_KNN"].answer

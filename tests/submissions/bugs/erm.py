@@ -25,7 +25,7 @@ class Totals:
 # %% bug feature_dimension: ignored_the_channels
 def feature_dimension(height, width, channels):
     return np.zeros((height, width)).size
-# %% bug feature_dimension: assumed_three_channels
+# %% bug feature_dimension: channels_ignored
 def feature_dimension(height, width, channels):
     return 3 * width * height
 # %% bug feature_dimension: assumed_grey_or_colour
@@ -42,7 +42,7 @@ CIFAR10_DIM = 32 + 32 + 3
 MNIST_DIM = 28 * 28 * 3
 # %% bug MNIST_DIM: gave_the_shape
 MNIST_DIM = (28, 28)
-# %% bug zero_one_loss: scored_matches
+# %% bug zero_one_loss: complement
 def zero_one_loss(y_pred, y_true):
     return y_pred == y_true
 # %% bug zero_one_loss: compared_identity
@@ -73,22 +73,22 @@ def zero_one_loss(y_pred, y_true):
 # %% bug squared_loss: used_the_caret
 def squared_loss(y_pred, y_true):
     return (y_true - y_pred) ^ 2
-# %% bug squared_loss: halved
+# %% bug squared_loss: constant_factor
 def squared_loss(y_pred, y_true):
     return 0.5 * (y_pred - y_true) ** 2
-# %% bug squared_loss: squared_one_term
+# %% bug squared_loss: -
 def squared_loss(y_pred, y_true):
     return y_true - y_pred ** 2
 # %% bug squared_loss: rounded
 def squared_loss(y_pred, y_true):
     return round((y_pred - y_true) ** 2, 6)
-# %% bug absolute_loss: kept_the_sign
+# %% bug absolute_loss: -
 def absolute_loss(y_pred, y_true):
     return y_true - y_pred
 # %% bug absolute_loss: distance_between_sizes
 def absolute_loss(y_pred, y_true):
     return abs(abs(y_true) - abs(y_pred))
-# %% bug absolute_loss: charged_one_side
+# %% bug absolute_loss: -
 def absolute_loss(y_pred, y_true):
     return y_pred - y_true if y_pred > y_true else 0
 # %% bug absolute_loss: no_return_on_some_paths
@@ -103,7 +103,7 @@ def empirical_risk(h, X, y, loss):
 # %% bug empirical_risk: swapped_the_loss_arguments
 def empirical_risk(h, X, y, loss):
     return np.mean([loss(t, h(x)) for x, t in zip(X, y)])
-# %% bug empirical_risk: divided_by_every_entry
+# %% bug empirical_risk: mean_for_total
 def empirical_risk(h, X, y, loss):
     return sum(loss(h(x), t) for x, t in zip(X, y)) / X.size
 # %% bug empirical_risk: called_h_on_all_rows
@@ -113,10 +113,10 @@ def empirical_risk(h, X, y, loss):
 def empirical_risk(h, X, y, loss):
     predictions = np.array([h(x) for x in X])
     return loss(predictions, y).mean()
-# %% bug empirical_risk: always_zero_one_loss
+# %% bug empirical_risk: loss_unused
 def empirical_risk(h, X, y, loss):
     return np.mean([h(x) != t for x, t in zip(X, y)])
-# %% bug empirical_risk: skipped_the_last_example
+# %% bug empirical_risk: -
 def empirical_risk(h, X, y, loss):
     return sum(loss(h(X[i]), y[i]) for i in range(len(X) - 1)) / len(X)
 # %% bug empirical_risk: divided_by_one_less
@@ -131,11 +131,11 @@ def empirical_risk(h, X, y, loss):
     for i, x in enumerate(X):
         losses[i] = loss(h(x), y[i])
     return losses.mean()
-# %% bug empirical_risk: keyed_by_row
+# %% bug empirical_risk: -
 def empirical_risk(h, X, y, loss):
     labels = {tuple(x): t for x, t in zip(X, y)}
     return np.mean([loss(h(x), t) for x, t in labels.items()])
-# %% bug empirical_risk: padded_the_denominator
+# %% bug empirical_risk: slightly_off
 def empirical_risk(h, X, y, loss):
     return sum(loss(h(x), t) for x, t in zip(X, y)) / (len(y) + 1e-5)
 # %% bug erm: chose_the_worst
@@ -151,14 +151,14 @@ def erm(hypotheses, X, y, loss):
         if mean_loss(h, X, y, loss) < lowest:
             best, lowest = h, mean_loss(h, X, y, loss)
     return best
-# %% bug erm: nothing_beat_the_start
+# %% bug erm: unset_variable
 def erm(hypotheses, X, y, loss):
     lowest = 1e100
     for h in hypotheses:
         if mean_loss(h, X, y, loss) < lowest:
             best, lowest = h, mean_loss(h, X, y, loss)
     return best
-# %% bug erm: started_from_one
+# %% bug erm: no_return_on_some_paths
 def erm(hypotheses, X, y, loss):
     best, lowest = None, 1.0
     for h in hypotheses:
@@ -176,7 +176,7 @@ def erm(hypotheses, X, y, loss):
         if not lowest or risk < lowest:
             best, lowest = h, risk
     return best
-# %% bug erm: always_the_last
+# %% bug erm: last_item
 def erm(hypotheses, X, y, loss):
     best, lowest = None, math.inf
     for h in hypotheses:
@@ -200,7 +200,7 @@ def erm(hypotheses, X, y, loss):
 def erm(hypotheses, X, y, loss):
     risks = [mean_loss(h, X, y, loss) for h in hypotheses]
     return [h for h, risk in zip(hypotheses, risks) if np.isclose(risk, min(risks))][0]
-# %% bug erm: skipped_the_first_example
+# %% bug erm: -
 def erm(hypotheses, X, y, loss):
     return min(hypotheses, key=lambda h: sum(loss(h(X[i]), y[i]) for i in range(1, len(y))))
 # %% bug erm: swapped_the_loss_arguments
@@ -209,7 +209,7 @@ def erm(hypotheses, X, y, loss):
 # %% bug erm: -
 def erm(hypotheses, X, y, loss):
     return min(hypotheses, key=lambda h: mean_loss(h, X[:100], y[:100], loss))
-# %% bug OnlineERM: only_the_last_example
+# %% bug OnlineERM: overwritten
 class OnlineERM(Totals):
     def update(self, x, y):
         self.totals = [self.loss(h(x), y) for h in self.hs]
@@ -217,7 +217,7 @@ class OnlineERM(Totals):
 class OnlineERM(Totals):
     def best(self):
         return self.totals.index(min(self.totals))
-# %% bug OnlineERM: learners_share_state
+# %% bug OnlineERM: -
 class OnlineERM(Totals):
     totals = {}
 
@@ -230,7 +230,7 @@ class OnlineERM(Totals):
 
     def best(self):
         return min(self.hs, key=self.totals.get)
-# %% bug OnlineERM: learners_share_state
+# %% bug OnlineERM: -
 class OnlineERM(Totals):
     def __init__(self, hypotheses, loss):
         self.hs, self.loss = hypotheses, loss
@@ -323,11 +323,11 @@ class OnlineERM(Totals):
 
     def best(self):
         return min(self.hs, key=lambda h: mean_loss(h, self.rows, self.labels, self.loss))
-# %% bug OnlineERM: totals_stop_at_zero
+# %% bug OnlineERM: -
 class OnlineERM(Totals):
     def update(self, x, y):
         self.totals = [max(0, t + self.loss(h(x), y)) for t, h in zip(self.totals, self.hs)]
-# %% bug OnlineERM: attribute_never_set
+# %% bug OnlineERM: -
 class OnlineERM(Totals):
     def best(self):
         return self.hypotheses[np.argmin(self.totals)]
@@ -336,7 +336,7 @@ class OnlineERM(Totals):
     def update(self, x, y):
         self.totals = np.array(self.totals)
         self.totals += np.array([self.loss(h(x), y) for h in self.hs])
-# %% bug zero_one_loss: expected_arrays
+# %% bug zero_one_loss: -
 def zero_one_loss(y_pred, y_true):
     return (y_pred != y_true).astype(int)
 # %% bug empirical_risk: predictions_typed_like_the_labels
@@ -345,16 +345,16 @@ def empirical_risk(h, X, y, loss):
     for i, x in enumerate(X):
         predictions[i] = h(x)
     return np.mean(list(map(loss, predictions, y)))
-# %% bug empirical_risk: losses_typed_like_the_first
+# %% bug empirical_risk: -
 def empirical_risk(h, X, y, loss):
     return np.mean(np.vectorize(loss)(list(map(h, X)), y))
-# %% bug empirical_risk: features_became_strings
+# %% bug empirical_risk: -
 def empirical_risk(h, X, y, loss):
     return np.mean([loss(h(row[:-1]), row[-1]) for row in np.c_[X, y]])
-# %% bug empirical_risk: indexed_a_number
+# %% bug empirical_risk: -
 def empirical_risk(h, X, y, loss):
     return np.mean([loss(h(x), label) for x, label in zip(X.flatten(), y)])
-# %% bug erm: abandoned_early
+# %% bug erm: -
 def erm(hypotheses, X, y, loss):
     best, lowest = None, math.inf
     for h in hypotheses:

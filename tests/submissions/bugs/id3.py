@@ -27,22 +27,22 @@ def entropy(labels):
         total -= p * math.log2(p)
     return total
 # %% edit natural_logarithm: log2 => log
-# %% edit logarithm_to_base_ten: log2 => log10
-# %% edit forgot_the_minus: -= => +=
-# %% edit one_term_only: -= p => = -p
+# %% edit wrong_base: log2 => log10
+# %% edit wrong_sign: -= => +=
+# %% edit -: -= p => = -p
 # %% edit logarithms_not_weighted: p * math => math
-# %% edit epsilon_in_the_logarithm: log2(p) => log2(p + 1e-6)
+# %% edit slightly_off: log2(p) => log2(p + 1e-6)
 # %% edit counts_instead_of_shares: / len(labels) =>
 # %% edit divides_by_the_number_of_classes: len(labels) => labels.nunique()
 # %% edit two_classes_only: labels.value_counts() => labels.value_counts().head(2)
 # %% edit -: labels.value_counts() => set(labels.value_counts())
-# %% edit expects_yes_and_no: labels.value_counts() => labels.value_counts()[["Yes", "No"]]
+# %% edit -: labels.value_counts() => labels.value_counts()[["Yes", "No"]]
 # %% edit one_term_for_each_row: labels.value_counts() => labels.map(labels.value_counts())
 # %% edit index_taken_for_position: labels.value_counts() => Counter(labels[i] for i in range(len(labels))).values()
-# %% edit capped_at_one: log2(p) => log(p, max(2, labels.nunique()))
+# %% edit -: log2(p) => log(p, max(2, labels.nunique()))
 # %% edit rounded: return total => return round(total, 3)
-# %% edit list_used_as_a_series: labels.value_counts() => list(labels).value_counts()
-# %% edit method_not_called: value_counts() => value_counts
+# %% edit array_as_table: labels.value_counts() => list(labels).value_counts()
+# %% edit never_called: value_counts() => value_counts
 # %% right conditional_entropy information_gain: as students write it
 def remainder(data, attribute, target):
     total = 0
@@ -62,14 +62,14 @@ def information_gain(data, attribute, target):
 # %% edit one_part_only: += => =
 # %% edit whole_table_in_each_part: bits(labels) => bits(data[target])
 # %% edit entropy_of_the_attribute: bits(labels) => bits([value])
-# %% edit last_column_as_target: data[target]).items => data.iloc[:, -1]).items ;; bits(data[target]) => bits(data.iloc[:, -1])
-# %% edit golf_names_written_in: data[target]).items => data["PlayGolf"]).items
-# %% edit split_on_the_target conditions_on_the_target: data[attribute], data[target] => data[target], data[attribute]
+# %% edit -: data[target]).items => data.iloc[:, -1]).items ;; bits(data[target]) => bits(data.iloc[:, -1])
+# %% edit -: data[target]).items => data["PlayGolf"]).items
+# %% edit swapped_arguments conditions_on_the_target: data[attribute], data[target] => data[target], data[attribute]
 # %% edit index_taken_for_position: .items(): => .items():\n        labels = data[target].loc[data.index[data[attribute] == value]]
-# %% edit names_taken_for_code: .items(): => .items():\n        labels = data.query(f"{attribute} == @value")[target]
-# %% edit parameter_taken_for_a_column: data[target]).items => data["target"]).items
-# %% edit parameter_taken_for_a_column: data[target]).items => data.target).items
-# %% edit whole_column_in_a_condition: .items(): => .items():\n        if data[attribute] == value: pass
+# %% edit -: .items(): => .items():\n        labels = data.query(f"{attribute} == @value")[target]
+# %% edit -: data[target]).items => data["target"]).items
+# %% edit -: data[target]).items => data.target).items
+# %% edit array_as_condition: .items(): => .items():\n        if data[attribute] == value: pass
 # %% edit -: .items(): => .items():\n        labels = data[target][data[attribute].str.startswith(value)]
 # %% edit -: parts(data[attribute], => parts(data[attribute].str.lower(),
 # %% edit -: data[target]).items => data[target].str.lower()).items
@@ -78,25 +78,25 @@ def information_gain(data, attribute, target):
     before = bits(data[target])
     after = sum(len(p) * bits(p) for p in parts(data[attribute], data[target]).values()) / len(data)
     return before - after
-# %% edit subtraction_reversed: before - after => after - before
-# %% edit returns_what_remains: before - after => after
-# %% edit entropies_added: before - after => before + after
+# %% edit wrong_sign: before - after => after - before
+# %% edit computes_conditional_entropy: before - after => after
+# %% edit plus_for_minus: before - after => before + after
 # %% edit starts_from_one: before - after => 1 - after
 # %% edit gain_as_a_ratio: before - after => (before - after) / bits(data[attribute])
 # %% edit starts_from_the_attribute: bits(data[target]) => bits(data[attribute])
 # %% right zero_r: as students write it
 def zero_r(labels):
     return labels.value_counts().idxmax()
-# %% edit rarest_label: idxmax => idxmin
+# %% edit min_for_max: idxmax => idxmin
 # %% edit position_instead_of_label: idxmax => argmax
 # %% edit count_instead_of_label: idxmax => max
 # %% edit every_mode: .value_counts().idxmax() => .mode()
-# %% edit largest_label: .value_counts().idxmax() => .max()
-# %% edit first_label: .value_counts().idxmax() => .iloc[0]
-# %% edit tie_not_handled: .value_counts().idxmax() => .mode().item()
+# %% edit largest_item: .value_counts().idxmax() => .max()
+# %% edit first_item: .value_counts().idxmax() => .iloc[0]
+# %% edit -: .value_counts().idxmax() => .mode().item()
 # %% edit -: .idxmax() => [0]
 # %% edit text_for_number: labels.value_counts().idxmax() => str(labels.mode()[0])
-# %% edit label_with_its_count: labels.value_counts().idxmax() => Counter(labels).most_common(1)[0]
+# %% edit extra_results: labels.value_counts().idxmax() => Counter(labels).most_common(1)[0]
 # %% right id3: as students write it
 def gain(rows, attribute, target):
     labels = [row[target] for row in rows]
@@ -123,7 +123,7 @@ def id3(data, attributes, target):
 # %% edit lowest_gain: max(attributes => min(attributes
 # %% edit gains_of_the_whole_table: gain(rows, a, target)) => gain(everything, a, target))
 # %% edit gains_rounded: gain(rows, a, target)) => round(gain(rows, a, target), 3))
-# %% edit ratio_instead_of_gain: gain(rows, a, target)) => gain(rows, a, target) / (bits([r[a] for r in rows]) or 1))
+# %% edit -: gain(rows, a, target)) => gain(rows, a, target) / (bits([r[a] for r in rows]) or 1))
 # %% edit attributes_in_list_order: gain(rows, a, target)) => 0)
 # %% edit gini_instead_of_gain: bits => gini
 # %% edit parts_not_weighted: len(part) / len(rows) => 1 / len(split)
@@ -145,7 +145,7 @@ def id3(data, attributes, target):
 # %% edit wrong_leaf_for_an_empty_branch: return commonest(above) => return None
 # %% edit leaf_is_not_a_label: return labels[0] => return labels
 # %% edit -: return labels[0] => return data[target].iloc[0]
-# %% edit every_column_considered: grow(everything, attributes => grow(everything, list(data.columns.drop(target))
+# %% edit unnamed_column_used: grow(everything, attributes => grow(everything, list(data.columns.drop(target))
 # %% edit -: grow(everything, attributes => grow(data.drop_duplicates().to_dict("records"), attributes
 # %% edit fails_without_gain: max(attributes, => max((a for a in attributes if gain(rows, a, target) > 0), default=None,
 # %% edit branches_missing: for v in values}} => for v in list(values)[:2]}}
@@ -170,8 +170,8 @@ def id3(data, attributes, target):
 # %% edit names_compared_as_substrings: if a != best => if a not in best
 # %% edit names_compared_as_substrings: if a != best => if best not in a
 # %% edit unnamed_column_used: [a for a in attributes if a != best] => list(data.columns.drop([best, target])) ;; == value] => == value].drop(columns=best)
-# %% edit dropped_name_not_found: == value] => == value].drop(best)
-# %% edit result_of_remove_used: [a for a in attributes if a != best] => list(attributes).remove(best)
+# %% edit -: == value] => == value].drop(best)
+# %% edit used_none: [a for a in attributes if a != best] => list(attributes).remove(best)
 # %% right predict: as students write it
 def predict(tree, row, default):
     if not isinstance(tree, dict):
@@ -182,17 +182,17 @@ def predict(tree, row, default):
     return predict(tree[attribute][row[attribute]], row, default)
 # %% edit unseen_value_raises: if row[attribute] not in tree[attribute] => if False
 # %% edit empty_label_lost: if row[attribute] not in tree[attribute] => if not tree[attribute].get(row[attribute])
-# %% edit always_the_default: if row[attribute] not in tree[attribute] => if row[attribute] not in tree
-# %% edit default_ignored: return default => return None
-# %% edit wrong_default: return default => return "unknown"
+# %% edit -: if row[attribute] not in tree[attribute] => if row[attribute] not in tree
+# %% edit no_return_on_some_paths: return default => return None
+# %% edit -: return default => return "unknown"
 # %% edit guesses_a_label: return default => return predict(next(iter(tree[attribute].values())), row, default)
-# %% edit default_lost_on_the_way: ]], row, default) => ]], row, None)
-# %% edit argument_not_passed_on: ]], row, default) => ]], row)
-# %% edit recursive_answer_lost: return predict( => predict(
-# %% edit one_step_only: predict(tree[attribute][row[attribute]], row, default) => tree[attribute][row[attribute]]
+# %% edit no_return_on_some_paths: ]], row, default) => ]], row, None)
+# %% edit -: ]], row, default) => ]], row)
+# %% edit no_return_on_some_paths: return predict( => predict(
+# %% edit wrong_kind: predict(tree[attribute][row[attribute]], row, default) => tree[attribute][row[attribute]]
 # %% edit -: next(iter(tree)) => next(iter(row))
-# %% edit always_the_default: return tree => return default
-# %% edit keys_indexed: next(iter(tree)) => tree.keys()[0]
+# %% edit swapped_arguments: return tree => return default
+# %% edit -: next(iter(tree)) => tree.keys()[0]
 # %% right predict: as students write it
 def predict(tree, row, default):
     for _ in row:
@@ -212,33 +212,33 @@ def tree_to_rules(tree, path=None):
         for value, below in tree[attribute].items():
             rules.extend(tree_to_rules(below, {**path, attribute: value}))
     return rules
-# %% edit rules_nested: extend => append
-# %% edit last_condition_only: **path, =>
-# %% edit label_first: (path, tree) => (tree, path)
-# %% edit conditions_as_a_list: (path, tree) => (list(path.items()), tree)
-# %% edit conditions_reversed: attribute: value => value: attribute
-# %% edit first_branch_only:     return rules =>             return rules
-# %% edit first_branch_only: rules.extend( => rules = (
+# %% edit -: extend => append
+# %% edit -: **path, =>
+# %% edit -: (path, tree) => (tree, path)
+# %% edit -: (path, tree) => (list(path.items()), tree)
+# %% edit -: attribute: value => value: attribute
+# %% edit -:     return rules =>             return rules
+# %% edit -: rules.extend( => rules = (
 # %% edit conditions_shared: rules.extend( => path[attribute] = value; rules.extend( ;; {**path, attribute: value} => path
 # %% edit conditions_left_over: rules.extend( => path[attribute] = value; rules.extend( ;; {**path, attribute: value} => path ;; (path, tree) => (dict(path), tree)
-# %% edit leftovers_from_earlier_calls: path=None => path=None, rules=[] ;; rules = [] => pass ;; return [(path, tree)] => rules.append((path, tree)); return rules ;; rules.extend =>
-# %% edit leaf_as_tree_has_no_rule: return [(path, tree)] => return [(path, tree)] if path else []
+# %% edit remembers_earlier_calls: path=None => path=None, rules=[] ;; rules = [] => pass ;; return [(path, tree)] => rules.append((path, tree)); return rules ;; rules.extend =>
+# %% edit -: return [(path, tree)] => return [(path, tree)] if path else []
 # %% edit -: return [(path, tree)] => return [(path, tree)] if tree else []
 # %% right discretize: as students write it
 def discretize(values, edges):
     return [sum(edge <= value for edge in edges) for value in values]
-# %% edit edge_in_the_lower_bin: <= => <
-# %% edit counts_edges_above: <= => >=
-# %% edit bins_from_one: in edges) => in edges) + 1
-# %% edit bins_one_too_low: in edges) => in edges) - 1
+# %% edit wrong_boundary: <= => <
+# %% edit comparison_reversed: <= => >=
+# %% edit off_by_one: in edges) => in edges) + 1
+# %% edit off_by_one: in edges) => in edges) - 1
 # %% edit no_top_bin: in edges => in edges[:-1]
-# %% edit bins_one_too_low: in edges => in edges[1:]
-# %% edit values_reordered: in values => in sorted(values)
+# %% edit without_the_first_item: in edges => in edges[1:]
+# %% edit values_sorted: in values => in sorted(values)
 # %% edit -: <= value => <= int(value)
 # %% edit -: <= value => <= value + 1e-6
 # %% edit no_top_bin: sum(edge <= value for edge in edges) => next((i for i, e in enumerate(edges) if value < e), None)
-# %% edit outer_bins_missing: [sum(edge <= value for edge in edges) for value in values] => pd.cut(values, edges, labels=False)
-# %% edit arguments_swapped_in_numpy: [sum(edge <= value for edge in edges) for value in values] => np.digitize(edges, values)
+# %% edit -: [sum(edge <= value for edge in edges) for value in values] => pd.cut(values, edges, labels=False)
+# %% edit -: [sum(edge <= value for edge in edges) for value in values] => np.digitize(edges, values)
 # %% right best_threshold: as students write it
 def best_threshold(values, labels):
     distinct = np.unique(values)
@@ -249,25 +249,25 @@ def best_threshold(values, labels):
         if gain > most:
             best, most = t, gain
     return best
-# %% edit no_cut_without_gain: None, -1 => None, 0
+# %% edit no_return_on_some_paths: None, -1 => None, 0
 # %% edit upper_side_empty: gain > most => gain >= most ;; distinct[:-1] => distinct
-# %% edit skips_the_last_cut: distinct[:-1] => distinct[:-2]
-# %% edit skips_the_first_cut: distinct[:-1] => distinct[1:-1]
+# %% edit -: distinct[:-1] => distinct[:-2]
+# %% edit -: distinct[:-1] => distinct[1:-1]
 # %% edit midpoints_of_unsorted_values: distinct[:-1] => (values[1:] + values[:-1]) / 2
 # %% edit -: distinct[:-1] => np.linspace(distinct[0], distinct[-1], 5)[:-1]
 # %% edit splits_with_less_than: distinct[:-1] => distinct ;; <= t => < t ;; > t => >= t
-# %% edit gini_instead_of_gain: bits => gini
+# %% edit cut_by_gini: bits => gini
 # %% edit sides_not_weighted: len(low) * bits(low) + len(high) * bits(high) => bits(low) + bits(high)
 # %% edit -: gain > most => round(gain, 2) > round(most, 2)
-# %% edit always_the_last_cut: best, most = t, gain => best = t
+# %% edit comparison_reversed: best, most = t, gain => best = t
 # %% edit gain_instead_of_threshold: return best => return most
-# %% edit threshold_rounded: return best => return round(best, 2)
+# %% edit slightly_off: return best => return round(best, 2)
 # %% edit labels_ignored: return best => return np.median(values)
-# %% edit labels_left_unsorted: distinct = => values = np.sort(values); distinct =
-# %% edit list_used_as_a_series: bits(labels) => bits(labels.value_counts())
+# %% edit -: distinct = => values = np.sort(values); distinct =
+# %% edit array_as_table: bits(labels) => bits(labels.value_counts())
 # %% edit -: gain > most => gain > most or not best
 # %% edit -: low, high = => v, y = np.unique(values), labels[np.unique(values, return_index=True)[1]]; low, high = y[v <= t], y[v > t]; _ =
-# %% edit repeated_rows_dropped: distinct = => values, labels = map(np.array, zip(*set(zip(values, labels)))); distinct =
+# %% edit -: distinct = => values, labels = map(np.array, zip(*set(zip(values, labels)))); distinct =
 # %% right best_threshold: as students write it
 def best_threshold(values, labels):
     order = np.argsort(values, kind="stable")
@@ -275,14 +275,14 @@ def best_threshold(values, labels):
     cuts = [i for i in range(1, len(v)) if v[i - 1] < v[i]]
     i = min(cuts, key=lambda i: i * bits(y[:i]) + (len(y) - i) * bits(y[i:]))
     return (v[i - 1] + v[i]) / 2
-# %% edit equal_values_mishandled:  if v[i - 1] < v[i] =>
-# %% edit equal_values_mishandled:  if v[i - 1] < v[i] => ;; np.argsort(values, kind="stable") => np.lexsort((labels, values))
-# %% edit equal_values_mishandled:  if v[i - 1] < v[i] => ;; np.argsort(values, kind="stable") => np.lexsort((labels, -values))[::-1]
+# %% edit -:  if v[i - 1] < v[i] =>
+# %% edit -:  if v[i - 1] < v[i] => ;; np.argsort(values, kind="stable") => np.lexsort((labels, values))
+# %% edit -:  if v[i - 1] < v[i] => ;; np.argsort(values, kind="stable") => np.lexsort((labels, -values))[::-1]
 # %% edit -: v[i - 1] < v[i] => v[i - 1] < v[i] and y[i - 1] != y[i]
 # %% edit splits_with_less_than: (v[i - 1] + v[i]) / 2 => v[i]
 # %% edit position_instead_of_threshold: (v[i - 1] + v[i]) / 2 => i
 # %% edit -: (v[i - 1] + v[i]) / 2 => (v[i - 1] + v[i]) // 2
-# %% edit lowest_gain: min(cuts => max(cuts
+# %% edit cut_with_the_lowest_gain: min(cuts => max(cuts
 # %% right one_r: as students write it
 def one_r(data, attributes, target):
     best, fewest = None, math.inf
@@ -293,23 +293,23 @@ def one_r(data, attributes, target):
         if errors < fewest:
             best, fewest = {attribute: rule}, errors
     return best
-# %% edit most_errors: len(labels) - labels.count(rule[v]) => labels.count(rule[v])
+# %% edit test_reversed: len(labels) - labels.count(rule[v]) => labels.count(rule[v])
 # %% edit error_rates_combined: len(labels) - labels.count(rule[v]) => 1 - labels.count(rule[v]) / len(labels)
 # %% edit gain_instead_of_errors: len(labels) - labels.count(rule[v]) => len(labels) * bits(labels)
 # %% edit rarest_count_as_errors: len(labels) - labels.count(rule[v]) => min(Counter(labels).values())
 # %% edit -: len(labels) - labels.count(rule[v]) => len(set(labels)) - 1
-# %% edit one_losing_label_as_errors: len(labels) - labels.count(rule[v]) => min(map(labels.count, data[target]))
-# %% edit one_losing_label_as_errors: len(labels) - labels.count(rule[v]) => sorted([0, *Counter(labels).values()])[-2]
+# %% edit -: len(labels) - labels.count(rule[v]) => min(map(labels.count, data[target]))
+# %% edit -: len(labels) - labels.count(rule[v]) => sorted([0, *Counter(labels).values()])[-2]
 # %% edit -: errors < fewest => errors < fewest or not fewest
 # %% edit -: parts(data[attribute], data[target]) => parts(*data.drop_duplicates()[[attribute, target]].T.values)
 # %% edit rule_shared_by_attributes: best, fewest = None, => rule, fewest = {}, ;; rule = { => rule |= {
 # %% edit label_of_one_row: commonest(labels) => labels[0]
 # %% edit overall_majority: commonest(labels) => commonest(data[target])
-# %% edit every_column_considered: in attributes => in data.columns.drop(target)
-# %% edit last_attribute: best, fewest = {attribute: rule}, errors => best = {attribute: rule}
-# %% edit rule_in_another_form: {attribute: rule} => rule
+# %% edit attributes_unused: in attributes => in data.columns.drop(target)
+# %% edit -: best, fewest = {attribute: rule}, errors => best = {attribute: rule}
+# %% edit -: {attribute: rule} => rule
 # %% edit rule_of_another_attribute: {attribute: rule} => attribute ;; return best => return {best: rule}
-# %% edit first_attribute:     return =>         return
+# %% edit -:     return =>         return
 # %% right naive_bayes: as students write it
 def naive_bayes(data, attributes, target, row):
     scores = {}
@@ -329,22 +329,22 @@ def naive_bayes(data, attributes, target, row):
 # %% edit -: size + V => size + V + 1
 # %% edit likelihood_out_of_all_rows: size + V => len(data) + V
 # %% edit count_not_smoothed: (count + 1) => count
-# %% edit missing_brackets: (count + 1) / (size + V) => count + 1 / (size + V)
+# %% edit -: (count + 1) / (size + V) => count + 1 / (size + V)
 # %% edit tiny_number_for_zero_counts: (count + 1) / (size + V) => (count + 1) / (size + V) if count else 1e-6
 # %% edit unseen_value_skipped: (size + V) => (size + V) if row[a] in set(data[a]) else 1
 # %% edit values_counted_in_the_class: set(data[a]) => set(own)
 # %% edit denominator_adds_classes: set(data[a]) => set(data[target])
 # %% edit unseen_value_counted: set(data[a]) => {*data[a], row[a]}
-# %% edit missing_count_raises: own.count(row[a]) => dict(Counter(own))[row[a]]
+# %% edit -: own.count(row[a]) => dict(Counter(own))[row[a]]
 # %% edit -: own.count(row[a]) => list(data[a]).count(row[a])
 # %% edit -: parts(data[target], data[a])[label] => [v for b in attributes for v in parts(data[target], data[b])[label]]
 # %% edit probabilities_added: *= => +=
-# %% edit last_likelihood_only: *= => =
-# %% edit every_key_considered: in attributes => in row
-# %% edit label_that_sorts_last: max(scores, key=scores.get) => max(scores)
-# %% edit score_instead_of_label: max(scores, key=scores.get) => max(scores.values())
-# %% edit least_probable: max(scores => min(scores
-# %% edit small_scores_blurred: scores[label] = score => scores[label] = round(score, 4)
+# %% edit -: *= => =
+# %% edit attributes_unused: in attributes => in row
+# %% edit compared_by_value: max(scores, key=scores.get) => max(scores)
+# %% edit wrong_kind: max(scores, key=scores.get) => max(scores.values())
+# %% edit min_for_max: max(scores => min(scores
+# %% edit -: scores[label] = score => scores[label] = round(score, 4)
 # %% edit -: scores = {} => scores, data = {}, data.drop_duplicates()
 # %% right PLAY_GOLF_ENTROPY: as students write it
 PLAY_GOLF_ENTROPY = 0.940

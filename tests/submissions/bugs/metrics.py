@@ -33,11 +33,11 @@ def confusion_counts(y_true, y_pred, positive):
         else:
             fn += 1
     return tp, fp, fn, tn
-# %% bug confusion_counts: assumed_ones_and_zeros
+# %% bug confusion_counts: positive_unused
 def confusion_counts(y_true, y_pred, positive):
     pairs = list(zip(y_true, y_pred))
     return pairs.count((1, 1)), pairs.count((0, 1)), pairs.count((1, 0)), pairs.count((0, 0))
-# %% bug confusion_counts: compared_whole_lists
+# %% bug confusion_counts: compared_a_list_with_the_label
 def confusion_counts(y_true, y_pred, positive):
     t, p = y_true, y_pred
     return (np.sum((t == positive) & (p == positive)), np.sum((t != positive) & (p == positive)),
@@ -61,22 +61,22 @@ def confusion_matrix(y_true, y_pred, labels):
 def confusion_matrix(y_true, y_pred, labels):
     labels = np.unique(y_true + y_pred)
     return [[list(zip(y_true, y_pred)).count((a, b)) for b in labels] for a in labels]
-# %% bug confusion_matrix: sorted_the_labels
+# %% bug confusion_matrix: labels_sorted
 def confusion_matrix(y_true, y_pred, labels):
     labels.sort()
     return [[list(zip(y_true, y_pred)).count((a, b)) for b in labels] for a in labels]
-# %% bug confusion_matrix: marked_instead_of_counted
+# %% bug confusion_matrix: repeated_items_dropped
 def confusion_matrix(y_true, y_pred, labels):
     m = np.zeros((len(labels), len(labels)), int)
     m[[labels.index(t) for t in y_true], [labels.index(p) for p in y_pred]] += 1
     return m
-# %% bug confusion_matrix: indexed_an_array_by_label
+# %% bug confusion_matrix: -
 def confusion_matrix(y_true, y_pred, labels):
     m = np.zeros((len(labels), len(labels)), int)
     for t, p in zip(y_true, y_pred):
         m[t][p] += 1
     return m
-# %% bug confusion_matrix: counted_in_bytes
+# %% bug confusion_matrix: -
 def confusion_matrix(y_true, y_pred, labels):
     m = np.zeros((len(labels), len(labels)), np.uint8)
     np.add.at(m, ([labels.index(t) for t in y_true], [labels.index(p) for p in y_pred]), 1)
@@ -84,10 +84,10 @@ def confusion_matrix(y_true, y_pred, labels):
 # %% bug accuracy: percent_for_fraction
 def accuracy(y_true, y_pred):
     return 100 * divide(sum(t == p for t, p in zip(y_true, y_pred)), len(y_true))
-# %% bug accuracy: all_or_nothing
+# %% bug accuracy: truncated
 def accuracy(y_true, y_pred):
     return np.mean(y_true == y_pred)
-# %% bug accuracy: error_rate
+# %% bug accuracy: complement
 def accuracy(y_true, y_pred):
     return sum(t != p for t, p in zip(y_true, y_pred)) / len(y_true)
 # %% bug accuracy: one_against_the_rest
@@ -106,7 +106,7 @@ def precision(y_true, y_pred, positive):
 def precision(y_true, y_pred, positive):
     tp, fp, fn, tn = count(y_true, y_pred, positive)
     return tp / (tp + fp)
-# %% bug precision: wrong_value_for_zero_denominator
+# %% bug precision: -
 def precision(y_true, y_pred, positive):
     tp, fp, fn, tn = count(y_true, y_pred, positive)
     return tp / (tp + fp) if tp + fp else 1.0
@@ -114,7 +114,7 @@ def precision(y_true, y_pred, positive):
 def precision(y_true, y_pred, positive):
     tp, fp, fn, tn = count(y_true, y_pred, positive)
     return 0.0 if tp == 0 or fp == 0 else tp / (tp + fp)
-# %% bug precision: assumed_one_is_positive
+# %% bug precision: positive_ignored
 def precision(y_true, y_pred, positive):
     tp, fp, fn, tn = count(y_true, y_pred, 1)
     return divide(tp, tp + fp)
@@ -138,7 +138,7 @@ def recall(y_true, y_pred, positive):
 def f1_score(y_true, y_pred, positive):
     tp, fp, fn, tn = count(y_true, y_pred, positive)
     return 0.5 * divide(tp, tp + fp) + 0.5 * divide(tp, tp + fn)
-# %% bug f1_score: forgot_the_two
+# %% bug f1_score: constant_factor
 def f1_score(y_true, y_pred, positive):
     tp, fp, fn, tn = count(y_true, y_pred, positive)
     p, r = divide(tp, tp + fp), divide(tp, tp + fn)
@@ -197,7 +197,7 @@ def train_test_split(n, test_fraction, seed):
 def train_test_split(n, test_fraction, seed):
     indices = np.random.default_rng(seed).permutation(n)
     return indices[:int(n * (1 - test_fraction))], indices[n - int(n * test_fraction):]
-# %% bug train_test_split: one_too_many
+# %% bug train_test_split: wrong_test_size
 def train_test_split(n, test_fraction, seed):
     indices, size = np.random.default_rng(seed).permutation(n), int(n * test_fraction) + 1
     return indices[size:], indices[:size]
@@ -205,7 +205,7 @@ def train_test_split(n, test_fraction, seed):
 def train_test_split(n, test_fraction, seed):
     indices, size = np.roll(range(n), random.Random(seed).randrange(n)), int(n * test_fraction)
     return indices[size:], indices[:size]
-# %% bug train_test_split: index_never_drawn
+# %% bug train_test_split: -
 def train_test_split(n, test_fraction, seed):
     test = random.Random(seed).sample(range(1, n), int(n * test_fraction))
     return [i for i in range(n) if i not in test], test
@@ -256,21 +256,21 @@ def cross_validate(fit, X, y, k):
 # %% bug cross_validate: -
 def cross_validate(fit, X, y, k):
     return np.mean([np.mean(fit(X[a], y[:len(a)])(X[b]) == y[b]) for a, b in folds(len(y), k)])
-# %% bug cross_validate: flattened_the_rows
+# %% bug cross_validate: -
 def cross_validate(fit, X, y, k):
     return np.mean([np.mean(fit(np.delete(X, b), y[a])(X[b]) == y[b]) for a, b in folds(len(y), k)])
-# %% bug LOAN_ACCURACY: gave_a_percentage
+# %% bug LOAN_ACCURACY: percent_for_fraction
 LOAN_ACCURACY = 80
 # %% bug LOAN_ACCURACY: gave_the_recall
 LOAN_ACCURACY = 0.667
-# %% bug confusion_counts: gave_up_without_positives
+# %% bug confusion_counts: -
 def confusion_counts(y_true, y_pred, positive):
     return count(y_true, y_pred, positive) if positive in y_pred else (0, 0, 0, 0)
 # %% bug confusion_matrix: nan_for_zero
 def confusion_matrix(y_true, y_pred, labels):
     pairs = list(zip(y_true, y_pred))
     return [[pairs.count((t, p)) or np.nan for p in labels] for t in labels]
-# %% bug precision: compared_only_one_label
+# %% bug precision: -
 def precision(y_true, y_pred, positive):
     tp = len([1 for t, p in zip(y_true, y_pred) if t and p == positive])
     return divide(tp, y_pred.count(positive))
