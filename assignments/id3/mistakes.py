@@ -277,6 +277,21 @@ def rarest_count_as_errors(data: pd.DataFrame, attributes: list[str], target: st
     return OneOf(*(_rules(data, attributes, target, merit=merit) for merit in merits))
 
 
+@one_r.mistake(
+    "You count the rows of only one losing label as a value's errors. With three classes, "
+    "every row outside the majority is one."
+)
+def one_losing_label_as_errors(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    def rules_by(place: int) -> OneOf:
+        def merit(parts: list[rules.Labels]) -> float:
+            counts = [sorted(part.count(label) for label in set(data[target])) for part in parts]
+            return -sum(each[place] for each in counts if len(each) > 1)
+
+        return _rules(data, attributes, target, merit=merit)
+
+    return OneOf(rules_by(0), rules_by(-2))
+
+
 @one_r.mistake("You name the best attribute, but return the rule of the last one that you tried.")
 def rule_of_another_attribute(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
     best: Any = _rules(data, attributes, target).options
@@ -882,6 +897,14 @@ def unseen_value_skipped(*inputs: Any) -> Any:
 @naive_bayes.mistake("You add probabilities. Independent ones multiply; only their logarithms add.")
 def probabilities_added(*inputs: Any) -> Any:
     return _likeliest(inputs, combine=lambda prior, each: prior + sum(each))
+
+
+@naive_bayes.symptom("Your code fails when it looks up a value with no rows. Its count is 0.")
+def missing_count_raises(
+    answer: Any, data: pd.DataFrame, attributes: list[str], target: str, row: rules.Row
+) -> bool:
+    is_lookup = isinstance(answer, Raised) and answer.kind == "KeyError"
+    return is_lookup and any(repr(value) in answer.message for value in row.values())
 
 
 # Tables.

@@ -774,6 +774,16 @@ def repeated_labels_dropped(q: Query) -> Any:
     return q.each(lambda rows: fmean(set(q.y[rows])))
 
 
+@query_symptom(
+    VOTING,
+    "Your code raises an exception only where labels are strings, or negative or huge integers. "
+    "A label is only a name: it cannot serve as a number, or as a position in an array.",
+)
+def labels_used_as_numbers(answer: Any, q: Query) -> bool:
+    is_position = q.y.dtype.kind != "U" and q.y.min() >= 0 and q.y.max() <= 1000
+    return isinstance(answer, Raised) and not is_position
+
+
 # The worked example.
 
 for label, wrong in (label_a, "+"), (label_b, "-"):

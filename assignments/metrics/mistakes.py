@@ -251,6 +251,14 @@ def rows_are_one_list(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
     return [_table(y_true, y_pred, labels).sum(axis=0)] * len(labels)
 
 
+@matrix.mistake("You use a label as a row number. Its row is its position in `labels`.")
+def indexed_lists_by_label(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
+    cells = [[0] * len(labels) for _ in labels]
+    for true, predicted in zip(y_true, y_pred, strict=True):
+        cells[true][predicted] += 1
+    return cells
+
+
 @matrix.symptom(
     "You go wrong only where a label is missing from one of the lists. "
     "The size and order of the matrix come from `labels` alone."

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from grader.errors import GraderError
 from grader.feedback.counterexample import PoolSearch
 from grader.feedback.study import Study
 from grader.judge.trial import Reply, Trial
@@ -26,7 +27,10 @@ class Evidence:
 
     @cached_property
     def further(self) -> list[Reply]:
-        return self.search.replies(self.study.further, self.scored)
+        try:
+            return self.search.replies(self.study.further, self.scored)
+        except GraderError:  # A rule could not cope with an answer. That must not cost a score.
+            return []
 
     @cached_property
     def failing(self) -> list[Reply]:

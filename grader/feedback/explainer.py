@@ -124,8 +124,10 @@ def _safely(find: Callable[[], T]) -> T | None:
     """A course can hold any value at all. One that a search trips over must not cost a score."""
     try:
         return find()
-    except (Fault, GraderError):
+    except Fault:
         raise
+    except GraderError:  # The course's code could not cope with an input or an answer.
+        return None
     except Exception:
         logging.getLogger(__name__).exception("A bug in the grader cost a student a hint:")
         return None

@@ -1,31 +1,19 @@
-"""Variants in which the reference has one slip. They run in the judge, on a budget of steps."""
+"""Variants in which the reference has one slip."""
 
-import ast
-import copy
-import inspect
 import itertools
-import sys
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property, partial
-from operator import attrgetter
-from pathlib import Path
-from types import SimpleNamespace
-from typing import Any
-
-import numpy as np
+from functools import cache, partial
 
 from grader.course.cases import Case
 from grader.feedback.cause import Cause
 from grader.feedback.edits import edits_of
+from grader.feedback.metered_copy import MeteredCopy
 from grader.feedback.source_text import Edit, SourceText
 from grader.feedback.study import Study
 from grader.feedback.variants import Variant
 from grader.judge.trial import Reply
-from grader.values.address import Address
-from grader.values.plain import snapshot
 
 _MOST_MUTANTS = 60
-_STEPS = 20_000  # For one case.
 
 # What stands in the mutant, what stood there before, and the slip. The student's code may look
 # nothing like ours, so only slips that can be said without pointing at code are tried.
@@ -78,65 +66,9 @@ _LEFT_OUT = [
 ]
 
 
-class _OutOfSteps(BaseException):
-    """Not an `Exception`, so that the reference's own handlers let it through."""
-
-
-class _Mutant:
-    """The reference's definitions, run again from this text, apart from the real ones."""
-
-    def __init__(self, source: str, address: Address, module: dict[str, Any]) -> None:
-        self._source, self._address, self._module = source, address, module
-        self._steps = 0
-        self.answer = cache(self._answer)
-
-    def _answer(self, case: Case) -> Any:
-        """Return the answer, or else the exception."""
-        self._steps = 0
-        try:
-            return case.answer_of(self._subject, snapshot)
-        except (Exception, SystemExit, _OutOfSteps) as error:
-            return error.with_traceback(None)
-
-    @cached_property
-    def _subject(self) -> Callable[..., Any]:
-        tree = ast.parse(self._source)
-        names = self._module | {"_spend": self._spend, "print": lambda *args, **kwargs: None}
-        # A cache or a registry must not carry a mutant's answers over to the reference.
-        for name in _names_in(tree) & names.keys():
-            if isinstance(names[name], list | dict | set | np.ndarray):
-                names[name] = copy.deepcopy(names[name])
-        exec(compile(ast.fix_missing_locations(_Metered().visit(tree)), "<mutant>", "exec"), names)
-        subject: Callable[..., Any] = attrgetter(self._address.path)(SimpleNamespace(**names))
-        return subject
-
-    def _spend(self, value: Any = None) -> Any:
-        """Count a step, and more for a large value, which a slip can double with each step."""
-        self._steps += 1 + sys.getsizeof(value, 0) // 1000
-        if self._steps > _STEPS:
-            raise _OutOfSteps
-        return value
-
-
-class _Metered(ast.NodeTransformer):
-    def generic_visit(self, node: ast.AST) -> ast.AST:
-        node = super().generic_visit(node)
-        if isinstance(node, ast.For | ast.While | ast.FunctionDef):
-            node.body.insert(0, ast.Expr(_spending(ast.Constant(None))))
-        if isinstance(node, ast.AugAssign):
-            node.value = _spending(node.value)
-        return _spending(node) if isinstance(node, ast.BinOp) else node
-
-
-def _spending(value: ast.expr) -> ast.Call:
-    return ast.Call(ast.Name("_spend", ast.Load()), [value], [])
-
-
 def mutant_variants(study: Study) -> Iterator[Variant]:
-    reference, address = study.exercise.reference, study.exercise.address
-    module = getattr(inspect.unwrap(reference), "__globals__", None) or _globals_of(reference)
-    text = SourceText(_definitions(address.top, module.get("__file__")))
-    original = _Mutant(text.text, address, module)
+    original = study.metered
+    text = SourceText(original.source)
 
     @cache
     def is_usable(case: Case) -> bool:
@@ -146,11 +78,11 @@ def mutant_variants(study: Study) -> Iterator[Variant]:
     edits = (edit for node in text.nodes for edit in edits_of(text, node))
     worded = ((cause, edit) for edit in edits if (cause := _cause(text, edit)))
     for cause, edit in itertools.islice(worded, _MOST_MUTANTS):
-        mutant = _Mutant(text.edited(edit), address, module)
+        mutant = MeteredCopy(study.exercise, text.edited(edit))
         yield Variant(cause, partial(_fits, mutant, is_usable))
 
 
-def _fits(mutant: _Mutant, is_usable: Callable[[Case], bool], reply: Reply) -> bool | None:
+def _fits(mutant: MeteredCopy, is_usable: Callable[[Case], bool], reply: Reply) -> bool | None:
     case = reply.case
     if not is_usable(case):
         return None
@@ -174,27 +106,3 @@ def _cause(text: SourceText, edit: Edit) -> Cause | None:
     slips += [each[1:] for each in _LEFT_OUT if edit.description.startswith(each[0])]
     start = "Your answers are exactly those of a solution that is right but for one step, which"
     return next((Cause(name, f"{start} {words}.") for name, words in slips), None)
-
-
-def _globals_of(kind: Any) -> dict[str, Any]:
-    """A course's modules leave `sys.modules`, so a class's is found through one of its methods."""
-    methods = (each for each in getattr(kind, "__dict__", {}).values() if inspect.isfunction(each))
-    own = (m.__globals__ for m in methods if m.__globals__.get("__name__") == kind.__module__)
-    return next(own, {})
-
-
-def _definitions(name: str, file: str | None) -> str:
-    """Return the file's definition of `name`, with those of the helpers that it mentions."""
-    if file is None:
-        return ""
-    body = ast.parse(Path(file).read_bytes()).body
-    defined = {n.name: n for n in body if isinstance(n, ast.FunctionDef | ast.ClassDef)}
-    needed, waiting = set(), {name} & defined.keys()
-    while waiting:
-        needed |= waiting
-        waiting = {n for each in waiting for n in _names_in(defined[each]) if n in defined} - needed
-    return "\n".join(ast.unparse(node) for each, node in defined.items() if each in needed)
-
-
-def _names_in(tree: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}

@@ -48,21 +48,27 @@ def _smaller(study: Study, case: Case, axis: Axis) -> Iterator[Case]:
         for start in range(0, length, gap) if length - gap >= _SHORTEST else ():
             kept = [*range(start), *range(start + gap, length)]
             smaller = study.changed(case, axis.take(args, kept), any_size=True)
-            if smaller and not study.is_scored(smaller) and _is_as_clear(smaller, case, axis):
+            if (
+                smaller
+                and not study.is_scored(smaller)
+                and _is_as_clear(study, smaller, case, axis)
+            ):
                 yield smaller
 
 
-def _is_as_clear(smaller: Case, case: Case, axis: Axis) -> bool:
+def _is_as_clear(study: Study, smaller: Case, case: Case, axis: Axis) -> bool:
     """Fewer rows can make a tie or a 0 / 0, which the generators may have been avoiding."""
     numbers = (n for n in leaves_of(plain(smaller.reference_answer)) if isinstance(n, float))
     if not all(map(math.isfinite, numbers)):
         return False
-    return _ignores_order(smaller, axis) or not _ignores_order(case, axis)
+    return _ignores_order(study, smaller, axis) or not _ignores_order(study, case, axis)
 
 
-def _ignores_order(case: Case, axis: Axis) -> bool:
+def _ignores_order(study: Study, case: Case, axis: Axis) -> bool:
     args = case.script.inputs
     backwards = changed_case(case, axis.take(args, range(axis.length(args))[::-1]))
+    if study.metered.runs_too_long(backwards):
+        return False
     try:
         return case.difference(backwards.reference_answer) is None
     except GraderError:  # The reference needs them in order.

@@ -10,6 +10,7 @@ from grader.course.drawing import changed_case, further_cases, unscored_cases
 from grader.errors import GraderError
 from grader.feedback.arguments import Axis, shared_axes
 from grader.feedback.facts import Fact, Rank, facts_of_answer, facts_of_inputs
+from grader.feedback.metered_copy import MeteredCopy
 from grader.judge.scorers import CaseScorer
 from grader.judge.trial import CaseSet
 
@@ -37,6 +38,10 @@ class Study:
     def axes(self) -> list[Axis]:
         return shared_axes(self.pool.cases)
 
+    @cached_property
+    def metered(self) -> MeteredCopy:
+        return MeteredCopy(self.exercise)
+
     def facts(self, case: Case) -> frozenset[Fact]:
         if case not in self._facts:
             self._facts[case] = facts_of_inputs(case) | facts_of_answer(case)
@@ -53,7 +58,7 @@ class Study:
             changed = changed_case(case, args)
             facts = facts_of_inputs(changed)
             missing = {fact for fact in always - facts if not (any_size and fact.rank is Rank.SIZE)}
-            if missing or facts - ever:
+            if missing or facts - ever or self.metered.runs_too_long(changed):
                 return None
             return changed if changed.difference(changed.reference_answer) is None else None
         except GraderError:  # The reference or a rule cannot cope with them.

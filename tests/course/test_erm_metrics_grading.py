@@ -17,7 +17,7 @@ ASSIGNMENTS = {name: load_assignment(find_course(ROOT), name) for name in NAMES}
 
 BUGS = [
     (name, bug.exercise, bug.mistake, bug.source) for name in NAMES for bug in samples("bugs", name)
-]
+][::3]  # `python -m benchmarks.diagnosis bugs` grades them all.
 
 
 @pytest.mark.parametrize("assignment", NAMES)

@@ -31,13 +31,18 @@ def factorial(n):
         product, n = product * n, n - 1
     return product
 
+def root(parents, node):
+    while parents[node] != node:
+        node = parents[node]
+    return node
+
 def peak(values):
     return max(values)
 
 def older(table):
     return table[table["age"] > 40]
 """
-EXERCISES = '''
+EXERCISES = """
 import numpy as np
 import pandas as pd
 
@@ -74,6 +79,12 @@ def empty(rng, size):
 def factorial(rng, size):
     return size + 3
 
+@exercise(bare.root, points=1, order_matters=True)
+def root(rng, size):
+    order = rng.permutation(size + 4).tolist()
+    parents = {node: order[rng.integers(max(i, 1))] for i, node in enumerate(order)}
+    return [parents[node] for node in sorted(parents)], int(rng.integers(size + 4))
+
 @exercise(bare.peak, points=1)
 def peak(rng, size):
     return rng.uniform(1, 9, 60).round(2).tolist()
@@ -81,7 +92,7 @@ def peak(rng, size):
 @exercise(bare.older, points=1)
 def older(rng, size):
     return pd.DataFrame({"age": [20, 50, *rng.integers(18, 80, size)]})
-'''
+"""
 
 
 @pytest.fixture(scope="module")
@@ -217,3 +228,8 @@ def test_an_exception_in_a_helper_gets_a_hint(told):
     body = "return len(values) * share(values)\ndef share(v): return sum(v) / len(v)"
 
     assert "`values` is empty" in told("total(values)", body).hint
+
+
+def test_a_reference_that_loops_on_a_changed_input_does_not_hang_the_judge(told):
+    """In the opposite order, a list of parents has cycles."""
+    assert told("root(parents, node)", "return parents[node]").counterexample

@@ -38,7 +38,7 @@ def entropy(labels):
 # %% edit -: labels.value_counts() => set(labels.value_counts())
 # %% edit -: labels.value_counts() => labels.value_counts()[["Yes", "No"]]
 # %% edit one_term_for_each_row: labels.value_counts() => labels.map(labels.value_counts())
-# %% edit index_taken_for_position: labels.value_counts() => Counter(labels[i] for i in range(len(labels))).values()
+# %% edit -: labels.value_counts() => Counter(labels[i] for i in range(len(labels))).values()
 # %% edit -: log2(p) => log(p, max(2, labels.nunique()))
 # %% edit rounded: return total => return round(total, 3)
 # %% edit array_as_table: labels.value_counts() => list(labels).value_counts()
@@ -65,7 +65,7 @@ def information_gain(data, attribute, target):
 # %% edit -: data[target]).items => data.iloc[:, -1]).items ;; bits(data[target]) => bits(data.iloc[:, -1])
 # %% edit -: data[target]).items => data["PlayGolf"]).items
 # %% edit swapped_arguments conditions_on_the_target: data[attribute], data[target] => data[target], data[attribute]
-# %% edit index_taken_for_position: .items(): => .items():\n        labels = data[target].loc[data.index[data[attribute] == value]]
+# %% edit -: .items(): => .items():\n        labels = data[target].loc[data.index[data[attribute] == value]]
 # %% edit -: .items(): => .items():\n        labels = data.query(f"{attribute} == @value")[target]
 # %% edit -: data[target]).items => data["target"]).items
 # %% edit -: data[target]).items => data.target).items
@@ -166,7 +166,7 @@ def id3(data, attributes, target):
     return tree
 # %% edit index_taken_for_position: .iloc[0] => [0]
 # %% edit index_taken_for_position: .iloc[0] => [0] ;; == value] => == value].reset_index(drop=True)
-# %% edit index_taken_for_position: id3(data[data[best] == value] => id3(data.loc[data.index[data[best] == value]]
+# %% edit -: id3(data[data[best] == value] => id3(data.loc[data.index[data[best] == value]]
 # %% edit names_compared_as_substrings: if a != best => if a not in best
 # %% edit names_compared_as_substrings: if a != best => if best not in a
 # %% edit unnamed_column_used: [a for a in attributes if a != best] => list(data.columns.drop([best, target])) ;; == value] => == value].drop(columns=best)
