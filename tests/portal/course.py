@@ -10,7 +10,7 @@ TOY = toy.FILES | {
     "config.yaml": toy.CONFIG + "roster: roster.csv\n",
     "roster.csv": ROSTER,
     "assignments/toy/assignment.yaml": "title: A toy\nportal: true\n",
-    "assignments/toy/handout.md": "# A toy\n\n## Adding up\n\nWrite `total`.\n",
+    "assignments/toy/handout.md": "# A toy\n\n## Adding up\n\nWrite `total`, $a*b*c$.\n",
     "student_template/toy/toy.py": "def total(values): ...\n",
 }
 

@@ -176,7 +176,7 @@ def test_only_released_files_can_be_downloaded(served, newcomer):
     template = zipfile.ZipFile(io.BytesIO(student.get("/a/toy/template.zip").content))
 
     assert template.namelist() == ["toy/toy.py"]
-    assert "<h2>Adding up</h2>" in student.get("/a/toy/handout").text
+    assert re.search(r"<h2>Adding up</h2>\s.*>a\*b\*c<", student.get("/a/toy/handout").text)
     for path in "..%2f..%2freference%2ftoy.py", "exercises.py", "%2e%2e/private/handout.md":
         assert student.get(f"/a/toy/{path}").status_code == 404
 

@@ -4,10 +4,15 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
+from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from grader.web.portal.site import portal
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+# Formulas are shown as typed. Markdown would take their asterisks and backslashes.
+_MARKDOWN.use(
+    dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False, double_inline=True
+)
 
 
 def template_files(assignment: str) -> dict[str, Path]:
