@@ -73,6 +73,10 @@ class EditTrials:
     def __init__(self, session: Callable[[], Session], name: str, budget: int) -> None:
         self._session, self._name, self._left = session, name, budget
 
+    def check_budget(self) -> None:
+        if self._left < 0:
+            raise OutOfWork
+
     def run(self, code: list[Editable], versions: list[Version], cases: list[TrialCase]) -> None:
         """Add to each version how it does on the cases."""
         if not versions or not cases:
@@ -89,8 +93,7 @@ class EditTrials:
         room = len(versions) * (sum(each.room + 100 for each in cases) + 5000)
         reply = self._session().try_edits(request, handles, room)
         self._left -= max(reply.work, len(versions))
-        if self._left < 0:
-            raise OutOfWork
+        self.check_budget()
         for version, run in zip(versions, reply.runs, strict=False):
             version.lines.update(run.lines)
             for case, values in zip(cases, run.answers, strict=False):

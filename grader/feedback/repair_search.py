@@ -1,13 +1,14 @@
 """Searching for the fewest and smallest edits after which a student's code passes some cases."""
 
 import ast
-from collections.abc import Collection, Iterator
+import contextlib
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import islice
 
 from grader.feedback.borrowed_edits import additions, insertions
-from grader.feedback.edit_trials import EditTrials, TrialCase, Version
+from grader.feedback.edit_trials import EditTrials, OutOfWork, TrialCase, Version
 from grader.feedback.editable import Editable
 from grader.feedback.mending_edits import moves, small_edits
 from grader.feedback.shapes import Shapes, tokens
@@ -17,7 +18,9 @@ from grader.runner.edited_code import LINES_PER_FUNCTION
 MOST_EDITS = 2  # More are a patchwork, which passes without showing what was wrong.
 _FIRST_CASES = 3  # Most edits that mend the failing case break one of these.
 _CASES_AT_ONCE = 32
-_BATCH = 500
+_BATCH = 200
+
+_Kind = Callable[[Editable, list[ast.AST]], Iterator[Edit]]
 
 
 @dataclass(frozen=True)
@@ -86,13 +89,16 @@ class RepairSearch:
         """A line that is written as a right solution has it is the last to be suspected."""
         last = []
         for edits in self._edits(start, self._as_it_is(start, failing[:1]).lines):
-            found = self._improvements(start, edits, before, failing)
-            ranked = [(self._rank(start, repair), version, repair) for version, repair in found]
+            ranked = []
+            with contextlib.suppress(OutOfWork):  # What has been found by then is still good.
+                for version, repair in self._improvements(start, edits, before, failing):
+                    ranked.append((self._rank(start, repair), version, repair))
             for (strangeness, *_), version, repair in sorted(ranked, key=lambda each: each[0]):
                 if strangeness > 0:
                     last.append((version, repair))
                 else:
                     yield version, repair
+            self.trials.check_budget()
         yield from last
 
     def _as_it_is(self, repair: Repair, cases: list[TrialCase]) -> Version:
@@ -100,7 +106,7 @@ class RepairSearch:
         self.trials.run(repair.code, [version], cases)
         return version
 
-    def _edits(self, repair: Repair, lines: set[int]) -> Iterator[list[tuple[int, Edit]]]:
+    def _edits(self, repair: Repair, lines: set[int]) -> Iterator[Iterator[tuple[int, Edit]]]:
         """Yield ever larger kinds of edit. To change a statement that never ran changes nothing."""
 
         def small(function: Editable, ran: list[ast.AST]) -> Iterator[Edit]:
@@ -116,13 +122,16 @@ class RepairSearch:
             return insertions(function, _statements(function, ran), self.shapes)
 
         used = [(n, each, _that_ran(each, n, lines)) for n, each in enumerate(repair.code)]
-        for kind in small, added, inserted:
-            yield [(n, edit) for n, function, ran in used if ran for edit in kind(function, ran)]
+
+        def everywhere(kind: _Kind) -> Iterator[tuple[int, Edit]]:
+            return ((n, edit) for n, function, ran in used if ran for edit in kind(function, ran))
+
+        return map(everywhere, (small, added, inserted))
 
     def _improvements(
         self,
         start: Repair,
-        edits: list[tuple[int, Edit]],
+        edits: Iterator[tuple[int, Edit]],
         before: Version,
         failing: list[TrialCase],
     ) -> Iterator[tuple[Version, Repair]]:
@@ -130,11 +139,8 @@ class RepairSearch:
         passing = [case for case in self.cases if case in before.passed]
         spread = passing[:: len(passing) // _FIRST_CASES + 1]
         stages = [failing[:1], spread, [case for case in passing if case not in spread]]
-        texts: dict[tuple[int, str], Edit] = {}
-        for number, edit in edits:
-            texts.setdefault((number, start.code[number].source.edited(edit)), edit)
-        waiting = iter(texts.items())
-        while batch := {Version(*key): edit for key, edit in islice(waiting, _BATCH)}:
+        waiting = _versions(start, edits)
+        while batch := dict(islice(waiting, _BATCH)):
             versions = list(batch)
             for cases in stages:
                 self.trials.run(start.code, versions, cases)
@@ -156,6 +162,14 @@ class RepairSearch:
             int(shapes.foreign(new) > shapes.foreign(old)),
             sum(end - first for kind, _, _, first, end in matcher.get_opcodes() if kind != "equal"),
         )
+
+
+def _versions(start: Repair, edits: Iterator[tuple[int, Edit]]) -> Iterator[tuple[Version, Edit]]:
+    seen = {(number, function.sent.text) for number, function in enumerate(start.code)}
+    for number, edit in edits:
+        if (key := (number, start.code[number].source.edited(edit))) not in seen:
+            seen.add(key)
+            yield Version(*key), edit
 
 
 def _that_ran(function: Editable, number: int, lines: set[int]) -> list[ast.AST]:

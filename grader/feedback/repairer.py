@@ -35,7 +35,7 @@ from grader.judge.trial import CaseSet, Trial
 from grader.records.result import Outcome, Pointer, StaffOnly
 from grader.records.submission import Work
 
-BUDGET = 1_200_000  # For one failure, in the units of `runner/edited_code.py`.
+BUDGET = 1_000_000  # For one failure, in the units of `runner/edited_code.py`.
 _LARGEST_CASE = 50_000
 _MOST_CHECKED = 4
 _SECONDS_TO_FIND_A_LOOP = 2

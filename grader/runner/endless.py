@@ -17,7 +17,7 @@ from types import FrameType
 from typing import Any, Literal, NoReturn
 
 from grader.runner.loop_state import Unknowable, check_is_pure, state_of, tallies, value_in
-from grader.runner.parsing import nodes_at
+from grader.runner.parsing import line_of, nodes_at
 from grader.runner.protocol import EndlessLoop, sendable
 
 _FIRST_LOOK_SECONDS = 0.02
@@ -55,7 +55,7 @@ class LoopWatch:
             own = [frame for frame, _ in stack if frame.f_code.co_filename in self._files]
             frames = own[:_MOST_FRAMES] + own[-1:]
             followed = {frame: list(_loops_running_in(frame)) for frame in frames}
-        except (RecursionError, MemoryError):  # There is no room for us.
+        except Exception:  # It would be raised in the student's code, which may well be right.
             return
         for frame, loops in followed.items():
             if proof := next(filter(None, (loop.if_empty(frame) for loop in loops)), None):
@@ -173,7 +173,7 @@ class _Loop:
 
 def _loops_running_in(frame: FrameType) -> Iterator[_Loop]:
     # The jump back to the top of a loop may belong to no line.
-    for node in nodes_at(frame.f_code.co_filename, frame.f_lineno or 0):
+    for node in nodes_at(frame.f_code.co_filename, line_of(frame.f_code, frame.f_lasti)):
         match node:
             # A loop around this function's `def` runs in another frame.
             case ast.While() | ast.For(iter=ast.Name()) if (

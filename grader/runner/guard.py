@@ -17,6 +17,7 @@ from typing import Any, NoReturn
 from grader.runner.endless import LoopWatch
 from grader.runner.obstacles import obstacle_behind
 from grader.runner.operands import operands
+from grader.runner.parsing import line_of
 from grader.runner.protocol import (
     TIMEOUT,
     UNSENDABLE,
@@ -155,14 +156,18 @@ class Guard:
 
     def _own_frames(self, error: BaseException) -> str:
         places = [
-            (frame.f_code.co_filename, line, frame.f_code.co_name)
+            (
+                frame.f_code.co_filename,
+                line or line_of(frame.f_code, frame.f_lasti),
+                frame.f_code.co_name,
+            )
             for frame, line in traceback.walk_tb(error.__traceback__)
             if frame.f_code.co_filename in self.student_files
         ]
         shown = []
         for file, line, function in list(dict.fromkeys(places))[-_FRAMES_SHOWN:]:
             inside = "" if function == "<module>" else f", in {function}"
-            text = linecache.getline(file, line or 0).strip()[:200]
+            text = linecache.getline(file, line).strip()[:200]
             shown.append(f"{file}, line {line}{inside}\n    {text}")
         return sendable("\n".join(shown))
 

@@ -8,6 +8,7 @@ import tokenize
 import warnings
 from collections.abc import Iterator
 from functools import cache
+from types import CodeType
 
 from grader.runner.magics import to_python
 from grader.runner.statements import Statement
@@ -33,6 +34,12 @@ def split(source: str, file: str) -> list[Statement]:
         if isinstance(parsed, SyntaxError):
             return list(_split_around_errors(source.split("\n"), file))
     return list(_statements(parsed, file))
+
+
+def line_of(code: CodeType, instruction: int) -> int:
+    """The jump back to the top of a loop may have no line: take that of the code before it."""
+    lines = [line for start, _, line in code.co_lines() if line and start <= instruction]
+    return lines[-1] if lines else code.co_firstlineno
 
 
 def nodes_at(file: str, line: int) -> list[ast.stmt | ast.expr]:

@@ -18,6 +18,12 @@ ENDLESS = {
             print(i, len(values))
             seen.append(values[i])
         """,
+    "the counter moves only in a branch": """
+        i = 0
+        while i < 5:
+            if i > 2:
+                i += 1
+        """,
     "it goes round": """
         i = 0
         while i < 10:
