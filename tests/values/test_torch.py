@@ -250,3 +250,56 @@ def test_a_student_may_use_pytorch_where_the_course_does_not(grade_toy):
     source = "import math, torch\ndef total(v):\n    return torch.tensor(v, dtype=float).sum()"
 
     assert grade_toy(source)["total"].credit == 1
+
+
+BLOCKS = f"""{HEAD}
+class Gate(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.layer, self.gain = nn.Linear(2, 2), nn.Parameter(torch.rand(2))
+    def forward(self, x):
+        return self.layer(x).sigmoid() * self.gain
+
+class Twice(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.gate = Gate()
+    def forward(self, x):
+        return self.gate(self.gate(x))
+"""
+BLOCK_EXERCISES = """
+import torch
+from grader import Script, exercise
+from reference import blocks
+
+@exercise(blocks.Gate.forward, points=1, cases=2)
+def gate(rng, size):
+    "Gate."
+    script = Script()
+    script.check(script.call()(torch.randn(2)))
+    return script
+
+@exercise(blocks.Twice, points=1, cases=2)
+def twice(rng, size):
+    "Twice."
+    script = Script()
+    model = script.call()
+    model(torch.randn(2)).sum().backward()
+    script.check(model.gate.layer.weight.grad)
+    script.check(model.gate.gain.grad)
+    return script
+"""
+
+
+def test_gradients_reach_a_modules_layers_when_the_reference_answers_for_it(grade, make_course):
+    course = make_course(
+        {
+            "reference/blocks.py": BLOCKS,
+            "assignments/blocks/assignment.yaml": "title: Blocks",
+            "assignments/blocks/exercises.py": BLOCK_EXERCISES,
+        }
+    )
+
+    found = grade("blocks", BLOCKS.replace("sigmoid", "tanh"), course)
+
+    assert (found["Gate.forward"].credit, found["Twice"].credit) == (0, 1)

@@ -13,24 +13,25 @@ _UPSTREAM = "upstream gradients"  # No parameter can have this name.
 
 
 def call_remote(remote: Remote, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-    torch = sys.modules.get("torch")
-    if torch is None or not (inputs := _tracked((args, kwargs))):
+    if (torch := sys.modules.get("torch")) is None:
         return remote(args, kwargs)
-    if not torch.is_grad_enabled():
-        return remote(*_replaced((args, kwargs), [each.detach() for each in inputs]))
-    args, kwargs = _replaced((args, kwargs), [each.clone() for each in inputs])
+    if inputs := _tracked((args, kwargs)):  # The backward pass needs them as they are now.
+        args, kwargs = _replaced((args, kwargs), [each.clone() for each in inputs])
     result = remote(args, kwargs)
-    outputs = _tracked(result)
+    if not (outputs := _tracked(result)):
+        return result
 
     def forward(context: Any, *inputs: Any) -> tuple[Any, ...]:
         return tuple(each.detach() for each in outputs)
 
     def backward(context: Any, *upstream: Any) -> tuple[Any, ...]:
-        return tuple(remote(args, {**kwargs, _UPSTREAM: upstream}))
+        with torch.enable_grad():  # The function may call back, as a method does its layers.
+            return None, *remote(args, {**kwargs, _UPSTREAM: upstream})
 
     methods = {"forward": staticmethod(forward), "backward": staticmethod(backward)}
     link: Any = type("Remote", (torch.autograd.Function,), methods)
-    return _replaced(result, link.apply(*inputs)) if outputs else result
+    anchor = torch.zeros((), requires_grad=True)  # It stands for the weights on the other side.
+    return _replaced(result, link.apply(anchor, *inputs))
 
 
 def answer_remote(function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:
@@ -39,7 +40,8 @@ def answer_remote(function: Callable[..., Any], args: Any, kwargs: dict[str, Any
         return function(*args, **kwargs)
     inputs = _tracked((args, kwargs))
     outputs = _tracked(function(*args, **kwargs))
-    return sys.modules["torch"].autograd.grad(outputs, inputs, upstream, allow_unused=True)
+    sys.modules["torch"].autograd.backward(outputs, upstream)
+    return [each.grad for each in inputs]
 
 
 def _is_tracked(value: Any) -> bool:
