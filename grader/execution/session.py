@@ -251,7 +251,10 @@ class Session:
             raise broken_protocol()
         try:
             args, kwargs = self.decode(request.arguments)
-            return Returned(self.encode(answer_remote(self._granted[request.key], args, kwargs)))
+            function = self._granted[request.key]
+            if is_student_object(function):  # Its own runner works out any gradients.
+                return Returned(self.encode(function(*args, **kwargs)))
+            return Returned(self.encode(answer_remote(function, args, kwargs)))
         except Fault:
             raise
         except Exception as error:

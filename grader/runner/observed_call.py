@@ -12,6 +12,7 @@ from grader.runner.operations import SPECIAL_METHODS
 from grader.runner.protocol import Effects, ObjectClass, sendable
 from grader.values.codec import Export, Handle, Malformed, encode_except
 from grader.values.libraries import adapter_for
+from grader.values.pytorch.gradients import answer_remote
 
 _CONTAINERS = list, dict, set
 _SCALARS = type(None), bool, int, float, complex, str, bytes, date, datetime, time, timedelta
@@ -46,7 +47,7 @@ class ObservedCall:
         before = {number: self._content(each) for number, each in mutable.items()}
         try:
             with contextlib.redirect_stderr(io.StringIO()):  # A warning is not printed output.
-                value = function(*args, **kwargs)
+                value = answer_remote(function, args, kwargs)
         finally:
             for number, each in mutable.items():
                 with contextlib.suppress(Malformed):
