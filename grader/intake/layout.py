@@ -169,9 +169,9 @@ def _is_one_student(level: Level) -> bool:
         return True
     if not level.loose_code and any(level.course.called(e.name) for e in level.with_code):
         return False  # Its folders are named after assignments, which rule 3 deals with.
-    if level.has_copies(2):
+    if level.has_copies(2) or level.has_renamed_copies():
         return False
-    if level.has_main_file() or level.has_helper():
+    if level.has_main_file() or level.has_helper() or level.has_masters_name():
         return True
     if not level.loose_code or len({entry.name for entry in level.with_code}) > 1:
         return False

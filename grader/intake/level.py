@@ -99,6 +99,26 @@ class Level:
         named = (e for e in self.loose_code if self.course.called(original_stem(e.origin)))
         return any(not answered or any(self._defined(entry).values()) for entry in named)
 
+    def has_masters_name(self) -> bool:
+        """Say whether a notebook at the top has the name that its master has."""
+        sent = {original_stem(entry.origin) for entry in self.loose_code}
+        return not sent.isdisjoint(map(original_stem, self._masters))
+
+    def has_renamed_copies(self) -> bool:
+        """Say whether a master's copies were told apart by name, as `lab-s1` and `lab-s2` are."""
+        if not self._masters or self.has_masters_name():
+            return False
+        answered = (e for e in self.loose_code if any(self._defined(e).values()))
+        return len({original_stem(entry.origin) for entry in answered}) > 2
+
+    @cached_property
+    def _masters(self) -> list[str]:
+        if sum(entry.files[0].suffix == ".ipynb" for entry in self.loose_code) < 2:
+            return []  # This spares loading the assignments.
+        known = self.course.chosen or self.assignment
+        asked = (self.course.names[name]() for name in ([known] if known else self.course.names))
+        return [name for names in asked for name in names if name.endswith(".ipynb")]
+
     def is_project_root(self, among: Sequence[Entry], *, answered: bool = False) -> bool:
         """Say whether a module that students edit lies here, at its path or the end of it."""
         known = self.assignment or self.course.chosen

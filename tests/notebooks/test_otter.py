@@ -6,6 +6,7 @@ import pytest
 
 from grader.course.notebooks.reading import read_notebook
 from grader.errors import GraderError
+from grader.intake.collect import collect
 from grader.intake.work import work_from_source
 from tests.notebooks.masters import RAIN_ANSWERS, answered, cell, notebook, question
 
@@ -66,7 +67,7 @@ def test_the_variable_behind_several_failures_is_named_with_both_values(graded):
     result = graded(as_otter_releases_it('rain = pd.read_csv("rain.csv")', *RAIN_ANSWERS[1:]))
 
     assert credits(result) == [0.75, 0, 1]
-    assert result["load"].message.startswith("Look at `rain` first: `mean` also uses it")
+    assert result["load"].message.startswith("Look at `rain` first. What fails in `mean`")
     failed = result["load"].counterexample
     assert (failed.got, failed.expected) == ("len(rain) is 4", "3")
 
@@ -159,3 +160,16 @@ def test_a_module_that_the_notebook_writes_is_the_students_own(grade, import_fil
         return grade("own", work_from_source("m.ipynb", notebook(cells)), imported.root)["q"].credit
 
     assert (set(imported.released), credit(4), credit(3)) == ({"m.ipynb"}, 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("files", "students"),
+    [(["rain-s1", "rain-s2", "rain-s3"], 3), (["rain", "scratch"], 1)],
+    ids=["a class", "one student"],
+)
+def test_a_folder_of_copies_that_are_named_after_the_master(tmp_path, files, students):
+    for name in files:
+        code = RAIN_ANSWERS[0] if "rain" in name else "1"
+        (tmp_path / f"{name}.ipynb").write_text(notebook([cell("code", code)]))
+
+    assert len(collect(tmp_path, {"rain": lambda: ["rain.ipynb", "rain"]}, None, [])) == students

@@ -1,40 +1,60 @@
 """Naming the one variable or function that several failed questions rest on."""
 
+from collections import defaultdict
+
 from msgspec.structs import replace
 
 from grader.course.notebooks.master import MasterNotebook
 from grader.course.notebooks.names import MasterNames, globals_in, statements_in
-from grader.judge.outcomes import listed
 from grader.records.result import Outcome
 
 
 def with_root_cause(
     outcomes: dict[str, Outcome], notebook: MasterNotebook, names: MasterNames
 ) -> dict[str, Outcome]:
-    """A name is blamed if the first question to test it fails, and later ones that use it do."""
-    tested: dict[str, set[str]] = {}
-    for test in notebook.tests:
-        statements = statements_in(test.source)
-        read = {name for each in statements for name in globals_in(each)[1]}
-        assigned = {name for each in statements for name in globals_in(each)[0]}
-        tested.setdefault(test.question, set()).update((read - assigned) & names.bound)
-    failed = [q for q in tested if outcomes[q].credit < 1 and outcomes[q].status != "missing"]
-    blamed: list[tuple[list[str], str]] = []
-    for name in names.answers:
-        first = next((question for question in tested if name in tested[question]), None)
-        if first in failed:
-            later = failed[failed.index(first) + 1 :]
-            blamed.append(([first, *(q for q in later if name in names.behind(tested[q]))], name))
-    questions, name = max(blamed, key=lambda each: len(each[0]), default=([], ""))
+    """A name is blamed if the first question to use it fails, and later ones that use it do."""
+    blamed: list[tuple[list[str], bool, str]] = []
+    uses = _uses(notebook, names)
+    for name, users in uses:
+        failed = [each for each in users if outcomes[each].credit < 1]
+        if failed and failed[0] == next(iter(users)):
+            attempted = [each for each in failed[1:] if outcomes[each].status != "missing"]
+            # A name that no test looks at is blamed only if all that use it fail.
+            if users[failed[0]] or len(failed) == len(users):
+                blamed.append(([failed[0], *attempted], users[failed[0]], name))
+    questions, _, name = max(blamed, key=lambda e: (len(e[0]), e[1]), default=([], False, ""))
     if len(questions) < 2:
         return outcomes
     first, *others = questions
-    uses = "uses" if len(others) == 1 else "use"
-    lead = f"Look at `{name}` first: {listed(others)} also {uses} it, and may be right once it is."
+    listed = ", ".join(f"`{question}`" for question in others)
+    lead = f"Look at `{name}` first. What fails in {listed} uses it too."
     changed = {
-        question: replace(each, message=f"{each.message} It uses `{name}`, from `{first}`.")
-        for question in others
-        for each in [outcomes[question]]
+        each: replace(outcomes[each], message=f"{outcomes[each].message} It uses `{name}`.")
+        for each in others
     }
     root = replace(outcomes[first], message=f"{lead} {outcomes[first].message}", affects=others)
     return outcomes | changed | {first: root}
+
+
+def _uses(notebook: MasterNotebook, names: MasterNames) -> list[tuple[str, dict[str, bool]]]:
+    """For each time that an answer sets a name, give the questions that use it from there on.
+
+    Each comes with whether it tests the name itself.
+    """
+    uses: list[tuple[str, dict[str, bool]]] = []
+    latest: dict[str, defaultdict[str, bool]] = {}
+    for cell in notebook.cells:
+        if cell.role == "answer" and cell.kind == "code":
+            for name in sorted(_names_in(cell.source)[0] & names.bound):
+                latest[name] = defaultdict(bool)
+                uses.append((name, latest[name]))
+        for test in cell.tests:
+            assigned, read = _names_in(test.source)
+            for name in names.behind(read - assigned) & latest.keys():
+                latest[name][test.question] |= name in read
+    return uses
+
+
+def _names_in(source: str) -> tuple[set[str], set[str]]:
+    found = [globals_in(each) for each in statements_in(source)]
+    return {n for bound, _ in found for n in bound}, {n for _, read in found for n in read}
