@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from grader.author_tools.syntax import defined_by, reachable, words_in
+from grader.author_tools.syntax import defined_by, words_in
 from grader.blanks import parse
 from grader.course.assignment import Assignment
 from grader.course.authoring import THREE_DECIMALS, Exercise, TypedIn
 from grader.course.scored import Scored
+from grader.reachability import reachable
 
 
 def asked_for(assignment: Assignment) -> list[Exercise | TypedIn]:

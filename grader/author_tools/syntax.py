@@ -4,7 +4,7 @@ import ast
 import builtins
 import inspect
 import textwrap
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from typing import Any
 
 Definition = ast.FunctionDef | ast.ClassDef
@@ -29,16 +29,6 @@ def words_in(*nodes: ast.AST) -> set[str]:
     """Return the names and the attributes: a function of another module is reached as one."""
     inside = (each for node in nodes for each in ast.walk(node))
     return names_in(*nodes) | {each.attr for each in inside if isinstance(each, ast.Attribute)}
-
-
-def reachable(start: Iterable[str], uses: Callable[[str], Iterable[str]]) -> set[str]:
-    """Return these names, those that they use, those that those use, and so on."""
-    seen, waiting = set(), list(start)
-    while waiting:
-        if (name := waiting.pop()) not in seen:
-            seen.add(name)
-            waiting += uses(name)
-    return seen
 
 
 def defined_by(statement: ast.stmt) -> list[str]:

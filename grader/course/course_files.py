@@ -9,8 +9,9 @@ from stat import S_ISREG
 from grader.course.assignment import Assignment
 from grader.course.questions import Plot, Written
 
-# These two are read as settings, and only `verify` and `release` read the others.
-_NOT_GRADED = "assignment.yaml", "questions.yaml", "handout.md", "solutions"
+HINTS = "hints"  # An assignment's folder of wrong solutions, each with its hint.
+# The YAML is read as settings, and the rest moves no score.
+_NOT_GRADED = "assignment.yaml", "questions.yaml", "handout.md", "solutions", HINTS
 _CACHES = "__pycache__", ".pytest_cache", ".ipynb_checkpoints"
 
 
@@ -27,12 +28,14 @@ def graded_files(assignment: Assignment) -> list[Path]:
     return sorted({*found, *assignment.sources, *assignment.opened})
 
 
-def handed_out_files(assignment: Assignment) -> list[Path]:
-    """Return what students were given, which tells their own words and plots from the rest."""
-    if not any(isinstance(question, Written | Plot) for question in assignment.questions):
-        return []
-    template = assignment.course.root / "student_template" / assignment.name
-    return sorted([*_files(template), *_files(assignment.folder / "handout.md")])
+def feedback_files(assignment: Assignment) -> list[Path]:
+    """Return the files that bear on feedback alone."""
+    entries = [assignment.folder / HINTS]
+    # What students were given tells their own words and plots from the rest.
+    if any(isinstance(question, Written | Plot) for question in assignment.questions):
+        template = assignment.course.root / "student_template" / assignment.name
+        entries += [template, assignment.folder / "handout.md"]
+    return sorted(file for entry in entries for file in _files(entry))
 
 
 def state_of_files(entries: Iterable[Path]) -> dict[str, tuple[int, ...]]:

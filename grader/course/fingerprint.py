@@ -17,7 +17,7 @@ import msgspec
 from grader.blanks import essence
 from grader.course.assignment import Assignment
 from grader.course.config import package_of
-from grader.course.course_files import graded_files, handed_out_files
+from grader.course.course_files import feedback_files, graded_files
 from grader.course.notebooks.master import MasterNotebook
 from grader.course.notebooks.names import imported_modules
 from grader.course.questions import Plot, Question, Written
@@ -73,7 +73,7 @@ def fingerprints(assignment: Assignment) -> Fingerprints:
     credit |= {each.name: common for each in assignment.master_questions}
     credit |= {each.name: digest(common, _what_is_right(each)) for each in questions}
     wording += [_as_asked(question) for question in questions]
-    wording += map(_file_digest, handed_out_files(assignment))
+    wording += map(_file_digest, feedback_files(assignment))
     wording += map(_file_digest, solution_files(assignment))  # Repairs draw on them.
     return Fingerprints(credit, digest(FEEDBACK_VERSION, *wording))
 

@@ -83,6 +83,7 @@ def absent(name: str, definition: Definition, work: Work) -> Outcome:
         message=message.strip(),
         code=code(definition),
         behaviour=digest("missing", message),  # A misspelt name is not a missing function.
+        unloaded=not definition.defined and bool(problem.cause or _in_markdown(name, work)),
         flags=review_flags([problem], definition.obstacles),
     )
 

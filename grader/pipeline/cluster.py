@@ -22,7 +22,7 @@ import distributed
 
 from grader.course.assignment import Assignment
 from grader.course.config import Course
-from grader.course.course_files import graded_files, handed_out_files
+from grader.course.course_files import feedback_files, graded_files
 from grader.course.fingerprint import digest, library_versions
 from grader.errors import GraderError
 from grader.pipeline.workers import LocalWorkers, Setting, Task
@@ -105,7 +105,7 @@ class _CoursePlugin(distributed.WorkerPlugin):
         self.name = f"grader-{uuid.uuid4().hex}"
         files = {course.root / "config.yaml"}
         for assignment in assignments:
-            files |= {*graded_files(assignment), *handed_out_files(assignment)}
+            files |= {*graded_files(assignment), *feedback_files(assignment)}
             files |= {*assignment.folder.glob("*.yaml")}
         self._files = {
             f.relative_to(course.root).as_posix(): f.read_bytes() for f in files if f.is_file()

@@ -17,17 +17,15 @@ from grader.execution.executor import Executor
 from grader.execution.faults import Fault, RunnerLost
 from grader.execution.forkserver import CannotIsolate
 from grader.execution.room import with_room
-from grader.execution.runners import Runners
-from grader.feedback.broken_rules import RuleExplainer
-from grader.feedback.explainer import Explainer
-from grader.feedback.repairer import Repairer
+from grader.feedback.load_notes import load_notes
+from grader.feedback.stage import Feedback
+from grader.feedback.taught_hints import TaughtHints
 from grader.intake.names import listed
 from grader.judge.judge import Judge, Judgement
 from grader.judge.notebooks.notebook_judge import NotebookJudge
-from grader.judge.scorers import Score
+from grader.pipeline.full_marks import expect_full_marks
 from grader.records.result import Isolation, Outcome, Result, StaffOnly
 from grader.records.submission import Work
-from grader.runner.notes import worded
 
 _FULL_OUTPUT_BYTES = 2**23
 
@@ -56,10 +54,9 @@ class Grader:
                 loading = Usage(loading.seconds + self.judge.notebooks.seconds, loading.megabytes)
             self.executor.use_limits(with_room(limits, loading, answering, key))
             self.executor.input_libraries = self.judge.input_libraries()
+            self.taught = TaughtHints(assignment, self._untaught)
             on_error.pop_all()
-        self.explainer = Explainer(self.judge)
-        self._repairer = Repairer(self.judge, self.explainer.pool)
-        self._rule_explainer = RuleExplainer(self.explainer.pool, assignment.course.config.seed)
+        self.feedback = Feedback(self.judge)
 
     def __enter__(self) -> Self:
         return self
@@ -72,28 +69,28 @@ class Grader:
 
         With `credit_only`, a result that needs feedback comes without it, for `explain` to add.
         """
-        if work.unreadable:
-            return self._empty_result()
-        try:
-            return _with_one_retry(partial(self._grade, work, credit_only=credit_only))
-        except CannotIsolate:
-            raise
-        except (Fault, GraderError) as error:
-            return self._empty_result(fault=str(error))
-        except Exception:
-            return self._empty_result(fault=f"A bug in the grader:\n{traceback.format_exc(-4)}")
+        result = self._untaught(work, credit_only=credit_only)
+        if not result.feedback:
+            return result
+        return replace(result, outcomes=list(map(self.taught.add_to, result.outcomes)))
 
     def explain(self, work: Work, standing: Result) -> Result:
         """Return a stored result with today's feedback. Its credit stands, whatever happens now."""
         fresh = self.grade(work)
-        if fresh.fault:
+        if fresh.fault or not fresh.feedback:
             return standing
         again = {outcome.name: outcome for outcome in fresh.outcomes}
         outcomes = [
             new if (new := again.get(old.name, old)).credit == old.credit else old
             for old in standing.outcomes
         ]
-        return replace(standing, outcomes=outcomes, notes=fresh.notes, feedback=fresh.feedback)
+        return replace(
+            standing,
+            outcomes=outcomes,
+            notes=fresh.notes,
+            flags=fresh.flags,
+            feedback=fresh.feedback,
+        )
 
     def check(self, *, reference: bool = True) -> Result:
         """Raise unless a runner can be confined here and, if asked, the reference earns full marks.
@@ -102,7 +99,7 @@ class Grader:
         """
         try:
             if reference:
-                _expect_full_marks(
+                expect_full_marks(
                     self.assignment, _with_one_retry(partial(self._grade, self.executor.reference))
                 )
             else:
@@ -119,7 +116,7 @@ class Grader:
         with self.executor.runners(work, _FULL_OUTPUT_BYTES) as runners:
             judgement = self.judge.judge(runners)
             score = next(s for s in judgement.scores if s.outcome.name == name)
-            outcome = self._explained(runners, judgement, score)
+            outcome = self.feedback.on(runners, judgement, score)
         if outcome.staff or not score.trial:
             return outcome
         printed = "".join(reply.printed for reply in score.trial.replies)
@@ -130,35 +127,39 @@ class Grader:
         with self.executor.runners(work) as runners:
             return self.judge.passes(runners, names)
 
+    def _untaught(self, work: Work, *, credit_only: bool = False) -> Result:
+        if work.unreadable:
+            return self._empty_result()
+        try:
+            return _with_one_retry(partial(self._grade, work, credit_only=credit_only))
+        except CannotIsolate:
+            raise
+        except Exception as error:
+            return self._empty_result(fault=_in_words(error))
+
     def _grade(self, work: Work, *, credit_only: bool = False) -> Result:
         with self.executor.runners(work) as runners:
             judgement = self.judge.judge(runners)
+            result = _noting_overruled(self._result(judgement), self.executor.overruled(work))
             # Students see whether feedback is to come, so no guessable answer may decide it.
             is_wrong = any(each.trial and each.trial.wrong for each in judgement.scores)
-            is_bare = credit_only and (is_wrong or bool(judgement.breaches))
-            outcomes = [
-                score.outcome if is_bare else self._explained(runners, judgement, score)
-                for score in judgement.scores
-            ]
-        result = _noting_overruled(self._result(judgement, outcomes), self.executor.overruled(work))
-        return replace(result, feedback="") if is_bare else result
+            if credit_only and (is_wrong or judgement.breaches):
+                return replace(result, feedback="")
+            try:
+                outcomes = [self.feedback.on(runners, judgement, s) for s in judgement.scores]
+            except Exception as error:  # The score stands, and the next run tries again.
+                flag = f"No feedback could be written: {_in_words(error)}"
+                return replace(result, feedback="", flags=[*result.flags, flag])
+        return replace(result, outcomes=outcomes)
 
-    def _explained(self, runners: Runners, judgement: Judgement, score: Score) -> Outcome:
-        outcome = self.explainer.explain(runners, score)
-        outcome = self._repairer.point_out(runners, judgement, score, outcome)
-        if breaches := judgement.breaches.get(outcome.name):
-            definition = judgement.loaded.definition(outcome.name)
-            return self._rule_explainer.explain(runners, score, outcome, breaches, definition)
-        return outcome
-
-    def _result(self, judgement: Judgement, outcomes: list[Outcome]) -> Result:
+    def _result(self, judgement: Judgement) -> Result:
         self._isolation = judgement.isolation or self._isolation
         loaded, output_limit = judgement.loaded, self.assignment.course.config.limits.output_kb
         # A runner can say anything, at any length.
         return replace(
             self._empty_result(),
-            outcomes=outcomes,
-            notes=worded(loaded.notes),
+            outcomes=[score.outcome for score in judgement.scores],
+            notes=load_notes(judgement),
             flags=judgement.flags,
             missing_libraries=sorted(name[:60] for name in judgement.missing_libraries)[:10],
             load_output=loaded.output[: 2048 * output_limit],
@@ -184,38 +185,15 @@ def _noting_overruled(result: Result, files: list[str]) -> Result:
     return replace(result, notes=[*result.notes, note], flags=flags)
 
 
+def _in_words(error: Exception) -> str:
+    if isinstance(error, Fault | GraderError):
+        return str(error)
+    return f"A bug in the grader:\n{''.join(traceback.format_exception(error, limit=-4))}"
+
+
 def _with_one_retry(grade: Callable[[], Result]) -> Result:
     """Most faults do not last: a killed process, or a moment's lack of memory."""
     try:
         return grade()
     except Fault:
         return grade()
-
-
-def _expect_full_marks(assignment: Assignment, result: Result) -> None:
-    for outcome in result.outcomes:
-        if outcome.name not in assignment.settings.drop and falls_short(assignment, outcome):
-            raise GraderError(
-                f"{assignment.folder}: the reference does not pass {outcome.name} when it is "
-                "graded as a submission. This is an error in the course, and nobody was graded.\n"
-                + why_failed(outcome)
-            )
-
-
-def falls_short(assignment: Assignment, outcome: Outcome) -> bool:
-    """Say whether a right solution should do better. On a curve, any figure will do."""
-    if any(each.name == outcome.name for each in assignment.master_questions):
-        return False  # As in the tool, the class is graded. Whoever fails that test is flagged.
-    if any(each.name == outcome.name and not each.reference for each in assignment.scored()):
-        return outcome.status == "error"  # It need not come with a file of predictions.
-    return outcome.status != "manual" and outcome.credit < 1 and not outcome.figures
-
-
-def why_failed(outcome: Outcome) -> str:
-    """Say to staff, in a few lines, why an exercise lost points."""
-    scored = outcome.staff.failures.values() if outcome.staff else ()
-    if failed := outcome.counterexample or next(iter(scored), None):
-        parts = [failed.call[:1000], failed.got[:1000], failed.difference, failed.traceback]
-    else:
-        parts = [outcome.message, outcome.staff.output if outcome.staff else ""]
-    return "\n".join(filter(None, parts))

@@ -10,7 +10,7 @@ from grader.gradebook.attempts import Attempt
 from grader.gradebook.book import Gradebook
 from grader.gradebook.edits import Cleared, Comment, Edit, LineNote, Mark, Override
 from grader.policy.attempt_state import flags_of, state_of, with_flag
-from grader.policy.lateness import anchored, days_late, lateness
+from grader.policy.lateness import anchored, days_late, lateness, time_past
 from grader.policy.marks import Decisions, marked_score
 from grader.policy.people import People
 from grader.records.grade import Grade, ItemScore, SlipDays
@@ -289,6 +289,7 @@ class GradeCalculator:
             attempt=number,
             attempts=len(attempts),
             late=late,
+            within_grace=None if late or excused else time_past(terms, due, sender.submitted_at),
             excused=excused,
             override=override.reason if override else None,
             comment=comment,

@@ -88,6 +88,7 @@ class Grade(Struct, frozen=True, kw_only=True):
     attempt: int = 0  # Which one counts, from 1.
     attempts: int = 0
     late: Late | None = None
+    within_grace: timedelta | None = None  # How long after the deadline it came, at no cost.
     excused: bool = False
     override: str | None = None  # The reason, where a TA set the score.
     comment: str = ""  # A TA's, for the student.

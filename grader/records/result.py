@@ -78,6 +78,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     code: Excerpt | None = None  # Given where points were lost.
     answer: str | None = None  # A typed-in, concept or written answer.
     images: list[bytes] = []  # PNG or JPEG plots for a TA.
+    unloaded: bool = False  # It is written, but a misspelt name or an error kept it from loading.
     blank: bool = False  # The work holds nothing that could be this written answer or plot.
     withheld: list[str] = []  # Explanations, shown once the answers are released.
     behaviour: str | None = None  # Equal for students who were wrong, or wrote, in the same way.

@@ -6,7 +6,7 @@ from grader.records.grade import Grade, ItemScore
 
 
 class Sections(NamedTuple):
-    to_fix: list[ItemScore]  # First those that others rest on, last the unattempted.
+    to_fix: list[ItemScore]  # Those that did not load, those that others rest on, the rest.
     blank: list[ItemScore]  # Those of `to_fix` about which there is only a line to say.
     marked: list[ItemScore]  # The other items that a person marked.
     unmarked: list[ItemScore]
@@ -25,6 +25,8 @@ def sections_of(grade: Grade) -> Sections:
         each.item.name for each in items if resting_on[each.item.name] or each.outcome.affects
     }
     to_fix.sort(key=lambda each: (each.item.name not in is_root, each.verdict == "missing"))
+    # One slip of the pen can cost a whole exercise, and is the quickest thing to mend.
+    to_fix.sort(key=lambda each: -each.item.points if each.outcome.unloaded else 0)
     return Sections(
         to_fix,
         blank=[each for each in to_fix if _is_blank(each)],
@@ -37,6 +39,8 @@ def sections_of(grade: Grade) -> Sections:
 
 def _is_blank(scored: ItemScore) -> bool:
     outcome = scored.outcome
-    has_more = scored.marked or scored.flagged or outcome.code or outcome.withheld
+    has_more = (
+        scored.marked or scored.flagged or outcome.code or outcome.withheld or outcome.unloaded
+    )
     # A right answer means little without its question, which needs a whole card.
     return scored.verdict == "missing" and not (has_more or scored.item.right_answer)

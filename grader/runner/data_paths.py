@@ -11,9 +11,9 @@ from typing import Any
 _LIBRARY_READERS = {"numpy": ["loadtxt", "genfromtxt"], "pandas": ["read_csv", "read_table"]}
 
 
-def redirect_paths(scratch: str, files: Iterable[str]) -> None:
+def redirect_paths(scratch: str, files: Iterable[str], note: Callable[[str, str], None]) -> None:
     """Let any path that leads nowhere, but ends in the name of one of `files`, open that file."""
-    by_name = {file.rpartition("/")[2].casefold(): f"{scratch}/{file}" for file in files}
+    by_name = {file.rpartition("/")[2].casefold(): file for file in files}
 
     def found(path: Any) -> Any:
         if isinstance(path, str | os.PathLike):
@@ -22,7 +22,8 @@ def redirect_paths(scratch: str, files: Iterable[str]) -> None:
             outside = text.startswith(("/", "..")) and not text.startswith(scratch)
             # The sandbox refuses most paths outside, even where they exist.
             if known and ((outside and not _opens(text)) or not os.access(text, os.R_OK)):
-                return known
+                note(text, known)
+                return f"{scratch}/{known}"
         return path
 
     def redirected(reader: Callable[..., Any], *, has_mode: bool = False) -> Callable[..., Any]:

@@ -84,6 +84,7 @@ class Definitions:
             definition = _narrowed(definition, chosen, address, untouched)
         if not definition.is_stub:
             definition.obstacles = self._history.obstacles_to(name, self._functions)
+            definition.skipped = self._history.skipped_for(name, self._functions)
             if name in self._functions and (chosen := self._chosen(name)):
                 for clash in self._history.clashes(chosen.statement, self._seen):
                     definition.obstacles.append(clash)

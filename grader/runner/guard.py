@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 import traceback
+import warnings
 from collections.abc import Callable
 from types import FrameType
 from typing import Any, NoReturn
@@ -78,6 +79,7 @@ class Guard:
         self._sink = _Sink()
         self._stream = io.TextIOWrapper(self._sink, "utf-8", errors="backslashreplace")  # type: ignore[type-var]
         sys.stdout = sys.stderr = self._stream
+        warnings.showwarning = self._show_warning
         # Sleeping would make a grade depend on the wall clock, and stall an endless loop's timer.
         time.sleep = lambda seconds: None
         self.renew_output()
@@ -91,6 +93,15 @@ class Guard:
             [f"{line}\n" for line in source.split("\n")],
             file,
         )
+
+    def _show_warning(self, message: object, category: type, *rest: Any, **more: Any) -> None:
+        """Name the student's line, where Python would name a library's path on this machine."""
+        frames = traceback.walk_stack(sys._getframe())
+        own = (f"{f.f_code.co_filename}, line {line}: " for f, line in frames if self._is_own(f))
+        print(f"{next(own, '')}{category.__name__}: {message}", file=sys.stderr)
+
+    def _is_own(self, frame: FrameType) -> bool:
+        return frame.f_code.co_filename in self.student_files
 
     def start_clock(self, seconds: float) -> None:
         self.expired, self._endless = False, None

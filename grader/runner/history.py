@@ -67,7 +67,9 @@ class History:
 
     def skipped(self, statement: Statement, reason: Failure) -> None:
         line = (statement.error and statement.error.lineno) or statement.first_line
-        source = sendable("".join(statement.lines()[:1]).strip()[:200])
+        source = sendable(
+            "".join(statement.lines()[line - statement.first_line :][:1]).strip()[:200]
+        )
         note = SkippedStatement(f"{statement.file}, line {line}", source, reason)
         if statement not in self._skipped:
             self._skipped[statement] = note
@@ -125,18 +127,12 @@ class History:
 
     def obstacles_to(self, name: str, graded: Collection[str]) -> list[Obstacle]:
         """Return what hindered the statements that `name` may depend on."""
-        if not self._hindered:
-            return []
-        used = self._reachable(self.binders(name))
-        needed = {name}.union(*(each.reads for each in used))
-        if any(each not in self._binders and each not in vars(builtins) for each in needed):
-            needed.add(ANY_NAME)
-        found = (
-            obstacle
-            for statement, obstacle in self._hindered.items()
-            if statement in used or not needed.isdisjoint(self._effects(statement, graded))
-        )
-        return list(found)[:_MAX_OBSTACLES]
+        hindered = self._bearing_on(name, graded, self._hindered)
+        return [self._hindered[statement] for statement in hindered][:_MAX_OBSTACLES]
+
+    def skipped_for(self, name: str, graded: Collection[str]) -> list[str]:
+        """Return the places of the skipped statements that `name` may depend on."""
+        return [self._skipped[each].place for each in self._bearing_on(name, graded, self._skipped)]
 
     def clashes(self, definition: Statement, graded: Collection[str]) -> Iterator[Obstacle]:
         """Yield the helpers of a function that were given another meaning after it was defined."""
@@ -151,6 +147,19 @@ class History:
             first = earlier[-1:] or [each for each in ran[:1] if each.defines_code()]
             if first and _is_redefined(name, first[0], ran[-1]):
                 yield Obstacle("name clash", name, ran[-1].place)
+
+    def _bearing_on(
+        self, name: str, graded: Collection[str], statements: Collection[Statement]
+    ) -> list[Statement]:
+        if not statements:
+            return []
+        used = self._reachable(self.binders(name))
+        needed = {name}.union(*(each.reads for each in used))
+        if any(each not in self._binders and each not in vars(builtins) for each in needed):
+            needed.add(ANY_NAME)
+        return [
+            s for s in statements if s in used or not needed.isdisjoint(self._effects(s, graded))
+        ]
 
     def _effects(self, statement: Statement, graded: Collection[str]) -> set[str]:
         """Return the names that the statement, or a helper that it calls, would have changed."""

@@ -14,6 +14,7 @@ from grader.runner.magics import to_python
 
 RunSource = Callable[[str, str, dict[str, Any]], None]
 
+_ONLY_SET_UP_JUPYTER = "matplotlib", "config", "load_ext", "reload_ext", "autoreload"
 _PYLAB = "import numpy as np, matplotlib.pyplot as plt\nfrom numpy import *"
 
 
@@ -59,8 +60,8 @@ class Shell(Inert):
                 self._run_source(decode_source(file.read_bytes()), file.name, caller.f_globals)
             case "pylab":
                 exec(_PYLAB, caller.f_globals)
-            case "pip" | "conda" | "timeit":
-                self._not_run(f"%{name}")
+            case _ if name not in _ONLY_SET_UP_JUPYTER:
+                self._not_run(f"%{name} {line[:60]}".strip())
         return None
 
     def run_cell_magic(self, name: str, line: str, body: str) -> None:

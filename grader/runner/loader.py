@@ -25,7 +25,16 @@ from grader.runner.jupyter import Shell, provide_builtins, provide_notebook_modu
 from grader.runner.magics import restore_colab_cells
 from grader.runner.obstacles import Obstacles
 from grader.runner.parsing import split
-from grader.runner.protocol import NO_TIME_LEFT, TIMEOUT, Failure, Load, NotRun, RunOn, sendable
+from grader.runner.protocol import (
+    NO_TIME_LEFT,
+    TIMEOUT,
+    Failure,
+    Load,
+    NotRun,
+    Redirected,
+    RunOn,
+    sendable,
+)
 from grader.runner.reused_names import ReusedNames
 from grader.runner.statements import ANY_NAME, Statement
 from grader.runner.substitutes import Substitutes
@@ -62,7 +71,7 @@ class Loader:
         _write_files(scratch, request.files)
         data = [file for file in (*request.provided, *request.files) if not file.endswith(".py")]
         if data:
-            redirect_paths(scratch, data)
+            redirect_paths(scratch, data, self._redirected)
         provide_notebook_modules("\n".join(source for _, source in request.cells), scratch, data)
         self._shell = Shell(self.run_source, self._not_run)
         provide_builtins(self._shell)
@@ -214,6 +223,10 @@ class Loader:
         result = eval(code, namespace)
         if code.co_flags & inspect.CO_COROUTINE:
             _event_loop().run(result)
+
+    def _redirected(self, path: str, file: str) -> None:
+        if self._running:
+            self.history.note(Redirected(self._running[-1].place, sendable(path[:200]), file))
 
     def _not_run(self, command: str) -> None:
         if self._running:

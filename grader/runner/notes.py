@@ -1,5 +1,7 @@
 """Putting the notes of a load into words for the student."""
 
+from collections.abc import Callable
+
 from grader.runner.protocol import (
     CRASH,
     NO_TIME_LEFT,
@@ -10,6 +12,7 @@ from grader.runner.protocol import (
     NotRun,
     PassedOver,
     Redefined,
+    Redirected,
     Restored,
     SkippedStatement,
 )
@@ -23,9 +26,11 @@ _REASONS = {
 }
 
 
-def worded(notes: list[Note]) -> list[str]:
+def worded(notes: list[Note], cost: Callable[[Note], str] = lambda _: "") -> list[str]:
     """Return a sentence for each of the first few. A runner can send any number, of any length."""
-    sentences = list(dict.fromkeys(_sentence(note)[:500] for note in notes))
+    sentences = list(
+        dict.fromkeys(f"{_sentence(note)[:700]} {cost(note)}".strip() for note in notes)
+    )
     if (more := len(sentences) - _MOST_SHOWN) > 1:
         return [*sentences[:_MOST_SHOWN], f"There were {more} more like these."]
     return sentences
@@ -40,8 +45,11 @@ def why_skipped(reason: Failure) -> str:
 
 def _sentence(note: Note) -> str:
     match note:
-        case SkippedStatement(place, _, reason):
-            return f"Skipped {place}: {why_skipped(reason)}."
+        case SkippedStatement(place, source, reason):
+            line = f" The line is `{source}`." if source and "`" not in source else ""
+            return f"Skipped {place}: {why_skipped(reason)}.{line}"
+        case Redirected(place, path, file):
+            return f"At {place}, `{path}` is not here, so `{file}` was opened."
         case NotRun(place, command):
             return f"At {place}, `{command}` was not run."
         case PassedOver(place, name, graded):

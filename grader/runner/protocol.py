@@ -187,6 +187,7 @@ class Definition(Struct, omit_defaults=True):
     problem: Failure | None = None  # Why it is not defined.
     banned: str = ""  # The banned function that computed a variable.
     obstacles: list[Obstacle] = []  # Those met while loading that may bear on this name.
+    skipped: list[str] = []  # The places of skipped statements that it may depend on.
 
 
 class SkippedStatement(_Message):
@@ -198,7 +199,7 @@ class SkippedStatement(_Message):
 
 
 class NotRun(_Message):
-    """A shell command, or a magic that needs one."""
+    """A shell command, or a magic that has no stand-in."""
 
     place: str
     command: str
@@ -226,7 +227,15 @@ class Redefined(_Message):
     name: str
 
 
-Note = Redefined | SkippedStatement | NotRun | PassedOver | Restored
+class Redirected(_Message):
+    """A path from the student's machine, for which a file of the same name was opened."""
+
+    place: str
+    path: str
+    file: str
+
+
+Note = Redefined | Redirected | SkippedStatement | NotRun | PassedOver | Restored
 
 
 class Loaded(_Message):

@@ -1,10 +1,12 @@
 import re
+from datetime import UTC, datetime
 
 import pytest
 from msgspec.structs import replace
 
 from grader.gradebook.edits import Mark, Subject
 from grader.policy.grades import student_grade
+from grader.records.lateness import Lateness
 from grader.records.result import FailedCall, Outcome
 from grader.reports.publish import publish, publish_student, student_report
 from tests.gradebook.invented import decide, mark_group
@@ -206,3 +208,21 @@ def test_one_student_is_published_as_the_class_would_be(book):
 
     publish(book, "hw")
     assert alone == (page(book, "reports/ada"), page(book, "staff/ada"))
+
+
+def test_a_misspelt_name_comes_first_and_not_under_not_answered(book):
+    misspelt = Outcome("spread", "missing", message="There is `spred`.", unloaded=True)
+    hand_in(book, "ada", wrong("total"), misspelt)
+    publish(book, "hw")
+
+    assert "Start with spread" in words(book, "reports/ada")
+    assert "Not answered" not in words(book, "reports/ada")
+
+
+def test_work_within_the_grace_period_is_told_so(book):
+    rule = Lateness("2027-02-01 17:00 UTC", grace="15 minutes", penalty="10% per day")
+    book.save_outline(replace(OUTLINE, lateness=rule))
+    hand_in(book, "ada", at=datetime(2027, 2, 1, 17, 5, tzinfo=UTC))
+    publish(book, "hw")
+
+    assert "5 minutes after the deadline, within the grace period" in words(book, "reports/ada")

@@ -344,3 +344,18 @@ def test_pages_fit_a_phone_even_with_long_names(server):
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, path
     for value in "+2.5", "+1.5":
         assert page.get_by_text(f"Worth {value}").bounding_box()["width"] > 200
+
+
+def test_one_click_turns_a_comment_into_a_hint_for_later_work(server):
+    page = server.open("/a/hw/items/mean/next")
+    page.get_by_label("Comment").fill("What do you divide by?")
+    with page.expect_navigation():
+        page.get_by_role("button", name="keep the comment as a hint").click()
+    expect(page.get_by_text("The hint is saved in the course")).to_be_visible()
+
+    (server.course / "fay.py").write_text("def mean(values):\n    return 0.5 + sum(values)\n")
+    try:
+        server.run("grade", "fay.py", "-a", "hw", "--out", "next-year")
+    finally:
+        shutil.rmtree(server.course / "assignments/hw/hints")
+    assert "What do you divide by?" in (server.course / "next-year/hw/reports/fay.html").read_text()

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, TypeGuard
 
-from grader.author_tools.syntax import Definition, defined_by, local_names, names_in, reachable
+from grader.author_tools.syntax import Definition, defined_by, local_names, names_in
 from grader.errors import GraderError
 from grader.intake.work import read_work
+from grader.reachability import reachable
 from grader.runner.magics import to_python
 
 _ALTERING = {"add", "append", "extend", "fit", "insert", "pop", "remove", "sort", "update"}

@@ -41,7 +41,7 @@ def check_determinism(grader: Grader) -> Iterator[Finding]:
         raise GraderError(f"Drawing the cases again failed:\n{other.stderr[-2000:]}")
     theirs = json.loads(other.stdout.splitlines()[-1])
     for name, scorer in grader.judge.case_scorers.items():
-        if theirs[name] != _summary([*scorer.scored.cases, *grader.explainer.pool(name).cases]):
+        if theirs[name] != _summary([*scorer.scored.cases, *grader.feedback.pool(name).cases]):
             yield Finding(
                 Check.DETERMINISM,
                 f"The cases of {name}, or their answers, differ between two runs.",

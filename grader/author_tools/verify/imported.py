@@ -15,7 +15,8 @@ from grader.course.notebooks.names import statements_in, without_magics
 from grader.feedback.edits import mutants
 from grader.intake.notebook import read_notebook
 from grader.judge.notebooks.notebook_judge import NotebookJudge
-from grader.pipeline.stages import Grader, falls_short, why_failed
+from grader.pipeline.full_marks import falls_short, why_failed
+from grader.pipeline.stages import Grader
 from grader.records.submission import Work
 
 # A mutant that takes this much longer than the master is taken to loop for ever.

@@ -14,7 +14,8 @@ from grader.author_tools.verify.findings import Check, Finding
 from grader.course.assignment import Assignment, instructors_code
 from grader.errors import GraderError
 from grader.intake.work import read_work, work_from_source
-from grader.pipeline.stages import Grader, falls_short, why_failed
+from grader.pipeline.full_marks import falls_short, why_failed
+from grader.pipeline.stages import Grader
 from grader.records.result import Result
 from grader.records.skeleton import ANSWERS_FILE
 from grader.records.submission import Cell, Work

@@ -23,6 +23,7 @@ _CONSTANTS_TRIED = 6
 
 
 def check_mistakes(grader: Grader) -> Iterator[Finding]:
+    yield from _check_taught_hints(grader)
     for exercise in grader.assignment.exercises:
         for mistake in exercise.mistakes:
             if isinstance(mistake, WrongValue):
@@ -38,6 +39,15 @@ def check_mistakes(grader: Grader) -> Iterator[Finding]:
             elif hint != mistake.hint:
                 got = f"the hint of {named}: no case tells them apart" if named else "no hint"
                 yield Finding(Check.MISTAKES, f"{subject} gets {got}.")
+
+
+def _check_taught_hints(grader: Grader) -> Iterator[Finding]:
+    for solution in grader.taught.solutions:
+        if not grader.taught.failures(solution):
+            yield Finding(
+                Check.MISTAKES,
+                f"hints/{solution.path.name} gives no wrong answer, so its hint reaches nobody.",
+            )
 
 
 def check_constants(grader: Grader) -> Iterator[Finding]:
@@ -68,7 +78,7 @@ def _diagnosis(grader: Grader, name: str, mistake: WrongVersion) -> tuple[bool, 
     scored = [_mistaken(case, mistake) for case in scorer.scored.cases]
     if all(each.is_right for each in scored):
         return False, None
-    unscored = [_mistaken(case, mistake) for case in grader.explainer.pool(name).cases]
+    unscored = [_mistaken(case, mistake) for case in grader.feedback.pool(name).cases]
     return True, written_mistake(scorer.exercise, [*unscored, *scored])
 
 

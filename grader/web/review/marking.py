@@ -3,7 +3,10 @@
 from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from grader.feedback.taught_hints import TEACHABLE
+from grader.feedback.teaching import save_hint
 from grader.gradebook.edits import RubricValue, Subject
+from grader.policy.afresh import stored_course
 from grader.policy.marks import BY_HAND, starting_score
 from grader.records.grade import Grade
 from grader.records.outline import Item
@@ -95,6 +98,7 @@ def group(name: str) -> str:
         following=everything[(index + 1) % len(everything)],
         progress=room().progress(item),
         colleague=site().presence.others(g.who).get(shown.subject),
+        can_teach=_can_teach(shown),
         saved=saved_comments(room().decisions, name),
     )
 
@@ -102,7 +106,11 @@ def group(name: str) -> str:
 @pages.post("/group")
 def mark_group(name: str) -> Response:
     key, mark = forms.text("group"), forms.mark(item_named(name))
+    if is_taught := "teach" in request.form:
+        forms.text("comment", needed="Write the comment that is to be the hint.")
     record(Change(Subject("group", "", name, key), mark, mark.comment if mark else ""))
+    if is_taught and mark:
+        _keep_as_hint(name, key, mark.comment)
     return redirect(url_for(".next_unmarked", name=name, after=key), 303) if mark else go_back()
 
 
@@ -125,6 +133,25 @@ def revalue(name: str) -> Response:
     record(*changes)
     flash("The rubric is changed.")
     return go_back()
+
+
+def _can_teach(group: MarkingGroup) -> bool:
+    outcome = room().grades[group.students[0]].items[group.position].outcome
+    return group.item.kind == "code" and outcome.status in TEACHABLE
+
+
+def _keep_as_hint(name: str, key: str, hint: str) -> None:
+    group, course = room().groups[name].get(key), stored_course(book())
+    work = group and _can_teach(group) and room().grades[group.students[0]].work
+    if not (work and course):
+        flash("The mark is saved, but not as a hint: the group or the course is no longer there.")
+        return
+    try:
+        saved = save_hint(course.folder(g.assignment), name, key, book().work(work), hint)
+    except (OSError, ValueError, SyntaxError) as error:
+        flash(f"The mark is saved, but not as a hint: {error}")
+    else:
+        flash(f"The hint is saved in the course, as {saved.relative_to(course.root)}.")
 
 
 def _sample(group: MarkingGroup) -> Outcome:

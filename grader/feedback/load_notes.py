@@ -1,0 +1,33 @@
+"""Telling a student what was skipped or changed while loading, and what that cost."""
+
+from grader.judge.judge import Judgement
+from grader.judge.outcomes import listed
+from grader.runner.notes import worded
+from grader.runner.protocol import Note, NotRun, Redirected, SkippedStatement
+
+_FREE = "That cost no points."
+_MOST_NAMED = 5
+
+
+def load_notes(judgement: Judgement) -> list[str]:
+    """No note depends on whether a variable's value is right, which may still be sealed."""
+    definitions = judgement.loaded.definitions
+    passed = {s.outcome.name for s in judgement.scores if s.trial and s.trial.passed}
+    failed = [s for s in judgement.scores if s.outcome.credit < 1 and s.outcome.status != "manual"]
+    tests_fail = any(score.outcome.name not in definitions for score in failed)
+    code_fails = tests_fail or any(score.trial for score in failed)
+
+    def cost(note: Note) -> str:
+        match note:
+            case SkippedStatement(place):
+                resting = (name for name, each in definitions.items() if place in each.skipped)
+                if names := [name[:100] for name in resting if name not in passed][:_MOST_NAMED]:
+                    return f"Mend it first, since it is needed for {listed(names)}."
+                return "It may be why a test fails." if tests_fail else _FREE
+            case NotRun():
+                return "That matters only if your code needs it." if code_fails else _FREE
+            case Redirected():
+                return _FREE
+        return ""
+
+    return worded(judgement.loaded.notes, cost)

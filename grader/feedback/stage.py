@@ -1,0 +1,26 @@
+"""The feedback stage: every mechanism, in the order in which each adds to an outcome."""
+
+from grader.execution.runners import Runners
+from grader.feedback.broken_rules import RuleExplainer
+from grader.feedback.explainer import Explainer
+from grader.feedback.repairer import Repairer
+from grader.judge.judge import Judge, Judgement
+from grader.judge.scorers import Score
+from grader.records.result import Outcome
+
+
+class Feedback:
+    def __init__(self, judge: Judge) -> None:
+        self._explainer = Explainer(judge)
+        self.pool = self._explainer.pool
+        self._repairer = Repairer(judge, self.pool)
+        self._rules = RuleExplainer(self.pool, judge.assignment.course.config.seed)
+
+    def on(self, runners: Runners, judgement: Judgement, score: Score) -> Outcome:
+        """Return the score's outcome with its feedback, and the same credit."""
+        outcome = self._explainer.explain(runners, score)
+        outcome = self._repairer.point_out(runners, judgement, score, outcome)
+        if breaches := judgement.breaches.get(outcome.name):
+            definition = judgement.loaded.definition(outcome.name)
+            return self._rules.explain(runners, score, outcome, breaches, definition)
+        return outcome

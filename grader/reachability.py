@@ -1,0 +1,13 @@
+"""Following names to the names that they use."""
+
+from collections.abc import Callable, Iterable
+
+
+def reachable(start: Iterable[str], uses: Callable[[str], Iterable[str]]) -> set[str]:
+    """Return these names, those that they use, those that those use, and so on."""
+    seen, waiting = set(), list(start)
+    while waiting:
+        if (name := waiting.pop()) not in seen:
+            seen.add(name)
+            waiting += uses(name)
+    return seen

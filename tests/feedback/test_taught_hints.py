@@ -1,0 +1,56 @@
+"""A wrong solution with a hint teaches that hint to everyone who is wrong in the same way."""
+
+import pytest
+
+from grader.course.assignment import load_assignment
+from grader.course.config import find_course
+from grader.course.fingerprint import fingerprints
+from grader.errors import GraderError
+from grader.feedback.teaching import save_hint
+from tests import toy
+from tests.toy import RIGHT
+
+ODD = "return sum(values) + values[0] * values[-1]"
+HINTED = f"# Hint for total: Why multiply?\n# Only add.\ndef total(values):\n    {ODD}\n"
+
+
+def total_does(body):
+    return RIGHT.replace("return sum(values)", body)
+
+
+def test_it_reaches_the_same_bug_in_other_words_and_no_other_bug(grade, grade_toy, make_course):
+    course = make_course(toy.FILES | {"assignments/toy/hints/product.py": HINTED})
+    same = total_does("return values[-1] * values[0] + sum(reversed(values))")
+    taught, other = grade("toy", same, course), grade("toy", total_does("return 1.5"), course)
+
+    assert (taught["total"].mistake, taught["total"].hint) == ("product", "Why multiply? Only add.")
+    assert taught["total"].behaviour == grade_toy(same)["total"].behaviour
+    assert other["total"].mistake != "product"
+
+
+def test_a_saved_hint_names_no_student_moves_no_score_and_holds_for_another_seed(
+    grade, make_course
+):
+    course = make_course(toy.FILES | {"config.yaml": toy.CONFIG.replace("seed: 7", "seed: 8")})
+    before = fingerprints(load_assignment(find_course(course), "toy"))
+    work = toy.notebook(
+        "%matplotlib inline\nAUTHOR = 'Ada'  # Ada's\nLAST = []\nLAST.append(-1)\nprint('by Ada')",
+        f"def total(values):\n    'By Ada.'\n    {ODD.replace('-1', 'LAST[0]')}",
+    )
+    saved = save_hint(course / "assignments/toy", "total", "key", work, "coding: x\nimport os")
+    after = fingerprints(load_assignment(find_course(course), "toy"))
+
+    assert "Ada" not in saved.read_text()
+    assert (after.credit == before.credit, after.feedback == before.feedback) == (True, False)
+    assert grade("toy", total_does(ODD), course)["total"].hint == "coding: x import os"
+
+
+@pytest.mark.parametrize(
+    ("heading", "message"),
+    [("", "it has no hint"), ("# Hint for totl: Why?", 'Did you mean "total"')],
+)
+def test_a_slip_in_the_heading_names_the_file(grade, make_course, heading, message):
+    course = make_course(toy.FILES | {"assignments/toy/hints/odd.py": f"{heading}\n{RIGHT}"})
+
+    with pytest.raises(GraderError, match=f"odd.py: .*{message}"):
+        grade("toy", RIGHT, course)
