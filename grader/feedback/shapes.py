@@ -52,7 +52,7 @@ class Shapes:
             self._outlines.update(_outlines(function))
             for node in function.source.nodes:
                 self._note_words(function, node)
-                for role, part in _parts(node):
+                for role, part in _parts(function, node):
                     self._note_shape(function, role, part)
 
     def familiar(self, function: Editable) -> int:
@@ -92,11 +92,13 @@ def tokens(source: str) -> list[str]:
     return _TOKEN.findall(source)
 
 
-def _parts(node: ast.AST) -> Iterator[tuple[Role, ast.AST]]:
+def _parts(function: Editable, node: ast.AST) -> Iterator[tuple[Role, ast.AST]]:
     match node:
         case ast.If(test, body) | ast.While(test, body):
             yield "condition", test
-            if isinstance(node, ast.If) and isinstance(body[0], ast.Return | ast.Continue):
+            # A `return` inside a loop is the heart of a solution, not a case that it sets aside.
+            exits = (ast.Return, ast.Continue) if node in function.node.body else ast.Continue
+            if isinstance(node, ast.If) and isinstance(body[0], exits):
                 yield "guard", ast.If(test, body[:1], [])
         case ast.IfExp(test):
             yield "condition", test

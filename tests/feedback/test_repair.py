@@ -167,6 +167,22 @@ def test_a_wrong_method_is_not_hidden_by_returning_the_solution(attempted):
     assert (outcome.pointers, outcome.staff.repaired) == ([], None)
 
 
+def test_a_wrong_test_is_not_hidden_by_adding_the_right_one_before_it(attempted):
+    outcome = attempted(
+        """
+        def position(x, items):
+            for i in range(len(items)):
+                if (x - items[i]) % 1000 > 990:
+                    return i
+                print(x)
+            return len(items)
+        """
+    )
+
+    assert "before this line" not in str(outcome.pointers)
+    assert places(outcome) == [("small.py", 4)]
+
+
 def test_a_runner_cannot_claim_a_repair(attempted):
     outcome = attempted(
         """
