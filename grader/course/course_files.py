@@ -30,7 +30,7 @@ def graded_files(assignment: Assignment) -> list[Path]:
 
 def feedback_files(assignment: Assignment) -> list[Path]:
     """Return the files that bear on feedback alone."""
-    entries = [assignment.folder / HINTS]
+    entries = [assignment.folder / HINTS, assignment.folder / "solutions"]  # Repairs use these.
     # What students were given tells their own words and plots from the rest.
     if any(isinstance(question, Written | Plot) for question in assignment.questions):
         template = assignment.course.root / "student_template" / assignment.name

@@ -21,7 +21,6 @@ from grader.course.course_files import feedback_files, graded_files
 from grader.course.notebooks.master import MasterNotebook
 from grader.course.notebooks.names import imported_modules
 from grader.course.questions import Plot, Question, Written
-from grader.course.reference import solution_files
 
 # Raise the first with any change to the grader that can move a score, and the second with any
 # that changes what a student reads. Stored scores stand until `grader grade` replaces them.
@@ -74,7 +73,6 @@ def fingerprints(assignment: Assignment) -> Fingerprints:
     credit |= {each.name: digest(common, _what_is_right(each)) for each in questions}
     wording += [_as_asked(question) for question in questions]
     wording += map(_file_digest, feedback_files(assignment))
-    wording += map(_file_digest, solution_files(assignment))  # Repairs draw on them.
     return Fingerprints(credit, digest(FEEDBACK_VERSION, *wording))
 
 

@@ -105,6 +105,7 @@ def final_report(full: Report) -> Report:
         attempt=grade.attempt,
         attempts=grade.attempts,
         late=grade.late,
+        within_grace=grade.within_grace,
         excused=grade.excused,
         override=None if grade.override is None else "",  # The reason was written for staff.
         comment=grade.comment,
@@ -169,6 +170,7 @@ def _for_student(scored: ItemScore, released: bool) -> ItemScore:
         pointers=full.pointers,
         answer=full.answer,
         images=full.images,
+        unloaded=full.unloaded,
         withheld=full.withheld if released else [],
         figures=full.figures if released else _public(full.figures),
     )
