@@ -13,9 +13,7 @@ def behaviour(trial: Trial, credit: float, cause: Cause | None) -> str:
     """Return a key that is equal only for the same credit, lost to the same cause."""
     if cause and cause.is_authors:
         return digest(credit, cause.name)  # Not its hint, which may be reworded.
-    # A general hint on an exception, such as an undefined name, covers many different slips.
-    if cause and not any(reply.failure or reply.value is None for reply in trial.wrong):
-        return digest(credit, cause.hint)
+    # A general hint, such as that the answer is constant, covers many different slips.
     return digest(credit, list(map(_of_reply, trial.wrong)))
 
 
