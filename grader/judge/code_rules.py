@@ -26,7 +26,7 @@ _LONGEST_SIGHTING = 2_000
 @dataclass
 class Watched:
     sightings: list[Sighting]
-    is_whole: bool  # Every case ran to its end.
+    is_whole: bool  # It was not stopped, so what was not seen did not happen.
 
 
 def watch(session: Session, cases: CaseSet, focus: Focus, seconds: float) -> Watched:
@@ -39,7 +39,8 @@ def watch(session: Session, cases: CaseSet, focus: Focus, seconds: float) -> Wat
                 seen[msgspec.convert(fields, Sighting)] = None
 
     trial = cases.put_to(session, seconds, Observation(focus, note))
-    return Watched(list(seen), not trial.was_stopped)
+    has_run = any(reply.failure is None for reply in trial.replies)
+    return Watched(list(seen), has_run and not trial.was_stopped)
 
 
 def calls_of(key: str, sightings: list[Sighting]) -> list[Sighting]:

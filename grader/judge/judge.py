@@ -113,6 +113,12 @@ class Judge:
         tests = self._run_tests(runners) if has_tests else []
         return all(outcome.credit for outcome in tests if outcome.name in names)
 
+    def keeps_rules(self, runners: Runners, names: Collection[str]) -> bool:
+        """Return whether these exercises, whose answers are right, break none of their rules."""
+        checks = [check for check in self._rule_checks if check.scorer.name in names]
+        scores = [Score(outcomes.passed(check.scorer.name, [])) for check in checks]
+        return not enforce(checks, runners, scores, one_charge=False)
+
     def _run_tests(
         self, runners: Runners, substitutes: Substitutes = (), *, in_full: bool = False
     ) -> list[Outcome]:

@@ -125,7 +125,7 @@ class Grader:
     def passes(self, work: Work, names: Collection[str]) -> bool:
         """Return whether the work gets all of these right, with no time spent on feedback."""
         with self.executor.runners(work) as runners:
-            return self.judge.passes(runners, names)
+            return self.judge.passes(runners, names) and self.judge.keeps_rules(runners, names)
 
     def _untaught(self, work: Work, *, credit_only: bool = False) -> Result:
         if work.unreadable:

@@ -253,6 +253,16 @@ def test_nothing_from_a_scored_case_reaches_the_report(graded):
     assert float(saw(result.message)) != float(saw(result.staff.output))
 
 
+def test_verify_counts_a_mutant_that_breaks_a_rule_as_caught(graded):
+    with Grader(load_assignment(find_course(graded.course), "ruled")) as grader:
+        verdicts = [
+            grader.passes(work_from_source("ruled.py", RIGHT + added), ["row_sums"])
+            for added in ("", LOOPED_SUMS)
+        ]
+
+    assert verdicts == [True, False]
+
+
 @pytest.mark.parametrize(
     ("line", "complaint"),
     [
