@@ -17,6 +17,7 @@ from grader.rules.sightings import Sighting
 from grader.rules.wording import stated, where
 from grader.runner.protocol import Definition
 
+_RIGHT = "Its answers to our usual cases are right, but it breaks a rule."
 _NOT_SHOWN = "Yours breaks this rule, though no small example shows where."
 
 
@@ -37,7 +38,7 @@ class RuleExplainer:
         runners.close()  # The code may remember answers, and not run again to give them.
         pool = self._pool(outcome.name)
         seen = breaches.check.watch(runners, runners.unscored(), pool).sightings
-        parts = [outcome.message] if score.trial and score.trial.wrong else []
+        parts = [outcome.message] if score.trial and score.trial.wrong else [_RIGHT]
         for rule, scored in breaches.by_rule.items():
             unscored = seen
             if isinstance(rule, Within) and scored[0].kind == "slow":

@@ -187,7 +187,7 @@ def test_changing_an_argument_and_not_calling_each_cost_their_share(graded):
     """)
 
     assert lost(result) == {"shares": 0.25}
-    changes, calls = result["shares"].message.split("\n")
+    _, changes, calls = result["shares"].message.split("\n")
     assert "worth half" in changes
     assert changes.endswith("`rows /= rows.sum(axis=1, keepdims=True)`")
     assert "never calls `row_sums`" in calls
