@@ -106,6 +106,7 @@ class _Marks:
     """A pytest plugin."""
 
     def pytest_configure(self, config: pytest.Config) -> None:
+        vars(config.option).setdefault("verbose", 0)  # pytest 8.0 expects the terminal to set it.
         config.addinivalue_line("markers", "points(number): what the test is worth")
         config.addinivalue_line("markers", "public: students get it, and reports may show it")
 
