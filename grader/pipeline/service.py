@@ -134,9 +134,10 @@ class GradingService(threading.Thread):
                 break
             try:
                 task = self._task_for(book, job)
-            except GraderError as error:  # Its student was forgotten, or its record is damaged.
+            except GraderError as error:  # Its student was forgotten, or its work cannot be read.
                 _log.warning("Warning: %s", error)
-                task = None
+                self._settle(book, queue, job, None)
+                continue
             if task:
                 self._running[self._submit(task)] = job
             else:
