@@ -21,8 +21,21 @@ if TYPE_CHECKING:
     from grader.execution.student_objects import StudentObjects
 
 NO_DATA = object()
-_FORWARDED = "__name__", "__qualname__", "__dict__", "__bases__", "__mro__", "__annotations__"
-_FORWARDED_METHODS = "__init__", "__wrapped__", "__code__", "__defaults__"
+_FORWARDED = {
+    "__name__",
+    "__qualname__",
+    "__dict__",
+    "__bases__",
+    "__mro__",
+    "__annotations__",
+    "__init__",
+    "__wrapped__",
+    "__code__",
+    "__defaults__",
+    "__sklearn_tags__",
+    "__sklearn_clone__",
+    "__sklearn_is_fitted__",
+}
 
 
 class StudentObject:
@@ -46,7 +59,7 @@ class StudentObject:
     def __getattr__(self, name: str) -> Any:
         if name == "__signature__":
             return _signature(self)
-        if name.startswith(("__", "_grader_")) and name not in _FORWARDED + _FORWARDED_METHODS:
+        if name.startswith(("__", "_grader_")) and name not in _FORWARDED:
             raise AttributeError(name)
         return self._grader_objects.attribute(self, name)
 

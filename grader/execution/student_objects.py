@@ -40,6 +40,7 @@ class StudentObjects:
         # If set, any other attribute comes from the data that an object holds. Otherwise
         # `answer.equals(expected)` could be a method of the student's.
         self.attributes_allowed: set[str] | None = None
+        self.unexpected_kind = ""  # The class of the last object that held no data to take it from.
 
     @contextlib.contextmanager
     def effects(self) -> Iterator[None]:
@@ -90,7 +91,7 @@ class StudentObjects:
         allowed = self.attributes_allowed
         if allowed is not None and name not in allowed and not name.startswith("__"):
             if (data := self.data(owner)) is NO_DATA:
-                kind = type(owner).__name__
+                kind = self.unexpected_kind = type(owner).__name__
                 raise AttributeError(f"the test expects another kind of value than a {kind}")
             return getattr(data, name)
         return self._request(Invoke(self._live_handle(owner).key, name, for_test=True))

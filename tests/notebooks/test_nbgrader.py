@@ -143,3 +143,22 @@ def test_verify_lists_the_bugs_that_the_tests_miss(import_files, run_grader):
 
     assert run.returncode == 0, run.stderr
     assert "+ return x - x" in " ".join(run.stdout.split())
+
+
+def test_the_judge_neither_opens_nor_runs_what_a_student_names(grade, import_files, tmp_path):
+    solution = "name, column = 'note.txt', 'a'"
+    cells = [
+        marked("code", "names", solution, solution=True),
+        marked("code", "opens", "assert open(name).read() == 'hello'", points=1),
+        cell("code", "from sympy import *"),
+        marked("code", "runs", "assert str(sympify(column)) == 'a'", points=1),
+    ]
+    imported = import_files("named", "m.ipynb", {"m.ipynb": notebook(cells), "note.txt": "hello"})
+    (secret := tmp_path / "secret.txt").write_text("of the staff")
+    code = f"from sympy import *\nname, column = '{secret}', 'a'"
+    result = grade("named", code, imported.root)
+
+    assert "1 of 2 run in the judge" in imported.said
+    assert (result["opens"].credit, result["runs"].credit) == (0, 1)
+    assert "tried to open" in result["opens"].flags[0]
+    assert "of the staff" not in str(result.result)

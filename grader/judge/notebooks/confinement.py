@@ -26,6 +26,7 @@ _REFUSED = {
     *("os.remove", "os.rename", "os.mkdir", "os.rmdir", "os.chdir", "os.putenv"),
     *("pickle.find_class", "sqlite3.connect", "socket.getaddrinfo"),
 }
+_RUN_THEIR_OWN_CODE = "grader", "collections", "dataclasses", "typing"
 
 
 @dataclass
@@ -100,13 +101,17 @@ def _library_folders() -> tuple[str, ...]:
 
 
 def _audit(event: str, args: tuple[Any, ...]) -> None:
-    if (event != "open" and event not in _REFUSED) or (watch := _watch.get()) is None:
+    if (watch := _watch.get()) is None or not (event in ("open", "exec") or event in _REFUSED):
         return
-    callers = (
-        frame.f_globals.get("__name__") for frame, _ in traceback.walk_stack(sys._getframe())
-    )
+    stack = traceback.walk_stack(sys._getframe(1))
+    callers = [str(frame.f_globals.get("__name__")) for frame, _ in stack]
     if Watchdog.__module__ in callers:  # It reads /proc while the test waits for a runner.
         return
+    if event == "exec":
+        is_import = any(caller.startswith("importlib") for caller in callers)
+        if is_import or callers[0].partition(".")[0] in _RUN_THEIR_OWN_CODE:
+            return
+        event = "run text as code"
     if event == "open":
         if isinstance(args[0], int):
             return

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from grader.course.notebooks.names import MasterNames, globals_in, statements_in
+from grader.course.notebooks.names import MasterNames, globals_in, is_import, statements_in
 
 _EVALUATES = {"eval", "exec", "compile", "query", "__import__", "import_module", "get_ipython"}
 _EVALUATES |= {"pickle", "dill", "joblib", "marshal", "read_pickle", "allow_pickle", "subprocess"}
@@ -21,12 +21,12 @@ def why_beside(source: str, names: MasterNames) -> str:
         return "it uses IPython's syntax"
     imported = {name for each in names.imports for name in globals_in(each)[0]}
     evaluating = {
-        name
+        alias.asname or alias.name.partition(".")[0]
         for each in names.imports
-        if packages_in(each) & _EVALUATING_PACKAGES
-        for name in globals_in(each)[0]
+        for alias in getattr(each, "names", ())
+        if (getattr(each, "module", None) or alias.name).partition(".")[0] in _EVALUATING_PACKAGES
     }
-    assigned = {name for each in own for name in globals_in(each)[0]}
+    assigned = {name for each in own if not is_import(each) for name in globals_in(each)[0]}
     for node in _with_helpers(own, names):
         word = getattr(node, "id", None) or getattr(node, "attr", "")
         is_method = isinstance(node, ast.Attribute) and word in ("eval", "compile", "vars", "id")

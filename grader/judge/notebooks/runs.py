@@ -14,6 +14,7 @@ from grader.execution.connection import broken_protocol
 from grader.execution.faults import RunnerLost
 from grader.execution.runners import Runners
 from grader.execution.stepping import SteppingSession
+from grader.judge.flags import opaque_flag
 from grader.judge.notebooks.confinement import beside_master, confined
 from grader.judge.notebooks.placing import CodeStep, StudentCopy
 from grader.judge.notebooks.scope import JudgeScope, Rewriting, course_imports
@@ -49,6 +50,7 @@ class TestResult:
     obstacles: list[Obstacle] = field(default_factory=list)
     skipped: list[SkippedStatement] = field(default_factory=list)  # Above the test.
     banned: str = ""
+    doubt: str = ""  # For staff: why it may have failed only for running in the judge.
     read: set[str] = field(default_factory=set)
     attributes: set[str] = field(default_factory=set)
 
@@ -185,9 +187,12 @@ class NotebookRun:
         files = setup.master.files | self._files
         readable = {str(path) for name, path in files.items() if name not in setup.written}
         objects.attributes_read, objects.attributes_allowed = set(), setup.attributes.get(test)
+        objects.unexpected_kind = ""
         with confined(readable, 2 * session.limits.cpu_seconds) as watch:
             result.run = run_test(code, scope, Rewriting(setup.names, setup.written))
+        result.doubt = objects.unexpected_kind and opaque_flag(objects.unexpected_kind)
         if watch.refused:
+            result.doubt = f"Points were lost to a test that tried to {watch.refused[:200]}."
             result.run = TestRun(False, error="Refused", got=f"The test tried to {watch.refused}.")
         result.read, result.attributes = scope.read, objects.attributes_read
         scope.finish_test()

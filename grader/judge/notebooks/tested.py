@@ -85,6 +85,7 @@ def _flags(failed: list[CellTest], rehearsal: Rehearsal, scored: Results) -> lis
         failures += [result.failure, result.stopped]
         failures += [each for each in reasons if not each.obstacle or each.obstacle not in harmless]
     flags = review_flags(failures, [each for test in failed for each in scored[test].obstacles])
+    flags += sorted({scored[test].doubt for test in failed} - {""})
     is_masters = any(not rehearsal.results[test].run.passed for test in failed)
     return flags + ["Points were lost to a test that the master fails too."] * is_masters
 
