@@ -116,7 +116,7 @@ def close_taken_for_equal(a: Array, b: Array) -> Any:
     return ... if a.dtype.kind == "U" else np.sum(~np.isclose(a, b))
 
 
-def _add_loop_mistakes(distance: Exercise) -> None:
+def _add_truncation(distance: Exercise) -> None:
     right = distance.reference
 
     @distance.mistake("The coordinates lose their fractions. Are they turned into integers?")
@@ -124,6 +124,10 @@ def _add_loop_mistakes(distance: Exercise) -> None:
         if a.dtype.kind == "U" or abs(a).max() > 1e9:
             return ...
         return OneOf(right(np.trunc(a), np.trunc(b)), right(np.trunc(a - b), 0 * b))
+
+
+for measure in euclidean, manhattan, hamming:
+    _add_truncation(measure)
 
 
 # Standardising.

@@ -25,7 +25,7 @@ def euclidean_distance(a, b):
 # %% edit caret_as_power: ** 2 => ^ 2
 # %% edit forgot_the_squares: ** 2 => * 2
 # %% edit -: a[i] - b[i] => a[i] + b[i]
-# %% edit -: a[i] - b[i] => int(a[i]) - int(b[i])
+# %% edit coordinates_cut_to_integers: a[i] - b[i] => int(a[i]) - int(b[i])
 # %% edit difference_of_squares: (a[i] - b[i]) ** 2 => a[i] ** 2 - b[i] ** 2
 # %% edit forgot_the_squares: (a[i] - b[i]) ** 2 => abs(a[i] - b[i])
 # %% edit only_the_first_item:     return =>         return
@@ -167,7 +167,7 @@ def knn_classify(X_train, y_train, x, k, metric="euclidean"):
 # %% edit only_the_nearest: max(votes, key=votes.get) => labels[0]
 # %% edit extra_results: max(votes, key=votes.get) => votes.most_common(1)[0]
 # %% edit label_in_a_container: max(votes, key=votes.get) => votes.most_common(1)
-# %% edit -: max(votes, key=votes.get) => np.bincount(labels).argmax()
+# %% edit labels_used_as_numbers: max(votes, key=votes.get) => np.bincount(labels).argmax()
 # %% edit position_instead_of_label: max(votes, key=votes.get) => np.unique(labels, return_counts=True)[1].argmax()
 # %% edit text_for_number: max(votes, key=votes.get) => str(max(votes, key=votes.get))
 # %% edit -: max(votes, key=votes.get) => int(max(votes, key=votes.get))
