@@ -18,6 +18,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 import pytest
+from _pytest._io import TerminalWriter
 from _pytest.assertion.rewrite import rewrite_asserts
 from _pytest.config import _prepareconfig
 
@@ -106,7 +107,9 @@ class _Marks:
     """A pytest plugin."""
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        vars(config.option).setdefault("verbose", 0)  # pytest 8.0 expects the terminal to set it.
+        # To explain a failed assertion, pytest 8 wants these two of the terminal, which is off.
+        vars(config.option).setdefault("verbose", 0)
+        vars(config)["get_terminal_writer"] = lambda: TerminalWriter(io.StringIO())
         config.addinivalue_line("markers", "points(number): what the test is worth")
         config.addinivalue_line("markers", "public: students get it, and reports may show it")
 
