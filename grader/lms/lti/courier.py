@@ -15,7 +15,7 @@ from grader.lms.lti.passback import GradeSender, share_of
 from grader.lms.lti.people import follow_roster
 from grader.lms.lti.tool import LtiTool
 from grader.policy.current_grades import current_grades
-from grader.records.grade import Grade
+from grader.records.grade import Enrolled, Grade
 from grader.records.lti import Delivery, GradeColumn, LtiCourse
 
 LOOK_EVERY = 600  # Seconds between readings of the roster, the columns, and people's own grades.
@@ -49,6 +49,7 @@ class Courier(threading.Thread):
         super().__init__(daemon=True)
         self._out, self._tool = out, tool
         self._stopping = threading.Event()
+        self._roster: list[Enrolled] = []
         self._looks: dict[LtiCourse, _Retry] = {}
         self._retries: dict[tuple[str, str], _Retry] = {}  # By column and user.
         self._settled: dict[GradeColumn, object] = {}  # The gradebook's state when none was owed.
@@ -74,11 +75,13 @@ class Courier(threading.Thread):
         self._stopping.set()
 
     def catch_up(self, book: Gradebook) -> None:
-        if self._tool.look_again.is_set():
-            self._tool.look_again.clear()
-            self._looks.clear()
         records = LtiRecords(book)
-        for course in records.courses(connected=True).values():
+        if not (courses := records.courses(connected=True)):
+            return
+        if (roster := book.listed_roster()) != self._roster or self._tool.look_again.is_set():
+            self._tool.look_again.clear()
+            self._roster, self._looks = roster, {}
+        for course in courses.values():
             is_looking = self._looks.get(course, _Retry()).at <= time.monotonic()
             if is_looking:
                 self._look(book, course)
