@@ -49,8 +49,17 @@ def current_reports(
     """Return the `current_report` of several attempts, reading the student's history once."""
     with book.database.transaction(write=False):
         outline = book.outline(assignment)
-        view: View = "full" if outline.answers_released else "provisional"
-        return _reports(book, outline, student, attempts, view)
+        return _reports(book, outline, student, attempts, _current_view(outline))
+
+
+def current_grades(book: Gradebook, assignment: str, students: Iterable[str]) -> dict[str, Grade]:
+    """Return the grade of each known student's `current_report`, reading the class once."""
+    with book.database.transaction(write=False):
+        view = _current_view(book.outline(assignment))
+        calculator = GradeCalculator(book, assignment, view=view)
+    people = calculator.people
+    grades = {each: calculator.grade(people.known_as(each)) for each in students if each in people}
+    return {each: final_report(Report("", g, False, [], "")).grade for each, g in grades.items()}
 
 
 def provisional_report(
@@ -115,6 +124,10 @@ def final_report(full: Report) -> Report:
         team=grade.team,
     )
     return Report(full.title, shown, full.answers_released, full.notes, load_output="")
+
+
+def _current_view(outline: Outline) -> View:
+    return "full" if outline.answers_released else "provisional"
 
 
 def _reports(

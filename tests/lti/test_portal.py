@@ -87,11 +87,8 @@ def new_link(lms):
 @pytest.fixture(scope="module")
 def lms(make_course):
     """Registered and connected, as the manual says."""
-    with Moodle() as moodle, Served(make_course(FILES)) as portal:
-        portal.url = portal.url.replace("127.0.0.1", "localhost")  # Another site than Moodle's.
-        portal.kill()
-        portal.public = portal.url
-        portal.start()
+    # To a browser, localhost is another site than Moodle's 127.0.0.1.
+    with Moodle() as moodle, Served(make_course(FILES), "--host", "localhost") as portal:
         moodle.portal = portal
         moodle.tool_keys = lambda: requests.get(moodle.tool["jwks_uri"]).json()
         moodle.link = new_link(moodle)

@@ -14,7 +14,7 @@ from grader.lms.http import MAX_LOST_IN_A_ROW
 from grader.lms.lti.passback import GradeSender, share_of
 from grader.lms.lti.people import follow_roster
 from grader.lms.lti.tool import LtiTool
-from grader.policy.current_grades import current_grades
+from grader.policy.visibility import current_grades
 from grader.records.grade import Enrolled, Grade
 from grader.records.lti import Delivery, GradeColumn, LtiCourse
 
