@@ -90,6 +90,16 @@ def test_a_persons_grade_in_canvas_stays_even_where_canvas_does_not_list_it(canv
     assert canvas.lms.grades[ADA] == 33
 
 
+def test_our_old_grade_is_known_again_when_an_override_is_lifted(moodle):
+    moodle.send(5)
+    moodle.lms.overrides[ADA] = 33
+    assert moodle.send(9) == "left alone"
+
+    moodle.lms.overrides.clear()
+
+    assert moodle.send(9) == "confirmed"
+
+
 def test_only_the_first_score_uses_one_of_canvass_attempts(canvas):
     for score in 0, 4, 8:
         canvas.send(score)

@@ -22,6 +22,7 @@ FILES = toy.FILES | {
     "config.yaml": toy.CONFIG + "roster: roster.csv\n",
     "roster.csv": "id,team\nada,owls\nben,owls\nkim,\njo,\nmo,\n",
     "assignments/toy/assignment.yaml": SETTINGS,
+    "student_template/toy/toy.py": "def total(values): ...\n",
 }
 BUGGY = toy.RIGHT.replace("sum(values)", "sum(values[:-1])")
 USERS = {"ada": "5", "ben": "6", "jo": "14", "kim": "15", "mo": "17", "gus": "11"}
@@ -213,7 +214,15 @@ def test_linking_and_launching_work_in_a_frame_without_third_party_cookies(lms):
         assert link["custom"] == {"assignment": "toy"} and link["lineItem"]["scoreMaximum"] == 10
 
         page.goto(f"{lms.url}/view.php?capture=launch-student")
-        frame.get_by_role("button", name="Submit").wait_for()
+        # With a `download` attribute, Chromium would leave out the frame's cookies.
+        with page.expect_download() as template:
+            frame.get_by_role("link", name="Download the template").click()
+        assert template.value.failure() is None
+
+        page.goto(f"{lms.url}/view.php?capture=launch-non-editing-teacher")
+        frame.get_by_role("link", name="Review", exact=True).click()
+        frame.get_by_role("button", name="Hide names").click()
+        frame.get_by_role("button", name="Show names").wait_for()
 
         page.goto(f"{lms.portal.url}/lti/login?iss={lms.url}&login_hint=launch-teacher")
         page.get_by_role("link", name="LMS").click()

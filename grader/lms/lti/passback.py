@@ -82,7 +82,7 @@ class GradeSender:
         theirs = f"{points(held.result_score)} of {points(held.result_maximum or 1)}"
         shown = "" if self._is_canvas else f", {theirs},"  # Canvas's figure may be rescaled.
         problem = f"The LMS has a grade{shown} that the portal did not send."
-        self._note(state="left alone", share=share, ours=(), problem=problem)
+        self._note(state="left alone", share=share, problem=problem)
         return None
 
     def _score(self, grade: Grade, share: float, held: LmsResult, guarded: bool) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from flask import Blueprint, g, redirect, request, url_for
 from werkzeug import Response
 
 from grader.gradebook import reviewers
-from grader.web.cookies import cookie_name
+from grader.web.cookies import cookie_name, in_frame
 from grader.web.forgery import form_token, is_secret, refuse_forged_form
 from grader.web.request_book import book
 from grader.web.review.addresses import go_back
@@ -18,7 +18,12 @@ pages = Blueprint("access", __name__)
 def remember(response: Response, purpose: str, value: str) -> Response:
     secure = urlsplit(site().address).scheme == "https"
     response.set_cookie(
-        cookie_name(site().out, purpose), value, secure=secure, httponly=True, samesite="Lax"
+        cookie_name(site().out, purpose),
+        value,
+        secure=secure or in_frame(),
+        httponly=True,
+        samesite="None" if in_frame() else "Lax",
+        partitioned=in_frame(),
     )
     return response
 

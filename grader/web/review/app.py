@@ -11,7 +11,7 @@ from werkzeug.exceptions import HTTPException
 from grader.errors import GraderError
 from grader.gradebook.edits import Conflict, Subject
 from grader.reports import markup, templating
-from grader.web.cookies import cookie_name
+from grader.web.cookies import FrameAwareSession, cookie_name, in_frame
 from grader.web.headers import protect
 from grader.web.request_book import book, use_gradebook
 from grader.web.review import (
@@ -43,8 +43,8 @@ def create_app(shared: Site) -> Flask:
         MAX_CONTENT_LENGTH=LARGEST_FORM,
         SECRET_KEY=secrets.token_bytes(),  # The session holds only passing messages.
         SESSION_COOKIE_NAME=cookie_name(shared.out, "messages"),
-        SESSION_COOKIE_SAMESITE="Lax",
     )
+    app.session_interface = FrameAwareSession()
     for module in access, overview, marking, student, log, similar, team, regrades:
         app.register_blueprint(module.pages)
     app.add_url_rule("/style.css", "stylesheet", _stylesheet)
@@ -68,6 +68,7 @@ def create_app(shared: Site) -> Flask:
         tags=describing.tags,
     )
     app.jinja_env.globals.update(
+        in_frame=in_frame,
         Subject=Subject,
         describe=describing.describe,
         describe_subject=describing.describe_subject,
