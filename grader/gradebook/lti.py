@@ -12,7 +12,7 @@ from grader.gradebook.blobs import decoded, encode
 from grader.gradebook.book import Gradebook
 from grader.gradebook.reviewers import new_token, token_digest
 from grader.records.grade import Enrolled
-from grader.records.lti import Delivery, GradeColumn, LtiCourse, Platform
+from grader.records.lti import GradeDelivery, LtiColumn, LtiCourse, Platform
 
 T = TypeVar("T")
 STAFF = Enrolled("")
@@ -105,23 +105,23 @@ class LtiRecords:
                 sessions.end_unlinked(self._book, known[user].student)
                 self._touch()
 
-    def columns(self) -> list[GradeColumn]:
+    def columns(self) -> list[LtiColumn]:
         rows = self._run("SELECT url, course, assignment FROM lti_columns ORDER BY assignment, url")
-        return [GradeColumn(*row) for row in rows]
+        return [LtiColumn(*row) for row in rows]
 
-    def save_column(self, column: GradeColumn) -> None:
+    def save_column(self, column: LtiColumn) -> None:
         if column not in self.columns():
             sql = "INSERT OR REPLACE INTO lti_columns VALUES (?, ?, ?)"
             self._run(sql, column.url, column.course, column.assignment)
 
-    def remove_column(self, column: GradeColumn) -> None:
+    def remove_column(self, column: LtiColumn) -> None:
         self._run("DELETE FROM lti_columns WHERE url = ?", column.url)
 
-    def deliveries(self, column: GradeColumn) -> dict[str, Delivery]:
+    def deliveries(self, column: LtiColumn) -> dict[str, GradeDelivery]:
         rows = self._run("SELECT user, delivery FROM lti_deliveries WHERE url = ?", column.url)
-        return {user: self._read(blob, Delivery) for user, blob in rows}
+        return {user: self._read(blob, GradeDelivery) for user, blob in rows}
 
-    def save_delivery(self, column: GradeColumn, user: str, delivery: Delivery) -> None:
+    def save_delivery(self, column: LtiColumn, user: str, delivery: GradeDelivery) -> None:
         """Nothing is kept of a student who was forgotten meanwhile."""
         self._run(
             "INSERT OR REPLACE INTO lti_deliveries SELECT ?, user, ?, student, ?"

@@ -37,13 +37,13 @@ class LtiCourse(Struct, frozen=True):
         return hashlib.sha256(json.encode(ids)).hexdigest()[:20]
 
 
-class GradeColumn(Struct, frozen=True):
+class LtiColumn(Struct, frozen=True):
     url: str
     course: str  # Its code.
     assignment: str
 
 
-class Delivery(Struct, frozen=True):
+class GradeDelivery(Struct, frozen=True):
     """How far one student's grade has got to one column. Grades are shares of the maximum."""
 
     state: Literal["waiting", "confirmed", "left alone"] = "waiting"

@@ -9,7 +9,7 @@ from grader.lms.lti.services import LtiServices
 from grader.lms.lti.tool_key import ToolKey
 from grader.lms.lti.vocabulary import CANVAS
 from grader.records.grade import Grade
-from grader.records.lti import Delivery, Platform
+from grader.records.lti import GradeDelivery, Platform
 from grader.records.submission import Sender
 from tests.lms.servers import HangUp, Server, reply
 from tests.lti.stand_in import CLIENT_ID, Canvas, Moodle
@@ -28,7 +28,7 @@ class Column:
     def __init__(self, lms, key):
         lms.tool_keys = lambda: {"keys": [key.public()]}
         platform = Platform(lms.url, CLIENT_ID, "", f"{lms.url}/mod/lti/token.php", "")
-        self.lms, self.services, self.saved = lms, LtiServices(platform, key), [Delivery()]
+        self.lms, self.services, self.saved = lms, LtiServices(platform, key), [GradeDelivery()]
 
     def send(self, score):
         self.lms.changed_at.clear()  # A second has passed.

@@ -5,7 +5,7 @@ import pytest
 from grader.gradebook.book import Gradebook
 from grader.gradebook.forget import forget, known_students
 from grader.gradebook.lti import LtiRecords
-from grader.lms.lti.members import Member
+from grader.lms.lti.members import LtiMember
 from grader.lms.lti.people import place
 from grader.lms.lti.vocabulary import ASSISTANT, INSTRUCTOR, LEARNER
 from grader.records.grade import Enrolled
@@ -24,7 +24,7 @@ def book(tmp_path):
 
 
 def user(number, username=None, email=None, sis=None):
-    return Member(str(number), ext_user_username=username, email=email, lis_person_sourcedid=sis)
+    return LtiMember(str(number), ext_user_username=username, email=email, lis_person_sourcedid=sis)
 
 
 def placed(book, *members):
@@ -81,8 +81,8 @@ def test_without_a_roster_file_the_lms_gives_the_roster(book, tmp_path):
 
 def test_only_roles_in_the_course_count():
     school = "http://purl.imsglobal.org/vocab/lis/v2/institution/person#"
-    student = Member("1", [f"{school}Instructor", f"{school}Administrator", LEARNER])
+    student = LtiMember("1", [f"{school}Instructor", f"{school}Administrator", LEARNER])
 
     assert student.learns and not student.teaches
-    assert not Member("1", [f"{school}Student"]).learns
-    assert Member("1", [INSTRUCTOR, ASSISTANT]).assists
+    assert not LtiMember("1", [f"{school}Student"]).learns
+    assert LtiMember("1", [INSTRUCTOR, ASSISTANT]).assists

@@ -16,7 +16,7 @@ from grader.lms.lti.people import follow_roster
 from grader.lms.lti.tool import LtiTool
 from grader.policy.visibility import current_grades
 from grader.records.grade import Enrolled, Grade
-from grader.records.lti import Delivery, GradeColumn, LtiCourse
+from grader.records.lti import GradeDelivery, LtiColumn, LtiCourse
 
 LOOK_EVERY = 600  # Seconds between readings of the roster, the columns, and people's own grades.
 LONGEST_WAIT = 300  # Between tries of one grade.
@@ -32,11 +32,11 @@ class _Retry(NamedTuple):
 
 
 class _Parcel(NamedTuple):
-    column: GradeColumn
+    column: LtiColumn
     user: str
     grade: Grade
     share: float
-    delivery: Delivery
+    delivery: GradeDelivery
 
 
 class Courier(threading.Thread):
@@ -52,7 +52,7 @@ class Courier(threading.Thread):
         self._roster: list[Enrolled] = []
         self._looks: dict[LtiCourse, _Retry] = {}
         self._retries: dict[tuple[str, str], _Retry] = {}  # By column and user.
-        self._settled: dict[GradeColumn, object] = {}  # The gradebook's state when none was owed.
+        self._settled: dict[LtiColumn, object] = {}  # The gradebook's state when none was owed.
 
     def run(self) -> None:
         rest, reported = 0.0, ""
@@ -111,12 +111,12 @@ class Courier(threading.Thread):
         known = {each.url: each for each in records.columns() if each.course == course.code}
         for item in self._tool.services(book, course).columns(course.columns_url):
             if not known.pop(item.id, None) and item.resource_id in book.assignments():
-                records.save_column(GradeColumn(item.id, course.code, item.resource_id))
+                records.save_column(LtiColumn(item.id, course.code, item.resource_id))
         for column in known.values():
             records.remove_column(column)
         return []
 
-    def _owed(self, book: Gradebook, column: GradeColumn, is_looking: bool) -> list[_Parcel]:
+    def _owed(self, book: Gradebook, column: LtiColumn, is_looking: bool) -> list[_Parcel]:
         records, name = LtiRecords(book), column.assignment
         with book.database.transaction(write=False):
             state = book.revision(name), book.edits(name).last_id()
@@ -128,7 +128,7 @@ class Courier(threading.Thread):
         owed = []
         for user, member in members.items():
             if (grade := grades.get(member.student)) and (share := share_of(grade)) is not None:
-                last = deliveries.get(user, Delivery())
+                last = deliveries.get(user, GradeDelivery())
                 may_be_cleared = is_looking and last.state == "left alone"
                 if last.share != share or last.state == "waiting" or may_be_cleared:
                     owed.append(_Parcel(column, user, grade, share, last))

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 from grader.lms.lti.addresses import secure_origin
-from grader.lms.lti.members import Member
+from grader.lms.lti.members import LtiMember
 from grader.lms.lti.vocabulary import CLAIM, DEEP_LINKING_CLAIM, GRADES_CLAIM, MEMBERS_CLAIM
 from grader.records.lti import LtiCourse, Platform
 
@@ -54,8 +54,8 @@ class Launch(Struct, frozen=True, kw_only=True):
         return _text(self.custom, "assignment")
 
     @property
-    def member(self) -> Member:
-        return Member(
+    def member(self) -> LtiMember:
+        return LtiMember(
             self.sub,
             self.roles,
             name=self.name,

@@ -5,7 +5,7 @@ from msgspec import Struct
 from grader.lms.lti.vocabulary import ASSISTANT, COURSE_ROLE, INSTRUCTOR, LEARNER
 
 
-class Member(Struct, frozen=True):
+class LtiMember(Struct, frozen=True):
     user_id: str
     roles: list[str] = []
     status: str = "Active"

@@ -11,7 +11,7 @@ from grader.lms.http import ReplyLost
 from grader.lms.lti.services import LmsResult, LtiServices
 from grader.lms.lti.vocabulary import CANVAS
 from grader.records.grade import Grade
-from grader.records.lti import Delivery
+from grader.records.lti import GradeDelivery
 from grader.reports.words import points
 
 _ROUNDING = 0.0051  # An LMS may keep only two decimals.
@@ -36,14 +36,14 @@ class GradeSender:
         product: str,
         column_url: str,
         user: str,
-        delivery: Delivery,
-        save: Callable[[Delivery], None],
+        delivery: GradeDelivery,
+        save: Callable[[GradeDelivery], None],
     ) -> None:
         self._services, self._url, self._user = services, column_url, user
         self._is_canvas = product == "canvas"
         self._delivery, self._save = delivery, save
 
-    def deliver(self, grade: Grade, share: float) -> Delivery:
+    def deliver(self, grade: Grade, share: float) -> GradeDelivery:
         """Return how far it got. One that is still "waiting" is to be tried again."""
         try:
             self._deliver(grade, share)

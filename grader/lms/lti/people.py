@@ -8,7 +8,7 @@ from grader.gradebook.book import Gradebook
 from grader.gradebook.lti import STAFF, LtiRecords
 from grader.gradebook.sessions import Role
 from grader.intake.ids import student_id
-from grader.lms.lti.members import Member
+from grader.lms.lti.members import LtiMember
 from grader.lms.lti.services import LtiServices
 from grader.lms.lti.vocabulary import INSTRUCTOR
 from grader.records.grade import Enrolled
@@ -21,7 +21,7 @@ class Placed(NamedTuple):
     problems: dict[str, str]
 
 
-def staff_role(member: Member, course: LtiCourse, services: LtiServices) -> Role | None:
+def staff_role(member: LtiMember, course: LtiCourse, services: LtiServices) -> Role | None:
     """Return the rights of somebody who launched as a teacher, if the course's roster bears it out.
 
     Moodle launches its administrators and managers as teachers of every course. It also launches
@@ -42,7 +42,7 @@ def staff_role(member: Member, course: LtiCourse, services: LtiServices) -> Role
     return "ta" if (member.assists or not member.administers) and is_listed() else None
 
 
-def place(book: Gradebook, course: LtiCourse, members: Sequence[Member]) -> Placed:
+def place(book: Gradebook, course: LtiCourse, members: Sequence[LtiMember]) -> Placed:
     """Find each of these students, and remember them. Where there is doubt, give the reason."""
     records = LtiRecords(book)
     with book.database.transaction():
@@ -65,7 +65,7 @@ def follow_roster(book: Gradebook, course: LtiCourse, services: LtiServices) -> 
 
 
 def _pair(
-    members: Sequence[Member], roster: list[Enrolled], known: Mapping[str, Enrolled]
+    members: Sequence[LtiMember], roster: list[Enrolled], known: Mapping[str, Enrolled]
 ) -> Placed:
     placed, index = Placed({}, {}), _RosterIndex(roster)
     # Each claim has a strength: whether it was held already, and then how many ids bear it out.

@@ -8,16 +8,16 @@ from grader.lms.accounts import label
 from grader.lms.lti.passback import share_of
 from grader.policy.grades import STILL_TO_GRADE
 from grader.policy.visibility import current_grades
-from grader.records.lti import Delivery, GradeColumn
+from grader.records.lti import GradeDelivery, LtiColumn
 
 
 class ColumnProgress(NamedTuple):
-    column: GradeColumn
+    column: LtiColumn
     confirmed: int
     others: list[tuple[str, str]]  # Each student whose grade is not there, and why.
 
 
-def progress_of(book: Gradebook, column: GradeColumn) -> ColumnProgress:
+def progress_of(book: Gradebook, column: LtiColumn) -> ColumnProgress:
     records, name = LtiRecords(book), column.assignment
     members, deliveries = records.members(column.course), records.deliveries(column)
     grades = current_grades(book, name, [each.student for each in members.values()])
@@ -25,7 +25,7 @@ def progress_of(book: Gradebook, column: GradeColumn) -> ColumnProgress:
     for user, member in members.items():
         if not (grade := grades.get(member.student)):
             continue
-        share, last = share_of(grade), deliveries.get(user, Delivery())
+        share, last = share_of(grade), deliveries.get(user, GradeDelivery())
         if share is None:
             if last.ours and grade.state not in STILL_TO_GRADE:
                 why = "There is no score here now. The LMS keeps the last one until you remove it."

@@ -11,7 +11,7 @@ from grader.errors import GraderError
 from grader.lms.http import LmsConnection, RequestRefused, json_of, typed
 from grader.lms.lti import vocabulary
 from grader.lms.lti.addresses import extended, secure_origin
-from grader.lms.lti.members import Member
+from grader.lms.lti.members import LtiMember
 from grader.lms.lti.tool_key import ToolKey
 from grader.records.lti import Platform
 
@@ -33,7 +33,7 @@ class LmsResult(Struct, frozen=True, rename="camel"):
 
 
 class _Members(Struct):
-    members: list[Member]
+    members: list[LtiMember]
 
 
 class _Granted(Struct):
@@ -67,7 +67,7 @@ class LtiServices:
         self._platform, self._key = platform, key
         self._tokens: dict[str, _AccessToken] = {}
 
-    def members(self, url: str, **filters: str) -> list[Member]:
+    def members(self, url: str, **filters: str) -> list[LtiMember]:
         pages = self._pages(_MEMBERS, extended(url, **filters))
         listed = (each for page in pages for each in typed(page, _Members).members)
         return [each for each in listed if each.status == "Active"]

@@ -9,10 +9,10 @@ from grader.gradebook.sessions import Visitor
 from grader.lms.lti.addresses import secure_origin
 from grader.lms.lti.deep_linking import choice_of
 from grader.lms.lti.launch import DeepLinkSettings, Launch
-from grader.lms.lti.members import Member
+from grader.lms.lti.members import LtiMember
 from grader.lms.lti.people import place, staff_role
 from grader.lms.lti.vocabulary import LAUNCH_PATH
-from grader.records.lti import GradeColumn, LtiCourse, Platform
+from grader.records.lti import LtiColumn, LtiCourse, Platform
 from grader.web.portal import cookie
 from grader.web.portal.site import portal
 from grader.web.request_book import book
@@ -44,14 +44,14 @@ def arrive(platform: Platform, launch: Launch) -> Response:
     return cookie.sign_in(portal(), redirect(page, 303), who, framed=is_framed)
 
 
-def _staff(member: Member, course: LtiCourse) -> Visitor:
+def _staff(member: LtiMember, course: LtiCourse) -> Visitor:
     if not (role := staff_role(member, course, portal().lti.services(book(), course))):
         abort(403, _NO_ROLE)
     LtiRecords(book()).save_members(course.code, {member.user_id: STAFF})
     return Visitor(role, "", member.name or member.label)
 
 
-def _student(member: Member, course: LtiCourse) -> Visitor:
+def _student(member: LtiMember, course: LtiCourse) -> Visitor:
     if not member.learns:
         abort(403, _NO_ROLE)
     placed = place(book(), course, [member])
@@ -68,11 +68,13 @@ def _linked_assignment(launch: Launch, course: LtiCourse) -> str:
         known = (each.assignment for each in records.columns() if each.url == url)
         return next(known, launch.assignment)
     if url:
-        records.save_column(GradeColumn(url, course.code, launch.assignment))
+        records.save_column(LtiColumn(url, course.code, launch.assignment))
     return launch.assignment
 
 
-def _offer_assignments(member: Member, course: LtiCourse, settings: DeepLinkSettings) -> Response:
+def _offer_assignments(
+    member: LtiMember, course: LtiCourse, settings: DeepLinkSettings
+) -> Response:
     """This signs nobody in, and shows only titles. Moodle has not yet said where its roster is."""
     if not member.teaches:
         abort(403, "Only a teacher of this course can add an assignment to it.")
