@@ -81,7 +81,9 @@ def _fits(study: Study, condition: Condition, replies: list[Reply]) -> bool:
     if wrong < (1 if is_boundary else _FEWEST_WRONG):
         return False
     if not condition.is_whole:
-        return wrong == len(inside) and len(right) >= (1 - _MOST_LEFT) * len(outside)
+        # Code that is often wrong is wrong on all of some small group by chance. A crash is not.
+        gives_nothing = all(not reply.is_right and reply.value is None for reply in inside)
+        return gives_nothing and len(right) >= (1 - _MOST_LEFT) * len(outside)
     if len(right) < len(outside) or (len(condition.facts) > 1 and wrong < len(inside)):
         return False
     # Where some inputs pass although they meet it, it has to be narrow to tell anything.
@@ -89,6 +91,8 @@ def _fits(study: Study, condition: Condition, replies: list[Reply]) -> bool:
     is_narrow = width <= _WIDEST and width**wrong <= _BY_CHANCE
     if wrong == len(inside):
         return True
+    if any(fact.rank is Rank.SIZE for fact in condition.facts):
+        return False
     is_special = all(fact.rank is Rank.SPECIAL for fact in condition.facts)
     return is_narrow and wrong >= _LEAST_SHARE * len(inside) and (is_special or _is_spread(inside))
 

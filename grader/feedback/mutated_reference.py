@@ -93,9 +93,7 @@ def _fits(mutant: MeteredCopy, is_usable: Callable[[Case], bool], reply: Reply) 
         return False
     if reply.is_right:
         return case.difference(answer) is None
-    if case.compare(reply.value, answer) is None:
-        return True
-    return None if case.exercise.pattern and case.has_other_answers() else False
+    return case.compare(reply.value, answer) is None
 
 
 def _cause(text: SourceText, edit: Edit) -> Cause | None:
