@@ -70,6 +70,9 @@ def unsound(verify):
     )
 
 
+NOT_FOR_IT = {Check.BLANK_COPY, Check.METRICS}  # It has no master notebook, and nothing scored.
+
+
 def test_a_sound_assignment_verifies_clean(make_course, run_grader):
     solutions = {"assignments/sample/solutions/other.py": sample.OTHER_TIE_BREAKS}
     course = make_course(sample.FILES | solutions)
@@ -77,7 +80,7 @@ def test_a_sound_assignment_verifies_clean(make_course, run_grader):
     run = run_grader("verify", "--strict", cwd=course)
 
     assert run.returncode == 0, run.stdout + run.stderr
-    assert len(re.findall(r"(?m)^  ok ", run.stdout)) == len(Check)
+    assert len(re.findall(r"(?m)^  ok ", run.stdout)) == len(set(Check) - NOT_FOR_IT)
 
 
 def test_an_unfair_tie_is_told_from_an_answer_that_follows_its_rows(unsound):
