@@ -1,7 +1,6 @@
 """Telling code that was left as the template had it from an answer, by its syntax."""
 
 import ast
-import copy
 import hashlib
 import warnings
 from collections.abc import Iterator
@@ -36,12 +35,7 @@ def is_blank(node: ast.stmt) -> bool:
 def essence(node: ast.AST) -> str:
     """Return a digest that comments, docstrings, layout and fillers such as `pass` do not move."""
     try:
-        node = copy.deepcopy(node)
-        for part in ast.walk(node):
-            for field, value in ast.iter_fields(part):
-                if isinstance(value, list):
-                    setattr(part, field, [each for each in value if not _is_filler(each)])
-        return hashlib.sha256(ast.dump(node).encode(errors="replace")).hexdigest()[:16]
+        return hashlib.sha256(ascii(_without_fillers(node)).encode()).hexdigest()[:16]
     except (RecursionError, ValueError):  # No template is nested so deep, or has such a number.
         return ""
 
@@ -53,6 +47,16 @@ def definitions_in(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str
             yield prefix + node.name, node
         if isinstance(node, ast.ClassDef):
             yield from definitions_in(node.body, f"{prefix}{node.name}.")
+
+
+def _without_fillers(part: object) -> object:
+    """Return a syntax tree as nested lists."""
+    if isinstance(part, ast.AST):
+        fields = (getattr(part, name, None) for name in part._fields)
+        return [type(part).__name__, *map(_without_fillers, fields)]
+    if isinstance(part, list):
+        return [_without_fillers(each) for each in part if not _is_filler(each)]
+    return part
 
 
 def _is_filler(node: object) -> bool:

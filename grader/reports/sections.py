@@ -16,10 +16,10 @@ class Sections(NamedTuple):
 
 def sections_of(grade: Grade) -> Sections:
     items = grade.items
-    resting_on = {
-        each.item.name: [o.item.name for o in items if each.item.name in o.outcome.forgiven]
-        for each in items
-    }
+    resting_on: dict[str, list[str]] = {each.item.name: [] for each in items}
+    for each in items:
+        for helper in resting_on.keys() & each.outcome.forgiven:
+            resting_on[helper].append(each.item.name)
     to_fix = [each for each in items if each.verdict not in ("passed", "manual")]
     is_root = {
         each.item.name for each in items if resting_on[each.item.name] or each.outcome.affects

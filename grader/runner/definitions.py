@@ -149,7 +149,8 @@ def _narrowed(
             )
     if node is None:  # It is imported, inherited or assigned.
         return whole
-    is_untouched = essence(node) == untouched or (bool(address.method) and is_blank(node))
+    is_starter = untouched is not None and essence(node) == untouched
+    is_untouched = is_starter or (bool(address.method) and is_blank(node))
     if address.method:
         first = (node.decorator_list[0] if node.decorator_list else node).lineno
         statement = Statement(statement.file, first, node.end_lineno or first, node)

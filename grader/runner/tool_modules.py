@@ -24,11 +24,11 @@ class Absent(ModuleType):
 
 def provide_tool_modules(source: str) -> None:
     """Provide those that the source mentions."""
-    if re.search(r"\b(import|from) +otter\b", source):
+    if "otter" in source and re.search(r"\b(import|from) +otter\b", source):
         sys.modules["otter"] = Absent("otter")
     if "ipywidgets" in source and "ipywidgets" not in sys.modules and not find_spec("ipywidgets"):
         sys.modules["ipywidgets"] = sys.modules["ipywidgets.widgets"] = Absent("ipywidgets")
-    if re.search(r"\b(import|from) +nose\b", source):
+    if "nose" in source and re.search(r"\b(import|from) +nose\b", source):
         nose = sys.modules["nose"] = ModuleType("nose")
         vars(nose)["tools"] = sys.modules["nose.tools"] = _nose_tools()
 
