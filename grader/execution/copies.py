@@ -4,7 +4,7 @@ import pickle
 import sys
 from typing import Any
 
-from grader.execution.student_object import is_student_object
+from grader.execution.object_stand_in import is_student_object
 
 
 def source_of_copy(value: Any) -> str | None:

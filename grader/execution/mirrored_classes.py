@@ -5,7 +5,7 @@ import sys
 import types
 from typing import Any
 
-from grader.execution.student_object import stand_in_class
+from grader.execution.object_stand_in import stand_in_class
 from grader.runner.protocol import ObjectClass
 
 Lineage = tuple[tuple[str, str], ...]

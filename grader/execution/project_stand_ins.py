@@ -14,7 +14,7 @@ from types import ModuleType
 
 from grader.course.assignment import Assignment
 from grader.course.project import module_name
-from grader.execution.standin import StandIn
+from grader.execution.module_stand_in import StandIn
 
 
 class _Finder(MetaPathFinder, Loader):

@@ -13,7 +13,7 @@ from grader.execution.copies import source_of_copy
 from grader.execution.faults import Fault, RunnerLost
 from grader.execution.forkserver import ForkServer
 from grader.execution.load_plan import LoadPlan
-from grader.execution.student_object import is_student_object
+from grader.execution.object_stand_in import is_student_object
 from grader.execution.student_objects import StudentObjects
 from grader.records.result import Isolation
 from grader.runner.protocol import (

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grader.execution.mirrored_classes import MirroredClasses
-from grader.execution.student_object import NO_DATA, StudentObject, is_student_object
+from grader.execution.object_stand_in import NO_DATA, StudentObject, is_student_object
 from grader.runner.protocol import GLOBAL, OPERATION, Effects, Invoke, ObjectClass, Returned
 from grader.values.codec import Handle, Malformed, decode
 

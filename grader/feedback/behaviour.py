@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from grader.course.fingerprint import digest
-from grader.feedback.cause import Cause
+from grader.feedback.causes.cause import Cause
 from grader.judge.trial import Reply, Trial
 from grader.values.plain import plain
 

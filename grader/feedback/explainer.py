@@ -10,30 +10,30 @@ from msgspec.structs import replace
 from grader.errors import GraderError
 from grader.execution.faults import Fault
 from grader.execution.runners import Runners
-from grader.feedback.answer_patterns import fixed_answer, near_miss
 from grader.feedback.behaviour import behaviour
-from grader.feedback.cause import Cause
-from grader.feedback.changed_inputs import input_variants
-from grader.feedback.condition import failing_condition
-from grader.feedback.counterexample import PoolSearch, ending
-from grader.feedback.diagnosis import changed_answers, written_mistake, written_symptom
-from grader.feedback.evidence import Evidence
-from grader.feedback.exception_hints import exception_hint
-from grader.feedback.failed_call import failed_call
-from grader.feedback.general_mistakes import (
+from grader.feedback.causes.answer_patterns import fixed_answer, near_miss
+from grader.feedback.causes.cause import Cause
+from grader.feedback.causes.changed_inputs import input_variants
+from grader.feedback.causes.condition import failing_condition
+from grader.feedback.causes.exception_hints import exception_hint
+from grader.feedback.causes.general_mistakes import (
     fitted_constants,
     general_mistakes,
     plain_facts,
     wrong_labels,
 )
-from grader.feedback.leftover_state import leftover_state
+from grader.feedback.causes.leftover_state import leftover_state
+from grader.feedback.causes.mutated_reference import mutant_variants
+from grader.feedback.causes.predictions import changed_answers, written_mistake, written_symptom
+from grader.feedback.causes.unused_parameter import unused_parameter
+from grader.feedback.causes.variants import first_match
+from grader.feedback.evidence.counterexample import PoolSearch, ending
+from grader.feedback.evidence.evidence import Evidence
+from grader.feedback.evidence.shrinking import shrunk
+from grader.feedback.evidence.study import Study
+from grader.feedback.failed_call import failed_call
 from grader.feedback.messages import summary
-from grader.feedback.mutated_reference import mutant_variants
-from grader.feedback.rehearsal import rehearsed
-from grader.feedback.shrinking import shrunk
-from grader.feedback.study import Study
-from grader.feedback.unused_parameter import unused_parameter
-from grader.feedback.variants import first_match
+from grader.feedback.metric_explainer import rehearsed
 from grader.judge.judge import Judge
 from grader.judge.scorers import Score
 from grader.judge.trial import CaseSet, Reply, Trial

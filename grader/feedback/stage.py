@@ -1,9 +1,9 @@
 """The feedback stage: every mechanism, in the order in which each adds to an outcome."""
 
 from grader.execution.runners import Runners
-from grader.feedback.broken_rules import RuleExplainer
 from grader.feedback.explainer import Explainer
-from grader.feedback.repairer import Repairer
+from grader.feedback.repair.repairer import Repairer
+from grader.feedback.rule_explainer import RuleExplainer
 from grader.judge.judge import Judge, Judgement
 from grader.judge.scorers import Score
 from grader.records.result import Outcome

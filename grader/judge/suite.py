@@ -21,9 +21,9 @@ from grader.course.fingerprint import digest
 from grader.course.suite import SuiteTest
 from grader.errors import GraderError
 from grader.execution.faults import Fault, RunnerLost, in_words
+from grader.execution.module_stand_in import NotDefined, StandIn
 from grader.execution.project_stand_ins import project_stand_ins
 from grader.execution.session import Session
-from grader.execution.standin import NotDefined, StandIn
 from grader.judge import outcomes
 from grader.judge.flags import review_flags
 from grader.judge.pytest_session import PytestSession

@@ -6,7 +6,7 @@ from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.course.fingerprint import fingerprints
 from grader.errors import GraderError
-from grader.feedback.teaching import save_hint
+from grader.feedback.saving_hints import save_hint
 from tests import toy
 from tests.toy import RIGHT
 

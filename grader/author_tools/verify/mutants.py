@@ -8,7 +8,7 @@ from importlib.util import decode_source
 from grader.author_tools.solution import Solution
 from grader.author_tools.syntax import defined_by
 from grader.course.assignment import Assignment
-from grader.feedback.edits import mutants
+from grader.feedback.edits.slips import mutants
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from typing import Any
 from grader.author_tools.verify.findings import Check, Finding
 from grader.course.authoring import TypedIn, WrongValue, WrongVersion
 from grader.course.cases import Case
-from grader.feedback.cause import Cause
-from grader.feedback.diagnosis import answer_with, written_mistake
+from grader.feedback.causes.cause import Cause
+from grader.feedback.causes.predictions import answer_with, written_mistake
 from grader.judge.group_credit import credit
 from grader.judge.trial import Reply, Trial
 from grader.judge.variables import mark_typed_in

@@ -13,7 +13,7 @@ from typing import Any
 
 from grader.course.notebooks.master import Master
 from grader.course.notebooks.names import MasterNames, globals_in
-from grader.execution.student_object import is_student_object, type_of
+from grader.execution.object_stand_in import is_student_object, type_of
 from grader.execution.student_objects import KeptCopy, StudentObjects
 from grader.judge.notebooks.eligibility import packages_in, root_of
 

@@ -3,8 +3,8 @@
 from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from grader.feedback.saving_hints import save_hint
 from grader.feedback.taught_hints import TEACHABLE
-from grader.feedback.teaching import save_hint
 from grader.gradebook.edits import RubricValue, Subject
 from grader.policy.afresh import stored_course
 from grader.policy.marks import BY_HAND, starting_score

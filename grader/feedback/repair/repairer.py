@@ -17,8 +17,7 @@ from grader.course.reference import solution_files
 from grader.errors import GraderError
 from grader.execution.faults import Fault, RunnerLost
 from grader.execution.runners import Runners, Substitutes
-from grader.feedback.edit_trials import EditTrials, OutOfWork, TrialCase
-from grader.feedback.editable import (
+from grader.feedback.edits.editable import (
     Editable,
     functions_in,
     global_names,
@@ -26,9 +25,10 @@ from grader.feedback.editable import (
     used_by,
     with_functions,
 )
+from grader.feedback.edits.shapes import Shapes
 from grader.feedback.failed_call import failed_call
-from grader.feedback.repair_search import Change, Repair, RepairSearch
-from grader.feedback.shapes import Shapes
+from grader.feedback.repair.search import Change, Repair, RepairSearch
+from grader.feedback.repair.trials import EditTrials, OutOfWork, TrialCase
 from grader.judge.judge import Judge, Judgement
 from grader.judge.scorers import Score
 from grader.judge.trial import CaseSet, Trial

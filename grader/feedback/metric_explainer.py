@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from grader.course.answer_form import Unusable
 from grader.execution.faults import Fault, RunnerLost, in_words
 from grader.execution.runners import Runners
-from grader.feedback.exception_hints import hint_for
+from grader.feedback.causes.exception_hints import hint_for
 from grader.judge.metric_scorer import MetricScorer
 from grader.records.result import FailedCall, Outcome
 from grader.runner.protocol import Failure

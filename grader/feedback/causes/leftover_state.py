@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from grader.course.cases import Case
-from grader.feedback.cause import Cause
-from grader.feedback.evidence import Evidence
+from grader.feedback.causes.cause import Cause
+from grader.feedback.evidence.evidence import Evidence
 
 _TRIED_ALONE = 3  # Each costs a new runner.
 

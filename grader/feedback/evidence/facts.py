@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from grader.course.cases import Case
-from grader.feedback.arguments import Named, named_arguments
+from grader.feedback.evidence.arguments import Named, named_arguments
 from grader.values.adapter import LabelledRows
 from grader.values.plain import comparable, plain
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import islice
 
-from grader.feedback.borrowed_edits import additions, insertions
-from grader.feedback.edit_trials import EditTrials, OutOfWork, TrialCase, Version
-from grader.feedback.editable import Editable
-from grader.feedback.mending_edits import moves, small_edits
-from grader.feedback.shapes import Shapes, tokens
-from grader.feedback.source_text import Edit, Slip
+from grader.feedback.edits.borrowed import additions, insertions
+from grader.feedback.edits.editable import Editable
+from grader.feedback.edits.mending import moves, small_edits
+from grader.feedback.edits.shapes import Shapes, tokens
+from grader.feedback.edits.source_text import Edit, Slip
+from grader.feedback.repair.trials import EditTrials, OutOfWork, TrialCase, Version
 from grader.runner.edited_code import LINES_PER_FUNCTION
 
 MOST_EDITS = 2  # More are a patchwork, which passes without showing what was wrong.

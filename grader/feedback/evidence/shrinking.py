@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from grader.course.cases import Case
 from grader.course.drawing import changed_case
 from grader.errors import GraderError
-from grader.feedback.arguments import Axis
-from grader.feedback.evidence import Evidence
-from grader.feedback.facts import leaves_of
-from grader.feedback.study import Study
+from grader.feedback.evidence.arguments import Axis
+from grader.feedback.evidence.evidence import Evidence
+from grader.feedback.evidence.facts import leaves_of
+from grader.feedback.evidence.study import Study
 from grader.judge.trial import Reply
 from grader.values.plain import plain
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from grader.course.cases import Case
 from grader.errors import GraderError
 from grader.execution.session import Session
-from grader.feedback.editable import Editable
+from grader.feedback.edits.editable import Editable
 from grader.judge.trial import judged
 from grader.runner.edited_code import StepCounter
 from grader.runner.protocol import Answer, TryEdits

@@ -11,11 +11,11 @@ import numpy as np
 
 from grader.course.authoring import Exercise
 from grader.course.cases import Case
-from grader.feedback.arguments import Axis, Named, named_arguments, shape_of
-from grader.feedback.cause import Cause
-from grader.feedback.general_mistakes import each_number
-from grader.feedback.study import Study
-from grader.feedback.variants import Variant
+from grader.feedback.causes.cause import Cause
+from grader.feedback.causes.general_mistakes import each_number
+from grader.feedback.causes.variants import Variant
+from grader.feedback.evidence.arguments import Axis, Named, named_arguments, shape_of
+from grader.feedback.evidence.study import Study
 from grader.judge.trial import Reply
 from grader.values.literal import literal
 from grader.values.plain import plain, snapshot

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from itertools import permutations
 from typing import Literal, NamedTuple
 
-from grader.feedback.editable import Editable
-from grader.feedback.edits import called_name
+from grader.feedback.edits.editable import Editable
+from grader.feedback.edits.slips import called_name
 
 Role = Literal["condition", "range", "returned", "assigned", "statement", "guard"]
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from grader.feedback.cause import Cause
-from grader.feedback.evidence import Evidence
-from grader.feedback.study import LARGEST_STUDIED, Study
+from grader.feedback.causes.cause import Cause
+from grader.feedback.evidence.evidence import Evidence
+from grader.feedback.evidence.study import LARGEST_STUDIED, Study
 from grader.judge.trial import Reply
 from grader.values.shown import shown
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from grader.course.authoring import Exercise
 from grader.course.cases import Case
-from grader.feedback.cause import Cause
-from grader.feedback.evidence import Evidence
+from grader.feedback.causes.cause import Cause
+from grader.feedback.evidence.evidence import Evidence
 from grader.judge.trial import Reply
 from grader.values.adapter import LabelledRows
 from grader.values.difference import describe

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 from grader.course.cases import Case
-from grader.feedback.cause import Cause
-from grader.feedback.edits import edits_of
-from grader.feedback.metered_copy import MeteredCopy
-from grader.feedback.source_text import Edit, SourceText
-from grader.feedback.study import Study
-from grader.feedback.variants import Variant
+from grader.feedback.causes.cause import Cause
+from grader.feedback.causes.variants import Variant
+from grader.feedback.edits.slips import edits_of
+from grader.feedback.edits.source_text import Edit, SourceText
+from grader.feedback.evidence.metered_copy import MeteredCopy
+from grader.feedback.evidence.study import Study
 from grader.judge.trial import Reply
 
 _MOST_MUTANTS = 60

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader.errors import GraderError
-from grader.feedback.counterexample import PoolSearch
-from grader.feedback.study import Study
+from grader.feedback.evidence.counterexample import PoolSearch
+from grader.feedback.evidence.study import Study
 from grader.judge.trial import Reply, Trial
 
 

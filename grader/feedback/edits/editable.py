@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.util import decode_source
 
-from grader.feedback.source_text import Edit, SourceText
+from grader.feedback.edits.source_text import Edit, SourceText
 from grader.records.submission import Cell, Work
 from grader.runner.parsing import split
 from grader.runner.protocol import FunctionText

@@ -8,9 +8,9 @@ from grader.course.assignment import Assignment
 from grader.course.cases import Case
 from grader.course.drawing import changed_case, further_cases, unscored_cases
 from grader.errors import GraderError
-from grader.feedback.arguments import Axis, shared_axes
-from grader.feedback.facts import Fact, Rank, facts_of_answer, facts_of_inputs
-from grader.feedback.metered_copy import MeteredCopy
+from grader.feedback.evidence.arguments import Axis, shared_axes
+from grader.feedback.evidence.facts import Fact, Rank, facts_of_answer, facts_of_inputs
+from grader.feedback.evidence.metered_copy import MeteredCopy
 from grader.judge.scorers import CaseScorer
 from grader.judge.trial import CaseSet
 

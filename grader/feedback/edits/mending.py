@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from itertools import combinations
 
-from grader.feedback.editable import Editable
-from grader.feedback.edits import edits_of
-from grader.feedback.source_text import Edit, Slip, SourceText
+from grader.feedback.edits.editable import Editable
+from grader.feedback.edits.slips import edits_of
+from grader.feedback.edits.source_text import Edit, Slip, SourceText
 
 _EMPTY = "[]", "()", "''", '""', "{}", "None", "False", "0", "list()", "tuple()"
 _NOT_SYMMETRIC = ast.Sub, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.MatMult, ast.Add

@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.feedback.cause import Cause
-from grader.feedback.evidence import Evidence
-from grader.feedback.facts import Fact, Rank
-from grader.feedback.study import LARGEST_STUDIED, Study
+from grader.feedback.causes.cause import Cause
+from grader.feedback.evidence.evidence import Evidence
+from grader.feedback.evidence.facts import Fact, Rank
+from grader.feedback.evidence.study import LARGEST_STUDIED, Study
 from grader.judge.trial import Reply
 from grader.values.shown import shown
 

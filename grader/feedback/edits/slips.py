@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from grader.feedback.source_text import Edit, Slip, SourceText
+from grader.feedback.edits.source_text import Edit, Slip, SourceText
 
 # Each operator's text, then what it is mistaken for. The first of those is the likeliest.
 _OPERATORS: dict[type[ast.AST], tuple[str, ...]] = {

@@ -6,9 +6,9 @@ import textwrap
 import warnings
 
 from grader.course.cases import Case
-from grader.feedback.cause import Cause
-from grader.feedback.evidence import Evidence
-from grader.feedback.study import Study
+from grader.feedback.causes.cause import Cause
+from grader.feedback.evidence.evidence import Evidence
+from grader.feedback.evidence.study import Study
 
 _TRIED = 12
 _INDIRECT = {"super", "locals", "vars", "eval", "exec"}  # These read a parameter without naming it.

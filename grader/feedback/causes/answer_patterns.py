@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from grader.feedback.arguments import named_arguments
-from grader.feedback.cause import Cause
-from grader.feedback.evidence import Evidence
-from grader.feedback.facts import leaves_of
-from grader.feedback.general_mistakes import EVIDENCE, each_number
+from grader.feedback.causes.cause import Cause
+from grader.feedback.causes.general_mistakes import EVIDENCE, each_number
+from grader.feedback.evidence.arguments import named_arguments
+from grader.feedback.evidence.evidence import Evidence
+from grader.feedback.evidence.facts import leaves_of
 from grader.judge.trial import Reply
 from grader.values.difference import describe
 from grader.values.plain import plain

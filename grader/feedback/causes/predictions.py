@@ -9,9 +9,9 @@ from weakref import WeakKeyDictionary
 
 from grader.course.authoring import Exercise, Raised, Symptom, WrongVersion
 from grader.course.cases import Case
-from grader.feedback.cause import Cause
-from grader.feedback.evidence import Evidence
-from grader.feedback.general_mistakes import EVIDENCE, Prediction
+from grader.feedback.causes.cause import Cause
+from grader.feedback.causes.general_mistakes import EVIDENCE, Prediction
+from grader.feedback.evidence.evidence import Evidence
 from grader.judge.trial import Reply
 from grader.values.plain import plain, snapshot
 

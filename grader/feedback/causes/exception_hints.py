@@ -2,7 +2,7 @@
 
 import re
 
-from grader.feedback.cause import Cause
+from grader.feedback.causes.cause import Cause
 from grader.judge.trial import Reply
 from grader.runner.protocol import Failure
 

@@ -4,11 +4,11 @@ import ast
 from collections import Counter
 from collections.abc import Iterator
 
-from grader.feedback.editable import Editable
-from grader.feedback.edits import called_name
-from grader.feedback.mending_edits import block_of, inserted_after, inserted_before
-from grader.feedback.shapes import Role, Shapes, tokens
-from grader.feedback.source_text import Edit, Slip
+from grader.feedback.edits.editable import Editable
+from grader.feedback.edits.mending import block_of, inserted_after, inserted_before
+from grader.feedback.edits.shapes import Role, Shapes, tokens
+from grader.feedback.edits.slips import called_name
+from grader.feedback.edits.source_text import Edit, Slip
 
 _MOST_NEW_TOKENS = 7  # More than this is a rewrite, which could hide a bug on another line.
 _PLAIN_ANSWERS = "0", "1", "[]", "()", "{}", "''", "None", "False", "True"

@@ -1,0 +1,1 @@
+"""Small changes to Python source, for repairs and for mutants."""

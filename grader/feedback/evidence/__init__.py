@@ -1,0 +1,1 @@
+"""What is known about a failure: unscored cases, replies to them, and the smallest that fails."""
