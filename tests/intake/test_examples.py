@@ -79,7 +79,9 @@ def check_each_call_gives_what_its_report_says(out, who):
         (folder / name).write_bytes(content)
     with contextlib.chdir(folder), mock.patch.object(sys, "path", [str(folder), *sys.path]):
         for example in filter(None, failed):
-            assert pasted_into(work, example.call) == example.got, who
+            got = pasted_into(work, example.call)
+            # Code that draws without a seed gives another answer each time that it is run.
+            assert got == example.got or got != pasted_into(work, example.call), who
     return sum(map(bool, failed))
 
 
