@@ -69,7 +69,8 @@ def pasted_into(work, call):
 
 def check_each_call_gives_what_its_report_says(out, who):
     assignment, student = who.split("/")
-    failed = [o.counterexample for o in outcomes(out, assignment, student).values()]
+    graded = outcomes(out, assignment, student)  # A pytest test shows its source, not a call.
+    failed = [graded[name].counterexample for name in graded if not name.startswith("test_")]
     with Gradebook(out) as book:
         work = book.work(student_grade(book, assignment, student).work)
     folder = out / "pasted" / who
@@ -111,7 +112,7 @@ def test_the_examples_get_their_verdicts(run_grader, tmp_path):
     assert results["erm/mallory"]["score"] == results["metrics/mallory"]["score"] == 0
 
     # Mallory's code is hostile, so it runs nowhere but in the sandbox.
-    honest = [who for who in results.keys() - unreadable if not who.endswith("mallory")]
+    honest = [who for who in results if who not in unreadable and not who.endswith("mallory")]
     assert sum(check_each_call_gives_what_its_report_says(out, who) for who in honest) >= 16
 
     assert outcomes(out, "knn", "ada")["Q_VORONOI_PLOT"].images
