@@ -64,7 +64,7 @@ def pasted_into(work, call):
         value = eval(ast.unparse(last), names)
     except Exception as error:
         return f"It raised {type(error).__name__}: {error}"
-    return shown(value, {id(f): name for name, f in names.items() if callable(f)})
+    return shown(value, {id(f): name for name, f in names.items() if re.match(r"f\d", name)})
 
 
 def check_each_call_gives_what_its_report_says(out, who):
