@@ -8,7 +8,7 @@ import numpy as np
 from . import rules
 from .exercises import classify, regress, weighted
 
-SIDE, MARGIN, LEGEND = 300, 36, 44
+SIDE, MARGIN, CAPTION_LINE = 300, 36, 18
 # Colours that stay apart for colour-blind readers. Each point carries its label as text too.
 COLOURS = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#6b6b6b"
 MOST_POINTS = 12
@@ -47,12 +47,16 @@ def neighbourhood(
     cross = f"M{query[0] - 6} {query[1] - 6}l12 12m0 -12l-12 12"
     shapes.append(f'<path d="{cross}" stroke="#111" stroke-width="3"/>')
     shapes.append(_text(query[0], query[1] + 21, "x"))
-    shapes.append(_text(SIDE // 2, SIDE + 12, f"Lines lead to the neighbours (k = {k}, {metric})."))
+    # Short lines, since SVG does not wrap text and the reader's font may be wide.
+    caption = [f"k = {k}, {metric} distance", "Lines lead to the neighbours."]
     if optional:
-        shapes.append(_text(SIDE // 2, SIDE + 30, f"Dashed ones tie: any {near.places} will do."))
+        caption.append(f"Dashed ones tie: any {near.places} will do.")
+    for number, line in enumerate(caption):
+        shapes.append(_text(SIDE // 2, SIDE + 12 + CAPTION_LINE * number, line))
+    height = SIDE + CAPTION_LINE * len(caption) + 8
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{SIDE}" height="{SIDE + LEGEND}" '
-        f'viewBox="0 0 {SIDE} {SIDE + LEGEND}" font-family="sans-serif" font-size="13" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{SIDE}" height="{height}" '
+        f'viewBox="0 0 {SIDE} {height}" font-family="sans-serif" font-size="13" '
         'text-anchor="middle"><rect width="100%" height="100%" fill="#fff"/>'
         f"{''.join(shapes)}</svg>"
     )

@@ -17,7 +17,7 @@ INK, LINE, PLAIN, WRONG, TEST = "#1b1f24", "#9aa4af", "#f3f5f7", "#fbd5d0", "#9c
 
 @counts.picture
 def two_tables_of_counts(answer: Any, expected: Any, *inputs: Any) -> str | None:
-    """Your counts beside the expected ones, as confusion matrices. Cells that differ are bold."""
+    """Your counts above the expected ones, as confusion matrices. Cells that differ are bold."""
     if not _is_grid([answer]) or len(answer) != 4:
         return None
     yours, right = ([[tp, fn], [fp, tn]] for tp, fp, fn, tn in (answer, confusion_counts(*inputs)))
@@ -28,7 +28,7 @@ def two_tables_of_counts(answer: Any, expected: Any, *inputs: Any) -> str | None
 def two_confusion_matrices(
     answer: Any, expected: Any, y_true: list[Any], y_pred: list[Any], labels: list[Any]
 ) -> str | None:
-    """Your confusion matrix beside the expected one. Cells that differ are bold."""
+    """Your confusion matrix above the expected one. Cells that differ are bold."""
     if not _is_grid(answer):
         return None
     return _two_matrices(answer, confusion_matrix(y_true, y_pred, labels), labels)
@@ -59,32 +59,33 @@ def _is_grid(rows: Any) -> bool:
 def _two_matrices(yours: Grid, right: Grid, labels: list[Any]) -> str:
     # Headings would mislabel a matrix of another shape.
     fits = [*map(len, yours)] == [*map(len, right)]
-    width = LEFT + CELL_WIDTH * max(map(len, yours)) + 10
+    # One above the other, so that a phone need not shrink them.
+    below = TOP + CELL_HEIGHT * len(yours) + 16
     body = _matrix("Yours", yours, right if fits else yours, labels if fits else [], 0)
-    body += _matrix("Expected", right, right, labels, width)
-    height = TOP + CELL_HEIGHT * max(len(yours), len(right)) + 10
-    return _svg(width + LEFT + CELL_WIDTH * len(right) + 10, height, body)
+    body += _matrix("Expected", right, right, labels, below)
+    width = LEFT + CELL_WIDTH * max(len(row) for row in yours + right) + 10
+    return _svg(width, below + TOP + CELL_HEIGHT * len(right) + 10, body)
 
 
-def _matrix(title: str, cells: Grid, right: Grid, labels: list[Any], x: int) -> str:
-    middle = x + LEFT + CELL_WIDTH * len(cells[0]) // 2
-    parts = [_text(middle, 16, title, bold=True)]
+def _matrix(title: str, cells: Grid, right: Grid, labels: list[Any], y: int) -> str:
+    middle = LEFT + CELL_WIDTH * len(cells[0]) // 2
+    parts = [_text(middle, y + 16, title, bold=True)]
     if labels:
-        parts += [_text(middle, 36, "predicted"), _text(x + LEFT // 2, TOP - 8, "true")]
+        parts += [_text(middle, y + 36, "predicted"), _text(LEFT // 2, y + TOP - 8, "true")]
     for place, label in enumerate(labels):
-        parts.append(_text(x + LEFT + CELL_WIDTH * place + CELL_WIDTH // 2, TOP - 8, label))
-        parts.append(_text(x + LEFT // 2, TOP + CELL_HEIGHT * place + 19, label))
+        parts.append(_text(LEFT + CELL_WIDTH * place + CELL_WIDTH // 2, y + TOP - 8, label))
+        parts.append(_text(LEFT // 2, y + TOP + CELL_HEIGHT * place + 19, label))
     for i, row in enumerate(cells):
         for j, cell in enumerate(row):
             differs = cell != right[i][j]
-            corner = x + LEFT + CELL_WIDTH * j, TOP + CELL_HEIGHT * i
+            corner = LEFT + CELL_WIDTH * j, y + TOP + CELL_HEIGHT * i
             fill = WRONG if differs else PLAIN
             parts.append(_cell(*corner, CELL_WIDTH, f"{cell:.4g}", fill, bold=differs))
     return "".join(parts)
 
 
 def _folds(title: str, pairs: list[Any], n: int, y: int) -> str:
-    roles = [("neither", WRONG), ("train", PLAIN), ("test", TEST), ("both", WRONG)]
+    roles = [("none", WRONG), ("train", PLAIN), ("test", TEST), ("both", WRONG)]
     parts = [_text(44, y + 18, title, bold=True)]
     for index in range(n):
         x = 10 + 44 * index
