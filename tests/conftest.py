@@ -29,6 +29,14 @@ class Graded:
         return {outcome.name: outcome for outcome in self.result.outcomes}[name]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """No test fills the user's cache, or depends on it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def grade():
     """`grade("knn", source or Work)`, on the bundled course or on `course=`."""

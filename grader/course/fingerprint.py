@@ -5,9 +5,12 @@ They are coarse on purpose: any edit but to points, comments or wording has ever
 
 import ast
 import hashlib
+import json
+import os
 import sys
+import time
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,6 +18,7 @@ from pathlib import Path
 import msgspec
 
 from grader.blanks import essence
+from grader.cache import remembered
 from grader.course.assignment import Assignment
 from grader.course.config import package_of
 from grader.course.course_files import feedback_files, graded_files
@@ -29,6 +33,8 @@ FEEDBACK_VERSION = 1
 
 _TAKE_POINTS = "exercise", "scored", "typed_in"
 _SHORTEST_PART_OF_A_HINT = 12
+_LARGE_FILE_BYTES = 2**20
+_CLOCK_TICK_SECONDS = 3  # More than that of any file system.
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,9 @@ def digest(*parts: object) -> str:
     return hasher.hexdigest()
 
 
+@lru_cache(maxsize=32)
 def fingerprints(assignment: Assignment) -> Fingerprints:
+    """Work them out once for a loaded assignment. Forked workers inherit them with its code."""
     config, settings, root = assignment.course.config, assignment.settings, assignment.course.root
     hints = {hint for exercise in assignment.exercises for hint in exercise.hints()}
     wording: list[object] = [test.public_source for test in assignment.tests]
@@ -90,17 +98,43 @@ def library_versions(libraries: tuple[str, ...]) -> dict[str, str]:
 
 
 def _file_digest(path: Path) -> str:
+    """A large file is read again only once it has changed."""
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+
+        def read() -> bytes:
+            return hashlib.file_digest(file, "sha256").digest()
+
+        status = os.fstat(file.fileno())
+        # A copy can keep its source's `mtime`, but no write leaves `ctime` as it was, unless it
+        # comes within the same tick of the clock.
+        is_settled = time.time() - max(status.st_ctime, status.st_mtime) > _CLOCK_TICK_SECONDS
+        if status.st_size < _LARGE_FILE_BYTES or not is_settled:
+            return read().hex()
+        state = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        return remembered(digest(_this_code(), path.resolve(), state), read).hex()
+
+
+@cache
+def _this_code() -> str:
+    return digest(sys.version, Path(__file__).read_bytes())
 
 
 def _code_alone(path: Path, hints: set[str], wording: list[object]) -> str:
     """Return a digest without points, comments, docstrings and hints. Add those to `wording`."""
+    source = path.read_bytes()
+    key = digest(_this_code(), source, sorted(hints))
+    both = remembered(key, lambda: json.dumps(_split(source, hints)).encode())
+    code, words = json.loads(both)
+    wording += words
+    return str(code)
+
+
+def _split(source: bytes, hints: set[str]) -> tuple[str, list[str]]:
     try:
-        tree = ast.parse(path.read_bytes())
+        tree = ast.parse(source)
     except SyntaxError:  # Nothing imports it, or loading would have failed.
-        return _file_digest(path)
-    all_hints = "\n".join(hints)
+        return hashlib.sha256(source).hexdigest(), []
+    all_hints, wording = "\n".join(hints), []
     for node in ast.walk(tree):
         match node:
             case ast.Expr(ast.Constant(str(text)) as docstring):
@@ -115,7 +149,7 @@ def _code_alone(path: Path, hints: set[str], wording: list[object]) -> str:
                 node.keywords = [each for each in node.keywords if each.arg != "points"]
             case ast.Call(ast.Attribute(ast.Attribute(attr="mark") | ast.Name("mark"), "points")):
                 node.args = []
-    return digest(ast.dump(tree))
+    return digest(ast.dump(tree)), wording
 
 
 def _what_is_run(notebook: MasterNotebook, wording: list[object]) -> str:

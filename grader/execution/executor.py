@@ -28,7 +28,15 @@ from grader.values.codec import room_for
 class Executor:
     """Close it when done: it keeps fork servers."""
 
-    def __init__(self, assignment: Assignment, hidden: Iterable[Path], *, sandbox: bool) -> None:
+    def __init__(
+        self,
+        assignment: Assignment,
+        hidden: Iterable[Path],
+        *,
+        sandbox: bool,
+        reference_first: bool = False,
+    ) -> None:
+        """With `reference_first`, the first server starts on the reference's libraries at once."""
         check_installed(assignment.course)
         self._assignment, self._hidden, self.sandbox = assignment, list(hidden), sandbox
         self._limits = assignment.course.config.limits
@@ -42,7 +50,8 @@ class Executor:
         self._provided = {name: data[name] for name in data if name not in self._modules}
         # More help where work comes in any order, so that its libraries need not be loaded again.
         self.most_servers = 1
-        self._servers = [self._new_server()]  # The one in use comes last.
+        preload = self._preload_for(self.reference) if reference_first else ()
+        self._servers = [self._new_server(preload)]  # The one in use comes last.
 
     def close(self) -> None:
         for server in self._servers:
@@ -98,8 +107,12 @@ class Executor:
             load_seconds=self._limits.load_seconds,
             output_limit=output_limit or self._limits.output_kb * 1024,
         )
+        return LoadPlan(request, self._preload_for(work))
+
+    def _preload_for(self, work: Work) -> tuple[str, ...]:
+        assignment = self._assignment
         preload = modules_for(work, assignment.course, self._needed, assignment.libraries)
-        return LoadPlan(request, tuple(dict.fromkeys([*self.always_preloaded, *preload])))
+        return tuple(dict.fromkeys([*self.always_preloaded, *preload]))
 
     @cached_property
     def _starters(self) -> dict[str, bytes]:
@@ -144,7 +157,7 @@ class Executor:
             self._servers.pop(0).close()
         self._servers.append(best or self._new_server())
 
-    def _new_server(self) -> ForkServer:
+    def _new_server(self, preload: tuple[str, ...] = ()) -> ForkServer:
         course = self._assignment.course
         course = Course(course.root, replace(course.config, limits=self._limits))
         return ForkServer(
@@ -153,4 +166,5 @@ class Executor:
             self._provided,
             sandbox=self.sandbox,
             imported=self._assignment.libraries,
+            preload=preload,
         )

@@ -7,13 +7,14 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
 import platformdirs
 
 import grader
+from grader.cache import cache_folder
 from grader.course.config import Course, package_of
 from grader.errors import GraderError
 from grader.execution.faults import Fault
@@ -67,6 +68,7 @@ class ForkServer:
         *,
         sandbox: bool,
         imported: Iterable[str] = (),
+        preload: Sequence[str] = (),
     ) -> None:
         """`provided` gives the data files, by their path in each runner's scratch folder.
 
@@ -76,12 +78,12 @@ class ForkServer:
             raise CannotIsolate(
                 "Grading needs Linux. Use WSL2, or a container from the Dockerfile."
             )
-        self.preloaded: set[str] = set()
+        self.preloaded = set(preload)
         self._home = tempfile.mkdtemp(prefix="grader-")
         settings = Path(self._home, "settings.json")
         settings.write_bytes(
             msgspec.json.encode(
-                _settings(course, self._home, hidden, provided or {}, sandbox, imported)
+                _settings(course, self._home, hidden, provided or {}, sandbox, imported, preload)
             )
         )
         environment = _ENVIRONMENT | {
@@ -168,12 +170,14 @@ def _settings(
     provided: Mapping[str, Path],
     sandbox: bool,
     imported: Iterable[str],
+    preload: Sequence[str],
 ) -> ServerSettings:
     return ServerSettings(
         home=home,
         hidden=_secrets(course, hidden),
         libraries=sorted({*_packages(course), *map(package_of, imported)}),
         listed=[*course.config.libraries, *course.config.optional_libraries],
+        preload=list(preload),
         provided={name: str(path.absolute()) for name, path in provided.items()},
         prebuilt_root=os.environ.get(_PREBUILT_ROOT),
         sandbox=sandbox,
@@ -184,7 +188,8 @@ def _settings(
 
 def _secrets(course: Course, hidden: Iterable[Path]) -> list[str]:
     own = course.root, course.root / "reference", course.root / "assignments"
-    return [str(path.absolute()) for path in (*own, *hidden, _PACKAGE, Path(tempfile.gettempdir()))]
+    ours = _PACKAGE, cache_folder(), Path(tempfile.gettempdir())
+    return [str(path.absolute()) for path in (*own, *hidden, *ours)]
 
 
 def _packages(course: Course) -> list[str]:

@@ -71,25 +71,22 @@ def grade_class(
 ) -> list[ClassRun]:
     """Grade what is new or stale, including earlier students' stored work, and write the files."""
     assignments = [assignment_at(course.root, name) for name in collection.assignments]
+    outlines = list(map(outline_of, assignments))
+    unproven = _unproven(out, outlines, sandbox=sandbox)
     with _closing(start_workers()) as workers:
         workers.make_room(0 if (out / "gradebook.db").exists() else len(collection))
-        checks = {
-            assignment.name: [
-                workers.submit(Task(assignment.name)) for _ in range(workers.capacity)
-            ]
-            for assignment in assignments
-        }
-        outlines = list(map(outline_of, assignments))
-        for outline in _unproven(out, outlines, sandbox=sandbox):
-            checks[outline.name].append(workers.submit(Task(outline.name, with_reference=True)))
+        checks = [
+            (each, workers.submit(Task(each.name, with_reference=each in unproven and number == 0)))
+            for each in outlines
+            for number in range(workers.capacity)
+        ]
         # Only now, while the workers draw their cases. They need none of this.
         from grader.reports.publish import publish, warm_up
 
         warm_up()
         # An error in the course or the sandbox stops the run before it has changed anything.
-        for outline in outlines:
-            for check in checks[outline.name]:
-                _expect_same_course(outline, check.result())
+        for outline, check in checks:
+            _expect_same_course(outline, check.result())
         with Gradebook(out, create=True) as book:
             runs = _take_in(book, course, outlines, collection)
             _grade_waiting(book, course, workers, runs, sandbox=sandbox)

@@ -3,9 +3,9 @@
 import contextlib
 import traceback
 from collections.abc import Callable, Collection, Iterable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from msgspec.structs import replace
 
@@ -18,7 +18,6 @@ from grader.execution.faults import Fault, RunnerLost
 from grader.execution.forkserver import CannotIsolate
 from grader.execution.room import with_room
 from grader.feedback.load_notes import load_notes
-from grader.feedback.stage import Feedback
 from grader.feedback.taught_hints import TaughtHints
 from grader.intake.names import listed
 from grader.judge.judge import Judge, Judgement
@@ -27,6 +26,9 @@ from grader.pipeline.full_marks import expect_full_marks
 from grader.records.result import Isolation, Outcome, Result, StaffOnly
 from grader.records.submission import Work
 
+if TYPE_CHECKING:
+    from grader.feedback.stage import Feedback
+
 _FULL_OUTPUT_BYTES = 2**23
 
 
@@ -34,12 +36,19 @@ class Grader:
     """Grades work on one assignment. Use it as a context manager: it keeps a fork server."""
 
     def __init__(
-        self, assignment: Assignment, hidden: Iterable[Path] = (), *, sandbox: bool = True
+        self,
+        assignment: Assignment,
+        hidden: Iterable[Path] = (),
+        *,
+        sandbox: bool = True,
+        reference_first: bool = False,
     ) -> None:
         self.assignment = assignment
         self._isolation: Isolation = "landlock" if sandbox else "none"
         # Started first, so that it imports its libraries while the cases are drawn.
-        self.executor = Executor(assignment, hidden, sandbox=sandbox)
+        self.executor = Executor(
+            assignment, hidden, sandbox=sandbox, reference_first=reference_first
+        )
         with contextlib.ExitStack() as on_error:
             on_error.callback(self.executor.close)
             self._fingerprints = fingerprints(assignment)
@@ -56,7 +65,12 @@ class Grader:
             self.executor.input_libraries = self.judge.input_libraries()
             self.taught = TaughtHints(assignment, self._untaught)
             on_error.pop_all()
-        self.feedback = Feedback(self.judge)
+
+    @cached_property
+    def feedback(self) -> "Feedback":
+        from grader.feedback.stage import Feedback  # Right answers need none of its many modules.
+
+        return Feedback(self.judge)
 
     def __enter__(self) -> Self:
         return self
@@ -145,6 +159,9 @@ class Grader:
             is_wrong = any(each.trial and each.trial.wrong for each in judgement.scores)
             if credit_only and (is_wrong or judgement.breaches):
                 return replace(result, feedback="")
+            has_error = any(each.status == "error" for each in result.outcomes)
+            if not (is_wrong or judgement.breaches or has_error):
+                return result
             try:
                 outcomes = [self.feedback.on(runners, judgement, s) for s in judgement.scores]
             except Exception as error:  # The score stands, and the next run tries again.

@@ -11,14 +11,16 @@ from dataclasses import dataclass
 from functools import cache
 from multiprocessing.util import Finalize
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from grader.course.assignment import Assignment, load_assignment
 from grader.course.config import find_course
 from grader.errors import GraderError
-from grader.pipeline.stages import Grader
 from grader.records.result import Result
 from grader.records.submission import Work
+
+if TYPE_CHECKING:
+    from grader.pipeline.stages import Grader
 
 _TASKS_WORTH_A_WORKER = 2
 
@@ -114,19 +116,28 @@ def start_worker(parent: int) -> None:
         die_with_parent(parent)
 
 
-@cache
-def _grader(setting: Setting, name: str) -> Grader:
+_graders: dict[tuple[Setting, str], "Grader"] = {}  # This worker's, by assignment.
+
+
+def _new_grader(setting: Setting, first: Task) -> "Grader":
+    from grader.pipeline.stages import Grader  # Only a worker needs the judge.
+
     stack = contextlib.ExitStack()
     Finalize(None, stack.close, exitpriority=0)
-    assignment = assignment_at(setting.course, name)
-    grader = stack.enter_context(Grader(assignment, setting.hidden, sandbox=setting.sandbox))
+    assignment = assignment_at(setting.course, first.assignment)
+    grader = Grader(
+        assignment, setting.hidden, sandbox=setting.sandbox, reference_first=first.with_reference
+    )
+    stack.enter_context(grader)
     grader.executor.most_servers = setting.fork_servers
     gc.freeze()  # The cases stay for good, so no collection need look at them.
     return grader
 
 
 def _perform(setting: Setting, task: Task) -> Result:
-    grader = _grader(setting, task.assignment)
+    if (key := (setting, task.assignment)) not in _graders:
+        _graders[key] = _new_grader(setting, task)
+    grader = _graders[key]
     if task.work is None:
         return grader.check(reference=task.with_reference)
     if task.standing:

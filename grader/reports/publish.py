@@ -1,7 +1,6 @@
 """Bringing an assignment's folder of results up to date with the gradebook."""
 
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 from grader.gradebook.book import Gradebook
@@ -11,6 +10,7 @@ from grader.policy.visibility import marked_report
 from grader.records.grade import Grade
 from grader.records.outline import Outline
 from grader.reports.files import Writer, writing_to
+from grader.reports.markup import markdown
 from grader.reports.overview import overview_of
 from grader.reports.sections import sections_of
 from grader.reports.spreadsheet import grades_csv
@@ -71,9 +71,9 @@ def report_page(report: Report, *, staff: bool = False) -> str:
 
 def warm_up() -> None:
     """Pay the fixed cost of `publish` now. Call it while waiting for something else."""
-    import_module("pandas")
     for name in environment().list_templates(["html"]):
         environment().get_template(name)
+    markdown("")
 
 
 def _write_class(

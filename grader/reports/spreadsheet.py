@@ -1,5 +1,8 @@
 """`grades.csv`."""
 
+import csv
+import io
+
 from grader.records.grade import Grade
 from grader.records.outline import Outline
 from grader.reports.words import points, standing
@@ -20,9 +23,9 @@ def grades_csv(outline: Outline, grades: list[Grade]) -> str:
 
 
 def csv_text(columns: list[str], rows: list[list[object]]) -> str:
-    import pandas as pd
-
-    return pd.DataFrame(rows, columns=columns, dtype=object).to_csv(index=False)
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([columns, *rows])
+    return text.getvalue()
 
 
 def _row(outline: Outline, grade: Grade) -> list[object]:

@@ -1,14 +1,33 @@
 """The Jinja2 set-up that the reports share with the review pages."""
 
+import hashlib
 from functools import cache
 from pathlib import Path
 
+import jinja2
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
 
+from grader.cache import recall, remember
 from grader.reports import markup, words
 
 TEMPLATES = Path(__file__).parent / "templates"
+
+
+class _CompiledTemplates(BytecodeCache):
+    """Jinja itself checks that an entry is for the template's text, and for this Python."""
+
+    def get_cache_key(self, name: str, filename: str | None = None) -> str:
+        # This file has the options that templates are compiled with.
+        parts = name, filename, jinja2.__version__, Path(__file__).read_bytes()
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(recall(bucket.key) or b"")
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        remember(bucket.key, bucket.bytecode_to_string())
 
 
 def install(environment: Environment) -> None:
@@ -47,6 +66,7 @@ def environment() -> Environment:
     shared = Environment(
         autoescape=True,
         auto_reload=False,
+        bytecode_cache=_CompiledTemplates(),
         lstrip_blocks=True,
         trim_blocks=True,
         undefined=StrictUndefined,

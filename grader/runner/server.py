@@ -75,6 +75,8 @@ class RunnerFactory:
         self._folders = ScratchFolders(sandbox.wall.scratch_parent, sandbox.wall.erase_traces)
         self._scratch_folders: dict[int, Path] = {}
         self._preload(_COMMON.split())
+        with contextlib.suppress(Exception):  # The first runner that needs them reports it.
+            self._preload(settings.preload)
 
     def run(self) -> None:
         """Serve until the judge hangs up, or a helper dies: the judge then starts a new server."""

@@ -8,6 +8,7 @@ class ServerSettings(Struct):
     hidden: list[str]
     libraries: list[str]  # Every known package, so that it is readable wherever it is installed.
     listed: list[str]  # The modules in `config.yaml`, which have to import.
+    preload: list[str]  # To import at once, since the first runner will need them.
     provided: dict[str, str]  # Where each data file is, by its path in the scratch folder.
     prebuilt_root: str | None  # A private root that was filled ahead of time.
     sandbox: bool

@@ -1,0 +1,101 @@
+"""The user's cache saves time, and changes nothing else."""
+
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from grader import cache
+from grader.course import fingerprint
+from grader.course.assignment import load_assignment
+from grader.course.config import find_course
+from tests import toy
+
+
+@pytest.fixture(autouse=True)
+def empty_cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
+def fingerprints_of(course):
+    return fingerprint.fingerprints(load_assignment(find_course(course), "toy"))
+
+
+def test_only_its_user_can_read_the_cache():
+    cache.remember("key", b"secret")
+
+    assert cache.recall("key") == b"secret"
+    for path in cache.cache_folder(), *cache.cache_folder().iterdir():
+        assert path.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("damage", [lambda b: b"", lambda b: b[:-1], lambda b: b[:-1] + b"?"])
+def test_a_damaged_entry_is_worked_out_again(damage):
+    cache.remember("key", b"right")
+    (entry,) = cache.cache_folder().iterdir()
+    entry.write_bytes(damage(entry.read_bytes()))
+
+    assert cache.remembered("key", lambda: b"again") == b"again"
+    assert cache.recall("key") == b"again"
+
+
+def test_another_users_entry_is_ignored(monkeypatch):
+    cache.remember("key", b"theirs")
+    monkeypatch.setattr(os, "geteuid", lambda: os.getuid() + 1)
+
+    assert cache.recall("key") is None
+
+
+def test_a_cache_that_cannot_be_written_stops_nothing(tmp_path):
+    (tmp_path / "cache").write_text("a file, where the folder should be")
+
+    assert cache.remembered("key", lambda: b"right") == b"right"
+
+
+def test_writers_at_the_same_time_leave_a_whole_entry():
+    def write_and_read(number):
+        cache.remember("key", bytes([number]) * 100_000)
+        return len(set(cache.recall("key")))
+
+    with ThreadPoolExecutor(4) as threads:
+        assert set(threads.map(write_and_read, range(40))) == {1}
+
+
+def test_the_cache_does_not_grow_for_ever(monkeypatch):
+    monkeypatch.setattr(cache, "_MOST_ENTRIES", 10)
+    for number in range(50):
+        cache.remember(str(number), b"small")
+    cache.remember("large", bytes(2**20))
+
+    assert len(list(cache.cache_folder().iterdir())) <= 10
+    assert cache.recall("large") is None
+
+
+def test_fingerprints_from_the_cache_equal_fresh_ones(make_course, monkeypatch):
+    course = make_course(toy.FILES)
+    fresh = fingerprints_of(course)
+    monkeypatch.delattr(fingerprint, "_split")
+
+    assert fingerprints_of(course) == fresh
+
+
+def test_a_large_file_is_read_again_only_once_it_has_changed(make_course, monkeypatch):
+    course = make_course(toy.FILES | {"assignments/toy/data/large.txt": "a" * 2**21})
+    file = course / "assignments/toy/data/large.txt"
+    monkeypatch.setattr(fingerprint, "_CLOCK_TICK_SECONDS", 0.02)
+    read, file_digest = [], fingerprint.hashlib.file_digest
+    monkeypatch.setattr(
+        "hashlib.file_digest", lambda f, name: read.append(f.name) or file_digest(f, name)
+    )
+    time.sleep(0.03)
+    before, status = fingerprints_of(course), file.stat()
+
+    assert fingerprints_of(course) == before
+    assert read.count(str(file)) == 1
+
+    file.write_text("b" * 2**21)
+    os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+    time.sleep(0.03)
+
+    assert fingerprints_of(course).credit != before.credit
