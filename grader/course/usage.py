@@ -5,7 +5,7 @@ import contextlib
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -33,7 +33,7 @@ def measuring(is_own: Callable[[str], bool]) -> Iterator[Usage]:
     def import_(name: str, *args: Any, **kwargs: Any) -> Any:
         package = name.partition(".")[0]
         is_relative = len(args) > 3 and args[3]
-        if is_relative or is_own(package) or (name in sys.modules and not any(args[2:3])):
+        if is_relative or is_own(package) or _is_imported(name, *args[2:3]):
             return plain_import(name, *args, **kwargs)
         seconds, held = time.process_time(), _megabytes("VmRSS")
         vars(builtins)["__import__"] = plain_import
@@ -54,6 +54,12 @@ def measuring(is_own: Callable[[str], bool]) -> Iterator[Usage]:
         vars(builtins)["__import__"] = plain_import
     usage.seconds = own_seconds() - seconds
     usage.megabytes = max(0, _megabytes("VmHWM") - _imports.megabytes - held)
+
+
+def _is_imported(module: str, names: Iterable[str] | None = None) -> bool:
+    """Libraries import inside their functions all the time, and measuring that is slow."""
+    known = getattr(sys.modules.get(module), "__dict__", None)
+    return known is not None and all(name in known for name in names or ())
 
 
 def _megabytes(field: str) -> float:
