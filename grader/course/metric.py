@@ -17,7 +17,7 @@ import numpy as np
 from grader.course.answer_form import Unusable, in_form
 from grader.course.assignment import instructors_code
 from grader.course.fingerprint import digest
-from grader.course.practice import Step, practice_source
+from grader.course.practice import MetricCall, practice_source
 from grader.course.scored import Scored
 from grader.errors import GraderError
 from grader.records.result import Figures
@@ -51,7 +51,7 @@ class Run:
 
     def __init__(self, function: Any, name: str, like: dict[_Key, Any] | None = None) -> None:
         self.function = _Fenced(function, name, self)
-        self.steps: dict[str, Step] = {}  # The first call of each method, in order.
+        self.steps: dict[str, MetricCall] = {}  # The first call of each method, in order.
         self.answers: dict[_Key, Any] = {}
         self.libraries: set[str] = set()  # Those that the arguments need.
         self.first_arguments = ""  # A digest.
@@ -60,7 +60,7 @@ class Run:
 
     def call(self, fenced: _Fenced, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         path = f"{fenced._path}()"
-        self.steps.setdefault(path, Step(fenced._path, args, kwargs))
+        self.steps.setdefault(path, MetricCall(fenced._path, args, kwargs))
         (own_args, own_kwargs), content = _copy((args, kwargs), _unfenced)
         self.first_arguments = self.first_arguments or digest(content)
         self.libraries |= libraries_in(content)

@@ -13,7 +13,7 @@ _ROWS_PER_CATEGORY = 5
 _LONGEST = 3_000
 
 
-class Step(NamedTuple):
+class MetricCall(NamedTuple):
     callee: str  # Such as `Model().fit`.
     args: tuple[Any, ...]
     kwargs: dict[str, Any]
@@ -23,7 +23,7 @@ class _CannotInvent(Exception):
     pass
 
 
-def practice_source(steps: Iterable[Step]) -> list[str]:
+def practice_source(steps: Iterable[MetricCall]) -> list[str]:
     """Return statements that make these calls, or none if an input cannot be invented."""
     statements = ["rng = np.random.default_rng(0)"]
     made: dict[str, str] = {}  # The variable that holds the result of each call.
@@ -41,7 +41,7 @@ def practice_source(steps: Iterable[Step]) -> list[str]:
     return statements if sum(map(len, statements)) <= _LONGEST else []
 
 
-def _arguments(step: Step, number: int) -> str:
+def _arguments(step: MetricCall, number: int) -> str:
     values = [*step.args, *step.kwargs.values()]
     # Beside an array, a scalar is a setting. Alone, it may be a held-out input.
     makes_a_class = number == 1 and step.callee[:1].isupper()

@@ -17,7 +17,7 @@ from grader.course.project import module_name
 from grader.execution.module_stand_in import StandIn
 
 
-class _Finder(MetaPathFinder, Loader):
+class _StandInFinder(MetaPathFinder, Loader):
     def __init__(self, modules: dict[str, tuple[StandIn, Path]]) -> None:
         self._modules = modules
 
@@ -50,7 +50,7 @@ def project_stand_ins(assignment: Assignment, main: StandIn) -> Iterator[None]:
             if each.startswith(f"{name}.")
         }
         modules[name] = main._for_module(name, marked.public_names(), below), project.files[file]
-    sys.meta_path.insert(0, finder := _Finder(modules))
+    sys.meta_path.insert(0, finder := _StandInFinder(modules))
     try:
         with assignment.home.importing({}):
             yield

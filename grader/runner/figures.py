@@ -10,7 +10,7 @@ _MAX_PIXELS = 800
 _MAX_BYTES = 6 * 2**20  # For all of them: the judge refuses a much larger reply.
 
 
-class Figures:
+class PlotCollector:
     def __init__(self) -> None:
         self._kept: deque[Any] = deque(maxlen=MAX_FIGURES)
         self._count = 0

@@ -16,7 +16,7 @@ from typing import Any
 
 from grader.runner.banned import BannedWatch
 from grader.runner.data_paths import redirect_paths
-from grader.runner.figures import Figures
+from grader.runner.figures import PlotCollector
 from grader.runner.guard import Guard
 from grader.runner.history import History
 from grader.runner.homes import Homes
@@ -66,7 +66,7 @@ class Loader:
         self._budget = TimeBudget(request)
         self.timed_out: list[str] = []
         self.history = History(watch.bans)
-        self.figures = Figures()
+        self.figures = PlotCollector()
 
         _write_files(scratch, request.files)
         data = [file for file in (*request.provided, *request.files) if not file.endswith(".py")]

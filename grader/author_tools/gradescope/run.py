@@ -35,7 +35,7 @@ class _User(msgspec.Struct):
     sid: str | None = None
 
 
-class _Metadata(msgspec.Struct):
+class _SubmissionMetadata(msgspec.Struct):
     created_at: datetime | None = None
     users: list[_User] = []
 
@@ -70,7 +70,9 @@ def _grade(root: Path, name: str) -> tuple[Report, Report]:
         outline = replace(outline, lateness=replace(outline.lateness, penalty=None))
     outline = replace(outline, slip_days=0)
     about = root / "submission_metadata.json"
-    sent = msgspec.json.decode(about.read_bytes() if about.exists() else b"{}", type=_Metadata)
+    sent = msgspec.json.decode(
+        about.read_bytes() if about.exists() else b"{}", type=_SubmissionMetadata
+    )
     roster = read_roster(course.root / course.config.roster) if course.config.roster else []
     student = _enrolled(sent.users, roster)
     work = read_work(root / "submission", name, assignment.sought, assignment.skeleton)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from grader.feedback.causes.cause import Cause
-from grader.feedback.causes.general_mistakes import EVIDENCE, each_number
+from grader.feedback.causes.general_mistakes import ENOUGH_WRONG, each_number
 from grader.feedback.evidence.arguments import named_arguments
 from grader.feedback.evidence.evidence import Evidence
 from grader.feedback.evidence.facts import leaves_of
@@ -53,7 +53,7 @@ _RELATIONS: list[tuple[str, Callable[[list[Any], list[Any]], bool], str]] = [
 def fixed_answer(evidence: Evidence) -> Cause | None:
     """Return what every answer is, if it is a constant or just a part of an argument."""
     replies = evidence.replies
-    if len(evidence.failing) < EVIDENCE or any(reply.failure for reply in replies):
+    if len(evidence.failing) < ENOUGH_WRONG or any(reply.failure for reply in replies):
         return None
     case, first = replies[0].case, replies[0].value
     if all(_holds(lambda r: r.case.compare(r.value, first) is None, reply) for reply in replies):
@@ -91,12 +91,12 @@ def _misses(failing: list[Reply]) -> Iterator[tuple[Cause, Callable[..., bool], 
         "Look for 0 divided by 0, the mean of nothing, or cells that are never filled."
     )
     yield Cause("nan_for_zero", hint), _is_repaired, _without_nan
-    if len(failing) < EVIDENCE:
+    if len(failing) < ENOUGH_WRONG:
         return
     yield wherever("not_finite", "it holds a NaN or an infinity"), _is_not_finite
     for name, relation, words in _RELATIONS:
         yield wherever(name, words), _is_related, relation
-    if len({shown(reply.value) for reply in failing[:50]}) >= EVIDENCE:
+    if len({shown(reply.value) for reply in failing[:50]}) >= ENOUGH_WRONG:
         yield wherever("one_too_high", "it is 1 too high"), _is_off_by, 1
         yield wherever("one_too_low", "it is 1 too low"), _is_off_by, -1
     words = "it is very close. Is something rounded, or is a tiny number added somewhere"

@@ -21,7 +21,8 @@ from grader.values.literal import literal
 from grader.values.plain import plain, snapshot
 
 Args = tuple[Any, ...]
-Change = tuple[str, str, Callable[[Args], Args]]  # A name, what it does in words, and the change.
+# A name, what it does in words, and the change.
+InputChange = tuple[str, str, Callable[[Args], Args]]
 
 _FIXED_VALUES = 3  # How many of an argument's commonest values the code may be stuck on.
 _PARTS = [
@@ -38,7 +39,7 @@ def input_variants(study: Study) -> Iterator[Variant]:
     if not cases or any(case.is_script for case in cases):
         return
     named = named_arguments(cases[-1], cases[-1].script.steps[0])
-    changes: list[Change] = []
+    changes: list[InputChange] = []
     for position, argument in enumerate(named):
         changes += _of_setting(cases, position, argument)
     for axis in study.axes if named else ():
@@ -74,7 +75,7 @@ def _at(position: int, change: Callable[[Any], Any]) -> Callable[[Args], Args]:
     return lambda args: tuple(change(a) if i == position else a for i, a in enumerate(args))
 
 
-def _of_setting(cases: list[Case], position: int, argument: Named) -> Iterator[Change]:
+def _of_setting(cases: list[Case], position: int, argument: Named) -> Iterator[InputChange]:
     name = argument.name
     given = [case.script.inputs[position] for case in cases if position < len(case.script.inputs)]
     if all(map(callable, given)):
@@ -103,7 +104,7 @@ def _backwards(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda first, second: function(second, first)
 
 
-def _of_axis(axis: Axis, named: list[Named]) -> Iterator[Change]:
+def _of_axis(axis: Axis, named: list[Named]) -> Iterator[InputChange]:
     noun, owners = _noun(axis, named), _owners(axis, named)
     for name, words, part in _PARTS:
         change = partial(_part, axis, part)
@@ -126,7 +127,7 @@ def _distinct(axis: Axis, args: Args) -> Args:
     return axis.take(args, list(first.values()))
 
 
-def _of_contents(position: int, argument: Named) -> Iterator[Change]:
+def _of_contents(position: int, argument: Named) -> Iterator[InputChange]:
     name, dimensions = argument.name, len(shape_of(argument.value))
     if dimensions == 1:
         yield f"{name}_sorted", f"if `{name}` were sorted first", _at(position, _sorted)

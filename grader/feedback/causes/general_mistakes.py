@@ -18,7 +18,7 @@ from grader.values.difference import describe
 from grader.values.patterns import OneOf
 from grader.values.plain import comparable, is_sequence, plain
 
-EVIDENCE = 3  # Fewer wrong answers than this could have too many causes.
+ENOUGH_WRONG = 3  # Fewer wrong answers than this could have too many causes.
 
 _SAME_EVERYWHERE: list[tuple[str, Callable[[float], float], str]] = [
     ("wrong_sign", lambda x: -x, "Your answers have the right size but the opposite sign."),
@@ -73,7 +73,7 @@ def plain_facts(evidence: Evidence) -> Cause | None:
     """Return a mistake that can be read straight off the replies."""
     wrong, replies, unscored = evidence.wrong, evidence.replies, evidence.unscored
     if len(wrong) == len(replies) and all(_is_nothing(reply) for reply in replies):
-        if all(reply.printed for reply in replies[:EVIDENCE]):
+        if all(reply.printed for reply in replies[:ENOUGH_WRONG]):
             hint = "You print, but return nothing. Only what you `return` reaches the caller."
             return Cause("printed_instead_of_returned", hint)
         return Cause("no_return", "Your code returns None. Is a `return` missing?")
@@ -92,7 +92,9 @@ def plain_facts(evidence: Evidence) -> Cause | None:
         if kinds == {"TypeError"} and " argument" in raised[0].message and not raised[0].traceback:
             hint = "Your parameters are not those in the handout. Keep the template's signature."
             return Cause("wrong_signature", hint)
-    if len(wrong) >= EVIDENCE and not any(reply.failure or reply.case.is_script for reply in wrong):
+    if len(wrong) >= ENOUGH_WRONG and not any(
+        reply.failure or reply.case.is_script for reply in wrong
+    ):
         if all(_holds_the_answer(reply, alone=True) for reply in wrong):
             hint = "The right answer is there, but inside a list or array. Return it by itself."
             return Cause("wrapped_answer", hint)
@@ -124,7 +126,11 @@ def fitted_constants(evidence: Evidence) -> Iterator[tuple[Cause, Prediction]]:
     wrong = evidence.wrong
     pairs = (pair for reply in evidence.failing for pair in _number_pairs(reply))
     got, wanted = next(((g, w) for g, w in pairs if g and w and g != w), (0.0, 0.0))
-    if got and math.isfinite(got) and len({str(reply.value) for reply in wrong[:50]}) >= EVIDENCE:
+    if (
+        got
+        and math.isfinite(got)
+        and len({str(reply.value) for reply in wrong[:50]}) >= ENOUGH_WRONG
+    ):
         factor, offset = got / wanted, got - wanted
         times = "the same multiple of" if evidence.is_helped else f"{_apart(factor, 1)} times"
         hint = f"Your answers are always {times} the right ones."

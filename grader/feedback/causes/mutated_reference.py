@@ -8,7 +8,7 @@ from grader.course.cases import Case
 from grader.feedback.causes.cause import Cause
 from grader.feedback.causes.variants import Variant
 from grader.feedback.edits.slips import edits_of
-from grader.feedback.edits.source_text import Edit, SourceText
+from grader.feedback.edits.source_text import SourceText, TextEdit
 from grader.feedback.evidence.metered_copy import MeteredCopy
 from grader.feedback.evidence.study import Study
 from grader.judge.trial import Reply
@@ -96,7 +96,7 @@ def _fits(mutant: MeteredCopy, is_usable: Callable[[Case], bool], reply: Reply) 
     return case.compare(reply.value, answer) is None
 
 
-def _cause(text: SourceText, edit: Edit) -> Cause | None:
+def _cause(text: SourceText, edit: TextEdit) -> Cause | None:
     old = text.between(edit.start, edit.end)
     slips = [
         each[2:] for each in _REPLACED if edit.new in each[0].split() and old in each[1].split()

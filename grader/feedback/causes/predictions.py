@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from grader.course.authoring import Exercise, Raised, Symptom, WrongVersion
 from grader.course.cases import Case
 from grader.feedback.causes.cause import Cause
-from grader.feedback.causes.general_mistakes import EVIDENCE, Prediction
+from grader.feedback.causes.general_mistakes import ENOUGH_WRONG, Prediction
 from grader.feedback.evidence.evidence import Evidence
 from grader.judge.trial import Reply
 from grader.values.plain import plain, snapshot
@@ -52,12 +52,12 @@ def changed_answers(
     evidence: Evidence, changes: Callable[[Evidence], Iterable[tuple[Cause, Prediction]]]
 ) -> Cause | None:
     """Return one change to the right answers, such as of their sign, that gives all the replies."""
-    if len(evidence.failing) < EVIDENCE or any(reply.failure for reply in evidence.wrong):
+    if len(evidence.failing) < ENOUGH_WRONG or any(reply.failure for reply in evidence.wrong):
         return None
     for cause, answer in changes(evidence):
         if all(_is_predicted(reply, _predict(answer, reply.case)) for reply in evidence.replies):
             shown_by = partial(_is_changed, answer)
-            if sum(map(shown_by, evidence.failing)) >= EVIDENCE:
+            if sum(map(shown_by, evidence.failing)) >= ENOUGH_WRONG:
                 return replace(cause, is_shown_by=shown_by)
     return None
 

@@ -8,7 +8,7 @@ from grader.feedback.edits.editable import Editable
 from grader.feedback.edits.mending import block_of, inserted_after, inserted_before
 from grader.feedback.edits.shapes import Role, Shapes, tokens
 from grader.feedback.edits.slips import called_name
-from grader.feedback.edits.source_text import Edit, Slip
+from grader.feedback.edits.source_text import Slip, TextEdit
 
 _MOST_NEW_TOKENS = 7  # More than this is a rewrite, which could hide a bug on another line.
 _PLAIN_ANSWERS = "0", "1", "[]", "()", "{}", "''", "None", "False", "True"
@@ -21,7 +21,7 @@ _KEYWORDS = dict.fromkeys(["sorted", "sort"], ("reverse=True",)) | dict.fromkeys
 _SLIPS: dict[Role, Slip] = {"condition": Slip.CONDITION, "range": Slip.RANGE}
 
 
-def additions(function: Editable, node: ast.AST, shapes: Shapes) -> Iterator[Edit]:
+def additions(function: Editable, node: ast.AST, shapes: Shapes) -> Iterator[TextEdit]:
     """Yield edits that put something new into an expression."""
     text = function.source
     if isinstance(node, ast.Return) and node.value is None:
@@ -40,7 +40,7 @@ def additions(function: Editable, node: ast.AST, shapes: Shapes) -> Iterator[Edi
         yield from _wrapped(function, node, role, shapes)
 
 
-def insertions(function: Editable, ran: list[ast.stmt], shapes: Shapes) -> Iterator[Edit]:
+def insertions(function: Editable, ran: list[ast.stmt], shapes: Shapes) -> Iterator[TextEdit]:
     """Yield edits that add a statement beside those that `ran`."""
     text, body = function.source, function.node.body
     last = next((statement for statement in reversed(body) if statement in ran), None)
@@ -88,7 +88,7 @@ def _role(function: Editable, node: ast.expr) -> Role | None:
     return None
 
 
-def _reshaped(function: Editable, node: ast.expr, role: Role, shapes: Shapes) -> Iterator[Edit]:
+def _reshaped(function: Editable, node: ast.expr, role: Role, shapes: Shapes) -> Iterator[TextEdit]:
     text, near = function.source, _names_in(function, node)
     old = Counter(tokens(text.of(node)))
     # Doing without something that earlier lines worked out would hide a bug in those lines.
@@ -130,7 +130,7 @@ def _guards(function: Editable, shapes: Shapes) -> Iterator[str]:
                 yield f"if {test}:\n    return {value}"
 
 
-def _of_call(function: Editable, call: ast.Call, shapes: Shapes) -> Iterator[Edit]:
+def _of_call(function: Editable, call: ast.Call, shapes: Shapes) -> Iterator[TextEdit]:
     text, name = function.source, called_name(call.func)
     called, positional = text.of(call.func), [text.of(each) for each in call.args]
     for new in *shapes.keywords.get(name, ()), *_KEYWORDS.get(name, ()):
@@ -148,7 +148,7 @@ def _of_call(function: Editable, call: ast.Call, shapes: Shapes) -> Iterator[Edi
 
 def _wrapped(
     function: Editable, node: ast.expr, role: Role | None, shapes: Shapes
-) -> Iterator[Edit]:
+) -> Iterator[TextEdit]:
     text = function.source
     old, operand, parent = text.of(node), text.operand(node), text.parents[node]
     if role != "range":

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.util import decode_source
 
-from grader.feedback.edits.source_text import Edit, SourceText
+from grader.feedback.edits.source_text import SourceText, TextEdit
 from grader.records.submission import Cell, Work
 from grader.runner.parsing import split
 from grader.runner.protocol import FunctionText
@@ -54,7 +54,7 @@ class Editable:
     def is_part_of(self, path: str) -> bool:
         return f"{self.path}.".startswith(f"{path}.")
 
-    def edited(self, edit: Edit) -> "Editable":
+    def edited(self, edit: TextEdit) -> "Editable":
         sent = self.sent._replace(text=self.source.edited(edit))
         first = self.source.between(0, edit.start).count("\n")
         old = range(first, self.source.between(0, edit.end).count("\n") + 1)

@@ -8,13 +8,13 @@ from itertools import combinations
 
 from grader.feedback.edits.editable import Editable
 from grader.feedback.edits.slips import edits_of
-from grader.feedback.edits.source_text import Edit, Slip, SourceText
+from grader.feedback.edits.source_text import Slip, SourceText, TextEdit
 
 _EMPTY = "[]", "()", "''", '""', "{}", "None", "False", "0", "list()", "tuple()"
 _NOT_SYMMETRIC = ast.Sub, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.MatMult, ast.Add
 
 
-def small_edits(function: Editable, node: ast.AST, known: Collection[str]) -> Iterator[Edit]:
+def small_edits(function: Editable, node: ast.AST, known: Collection[str]) -> Iterator[TextEdit]:
     """Yield edits that change, move or remove what is there. `known` are the global names."""
     text = function.source
     yield from edits_of(text, node)
@@ -34,21 +34,25 @@ def block_of(text: SourceText, statement: ast.stmt) -> list[ast.stmt]:
     return next(block for block in blocks if statement in block)
 
 
-def inserted_after(text: SourceText, statement: ast.stmt, new: str, slip: Slip) -> Iterator[Edit]:
+def inserted_after(
+    text: SourceText, statement: ast.stmt, new: str, slip: Slip
+) -> Iterator[TextEdit]:
     if (indent := text.indent(statement)) is not None and statement.end_lineno:
         end = text.line_end(statement.end_lineno)
         lines = "".join(f"\n{indent}{line}" for line in new.split("\n"))
-        yield Edit(end, end, lines, statement.end_lineno, slip)
+        yield TextEdit(end, end, lines, statement.end_lineno, slip)
 
 
-def inserted_before(text: SourceText, statement: ast.stmt, new: str, slip: Slip) -> Iterator[Edit]:
+def inserted_before(
+    text: SourceText, statement: ast.stmt, new: str, slip: Slip
+) -> Iterator[TextEdit]:
     if (indent := text.indent(statement)) is not None:
         start = text.line_start(statement.lineno)
         lines = "".join(f"{indent}{line}\n" for line in new.split("\n"))
-        yield Edit(start, start, lines, statement.lineno, slip)
+        yield TextEdit(start, start, lines, statement.lineno, slip)
 
 
-def _of_statement(text: SourceText, statement: ast.stmt) -> Iterator[Edit]:
+def _of_statement(text: SourceText, statement: ast.stmt) -> Iterator[TextEdit]:
     if not isinstance(statement, ast.For | ast.While | ast.If | ast.Try | ast.With):
         yield text.replace(statement, "pass", Slip.EXTRA_STEP)
     match statement:
@@ -73,11 +77,11 @@ def _of_statement(text: SourceText, statement: ast.stmt) -> Iterator[Edit]:
             start = text.start(statement)
             word = "elif" if text.between(start, start + 4) == "elif" else "if"
             for other in {"if": ["elif", "while"], "elif": ["if"]}[word]:
-                yield Edit(start, start + len(word), other, statement.lineno, Slip.CONDITION)
+                yield TextEdit(start, start + len(word), other, statement.lineno, Slip.CONDITION)
             yield text.replace(test, f"not {text.operand(test)}", Slip.CONDITION)
 
 
-def moves(text: SourceText, statement: ast.stmt) -> Iterator[Edit]:
+def moves(text: SourceText, statement: ast.stmt) -> Iterator[TextEdit]:
     """Move a statement out of the blocks that it ends, into the one before it, or up by one."""
     block, indent = block_of(text, statement), text.indent(statement)
     if indent is None or statement.lineno != statement.end_lineno:
@@ -88,21 +92,21 @@ def moves(text: SourceText, statement: ast.stmt) -> Iterator[Edit]:
         if outer.end_lineno == line:
             kept = f"{indent}pass\n" if len(block) == 1 else ""
             new = f"{kept}{text.indent(outer)}{text.of(statement)}"
-            yield Edit(start, end, new, line, Slip.INDENTATION)
+            yield TextEdit(start, end, new, line, Slip.INDENTATION)
     if position := block.index(statement):
         before = block[position - 1]
         if isinstance(before, ast.For | ast.While | ast.If):
             new = f"{text.indent((before.orelse or before.body)[-1])}{text.of(statement)}"
-            yield Edit(start, end, new, line, Slip.INDENTATION)
+            yield TextEdit(start, end, new, line, Slip.INDENTATION)
         new = f"{text.of(statement)}\n{indent}{text.of(before)}"
-        yield Edit(text.start(before), end, new, line, Slip.ORDER)
+        yield TextEdit(text.start(before), end, new, line, Slip.ORDER)
     elif isinstance(loop := text.parents[statement], ast.For | ast.While) and len(block) > 1:
         heading = text.between(text.start(loop), start).rstrip()
         new = f"{text.of(statement)}\n{text.indent(loop)}{heading}"
-        yield Edit(text.start(loop), end, new, line, Slip.INDENTATION)
+        yield TextEdit(text.start(loop), end, new, line, Slip.INDENTATION)
 
 
-def _other_names(function: Editable, name: ast.Name, known: Collection[str]) -> Iterator[Edit]:
+def _other_names(function: Editable, name: ast.Name, known: Collection[str]) -> Iterator[TextEdit]:
     text, others = function.source, function.variables
     if name.id not in others:
         if name.id in known or name.id in vars(builtins):
@@ -115,7 +119,7 @@ def _other_names(function: Editable, name: ast.Name, known: Collection[str]) -> 
         yield text.replace(name, f"self.{name.id}", Slip.NAME)
 
 
-def _simpler(text: SourceText, node: ast.expr) -> Iterator[Edit]:
+def _simpler(text: SourceText, node: ast.expr) -> Iterator[TextEdit]:
     match node:
         case ast.BinOp(left, operator, right):
             is_one = isinstance(operator, ast.Add | ast.Sub) and text.of(right) == "1"
@@ -141,7 +145,7 @@ def _simpler(text: SourceText, node: ast.expr) -> Iterator[Edit]:
                 yield text.replace(part, "", Slip.INDEX)
 
 
-def _reordered(text: SourceText, node: ast.expr) -> Iterator[Edit]:
+def _reordered(text: SourceText, node: ast.expr) -> Iterator[TextEdit]:
     match node:
         case ast.BinOp(left, operator, right) if isinstance(operator, _NOT_SYMMETRIC):
             parts = [left, right]
@@ -153,10 +157,10 @@ def _reordered(text: SourceText, node: ast.expr) -> Iterator[Edit]:
             return
     for a, b in combinations(parts, 2):
         new = text.of(b) + text.between(text.end(a), text.start(b)) + text.of(a)
-        yield Edit(text.start(a), text.end(b), new, a.lineno, Slip.ORDER)
+        yield TextEdit(text.start(a), text.end(b), new, a.lineno, Slip.ORDER)
 
 
-def _mistaken_idioms(function: Editable, node: ast.expr) -> Iterator[Edit]:
+def _mistaken_idioms(function: Editable, node: ast.expr) -> Iterator[TextEdit]:
     text = function.source
     match node:
         case ast.Compare(left, [ast.Eq() | ast.Is() | ast.NotEq() as sign], [right]):
@@ -182,4 +186,4 @@ def _mistaken_idioms(function: Editable, node: ast.expr) -> Iterator[Edit]:
     if isinstance(node, ast.BinOp) and isinstance(node.right, ast.BinOp):
         start, end = text.start(node), text.end(node.right.left)
         new = f"({text.between(start, end)})"
-        yield Edit(start, end, new, node.lineno, Slip.BRACKETS)
+        yield TextEdit(start, end, new, node.lineno, Slip.BRACKETS)

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from grader.feedback.edits.source_text import Edit, Slip, SourceText
+from grader.feedback.edits.source_text import Slip, SourceText, TextEdit
 
 # Each operator's text, then what it is mistaken for. The first of those is the likeliest.
 _OPERATORS: dict[type[ast.AST], tuple[str, ...]] = {
@@ -71,7 +71,7 @@ _STEPS = {"abs", "absolute", "sqrt", "exp", "log", "log2", "square", "round", "s
 _STEPS |= {"sorted", "reversed"}
 
 
-def mutants(source: str) -> Iterator[tuple[Edit, str]]:
+def mutants(source: str) -> Iterator[tuple[TextEdit, str]]:
     """Yield each likely slip in a module or a function, with the whole text that it gives."""
     text, seen = SourceText(source), {source}
     for node in text.nodes:
@@ -81,7 +81,7 @@ def mutants(source: str) -> Iterator[tuple[Edit, str]]:
                 yield edit, changed
 
 
-def edits_of(text: SourceText, node: ast.AST, *, likeliest: bool = False) -> Iterator[Edit]:
+def edits_of(text: SourceText, node: ast.AST, *, likeliest: bool = False) -> Iterator[TextEdit]:
     """Yield edits of this node alone. The `likeliest` seldom leave right code right."""
     match node:
         case ast.BinOp(left, operator, right) | ast.AugAssign(left, operator, right):
@@ -128,7 +128,7 @@ def called_name(function: ast.AST) -> str:
 
 def _operator(
     text: SourceText, left: ast.AST, operator: ast.AST, right: Any, slip: Slip, likeliest: bool
-) -> Iterator[Edit]:
+) -> Iterator[TextEdit]:
     old, *others = _OPERATORS[type(operator)]
     gap = text.between(text.end(left), text.start(right))
     pattern = r"\s+".join(map(re.escape, old.split()))
@@ -138,7 +138,7 @@ def _operator(
         line = right.lineno - gap.count("\n", found.start(1))
         for new in others[: 1 if likeliest else None]:
             spaced = f" {new} " if new.endswith("in") and gap == old else new
-            yield Edit(start, start + len(found[1]), spaced, line, slip, _instead(new, old))
+            yield TextEdit(start, start + len(found[1]), spaced, line, slip, _instead(new, old))
 
 
 def _other_constants(value: object) -> list[object]:
@@ -150,7 +150,7 @@ def _other_constants(value: object) -> list[object]:
     return []
 
 
-def _relatives(text: SourceText, function: ast.expr, likeliest: bool) -> Iterator[Edit]:
+def _relatives(text: SourceText, function: ast.expr, likeliest: bool) -> Iterator[TextEdit]:
     old = called_name(function)
     if likeliest:
         others = [other for family in _FAMILIES if old in family[:2] for other in family[:2]]
@@ -159,10 +159,10 @@ def _relatives(text: SourceText, function: ast.expr, likeliest: bool) -> Iterato
     end, line = text.end(function), function.end_lineno or function.lineno
     for new in dict.fromkeys(others):
         if new != old:
-            yield Edit(end - len(old), end, new, line, Slip.CALL, _instead(new, old))
+            yield TextEdit(end - len(old), end, new, line, Slip.CALL, _instead(new, old))
 
 
-def _without_the_call(text: SourceText, call: ast.Call, likeliest: bool) -> Iterator[Edit]:
+def _without_the_call(text: SourceText, call: ast.Call, likeliest: bool) -> Iterator[TextEdit]:
     name = called_name(call.func)
     if likeliest and name not in _STEPS:
         return
@@ -174,7 +174,7 @@ def _without_the_call(text: SourceText, call: ast.Call, likeliest: bool) -> Iter
         yield text.replace(call, text.operand(inner), slip, f"without `{name}`")
 
 
-def _without_an_argument(text: SourceText, call: ast.Call, likeliest: bool) -> Iterator[Edit]:
+def _without_an_argument(text: SourceText, call: ast.Call, likeliest: bool) -> Iterator[TextEdit]:
     arguments: list[Any] = sorted([*call.args, *call.keywords], key=text.start)
     for argument in arguments:
         is_keyword = isinstance(argument, ast.keyword)

@@ -42,7 +42,7 @@ class Slip(Enum):
     VALUE = "the value that is worked out"
 
 
-class Edit(NamedTuple):
+class TextEdit(NamedTuple):
     start: int  # In bytes of UTF-8, as `ast` counts.
     end: int
     new: str
@@ -94,10 +94,12 @@ class SourceText:
         before = self.between(self._starts[statement.lineno], self.start(statement))
         return None if before.strip() else before
 
-    def replace(self, node: Any, new: str, slip: Slip, description: str = "") -> Edit:
-        return Edit(self.start(node), self.end(node), new, node.lineno, slip, description)
+    def replace(self, node: Any, new: str, slip: Slip, description: str = "") -> TextEdit:
+        return TextEdit(self.start(node), self.end(node), new, node.lineno, slip, description)
 
-    def replace_loosely(self, node: ast.expr, new: str, slip: Slip, description: str = "") -> Edit:
+    def replace_loosely(
+        self, node: ast.expr, new: str, slip: Slip, description: str = ""
+    ) -> TextEdit:
         """Replace with an expression that has an operator, in brackets where it needs them."""
         parent = self.parents[node]
         is_tight = isinstance(parent, ast.BinOp | ast.UnaryOp | ast.Attribute) or (
@@ -105,7 +107,7 @@ class SourceText:
         )
         return self.replace(node, f"({new})" if is_tight else new, slip, description)
 
-    def edited(self, edit: Edit) -> str:
+    def edited(self, edit: TextEdit) -> str:
         return (self._bytes[: edit.start] + edit.new.encode() + self._bytes[edit.end :]).decode()
 
     def _walk(self) -> Iterator[ast.AST]:

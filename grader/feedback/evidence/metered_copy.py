@@ -20,7 +20,7 @@ from grader.values.plain import snapshot
 _STEPS = 20_000  # For one case.
 
 
-class OutOfSteps(BaseException):
+class _OverBudget(BaseException):
     """Not an `Exception`, so that the reference's own handlers let it through."""
 
 
@@ -37,14 +37,14 @@ class MeteredCopy:
 
     def runs_too_long(self, case: Case) -> bool:
         """Only a `while` loop can run for ever on an input that the author did not foresee."""
-        return "while " in self.source and isinstance(self._answer(case), OutOfSteps)
+        return "while " in self.source and isinstance(self._answer(case), _OverBudget)
 
     def _answer(self, case: Case) -> Any:
         """Return the answer, or else the exception."""
         self._steps = 0
         try:
             return case.answer_of(self._subject, snapshot)
-        except (Exception, SystemExit, OutOfSteps) as error:
+        except (Exception, SystemExit, _OverBudget) as error:
             return error.with_traceback(None)
 
     @cached_property
@@ -63,7 +63,7 @@ class MeteredCopy:
         """Count a step, and more for a large value, which a slip can double with each step."""
         self._steps += 1 + sys.getsizeof(value, 0) // 1000
         if self._steps > _STEPS:
-            raise OutOfSteps
+            raise _OverBudget
         return value
 
 

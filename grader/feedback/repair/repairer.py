@@ -27,7 +27,7 @@ from grader.feedback.edits.editable import (
 )
 from grader.feedback.edits.shapes import Shapes
 from grader.feedback.failed_call import failed_call
-from grader.feedback.repair.search import Change, Repair, RepairSearch
+from grader.feedback.repair.search import Repair, RepairSearch, RepairStep
 from grader.feedback.repair.trials import EditTrials, OutOfWork, TrialCase
 from grader.judge.judge import Judge, Judgement
 from grader.judge.scorers import Score
@@ -158,7 +158,7 @@ def _with_repair(outcome: Outcome, work: Work, repair: Repair) -> Outcome:
     return replace(outcome, pointers=_one_for_each_line(pointers), staff=staff)
 
 
-def _reason(change: Change, changes: int) -> str:
+def _reason(change: RepairStep, changes: int) -> str:
     if changes == 1:
         claim = f"With one change {change.where}, your code passes every case that we tried."
     else:

@@ -11,7 +11,7 @@ from grader.feedback.edits.borrowed import additions, insertions
 from grader.feedback.edits.editable import Editable
 from grader.feedback.edits.mending import moves, small_edits
 from grader.feedback.edits.shapes import Shapes, tokens
-from grader.feedback.edits.source_text import Edit, Slip
+from grader.feedback.edits.source_text import Slip, TextEdit
 from grader.feedback.repair.trials import EditTrials, OutOfWork, TrialCase, Version
 from grader.runner.edited_code import LINES_PER_FUNCTION
 
@@ -20,11 +20,11 @@ _FIRST_CASES = 3  # Most edits that mend the failing case break one of these.
 _CASES_AT_ONCE = 32
 _BATCH = 200
 
-_Kind = Callable[[Editable, list[ast.AST]], Iterator[Edit]]
+_Kind = Callable[[Editable, list[ast.AST]], Iterator[TextEdit]]
 
 
 @dataclass(frozen=True)
-class Change:
+class RepairStep:
     number: int  # Of the function.
     line: int  # In the student's file.
     where: str  # Such as "just after this line".
@@ -34,15 +34,15 @@ class Change:
 @dataclass(frozen=True)
 class Repair:
     code: list[Editable]
-    changes: tuple[Change, ...] = ()
+    changes: tuple[RepairStep, ...] = ()
 
-    def plus(self, number: int, edit: Edit) -> "Repair":
+    def plus(self, number: int, edit: TextEdit) -> "Repair":
         function = self.code[number]
         code = [each.edited(edit) if each is function else each for each in self.code]
         where = "in this line"
         if edit.start == edit.end:
             where = "just after this line" if edit.new[0] == "\n" else "just before this line"
-        change = Change(number, function.origins[edit.line - 1], where, edit.slip)
+        change = RepairStep(number, function.origins[edit.line - 1], where, edit.slip)
         return Repair(code, (*self.changes, change))
 
     def edited(self) -> list[Editable]:
@@ -106,24 +106,24 @@ class RepairSearch:
         self.trials.run(repair.code, [version], cases)
         return version
 
-    def _edits(self, repair: Repair, lines: set[int]) -> Iterator[Iterator[tuple[int, Edit]]]:
+    def _edits(self, repair: Repair, lines: set[int]) -> Iterator[Iterator[tuple[int, TextEdit]]]:
         """Yield ever larger kinds of edit. To change a statement that never ran changes nothing."""
 
-        def small(function: Editable, ran: list[ast.AST]) -> Iterator[Edit]:
+        def small(function: Editable, ran: list[ast.AST]) -> Iterator[TextEdit]:
             for node in ran:
                 yield from small_edits(function, node, self.global_names)
             for statement in _statements(function, function.source.nodes):
                 yield from moves(function.source, statement)
 
-        def added(function: Editable, ran: list[ast.AST]) -> Iterator[Edit]:
+        def added(function: Editable, ran: list[ast.AST]) -> Iterator[TextEdit]:
             return (edit for node in ran for edit in additions(function, node, self.shapes))
 
-        def inserted(function: Editable, ran: list[ast.AST]) -> Iterator[Edit]:
+        def inserted(function: Editable, ran: list[ast.AST]) -> Iterator[TextEdit]:
             return insertions(function, _statements(function, ran), self.shapes)
 
         used = [(n, each, _that_ran(each, n, lines)) for n, each in enumerate(repair.code)]
 
-        def everywhere(kind: _Kind) -> Iterator[tuple[int, Edit]]:
+        def everywhere(kind: _Kind) -> Iterator[tuple[int, TextEdit]]:
             return ((n, edit) for n, function, ran in used if ran for edit in kind(function, ran))
 
         return map(everywhere, (small, added, inserted))
@@ -131,7 +131,7 @@ class RepairSearch:
     def _improvements(
         self,
         start: Repair,
-        edits: Iterator[tuple[int, Edit]],
+        edits: Iterator[tuple[int, TextEdit]],
         before: Version,
         failing: list[TrialCase],
     ) -> Iterator[tuple[Version, Repair]]:
@@ -164,7 +164,9 @@ class RepairSearch:
         )
 
 
-def _versions(start: Repair, edits: Iterator[tuple[int, Edit]]) -> Iterator[tuple[Version, Edit]]:
+def _versions(
+    start: Repair, edits: Iterator[tuple[int, TextEdit]]
+) -> Iterator[tuple[Version, TextEdit]]:
     seen = {(number, function.sent.text) for number, function in enumerate(start.code)}
     for number, edit in edits:
         if (key := (number, start.code[number].source.edited(edit))) not in seen:

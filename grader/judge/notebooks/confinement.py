@@ -30,12 +30,12 @@ _RUN_THEIR_OWN_CODE = "grader", "collections", "dataclasses", "typing"
 
 
 @dataclass
-class Watch:
+class Confinement:
     readable: Collection[str]
     refused: str = ""  # Noted too, since the test may catch the error.
 
 
-_watch: ContextVar[Watch | None] = ContextVar("watch", default=None)
+_current: ContextVar[Confinement | None] = ContextVar("confinement", default=None)
 
 
 @contextlib.contextmanager
@@ -58,16 +58,16 @@ def beside_master(master: Master) -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def confined(readable: Collection[str], seconds: float) -> Iterator[Watch]:
+def confined(readable: Collection[str], seconds: float) -> Iterator[Confinement]:
     """Let the code inside read only these files and the libraries, for so much CPU time."""
     _install_hook()
-    watch = Watch(readable)
-    token = _watch.set(watch)
+    confinement = Confinement(readable)
+    token = _current.set(confinement)
     try:
         with _time_limit(seconds):
-            yield watch
+            yield confinement
     finally:
-        _watch.reset(token)
+        _current.reset(token)
 
 
 @contextlib.contextmanager
@@ -101,7 +101,9 @@ def _library_folders() -> tuple[str, ...]:
 
 
 def _audit(event: str, args: tuple[Any, ...]) -> None:
-    if (watch := _watch.get()) is None or not (event in ("open", "exec") or event in _REFUSED):
+    if (confinement := _current.get()) is None or not (
+        event in ("open", "exec") or event in _REFUSED
+    ):
         return
     stack = traceback.walk_stack(sys._getframe(1))
     callers = [str(frame.f_globals.get("__name__")) for frame, _ in stack]
@@ -116,9 +118,9 @@ def _audit(event: str, args: tuple[Any, ...]) -> None:
         if isinstance(args[0], int):
             return
         path = os.path.abspath(os.fsdecode(args[0]))  # noqa: PTH100 - links stay
-        is_readable = path in watch.readable or path.startswith(_library_folders())
+        is_readable = path in confinement.readable or path.startswith(_library_folders())
         if is_readable and not args[2] & (os.O_WRONLY | os.O_RDWR):
             return
         event = f"open {os.path.relpath(path)}"
-    watch.refused = event
+    confinement.refused = event
     raise PermissionError(f"a test in the judge may not {event}")

@@ -188,12 +188,12 @@ class NotebookRun:
         readable = {str(path) for name, path in files.items() if name not in setup.written}
         objects.attributes_read, objects.attributes_allowed = set(), setup.attributes.get(test)
         objects.unexpected_kind = ""
-        with confined(readable, 2 * session.limits.cpu_seconds) as watch:
+        with confined(readable, 2 * session.limits.cpu_seconds) as confinement:
             result.run = run_test(code, scope, Rewriting(setup.names, setup.written))
         result.doubt = objects.unexpected_kind and opaque_flag(objects.unexpected_kind)
-        if watch.refused:
-            result.doubt = f"Points were lost to a test that tried to {watch.refused[:200]}."
-            result.run = TestRun(False, error="Refused", got=f"The test tried to {watch.refused}.")
+        if refused := confinement.refused:
+            result.doubt = f"Points were lost to a test that tried to {refused[:200]}."
+            result.run = TestRun(False, error="Refused", got=f"The test tried to {refused}.")
         result.read, result.attributes = scope.read, objects.attributes_read
         scope.finish_test()
 

@@ -13,7 +13,7 @@ from grader.records.outline import Item
 from grader.records.teams import Teams
 from grader.web.portal import limits
 from grader.web.portal.access import open_to, visitor
-from grader.web.portal.site import Ranking, portal
+from grader.web.portal.site import CachedRanking, portal
 from grader.web.portal.standing import Standing, standing_on
 from grader.web.request_book import book
 
@@ -109,5 +109,5 @@ def _places(assignment: str, item: Item) -> list[Place]:
         return kept.places
     places = leaderboard(book(), assignment, item.name)
     fresh_until = started + 20 * (time.monotonic() - started)
-    portal().rankings[assignment, item.name] = Ranking(revision, fresh_until, places)
+    portal().rankings[assignment, item.name] = CachedRanking(revision, fresh_until, places)
     return places

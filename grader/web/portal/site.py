@@ -21,7 +21,7 @@ def _limit(a_minute: int, what: str) -> Callable[[], RateLimit]:
     return partial(RateLimit, a_minute, what)
 
 
-class Ranking(NamedTuple):
+class CachedRanking(NamedTuple):
     revision: int | None
     fresh_until: float  # By `time.monotonic`. Until then it is shown even if it is out of date.
     places: list[Place]
@@ -37,7 +37,9 @@ class Portal:
     lti: LtiTool = field(init=False)
     # Gives the origins that may show our pages in a frame.
     framers: Callable[[Gradebook], list[str]] = lambda book: []
-    rankings: dict[tuple[str, str], Ranking] = field(default_factory=dict)  # By assignment, item.
+    rankings: dict[tuple[str, str], CachedRanking] = field(
+        default_factory=dict
+    )  # By assignment, item.
     unpacking: OneAtATime = field(default_factory=OneAtATime)
     uploads: RateLimit = field(default_factory=_limit(limits.UPLOADS_A_MINUTE, "uploads"))
     forms: RateLimit = field(default_factory=_limit(limits.FORMS_A_MINUTE, "requests"))
