@@ -3,12 +3,14 @@
 import re
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from grader.course.cases import Case
 from grader.execution.faults import in_words
 from grader.judge.outcomes import listed
 from grader.judge.trial import Reply
 from grader.records.result import FailedCall, Picture, Pointer
-from grader.runner.protocol import EndlessLoop, sendable
+from grader.runner.protocol import EndlessLoop, Failure, sendable
 from grader.values.plain import plain
 from grader.values.pytorch.weights import by_name_alone
 from grader.values.shown import LONGEST_SHOWN, shown
@@ -31,18 +33,21 @@ def failed_call(reply: Reply, *, with_picture: bool = False) -> FailedCall:
     return known
 
 
+def stopped_call(call: str, expected: str, failure: Failure) -> FailedCall:
+    """Write down a call that raised or was stopped."""
+    happened = in_words(failure)
+    got, frames = happened[0].upper() + happened[1:], failure.traceback[:LONGEST_SHOWN]
+    return FailedCall(call, got, expected, failure.cause[:LONGEST_SHOWN], frames)
+
+
 def _write_down(reply: Reply, with_picture: bool) -> FailedCall:
     case, failure = reply.case, reply.failure
     call, expected = _question(case)
     call = call if reply.printed else by_name_alone(call)
     printed = reply.printed[:LONGEST_SHOWN]
     if failure:
-        happened = in_words(failure)
-        got = happened[0].upper() + happened[1:]
-        frames = failure.traceback[:LONGEST_SHOWN]
-        cause = failure.cause[:LONGEST_SHOWN]
         loop = _pointer(failure.endless) if failure.endless else None
-        return FailedCall(call, got, expected, cause, frames, printed, endless_loop=loop)
+        return replace(stopped_call(call, expected, failure), printed=printed, endless_loop=loop)
     picture = _picture(reply) if with_picture else None
     return FailedCall(
         call,

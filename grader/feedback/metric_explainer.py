@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 
 from grader.course.answer_form import Unusable
-from grader.execution.faults import Fault, RunnerLost, in_words
+from grader.execution.faults import Fault, RunnerLost
 from grader.execution.runners import Runners
 from grader.feedback.causes.exception_hints import hint_for
+from grader.feedback.failed_call import stopped_call
 from grader.judge.metric_scorer import MetricScorer
 from grader.records.result import FailedCall, Outcome
 from grader.runner.protocol import Failure
-from grader.values.shown import LONGEST_SHOWN
 
 _ONLY_ON_REAL_DATA = (
     "It does work on random inputs of the same shapes and types, so look at how it treats the "
@@ -41,12 +41,10 @@ def rehearsed(scorer: MetricScorer, runners: Runners, outcome: Outcome) -> Outco
 
 
 def _with_failure(outcome: Outcome, call: str, failure: Failure) -> Outcome:
-    happened, frames = in_words(failure), failure.traceback[:LONGEST_SHOWN]
-    got = happened[0].upper() + happened[1:]
     cause = hint_for([failure])
     return replace(
         outcome,
-        counterexample=FailedCall(call, got, "", failure.cause[:LONGEST_SHOWN], frames),
+        counterexample=stopped_call(call, "", failure),
         mistake=cause.name if cause else None,
         hint=cause.hint if cause else None,
     )

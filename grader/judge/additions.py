@@ -116,7 +116,7 @@ def _handed_out(assignment: Assignment) -> _Handed:
 def _lines(work: Work) -> Iterator[Line]:
     """Yield every line of the work, with each comment apart from the code before it."""
     sources = [
-        (f"cell {number}" if work.is_notebook else work.main, cell.source, cell.kind == "code")
+        (work.place_of(number), cell.source, cell.kind == "code")
         for number, cell in enumerate(work.cells, 1)
     ]
     sources += [(name, text, False) for name, text in text_files(work)]

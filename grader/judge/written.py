@@ -37,6 +37,11 @@ def collect_written(name: str, assignment: Assignment, work: Work, variable: obj
     attached = [*added_files(assignment, work).values()]
     attached += (content for file, content in work.files.items() if file in answer)
     behaviour = own_group(work) if _PASTED_PICTURE in answer else digest(_terms(answer), *attached)
+    return to_mark(name, answer, behaviour)
+
+
+def to_mark(name: str, answer: str, behaviour: str) -> Outcome:
+    """Return the outcome that puts an answer before a TA."""
     shown = answer[:LONGEST_ANSWER]
     message = "" if shown == answer else f"Only the first {len(shown):,} characters are shown here."
     return Outcome(name, "manual", message=message, answer=shown, behaviour=behaviour)

@@ -38,6 +38,10 @@ class Work(Struct, frozen=True, omit_defaults=True):
     def is_notebook(self) -> bool:
         return self.main.lower().endswith(".ipynb")
 
+    def place_of(self, cell: int) -> str:
+        """Return the name that tracebacks and reports give a cell, which is numbered from 1."""
+        return f"cell {cell}" if self.is_notebook else self.main
+
     def code(self) -> list[str]:
         """Return every piece of Python in the work."""
         modules = (content for name, content in self.files.items() if name.endswith(".py"))

@@ -42,7 +42,7 @@ class Author:
 def code_of(work: Work) -> list[Excerpt]:
     """Return the work's Python, each piece named as a report would name it."""
     pieces = [
-        (f"cell {number}" if work.is_notebook else work.main, cell.source)
+        (work.place_of(number), cell.source)
         for number, cell in enumerate(work.cells, 1)
         if cell.kind == "code"
     ]

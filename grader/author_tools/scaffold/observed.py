@@ -3,15 +3,14 @@
 import ast
 import contextlib
 import inspect
-import signal
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
 from types import FrameType
 from typing import Any
 
 from grader.author_tools.scaffold.solution_file import SolutionFile
 from grader.author_tools.syntax import defined_by, names_in
+from grader.execution.cpu_limit import cpu_limit
 from grader.values.precision import copy_of
 
 TRIAL_SECONDS = 2
@@ -54,17 +53,3 @@ def observe(solution: SolutionFile) -> Observed:
                 finally:
                     sys.setprofile(profiler)
     return observed
-
-
-@contextlib.contextmanager
-def cpu_limit(seconds: float) -> Iterator[None]:
-    def interrupt(*_: object) -> None:
-        raise TimeoutError("it took too long")
-
-    before = signal.signal(signal.SIGVTALRM, interrupt)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, before)

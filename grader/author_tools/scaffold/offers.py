@@ -10,11 +10,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from grader.author_tools.scaffold.generators import NoGenerator, find_generator
-from grader.author_tools.scaffold.observed import TRIAL_SECONDS, cpu_limit, observe
+from grader.author_tools.scaffold.observed import TRIAL_SECONDS, observe
 from grader.author_tools.scaffold.solution_file import SolutionFile, SourceStatement
 from grader.course.assignment import Assignment
 from grader.course.notebooks.master import Master, MasterNotebook
 from grader.course.notebooks.names import statements_in
+from grader.execution.cpu_limit import cpu_limit
 
 _HEAD = '''\
 """Generators drawn from the calls in the master's tests. Each asks many more cases than they do.

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from functools import cache
 
 from grader.course.notebooks.master import Master, MasterNotebook
+from grader.reachability import reachable
 
 _MAGIC = re.compile(r"(?m)^([ \t]*)(?:%time +|(?:[%!?].*|[\w.]+\?+)$)")
 
@@ -107,10 +108,7 @@ class MasterNames:
 
     def behind(self, names: set[str]) -> set[str]:
         """Return these names, and all that the master works them out from."""
-        found = list(names)
-        for name in found:
-            found += self.made_from.get(name, set()).difference(found)
-        return set(found)
+        return reachable(names, lambda name: self.made_from.get(name, ()))
 
 
 def _sets_a_constant(statement: ast.stmt) -> bool:

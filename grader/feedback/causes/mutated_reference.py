@@ -50,19 +50,18 @@ _REPLACED = [
     ("floor ceil", "floor ceil", "rounded_the_other_way", "rounds in the other direction"),
     ("var", "std", "variance_for_deviation", "uses a variance where it should not"),
 ]
-# The same for a part that is left out, by how the edit's description starts.
+# The same for a part that is left out.
 _LEFT_OUT = [
-    ("without `abs", "signs_kept", "lets negative values keep their sign"),
-    ("without `sqrt`", "root_missing", "leaves a value squared"),
-    ("without `sorted`", "not_sorted", "takes values in the order in which they come"),
-    ("without `set`", "repeats_kept", "counts repeated values each time"),
-    ("without `unique`", "repeats_kept", "counts repeated values each time"),
-    ("without `axis", "axis_missing", "works on a whole array, not along one axis"),
-    ("without `key", "compared_by_value", "compares the candidates themselves, not their scores"),
-    ("without `reverse", "wrong_direction", "sorts in the other direction"),
-    ("without `ddof", "wrong_divisor", "divides by another count"),
-    ("without a transpose", "not_transposed", "has rows and columns swapped"),
-    ("`=` in place of an update", "overwritten", "overwrites a value that it should build on"),
+    ("abs absolute", "signs_kept", "lets negative values keep their sign"),
+    ("sqrt", "root_missing", "leaves a value squared"),
+    ("sorted", "not_sorted", "takes values in the order in which they come"),
+    ("set unique", "repeats_kept", "counts repeated values each time"),
+    ("axis", "axis_missing", "works on a whole array, not along one axis"),
+    ("key", "compared_by_value", "compares the candidates themselves, not their scores"),
+    ("reverse reversed", "wrong_direction", "sorts in the other direction"),
+    ("ddof", "wrong_divisor", "divides by another count"),
+    (".T", "not_transposed", "has rows and columns swapped"),
+    ("+=", "overwritten", "overwrites a value that it should build on"),
 ]
 
 
@@ -101,6 +100,6 @@ def _cause(text: SourceText, edit: TextEdit) -> Cause | None:
     slips = [
         each[2:] for each in _REPLACED if edit.new in each[0].split() and old in each[1].split()
     ]
-    slips += [each[1:] for each in _LEFT_OUT if edit.description.startswith(each[0])]
+    slips += [each[1:] for each in _LEFT_OUT if edit.left_out in each[0].split()]
     start = "Your answers are exactly those of a solution that is right but for one step, which"
     return next((Cause(name, f"{start} {words}.") for name, words in slips), None)

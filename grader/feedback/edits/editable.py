@@ -69,7 +69,7 @@ class Editable:
 def texts_of(work: Work) -> dict[str, str]:
     """Return each cell and module by the name that tracebacks give it."""
     texts = {
-        _place(work, number): cell.source
+        work.place_of(number): cell.source
         for number, cell in enumerate(work.cells, 1)
         if cell.kind == "code"
     }
@@ -123,15 +123,11 @@ def with_functions(work: Work, edited: list[Editable]) -> Work:
         texts[function.sent.file] = "\n".join(lines)
     changed = {each.sent.file: texts[each.sent.file] for each in edited}
     cells = [
-        Cell("code", changed[_place(work, number)]) if _place(work, number) in changed else cell
+        Cell("code", changed[work.place_of(number)]) if work.place_of(number) in changed else cell
         for number, cell in enumerate(work.cells, 1)
     ]
     files = {name: text.encode() for name, text in changed.items() if name in work.files}
     return Work(work.main, cells, work.files | files)
-
-
-def _place(work: Work, cell: int) -> str:
-    return f"cell {cell}" if work.is_notebook else work.main
 
 
 def _functions(file: str, text: str) -> Iterator[Editable]:

@@ -88,7 +88,8 @@ def edits_of(text: SourceText, node: ast.AST, *, likeliest: bool = False) -> Ite
             yield from _operator(text, left, operator, right, Slip.OPERATOR, likeliest)
             if isinstance(node, ast.AugAssign):
                 new = f"{text.of(left)} = {text.of(right)}"
-                yield text.replace(node, new, Slip.OPERATOR, "`=` in place of an update")
+                edit = text.replace(node, new, Slip.OPERATOR, "`=` in place of an update")
+                yield edit._replace(left_out="+=")
         case ast.BoolOp(joiner, [first, second, *_]):
             yield from _operator(text, first, joiner, second, Slip.CONDITION, likeliest)
         case ast.Compare(left, comparisons, others):
@@ -113,7 +114,8 @@ def edits_of(text: SourceText, node: ast.AST, *, likeliest: bool = False) -> Ite
         case ast.Continue():
             yield text.replace(node, "break", Slip.FLOW, _instead("break", "continue"))
         case ast.Attribute(owner, "T"):
-            yield text.replace(node, text.operand(owner), Slip.TYPE, "without a transpose")
+            edit = text.replace(node, text.operand(owner), Slip.TYPE, "without a transpose")
+            yield edit._replace(left_out=".T")
         case ast.Attribute(_, "loc" | "iloc") if not likeliest:
             yield from _relatives(text, node, likeliest)
         case ast.Call(function):
@@ -171,7 +173,8 @@ def _without_the_call(text: SourceText, call: ast.Call, likeliest: bool) -> Iter
     if isinstance(call.func, ast.Attribute) and not (likeliest and kept):
         kept.append(call.func.value)
     for inner in kept:
-        yield text.replace(call, text.operand(inner), slip, f"without `{name}`")
+        edit = text.replace(call, text.operand(inner), slip, f"without `{name}`")
+        yield edit._replace(left_out=name)
 
 
 def _without_an_argument(text: SourceText, call: ast.Call, likeliest: bool) -> Iterator[TextEdit]:
@@ -183,7 +186,9 @@ def _without_an_argument(text: SourceText, call: ast.Call, likeliest: bool) -> I
         if is_keyword or (len(arguments) > 1 and (argument is arguments[-1] or not likeliest)):
             rest = ", ".join(text.of(other) for other in arguments if other is not argument)
             new, description = f"{text.of(call.func)}({rest})", f"without `{text.of(argument)}`"
-            yield text.replace(call, new, Slip.ARGUMENT, description)._replace(line=argument.lineno)
+            name = getattr(argument, "arg", None) or text.of(argument)
+            edit = text.replace(call, new, Slip.ARGUMENT, description)
+            yield edit._replace(line=argument.lineno, left_out=name)
 
 
 def _instead(new: object, old: object) -> str:

@@ -49,6 +49,7 @@ class TextEdit(NamedTuple):
     line: int  # The one to look at, from 1.
     slip: Slip
     description: str = ""  # Such as "`mean` in place of `sum`". It gives the change away.
+    left_out: str = ""  # The function, argument, `.T` or update (`+=`) that it does without.
 
 
 class SourceText:

@@ -15,6 +15,7 @@ import numpy as np
 
 from grader.course.authoring import Exercise
 from grader.course.cases import Case
+from grader.reachability import reachable
 from grader.values.plain import snapshot
 
 _STEPS = 20_000  # For one case.
@@ -94,10 +95,7 @@ def _definitions(name: str, file: str | None) -> str:
         return ""
     body = ast.parse(Path(file).read_bytes()).body
     defined = {n.name: n for n in body if isinstance(n, ast.FunctionDef | ast.ClassDef)}
-    needed, waiting = set(), {name} & defined.keys()
-    while waiting:
-        needed |= waiting
-        waiting = {n for each in waiting for n in _names_in(defined[each]) if n in defined} - needed
+    needed = reachable([name], lambda each: _names_in(defined[each]) if each in defined else ())
     return "\n".join(ast.unparse(node) for each, node in defined.items() if each in needed)
 
 

@@ -5,9 +5,7 @@ A test is the author's, but the values in it are a student's: a path, say, that 
 
 import contextlib
 import os
-import signal
 import sys
-import threading
 import traceback
 from collections.abc import Collection, Iterator
 from contextvars import ContextVar
@@ -17,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.course.notebooks.master import Master
+from grader.execution.cpu_limit import cpu_limit
 from grader.execution.faults import RunnerLost
 from grader.execution.watchdog import Watchdog
 from grader.runner.protocol import TIMEOUT, Failure
@@ -64,27 +63,10 @@ def confined(readable: Collection[str], seconds: float) -> Iterator[Confinement]
     confinement = Confinement(readable)
     token = _current.set(confinement)
     try:
-        with _time_limit(seconds):
+        with cpu_limit(seconds, lambda: RunnerLost(Failure(TIMEOUT))):
             yield confinement
     finally:
         _current.reset(token)
-
-
-@contextlib.contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    def interrupt(*_: object) -> None:
-        raise RunnerLost(Failure(TIMEOUT))
-
-    if threading.current_thread() is not threading.main_thread():  # Only it gets signals.
-        yield
-        return
-    before = signal.signal(signal.SIGVTALRM, interrupt)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, before)
 
 
 @cache

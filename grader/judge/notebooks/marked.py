@@ -2,11 +2,13 @@
 
 import re
 
+from msgspec.structs import replace
+
 from grader.course.fingerprint import digest
 from grader.course.notebooks.master import MasterQuestion
 from grader.judge.additions import not_found, own_group
 from grader.judge.notebooks.placing import StudentCopy
-from grader.judge.written import LONGEST_ANSWER
+from grader.judge.written import to_mark
 from grader.records.result import Outcome
 from grader.records.submission import Work
 
@@ -50,12 +52,8 @@ def collect_answer(
     if not answer and not images:
         return _nothing(question, copy, work)
     is_elsewhere = "](" in answer or any(file in answer for file in work.files)
-    shown = answer[:LONGEST_ANSWER]
-    message = "" if shown == answer else f"Only the first {len(shown):,} characters are shown here."
     behaviour = own_group(work) if is_elsewhere else digest(answer.split(), *images)
-    return Outcome(
-        question.name, "manual", message=message, answer=shown, images=images, behaviour=behaviour
-    )
+    return replace(to_mark(question.name, answer, behaviour), images=images)
 
 
 def _nothing(question: MasterQuestion, copy: StudentCopy, work: Work) -> Outcome:

@@ -54,10 +54,7 @@ class ShownWork:
     def cells(self) -> dict[str, Cell]:
         """Return each piece in full, by its place."""
         work = self.work
-        cells = {
-            f"cell {number}" if work.is_notebook else work.main: cell
-            for number, cell in enumerate(work.cells, 1)
-        }
+        cells = {work.place_of(number): cell for number, cell in enumerate(work.cells, 1)}
         for name, content in work.files.items():
             if name.endswith(_CELL_SUFFIXES):
                 source = content.decode(errors="replace")
