@@ -16,7 +16,7 @@ from grader.execution.load_plan import LoadPlan
 from grader.execution.preload import check_installed, modules_for
 from grader.execution.runners import Runners
 from grader.execution.session import Session
-from grader.execution.substitute import ReferenceCalls
+from grader.execution.substitute import ReferenceCalls, replaceable_methods
 from grader.files import has_content
 from grader.intake.program import decode_module, encode_module
 from grader.intake.project import module_essence, takes_place_of
@@ -99,6 +99,7 @@ class Executor:
             untouched=assignment.untouched,
             provided=list(self._provided),
             functions=functions,
+            methods=replaceable_methods(assignment),
             variables=[name for name in assignment.names() if name not in functions],
             variable_bytes=self._variable_bytes,
             # The ban is for students: a reference may well call the library that they replace.

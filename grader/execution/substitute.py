@@ -4,13 +4,42 @@ Their arguments are untrusted, so the reference runs in a confined runner of its
 """
 
 from collections.abc import Callable
+from types import FunctionType
 
+from grader.course.assignment import Assignment
+from grader.course.authoring import Exercise
 from grader.execution.faults import RunnerLost
 from grader.execution.session import MESSAGE_BYTES, Session
 from grader.runner.protocol import GLOBAL, Failure, Invoke, Returned
 from grader.values.codec import Malformed, holds_handles
 
 _REMEMBERED_BYTES = 64 * 2**20
+# Python and the grader call these of their own accord, so they stay the student's.
+_PLUMBING = {
+    *("__new__", "__del__", "__init_subclass__", "__repr__", "__eq__", "__hash__"),
+    *("__getattr__", "__getattribute__", "__setattr__", "__delattr__"),
+}
+
+
+def replaceable_methods(assignment: Assignment) -> dict[str, list[str]]:
+    """Return, for each exercise that is a class, the methods that the reference can answer for."""
+    exercises = [each for each in assignment.exercises if isinstance(each, Exercise)]
+    graded_apart = [getattr(each.reference, "__func__", each.reference) for each in exercises]
+
+    def is_replaceable(kind: type, name: str, member: object) -> bool:
+        function = getattr(member, "__func__", member)
+        if name == "__init__" and hasattr(kind, "load_state_dict"):
+            return False  # A network's layers must be made in the runner that trains them.
+        is_private = name.startswith("_") and not name.endswith("__")
+        if is_private or name in _PLUMBING or not isinstance(function, FunctionType):
+            return False
+        return function not in graded_apart
+
+    return {
+        each.name: [name for name, m in vars(kind).items() if is_replaceable(kind, name, m)]
+        for each in exercises
+        if isinstance(kind := each.reference, type)
+    }
 
 
 class ReferenceCalls:

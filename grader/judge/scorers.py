@@ -47,11 +47,11 @@ def scorer_for(exercise: Exercise | TypedIn, seed: int) -> Scorer:
 class CaseScorer:
     """Scores a function or a class on groups of drawn cases."""
 
+    can_be_substituted = True
+
     def __init__(self, exercise: Exercise, seed: int) -> None:
         self.exercise, self.name = exercise, exercise.name
         self.scored = CaseSet(scored_cases(exercise, seed))
-        # Substituting a class would let a runner reach attributes of ours.
-        self.can_be_substituted = not isinstance(exercise.reference, type)
 
     def seconds(self, runners: Runners, substitutes: Substitutes = ()) -> float:
         seconds = self.exercise.cpu_seconds or runners.limits.cpu_seconds

@@ -16,6 +16,7 @@ from grader.values.address import Address
 from grader.values.instances import attributes_of
 
 OBJECTS = "<objects>"  # The keyword that carries them. No real one has such a name.
+METHOD = "<method>"  # The keyword that says which method of a failed class is called.
 _OBJECT = "<object>"
 
 Table = list[tuple[tuple[str, str], dict[str, Any]]]  # The class and attributes of each object.
@@ -96,6 +97,8 @@ def class_for(request: Load, homes: Homes, name: str, during: str, address: Addr
     if not isinstance(kind, type) or homes.address_of(kind) != address:
         raise TypeError(f"the reference has no class {address.path}")
     own = homes.find(request.address(name).subject)
+    if name in request.methods and own in kind.__mro__:
+        kind = own  # What a subclass overrides may be the answer to a later exercise.
     for later in [during] if during else request.functions[request.functions.index(name) + 1 :]:
         owner = homes.find(request.address(later).subject)
         if owner in kind.__mro__ and own not in kind.__mro__:

@@ -138,6 +138,7 @@ class Load(_Message):
     variable_bytes: dict[str, int] = {}  # What each may take beyond `VARIABLE_BYTES`.
     provided: list[str] = []  # The data files that are already in the scratch folder.
     substitutes: list[str] = []  # Functions that the judge answers for.
+    methods: dict[str, list[str]] = {}  # For a class among those, the methods that it answers for.
     skip: dict[str, Failure] = {}  # Why not to run a statement again, by its place.
     definitions_only: bool = False
     plots: bool = False

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from grader.runner.banned import BannedWatch
-from grader.runner.by_value import OBJECTS, Crossing, class_for
+from grader.runner.by_value import METHOD, OBJECTS, Crossing, class_for
 from grader.runner.edited_code import EditedCode
 from grader.runner.guard import Guard
 from grader.runner.imports import is_students
@@ -80,7 +80,11 @@ class Runner:
         self._keys = itertools.count()
         self._obstacles = Obstacles()
         self._watch = BannedWatch(request.banned, lambda f: is_students(f.f_globals, scratch))
-        functions = {request.address(name): self._substitute(name) for name in request.substitutes}
+        functions = dict(
+            self._substitute(name, method)
+            for name in request.substitutes
+            for method in request.methods.get(name, [""])
+        )
         wanted = list(map(request.address, request.functions))
         substitutes = Substitutes(functions, wanted, self._guard.student_files)
         self._loader = Loader(
@@ -148,15 +152,23 @@ class Runner:
         assert reply.failure
         raise reply.failure.as_exception()
 
-    def _substitute(self, name: str) -> JudgeFunction:
+    def _substitute(self, name: str, method: str) -> tuple[Address, JudgeFunction]:
+        """Stand in for a function, or for one method of a class."""
+
+        def send(key: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+            return self.call_judge(key, args, {**kwargs, METHOD: method} if method else kwargs)
+
         def call(key: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
             crossing = Crossing(self._loader.homes.address_of, self._loader.homes.find)
-            return crossing.call(partial(self.call_judge, key), args, kwargs)
+            return crossing.call(partial(send, key), args, kwargs)
 
         address = self._request.address(name)
+        if method:
+            address = Address(address.module, f"{address.path}.{method}")
         made = JudgeFunction(call, SUBSTITUTE + name, address.method or address.path)
-        self._keep(Handle("judge", SUBSTITUTE + name, name), made)
-        return made
+        if not method:
+            self._keep(Handle("judge", SUBSTITUTE + name, name), made)
+        return address, made
 
     def _call_back(self, request: ToRunner) -> Returned:
         assert isinstance(request, Invoke)
@@ -201,8 +213,12 @@ class Runner:
                 value = getattr(value, request.attribute)
             if request.arguments is not None:
                 args, kwargs = decode(request.arguments, self._resolve)
+                if method := kwargs.pop(METHOD, ""):
+                    if method not in self._request.methods[request.key.removeprefix(GLOBAL)]:
+                        raise TypeError("the reference does not answer for this method")
+                    value = getattr(value, method)
                 if kwargs.pop(OBJECTS, False):
-                    value = self._answering(request)
+                    value = self._answering(request, value)
                 value = (call.run if call else answer_remote)(value, args, kwargs)
             return call.encode(value) if call else self._encode(value)
 
@@ -215,11 +231,10 @@ class Runner:
             return Returned(value, failure, effects=effects)
         return Returned(value, failure, self._watch.take_use(), self._obstacles.take(), effects)
 
-    def _answering(self, request: Invoke) -> Callable[..., Any]:
+    def _answering(self, request: Invoke, function: Callable[..., Any]) -> Callable[..., Any]:
         """Return this function of the reference's, to be called with a student's objects."""
         homes, name = self._loader.homes, request.key.removeprefix(GLOBAL)
         find = partial(class_for, self._request, homes, name, request.during)
-        function = homes.find(self._request.address(name))
         return partial(Crossing(homes.address_of, find).answer, function)
 
     def _announce(self, place: str) -> None:

@@ -291,15 +291,18 @@ def twice(rng, size):
 """
 
 
-def test_gradients_reach_a_modules_layers_when_the_reference_answers_for_it(grade, make_course):
+@pytest.mark.parametrize("name", ["Gate.forward", "Gate"])
+def test_gradients_reach_a_modules_layers_when_the_reference_answers_for_it(
+    grade, make_course, name
+):
     course = make_course(
         {
             "reference/blocks.py": BLOCKS,
             "assignments/blocks/assignment.yaml": "title: Blocks",
-            "assignments/blocks/exercises.py": BLOCK_EXERCISES,
+            "assignments/blocks/exercises.py": BLOCK_EXERCISES.replace("Gate.forward", name),
         }
     )
 
     found = grade("blocks", BLOCKS.replace("sigmoid", "tanh"), course)
 
-    assert (found["Gate.forward"].credit, found["Twice"].credit) == (0, 1)
+    assert (found[name].credit, found["Twice"].credit) == (0, 1)

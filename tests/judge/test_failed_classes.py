@@ -1,0 +1,68 @@
+"""One charge, where what failed is a class."""
+
+import pytest
+
+RIGHT = """
+class Tally:
+    def __init__(self, start):
+        self.count = start
+    def step(self):
+        return 1
+    def add(self, amount):
+        self.count += amount * self.step()
+        return self.count
+
+def total(values):
+    tally = Tally(0)
+    for value in values:
+        tally.add(value)
+    return tally.count
+
+class Double(Tally):
+    def step(self):
+        return 2
+"""
+EXERCISES = """
+from grader import Script, exercise
+from reference import counts
+
+def adding(rng, size):
+    script = Script()
+    script.check(script.call(size).add(int(rng.integers(2, 99))))
+    return script
+
+exercise(counts.Tally, points=1, cases=3)(adding)
+exercise(counts.total, points=1, cases=3)(lambda rng, size: rng.integers(2, 99, size).tolist())
+exercise(counts.Double, points=1, cases=3)(adding)
+"""
+
+
+@pytest.fixture(scope="module")
+def lost(make_course, grade):
+    course = make_course(
+        {
+            "reference/counts.py": RIGHT,
+            "assignments/counts/assignment.yaml": "title: Counts",
+            "assignments/counts/exercises.py": EXERCISES,
+        }
+    )
+    return lambda source: [
+        each.name for each in grade("counts", source, course).result.outcomes if each.credit < 1
+    ]
+
+
+@pytest.mark.parametrize(("right", "wrong"), [("+= amount", "-= amount"), ("= start", "= 77")])
+def test_a_bug_in_a_class_costs_nothing_where_the_class_is_used(lost, right, wrong):
+    assert "total" not in lost(RIGHT.replace(right, wrong))
+
+
+def test_a_subclass_does_not_get_its_own_methods_from_the_reference(lost):
+    source = RIGHT.replace("+= amount", "-= amount").replace("return 2", "return 3")
+
+    assert lost(source) == ["Tally", "Double"]
+
+
+def test_a_user_of_a_failed_class_still_pays_for_its_own_bug(lost):
+    source = RIGHT.replace("+= amount", "-= amount").replace("Tally(0)", "Tally(1)")
+
+    assert "total" in lost(source)
