@@ -23,8 +23,8 @@ from grader.gradebook.book import Gradebook
 from grader.gradebook.uploads import UploadedFile, keep
 from grader.pipeline.workers import usable_cores
 from grader.records.submission import Sender
-from tests.portal.served import Person, Served, until
 from tests.samples import samples
+from tests.web.portal.served import Person, Served, until
 
 STUDENTS = 500
 SECONDS_BETWEEN_UPLOADS = 0.3  # On average. That is 1,000 in five minutes.

@@ -33,7 +33,7 @@ from tests.gradebook.invented import (
     result,
     submission,
 )
-from tests.review.visitor import Visitor, review_app
+from tests.web.review.visitor import Visitor, review_app
 
 DUE = {"zeta": datetime(2027, 2, 1, 12, tzinfo=UTC), "hw": datetime(2027, 3, 1, 12, tzinfo=UTC)}
 

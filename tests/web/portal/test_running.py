@@ -10,8 +10,8 @@ import pytest
 import requests
 
 from tests import toy
-from tests.portal.course import BUGGY, DOUBLE, ROSTER, TOY, small
-from tests.portal.served import Person, Served, until
+from tests.web.portal.course import BUGGY, DOUBLE, ROSTER, TOY, small
+from tests.web.portal.served import Person, Served, until
 
 
 @pytest.fixture(scope="module")

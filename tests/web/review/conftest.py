@@ -3,7 +3,7 @@ import pytest
 from grader.gradebook import reviewers
 from grader.gradebook.book import Gradebook
 from tests.gradebook.invented import OUTLINE, hand_in
-from tests.review.visitor import Visitor, review_app
+from tests.web.review.visitor import Visitor, review_app
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from grader.author_tools.release.template import make_template
 from grader.author_tools.scaffold.imported import import_master
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
-from tests.notebooks import masters
+from tests.judge.notebooks import masters
 
 
 class Imported:

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.portal.course import CLASS, TERM
-from tests.portal.served import Served
+from tests.web.portal.course import CLASS, TERM
+from tests.web.portal.served import Served
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from grader.course.notebooks.reading import read_notebook
 from grader.errors import GraderError
 from grader.intake.collect import collect
 from grader.intake.work import work_from_source
-from tests.notebooks.masters import RAIN_ANSWERS, answered, cell, notebook, question
+from tests.judge.notebooks.masters import RAIN_ANSWERS, answered, cell, notebook, question
 
 
 @pytest.fixture

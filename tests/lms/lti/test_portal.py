@@ -13,9 +13,9 @@ from grader.lms.lti.vocabulary import ASSISTANT, CLAIM, DEEP_LINKING_CLAIM, INST
 from grader.policy.visibility import current_report
 from tests import toy
 from tests.browser import chromium, serious_findings
+from tests.lms.lti.stand_in import CLIENT_ID, REGISTRATION_TOKEN, Moodle
 from tests.lms.servers import reply
-from tests.lti.stand_in import CLIENT_ID, REGISTRATION_TOKEN, Moodle
-from tests.portal.served import Served, until
+from tests.web.portal.served import Served, until
 
 SETTINGS = "title: A toy\nportal: true\nteams: true\n"
 FILES = toy.FILES | {

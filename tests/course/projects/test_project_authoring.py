@@ -16,8 +16,8 @@ from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.course.regions import MarkedText
 from grader.errors import GraderError
-from tests.projects import tiny
-from tests.projects.tiny import SOLVED, changed
+from tests.course.projects import tiny
+from tests.course.projects.tiny import SOLVED, changed
 
 
 def load(course, name="one"):

@@ -12,10 +12,10 @@ from grader.course.config import find_course
 from grader.course.fingerprint import fingerprints
 from grader.course.project import skeletons
 from grader.intake.work import read_work
-from tests.projects import tiny
-from tests.projects.tiny import SOLVED, changed
+from tests.course.projects import tiny
+from tests.course.projects.tiny import SOLVED, changed
 
-EXAMPLES = Path(__file__).parents[2] / "examples/course"
+EXAMPLES = Path(__file__).parents[3] / "examples/course"
 
 
 @pytest.fixture

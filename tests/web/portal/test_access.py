@@ -14,7 +14,7 @@ from grader.web.portal.staff import review_site
 from grader.web.review.app import create_app
 from grader.web.server import LogWithoutTokens
 from tests import toy
-from tests.portal.served import Person
+from tests.web.portal.served import Person
 
 STAFF = {"ta", "instructor"}
 STUDENTS = {"owner", "classmate"}  # The addresses name the owner's attempt.

@@ -18,7 +18,7 @@ from grader.web.review.app import create_app
 from grader.web.review.publisher import Publisher
 from grader.web.review.site import Site
 from tests.gradebook.invented import OUTLINE, grade_of, hand_in, result, submission
-from tests.review.visitor import ANSWER
+from tests.web.review.visitor import ANSWER
 
 
 def test_no_page_or_file_is_served_without_signing_in(app):

@@ -31,7 +31,7 @@ class Machine:
 def become_ordinary_user():
     """Python may live under /root: show it there, in a private namespace."""
     mounts.enter_new_namespace()
-    needed = {Path(sys.base_prefix), Path(sys.prefix), Path(__file__).parents[2]}
+    needed = {Path(sys.base_prefix), Path(sys.prefix), Path(__file__).parents[3]}
     handles = {path: os.open(path, os.O_PATH) for path in sorted(needed)}
     closed = {p for path in needed for p in path.parents if not p.stat().st_mode & 0o001}
     for folder in sorted(closed)[:1]:

@@ -11,8 +11,8 @@ from grader.lms.lti.vocabulary import CANVAS
 from grader.records.grade import Grade
 from grader.records.lti import GradeDelivery, Platform
 from grader.records.submission import Sender
+from tests.lms.lti.stand_in import CLIENT_ID, Canvas, Moodle
 from tests.lms.servers import HangUp, Server, reply
-from tests.lti.stand_in import CLIENT_ID, Canvas, Moodle
 
 ADA = "5"
 

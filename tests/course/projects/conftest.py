@@ -2,7 +2,7 @@ import pytest
 
 from grader.course.project import skeletons
 from grader.intake.work import read_work
-from tests.projects import tiny
+from tests.course.projects import tiny
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from grader.intake.work import work_from_source
-from tests.notebooks.masters import CUBES, TOTAL, answered, cell, marked, notebook
+from tests.judge.notebooks.masters import CUBES, TOTAL, answered, cell, marked, notebook
 
 TESTED = "values", "sum", "reuses", "partial", "auto", "source"
 

@@ -16,7 +16,7 @@ from grader.reports.document import json_document
 from grader.reports.words import points
 from grader.web.review.publisher import Publisher
 from tests.gradebook.invented import OUTLINE, hand_in, result, set_lateness, submission
-from tests.review.visitor import ANSWER, words
+from tests.web.review.visitor import ANSWER, words
 
 STUDENTS = "ada", "bob", "cy", "dee", "eve", "fay", "gus"
 GROUPS = {"mean": ["sum", "coarse", "finer"], "Q_WHY": [ANSWER, "wrote Scales."]}

@@ -9,7 +9,7 @@ from grader.gradebook.edits import Comment, Subject
 from grader.records.grade import Enrolled
 from grader.records.outline import RubricItem
 from tests.gradebook.invented import OUTLINE, decide, grade_of, hand_in, result, set_lateness
-from tests.review.visitor import ANSWER, words
+from tests.web.review.visitor import ANSWER, words
 
 MEAN, WHY = OUTLINE.items
 PLUS_TWO = {"group": "sum", "points": "2", "comment": "Nearly."}

@@ -15,7 +15,7 @@ from werkzeug import Response
 from grader.lms.lti.vocabulary import CANVAS, INSTRUCTOR
 from tests.lms.servers import Server, reply
 
-CAPTURES = Path(__file__).parents[1] / "lms/data/lti-moodle-4.3"
+CAPTURES = Path(__file__).parents[1] / "data/lti-moodle-4.3"
 KEY = rsa.generate_private_key(65537, 2048)
 CLIENT_ID = "ETRQR17ZNNSS2QX"
 REGISTRATION_TOKEN = "invented-registration-token"

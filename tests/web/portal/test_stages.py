@@ -3,7 +3,7 @@ from grader.course.config import find_course
 from grader.intake.work import work_from_source
 from grader.pipeline.stages import Grader
 from tests import toy
-from tests.portal.course import BUGGY
+from tests.web.portal.course import BUGGY
 
 
 def test_credit_and_then_feedback_add_up_to_the_result_of_one_step(make_course):

@@ -14,8 +14,8 @@ from playwright.sync_api import expect
 
 from tests import toy
 from tests.browser import chromium
-from tests.portal.course import BUGGY, TOY
-from tests.portal.served import Served, until
+from tests.web.portal.course import BUGGY, TOY
+from tests.web.portal.served import Served, until
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "light"}
@@ -46,7 +46,7 @@ def portal(make_course, tmp_path_factory):
     folder, outer, inner = tmp_path_factory.mktemp("nginx"), free_port(), free_port()
     request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout key -out cert"
     subprocess.run(request.split(), cwd=folder, check=True, capture_output=True)
-    manual = (Path(__file__).parents[2] / "docs/portal.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs/portal.md").read_text()
     server = re.search(r"```nginx\n(.*?)```", manual, re.DOTALL)[1]
     for documented, here in {
         "listen 443": f"listen 127.0.0.1:{outer}",

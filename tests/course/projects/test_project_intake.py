@@ -10,8 +10,8 @@ from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.intake.collect import collect
 from grader.intake.work import read_work
-from tests.projects import tiny
-from tests.projects.tiny import EDITED, SOLVED, changed
+from tests.course.projects import tiny
+from tests.course.projects.tiny import EDITED, SOLVED, changed
 
 LITTER = {
     "knn.ipynb": '{"cells": []}',

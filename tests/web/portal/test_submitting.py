@@ -12,7 +12,7 @@ import pytest
 from grader.author_tools.release import submit_cell
 from grader.web.portal import limits
 from tests import toy
-from tests.portal.course import BUGGY, DOUBLE
+from tests.web.portal.course import BUGGY, DOUBLE
 
 HOSTILE = "<script>alert(1)</script>"
 
