@@ -2,21 +2,8 @@
 
 import ast
 import hashlib
-import warnings
-from collections.abc import Iterator
-
-Named = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 _METHOD_DECORATORS = "staticmethod", "classmethod", "property"
-
-
-def parse(source: str | bytes) -> ast.Module | None:
-    """Return None for whatever is not Python. Nothing is run."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
 
 
 def is_blank(node: ast.stmt) -> bool:
@@ -38,15 +25,6 @@ def essence(node: ast.AST) -> str:
         return hashlib.sha256(ascii(_without_fillers(node)).encode()).hexdigest()[:16]
     except (RecursionError, ValueError):  # No template is nested so deep, or has such a number.
         return ""
-
-
-def definitions_in(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, Named]]:
-    """Yield each function, class and method, with a path such as `Net.loss`."""
-    for node in body:
-        if isinstance(node, Named):
-            yield prefix + node.name, node
-        if isinstance(node, ast.ClassDef):
-            yield from definitions_in(node.body, f"{prefix}{node.name}.")
 
 
 def _without_fillers(part: object) -> object:

@@ -6,12 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from grader.author_tools.syntax import defined_by, words_in
-from grader.blanks import parse
 from grader.course.assignment import Assignment
 from grader.course.authoring import THREE_DECIMALS, Exercise, TypedIn
 from grader.course.scored import Scored
 from grader.reachability import reachable
+from grader.syntax import defined_by, parse, words_in
 
 
 def asked_for(assignment: Assignment) -> list[Exercise | TypedIn]:

@@ -11,8 +11,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from grader.blanks import parse
 from grader.course.project import Project, read_marked
+from grader.syntax import parse
 from grader.values.address import Address
 from grader.values.instances import Constructions, noting_constructions
 

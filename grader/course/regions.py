@@ -8,8 +8,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.blanks import Named, definitions_in, essence
+from grader.blanks import essence
 from grader.errors import GraderError
+from grader.syntax import AnyDefinition, definitions_in, names_in_order
 
 # Any way of writing one counts, since a marker that is missed would release a solution.
 MARKER = re.compile(r"#[ \t]*(BEGIN|END)[ \t_]+SOLUTION\b", re.IGNORECASE)
@@ -79,7 +80,7 @@ class MarkedText:
         )
         return [name for name in dict.fromkeys(names) if name and not name.startswith("_")]
 
-    def _is_to_write(self, node: Named) -> bool:
+    def _is_to_write(self, node: AnyDefinition) -> bool:
         body = (each for each in ast.walk(node) if isinstance(each, ast.stmt | ast.expr))
         return any(self.is_solution(each.lineno) for each in body)
 
@@ -129,21 +130,19 @@ class MarkedText:
 
 def _assigned(node: ast.stmt) -> list[str]:
     targets = getattr(node, "targets", [node.target] if isinstance(node, ast.AnnAssign) else [])
-    return [
-        each.id for target in targets for each in ast.walk(target) if isinstance(each, ast.Name)
-    ]
+    return names_in_order(*targets)
 
 
 def _stub(node: ast.stmt, prefix: str, asked: Collection[str]) -> str:
     """Return a blank for a statement in a region, if students need its name."""
-    if not isinstance(node, Named):
+    if not isinstance(node, AnyDefinition):
         return "\n".join(f"{name} = None" for name in _assigned(node) if prefix + name in asked)
     path = prefix + node.name
     if not any(each == path or each.startswith(f"{path}.") for each in asked):
         return ""
     body = node.body[:1] if ast.get_docstring(node) else []
     if isinstance(node, ast.ClassDef):
-        methods = [each for each in node.body if isinstance(each, Named)]
+        methods = [each for each in node.body if isinstance(each, AnyDefinition)]
         public = [f"{path}.{m.name}" for m in methods if m.name[0] != "_" or m.name[-2:] == "__"]
         stubs = "\n".join(_stub(each, f"{path}.", [*asked, *public]) for each in methods)
         body += ast.parse(stubs).body or [ast.Pass()]

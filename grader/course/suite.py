@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import GraderError
+from grader.syntax import first_line_of, last_name
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def _test(file: Path, node: ast.FunctionDef, name: str, marks: list[ast.expr]) -
     title = " ".join(title.split("\n\n")[0].split())
     source = None
     if "public" in map(mark_name, marks):
-        first = (node.decorator_list[0] if node.decorator_list else node).lineno
+        first = first_line_of(node)
         source = "\n".join(
             file.read_text(errors="replace").split("\n")[first - 1 : node.end_lineno]
         )
@@ -76,5 +77,4 @@ def _pytestmark(body: list[ast.stmt]) -> list[ast.expr]:
 
 
 def mark_name(mark: ast.expr) -> str:
-    mark = mark.func if isinstance(mark, ast.Call) else mark
-    return str(getattr(mark, "attr", None) or getattr(mark, "id", ""))
+    return last_name(mark.func if isinstance(mark, ast.Call) else mark)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection
 
-from grader.blanks import definitions_in, essence, is_blank, parse
+from grader.blanks import essence, is_blank
 from grader.intake.program import CodeFile
+from grader.syntax import definitions_in, parse
 from grader.values.placeholder import PLACEHOLDER
 
 _PLACEHOLDER_WORDS = PLACEHOLDER.strip("*.")

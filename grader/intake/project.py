@@ -5,7 +5,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from functools import lru_cache
 
-from grader.blanks import essence, parse
+from grader.blanks import essence
 from grader.intake.files import SentFile
 from grader.intake.limits import (
     MAX_KEPT_BYTES,
@@ -30,6 +30,7 @@ from grader.intake.project_modules import (
 from grader.intake.unpack import Unpacked
 from grader.records.skeleton import ANSWERS_FILE, Skeleton
 from grader.records.submission import Cell, Work
+from grader.syntax import parse
 
 _FOR_TAS = ".md", ".txt", *DOCUMENT_FORMATS
 

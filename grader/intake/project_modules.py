@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import takewhile
 
-from grader.blanks import definitions_in, essence, parse
+from grader.blanks import essence
 from grader.intake.evidence import imports
 from grader.intake.files import SentFile
 from grader.intake.limits import (
@@ -23,6 +23,7 @@ from grader.intake.names import (
 from grader.intake.program import parse_program
 from grader.intake.unpack import Unpacked
 from grader.records.skeleton import Skeleton
+from grader.syntax import definitions_in, parse
 
 _DEFINED = re.compile(r"^[ \t]*(?:def|class) +(\w+)", re.MULTILINE)
 _PYTHON_NAME = re.compile(r"\.py(\.txt)?$", re.IGNORECASE)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from grader.syntax import last_name, names_in
+
 NOTE = "__note__"
 _SAYS_EQUAL = re.compile(r"(?i)(?!.*not)(.*(equals?|close)|eq_|assert_array_equal\w*)$")
 _ON_TRUTH = "all", "any", "bool", "assert_true", "ok_", "assertTrue"
@@ -62,7 +64,7 @@ def note_comparisons(tree: ast.Module, autotest: str) -> list[Comparison]:
         for holder in comparing:
             for value, put in _operands(holder):
                 count += 1
-                operands.append(Operand(count, ast.unparse(value), _is_literal(value)))
+                operands.append(Operand(count, ast.unparse(value), not names_in(value)))
                 noting = ast.Call(ast.Name(NOTE, ast.Load()), [ast.Constant(count), value], [])
                 put(ast.copy_location(noting, value))
         is_equality = len(comparing) == 1 and _is_equality(comparing[0]) and text[:4] != "not "
@@ -107,9 +109,4 @@ def _is_equality(holder: ast.Compare | ast.Call) -> bool:
 
 
 def _called(node: ast.expr) -> str:
-    function = node.func if isinstance(node, ast.Call) else None
-    return str(getattr(function, "attr", None) or getattr(function, "id", ""))
-
-
-def _is_literal(node: ast.expr) -> bool:
-    return not any(isinstance(part, ast.Name) for part in ast.walk(node))
+    return last_name(node.func) if isinstance(node, ast.Call) else ""

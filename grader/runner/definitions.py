@@ -5,12 +5,13 @@ import inspect
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from grader.blanks import definitions_in, essence, is_blank
+from grader.blanks import essence, is_blank
 from grader.records.result import Excerpt
 from grader.runner.history import History
 from grader.runner.protocol import Definition, Failure, PassedOver, Redefined, sendable
 from grader.runner.statements import ANY_NAME, Statement
 from grader.runner.stubs import is_as_written, is_stub
+from grader.syntax import definitions_in, first_line_of
 from grader.values.address import Address
 
 _MAX_EXCERPT_LINES = 120
@@ -152,7 +153,7 @@ def _narrowed(
     is_starter = untouched is not None and essence(node) == untouched
     is_untouched = is_starter or (bool(address.method) and is_blank(node))
     if address.method:
-        first = (node.decorator_list[0] if node.decorator_list else node).lineno
+        first = first_line_of(node)
         statement = Statement(statement.file, first, node.end_lineno or first, node)
     is_left = whole.is_stub or (is_untouched and is_as_written(chosen.statement, value))
     return Definition(True, code=_excerpt(statement), is_stub=is_left)

@@ -19,6 +19,7 @@ from typing import Any, Literal, NoReturn
 from grader.runner.loop_state import Unknowable, check_is_pure, state_of, tallies, value_in
 from grader.runner.parsing import line_of, nodes_at
 from grader.runner.protocol import EndlessLoop, sendable
+from grader.syntax import names_in, names_in_order
 
 _FIRST_LOOK_SECONDS = 0.02
 _LOOK_EVERY_SECONDS = 0.2
@@ -152,7 +153,7 @@ class _Loop:
         left_out = [value_in(frame, name) for name in idle]
         if not all(isinstance(value, _TALLY_TYPES) for value in left_out):
             idle, left_out = set(), []
-        values = [value_in(frame, name) for name in _names(parts) if name not in idle]
+        values = [value_in(frame, name) for name in names_in_order(*parts) if name not in idle]
         state = frame.f_lasti, state_of([values, more], left_out)
         if state in self._states:
             return len(self._states) - self._states.index(state)
@@ -203,15 +204,10 @@ def _moves_away(loop: ast.While) -> tuple[str, ast.expr] | None:
             ) if old == name:
                 stores -= {target} if isinstance(step, away) else set()
     is_set_otherwise = any(store.id == name for store in stores)
-    is_set = any(isinstance(n, ast.Name) and n.id == name for s in loop.body for n in ast.walk(s))
+    is_set = name in names_in(*loop.body)
     return (name, bound) if is_set and not is_set_otherwise else None
 
 
-def _names(parts: list[ast.AST]) -> list[str]:
-    nodes = (node for part in parts for node in ast.walk(part))
-    return list(dict.fromkeys(node.id for node in nodes if isinstance(node, ast.Name)))
-
-
 def _variables(frame: FrameType, parts: list[ast.AST]) -> list[str]:
-    values = {name: value_in(frame, name) for name in _names(parts)}
+    values = {name: value_in(frame, name) for name in names_in_order(*parts)}
     return [n for n, v in values.items() if not callable(v) and not isinstance(v, type(sys))]

@@ -10,6 +10,8 @@ from collections.abc import Collection, Iterator
 from types import CodeType, FrameType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+from grader.syntax import is_import, last_name
+
 _LARGEST_STATE = 200_000
 _MOST_OBJECTS = 500  # Besides numbers, strings and built-in containers.
 _PURE_PACKAGES = {"builtins", "math", "operator", "_operator", "collections", "heapq", "_heapq"}
@@ -44,8 +46,7 @@ def state_of(values: list[Any], apart_from: list[Any]) -> bytes:
 
 def check_is_pure(loop: ast.stmt) -> None:
     for node in ast.walk(loop):
-        name = getattr(node, "id", None) or getattr(node, "attr", None)
-        if name in _IMPURE_NAMES or isinstance(node, ast.Import | ast.ImportFrom):
+        if last_name(node) in _IMPURE_NAMES or is_import(node):
             raise Unknowable
         # From Python 3.12, these keep an iterator in the loop's own frame.
         if (

@@ -10,6 +10,7 @@ from typing import Any
 
 from grader.runner.parsing import nodes_at
 from grader.runner.protocol import sendable
+from grader.syntax import names_in
 
 MOST_OPERANDS = 6
 _LARGEST_SHOWN_WHOLE = 12
@@ -69,7 +70,7 @@ def _parts(node: ast.AST) -> Iterator[ast.expr]:
             continue
         is_method = isinstance(node, ast.Call) and child is node.func
         if isinstance(child, ast.expr) and not is_method and _is_plain(child):
-            if any(isinstance(each, ast.Name) for each in ast.walk(child)):
+            if names_in(child):
                 yield child
         else:
             yield from _parts(child)

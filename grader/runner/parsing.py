@@ -12,6 +12,7 @@ from types import CodeType
 
 from grader.runner.magics import to_python
 from grader.runner.statements import Statement
+from grader.syntax import first_line_of
 
 _MAX_ERRORS = 100
 _STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
@@ -68,8 +69,7 @@ def _parse(source: str) -> list[ast.stmt] | SyntaxError:
 
 def _statements(nodes: list[ast.stmt], file: str) -> Iterator[Statement]:
     for node in nodes:
-        decorators = getattr(node, "decorator_list", None)
-        first = decorators[0].lineno if decorators else node.lineno
+        first = first_line_of(node)
         for part in _one_import_each(node):
             yield Statement(file, first, node.end_lineno or first, part)
 

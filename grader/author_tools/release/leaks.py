@@ -9,11 +9,11 @@ from itertools import filterfalse
 from typing import Any
 
 from grader.author_tools.solution import Solution, asked_for
-from grader.author_tools.syntax import local_names
 from grader.course.assignment import Assignment, instructors_code
 from grader.course.authoring import TypedIn
 from grader.course.cases import Case
 from grader.course.questions import Plot, Written, right_answer
+from grader.syntax import local_names
 from grader.values.compare import compare
 from grader.values.plain import plain
 from grader.values.script import Function

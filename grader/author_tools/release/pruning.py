@@ -5,8 +5,8 @@ import copy
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from grader.author_tools.syntax import names_in
 from grader.course.suite import SuiteTest, mark_name
+from grader.syntax import names_in
 
 _SECRET = "reference", "grader", "assignments", "exercises", "mistakes", "pictures"
 _OUR_MARKS = "points", "public"

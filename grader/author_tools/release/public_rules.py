@@ -8,9 +8,9 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from grader.author_tools.syntax import definition_of, names_in, needs_only
 from grader.course.assignment import Assignment
 from grader.errors import GraderError
+from grader.syntax import definition_of, names_in, needs_only
 from grader.values import patterns
 from grader.values.literal import literal
 

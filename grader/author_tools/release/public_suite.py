@@ -12,10 +12,10 @@ from xml.etree import ElementTree
 
 from grader.author_tools.release.leaks import Shown, leaks
 from grader.author_tools.release.pruning import NotReleasable, pruned
-from grader.author_tools.syntax import words_in
 from grader.course.assignment import Assignment
 from grader.course.reference import reference_work
 from grader.course.suite import SuiteTest
+from grader.syntax import words_in
 
 _SECONDS = 600
 

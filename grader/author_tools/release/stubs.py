@@ -9,11 +9,11 @@ from collections.abc import Callable, Collection
 from itertools import accumulate
 from typing import Any
 
-from grader.author_tools.syntax import definition_of, needs_only
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.config import package_of
 from grader.course.questions import Choice, Choices, Matching, Number, Plot, Question, Written
 from grader.errors import GraderError
+from grader.syntax import definition_of, needs_only
 from grader.values.literal import literal
 from grader.values.placeholder import PLACEHOLDER
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from grader.author_tools.syntax import needs_only
+from grader.syntax import needs_only
 from grader.values.literal import literal
 from grader.values.plain import comparable
 

@@ -13,11 +13,11 @@ import pandas as pd
 
 from grader.author_tools.scaffold.draws import as_given, like, of_type, rows_of
 from grader.author_tools.scaffold.observed import TRIAL_SECONDS, Observed
-from grader.author_tools.syntax import Definition, names_in
 from grader.course.authoring import exercise
 from grader.course.drawing import scored_cases, unscored_cases
 from grader.errors import GraderError
 from grader.execution.cpu_limit import cpu_limit
+from grader.syntax import Definition, names_in
 from grader.values.plain import comparable
 from grader.values.scope import scope_for
 from grader.values.script import Script

@@ -17,13 +17,13 @@ from grader.author_tools.release.stubs import docstring
 from grader.author_tools.scaffold.generators import NoGenerator, find_generator, returns_something
 from grader.author_tools.scaffold.observed import TRIAL_SECONDS, Observed, observe
 from grader.author_tools.scaffold.solution_file import SolutionFile, free_names, read_program
-from grader.author_tools.syntax import Definition, names_in
 from grader.course.assignment import instructors_code
 from grader.course.config import Course
 from grader.course.project import read_marked
 from grader.errors import GraderError
 from grader.execution.cpu_limit import cpu_limit
 from grader.intake.program import encode_module
+from grader.syntax import Definition, names_in
 from grader.values.plain import plain
 
 POINTS = 10

@@ -9,8 +9,8 @@ from types import FrameType
 from typing import Any
 
 from grader.author_tools.scaffold.solution_file import SolutionFile
-from grader.author_tools.syntax import defined_by, names_in
 from grader.execution.cpu_limit import cpu_limit
+from grader.syntax import defined_by, last_name, names_in
 from grader.values.precision import copy_of
 
 TRIAL_SECONDS = 2
@@ -41,7 +41,7 @@ def observe(solution: SolutionFile) -> Observed:
         name for s in examples.statements if names_in(s.node) & own for name in defined_by(s.node)
     }
     for index, call in examples.calls():
-        if getattr(call.func, "id", getattr(call.func, "attr", None)) in own:
+        if last_name(call.func) in own:
             # A call that cannot be repeated here is just one example fewer.
             with contextlib.suppress(Exception), cpu_limit(TRIAL_SECONDS):
                 before = SolutionFile(examples.statements[:index])

@@ -17,14 +17,14 @@ from grader.author_tools.scaffold.new import (
     exercises_module,
     write_assignment,
 )
-from grader.author_tools.syntax import Definition
-from grader.blanks import definitions_in, is_blank
+from grader.blanks import is_blank
 from grader.course.assignment import instructors_code
 from grader.course.config import Course
 from grader.course.home import Home
 from grader.course.project import Project, module_name, read_marked
 from grader.errors import GraderError
 from grader.intake.program import encode_module
+from grader.syntax import Definition, definitions_in
 
 
 def new_project(course: Course, name: str, solution: Path) -> Scaffold:

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, TypeGuard
 
-from grader.author_tools.syntax import Definition, defined_by, local_names, names_in
 from grader.errors import GraderError
 from grader.intake.work import read_work
 from grader.reachability import reachable
 from grader.runner.magics import to_python
+from grader.syntax import Definition, defined_by, is_import, local_names, names_in
 
 _ALTERING = {"add", "append", "extend", "fit", "insert", "pop", "remove", "sort", "update"}
 
@@ -88,7 +88,7 @@ class SolutionFile:
         for statement in self.statements:
             node = statement.node
             is_apart = isinstance(node, Definition) or isinstance(previous, Definition)
-            ends_imports = _is_import(previous) and not _is_import(node)
+            ends_imports = is_import(previous) and not is_import(node)
             text += "\n" * (2 if is_apart else ends_imports) + statement.text + "\n"
             previous = node
         return text.lstrip("\n")
@@ -143,10 +143,6 @@ def _is_main_block(node: ast.stmt) -> TypeGuard[ast.If]:
 
 def _is_demonstration(node: ast.stmt) -> TypeGuard[ast.FunctionDef]:
     return isinstance(node, ast.FunctionDef) and node.name.partition("_")[0] in ("main", "test")
-
-
-def _is_import(node: ast.stmt | None) -> bool:
-    return isinstance(node, ast.Import | ast.ImportFrom)
 
 
 def _changed_by(node: ast.AST) -> set[str]:

@@ -6,9 +6,9 @@ from difflib import SequenceMatcher
 from importlib.util import decode_source
 
 from grader.author_tools.solution import Solution
-from grader.author_tools.syntax import defined_by
 from grader.course.assignment import Assignment
 from grader.feedback.edits.slips import mutants
+from grader.syntax import defined_by
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from grader.course.notebooks.names import MasterNames, globals_in, is_import, statements_in
+from grader.course.notebooks.names import MasterNames, globals_in, statements_in
 from grader.course.notebooks.reading import MASTER_FOLDER, read_master
+from grader.syntax import is_import
 
 
 def definitions_in_master(namespace: dict[str, Any]) -> Callable[[str], Any]:

@@ -3,12 +3,12 @@
 import ast
 import re
 import symtable
-import warnings
 from collections import Counter, defaultdict
 from functools import cache
 
 from grader.course.notebooks.master import Master, MasterNotebook
 from grader.reachability import reachable
+from grader.syntax import is_import, parse
 
 _MAGIC = re.compile(r"(?m)^([ \t]*)(?:%time +|(?:[%!?].*|[\w.]+\?+)$)")
 
@@ -21,13 +21,8 @@ def without_magics(source: str) -> str:
 @cache
 def statements_in(source: str) -> list[ast.stmt]:
     """Return none for a cell that is not Python."""
-    for text in source, without_magics(source):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.parse(text).body
-        except SyntaxError:
-            continue
-    return []
+    tree = parse(source) or parse(without_magics(source))
+    return tree.body if tree else []
 
 
 @cache
@@ -44,10 +39,6 @@ def globals_in(statement: ast.stmt) -> tuple[frozenset[str], frozenset[str]]:
         symbols = (s for s in table.get_symbols() if table is top or s.is_global())
         read |= {each.get_name() for each in symbols if each.is_referenced()}
     return frozenset(bound), frozenset(read)
-
-
-def is_import(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Import | ast.ImportFrom)
 
 
 def imported_modules(master: Master) -> list[str]:

@@ -3,12 +3,12 @@
 import ast
 import inspect
 import textwrap
-import warnings
 
 from grader.course.cases import Case
 from grader.feedback.causes.cause import Cause
 from grader.feedback.evidence.evidence import Evidence
 from grader.feedback.evidence.study import Study
+from grader.syntax import names_in, parse
 
 _TRIED = 12
 _INDIRECT = {"super", "locals", "vars", "eval", "exec"}  # These read a parameter without naming it.
@@ -16,14 +16,11 @@ _INDIRECT = {"super", "locals", "vars", "eval", "exec"}  # These read a paramete
 
 def unused_parameter(evidence: Evidence) -> Cause | None:
     study = evidence.study
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            [function] = ast.parse(textwrap.dedent(evidence.source)).body
-    except (SyntaxError, ValueError, RecursionError):
-        return None
+    tree = parse(textwrap.dedent(evidence.source))
+    function = tree.body[0] if tree and len(tree.body) == 1 else None
     if not isinstance(function, ast.FunctionDef) or function.decorator_list:
         return None
-    used = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
+    used = names_in(function)
     own = [each.arg for each in (*function.args.posonlyargs, *function.args.args)]
     reference = study.exercise.reference
     names = list(inspect.signature(reference).parameters)

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from grader.feedback.edits.editable import Editable
 from grader.feedback.edits.mending import block_of, inserted_after, inserted_before
 from grader.feedback.edits.shapes import Role, Shapes, tokens
-from grader.feedback.edits.slips import called_name
 from grader.feedback.edits.source_text import Slip, TextEdit
+from grader.syntax import last_name, names_in_order
 
 _MOST_NEW_TOKENS = 7  # More than this is a rewrite, which could hide a bug on another line.
 _PLAIN_ANSWERS = "0", "1", "[]", "()", "{}", "''", "None", "False", "True"
@@ -53,14 +53,14 @@ def insertions(function: Editable, ran: list[ast.stmt], shapes: Shapes) -> Itera
         ):
             yield from inserted_after(text, statement.body[-1], "break", Slip.FLOW)
         if isinstance(statement, ast.While):
-            for name in _names_in(function, statement.test):
+            for name in _variables_in(function, statement.test):
                 for new in f"{name} += 1", f"{name} -= 1":
                     yield from inserted_after(text, statement.body[-1], new, Slip.MISSING_STEP)
     if last:
         for guard in _guards(function, shapes):
             yield from inserted_before(text, last, guard, Slip.MISSING_CASE)
     for statement in ran:
-        near = _names_in(function, statement)
+        near = _variables_in(function, statement)
         ends_a_block = block_of(text, statement)[-1] is statement
         for role in "guard", "statement":
             for shape in shapes.by_role[role]:
@@ -89,7 +89,7 @@ def _role(function: Editable, node: ast.expr) -> Role | None:
 
 
 def _reshaped(function: Editable, node: ast.expr, role: Role, shapes: Shapes) -> Iterator[TextEdit]:
-    text, near = function.source, _names_in(function, node)
+    text, near = function.source, _variables_in(function, node)
     old = Counter(tokens(text.of(node)))
     # Doing without something that earlier lines worked out would hide a bug in those lines.
     assigned = {
@@ -131,7 +131,7 @@ def _guards(function: Editable, shapes: Shapes) -> Iterator[str]:
 
 
 def _of_call(function: Editable, call: ast.Call, shapes: Shapes) -> Iterator[TextEdit]:
-    text, name = function.source, called_name(call.func)
+    text, name = function.source, last_name(call.func)
     called, positional = text.of(call.func), [text.of(each) for each in call.args]
     for new in *shapes.keywords.get(name, ()), *_KEYWORDS.get(name, ()):
         kept = [text.of(each) for each in call.keywords if not new.startswith(f"{each.arg}=")]
@@ -139,7 +139,7 @@ def _of_call(function: Editable, call: ast.Call, shapes: Shapes) -> Iterator[Tex
     if not call.keywords:  # An argument that has a default, and was not passed on.
         for new in function.parameters:
             yield text.replace(call, f"{called}({', '.join([*positional, new])})", Slip.ARGUMENT)
-    if isinstance(call.func, ast.Attribute) and _names_in(function, call.func):
+    if isinstance(call.func, ast.Attribute) and _variables_in(function, call.func):
         owner = text.operand(call.func.value)
         yield from (text.replace(call.func, f"{owner}.{new}", Slip.CALL) for new in shapes.methods)
     elif len(call.args) == 1:
@@ -181,9 +181,8 @@ def _is_a_value(function: Editable, node: ast.expr) -> bool:
         return False
     kinds = ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.BinOp, ast.ListComp
     is_indexed = isinstance(parent, ast.Subscript) and parent.value is node
-    return isinstance(node, kinds) and not is_indexed and bool(_names_in(function, node))
+    return isinstance(node, kinds) and not is_indexed and bool(_variables_in(function, node))
 
 
-def _names_in(function: Editable, node: ast.AST) -> list[str]:
-    names = (each.id for each in ast.walk(node) if isinstance(each, ast.Name))
-    return [name for name in dict.fromkeys(names) if name in function.variables]
+def _variables_in(function: Editable, node: ast.AST) -> list[str]:
+    return [name for name in names_in_order(node) if name in function.variables]

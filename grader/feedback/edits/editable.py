@@ -11,6 +11,7 @@ from grader.feedback.edits.source_text import SourceText, TextEdit
 from grader.records.submission import Cell, Work
 from grader.runner.parsing import split
 from grader.runner.protocol import FunctionText
+from grader.syntax import first_line_of
 
 _LONGEST_FILE = 200_000
 _LONGEST_FUNCTION = 10_000
@@ -140,10 +141,9 @@ def _functions(file: str, text: str) -> Iterator[Editable]:
             span = range(node.lineno, (node.end_lineno or node.lineno) + 1)
             heading = [f"class {owner.name}:"] if owner else []
             source = "\n".join([*heading, *lines[span.start - 1 : span.stop - 1]])
-            first_line = min([node.lineno, *(each.lineno for each in node.decorator_list)])
             function = Editable(
                 f"{owner.name}.{node.name}" if owner else node.name,
-                FunctionText(file, first_line, node.name, source),
+                FunctionText(file, first_line_of(node), node.name, source),
                 span,
                 (*[node.lineno] * len(heading), *span),
             )

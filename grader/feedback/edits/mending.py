@@ -9,6 +9,7 @@ from itertools import combinations
 from grader.feedback.edits.editable import Editable
 from grader.feedback.edits.slips import edits_of
 from grader.feedback.edits.source_text import Slip, SourceText, TextEdit
+from grader.syntax import names_in_order
 
 _EMPTY = "[]", "()", "''", '""', "{}", "None", "False", "0", "list()", "tuple()"
 _NOT_SYMMETRIC = ast.Sub, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.MatMult, ast.Add
@@ -62,7 +63,7 @@ def _of_statement(text: SourceText, statement: ast.stmt) -> Iterator[TextEdit]:
             yield text.replace(statement, f"return {text.of(value)}", Slip.MISSING_RETURN)
         case ast.Expr(value):
             yield text.replace(statement, f"return {text.of(value)}", Slip.LOST_RESULT)
-            for name in dict.fromkeys(n.id for n in ast.walk(value) if isinstance(n, ast.Name)):
+            for name in names_in_order(value):
                 yield text.replace(statement, f"{name} = {text.of(value)}", Slip.LOST_RESULT)
         case ast.Assign([target], value):
             yield text.replace(statement, f"{text.of(target)} += {text.of(value)}", Slip.OPERATOR)

@@ -9,7 +9,7 @@ from itertools import permutations
 from typing import Literal, NamedTuple
 
 from grader.feedback.edits.editable import Editable
-from grader.feedback.edits.slips import called_name
+from grader.syntax import last_name, names_in
 
 Role = Literal["condition", "range", "returned", "assigned", "statement", "guard"]
 
@@ -71,9 +71,9 @@ class Shapes:
             case ast.Call(called, arguments, keywords):
                 for keyword in keywords:
                     if keyword.arg and not _variables_in(keyword, function):
-                        self.keywords[called_name(called)][ast.unparse(keyword)] = None
+                        self.keywords[last_name(called)][ast.unparse(keyword)] = None
                 if _variables_in(called, function):
-                    self.methods[called_name(called)] = None
+                    self.methods[last_name(called)] = None
                 elif len(arguments) == 1:
                     self.functions[ast.unparse(called)] = None
 
@@ -118,9 +118,7 @@ def _variables_in(node: ast.AST, function: Editable) -> list[str]:
     nodes = list(ast.walk(node))
     own = {each.arg for each in nodes if isinstance(each, ast.arg)}
     targets = (each.target for each in nodes if isinstance(each, ast.comprehension))
-    own |= {
-        each.id for target in targets for each in ast.walk(target) if isinstance(each, ast.Name)
-    }
+    own |= names_in(*targets)
     names = (each.id for each in nodes if isinstance(each, ast.Name))
     return [name for name in names if name in function.variables and name not in own]
 

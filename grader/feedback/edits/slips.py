@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from grader.feedback.edits.source_text import Slip, SourceText, TextEdit
+from grader.syntax import last_name
 
 # Each operator's text, then what it is mistaken for. The first of those is the likeliest.
 _OPERATORS: dict[type[ast.AST], tuple[str, ...]] = {
@@ -124,10 +125,6 @@ def edits_of(text: SourceText, node: ast.AST, *, likeliest: bool = False) -> Ite
             yield from _without_an_argument(text, node, likeliest)
 
 
-def called_name(function: ast.AST) -> str:
-    return str(getattr(function, "attr", None) or getattr(function, "id", ""))
-
-
 def _operator(
     text: SourceText, left: ast.AST, operator: ast.AST, right: Any, slip: Slip, likeliest: bool
 ) -> Iterator[TextEdit]:
@@ -153,7 +150,7 @@ def _other_constants(value: object) -> list[object]:
 
 
 def _relatives(text: SourceText, function: ast.expr, likeliest: bool) -> Iterator[TextEdit]:
-    old = called_name(function)
+    old = last_name(function)
     if likeliest:
         others = [other for family in _FAMILIES if old in family[:2] for other in family[:2]]
     else:
@@ -165,7 +162,7 @@ def _relatives(text: SourceText, function: ast.expr, likeliest: bool) -> Iterato
 
 
 def _without_the_call(text: SourceText, call: ast.Call, likeliest: bool) -> Iterator[TextEdit]:
-    name = called_name(call.func)
+    name = last_name(call.func)
     if likeliest and name not in _STEPS:
         return
     slip = Slip.TYPE if name in _CONVERSIONS else Slip.EXTRA_STEP

@@ -16,6 +16,7 @@ import numpy as np
 from grader.course.authoring import Exercise
 from grader.course.cases import Case
 from grader.reachability import reachable
+from grader.syntax import names_in
 from grader.values.plain import snapshot
 
 _STEPS = 20_000  # For one case.
@@ -53,7 +54,7 @@ class MeteredCopy:
         tree = ast.parse(self.source)
         names = self._module | {"_spend": self._spend, "print": lambda *args, **kwargs: None}
         # A cache or a registry must not carry a mutant's answers over to the reference.
-        for name in _names_in(tree) & names.keys():
+        for name in names_in(tree) & names.keys():
             if isinstance(names[name], list | dict | set | np.ndarray):
                 names[name] = copy.deepcopy(names[name])
         exec(compile(ast.fix_missing_locations(_Metered().visit(tree)), "<mutant>", "exec"), names)
@@ -95,9 +96,5 @@ def _definitions(name: str, file: str | None) -> str:
         return ""
     body = ast.parse(Path(file).read_bytes()).body
     defined = {n.name: n for n in body if isinstance(n, ast.FunctionDef | ast.ClassDef)}
-    needed = reachable([name], lambda each: _names_in(defined[each]) if each in defined else ())
+    needed = reachable([name], lambda each: names_in(defined[each]) if each in defined else ())
     return "\n".join(ast.unparse(node) for each, node in defined.items() if each in needed)
-
-
-def _names_in(tree: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}

@@ -3,7 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from grader.course.notebooks.names import MasterNames, globals_in, is_import, statements_in
+from grader.course.notebooks.names import MasterNames, globals_in, statements_in
+from grader.syntax import is_import, last_name, parse
 
 _EVALUATES = {"eval", "exec", "compile", "query", "__import__", "import_module", "get_ipython"}
 _EVALUATES |= {"pickle", "dill", "joblib", "marshal", "read_pickle", "allow_pickle", "subprocess"}
@@ -17,7 +18,7 @@ _INSPECTS = {"id", "shares_memory", "may_share_memory", "catch_warnings", "modul
 def why_beside(source: str, names: MasterNames) -> str:
     """Return why the test has to run beside the student's code, or nothing."""
     own = statements_in(source)
-    if not own and source.strip() and not _is_python(source):
+    if not own and source.strip() and not parse(source):
         return "it uses IPython's syntax"
     imported = {name for each in names.imports for name in globals_in(each)[0]}
     evaluating = {
@@ -28,7 +29,7 @@ def why_beside(source: str, names: MasterNames) -> str:
     }
     assigned = {name for each in own if not is_import(each) for name in globals_in(each)[0]}
     for node in _with_helpers(own, names):
-        word = getattr(node, "id", None) or getattr(node, "attr", "")
+        word = last_name(node)
         is_method = isinstance(node, ast.Attribute) and word in ("eval", "compile", "vars", "id")
         if (word in _EVALUATES and not is_method) or word in evaluating:
             return f"it uses `{word}`, which could run a student's text as code"
@@ -46,14 +47,6 @@ def root_of(node: ast.AST) -> str:
     while isinstance(node, ast.Attribute):
         node = node.value
     return node.id if isinstance(node, ast.Name) else ""
-
-
-def _is_python(source: str) -> bool:
-    try:
-        ast.parse(source)
-    except SyntaxError:
-        return False
-    return True
 
 
 def packages_in(statement: ast.stmt) -> set[str]:

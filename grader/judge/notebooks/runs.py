@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from grader.course.notebooks.master import CellTest, Master, MasterNotebook
-from grader.course.notebooks.names import MasterNames, is_import, statements_in
+from grader.course.notebooks.names import MasterNames, statements_in
 from grader.execution.connection import broken_protocol
 from grader.execution.faults import RunnerLost
 from grader.execution.runners import Runners
@@ -21,6 +21,7 @@ from grader.judge.notebooks.scope import JudgeScope, Rewriting, course_imports
 from grader.records.result import Isolation
 from grader.runner.cell_test import TestCode, TestRun, run_test
 from grader.runner.protocol import Failure, Note, Obstacle, RunOn, SkippedStatement
+from grader.syntax import is_import
 from grader.values.seeding import repeatable, reseed
 
 _MOST_KILLS = 8  # Of runners, by the student's own cells.

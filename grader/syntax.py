@@ -1,13 +1,33 @@
-"""Questions about an instructor's code that its syntax answers."""
+"""Questions about Python code that its syntax tree answers. Nothing is run."""
 
 import ast
 import builtins
 import inspect
 import textwrap
-from collections.abc import Callable, Collection
+import warnings
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 Definition = ast.FunctionDef | ast.ClassDef
+AnyDefinition = Definition | ast.AsyncFunctionDef
+
+
+def parse(source: str | bytes) -> ast.Module | None:
+    """Return None for whatever is not Python."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def definitions_in(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, AnyDefinition]]:
+    """Yield each function, class and method, with a path such as `Net.loss`."""
+    for node in body:
+        if isinstance(node, AnyDefinition):
+            yield prefix + node.name, node
+        if isinstance(node, ast.ClassDef):
+            yield from definitions_in(node.body, f"{prefix}{node.name}.")
 
 
 def definition_of(function: Callable[..., Any]) -> tuple[ast.FunctionDef, str] | None:
@@ -21,8 +41,28 @@ def definition_of(function: Callable[..., Any]) -> tuple[ast.FunctionDef, str] |
     return (node, source) if isinstance(node, ast.FunctionDef) and not is_lambda else None
 
 
+def first_line_of(statement: ast.stmt) -> int:
+    """Return the line on which it starts, which may be that of a decorator."""
+    return min(each.lineno for each in (statement, *getattr(statement, "decorator_list", ())))
+
+
+def is_import(node: ast.AST | None) -> bool:
+    return isinstance(node, ast.Import | ast.ImportFrom)
+
+
+def last_name(node: ast.AST | None) -> str:
+    """Return `sum` for both `sum` and `np.sum`, and nothing for any other kind of node."""
+    return str(getattr(node, "attr", None) or getattr(node, "id", ""))
+
+
 def names_in(*nodes: ast.AST) -> set[str]:
-    return {each.id for node in nodes for each in ast.walk(node) if isinstance(each, ast.Name)}
+    return set(names_in_order(*nodes))
+
+
+def names_in_order(*nodes: ast.AST) -> list[str]:
+    """Return each name once, in an order that is the same in every process."""
+    inside = (each for node in nodes for each in ast.walk(node))
+    return list(dict.fromkeys(each.id for each in inside if isinstance(each, ast.Name)))
 
 
 def words_in(*nodes: ast.AST) -> set[str]:
@@ -52,7 +92,5 @@ def local_names(function: ast.FunctionDef) -> set[str]:
 
 def needs_only(source: str, known: Collection[str]) -> bool:
     """Tell whether `source` is Python that uses no other names than these and the built-in ones."""
-    try:
-        return names_in(ast.parse(source)) <= {*known, *vars(builtins)}
-    except SyntaxError:
-        return False
+    tree = parse(source)
+    return tree is not None and names_in(tree) <= {*known, *vars(builtins)}
