@@ -21,7 +21,7 @@ from grader.runner.protocol import (
     frame,
 )
 
-_CHUNK = 2**18
+_CHUNK = 2**16  # Each read allocates this much, and more would take a new mapping each time.
 _MAX_NESTING = 30
 _decode = msgspec.msgpack.Decoder(FromRunner).decode
 

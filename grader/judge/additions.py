@@ -41,7 +41,7 @@ class _Handed(NamedTuple):
 def added_lines(assignment: Assignment, work: Work) -> Iterator[Line]:
     """Yield the lines of code, comment and text whose words are not a line of the template."""
     handed = _handed_out(assignment).lines
-    return (line for line in _lines(work) if _words(line.text) not in handed)
+    return (line for line in _lines(work) if line.text and _words(line.text) not in handed)
 
 
 def added_files(assignment: Assignment, work: Work) -> dict[str, bytes]:

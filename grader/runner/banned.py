@@ -35,8 +35,9 @@ class BannedWatch:
 
         self._module_class = WatchedModule
         if banned:
-            for name in [name for name in sys.modules if self.bans(name)]:
-                self._watch_module(sys.modules[name])
+            if any(name.partition(".")[0] in sys.modules for name in banned):  # The search is slow.
+                for name in [name for name in sys.modules if self.bans(name)]:
+                    self._watch_module(sys.modules[name])
             sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
             _let_pickle_see_originals()
 

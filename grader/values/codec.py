@@ -9,6 +9,7 @@ from collections import Counter, deque
 from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, ValuesView
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -33,6 +34,8 @@ __all__ = [
 
 _MAX_COLLISIONS = 2_000_000  # Keys can be chosen with equal hashes, which makes a dict very slow.
 _SCALARS = frozenset({type(None), bool, float, str, bytes})
+_LEAVES = _SCALARS | {int}  # A large integer is sent as text, so only decoding may use this.
+_CONTAINERS = frozenset({list, tuple, set, frozenset, dict})
 _NUMPY_SCALARS = np.number, np.bool_
 _LISTED = list, range, deque, Iterator, KeysView, ValuesView, ItemsView
 _TIMES: dict[str, Any] = {"datetime": datetime, "date": date, "time": time}
@@ -76,11 +79,11 @@ def encode_except(value: object, export: Export, stays: Callable[[Any], bool]) -
         kind = type(part)
         if kind in _SCALARS:
             return part
+        if depth and kind in _CONTAINERS:
+            items = chain.from_iterable(part.items()) if kind is dict else part
+            return [kind.__name__, *[pack(item, depth - 1) for item in items]]
         if stays(part):
             return as_handle(part, depth)
-        if depth and kind in (list, tuple, set, frozenset, dict):
-            items = (each for pair in part.items() for each in pair) if kind is dict else part
-            return [kind.__name__, *[pack(item, depth - 1) for item in items]]
         if isinstance(part, _NUMPY_SCALARS):
             return ["scalar", pack(np.asarray(part), depth)]
         return _pack(part, as_handle, depth)
@@ -158,7 +161,7 @@ def _pack(value: Any, other: Callable[[Any, int], object], depth: int) -> object
 
 def _unpack(node: Any, resolve: Resolve, depth: int) -> Any:
     if type(node) is not list:
-        if type(node) is int or type(node) in _SCALARS:
+        if type(node) in _LEAVES:
             return node
         raise Malformed("it holds an unknown kind of value")
     if depth < 0:
@@ -169,7 +172,7 @@ def _unpack(node: Any, resolve: Resolve, depth: int) -> Any:
     if tag == "handle":
         return resolve(msgspec.convert(node[1:], Handle))
     parts = [
-        part if type(part) in _SCALARS else _unpack(part, resolve, depth - 1) for part in node[1:]
+        part if type(part) in _LEAVES else _unpack(part, resolve, depth - 1) for part in node[1:]
     ]
     match tag:
         case "tuple":

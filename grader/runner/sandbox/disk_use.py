@@ -53,7 +53,8 @@ class DiskUse:
         with contextlib.suppress(OSError):
             for maps in self._process.glob("task/*/maps"):  # Alike, but empty if a thread ended.
                 if text := maps.read_bytes():
-                    lines = (line for line in text.split(b"\n") if line.endswith(b" (deleted)"))
+                    *ends, _ = text.split(b" (deleted)\n")
+                    lines = (each.rpartition(b"\n")[2] for each in ends)
                     return {int(line.split()[4]) for line in lines if inside in line}
         return set()
 
