@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -135,11 +135,10 @@ def _put_together(kind: str, *parts: Any) -> Any:
         case "frame", (pd.Index() as index, pd.Index() as names, *columns) if all(
             _is_column(column) and len(column) == len(index) for column in columns
         ):
-            # As a Series, or pandas would take a column of objects for one of strings.
-            kept = [pd.Series(c, index, dtype=object) if c.dtype == object else c for c in columns]
-            frame = pd.DataFrame(dict(enumerate(kept)), index=index, copy=False)
-            frame.columns = names
-            return frame
+            # The usual constructor is several times slower, and takes objects for strings.
+            return pd.DataFrame._from_arrays(  # type: ignore[attr-defined]
+                columns, names, index, verify_integrity=False
+            )
         case "series", (values, pd.Index() as index, name) if _is_column(values):
             return pd.Series(values, index=index, name=name, dtype=values.dtype, copy=False)
         case "range", (start, stop, step, name, bytes(padding)) if len(
@@ -149,7 +148,7 @@ def _put_together(kind: str, *parts: Any) -> Any:
         case "levels", levels if all(isinstance(level, pd.Index) for level in levels):
             return pd.MultiIndex.from_arrays(levels)
         case "index", (values, name) if _is_column(values):
-            return pd.Index(values, name=name, dtype=values.dtype, tupleize_cols=False)
+            return pd.Index(values, name=name, dtype=values.dtype, copy=False, tupleize_cols=False)
         case "categories", (np.ndarray() as codes, pd.Index() as categories, bool(ordered)) if all(
             len(repr(each)) <= _LONGEST_CATEGORY for each in categories
         ):
@@ -159,7 +158,7 @@ def _put_together(kind: str, *parts: Any) -> Any:
         case "extension", (list(items), None):
             return np.fromiter(items, dtype=object, count=len(items))
         case "extension", (list(items), str(dtype)) if _EXTENSION_DTYPE.fullmatch(dtype):
-            return pd.array(items, dtype=_dtype(dtype))
+            return _array_maker(dtype)(items)
         case "item", (pd.Index() as index,):
             return index[0]
         case "interval", (left, right, closed):
@@ -174,10 +173,12 @@ def _put_together(kind: str, *parts: Any) -> Any:
 
 
 @cache
-def _dtype(name: str) -> Any:
-    from pandas.api.types import pandas_dtype
+def _array_maker(name: str) -> Callable[[list[Any]], Any]:
+    """Return what `pd.array` would call for this dtype, after much slower checks."""
+    import pandas as pd
 
-    return pandas_dtype(name)
+    dtype: Any = pd.api.types.pandas_dtype(name)
+    return partial(dtype.construct_array_type()._from_sequence, dtype=dtype)
 
 
 def _values(column: Any) -> object:
@@ -185,9 +186,9 @@ def _values(column: Any) -> object:
 
 
 def _is_column(values: object) -> bool:
-    from pandas.api.extensions import ExtensionArray
+    import pandas as pd
 
-    return isinstance(values, np.ndarray | ExtensionArray) and values.ndim == 1
+    return isinstance(values, (np.ndarray, pd.api.extensions.ExtensionArray)) and values.ndim == 1
 
 
 ADAPTER = PandasAdapter()
