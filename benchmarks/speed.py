@@ -1,4 +1,4 @@
-"""Time whole `grader` commands, with the sandbox, gradebook and reports on and the cache cold.
+"""Time whole `grader` commands, with the sandbox, gradebook and reports on and nothing graded yet.
 
 From the checkout: python -m benchmarks.speed WORK_FOLDER [PART...] [--students N]
 """
@@ -21,6 +21,7 @@ import psutil
 
 from benchmarks import classes, peers
 from benchmarks.classes import ROOT, plain_knn, write_class
+from grader.cache import cache_folder
 
 GRADER = Path(sys.executable).with_name("grader")
 
@@ -112,13 +113,23 @@ def alone(work: Path, students: int) -> None:
     print("all of knn:", all_right(grade(work / "class", "knn")).each())
 
 
+def medians(runs: list[Run]) -> str:
+    wall, cpu = statistics.median(r.wall for r in runs), statistics.median(r.cpu for r in runs)
+    return f"{wall:.2f} s ({cpu:.2f} s of CPU)"
+
+
 def latency(work: Path, students: int) -> None:
+    """Each notebook goes into a new gradebook. Cold, the user's cache is empty as well."""
     print(f"--help: {statistics.median(run('--help').wall for _ in range(9)):.2f} s")
     for name in "erm", "knn", "id3", "metrics":
         source = (ROOT / f"assignments/{name}/solutions/with_numpy.py").read_text()
         one = write_class(work / name, [source], 1, ".ipynb") / "s00000.ipynb"
-        seconds = statistics.median(all_right(grade(one, name)).wall for _ in range(5))
-        print(f"one {name} notebook: {seconds:.2f} s")
+        cold, cached = [], []
+        for _ in range(5):
+            shutil.rmtree(cache_folder(), ignore_errors=True)
+            cold.append(all_right(grade(one, name)))
+            cached.append(all_right(grade(one, name)))
+        print(f"one {name} notebook: cold {medians(cold)}; cached {medians(cached)}")
     folder = write_class(work / "class", [plain_knn()], 300)
     first = grade(folder, "knn")
     peers.write(folder / "s00007.py", plain_knn().replace("np.sqrt", ""))
@@ -171,8 +182,10 @@ if __name__ == "__main__":
     parser.add_argument("--students", type=int, default=500)
     arguments = parser.parse_args()
     os.environ["PATH"] = f"{GRADER.parent}{os.pathsep}{os.environ['PATH']}"  # For uv.
+    os.environ["XDG_CACHE_HOME"] = str(arguments.work.resolve() / "cache")
     for part in arguments.parts or PARTS:
         print(f"# {part}", flush=True)
         folder = arguments.work.resolve() / f"speed-{part}"
-        shutil.rmtree(folder, ignore_errors=True)
+        for each in folder, cache_folder():
+            shutil.rmtree(each, ignore_errors=True)
         PARTS[part](folder, arguments.students)

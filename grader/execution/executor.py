@@ -34,14 +34,15 @@ class Executor:
         hidden: Iterable[Path],
         *,
         sandbox: bool,
+        input_libraries: Iterable[str] = (),
         reference_first: bool = False,
     ) -> None:
-        """With `reference_first`, the first server starts on the reference's libraries at once."""
+        """A server starts at once on the libraries of the inputs, or of the reference too."""
         check_installed(assignment.course)
         self._assignment, self._hidden, self.sandbox = assignment, list(hidden), sandbox
         self._limits = assignment.course.config.limits
         self.reference = reference_work(assignment)
-        self.input_libraries: list[str] = []  # Needed to decode the cases, whatever the work uses.
+        self.input_libraries = list(input_libraries)  # To decode the cases, whatever the work uses.
         self.always_preloaded: list[str] = []
         self._reference_calls = ReferenceCalls(self._reference_session)
         # A provided module is loaded like a sent one. Other files are shared, and never sent.
@@ -50,7 +51,7 @@ class Executor:
         self._provided = {name: data[name] for name in data if name not in self._modules}
         # More help where work comes in any order, so that its libraries need not be loaded again.
         self.most_servers = 1
-        preload = self._preload_for(self.reference) if reference_first else ()
+        preload = self._preload_for(self.reference if reference_first else Work("empty.py"))
         self._servers = [self._new_server(preload)]  # The one in use comes last.
 
     def close(self) -> None:

@@ -30,7 +30,15 @@ from grader.runner.protocol import (
 from grader.runner.sandbox.settings import ServerSettings
 
 _PACKAGE = Path(grader.__file__).parent
-_START = "import sys; sys.path[:] = sys.argv[1:-1]; from grader.runner.server import main; main()"
+_START = """
+import gc, sys
+sys.path[:] = sys.argv[1:-1]
+gc.disable()  # Imports make many objects and no garbage.
+from grader.runner.server import main
+gc.freeze()
+gc.enable()
+main()
+"""
 _ENVIRONMENT = {
     "CUDA_VISIBLE_DEVICES": "",  # No device can be opened, so `cuda.is_available()` says so.
     "GRADER": "1",
@@ -79,6 +87,7 @@ class ForkServer:
                 "Grading needs Linux. Use WSL2, or a container from the Dockerfile."
             )
         self.preloaded = set(preload)
+        self._may_be_importing = bool(preload)
         self._home = tempfile.mkdtemp(prefix="grader-")
         settings = Path(self._home, "settings.json")
         settings.write_bytes(
@@ -111,6 +120,7 @@ class ForkServer:
         with theirs, contextlib.suppress(ConnectionError):  # Its refusal can still be read.
             socket.send_fds(self._control, [frame(Spawn(list(preload)))], [theirs.fileno()])
         self.preloaded.update(preload)
+        self._may_be_importing = False
         try:
             reply = self._receive()
         except BaseException:
@@ -137,6 +147,8 @@ class ForkServer:
     def close(self) -> None:
         with self._control, contextlib.suppress(OSError):
             self._control.shutdown(socket.SHUT_RDWR)  # A forked worker may hold a copy of it.
+        if self._may_be_importing:  # It has no runner, and PyTorch would take seconds to finish.
+            self._process.kill()
         if self._process.wait() != 0:
             shutil.rmtree(self._home, ignore_errors=True)
 

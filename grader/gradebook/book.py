@@ -180,15 +180,6 @@ class Gradebook:
         rows = self.database.run(sql, assignment, self.outline(assignment).feedback)
         return [work for (work,) in rows]
 
-    def has_result_for(self, outline: Outline, *, sandbox: bool) -> bool:
-        """Say whether any work has been graded against the assignment just as it is here."""
-        rows = self.database.run(
-            "SELECT DISTINCT fingerprints FROM results WHERE assignment = ?"
-            " AND grading_version = ? AND (isolation != 'none') = ?",
-            *(outline.name, outline.grading_version, sandbox),
-        )
-        return any(_matches(outline, prints) for (prints,) in rows)
-
     def work(self, work: str) -> Work:
         content = self.database.value("SELECT content FROM works WHERE id = ?", work)
         if content is None:

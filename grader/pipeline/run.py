@@ -72,11 +72,10 @@ def grade_class(
     """Grade what is new or stale, including earlier students' stored work, and write the files."""
     assignments = [assignment_at(course.root, name) for name in collection.assignments]
     outlines = list(map(outline_of, assignments))
-    unproven = _unproven(out, outlines, sandbox=sandbox)
     with _closing(start_workers()) as workers:
         workers.make_room(0 if (out / "gradebook.db").exists() else len(collection))
         checks = [
-            (each, workers.submit(Task(each.name, with_reference=each in unproven and number == 0)))
+            (each, workers.submit(Task(each.name, with_reference=number == 0)))
             for each in outlines
             for number in range(workers.capacity)
         ]
@@ -100,14 +99,6 @@ def grade_class(
             for name in runs:
                 drop_scores(book, name)
     return list(runs.values())
-
-
-def _unproven(out: Path, outlines: list[Outline], *, sandbox: bool) -> list[Outline]:
-    """Return those whose reference is still to be graded. A current result shows that it was."""
-    if not (out / "gradebook.db").exists():
-        return outlines
-    with Gradebook(out) as book:
-        return [each for each in outlines if not book.has_result_for(each, sandbox=sandbox)]
 
 
 def _check_ids(book: Gradebook, run: ClassRun) -> None:

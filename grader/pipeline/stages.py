@@ -23,6 +23,7 @@ from grader.intake.names import listed
 from grader.judge.judge import Judge, Judgement
 from grader.judge.notebooks.notebook_judge import NotebookJudge
 from grader.pipeline.full_marks import expect_full_marks
+from grader.pipeline.proof import Proof
 from grader.records.result import Isolation, Outcome, Result, StaffOnly
 from grader.records.submission import Work
 
@@ -45,9 +46,14 @@ class Grader:
     ) -> None:
         self.assignment = assignment
         self._isolation: Isolation = "landlock" if sandbox else "none"
+        self._proof = Proof(assignment, sandbox=sandbox)
         # Started first, so that it imports its libraries while the cases are drawn.
         self.executor = Executor(
-            assignment, hidden, sandbox=sandbox, reference_first=reference_first
+            assignment,
+            hidden,
+            sandbox=sandbox,
+            input_libraries=self._proof.libraries or (),
+            reference_first=reference_first and not self._proof.holds,
         )
         with contextlib.ExitStack() as on_error:
             on_error.callback(self.executor.close)
@@ -112,10 +118,11 @@ class Grader:
         What the reference cannot pass, no student could.
         """
         try:
-            if reference:
+            if reference and not self._proof.holds:
                 expect_full_marks(
                     self.assignment, _with_one_retry(partial(self._grade, self.executor.reference))
                 )
+                self._proof.keep(self.executor.input_libraries)
             else:
                 with self.executor.runners(Work("empty.py")) as runners:
                     runners.scored().load()

@@ -10,6 +10,10 @@ from grader import cache
 from grader.course import fingerprint
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
+from grader.errors import GraderError
+from grader.execution.forkserver import ForkServer
+from grader.intake.work import work_from_source
+from grader.pipeline.stages import Grader
 from tests import toy
 
 
@@ -99,3 +103,47 @@ def test_a_large_file_is_read_again_only_once_it_has_changed(make_course, monkey
     time.sleep(0.03)
 
     assert fingerprints_of(course).credit != before.credit
+
+
+def grader_of(course, **options):
+    return Grader(load_assignment(find_course(course), "toy"), reference_first=True, **options)
+
+
+def test_a_grade_is_the_same_once_the_reference_is_known_to_pass(make_course, monkeypatch):
+    course = make_course(toy.FILES)
+    work = work_from_source("toy.py", toy.RIGHT.replace("sum(values)", "sum(values[:-1])"))
+    with grader_of(course) as grader:
+        grader.check()
+        fresh = grader.grade(work)
+    monkeypatch.delattr("grader.pipeline.stages.expect_full_marks")
+    with grader_of(course) as grader:
+        grader.check()
+
+        assert grader.grade(work) == fresh
+
+
+def test_a_reference_that_passed_only_without_the_sandbox_is_refused_each_time(make_course):
+    reading = "open('../assignment.yaml').close()\n    return f(f(x))"
+    course = make_course(toy.FILES)
+    file = course / "reference/toy.py"
+    file.write_text(file.read_text().replace("return f(f(x))", reading))
+    file.write_text(file.read_text().replace("../", f"{course}/assignments/toy/"))
+    with grader_of(course, sandbox=False) as grader:
+        grader.check()
+
+    for _ in range(2):
+        with grader_of(course) as grader, pytest.raises(GraderError, match="does not pass twice"):
+            grader.check()
+
+
+def test_a_server_that_is_closed_while_it_imports_leaves_nothing(
+    make_course, monkeypatch, tmp_path
+):
+    (temporary := tmp_path / "tmp").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(temporary))
+    server = ForkServer(find_course(make_course({})), [], sandbox=True, preload=["pandas"])
+    while server.is_alive() and not any(path.is_dir() for path in temporary.glob("*/*")):
+        time.sleep(0.01)
+    server.close()
+
+    assert not list(temporary.iterdir())

@@ -1,0 +1,38 @@
+"""Remembering that a reference has earned full marks on this machine."""
+
+import json
+import platform
+import site
+import sys
+from pathlib import Path
+
+import grader
+from grader.cache import recall, remember
+from grader.course.assignment import Assignment
+from grader.course.course_files import state_of_files
+from grader.course.fingerprint import digest, fingerprints
+
+
+class Proof:
+    """It holds until the course, the grader, the installed packages or the system changes."""
+
+    def __init__(self, assignment: Assignment, *, sandbox: bool) -> None:
+        # Installing, upgrading or removing any package changes the folder that it is in.
+        packages = map(Path, [*site.getsitepackages(), site.getusersitepackages()])
+        self._key = digest(
+            (assignment.folder, fingerprints(assignment).credit, assignment.settings.drop),
+            sorted(state_of_files([Path(grader.__file__).parent]).items()),
+            [(folder, folder.stat().st_mtime_ns) for folder in packages if folder.exists()],
+            (sys.executable, sys.version, platform.node(), platform.release(), sandbox),
+        )
+        stored = recall(self._key)
+        # Those that the cases need. Knowing them early, a fork server can start on them at once.
+        self.libraries: list[str] | None = json.loads(stored) if stored else None
+
+    @property
+    def holds(self) -> bool:
+        return self.libraries is not None
+
+    def keep(self, libraries: list[str]) -> None:
+        self.libraries = libraries
+        remember(self._key, json.dumps(libraries).encode())
