@@ -14,7 +14,11 @@ from grader.errors import GraderError
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="grader")
 def commands() -> None:
-    """Grade machine-learning coursework in a sandbox, with feedback that teaches."""
+    """Grade machine-learning coursework in a sandbox, with feedback that teaches.
+
+    Make a course with `init`, and an assignment with `new`, `verify` and `release`. Then take work
+    with `serve` or `grade`, and mark it with `review`.
+    """
 
 
 def main() -> None:

@@ -22,7 +22,7 @@ from grader.errors import GraderError, did_you_mean
 @click.option("--yes", is_flag=True, help="Do not ask first. It asks only in a terminal.")
 @out_option
 def forget(student: str, assignments: tuple[str, ...], yes: bool, out: Path) -> None:
-    """Erase a student's work, results, marks and reports, in every assignment."""
+    """Erase a student's work, results, marks and reports."""
     from grader.gradebook import forget as erasing
     from grader.gradebook.book import Gradebook
     from grader.reports.publish import publish

@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 @commands.command()
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @click.option(
-    "-a", "--assignment", help="[default: by the folder's name, or by what the code defines]"
+    "-a",
+    "--assignment",
+    help="Its name in the course. [default: by the folder's name, or by what the code defines]",
 )
 @course_option
 @out_option

@@ -21,14 +21,14 @@ LINK_LASTS = timedelta(days=7)
 
 @commands.group()
 def lti() -> None:
-    """Let a course in an LMS sign people in to the portal, and receive its grades."""
+    """Connect the portal to an LMS, for signing in and grades."""
 
 
 @lti.command()
 @click.option("--url", required=True, callback=web_address, help="The portal's address.")
 @out_option
 def register(url: str, out: Path) -> None:
-    """Print what the LMS's administrator needs to register the portal."""
+    """Print what the LMS's administrator needs to add the portal."""
     from grader.lms.lti.addresses import extended, secure_origin
     from grader.lms.lti.vocabulary import KEYS_PATH, LAUNCH_PATH, LOGIN_PATH, REGISTER_PATH
 
@@ -56,7 +56,7 @@ def register(url: str, out: Path) -> None:
 @click.option("--audience", default="", help="For access tokens, if the LMS names one.")
 @out_option
 def add(out: Path, **details: str) -> None:
-    """Enter the details of an LMS in which the portal was registered by hand."""
+    """Enter an LMS's details, after registering by hand."""
     from grader.lms.lti.registration import checked
     from grader.records.lti import Platform
 
@@ -91,7 +91,7 @@ def disconnect(code: str, out: Path) -> None:
 @lti.command()
 @out_option
 def status(out: Path) -> None:
-    """List each registered LMS, and the courses that have opened the tool."""
+    """List each registered LMS, with its courses."""
     with _records(out) as records:
         platforms, courses = records.platforms(), records.courses()
         connected = records.courses(connected=True)

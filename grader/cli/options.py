@@ -42,7 +42,10 @@ no_sandbox_option = click.option(
     help="Run students' code with no isolation. Every result records this.",
 )
 jobs_option = click.option(
-    "--jobs", type=click.IntRange(min=1), metavar="N", help="[default: one for each core]"
+    "--jobs",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="How many submissions to grade at once. [default: one for each core]",
 )
 host_option = click.option(
     "--host", default=LOOPBACK, show_default=True, help="The address to listen on."
@@ -56,7 +59,7 @@ def port_option(default: int) -> Callable[[Command], Command]:
         default=default,
         show_default=True,
         metavar="N",
-        help="0 picks a free one.",
+        help="The port to listen on. 0 picks a free one.",
     )
 
 

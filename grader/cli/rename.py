@@ -18,7 +18,7 @@ _GRADE_AGAIN = " Run `grader grade` to bring the scores up to date."
 @click.option("-a", "--assignment", help="OLD and NEW name an exercise or question of this one.")
 @out_option
 def rename(old: str, new: str, assignment: str | None, out: Path) -> None:
-    """Carry TAs' marks over to an assignment, exercise or question that you have renamed."""
+    """Carry marks over to a renamed assignment, exercise or question."""
     if assignment:
         _rename_item(assignment, old, new, out)
     else:

@@ -163,7 +163,10 @@ def links(
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @out_option
 def backup(file: Path, out: Path) -> None:
-    """Copy the gradebook, with every upload and mark, to a new FILE. The portal may be running."""
+    """Copy the gradebook, with every upload and mark, to a new FILE.
+
+    The portal may be running.
+    """
     from grader.gradebook.backup import back_up
     from grader.gradebook.book import Gradebook
 
@@ -176,7 +179,7 @@ def backup(file: Path, out: Path) -> None:
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @out_option
 def restore(file: Path, out: Path) -> None:
-    """Make a backup the gradebook of a folder that has none."""
+    """Restore a backup, into a folder that has no gradebook."""
     from grader.gradebook import backup as copies
 
     copies.restore(file, out)

@@ -42,12 +42,15 @@ def init(folder: Path) -> None:
     "solution",
     required=True,
     type=click.Path(exists=True, path_type=Path),
-    help="Your solution, as a module, a notebook or a folder. Parts of it are run.",
+    help="Your solution or master, as a module, a notebook or a folder. Parts of it are run.",
 )
 @course_option
 @no_sandbox_option
 def new(name: str, solution: Path, course_folder: Path | None, no_sandbox: bool) -> None:
-    """Start the assignment NAME from a solution, or from a master of nbgrader's or Otter's."""
+    """Start an assignment from a solution, or import one.
+
+    NAME is its name in the course. A master of nbgrader's or Otter's is imported ready to grade.
+    """
     from grader.author_tools.scaffold.imported import holds_master, import_master
     from grader.author_tools.scaffold.new import new_assignment
     from grader.author_tools.scaffold.project import new_project
@@ -88,7 +91,10 @@ def new(name: str, solution: Path, course_folder: Path | None, no_sandbox: bool)
 @click.option("--check", is_flag=True, help="Write nothing, and fail if a template is stale.")
 @course_option
 def release(names: tuple[str, ...], check: bool, course_folder: Path | None) -> None:
-    """Write student_template/: stubs, a notebook, the handout, the data and public tests."""
+    """Write the students' copy of each assignment.
+
+    student_template/ gets the stubs, a notebook, the handout, the data and the public tests.
+    """
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As in a runner, since a reference may be timed.
     from grader.author_tools.release.folder import stale_files, write
     from grader.author_tools.release.template import make_template
@@ -131,7 +137,7 @@ def release(names: tuple[str, ...], check: bool, course_folder: Path | None) -> 
 def verify(
     names: tuple[str, ...], seeds: int, strict: bool, course_folder: Path | None, no_sandbox: bool
 ) -> None:
-    """Find out whether assignments are sound, and which bugs their cases would miss."""
+    """Check that assignments are sound, and list bugs that they miss."""
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As in a runner. The workers fill the cores.
     from grader.author_tools.verify.findings import report
     from grader.author_tools.verify.run import verify_assignment

@@ -16,7 +16,7 @@ from grader.cli.options import out_option
 )
 @out_option
 def totals(to: Path | None, out: Path) -> None:
-    """Give one CSV for the whole course, with each student's scores and total."""
+    """Give each student's scores and course total, as CSV."""
     from grader.files import write_whole
     from grader.policy.afresh import open_afresh
     from grader.reports.course_sheet import course_csv

@@ -40,7 +40,8 @@ def rename_item(book: Gradebook, assignment: str, old: str, new: str) -> None:
         raise GraderError(f'{assignment} has no "{new}". {did_you_mean(new, names)}')
     log = book.edits(assignment)
     if old not in (gone := sorted({edit.subject.item for edit in log.since(0)} - {"", *names})):
-        raise GraderError(f'{assignment}: nothing was marked on "{old}". {did_you_mean(old, gone)}')
+        advice = did_you_mean(old, gone) if gone else "There are no marks to carry over."
+        raise GraderError(f'{assignment}: nothing was marked on "{old}". {advice}')
     with book.database.transaction():
         for table in book.database.tables_with("item"):
             sql = f"UPDATE {table} SET item = ? WHERE assignment = ? AND item = ?"

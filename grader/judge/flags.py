@@ -34,7 +34,7 @@ def review_flags(
 
 
 def opaque_flag(kind: str) -> str:
-    return f"Points were lost to a `{kind}`, which the grader cannot compare."
+    return f"Points were lost to a value of type `{kind}`, which the grader cannot compare."
 
 
 def _flag(obstacle: Obstacle) -> str:
