@@ -12,6 +12,7 @@ _STOPPERS = TIMEOUT, CRASH, OVER_LIMIT, UNSENDABLE, "MemoryError"
 _ONE_BY_ONE = 60
 _TRIED_WITHOUT_HELP = 20
 _SHARE_FOR_A_CASE = 0.1  # Of the exercise's time limit, when a few small cases are tried.
+_SECONDS_TO_PROVE_A_LOOP = 0.2  # With less, an endless loop may pass for a slow one.
 
 
 class PoolSearch:
@@ -20,6 +21,7 @@ class PoolSearch:
     def __init__(self, runners: Runners, scorer: CaseScorer, substitutes: Substitutes) -> None:
         self._runners, self._substitutes = runners, substitutes
         self._seconds = scorer.seconds(runners, substitutes)
+        self._seconds_for_a_case = max(self._seconds * _SHARE_FOR_A_CASE, _SECONDS_TO_PROVE_A_LOOP)
 
     def replies(self, pool: CaseSet, scored: Trial) -> list[Reply]:
         """Return replies to the pool's cases, smallest first."""
@@ -31,8 +33,7 @@ class PoolSearch:
         # Only one case at a time shows which of them stops the code.
         replies: list[Reply] = []
         for case in pool.cases[:_ONE_BY_ONE]:
-            seconds = self._seconds * _SHARE_FOR_A_CASE
-            replies += CaseSet([case]).put_to(self._session(), seconds).replies
+            replies += CaseSet([case]).put_to(self._session(), self._seconds_for_a_case).replies
             if not replies[-1].is_right:
                 break
         return replies
@@ -44,7 +45,7 @@ class PoolSearch:
 
     def own(self, cases: list[Case]) -> list[Reply]:
         """Run a few cases on the student's code with no substitute. The replies may be shown."""
-        trial = CaseSet(cases).put_to(self._runners.unscored(), self._seconds * _SHARE_FOR_A_CASE)
+        trial = CaseSet(cases).put_to(self._runners.unscored(), self._seconds_for_a_case)
         return trial.replies
 
     def to_show(self, failing: list[Reply]) -> Reply | None:
