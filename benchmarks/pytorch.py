@@ -15,6 +15,7 @@ from benchmarks.classes import ROOT
 from benchmarks.peers import clocks
 from benchmarks.speed import all_right, grade
 from grader.course.assignment import load_assignment
+from grader.course.case_source import source_of
 from grader.course.config import find_course
 from grader.course.drawing import scored_cases
 from grader.values.literal import literal
@@ -50,7 +51,7 @@ def write_class(folder: Path, students: int) -> list[Path]:
 def write_tests(path: Path) -> int:
     assignment = load_assignment(course := find_course(COURSE), "attention")
     cases = [
-        ("\n".join(case.source()[0]), case.source()[1], literal(case.expected))
+        ("\n".join(source_of(case)[0]), source_of(case)[1], literal(case.expected))
         for exercise in assignment.exercises
         for case in scored_cases(exercise, course.config.seed)
     ]

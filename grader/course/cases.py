@@ -20,21 +20,19 @@ from grader.course.assignment import instructors_code
 from grader.course.authoring import Exercise
 from grader.course.usage import own_seconds
 from grader.errors import GraderError
-from grader.values.address import Address, imports_for
+from grader.values.address import Address
 from grader.values.calls import Argument, Call, effects, play
 from grader.values.codec import Handle, Resolve, decode, encode, encode_answer, libraries_in
 from grader.values.compare import compare
 from grader.values.difference import Difference, read_verdict
 from grader.values.instances import Constructions, Instance, Instances, building
 from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
-from grader.values.plain import is_sequence, plain, snapshot
+from grader.values.plain import plain
 from grader.values.precision import coarsest_epsilon, copy_of, default_tolerance, on_one_scale
 from grader.values.pytorch.setup import has_drawn
-from grader.values.scope import preamble
 from grader.values.script import Function, Placeholder, Script, Step
 from grader.values.seeding import reseed
 from grader.values.tolerance import Tolerance
-from grader.values.transcript import call_source, script_source
 
 _UNCHANGED = Difference("value", "the call changed nothing: it has to change its argument in place")
 
@@ -62,7 +60,7 @@ class Case:
     constructions: Constructions = field(default_factory=dict)  # Of the objects among them.
     weights: list[Any] = field(default_factory=list)  # A one in the type of each loaded weight.
     reference_seconds: float = 0.0
-    _draws_from_torch: bool = False
+    draws_from_torch: bool = False
     _epsilon: float = 0.0  # Of the coarsest float type in the reference's answer.
 
     @cached_property
@@ -126,7 +124,7 @@ class Case:
         start = own_seconds()
         with self.running_the_reference():
             answer = self.answer_of(self.exercise.reference, self._as_sent)
-        self.reference_seconds, self._draws_from_torch = own_seconds() - start, has_drawn()
+        self.reference_seconds, self.draws_from_torch = own_seconds() - start, has_drawn()
         return answer
 
     @cached_property
@@ -205,52 +203,10 @@ class Case:
             raise GraderError(f"The rule for {self.description()} is faulty: {error}.") from None
 
     def names(self) -> dict[int, str]:
-        """Return what `source` calls the callables and objects among the inputs, by their `id`."""
+        """Return what `source_of` calls the callables and objects among the inputs, by their `id`."""
         functions = [each for each in self.handles.values() if isinstance(each, Function)]
         names = {id(function): f"f{number}" for number, function in enumerate(functions, 1)}
-        return names | self._instances.names()
-
-    def source(self, instead: dict[int, str] | None = None) -> tuple[list[str], str]:
-        """Return the case as Python: the statements to run, then an expression for the answer.
-
-        `instead` has the source to write for some of the inputs, by their `id`.
-        """
-        changes = [call.changes for call in self.calls]  # Encoding the calls finds the handles.
-        names = self.names() | (instead or {})
-        lines = [f"{names[id(f)]} = {f.source}" for f in self.handles.values() if id(f) in names]
-        imports = imports_for([self.exercise.address, *self._instances.addresses()])
-        lines = [*imports, *lines, *self._instances.statements(names)]
-        name = self.exercise.address.subject.path
-        if self.is_script:
-            statements, answer = script_source(
-                name, self.script, changes, names, self._placeholders, self._changed_later()
-            )
-        else:
-            variables = {key: self._parameter_name(key) for _, key in changes[0]}
-            statements, answer = call_source(name, self.script.steps[0], variables, names)
-        seeding = [f"torch.manual_seed({self.seed})"] * self._draws_from_torch
-        lines = [*seeding, *lines, *statements]
-        return [*preamble("\n".join([*lines, answer])), *lines], answer
-
-    def _changed_later(self) -> list[Step]:
-        """Return the checked steps whose array, list or dict a later step changes in place."""
-        kept = []
-
-        def keep(value: Any) -> None:
-            is_mutable = isinstance(value, list | dict | set) or is_sequence(value)
-            kept.append((value, snapshot(value)) if is_mutable else (None, None))
-
-        with self.running_the_reference():
-            self.answer_of(self.exercise.reference, keep)
-        checked = (step for step in self.script.steps if step.checked)
-        return [step for step, pair in zip(checked, kept, strict=True) if compare(*pair)]
-
-    def _parameter_name(self, position: int | str) -> str:
-        parameters = inspect.signature(self.exercise.reference).parameters.values()
-        usable = [p.name for p in parameters if p.kind < p.VAR_POSITIONAL]
-        name = dict(enumerate(usable)).get(int(position), "")
-        is_free = name not in ("", "np", "pd", self.exercise.address.top, *self.names().values())
-        return name if is_free else f"argument{int(position) + 1}"
+        return names | self.instances.names()
 
     def _is_unchanged(self, answer: Any) -> bool:
         if self.is_script or not self.calls[0].changes:
@@ -268,7 +224,7 @@ class Case:
         return instructors_code(f"The reference for {self.description()} raised")
 
     @cached_property
-    def _placeholders(self) -> dict[int, Step]:
+    def placeholders(self) -> dict[int, Step]:
         return {}
 
     @cached_property
@@ -276,7 +232,7 @@ class Case:
         return {step: number for number, step in enumerate(self.script.steps)}
 
     @cached_property
-    def _instances(self) -> Instances:
+    def instances(self) -> Instances:
         exercise, home = self.exercise, self.exercise.home
         owner = exercise.subject if exercise.address.method else None
 
@@ -303,7 +259,7 @@ class Case:
 
     def _encode(self, arguments: object) -> bytes:
         if self.exercise.takes_instances:
-            arguments = self._instances.replace(arguments)
+            arguments = self.instances.replace(arguments)
         return encode(arguments, self._export)
 
     def _resolver(self) -> Resolve:
@@ -313,7 +269,7 @@ class Case:
         if isinstance(value, Instance):
             return value.handle(self._export)
         if isinstance(value, Placeholder):
-            self._placeholders[id(value)] = value._step
+            self.placeholders[id(value)] = value._step
             return Handle("step", str(self._numbers[value._step]), "")
         if not callable(value):
             kind = type(value).__name__

@@ -38,6 +38,12 @@ def feedback_files(assignment: Assignment) -> list[Path]:
     return sorted(file for entry in entries for file in _files(entry))
 
 
+def works_in(folder: Path) -> list[Path]:
+    """Return the modules, notebooks and folders in a folder of solutions, right or wrong."""
+    entries = folder.glob("[!._]*")
+    return sorted(path for path in entries if path.is_dir() or path.suffix in (".py", ".ipynb"))
+
+
 def state_of_files(entries: Iterable[Path]) -> dict[str, tuple[int, ...]]:
     """Return a value that changes when one of these files does, or any in one of these folders."""
     paths = list(map(str, entries))

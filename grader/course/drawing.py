@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from grader.course.assignment import instructors_code
 from grader.course.authoring import CaseGroup, Exercise, Generator
+from grader.course.case_source import source_of
 from grader.course.cases import Case
 from grader.course.same_weights import with_same_weights
 from grader.errors import GraderError
@@ -214,7 +215,7 @@ def _check_the_rule(case: Case) -> None:
     answer = case.reference_answer
     has_rule = case.exercise.pattern or case.exercise.rule
     if has_rule and (difference := case.difference(answer)):
-        statements, expression = case.source()
+        statements, expression = source_of(case)
         raise GraderError(
             f"The rule for {case.description()} rejects the reference's own answer: "
             f"{difference}.\n" + "\n".join([*statements, expression])[:2000]

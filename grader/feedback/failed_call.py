@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from grader.course.case_source import source_of
 from grader.course.cases import Case
 from grader.execution.faults import in_words
 from grader.judge.outcomes import listed
@@ -71,7 +72,7 @@ def _question(case: Case) -> tuple[str, str]:
     if case.size > _LARGEST_INPUTS:
         call = f"{case.exercise.name}(...)  # The inputs are too large to show."
     else:
-        statements, expression = case.source()
+        statements, expression = source_of(case)
         call = _with_imports("\n".join([*statements, expression]))
     note = "  # or any other that the handout allows" if case.has_other_answers() else ""
     return call, shown(case.reference_answer, case.names()) + note

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.course.assignment import Assignment
-from grader.course.course_files import HINTS
+from grader.course.course_files import HINTS, works_in
 from grader.errors import GraderError, did_you_mean
 from grader.intake.work import read_work
 from grader.records.result import Outcome, Result
@@ -29,12 +29,7 @@ class WrongSolution:
 
 
 def wrong_solutions(assignment: Assignment) -> list[WrongSolution]:
-    entries = sorted((assignment.folder / HINTS).glob("[!._]*"))
-    return [
-        _read(assignment, path)
-        for path in entries
-        if path.is_dir() or path.suffix in (".py", ".ipynb")
-    ]
+    return [_read(assignment, path) for path in works_in(assignment.folder / HINTS)]
 
 
 class TaughtHints:

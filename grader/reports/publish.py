@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from grader.gradebook.book import Gradebook
-from grader.policy.grades import GradeCalculator, student_grade
+from grader.policy.grades import GradeCalculator
 from grader.policy.report import Report, staff_report
 from grader.policy.visibility import marked_report
 from grader.records.grade import Grade
@@ -42,18 +42,6 @@ def publish_moved(
         # Otherwise another process has changed the facts, and these grades are out of date.
         if calculator.revision == book.revision(calculator.outline.name):
             _write_class(writer, folder, book, calculator, grades, moved)
-
-
-def publish_student(book: Gradebook, assignment: str, student: str) -> Grade:
-    """Write one student's two pages. `grades.csv` and the class page wait for `publish`."""
-    folder = book.out / book.outline(assignment).name
-    with writing_to(folder) as writer, book.database.transaction(write=False):
-        grade = student_grade(book, assignment, student)
-        if grade.work:
-            for readers in _STUDENTS, _STAFF:
-                (folder / readers).mkdir(exist_ok=True)
-            _write_pages(writer, folder, book, book.outline(assignment), grade)
-    return grade
 
 
 def student_report(book: Gradebook, grade: Grade) -> str:

@@ -15,6 +15,7 @@ from grader.author_tools.release.folder import stale_files, write
 from grader.author_tools.release.public_tests import public_tests
 from grader.author_tools.release.template import make_template
 from grader.course.assignment import load_assignment
+from grader.course.case_source import source_of
 from grader.course.config import find_course
 from grader.errors import GraderError
 from grader.intake.work import read_work
@@ -122,7 +123,7 @@ def test_no_public_case_is_a_scored_one(make_course):
     few_inputs = sample.changed("exercises.py", "rng.integers(2, 9 * size)", "rng.integers(2, 5)")
     tests = public_tests(load_assignment(find_course(make_course(few_inputs)), "sample"))
 
-    scored = {case.source()[1] for case in tests.scored["divisor"]}
+    scored = {source_of(case)[1] for case in tests.scored["divisor"]}
 
     assert len(scored) > 6
     assert not scored & {case.call for case in tests.cases["divisor"]}

@@ -8,7 +8,7 @@ from grader.gradebook.edits import Mark, Subject
 from grader.policy.grades import student_grade
 from grader.records.lateness import Lateness
 from grader.records.result import FailedCall, Outcome
-from grader.reports.publish import publish, publish_student, student_report
+from grader.reports.publish import publish, student_report
 from tests.gradebook.invented import decide, mark_group
 from tests.reports.invented import (
     OUTLINE,
@@ -196,18 +196,6 @@ def test_an_explanation_follows_the_question_and_the_students_own_answer(book):
 
     assert re.search(r"Which kind\?.*OWN.*EXPLAINED.*RIGHT-ANSWER", words(book, "reports/ada"))
     assert re.search(r"Which kind\?.*RIGHT-ANSWER", words(book, "reports/bob"))
-
-
-def test_one_student_is_published_as_the_class_would_be(book):
-    hand_in_everything(book, "ada")
-    hand_in(book, "bob")
-
-    publish_student(book, "hw", "ADA")
-    alone = page(book, "reports/ada"), page(book, "staff/ada")
-    assert not (book.out / "hw/reports/bob.html").exists()
-
-    publish(book, "hw")
-    assert alone == (page(book, "reports/ada"), page(book, "staff/ada"))
 
 
 def test_a_misspelt_name_comes_first_and_not_under_not_answered(book):

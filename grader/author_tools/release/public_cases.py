@@ -10,6 +10,7 @@ import pandas as pd
 from grader.author_tools.release import checker
 from grader.course.assignment import Assignment, instructors_code
 from grader.course.authoring import Exercise, TypedIn
+from grader.course.case_source import source_of
 from grader.course.cases import Case
 from grader.course.drawing import unscored_cases
 from grader.course.metric import Baseline
@@ -56,7 +57,7 @@ def practice_cases(exercise: Scored) -> Iterator[checker.PublicCase]:
 
 
 def _written_out(case: Case, rule: str | None) -> checker.PublicCase:
-    setup, call = case.source()
+    setup, call = source_of(case)
     expected = judged_by = None
     if rule:
         inputs = (literal(each, case.names()) for each in case.script.inputs)

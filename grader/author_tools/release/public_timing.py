@@ -13,6 +13,7 @@ from grader.author_tools.release.checker import PublicCase
 from grader.author_tools.release.public_cases import MAX_CHARACTERS, PUBLIC_SEED, helpers_for
 from grader.course.assignment import instructors_code
 from grader.course.authoring import Exercise
+from grader.course.case_source import source_of
 from grader.course.code_rules import focus_of
 from grader.course.drawing import large_cases
 from grader.rules.kinds import Within
@@ -30,7 +31,7 @@ def timed_case(exercise: Exercise, rule: Within, before: float) -> tuple[PublicC
     """
     [case] = large_cases(exercise, rule.on, PUBLIC_SEED, "public", 1)
     inputs = [(step.args, step.kwargs) for step in case.script.steps]
-    setup, call = case.source(dict(_drawn_arrays(inputs)))
+    setup, call = source_of(case, dict(_drawn_arrays(inputs)))
     written = PublicCase(case.group, call, setup, seed=case.seed)
     if len(repr(written)) > MAX_CHARACTERS:
         return None

@@ -12,6 +12,7 @@ from grader.author_tools.release.folder import write
 from grader.author_tools.release.template import Template, make_template
 from grader.author_tools.verify.findings import Check, Finding
 from grader.course.assignment import Assignment, instructors_code
+from grader.course.course_files import works_in
 from grader.errors import GraderError
 from grader.intake.work import read_work, work_from_source
 from grader.pipeline.full_marks import falls_short, why_failed
@@ -22,8 +23,7 @@ from grader.records.submission import Cell, Work
 
 
 def right_solutions(assignment: Assignment) -> list[Path]:
-    entries = (assignment.folder / "solutions").glob("[!._]*")
-    return sorted(path for path in entries if path.is_dir() or path.suffix in (".py", ".ipynb"))
+    return works_in(assignment.folder / "solutions")
 
 
 def check_reference(grader: Grader) -> Iterator[Finding]:

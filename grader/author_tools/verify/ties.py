@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from msgspec import structs
 
 from grader.author_tools.solution import Solution
 from grader.author_tools.verify.findings import Check, Finding
 from grader.course.authoring import Exercise
 from grader.course.cases import Case
+from grader.course.drawing import changed_case
 from grader.errors import GraderError
 from grader.pipeline.stages import Grader
 from grader.values.adapter import LabelledRows
@@ -19,7 +19,6 @@ from grader.values.compare import compare
 from grader.values.literal import literal
 from grader.values.plain import comparable, is_sequence, plain
 from grader.values.precision import tables_in
-from grader.values.script import Script
 from grader.values.tolerance import Tolerance
 
 _LARGEST_CASE = 100_000  # Bytes.
@@ -122,13 +121,8 @@ def _changes(case: Case, positions: list[int], sorts: bool) -> Iterator[str]:
         inputs = [
             _reordered(v, order) if n in positions else v for n, v in enumerate(case.inputs())
         ]
-        script = Script(*inputs)
-        script.check(script.call(*inputs))
-        script.steps[0].method = case.script.steps[0].method
-        reordered = replace(case, script=script, handles={})
         try:
-            reordered.calls[0] = structs.replace(reordered.calls[0], changes=case.calls[0].changes)
-            answer = reordered.reference_answer
+            answer = changed_case(case, tuple(inputs)).reference_answer
         except GraderError:  # Then the inputs are not valid in that order.
             continue
         before = case.reference_answer
