@@ -24,7 +24,7 @@ def commands() -> None:
 def main() -> None:
     # Imports make many objects and no garbage. Collecting rarely saves a tenth of the start-up.
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)  # And none at exit.
+    atexit.register(gc.freeze)  # No collection at exit either.
     for module in pkgutil.iter_modules(__path__):
         import_module(f"{__name__}.{module.name}")
     try:

@@ -82,7 +82,7 @@ def export(
     """Fill in an LMS's gradebook file, for you to upload."""
     from grader.lms.export import export
     from grader.lms.export_formats import GRADE_FILES
-    from grader.policy.afresh import open_afresh
+    from grader.policy.course_copy import open_afresh
     from grader.reports.words import counted, points
 
     with open_afresh(out, assignment) as book:
@@ -172,7 +172,7 @@ def push(
     from grader.lms.connect import connected
     from grader.lms.push import only_push, push
     from grader.lms.push_plan import plan_push
-    from grader.policy.afresh import open_afresh, stored_course
+    from grader.policy.course_copy import open_afresh, stored_course
     from grader.reports.words import counted, points
 
     with open_afresh(out, assignment) as book, only_push(book):

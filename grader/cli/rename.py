@@ -27,7 +27,7 @@ def rename(old: str, new: str, assignment: str | None, out: Path) -> None:
 
 def _rename_item(assignment: str, old: str, new: str, out: Path) -> None:
     from grader.gradebook.rename import rename_item
-    from grader.policy.afresh import open_afresh
+    from grader.policy.course_copy import open_afresh
     from grader.reports.publish import publish
 
     with open_afresh(out, assignment) as book:
@@ -40,7 +40,7 @@ def _rename_item(assignment: str, old: str, new: str, out: Path) -> None:
 def _rename_assignment(old: str, new: str, out: Path) -> None:
     from grader.gradebook.book import Gradebook
     from grader.gradebook.rename import rename as move
-    from grader.policy.afresh import refresh, stored_course
+    from grader.policy.course_copy import refresh, stored_course
     from grader.reports.publish import publish
 
     with Gradebook(out) as book:

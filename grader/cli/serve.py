@@ -129,7 +129,7 @@ def links(
     from grader.gradebook import reviewers
     from grader.gradebook.book import Gradebook
     from grader.gradebook.links import link_tokens, revoke_link
-    from grader.policy.afresh import remember_course
+    from grader.policy.course_copy import remember_course
     from grader.policy.people import by_id
     from grader.reports.spreadsheet import as_text
     from grader.web.review.site import sign_in_link

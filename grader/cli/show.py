@@ -35,7 +35,7 @@ def show(
     no_sandbox: bool,
 ) -> None:
     """Print one student's result. STUDENT is an id or a name."""
-    from grader.policy.afresh import open_afresh
+    from grader.policy.course_copy import open_afresh
     from grader.policy.report import staff_report
     from grader.reports.terminal import replay_text, report_text
 
@@ -70,7 +70,7 @@ def _replay(
     from grader.course.assignment import load_assignment
     from grader.course.config import find_course
     from grader.pipeline.stages import Grader
-    from grader.policy.afresh import stored_course
+    from grader.policy.course_copy import stored_course
 
     names = {g.assignment: [item.name for item in book.outline(g.assignment).items] for g in grades}
     holders = [grade for grade in grades if exercise in names[grade.assignment]]

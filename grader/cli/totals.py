@@ -18,7 +18,7 @@ from grader.cli.options import out_option
 def totals(to: Path | None, out: Path) -> None:
     """Give each student's scores and course total, as CSV."""
     from grader.files import write_whole
-    from grader.policy.afresh import open_afresh
+    from grader.policy.course_copy import open_afresh
     from grader.reports.course_sheet import course_csv
 
     with open_afresh(out) as book:

@@ -203,7 +203,7 @@ class Case:
             raise GraderError(f"The rule for {self.description()} is faulty: {error}.") from None
 
     def names(self) -> dict[int, str]:
-        """Return what `source_of` calls the callables and objects among the inputs, by their `id`."""
+        """Return what `source_of` calls the callables and objects among the inputs, by `id`."""
         functions = [each for each in self.handles.values() if isinstance(each, Function)]
         names = {id(function): f"f{number}" for number, function in enumerate(functions, 1)}
         return names | self.instances.names()

@@ -14,9 +14,9 @@ from grader.course.reference import reference_work
 from grader.execution.forkserver import ForkServer
 from grader.execution.load_plan import LoadPlan
 from grader.execution.preload import check_installed, modules_for
+from grader.execution.reference_calls import ReferenceCalls, replaceable_methods
 from grader.execution.runners import Runners
 from grader.execution.session import Session
-from grader.execution.substitute import ReferenceCalls, replaceable_methods
 from grader.files import has_content
 from grader.intake.program import decode_module, encode_module
 from grader.intake.project import module_essence, takes_place_of
@@ -49,7 +49,7 @@ class Executor:
         data = assignment.data_files
         self._modules = {name: data[name].read_bytes() for name in data if name.endswith(".py")}
         self._provided = {name: data[name] for name in data if name not in self._modules}
-        # More help where work comes in any order, so that its libraries need not be loaded again.
+        # The portal cannot sort work by its libraries, so it keeps more than one server.
         self.most_servers = 1
         preload = self._preload_for(self.reference if reference_first else Work("empty.py"))
         self._servers = [self._new_server(preload)]  # The one in use comes last.

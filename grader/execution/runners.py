@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from grader.course.config import Limits
 from grader.execution.forkserver import ForkServer
 from grader.execution.load_plan import LoadPlan
+from grader.execution.reference_calls import ReferenceCalls
 from grader.execution.session import Session
 from grader.execution.stepping import SteppingSession
-from grader.execution.substitute import ReferenceCalls
 from grader.records.submission import Work
 
 Substitutes = tuple[str, ...]  # Failed functions that the reference answers for.

@@ -21,7 +21,7 @@ from grader.runner.protocol import TIMEOUT
 _ROUNDS = 5
 _MARGIN = 1.25
 _SLACK_SECONDS = 0.0005  # For the messages on either side of the call.
-_HOPELESS = 4  # No load on the machine makes code this many times slower, twice.
+_HOPELESS = 4  # Code that is this many times too slow in two rounds is timed no more.
 _BYTES_A_SECOND = 20e6  # The least that a runner decodes.
 
 

@@ -76,7 +76,7 @@ class _OutcomeRecorder:
         self._obstacles: defaultdict[str, list[Obstacle]] = defaultdict(list)
         self._banned: dict[str, str] = {}
         self._helped_by: defaultdict[str, dict[str, None]] = defaultdict(dict)
-        # A test may use any name, so whatever hindered one of them may bear on it.
+        # A test may use any name, so each obstacle that loading met may have failed it.
         definitions = loaded.definitions.values() if (loaded := session.try_load()) else ()
         self._met_loading = [obstacle for each in definitions for obstacle in each.obstacles]
         self._not_collected = "pytest did not run it"

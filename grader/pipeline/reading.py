@@ -18,7 +18,7 @@ from grader.gradebook.book import Gradebook
 from grader.gradebook.offers import offers, save_offer
 from grader.gradebook.queue import JobQueue
 from grader.pipeline.workers import names_asked_for, start_worker
-from grader.policy.afresh import check_teams, remember_course
+from grader.policy.course_copy import check_teams, remember_course
 from grader.policy.former_scores import adopt
 
 _PATIENCE_SECONDS = 120

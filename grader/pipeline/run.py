@@ -19,7 +19,7 @@ from grader.lms import github
 from grader.lms.downloads import RECOGNISERS
 from grader.pipeline.dispatch import Job, dispatch
 from grader.pipeline.workers import Task, Workers, assignment_at, names_asked_for
-from grader.policy.afresh import check_teams, remember_course
+from grader.policy.course_copy import check_teams, remember_course
 from grader.policy.former_scores import drop_scores, keep_scores
 from grader.policy.grades import GradeCalculator
 from grader.policy.people import by_id

@@ -77,7 +77,7 @@ class History:
         limit = _LIMITS.get(reason.kind)
         obstacle = Obstacle("limit", limit) if limit else reason.obstacle
         if ANY_NAME in statement.binds and self._is_banned_module(reason.library):
-            return  # No answer may come from there, so none was lost.
+            return  # No answer may come from a banned library, so none was lost.
         if obstacle:
             self.hindered(statement, obstacle)
         why = f"{why_skipped(reason)}. {reason.cause}".strip()

@@ -142,7 +142,7 @@ class Loader:
             # Compiled alone, any string would become the module's docstring.
             if statement is statements[0] or not statement.is_string():
                 failure = self._step(statement, namespace)
-                # What stops a cell only here, such as a missing library, must not cost the rest.
+                # An error ends the cell, unless it is our doing, as a missing library is.
                 if stops and failure and not failure.obstacle:
                     return
 

@@ -1,4 +1,4 @@
-"""Telling a blank that was left as the template had it from an answer."""
+"""Whether a blank is still blank once the code has run: later code may have filled it in."""
 
 import inspect
 from types import FunctionType

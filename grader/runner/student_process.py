@@ -14,7 +14,6 @@ from grader.runner.imports import is_students
 from grader.runner.link import JudgeLink
 from grader.runner.loader import Loader
 from grader.runner.observed_call import LookedUp, ObservedCall
-from grader.runner.observer import Observer
 from grader.runner.obstacles import Obstacles
 from grader.runner.operations import OPERATIONS
 from grader.runner.protocol import (
@@ -42,6 +41,7 @@ from grader.runner.protocol import (
     frame,
     sendable,
 )
+from grader.runner.rule_observer import Observer
 from grader.runner.substitutes import JudgeFunction, Substitutes
 from grader.values.address import Address
 from grader.values.calls import Call, play

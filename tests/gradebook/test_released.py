@@ -12,7 +12,7 @@ from grader.errors import GraderError
 from grader.gradebook import reviewers
 from grader.gradebook.book import Gradebook
 from grader.gradebook.pushes import PushLog
-from grader.policy.afresh import open_afresh
+from grader.policy.course_copy import open_afresh
 from grader.policy.grades import class_grades
 from tests.intake.builders import write
 

@@ -46,7 +46,7 @@ def run(root: Path, name: str) -> int:
     def write(results: dict[str, object]) -> None:
         write_whole(root / "results/results.json", json.dumps(results, allow_nan=False).encode())
 
-    write(ungraded(OUR_FAULT))  # It stands if we are killed.
+    write(ungraded(OUR_FAULT))  # Gradescope shows this if we are killed.
     try:
         provisional, full = _grade(root, name)
     except Exception as error:

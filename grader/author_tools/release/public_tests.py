@@ -6,9 +6,9 @@ from pathlib import Path
 
 from grader import rules, values
 from grader.author_tools.release import checker
+from grader.author_tools.release.public_accepts import PublicRules
 from grader.author_tools.release.public_cases import practice_cases, public_cases
 from grader.author_tools.release.public_code_rules import PublicCodeRules
-from grader.author_tools.release.public_rules import PublicRules
 from grader.author_tools.solution import asked_for
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn

@@ -81,5 +81,5 @@ def _opened(test: list[ast.stmt]) -> list[ast.stmt]:
     match test:
         case [ast.FunctionDef(body=body), ast.Expr(ast.Call())]:
             return body
-    # One that deletes a function, to see whether it is used, shows no input that others do not.
+    # Skip a test that deletes a function to see whether it is used: it shows no new input.
     return [] if any(isinstance(each, ast.Delete) for each in test) else test

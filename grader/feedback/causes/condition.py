@@ -17,7 +17,7 @@ _TRIED = 4  # Conditions put to the new draws. Among many, one would fit by chan
 _FEWEST_RIGHT = 5  # On the other side of a condition, in each set of draws.
 _FEWEST_WRONG = 2
 _WIDEST = 0.6  # The share of all inputs that meet a condition.
-_BY_CHANCE = 0.01  # That all the failures should meet it.
+_BY_CHANCE = 0.01  # The highest probability that all the failures meet it by chance.
 _LEAST_SHARE = 0.25  # Of the inputs that meet a condition, for it to explain anything.
 _MOST_LEFT = 0.5  # The share of other inputs that may fail, where a condition is one of several.
 
@@ -47,7 +47,7 @@ def failing_condition(evidence: Evidence) -> Cause | None:
         if _fits(study, condition, further):
             inside = _sides(study, condition, [*pool, *further])[0]
             scored_inside, scored_outside = _sides(study, condition, evidence.scored.replies)
-            # A scored case can only take a claim away.
+            # Scored cases may refute the condition, but never suggest one.
             is_always = all(not reply.is_right for reply in [*inside, *scored_inside])
             is_only = all(reply.is_right for reply in scored_outside)
             if is_only if condition.is_whole else is_always:
@@ -81,7 +81,7 @@ def _fits(study: Study, condition: Condition, replies: list[Reply]) -> bool:
     if wrong < (1 if is_boundary else _FEWEST_WRONG):
         return False
     if not condition.is_whole:
-        # Code that is often wrong is wrong on all of some small group by chance. A crash is not.
+        # Wrong answers can fill a small group by chance, so only crashes and None count.
         gives_nothing = all(not reply.is_right and reply.value is None for reply in inside)
         return gives_nothing and len(right) >= (1 - _MOST_LEFT) * len(outside)
     if len(right) < len(outside) or (len(condition.facts) > 1 and wrong < len(inside)):

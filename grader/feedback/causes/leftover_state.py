@@ -26,7 +26,7 @@ def leftover_state(evidence: Evidence) -> Cause | None:
     suspect = min(wrong, key=lambda reply: _makes_several(reply.case), default=None)
     if suspect is None or not search.afresh([suspect.case]).passed:
         return None
-    # Random code may have passed by luck, but luck does not fail the same cases twice.
+    # Random code may have passed by luck, but would then fail other cases on a second run.
     again = search.afresh([reply.case for reply in pool]).replies
     if [reply.is_right for reply in again] != [reply.is_right for reply in pool]:
         return None

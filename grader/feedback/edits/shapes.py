@@ -96,7 +96,7 @@ def _parts(function: Editable, node: ast.AST) -> Iterator[tuple[Role, ast.AST]]:
     match node:
         case ast.If(test, body) | ast.While(test, body):
             yield "condition", test
-            # A `return` inside a loop is the heart of a solution, not a case that it sets aside.
+            # A `return` inside a loop is the solution itself, so it is not borrowed as a guard.
             exits = (ast.Return, ast.Continue) if node in function.node.body else ast.Continue
             if isinstance(node, ast.If) and isinstance(body[0], exits):
                 yield "guard", ast.If(test, body[:1], [])

@@ -103,7 +103,7 @@ def edits_of(text: SourceText, node: ast.AST, *, likeliest: bool = False) -> Ite
         case ast.Constant(str(word)) if likeliest and word.isidentifier():
             new = text.of(node).replace(word, f"XX{word}XX")
             yield text.replace(node, new, Slip.CONSTANT, f"another word in place of {word!r}")
-        # If this goes unnoticed, so does the whole branch.
+        # If no case catches this mutant, no case checks the branch at all.
         case ast.Assign(value=result) | ast.Return(ast.expr() as result) if likeliest:
             if isinstance(text.parents[node], ast.If | ast.ExceptHandler):
                 yield text.replace(result, "None", Slip.VALUE, "None in place of a value")

@@ -26,7 +26,7 @@ class Rank(IntEnum):
     PLAIN = 1
     BROAD = 2  # True of many inputs by chance.
     SIZE = 3
-    UNSAID = 4  # Only there to tell valid inputs from others.
+    UNSAID = 4  # Never shown. It only tells valid inputs from others.
 
 
 class Fact(NamedTuple):

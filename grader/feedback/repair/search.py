@@ -15,7 +15,7 @@ from grader.feedback.edits.source_text import Slip, TextEdit
 from grader.feedback.repair.trials import EditTrials, OutOfWork, TrialCase, Version
 from grader.runner.edited_code import LINES_PER_FUNCTION
 
-MOST_EDITS = 2  # More are a patchwork, which passes without showing what was wrong.
+MOST_EDITS = 2  # With more, the code may pass without the edits showing what was wrong.
 _FIRST_CASES = 3  # Most edits that mend the failing case break one of these.
 _CASES_AT_ONCE = 32
 _BATCH = 200

@@ -10,12 +10,12 @@ from grader.execution.executor import Executor
 from grader.execution.runners import Runners
 from grader.intake.names import listed, shown
 from grader.judge.additions import not_found
-from grader.judge.notebooks.marked import answer_cells, collect_answer
+from grader.judge.notebooks.code_questions import outcome_of
+from grader.judge.notebooks.manual_questions import answer_cells, collect_answer
 from grader.judge.notebooks.placing import StudentCopy, copies_in
 from grader.judge.notebooks.rehearsal import Rehearsal, libraries_of, rehearse
 from grader.judge.notebooks.root_cause import with_root_cause
 from grader.judge.notebooks.runs import NotebookRun, TestResult
-from grader.judge.notebooks.tested import outcome_of
 from grader.records.result import Isolation, Outcome
 from grader.records.submission import Work
 from grader.runner.cell_test import TestRun

@@ -61,7 +61,7 @@ class Courier(threading.Thread):
             try:
                 with Gradebook(self._out) as book:
                     self.catch_up(book)
-            except Exception as error:  # Whatever it was, grades must go once it has passed.
+            except Exception as error:  # Keep running, to send grades once it has passed.
                 problem = str(error) if isinstance(error, GraderError) else type(error).__name__
                 if problem != reported:
                     logging.getLogger(__name__).error(

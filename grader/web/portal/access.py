@@ -12,7 +12,7 @@ from werkzeug.exceptions import Unauthorized
 from grader.gradebook import sessions
 from grader.gradebook.sessions import Visitor
 from grader.web.forgery import form_token, refuse_forged_form
-from grader.web.portal import cookie, limits
+from grader.web.portal import limits, session_cookie
 from grader.web.portal.site import portal
 from grader.web.request_book import book
 
@@ -65,11 +65,11 @@ def sign_in(token: str) -> Response | str:
         _wrong_token("This link has been replaced, or was not copied whole. Ask for a new one.")
     # Otherwise a classmate's page could switch this browser to their account, and get its work.
     is_from_elsewhere = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
-    current = cookie.signed_in(portal())
+    current = session_cookie.signed_in(portal())
     if is_from_elsewhere and current and current.student != holder.student:
         return render_template("switch.html", current=current, holder=holder)
     portal().forms.spend(holder)
-    return cookie.sign_in(portal(), redirect(url_for("assignments.home"), 303), holder)
+    return session_cookie.sign_in(portal(), redirect(url_for("assignments.home"), 303), holder)
 
 
 @pages.post("/sign-out")
@@ -77,13 +77,13 @@ def sign_out() -> Response:
     g.pop("visitor")
     text = "Open your personal link, or your course's page, to come back."
     page = render_template("message.html", heading="You are signed out", message=text)
-    return cookie.sign_out(portal(), Response(page, mimetype="text/html"))
+    return session_cookie.sign_out(portal(), Response(page, mimetype="text/html"))
 
 
 def _browser() -> Visitor:
-    if not (who := cookie.signed_in(portal())):
+    if not (who := session_cookie.signed_in(portal())):
         abort(401, "Open the personal link that your instructor sent, or your course's page.")
-    g.form_token = form_token(cookie.session_token(portal()))
+    g.form_token = form_token(session_cookie.session_token(portal()))
     return who
 
 

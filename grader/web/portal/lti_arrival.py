@@ -13,7 +13,7 @@ from grader.lms.lti.members import LtiMember
 from grader.lms.lti.people import place, staff_role
 from grader.lms.lti.vocabulary import LAUNCH_PATH
 from grader.records.lti import LtiColumn, LtiCourse, Platform
-from grader.web.portal import cookie
+from grader.web.portal import session_cookie
 from grader.web.portal.site import portal
 from grader.web.request_book import book
 
@@ -41,7 +41,7 @@ def arrive(platform: Platform, launch: Launch) -> Response:
     if assignment:
         page = url_for("assignments.page", assignment=assignment)
     is_framed = request.headers.get("Sec-Fetch-Dest") != "document"
-    return cookie.sign_in(portal(), redirect(page, 303), who, framed=is_framed)
+    return session_cookie.sign_in(portal(), redirect(page, 303), who, framed=is_framed)
 
 
 def _staff(member: LtiMember, course: LtiCourse) -> Visitor:

@@ -12,7 +12,7 @@ from grader.lms.lti.courier import Courier
 from grader.pipeline.following import CourseFollower
 from grader.pipeline.service import GradingService
 from grader.pipeline.workers import Workers
-from grader.policy.afresh import remember_course
+from grader.policy.course_copy import remember_course
 from grader.web.portal import limits
 from grader.web.portal.app import create_portal
 from grader.web.portal.lti_status import framers

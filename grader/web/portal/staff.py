@@ -3,7 +3,7 @@
 from werkzeug import Response
 
 from grader.gradebook.book import Gradebook
-from grader.web.portal import cookie
+from grader.web.portal import session_cookie
 from grader.web.portal.site import Portal
 from grader.web.request_book import book
 from grader.web.review.course_watch import CourseWatch
@@ -21,13 +21,15 @@ class _PortalHost:
         self._portal = portal
 
     def reviewer(self) -> Reviewer | None:
-        who = cookie.signed_in(self._portal)
+        who = session_cookie.signed_in(self._portal)
         if not (who and who.is_staff):
             return None
-        return Reviewer(who.name, who.role == "instructor", cookie.session_token(self._portal))
+        return Reviewer(
+            who.name, who.role == "instructor", session_cookie.session_token(self._portal)
+        )
 
     def sign_out(self, response: Response) -> Response:
-        return cookie.sign_out(self._portal, response)
+        return session_cookie.sign_out(self._portal, response)
 
     def framers(self) -> list[str]:
         return self._portal.framers(book())

@@ -6,7 +6,7 @@ from pathlib import Path
 from grader.course.course_files import state_of_files
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
-from grader.policy.afresh import refresh, stored_course
+from grader.policy.course_copy import refresh, stored_course
 
 
 class CourseWatch:

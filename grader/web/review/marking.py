@@ -6,7 +6,7 @@ from werkzeug import Response
 from grader.feedback.saving_hints import save_hint
 from grader.feedback.taught_hints import TEACHABLE
 from grader.gradebook.edits import RubricValue, Subject
-from grader.policy.afresh import stored_course
+from grader.policy.course_copy import stored_course
 from grader.policy.marks import BY_HAND, starting_score
 from grader.records.grade import Grade
 from grader.records.outline import Item

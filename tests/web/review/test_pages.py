@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from msgspec.structs import replace
 
 from grader.cli.review import review
-from grader.policy.afresh import open_afresh
+from grader.policy.course_copy import open_afresh
 from grader.records.grade import Enrolled
 from grader.records.outline import Item, RubricItem
 from grader.records.result import FailedCall, Outcome, Result

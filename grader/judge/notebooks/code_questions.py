@@ -79,7 +79,7 @@ def _flags(failed: list[CellTest], rehearsal: Rehearsal, scored: Results) -> lis
     failures: list[Failure | None] = []
     for test in failed:
         result, own = scored[test], rehearsal.results[test]
-        # What the master passes in spite of is no reason to look.
+        # An obstacle needs no review if the master met it too, and still passed.
         harmless = [each.reason.obstacle for each in own.skipped if own.run.passed]
         reasons = (each.reason for each in result.skipped)
         failures += [result.failure, result.stopped]
