@@ -85,9 +85,11 @@ def rehearse(
 
 
 def _doubt(test: CellTest, result: TestResult) -> str:
-    if not result.run.passed:
-        return f"the master does not pass it from outside ({happened(result)})"
     used = {name for each in statements_in(test.source) for name in globals_in(each)[1]}
+    if not result.run.passed:
+        # Reading a stand-in's source gives ours, which would only puzzle the instructor.
+        why = "it reads the student's source" if "getsource" in test.source else happened(result)
+        return f"the master does not pass it from outside ({why})"
     if not result.read and used - {"print"}:  # In the judge, anybody would pass it.
         return "it reaches the student's work by none of their names"
     return ""
