@@ -12,6 +12,7 @@ from grader.execution.mirrored_classes import MirroredClasses
 from grader.execution.object_stand_in import NO_DATA, StudentObject, is_student_object
 from grader.runner.protocol import GLOBAL, OPERATION, Effects, Invoke, ObjectClass, Returned
 from grader.values.codec import Handle, Malformed, decode
+from grader.values.in_place import overwrite
 
 if TYPE_CHECKING:
     from grader.execution.session import Session
@@ -53,7 +54,7 @@ class StudentObjects:
             yield
         finally:
             for changed, original in self._originals.values():
-                _overwrite(changed, original)
+                overwrite(changed, original)
             self._originals = None
             self._looked_up = {}
 
@@ -173,7 +174,7 @@ class StudentObjects:
         if type(changed) is type(argument) and not is_student_object(argument):
             if id(argument) not in self._originals:
                 self._originals[id(argument)] = argument, _copy(argument)
-            _overwrite(argument, changed)
+            overwrite(argument, changed)
 
 
 def _instance(kind: type[Exception], reply: Returned) -> Exception:
@@ -192,16 +193,3 @@ def _instance(kind: type[Exception], reply: Returned) -> Exception:
 
 def _copy(value: Any) -> Any:
     return value.clone() if hasattr(type(value), "clone") else copy.copy(value)
-
-
-def _overwrite(target: Any, content: Any) -> None:
-    if isinstance(target, list):
-        target[:] = content
-    elif isinstance(target, dict | set):
-        target.clear()
-        target.update(content)
-    elif hasattr(target, "iloc"):  # A frame may gain or lose columns and rows.
-        target.__init__(content)
-    else:
-        with contextlib.suppress(ValueError, TypeError, RuntimeError):  # Such as a read-only array.
-            target[...] = content

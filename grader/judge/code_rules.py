@@ -14,7 +14,7 @@ from grader.execution.session import Session
 from grader.judge.scorers import CaseScorer, Score
 from grader.judge.speed import SpeedTest
 from grader.judge.trial import CaseSet, Observation
-from grader.rules.kinds import CodeRule, Forbid, Within
+from grader.rules.kinds import CodeRule, Forbid, KeepsInputs, Within
 from grader.rules.sightings import Focus, Sighting
 from grader.rules.wording import stated
 
@@ -155,6 +155,20 @@ class Breaches:
     check: RuleCheck
     by_rule: dict[CodeRule, list[Sighting]]
     excuses: Excuses
+
+
+def changing_inputs(checks: Iterable[RuleCheck], runners: Runners, scores: list[Score]) -> set[str]:
+    """Return the right answers that break `keeps_inputs`, and so may have spoilt a later one."""
+    wrong = [n for n, score in enumerate(scores) if score.outcome.status in ("failed", "error")]
+    earlier = {s.outcome.name for s in scores[: max(wrong, default=0)] if s.outcome.credit == 1}
+    found = set()
+    for check in checks:
+        rule = next((each for each in check.rules if isinstance(each, KeepsInputs)), None)
+        if rule and check.scorer.name in earlier:
+            watched = check.watch(runners, runners.scored(), check.scorer.scored)
+            if rule.breaches(watched.sightings, is_whole=watched.is_whole):
+                found.add(check.scorer.name)
+    return found
 
 
 def enforce(

@@ -10,7 +10,7 @@ from grader.course.scored import Scored
 from grader.execution.faults import RunnerLost, in_words
 from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
-from grader.judge.code_rules import Breaches, RuleCheck, enforce
+from grader.judge.code_rules import Breaches, RuleCheck, changing_inputs, enforce
 from grader.judge.metric_scorer import MetricScorer
 from grader.judge.notebooks.notebook_judge import NotebookJudge
 from grader.judge.one_charge import charge_once
@@ -92,6 +92,8 @@ class Judge:
         tests = self._run_tests(runners)
         if assignment.settings.one_charge:
             scores, failed = charge_once(self.scorers, runners, loaded)
+            if harmful := changing_inputs(self._rule_checks, runners, scores):
+                scores, failed = charge_once(self.scorers, runners, loaded, harmful)
             tests = self._retry_tests(runners, tests, failed)
         else:
             scores = [scorer.score(runners, loaded) for scorer in self.scorers]

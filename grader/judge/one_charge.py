@@ -1,15 +1,19 @@
 """One charge for one mistake: an exercise is not failed for calling one that has failed."""
 
+from collections.abc import Container
+
 from grader.execution.runners import Runners, Substitutes
 from grader.judge.scorers import Score, Scorer
 from grader.runner.protocol import Loaded
 
 
 def charge_once(
-    scorers: list[Scorer], runners: Runners, loaded: Loaded
+    scorers: list[Scorer], runners: Runners, loaded: Loaded, harmful: Container[str] = ()
 ) -> tuple[list[Score], Substitutes]:
     """Score each exercise. One that fails is tried again, with the reference answering for the
     earlier failures. Return the scores, and the functions that the reference answered for.
+
+    Those in `harmful` count as failures even if their answers are right.
     """
     unaided: dict[str, Score] = {}
     for scorer in scorers:
@@ -21,7 +25,7 @@ def charge_once(
     failed: Substitutes = ()
     for scorer in scorers:
         scores.append(_best(scorer, runners, loaded, unaided.get(scorer.name), failed))
-        if scorer.can_be_substituted and scores[-1].outcome.credit < 1:
+        if scorer.can_be_substituted and (scores[-1].outcome.credit < 1 or scorer.name in harmful):
             failed += (scorer.name,)
     return scores, failed
 

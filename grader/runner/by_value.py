@@ -1,11 +1,12 @@
 """Passing a student's objects to the reference that answers for a failed function or method.
 
 The two run in different runners. So an object of a class that both have crosses as its attributes,
-which are plain data, and what the reference does to them is copied back.
+which are plain data, and what the reference does to them, or to any argument, is copied back.
 """
 
 import contextlib
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -13,11 +14,17 @@ import numpy as np
 from grader.runner.homes import Homes
 from grader.runner.protocol import Load
 from grader.values.address import Address
+from grader.values.in_place import Original, apply_changes
 from grader.values.instances import attributes_of
 
 OBJECTS = "<objects>"  # The keyword that carries them. No real one has such a name.
 METHOD = "<method>"  # The keyword that says which method of a failed class is called.
 _OBJECT = "<object>"
+# The reference has to index these and loop over them. Any other layer it only calls.
+_LAYER_HOLDERS = {
+    Address("torch.nn.modules.container", name)
+    for name in ("Sequential", "ModuleList", "ModuleDict", "ParameterList", "ParameterDict")
+}
 
 Table = list[tuple[tuple[str, str], dict[str, Any]]]  # The class and attributes of each object.
 
@@ -28,21 +35,31 @@ class Crossing:
     def __init__(
         self, address_of: Callable[[type], Address | None], find: Callable[[Address], Any]
     ) -> None:
-        self._address_of, self._find = address_of, find
+        self._own_address_of, self._find_own = address_of, find
         self._objects: list[Any] = []
         self._numbers: dict[int, int] = {}
 
     def call(self, send: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         """Make the call from the student's side."""
-        packed, table = self._packed((args, kwargs))
-        if not table:
-            return send(args, kwargs)
-        return self._unpacked(*send((packed, table), {OBJECTS: True}))
+        result, changes = self._unpacked(*send(self._packed((args, kwargs)), {OBJECTS: True}))
+        apply_changes((args, kwargs), changes)
+        return result
 
     def answer(self, function: Callable[..., Any], packed: Any, table: Table) -> Any:
         """Answer it on the reference's side."""
         args, kwargs = self._unpacked(packed, table)
-        return self._packed(function(*args, **kwargs))
+        original = Original((args, kwargs))
+        result = function(*args, **kwargs)
+        return self._packed((result, original.changes()))
+
+    def _address_of(self, kind: type) -> Address | None:
+        address = Address(kind.__module__, kind.__qualname__)
+        return address if address in _LAYER_HOLDERS else self._own_address_of(kind)
+
+    def _find(self, address: Address) -> Any:
+        if address in _LAYER_HOLDERS:
+            return address.within(import_module(address.module))
+        return self._find_own(address)
 
     def _packed(self, value: Any) -> tuple[Any, Table]:
         packed, table = self._pack(value), []

@@ -67,10 +67,10 @@ def effects(subject: Any, calls: list[Call], resolve: Resolve) -> dict[int, dict
         if not call.operation:
             given.update(_arguments(number, bound))
         in_reach = [key for key in given if call.checked and key[0] in (number, call.target)]
-        before = {key: _content(given[key]) for key in in_reach}
+        before = {key: content_of(given[key]) for key in in_reach}
         results.append(bound())
         if call.checked and results[-1] is None and not call.operation:
-            found[number] = {key: _content(given[key]) != before[key] for key in in_reach}
+            found[number] = {key: content_of(given[key]) != before[key] for key in in_reach}
     return found
 
 
@@ -98,5 +98,5 @@ def _arguments(number: int, bound: partial[Any]) -> Iterator[tuple[Argument, Any
     yield from (((number, keyword), value) for keyword, value in bound.keywords.items())
 
 
-def _content(value: Any) -> bytes:
+def content_of(value: Any) -> bytes:
     return encode(value, lambda other: Handle("judge", str(id(other)), ""))

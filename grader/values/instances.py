@@ -23,7 +23,9 @@ import msgspec
 from grader.values.address import Address
 from grader.values.codec import Export, Handle, Malformed, Resolve, decode, encode
 from grader.values.literal import literal
+from grader.values.script import evaluate
 
+_WEIGHTS, _BUFFERS = "use_weights", "load_state_dict"
 Arguments = tuple[tuple[Any, ...], dict[str, Any]]
 Constructions = dict[int, tuple[object, Arguments]]  # By `id`. It keeps each object alive.
 _Action = Literal["name", "call", "blank", "set", "fill"]
@@ -84,7 +86,17 @@ class _Making:
                 return f"{variable} = {path}({', '.join(parts)})"
             case "set":
                 return f"{variable}.{self.attribute} = {literal(self.data, names)}"
-        return f"{variable}.{self.attribute}({literal(self.data, names)})"
+        if self.attribute == _WEIGHTS:
+            lines = (f"    {name!r}: {literal(each)},\n" for name, each in self.data.items())
+            return _filling(variable, _WEIGHTS, f"{{\n{''.join(lines)}}}")
+        return _filling(variable, self.attribute, literal(self.data, names))
+
+
+def _filling(variable: str, how: str, value: str) -> str:
+    """Return the call that puts a value into an object. This very text is both run and shown."""
+    if how == _WEIGHTS:
+        return f"{how}({variable}, {value})"
+    return f"{variable}.{how}({value}{', strict=False' * (how == _BUFFERS)})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +141,8 @@ def building(resolve: Resolve, find: Callable[[Address], Any]) -> Resolve:
             if action == "set":
                 object.__setattr__(made[variable], attribute, value)
             elif action == "fill":
-                getattr(made[variable], attribute)(value)
+                fill = evaluate(f"lambda made, value: {_filling('made', attribute, 'value')}")
+                fill(made[variable], value)
             elif action == "call":
                 made[variable] = find(address)(*value[0], **value[1])
             else:
@@ -242,9 +255,12 @@ def attributes_of(value: Any) -> dict[str, Any]:
 def _state(value: Any) -> dict[str, Any]:
     """Return the attributes and, for a subclass of a container, the call that would fill it."""
     state = attributes_of(value)
-    if hasattr(type(value), "load_state_dict"):  # A network keeps its own layers, with our weights.
+    if hasattr(type(value), "named_parameters"):  # A network keeps its layers, with our weights.
         state = {"train(" if n == "training" else n: v for n, v in state.items() if n[0] != "_"}
-        return state | {"load_state_dict(": dict(value.state_dict())}
+        weights = {name: each.detach() for name, each in value.named_parameters()}
+        tied = dict(value.named_parameters(remove_duplicate=False))
+        buffers = {name: each for name, each in value.state_dict().items() if name not in tied}
+        return state | {f"{_WEIGHTS}(": weights, f"{_BUFFERS}(": buffers}
     for kind, fill in (dict, "update("), (set, "update("), (list, "extend("):
         if isinstance(value, kind):
             state[fill] = kind(value)

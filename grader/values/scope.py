@@ -14,9 +14,9 @@ _TORCH = re.compile(r"(?<![\w.'\"/])torch\.[\w.]+(?:\(|, |\)|\]|$)")  # And not 
 
 def preamble(source: str) -> list[str]:
     """Return the statements that have to come before `source`."""
-    if not _TORCH.search(source):
-        return []
-    return ["import torch", *[weights.USE_WEIGHTS] * ("use_weights(" in source)]
+    if "use_weights(" in source:
+        return ["import torch", weights.USE_WEIGHTS]
+    return ["import torch"] if _TORCH.search(source) else []
 
 
 @cache

@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any
 
-import numpy as np
-
 from grader.course.authoring import Exercise
 from grader.course.cases import Case
 from grader.feedback.causes.cause import Cause
@@ -139,7 +137,9 @@ def _of_contents(position: int, argument: Named) -> Iterator[InputChange]:
 
 
 def _sorted(value: Any) -> Any:
-    return np.sort(value) if isinstance(value, np.ndarray) else type(value)(sorted(value))
+    if hasattr(value, "argsort") and not hasattr(value, "iloc"):  # An array or a tensor.
+        return value[value.argsort()]
+    return type(value)(sorted(value))
 
 
 def _other_exercises(study: Study) -> Iterator[Variant]:

@@ -226,7 +226,8 @@ def _swapped_results(case: Case) -> Iterator[tuple[Cause, Prediction]]:
 
 
 def _swapped_arguments(exercise: Exercise, case: Case) -> Iterator[tuple[Cause, Prediction]]:
-    args = () if case.is_script else case.script.inputs
+    # With swapped arguments, a change in place would only look like no change.
+    args = () if case.is_script or case.calls[0].changes else case.script.inputs
     for first, second in itertools.combinations(range(len(args)), 2):
         alike = describe(args[first]) == describe(args[second])
         if not alike or (is_sequence(args[first]) and type(args[first]) is not type(args[second])):
