@@ -20,7 +20,7 @@ def cache_folder() -> Path:
 
 
 def remembered(key: str, work_out: Callable[[], bytes]) -> bytes:
-    """`key` is a digest of all that the content depends on, including the code that makes it."""
+    """`key` is a file name that covers all that the content depends on, the code included."""
     if (content := recall(key)) is None:
         remember(key, content := work_out())
     return content

@@ -6,9 +6,7 @@ They are coarse on purpose: any edit but to points, comments or wording has ever
 import ast
 import hashlib
 import json
-import os
 import sys
-import time
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib import metadata
@@ -22,6 +20,7 @@ from grader.cache import remembered
 from grader.course.assignment import Assignment
 from grader.course.config import package_of
 from grader.course.course_files import feedback_files, graded_files
+from grader.course.file_digests import file_digest
 from grader.course.notebooks.master import MasterNotebook
 from grader.course.notebooks.names import imported_modules
 from grader.course.questions import Plot, Question, Written
@@ -33,8 +32,6 @@ FEEDBACK_VERSION = 1
 
 _TAKE_POINTS = "exercise", "scored", "typed_in"
 _SHORTEST_PART_OF_A_HINT = 12
-_LARGE_FILE_BYTES = 2**20
-_CLOCK_TICK_SECONDS = 3  # More than that of any file system.
 
 
 @dataclass(frozen=True)
@@ -63,7 +60,7 @@ def fingerprints(assignment: Assignment) -> Fingerprints:
     for path in graded_files(assignment):
         is_code = path.suffix == ".py" and not path.is_relative_to(assignment.folder / "data")
         is_code = is_code and not (master and path.is_relative_to(master.folder))
-        content = _code_alone(path, hints, wording) if is_code else _file_digest(path)
+        content = _code_alone(path, hints, wording) if is_code else file_digest(path)
         if path in masters:
             content = _what_is_run(masters[path], wording)
         contents.append((path.relative_to(root).as_posix(), content))
@@ -80,7 +77,7 @@ def fingerprints(assignment: Assignment) -> Fingerprints:
     credit |= {each.name: common for each in assignment.master_questions}
     credit |= {each.name: digest(common, _what_is_right(each)) for each in questions}
     wording += [_as_asked(question) for question in questions]
-    wording += map(_file_digest, feedback_files(assignment))
+    wording += map(file_digest, feedback_files(assignment))
     return Fingerprints(credit, digest(FEEDBACK_VERSION, *wording))
 
 
@@ -95,23 +92,6 @@ def library_versions(libraries: tuple[str, ...]) -> dict[str, str]:
             names = metadata.packages_distributions().get(package) if find_spec(package) else None
             versions[package] = metadata.version(names[0]) if names else "none"
     return versions
-
-
-def _file_digest(path: Path) -> str:
-    """A large file is read again only once it has changed."""
-    with path.open("rb") as file:
-
-        def read() -> bytes:
-            return hashlib.file_digest(file, "sha256").digest()
-
-        status = os.fstat(file.fileno())
-        # A copy can keep its source's `mtime`, but no write leaves `ctime` as it was, unless it
-        # comes within the same tick of the clock.
-        is_settled = time.time() - max(status.st_ctime, status.st_mtime) > _CLOCK_TICK_SECONDS
-        if status.st_size < _LARGE_FILE_BYTES or not is_settled:
-            return read().hex()
-        state = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-        return remembered(digest(_this_code(), path.resolve(), state), read).hex()
 
 
 @cache

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from grader.course.config import Course
+from grader.course.file_digests import keep_digests
 from grader.course.outline import outline_of
 from grader.course.project import skeletons
 from grader.errors import GraderError
@@ -98,6 +99,7 @@ def grade_class(
                     publish(book, name)
             for name in runs:
                 drop_scores(book, name)
+    keep_digests()
     return list(runs.values())
 
 

@@ -1,5 +1,6 @@
 """The user's cache saves time, and changes nothing else."""
 
+import hashlib
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,7 @@ from grader import cache
 from grader.course import fingerprint
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
+from grader.course.file_digests import file_digest
 from grader.errors import GraderError
 from grader.execution.forkserver import ForkServer
 from grader.intake.work import work_from_source
@@ -84,25 +86,24 @@ def test_fingerprints_from_the_cache_equal_fresh_ones(make_course, monkeypatch):
     assert fingerprints_of(course) == fresh
 
 
-def test_a_large_file_is_read_again_only_once_it_has_changed(make_course, monkeypatch):
-    course = make_course(toy.FILES | {"assignments/toy/data/large.txt": "a" * 2**21})
-    file = course / "assignments/toy/data/large.txt"
-    monkeypatch.setattr(fingerprint, "_CLOCK_TICK_SECONDS", 0.02)
-    read, file_digest = [], fingerprint.hashlib.file_digest
-    monkeypatch.setattr(
-        "hashlib.file_digest", lambda f, name: read.append(f.name) or file_digest(f, name)
-    )
-    time.sleep(0.03)
-    before, status = fingerprints_of(course), file.stat()
+def test_a_large_file_is_read_again_only_once_it_has_changed(classroom, monkeypatch):
+    file = classroom.root / "assignments/toy/data/large.txt"
 
-    assert fingerprints_of(course) == before
-    assert read.count(str(file)) == 1
+    def write(letter):
+        file.write_text(letter * 2**21)
+        os.utime(file, (1e9, 1e9))
 
-    file.write_text("b" * 2**21)
-    os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
-    time.sleep(0.03)
+    write("a")
+    classroom.submit("ada", toy.RIGHT)
+    classroom.grade()
+    with monkeypatch.context() as patch:
+        patch.delattr("hashlib.file_digest")
 
-    assert fingerprints_of(course).credit != before.credit
+        assert file_digest(file) == hashlib.sha256(file.read_bytes()).hexdigest()
+
+    write("b")
+
+    assert file_digest(file) == hashlib.sha256(file.read_bytes()).hexdigest()
 
 
 def grader_of(course, **options):
