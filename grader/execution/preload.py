@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from grader.course.config import Course, package_of
 from grader.errors import GraderError
 from grader.records.submission import Work
-from grader.runner.magics import LOOKS_LIKE_IPYTHON, TRANSFORMER
+from grader.runner.notebooks.magics import LOOKS_LIKE_IPYTHON, TRANSFORMER
 
 # Code can need a library without naming it, as `frame.plot()` does.
 _ALSO_MEANS = {

@@ -2,7 +2,7 @@
 
 from grader.judge.judge import Judgement
 from grader.judge.outcomes import listed
-from grader.runner.notes import worded
+from grader.runner.loading.notes import worded
 from grader.runner.protocol import Note, NotRun, Redirected, SkippedStatement
 
 _FREE = "That cost no points."

@@ -9,8 +9,8 @@ from grader.course.fingerprint import digest
 from grader.files import write_whole
 from grader.reachability import reachable
 from grader.records.submission import Work
-from grader.runner.parsing import split
-from grader.runner.statements import Statement
+from grader.runner.loading.parsing import split
+from grader.runner.loading.statements import Statement
 
 # Python takes an encoding from the first two lines, so the hint must come after them.
 _PREFACE = """\

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.runner.homes import Homes
+from grader.runner.loading.homes import Homes
 from grader.runner.protocol import Load
 from grader.values.address import Address
 from grader.values.in_place import Original, apply_changes

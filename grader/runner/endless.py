@@ -16,8 +16,8 @@ from collections.abc import Callable, Collection, Iterator
 from types import FrameType
 from typing import Any, Literal, NoReturn
 
+from grader.runner.loading.parsing import line_of, nodes_at
 from grader.runner.loop_state import Unknowable, check_is_pure, state_of, tallies, value_in
-from grader.runner.parsing import line_of, nodes_at
 from grader.runner.protocol import EndlessLoop, sendable
 from grader.syntax import names_in, names_in_order
 

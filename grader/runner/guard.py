@@ -16,9 +16,9 @@ from types import FrameType
 from typing import Any, NoReturn
 
 from grader.runner.endless import LoopWatch
+from grader.runner.loading.parsing import line_of
 from grader.runner.obstacles import obstacle_behind
 from grader.runner.operands import operands
-from grader.runner.parsing import line_of
 from grader.runner.protocol import (
     TIMEOUT,
     UNSENDABLE,

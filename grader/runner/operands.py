@@ -8,7 +8,7 @@ from itertools import islice
 from types import CodeType, ModuleType, TracebackType
 from typing import Any
 
-from grader.runner.parsing import nodes_at
+from grader.runner.loading.parsing import nodes_at
 from grader.runner.protocol import sendable
 from grader.syntax import names_in
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.runner.notebook_operations import NOTEBOOK_OPERATIONS
+from grader.runner.notebooks.operations import NOTEBOOK_OPERATIONS
 from grader.values.codec import Handle, encode_answer
 
 ARITHMETIC = "add sub mul matmul truediv floordiv mod pow lshift rshift and or xor".split()  # noqa: SIM905

@@ -10,7 +10,7 @@ from typing import Any
 from grader.rules.sightings import Focus
 from grader.rules.watch import Watch
 from grader.runner.guard import Guard
-from grader.runner.parsing import split
+from grader.runner.loading.parsing import split
 from grader.runner.protocol import OBSERVER, Ask
 from grader.runner.substitutes import CallJudge
 from grader.values.calls import Call, play

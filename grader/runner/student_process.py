@@ -10,9 +10,9 @@ from grader.runner.banned import BannedWatch
 from grader.runner.by_value import METHOD, OBJECTS, Crossing, class_for
 from grader.runner.edited_code import EditedCode
 from grader.runner.guard import Guard
-from grader.runner.imports import is_students
 from grader.runner.link import JudgeLink
-from grader.runner.loader import Loader
+from grader.runner.loading.imports import is_students
+from grader.runner.loading.loader import Loader
 from grader.runner.observed_call import LookedUp, ObservedCall
 from grader.runner.obstacles import Obstacles
 from grader.runner.operations import OPERATIONS

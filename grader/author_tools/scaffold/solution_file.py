@@ -11,7 +11,7 @@ from typing import Any, ClassVar, TypeGuard
 from grader.errors import GraderError
 from grader.intake.work import read_work
 from grader.reachability import reachable
-from grader.runner.magics import to_python
+from grader.runner.notebooks.magics import to_python
 from grader.syntax import Definition, defined_by, is_import, local_names, names_in
 
 _ALTERING = {"add", "append", "extend", "fit", "insert", "pop", "remove", "sort", "update"}

@@ -7,7 +7,7 @@ from grader.course.notebooks.master import CellTest, Master
 from grader.course.notebooks.reading import MASTER_FOLDER
 from grader.judge.notebooks.notebook_judge import NotebookJudge
 from grader.reports.words import counted
-from grader.runner.notes import worded
+from grader.runner.loading.notes import worded
 from grader.runner.protocol import SkippedStatement
 
 _KINDS = {"code": "Tested", "written": "Written, for a TA", "plot": "Plots, for a TA"}

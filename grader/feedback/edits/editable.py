@@ -9,7 +9,7 @@ from importlib.util import decode_source
 
 from grader.feedback.edits.source_text import SourceText, TextEdit
 from grader.records.submission import Cell, Work
-from grader.runner.parsing import split
+from grader.runner.loading.parsing import split
 from grader.runner.protocol import FunctionText
 from grader.syntax import first_line_of
 

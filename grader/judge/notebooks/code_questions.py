@@ -11,7 +11,7 @@ from grader.judge.notebooks.placing import StudentCopy, wording
 from grader.judge.notebooks.rehearsal import Rehearsal
 from grader.judge.notebooks.runs import TestResult
 from grader.records.result import Excerpt, FailedCall, GroupResult, Outcome, StaffOnly, Status
-from grader.runner.notes import why_skipped
+from grader.runner.loading.notes import why_skipped
 from grader.runner.protocol import TIMEOUT, Definition, Failure
 
 Results = Mapping[CellTest, TestResult]

@@ -11,8 +11,8 @@ from grader.judge.notebooks.confinement import beside_master
 from grader.judge.notebooks.eligibility import why_beside
 from grader.judge.notebooks.placing import StudentCopy
 from grader.judge.notebooks.runs import NotebookRun, Setup, TestResult
+from grader.runner.notebooks.tool_modules import provide_tool_modules
 from grader.runner.protocol import Note
-from grader.runner.tool_modules import provide_tool_modules
 
 _NOT_LIBRARIES = "otter", "nose", "ipywidgets", "__future__"
 

@@ -15,16 +15,20 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from grader.runner.banned import BannedWatch
-from grader.runner.data_paths import redirect_paths
-from grader.runner.figures import PlotCollector
 from grader.runner.guard import Guard
-from grader.runner.history import History
-from grader.runner.homes import Homes
-from grader.runner.imports import PACKAGE, enable_imports
-from grader.runner.jupyter import Shell, provide_builtins, provide_notebook_modules
-from grader.runner.magics import restore_colab_cells
+from grader.runner.loading.data_paths import redirect_paths
+from grader.runner.loading.history import History
+from grader.runner.loading.homes import Homes
+from grader.runner.loading.imports import PACKAGE, enable_imports
+from grader.runner.loading.parsing import split
+from grader.runner.loading.reused_names import ReusedNames
+from grader.runner.loading.statements import ANY_NAME, Statement
+from grader.runner.loading.time_budget import TimeBudget
+from grader.runner.notebooks.figures import PlotCollector
+from grader.runner.notebooks.jupyter import Shell, provide_builtins, provide_notebook_modules
+from grader.runner.notebooks.magics import restore_colab_cells
+from grader.runner.notebooks.tool_modules import provide_tool_modules
 from grader.runner.obstacles import Obstacles
-from grader.runner.parsing import split
 from grader.runner.protocol import (
     NO_TIME_LEFT,
     TIMEOUT,
@@ -35,11 +39,7 @@ from grader.runner.protocol import (
     RunOn,
     sendable,
 )
-from grader.runner.reused_names import ReusedNames
-from grader.runner.statements import ANY_NAME, Statement
 from grader.runner.substitutes import Substitutes
-from grader.runner.time_budget import TimeBudget
-from grader.runner.tool_modules import provide_tool_modules
 
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 

@@ -15,7 +15,7 @@ from typing import Any
 from msgspec import Struct
 
 from grader.records.notebook_marks import AUTOTEST
-from grader.runner.compared import NOTE, Comparison, note_comparisons
+from grader.runner.notebooks.compared import NOTE, Comparison, note_comparisons
 from grader.runner.protocol import sendable
 
 _FILE = "<test>"

@@ -9,9 +9,9 @@ from typing import Any
 
 import msgspec
 
-from grader.runner.cell_test import TestCode, run_test
-from grader.runner.magics import to_python
-from grader.runner.tool_modules import provide_tool_modules
+from grader.runner.notebooks.cell_test import TestCode, run_test
+from grader.runner.notebooks.magics import to_python
+from grader.runner.notebooks.tool_modules import provide_tool_modules
 
 
 def _test(module: ModuleType, encoded: bytes, shares_names: bool) -> bytes:

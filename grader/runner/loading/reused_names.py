@@ -8,9 +8,9 @@ import builtins
 from collections.abc import Callable
 from typing import Any
 
-from grader.runner.history import History
+from grader.runner.loading.history import History
+from grader.runner.loading.statements import Statement
 from grader.runner.protocol import Restored
-from grader.runner.statements import Statement
 
 
 class ReusedNames:

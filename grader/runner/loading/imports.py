@@ -11,7 +11,7 @@ from importlib.util import decode_source, find_spec, module_from_spec
 from types import ModuleType
 from typing import Any
 
-from grader.runner.jupyter import RunSource
+from grader.runner.notebooks.jupyter import RunSource
 
 # The scratch folder as a package, which relative imports in the graded file start from.
 PACKAGE = "_submission"

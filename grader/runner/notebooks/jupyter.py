@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from grader.runner.magics import to_python
+from grader.runner.notebooks.magics import to_python
 
 RunSource = Callable[[str, str, dict[str, Any]], None]
 

@@ -4,8 +4,8 @@ import ast
 import builtins
 import time
 
+from grader.runner.loading.statements import Statement
 from grader.runner.protocol import Load
-from grader.runner.statements import Statement
 
 _HURRIED_SECONDS = 0.25
 

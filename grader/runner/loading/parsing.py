@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from functools import cache
 from types import CodeType
 
-from grader.runner.magics import to_python
-from grader.runner.statements import Statement
+from grader.runner.loading.statements import Statement
+from grader.runner.notebooks.magics import to_python
 from grader.syntax import first_line_of
 
 _MAX_ERRORS = 100

@@ -8,7 +8,8 @@ from difflib import get_close_matches
 from msgspec.structs import replace
 
 from grader.blanks import is_blank
-from grader.runner.notes import why_skipped
+from grader.runner.loading.notes import why_skipped
+from grader.runner.loading.statements import ANY_NAME, Statement
 from grader.runner.protocol import (
     NO_TIME_LEFT,
     OVER_LIMIT,
@@ -20,7 +21,6 @@ from grader.runner.protocol import (
     SkippedStatement,
     sendable,
 )
-from grader.runner.statements import ANY_NAME, Statement
 
 _MAX_NOTES = 1000
 _MAX_OBSTACLES = 3

@@ -4,7 +4,7 @@ import inspect
 from types import FunctionType
 
 from grader.blanks import is_blank
-from grader.runner.statements import Statement
+from grader.runner.loading.statements import Statement
 
 
 def is_stub(statement: Statement, value: object) -> bool:
