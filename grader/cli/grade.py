@@ -1,6 +1,5 @@
 """`grader grade`."""
 
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +12,7 @@ from grader.cli.options import (
     jobs_option,
     no_sandbox_option,
     out_option,
+    use_one_blas_thread,
 )
 from grader.errors import GraderError
 
@@ -52,8 +52,7 @@ def grade(
     PATH is a folder or ZIP with an entry for each student, or with such a folder for each
     assignment. Only what has changed since the last run is graded again.
     """
-    # As in a runner. More BLAS threads would only slow the start and crowd the workers.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    use_one_blas_thread()
     from grader.course.config import find_course
     from grader.pipeline.run import find_submissions, grade_class
     from grader.pipeline.workers import LocalWorkers, Setting, assignment_at, usable_cores

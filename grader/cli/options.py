@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 import re
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -12,6 +13,14 @@ from grader.errors import GraderError
 
 Command = TypeVar("Command", bound=Callable[..., None])
 LOOPBACK = "127.0.0.1"
+
+
+def use_one_blas_thread() -> None:
+    """Compute as a runner does. Call this before NumPy is imported.
+
+    More threads would slow the start, crowd the workers and upset the reference's timings.
+    """
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 
 def _results_folder() -> Path:

@@ -1,7 +1,6 @@
 """`grader serve`, with the commands that go with it: `links`, `backup` and `restore`."""
 
 import csv
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,6 +17,7 @@ from grader.cli.options import (
     no_sandbox_option,
     out_option,
     port_option,
+    use_one_blas_thread,
     warn_if_exposed,
     web_address,
 )
@@ -55,7 +55,7 @@ def serve(
 
     It offers each assignment that has `portal: true`, and follows changes to the course.
     """
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As in `grade`.
+    use_one_blas_thread()
     from grader.course.assignment import load_assignment
     from grader.course.config import course_root, find_course
     from grader.gradebook.book import Gradebook

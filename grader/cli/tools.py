@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from grader.cli import commands
-from grader.cli.options import course_option, no_sandbox_option
+from grader.cli.options import course_option, no_sandbox_option, use_one_blas_thread
 from grader.errors import GraderError
 
 if TYPE_CHECKING:
@@ -95,7 +94,7 @@ def release(names: tuple[str, ...], check: bool, course_folder: Path | None) -> 
 
     student_template/ gets the stubs, a notebook, the handout, the data and the public tests.
     """
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As in a runner, since a reference may be timed.
+    use_one_blas_thread()
     from grader.author_tools.release.folder import stale_files, write
     from grader.author_tools.release.template import make_template
 
@@ -138,7 +137,7 @@ def verify(
     names: tuple[str, ...], seeds: int, strict: bool, course_folder: Path | None, no_sandbox: bool
 ) -> None:
     """Check that assignments are sound, and list bugs that they miss."""
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As in a runner. The workers fill the cores.
+    use_one_blas_thread()
     from grader.author_tools.verify.findings import report
     from grader.author_tools.verify.run import verify_assignment
 

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from grader.course.case_source import source_of
 from grader.course.cases import Case
 from grader.execution.faults import in_words
-from grader.judge.outcomes import listed
 from grader.judge.trial import Reply
 from grader.records.result import FailedCall, Picture, Pointer
 from grader.runner.protocol import EndlessLoop, Failure, sendable
+from grader.sentences import code_names
 from grader.values.plain import plain
 from grader.values.pytorch.weights import by_name_alone
 from grader.values.shown import LONGEST_SHOWN, shown
@@ -62,7 +62,7 @@ def _write_down(reply: Reply, with_picture: bool) -> FailedCall:
 
 
 def _pointer(loop: EndlessLoop) -> Pointer:
-    names = listed([name[:60] for name in loop.names[:4]]) or "its condition"
+    names = code_names([name[:60] for name in loop.names[:4]]) or "its condition"
     why = _WHY_ENDLESS[loop.how].format(names)
     return Pointer(loop.file[:200], loop.line, loop.source[:300], f"This loop never ends: {why}.")
 

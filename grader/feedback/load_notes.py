@@ -1,9 +1,9 @@
 """Telling a student what was skipped or changed while loading, and what that cost."""
 
 from grader.judge.judge import Judgement
-from grader.judge.outcomes import listed
 from grader.runner.loading.notes import worded
 from grader.runner.protocol import Note, NotRun, Redirected, SkippedStatement
+from grader.sentences import code_names
 
 _FREE = "That cost no points."
 _MOST_NAMED = 5
@@ -22,7 +22,7 @@ def load_notes(judgement: Judgement) -> list[str]:
             case SkippedStatement(place):
                 resting = (name for name, each in definitions.items() if place in each.skipped)
                 if names := [name[:100] for name in resting if name not in passed][:_MOST_NAMED]:
-                    return f"Mend it first, since it is needed for {listed(names)}."
+                    return f"Mend it first, since it is needed for {code_names(names)}."
                 return "It may be why a test fails." if tests_fail else _FREE
             case NotRun():
                 return "That matters only if your code needs it." if code_fails else _FREE

@@ -1,9 +1,9 @@
 """The sentences that sum up a failed exercise. They quote nothing that a runner said."""
 
 from grader.judge.group_credit import edges_count, group_results
-from grader.judge.outcomes import listed
 from grader.judge.trial import Reply, Trial
 from grader.runner.protocol import CRASH, OVER_LIMIT, TIMEOUT, UNSENDABLE
+from grader.sentences import code_names
 
 _STOPPED = {
     TIMEOUT: "It was still running at the time limit. Look for a loop that never ends.",
@@ -41,7 +41,7 @@ def summary(trial: Trial, example: Reply | None, *, shows_both: bool = False) ->
     if not edges_count(trial) and any(group.passed and group.title in edges for group in groups):
         sentences.append("The special cases that pass will count once typical inputs work.")
     if trial.helped_by:
-        helpers = listed(trial.helped_by)
+        helpers = code_names(trial.helped_by)
         sentences.append(f"It also fails with a right {helpers}, so this is a separate mistake.")
         if shows_both:
             sentences.append(f"The call below uses your own {helpers}, so it shows both.")

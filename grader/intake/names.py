@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from grader.intake.limits import MAX_NAME_BYTES, MAX_PATH_BYTES
+from grader.sentences import first_few
 
 CODE_SUFFIXES = (".py", ".ipynb")
 DISGUISES = ("", ".json", ".txt")  # What browsers and editors also save code as.
@@ -87,6 +88,4 @@ def shown(name: str) -> str:
 
 def listed(names: Iterable[str]) -> str:
     """Return the first few names, for a message."""
-    first, *rest = names
-    more = f" and {len(rest) - 4:,} more" if len(rest) > 4 else ""
-    return ", ".join(map(shown, [first, *rest[:4]])) + more
+    return first_few([shown(name) for name in names], 5)

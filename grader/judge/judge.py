@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from grader.course.assignment import Assignment
+from grader.course.authoring import Exercise, TypedIn
 from grader.course.questions import Plot, Question, Written
 from grader.course.scored import Scored
 from grader.execution.faults import RunnerLost, in_words
@@ -15,8 +16,8 @@ from grader.judge.metric_scorer import MetricScorer
 from grader.judge.notebooks.notebook_judge import NotebookJudge
 from grader.judge.one_charge import charge_once
 from grader.judge.plots import collect_plots
-from grader.judge.scorers import CaseScorer, Score, Scorer, VariableScorer, scorer_for, value_of
-from grader.judge.variables import mark_concept
+from grader.judge.scorers import CaseScorer, Score, Scorer, VariableScorer, value_of
+from grader.judge.variables import mark_concept, mark_typed_in
 from grader.judge.written import collect_written
 from grader.records.result import Isolation, Outcome
 from grader.runner.protocol import Definition, Failure, Loaded, SkippedStatement
@@ -32,18 +33,23 @@ class Judgement:
     breaches: dict[str, Breaches]  # By exercise.
 
 
+def _scorer_for(exercise: Exercise | TypedIn | Scored, assignment: Assignment) -> Scorer:
+    match exercise:
+        case Exercise():
+            return CaseScorer(exercise, assignment.course.config.seed)
+        case TypedIn():
+            return VariableScorer(exercise.name, partial(mark_typed_in, exercise))
+        case Scored():
+            return MetricScorer(exercise, assignment.data_files)
+
+
 class Judge:
     def __init__(self, assignment: Assignment) -> None:
         """Draw the scored cases, and ask the reference what each expects."""
         self.assignment = assignment
         self.notebooks: NotebookJudge | None = None  # Making one takes runners.
         seed = assignment.course.config.seed
-        self.scorers: list[Scorer] = [
-            MetricScorer(each, assignment.data_files)
-            if isinstance(each, Scored)
-            else scorer_for(each, seed)
-            for each in assignment.exercises
-        ]
+        self.scorers = [_scorer_for(each, assignment) for each in assignment.exercises]
         self.metric_scorers = {s.name: s for s in self.scorers if isinstance(s, MetricScorer)}
         self.case_scorers = {s.name: s for s in self.scorers if isinstance(s, CaseScorer)}
         scorers = self.case_scorers.values()

@@ -22,6 +22,7 @@ from grader.judge.predictions import BadPredictions, find_file, read_predictions
 from grader.judge.scorers import Score
 from grader.records.result import FailedCall, Figures, Outcome, StaffOnly
 from grader.runner.protocol import TIMEOUT, UNSENDABLE, Definition, Failure, Loaded
+from grader.sentences import code_names
 
 _LONGEST_TEXT = 3000
 _STOPPED = {
@@ -118,7 +119,7 @@ class MetricScorer:
             return outcomes.banned(self.name, definition, session.banned_use)
         helpers = session.take_substitutes_called()
         if outcome.figures:
-            helped = f"This was measured with a right {outcomes.listed(helpers)}." * bool(helpers)
+            helped = f"This was measured with a right {code_names(helpers)}." * bool(helpers)
             obstacles = session.obstacles if outcome.credit < 1 else []
             flags = review_flags([], obstacles)
             return replace(outcome, message=helped, forgiven=helpers, flags=flags)

@@ -12,6 +12,7 @@ from grader.judge.trial import Trial
 from grader.records.result import Excerpt, Outcome, Status
 from grader.records.submission import Work
 from grader.runner.protocol import Definition, Failure
+from grader.sentences import code_names
 
 _LONGEST_CODE = 20_000
 
@@ -41,13 +42,13 @@ def passed(name: str, helpers: list[str]) -> Outcome:
 
 
 def forgiven(name: str, helpers: list[str], answer: str | None = None) -> Outcome:
-    message = f"This is right given a right {listed(helpers)}, so it keeps its points."
+    message = f"This is right given a right {code_names(helpers)}, so it keeps its points."
     return Outcome(name, "passed", 1.0, message, forgiven=helpers, answer=answer)
 
 
 def blaming(test: Outcome, failed: list[str]) -> Outcome:
     """The outcome of a test that would pass if these exercises were right."""
-    cause = f" It passes with a right {listed(failed)}, so start there." * bool(failed)
+    cause = f" It passes with a right {code_names(failed)}, so start there." * bool(failed)
     return replace(test, message=test.message + cause)
 
 
@@ -91,10 +92,6 @@ def absent(name: str, definition: Definition, work: Work) -> Outcome:
 def code(definition: Definition) -> Excerpt | None:
     found = definition.code
     return found and Excerpt(found.place[:200], found.first_line, found.source[:_LONGEST_CODE])
-
-
-def listed(names: list[str]) -> str:
-    return " and ".join(f"`{name}`" for name in names)
 
 
 def _status(trial: Trial) -> Status:

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Protocol
 
 from msgspec.structs import replace
 
-from grader.course.authoring import Exercise, TypedIn
+from grader.course.authoring import Exercise
 from grader.course.drawing import scored_cases
 from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
 from grader.judge.flags import opaque_flag, review_flags
 from grader.judge.trial import CaseSet, Trial, read_value
-from grader.judge.variables import mark_typed_in
 from grader.records.result import Outcome
 from grader.runner.protocol import Definition, Loaded
 from grader.values.codec import Malformed
@@ -36,12 +34,6 @@ class Scorer(Protocol):
 
     def score(self, runners: Runners, loaded: Loaded, substitutes: Substitutes = ()) -> Score:
         """`loaded` is the student's code as it loaded with no substitute."""
-
-
-def scorer_for(exercise: Exercise | TypedIn, seed: int) -> Scorer:
-    if isinstance(exercise, TypedIn):
-        return VariableScorer(exercise.name, partial(mark_typed_in, exercise))
-    return CaseScorer(exercise, seed)
 
 
 class CaseScorer:

@@ -6,6 +6,7 @@ from shutil import get_terminal_size
 
 from msgspec import json
 
+from grader.sentences import first_few
 from grader.similarity.pairs import Similarity
 from grader.similarity.ranking import SimilarPair
 from grader.similarity.regions import Region, matches
@@ -46,8 +47,7 @@ def pairs_text(found: dict[str, Similarity], top: int, *, with_code: bool) -> st
 def _row(pair: SimilarPair) -> Iterator[str]:
     yield f"  {pair.score:5.2f}  {pair.overlap:7.0%}  {pair.left.label} and {pair.right.label}"
     if pair.alike:
-        more = len(pair.alike) - _NAMES_SHOWN
-        names = ", ".join(pair.alike[:_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
+        names = first_few(pair.alike, _NAMES_SHOWN)
         yield f"{'':20}the same code from {names}"
     yield from (f"{'':20}{answer}" for answer in pair.answers)
 

@@ -9,6 +9,7 @@ from grader.judge.notebooks.notebook_judge import NotebookJudge
 from grader.reports.words import counted
 from grader.runner.loading.notes import worded
 from grader.runner.protocol import SkippedStatement
+from grader.sentences import first_few
 
 _KINDS = {"code": "Tested", "written": "Written, for a TA", "plot": "Plots, for a TA"}
 _FILES_NAMED = 8
@@ -64,8 +65,7 @@ def _moved(name: str, judge: NotebookJudge) -> Iterator[str]:
             yield f"  {label}: {', '.join(own)}"
     for label, files in ("Files", master.files), ("Kept from students", master.private_files):
         if names := list(files):
-            more = f" and {len(names) - _FILES_NAMED} more" * (len(names) > _FILES_NAMED)
-            yield f"  {label}: {', '.join(names[:_FILES_NAMED])}{more}"
+            yield f"  {label}: {first_few(names, _FILES_NAMED)}"
     tests = master.tests
     hidden = Counter(bool(test.visible.strip()) for test in tests if test.has_hidden_part)
     partly = f", {hidden[True]} partly hidden" * bool(hidden[True])

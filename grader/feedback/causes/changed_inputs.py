@@ -15,6 +15,7 @@ from grader.feedback.causes.variants import Variant
 from grader.feedback.evidence.arguments import Axis, Named, named_arguments, shape_of
 from grader.feedback.evidence.study import Study
 from grader.judge.trial import Reply
+from grader.sentences import code_names
 from grader.values.literal import literal
 from grader.values.plain import plain, snapshot
 
@@ -198,4 +199,4 @@ def _noun(axis: Axis, named: list[Named]) -> str:
 
 
 def _owners(axis: Axis, named: list[Named]) -> str:
-    return " and ".join(dict.fromkeys(f"`{named[position].name}`" for position, _ in axis.places))
+    return code_names(dict.fromkeys(named[position].name for position, _ in axis.places))
