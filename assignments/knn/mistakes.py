@@ -657,6 +657,13 @@ def weight_is_the_distance(q: Query) -> Any:
 
 
 @query_mistake(
+    [weighted], "Your weight is the root of the distance, which grows as a row moves away."
+)
+def weight_is_the_root(q: Query) -> Any:
+    return _with_weights(q, np.sqrt(q.distance))
+
+
+@query_mistake(
     [weighted],
     "Your weights fall with the square of the distance. Either you square it, or your "
     "Euclidean distance lacks its root, which the ranking hides but the weights do not.",

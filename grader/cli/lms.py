@@ -23,7 +23,7 @@ assignment_option = click.option(
 unreviewed_option = click.option(
     "--unreviewed",
     is_flag=True,
-    help="Send the scores as they stand, although marks or reviews are pending.",
+    help="Send the scores as they stand, although marks, reviews or a release are pending.",
 )
 
 

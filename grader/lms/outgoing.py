@@ -24,6 +24,14 @@ class Destination(Protocol):
 
 def outgoing(book: Gradebook, assignment: str, *, unreviewed: bool) -> list[Grade]:
     """Return every grade but those of students who are simply absent. Stop if any awaits a TA."""
+    outline = book.outline(assignment)
+    private = [item.name for item in outline.items if item.kind in ON_PRIVATE_DATA]
+    if private and not (outline.answers_released or unreviewed):
+        raise GraderError(
+            f"{assignment}: the scores would give away the private figure of {', '.join(private)}, "
+            "so nothing was sent.\nSet `answers_released: true`, or add --unreviewed to send them "
+            "to a column that students cannot see."
+        )
     grades = [grade for grade in class_grades(book, assignment) if standing(grade) != "absent"]
     waiting = [grade for grade in grades if _awaits_marks(grade) or grade.needs_review]
     if waiting and not unreviewed:
@@ -76,12 +84,6 @@ def general_notes(book: Gradebook, assignment: str, sent: Iterable[Grade]) -> li
     if unmarked := sum(map(_awaits_marks, scored)):
         notes.append(f"Answers not marked yet count 0, for {counted(unmarked, 'student')}.")
     outline = book.outline(assignment)
-    private = [item.name for item in outline.items if item.kind in ON_PRIVATE_DATA]
-    if private and not outline.answers_released:
-        notes.append(
-            f"These scores include {', '.join(private)}, whose private figure is not released. "
-            "Keep the grades hidden in the LMS while students can resubmit."
-        )
     notes += GradeCalculator(book, assignment).stranded_items()
     lateness = outline.lateness
     untimed = sum(grade.sender.submitted_at is None for grade in scored if grade.work)

@@ -14,6 +14,7 @@ from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.judge.predictions import BadPredictions, read_predictions
 from grader.lms.gradescope.results import results_of
+from grader.lms.outgoing import outgoing
 from grader.pipeline.stages import Grader
 from grader.policy.grades import student_grade
 from grader.policy.leaderboard import leaderboard
@@ -264,6 +265,14 @@ def test_until_release_nothing_that_a_student_sees_depends_on_the_private_figure
     assert current_report(books[0], "fit", "ada") == current_report(books[1], "fit", "ada")
     released = current_report(book_of([("ada", good), ("ada", poor)], released=True), "fit", "ada")
     assert (released.grade.score, released.grade.items[0].outcome.figures.private) == (9, 1)
+
+
+def test_a_score_from_the_private_figure_goes_to_no_lms_before_release(book_of):
+    with pytest.raises(GraderError, match="private figure of accuracy"):
+        outgoing(book_of([("ada", "X > 1005")]), "fit", unreviewed=False)
+
+    [sent] = outgoing(book_of([("ada", "X > 1005")], released=True), "fit", unreviewed=False)
+    assert sent.score == 9
 
 
 def test_gradescope_shows_the_public_figure_and_holds_back_the_score(book_of):
