@@ -54,6 +54,8 @@ class Solution:
         tested = self.names_used_by(_tested_names(assignment))
         self._needs = {name: self.names_used_by([assignment.addresses[name].top]) for name in code}
         self._needs |= {test.name: tested for test in assignment.tests}
+        scored = (assignment.addresses[e.function].top for e in assignment.scored() if e.function)
+        self.only_scored = self.names_used_by(scored).difference(*self._needs.values())
 
     def graded_through(self, name: str) -> list[str]:
         """Return the code exercises and the tests whose results may depend on this name."""

@@ -37,7 +37,7 @@ from grader.runner.protocol import (
     builtin_class,
     sendable,
 )
-from grader.values.codec import Handle, Malformed, decode, encode_except
+from grader.values.codec import Handle, Malformed, decode, encode_except, holds_handles
 from grader.values.pytorch.gradients import answer_remote
 
 MESSAGE_BYTES = 2**20  # Besides what the instructor's own inputs and answers call for.
@@ -61,6 +61,7 @@ class Session:
         self._server, self._plan, self.limits = server, plan, limits
         self.substitutes = dict(substitutes or {})
         self._substitutes_called: set[str] = set()
+        self._unhelped: list[Obstacle] = []
         self.shows_operands = False  # Only where nothing is scored: it runs their code again.
         self.banned_use = ""  # Since it was last cleared, like the next two.
         self.obstacles: list[Obstacle] = []
@@ -126,6 +127,7 @@ class Session:
     ) -> Answers:
         """Return an answer for each case, up to and including the first that stopped the run."""
         gathered = Answers([])
+        self._unhelped.clear()
         self.start_clock(seconds)
         self._answer_bytes = answer_bytes
         try:
@@ -145,6 +147,7 @@ class Session:
             gathered.answers.append(Answer([], lost.failure))
             self.close()
         self.asking = ""
+        gathered.obstacles = [*gathered.obstacles, *self._unhelped]
         # Its threads may still be running, or its memory still be held.
         if any(a.failure and a.failure.kind in (TIMEOUT, "MemoryError") for a in gathered.answers):
             self.close()
@@ -246,7 +249,10 @@ class Session:
             raise broken_protocol()
         if name != request.key and name in self.substitutes:
             self._substitutes_called.add(name)
-            return self.substitutes[name](name, request.arguments, self)
+            reply = self.substitutes[name](name, request.arguments, self)
+            if _could_not_use(request.arguments, reply):
+                self._unhelped[:] = [Obstacle("helper", name)]
+            return reply
         if request.key not in self._granted:
             raise broken_protocol()
         try:
@@ -292,6 +298,12 @@ class Session:
             return self.decode(reply.value)
         except Malformed as error:
             raise RunnerLost(Failure(UNSENDABLE, str(error))) from None
+
+
+def _could_not_use(arguments: bytes, reply: Returned) -> bool:
+    """The reference can only call an object that stays in the runner, such as an optimiser."""
+    kind = reply.failure and reply.failure.kind
+    return kind == "AttributeError" or (kind == "TypeError" and holds_handles(arguments))
 
 
 def _stopped(answer: Answer) -> bool:

@@ -40,7 +40,7 @@ def summary(trial: Trial, example: Reply | None, *, shows_both: bool = False) ->
     edges = {case.group for case in trial.cases if case.role == "edge"}
     if not edges_count(trial) and any(group.passed and group.title in edges for group in groups):
         sentences.append("The special cases that pass will count once typical inputs work.")
-    if trial.helped_by:
+    if trial.helped_by and all(each.kind != "helper" for each in trial.obstacles):
         helpers = code_names(trial.helped_by)
         sentences.append(f"It also fails with a right {helpers}, so this is a separate mistake.")
         if shows_both:

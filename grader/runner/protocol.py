@@ -35,7 +35,9 @@ OVER_LIMIT = "over a limit"
 class Obstacle(Struct, frozen=True, omit_defaults=True):
     """Something that may have stopped right code here, and not on the student's machine."""
 
-    kind: Literal["library", "import", "file", "refusal", "limit", "name clash", "weights"]
+    kind: Literal[
+        "library", "import", "file", "refusal", "limit", "name clash", "weights", "helper"
+    ]
     subject: str = ""  # The library, module, file, limit or name.
     place: str = ""  # The top-level statement, if it happened while loading.
 

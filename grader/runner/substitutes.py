@@ -37,6 +37,11 @@ class JudgeFunction:
         """Such as the `cache_clear` that a decorator gave the student's own."""
         if name.startswith("_"):
             raise AttributeError(name)
+        if self._replaced is None:
+            raise AttributeError(
+                f"this argument can only be called, so it has no `{name}`. A course that passes "
+                'a whole model makes it in a Script, as in script.apply("torch.nn.Linear", 3, 2)'
+            )
         return getattr(self._replaced, name)
 
     def __deepcopy__(self, memo: object) -> "JudgeFunction":

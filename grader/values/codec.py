@@ -18,6 +18,7 @@ import numpy as np
 from grader.values.adapter import MAX_DEPTH, Malformed
 from grader.values.libraries import ADAPTERS, adapter_for
 from grader.values.plain import comparable
+from grader.values.script import Placeholder
 
 __all__ = [
     "Handle",
@@ -136,7 +137,7 @@ def _pack(value: Any, other: Callable[[Any, int], object], depth: int) -> object
             return node
     if isinstance(value, tuple):
         return ["tuple", *[_pack(item, other, depth) for item in value]]
-    if isinstance(value, _LISTED):
+    if isinstance(value, _LISTED) and kind is not Placeholder:
         return ["list", *[_pack(item, other, depth) for item in value]]
     if isinstance(value, Mapping):
         return ["dict", *[_pack(part, other, depth) for pair in value.items() for part in pair]]

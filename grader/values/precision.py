@@ -58,6 +58,8 @@ def copy_of(value: tuple[Any, ...], kept: Iterable[object]) -> tuple[Any, ...]:
 
 def _parts(value: Any) -> Iterator[Any]:
     """Yield `value` and every container or library value inside it."""
+    if isinstance(value, Iterator):  # Looking at it would use it up.
+        return
     yield value
     inside: Any = ()
     match value:
@@ -69,8 +71,6 @@ def _parts(value: Any) -> Iterator[Any]:
             inside = [value.value]
         case list() | tuple() | set() | frozenset():
             inside = value
-        case Iterator():  # Looking inside would use it up.
-            pass
         case _:
             data = comparable(value)
             if isinstance(data, Mapping):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -233,8 +234,23 @@ class Placeholder:
     def _not_known_yet(self) -> NoReturn:
         raise TypeError(
             "a script is only recorded here, so its results have no value yet. Write result[0], "
-            "next(result), script.apply(len, result) or script.apply(list, result)"
+            "next(result), script.apply(len, result) or script.apply(list, result). To take a "
+            "pair apart, write result[0] and result[1]"
         )
 
-    __iter__ = None  # Or the codec would take it for a generator.
-    __bool__ = __index__ = __float__ = _not_known_yet
+    __bool__ = __index__ = __float__ = __iter__ = _not_known_yet
+
+    def __array__(self, *args: Any, **kwargs: Any) -> NoReturn:
+        self._not_known_yet()
+
+    def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Placeholder:
+        module = function.__module__.replace("numpy", "np", 1)
+        return self._script.apply(f"{module}.{function.__name__}", *args, **kwargs)
+
+    @classmethod
+    def __torch_function__(cls, function: Any, types: Any, args: Any, kwargs: Any = None) -> Any:
+        name = sys.modules["torch"].overrides.resolve_name(function)
+        if not name or name.startswith("torch.Tensor."):
+            return NotImplemented  # An operator is then recorded as one.
+        script = next(placeholders_in([args, kwargs]))._script
+        return script.apply(name, *args, **(kwargs or {}))

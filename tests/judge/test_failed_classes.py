@@ -66,3 +66,24 @@ def test_a_user_of_a_failed_class_still_pays_for_its_own_bug(lost):
     source = RIGHT.replace("+= amount", "-= amount").replace("Tally(0)", "Tally(1)")
 
     assert "total" in lost(source)
+
+
+def test_a_review_is_asked_where_the_reference_cannot_use_the_students_object(make_course, grade):
+    right = "def put(box, x):\n    box.append(x)\n    return x\n\n"
+    right += "def first(x):\n    return put([], x)\n"
+    exercises = """
+from grader import exercise
+from reference import boxes
+exercise(boxes.put, points=1, cases=2)(lambda rng, size: ([], size))
+exercise(boxes.first, points=1, cases=2)(lambda rng, size: size)
+"""
+    files = {"assignment.yaml": "title: Boxes", "exercises.py": exercises}
+    course = make_course(
+        {"reference/boxes.py": right} | {f"assignments/boxes/{n}": t for n, t in files.items()}
+    )
+    source = right.replace("return x", "return -x").replace("[]", "bytearray()")
+
+    first = grade("boxes", source, course)["first"]
+
+    assert "`put` may be charged twice" in first.flags[0]
+    assert "separate mistake" not in first.message

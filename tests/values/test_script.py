@@ -1,5 +1,6 @@
 """What a Script can do with results: played in the sandbox, and pasted."""
 
+import numpy as np
 import pytest
 
 from grader import Script
@@ -39,6 +40,7 @@ def line(rng, size):
     first = model.coef_
     model.fit(x, x)
     script.check(np.ones(2) * first[::-1] + (-2) ** abs(model.coef_.shape[0]))
+    script.check(np.linalg.norm(np.concatenate([first, x]), ord=1))
     return script
 
 @exercise(parts.Batches, points=1)
@@ -97,7 +99,7 @@ def test_a_bug_costs_its_exercise_and_the_counterexample_can_be_pasted(
     assert compare(eval(answer, scope), eval(shown.got, scope)) is None
 
 
-@pytest.mark.parametrize("use", [len, bool, float])
+@pytest.mark.parametrize("use", [len, bool, float, list, np.asarray, lambda pair: [*pair]])
 def test_using_a_result_while_recording_says_what_to_write(use):
     with pytest.raises(TypeError, match=r"script\.apply\(len"):
         use(Script().call())

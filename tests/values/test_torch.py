@@ -284,7 +284,7 @@ def twice(rng, size):
     "Twice."
     script = Script()
     model = script.call()
-    model(torch.randn(2)).sum().backward()
+    torch.nn.MSELoss()(torch.ones(2) * model(torch.randn(2)), torch.ones(2)).backward()
     script.check(model.gate.layer.weight.grad)
     script.check(model.gate.gain.grad)
     return script

@@ -43,7 +43,8 @@ def mutants_of(assignment: Assignment) -> list[Mutant]:
             for line in range(statement.lineno, (statement.end_lineno or 0) + 1)
         }
         for edit, source in mutants(original):
-            names = names_at[edit.line]
+            # Many changes leave a model as good as it was, so a metric need not catch them.
+            names = [name for name in names_at[edit.line] if name not in solution.only_scored]
             items = tuple(dict.fromkeys(i for name in names for i in solution.graded_through(name)))
             if items and solution.is_solution(path, edit.line):
                 offset, before, after = changed_lines(original, source)
