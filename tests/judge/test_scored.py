@@ -268,7 +268,7 @@ def test_until_release_nothing_that_a_student_sees_depends_on_the_private_figure
 
 
 def test_a_score_from_the_private_figure_goes_to_no_lms_before_release(book_of):
-    with pytest.raises(GraderError, match="private figure of accuracy"):
+    with pytest.raises(GraderError, match="private figure of predict"):
         outgoing(book_of([("ada", "X > 1005")]), "fit", unreviewed=False)
 
     [sent] = outgoing(book_of([("ada", "X > 1005")], released=True), "fit", unreviewed=False)
