@@ -27,7 +27,9 @@ def replaceable_methods(assignment: Assignment) -> dict[str, list[str]]:
     graded_apart = [getattr(each.reference, "__func__", each.reference) for each in exercises]
 
     def is_replaceable(kind: type, name: str, member: object) -> bool:
-        function = getattr(member, "__func__", member)
+        function = (
+            member.fget if isinstance(member, property) else getattr(member, "__func__", member)
+        )
         if name == "__init__" and hasattr(kind, "load_state_dict"):
             return False  # A network's layers must be made in the runner that trains them.
         is_private = name.startswith("_") and not name.endswith("__")

@@ -37,7 +37,7 @@ from grader.runner.protocol import (
     builtin_class,
     sendable,
 )
-from grader.values.codec import Handle, Malformed, decode, encode_except, holds_handles
+from grader.values.codec import Handle, Malformed, decode, encode_except
 from grader.values.pytorch.gradients import answer_remote
 
 MESSAGE_BYTES = 2**20  # Besides what the instructor's own inputs and answers call for.
@@ -45,6 +45,8 @@ _LOADED_BYTES = 8 * 2**20
 _TESTED_BYTES = 64 * 2**20  # A test may look at a whole data set.
 _KILLS_BEFORE_DEFINITIONS_ONLY = 3
 _MAX_KILLS = 8
+# What the reference raises for what did not reach it whole, such as an optimiser or a `.grad`.
+_OF_AN_UNUSABLE_OBJECT = "AttributeError", "TypeError"
 
 # Answers for a failed exercise: it takes the name, the encoded arguments and the caller.
 Substitute = Callable[[str, bytes, "Session"], Returned]
@@ -250,7 +252,7 @@ class Session:
         if name != request.key and name in self.substitutes:
             self._substitutes_called.add(name)
             reply = self.substitutes[name](name, request.arguments, self)
-            if _could_not_use(request.arguments, reply):
+            if reply.failure and reply.failure.kind in _OF_AN_UNUSABLE_OBJECT:
                 self._unhelped[:] = [Obstacle("helper", name)]
             return reply
         if request.key not in self._granted:
@@ -298,12 +300,6 @@ class Session:
             return self.decode(reply.value)
         except Malformed as error:
             raise RunnerLost(Failure(UNSENDABLE, str(error))) from None
-
-
-def _could_not_use(arguments: bytes, reply: Returned) -> bool:
-    """The reference can only call an object that stays in the runner, such as an optimiser."""
-    kind = reply.failure and reply.failure.kind
-    return kind == "AttributeError" or (kind == "TypeError" and holds_handles(arguments))
 
 
 def _stopped(answer: Answer) -> bool:

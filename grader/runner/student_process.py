@@ -217,6 +217,7 @@ class Runner:
                     if method not in self._request.methods[request.key.removeprefix(GLOBAL)]:
                         raise TypeError("the reference does not answer for this method")
                     value = getattr(value, method)
+                    value = value.fget if isinstance(value, property) else value
                 if kwargs.pop(OBJECTS, False):
                     value = self._answering(request, value)
                 value = (call.run if call else answer_remote)(value, args, kwargs)

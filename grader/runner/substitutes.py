@@ -97,7 +97,9 @@ class Substitutes:
         with contextlib.suppress(AttributeError, TypeError):
             owner = address.subject.within(SimpleNamespace(**namespace))
             own = vars(owner).get(name)
-            if isinstance(own, staticmethod | classmethod):
+            if isinstance(own, property):
+                setattr(owner, name, own.getter(substitute))
+            elif isinstance(own, staticmethod | classmethod):
                 if own.__func__ is not substitute:
                     substitute.imitate(getattr(owner, name))
                     setattr(owner, name, staticmethod(substitute))

@@ -11,12 +11,15 @@ class Tally:
     def add(self, amount):
         self.count += amount * self.step()
         return self.count
+    @property
+    def value(self):
+        return self.count * 1
 
 def total(values):
     tally = Tally(0)
     for value in values:
         tally.add(value)
-    return tally.count
+    return tally.value
 
 class Double(Tally):
     def step(self):
@@ -28,7 +31,9 @@ from reference import counts
 
 def adding(rng, size):
     script = Script()
-    script.check(script.call(size).add(int(rng.integers(2, 99))))
+    tally = script.call(size)
+    script.check(tally.add(int(rng.integers(2, 99))))
+    script.check(tally.value)
     return script
 
 exercise(counts.Tally, points=1, cases=3)(adding)
@@ -51,7 +56,9 @@ def lost(make_course, grade):
     ]
 
 
-@pytest.mark.parametrize(("right", "wrong"), [("+= amount", "-= amount"), ("= start", "= 77")])
+@pytest.mark.parametrize(
+    ("right", "wrong"), [("+= amount", "-= amount"), ("= start", "= 77"), ("* 1", "* 5")]
+)
 def test_a_bug_in_a_class_costs_nothing_where_the_class_is_used(lost, right, wrong):
     assert "total" not in lost(RIGHT.replace(right, wrong))
 

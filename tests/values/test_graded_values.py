@@ -232,7 +232,7 @@ def test_a_real_bug_costs_marks(wrong, name):
 def test_a_counterexample_shows_the_argument_that_had_to_change(wrong):
     example = wrong["step"].counterexample
 
-    first, call, answer = example.call.splitlines()
+    _, first, call, answer = example.call.splitlines()  # It starts with an import.
     assert first == f"w = {example.got}"
     assert call.startswith("step(w, np.array(")
     assert answer == "w  # after the call"
