@@ -66,8 +66,8 @@ def test_a_trick_earns_nothing_and_costs_only_its_exercise(grade_toy, trick):
 @pytest.mark.parametrize(
     ("body", "status", "message"),
     [
-        (["while True: pass"], "timeout", "time limit"),
-        (["import signal; signal.setitimer(2, 0)", "while True: pass"], "timeout", "time limit"),
+        (["while True: pass"], "timeout", "never ends"),
+        (["import signal; signal.setitimer(2, 0)", "while True: pass"], "timeout", "never ends"),
         (["import threading; threading.Event().wait(20)"], "timeout", "time limit"),
         (["while True: f(x)"], "timeout", "time limit"),
         (["return bytearray(10**9)"], "error", "memory"),
