@@ -139,8 +139,7 @@ class GradeCalculator:
 
     def as_if_counted(self, student: str, number: int) -> Grade:
         """Return what one attempt, numbered from 1, would earn without an override."""
-        edits = [e for e in self.decisions.standing(student) if e.subject.topic != "override"]
-        return self._grade(student, self.history(student), number, edits)
+        return self._grade(student, self.history(student), number, self._without_override(student))
 
     def history(self, student: str) -> list[Attempt]:
         """Return the attempts by time. One without a time follows all that arrived before it."""
@@ -212,7 +211,8 @@ class GradeCalculator:
             return len(attempts)
         if rule == "first":
             return 1
-        grades = [self.as_if_counted(student, n) for n in range(len(attempts), 0, -1)]
+        edits = self._without_override(student)
+        grades = [self._grade(student, attempts, n, edits) for n in range(len(attempts), 0, -1)]
         if rule == "latest_on_time":
             return next((grade for grade in grades if not grade.late), grades[0]).attempt
         # The best is unknown while any attempt waits to be graded.
@@ -220,6 +220,9 @@ class GradeCalculator:
             if grade.state not in ("graded", "unreadable"):
                 return grade.attempt
         return max(grades, key=self._automatic_score).attempt
+
+    def _without_override(self, student: str) -> list[Edit]:
+        return [e for e in self.decisions.standing(student) if e.subject.topic != "override"]
 
     def _automatic_score(self, grade: Grade) -> float:
         """Rank by the automatic score after lateness, so that marking never moves the choice."""

@@ -54,7 +54,9 @@ class Definitions:
 
     def record(self, statement: Statement, banned_use: str) -> None:
         """Take note of the names that the statement has just changed."""
-        for name, seen in self._seen.items():
+        # Code that runs can change any name.
+        for name in statement.binds & self._seen.keys() if statement.is_instant else self._seen:
+            seen = self._seen[name]
             value = self._seen[name] = self._namespace.get(name, _UNSET)
             if value is seen or value is _UNSET:
                 continue
@@ -116,7 +118,7 @@ class Definitions:
         found = Definition(True, code=_excerpt(statement), is_stub=is_stub(statement, value))
         if name in self._variables:
             found.is_stub &= value is None or value is ...
-            found.is_literal = statement.is_instant()
+            found.is_literal = statement.is_instant
             encoded = encode(value)
             if isinstance(encoded, Failure):
                 found.problem = encoded

@@ -7,7 +7,6 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
-from grader.blanks import is_blank
 from grader.runner.loading.notes import why_skipped
 from grader.runner.loading.statements import ANY_NAME, Statement
 from grader.runner.protocol import (
@@ -40,6 +39,7 @@ class History:
         self._lost: dict[str, Failure] = {}
         self._lost_in: dict[tuple[str, str], Failure] = {}  # By file and name.
         self._binders: defaultdict[str, list[Statement]] = defaultdict(list)
+        self._has_rebinding = False  # Whether any name has two binders.
         self._order: dict[Statement, int] = {}  # Of those that ran.
         self._hindered: dict[Statement, Obstacle] = {}
 
@@ -55,7 +55,7 @@ class History:
             self._hindered.pop(statement, None)
         self._order[statement] = len(self._order)
         for name in names:
-            self._binders[name].append(statement)
+            self._add_binder(name, statement)
             if name != ANY_NAME:  # One `import *` does not make up for another.
                 self._lost.pop(name, None)
                 self._lost_in.pop((statement.file, name), None)
@@ -82,7 +82,7 @@ class History:
             self.hindered(statement, obstacle)
         why = f"{why_skipped(reason)}. {reason.cause}".strip()
         for name in statement.binds:
-            self._binders[name].append(statement)
+            self._add_binder(name, statement)
             cause = f"`{name}` was lost with {note.place}: {why}"
             self._lost[name] = self._lost_in[statement.file, name] = Failure(
                 reason.kind, cause=sendable(cause[:1000]), obstacle=self._hindered.get(statement)
@@ -136,7 +136,7 @@ class History:
 
     def clashes(self, definition: Statement, graded: Collection[str]) -> Iterator[Obstacle]:
         """Yield the helpers of a function that were given another meaning after it was defined."""
-        if definition not in self._order or all(len(each) < 2 for each in self._binders.values()):
+        if definition not in self._order or not self._has_rebinding:
             return
         restored = {note.name for note in self._notes if isinstance(note, Restored)}
         used = self._reachable([definition], Statement.defines_code)
@@ -147,6 +147,10 @@ class History:
             first = earlier[-1:] or [each for each in ran[:1] if each.defines_code()]
             if first and _is_redefined(name, first[0], ran[-1]):
                 yield Obstacle("name clash", name, ran[-1].place)
+
+    def _add_binder(self, name: str, statement: Statement) -> None:
+        self._has_rebinding |= name in self._binders
+        self._binders[name].append(statement)
 
     def _bearing_on(
         self, name: str, graded: Collection[str], statements: Collection[Statement]
@@ -188,10 +192,9 @@ class History:
 
 
 def _is_redefined(name: str, first: Statement, last: Statement) -> bool:
-    assert first.node
     if (origin := first.imported_as(name)) and origin == last.imported_as(name):
         return False
     is_update = not last.defines_code() and not last.binds.isdisjoint(last.reads)  # `x = f(x)`
-    if first is last or is_blank(first.node) or (is_update and not first.defines_code()):
+    if first is last or first.is_blank or (is_update and not first.defines_code()):
         return False
     return list(map(str.strip, first.lines())) != list(map(str.strip, last.lines()))

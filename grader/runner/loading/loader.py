@@ -209,7 +209,7 @@ class Loader:
         )
 
     def _start_clock(self, statement: Statement) -> None:
-        if not statement.is_instant():
+        if not statement.is_instant:
             self._announce(statement.place)
         self._guard.start_clock(self._budget.seconds_for(statement))
 

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from types import CodeType
 
+from grader.blanks import is_blank
+
 ANY_NAME = "*"  # Stands for the names that `import *` or `%run` binds.
 
 _BINDING = re.compile(r"^(?:(?:async\s+)?def|class)\s+(\w+)|^(\w+)\s*(?::[^=\n]+)?=", re.MULTILINE)
@@ -102,8 +104,13 @@ class Statement:
             or not any(isinstance(node, ast.Call) for node in self._nodes)
         )
 
+    @cached_property
+    def is_blank(self) -> bool:
+        return self.node is not None and is_blank(self.node)
+
+    @cached_property
     def is_instant(self) -> bool:
-        """Return whether running it runs none of the student's code."""
+        """Whether running it runs none of the student's code."""
         match self.node:
             case ast.FunctionDef(decorator_list=[], args=args, returns=returns):
                 parts = [*ast.walk(args), *(ast.walk(returns) if returns else ())]

@@ -3,14 +3,12 @@
 import inspect
 from types import FunctionType
 
-from grader.blanks import is_blank
 from grader.runner.loading.statements import Statement
 
 
 def is_stub(statement: Statement, value: object) -> bool:
     """Return whether the statement is a blank, and no later code has filled in what it made."""
-    node = statement.node
-    return node is not None and is_blank(node) and is_as_written(statement, value)
+    return statement.is_blank and is_as_written(statement, value)
 
 
 def is_as_written(statement: Statement, value: object) -> bool:
