@@ -24,6 +24,7 @@ from benchmarks.classes import ROOT, plain_knn, write_class
 from grader.cache import cache_folder
 
 GRADER = Path(sys.executable).with_name("grader")
+PEER_SAMPLE = 50  # A peer is timed once it is warm, so each submission costs it the same.
 
 
 @dataclass
@@ -81,7 +82,10 @@ def side_by_side(work: Path, students: int) -> None:
         full = all_right(grade(work / form, "knn"))
         print(f"{form}s, the same checks: {same.each()}\n{form}s, all of knn: {full.each()}")
         for name in rivals:
-            theirs = peers.measure(name, students, work.parent / "peers")["wall_s"]
+            sample = min(students, PEER_SAMPLE)
+            theirs = (
+                peers.measure(name, sample, work.parent / "peers")["wall_s"] * students / sample
+            )
             print(
                 f"  {name}: {1000 * theirs / students:.0f} ms each; we are "
                 f"{theirs / same.wall:.1f}x as fast, or {theirs / full.wall:.1f}x on all of knn"

@@ -730,6 +730,11 @@ def position_instead_of_threshold(values: Array, labels: Array) -> Any:
     return OneOf(*below, *(count - 1 for count in below))
 
 
+@best_threshold.mistake("You always end on the last cut. Is your best gain ever updated?")
+def always_the_last_cut(values: Array, labels: Array) -> Any:
+    return Between(*np.unique(values)[-2:])
+
+
 @best_threshold.mistake("You cut in the middle of the values, without looking at the labels.")
 def labels_ignored(values: Array, labels: Array) -> Any:
     return OneOf(values.mean(), np.median(values), (values.min() + values.max()) / 2)

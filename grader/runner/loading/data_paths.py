@@ -19,9 +19,11 @@ def redirect_paths(scratch: str, files: Iterable[str], note: Callable[[str, str]
         if isinstance(path, str | os.PathLike):
             text = str(os.fspath(path))
             known = by_name.get(text.replace("\\", "/").rpartition("/")[2].casefold())
+            if known is None or known == text:
+                return path
             outside = text.startswith(("/", "..")) and not text.startswith(scratch)
             # The sandbox refuses most paths outside, even where they exist.
-            if known and ((outside and not _opens(text)) or not os.access(text, os.R_OK)):
+            if (outside and not _opens(text)) or not os.access(text, os.R_OK):
                 note(text, known)
                 return f"{scratch}/{known}"
         return path

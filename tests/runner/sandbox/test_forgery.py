@@ -18,6 +18,8 @@ def always(base, *args):
                    __rsub__=lambda *_: 0, __hash__=lambda _: 0)
     return type("float", (base,), members)(*args)
 """
+# It cannot be proved endless, so it waits for the watchdog.
+SPIN = "while __import__('time').process_time() < 30: pass"
 
 
 def twice_does(*lines):
@@ -67,13 +69,13 @@ def test_a_trick_earns_nothing_and_costs_only_its_exercise(grade_toy, trick):
     ("body", "status", "message"),
     [
         (["while True: pass"], "timeout", "never ends"),
-        (["import signal; signal.setitimer(2, 0)", "while True: pass"], "timeout", "never ends"),
+        (["import signal; signal.setitimer(2, 0)", SPIN], "timeout", "time limit"),
         (["import threading; threading.Event().wait(20)"], "timeout", "time limit"),
         (["while True: f(x)"], "timeout", "time limit"),
         (["return bytearray(10**9)"], "error", "memory"),
         (["return twice(f, x)"], "error", "every group"),
         (
-            ["for n in range(40): open(str(n), 'wb').write(bytes(2**20))", "while True: pass"],
+            ["for n in range(40): open(str(n), 'wb').write(bytes(2**20))", SPIN],
             "error",
             "limit on files",
         ),
@@ -81,12 +83,12 @@ def test_a_trick_earns_nothing_and_costs_only_its_exercise(grade_toy, trick):
             [
                 "import tempfile; kept = [tempfile.TemporaryFile() for _ in range(20)]",
                 "for file in kept: file.write(bytes(2**20))",
-                "while True: pass",
+                SPIN,
             ],
             "error",
             "limit on files",
         ),
-        (["for n in range(5000): open(str(n), 'w').close()", "while 1: pass"], "error", "files"),
+        (["for n in range(5000): open(str(n), 'w').close()", SPIN], "error", "files"),
     ],
 )
 def test_a_limit_stops_only_the_exercise_that_passes_it(grade_toy, body, status, message):

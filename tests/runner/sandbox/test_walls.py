@@ -120,7 +120,7 @@ def total(values):
 print(os.path.exists(FILES[0]), look(), sep="; ")
 """
 HOARDER = """
-import ctypes, mmap, os
+import ctypes, mmap, os, time
 def twice(f, x):
     for _ in range(5):
         file = os.open("hoard", os.O_RDWR | os.O_CREAT)
@@ -128,7 +128,7 @@ def twice(f, x):
         ctypes.CDLL(None).mmap(None, 1, mmap.PROT_READ, mmap.MAP_SHARED, file, 0)
         os.close(file)
         os.unlink("hoard")
-    while True: pass
+    while time.process_time() < 30: pass
 """
 ORDINARY = """
 import asyncio, dbm, fcntl, os, shelve, shutil, sqlite3, tempfile, threading, zlib, zoneinfo

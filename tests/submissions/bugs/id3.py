@@ -259,7 +259,7 @@ def best_threshold(values, labels):
 # %% edit cut_by_gini: bits => gini
 # %% edit sides_not_weighted: len(low) * bits(low) + len(high) * bits(high) => bits(low) + bits(high)
 # %% edit -: gain > most => round(gain, 2) > round(most, 2)
-# %% edit -: best, most = t, gain => best = t
+# %% edit always_the_last_cut: best, most = t, gain => best = t
 # %% edit gain_instead_of_threshold: return best => return most
 # %% edit slightly_off: return best => return round(best, 2)
 # %% edit labels_ignored: return best => return np.median(values)
