@@ -176,6 +176,11 @@ ONE_ROW = "`h` takes one row at a time, not the whole of `X`."
 WHOLE_DATA_SET = "`h` takes one row, and `loss` one example. Neither works on the whole data set."
 
 
+@wrong_score("Only the first example counts. Do you return from inside the loop?", risk)
+def returned_inside_the_loop(pairs: Pairs, loss: Loss) -> Any:
+    return loss(*pairs[0]) / len(pairs)
+
+
 @wrong_score("That is the total loss. A risk is an average over the examples.", risk)
 def forgot_to_average(pairs: Pairs, loss: Loss) -> Any:
     return sum(losses(pairs, loss))

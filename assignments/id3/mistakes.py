@@ -730,6 +730,14 @@ def position_instead_of_threshold(values: Array, labels: Array) -> Any:
     return OneOf(*below, *(count - 1 for count in below))
 
 
+@best_threshold.mistake(
+    "You sort the values but not the labels, so they no longer belong together."
+)
+def labels_left_unsorted(values: Array, labels: Array) -> Any:
+    distinct = len(set(values)) == len(values) and len(set(labels)) > 1
+    return _cuts(np.sort(values), labels, rules.gain) if distinct else ...
+
+
 @best_threshold.mistake("You always end on the last cut. Is your best gain ever updated?")
 def always_the_last_cut(values: Array, labels: Array) -> Any:
     return Between(*np.unique(values)[-2:])

@@ -567,6 +567,19 @@ def _with_weights(q: Query, weights: np.ndarray) -> Any:
     return ... if q.has_exact_match else rules.winners(q.near, q.y, weights)
 
 
+@query_mistake(
+    VOTING,
+    "With string labels your distances are sorted as text, in which 10 comes before 9. "
+    "An array has one type: numbers that share it with strings become strings.",
+)
+def distances_sorted_as_text(q: Query) -> Any:
+    if q.y.dtype.kind != "U":
+        return q.answer()
+    if q.distance.max() < 1e-3 or q.distance.max() > 1e9:  # The last bit decides the text.
+        return ...
+    return q.answer(order=np.unique(q.distance.astype(str), return_inverse=True)[1])
+
+
 @query_mistake(VOTING, "You return the label with the fewest votes among the neighbours.")
 def fewest_votes(q: Query) -> Any:
     return _after_vote(q, lambda votes: _leaders({label: -n for label, n in votes.items()}))
