@@ -6,9 +6,12 @@ from msgspec.structs import replace
 from tqdm import tqdm
 
 from grader.author_tools.release.imported import released_files
+from grader.author_tools.verify.determinism import check_determinism
 from grader.author_tools.verify.findings import Check, Finding, Verdict
 from grader.author_tools.verify.mutants import Mutant, changed_lines
 from grader.author_tools.verify.survivors import account_for, read_explanations
+from grader.author_tools.verify.ties import check_ties
+from grader.author_tools.verify.wrong_answers import check_constants, check_mistakes
 from grader.course.assignment import Assignment
 from grader.course.notebooks.master import Master, MasterNotebook
 from grader.course.notebooks.names import statements_in, without_magics
@@ -23,14 +26,22 @@ from grader.records.submission import Work
 _TIME_FACTOR = 5
 _TIME_MARGIN = 0.5
 _CHECKS = Check.REFERENCE, Check.BLANK_COPY, Check.MUTANTS
+_FOR_ADDED_EXERCISES = {
+    Check.MISTAKES: check_mistakes,
+    Check.CONSTANTS: check_constants,
+    Check.DETERMINISM: check_determinism,
+    Check.TIES: check_ties,
+}
 
 
 def verify_master(assignment: Assignment, master: Master, *, sandbox: bool) -> Verdict:
-    verdict = Verdict(assignment.name, 1, {}, {}, set(), [], checks=_CHECKS)
+    more = _FOR_ADDED_EXERCISES if assignment.exercises else {}
+    verdict = Verdict(assignment.name, 1, {}, {}, set(), [], checks=(*_CHECKS, *more))
     with Grader(assignment, sandbox=sandbox) as grader:
         judge = grader.judge.notebooks
         assert judge
         findings = [*_check_master(grader, judge), *_check_blank(grader, master)]
+        findings += [finding for check in more.values() for finding in check(grader)]
         verdict.findings |= {finding: set() for finding in findings}
         made = {m: (each, at) for each in judge.rehearsals for at, m in _mutants(each, master)}
         survivors = {

@@ -96,7 +96,7 @@ def test_a_test_that_the_master_fails_is_named_and_flagged(grade, import_files):
     assert "the master fails too" in grade("slip", "x = 1", imported.root)["q"].flags[0]
 
 
-def test_an_offered_generator_grades_once_it_is_uncommented(grade, import_files):
+def test_an_offered_generator_grades_once_it_is_uncommented(grade, import_files, run_grader):
     solution = cell("code", "def double(x):\n    return 2 * x  # SOLUTION")
     parts = question("name: q", "Double it.", solution, cell("code", "double(2)", "4"))
     root = import_files("twice", "m.ipynb", {"m.ipynb": notebook(parts)}).root
@@ -106,6 +106,7 @@ def test_an_offered_generator_grades_once_it_is_uncommented(grade, import_files)
 
     assert (square["q"].credit, square["double"].status) == (1, "failed")
     assert right["double"].credit == 1
+    assert "The cases are the same in every run" in run_grader("verify", cwd=root).stdout
 
 
 def test_the_older_markdown_format_is_read(tmp_path):
