@@ -10,10 +10,12 @@ from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise
 from grader.execution.faults import RunnerLost
 from grader.execution.session import MESSAGE_BYTES, Session
-from grader.runner.protocol import GLOBAL, Failure, Invoke, Returned
+from grader.runner.protocol import GLOBAL, Failure, Invoke, Obstacle, Returned
 from grader.values.codec import Malformed, holds_handles
 
 _REMEMBERED_BYTES = 64 * 2**20
+# What the reference raises for what did not reach it whole, such as an optimiser or a `.grad`.
+_OF_AN_UNUSABLE_OBJECT = "AttributeError", "TypeError"
 # Python and the grader call these of their own accord, so they stay the student's.
 _PLUMBING = {
     *("__new__", "__del__", "__init_subclass__", "__repr__", "__eq__", "__hash__"),
@@ -84,6 +86,7 @@ class ReferenceCalls:
             reference.start_clock(reference.limits.cpu_seconds)
         caller.connection.watchdog.helpers[:] = [reference.connection.runner.pid]
         passed = arguments if is_data else reference.encode(caller.decode(arguments))
+        failed_before = reference.failed_callbacks
         try:
             reply = reference.invoke(Invoke(GLOBAL + name, None, passed, during=caller.asking))
         except RunnerLost as lost:
@@ -92,7 +95,11 @@ class ReferenceCalls:
         if reply.value is None:
             assert reply.failure
             kind = reply.failure.builtin
-            return Returned(None, Failure(kind, reply.failure.message, builtin=kind))
+            # An error in a function that the student passed is theirs, whoever calls it.
+            is_ours = kind in _OF_AN_UNUSABLE_OBJECT and reference.failed_callbacks == failed_before
+            obstacle = Obstacle("helper", name) if is_ours else None
+            failure = Failure(kind, reply.failure.message, builtin=kind, obstacle=obstacle)
+            return Returned(None, failure)
         if holds_handles(reply.value):
             return Returned(caller.encode(reference.decode(reply.value)))
         answer = Returned(reply.value)

@@ -45,8 +45,6 @@ _LOADED_BYTES = 8 * 2**20
 _TESTED_BYTES = 64 * 2**20  # A test may look at a whole data set.
 _KILLS_BEFORE_DEFINITIONS_ONLY = 3
 _MAX_KILLS = 8
-# What the reference raises for what did not reach it whole, such as an optimiser or a `.grad`.
-_OF_AN_UNUSABLE_OBJECT = "AttributeError", "TypeError"
 
 # Answers for a failed exercise: it takes the name, the encoded arguments and the caller.
 Substitute = Callable[[str, bytes, "Session"], Returned]
@@ -64,6 +62,7 @@ class Session:
         self.substitutes = dict(substitutes or {})
         self._substitutes_called: set[str] = set()
         self._unhelped: list[Obstacle] = []
+        self.failed_callbacks = 0  # How often a callable that this runner was given has raised.
         self.shows_operands = False  # Only where nothing is scored: it runs their code again.
         self.banned_use = ""  # Since it was last cleared, like the next two.
         self.obstacles: list[Obstacle] = []
@@ -252,8 +251,8 @@ class Session:
         if name != request.key and name in self.substitutes:
             self._substitutes_called.add(name)
             reply = self.substitutes[name](name, request.arguments, self)
-            if reply.failure and reply.failure.kind in _OF_AN_UNUSABLE_OBJECT:
-                self._unhelped[:] = [Obstacle("helper", name)]
+            if reply.failure and reply.failure.obstacle:
+                self._unhelped[:] = [reply.failure.obstacle]
             return reply
         if request.key not in self._granted:
             raise broken_protocol()
@@ -266,6 +265,7 @@ class Session:
         except Fault:
             raise
         except Exception as error:
+            self.failed_callbacks += 1
             message = sendable(str(error)[:500])
             kind = builtin_class(error)
             return Returned(None, Failure(kind, message, builtin=kind))
