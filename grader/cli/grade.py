@@ -54,10 +54,15 @@ def grade(
     """
     use_one_blas_thread()
     from grader.course.config import find_course
+    from grader.execution.head_start import head_start
+
+    course = find_course(course_folder) if course_folder else find_course(Path.cwd(), path)
+    if scheduler is None:
+        click.get_current_context().with_resource(head_start(course.root, assignment))
+
     from grader.pipeline.run import find_submissions, grade_class
     from grader.pipeline.workers import LocalWorkers, Setting, assignment_at, usable_cores
 
-    course = find_course(course_folder) if course_folder else find_course(Path.cwd(), path)
     collection = find_submissions(path, course, assignment, out)
 
     def start_workers() -> "Workers":

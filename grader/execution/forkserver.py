@@ -4,20 +4,18 @@ import contextlib
 import os
 import shutil
 import socket
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
-import platformdirs
 
-import grader
 from grader.cache import cache_folder
 from grader.course.config import Course, package_of
 from grader.errors import GraderError
 from grader.execution.faults import Fault
+from grader.execution.head_start import adopt
+from grader.execution.server_process import PACKAGE, launch
 from grader.runner.protocol import (
     LENGTH,
     Retire,
@@ -29,32 +27,6 @@ from grader.runner.protocol import (
 )
 from grader.runner.sandbox.settings import ServerSettings
 
-_PACKAGE = Path(grader.__file__).parent
-_START = """
-import gc, sys
-sys.path[:] = sys.argv[1:-1]
-gc.disable()  # Imports make many objects and no garbage.
-from grader.runner.server import main
-gc.freeze()
-gc.enable()
-main()
-"""
-_ENVIRONMENT = {
-    "CUDA_VISIBLE_DEVICES": "",  # No device can be opened, so `cuda.is_available()` says so.
-    "GRADER": "1",
-    "JOBLIB_MULTIPROCESSING": "0",  # `n_jobs` then runs in turn, as no process can be started.
-    "LC_ALL": "C.UTF-8",
-    "MALLOC_ARENA_MAX": "1",  # Or each thread would take 64 MB of the allowance.
-    "MKL_NUM_THREADS": "1",
-    "MPLBACKEND": "agg",
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "PATH": os.defpath,
-    "PYTHONHASHSEED": "0",
-    "PYTHONUTF8": "1",
-}
-# Some machines need these to run Python or BLAS at all.
-_PASSED_ON = "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"
 # Names a folder that `build_private_root` has filled.
 _PREBUILT_ROOT = "GRADER_PRIVATE_ROOT"
 
@@ -88,31 +60,11 @@ class ForkServer:
             )
         self.preloaded = set(preload)
         self._may_be_importing = bool(preload)
-        self._home = tempfile.mkdtemp(prefix="grader-")
-        settings = Path(self._home, "settings.json")
-        settings.write_bytes(
-            msgspec.json.encode(
-                _settings(course, self._home, hidden, provided or {}, sandbox, imported, preload)
-            )
-        )
-        environment = _ENVIRONMENT | {
-            name: os.environ[name] for name in _PASSED_ON if name in os.environ
-        }
-        # Without its list of fonts, importing matplotlib takes seconds.
-        environment["MPLCONFIGDIR"] = str(platformdirs.user_cache_path("grader") / "matplotlib")
-        path = [
-            entry for entry in sys.path if Path(entry).resolve() not in (Path.cwd(), course.root)
-        ]
-        self._control, theirs = socket.socketpair()
-        with theirs:
-            self._process = subprocess.Popen(
-                [sys.executable, "-Pc", _START, *path, _PACKAGE.parent, settings],
-                stdin=theirs.fileno(),
-                stdout=subprocess.DEVNULL,
-                env=environment,
-                cwd="/",
-                start_new_session=True,  # Ctrl-C stops the judge, and then the server.
-            )
+        self._process, self._control, self._home = adopt(preload) or launch(course.root)
+        settings = _settings(course, self._home, hidden, provided or {}, sandbox, imported, preload)
+        Path(self._home, "settings.json").write_bytes(msgspec.json.encode(settings))
+        with contextlib.suppress(ConnectionError):  # If it has died, `spawn` says so.
+            self._control.sendall(b".")  # The settings are ready.
 
     def spawn(self, preload: tuple[str, ...]) -> tuple[Spawned, socket.socket]:
         """Return a new runner, and the channel to it."""
@@ -200,7 +152,7 @@ def _settings(
 
 def _secrets(course: Course, hidden: Iterable[Path]) -> list[str]:
     own = course.root, course.root / "reference", course.root / "assignments"
-    ours = _PACKAGE, cache_folder(), Path(tempfile.gettempdir())
+    ours = PACKAGE, cache_folder(), Path(tempfile.gettempdir())
     return [str(path.absolute()) for path in (*own, *hidden, *ours)]
 
 

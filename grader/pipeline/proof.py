@@ -1,6 +1,5 @@
 """Remembering that a reference has earned full marks on this machine."""
 
-import json
 import platform
 import site
 import sys
@@ -25,14 +24,8 @@ class Proof:
             [(folder, folder.stat().st_mtime_ns) for folder in packages if folder.exists()],
             (sys.executable, sys.version, platform.node(), platform.release(), sandbox),
         )
-        stored = recall(self._key)
-        # Those that the cases need. Knowing them early, a fork server can start on them at once.
-        self.libraries: list[str] | None = json.loads(stored) if stored else None
+        self.holds = recall(self._key) is not None
 
-    @property
-    def holds(self) -> bool:
-        return self.libraries is not None
-
-    def keep(self, libraries: list[str]) -> None:
-        self.libraries = libraries
-        remember(self._key, json.dumps(libraries).encode())
+    def keep(self) -> None:
+        self.holds = True
+        remember(self._key, b"")

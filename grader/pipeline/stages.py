@@ -16,6 +16,7 @@ from grader.errors import GraderError, did_you_mean
 from grader.execution.executor import Executor
 from grader.execution.faults import Fault, RunnerLost
 from grader.execution.forkserver import CannotIsolate
+from grader.execution.head_start import expect_libraries, expected_libraries
 from grader.execution.room import with_room
 from grader.feedback.load_notes import load_notes
 from grader.feedback.taught_hints import TaughtHints
@@ -52,7 +53,7 @@ class Grader:
             assignment,
             hidden,
             sandbox=sandbox,
-            input_libraries=self._proof.libraries or (),
+            input_libraries=expected_libraries(assignment.course.root, assignment.name),
             reference_first=reference_first and not self._proof.holds,
         )
         with contextlib.ExitStack() as on_error:
@@ -69,6 +70,7 @@ class Grader:
                 loading = Usage(loading.seconds + self.judge.notebooks.seconds, loading.megabytes)
             self.executor.use_limits(with_room(limits, loading, answering, key))
             self.executor.input_libraries = self.judge.input_libraries()
+            expect_libraries(assignment.course.root, assignment.name, self.executor.input_libraries)
             self.taught = TaughtHints(assignment, self._untaught)
             on_error.pop_all()
 
@@ -122,7 +124,7 @@ class Grader:
                 expect_full_marks(
                     self.assignment, _with_one_retry(partial(self._grade, self.executor.reference))
                 )
-                self._proof.keep(self.executor.input_libraries)
+                self._proof.keep()
             else:
                 with self.executor.runners(Work("empty.py")) as runners:
                     runners.scored().load()

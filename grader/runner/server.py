@@ -28,6 +28,7 @@ from grader.runner.protocol import (
 )
 from grader.runner.sandbox import provided
 from grader.runner.sandbox.confine import CHANNEL, NoSandbox, Sandbox, Unconfined
+from grader.runner.sandbox.readable import folders_of_shared_objects
 from grader.runner.sandbox.scratch import ScratchFolders, remove_tree
 from grader.runner.sandbox.settings import ServerSettings
 from grader.runner.student_process import serve
@@ -42,10 +43,10 @@ _decode = msgspec.msgpack.Decoder(Spawn | Retire).decode
 
 def main() -> NoReturn:
     """Serve the judge, on standard input, until it closes that or dies."""
-    settings = msgspec.json.decode(Path(sys.argv.pop()).read_bytes(), type=ServerSettings)
     control = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.umask(0o022)  # A runner may be another user, and must read what is made here.
+    settings = _wait_for_settings(control, Path(sys.argv.pop()), sys.argv.pop().split())
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     with contextlib.suppress(ValueError):  # Landlock's rules hold a file each.
         resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
@@ -60,6 +61,22 @@ def main() -> NoReturn:
     sandbox.wall.dismantle()
     remove_tree(Path(settings.home))
     os._exit(0)
+
+
+def _wait_for_settings(control: socket.socket, home: Path, libraries: list[str]) -> ServerSettings:
+    """Import meanwhile what is needed anyway, since the judge may still be loading the course."""
+    with contextlib.suppress(OSError):
+        folders_of_shared_objects()  # Now, so that these libraries make nothing more readable.
+    gc.disable()
+    with warnings.catch_warnings(action="ignore"):
+        for module in *_COMMON.split(), *libraries:
+            _import(module, is_listed=False)
+    gc.freeze()
+    gc.enable()
+    if not control.recv(1):
+        remove_tree(home)
+        os._exit(0)
+    return msgspec.json.decode((home / "settings.json").read_bytes(), type=ServerSettings)
 
 
 class RunnerFactory:

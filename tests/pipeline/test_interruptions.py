@@ -33,13 +33,18 @@ def saved(classroom):
     return 0
 
 
-def descendants(process, depth):
-    """Workers are at depth 1, fork servers at 2 and runners at 3."""
-    found = [psutil.Process(process.pid)]
+def is_server(process):
+    return "grader.runner.server" in " ".join(process.cmdline())
+
+
+def descendants(process, kind):
+    """A fork server's parent is a worker or, for the first, the command itself."""
     with contextlib.suppress(psutil.NoSuchProcess):
-        for _ in range(depth):
-            found = [child for parent in found for child in parent.children()]
-        return found
+        children = psutil.Process(process.pid).children()
+        workers = [each for each in children if not is_server(each)]
+        servers = [*filter(is_server, children), *(s for w in workers for s in w.children())]
+        runners = [each for server in servers for each in server.children()]
+        return {"worker": workers, "fork server": servers, "runner": runners}[kind]
     return []
 
 
@@ -58,7 +63,7 @@ def all_have_full_marks(results):
 def test_a_stopped_run_leaves_nothing_behind_and_the_next_finishes(busy, until, how):
     environment = os.environ | {"TMPDIR": str(busy.root / "tmp")}
     with busy.start("--jobs", "1", env=environment, start_new_session=True) as process:
-        until(lambda: saved(busy) and descendants(process, 3))
+        until(lambda: saved(busy) and descendants(process, "runner"))
         family = psutil.Process(process.pid).children(recursive=True)
         (os.killpg if how == signal.SIGINT else os.kill)(process.pid, how)
         _, said = process.communicate()
@@ -72,11 +77,11 @@ def test_a_stopped_run_leaves_nothing_behind_and_the_next_finishes(busy, until, 
     assert 0 < sum(result["cached"] for result in results) < STUDENTS
 
 
-@pytest.mark.parametrize("depth", [1, 2, 3], ids=["worker", "fork server", "runner"])
-def test_a_process_of_ours_that_is_killed_costs_no_student_a_point(busy, until, depth):
+@pytest.mark.parametrize("kind", ["worker", "fork server", "runner"])
+def test_a_process_of_ours_that_is_killed_costs_no_student_a_point(busy, until, kind):
     def kill_one():
         with contextlib.suppress(psutil.NoSuchProcess, IndexError):
-            descendants(process, depth)[0].kill()
+            descendants(process, kind)[0].kill()
             return True
         return False
 
@@ -86,6 +91,15 @@ def test_a_process_of_ours_that_is_killed_costs_no_student_a_point(busy, until, 
 
     assert process.returncode == 0, said
     assert all_have_full_marks(json.loads(document)["results"])
+
+
+def test_a_run_that_is_refused_early_leaves_nothing_behind(busy):
+    (busy.root / "tmp").mkdir(exist_ok=True)
+    busy.edit("reference/toy.py", "f(f(x))", "f(f(x)")
+    failed = busy.run(env=os.environ | {"TMPDIR": str(busy.root / "tmp")})
+
+    assert "could not be loaded" in failed.stderr
+    assert list((busy.root / "tmp").iterdir()) == []
 
 
 def test_two_runs_at_once_do_no_damage(busy):

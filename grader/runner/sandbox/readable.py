@@ -6,6 +6,7 @@ import sysconfig
 import zoneinfo
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -34,7 +35,7 @@ def find_readable(hidden: Iterable[str], libraries: Iterable[str]) -> Readable:
         path
         for path in (
             *map(Path, [*module_folders, *zoneinfo.TZPATH, *_SYSTEM_DATA.split()]),
-            *_folders_of_shared_objects(),
+            *folders_of_shared_objects(),
             *_folders_of_packages(libraries),
         )
         if path.exists()
@@ -64,14 +65,17 @@ def _carve(path: Path, secrets: set[Path]) -> Iterator[Path]:
             yield from _carve(child, inside)
 
 
-def _folders_of_shared_objects() -> Iterator[Path]:
+@cache
+def folders_of_shared_objects() -> set[Path]:
     """Extension modules find what they link to beside what Python itself has loaded."""
+    folders = set()
     for line in Path("/proc/self/maps").read_text().splitlines():
         file = Path(line.split(maxsplit=5)[-1])
         if file.is_absolute() and file.name.startswith("lib") and ".so" in file.name:
-            yield file.parent
+            folders.add(file.parent)
             if file.is_relative_to("/usr/lib"):  # The loader's cache may name it by /lib.
-                yield "/" / file.parent.relative_to("/usr")
+                folders.add("/" / file.parent.relative_to("/usr"))
+    return folders
 
 
 def _folders_of_packages(libraries: Iterable[str]) -> Iterator[Path]:
