@@ -37,9 +37,9 @@ class LoopWatch:
         self._files, self._stop = files, stop
         self._followed: dict[FrameType, list[_Loop]] = {}
         self._lines = 0
+        signal.signal(signal.SIGVTALRM, self._look)
 
     def start(self) -> None:
-        signal.signal(signal.SIGVTALRM, self._look)
         signal.setitimer(signal.ITIMER_VIRTUAL, _FIRST_LOOK_SECONDS, _LOOK_EVERY_SECONDS)
 
     def stop(self) -> None:

@@ -80,6 +80,7 @@ class Guard:
         self._stream = io.TextIOWrapper(self._sink, "utf-8", errors="backslashreplace")  # type: ignore[type-var]
         sys.stdout = sys.stderr = self._stream
         warnings.showwarning = self._show_warning
+        signal.signal(signal.SIGPROF, self._interrupt)
         # Sleeping would make a grade depend on the wall clock, and stall an endless loop's timer.
         time.sleep = lambda seconds: None
         self.renew_output()
@@ -106,7 +107,6 @@ class Guard:
     def start_clock(self, seconds: float) -> None:
         self.expired, self._endless = False, None
         self._loops.start()
-        signal.signal(signal.SIGPROF, self._interrupt)
         signal.setitimer(signal.ITIMER_PROF, seconds, _AGAIN_SECONDS)
 
     def stop_clock(self) -> None:

@@ -129,6 +129,7 @@ def test_a_damaged_frame_gives_data_or_a_refusal(data):
         ["array", "|O", [1], bytes(8)],
         ["array", "<f8", [10**5, 0], b""],
         ["array", "<U0", [10**9], b""],
+        ["array", "<f8", [1000], None],
         ["array", "<U1", [1], b"\xff\xff\xff\xff"],
         ["pandas", "range", 0, 10**5, 1, None, b""],
         ["array", "|b1", [1000, *[1] * 30], bytes(1000)],

@@ -1,5 +1,6 @@
 """The system calls that a runner may make. Every other one fails with EPERM."""
 
+import contextlib
 import errno
 import fcntl
 import functools
@@ -11,6 +12,7 @@ import termios
 import pyseccomp as seccomp
 
 NOTIFY = 0x7FC00000  # The action that hands a call to another process.
+_OPTIMIZE, _BINARY_TREE = 8, 2  # SCMP_FLTATR_CTL_OPTIMIZE, and its level.
 _CLONE_THREAD = 0x00010000
 _LOW_32_BITS = 0xFFFFFFFF
 
@@ -45,6 +47,9 @@ _UNSUPPORTED = "listxattr llistxattr flistxattr fallocate"
 def compile_filter(*, hard_links: bool) -> bytes:
     """Return the allow-list as BPF, which each runner can load at little cost."""
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    # On loading a filter, the kernel tries every call on it. A tree is quicker than a list.
+    with contextlib.suppress(OSError):  # libseccomp before 2.5 has only lists.
+        rules.set_attr(_OPTIMIZE, _BINARY_TREE)
 
     def add(action: int, name: str, *conditions: tuple[int, int, int]) -> None:
         """Each condition is an argument's position, a mask, and the bits under that mask."""
