@@ -473,6 +473,19 @@ def clocks():
     return time.perf_counter(), children.ru_utime + children.ru_stime
 
 
+def pytest_seconds(tests, paths, root):
+    """Return the CPU time of a process of our own pytest for each student, after a warm-up."""
+    peer = Peer(Path(sys.prefix), root, jobs=2)
+    peer.env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # As if nothing else were installed.
+    copy = shutil.copytree(tests.parent, root / tests.stem)
+    write(copy / "pytest.ini", "[pytest]\nmarkers = points\n")
+    peer.command = lambda: [*Pytest.command(peer)[:-1], copy / tests.name]
+    peer.grade(paths[:1])
+    _, before = clocks()
+    peer.grade(paths[1:])  # It stops the benchmark if a test fails.
+    return (clocks()[1] - before) / len(paths[1:])
+
+
 def measure(name, students, work, jobs=2):
     """Return the result line as a dict. Replaces `work/run-NAME` and keeps `work/venv-NAME`."""
     kind, work = PEERS[name], Path(work).resolve()

@@ -19,7 +19,7 @@ from typing import Any
 
 import psutil
 
-from benchmarks import classes, peers
+from benchmarks import classes, peers, suites
 from benchmarks.classes import ROOT, plain_knn, write_class
 from grader.cache import cache_folder
 
@@ -94,20 +94,14 @@ def side_by_side(work: Path, students: int) -> None:
 
 def plain_pytest(work: Path, students: int) -> None:
     """The same test file, run by us and by a pytest process for each student. It compares CPU."""
-    paths = peers.write_submissions(work / "class", students, "module")
-    ours = all_right(grade(work / "class", "knn", classes.pytest_course(work / "course")))
-    peer = peers.Pytest(Path(sys.prefix), work / "peer", jobs=2)
-    peer.env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # As if nothing else were installed.
-    peer.author()
-    warm_up, *sample = paths[:41]  # Each of these processes costs the same.
-    peer.grade([warm_up])
-    _, before = peers.clocks()
-    peer.grade(sample)
-    theirs = (peers.clocks()[1] - before) / len(sample)
-    if peer.scores(sample) != [peers.FULL_MARKS] * len(sample):
-        sys.exit("Everyone should pass under pytest.")
-    print(f"ours: {ours.each()}\npytest: {1000 * theirs:.0f} ms of CPU each")
-    print(f"by CPU time we are {theirs * students / ours.cpu:.1f}x as fast")
+    for suite in suites.write_suites(work):
+        sample = suite.write_class(work / "class", min(students, 21), unlike=False)
+        theirs = peers.pytest_seconds(suite.tests, sample, work / "peer")
+        print(f"{suite.title}\n  pytest: {1000 * theirs:.0f} ms of CPU each")
+        for unlike, title in (False, "answers repeat"), (True, "no two answer alike"):
+            suite.write_class(work / "class", students, unlike=unlike)
+            ours = all_right(grade(work / "class", suite.name, suite.course))
+            print(f"  {title}: {ours.each()}; {theirs * students / ours.cpu:.1f}x as fast by CPU")
 
 
 def alone(work: Path, students: int) -> None:

@@ -1,5 +1,6 @@
 """What `import knn` gives a plain pytest test: the student's module, at arm's length."""
 
+import traceback
 from collections.abc import Collection
 from types import ModuleType
 from typing import Any
@@ -15,6 +16,15 @@ class NotDefined:
 
     def __bool__(self) -> bool:
         return False
+
+
+def comes_of_missing_name(error: BaseException) -> bool:
+    """Return whether a test raised this for want of a name that the student has not defined."""
+    if not isinstance(error, TypeError | AttributeError):
+        return False
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    used = [*frame.f_locals.values(), *map(frame.f_globals.get, frame.f_code.co_names)]
+    return any(type(value) is NotDefined for value in [getattr(error, "obj", None), *used])
 
 
 class StandIn(ModuleType):
@@ -60,7 +70,8 @@ class StandIn(ModuleType):
                 return NotDefined()
             if isinstance(error, RunnerLost):
                 raise
-            raise AttributeError(f"the submission does not define {name}") from None
+            message = f"the submission does not define {name}"
+            raise AttributeError(message, name=name, obj=NotDefined()) from None
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in _OWN or name.startswith("__") or name in self._below:

@@ -74,7 +74,9 @@ class Session:
         self._granted: dict[str, Any] = {}  # All of the judge's that this runner may call.
         self.objects = StudentObjects(self)
         self._answer_bytes = 0
-        self._allowance: float | None = None
+        self.allowance: float | None = (
+            None  # The seconds that the next request starts a clock with.
+        )
 
     def __enter__(self) -> Session:
         return self
@@ -168,12 +170,12 @@ class Session:
 
     def start_clock(self, seconds: float) -> None:
         """Allow this much time from the next request on. Loading does not count."""
-        self._allowance = seconds
+        self.allowance = seconds
 
-    def invoke(self, request: Invoke) -> Returned:
-        """Use one of the student's objects."""
+    def invoke(self, request: Invoke, known: Returned | RunnerLost | None = None) -> Returned:
+        """Use one of the student's objects. `known` is what came of it, if it was asked ahead."""
         try:
-            reply = self._exchange(request, {})
+            reply = self._exchange(request, {}) if known is None else self._caught_up(known)
             if not isinstance(reply, Returned) or (reply.value is None) == (reply.failure is None):
                 raise broken_protocol()
             if reply.failure and reply.failure.kind == TIMEOUT:
@@ -187,10 +189,22 @@ class Session:
         self.last_failure = reply.failure or self.last_failure
         return reply
 
+    def has_only_answered(self, connection: Connection) -> bool:
+        """Return whether that runner is still the one in use, and has had nothing to call back."""
+        return connection is self._connection and not self._granted
+
+    def _caught_up(self, known: Returned | RunnerLost) -> Returned:
+        if isinstance(known, RunnerLost):
+            raise known
+        self.allowance = None  # That clock was started when the request was sent.
+        if self._connection:
+            self._connection.watchdog.overlook_own_time()
+        return known
+
     def _exchange(self, request: Ask | TryEdits | Invoke, handles: Mapping[str, Any]) -> FromRunner:
         connection = self.connection
         self._granted.update(handles)
-        seconds, self._allowance = self._allowance, None
+        seconds, self.allowance = self.allowance, None
         if seconds is not None:
             connection.watchdog.allow(seconds)
         connection.send(replace(request, seconds=seconds))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import copy
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grader.execution.mirrored_classes import MirroredClasses
@@ -29,6 +29,7 @@ class KeptCopy(NamedTuple):
 class StudentObjects:
     def __init__(self, session: Session) -> None:
         self._session = session
+        self.invoke: Callable[[Invoke], Returned] = session.invoke  # A transcript may step in.
         self._classes = MirroredClasses()
         self._by_key: dict[str, Any] = {}  # One stand-in for each object, so that `is` works.
         self._names: dict[int, tuple[StudentObject, str]] = {}  # By the stand-in's id.
@@ -73,7 +74,7 @@ class StudentObjects:
         """Like `named`, but a value that the runner has not changed stays the same copy."""
         known = copies.get(name)
         if known is None or known.uses != self._uses:
-            reply = self._session.invoke(Invoke(GLOBAL + name, for_test=True))
+            reply = self.invoke(Invoke(GLOBAL + name, for_test=True))
             value = known.value if known and known.encoded == reply.value else self._value(reply)
             known = copies[name] = KeptCopy(value, reply.value, self._uses)
         return known.value
@@ -151,7 +152,7 @@ class StudentObjects:
         return value._grader_handle
 
     def _request(self, request: Invoke, given: list[Any] | None = None) -> Any:
-        return self._value(self._session.invoke(request), given)
+        return self._value(self.invoke(request), given)
 
     def _value(self, reply: Returned, given: list[Any] | None = None) -> Any:
         effects = self._latest = reply.effects or Effects()

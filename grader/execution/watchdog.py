@@ -46,6 +46,10 @@ class Watchdog:
         """Start the clock for the next piece of work."""
         self._limit = self.spent + seconds + _GRACE_SECONDS
         self._starved_at = time.monotonic() + _STARVED_FACTOR * (seconds + _GRACE_SECONDS)
+        self.overlook_own_time()
+
+    def overlook_own_time(self) -> None:
+        """Charge the runner for nothing that the judge has done since the last poll."""
         self._last_own_cpu = None
 
     def check(self, *, waited: bool = False) -> None:

@@ -38,12 +38,12 @@ class PytestSession:
         self._options += [f"--rootdir={folder}", f"--confcutdir={folder}"]
         self._options += ["--continue-on-collection-errors"]
         sources = (path.read_bytes() for path in folder.glob("*.py"))
-        self._is_reusable = not any(map(_OUTLASTS_A_RUN.search, sources))
+        self.is_reusable = not any(map(_OUTLASTS_A_RUN.search, sources))
         self._session: pytest.Session | None = None
 
     def run(self, plugin: object) -> None:
         with self._apart():
-            if self._is_reusable:
+            if self.is_reusable:
                 self._run_again(plugin)
             else:
                 pytest.main([*self._options, *self._files], [_Marks(), plugin])

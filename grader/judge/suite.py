@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import re
 import sys
@@ -9,7 +10,7 @@ import textwrap
 import traceback
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -21,19 +22,22 @@ from grader.course.fingerprint import digest
 from grader.course.suite import SuiteTest
 from grader.errors import GraderError
 from grader.execution.faults import Fault, RunnerLost, in_words
-from grader.execution.module_stand_in import NotDefined, StandIn
+from grader.execution.module_stand_in import StandIn, comes_of_missing_name
 from grader.execution.project_stand_ins import project_stand_ins
 from grader.execution.session import Session
+from grader.execution.transcripts import Transcripts
 from grader.judge import outcomes
 from grader.judge.flags import review_flags
 from grader.judge.pytest_session import PytestSession
 from grader.records.result import FailedCall, Outcome, StaffOnly, Status
 from grader.records.skeleton import ANSWERS_FILE
 from grader.runner.protocol import TIMEOUT, Definition, Failure, Obstacle, sendable
+from grader.syntax import is_import, parse
 from grader.values.seeding import repeatable, reseed
 
 _LONGEST_TEXT = 1500
-_UNDEFINED = re.compile(rf"'{NotDefined.__name__}' object|the submission does not define")
+# With these, a test can judge more than the replies that it gets: how long they took, say.
+_SEES_MORE = "asyncio concurrent datetime hypothesis psutil signal tempfile threading time timeit"
 
 
 def run_suite(assignment: Assignment, session: Session, *, in_full: bool = False) -> list[Outcome]:
@@ -41,6 +45,16 @@ def run_suite(assignment: Assignment, session: Session, *, in_full: bool = False
 
     With `in_full`, tests may call the session's substitutes themselves, which must earn nothing.
     """
+    run = partial(_run, assignment, session, in_full=in_full)
+    transcripts = _transcripts_for(assignment)
+    # With no sandbox, a test could also look at what the code did to files.
+    is_confined = session.try_load() and session.isolation != "none"
+    if not transcripts or session.substitutes or not is_confined:
+        return run()
+    return transcripts.outcomes(session, run)
+
+
+def _run(assignment: Assignment, session: Session, *, in_full: bool) -> list[Outcome]:
     name = Path(ANSWERS_FILE).stem if assignment.project else assignment.name
     withheld = [] if in_full else [assignment.addresses[each].top for each in session.substitutes]
     stand_in = StandIn(name, assignment.reference_names, session, withheld)
@@ -62,6 +76,18 @@ def run_suite(assignment: Assignment, session: Session, *, in_full: bool = False
 def _pytest_for(assignment: Assignment) -> PytestSession:
     files = dict.fromkeys(test.file for test in assignment.tests)
     return PytestSession(assignment.folder, list(files))
+
+
+@lru_cache(maxsize=16)
+def _transcripts_for(assignment: Assignment) -> Transcripts | None:
+    """Return None for tests that must really run each time."""
+    files = [*assignment.folder.rglob("*.py"), *assignment.reference_sources]
+    files += [path for path in assignment.data_files.values() if path.suffix == ".py"]
+    trees = filter(None, (parse(file.read_bytes()) for file in files))
+    imports = (node for tree in trees for node in ast.walk(tree) if is_import(node))
+    imported = {word for node in imports for word in re.findall(r"\w+", ast.unparse(node))}
+    sees_more = not imported.isdisjoint(_SEES_MORE.split())
+    return Transcripts() if _pytest_for(assignment).is_reusable and not sees_more else None
 
 
 class _OutcomeRecorder:
@@ -167,8 +193,7 @@ def _name(item: pytest.Item) -> str:
 def _status(error: BaseException) -> Status:
     if isinstance(error, RunnerLost):
         return "timeout" if error.failure.kind == TIMEOUT else "error"
-    undefined = isinstance(error, TypeError | AttributeError) and _UNDEFINED.match(str(error))
-    if undefined or isinstance(error, NotImplementedError):
+    if comes_of_missing_name(error) or isinstance(error, NotImplementedError):
         return "missing"
     return "failed" if isinstance(error, AssertionError | pytest.fail.Exception) else "error"
 

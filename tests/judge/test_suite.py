@@ -185,3 +185,75 @@ def test_nothing_passes_from_one_student_to_the_next(grade, make_course, hook):
     ]
 
     assert credits == [[1] * 4, [0] * 4, [1] * 4]
+
+
+REPEATED = """
+import os
+import pytest
+import toy
+
+pytestmark = pytest.mark.points(1)
+with open({log!r}, "a") as log:
+    log.write("run ")
+
+def test_first():
+    assert toy.step(1) == 1
+
+def test_second():
+    assert toy.step({second}) == 2
+
+def test_third():
+    assert toy.step(3) == 3
+    with pytest.raises(TypeError):
+        toy.step()
+"""
+COUNTER = "CALLS = []\ndef step(given):\n    CALLS.append(given)\n    {}\n    return len(CALLS)\n"
+
+
+@pytest.fixture
+def repeated(grade, make_course, tmp_path):
+    """Return how to grade a line within `COUNTER`, to its statuses and how often pytest has run."""
+
+    def start(second="2", head=""):
+        log = tmp_path / "log"
+        tests = head + REPEATED.format(log=str(log), second=second)
+        course = make_course(FILES | {"assignments/toy/test_toy.py": tests})
+
+        def run(line):
+            outcomes = grade("toy", COUNTER.format(line), course).result.outcomes
+            return [outcome.status for outcome in outcomes], log.read_text().count("run")
+
+        assert run("pass") == (["passed"] * 3, 1)
+        return run
+
+    return start
+
+
+def test_code_that_answers_as_a_passing_classmate_did_needs_no_pytest(repeated):
+    run = repeated()
+
+    assert run("given += 0") == (["passed"] * 3, 1)
+    # Each call is still made once and in order, wherever the answers start to differ.
+    assert run("if given == 2: return 2.0") == (["passed"] * 3, 2)
+    assert run("if given == 2: return 4 / 2") == (["passed"] * 3, 2)
+    assert run("if given == 2: return 0") == (["passed", "failed", "passed"], 3)
+    assert run("if given == 2: return 0") == (["passed", "failed", "passed"], 4)
+    assert run("while given == 2: pass") == (["passed", "timeout", "failed"], 5)
+
+
+def test_tests_that_ask_something_else_each_time_still_give_right_verdicts(repeated):
+    run = repeated(second="os.urandom(8)")
+
+    assert run("if given == 3: return 0")[0] == ["passed", "passed", "failed"]
+    assert run("pass")[0] == ["passed"] * 3
+
+
+@pytest.mark.parametrize("options", [{"head": "from time import time"}, {"second": "lambda: 2"}])
+def test_tests_that_can_see_a_clock_or_be_called_back_run_for_everyone(repeated, options):
+    assert repeated(**options)("pass") == (["passed"] * 3, 2)
+
+
+def test_an_error_that_only_sounds_like_a_missing_name_is_an_error(failures):
+    source = RIGHT.replace("return f(f(x))", "raise TypeError('the submission does not define')")
+
+    assert [each.status for each in failures(source).values()] == ["error"]
