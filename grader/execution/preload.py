@@ -8,13 +8,13 @@ from importlib.util import find_spec
 from grader.course.config import Course, package_of
 from grader.errors import GraderError
 from grader.records.submission import Work
-from grader.runner.notebooks.magics import LOOKS_LIKE_IPYTHON, TRANSFORMER
+from grader.runner.notebooks.magics import TRANSFORMER, looks_like_ipython
 
 # Code can need a library without naming it, as `frame.plot()` does.
 _ALSO_MEANS = {
-    "matplotlib": r"|pylab|seaborn|\.plot\b|\.hist\(|\.boxplot\(",
-    "pandas": r"|seaborn|as_frame",
-    "scipy": r"|sklearn",
+    "matplotlib": ["pylab", "seaborn", ".plot(", ".plot.", ".hist(", ".boxplot("],
+    "pandas": ["seaborn", "as_frame"],
+    "scipy": ["sklearn"],
 }
 _IMPORT = re.compile(r"\b(import|import_module|__import__)\b")
 _TORCH = re.compile(r"\btorch(vision)?\b")
@@ -41,11 +41,10 @@ def modules_for(
     # Its import alone is past the default memory limit, so any course may have it preloaded.
     if "torch" in needed or _imports_torch(text):
         listed.append("torch")
-    used = {
-        p for p in set(map(package_of, listed)) if _is_installed(p) and _mention(p).search(text)
-    }
-    modules = [module for module in dict.fromkeys(listed) if package_of(module) in used - {"numpy"}]
-    if "IPython" in text or any(LOOKS_LIKE_IPYTHON.search(source) for source in code):
+    packages = set(map(package_of, listed)) - {"numpy"}
+    used = {each for each in packages if _is_mentioned(each, text) and _is_installed(each)}
+    modules = [module for module in dict.fromkeys(listed) if package_of(module) in used]
+    if "IPython" in text or any(map(looks_like_ipython, code)):
         modules += [TRANSFORMER, "IPython.display"]
     return tuple(modules)
 
@@ -55,9 +54,8 @@ def _imports_torch(text: str) -> bool:
     return any(_IMPORT.search(line) and _TORCH.search(line) for line in lines)
 
 
-@cache
-def _mention(package: str) -> re.Pattern[str]:
-    return re.compile(re.escape(package) + _ALSO_MEANS.get(package, ""))
+def _is_mentioned(package: str, text: str) -> bool:
+    return any(word in text for word in (package, *_ALSO_MEANS.get(package, ())))
 
 
 @cache

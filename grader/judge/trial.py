@@ -33,7 +33,7 @@ class Reply:
     printed: str = ""
     opaque: str = ""  # The type of an object in the answer that could not cross as data.
 
-    @property
+    @cached_property
     def is_right(self) -> bool:
         return self.failure is None and self.difference is None
 

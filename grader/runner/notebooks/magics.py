@@ -4,16 +4,20 @@ import re
 
 TRANSFORMER = "IPython.core.inputtransformer2"
 
-# Errs towards yes: importing the transformer is slow, but harmless.
-LOOKS_LIKE_IPYTHON = re.compile(
-    r"^[ \t]*[%!?]|=[ \t]*[%!]|^[\w.]+\?+[ \t]*$|^(>>>|In \[)|\A\n*[ \t]+[^\s#]", re.MULTILINE
-)
+# Each branch starts with a plain character, which makes the search many times faster.
+_MAGIC = re.compile(r"\n(?:[ \t]*+[%!?]|[\w.]++\?+[ \t]*$|>>>|In \[)|=[ \t]*[%!]", re.MULTILINE)
+_INDENTED = re.compile(r"\n*[ \t]+[^\s#]")
 _WRAPS_PYTHON = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(?:time|timeit|capture|prun)\b.*")
 
 _COLAB_HEADING = "# Commented out IPython magic to ensure Python compatibility.\n"
 # It ends at an empty line. Where code follows at once, the student has uncommented it by hand.
 _COLAB_CELL = re.compile(r"\A# %%.*\n(?:#.*(?:\n|\Z))*(?=\n|\Z)")
 _COLAB_TIMED_LINE = re.compile(r"^# ([ \t]*)%time +", re.MULTILINE)
+
+
+def looks_like_ipython(source: str) -> bool:
+    """Err towards yes: importing the transformer is slow, but harmless."""
+    return bool(_INDENTED.match(source) or _MAGIC.search(f"\n{source}"))
 
 
 def restore_colab_cells(source: str) -> str:
@@ -48,7 +52,7 @@ def _without_wrappers(source: str) -> str:
 def to_python(source: str) -> str:
     """Return the source with its magics and shell lines as calls on `get_ipython()`."""
     source = _without_wrappers(source)
-    if not LOOKS_LIKE_IPYTHON.search(source):
+    if not looks_like_ipython(source):
         return source
     from IPython.core.inputtransformer2 import TransformerManager
 
