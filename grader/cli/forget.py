@@ -2,12 +2,16 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from grader.cli import commands
 from grader.cli.options import out_option
 from grader.errors import GraderError, did_you_mean
+
+if TYPE_CHECKING:
+    from grader.gradebook.book import Gradebook
 
 
 @commands.command()
@@ -35,7 +39,10 @@ def forget(student: str, assignments: tuple[str, ...], yes: bool, out: Path) -> 
         whom = " or ".join(sorted(ids)) + (f" in {', '.join(assignments)}" if assignments else "")
         if ids and not yes and sys.stdin.isatty():
             click.confirm(f"Erase all that {out} holds on {whom}, for good?", abort=True)
-        removed = erasing.forget(book, ids, assignments)
+        with book.database.transaction():  # If a hint cannot be deleted, its link must stay.
+            works = erasing.works_by_assignment(book)
+            removed = erasing.forget(book, ids, assignments)
+            _delete_hints(book, works, erasing.works_by_assignment(book))
         # Even for a student who is gone, so that running it again ends an interrupted job.
         book.database.scrub()
         for assignment in book.assignments():
@@ -46,3 +53,16 @@ def forget(student: str, assignments: tuple[str, ...], yes: bool, out: Path) -> 
         f"Forgot {whom}, with {counted(removed, 'attempt')}. Remove them yourself from the "
         "submissions, the roster, any extension or excusal, and files that you exported."
     )
+
+
+def _delete_hints(book: "Gradebook", before: dict[str, set[str]], now: dict[str, set[str]]) -> None:
+    from grader.feedback.saving_hints import delete_hints
+    from grader.policy.course_copy import stored_course
+    from grader.reports.terminal import printable
+
+    if not (course := stored_course(book)):
+        click.echo("The course was not found, so look in its hints/ for their code yourself.")
+        return
+    for name in sorted(before.keys() & course.assignment_names()):
+        for place, hint in delete_hints(course.folder(name), before[name] - now[name]):
+            click.echo(printable(f"Deleted {place}, which held their code. Its hint was: {hint}"))

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from grader.lms.matching import Matches
 
 T = TypeVar("T")
+_SHORT_REASON = 80  # Characters. One that fits beside a name is simply repeated.
 
 assignment_option = click.option(
     "-a", "--assignment", required=True, metavar="ASSIGNMENT", help="Its name in the course."
@@ -99,9 +100,11 @@ def export(
         ],
     )
     _skipped("Left as they are", done.skipped)
+    _skipped("Held back, and not in the file", done.held)
     _unmatched(done.matches, lms)
     _section("Note", done.notes, count=False)
     _steps(done.steps)
+    sys.exit(1 if done.held else 0)
 
 
 @commands.command()
@@ -277,7 +280,19 @@ def _unmatched(matches: "Matches[Any]", lms: str) -> None:
 
 
 def _skipped(title: str, skipped: "list[Skipped]") -> None:
-    _section(title, [f"{each.who}: {each.why}" for each in skipped])
+    """List the students, and give a reason that several share only once."""
+    by_reason: dict[str, list[str]] = {}
+    for each in skipped:
+        by_reason.setdefault(each.why, []).append(each.who)
+    if skipped:
+        click.echo(f"\n{title} ({len(skipped)}):")
+    for why, names in by_reason.items():
+        if len(names) > 1 and len(why) > _SHORT_REASON:
+            lines = [f"For each of these: {why}", *(f"  {name}" for name in names)]
+        else:
+            lines = [f"{name}: {why}" for name in names]
+        for line in lines:
+            _say(f"  {line}")
 
 
 def _section(title: str, lines: list[str], *, count: bool = True) -> None:

@@ -1,11 +1,15 @@
 """Saving a student's wrong work in the course, as the example that a hint is for."""
 
 import ast
+import re
+import shutil
+from collections.abc import Collection
 from importlib.util import decode_source
 from pathlib import Path
 
-from grader.course.course_files import HINTS
+from grader.course.course_files import HINTS, works_in
 from grader.course.fingerprint import digest
+from grader.feedback.taught_hints import hint_in
 from grader.files import write_whole
 from grader.reachability import reachable
 from grader.records.submission import Work
@@ -16,12 +20,17 @@ from grader.runner.loading.statements import Statement
 _PREFACE = """\
 # A student's wrong solution. It only ever runs in the sandbox.
 # Whoever is wrong in the same way gets the hint below. Edit it, or delete this file.
+# `grader forget` deletes it with the work {}.
 
 """
+_WORK = re.compile(rb"deletes it with the work (\w+)")
 
 
-def save_hint(assignment: Path, item: str, group: str, work: Work, hint: str) -> Path:
-    """Write the hint into the assignment's folder, in place of any that this group has."""
+def save_hint(assignment: Path, item: str, group: str, work: Work, key: str, hint: str) -> Path:
+    """Write the hint into the assignment's folder, in place of any that this group has.
+
+    `key` is the work's id in the gradebook.
+    """
     place = assignment / HINTS / f"{item}_{digest(group)[:8]}"
     files = {
         name: _as_text(split(decode_source(content), name))
@@ -31,7 +40,7 @@ def save_hint(assignment: Path, item: str, group: str, work: Work, hint: str) ->
     code = (cell.source for cell in work.cells if cell.kind == "code")
     if main := _needed([each for source in code for each in split(source, work.main)], item):
         files = {f"{assignment.name}.py": _as_text(main), **files}
-    heading = f"{_PREFACE}# Hint for {item}: {' '.join(hint.split())}\n\n"
+    heading = f"{_PREFACE.format(key)}# Hint for {item}: {' '.join(hint.split())}\n\n"
     if len(files) == 1 and main:
         place = place.with_name(f"{place.name}.py")
     for name, text in files.items():
@@ -40,6 +49,18 @@ def save_hint(assignment: Path, item: str, group: str, work: Work, hint: str) ->
         write_whole(path, f"{heading}{text}\n".encode())
         heading = ""
     return place
+
+
+def delete_hints(assignment: Path, keys: Collection[str]) -> list[tuple[Path, str]]:
+    """Delete the hints that were saved from these works. Return each one's place and its words."""
+    deleted = []
+    for place in works_in(assignment / HINTS):
+        files = sorted(place.rglob("*.py")) if place.is_dir() else [place]
+        code = b"\n\n".join(file.read_bytes() for file in files)
+        if (work := _WORK.search(code)) and work[1].decode() in keys:
+            deleted.append((place, hint_in(code.decode(errors="replace"))[1]))
+            shutil.rmtree(place) if place.is_dir() else place.unlink()
+    return deleted
 
 
 def _needed(statements: list[Statement], item: str) -> list[Statement]:

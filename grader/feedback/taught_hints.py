@@ -61,13 +61,22 @@ class TaughtHints:
         return self._failures[solution.path]
 
 
+def hint_in(code: str) -> tuple[str | None, str]:
+    """Return the exercise that the code's heading names, and its hint. It may have neither."""
+    heading = _HEADING.search(code)
+    return (
+        (heading[1], " ".join(re.sub(r"\n#+", " ", heading[2]).split())) if heading else (None, "")
+    )
+
+
 def _read(assignment: Assignment, path: Path) -> WrongSolution:
     work = read_work(path, assignment.name, assignment.sought, assignment.skeleton)
     if work.unreadable:
         raise GraderError(f"{path}: {work.unreadable}")
-    if not (heading := _HEADING.search("\n\n".join(work.code()))):
+    item, hint = hint_in("\n\n".join(work.code()))
+    if not hint:
         raise GraderError(f'{path}: it has no hint. Start it with "# Hint for EXERCISE: the hint".')
-    item, names = heading[1], [*assignment.names(), *(test.name for test in assignment.tests)]
+    names = [*assignment.names(), *(test.name for test in assignment.tests)]
     if item and item not in names:
         raise GraderError(f'{path}: there is no exercise "{item}". {did_you_mean(item, names)}')
-    return WrongSolution(path, work, item, " ".join(re.sub(r"\n#+", " ", heading[2]).split()))
+    return WrongSolution(path, work, item, hint)

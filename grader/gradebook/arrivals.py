@@ -84,5 +84,7 @@ def _merged(old: Sender, new: Sender) -> Sender:
         name=new.name or old.name,
         submitted_at=timed.submitted_at,
         extended_to=timed.extended_to,
+        lms_deducts=timed.lms_deducts,
+        marked_late=new.marked_late if new.lms else old.marked_late,
         lms=old.lms | new.lms,
     )

@@ -108,7 +108,8 @@ class EditLog:
         """
         with self._database.transaction():
             last = self._last(subject)
-            if last and (last.decision, last.who, last.why) == (decision, who, why):
+            is_same = last and (last.decision, last.who, last.why) == (decision, who, why)
+            if last and is_same and last.id > seen:
                 return last  # The same form was sent twice.
             rivals = filter(None, map(self._last, {subject, *supersedes}))
             if unseen := [each for each in rivals if each.id > seen and each.decision != decision]:

@@ -25,6 +25,11 @@ def stored_ids(book: Gradebook, student: str) -> set[str]:
     return {each for each in known_students(book) if each.casefold() in theirs}
 
 
+def works_by_assignment(book: Gradebook) -> dict[str, set[str]]:
+    sql = "SELECT work FROM attempts WHERE assignment = ?"
+    return {name: {work for (work,) in book.database.run(sql, name)} for name in book.assignments()}
+
+
 def refuse_namesakes(book: Gradebook, ids: set[str], assignments: Sequence[str]) -> None:
     """Raise GraderError if one of the ids may stand for different people in these assignments."""
     for student in sorted({each.casefold() for each in ids}):

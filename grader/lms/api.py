@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 from grader.lms.accounts import Account, Skipped
 from grader.lms.choosing import GradedActivity
 from grader.lms.http import LmsConnection
+from grader.lms.penalty_check import LmsTiming
 from grader.records.submission import Sender
 
 Chooser = Callable[[list[GradedActivity]], GradedActivity]
@@ -47,7 +48,6 @@ class AccountState(Account):
 
     user: str
     submitted_at: datetime | None
-    deducts_lateness: bool  # The LMS would take points off whatever we send.
     seen_when: SeenWhen = SeenWhen.AT_ONCE
     attempt: int = 0  # Which one `entry` is for, where each attempt has a grade of its own.
     report: str | None = None  # The digest of its newest report. None if the LMS cannot say.
@@ -72,6 +72,10 @@ class AssignmentApi(Protocol):
 
     def __init__(self, connection: LmsConnection, course: int, choose: Chooser) -> None: ...
 
+    @property
+    def may_ignore_points(self) -> bool:
+        """While so, `post` must be given no report. It refuses if the points are not taken."""
+
     def attempts(self, deadline: datetime | None) -> list[ListedAttempt | Skipped]:
         """List the submitted work. What came after our `deadline` has its extension."""
 
@@ -86,8 +90,7 @@ class AssignmentApi(Protocol):
     def refresh(self, state: AccountState) -> AccountState:
         """Read the same attempt again, in full."""
 
-    def extension(self, state: AccountState) -> datetime | None:
-        """Return the student's own due date, if any. Raise RequestRefused if it is unknown."""
+    def timing(self, state: AccountState) -> LmsTiming: ...
 
     def post(self, state: AccountState, entry: str, report: ReportFile | None) -> str:
         """Send once, right after `refresh`. Return the account's new `stamp`."""

@@ -11,11 +11,11 @@ from grader.gradebook.book import Gradebook
 from grader.lms.accounts import Skipped
 from grader.lms.grade_file import GradeFile, StudentRow
 from grader.lms.matching import Matches, known_ids, match
-from grader.lms.outgoing import decide, general_notes, is_penalised, outgoing
+from grader.lms.outgoing import decide, general_notes, outgoing
+from grader.lms.penalty_check import doubts_about
 from grader.policy.people import by_id
 from grader.records.grade import Grade
 from grader.reports.publish import student_report
-from grader.reports.words import counted
 from grader.tables import is_rounded_id, without_zeros
 
 
@@ -24,6 +24,7 @@ class ExportSummary:
     matches: Matches[StudentRow]
     entries: dict[StudentRow, str] = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
+    held: list[Skipped] = field(default_factory=list)  # The instructor must decide.
     notes: list[str] = field(default_factory=list)
     steps: list[str] = field(default_factory=list)
 
@@ -42,11 +43,16 @@ def export(
         advice = file.advice() or "Is it the file of this course and this assignment?"
         raise GraderError(f"{file.table.path}: no graded student was found.{examples}\n{advice}")
 
-    done = ExportSummary(matches)
+    done, lateness = ExportSummary(matches), book.outline(assignment).lateness
+    doubts = doubts_about(
+        matches.pairs, lateness, lambda line: file.timing(line, matches.pairs[line].sender)
+    )
     for line, grade in matches.pairs.items():
         entry = decide(grade, line, file, done.notes)
         if isinstance(entry, Skipped):
             done.skipped.append(entry)
+        elif doubt := doubts.get(grade.student):
+            done.held.append(Skipped(f"{line.label}, id {grade.student}", doubt))
         else:
             done.entries[line] = entry
     sent = {line: matches.pairs[line] for line in done.entries}
@@ -105,17 +111,6 @@ def _refuse_rounded_ids(file: GradeFile, unmatched: list[StudentRow]) -> None:
 
 def _notes(file: GradeFile, sent: dict[StudentRow, Grade]) -> list[str]:
     lms, table, notes = file.lms.title(), file.table, []
-    if file.deducts_lateness and (late := sum(map(is_penalised, sent.values()))):
-        notes.append(
-            f"Our late penalty is already taken off for {counted(late, 'student')}. If {lms} "
-            "deducts for lateness too, turn that off first, or remove the penalty from "
-            "assignment.yaml and export again."
-        )
-    if unchecked := sum(map(is_penalised, sent.values())):
-        notes.append(
-            f"A late penalty applies to {counted(unchecked, 'student')}. Check that none has an "
-            f"extension in {lms} that is not known here."
-        )
     left = [line.label for line, grade in sent.items() if not file.report_path(line, grade)]
     if file.takes_reports and left:
         notes.append(

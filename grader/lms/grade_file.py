@@ -10,8 +10,10 @@ from typing import ClassVar
 from grader.errors import GraderError
 from grader.lms.accounts import EXCUSED, Account, Id
 from grader.lms.choosing import GradedActivity, choose
+from grader.lms.penalty_check import LmsTiming
 from grader.records.grade import Grade
 from grader.records.outline import Outline
+from grader.records.submission import Sender
 from grader.reports.words import points
 from grader.tables import Row, plain_id, read_table
 
@@ -41,7 +43,7 @@ class GradeFile(ABC):
     takes_reports = False
     takes_excusals = False
     caps_scores = False
-    deducts_lateness = False  # The LMS has a late penalty of its own, which may be on.
+    has_late_policy = False  # The LMS has a late penalty of its own, which may be on.
 
     def __init__(self, path: Path, wanted: str | None, outline: Outline) -> None:
         self.table = read_table(path, [*self.id_headings.values(), *self.other_headings])
@@ -95,6 +97,10 @@ class GradeFile(ABC):
         """Return the cells to change, with a decimal comma if the maximum is written with one."""
         comma = "," in self.column.maximum[-3:]
         return {self.column.index: entry.replace(".", ",") if comma else entry}
+
+    def timing(self, line: StudentRow, ours: Sender) -> LmsTiming:
+        """Return what the file shows of a student's lateness. Most show nothing."""
+        return LmsTiming(deducts=None if self.has_late_policy else False)
 
     def report_path(self, line: StudentRow, grade: Grade) -> str | None:
         """Return the report's path in the feedback ZIP, where the LMS accepts one."""

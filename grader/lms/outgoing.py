@@ -6,6 +6,7 @@ from typing import Protocol
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.lms.accounts import EXCUSED, Account, Skipped, label
+from grader.lms.penalty_check import lacks_time
 from grader.policy.grades import ON_PRIVATE_DATA, GradeCalculator, class_grades
 from grader.records.grade import Grade
 from grader.reports.words import counted, points, standing
@@ -73,21 +74,15 @@ def decide(grade: Grade, account: Account, to: Destination, notes: list[str]) ->
     return points(scaled)
 
 
-def is_penalised(grade: Grade) -> bool:
-    return bool(grade.late and grade.late.penalty)
-
-
 def general_notes(book: Gradebook, assignment: str, sent: Iterable[Grade]) -> list[str]:
     """Return what an instructor may not expect of these scores."""
     scored = [grade for grade in sent if not grade.excused]
     notes = []
     if unmarked := sum(map(_awaits_marks, scored)):
         notes.append(f"Answers not marked yet count 0, for {counted(unmarked, 'student')}.")
-    outline = book.outline(assignment)
     notes += GradeCalculator(book, assignment).stranded_items()
-    lateness = outline.lateness
-    untimed = sum(grade.sender.submitted_at is None for grade in scored if grade.work)
-    if lateness and lateness.penalty and untimed:
+    lateness = book.outline(assignment).lateness
+    if lateness and (untimed := sum(lacks_time(grade, lateness) for grade in scored)):
         notes.append(
             f"No late penalty could be worked out for {counted(untimed, 'student')}, whose work "
             "came without a time. `grader pull` fetches times from Canvas and Moodle."

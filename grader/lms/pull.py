@@ -64,23 +64,22 @@ def pull(
                 if (lost := lost + isinstance(error, ReplyLost)) == MAX_LOST_IN_A_ROW:
                     raise
     finally:
-        _update_extensions(manifest, [each.sender for each in attempts])
+        _update_lateness(manifest, [each.sender for each in attempts])
         _save(manifest, folder)
     return fetched
 
 
-def _update_extensions(manifest: Manifest, listed: list[Sender]) -> None:
-    """Apply today's extensions to earlier attempts too, which Moodle no longer lists."""
+def _update_lateness(manifest: Manifest, listed: list[Sender]) -> None:
+    """Apply today's extensions and settings to earlier attempts, which Moodle no longer lists."""
 
     def owner(sender: Sender) -> tuple[str | None, str | None]:
         return sender.lms.get("user"), sender.lms.get("group")
 
-    extensions = {owner(sender): sender.extended_to for sender in listed}
+    newest = {owner(sender): sender for sender in listed}
     for name, entry in manifest.attempts.items():
-        extension = extensions.get(owner(entry.sender), entry.sender.extended_to)
-        manifest.attempts[name] = replace(
-            entry, sender=replace(entry.sender, extended_to=extension)
-        )
+        today = newest.get(owner(entry.sender), entry.sender)
+        sender = replace(entry.sender, extended_to=today.extended_to, lms_deducts=today.lms_deducts)
+        manifest.attempts[name] = replace(entry, sender=sender)
 
 
 def _manifest_of(folder: Path, api: AssignmentApi) -> Manifest:

@@ -3,13 +3,13 @@
 import fcntl
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.gradebook.pushes import Push, PushLog
 from grader.lms.accounts import Skipped
-from grader.lms.api import AssignmentApi
+from grader.lms.api import AccountState, AssignmentApi, ReportFile
 from grader.lms.grade_change import GradeChange, last_push
 from grader.lms.http import MAX_LOST_IN_A_ROW, ReplyLost, RequestRefused, pause
 from grader.lms.push_plan import PushPlan
@@ -81,12 +81,27 @@ def _send_all(
 def _send(api: AssignmentApi, log: PushLog, change: GradeChange) -> None:
     # Minutes may have passed since the plan was made, and an earlier try may have arrived.
     now = api.refresh(change.state)
-    last, student = last_push(log, now), change.grade.student
+    last = last_push(log, now)
     if change.has_arrived(now, last):
         return
     if objection := change.objection(now, last):
         raise RequestRefused(objection)
     report = change.report_for(now, last)
+    if api.may_ignore_points:  # A report must not arrive without its grade.
+        _post(api, log, now, change, None)
+        now = replace(now, entry=change.entry)
+    _post(api, log, now, change, report)
+
+
+def _post(
+    api: AssignmentApi,
+    log: PushLog,
+    now: AccountState,
+    change: GradeChange,
+    report: ReportFile | None,
+) -> None:
+    """Log the request before it is sent, so that what it leaves is known as ours."""
+    last, student = last_push(log, now), change.grade.student
     digest = report.digest if report else last.report
     # If the reply is lost and the LMS does not list reports, a changed grade is the only proof.
     is_proven_by_grade = now.report is None and now.entry != change.entry

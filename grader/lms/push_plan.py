@@ -11,9 +11,9 @@ from grader.gradebook.pushes import PushLog
 from grader.lms.accounts import EXCUSED, Skipped
 from grader.lms.api import AccountState, AssignmentApi, ReportFile
 from grader.lms.grade_change import RESUBMITTED, GradeChange, last_push
-from grader.lms.http import RequestRefused
 from grader.lms.matching import Matches, match
-from grader.lms.outgoing import decide, general_notes, is_penalised, outgoing
+from grader.lms.outgoing import decide, general_notes, outgoing
+from grader.lms.penalty_check import doubts_about, is_penalised
 from grader.policy.people import People
 from grader.records.grade import Grade
 from grader.records.submission import Sender
@@ -54,6 +54,7 @@ def plan_push(
         _include_team_mates(plan.matches)
     log = PushLog(book.database, api.address)
     attempts = People(book.roster(), book.attempts(assignment)).attempts
+    doubts = doubts_about(plan.matches.pairs, book.outline(assignment).lateness, api.timing)
     groups: dict[str, list[GradeChange | Skipped]] = defaultdict(list)
     for listed in progress(list(plan.matches.pairs)):
         state, grade = api.in_full(listed), plan.matches.pairs[listed]
@@ -65,7 +66,7 @@ def plan_push(
             report = _report(book, grade) if api.takes_reports and entry != EXCUSED else None
             outcome = GradeChange(state, grade, entry, report, grade.student in overwrite)
             senders = [each.sender for each in attempts.get(grade.student, [])]
-            why = _resubmitted(state, senders) or _penalty_in_doubt(api, state, grade)
+            why = _resubmitted(state, senders) or doubts.get(grade.student, "")
             if not why and not outcome.has_arrived(state, last := last_push(log, state)):
                 why = outcome.objection(state, last)
             if why:
@@ -115,26 +116,6 @@ def _resubmitted(state: AccountState, senders: list[Sender]) -> str:
 
 def _is_pulled(sender: Sender) -> bool:
     return sender.lms.get("lms") in ("canvas", "moodle")
-
-
-def _penalty_in_doubt(api: AssignmentApi, state: AccountState, grade: Grade) -> str:
-    if not (grade.late and is_penalised(grade)):
-        return ""
-    if state.deducts_lateness:
-        return (
-            "our late penalty is taken off, and the LMS would deduct its own. Turn that off, or "
-            "remove the penalty from assignment.yaml"
-        )
-    try:
-        extension = api.extension(state)
-    except RequestRefused as refusal:
-        return (
-            f"the late penalty cannot be checked against their own due date: {refusal}. If they "
-            "have no override there, use `grader export`"
-        )
-    if extension and extension > grade.late.due:
-        return "has a later due date there than the late penalty assumes. Pull and grade again"
-    return ""
 
 
 def _notes(api: AssignmentApi, changes: list[GradeChange]) -> list[str]:

@@ -1,6 +1,7 @@
 """The one place where a final grade is worked out."""
 
 from datetime import UTC, datetime, timedelta
+from itertools import chain
 from typing import Literal
 
 from msgspec.structs import replace
@@ -63,7 +64,8 @@ def in_order_of_deadline(book: Gradebook) -> list[Outline]:
 class GradeCalculator:
     """Works out grades from an assignment's facts, as the gradebook held them at one moment.
 
-    With `only`, it knows of that one student. A `view` may leave items out, though the maximum
+    With `only`, it knows of that one student, and so not whether a regrade has split their group.
+    A `view` may leave items out, though the maximum
     is still the whole assignment's. The provisional one also leaves out what TAs have decided.
     One that `is_earlier` only counts slip days for another, and seals nothing once released.
     """
@@ -88,6 +90,7 @@ class GradeCalculator:
             if view != "provisional":
                 log = book.edits(assignment)
                 self.decisions.take(log.reaching(self._ids(only)) if only else log.since(0))
+                self.decisions.take_regrades(chain.from_iterable(people.attempts.values()))
         items = self.outline.items
         self.max_score = self.outline.max_score
         sealed = () if self.outline.answers_released and is_earlier else SEALED[view]
@@ -106,6 +109,13 @@ class GradeCalculator:
             lines.append(
                 f"No id in {self.outline.name} is also in {previous.outline.name}, so slip days "
                 "that were spent there do not count here. Give each student's ids in the roster."
+            )
+        newest = (attempts[-1].sender for attempts in self.people.attempts.values())
+        if terms.penalty and (untimed := sum(not each.submitted_at for each in newest)):
+            lines.append(
+                f"No late penalty can be worked out for {untimed} of {len(self.people.attempts)} "
+                f"students in {self.outline.name}, whose work came without a time. `grader pull` "
+                "fetches times from Canvas and Moodle."
             )
         return (
             lines
@@ -291,6 +301,7 @@ class GradeCalculator:
             work=work,
             attempt=number,
             attempts=len(attempts),
+            due=due,
             late=late,
             within_grace=None if late or excused else time_past(terms, due, sender.submitted_at),
             excused=excused,
@@ -316,7 +327,8 @@ class GradeCalculator:
                 items.append(ItemScore(item, outcome, score, outcome.status == "manual"))
                 continue
             items.append(marked_score(item, outcome, mark, self.decisions.rubric(item)))
-            if mark.group != attempt.group(outcome):
+            key, is_shared = attempt.group(outcome), item.name not in exceptions
+            if mark.group != key or (is_shared and self.decisions.predates_split(item.name, key)):
                 reasons.append(f"{item.name}: the answer or its group changed since it was marked.")
             elif len(items[-1].rubric) < len(mark.rubric):
                 reasons.append(f"{item.name}: marked with a rubric item that no longer exists.")

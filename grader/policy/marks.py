@@ -29,6 +29,7 @@ class Decisions:
         self._top: dict[Subject, Edit | None] = {}
         self._covered: dict[int, Edit | None] = {}  # By the id of the edit that covered it.
         self._by_student: defaultdict[str, dict[Subject, Edit | None]] = defaultdict(dict)
+        self._split_at: dict[Subject, int] = {}  # The last edit before a regrade divided a group.
         self._marked_items: set[str] = set()  # Saves looking up each group of the others.
 
     @property
@@ -44,6 +45,21 @@ class Decisions:
             self._newest[subject] = edit
             self._marked_items.add(subject.item)
             self.log.append(edit)
+
+    def take_regrades(self, attempts: Iterable[Attempt]) -> None:
+        """Note each group from which a regrade has moved somebody to another."""
+        for attempt in attempts:
+            if not (attempt.brief and attempt.brief.left_at):
+                continue
+            for outcome in (each for each in attempt.brief.outcomes if each.status != "passed"):
+                for key, edit in attempt.left_at(outcome).items():
+                    group = Subject("group", "", outcome.name, key)
+                    self._split_at[group] = max(edit, self._split_at.get(group, 0))
+
+    def predates_split(self, item: str, key: str) -> bool:
+        """Say whether a group's mark may have been given for work that is no longer in it."""
+        edit = self._top.get(group := Subject("group", "", item, key))
+        return bool(edit and edit.decision and edit.id <= self._split_at.get(group, 0))
 
     def in_force(self, subject: Subject) -> Edit | None:
         """Return the edit on top of the subject's stack. It may be one that removed a decision."""

@@ -95,6 +95,7 @@ def _joined(student: str, own: list[Attempt], teams: list[Attempt] | None = None
     flags = [f"Work under the ids {', '.join(ids)} counts as one student's."] if ids[1:] else []
     name = next((sender.name for sender in reversed(senders) if sender.name), None)
     lms = next((sender.lms for sender in reversed(senders) if sender.lms), {})
+    marked_late = next((sender.marked_late for sender in reversed(senders) if sender.lms), False)
     has_credit = any(o.credit for each in attempts if each.brief for o in each.brief.outcomes)
     joined, latest = [], Sender(student)
     for attempt in attempts:
@@ -110,6 +111,8 @@ def _joined(student: str, own: list[Attempt], teams: list[Attempt] | None = None
             lms=sent.lms or lms,
             submitted_at=timed.submitted_at,
             extended_to=timed.extended_to,
+            lms_deducts=timed.lms_deducts,
+            marked_late=sent.marked_late if sent.lms else marked_late,
         )
         doubts = [ANSWERS_NOTHING] if has_credit and _answers_nothing(attempt) else []
         joined.append(replace(attempt, sender=sender, flags=[*attempt.flags, *flags, *doubts]))

@@ -87,6 +87,7 @@ class Grade(Struct, frozen=True, kw_only=True):
     work: str | None = None  # The counted attempt's key to its Work and its Result.
     attempt: int = 0  # Which one counts, from 1.
     attempts: int = 0
+    due: datetime | None = None  # With any extension and slip days.
     late: Late | None = None
     within_grace: timedelta | None = None  # How long after the deadline it came, at no cost.
     excused: bool = False

@@ -45,6 +45,7 @@ class Lateness(Struct, frozen=True, dict=True, omit_defaults=True):
     extensions: dict[str, str] = {}  # By student: a new deadline, or extra time.
     excused: list[str] = []
     slip_days: Annotated[int, Meta(ge=0)] | None = None  # The most that can be spent here.
+    checked_in_lms: bool = False  # Staff vouch for what an LMS does not tell us about lateness.
 
     def __post_init__(self) -> None:
         _ = self.terms  # A slip is reported while the file's name is at hand.

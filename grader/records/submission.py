@@ -59,6 +59,8 @@ class Sender(Struct, frozen=True, omit_defaults=True):
     submitted_at: datetime | None = None  # Naive where the LMS gave no time zone.
     lms: dict[str, str] = {}  # What an LMS adapter needs to send the grade back.
     extended_to: datetime | None = None  # The due date that the LMS gives this student alone.
+    marked_late: bool = False  # A download without times says that it is late.
+    lms_deducts: bool | None = None  # Whether the LMS has a late penalty on, if a pull found out.
 
 
 class Submission(Struct, frozen=True):

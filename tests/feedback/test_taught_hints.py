@@ -37,7 +37,9 @@ def test_a_saved_hint_names_no_student_moves_no_score_and_holds_for_another_seed
         "%matplotlib inline\nAUTHOR = 'Ada'  # Ada's\nLAST = []\nLAST.append(-1)\nprint('by Ada')",
         f"def total(values):\n    'By Ada.'\n    {ODD.replace('-1', 'LAST[0]')}",
     )
-    saved = save_hint(course / "assignments/toy", "total", "key", work, "coding: x\nimport os")
+    saved = save_hint(
+        course / "assignments/toy", "total", "key", work, "0f", "coding: x\nimport os"
+    )
     after = fingerprints(load_assignment(find_course(course), "toy"))
 
     assert "Ada" not in saved.read_text()

@@ -2,6 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from grader.errors import GraderError
+from grader.feedback.saving_hints import save_hint
 from grader.gradebook.edits import Comment, Subject
 from grader.gradebook.forget import refuse_namesakes
 from grader.records.grade import Enrolled
@@ -16,6 +17,7 @@ from tests.gradebook.invented import (
     set_lateness,
     submission,
 )
+from tests.intake.builders import write
 
 
 @pytest.mark.parametrize("typed", ["zelda", "Z123"])
@@ -38,6 +40,20 @@ def test_forgetting_leaves_no_trace_in_any_file(book, run_grader, typed):
     assert book.work(grade_of(book, "bob").work).cells[0].source == "shared = 1"
     for path in filter(lambda path: path.is_file(), book.out.rglob("*")):
         assert b"zelda" not in path.name.encode() + path.read_bytes().lower(), path
+
+
+def test_a_hint_goes_with_the_last_student_who_sent_its_code(book, run_grader, tmp_path):
+    folder = tmp_path / "course/assignments/hw"
+    write(folder.parents[1], {"config.yaml": "seed: 1", "assignments/hw/assignment.yaml": ""})
+    book.save_course(folder.parents[1], [])
+    for student, returned in ("zelda", 1), ("zelda", 2), ("bob", 2):
+        work = hand_in(book, student, 0.5, code=f"def mean(xs):\n    return {returned}")
+        save_hint(folder, "mean", work, book.work(work), work, f"Why {returned}?")
+
+    done = run_grader("forget", "zelda", "--out", book.out)
+
+    assert "Its hint was: Why 1?" in done.stdout, done.stderr
+    assert ["return 2" in each.read_text() for each in (folder / "hints").iterdir()] == [True]
 
 
 def test_a_mistyped_id_forgets_nobody(book, run_grader):

@@ -1,3 +1,5 @@
+import zipfile
+
 import pytest
 from click.testing import CliRunner
 
@@ -38,6 +40,26 @@ def command(tmp_path, monkeypatch):
         result.text = f"{result.output}{error}"
         assert TOKEN not in result.text
         return result
+
+    return run
+
+
+@pytest.fixture
+def export(command, tmp_path):
+    def run(lms, content, *options):
+        (tmp_path / "lms.csv").write_bytes(
+            content.encode() if isinstance(content, str) else content
+        )
+        done = command("export", lms, "-a", "hw1", "--gradebook", "lms.csv", "--to", "up", *options)
+        sheet, reports = (
+            tmp_path / f"up/hw1-{lms}-{end}" for end in ("grades.csv", "feedback.zip")
+        )
+        done.sheet = sheet.read_bytes() if sheet.exists() else None
+        done.reports = {}
+        if reports.exists():
+            with zipfile.ZipFile(reports) as archive:
+                done.reports = {name: archive.read(name).decode() for name in archive.namelist()}
+        return done
 
     return run
 

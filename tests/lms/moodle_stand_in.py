@@ -187,13 +187,15 @@ class Moodle(Server):
 
     def _save_grade(self, form):
         user, grade = int(form["userid"]), float(form["grade"])
-        if form["assignmentid"] != "1" or int(form["attemptnumber"]) not in (
-            -1,
-            self._attempt(user),
-        ):
+        attempt = int(form["attemptnumber"])
+        if form["assignmentid"] != "1" or attempt > self._attempt(user):
             return self.captured("error_invalidparameter")
         if COMMENT not in form:
             return self.captured("error_save_grade_without_comment")
+        if 0 <= attempt < self._attempt(user):  # A closed attempt opens no other.
+            if FILES in form:
+                self.feedback[user] = dict(self._drafts[int(form[FILES])])
+            return None
         work, members = self.work_of(user), [user]
         if form["applytoall"] == "1":
             members = [p["id"] for p in self.participants if self.work_of(p["id"]) is work]
@@ -201,8 +203,9 @@ class Moodle(Server):
             self.comments[member], self.states[member] = form[COMMENT], form["workflowstate"]
             if FILES in form:
                 self.feedback[member] = dict(self._drafts[int(form[FILES])])
-            if member not in self.gradebook and 0 <= grade <= self.assignment["grade"]:
-                self.mark(member, -1 if self.has_rubric else grade)
+            is_ignored = self.has_rubric or member in self.gradebook
+            if not is_ignored and 0 <= grade <= self.assignment["grade"]:
+                self.mark(member, grade)
         if self.assignment["attemptreopenmethod"] == "untilpass" and grade < self.grade_to_pass:
             work.update(status="reopened", attemptnumber=work["attemptnumber"] + 1)
             for member in members:

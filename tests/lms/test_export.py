@@ -1,7 +1,5 @@
 import csv
 import io
-import zipfile
-from datetime import UTC, datetime
 
 import pytest
 from msgspec.structs import replace
@@ -33,26 +31,6 @@ Quiz Points Grade <Numeric MaxPoints:5>,End-of-Line Indicator
 #001003,#nnoor,Noor,Nadia,,,#
 #001004,#nnoor2,Noor,Nadia,11,,#
 """
-
-
-@pytest.fixture
-def export(command, tmp_path):
-    def run(lms, content, *options):
-        (tmp_path / "lms.csv").write_bytes(
-            content.encode() if isinstance(content, str) else content
-        )
-        done = command("export", lms, "-a", "hw1", "--gradebook", "lms.csv", "--to", "up", *options)
-        sheet, reports = (
-            tmp_path / f"up/hw1-{lms}-{end}" for end in ("grades.csv", "feedback.zip")
-        )
-        done.sheet = sheet.read_bytes() if sheet.exists() else None
-        done.reports = {}
-        if reports.exists():
-            with zipfile.ZipFile(reports) as archive:
-                done.reports = {name: archive.read(name).decode() for name in archive.namelist()}
-        return done
-
-    return run
 
 
 def cells(done, key, value):
@@ -355,16 +333,6 @@ def test_a_stale_result_is_not_exported_even_unreviewed(book, export):
 
     assert cells(done, "ID", "HW1 (5501)") == {}
     assert "Run `grader grade` again" in done.text
-
-
-def test_our_penalty_and_excusals_are_exported_with_a_warning(book, export):
-    penalise_lateness(book, excused=["4999"])
-    plain(book, {"zmuller": 100, "4999": 100}, at=datetime(2026, 3, 3, tzinfo=UTC))
-
-    done = export("canvas", CANVAS)
-
-    assert cells(done, "ID", "HW1 (5501)") == {"4101": "18", "4999": "EX"}
-    assert "If Canvas deducts for lateness too" in done.text
 
 
 def test_the_instructors_file_is_never_overwritten(book, export, command):

@@ -126,12 +126,14 @@ def test_a_late_penalty_that_cannot_be_checked_is_held_back(moodle, book):
 
 def test_a_pulled_folder_that_names_no_extensions_is_read_whole(moodle):
     before = pulled(moodle)
-    manifest = json.loads(Path("submissions/hw1/grader-pull.json").read_text())
+    path = Path("submissions/hw1/grader-pull.json")
+    manifest = json.loads(path.read_text())
+    for each in manifest["attempts"].values():
+        each["sender"] = {k: each["sender"][k] for k in ("student", "name", "submitted_at", "lms")}
+    path.write_text(json.dumps(manifest))
 
-    assert {key for each in manifest["attempts"].values() for key in each["sender"]} == {
-        "student", "name", "submitted_at", "lms"
-    }  # fmt: skip
-    assert (len(before), pulled(moodle)) == (3, before)
+    assert len(list(collected(path.parent))) == 3
+    assert pulled(moodle) == before
 
 
 def test_a_regrade_under_a_workflow_spares_whatever_a_marker_has_saved(moodle, book):
@@ -178,8 +180,19 @@ def test_a_rubric_stops_the_push_and_a_markers_grade_stays(moodle, book, is_ta):
 
     done = moodle.run("push", "--yes", "--overwrite", "1")
 
-    assert (done.exit_code, moodle.scores()[ZOE], saves(moodle)) == (1, 20, int(is_ta))
+    assert (done.exit_code, moodle.scores(), moodle.feedback) == (1, {ZOE: 20}, {})
     assert "rubric or a marking guide" in done.text
+
+
+@pytest.mark.parametrize("reopens", ["none", "untilpass"])
+def test_a_tas_first_grade_gets_its_report_and_uses_one_attempt(moodle, book, reopens):
+    moodle.is_ta, moodle.grade_to_pass = True, 15
+    moodle.assignment["attemptreopenmethod"] = reopens
+    score(book, pulled(moodle), {"user_4": 50})
+
+    assert moodle.run("push", "--yes").exit_code == 0
+    assert list(moodle.feedback[ZOE]) == ["feedback.html"]
+    assert moodle.work_of(ZOE)["attemptnumber"] == (reopens == "untilpass")
 
 
 def test_a_ta_may_overwrite_where_there_is_no_rubric(moodle, book):

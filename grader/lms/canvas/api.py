@@ -18,6 +18,7 @@ from grader.lms.canvas.replies import (
 )
 from grader.lms.choosing import GradedActivity
 from grader.lms.http import LmsConnection, RequestRefused, typed
+from grader.lms.penalty_check import LmsTiming
 from grader.records.submission import Sender
 from grader.reports.words import points
 
@@ -31,6 +32,7 @@ class CanvasApi:
     takes_excusals = True
     takes_reports = True
     caps_scores = False
+    may_ignore_points = False
 
     def __init__(self, connection: LmsConnection, course: int, choose: Chooser) -> None:
         self._client = CanvasClient(connection)
@@ -91,8 +93,14 @@ class CanvasApi:
             typed(self._client.call("GET", path, include=_INCLUDE), CanvasSubmission)
         )
 
-    def extension(self, state: AccountState) -> datetime | None:
-        return self._extension(self._submissions[state.user])
+    def timing(self, state: AccountState) -> LmsTiming:
+        submission = self._submissions[state.user]
+        return LmsTiming(
+            sent=state.submitted_at,
+            knows_due=True,
+            own_due=self._extension(submission),
+            deducts=submission.late and self._has_late_policy,
+        )
 
     def post(self, state: AccountState, entry: str, report: ReportFile | None) -> str:
         path = f"{self._path}/submissions/{state.user}"
@@ -147,7 +155,6 @@ class CanvasApi:
             entry=entry,
             group=str(group or ""),
             submitted_at=submission.submitted_at,
-            deducts_lateness=submission.late and self._has_late_policy,
             seen_when=SeenWhen.POSTED if is_hidden else SeenWhen.AT_ONCE,
             report=next(reversed(_DIGEST.findall(comments)), ""),
         )

@@ -10,9 +10,9 @@ from grader.records.submission import Sender
 
 MAX_CODE_BYTES = 64_000_000
 _FILE = r"_(?:(?P<attachment>[1-9]\d*)_(?P<upload>[^/]+)|(?P<entry>(?:text|link)\.html))$"
-_ANONYMOUS = re.compile(r"(?:LATE_|late_)?anon_(?P<id>[A-Za-z0-9]{5})" + _FILE)
+_ANONYMOUS = re.compile(r"(?P<late>LATE_|late_)?anon_(?P<id>[A-Za-z0-9]{5})" + _FILE)
 _NAMED = re.compile(r"_(?P<id>[1-9]\d*)" + _FILE, re.ASCII)
-_SLUG = re.compile(r"([^A-Z/ ]*?)(?:_LATE|_late)?")
+_SLUG = re.compile(r"([^A-Z/ ]*?)(?P<late>_LATE|_late)?")
 _YEAR_OR_DATE = re.compile(r"20[2-4]\d(?:[01]\d[0-3]\d)?")
 _CLASH_NUMBER = re.compile(r"-[1-9]\d?(?=\.\w+$)")
 
@@ -24,6 +24,7 @@ class Reading(NamedTuple):
     id: str
     attachment: str  # Empty for a text or a link.
     file: str
+    is_late: bool
 
     @property
     def digits(self) -> int:
@@ -52,21 +53,21 @@ def recognise(download: Download) -> Recognised | None:
             lms["attachment"] = first.attachment
         if others := [reading for reading in readings[member] if reading != first]:
             lms["other user"] = others[0].id
-        sender = Sender(student, first.slug or None, lms=lms)
+        sender = Sender(student, first.slug or None, lms=lms, marked_late=first.is_late)
         names = {member: reading.file for member, reading in files.items()}
         deliveries.append(Delivery(sender, restore_names(download, names)))
     return Recognised(deliveries, unplaced)
 
 
 def _readings(member: str) -> list[Reading]:
-    def reading(slug: str | None, match: re.Match[str]) -> Reading:
+    def reading(slug: str | None, late: str | None, match: re.Match[str]) -> Reading:
         file = match["upload"] or match["entry"]
-        return Reading(slug, match["id"], match["attachment"] or "", file)
+        return Reading(slug, match["id"], match["attachment"] or "", file, bool(late))
 
     if anonymous := _ANONYMOUS.match(member):
-        return [reading(None, anonymous)]
+        return [reading(None, anonymous["late"], anonymous)]
     return [
-        reading(slug[1], match)
+        reading(slug[1], slug["late"], match)
         for underscore in re.finditer("_", member)
         if (match := _NAMED.match(member, underscore.start()))
         and (slug := _SLUG.fullmatch(member, 0, underscore.start()))

@@ -20,7 +20,7 @@ class CanvasGradeFile(GradeFile):
     other_headings = *_NAMES, "Integration ID", "Root Account", "Section"
     where_to_get = "Grades > Export > Export Entire Gradebook"
     takes_excusals = True
-    deducts_lateness = True
+    has_late_policy = True
 
     def columns(self) -> list[GradeColumn]:
         maxima = self._points_row or Row(0, [], "")

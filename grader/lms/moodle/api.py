@@ -9,12 +9,13 @@ from grader.errors import GraderError
 from grader.lms.accounts import Skipped
 from grader.lms.api import AccountState, Chooser, ListedAttempt, ListedFile, ReportFile
 from grader.lms.choosing import GradedActivity
-from grader.lms.http import LmsConnection
+from grader.lms.http import LmsConnection, RequestRefused
 from grader.lms.moodle.client import MoodleClient
 from grader.lms.moodle.marking import REPORT, MoodleMarking
 from grader.lms.moodle.participants import Participants
 from grader.lms.moodle.replies import MoodleCourses, MoodleSetting, MoodleText
 from grader.lms.moodle.wording import DEFAULT_GROUP, NOT_SUBMITTED, UNKNOWN_SENDER
+from grader.lms.penalty_check import LmsTiming
 
 _FEEDBACK_FILES = MoodleSetting("file", "assignfeedback", "enabled", "1")
 _GRADING_FORM = (
@@ -60,6 +61,11 @@ class MoodleApi:
         if chosen.reopens_until_pass:
             self.notes.append("Moodle opens a new attempt for each grade below the grade to pass.")
 
+    @property
+    def may_ignore_points(self) -> bool:
+        """Moodle tells only editing teachers of a rubric. The others find out by trying."""
+        return self._marking.has_grading_form is None and not self._has_saved_points
+
     def attempts(self, deadline: datetime | None) -> list[ListedAttempt | Skipped]:
         people = self._participants
         people.read_submissions()
@@ -79,6 +85,7 @@ class MoodleApi:
             sender = people.sender(users[0], sent := work.submitted_at)
             if due and sent > due:
                 sender = replace(sender, extended_to=people.latest_extension(users, sent))
+                sender = replace(sender, lms_deducts=self._assignment.gradepenalty)
             files = [ListedFile(each.path, each.fileurl, each.filesize) for each in work.files]
             attempts.append(ListedAttempt(sender, files))
         return attempts
@@ -100,10 +107,13 @@ class MoodleApi:
         self._marking.read_grades(only_changes=True)
         return self._marking.in_full(state)
 
-    def extension(self, state: AccountState) -> datetime | None:
-        return self._participants.extension(
-            int(state.user), state.submitted_at or datetime.now(UTC)
-        )
+    def timing(self, state: AccountState) -> LmsTiming:
+        sent, deducts = state.submitted_at, self._assignment.gradepenalty
+        try:
+            own_due = self._participants.extension(int(state.user), sent or datetime.now(UTC))
+        except RequestRefused:
+            return LmsTiming(sent=sent, deducts=deducts)
+        return LmsTiming(sent=sent, knows_due=True, own_due=own_due, deducts=deducts)
 
     def post(self, state: AccountState, entry: str, report: ReportFile | None) -> str:
         user, marking = int(state.user), self._marking
@@ -120,7 +130,7 @@ class MoodleApi:
             applytoall=int(self.shares_grades and state.group != "0"),
             plugindata=self._feedback_with(report, user),
         )
-        if marking.has_grading_form is None and not self._has_saved_points:
+        if self.may_ignore_points:
             self._check_that_points_are_taken(state)
         if not marking.is_unreleased(user):
             return ""
@@ -141,19 +151,15 @@ class MoodleApi:
         return plugins
 
     def _check_that_points_are_taken(self, state: AccountState) -> None:
-        """Stop at the first student, if the save shows a rubric that Moodle had not told us of."""
-        self._has_saved_points = bool(self.refresh(state).entry)
-        if self._marking.was_saved_without_points(int(state.user), state.attempt):
-            raise GraderError(
-                f'Stopped: {state.label} got feedback, but no grade. "{self.title}" seems to be '
-                + _GRADING_FORM
-            )
+        if not self.refresh(state).entry:
+            raise RequestRefused(f"nothing was saved. The assignment seems to be {_GRADING_FORM}")
+        self._has_saved_points = True
 
     def _next_workflow_state(self, user: int) -> str:
         if not self._assignment.markingworkflow:
             return ""
         now = self._marking.workflow_state(user)
-        return "readyforreview" if now in ("", "notmarked") else now
+        return "readyforreview" if now in ("", "notmarked") and not self.may_ignore_points else now
 
     def _state(self, user: int) -> AccountState:
         people = self._participants
@@ -169,5 +175,4 @@ class MoodleApi:
             closed=NOT_SUBMITTED.get(work.status, "") if work else "",
             obstacle=UNKNOWN_SENDER if people.is_sender_unknown(user) else "",
             submitted_at=work.submitted_at if work else None,
-            deducts_lateness=self._assignment.gradepenalty,
         )

@@ -11,8 +11,11 @@ from grader.errors import GraderError
 from grader.lms.grade_file import GradeColumn, GradeFile, StudentRow, number
 from grader.lms.moodle.download import download_ids
 from grader.lms.moodle.wording import DEFAULT_GROUP, NOT_SUBMITTED, UNKNOWN_SENDER
+from grader.lms.moodle.worksheet_dates import DATE, timing_in_row
+from grader.lms.penalty_check import LmsTiming
 from grader.records.grade import Grade
 from grader.records.outline import Outline
+from grader.records.submission import Sender
 from grader.tables import Row
 
 _IDENTIFIER = re.compile(r"[^\W\d_]\D*(\d+)")
@@ -30,7 +33,6 @@ class MoodleGradeFile(GradeFile):
     where_to_get = "the assignment's submissions > Download grading worksheet"
     takes_reports = True
     caps_scores = True
-    deducts_lateness = True
 
     def has_ids(self) -> bool:
         return bool(self._students())
@@ -98,6 +100,17 @@ class MoodleGradeFile(GradeFile):
 
     def cells(self, line: StudentRow, grade: Grade, entry: str) -> dict[int, str]:
         return {self.column.index: entry}  # An English site reads "12,5" as 12.
+
+    def timing(self, line: StudentRow, ours: Sender) -> LmsTiming:
+        row, column = line.row, self.table.column
+        before, after = row.cells[: self.column.index], row.cells[self.column.index :]
+        if column("Grade") is not None:
+            status, due = row[column("Status")], row[column("Due date")]
+            return timing_in_row(status, due, row[column("Last modified (submission)")], ours)
+        # A translated sheet has its cells in the same order, but its dates cannot be read.
+        status = next((each for each in before if " - " in each and each != line.group), "")
+        due = next((each for each in before if each != status and DATE.fullmatch(each)), "")
+        return timing_in_row(status, due, next(filter(_DATE_OR_DASH.fullmatch, after), ""), ours)
 
     def report_path(self, line: StudentRow, grade: Grade) -> str | None:
         # Only the download says whether this Moodle knows a group by its own number or a member's.

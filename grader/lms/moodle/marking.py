@@ -51,10 +51,6 @@ class MoodleMarking:
         record = self._grades.get((user, attempt))
         return "" if record is None or record.points is None else points(record.points)
 
-    def was_saved_without_points(self, user: int, attempt: int) -> bool:
-        record = self._grades.get((user, attempt))
-        return record is not None and record.grader > 0 and record.points is None
-
     def workflow_state(self, user: int) -> str:
         return (self._flags[user].workflowstate or "") if user in self._flags else ""
 

@@ -72,12 +72,19 @@ class Standing:
         self.attempts = len(self._history)
         self.due = calculator.due(known_as)
         self.is_extended = self.due != self._terms.deadline
-        self.closes = offer.closes
-        if self.closes and self.due and self.is_extended:
-            self.closes = max(self.closes, self.due + self._terms.grace)
         self.slip_days = calculator.slip_days_before(known_as)  # Those that can be spent here.
         if self.outline.lateness and self.outline.lateness.slip_days is not None:
             self.slip_days = min(self.slip_days, self.outline.lateness.slip_days)
+
+    @property
+    def closes(self) -> datetime | None:
+        """The portal stays open for as long as an extension or slip days keep the work on time."""
+        closes, deadline = self.offer.closes, self._terms.deadline
+        if not (closes and deadline and self.due):
+            return closes
+        if self.is_extended or (self.slip_days and closes >= deadline):
+            return max(closes, self.due + self.slip_days * _DAY + self._terms.grace)
+        return closes
 
     def when(self, time: datetime) -> str:
         """Write a time in the assignment's zone, or else in the server's."""

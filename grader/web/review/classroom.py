@@ -113,6 +113,7 @@ class Classroom:
     def is_waiting(self, group: MarkingGroup) -> bool:
         """Say whether a member lacks a mark that is due, or has one from before a regrade."""
         unmarked = self.decisions.in_force(group.subject) is None
+        unmarked = unmarked or self.decisions.predates_split(group.item.name, group.key)
         for student in group.students:
             score = self.grades[student].items[group.position]
             if score.pending:

@@ -147,7 +147,7 @@ def _keep_as_hint(name: str, key: str, hint: str) -> None:
         flash("The mark is saved, but not as a hint: the group or the course is no longer there.")
         return
     try:
-        saved = save_hint(course.folder(g.assignment), name, key, book().work(work), hint)
+        saved = save_hint(course.folder(g.assignment), name, key, book().work(work), work, hint)
     except (OSError, ValueError, SyntaxError) as error:
         flash(f"The mark is saved, but not as a hint: {error}")
     else:

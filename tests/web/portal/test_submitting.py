@@ -6,13 +6,15 @@ import subprocess
 import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from grader.author_tools.release import submit_cell
 from grader.web.portal import limits
 from tests import toy
-from tests.web.portal.course import BUGGY, DOUBLE
+from tests.web.portal.course import BUGGY, DOUBLE, TOY, small
+from tests.web.portal.served import Served
 
 HOSTILE = "<script>alert(1)</script>"
 
@@ -130,6 +132,21 @@ def test_work_is_taken_only_while_an_assignment_is_open_to_that_student(served, 
     assert "private" not in student.get("/").text
     for path in "", "handout", "handout.md", "template.zip":
         assert student.get(f"/a/future/{path}").status_code == 403
+
+
+def test_slip_days_keep_the_portal_open_until_they_are_spent(make_course):
+    def closed(name, hours_ago):
+        due = f"{datetime.now(UTC) - timedelta(hours=hours_ago):%F %T} UTC"
+        return small(name, f"portal: {{closes: '{due}'}}\nlateness: {{deadline: '{due}'}}")
+
+    config = {"config.yaml": TOY["config.yaml"] + "slip_days: 2\n", "roster.csv": "id\nada\nben\n"}
+    course = make_course(config | closed("first", 30) | closed("second", 5))
+    with Served(course) as portal:
+        ada, ben = portal.student("ada"), portal.student("ben")
+
+        assert ada.send(DOUBLE, "first").status_code == 201
+        assert "closed on" in ada.send(DOUBLE, "second").text
+        assert ben.send(DOUBLE, "second").status_code == 201
 
 
 def test_nobody_who_could_have_read_the_answers_can_resubmit(newcomer, ta):

@@ -26,7 +26,9 @@ GROUPS = {"mean": ["sum", "coarse", "finer"], "Q_WHY": [ANSWER, "wrote Scales."]
 def mixed_class(book, app):
     """Beside ada: one late, one regrouped, one unreadable, one absent, one excused, one right."""
     book.save_course(book.out, [Enrolled(student) for student in STUDENTS])
-    set_lateness(book, deadline="2027-02-01 UTC", penalty="10% per day", excused=["fay"])
+    set_lateness(
+        book, deadline="2027-02-01 UTC", penalty="10% per day", excused=["fay"], checked_in_lms=True
+    )
     hand_in(book, "bob", 0.5, at=datetime(2027, 2, 3, tzinfo=UTC), answer="Scales.")
     regrouped = hand_in(book, "cy", 0.25, wrong="coarse")
     book.add([submission("dee", unreadable="It is a PDF.")])

@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from grader.gradebook.edits import Comment, Subject
+from grader.policy.grades import class_grades
 from grader.records.grade import Enrolled
 from grader.records.outline import RubricItem
 from tests.gradebook.invented import OUTLINE, decide, grade_of, hand_in, result, set_lateness
@@ -88,6 +89,22 @@ def test_a_mark_on_a_group_that_a_regrade_split_is_shown_and_survives_an_undo(bo
     assert grade_of(book, "bob").score == 5
     tess.save("items/mean/group", group="finer", remove="")
     assert (grade_of(book, "bob").score, grade_of(book, "ada").score) == (3, 5)
+
+
+def test_those_whom_a_split_leaves_in_a_marked_group_need_a_look_too(book, tess):
+    work = hand_in(book, "bob", 0.5)
+    tess.save("items/mean/group", **PLUS_TWO)
+    book.save_results("hw", [(work, result(0.5, wrong="finer"))])
+
+    def flagged():
+        return {each.student for each in class_grades(book, "hw") if each.needs_review}
+
+    assert {"ada", "bob"} <= flagged()
+    assert "before a regrade" in tess.read("/a/hw/items/mean/group?key=sum")
+    tess.save("items/mean/group", **PLUS_TWO)
+    assert flagged() & {"ada", "bob"} == {"bob"}
+    tess.undo()
+    assert "ada" in flagged()
 
 
 def test_a_mark_that_no_longer_reaches_anybody_is_listed(book, tess):
