@@ -10,7 +10,7 @@ from grader.course.assignment import Assignment
 from grader.course.authoring import THREE_DECIMALS, Exercise, TypedIn
 from grader.course.scored import Scored
 from grader.reachability import reachable
-from grader.syntax import defined_by, parse, words_in
+from grader.syntax import defined_by, definitions_in, parse, words_in
 
 
 def asked_for(assignment: Assignment) -> list[Exercise | TypedIn]:
@@ -43,8 +43,9 @@ class Solution:
         self._statements: defaultdict[str, list[ast.stmt]] = defaultdict(list)
         self.marked = {Path(each.place): each for each in assignment.marked.values()}
         self._given: set[ast.AST] = set()
+        self._trees: dict[Path, ast.Module] = {}
         for file in self.files:
-            tree = parse(file.read_bytes()) or ast.Module([], [])
+            self._trees[file] = tree = parse(file.read_bytes()) or ast.Module([], [])
             nodes = (node for node in ast.walk(tree) if isinstance(node, ast.stmt))
             self._given.update(node for node in nodes if not self.is_solution(file, node.lineno))
             for statement in tree.body:
@@ -75,6 +76,16 @@ class Solution:
         for name, statements in self._statements.items():
             for statement in statements if self.graded_through(name) else ():
                 yield from (n for n in ast.walk(statement) if isinstance(n, ast.FunctionDef))
+
+    def functions_in(self, file: Path) -> list[ast.FunctionDef]:
+        """Return the functions and methods of one module that hold part of a solution."""
+        found = (node for _, node in definitions_in(self._trees[file].body))
+        return [
+            node
+            for node in found
+            if isinstance(node, ast.FunctionDef)
+            and any(isinstance(n, ast.stmt) and not self.is_given(n) for n in ast.walk(node))
+        ]
 
     def names_used_by(self, names: Iterable[str]) -> set[str]:
         return reachable(names, lambda name: words_in(*self._statements.get(name, ())))

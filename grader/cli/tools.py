@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +12,7 @@ import click
 from grader.cli import commands
 from grader.cli.options import course_option, no_sandbox_option, use_one_blas_thread
 from grader.errors import GraderError
+from grader.sentences import first_few
 
 if TYPE_CHECKING:
     from grader.course.assignment import Assignment
@@ -62,13 +64,21 @@ def new(name: str, solution: Path, course_folder: Path | None, no_sandbox: bool)
     start = new_project if solution.is_dir() else new_assignment
     made = start(find_course(course_folder or Path()), name, solution)
     click.echo(f"Wrote {made.reference} and assignments/{name}/.")
-    if made.marked:
+    if made.marked_whole:
         click.secho(
             f"  Every function is now marked as a solution in: {', '.join(made.marked)}.\n"
             "  Remove the markers from whatever students should be given.",
             fg="yellow",
         )
-    parts = {"Exercises": list(made.exercises), "Typed in": made.typed, "Data": made.data}
+    elif made.marked:
+        click.secho(
+            f"  The answers to your prompts are now marked in: {', '.join(made.marked)}.\n"
+            "  Read them: whatever is outside the markers will be released.",
+            fg="yellow",
+        )
+    drafted = [each for each in made.exercises if each not in made.blanks]
+    parts = {"Exercises": drafted, "Typed in": made.typed, "For TAs": made.questions}
+    parts["Data"] = made.data
     for label, names in parts.items():
         if names:
             click.echo(f"  {label}: {', '.join(names)}")
@@ -112,11 +122,16 @@ def release(names: tuple[str, ...], check: bool, course_folder: Path | None) -> 
             for copy in write(template, assignment.course.root / ".replaced"):
                 click.echo(f"{copy.name} had been edited by hand. Your version is now {copy}.")
             click.echo(f"Wrote {place}.")
+            if assignment.project and (provided := list(assignment.project.provided)):
+                provided.sort(key=lambda path: not path.endswith((".py", ".ipynb")))
+                click.echo(f"  Students get these as they are: {first_few(provided, 40)}.")
             if template.unchecked:
                 names_left = ", ".join(template.unchecked)
                 click.echo(f"  The public tests cannot tell right from wrong in: {names_left}.")
             for test, reason in template.withheld.items():
                 click.echo(f"  The public test {test} is left out, since {reason}.")
+            if unasked := assignment.unasked_answers():
+                click.echo(f"  No question gives points for: {'; '.join(unasked)}.")
     if is_stale:
         raise GraderError("Run `grader release` to bring the template up to date.")
 
@@ -130,20 +145,26 @@ def release(names: tuple[str, ...], check: bool, course_folder: Path | None) -> 
     metavar="N",
     help="Try N seeds, starting with the course's own.",
 )
-@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--strict", is_flag=True, help="Fail on warnings too, and try every mutant.")
+@click.option("--all-mutants", is_flag=True, help="Try every mutant, however long that takes.")
 @course_option
 @no_sandbox_option
 def verify(
-    names: tuple[str, ...], seeds: int, strict: bool, course_folder: Path | None, no_sandbox: bool
+    names: tuple[str, ...],
+    seeds: int,
+    strict: bool,
+    all_mutants: bool,
+    course_folder: Path | None,
+    no_sandbox: bool,
 ) -> None:
     """Check that assignments are sound, and list bugs that they miss."""
     use_one_blas_thread()
     from grader.author_tools.verify.findings import report
-    from grader.author_tools.verify.run import verify_assignment
+    from grader.author_tools.verify.run import SECONDS_FOR_MUTANTS, verify_assignment
 
-    failed = []
+    failed, seconds = [], math.inf if strict or all_mutants else SECONDS_FOR_MUTANTS
     for assignment in _assignments(names, course_folder):
-        verdict = verify_assignment(assignment, seeds, sandbox=not no_sandbox)
+        verdict = verify_assignment(assignment, seeds, sandbox=not no_sandbox, seconds=seconds)
         click.echo("\n".join(report(verdict)))
         if any(strict or finding.check.is_error for finding in verdict.findings):
             failed.append(assignment.name)

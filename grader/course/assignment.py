@@ -18,12 +18,12 @@ from grader.course.authoring import Exercise, TypedIn, declared
 from grader.course.config import AssignmentSettings, Course, package_of
 from grader.course.home import Home, loading_at
 from grader.course.libraries import imported_libraries
-from grader.course.notebooks.master import Master, MasterQuestion
+from grader.course.notebooks.master import Master, MasterNotebook, MasterQuestion
 from grader.course.notebooks.names import sought_in
 from grader.course.notebooks.reading import MASTER_FOLDER, read_master
 from grader.course.opened import noting_opened
 from grader.course.project import Project, module_name, project_at, read_marked, skeleton_of
-from grader.course.questions import Question
+from grader.course.questions import Plot, Question, Written
 from grader.course.regions import MarkedText
 from grader.course.scored import Scored
 from grader.course.suite import SuiteTest, find_tests
@@ -106,6 +106,22 @@ class Assignment:
     @property
     def skeleton(self) -> Skeleton | None:
         return skeleton_of(self.course.root, self.name)
+
+    @cached_property
+    def notebook_questions(self) -> dict[str, MasterNotebook]:
+        """The questions that are answered in a project's notebook, each with that notebook."""
+        for_tas = {each.name for each in self.questions if isinstance(each, Written | Plot)}
+        notebooks = self.project.notebooks.values() if self.project else ()
+        return {c.question: each for each in notebooks for c in each.cells if c.question in for_tas}
+
+    def unasked_answers(self) -> list[str]:
+        """Return the places in a project's notebooks where students answer for no points."""
+        return [
+            f"{file}, cell {number}"
+            for file, notebook in (self.project.notebooks if self.project else {}).items()
+            for number, cell in enumerate(notebook.cells, 1)
+            if cell.role == "answer" and self.notebook_questions.get(cell.question) is not notebook
+        ]
 
     def asked_in(self, file: str) -> dict[str, str]:
         """Return the path of what each exercise asks for in one of the `marked` modules."""

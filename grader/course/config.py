@@ -55,6 +55,7 @@ class AssignmentSettings(Struct, frozen=True):
     one_charge: bool = True
     answers_released: bool = False
     drop: list[str] = []
+    release_as_is: list[str] = []  # Files that look like a solution to `release`, and are none.
     lateness: Lateness | None = None
     submitted_as: str | None = None  # Its folder's name in nbgrader's submitted/, if another.
     teams: str = "no"  # Yes, or the heading of the roster's column.

@@ -8,11 +8,17 @@ from functools import cached_property
 from importlib.util import decode_source
 from pathlib import Path
 
+from grader.course.notebooks.master import MasterNotebook
+from grader.course.project_notebooks import read_marked_notebook
 from grader.course.regions import MARKER, MarkedText
 from grader.errors import GraderError
 from grader.records.skeleton import Skeleton
 
-_LITTER = re.compile(r"\..*|.*(~|\.py[co])|__pycache__|__MACOSX")
+# Hidden and compiled files, and the backups that editors and merges leave.
+_LITTER = re.compile(
+    r"\..*|#.*#|.*(~|\.(py[co]|bak|orig|rej|old|save|swp|egg-info))|__pycache__|__MACOSX",
+    re.IGNORECASE,
+)
 _LARGEST_TEXT = 8 * 2**20  # Anything larger is data, unless it is a module or a notebook.
 
 
@@ -50,6 +56,12 @@ class Project:
         }
 
     @cached_property
+    def notebooks(self) -> dict[str, MasterNotebook]:
+        """Those that students answer in."""
+        paths = self.other_marked.items()
+        return {n: read_marked_notebook(n, path) for n, path in paths if path.suffix == ".ipynb"}
+
+    @cached_property
     def provided(self) -> dict[str, Path]:
         edited = self.modules.keys() | self.other_marked.keys()
         return {name: path for name, path in self.files.items() if name not in edited}
@@ -75,12 +87,10 @@ def skeletons(root: Path, assignments: list[str]) -> dict[str, Skeleton]:
 def skeleton_of(root: Path, assignment: str) -> Skeleton | None:
     if project := project_at(root, assignment):
         untouched = {name: module.untouched() for name, module in project.modules.items()}
-        return Skeleton(untouched, frozenset(project.provided))
+        return Skeleton(untouched, frozenset(project.provided), frozenset(project.other_marked))
     file = root / "reference" / f"{assignment}.py"
     marked = read_marked(file) if file.is_file() else None
-    return (
-        Skeleton({file.name: marked.untouched()}, frozenset(), is_folder=False) if marked else None
-    )
+    return Skeleton({file.name: marked.untouched()}, is_folder=False) if marked else None
 
 
 def read_marked(path: Path) -> MarkedText | None:

@@ -13,7 +13,8 @@ from grader.errors import GraderError
 from grader.syntax import AnyDefinition, definitions_in, names_in_order
 
 # Any way of writing one counts, since a marker that is missed would release a solution.
-MARKER = re.compile(r"#[ \t]*(BEGIN|END)[ \t_]+SOLUTION\b", re.IGNORECASE)
+MARKER = re.compile(r"(?:#|//|%|<!--)[ \t]*(BEGIN|END)[ \t_]+SOLUTION\b", re.IGNORECASE)
+_NAMED = re.compile(r"SOLUTION[ \t:]+([^\W\d]\w*)\W*$", re.IGNORECASE)
 PROMPT = "# YOUR CODE HERE"
 _UNWRITTEN = "raise NotImplementedError"
 
@@ -31,7 +32,7 @@ class MarkedText:
             if not (marker := MARKER.search(line)):
                 continue
             begins = marker[1].upper() == "BEGIN"
-            if line[: marker.start()].strip(" \t#"):
+            if line[: marker.start()].strip(" \t#/%"):
                 raise self._error(number, "a solution marker needs a line of its own")
             if begins and start:
                 break
@@ -50,9 +51,14 @@ class MarkedText:
     def holds_solution(self, first: int, last: int) -> bool:
         return any(first < region.stop and region.start <= last for region in self.regions)
 
-    def without_regions(self) -> str:
+    def region_names(self) -> list[str]:
+        """Return the questions that its regions answer, as in `# BEGIN SOLUTION Q_WHY`."""
+        found = (_NAMED.search(self._lines[region.start - 1]) for region in self.regions)
+        return list(dict.fromkeys(each[1] for each in found if each))
+
+    def without_regions(self, prompt: str = PROMPT) -> str:
         """Return text of any kind with a prompt in place of each region."""
-        return self._replaced([self._indent(region) + PROMPT for region in self.regions])
+        return self._replaced([self._indent(region) + prompt for region in self.regions])
 
     def starter(self, asked: Collection[str] = ()) -> str:
         """Return the module as students get it. Whatever is `asked` for keeps at least its name."""

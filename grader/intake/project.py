@@ -27,6 +27,7 @@ from grader.intake.project_modules import (
     sent_modules,
     source_of,
 )
+from grader.intake.project_notebooks import notebook_cells, notebooks_defining
 from grader.intake.unpack import Unpacked
 from grader.records.skeleton import ANSWERS_FILE, Skeleton
 from grader.records.submission import Cell, Work
@@ -55,14 +56,15 @@ def project_work(unpacked: Unpacked, skeleton: Skeleton) -> Work:
     }
     answers = None if ANSWERS_FILE in given else others.pop(ANSWERS_FILE, None)
     sent_back = {path: file for path, file in others.items() if path in skeleton.provided}
-    kept.add_needed({p: file for p, file in others.items() if p not in given})
+    kept.add_needed({p: file for p, file in others.items() if p not in given}, skeleton.written_in)
+    notebooks = notebook_cells(unpacked, root, skeleton, problems)
 
     cells = [Cell("code", text)] if answers and (text := source_of(answers, problems)) else []
-    if not chosen and not cells:
+    if not (chosen or cells or (notebooks and skeleton.written_in)):
         wanted = f"This project is graded on {listed(skeleton.edited)}"
         sent = f"only {listed(unpacked.files)}" if unpacked.files else "nothing"
         causes = [*unpacked.problems[:3], *problems[:3], f"{wanted}, but {sent} was sent."]
-        return Work(files=kept.files, unreadable=" ".join(causes))
+        return Work(files=kept.files, unreadable=" ".join(causes), notebooks=notebooks)
     flags = [*problems, *kept.left_out(), *filter(None, map(_rivalry, copies.values()))]
     notes = [
         f"{shown(each.file.path)} was graded as {path}."
@@ -74,8 +76,10 @@ def project_work(unpacked: Unpacked, skeleton: Skeleton) -> Work:
     if absent := [path for path in skeleton.edited if path not in chosen]:
         notes.append(f"Not sent, so taken as it was handed out: {listed(absent)}.")
         flags += unpacked.problems[:3]
-        if notebooks := [path for path in unpacked.files if path.endswith(".ipynb")]:
-            notes.append(f"Notebooks are not graded in this project: {listed(notebooks)}.")
+        if holders := notebooks_defining(notebooks, absent, skeleton):
+            flags.append(
+                f"A module is missing, and its code is in {listed(holders)}, which is not run."
+            )
     return Work(
         main=ANSWERS_FILE if cells else "",
         cells=cells,
@@ -87,6 +91,7 @@ def project_work(unpacked: Unpacked, skeleton: Skeleton) -> Work:
             for path, file in sorted(sent_back.items())
             if path.endswith(".py")
         },
+        notebooks=notebooks,
     )
 
 
@@ -119,8 +124,9 @@ class _Kept:
         self._room = MAX_KEPT_BYTES
         self._left_out: list[str] = []
 
-    def add_needed(self, others: dict[str, SentFile]) -> None:
+    def add_needed(self, others: dict[str, SentFile], written_in: Collection[str]) -> None:
         """Add the helpers and data that the code names, and what a TA may want to read."""
+        asked = {path.rpartition("/")[2] for path in written_in if not path.endswith(".ipynb")}
         queue = [content.decode() for content in self.files.values()]
         while queue:
             code = queue.pop()
@@ -133,7 +139,8 @@ class _Kept:
                         queue.append(self.files[path].decode())
         for path, file in sorted(others.items(), key=lambda pair: pair[1].size()):
             is_picture = file.suffix in (".png", ".jpg", ".jpeg") and "/" not in path
-            if (file.suffix in _FOR_TAS and path.count("/") < 2) or is_picture:
+            is_document = file.suffix in _FOR_TAS and path.count("/") < 2
+            if is_document or is_picture or file.name in asked:
                 self._add(path, file)
 
     def left_out(self) -> list[str]:

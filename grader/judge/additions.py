@@ -115,10 +115,7 @@ def _handed_out(assignment: Assignment) -> _Handed:
 
 def _lines(work: Work) -> Iterator[Line]:
     """Yield every line of the work, with each comment apart from the code before it."""
-    sources = [
-        (work.place_of(number), cell.source, cell.kind == "code")
-        for number, cell in enumerate(work.cells, 1)
-    ]
+    sources = [(place, c.source, c.kind == "code") for place, c in work.placed_cells().items()]
     sources += [(name, text, False) for name, text in text_files(work)]
     sources += [
         (name, content.decode(errors="replace"), True)

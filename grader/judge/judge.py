@@ -14,6 +14,7 @@ from grader.judge import outcomes
 from grader.judge.code_rules import Breaches, RuleCheck, changing_inputs, enforce
 from grader.judge.metric_scorer import MetricScorer
 from grader.judge.notebooks.notebook_judge import NotebookJudge
+from grader.judge.notebooks.project_answers import collect_from_notebooks
 from grader.judge.one_charge import charge_once
 from grader.judge.plots import collect_plots
 from grader.judge.scorers import CaseScorer, Score, Scorer, VariableScorer, value_of
@@ -104,7 +105,13 @@ class Judge:
         else:
             scores = [scorer.score(runners, loaded) for scorer in self.scorers]
         scores += map(Score, tests)
-        scores += [self._question(each, runners, loaded) for each in assignment.questions]
+        in_notebooks = collect_from_notebooks(assignment, runners.work)
+        scores += [
+            Score(found)
+            if (found := in_notebooks.get(q.name))
+            else self._question(q, runners, loaded)
+            for q in assignment.questions
+        ]
         missing = self._blame_libraries(scores, loaded)
         one_charge = assignment.settings.one_charge
         breaches = enforce(self._rule_checks, runners, scores, one_charge=one_charge)

@@ -18,7 +18,7 @@ def collect_plots(name: str, assignment: Assignment, work: Work, loaded: Loaded)
     """Prefer what the code draws now, unless a part of it was skipped: the saved plot is whole."""
     files = added_files(assignment, work)
     attached = _images([*files.values()])
-    in_cells = _images([image for cell in work.cells for image in cell.images])
+    in_cells = _images([image for cell in work.placed_cells().values() for image in cell.images])
     drawn, saved = _images(loaded.plots), [*in_cells, *attached]
     was_cut = bool(loaded.skipped)
     uses_saved = not drawn or (was_cut and len(saved) >= len(drawn))

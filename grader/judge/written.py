@@ -92,17 +92,18 @@ def _without_placeholder(text: str) -> str:
 def _in_source(name: str, work: Work) -> Iterator[str]:
     """Yield text assigned to the name in any letter case, even by code that did not run."""
     assigned = rf"""(?im)^{name} *= *r?(?:("{{3}}|'{{3}})([\s\S]*?)\1|(["'])([^\n]*)\3 *$)"""
-    for cell in work.cells:
+    for cell in [*work.cells, *work.notebooks]:
         if cell.kind == "code":
             yield from (found[2] or found[4] or "" for found in re.finditer(assigned, cell.source))
 
 
 def _in_markdown(name: str, names: list[str], work: Work) -> Iterator[str]:
-    for number, cell in enumerate(work.cells):
+    cells = [*work.cells, *work.notebooks]
+    for number, cell in enumerate(cells):
         if cell.kind == "markdown" and (text := _text_under(name, names, cell.source)) is not None:
             yield text
             # Students also answer in a new cell below.
-            for following in work.cells[number + 1 :]:
+            for following in cells[number + 1 :]:
                 is_new_part = re.match(_marker("|".join(names)) + r"|\s*#", following.source)
                 if following.kind != "markdown" or is_new_part:
                     break

@@ -173,7 +173,8 @@ def _batches(submissions: Iterable[Submission]) -> Iterator[list[Submission]]:
         work = submission.work
         batch.append(submission)
         size += sum(map(len, work.files.values()))
-        size += sum(len(cell.source) + sum(map(len, cell.images)) for cell in work.cells)
+        cells = [*work.cells, *work.notebooks]
+        size += sum(len(cell.source) + sum(map(len, cell.images)) for cell in cells)
         if size > _BATCH_BYTES or len(batch) == _BATCH_COUNT:
             yield batch
             batch, size = [], 0

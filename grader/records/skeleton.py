@@ -10,7 +10,8 @@ class Skeleton(Struct, frozen=True):
 
     # For each module that students edit, the `essence` of each definition that is left to write.
     edited: dict[str, dict[str, str]]
-    provided: frozenset[str]
+    provided: frozenset[str] = frozenset()
+    written_in: frozenset[str] = frozenset()  # Notebooks and other text with markers, for TAs.
     is_folder: bool = True  # Otherwise it is one file, which may also come as a notebook.
 
     def essences(self) -> frozenset[str]:

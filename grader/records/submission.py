@@ -1,6 +1,7 @@
 """What intake makes of a student's files."""
 
 from datetime import datetime
+from itertools import groupby
 from typing import Literal
 
 from msgspec import Struct
@@ -33,6 +34,7 @@ class Work(Struct, frozen=True, omit_defaults=True):
     unreadable: str | None = None  # The cause, where there is nothing to grade.
     # In a project, the `essence` of each provided module that was sent back. These never run.
     sent_back: dict[str, str] = {}
+    notebooks: list[Cell] = []  # Those of a project. TAs read them, and they never run.
 
     @property
     def is_notebook(self) -> bool:
@@ -41,6 +43,13 @@ class Work(Struct, frozen=True, omit_defaults=True):
     def place_of(self, cell: int) -> str:
         """Return the name that tracebacks and reports give a cell, which is numbered from 1."""
         return f"cell {cell}" if self.is_notebook else self.main
+
+    def placed_cells(self) -> dict[str, Cell]:
+        """Return every cell, by its place."""
+        cells = {self.place_of(number): cell for number, cell in enumerate(self.cells, 1)}
+        for file, own in groupby(self.notebooks, lambda cell: cell.notebook):
+            cells |= {f"{file}, cell {number}": cell for number, cell in enumerate(own, 1)}
+        return cells
 
     def code(self) -> list[str]:
         """Return every piece of Python in the work."""

@@ -70,7 +70,7 @@ def unsound(verify):
     )
 
 
-NOT_FOR_IT = {Check.BLANK_COPY, Check.METRICS}  # It has no master notebook, and nothing scored.
+NOT_FOR_IT = {Check.NOTEBOOKS, Check.BLANK_COPY, Check.METRICS}  # It has no notebook or metric.
 
 
 def test_a_sound_assignment_verifies_clean(make_course, run_grader):

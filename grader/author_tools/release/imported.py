@@ -43,10 +43,10 @@ _KEPT_IN_CELLS = "nbgrader", "slideshow", "tags"
 
 def released_files(master: Master) -> dict[str, bytes]:
     files = {name: path.read_bytes() for name, path in master.files.items()}
-    return files | {each.file: _notebook(each).encode() for each in master.notebooks}
+    return files | {each.file: released_notebook(each).encode() for each in master.notebooks}
 
 
-def _notebook(notebook: MasterNotebook) -> str:
+def released_notebook(notebook: MasterNotebook) -> str:
     cells = [cell for cell in notebook.cells if cell.starter is not None]
     if notebook.tool == "Otter":
         cells.insert(0, MasterCell("code", "locked", "", _CHECKER, CHECKER_LABEL))

@@ -54,15 +54,23 @@ def leaks(assignment: Assignment, texts: list[Shown], scored: dict[str, list[Cas
 def _copied_code(assignment: Assignment, texts: list[Shown]) -> Iterator[str]:
     solution = Solution(assignment)
     for function in solution.functions():
-        local = local_names(function)
-        lines = [_TOKEN.findall(line) for line in _statements(function, solution)]
-        whole = sum(map(len, lines))
-        for shown in texts:
-            copied = [line for line in lines if _occurs(line, local, shown)]
-            most = sum(map(len, copied)) > max(whole * 2 / 3, _TELLING_BODY)
-            # A loop's header is too common to count as a leak. Only its body does.
-            if most or any(len(line) >= _TELLING_STATEMENT and line[0] != "for" for line in copied):
-                yield f"{shown.place} holds code of the reference's {function.name}."
+        for shown in holding_code_of(function, solution, texts):
+            yield f"{shown.place} holds code of the reference's {function.name}."
+
+
+def holding_code_of(
+    function: ast.FunctionDef, solution: Solution, texts: list[Shown], fewest: int = _TELLING_BODY
+) -> Iterator[Shown]:
+    """Yield each text with a long statement of it, or most of it and more than `fewest` tokens."""
+    local = local_names(function)
+    lines = [_TOKEN.findall(line) for line in _statements(function, solution)]
+    whole = sum(map(len, lines))
+    for shown in texts:
+        copied = [line for line in lines if _occurs(line, local, shown)]
+        most = sum(map(len, copied)) > max(whole * 2 / 3, fewest)
+        # A loop's header is too common to count as a leak. Only its body does.
+        if most or any(len(line) >= _TELLING_STATEMENT and line[0] != "for" for line in copied):
+            yield shown
 
 
 def _statements(function: ast.FunctionDef, solution: Solution) -> Iterator[str]:

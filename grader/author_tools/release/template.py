@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from grader.author_tools.release.exposure import exposed_solutions, files_as_they_are
+from grader.author_tools.release.held_out import exposed_labels
 from grader.author_tools.release.imported import released_files
 from grader.author_tools.release.leaks import Shown, leaks
 from grader.author_tools.release.notebook import notebook
@@ -52,6 +54,7 @@ def make_template(assignment: Assignment) -> Template:
     folder = assignment.course.root / "student_template" / name
     if assignment.master:
         return Template(folder, assignment.data | released_files(assignment.master), [])
+    _refuse_exposure(assignment)
     tests = public_tests(assignment)
     aliases = _needed_libraries(assignment, tests)
     imports = _imports(assignment, aliases)
@@ -73,7 +76,7 @@ def make_template(assignment: Assignment) -> Template:
         files[f"{name}.ipynb"] = notebook(
             assignment, handout, opening or imports, stubs, packed
         ).encode()
-    elif assignment.questions:
+    elif len(assignment.questions) > len(assignment.notebook_questions):
         files[ANSWERS_FILE] = _module(assignment, docstring(_HOW_TO_ANSWER), {}).encode()
     sources = assignment.data_files | (assignment.project.files if assignment.project else {})
     if taken := sorted(files.keys() & sources.keys()):
@@ -89,6 +92,17 @@ def make_template(assignment: Assignment) -> Template:
     judged = {n for n, cases in tests.cases.items() if any(c.expected or c.rule for c in cases)}
     unchecked = [each for each in tests.cases if each not in judged | suite.tested]
     return Template(folder, files, unchecked, suite.withheld)
+
+
+def _refuse_exposure(assignment: Assignment) -> None:
+    files = files_as_they_are(assignment)
+    found = [*exposed_solutions(assignment, files), *exposed_labels(assignment, files)]
+    if listed := "".join(f"\n  {each}" for each in dict.fromkeys(found)):
+        listed = listed.replace(f"{assignment.course.root}/", "")
+        raise GraderError(
+            f"{assignment.name} cannot be released, as it would give answers away:{listed}\n"
+            "If students should have such a file, list it under `release_as_is` in assignment.yaml."
+        )
 
 
 def _stubs(assignment: Assignment, aliases: list[str]) -> dict[str, str]:
@@ -136,6 +150,7 @@ def _module(assignment: Assignment, head: str, stubs: dict[str, str]) -> str:
     questions = (
         comment(f"{question.title}\n\n{question_text(question)}") + f"\n{question_stub(question)}"
         for question in assignment.questions
+        if question.name not in assignment.notebook_questions
     )
     return "\n\n\n".join([head, *filter(None, stubs.values()), *questions]) + "\n"
 

@@ -89,7 +89,9 @@ def of_type(annotation: Any) -> str | None:
 
 
 def rows_of(value: Any) -> int | None:
-    has_rows = isinstance(value, list | pd.Series | pd.DataFrame) or bool(getattr(value, "ndim", 0))
+    has_rows = isinstance(value, list | pd.Series | pd.DataFrame) or bool(
+        hasattr(type(value), "ndim") and value.ndim
+    )
     return len(value) if has_rows else None
 
 

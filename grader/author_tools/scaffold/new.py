@@ -40,7 +40,9 @@ class Scaffold:
     blanks: dict[str, str] = field(default_factory=dict)  # Why an exercise has no generator yet.
     left_out: dict[str, str] = field(default_factory=dict)  # Reasons, by name.
     data: list[str] = field(default_factory=list)
-    marked: list[str] = field(default_factory=list)  # The modules that were given markers.
+    marked: list[str] = field(default_factory=list)  # The files that were given markers.
+    marked_whole: bool = False  # They had no prompts, so every function was marked.
+    questions: list[str] = field(default_factory=list)
 
 
 def new_assignment(course: Course, name: str, solution: Path) -> Scaffold:

@@ -3,8 +3,12 @@
 import ast
 import contextlib
 import inspect
+import math
 import sys
+import time
 from collections import defaultdict
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
@@ -14,7 +18,9 @@ from grader.syntax import defined_by, last_name, names_in
 from grader.values.precision import copy_of
 
 TRIAL_SECONDS = 2
+_SECONDS_FOR_A_FILE = 10
 _CALLS_KEPT = 8
+_LARGEST_ARRAY = 2_000  # In a project. A call on the real data set would make cases too large.
 
 # The arguments of each call by parameter, under the name of a function or of `Class.method`.
 Observed = dict[str, list[dict[str, Any]]]
@@ -22,34 +28,63 @@ Observed = dict[str, list[dict[str, Any]]]
 
 def observe(solution: SolutionFile) -> Observed:
     """Repeat each call of the solution's definitions, and note those that it makes in turn."""
-    observed: Observed = defaultdict(list)
-
-    def note(frame: FrameType, event: str, _: object) -> None:
-        code = frame.f_code
-        if event == "call" and code.co_filename == SolutionFile.FILENAME:
-            calls = observed[code.co_qualname]
-            if len(calls) < _CALLS_KEPT and "<" not in code.co_qualname:
-                names = [name for name in inspect.getargvalues(frame).args if name != "self"]
-                values = copy_of(tuple(map(frame.f_locals.get, names)), ())
-                calls.append(dict(zip(names, values, strict=True)))
-
-    examples = solution.with_examples()
     definitions = solution.exercises().values()
     own = {n.name for d in definitions for n in (d, *d.body) if hasattr(n, "name")}
-    # An object of one of its classes may be called too, as in `model(x)`.
-    own |= {
-        name for s in examples.statements if names_in(s.node) & own for name in defined_by(s.node)
-    }
-    for index, call in examples.calls():
-        if last_name(call.func) in own:
-            # A call that cannot be repeated here is just one example fewer.
-            with contextlib.suppress(Exception), cpu_limit(TRIAL_SECONDS):
-                before = SolutionFile(examples.statements[:index])
-                scope = before.needed_for(names_in(call)).run()
-                profiler = sys.getprofile()
-                sys.setprofile(note)
-                try:
-                    eval(ast.unparse(call), scope)
-                finally:
-                    sys.setprofile(profiler)
+    return _observe([solution], own, lambda frame: frame.f_code.co_filename == solution.FILENAME)
+
+
+def observe_project(examples: Iterable[SolutionFile], own: set[str], folder: Path) -> Observed:
+    """Repeat the calls that notebooks and tests make of the modules in a folder."""
+
+    def is_wanted(frame: FrameType) -> bool:
+        return frame.f_code.co_filename.startswith(str(folder)) and all(
+            math.prod(value.shape) <= _LARGEST_ARRAY
+            for value in frame.f_locals.values()
+            if hasattr(type(value), "ndim")
+        )
+
+    return _observe(examples, own, is_wanted)
+
+
+def _observe(
+    programs: Iterable[SolutionFile], own: set[str], is_wanted: Callable[[FrameType], bool]
+) -> Observed:
+    observed: Observed = defaultdict(list)
+
+    def note(frame: FrameType, *_: object) -> None:
+        name = frame.f_code.co_qualname
+        if "<" not in name and len(observed.get(name, ())) < _CALLS_KEPT and is_wanted(frame):
+            names = [name for name in inspect.getargvalues(frame).args if name != "self"]
+            with contextlib.suppress(Exception):
+                values = copy_of(tuple(map(frame.f_locals.get, names)), ())
+                observed[name].append(dict(zip(names, values, strict=True)))
+
+    for program in programs:
+        _repeat_calls(program.with_examples(), own, note)
     return observed
+
+
+def _repeat_calls(program: SolutionFile, own: set[str], note: Callable[..., None]) -> None:
+    """Run the calls of these names, and no statement that they do not need."""
+    # An object of one of its classes may be called too, as in `model(x)`.
+    own = own | {
+        n for s in program.statements if names_in(s.node) & own for n in defined_by(s.node)
+    }
+    calls: defaultdict[int, list[ast.Call]] = defaultdict(list)
+    for index, call in program.calls():
+        calls[index] += [call] * (last_name(call.func) in own)
+    used = {name for found in calls.values() for name in names_in(*found)}
+    needed = {id(each) for each in program.needed_for(used).statements}
+    scope: dict[str, Any] = {"__name__": __name__}
+    deadline, tracer = time.process_time() + _SECONDS_FOR_A_FILE, sys.gettrace()
+    for index, statement in enumerate(program.statements):
+        parts = [statement.node] if id(statement) in needed else calls[index]
+        for part in parts if time.process_time() < deadline else ():
+            # What cannot be repeated here is just one example fewer.
+            with contextlib.suppress(Exception, SystemExit), cpu_limit(TRIAL_SECONDS):
+                code = compile(ast.unparse(part), program.FILENAME, "exec", dont_inherit=True)
+                sys.settrace(note if calls[index] else tracer)
+                try:
+                    exec(code, scope)
+                finally:
+                    sys.settrace(tracer)

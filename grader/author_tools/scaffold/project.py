@@ -1,15 +1,23 @@
 """Writing the files of a new assignment whose solution is a folder."""
 
 import ast
+import contextlib
 import copy
 import shutil
 import tempfile
+import warnings
 from collections.abc import Iterator
 from importlib import import_module
 from importlib.util import decode_source
 from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
 
+import yaml
+
+from grader.author_tools.scaffold.documented import documented_calls
 from grader.author_tools.scaffold.generators import returns_something
+from grader.author_tools.scaffold.marking import mark_every_function, mark_notebook, mark_prompted
 from grader.author_tools.scaffold.new import (
     Scaffold,
     check_name,
@@ -17,14 +25,27 @@ from grader.author_tools.scaffold.new import (
     exercises_module,
     write_assignment,
 )
-from grader.blanks import is_blank
+from grader.author_tools.scaffold.observed import observe_project
+from grader.author_tools.scaffold.solution_file import SolutionFile, read_program
 from grader.course.assignment import instructors_code
 from grader.course.config import Course
 from grader.course.home import Home
-from grader.course.project import Project, module_name, read_marked
+from grader.course.project import Project, module_name
+from grader.course.regions import MarkedText
 from grader.errors import GraderError
 from grader.intake.program import encode_module
-from grader.syntax import Definition, definitions_in
+from grader.syntax import Definition, words_in
+
+_TESTS = "test_", "conftest"
+
+
+class _Asked(NamedTuple):
+    """A function or method that holds a region."""
+
+    module: str
+    path: str  # Such as `Net.loss`.
+    function: ast.FunctionDef
+    code: Definition  # To draw cases from: for a method, its class with what sets an object up.
 
 
 def new_project(course: Course, name: str, solution: Path) -> Scaffold:
@@ -40,108 +61,163 @@ def new_project(course: Course, name: str, solution: Path) -> Scaffold:
     with tempfile.TemporaryDirectory() as scratch:
         kept, trial = Path(scratch, "kept"), Path(scratch, name)
         for path, file in source.files.items():
-            if file.suffix == ".ipynb" and path not in source.other_marked:
-                scaffold.left_out[path] = "it has no markers, so would be released as it is"
-                continue
             (kept / below / path).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, kept / below / path)
-        scaffold.marked = _mark_if_need_be(kept, solution)
+        _mark_modules(kept / below, solution, scaffold)
+        questions = _mark_notebooks(kept / below, scaffold)
         # The solution's code runs in a copy, so nothing that it writes becomes a provided file.
         shutil.copytree(kept, trial)
-        imports, blocks = _blocks(Project(trial), course.config.seed, scaffold)
+        imports, blocks = _blocks(Project(trial), _examples(source), course.config.seed, scaffold)
         if not scaffold.exercises:
+            reasons = "".join(f"\n  {key}: {why}" for key, why in scaffold.left_out.items())
             raise GraderError(
                 f"{solution}: no exercise could be made of it. It needs a function or method that "
-                "returns a result."
+                f"returns a result.{reasons}"
             )
         shutil.copytree(kept, reference)
+    if questions:
+        folder.mkdir(parents=True)
+        text = yaml.safe_dump(questions, sort_keys=False, allow_unicode=True, width=100)
+        (folder / "questions.yaml").write_text(text, "utf-8")
     write_assignment(folder, exercises_module(imports, blocks), scaffold)
     return scaffold
 
 
-def _mark_if_need_be(root: Path, solution: Path) -> list[str]:
-    """Where nothing is marked, mark the body of every function. Return the files that changed."""
-    modules = sorted(root.rglob("*.py"))
-    if not modules:
+def _mark_modules(root: Path, solution: Path, scaffold: Scaffold) -> None:
+    """Mark what answers a prompt. If nothing is marked even then, mark every function."""
+    if not (modules := sorted(root.rglob("*.py"))):
         raise GraderError(f"{solution}: it holds no Python module.")
-    if any(map(read_marked, modules)):
-        return []
-    changed = []
-    for file in (each for each in modules if not each.name.startswith(("test_", "conftest"))):
+    texts = {}
+    for file in modules:
         path = file.relative_to(root).as_posix()
         try:
-            text = decode_source(file.read_bytes())
-            marked = _with_markers(text)
+            texts[path] = MarkedText(f"{solution / path}", decode_source(file.read_bytes()))
         except (SyntaxError, UnicodeError) as error:
             raise GraderError(f"{solution}: {path} is not Python ({error}).") from None
-        if marked != text:
-            file.write_bytes(encode_module(marked))
-            changed.append(path)
-    return changed
+    marked = {path: mark_prompted(each) for path, each in texts.items()}
+    if not any(MarkedText(path, text).regions for path, text in marked.items()):
+        scaffold.marked_whole = True
+        for path in (each for each in marked if not Path(each).name.startswith(_TESTS)):
+            try:
+                marked[path] = mark_every_function(marked[path])
+            except SyntaxError as error:
+                raise GraderError(f"{solution}: {path} is not Python ({error}).") from None
+    for path, text in marked.items():
+        if text != texts[path].text:
+            (root / path).write_bytes(encode_module(text))
+            scaffold.marked.append(path)
 
 
-def _with_markers(text: str) -> str:
-    lines = text.split("\n")
-    for _, node in reversed(list(definitions_in(ast.parse(text).body))):
-        if isinstance(node, ast.ClassDef) or is_blank(node):
-            continue
-        has_docstring = ast.get_docstring(node) is not None
-        first = node.body[has_docstring:][0] if node.body[has_docstring:] else node.body[0]
-        start = min(each.lineno for each in [first, *getattr(first, "decorator_list", ())]) - 1
-        head = lines[start].encode()[: first.col_offset].decode()
-        indent = head
-        if head.strip():  # The body is on the line of the `def`.
-            indent = " " * (node.col_offset + 4)
-            lines[node.end_lineno or 0 : node.end_lineno or 0] = [f"{indent}# END SOLUTION"]
-            body = indent + lines[start].removeprefix(head)
-            lines[start : start + 1] = [head.rstrip(), f"{indent}# BEGIN SOLUTION", body]
-            continue
-        while lines[start - 1].lstrip().startswith("#"):  # A comment may tell the solution.
-            start -= 1
-        lines.insert(node.end_lineno or 0, f"{indent}# END SOLUTION")
-        lines.insert(start, f"{indent}# BEGIN SOLUTION")
-    return "\n".join(lines)
+def _mark_notebooks(root: Path, scaffold: Scaffold) -> list[dict[str, Any]]:
+    """Return the questions for TAs. A notebook in which no answer is found may be all answers."""
+    questions: list[dict[str, Any]] = []
+    for file in sorted(root.rglob("*.ipynb")):
+        path, found = file.relative_to(root).as_posix(), []
+        why = "no answer could be marked in it, so it would be released as it is"
+        try:
+            found = mark_notebook(file, set(scaffold.questions))
+        except GraderError as error:
+            why = f"it cannot be read ({str(error).removeprefix(str(file)).strip(':,. ')})"
+        if found:
+            scaffold.marked.append(path)
+        else:
+            scaffold.left_out[path] = why
+            file.unlink()
+        questions += found
+        scaffold.questions += [each["name"] for each in found]
+    return questions
 
 
-def _blocks(project: Project, seed: int, scaffold: Scaffold) -> tuple[list[str], list[str]]:
+def _examples(project: Project) -> list[SolutionFile]:
+    """Return the notebooks and tests, whose calls show how to draw arguments."""
+    programs = []
+    for path in project.files.values():
+        if path.suffix == ".ipynb" or (path.suffix == ".py" and path.name.startswith("test")):
+            with contextlib.suppress(GraderError):
+                programs.append(read_program(path))
+    return programs
+
+
+def _blocks(
+    project: Project, examples: list[SolutionFile], seed: int, scaffold: Scaffold
+) -> tuple[list[str], list[str]]:
     """Return the imports of `exercises.py`, and the code of each exercise."""
-    names = [module_name(file) for file in project.modules]
-    short = [name.rpartition(".")[2] for name in names]
-    asked = {
-        file: dict(_asked(each.text, each.untouched())) for file, each in project.modules.items()
-    }
-    paths = [path for each in asked.values() for path in each]
+    home = Home(project.folder, project)
+    modules = _imported(project, home, scaffold)
+    asked = [
+        each
+        for file, marked in project.modules.items()
+        if module_name(file) in modules
+        for each in _asked(module_name(file), marked, scaffold)
+    ]
+    paths, short = [each.path for each in asked], [name.rpartition(".")[2] for name in modules]
     imports, blocks = [], []
-    for file, name in zip(project.modules, names, strict=True):
-        package, _, alias = name.rpartition(".")
-        alias = alias if [*short, *paths].count(alias) == 1 else name
-        if asked[file]:
-            imports.append(f"import {name}" if alias == name else f"from {package} import {alias}")
-        with instructors_code(f"{file} could not be run"), Home(project.folder, project).entered():
-            module = import_module(name)
-            for path, node in asked[file].items():
-                key = f"{alias}.{path}" if paths.count(path) > 1 else path
-                subject = getattr(module, node.name)
-                blocks.append(exercise_block(key, alias, node, subject, {}, seed, scaffold))
-    return imports, blocks
+    quiet = warnings.catch_warnings(action="ignore")
+    with instructors_code("The solution could not be run"), home.entered(), quiet:
+        names = {name for each in asked for name in each.path.split(".")}
+        documented = {module_name(f): documented_calls(m.text) for f, m in project.modules.items()}
+        observed = observe_project(examples, names, project.folder)
+        for each in _in_order_of_use(asked):
+            package, _, alias = each.module.rpartition(".")
+            if package and [*short, *paths].count(alias) == 1:
+                imports.append(f"from {package} import {alias}")
+            else:
+                imports.append(f"import {(alias := each.module)}")
+            key = f"{alias}.{each.path}" if paths.count(each.path) > 1 else each.path
+            subject = getattr(modules[each.module], each.code.name)
+            calls = documented[each.module] | observed
+            blocks.append(exercise_block(key, alias, each.code, subject, calls, seed, scaffold))
+    return sorted(set(imports)), blocks
 
 
-def _asked(text: str, to_write: dict[str, str]) -> Iterator[tuple[str, Definition]]:
-    """Yield each public function or method that holds a region, with the code to draw cases from.
+def _imported(project: Project, home: Home, scaffold: Scaffold) -> dict[str, ModuleType]:
+    modules = {}
+    for file in project.modules:
+        try:
+            with instructors_code(file), home.entered():
+                modules[module_name(file)] = import_module(module_name(file))
+        except GraderError as error:
+            cause = str(error).splitlines()[-1]
+            scaffold.left_out[f"the exercises of {file}"] = f"it cannot be imported ({cause})"
+    return modules
 
-    For a method, that is its class with only that method and those that set the object up.
-    """
-    for node in ast.parse(text).body:
+
+def _asked(module: str, marked: MarkedText, scaffold: Scaffold) -> Iterator[_Asked]:
+    to_write = marked.untouched()
+    for node in ast.parse(marked.text).body:
         if not isinstance(node, Definition) or node.name not in to_write or node.name[0] == "_":
             continue
         if isinstance(node, ast.FunctionDef):
-            yield node.name, node
+            yield _Asked(module, node.name, node, node)
             continue
         methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
         setting_up = [each for each in methods if not returns_something(each)]
         for method in methods:
-            is_public = method.name[0] != "_" or method.name == "__call__"
-            if is_public and method not in setting_up and f"{node.name}.{method.name}" in to_write:
-                alone = copy.copy(node)
-                alone.body = [*method.body[:1], *setting_up, method]  # With its docstring.
-                yield f"{node.name}.{method.name}", alone
+            path = f"{node.name}.{method.name}"
+            if path not in to_write or (method.name[0] == "_" and method.name != "__call__"):
+                continue
+            if method in setting_up:
+                scaffold.left_out[path] = "it returns nothing, so it needs a Script"
+                continue
+            alone = copy.copy(node)
+            alone.body = [*method.body[:1], *setting_up, method]  # With its docstring.
+            yield _Asked(module, path, method, alone)
+
+
+def _in_order_of_use(asked: list[_Asked]) -> list[_Asked]:
+    """One charge needs each exercise to come after those that it calls."""
+    ordered: list[_Asked] = []
+    started: set[int] = set()
+
+    def add(number: int) -> None:
+        if number not in started:
+            started.add(number)
+            used = words_in(asked[number].function)
+            for other, each in enumerate(asked):
+                if not used.isdisjoint(each.path.split(".")):
+                    add(other)
+            ordered.append(asked[number])
+
+    for number in range(len(asked)):
+        add(number)
+    return ordered

@@ -19,6 +19,7 @@ class Check(Enum):
     REFERENCE = "The reference earns full marks"
     TEMPLATE = "The template gives nothing away, and earns nothing"
     BLANK_COPY = "A notebook that is handed in blank earns nothing"
+    NOTEBOOKS = "Each answer in a notebook goes to a TA, for points"
     SOLUTIONS = "The other right solutions earn full marks"
     PUBLIC_TESTS = "The public tests accept every right solution"
     MISTAKES = "Each known mistake is caught, and gets its own hint"
@@ -31,7 +32,8 @@ class Check(Enum):
     @property
     def is_error(self) -> bool:
         """The other checks can raise a false alarm, so they only warn."""
-        return self not in (Check.BLANK_COPY, Check.TIES, Check.METRICS, Check.MUTANTS)
+        warns = Check.BLANK_COPY, Check.NOTEBOOKS, Check.TIES, Check.METRICS, Check.MUTANTS
+        return self not in warns
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Verdict:
 def report(verdict: Verdict) -> Iterator[str]:
     yield click.style(f"{verdict.assignment}, on {counted(verdict.seeds, 'seed')}", bold=True)
     for check in verdict.checks:
-        if check is Check.METRICS and check not in verdict.counts:
+        if check in (Check.METRICS, Check.NOTEBOOKS) and check not in verdict.counts:
             continue
         found = {f: seeds for f, seeds in verdict.findings.items() if f.check is check}
         if found:

@@ -1,5 +1,6 @@
 """Checking an assignment that has a master, and listing the bugs that its tests miss."""
 
+import time
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -8,7 +9,7 @@ from tqdm import tqdm
 from grader.author_tools.release.imported import released_files
 from grader.author_tools.verify.determinism import check_determinism
 from grader.author_tools.verify.findings import Check, Finding, Verdict
-from grader.author_tools.verify.mutants import Mutant, changed_lines
+from grader.author_tools.verify.mutants import Mutant, changed_lines, in_turns
 from grader.author_tools.verify.survivors import account_for, read_explanations
 from grader.author_tools.verify.ties import check_ties
 from grader.author_tools.verify.wrong_answers import check_constants, check_mistakes
@@ -34,7 +35,9 @@ _FOR_ADDED_EXERCISES = {
 }
 
 
-def verify_master(assignment: Assignment, master: Master, *, sandbox: bool) -> Verdict:
+def verify_master(
+    assignment: Assignment, master: Master, seconds: float, *, sandbox: bool
+) -> Verdict:
     more = _FOR_ADDED_EXERCISES if assignment.exercises else {}
     verdict = Verdict(assignment.name, 1, {}, {}, set(), [], checks=(*_CHECKS, *more))
     with Grader(assignment, sandbox=sandbox) as grader:
@@ -44,12 +47,13 @@ def verify_master(assignment: Assignment, master: Master, *, sandbox: bool) -> V
         findings += [finding for check in more.values() for finding in check(grader)]
         verdict.findings |= {finding: set() for finding in findings}
         made = {m: (each, at) for each in judge.rehearsals for at, m in _mutants(each, master)}
-        survivors = {
-            mutant: {0}
-            for mutant, place in tqdm(made.items(), assignment.name, leave=False, disable=None)
-            if _survives(grader, judge, mutant, *place)
-        }
-    account_for(survivors, list(made), read_explanations(assignment), verdict)
+        survivors, out_of_time, deadline = {}, [], time.monotonic() + seconds
+        for mutant in tqdm(in_turns(list(made)), assignment.name, leave=False, disable=None):
+            if time.monotonic() > deadline:
+                out_of_time.append(mutant)
+            elif _survives(grader, judge, mutant, *made[mutant]):
+                survivors[mutant] = {0}
+    account_for(survivors, list(made), read_explanations(assignment), verdict, (), out_of_time)
     return verdict
 
 

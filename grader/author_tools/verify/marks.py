@@ -8,12 +8,15 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.author_tools.release.folder import write
 from grader.author_tools.release.template import Template, make_template
 from grader.author_tools.verify.findings import Check, Finding
 from grader.course.assignment import Assignment, instructors_code
 from grader.course.course_files import works_in
 from grader.errors import GraderError
+from grader.intake.notebook import read_notebook
 from grader.intake.work import read_work, work_from_source
 from grader.pipeline.full_marks import falls_short, why_failed
 from grader.pipeline.stages import Grader
@@ -43,6 +46,15 @@ def check_solutions(grader: Grader) -> Iterator[Finding]:
             yield from _lost_points(grader, work, _code_items(assignment), Check.SOLUTIONS, who)
 
 
+def check_notebooks(assignment: Assignment) -> Iterator[Finding]:
+    if places := assignment.unasked_answers():
+        yield Finding(
+            Check.NOTEBOOKS,
+            f"No question gives points for: {'; '.join(places)}.",
+            "Add a written question to questions.yaml, and name it: `# BEGIN SOLUTION Q_NAME`.",
+        )
+
+
 def check_template(grader: Grader) -> Iterator[Finding]:
     assignment = grader.assignment
     try:
@@ -65,8 +77,11 @@ def _blank_works(assignment: Assignment, template: Template) -> dict[str, Work]:
         names = f"{assignment.name}.py", f"{assignment.name}.ipynb"
         return {name: work_from_source(name, template.files[name].decode()) for name in names}
     answers = template.files.get(ANSWERS_FILE, b"") if assignment.questions else b""
+    files = assignment.project.notebooks
+    notebooks = [replace(c, notebook=f) for f in files for c in read_notebook(template.files[f])]
     # Its modules are not sent, so the runner takes them as they are released.
-    return {"project": Work(ANSWERS_FILE if answers else "", [Cell("code", answers.decode())])}
+    cells = [Cell("code", answers.decode())]
+    return {"project": Work(ANSWERS_FILE if answers else "", cells, notebooks=notebooks)}
 
 
 def _check_public_tests(assignment: Assignment, template: Template) -> Iterator[Finding]:

@@ -1,14 +1,17 @@
 """Versions of the reference with one small change each."""
 
 import ast
+from collections import Counter
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from functools import partial
 from importlib.util import decode_source
+from itertools import takewhile
+from zlib import crc32
 
 from grader.author_tools.solution import Solution
 from grader.course.assignment import Assignment
 from grader.feedback.edits.slips import mutants
-from grader.syntax import defined_by
+from grader.syntax import defined_by, definitions_in, last_name
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Mutant:
     line: int
     before: tuple[str, ...]
     after: tuple[str, ...]
+    function: str = ""  # Such as `Net.loss`, if the change shows only where a case calls that.
 
     @property
     def key(self) -> str:
@@ -37,23 +41,63 @@ def mutants_of(assignment: Assignment) -> list[Mutant]:
     for path in solution.marked or solution.files:
         file = path.relative_to(assignment.course.root).as_posix()
         original = decode_source(path.read_bytes())
-        names_at = {
-            line: defined_by(statement)
-            for statement in ast.parse(original).body
-            for line in range(statement.lineno, (statement.end_lineno or 0) + 1)
-        }
-        for edit, source in mutants(original):
+        tree = ast.parse(original)
+        names_at = {line: defined_by(each) for each in tree.body for line in _lines_of(each)}
+        function_at = _functions_by_line(tree)
+        for edit, source in mutants(original, partial(solution.is_solution, path)):
             # Many changes leave a model as good as it was, so a metric need not catch them.
             names = [name for name in names_at[edit.line] if name not in solution.only_scored]
             items = tuple(dict.fromkeys(i for name in names for i in solution.graded_through(name)))
-            if items and solution.is_solution(path, edit.line):
+            if items:
                 offset, before, after = changed_lines(original, source)
-                found.append(Mutant(file, source, names[0], items, offset + 1, before, after))
+                function = function_at.get(edit.line, "") if solution.marked else ""
+                found.append(
+                    Mutant(file, source, names[0], items, offset + 1, before, after, function)
+                )
     return found
+
+
+def in_turns(found: list[Mutant]) -> list[Mutant]:
+    """Return one of each function's, then another of each, so that a few are a fair sample."""
+    turns: Counter[tuple[str, str]] = Counter()
+
+    def turn(mutant: Mutant) -> int:
+        turns[key := (mutant.file, mutant.function or mutant.owner)] += 1
+        return turns[key]
+
+    return sorted(sorted(found, key=lambda each: crc32(each.key.encode())), key=turn)
 
 
 def changed_lines(old: str, new: str) -> tuple[int, tuple[str, ...], tuple[str, ...]]:
     before, after = old.splitlines(), new.splitlines()
-    edits = [e for e in SequenceMatcher(None, before, after).get_opcodes() if e[0] != "equal"]
-    first, last = edits[0], edits[-1]
-    return first[1], tuple(before[first[1] : last[2]]), tuple(after[first[3] : last[4]])
+    start = _shared(before, after)
+    end = _shared(before[start:][::-1], after[start:][::-1])
+    return start, tuple(before[start : len(before) - end]), tuple(after[start : len(after) - end])
+
+
+def _shared(one: list[str], other: list[str]) -> int:
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))
+
+
+def _lines_of(node: ast.stmt) -> range:
+    return range(node.lineno, (node.end_lineno or 0) + 1)
+
+
+def _functions_by_line(tree: ast.Module) -> dict[int, str]:
+    """Leave out what may run before any case does: at import, or once for a cache."""
+    definitions = dict(definitions_in(tree.body))
+    statements = [
+        *tree.body,
+        *(s for d in tree.body if isinstance(d, ast.ClassDef) for s in d.body),
+    ]
+    calls = (n for s in statements if s not in definitions.values() for n in ast.walk(s))
+    at_import = {last_name(each.func) for each in calls if isinstance(each, ast.Call)}
+    return {
+        line: path
+        for path, node in definitions.items()
+        if isinstance(node, ast.FunctionDef)
+        and at_import.isdisjoint(path.split("."))
+        and not any("cache" in ast.unparse(each) for each in node.decorator_list)
+        for statement in node.body
+        for line in _lines_of(statement)
+    }

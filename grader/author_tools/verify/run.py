@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import math
 import multiprocessing
 import os
 from collections import defaultdict
@@ -16,15 +17,17 @@ from grader.author_tools.verify.determinism import check_determinism
 from grader.author_tools.verify.findings import Check, Finding, Verdict
 from grader.author_tools.verify.imported import verify_master
 from grader.author_tools.verify.marks import (
+    check_notebooks,
     check_reference,
     check_solutions,
     check_template,
     right_solutions,
 )
 from grader.author_tools.verify.metrics import check_metrics
-from grader.author_tools.verify.mutants import Mutant, mutants_of
-from grader.author_tools.verify.survivors import account_for, read_explanations, try_mutants
+from grader.author_tools.verify.mutants import Mutant, in_turns, mutants_of
+from grader.author_tools.verify.survivors import account_for, read_explanations
 from grader.author_tools.verify.ties import check_ties
+from grader.author_tools.verify.trials import Tried, try_mutants
 from grader.author_tools.verify.wrong_answers import check_constants, check_mistakes
 from grader.course.assignment import Assignment, load_assignment
 from grader.course.config import Course
@@ -33,6 +36,8 @@ from grader.execution.forkserver import CannotIsolate
 from grader.pipeline.stages import Grader
 from grader.pipeline.workers import start_worker, usable_cores
 from grader.reports.words import counted
+
+SECONDS_FOR_MUTANTS = 60
 
 Checker = Callable[[Grader], Iterator[Finding]]
 
@@ -59,31 +64,40 @@ class _Share:
     sandbox: bool
     checks: list[Check]
     mutants: list[Mutant]
+    seconds: float  # For the mutants.
 
 
 @dataclass
 class _Done:
     findings: list[Finding]
-    survivors: list[Mutant]
+    tried: Tried
     skipped: list[Check]
 
 
-def verify_assignment(assignment: Assignment, seeds: int, *, sandbox: bool) -> Verdict:
+def verify_assignment(
+    assignment: Assignment, seeds: int, *, sandbox: bool, seconds: float = math.inf
+) -> Verdict:
+    """`seconds` is the time for the mutants, on each seed."""
     if assignment.master:
-        return verify_master(assignment, assignment.master, sandbox=sandbox)
+        return verify_master(assignment, assignment.master, seconds, sandbox=sandbox)
     explanations, mutants = read_explanations(assignment), mutants_of(assignment)
     known = sum(len(each.mistakes) for each in assignment.exercises)
     counts = {
         Check.SOLUTIONS: f"{len(right_solutions(assignment))} in solutions/",
         Check.MISTAKES: counted(known, "mistake"),
     }
+    verdict = Verdict(assignment.name, seeds, {}, counts, set(), [])
+    if assignment.project and assignment.project.notebooks:
+        counts[Check.NOTEBOOKS] = counted(len(assignment.notebook_questions), "question")
+        verdict.findings |= {finding: set() for finding in check_notebooks(assignment)}
     if scored := assignment.scored():
         counts[Check.METRICS] = counted(len(scored), "metric")
-    verdict = Verdict(assignment.name, seeds, {}, counts, set(), [])
     survivors: defaultdict[Mutant, set[int]] = defaultdict(set)
+    never_run: list[Mutant] = []
+    out_of_time: list[Mutant] = []
 
     with _worker_pool() as pool:
-        shares = _shares(assignment, seeds, mutants, sandbox)
+        shares = _shares(assignment, seeds, in_turns(mutants), sandbox, seconds)
         futures = {pool.submit(_perform, share): offset for offset, share in shares}
         progress = tqdm(futures.items(), assignment.name, leave=False, disable=None)
         for future, offset in progress:
@@ -92,13 +106,15 @@ def verify_assignment(assignment: Assignment, seeds: int, *, sandbox: bool) -> V
             for finding in done.findings:
                 seen_on = verdict.findings.setdefault(finding, set())
                 seen_on |= set() if finding.check in _ONCE else {offset}
-            for mutant in done.survivors:
+            for mutant in done.tried.survivors:
                 survivors[mutant].add(offset)
+            never_run += done.tried.never_run
+            out_of_time += done.tried.out_of_time
 
     if Check.TEMPLATE in verdict.skipped:
         verdict.skipped.add(Check.PUBLIC_TESTS)
     if Check.MUTANTS not in verdict.skipped:
-        account_for(survivors, mutants, explanations, verdict)
+        account_for(survivors, mutants, explanations, verdict, set(never_run), out_of_time)
     return verdict
 
 
@@ -115,7 +131,7 @@ def _worker_pool() -> Iterator[ProcessPoolExecutor]:
 
 
 def _shares(
-    assignment: Assignment, seeds: int, mutants: list[Mutant], sandbox: bool
+    assignment: Assignment, seeds: int, mutants: list[Mutant], sandbox: bool, seconds: float
 ) -> Iterator[tuple[int, _Share]]:
     course = assignment.course
     for offset in range(seeds):
@@ -125,14 +141,12 @@ def _shares(
         # Each worker draws the cases anew, so more workers pay off only with many mutants.
         count = max(1, min(usable_cores() // seeds, len(mutants) // 25))
         for n in range(count):
-            yield (
-                offset,
-                _Share(reseeded, assignment.name, sandbox, checks[n::count], mutants[n::count]),
-            )
+            own = checks[n::count], mutants[n::count]
+            yield offset, _Share(reseeded, assignment.name, sandbox, *own, seconds)
 
 
 def _perform(share: _Share) -> _Done:
-    done = _Done([], [], skipped=[Check.REFERENCE, *share.checks, Check.MUTANTS])
+    done = _Done([], Tried(), skipped=[Check.REFERENCE, *share.checks, Check.MUTANTS])
     try:
         with Grader(
             load_assignment(share.course, share.assignment), sandbox=share.sandbox
@@ -146,11 +160,8 @@ def _perform(share: _Share) -> _Done:
                 done.skipped.remove(check)
             # Where the reference itself fails, every mutant would seem caught.
             if is_right:
-                for each in try_mutants(grader, share.mutants):
-                    if isinstance(each, Finding):
-                        done.findings.append(each)
-                    else:
-                        done.survivors.append(each)
+                done.tried = try_mutants(grader, share.mutants, share.seconds)
+                done.findings += done.tried.findings
                 done.skipped.remove(Check.MUTANTS)
     except CannotIsolate:
         raise

@@ -1,23 +1,15 @@
 """Which mutants no case catches, set against the author's explanations."""
 
-import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection
 from pathlib import Path
 
 import yaml
-from msgspec.structs import replace
 
 from grader.author_tools.verify.findings import MUTANTS_TO_CATCH, Check, Finding, Verdict
 from grader.author_tools.verify.mutants import Mutant
-from grader.course.assignment import Assignment, instructors_code
-from grader.errors import GraderError
-from grader.pipeline.stages import Grader
+from grader.course.assignment import Assignment
 from grader.yamlfile import read_yaml
-
-# A mutant that takes this much longer than the reference is taken to loop for ever.
-_TIME_FACTOR = 10
-_TIME_MARGIN = 0.3
 
 Explanations = dict[str, dict[str, str]]  # By the mutant's owner, then by its key.
 
@@ -35,39 +27,26 @@ def read_explanations(assignment: Assignment) -> Explanations:
     }
 
 
-def try_mutants(grader: Grader, mutants: Iterable[Mutant]) -> Iterator[Mutant | Finding]:
-    """Yield the survivors. This shortens the exercises' time limits for good."""
-    with grader.executor.runners(grader.executor.reference) as runners:
-        limit = runners.limits.cpu_seconds
-    for scorer in grader.judge.case_scorers.values():
-        exercise, start = scorer.exercise, time.process_time()
-        with instructors_code(f"The reference for {exercise.name} raised"):
-            for case in scorer.scored.cases:
-                case.answer_of(exercise.reference, lambda answer: answer)
-        enough = _TIME_MARGIN + _TIME_FACTOR * (time.process_time() - start)
-        exercise.cpu_seconds = min(enough, exercise.cpu_seconds or limit)
-
-    reference = grader.executor.reference
-    for mutant in mutants:
-        file = mutant.file.removeprefix(f"reference/{grader.assignment.name}/")  # In a project.
-        work = replace(reference, files=reference.files | {file: mutant.source.encode()})
-        try:
-            if grader.passes(work, mutant.graded_through):
-                yield mutant
-        except GraderError as error:
-            text = f"A rule cannot cope with a wrong answer from a mutant of {mutant.owner}."
-            yield Finding(Check.COURSE, text, f"{mutant.diff()}\n{error}")
-
-
 def account_for(
     survivors: dict[Mutant, set[int]],
     mutants: list[Mutant],
     explanations: Explanations,
     verdict: Verdict,
+    never_run: Collection[Mutant] = (),
+    out_of_time: Collection[Mutant] = (),
 ) -> None:
     """Add to the verdict what there is to say about the mutants."""
-    caught = len(mutants) - len(survivors)
-    verdict.counts[Check.MUTANTS] = f"{caught} of {len(mutants)}"
+    untried = set(out_of_time) - survivors.keys()
+    tried = len(mutants) - len(untried)
+    caught = tried - len({*survivors, *never_run})
+    verdict.counts[Check.MUTANTS] = f"{caught} of {tried}"
+    if untried:
+        verdict.counts[Check.MUTANTS] += (
+            f"; there was no time for {len(untried):,} more, which --all-mutants tries"
+        )
+    for file, function in dict.fromkeys((m.file, m.function) for m in mutants if m in never_run):
+        text = f"No case calls {function}, in {file}, so students earn nothing by writing it."
+        verdict.findings[Finding(Check.MUTANTS, text)] = set()
     unexplained: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for mutant in (each for each in mutants if each in survivors):
         place = f"{mutant.file}, line {mutant.line}"
@@ -91,7 +70,7 @@ def account_for(
         for key in entries
         if (owner, key) not in known
     ]
-    if caught + len(verdict.explained) < MUTANTS_TO_CATCH * len(mutants):
+    if caught + len(verdict.explained) < MUTANTS_TO_CATCH * tried:
         general.append(Finding(Check.MUTANTS, f"Fewer than {MUTANTS_TO_CATCH:.0%} are caught."))
     if unexplained:
         advice = (

@@ -8,6 +8,7 @@ from typing import Any
 from grader.author_tools.verify.findings import Check, Finding
 from grader.course.authoring import TypedIn, WrongValue, WrongVersion
 from grader.course.cases import Case
+from grader.errors import GraderError
 from grader.feedback.causes.cause import Cause
 from grader.feedback.causes.predictions import answer_with, written_mistake
 from grader.judge.group_credit import credit
@@ -20,6 +21,8 @@ from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
 
 MOST_FOR_A_CONSTANT = 0.25
 _CONSTANTS_TRIED = 6
+# A rule may accept one of these although the reference never returns it: 0 is a valid heuristic.
+_IDLE_ANSWERS: list[Any] = [0, 1, None, [], ""]
 
 
 def check_mistakes(grader: Grader) -> Iterator[Finding]:
@@ -55,21 +58,28 @@ def check_constants(grader: Grader) -> Iterator[Finding]:
         cases = scorer.scored.cases
         written = [literal(case.reference_answer, most=200) for case in cases]
         answers = dict(zip(written, (case.reference_answer for case in cases), strict=True))
+        tried = {text: answers[text] for text, _ in Counter(written).most_common(_CONSTANTS_TRIED)}
+        is_lenient = any(case.has_other_answers() for case in cases)
+        tried = {repr(each): each for each in _IDLE_ANSWERS if is_lenient} | tried
         kept = {
-            text: credit(Trial(cases, [_hard_coded(case, answers[text]) for case in cases]))
-            for text, _ in Counter(written).most_common(_CONSTANTS_TRIED)
+            text: credit(Trial(cases, [_hard_coded(case, constant) for case in cases]))
+            for text, constant in tried.items()
         }
         best = max(kept, key=kept.__getitem__)
         if kept[best] > MOST_FOR_A_CONSTANT:
+            advice = ", and accept fewer answers to each" if is_lenient else ""
             yield Finding(
                 Check.CONSTANTS,
-                f"A constant keeps too much of {name}. Draw inputs whose answers vary.",
+                f"A constant keeps too much of {name}. Draw inputs whose answers vary{advice}.",
                 f"Returning {best} keeps {kept[best]:.0%}.",
             )
 
 
 def _hard_coded(case: Case, constant: Any) -> Reply:
-    return _reply(case, case.reference_answer if case.role == "example" else constant)
+    try:
+        return _reply(case, case.reference_answer if case.role == "example" else constant)
+    except GraderError:  # A rule need not expect what no case has for an answer.
+        return Reply(case, failure=Failure("ValueError"))
 
 
 def _diagnosis(grader: Grader, name: str, mistake: WrongVersion) -> tuple[bool, Cause | None]:

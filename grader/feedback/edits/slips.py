@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from grader.feedback.edits.source_text import Slip, SourceText, TextEdit
@@ -72,11 +72,13 @@ _STEPS = {"abs", "absolute", "sqrt", "exp", "log", "log2", "square", "round", "s
 _STEPS |= {"sorted", "reversed"}
 
 
-def mutants(source: str) -> Iterator[tuple[TextEdit, str]]:
+def mutants(source: str, on_line: Callable[[int], bool] = bool) -> Iterator[tuple[TextEdit, str]]:
     """Yield each likely slip in a module or a function, with the whole text that it gives."""
     text, seen = SourceText(source), {source}
     for node in text.nodes:
         for edit in edits_of(text, node, likeliest=True):
+            if not on_line(edit.line):
+                continue
             if (changed := text.edited(edit)) not in seen and _compiles(changed):
                 seen.add(changed)
                 yield edit, changed

@@ -141,12 +141,18 @@ class StudentCopy:
 
 def copies_in(work: Work, master: Master) -> dict[MasterNotebook, list[StudentCopy]]:
     """Return the student's copies of each notebook, the one to grade first."""
+    return copies_among(work.cells, master.notebooks, work.main)
+
+
+def copies_among(
+    sent: list[Cell], notebooks: list[MasterNotebook], main: str = ""
+) -> dict[MasterNotebook, list[StudentCopy]]:
     by_file: defaultdict[str, list[Cell]] = defaultdict(list)
-    for cell in work.cells:
-        by_file[cell.notebook or work.main].append(cell)
-    found: dict[MasterNotebook, list[StudentCopy]] = {each: [] for each in master.notebooks}
+    for cell in sent:
+        by_file[cell.notebook or main].append(cell)
+    found: dict[MasterNotebook, list[StudentCopy]] = {each: [] for each in notebooks}
     for file, cells in by_file.items():
-        readings = (StudentCopy(notebook, file, cells) for notebook in master.notebooks)
+        readings = (StudentCopy(notebook, file, cells) for notebook in notebooks)
         best = max(
             readings,
             key=lambda each: (each.is_named_right, len(each.places), bool(each.master.questions)),

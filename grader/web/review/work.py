@@ -54,12 +54,15 @@ class ShownWork:
     def cells(self) -> dict[str, Cell]:
         """Return each piece in full, by its place."""
         work = self.work
-        cells = {work.place_of(number): cell for number, cell in enumerate(work.cells, 1)}
+        cells = work.placed_cells()
         for name, content in work.files.items():
             if name.endswith(_CELL_SUFFIXES):
                 source = content.decode(errors="replace")
                 cells[name] = Cell("code" if name.endswith(".py") else "markdown", source)
-        return cells
+        # A project's notebooks are long, so they come after the code that is graded.
+        return dict(
+            sorted(cells.items(), key=lambda pair: bool(work.notebooks and pair[1].notebook))
+        )
 
     def files(self) -> dict[str, bytes]:
         return self.work.files

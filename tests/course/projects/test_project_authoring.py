@@ -1,8 +1,8 @@
 """Markers, and `new`, `verify` and `release` on a project."""
 
-import json
 import subprocess
 import sys
+import textwrap
 import zipfile
 
 import pytest
@@ -11,11 +11,15 @@ from grader.author_tools.gradescope.bundle import write_bundle
 from grader.author_tools.release.template import make_template
 from grader.author_tools.scaffold.new import new_assignment
 from grader.author_tools.scaffold.project import new_project
+from grader.author_tools.verify.findings import report
 from grader.author_tools.verify.mutants import mutants_of
+from grader.author_tools.verify.run import verify_assignment
+from grader.author_tools.verify.wrong_answers import check_constants
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.course.regions import MarkedText
 from grader.errors import GraderError
+from grader.pipeline.stages import Grader
 from tests.course.projects import tiny
 from tests.course.projects.tiny import SOLVED, changed
 
@@ -75,20 +79,6 @@ def test_a_provided_file_may_resemble_the_reference_but_the_handout_may_not(make
         make_template(load(make_course(tiny.FILES | {"assignments/one/handout.md": line})))
 
 
-def test_no_other_file_in_the_folder_gives_a_solution_away(make_course):
-    solution = tiny.PROJECT["tiny/maths.py"]
-    cell = {"cell_type": "code", "source": solution, "outputs": ["2 * x"]}
-    others = {"maths.py.bak": solution, "a.ipynb": json.dumps({"cells": [cell]}), "a.pyc": "2 * x"}
-    course = make_course(tiny.FILES | {f"reference/two/{p}": text for p, text in others.items()})
-
-    assert not any(b"2 * x" in each for each in make_template(load(course, "two")).files.values())
-
-    with zipfile.ZipFile(course / "reference/two/backup.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("maths.py", solution)
-    with pytest.raises(GraderError, match=r"backup\.zip"):
-        make_template(load(course, "two"))
-
-
 @pytest.mark.parametrize(
     ("text", "error"),
     [
@@ -123,6 +113,28 @@ def test_verify_accepts_a_sound_project(run_grader, course):
     done = run_grader("verify", "two", "--strict", "--course", course)
 
     assert done.returncode == 0, done.stdout
+
+
+def test_verify_says_what_no_case_calls_and_what_it_had_no_time_for(make_course):
+    path = "reference/two/tiny/maths.py"
+    unused = "def spare(x):\n    # BEGIN SOLUTION\n    return x + 1\n    # END SOLUTION\n"
+    course = make_course(tiny.FILES | {path: textwrap.dedent(tiny.FILES[path]) + unused})
+
+    text = "\n".join(report(verify_assignment(load(course, "two"), 1, sandbox=True, seconds=-1)))
+
+    assert "No case calls spare, in reference/two/tiny/maths.py" in text
+    assert "there was no time for" in text
+
+
+def test_verify_finds_a_rule_that_accepts_doing_nothing(make_course):
+    path = "assignments/two/exercises.py"
+    lenient = textwrap.dedent(tiny.FILES[path]).strip() + ".accepts(lambda h, x: 0 <= h <= 3 * x)"
+    course = make_course(tiny.FILES | {path: lenient.replace("(999)", "(9, 999)")})
+
+    with Grader(load(course, "two")) as grader:
+        [finding] = check_constants(grader)
+
+    assert finding.detail == "Returning 0 keeps 100%."
 
 
 def test_a_gradescope_bundle_holds_its_own_project_alone(course, tmp_path):

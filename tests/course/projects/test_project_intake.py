@@ -1,8 +1,5 @@
 """Finding a project in what students send."""
 
-import io
-import zipfile
-
 import pytest
 
 from grader.author_tools.release.template import make_template
@@ -11,7 +8,7 @@ from grader.course.config import find_course
 from grader.intake.collect import collect
 from grader.intake.work import read_work
 from tests.course.projects import tiny
-from tests.course.projects.tiny import EDITED, SOLVED, changed
+from tests.course.projects.tiny import EDITED, SOLVED, changed, zipped
 
 LITTER = {
     "knn.ipynb": '{"cells": []}',
@@ -22,14 +19,6 @@ LITTER = {
     "datasets/train.bin": b"\0" * 1000,
     "one_checks/cases.py": "",
 }
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path, content in files.items():
-            archive.writestr(path, content)
-    return buffer.getvalue()
 
 
 def under(folder, files):

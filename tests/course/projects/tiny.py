@@ -1,7 +1,10 @@
 """A small project, with a second assignment that has the same package name."""
 
+import io
+import json
 import re
 import textwrap
+import zipfile
 
 PROJECT = {
     "tiny/__init__.py": "from .maths import double\n",
@@ -230,6 +233,20 @@ EDITED = ["tiny/maths.py", "tiny/model.py", "tiny/text.py"]
 def changed(path, old, new, files=SOLVED):
     assert old in files[path]
     return files | {path: files[path].replace(old, new)}
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, content in files.items():
+            archive.writestr(path, content)
+    return buffer.getvalue()
+
+
+def notebook(*cells):
+    """Each cell is a kind, a source and perhaps outputs."""
+    keys = "cell_type", "source", "outputs"
+    return json.dumps({"cells": [dict(zip(keys, cell, strict=False)) for cell in cells]})
 
 
 def write(folder, files):

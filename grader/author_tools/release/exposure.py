@@ -1,0 +1,182 @@
+"""Finding a solution among the files that are released as they are, such as a project's."""
+
+import ast
+import io
+import re
+import tarfile
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from grader.author_tools.release.leaks import Shown, holding_code_of
+from grader.author_tools.solution import Solution
+from grader.blanks import is_blank
+from grader.course.assignment import Assignment
+from grader.course.notebooks.reading import matches
+from grader.course.notebooks.saved import read_saved
+from grader.course.project import module_name
+from grader.course.prompts import prompted_code, prompted_prose
+from grader.course.regions import MARKER, MarkedText
+from grader.intake.limits import Unreadable
+from grader.intake.names import CODE_SUFFIXES, DOCUMENT_FORMATS, mentions, stem_of
+from grader.intake.notebook import read_notebook
+from grader.intake.program import decode_module
+from grader.runner.notebooks.magics import to_python
+from grader.syntax import AnyDefinition, parse
+
+_LARGEST_TEXT = 8 * 2**20  # Anything larger is data, unless it is a module or a notebook.
+_DEEPEST_ARCHIVE = 3
+# Other tools' ways to say that a line is secret.
+_SECRET = re.compile(r"\b(BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME))\b|\S[ \t]*# ?(SOLUTION)\b")
+_PUT_MARKERS = "Put `# BEGIN SOLUTION` and `# END SOLUTION` around it."
+
+
+class ReleasedFile(NamedTuple):
+    name: str  # Its path in the template, which may lead into an archive.
+    place: str  # For messages.
+    content: bytes
+
+
+def files_as_they_are(assignment: Assignment) -> list[ReleasedFile]:
+    """Return the provided files and what is packed in them, but for those that the author chose."""
+    chosen = assignment.settings.release_as_is
+    return [
+        each
+        for name, path in assignment.data_files.items()
+        if not matches(name, chosen)
+        for each in _unpacked(ReleasedFile(name, str(path), assignment.data[name]))
+    ]
+
+
+def exposed_solutions(assignment: Assignment, files: list[ReleasedFile]) -> Iterator[str]:
+    """Describe each. A file that only resembles the reference is none."""
+    chosen, project = assignment.settings.release_as_is, assignment.project
+    for name, marked in assignment.marked.items():
+        yield from () if matches(name, chosen) else _unmarked_answers(marked, is_code=True)
+    if not project:
+        return
+    for name in (each for each in project.notebooks if not matches(each, chosen)):
+        yield from _in_marked_notebook(project.files[name])
+    copies = _Copies(assignment)
+    for file in files:
+        if found := next(_in_provided(file, assignment, copies), None):
+            yield found
+
+
+def _unpacked(file: ReleasedFile, depth: int = 0) -> Iterator[ReleasedFile]:
+    yield file
+    for name, content in _members(file) if depth < _DEEPEST_ARCHIVE else ():
+        inner = ReleasedFile(f"{file.name}/{name}", f"{file.place}/{name}", content)
+        yield from _unpacked(inner, depth + 1)
+
+
+def _members(file: ReleasedFile) -> Iterator[tuple[str, bytes]]:
+    def is_wanted(name: str, size: int) -> bool:
+        return size <= _LARGEST_TEXT or name.endswith(CODE_SUFFIXES)
+
+    stream, name = io.BytesIO(file.content), file.name.lower()
+    if name.endswith((".zip", ".whl", ".egg")) and zipfile.is_zipfile(stream):
+        with zipfile.ZipFile(stream) as archive:
+            for info in archive.infolist():
+                is_locked = info.flag_bits & 1
+                if not is_locked and is_wanted(info.filename, info.file_size):
+                    yield info.filename, archive.read(info)
+    elif re.search(r"\.(tgz|tar(\.\w+)?)$", name) and tarfile.is_tarfile(stream):
+        with tarfile.open(fileobj=stream) as tar:
+            for member in tar:
+                is_read = member.isfile() and is_wanted(member.name, member.size)
+                if content := is_read and tar.extractfile(member):
+                    yield member.name, content.read()
+
+
+def _in_marked_notebook(path: Path) -> Iterator[str]:
+    for cell in read_saved(path).cells:
+        marked = MarkedText(cell.place, cell.source)
+        yield from _unmarked_answers(marked, is_code=cell.kind == "code")
+        is_answer = cell.metadata.get("nbgrader", {}).get("solution")
+        if is_answer and cell.source.strip() and not marked.regions:
+            yield f"{cell.place} is a solution cell of nbgrader's. {_PUT_MARKERS}"
+
+
+def _unmarked_answers(marked: MarkedText, *, is_code: bool) -> Iterator[str]:
+    if secret := _SECRET.search(marked.without_regions()):
+        yield f"{marked.place} has a line marked {secret[1] or secret[3]}. {_PUT_MARKERS}"
+    if not is_code:
+        if prompted_prose(marked.without_regions("")):
+            yield f"{marked.place} holds a written answer. {_PUT_MARKERS}"
+        return
+    for lines in prompted_code(to_python(marked.text)):
+        if not marked.holds_solution(lines.start, lines.stop - 1):
+            yield f"{marked.place}, line {lines.start}: this code answers a prompt. {_PUT_MARKERS}"
+
+
+def _in_provided(file: ReleasedFile, assignment: Assignment, copies: "_Copies") -> Iterator[str]:
+    assert assignment.project
+    path, place = PurePosixPath(file.name.lower()), file.place
+    if path.suffix in DOCUMENT_FORMATS:
+        for name in [*assignment.project.notebooks, *assignment.project.modules]:
+            if stem_of(PurePosixPath(name.lower()).name) == stem_of(path.name):
+                yield f"{place} is named like an export of {name}. Move it."
+    is_code = path.suffix in CODE_SUFFIXES
+    if not is_code and (len(file.content) > _LARGEST_TEXT or b"\0" in file.content):
+        return
+    text = decode_module(file.content) if is_code else file.content.decode(errors="replace")
+    if MARKER.search(text):  # Outside an archive, such a file loses its regions.
+        yield f"{place} holds a solution. Move it."
+    elif path.suffix == ".ipynb":
+        yield from _in_plain_notebook(file, copies)
+    else:
+        yield from copies.described(file, text)
+        if is_code:
+            yield from _unmarked_answers(MarkedText(place, text), is_code=True)
+        elif secret := _SECRET.search(text):
+            yield f"{place} has a line marked {secret[1] or secret[3]}. {_PUT_MARKERS}"
+
+
+def _in_plain_notebook(file: ReleasedFile, copies: "_Copies") -> Iterator[str]:
+    try:
+        cells = read_notebook(file.content)
+    except Unreadable as error:
+        yield f"{file.place} {error}, so it could hold anything. Mend it or move it."
+        return
+    for number, cell in enumerate(cells, 1):
+        marked = MarkedText(f"{file.place}, cell {number}", cell.source)
+        yield from _unmarked_answers(marked, is_code=cell.kind == "code")
+    yield from copies.described(file, "\n".join(cell.source for cell in cells))
+    if re.search(rb'"solution":\s*true', file.content):
+        yield f"{file.place} has solution cells of nbgrader's. Put solution markers in them."
+    if any(cell.output.strip() or cell.images for cell in cells):
+        yield (
+            f"{file.place} has saved outputs and no solution markers, so it may be a worked copy. "
+            "Mark its answers or, if it has none, clear its outputs."
+        )
+
+
+class _Copies:
+    """Recognises a backup, or another version, of a module that students edit."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self._solution, self._imported = Solution(assignment), assignment.home.modules
+        self._to_write: dict[str, list[ast.FunctionDef]] = {
+            name: self._solution.functions_in(Path(marked.place))
+            for name, marked in assignment.marked.items()
+        }
+
+    def described(self, file: ReleasedFile, text: str) -> Iterator[str]:
+        if module_name(file.name) in self._imported:  # The course needs it, so it is no backup.
+            return
+        defined, shown = set(re.findall(r"\bdef +(\w+)", text)), Shown(file.place, text)
+        for module, functions in self._to_write.items():
+            alike = [each for each in functions if each.name in defined]
+            copied = [f for f in alike if any(holding_code_of(f, self._solution, [shown], 0))]
+            is_named = mentions(file.name, module_name(module).rpartition(".")[2])
+            if 2 * len(copied) > len(functions) or (is_named and _solves_most(text, functions)):
+                yield f"{file.place} is a copy of the solution in {module}. Move it."
+
+
+def _solves_most(text: str, functions: list[ast.FunctionDef]) -> bool:
+    tree = parse(text)
+    found = (n for n in (ast.walk(tree) if tree else ()) if isinstance(n, AnyDefinition))
+    written = {each.name for each in found if not is_blank(each)}
+    return 2 * sum(each.name in written for each in functions) > len(functions)

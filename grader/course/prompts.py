@@ -1,0 +1,101 @@
+"""Answers that follow a course's own prompt, such as `YOUR CODE HERE`, in place of our markers."""
+
+import ast
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from grader.blanks import is_blank
+from grader.syntax import first_line_of, parse
+
+_RULE = re.compile(r"[ \t]*#{10,}[ \t]*")
+_ASKS = re.compile(
+    r"""[ \t]*(#|["']+)[\s#*=-]*(TODO\W*)?"""
+    r"((START|BEGIN)[ _](OF )?(YOUR[ _])?CODE|(\w+ )?YOUR CODE (GOES |STARTS )?HERE)",
+    re.IGNORECASE,
+)
+_ENDS = re.compile(
+    r"""[ \t]*(#|["']+)[\s#*=-]*(END[ _](OF )?(YOUR[ _])?CODE|YOUR CODE ENDS)""", re.IGNORECASE
+)
+_TO_DO = re.compile(r"[ \t]*#+ *TODO\b")
+_TO_IMPLEMENT = re.compile(r"[ \t]*#+ *TODO\W*implement", re.IGNORECASE)
+_ANSWER_LABEL = re.compile(r"^.{0,30}?\bYour [Aa]nswer[*_]{0,2}:[*_}$]*", re.MULTILINE)
+_NO_ANSWER = re.compile(
+    r"(?i)fill (this )?in|(\w+ )?your answer here|^.{0,30}?\byour \w+[*_]*:|[\W_]", re.MULTILINE
+)
+
+
+def prompted_code(text: str, *, any_to_do: bool = False) -> list[range]:
+    """Return the numbers of the lines, from 1, of each piece of code that answers a prompt.
+
+    A `TODO` is a prompt where it is set off by a row of `#`. With `any_to_do`, so is one that
+    says to implement something.
+    """
+    lines = ["", *text.split("\n")]
+    prompts = [
+        number
+        for number, line in enumerate(lines)
+        if _ASKS.match(line)
+        or (_TO_DO.match(line) and _RULE.fullmatch(lines[number - 1]))
+        or (any_to_do and _TO_IMPLEMENT.match(line))
+    ]
+    if not prompts or not (tree := parse(text)):
+        return []
+    strings = (node for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    quoted = {n for each in strings for n in range(each.lineno + 1, (each.end_lineno or 0) + 1)}
+    prompts, blocks = [each for each in prompts if each not in quoted], list(_blocks(tree))
+    found: list[range] = []
+    for prompt, following in pairwise([*prompts, len(lines)]):
+        later = ([each for each in block if each.lineno > prompt] for block in blocks)
+        rest = min(filter(None, later), key=lambda block: block[0].lineno, default=[])
+        if not rest or rest[0].lineno > following or (found and prompt in found[-1]):
+            continue
+        start = _after_instructions(lines, prompt)
+        indent = len(lines[prompt]) - len(lines[prompt].lstrip())
+        end = next((n for n in range(start, following) if _ENDS.match(lines[n])), 0)
+        if not end and rest[0].col_offset < indent:
+            continue  # The prompt is the last thing in its block.
+        end = end or next((n for n in range(start, following) if _RULE.fullmatch(lines[n])), 0)
+        answer = [each for each in rest if first_line_of(each) < (end or len(lines))]
+        if answer and not (all(map(_is_unwritten, answer)) if end else _is_unwritten(answer[0])):
+            stop = (answer[-1].end_lineno or 0) + 1
+            while stop < end and not _RULE.fullmatch(lines[stop]):  # Comments tell the answer too.
+                stop += 1
+            found.append(range(start, stop))
+    return found
+
+
+def prompted_prose(text: str) -> tuple[str, str] | None:
+    """Return Markdown's question and its answer, if one follows a label such as "Your Answer:"."""
+    label = _ANSWER_LABEL.search(text)
+    if not label or not _NO_ANSWER.sub("", text[label.end() :]):
+        return None
+    return text[: label.end()], text[label.end() :].strip()
+
+
+def _after_instructions(lines: list[str], prompt: int) -> int:
+    """Comments below a prompt belong to it if a row of `#` closes them. Others may be answers."""
+    for number in range(prompt + 1, len(lines)):
+        if _RULE.fullmatch(lines[number]) and _TO_DO.match(lines[prompt]):
+            return number + 1
+        if not lines[number].lstrip().startswith("#"):
+            break
+    return prompt + 1
+
+
+def _blocks(tree: ast.Module) -> Iterator[list[ast.stmt]]:
+    """Yield each list of statements, without the strings that stand as comments."""
+    for node in ast.walk(tree):
+        for _, part in ast.iter_fields(node):
+            if isinstance(part, list) and part and isinstance(part[0], ast.stmt):
+                yield [each for each in part if not _is_text(each)]
+
+
+def _is_text(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str)
+
+
+def _is_unwritten(node: ast.stmt) -> bool:
+    is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+    refuses = isinstance(node, ast.Raise) or (is_call and "raise" in ast.unparse(node))
+    return refuses or is_blank(node)
