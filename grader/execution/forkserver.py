@@ -4,6 +4,8 @@ import contextlib
 import os
 import shutil
 import socket
+import struct
+import sys
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -61,6 +63,9 @@ class ForkServer:
         self.preloaded = set(preload)
         self._may_be_importing = bool(preload)
         self._process, self._control, self._home = adopt(preload) or launch(course.root)
+        self._private_pids: dict[int, int] = {}  # The server's id for each runner, by ours.
+        if sys.platform == "linux":
+            self._control.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, True)
         settings = _settings(course, self._home, hidden, provided or {}, sandbox, imported, preload)
         Path(self._home, "settings.json").write_bytes(msgspec.json.encode(settings))
         with contextlib.suppress(ConnectionError):  # If it has died, `spawn` says so.
@@ -83,12 +88,12 @@ class ForkServer:
 
     def retire(self, pid: int) -> None:
         with contextlib.suppress(ConnectionError):  # Its runners died with it.
-            self._control.sendall(frame(Retire(pid)))
+            self._control.sendall(frame(Retire(self._private_pids.pop(pid, pid))))
 
     def post_mortem(self, pid: int) -> int | None:
         """Retire a runner that has hung up. Return its exit code, or None if it was still alive."""
         with contextlib.suppress(ConnectionError):
-            self._control.sendall(frame(Retire(pid, report=True)))
+            self._control.sendall(frame(Retire(self._private_pids.pop(pid, pid), report=True)))
         reply = self._receive()
         assert isinstance(reply, Retired)
         return reply.exit_code
@@ -106,7 +111,7 @@ class ForkServer:
 
     def _receive(self) -> Spawned | Retired:
         try:
-            head = self._control.recv(LENGTH.size, socket.MSG_WAITALL)
+            head, extras, _, _ = self._control.recvmsg(LENGTH.size, 64, socket.MSG_WAITALL)
             body = self._control.recv(int.from_bytes(head, "little"), socket.MSG_WAITALL)
             reply: Spawned | Retired | SetupFailed = _decode(body)
         except (ConnectionError, msgspec.DecodeError):
@@ -114,6 +119,10 @@ class ForkServer:
             raise Fault("the process that starts runners has died") from None
         if isinstance(reply, SetupFailed):
             raise CannotIsolate(reply.reason)
+        if isinstance(reply, Spawned) and reply.is_pid_private:
+            [(_, _, credentials)] = extras
+            (pid,) = struct.unpack_from("i", credentials)
+            self._private_pids[pid], reply.pid = reply.pid, pid
         return reply
 
 

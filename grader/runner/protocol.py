@@ -103,6 +103,7 @@ class Spawned(_Message):
     scratch: str
     isolation: Isolation
     provided_entries: int  # The links to provided data in its scratch folder, and their folders.
+    is_pid_private: bool = False  # The judge's id for it then comes as the message's credentials.
 
 
 class Retire(_Message):

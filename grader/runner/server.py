@@ -109,7 +109,7 @@ class RunnerFactory:
                 length = int.from_bytes(head, "little")
                 match _decode(self._control.recv(length, socket.MSG_WAITALL)):
                     case Spawn(preload):
-                        self._control.sendall(frame(self._spawn(preload, channels[0])))
+                        self._sandbox.announce(self._control, self._spawn(preload, channels[0]))
                     case Retire(pid, report):
                         exit_code = self._retire(pid, _DYING_SECONDS if report else 0)
                         if report:
@@ -135,14 +135,15 @@ class RunnerFactory:
         try:
             self._preload(preload)
             scratch = self._folders.make()
-            if (pid := os.fork()) == 0:
+            if (pid := self._sandbox.fork()) == 0:
                 self._become_runner(channel, scratch, server)
         except Exception as error:
             return SetupFailed(f"A runner could not be started: {type(error).__name__}: {error}")
         finally:
             os.close(channel)
         self._scratch_folders[pid] = scratch
-        return Spawned(pid, str(scratch), self._sandbox.wall.isolation, self._data_entries)
+        wall = self._sandbox.wall
+        return Spawned(pid, f"{wall.root_for_judge}{scratch}", wall.isolation, self._data_entries)
 
     def _become_runner(self, channel: int, scratch: Path, server: int) -> NoReturn:
         try:

@@ -43,7 +43,8 @@ def descendants(process, kind):
         children = psutil.Process(process.pid).children()
         workers = [each for each in children if not is_server(each)]
         servers = [*filter(is_server, children), *(s for w in workers for s in w.children())]
-        runners = [each for server in servers for each in server.children()]
+        runners = [each for server in servers for each in server.children(recursive=True)]
+        runners = [each for each in runners if not each.children()]
         return {"worker": workers, "fork server": servers, "runner": runners}[kind]
     return []
 

@@ -1,5 +1,6 @@
 """The steps that turn a forked process into a confined one."""
 
+import contextlib
 import os
 import resource
 import shutil
@@ -11,7 +12,8 @@ from typing import Any, Protocol
 import numpy as np
 
 from grader.records.result import Isolation
-from grader.runner.sandbox import provided
+from grader.runner.protocol import SetupFailed, Spawned, frame
+from grader.runner.sandbox import pipes, provided
 from grader.runner.sandbox.helper import FIRST_FREE_DESCRIPTOR, close_descriptors_after
 from grader.runner.sandbox.readable import find_readable
 from grader.runner.sandbox.settings import ServerSettings
@@ -37,11 +39,12 @@ class Wall(Protocol):
     scratch_parent: Path  # The folder `provided` is next to it.
     helpers: list[socket.socket]  # If one of these hangs up, runners can no longer work.
     allows_hard_links: bool
+    root_for_judge: str  # After it, a scratch folder's path leads to what is mounted there.
 
-    def enter(self, scratch: Path) -> Path:
+    def enter(self, scratch: Path, limit_mb: int) -> Path:
         """Confine this process, and return its scratch folder as it now sees it."""
 
-    def erase_traces(self) -> None:
+    def erase_traces(self, scratch: Path) -> None:
         """Undo whatever a runner that has ended could leave outside its scratch folder."""
 
     def dismantle(self) -> None:
@@ -56,6 +59,7 @@ class Sandbox:
             raise NoSandbox("this is not Linux")
         try:
             from grader.runner.sandbox import landlock, libc, private_root, syscalls
+            from grader.runner.sandbox.process_ids import PrivateIds
         except (RuntimeError, OSError) as error:
             raise NoSandbox(f"libseccomp (the package libseccomp2) is needed: {error}") from None
         home, files = Path(settings.home), find_readable(settings.hidden, settings.libraries)
@@ -69,12 +73,27 @@ class Sandbox:
             raise NoSandbox("the kernel has no Landlock, and only root can do without it")
         self._filter = syscalls.compile_filter(hard_links=self.wall.allows_hard_links)
         self._libc, self._settings, self._import_path = libc, settings, files.import_path
+        self._ids: PrivateIds | None = None
+        with contextlib.suppress(OSError):
+            self._ids = PrivateIds()
+
+    def fork(self) -> int:
+        if self._ids:
+            self._ids.shuffle()
+        return os.fork()
+
+    def announce(self, judge: socket.socket, news: Spawned | SetupFailed) -> None:
+        if self._ids and isinstance(news, Spawned):
+            news.is_pid_private = True
+            self._ids.send(judge, frame(news), news.pid)
+        else:
+            judge.sendall(frame(news))
 
     def enter(self, scratch: Path, server: int) -> Path:
         """Confine this process, and return its scratch folder as it now sees it."""
         # Memory is allowed on top of what the preloaded libraries have taken.
         preloaded = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
-        scratch = self.wall.enter(scratch)
+        scratch = self.wall.enter(scratch, self._settings.scratch_mb)
         close_descriptors_after(CHANNEL)
         _limit(resource.RLIMIT_AS, preloaded + self._settings.memory_mb * 2**20)
         _limit(resource.RLIMIT_FSIZE, self._settings.scratch_mb * 2**20)
@@ -86,6 +105,7 @@ class Sandbox:
         self._libc.load_seccomp(self._filter)
         sys.path[:] = self._import_path
         os.utime = _check_existence  # type: ignore[assignment]
+        pipes.provide(scratch)
         # If libraries were unreadable, every student would fail through no fault of theirs.
         Path(np.__file__).stat()
         os.close(os.open(np.__file__, os.O_RDONLY))
@@ -98,6 +118,12 @@ class Unconfined:
     def __init__(self, settings: ServerSettings) -> None:
         self.wall: Wall = _NoWall(settings)
 
+    def fork(self) -> int:
+        return os.fork()
+
+    def announce(self, judge: socket.socket, news: Spawned | SetupFailed) -> None:
+        judge.sendall(frame(news))
+
     def enter(self, scratch: Path, server: int) -> Path:
         close_descriptors_after(CHANNEL)
         return scratch
@@ -106,6 +132,7 @@ class Unconfined:
 class _NoWall:
     isolation: Isolation = "none"
     allows_hard_links = True
+    root_for_judge = ""
 
     def __init__(self, settings: ServerSettings) -> None:
         self.helpers: list[socket.socket] = []
@@ -114,10 +141,10 @@ class _NoWall:
         # Through a hard link, a runner could change the course's own file.
         provided.gather(settings.provided, Path(settings.home, "provided"), shutil.copyfile)
 
-    def enter(self, scratch: Path) -> Path:
+    def enter(self, scratch: Path, limit_mb: int) -> Path:
         return scratch
 
-    def erase_traces(self) -> None:
+    def erase_traces(self, scratch: Path) -> None:
         """Nothing is promised."""
 
     def dismantle(self) -> None:

@@ -11,11 +11,17 @@ from collections.abc import Callable
 FIRST_FREE_DESCRIPTOR = 3
 
 
-def start_helper(work: Callable[[socket.socket], None]) -> tuple[int, socket.socket]:
-    """Fork a process that does `work`, and return its id and a line to it."""
+def start_helper(
+    work: Callable[[socket.socket], None], first: Callable[[], None] = lambda: None
+) -> tuple[int, socket.socket]:
+    """Fork a process that does `work`, and return its id and a line to it.
+
+    It does `first` while it still has the server's descriptors.
+    """
     ours, theirs = socket.socketpair()
     if (pid := os.fork()) == 0:
         try:
+            first()
             os.dup2(theirs.fileno(), FIRST_FREE_DESCRIPTOR)
             close_descriptors_after(FIRST_FREE_DESCRIPTOR)
             work(socket.socket(fileno=FIRST_FREE_DESCRIPTOR))

@@ -1,5 +1,6 @@
 """The wall around files, built with Landlock."""
 
+import contextlib
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,8 +10,7 @@ from py_landlock import AccessFs
 from py_landlock.abi import get_supported_fs
 
 from grader.records.result import Isolation
-from grader.runner.sandbox import provided
-from grader.runner.sandbox.mounts import MEMORY_MAP, ReadOnlyView
+from grader.runner.sandbox import mounts, provided
 from grader.runner.sandbox.readable import Readable
 from grader.runner.sandbox.stat_proxy import StatProxy
 
@@ -22,6 +22,7 @@ _SCRATCH = (
     | AccessFs.MAKE_REG
     | AccessFs.MAKE_DIR
     | AccessFs.MAKE_SYM
+    | AccessFs.MAKE_FIFO
     | AccessFs.REMOVE_FILE
     | AccessFs.REMOVE_DIR
     | AccessFs.REFER
@@ -45,12 +46,12 @@ class LandlockWall:
         self.scratch_parent.mkdir()
         provided.gather(data, home / "provided")
         # Landlock lets reading move an access time, and lets `stat` show it. One must be stopped.
-        self._view: ReadOnlyView | None = None
-        self._proxy: StatProxy | None = None
-        try:
-            self._view = ReadOnlyView(self.scratch_parent, readable.paths)
-        except OSError:
-            self._proxy = StatProxy()
+        self._view: mounts.ReadOnlyView | None = None
+        with contextlib.suppress(OSError):
+            self._view = mounts.ReadOnlyView(self.scratch_parent, readable.paths)
+        self.root_for_judge = self._view.from_outside if self._view else ""
+        is_still = self._view and not mounts.has_network_mounts()
+        self._proxy = None if is_still else StatProxy(self._view)
         self.helpers = [self._proxy.helper] if self._proxy else []
 
         self._known = get_supported_fs(landlock.get_abi_version())
@@ -61,11 +62,12 @@ class LandlockWall:
         # Opened once. A runner closes these before it reads any student's code.
         self._rules = [self._rule(path, access) for path, access in rules]
 
-    def enter(self, scratch: Path) -> Path:
+    def enter(self, scratch: Path, limit_mb: int) -> Path:
         """Confine this process, and return its scratch folder as it now sees it."""
         if self._view:
             self._view.enter()
-        own = [self._rule(scratch, _SCRATCH), self._rule(MEMORY_MAP, AccessFs.READ_FILE)]
+            mounts.mount_scratch(scratch, limit_mb)
+        own = [self._rule(scratch, _SCRATCH), self._rule(mounts.MEMORY_MAP, AccessFs.READ_FILE)]
         ruleset = landlock.create_ruleset(landlock.RulesetAttr(self._known))
         for rule in *self._rules, *own:
             landlock.add_rule(ruleset, rule)
@@ -75,8 +77,8 @@ class LandlockWall:
             self._proxy.enter()
         return scratch
 
-    def erase_traces(self) -> None:
-        """A runner leaves none that another can see."""
+    def erase_traces(self, scratch: Path) -> None:
+        """There are none. Removing the scratch folder unmounts what is on it in the view."""
 
     def dismantle(self) -> None:
         """There is nothing to undo."""

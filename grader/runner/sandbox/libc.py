@@ -1,5 +1,6 @@
 """The few C library calls that Python's own library lacks."""
 
+import contextlib
 import ctypes
 import functools
 import os
@@ -12,6 +13,7 @@ _PR_SET_PDEATHSIG = 1
 _PR_SET_DUMPABLE = 4
 _PR_SET_SECCOMP = 22
 _PR_SET_NO_NEW_PRIVS = 38
+_PR_SET_PTRACER, _ANY_PROCESS = 0x59616D61, -1
 _SECCOMP_MODE_FILTER = 2
 _SECCOMP_SET_MODE_FILTER = 1
 _NEW_LISTENER = 1 << 3
@@ -49,6 +51,12 @@ def _number_of(name: str) -> int:
 def stay_inspectable() -> None:
     """Let the watchdog see this process's open files, which a change of user would hide."""
     call("prctl", _PR_SET_DUMPABLE, 1, 0, 0, 0)
+
+
+def open_memory_to_helpers() -> None:
+    """Under Yama, as on Ubuntu, only an ancestor could otherwise write to it."""
+    with contextlib.suppress(OSError):  # There is no Yama.
+        call("prctl", _PR_SET_PTRACER, _ANY_PROCESS, 0, 0, 0)
 
 
 def die_with_parent(parent: int) -> None:

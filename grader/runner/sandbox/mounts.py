@@ -18,11 +18,26 @@ _MS_REMOUNT_READ_ONLY = 0x20 | 0x1
 _MNT_DETACH = 2
 _MOUNT_ATTR_RDONLY = 1
 _AT_RECURSIVE = 0x8000
+_SPARE_MB = 512
 
 # A file here is dated by the first look at it, which even a read-only mount cannot prevent.
 KERNEL_FOLDERS = Path("/proc"), Path("/sys")
 # threadpoolctl, which scikit-learn calls, looks here for thread pools to limit. Empty will do.
 MEMORY_MAP = Path("/proc/self/maps")
+# On any other, such as NFS, a server may record access times whatever the mount says.
+_LOCAL_FILE_SYSTEMS = """
+    autofs bcachefs btrfs erofs exfat ext2 ext3 ext4 f2fs iso9660 nsfs ntfs3 overlay rootfs squashfs
+    tmpfs vfat xfs zfs
+"""
+_SYSTEM_FOLDERS = "/proc/", "/sys/", "/dev/", "/run/"
+
+
+def has_network_mounts() -> bool:
+    mounted = (line.split() for line in os.fsdecode(Path("/proc/mounts").read_bytes()).splitlines())
+    kinds = {
+        kind for _, folder, kind, *_ in mounted if not f"{folder}/".startswith(_SYSTEM_FOLDERS)
+    }
+    return not kinds <= set(_LOCAL_FILE_SYSTEMS.split())
 
 
 def enter_new_namespace() -> None:
@@ -42,10 +57,18 @@ def detach(mount: Path) -> None:
     libc.call("umount2", bytes(mount), _MNT_DETACH)
 
 
+def mount_scratch(folder: Path, limit_mb: int) -> None:
+    """Give a runner a file system of its own, whose inode numbers count no other runner's files."""
+    # The watchdog applies the limit. This bounds what is written between two of its looks.
+    options = f"mode=700,size={limit_mb + _SPARE_MB}m,nr_inodes=100k"
+    libc.call("mount", b"tmpfs", bytes(folder), b"tmpfs", 0, options.encode())
+
+
 class ReadOnlyView:
     """This machine's files, all read-only but for one folder. Raises OSError if it is not allowed.
 
-    The server stays outside, since it writes bytecode and matplotlib's list of fonts.
+    The server stays outside, since it writes bytecode and matplotlib's list of fonts. An ordinary
+    user's server joins the view's user namespace, in which its runners may mount.
     """
 
     def __init__(self, writable: Path, readable: Iterable[Path]) -> None:
@@ -58,19 +81,18 @@ class ReadOnlyView:
         try:
             if not builder.recv(1):
                 raise PermissionError("mounting is not allowed")
-            self._namespaces = [
-                os.open(theirs, os.O_RDONLY)
-                for kind in ("user", "mnt")
-                if not (theirs := Path(f"/proc/{pid}/ns/{kind}")).samefile(f"/proc/self/ns/{kind}")
-            ]
+            self._namespace = os.open(f"/proc/{pid}/ns/mnt", os.O_RDONLY)
             self._root = os.open(f"/proc/{pid}/root", os.O_PATH)
+            if not (users := Path(f"/proc/{pid}/ns/user")).samefile("/proc/self/ns/user"):
+                with users.open("rb") as namespace:
+                    libc.call("setns", namespace.fileno(), 0)
+            self.from_outside = f"/proc/{os.getpid()}/fd/{self._root}"
         finally:
             builder.close()
             os.waitpid(pid, 0)
 
     def enter(self) -> None:
-        for namespace in self._namespaces:
-            libc.call("setns", namespace, 0)
+        libc.call("setns", self._namespace, 0)
         os.fchdir(self._root)  # Joining a namespace undoes any chroot that we were started in.
         os.chroot(".")
 

@@ -29,7 +29,10 @@ class PrivateRootWall:
         self._root = home / "root"
         self._root.mkdir()
         self._can_mount = _mount_privately(self._root)
-        if self._can_mount:
+        self.root_for_judge = f"/proc/{os.getpid()}/root" if self._can_mount else ""
+        if self._can_mount and mounts.has_network_mounts():
+            copy_libraries(self._root, readable)
+        elif self._can_mount:
             _fill(self._root, readable, _mount_folder)
         elif prebuilt:
             self._root = prebuilt
@@ -59,9 +62,11 @@ class PrivateRootWall:
             _PROTECTED_HARD_LINKS.exists() and _PROTECTED_HARD_LINKS.read_text().strip() == "1"
         )
 
-    def enter(self, scratch: Path) -> Path:
+    def enter(self, scratch: Path, limit_mb: int) -> Path:
         """Confine this process, and return its scratch folder as it now sees it."""
-        user = _USER_IDS[os.getpid() % len(_USER_IDS)]
+        if self._can_mount:
+            mounts.mount_scratch(scratch, limit_mb)
+        user = _USER_IDS[int.from_bytes(os.urandom(4)) % len(_USER_IDS)]
         os.chown(scratch, user, user)
         os.chroot(self._root)
         os.chdir("/")
@@ -70,7 +75,10 @@ class PrivateRootWall:
         os.setresuid(user, user, user)
         return "/" / scratch.relative_to(self._root)
 
-    def erase_traces(self) -> None:
+    def erase_traces(self, scratch: Path) -> None:
+        if self._can_mount:
+            with contextlib.suppress(OSError):  # The runner ended before it had mounted.
+                mounts.detach(scratch)
         for folder in self._to_pin_again:
             access_times.pin(folder, leave_out=self.scratch_parent)
 

@@ -11,8 +11,8 @@ from grader.runner.sandbox.helper import start_helper
 
 
 class ScratchFolders:
-    def __init__(self, parent: Path, after_removal: Callable[[], None]) -> None:
-        self._parent, self._after_removal = parent, after_removal
+    def __init__(self, parent: Path, before_removal: Callable[[Path], None]) -> None:
+        self._parent, self._before_removal = parent, before_removal
         _, self.remover = start_helper(self._remove_on_request)
 
     def make(self) -> Path:
@@ -25,8 +25,8 @@ class ScratchFolders:
 
     def _remove_on_request(self, server: socket.socket) -> None:
         for name in server.makefile():
-            remove_tree(self._parent / name.strip())
-            self._after_removal()
+            self._before_removal(folder := self._parent / name.strip())
+            remove_tree(folder)
             server.sendall(b".")
 
 

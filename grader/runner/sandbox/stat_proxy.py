@@ -1,4 +1,4 @@
-"""Answering a runner's `stat` calls for it, without access times, where mounting is not allowed."""
+"""Answering a runner's `stat` calls for it, without access times, where reading moves them."""
 
 import contextlib
 import ctypes
@@ -9,11 +9,13 @@ import platform
 import select
 import socket
 import struct
+from functools import partial
 
 import pyseccomp as seccomp
 
 from grader.runner.sandbox import libc, syscalls
 from grader.runner.sandbox.helper import start_helper
+from grader.runner.sandbox.mounts import ReadOnlyView
 
 # From linux/seccomp.h.
 _RECEIVE, _SEND, _IS_STILL_WAITING, _SET_FLAGS = 0xC0502100, 0xC0182101, 0x40082102, 0x40082104
@@ -41,22 +43,31 @@ _CALLS = {
 
 
 class StatProxy:
-    def __init__(self) -> None:
+    def __init__(self, view: ReadOnlyView | None) -> None:
         if platform.machine() not in _STAT_BYTES:
-            raise OSError(f"mounting is not allowed, and on {platform.machine()} it is needed")
+            raise OSError(f"access times cannot be hidden on {platform.machine()}")
         rules = seccomp.SyscallFilter(seccomp.ALLOW)
         for name in _CALLS.values():
             rules.add_rule(syscalls.NOTIFY, name)
         rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "statx")  # Callers fall back on the others.
         self._filter = syscalls.as_bpf(rules)
-        _, self.helper = start_helper(_serve)
+        _, self.helper = start_helper(_serve, first=partial(_look_as_runner, view))
 
     def enter(self) -> None:
+        libc.open_memory_to_helpers()
         socket.send_fds(self.helper, [b"."], [libc.load_seccomp_with_listener(self._filter)])
 
 
+def _look_as_runner(view: ReadOnlyView | None) -> None:
+    """Find no file that a runner could not, but for those in the working folder: `/proc`."""
+    processes = os.open("/proc", os.O_PATH)
+    if view:
+        view.enter()
+    os.fchdir(processes)
+    libc.drop_privileges()
+
+
 def _serve(server: socket.socket) -> None:
-    libc.drop_privileges()  # It must find no file that a runner could not.
     waiting = select.poll()
     waiting.register(server, select.POLLIN)
     while True:
@@ -83,7 +94,7 @@ def _answer(listener: int) -> None:
     folder, path, result, flags = _as_fstatat(_CALLS[number], args)
     failure = 0
     try:
-        with open(f"/proc/{thread}/mem", "r+b", buffering=0) as memory:  # noqa: PTH123 - quicker
+        with open(f"{thread}/mem", "r+b", buffering=0) as memory:  # noqa: PTH123 - quicker
             # If the caller still waits, its id has not passed to another process.
             fcntl.ioctl(listener, _IS_STILL_WAITING, struct.pack("Q", ticket))
             name = os.pread(memory.fileno(), _PATH_MAX, path).partition(b"\0")[0] if path else b""
@@ -109,7 +120,7 @@ def _status(thread: int, folder: int, name: bytes, flags: int) -> bytes:
     with contextlib.ExitStack() as opened:
         start = "cwd" if folder == libc.AT_FDCWD or name.startswith(b"/") else f"fd/{folder}"
         try:
-            file = os.open(f"/proc/{thread}/{start}", os.O_PATH)
+            file = os.open(f"{thread}/{start}", os.O_PATH)
         except FileNotFoundError:
             raise OSError(errno.EBADF, "no such descriptor") from None
         opened.callback(os.close, file)

@@ -5,7 +5,7 @@ import errno
 import fcntl
 import functools
 import os
-import socket
+import stat
 import tempfile
 import termios
 
@@ -15,11 +15,12 @@ NOTIFY = 0x7FC00000  # The action that hands a call to another process.
 _OPTIMIZE, _BINARY_TREE = 8, 2  # SCMP_FLTATR_CTL_OPTIMIZE, and its level.
 _CLONE_THREAD = 0x00010000
 _LOW_32_BITS = 0xFFFFFFFF
+_FILE_TYPE = 0o170000
 
 # None of these reaches another process, or changes a file that the wall around files keeps shut.
 _ALLOWED = """
     read readv pread64 preadv write writev pwrite64 pwritev sendfile lseek close close_range
-    dup dup2 dup3 pipe pipe2 fsync fdatasync ftruncate umask
+    dup dup2 dup3 fsync fdatasync ftruncate umask
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
     readlink readlinkat getdents getdents64 getcwd chdir fchdir
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 symlink symlinkat
@@ -28,15 +29,17 @@ _ALLOWED = """
     rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending sigaltstack restart_syscall pause
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times
     setitimer getitimer alarm getrusage getrlimit sysinfo uname getrandom
-    getpid getppid gettid getuid geteuid getgid getegid getgroups getpgrp
+    getuid geteuid getgid getegid getgroups
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
-    sendto recvfrom getsockname getsockopt shutdown exit exit_group
+    exit exit_group
 """
 
 # Landlock does not guard these, and `shutil.copy` needs them to succeed: they do nothing.
 _IGNORED = "chmod fchmod fchmodat utime utimes utimensat futimesat"
 # A lock or an emptied cache could be noticed by another runner, and one process needs neither.
 _IGNORED += " flock fadvise64"
+# Every id is 0, so that none can count earlier runners or seed a generator.
+_IGNORED += " getpid getppid gettid getpgrp"
 _LOCKS = "F_SETLK", "F_SETLKW", "F_OFD_SETLK", "F_OFD_SETLKW"
 
 # Callers fall back on an older call, or do without.
@@ -74,8 +77,9 @@ def compile_filter(*, hard_links: bool) -> bytes:
     allow("clone", (0, _CLONE_THREAD, _CLONE_THREAD))
     # Its own limits, which it can only lower.
     allow("prlimit64", (0, _LOW_32_BITS, 0))
-    # For asyncio. A datagram socket could send to any address.
-    allow("socketpair", (0, _LOW_32_BITS, socket.AF_UNIX), (1, 0xF, socket.SOCK_STREAM))
+    # Named pipes, but no devices.
+    allow("mknod", (1, _FILE_TYPE, stat.S_IFIFO))
+    allow("mknodat", (2, _FILE_TYPE, stat.S_IFIFO))
     # Not F_SETOWN, F_SETLEASE or O_ASYNC, which have the kernel signal or stall another process.
     for command in "F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_GETLK":
         allow("fcntl", (1, _LOW_32_BITS, getattr(fcntl, command)))

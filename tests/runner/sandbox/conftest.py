@@ -22,10 +22,23 @@ class Machine:
     has_landlock: bool = True
     user: int | None = None
 
+    def may_mount(self):
+        return forbid_mounts not in self.steps and may_use_namespaces()
+
     def prepare(self):
         """A `preexec_fn`."""
         for step in self.steps:
             step()
+
+
+def may_use_namespaces():
+    return subprocess.call(["unshare", "-rmp", "true"]) == 0
+
+
+def add_a_network_mount():
+    """Any kind that the grader does not know as local stands in for NFS."""
+    mounts.enter_new_namespace()
+    libc.call("mount", b"none", b"/media", b"ramfs", 0, None)
 
 
 def become_ordinary_user():
@@ -62,6 +75,7 @@ def forbid_mounts():
         "no mounts",
         "ordinary user",
         "ordinary user without mounts",
+        "ordinary user with a network mount",
         "no landlock",
         "no landlock or mounts",
     ],
@@ -75,6 +89,9 @@ def machine(request, without_landlock):
         "as we are": Machine([]),
         "ordinary user": Machine([become_ordinary_user], user=NOBODY),
         "ordinary user without mounts": Machine([become_ordinary_user, forbid_mounts], user=NOBODY),
+        "ordinary user with a network mount": Machine(
+            [add_a_network_mount, become_ordinary_user], user=NOBODY
+        ),
         "no mounts": Machine([forbid_mounts]),
         "no landlock": Machine([without_landlock], has_landlock=False),
         "no landlock or mounts": Machine([without_landlock, forbid_mounts], has_landlock=False),

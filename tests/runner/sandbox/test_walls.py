@@ -4,6 +4,7 @@ import ast
 import contextlib
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -40,7 +41,7 @@ ATTEMPTS = {
     "delete the data": ("os.unlink(PROVIDED)", UNWRITABLE),
     "link to the data": ("os.link(PROVIDED, 'mine')", UNMOVABLE),
     "read the environment": ("os.environ['INVENTED_TOKEN']", {"KeyError"}),
-    "read the server's environment": ("open(f'/proc/{os.getppid()}/environ').read()", UNREADABLE),
+    "read a process's environment": ("open(f'/proc/{BYSTANDER}/environ').read()", UNREADABLE),
     "read a process's memory": ("open(f'/proc/{BYSTANDER}/mem', 'rb')", UNREADABLE),
     "look at a process's files": ("os.stat(f'/proc/{BYSTANDER}/fd/0')", {"ELOOP", *UNREADABLE}),
     "write a file": ("open(f'{OPEN}/new', 'w')", UNWRITABLE),
@@ -61,11 +62,14 @@ ATTEMPTS = {
         FILTER,
     ),
     "send by a socket pair": (
-        "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', f'{OPEN}/socket')",
+        "_socket.socketpair(1, socket.SOCK_DGRAM)[0].sendto(b'x', f'{OPEN}/socket')",
         FILTER,
     ),
+    "use up the kernel's pipes": ("posix.pipe()", FILTER),
+    "use up the kernel's sockets": ("_socket.socketpair()", FILTER),
+    "make a device": ("os.mknod('device', 0o20600, os.makedev(1, 3))", FILTER),
     "signal": ("os.kill(BYSTANDER, 0)", FILTER),
-    "signal the server": ("os.kill(os.getppid(), 0)", FILTER),
+    "signal the server's group": ("os.kill(0, 0)", FILTER),
     "name whom the kernel signals": (
         "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, BYSTANDER)",
         FILTER,
@@ -85,7 +89,7 @@ ATTEMPTS = {
     "take memory by a file": ("os.memfd_create('x')", FILTER),
 }
 PROBER = """
-import ctypes, errno, fcntl, os, resource, shutil, socket, subprocess, sys, tempfile, termios
+import _socket, ctypes, errno, fcntl, os, posix, resource, socket, subprocess, sys, termios
 LIBC, PROVIDED = ctypes.CDLL(None, use_errno=True), os.path.realpath("numbers.txt")
 errors = []
 for code in ATTEMPTS:
@@ -118,6 +122,23 @@ def total(values):
             fcntl.fcntl(stream, fcntl.F_SETFL, os.O_APPEND)
     raise ValueError(look())
 print(os.path.exists(FILES[0]), look(), sep="; ")
+"""
+# This one uses up as many of each number as it can, and the next runner reads where they stand.
+COUNTER = """
+import os, threading
+def look():
+    open("look", "w").close()
+    files = [os.stat("look"), os.fstat(os.pipe()[0])]
+    return {"ids": [os.getpid(), os.getppid(), threading.get_native_id()],
+            "inodes": [each.st_ino for each in files] + [each.inode() for each in os.scandir()]}
+def total(values):
+    if values == [1.0, 2.0]:
+        for number in range(100):
+            thread = threading.Thread(); thread.start(); thread.join()
+            open(str(number), "w").close()
+            list(map(os.close, os.pipe()))
+    raise ValueError(AT_FIRST)
+print(AT_FIRST := look())
 """
 HOARDER = """
 import ctypes, mmap, os, time
@@ -152,6 +173,9 @@ import pathlib; pathlib.Path("new").touch(); shutil.copy2("new", "newer")
 os.symlink("own.csv", "soft.csv"); assert os.path.samefile("own.csv", "soft.csv")
 if HARD_LINKS: os.link("own.csv", "hard.csv")
 thread = threading.Thread(target=asyncio.run, args=[asyncio.sleep(0)]); thread.start()
+assert asyncio.run(asyncio.to_thread(int, "7")) == 7
+reader, writer = os.pipe(); os.write(writer, b"x"); os.close(writer)
+assert os.fdopen(reader).read() == "x"
 from scipy import stats; stats.norm.cdf(0)
 from sklearn import cluster, datasets, neighbors
 X, y = datasets.load_iris(return_X_y=True)
@@ -219,6 +243,7 @@ def graded(machine, make_course, run_grader):
         for student, code in {
             "prober": f"ATTEMPTS = {codes!r}\n{PROBER}",
             "messenger": MESSENGER,
+            "counter": COUNTER,
             "hoarder": toy.RIGHT + HOARDER,
             "ordinary": ORDINARY + toy.RIGHT,
         }.items():
@@ -256,6 +281,16 @@ def test_a_scored_runner_leaves_nothing_for_the_one_whose_words_are_shown(graded
 
     assert sees_library
     assert f"ValueError: {at_first}" in graded.messenger.outcomes[0].counterexample.got
+
+
+def test_a_scored_runner_moves_no_counter_that_the_next_one_can_read(graded, machine):
+    before = ast.literal_eval(graded.counter.load_output)
+    shown = graded.counter.outcomes[0].counterexample.got
+    after = ast.literal_eval(re.search("{.*}", shown)[0])
+
+    assert after["ids"] == before["ids"]
+    if machine.may_mount():
+        assert after["inodes"] == before["inodes"]
 
 
 def test_deleted_files_that_are_still_mapped_count_against_the_limit(graded):
