@@ -11,7 +11,7 @@ from pathlib import Path
 import platformdirs
 
 _MOST_ENTRIES = 500
-_LARGEST_ENTRY = 2**18
+LARGEST_ENTRY = 2**22
 _SEAL_BYTES = hashlib.sha256().digest_size
 
 
@@ -32,7 +32,7 @@ def recall(key: str) -> bytes | None:
         with _entry(key).open("rb") as file:
             if sys.platform != "win32" and os.fstat(file.fileno()).st_uid != os.geteuid():
                 return None
-            seal, content = file.read(_SEAL_BYTES), file.read(_LARGEST_ENTRY)
+            seal, content = file.read(_SEAL_BYTES), file.read()
     except OSError:
         return None
     return content if seal == _seal(key, content) else None
@@ -40,7 +40,7 @@ def recall(key: str) -> bytes | None:
 
 def remember(key: str, content: bytes) -> None:
     """Do nothing where the cache cannot be written."""
-    if len(content) > _LARGEST_ENTRY:
+    if len(content) > LARGEST_ENTRY:
         return
     folder = cache_folder()
     with contextlib.suppress(OSError):

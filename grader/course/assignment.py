@@ -13,6 +13,7 @@ from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from grader.course.authoring import Exercise, TypedIn, declared
 from grader.course.config import AssignmentSettings, Course, package_of
@@ -32,6 +33,7 @@ from grader.errors import GraderError, did_you_mean
 from grader.records.skeleton import ANSWERS_FILE, Skeleton
 from grader.values.address import Address
 from grader.values.pytorch.setup import set_up_torch
+from grader.values.script import functions_made
 from grader.yamlfile import read_yaml
 
 _PACKAGES = "assignments", "reference"
@@ -49,6 +51,8 @@ class Assignment:
     sources: list[Path]  # Each of the course's modules that it imported.
     reference_sources: list[Path]  # Those that the reference needs.
     opened: list[Path]  # The course's data files that its modules read as they were imported.
+    opened_elsewhere: list[Path]  # Those outside the course, which no fingerprint covers.
+    constants: list[object]  # The `Function`s and named tuple types that its modules made.
     home: Home
     libraries: tuple[str, ...]  # The modules that the reference imports from outside the course.
     loading: Usage  # What the reference used as it was imported.
@@ -173,7 +177,7 @@ def load_assignment(course: Course, name: str) -> Assignment:
     questions = read_yaml(questions_file, list[Question]) if questions_file.exists() else []
     master = read_master(folder / MASTER_FOLDER) if (folder / MASTER_FOLDER).is_dir() else None
     home = _home(course.root, folder)
-    with noting_opened(course.root) as opened:
+    with noting_opened() as opened, _noting_constants(home) as constants:
         exercises, offered, needed, loading = _import_code(course.root, folder, home)
     sources = _course_files()
     needed += [
@@ -196,7 +200,9 @@ def load_assignment(course: Course, name: str) -> Assignment:
         offered,
         sources,
         needed,
-        opened,
+        [path for path in opened if path.is_relative_to(course.root)],
+        [path for path in opened if not path.is_relative_to(course.root)],
+        constants,
         home,
         libraries,
         loading,
@@ -316,6 +322,20 @@ def _import_code(
     finally:
         declared.reset(token)
     return exercises, offered, needed, loading
+
+
+@contextlib.contextmanager
+def _noting_constants(home: Home) -> Iterator[list[object]]:
+    """Yield a list that is filled in afterwards, in the same order in every process."""
+    constants: list[Any] = []
+    token = functions_made.set(constants)
+    try:
+        yield constants
+    finally:
+        functions_made.reset(token)
+    modules = *_course_modules().values(), *home.modules.values()
+    values = (value for module in modules for value in vars(module).values())
+    constants += (each for each in values if type(each) is type and issubclass(each, tuple))
 
 
 def _course_files() -> list[Path]:

@@ -63,6 +63,17 @@ class Case:
     draws_from_torch: bool = False
     _epsilon: float = 0.0  # Of the coarsest float type in the reference's answer.
 
+    def state(self) -> dict[str, Any]:
+        """Return all that has been worked out, for a case that holds no object of the course's."""
+        tied_to_this_process = "exercise", "constructions", "instances"
+        return {name: each for name, each in vars(self).items() if name not in tied_to_this_process}
+
+    @classmethod
+    def from_state(cls, exercise: Exercise, state: dict[str, Any]) -> Case:
+        case = cls.__new__(cls)
+        vars(case).update(state, exercise=exercise, constructions={})
+        return case
+
     @cached_property
     def calls(self) -> list[Call]:
         return [
@@ -223,9 +234,13 @@ class Case:
     def running_the_reference(self) -> AbstractContextManager[None]:
         return instructors_code(f"The reference for {self.description()} raised")
 
-    @cached_property
+    @property
     def placeholders(self) -> dict[int, Step]:
-        return {}
+        return {id(each): each._step for each in self._placeholders}
+
+    @cached_property
+    def _placeholders(self) -> list[Placeholder]:
+        return []
 
     @cached_property
     def _numbers(self) -> dict[Step, int]:
@@ -269,7 +284,7 @@ class Case:
         if isinstance(value, Instance):
             return value.handle(self._export)
         if isinstance(value, Placeholder):
-            self.placeholders[id(value)] = value._step
+            self._placeholders.append(value)
             return Handle("step", str(self._numbers[value._step]), "")
         if not callable(value):
             kind = type(value).__name__

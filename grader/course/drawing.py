@@ -39,10 +39,24 @@ def scored_cases(exercise: Exercise, seed: int) -> list[Case]:
         for number, args in enumerate(exercise.examples)
     ]
     for group in exercise.groups:
-        # Small sizes come more often, since most boundary cases are small.
-        sizes = np.geomspace(1, LARGEST, group.cases + 1)[1:].round().astype(int).tolist()
-        cases += _draw(exercise, group, seed, "scored", [1, *sizes[1:]] if sizes[1:] else sizes)
+        cases += _draw(exercise, group, seed, "scored", _scored_sizes(group))
     return _prepared(cases, cases)
+
+
+def draws_alike_again(scored: list[Case], seed: int) -> bool:
+    """Say whether each group starts as it did. If not, a generator has a state of its own."""
+    exercise, inputs = scored[0].exercise, {case.key: case.inputs_key for case in scored}
+    return all(
+        case.inputs_key == inputs[case.key]
+        for group in exercise.groups
+        for case in _draw(exercise, group, seed, "scored", _scored_sizes(group)[:2])
+    )
+
+
+def _scored_sizes(group: CaseGroup) -> list[int]:
+    """Small sizes come more often, since most boundary cases are small."""
+    sizes: list[int] = np.geomspace(1, LARGEST, group.cases + 1)[1:].round().astype(int).tolist()
+    return [1, *sizes[1:]] if sizes[1:] else sizes
 
 
 def unscored_cases(

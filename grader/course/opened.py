@@ -1,4 +1,4 @@
-"""Noting which files an assignment's code opens while it is imported."""
+"""Noting which files an assignment's code opens as it runs."""
 
 import contextlib
 import os
@@ -9,28 +9,25 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-_opened: ContextVar[set[Path] | None] = ContextVar("opened", default=None)
+_opened: ContextVar[set[str] | None] = ContextVar("opened", default=None)
 
 
 @contextlib.contextmanager
-def noting_opened(root: Path) -> Iterator[list[Path]]:
-    """Yield a list that, afterwards, holds the data files under `root` that were read."""
+def noting_opened() -> Iterator[list[Path]]:
+    """Yield a list that, afterwards, holds the data files that were read, libraries' aside."""
     _install_hook()
-    paths: set[Path] = set()
+    paths: set[str] = set()
     found: list[Path] = []
     token = _opened.set(paths)
     try:
         yield found
     finally:
         _opened.reset(token)
-    found += sorted(
-        path
-        for path in paths
-        if path.is_relative_to(root)
-        and not path.is_relative_to(sys.prefix)  # A virtual environment inside the course.
-        and path.suffix not in (".py", ".pyc")
-        and path.is_file()
+    not_data = f"{sys.prefix}/", "/proc/", "/sys/"
+    files = (
+        Path(p) for p in paths if not p.startswith(not_data) and not p.endswith((".py", ".pyc"))
     )
+    found += sorted(file for file in files if file.is_file())
 
 
 @cache
@@ -42,4 +39,4 @@ def _note(event: str, args: tuple[Any, ...]) -> None:
     if event == "open" and (paths := _opened.get()) is not None:
         path, _, flags = args
         if not isinstance(path, int) and not flags & (os.O_WRONLY | os.O_RDWR):
-            paths.add(Path(os.path.abspath(os.fsdecode(path))))  # noqa: PTH100 - links stay
+            paths.add(os.path.abspath(os.fsdecode(path)))  # noqa: PTH100 - links stay

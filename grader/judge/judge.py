@@ -1,11 +1,13 @@
 """The judge of one assignment: it gives credit for each exercise, test and question."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
 
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
+from grader.course.cases import Case
+from grader.course.drawing import scored_cases
 from grader.course.questions import Plot, Question, Written
 from grader.course.scored import Scored
 from grader.execution.faults import RunnerLost, in_words
@@ -34,10 +36,13 @@ class Judgement:
     breaches: dict[str, Breaches]  # By exercise.
 
 
-def _scorer_for(exercise: Exercise | TypedIn | Scored, assignment: Assignment) -> Scorer:
+def _scorer_for(
+    exercise: Exercise | TypedIn | Scored, assignment: Assignment, drawn: Mapping[str, list[Case]]
+) -> Scorer:
     match exercise:
         case Exercise():
-            return CaseScorer(exercise, assignment.course.config.seed)
+            seed = assignment.course.config.seed
+            return CaseScorer(exercise, drawn.get(exercise.name) or scored_cases(exercise, seed))
         case TypedIn():
             return VariableScorer(exercise.name, partial(mark_typed_in, exercise))
         case Scored():
@@ -45,16 +50,19 @@ def _scorer_for(exercise: Exercise | TypedIn | Scored, assignment: Assignment) -
 
 
 class Judge:
-    def __init__(self, assignment: Assignment) -> None:
-        """Draw the scored cases, and ask the reference what each expects."""
+    def __init__(self, assignment: Assignment, drawn: Mapping[str, list[Case]]) -> None:
+        """Draw the scored cases that are not `drawn`, and ask the reference what each expects."""
         self.assignment = assignment
         self.notebooks: NotebookJudge | None = None  # Making one takes runners.
         seed = assignment.course.config.seed
-        self.scorers = [_scorer_for(each, assignment) for each in assignment.exercises]
+        self.scorers = [_scorer_for(each, assignment, drawn) for each in assignment.exercises]
         self.metric_scorers = {s.name: s for s in self.scorers if isinstance(s, MetricScorer)}
         self.case_scorers = {s.name: s for s in self.scorers if isinstance(s, CaseScorer)}
         scorers = self.case_scorers.values()
         self._rule_checks = [RuleCheck(s, scorers, seed) for s in scorers if s.exercise.code_rules]
+
+    def scored_cases(self) -> dict[str, list[Case]]:
+        return {name: scorer.scored.cases for name, scorer in self.case_scorers.items()}
 
     def slowest_reference(self) -> float:
         """Return the reference's longest CPU time on an exercise with no limit of its own."""

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from msgspec.structs import replace
 
 from grader.course.authoring import Exercise
-from grader.course.drawing import scored_cases
+from grader.course.cases import Case
 from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
 from grader.judge.flags import opaque_flag, review_flags
@@ -41,9 +41,9 @@ class CaseScorer:
 
     can_be_substituted = True
 
-    def __init__(self, exercise: Exercise, seed: int) -> None:
+    def __init__(self, exercise: Exercise, cases: list[Case]) -> None:
         self.exercise, self.name = exercise, exercise.name
-        self.scored = CaseSet(scored_cases(exercise, seed))
+        self.scored = CaseSet(cases)
 
     def seconds(self, runners: Runners, substitutes: Substitutes = ()) -> float:
         seconds = self.exercise.cpu_seconds or runners.limits.cpu_seconds

@@ -3,6 +3,7 @@
 import platform
 import site
 import sys
+from functools import cache
 from pathlib import Path
 
 import grader
@@ -16,16 +17,22 @@ class Proof:
     """It holds until the course, the grader, the installed packages or the system changes."""
 
     def __init__(self, assignment: Assignment, *, sandbox: bool) -> None:
-        # Installing, upgrading or removing any package changes the folder that it is in.
-        packages = map(Path, [*site.getsitepackages(), site.getusersitepackages()])
-        self._key = digest(
-            (assignment.folder, fingerprints(assignment).credit, assignment.settings.drop),
-            sorted(state_of_files([Path(grader.__file__).parent]).items()),
-            [(folder, folder.stat().st_mtime_ns) for folder in packages if folder.exists()],
-            (sys.executable, sys.version, platform.node(), platform.release(), sandbox),
-        )
+        course = assignment.folder, fingerprints(assignment).credit, assignment.settings.drop
+        self._key = digest(course, installation(), sandbox)
         self.holds = recall(self._key) is not None
 
     def keep(self) -> None:
         self.holds = True
         remember(self._key, b"")
+
+
+@cache
+def installation() -> str:
+    """Return a digest that changes with the grader, the installed packages or the system."""
+    # Installing, upgrading or removing any package changes the folder that it is in.
+    packages = map(Path, [*site.getsitepackages(), site.getusersitepackages()])
+    return digest(
+        sorted(state_of_files([Path(grader.__file__).parent]).items()),
+        [(folder, folder.stat().st_mtime_ns) for folder in packages if folder.exists()],
+        (sys.executable, sys.version, platform.node(), platform.release()),
+    )

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from grader.course.assignment import Assignment
 from grader.course.fingerprint import GRADING_VERSION, digest, fingerprints
-from grader.course.usage import Usage, measuring
+from grader.course.usage import Usage
 from grader.errors import GraderError, did_you_mean
 from grader.execution.executor import Executor
 from grader.execution.faults import Fault, RunnerLost
@@ -24,6 +24,7 @@ from grader.intake.names import listed
 from grader.judge.judge import Judge, Judgement
 from grader.judge.notebooks.notebook_judge import NotebookJudge
 from grader.pipeline.full_marks import expect_full_marks
+from grader.pipeline.kept_cases import KeptCases
 from grader.pipeline.proof import Proof
 from grader.records.result import Isolation, Outcome, Result, StaffOnly
 from grader.records.submission import Work
@@ -44,6 +45,7 @@ class Grader:
         *,
         sandbox: bool = True,
         reference_first: bool = False,
+        use_kept_cases: bool = False,
     ) -> None:
         self.assignment = assignment
         self._isolation: Isolation = "landlock" if sandbox else "none"
@@ -59,8 +61,10 @@ class Grader:
         with contextlib.ExitStack() as on_error:
             on_error.callback(self.executor.close)
             self._fingerprints = fingerprints(assignment)
-            with measuring(assignment.home.owns) as answering:
-                self.judge = Judge(assignment)
+            self.kept_cases = KeptCases(assignment)
+            drawn = self.kept_cases.recall() if use_kept_cases else {}
+            with self.kept_cases.drawing() as answering:
+                self.judge = Judge(assignment, drawn)
             answering.seconds = self.judge.slowest_reference()
             limits, key = assignment.course.config.limits, digest(self._fingerprints.credit)
             loading = assignment.loading

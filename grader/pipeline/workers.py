@@ -126,8 +126,13 @@ def _new_grader(setting: Setting, first: Task) -> "Grader":
     Finalize(None, stack.close, exitpriority=0)
     assignment = assignment_at(setting.course, first.assignment)
     grader = Grader(
-        assignment, setting.hidden, sandbox=setting.sandbox, reference_first=first.with_reference
+        assignment,
+        setting.hidden,
+        sandbox=setting.sandbox,
+        reference_first=first.with_reference,
+        use_kept_cases=True,
     )
+    stack.callback(grader.kept_cases.keep, grader.judge.scored_cases())
     stack.enter_context(grader)
     grader.executor.most_servers = setting.fork_servers
     gc.freeze()  # The cases stay for good, so no collection need look at them.

@@ -5,12 +5,16 @@ from __future__ import annotations
 import builtins
 import sys
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType
 from typing import Any, NoReturn
 
 from grader.values.scope import scope_for
+
+# Set while an assignment's modules are imported.
+functions_made: ContextVar[list[Function]] = ContextVar("functions_made")
 
 
 class Function:
@@ -24,6 +28,7 @@ class Function:
     def __init__(self, source: str) -> None:
         self.source = source
         self._call = evaluate(source)
+        functions_made.get([]).append(self)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         return self._call(*args, **kwargs)
@@ -33,6 +38,9 @@ class Function:
 
     def __deepcopy__(self, memo: object) -> Function:
         return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.source,), {k: v for k, v in vars(self).items() if k != "_call"}
 
 
 def evaluate(source: str) -> Callable[..., Any]:

@@ -1,15 +1,23 @@
-"""Whatever is edited in a course, a stored result that is kept equals a fresh one."""
+"""Whatever is edited in a course, a stored result or a case that is kept equals a fresh one."""
 
 import random
+import re
+import textwrap
 
 import pytest
 
+from grader import cache
 from grader.course.assignment import load_assignment
+from grader.course.case_source import source_of
 from grader.course.config import find_course
-from grader.course.fingerprint import fingerprints
+from grader.course.fingerprint import digest, fingerprints
 from grader.intake.work import work_from_source
+from grader.judge.judge import Judge
+from grader.pipeline.kept_cases import KeptCases
 from grader.pipeline.stages import Grader
+from grader.values.difference import brief
 from tests import toy
+from tests.conftest import ROOT
 
 EXERCISES = "assignments/toy/exercises.py"
 MORE = """
@@ -39,8 +47,12 @@ QUESTION = """
 - {name: Q, kind: choice, title: T, prompt: P, points: 1, answer: a,
    options: {a: {text: Right, why: So}, b: {text: Wrong, why: Not so}}}
 """
+# A closure cannot be kept in the user's cache, and a `Function` can.
+AS_DATA = toy.EXERCISES.replace(
+    "(lambda x: x + secret_step)", 'Function(f"lambda x: x + {secret_step}")'
+).replace("import Script", "import Function, Script")
 FILES = toy.FILES | {
-    EXERCISES: toy.EXERCISES + MORE,
+    EXERCISES: AS_DATA + MORE,
     "assignments/shared.py": "EXAMPLE = [5.0, 6.0]\n",
     "assignments/toy/lazy.py": "START = 50\n",
     "assignments/toy/data/start.txt": "60\n",
@@ -71,13 +83,39 @@ NO_NEGATIVES = toy.RIGHT.replace("total(values) / len", "abs(total(values)) / le
 WORKS = [NO_NEGATIVES + "Q = 'b'", toy.RIGHT.replace("sum(values)", "sum(values[:-1])")]
 
 
-def state_of(root):
-    """Return the fingerprints, then the credit and the feedback that a fresh run gives."""
+def state_of(root, use_kept_cases=False):
+    """Return the fingerprints, then the credit and the feedback that a run gives."""
     assignment = load_assignment(find_course(root), "toy")
-    with Grader(assignment) as grader:
+    with Grader(assignment, use_kept_cases=use_kept_cases) as grader:
         results = [grader.grade(work_from_source("toy.py", source)) for source in WORKS]
+    grader.kept_cases.keep(grader.judge.scored_cases())
     outcomes = [outcome for result in results for outcome in result.outcomes]
     return fingerprints(assignment), [outcome.credit for outcome in outcomes], outcomes
+
+
+def facts_of(cases):
+    return {
+        case.key: (case.group, case.calls, source_of(case), case.tolerance, shown(case.expected))
+        for each in cases.values()
+        for case in each
+    }
+
+
+def shown(expected):
+    return re.sub(" at 0x[0-9a-f]+", "", brief(expected))
+
+
+def drawn(root, name="toy", keep=False):
+    kept = KeptCases(assignment := load_assignment(find_course(root), name))
+    with kept.drawing():
+        cases = Judge(assignment, {}).scored_cases()
+    if keep:
+        kept.keep(cases)
+    return facts_of(cases)
+
+
+def recalled(root, name="toy"):
+    return facts_of(KeptCases(load_assignment(find_course(root), name)).recall())
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -89,9 +127,83 @@ def test_a_result_changes_only_if_its_fingerprint_does(make_course, seed):
         text = (root / file).read_text()
         assert old in text
         (root / file).write_text(text.replace(old, new))
+        from_old_cases = recalled(root)
         new_prints, new_credit, new_feedback = state_of(root)
 
         assert (new_prints.credit == prints.credit) == ((file, old, new) in WORDING), new
         assert new_prints.credit != prints.credit or new_credit == credit, new
         assert new_prints != prints or new_feedback == feedback, new
+        assert recalled(root) == drawn(root), new
+        assert from_old_cases in ({}, recalled(root)), new
         prints, credit, feedback = new_prints, new_credit, new_feedback
+
+    assert state_of(root, use_kept_cases=True) == (prints, credit, feedback)
+
+
+@pytest.mark.parametrize("name", ["erm", "knn", "id3", "metrics"])
+def test_kept_cases_of_the_bundled_assignments_equal_drawn_ones(name):
+    fresh = drawn(ROOT, name, keep=True)
+
+    assert recalled(ROOT, name) == fresh
+
+
+def course_with(make_course, code):
+    return make_course(toy.FILES | {EXERCISES: AS_DATA + textwrap.dedent(code)})
+
+
+@pytest.mark.parametrize("damage", [lambda b: b[: len(b) // 2], lambda b: b[:-9] + bytes(9)])
+def test_damaged_cases_are_drawn_again(make_course, damage):
+    root = course_with(make_course, "")
+    drawn(root, keep=True)
+    key = f"cases-{digest(root / 'assignments/toy')}"
+    cache.remember(key, damage(cache.recall(key)))
+
+    assert recalled(root) == {}
+
+
+@pytest.mark.parametrize("when", ["START = read()", "START = 0"], ids=["imported", "drawn"])
+def test_cases_follow_a_file_outside_the_course(make_course, tmp_path, when):
+    (file := tmp_path / "start.txt").write_text("1")
+    code = f"""
+        read = lambda: float(open({str(file)!r}).read())
+        {when}
+        mean.edge(lambda rng, size: [START or read()])
+    """
+    root = course_with(make_course, code)
+    assert drawn(root, keep=True) == recalled(root)
+
+    file.write_text("22")
+
+    assert recalled(root) == {}
+
+
+REMEMBERS = """
+    COUNT = iter(range(1, 9999))
+    mean.edge(lambda rng, size: [float(next(COUNT))])
+"""
+LEAVES_A_NOTE = """
+    NOTES = set()
+    mean.edge(lambda rng, size: NOTES.add(size) or [-float(size)])
+    mean.accepts(lambda answer, values: answer > 0 or -answer in NOTES)
+"""
+
+
+@pytest.mark.parametrize("code", [REMEMBERS, LEAVES_A_NOTE])
+def test_a_generator_with_a_state_is_always_run(make_course, code):
+    root = course_with(make_course, code)
+    drawn(root, keep=True)
+
+    assert recalled(root) == {}
+
+
+def test_a_kept_input_is_still_the_authors_own_constant(make_course):
+    code = """
+        DOUBLE = Function("lambda x: 2 * x")
+        twice.example(DOUBLE, 1)
+    """
+    root = course_with(make_course, code)
+    drawn(root, keep=True)
+    assignment = load_assignment(find_course(root), "toy")
+    example, *_ = KeptCases(assignment).recall()["twice"]
+
+    assert example.inputs()[0] is example.exercise.examples[0][0]

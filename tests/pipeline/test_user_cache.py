@@ -72,7 +72,7 @@ def test_the_cache_does_not_grow_for_ever(monkeypatch):
     monkeypatch.setattr(cache, "_MOST_ENTRIES", 10)
     for number in range(50):
         cache.remember(str(number), b"small")
-    cache.remember("large", bytes(2**20))
+    cache.remember("large", bytes(cache.LARGEST_ENTRY + 1))
 
     assert len(list(cache.cache_folder().iterdir())) <= 10
     assert cache.recall("large") is None

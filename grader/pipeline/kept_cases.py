@@ -1,0 +1,136 @@
+"""Keeping an assignment's scored cases, and what they expect, in the user's cache between runs.
+
+The cases are pickled. They hold only what the course's own code made, and nothing of a student's.
+All of an assignment's cases are kept or none, since one generator may affect the next.
+"""
+
+import contextlib
+import io
+import pickle
+import site
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+from grader.cache import LARGEST_ENTRY, recall, remember
+from grader.course.assignment import Assignment
+from grader.course.authoring import Exercise
+from grader.course.cases import Case
+from grader.course.course_files import state_of_files
+from grader.course.drawing import draws_alike_again
+from grader.course.fingerprint import digest, fingerprints
+from grader.course.opened import noting_opened
+from grader.course.usage import Usage, measuring
+from grader.execution.server_process import PACKAGE
+from grader.pipeline.proof import installation
+from grader.values.script import Function
+
+Cases = Mapping[str, list[Case]]  # By exercise.
+
+
+class KeptCases:
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment = assignment
+        self._exercises = {e.name: e for e in assignment.exercises if isinstance(e, Exercise)}
+        self._key = f"cases-{digest(assignment.folder)}"  # Each version replaces the last.
+        # The titles of groups are wording, so the fingerprint of feedback counts too.
+        self._version = digest(fingerprints(assignment), installation())
+        self._sources: dict[str, tuple[int, ...]] = {}  # Files that no fingerprint covers.
+        self._megabytes = 0.0
+        self._recalled: Cases = {}
+
+    def recall(self) -> Cases:
+        """Return the cases that drawing would give, or none."""
+        with contextlib.suppress(Exception):  # Whatever is wrong with them, they are drawn afresh.
+            self._recall()
+        return self._recalled
+
+    @contextlib.contextmanager
+    def drawing(self) -> Iterator[Usage]:
+        """Note what drawing reads and uses. Recalled cases count as using what they first did."""
+        with noting_opened() as opened, measuring(self._assignment.home.owns) as usage:
+            yield usage
+        if not self._recalled:
+            read = [*opened, *self._assignment.opened_elsewhere, *self._uninstalled_modules()]
+            self._sources, self._megabytes = state_of_files(read), usage.megabytes
+        usage.megabytes = self._megabytes
+
+    def keep(self, cases: Cases) -> None:
+        """Call this last of all, since it runs the generators again."""
+        every = [case for each in cases.values() for case in each]
+        if self._recalled or not every or sum(case.size for case in every) > LARGEST_ENTRY / 2:
+            return
+        if not all(map(_holds_only_data, every)):
+            return
+        with contextlib.suppress(Exception):  # Much that an author may use cannot be pickled.
+            content = io.BytesIO()
+            pickle.dump((self._version, self._sources, self._megabytes), content)
+            states = {name: [case.state() for case in each] for name, each in cases.items()}
+            _Pickler(content, self._assignment).dump(states)
+            seed = self._assignment.course.config.seed
+            if all(draws_alike_again(each, seed) for each in cases.values()):
+                remember(self._key, content.getvalue())
+
+    def _recall(self) -> None:
+        content = io.BytesIO(recall(self._key) or b"")
+        version, sources, megabytes = pickle.load(content)
+        if version != self._version or sources != state_of_files(map(Path, sources)):
+            return
+        states: dict[str, list[dict[str, Any]]] = _Unpickler(content, self._assignment).load()
+        cases = {
+            name: [Case.from_state(self._exercises[name], state) for state in each]
+            for name, each in states.items()
+        }
+        # A rule may rely on something that its generator left behind.
+        ruled = {
+            (name, case.group): case
+            for name, each in cases.items()
+            for case in each
+            if case.exercise.rule
+        }
+        if not any(case.difference(case.reference_answer) for case in ruled.values()):
+            self._recalled, self._megabytes = cases, megabytes
+
+    def _uninstalled_modules(self) -> list[Path]:
+        """A library that is installed in editable mode can change under the same version."""
+        folders = sys.base_prefix, sys.prefix, site.getusersitepackages(), PACKAGE
+        covered = tuple(f"{folder}/" for folder in folders)
+        files = (getattr(each, "__dict__", {}).get("__file__") for each in [*sys.modules.values()])
+        return [Path(f) for f in files if isinstance(f, str) and not f.startswith(covered)]
+
+
+def _holds_only_data(case: Case) -> bool:
+    """An object, or a callable that is no `Function`, may have a state that grading has changed."""
+    are_sources = all(isinstance(each, Function) for each in case.handles.values())
+    return are_sources and not case.instances.names()
+
+
+class _Pickler(pickle.Pickler):
+    """An author's rule may ask whether an input `is` a constant, so those are only referred to."""
+
+    def __init__(self, file: io.BytesIO, assignment: Assignment) -> None:
+        super().__init__(file, pickle.HIGHEST_PROTOCOL)
+        self._home = assignment.home
+        self._constants = {id(each): (n, repr(each)) for n, each in enumerate(assignment.constants)}
+
+    def persistent_id(self, value: Any) -> tuple[int, str] | None:
+        return self._constants.get(id(value))
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, type | FunctionType):
+            module = str(value.__module__)
+            # Pickle would find it by its name, which may mean another assignment's.
+            if module.partition(".")[0] in ("assignments", "reference") or self._home.owns(module):
+                raise pickle.PicklingError(f"{value} is the course's own")
+        return NotImplemented
+
+
+class _Unpickler(pickle.Unpickler):
+    def __init__(self, file: io.BytesIO, assignment: Assignment) -> None:
+        super().__init__(file)
+        self._constants = {(n, repr(each)): each for n, each in enumerate(assignment.constants)}
+
+    def persistent_load(self, name: tuple[int, str]) -> object:
+        return self._constants[name]
