@@ -9,8 +9,6 @@ from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from grader.errors import GraderError
 
 MAX_BYTES = 20_000_000
@@ -105,6 +103,8 @@ def read_table(path: Path, headings: Collection[str]) -> Table:
 
 def parse_table(path: Path, content: bytes, headings: Collection[str]) -> Table:
     """As `read_table`, for a file that is in memory. `path` names it in messages."""
+    from charset_normalizer import from_bytes  # Slow to import, and many runs read no table.
+
     if content.startswith(WORKBOOK_SIGNATURES):
         raise GraderError(f'{path}: a workbook or a ZIP, not text. Save it as "CSV UTF-8".')
     matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=10)

@@ -25,8 +25,10 @@ def main() -> None:
     # Imports make many objects and no garbage. Collecting rarely saves a tenth of the start-up.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)  # No collection at exit either.
-    for module in pkgutil.iter_modules(__path__):
-        import_module(f"{__name__}.{module.name}")
+    # `grade` has to start fast, and needs no other command.
+    is_grading = sys.argv[1:2] == ["grade"]
+    for name in ["grade"] if is_grading else [each.name for each in pkgutil.iter_modules(__path__)]:
+        import_module(f"{__name__}.{name}")
     try:
         commands(prog_name="grader")
     except (GraderError, OSError) as error:

@@ -4,12 +4,13 @@ They are coarse on purpose: any edit but to points, comments or wording has ever
 """
 
 import ast
+import contextlib
 import hashlib
 import json
+import os
 import sys
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -84,6 +85,25 @@ def fingerprints(assignment: Assignment) -> Fingerprints:
 @cache
 def library_versions(libraries: tuple[str, ...]) -> dict[str, str]:
     """Return the version of Python and of each library, without importing any."""
+    key = digest(_this_code(), libraries, installed_packages())
+    stored = remembered(key, lambda: json.dumps(_read_versions(libraries)).encode())
+    versions: dict[str, str] = json.loads(stored)
+    return versions
+
+
+def installed_packages() -> list[tuple[str, int]]:
+    """Return a value that changes when any package is installed, upgraded or removed."""
+    found = []
+    for folder in sys.path:
+        with contextlib.suppress(OSError), os.scandir(folder or ".") as entries:
+            records = (e for e in entries if e.name.endswith((".dist-info", ".egg-info")))
+            found += [(each.path, each.stat().st_mtime_ns) for each in records]
+    return sorted(found)
+
+
+def _read_versions(libraries: tuple[str, ...]) -> dict[str, str]:
+    from importlib import metadata  # Slow to import, and slower to ask.
+
     versions = {"python": "{}.{}".format(*sys.version_info)}
     for package in sorted({"numpy", *map(package_of, libraries)}):
         try:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
@@ -15,7 +16,6 @@ from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
 from grader.judge.code_rules import Breaches, RuleCheck, changing_inputs, enforce
 from grader.judge.metric_scorer import MetricScorer
-from grader.judge.notebooks.notebook_judge import NotebookJudge
 from grader.judge.notebooks.project_answers import collect_from_notebooks
 from grader.judge.one_charge import charge_once
 from grader.judge.plots import collect_plots
@@ -24,6 +24,9 @@ from grader.judge.variables import mark_concept, mark_typed_in
 from grader.judge.written import collect_written
 from grader.records.result import Isolation, Outcome
 from grader.runner.protocol import Definition, Failure, Loaded, SkippedStatement
+
+if TYPE_CHECKING:
+    from grader.judge.notebooks.notebook_judge import NotebookJudge
 
 
 @dataclass

@@ -84,6 +84,9 @@ class ClusterWorkers:
         self.capacity = max(self.capacity, self._threads_now())
         return future
 
+    def dismiss(self) -> None:
+        """They belong to the cluster, and stay."""
+
     def close(self, *, abandon: bool) -> None:
         try:
             if self._client.status == "running":

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
@@ -23,9 +23,16 @@ class Job(NamedTuple):
 
 
 def dispatch(
-    book: Gradebook, workers: Workers, jobs: list[Job], on_result: Callable[[Job, Result], None]
+    book: Gradebook,
+    workers: Workers,
+    jobs: list[Job],
+    on_result: Callable[[Job, Result], None],
+    chores: Iterator[None],
 ) -> None:
-    """Grade every job. Whatever is finished is saved, even if this is interrupted."""
+    """Grade every job. Whatever is finished is saved, even if this is interrupted.
+
+    The steps of `chores` are taken while there is nothing else to do.
+    """
     waiting = deque(jobs)
     finished: SimpleQueue[Future[Result]] = SimpleQueue()
     running: dict[Future[Result], Job] = {}
@@ -51,6 +58,9 @@ def dispatch(
             if time.monotonic() > save_at:
                 save()
                 save_at = time.monotonic() + _SAVE_SECONDS
+            for _ in chores:
+                if not finished.empty():
+                    break
             try:
                 future = finished.get(timeout=_SAVE_SECONDS)
             except Empty:

@@ -1,7 +1,6 @@
 """Remembering that a reference has earned full marks on this machine."""
 
 import platform
-import site
 import sys
 from functools import cache
 from pathlib import Path
@@ -10,7 +9,7 @@ import grader
 from grader.cache import recall, remember
 from grader.course.assignment import Assignment
 from grader.course.course_files import state_of_files
-from grader.course.fingerprint import digest, fingerprints
+from grader.course.fingerprint import digest, fingerprints, installed_packages
 
 
 class Proof:
@@ -29,10 +28,8 @@ class Proof:
 @cache
 def installation() -> str:
     """Return a digest that changes with the grader, the installed packages or the system."""
-    # Installing, upgrading or removing any package changes the folder that it is in.
-    packages = map(Path, [*site.getsitepackages(), site.getusersitepackages()])
     return digest(
         sorted(state_of_files([Path(grader.__file__).parent]).items()),
-        [(folder, folder.stat().st_mtime_ns) for folder in packages if folder.exists()],
+        installed_packages(),
         (sys.executable, sys.version, platform.node(), platform.release()),
     )

@@ -80,27 +80,41 @@ def grade_class(
             for each in outlines
             for number in range(workers.capacity)
         ]
-        # Only now, while the workers draw their cases. They need none of this.
-        from grader.reports.publish import publish, warm_up
-
-        warm_up()
+        chores = _chores()
+        for _ in chores:
+            if all(check.done() for _, check in checks):
+                break
         # An error in the course or the sandbox stops the run before it has changed anything.
         for outline, check in checks:
             _expect_same_course(outline, check.result())
         with Gradebook(out, create=True) as book:
             runs = _take_in(book, course, outlines, collection)
-            _grade_waiting(book, course, workers, runs, sandbox=sandbox)
-            for name, run in runs.items():
-                run.grades = publish(book, name)
-                if run.outline.lateness or course.config.roster or book.edits(name).last_id():
-                    _check_ids(book, run)
-            for name in book.assignments() if course.config.slip_days else ():
-                if name not in runs:  # Days that were spent here are no longer there to spend.
-                    publish(book, name)
-            for name in runs:
-                drop_scores(book, name)
+            _grade_waiting(book, course, workers, runs, chores, sandbox=sandbox)
+            workers.dismiss()
+            _publish(book, course, runs)
     keep_digests()
     return list(runs.values())
+
+
+def _chores() -> Iterator[None]:
+    """Get ready to write reports, a step at a time, while the workers are busy."""
+    from grader.reports.publish import warm_up
+
+    yield from warm_up()
+
+
+def _publish(book: Gradebook, course: Course, runs: dict[str, ClassRun]) -> None:
+    from grader.reports.publish import publish
+
+    for name, run in runs.items():
+        run.grades = publish(book, name)
+        if run.outline.lateness or course.config.roster or book.edits(name).last_id():
+            _check_ids(book, run)
+    for name in book.assignments() if course.config.slip_days else ():
+        if name not in runs:  # Days that were spent here are no longer there to spend.
+            publish(book, name)
+    for name in runs:
+        drop_scores(book, name)
 
 
 def _check_ids(book: Gradebook, run: ClassRun) -> None:
@@ -134,7 +148,13 @@ def _take_in(
 
 
 def _grade_waiting(
-    book: Gradebook, course: Course, workers: Workers, runs: dict[str, ClassRun], *, sandbox: bool
+    book: Gradebook,
+    course: Course,
+    workers: Workers,
+    runs: dict[str, ClassRun],
+    chores: Iterator[None],
+    *,
+    sandbox: bool,
 ) -> None:
     by_libraries: defaultdict[tuple[str, int, tuple[str, ...]], list[Job]] = defaultdict(list)
     for name in runs:
@@ -158,7 +178,7 @@ def _grade_waiting(
                 runs[job.assignment].missing_libraries.update(result.missing_libraries)
             advance()
 
-        dispatch(book, workers, jobs, note)
+        dispatch(book, workers, jobs, note, chores)
 
 
 def _expect_same_course(outline: Outline, check: Result) -> None:

@@ -22,7 +22,6 @@ from grader.feedback.load_notes import load_notes
 from grader.feedback.taught_hints import TaughtHints
 from grader.intake.names import listed
 from grader.judge.judge import Judge, Judgement
-from grader.judge.notebooks.notebook_judge import NotebookJudge
 from grader.pipeline.full_marks import expect_full_marks
 from grader.pipeline.kept_cases import KeptCases
 from grader.pipeline.proof import Proof
@@ -69,6 +68,8 @@ class Grader:
             limits, key = assignment.course.config.limits, digest(self._fingerprints.credit)
             loading = assignment.loading
             if master := assignment.master:
+                from grader.judge.notebooks.notebook_judge import NotebookJudge
+
                 seed = assignment.course.config.seed
                 self.judge.notebooks = NotebookJudge(master, self.executor, seed)
                 loading = Usage(loading.seconds + self.judge.notebooks.seconds, loading.megabytes)

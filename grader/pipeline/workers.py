@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 from multiprocessing.util import Finalize
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING, Protocol
 
 from grader.course.assignment import Assignment, load_assignment
@@ -46,6 +47,9 @@ class Workers(Protocol):
 
     def submit(self, task: Task) -> Future[Result]: ...
 
+    def dismiss(self) -> None:
+        """Say that no more tasks will come, so that workers can end while other work goes on."""
+
     def close(self, *, abandon: bool) -> None:
         """Stop. With `abandon`, do not wait for the tasks that are running."""
 
@@ -76,6 +80,7 @@ class LocalWorkers:
         self.capacity = 1
         self._setting, self._most, self._start_method = setting, most, start_method
         self._pool = self._new_pool()
+        self._ending: Thread | None = None
 
     def make_room(self, tasks: int) -> None:
         # A new worker must first draw the cases, which takes longer than a few submissions do.
@@ -91,7 +96,14 @@ class LocalWorkers:
             self._pool = self._new_pool()
             return self._pool.submit(_perform, self._setting, task)
 
+    def dismiss(self) -> None:
+        # Unlike `shutdown(wait=False)`, this lets `close` wait for them.
+        self._ending = Thread(target=self._pool.shutdown)
+        self._ending.start()
+
     def close(self, *, abandon: bool) -> None:
+        if self._ending:
+            self._ending.join()
         if abandon:
             # Each fork server sees its worker hang up, and ends its runner.
             for process in list((self._pool._processes or {}).values()):

@@ -4,8 +4,6 @@ import re
 from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
 
-from dateutil import parser
-
 _EXAMPLE = "Write it like 2027-02-01 23:59"
 _ZONE = re.compile(
     r"[\s(]+(?P<name>[a-z_]+(/[a-z_+\d-]+)+|aoe)\)?$"
@@ -69,6 +67,7 @@ def read_moment(text: str, zone: tzinfo | None, no_time: time = time.max) -> dat
 
 def _readings(rest: str, text: str) -> list[datetime]:
     """Parse under opposite assumptions: whatever the text leaves open comes out differently."""
+    from dateutil import parser  # Slow to import, and many runs read no date.
 
     def refuse_abbreviation(name: str | None, _: int | None) -> None:
         if name:

@@ -1,5 +1,6 @@
 """Bringing an assignment's folder of results up to date with the gradebook."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from grader.policy.visibility import marked_report
 from grader.records.grade import Grade
 from grader.records.outline import Outline
 from grader.reports.files import Writer, writing_to
-from grader.reports.markup import markdown
+from grader.reports.markup import highlight, markdown
 from grader.reports.overview import overview_of
 from grader.reports.sections import sections_of
 from grader.reports.spreadsheet import grades_csv
@@ -57,11 +58,15 @@ def report_page(report: Report, *, staff: bool = False) -> str:
     return render("student", report=report, grade=report.grade, sections=sections, staff=staff)
 
 
-def warm_up() -> None:
-    """Pay the fixed cost of `publish` now. Call it while waiting for something else."""
+def warm_up() -> Iterator[None]:
+    """Pay the fixed cost of `publish` in steps. Take them while waiting for something else."""
     for name in environment().list_templates(["html"]):
+        yield
         environment().get_template(name)
-    markdown("")
+    yield
+    markdown("a")
+    yield
+    highlight("a")
 
 
 def _write_class(

@@ -5,8 +5,6 @@ from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone
 
-from dateutil import parser
-
 from grader.intake.recogniser import Delivery, Download, Recognised
 from grader.lms.layout import strays
 from grader.records.submission import Sender
@@ -73,6 +71,8 @@ def _own_names(files: dict[str, str], receipt: str) -> dict[str, str]:
 
 def _time(written: str, stamp: str) -> datetime | None:
     """Prefer the receipt's time, which names its zone, to that in the file names."""
+    from dateutil import parser  # Slow to import, and every run imports this module.
+
     clock, _, zone = written.replace(" o'clock", "").strip().rpartition(" ")
     with suppress(ValueError, OverflowError):
         if zone in _ZONES and re.search("[A-Za-z]{3}", clock):  # Digits alone may be day-first.
