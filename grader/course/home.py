@@ -15,6 +15,7 @@ from grader.course.project import Project, read_marked
 from grader.syntax import parse
 from grader.values.address import Address
 from grader.values.instances import Constructions, noting_constructions
+from grader.values.script import StudentsOwn
 
 
 class Home:
@@ -61,6 +62,7 @@ class Home:
         return noting_constructions(self.constructions, self.owns)
 
     def address_of(self, definition: Any) -> Address:
+        definition = definition.definition if isinstance(definition, StudentsOwn) else definition
         module = str(definition.__module__) if self.project else ""
         path: str = getattr(definition, "__qualname__", "")
         return Address(module, path if "." in path and "<" not in path else definition.__name__)
@@ -84,6 +86,8 @@ class Home:
 
     def is_given(self, value: Any) -> bool:
         """Say whether students start with this class, or with the whole of this function."""
+        if isinstance(value, StudentsOwn):
+            return self._has_name_of(value.definition)
         if not (self.is_marked and (inspect.isclass(value) or inspect.isfunction(value))):
             return False
         if not self.owns(value.__module__) or "<" in value.__qualname__:
@@ -94,6 +98,20 @@ class Home:
         marked = read_marked(Path(code.co_filename))
         lines = [line for _, _, line in code.co_lines() if line]
         return not (marked and marked.holds_solution(min(lines), max(lines)))
+
+    def _has_name_of(self, definition: Any) -> bool:
+        """Raise unless the starter code has its first line, since students need not write it."""
+        if self.is_marked and self.owns(definition.__module__):
+            if inspect.isclass(definition):
+                return True
+            code = inspect.unwrap(definition).__code__
+            marked = read_marked(Path(code.co_filename))
+            if not (marked and marked.is_solution(code.co_firstlineno)):
+                return True
+        raise TypeError(
+            f"script.own needs starter code that names {definition.__name__}. Put solution markers "
+            "inside it, and none around it"
+        )
 
     def _take_modules(self) -> dict[str, ModuleType]:
         names = [name for name in list(sys.modules) if name.partition(".")[0] in self._tops]

@@ -18,7 +18,7 @@ _ENDS = re.compile(
     r"""[ \t]*(#|["']+)[\s#*=-]*(END[ _](OF )?(YOUR[ _])?CODE|YOUR CODE ENDS)""", re.IGNORECASE
 )
 _TO_DO = re.compile(r"[ \t]*#+ *TODO\b")
-_TO_IMPLEMENT = re.compile(r"[ \t]*#+ *TODO\W*implement", re.IGNORECASE)
+_TO_IMPLEMENT = re.compile(r"[ \t]+#+ *TODO\W*implement", re.IGNORECASE)
 _ANSWER_LABEL = re.compile(r"^.{0,30}?\bYour [Aa]nswer[*_]{0,2}:[*_}$]*", re.MULTILINE)
 _NO_ANSWER = re.compile(
     r"(?i)fill (this )?in|(\w+ )?your answer here|^.{0,30}?\byour \w+[*_]*:|[\W_]", re.MULTILINE
@@ -46,23 +46,34 @@ def prompted_code(text: str, *, any_to_do: bool = False) -> list[range]:
     prompts, blocks = [each for each in prompts if each not in quoted], list(_blocks(tree))
     found: list[range] = []
     for prompt, following in pairwise([*prompts, len(lines)]):
-        later = ([each for each in block if each.lineno > prompt] for block in blocks)
-        rest = min(filter(None, later), key=lambda block: block[0].lineno, default=[])
-        if not rest or rest[0].lineno > following or (found and prompt in found[-1]):
-            continue
-        start = _after_instructions(lines, prompt)
-        indent = len(lines[prompt]) - len(lines[prompt].lstrip())
-        end = next((n for n in range(start, following) if _ENDS.match(lines[n])), 0)
-        if not end and rest[0].col_offset < indent:
-            continue  # The prompt is the last thing in its block.
-        end = end or next((n for n in range(start, following) if _RULE.fullmatch(lines[n])), 0)
-        answer = [each for each in rest if first_line_of(each) < (end or len(lines))]
-        if answer and not (all(map(_is_unwritten, answer)) if end else _is_unwritten(answer[0])):
-            stop = (answer[-1].end_lineno or 0) + 1
-            while stop < end and not _RULE.fullmatch(lines[stop]):  # Comments tell the answer too.
-                stop += 1
-            found.append(range(start, stop))
+        is_in_an_answer = found and prompt in found[-1]
+        if not is_in_an_answer and (answer := _answer(lines, blocks, prompt, following)):
+            found.append(answer)
     return found
+
+
+def _answer(lines: list[str], blocks: list[list[ast.stmt]], prompt: int, following: int) -> range:
+    """It runs to a line that says so, or to a row of `#`, or else to the end of its block."""
+    start, nothing = _after_instructions(lines, prompt), range(0)
+    said = next((n for n in range(start, following) if _ENDS.match(lines[n])), 0)
+    end = next((n for n in range(start, said or following) if _RULE.fullmatch(lines[n])), said)
+    simple = (each for block in blocks for each in block if not hasattr(each, "body"))
+    if any(each.lineno < prompt < end < (each.end_lineno or 0) for each in simple):
+        has_items = any(line.strip()[:1] not in ("", "#") for line in lines[start:end])
+        return range(start, end) if has_items else nothing  # It is inside a list, say.
+
+    later = ([each for each in block if each.lineno > prompt] for block in blocks)
+    rest = min(filter(None, later), key=lambda block: block[0].lineno, default=[])
+    indent = len(lines[prompt]) - len(lines[prompt].lstrip())
+    if not rest or rest[0].lineno > following or (not said and rest[0].col_offset < indent):
+        return nothing
+    answer = [each for each in rest if first_line_of(each) < (said or end or len(lines))]
+    if all(map(_is_unwritten, answer if end else answer[:1])):
+        return nothing
+    stop = (answer[-1].end_lineno or 0) + 1
+    while stop < (said or end) and not _RULE.fullmatch(lines[stop]):  # Comments tell answers too.
+        stop += 1
+    return range(start, stop)
 
 
 def prompted_prose(text: str) -> tuple[str, str] | None:

@@ -54,6 +54,13 @@ def _compile(source: str) -> CodeType:
     return compile(source, "<input>", "eval")
 
 
+@dataclass(frozen=True)
+class StudentsOwn:
+    """Among a script's arguments, what a student's code has in the place of `definition`."""
+
+    definition: Callable[..., Any]
+
+
 @dataclass(eq=False)
 class Step:
     """One call: of the exercise itself, or of the result of `target`. Or else an operation."""
@@ -99,6 +106,10 @@ class Script:
         """Return a placeholder for one copy of `value`, to pass to calls and to read afterwards."""
         return self._operate("{}", value)
 
+    def own(self, definition: Callable[..., Any]) -> Placeholder:
+        """Return the student's version of any function or class in a reference with markers."""
+        return self.variable(StudentsOwn(definition))
+
     def apply(
         self, function: Callable[..., Any] | str, /, *args: Any, **kwargs: Any
     ) -> Placeholder:
@@ -109,7 +120,10 @@ class Script:
             return self._operate(f"{{}}({places})", function, *args, *kwargs.values())
         is_known = function is name or function is getattr(builtins, name, None)
         if not is_known or not all(part.isidentifier() for part in name.split(".")):
-            raise TypeError('apply takes a built-in, a name such as "np.sum", or a Function')
+            raise TypeError(
+                'apply takes a built-in, a name such as "np.sum", or a Function. '
+                "To call something of the student's, write script.own(function)(...)"
+            )
         return self._operate(f"{name}({places})", *args, *kwargs.values())
 
     def check(self, result: Any) -> None:

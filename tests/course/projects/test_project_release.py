@@ -138,6 +138,13 @@ def test_the_answer_to_a_prompt_is_found_whole(prompt, end):
     assert [lines[number - 1] for number in found] == answer
 
 
+def test_an_answer_inside_a_list_is_found():
+    text = "steps = [\n    # YOUR CODE HERE\n    flip,\n    # END YOUR CODE\n    scale,\n]\nx = 1"
+
+    assert prompted_code(text) == [range(3, 4)]
+    assert prompted_code(text.replace("flip,", "")) == []
+
+
 CHALLENGE = {
     "assignments/race/assignment.yaml": "title: Race",
     "reference/race/model.py": """
