@@ -54,11 +54,11 @@ def _compile(source: str) -> CodeType:
     return compile(source, "<input>", "eval")
 
 
-@dataclass(frozen=True)
 class StudentsOwn:
     """Among a script's arguments, what a student's code has in the place of `definition`."""
 
-    definition: Callable[..., Any]
+    def __init__(self, definition: Callable[..., Any]) -> None:
+        self.definition = definition
 
 
 @dataclass(eq=False)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from grader.course.cases import Case
-from grader.values.script import Step
+from grader.values.script import Step, placeholders_in
 
 
 class Named(NamedTuple):
@@ -48,9 +48,10 @@ def named_arguments(case: Case, step: Step) -> list[Named]:
     bound.apply_defaults()
     named = [
         Named(name, value, signature.parameters[name].default)
-        for name, value in bound.arguments.items()
+        for name, value in list(bound.arguments.items())[is_bound:]
     ]
-    return named[1:] if is_bound else named
+    # The result of an earlier step has no value until the script is played.
+    return [each for each in named if not list(placeholders_in(each.value))]
 
 
 def shape_of(value: Any) -> tuple[int, ...]:

@@ -176,6 +176,49 @@ def test_methods_are_exercises_in_one_file_too(grade, course):
     assert result["Square.area"].counterexample.call.endswith("Square.area(square_1)")
 
 
+PASSES = """
+    def forward(x):
+        # BEGIN SOLUTION
+        return x * x, x
+        # END SOLUTION
+
+    def backward(upstream, cache):
+        # BEGIN SOLUTION
+        return 2 * cache * upstream
+        # END SOLUTION
+"""
+
+
+@pytest.fixture(scope="module")
+def passes(make_course):
+    exercises = """
+        from grader import Script, exercise
+        from reference import hw
+
+        @exercise(hw.backward, points=1)
+        def backward(rng, size):
+            script = Script()
+            cache = script.own(hw.forward)(int(rng.integers(2, 999)))[1]
+            script.check(script.call(size, cache))
+            return script
+    """
+    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": exercises}
+    return make_course(files | {"reference/hw.py": PASSES})
+
+
+def test_a_backward_pass_gets_the_cache_of_the_students_own_forward_pass(grade, passes):
+    work = PASSES.replace("x * x, x", "x * x, {'x': x}").replace("2 * cache", "2 * cache['x']")
+
+    assert lost(grade("hw", work, passes)) == []
+
+
+def test_a_wrong_backward_pass_is_shown_with_its_forward_pass(grade, passes):
+    result = grade("hw", PASSES.replace("2 * cache", "cache % 7"), passes)
+
+    assert "forward" in result["backward"].counterexample.call
+    assert result.result.flags == []
+
+
 def test_moving_a_marker_has_everyone_graded_again(make_course):
     moved = textwrap.dedent(tiny.ONE_FILE).replace(
         "result = None\n        # BEGIN SOLUTION", "# BEGIN SOLUTION\n        result = None"
