@@ -14,14 +14,13 @@ from grader.course.reference import reference_work
 from grader.execution.forkserver import ForkServer
 from grader.execution.load_plan import LoadPlan
 from grader.execution.preload import check_installed, modules_for
-from grader.execution.reference_calls import ReferenceCalls, replaceable_methods
+from grader.execution.reference_calls import ReferenceCalls, ReferenceSession, class_outlines
 from grader.execution.runners import Runners
-from grader.execution.session import Session
 from grader.files import has_content
 from grader.intake.program import decode_module, encode_module
 from grader.intake.project import module_essence, takes_place_of
 from grader.records.submission import Work
-from grader.runner.protocol import Load
+from grader.runner.protocol import ClassOutline, Load
 from grader.values.codec import room_for
 
 
@@ -81,6 +80,10 @@ class Executor:
         ]
 
     @cached_property
+    def _classes(self) -> dict[str, ClassOutline]:
+        return class_outlines(self._assignment)
+
+    @cached_property
     def _variable_bytes(self) -> dict[str, int]:
         typed = (each for each in self._assignment.exercises if isinstance(each, TypedIn))
         return {each.name: room_for(each.value) for each in typed}
@@ -100,7 +103,7 @@ class Executor:
             untouched=assignment.untouched,
             provided=list(self._provided),
             functions=functions,
-            methods=replaceable_methods(assignment),
+            classes=self._classes,
             variables=[name for name in assignment.names() if name not in functions],
             variable_bytes=self._variable_bytes,
             # The ban is for students: a reference may well call the library that they replace.
@@ -147,8 +150,8 @@ class Executor:
             if name not in self._provided or not has_content(self._provided[name], content)
         }
 
-    def _reference_session(self) -> Session:
-        return Session(self._servers[-1], self._plan(self.reference), self._limits)
+    def _reference_session(self) -> ReferenceSession:
+        return ReferenceSession(self._servers[-1], self._plan(self.reference), self._limits)
 
     def _choose_server(self, preload: set[str]) -> None:
         """A server holds just what this work asks for, so that classmates change nothing."""

@@ -3,55 +3,85 @@
 Their arguments are untrusted, so the reference runs in a confined runner of its own.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import FunctionType
 
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise
 from grader.execution.faults import RunnerLost
 from grader.execution.session import MESSAGE_BYTES, Session
-from grader.runner.protocol import GLOBAL, Failure, Invoke, Obstacle, Returned
+from grader.runner.protocol import (
+    CALLER,
+    GLOBAL,
+    PLUMBING,
+    ClassOutline,
+    Failure,
+    Invoke,
+    MethodKind,
+    Obstacle,
+    Returned,
+)
+from grader.values.address import Address
 from grader.values.codec import Malformed, holds_handles
 
 _REMEMBERED_BYTES = 64 * 2**20
-# What the reference raises for what did not reach it whole, such as an optimiser or a `.grad`.
-_OF_AN_UNUSABLE_OBJECT = "AttributeError", "TypeError"
-# Python and the grader call these of their own accord, so they stay the student's.
-_PLUMBING = {
-    *("__new__", "__del__", "__init_subclass__", "__repr__", "__eq__", "__hash__"),
-    *("__getattr__", "__getattribute__", "__setattr__", "__delattr__"),
-}
+# What the reference raises for what did not reach it whole, such as an open file.
+_OF_AN_UNUSABLE_OBJECT = "AttributeError", "TypeError", "RuntimeError"
 
 
-def replaceable_methods(assignment: Assignment) -> dict[str, list[str]]:
-    """Return, for each exercise that is a class, the methods that the reference can answer for."""
+def class_outlines(assignment: Assignment) -> dict[str, ClassOutline]:
     exercises = [each for each in assignment.exercises if isinstance(each, Exercise)]
     graded_apart = [getattr(each.reference, "__func__", each.reference) for each in exercises]
 
-    def is_replaceable(kind: type, name: str, member: object) -> bool:
-        function = (
-            member.fget if isinstance(member, property) else getattr(member, "__func__", member)
+    def methods_of(kind: type) -> Iterator[tuple[str, MethodKind]]:
+        if hasattr(kind, "save_for_backward"):  # Only PyTorch calls an autograd function's own.
+            yield "apply", "static"
+            return
+        for name, member in vars(kind).items():
+            function = getattr(member, "fget", getattr(member, "__func__", member))
+            is_private = name.startswith("_") and not name.endswith("__")
+            is_method = isinstance(function, FunctionType) and function not in graded_apart
+            if is_method and not is_private and name not in PLUMBING:
+                wrapped: MethodKind = "property" if isinstance(member, property) else "static"
+                yield name, "plain" if function is member else wrapped
+
+    def address_of(base: type) -> Address:
+        is_own = assignment.home.owns(base.__module__)
+        return (
+            assignment.home.address_of(base) if is_own else Address(base.__module__, base.__name__)
         )
-        if name == "__init__" and hasattr(kind, "load_state_dict"):
-            return False  # A network's layers must be made in the runner that trains them.
-        is_private = name.startswith("_") and not name.endswith("__")
-        if is_private or name in _PLUMBING or not isinstance(function, FunctionType):
-            return False
-        return function not in graded_apart
 
     return {
-        each.name: [name for name, m in vars(kind).items() if is_replaceable(kind, name, m)]
+        each.name: ClassOutline(list(map(address_of, kind.__bases__)), dict(methods_of(kind)))
         for each in exercises
         if isinstance(kind := each.reference, type)
     }
 
 
+class ReferenceSession(Session):
+    """While it answers a student's call, it may call back."""
+
+    caller: Session | None = None
+    callbacks = 0
+
+    def _serve(self, request: Invoke) -> Returned:
+        if request.key != CALLER or not self.caller or request.arguments is None:
+            return super()._serve(request)
+        self.callbacks += 1
+        caller = self.caller
+        reply = caller.invoke(Invoke(CALLER, None, _passed_on(request.arguments, self, caller)))
+        if reply.value is None:
+            self.failed_callbacks += 1
+            return Returned(None, reply.failure)
+        return Returned(_passed_on(reply.value, caller, self))
+
+
 class ReferenceCalls:
     """Classmates pass the same arguments, so most calls are answered from memory."""
 
-    def __init__(self, start: Callable[[], Session]) -> None:
+    def __init__(self, start: Callable[[], ReferenceSession]) -> None:
         self._start = start
-        self._session: Session | None = None
+        self._session: ReferenceSession | None = None
         self._known: dict[tuple[str, str, bytes], Returned] = {}
         self._room = _REMEMBERED_BYTES
         self._depth = 0
@@ -70,7 +100,7 @@ class ReferenceCalls:
         finally:
             self._depth -= 1
 
-    def session(self) -> Session:
+    def session(self) -> ReferenceSession:
         self._session = self._session or self._start()
         return self._session
 
@@ -80,13 +110,15 @@ class ReferenceCalls:
             self._session.close()
         self._session = None
 
-    def _relay(self, name: str, arguments: bytes, caller: Session, reference: Session) -> Returned:
-        is_data = not holds_handles(arguments)
+    def _relay(
+        self, name: str, arguments: bytes, caller: Session, reference: ReferenceSession
+    ) -> Returned:
         if self._depth == 1:
             reference.start_clock(reference.limits.cpu_seconds)
         caller.connection.watchdog.helpers[:] = [reference.connection.runner.pid]
-        passed = arguments if is_data else reference.encode(caller.decode(arguments))
-        failed_before = reference.failed_callbacks
+        passed = _passed_on(arguments, caller, reference)
+        reference.caller = caller
+        callbacks, failed_before = reference.callbacks, reference.failed_callbacks
         try:
             reply = reference.invoke(Invoke(GLOBAL + name, None, passed, during=caller.asking))
         except RunnerLost as lost:
@@ -100,14 +132,17 @@ class ReferenceCalls:
             obstacle = Obstacle("helper", name) if is_ours else None
             failure = Failure(kind, reply.failure.message, builtin=kind, obstacle=obstacle)
             return Returned(None, failure)
-        if holds_handles(reply.value):
-            return Returned(caller.encode(reference.decode(reply.value)))
-        answer = Returned(reply.value)
+        answer = Returned(_passed_on(reply.value, reference, caller))
+        is_data = not (holds_handles(arguments) or holds_handles(reply.value))
         size = len(arguments) + len(reply.value) + 300
-        if is_data and size < self._room:
+        if is_data and reference.callbacks == callbacks and size < self._room:
             self._known[name, caller.asking, arguments] = answer
             self._room -= size
         return answer
+
+
+def _passed_on(data: bytes, sender: Session, receiver: Session) -> bytes:
+    return receiver.encode(sender.decode(data)) if holds_handles(data) else data
 
 
 def _refusal(reason: str) -> Returned:

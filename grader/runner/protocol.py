@@ -127,6 +127,16 @@ class Ready(_Message):
     """A runner's first message: it is confined."""
 
 
+MethodKind = Literal["plain", "static", "property"]
+
+
+class ClassOutline(Struct, frozen=True):
+    """What it takes to put the reference in the place of a class, even of one that is missing."""
+
+    bases: list[Address]
+    methods: dict[str, MethodKind]  # Those that the reference answers for.
+
+
 class Load(_Message):
     main: str
     cells: list[tuple[int, str]]  # The code cells, with their numbers.
@@ -141,7 +151,7 @@ class Load(_Message):
     variable_bytes: dict[str, int] = {}  # What each may take beyond `VARIABLE_BYTES`.
     provided: list[str] = []  # The data files that are already in the scratch folder.
     substitutes: list[str] = []  # Functions that the judge answers for.
-    methods: dict[str, list[str]] = {}  # For a class among those, the methods that it answers for.
+    classes: dict[str, ClassOutline] = {}  # For each exercise that is a class.
     skip: dict[str, Failure] = {}  # Why not to run a statement again, by its place.
     definitions_only: bool = False
     plots: bool = False
@@ -175,9 +185,16 @@ class Exhausted(_Message):
 
 VARIABLE_BYTES = 100_000
 SUBSTITUTE = "reference:"  # Starts the key of a function that the judge answers for.
+CALLER = "caller"  # The key with which the reference calls back the runner that it is answering.
 OBSERVER = "observer"  # The key of the judge's function that hears what an `Ask` observes.
 GLOBAL = "global:"  # Starts the key of a name in the student's module. Alone, it is the module.
 OPERATION = "operation:"  # Starts the key of a function in `runner/operations.py`.
+# Python and the grader call these methods of their own accord, so no other runner answers for one.
+PLUMBING = {
+    *("__new__", "__del__", "__init_subclass__", "__repr__", "__eq__", "__hash__"),
+    *("__getattr__", "__getattribute__", "__setattr__", "__delattr__"),
+    *("__getstate__", "__setstate__"),
+}
 
 
 class Definition(Struct, omit_defaults=True):

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from grader.runner.banned import BannedWatch
-from grader.runner.by_value import METHOD, OBJECTS, Crossing, class_for
+from grader.runner.by_value.calls import BY_VALUE, CallsByValue
 from grader.runner.edited_code import EditedCode
 from grader.runner.guard import Guard
 from grader.runner.link import JudgeLink
@@ -17,6 +17,7 @@ from grader.runner.observed_call import LookedUp, ObservedCall
 from grader.runner.obstacles import Obstacles
 from grader.runner.operations import OPERATIONS
 from grader.runner.protocol import (
+    CALLER,
     GLOBAL,
     OPERATION,
     SUBSTITUTE,
@@ -72,7 +73,7 @@ def serve(channel: int, scratch: str) -> None:
 
 class Runner:
     def __init__(self, link: JudgeLink, request: Load, scratch: str) -> None:
-        self._link, self._request = link, request
+        self._link, self._request, self._scratch = link, request, scratch
         self._objects: dict[str, Any] = {}
         self._handles: dict[int, Handle] = {}
         self._guard = Guard(request.output_limit, with_operands=request.operands)
@@ -83,10 +84,9 @@ class Runner:
         functions = dict(
             self._substitute(name, method)
             for name in request.substitutes
-            for method in request.methods.get(name, [""])
+            for method in (request.classes[name].methods if name in request.classes else [""])
         )
-        wanted = list(map(request.address, request.functions))
-        substitutes = Substitutes(functions, wanted, self._guard.student_files)
+        substitutes = Substitutes(functions, request, self._guard.student_files)
         self._loader = Loader(
             request, scratch, self._guard, self._watch, self._obstacles, substitutes, self._announce
         )
@@ -155,12 +155,8 @@ class Runner:
     def _substitute(self, name: str, method: str) -> tuple[Address, JudgeFunction]:
         """Stand in for a function, or for one method of a class."""
 
-        def send(key: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-            return self.call_judge(key, args, {**kwargs, METHOD: method} if method else kwargs)
-
         def call(key: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-            crossing = Crossing(self._loader.homes.address_of, self._loader.homes.find)
-            return crossing.call(partial(send, key), args, kwargs)
+            return self._by_value.call(name, method, args, kwargs)
 
         address = self._request.address(name)
         if method:
@@ -169,6 +165,10 @@ class Runner:
         if not method:
             self._keep(Handle("judge", SUBSTITUTE + name, name), made)
         return address, made
+
+    @cached_property
+    def _by_value(self) -> CallsByValue:
+        return CallsByValue(self._request, self._loader.homes, self._scratch, self._call_judge)
 
     def _call_back(self, request: ToRunner) -> Returned:
         assert isinstance(request, Invoke)
@@ -204,7 +204,7 @@ class Runner:
         call = ObservedCall(self._export) if request.for_test else None
 
         def use() -> bytes:
-            value = self._object(request.key)
+            value = None if request.key == CALLER else self._object(request.key)
             if call and request.key.startswith(GLOBAL):
                 module, _, name = request.key.removeprefix(GLOBAL).rpartition(":")
                 home = self._loader.homes.find(Address(module, ""))
@@ -213,13 +213,8 @@ class Runner:
                 value = getattr(value, request.attribute)
             if request.arguments is not None:
                 args, kwargs = decode(request.arguments, self._resolve)
-                if method := kwargs.pop(METHOD, ""):
-                    if method not in self._request.methods[request.key.removeprefix(GLOBAL)]:
-                        raise TypeError("the reference does not answer for this method")
-                    value = getattr(value, method)
-                    value = value.fget if isinstance(value, property) else value
-                if kwargs.pop(OBJECTS, False):
-                    value = self._answering(request, value)
+                if BY_VALUE in kwargs:
+                    value = self._by_value.answerer(request, kwargs.pop(BY_VALUE))
                 value = (call.run if call else answer_remote)(value, args, kwargs)
             return call.encode(value) if call else self._encode(value)
 
@@ -231,12 +226,6 @@ class Runner:
         if nested:  # What it met is reported with the request that it is part of.
             return Returned(value, failure, effects=effects)
         return Returned(value, failure, self._watch.take_use(), self._obstacles.take(), effects)
-
-    def _answering(self, request: Invoke, function: Callable[..., Any]) -> Callable[..., Any]:
-        """Return this function of the reference's, to be called with a student's objects."""
-        homes, name = self._loader.homes, request.key.removeprefix(GLOBAL)
-        find = partial(class_for, self._request, homes, name, request.during)
-        return partial(Crossing(homes.address_of, find).answer, function)
 
     def _announce(self, place: str) -> None:
         self._link.tell(Running(place))

@@ -4,9 +4,11 @@ import contextlib
 import gc
 import inspect
 from collections.abc import Callable, Collection, Iterator
-from types import CodeType, FunctionType, SimpleNamespace
+from importlib import import_module
+from types import CodeType, FunctionType, SimpleNamespace, new_class
 from typing import Any
 
+from grader.runner.protocol import ClassOutline, Load
 from grader.values.address import Address
 
 CallJudge = Callable[[str, tuple[Any, ...], dict[str, Any]], Any]
@@ -52,10 +54,11 @@ class Substitutes:
     """Changes function objects in place, so registries, defaults, closures and aliases follow."""
 
     def __init__(
-        self, functions: dict[Address, JudgeFunction], wanted: list[Address], files: Collection[str]
+        self, functions: dict[Address, JudgeFunction], request: Load, files: Collection[str]
     ) -> None:
         self._functions, self._student_files = functions, files
-        self._wanted = {each.method or each.path for each in wanted}
+        self._wanted = {at.method or at.path for at in map(request.address, request.functions)}
+        self._classes = {request.address(name): each for name, each in request.classes.items()}
 
     def install(self, module: str, namespace: dict[str, Any]) -> None:
         """Make sure that each name is substituted, even if the student has not defined it."""
@@ -92,16 +95,23 @@ class Substitutes:
     def _replace_method(
         self, address: Address, namespace: dict[str, Any], substitute: JudgeFunction
     ) -> None:
-        name = address.method or ""
+        name, outline = address.method or "", self._classes.get(address.subject)
+        kind = outline and outline.methods.get(name)
+        if outline and kind:
+            with contextlib.suppress(AttributeError, ImportError, TypeError):  # A base is missing.
+                _provide_class(address.top, outline, namespace)
         # The class may be missing, or be a library's that cannot be changed.
         with contextlib.suppress(AttributeError, TypeError):
             owner = address.subject.within(SimpleNamespace(**namespace))
             own = vars(owner).get(name)
             if isinstance(own, property):
                 setattr(owner, name, own.getter(substitute))
-            elif isinstance(own, staticmethod | classmethod):
-                if own.__func__ is not substitute:
-                    substitute.imitate(getattr(owner, name))
+            elif kind == "property":
+                setattr(owner, name, property(substitute))
+            elif kind == "static" or isinstance(own, staticmethod | classmethod):
+                if getattr(own, "__func__", None) is not substitute:
+                    if own is not None:
+                        substitute.imitate(getattr(owner, name))
                     setattr(owner, name, staticmethod(substitute))
             elif not _forwards_to(own, substitute):
                 if isinstance(own, FunctionType) and self._is_own_function(own, name):
@@ -118,6 +128,17 @@ class Substitutes:
             and value.__code__.co_filename in self._student_files
             and (value.__name__ == name or value.__name__ not in self._wanted)
         )
+
+
+def _provide_class(name: str, outline: ClassOutline, namespace: dict[str, Any]) -> None:
+    """Make sure that there is such a class, with the bases that the reference's has."""
+    module, own = SimpleNamespace(**namespace), namespace.get(name)
+    bases = [at.within(import_module(at.module) if at.module else module) for at in outline.bases]
+    if isinstance(own, type):
+        bases = [own, *(base for base in bases if not issubclass(own, base))]
+    if bases != [own]:
+        namespace[name] = new_class(name, tuple(bases))
+        namespace[name].__module__ = namespace.get("__name__")
 
 
 def _undecorated(name: str, statement: CodeType | None) -> Iterator[Any]:

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from grader.values.codec import Handle, Resolve, decode, encode
-from grader.values.script import evaluate
+from grader.values.script import SUBJECT, evaluate
 
 Argument = tuple[int, int | str]  # The number of a call, and a position or keyword in it.
 _Given = dict[Argument, Any]
@@ -79,6 +79,8 @@ def _bind(subject: Any, call: Call, results: list[Any], resolve: Resolve) -> par
         return results[int(handle.key)] if handle.owner == "step" else resolve(handle)
 
     function = subject if call.target is None else results[call.target]
+    if call.operation == SUBJECT:
+        return partial(operator.call, lambda: subject)
     if call.operation:
         function = _as_function(call.operation)
     elif call.method:

@@ -15,6 +15,7 @@ from grader.values.scope import scope_for
 
 # Set while an assignment's modules are imported.
 functions_made: ContextVar[list[Function]] = ContextVar("functions_made")
+SUBJECT = "<subject>"  # The operation that gives the student's function or class.
 
 
 class Function:
@@ -101,6 +102,11 @@ class Script:
     def call(self, /, *args: Any, **kwargs: Any) -> Placeholder:
         """Record a call of the student's function or class."""
         return self._record(Step(None, None, args, kwargs))
+
+    @property
+    def subject(self) -> Placeholder:
+        """The student's function or class itself, as in `script.subject.apply(x)`."""
+        return self._record(Step(None, None, (), {}, operation=SUBJECT))
 
     def variable(self, value: Any) -> Placeholder:
         """Return a placeholder for one copy of `value`, to pass to calls and to read afterwards."""

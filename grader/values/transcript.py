@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from grader.values.calls import Argument
 from grader.values.literal import literal
-from grader.values.script import Script, Step, placeholders_in
+from grader.values.script import SUBJECT, Script, Step, placeholders_in
 
 _LINE = 80
 
@@ -41,6 +41,10 @@ def script_source(
     variables = {argument: f"argument{n}" for n, argument in enumerate(in_order, 1)}
     lines, answers = [], []
     for number, step in enumerate(results):
+        if step.operation == SUBJECT:
+            results[step] = function
+            names.update({key: function for key, source in passed_on.items() if source is step})
+            continue
         target = function if step.target is None else results[step.target]
         own = {key: name for (given_to, key), name in variables.items() if given_to == number}
         *statements, call = _step_source(target, step, own, names)

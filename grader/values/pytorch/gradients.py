@@ -16,13 +16,14 @@ def call_remote(remote: Remote, args: tuple[Any, ...], kwargs: dict[str, Any]) -
     if (torch := sys.modules.get("torch")) is None:
         return remote(args, kwargs)
     if inputs := _tracked((args, kwargs)):  # The backward pass needs them as they are now.
-        args, kwargs = _replaced((args, kwargs), [each.clone() for each in inputs])
+        with torch.enable_grad():
+            args, kwargs = _replaced((args, kwargs), [each.clone() for each in inputs])
     result = remote(args, kwargs)
     if not (outputs := _tracked(result)):
         return result
 
     def forward(context: Any, *inputs: Any) -> tuple[Any, ...]:
-        return tuple(each.detach() for each in outputs)
+        return tuple(each.detach().clone() for each in outputs)
 
     def backward(context: Any, *upstream: Any) -> tuple[Any, ...]:
         with torch.enable_grad():  # The function may call back, as a method does its layers.
@@ -40,6 +41,8 @@ def answer_remote(function: Callable[..., Any], args: Any, kwargs: dict[str, Any
         return function(*args, **kwargs)
     inputs = _tracked((args, kwargs))
     outputs = _tracked(function(*args, **kwargs))
+    for each in inputs:  # What it had gathered before is the caller's already.
+        each.grad = None
     sys.modules["torch"].autograd.backward(outputs, upstream)
     return [each.grad for each in inputs]
 

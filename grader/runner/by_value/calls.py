@@ -1,0 +1,131 @@
+"""Making and answering the calls, with the gradients and random numbers that they involve."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, partial
+from typing import Any
+
+from grader.runner.by_value.classes import ReferencesClasses, SharedClasses, StudentsClasses
+from grader.runner.by_value.crossing import Crossing, Packed
+from grader.runner.loading.homes import Homes
+from grader.runner.loading.imports import is_students
+from grader.runner.protocol import CALLER, GLOBAL, SUBSTITUTE, Invoke, Load
+from grader.runner.substitutes import CallJudge
+from grader.values import generators
+from grader.values.pytorch.gradients import call_remote
+
+BY_VALUE = "<by value>"  # The keyword of such a call, with its method. No real one has this name.
+_BACKWARD = "<backward>"  # For a method: pass a gradient on through the caller's graph.
+
+
+class CallsByValue:
+    """One runner's side. It calls and answers, since the reference may call a student's method."""
+
+    def __init__(self, request: Load, homes: Homes, scratch: str, send: CallJudge) -> None:
+        self._request, self._homes, self._scratch, self._send = request, homes, scratch, send
+        self._drawing: set[tuple[str, str]] = set()  # What is known to draw random numbers.
+        self._under_way: list[Crossing] = []
+        self._references_classes = cache(self._classes_for)
+
+    def call(self, name: str, method: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        """Have the reference answer for a function, or for a method of a class."""
+        return self._call(self._students_classes, SUBSTITUTE + name, method, args, kwargs)
+
+    def answerer(self, request: Invoke, method: str) -> Callable[..., Any]:
+        """Return what answers a call from the other side."""
+        if request.key == CALLER:
+            if method == _BACKWARD:
+                return self._pass_gradient_on
+            return partial(self._answer, self._students_classes, _use_member)
+        name = request.key.removeprefix(GLOBAL)
+        function = self._homes.find(self._request.address(name))
+        if method:
+            if method not in self._request.classes[name].methods:
+                raise TypeError("the reference does not answer for this method")
+            member = getattr(function, method)
+            function = getattr(member, "fget", member)
+        return partial(self._answer, self._references_classes(name, request.during), function)
+
+    def _is_own(self, definition: Any) -> bool:
+        module = sys.modules.get(definition.__module__)
+        return is_students(getattr(module, "__dict__", {}), self._scratch)
+
+    @cached_property
+    def _students_classes(self) -> SharedClasses:
+        return StudentsClasses(self._request, self._homes, self._is_own)
+
+    def _classes_for(self, name: str, during: str) -> SharedClasses:
+        def borrow(*details: Any) -> Any:
+            return self._call(classes, CALLER, "", details, {})
+
+        classes = ReferencesClasses(self._request, self._homes, self._is_own, name, during, borrow)
+        return classes
+
+    def _call(
+        self, classes: SharedClasses, key: str, method: str, args: Any, kwargs: dict[str, Any]
+    ) -> Any:
+        crossing, torch = Crossing(classes, is_caller=True), sys.modules.get("torch")
+        packed = crossing.packed((args, tuple(kwargs.items())))
+        # The generators' states are large, and few functions of plain data need them.
+        is_plain = not any(form == "input tensor" for form, _, _ in packed[1].values())
+        draws = not is_plain or key == CALLER or (key, method) in self._drawing
+        setting = (
+            generators.global_states() if draws else None,
+            not torch or torch.is_grad_enabled(),
+        )
+        self._under_way.append(crossing)
+        try:
+            send = partial(self._send, key)
+            reply, states = call_remote(send, (packed, *setting), {BY_VALUE: method})
+        finally:
+            self._under_way.remove(crossing)
+        if states and not draws:
+            self._drawing.add((key, method))
+            return self._call(classes, key, method, args, kwargs)
+        if states:
+            generators.restore_global(states)
+        return crossing.unpacked(*reply)
+
+    def _answer(
+        self,
+        classes: SharedClasses,
+        function: Callable[..., Any],
+        packed: Packed,
+        states: generators.States | None,
+        tracks_gradients: bool,
+    ) -> tuple[Packed, generators.States | None]:
+        crossing, torch = Crossing(classes, is_caller=False), sys.modules.get("torch")
+        args, kwargs = crossing.unpacked(*packed)
+        with (
+            generators.drawing_from(states) as drawn,
+            torch.set_grad_enabled(tracks_gradients) if torch else contextlib.nullcontext(),
+            self._passing_gradients_on(crossing, packed),
+        ):
+            result = function(*args, **dict(kwargs))
+        return crossing.packed(result), drawn or None
+
+    @contextlib.contextmanager
+    def _passing_gradients_on(self, crossing: Crossing, packed: Packed) -> Iterator[None]:
+        """The graph behind an argument stays with the caller, so `backward` goes on there."""
+
+        def pass_on(number: int, gradient: Any) -> None:
+            message = crossing.packed((number, gradient))
+            crossing.unpacked(*self._send(CALLER, (message,), {BY_VALUE: _BACKWARD}))
+
+        with contextlib.ExitStack() as hooks:
+            for number, (form, _, state) in packed[1].items():
+                if form == "input tensor" and not crossing.objects[number].is_leaf:
+                    hooks.enter_context(state[0].register_hook(partial(pass_on, number)))
+            yield
+
+    def _pass_gradient_on(self, message: Packed) -> Packed:
+        crossing = self._under_way[-1]
+        number, gradient = crossing.unpacked(*message)
+        crossing.objects[number].backward(gradient, retain_graph=True)
+        return crossing.packed(None)
+
+
+def _use_member(owner: Any, name: str, args: Any, kwargs: dict[str, Any]) -> Any:
+    member = getattr(owner, name)
+    return member if args is None else member(*args, **kwargs)

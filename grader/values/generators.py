@@ -1,0 +1,91 @@
+"""The state of random generators, as data, so that another process can go on drawing from one."""
+
+import contextlib
+import random
+import sys
+from array import array
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from grader.values.seeding import ENTROPY
+
+States = dict[str, Any]  # Of the global generators, by their kinds.
+
+_NEW: dict[str, Callable[[], Any]] = {
+    "Random": lambda: random.Random(0),
+    "RandomState": lambda: np.random.RandomState(0),
+    "PCG64": lambda: np.random.default_rng(0),
+    "torch": lambda: sys.modules["torch"].Generator(),
+}
+
+
+def kind_of(value: Any) -> str | None:
+    kind = type(value)
+    if kind in (random.Random, np.random.RandomState):
+        return kind.__name__
+    if kind is np.random.Generator:
+        return "PCG64" if type(value.bit_generator) is np.random.PCG64 else None
+    return "torch" if kind is getattr(sys.modules.get("torch"), "Generator", None) else None
+
+
+def new(kind: str) -> Any:
+    return _NEW[kind]()
+
+
+def state_of(generator: Any) -> Any:
+    """Equal states are `==`."""
+    match kind_of(generator):
+        case "Random":
+            version, key, gauss = generator.getstate()
+            return version, array("I", key).tobytes(), gauss
+        case "RandomState":
+            name, key, *rest = generator.get_state()
+            return name, key.tobytes(), *rest
+        case "PCG64":
+            return generator.bit_generator.state
+    return generator.get_state().numpy().tobytes()
+
+
+def restore(generator: Any, state: Any) -> None:
+    match kind_of(generator):
+        case "Random":
+            generator.setstate((state[0], tuple(array("I", state[1])), state[2]))
+        case "RandomState":
+            generator.set_state((state[0], np.frombuffer(state[1], np.uint32), *state[2:]))
+        case "PCG64":
+            generator.bit_generator.state = state
+        case _:
+            generator.set_state(sys.modules["torch"].tensor(np.frombuffer(state, np.uint8)))
+
+
+def global_states() -> States:
+    states = {kind: state_of(generator) for kind, generator in _global_generators().items()}
+    return states | {"entropy": (ENTROPY.seed, ENTROPY.draws)}
+
+
+def restore_global(states: States) -> None:
+    for kind, generator in _global_generators().items():
+        if kind in states:
+            restore(generator, states[kind])
+    ENTROPY.seed, ENTROPY.draws = states.get("entropy", (ENTROPY.seed, ENTROPY.draws))
+
+
+@contextlib.contextmanager
+def drawing_from(states: States | None) -> Iterator[States]:
+    """Yield what is filled in afterwards: the states that changed. Ours are then as they were."""
+    own, changed = global_states(), dict[str, Any]()
+    restore_global(states or {})
+    try:
+        yield changed
+    finally:
+        start, end = own | (states or {}), global_states()
+        changed |= {kind: state for kind, state in end.items() if state != start[kind]}
+        restore_global({kind: state for kind, state in own.items() if state != end.get(kind)})
+
+
+def _global_generators() -> dict[str, Any]:
+    found = {"Random": vars(random)["_inst"], "RandomState": vars(np.random.mtrand)["_rand"]}
+    torch = sys.modules.get("torch")
+    return found | ({"torch": torch.default_generator} if torch else {})
