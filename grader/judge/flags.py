@@ -20,7 +20,7 @@ _BY_OBSTACLE = {
     "limit": "Points were lost to the {} limit",
     "name clash": "Points may have been lost because `{}`, which it uses, is set again later",
     "weights": "Points may have been lost because parameters have other names than {}",
-    "helper": "A bug in `{}` may be charged twice: the reference could not use what it was passed",
+    "helper": "A bug in `{}` may be charged twice: the reference could not take its place",
 }
 
 

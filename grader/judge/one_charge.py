@@ -2,9 +2,12 @@
 
 from collections.abc import Container
 
+from msgspec.structs import replace
+
 from grader.execution.runners import Runners, Substitutes
+from grader.judge.flags import review_flags
 from grader.judge.scorers import Score, Scorer
-from grader.runner.protocol import Loaded
+from grader.runner.protocol import Loaded, Obstacle
 
 
 def charge_once(
@@ -41,4 +44,24 @@ def _best(
         if retry.outcome.credit == 1 or retry.outcome.status == "timeout" or not was_helped:
             return retry
         unaided = scorer.score(runners, loaded)
-    return retry if was_helped and retry.outcome.credit >= unaided.outcome.credit else unaided
+    if not was_helped:
+        return unaided
+    best = retry if retry.outcome.credit >= unaided.outcome.credit else unaided
+    if best.outcome.credit < 1 and _was_hindered(retry, unaided):
+        doubts = [Obstacle("helper", name) for name in retry.outcome.forgiven]
+        flags = {*best.outcome.flags, *review_flags([], doubts)}
+        best.outcome = replace(best.outcome, flags=sorted(flags))
+        if best.trial:
+            best.trial.obstacles += doubts
+    return best
+
+
+def _was_hindered(retry: Score, unaided: Score) -> bool:
+    """Say whether the help itself may have failed the code, as other names for attributes do."""
+
+    def missing_attributes(score: Score) -> set[str]:
+        failures = (reply.failure for reply in score.trial.wrong) if score.trial else ()
+        return {each.message for each in failures if each and each.builtin == "AttributeError"}
+
+    is_stopped_by_us = bool({*retry.outcome.flags} - {*unaided.outcome.flags})
+    return is_stopped_by_us or bool(missing_attributes(retry) - missing_attributes(unaided))

@@ -204,7 +204,7 @@ class Runner:
         call = ObservedCall(self._export) if request.for_test else None
 
         def use() -> bytes:
-            value = None if request.key == CALLER else self._object(request.key)
+            value: Any = None if request.key == CALLER else self._object(request.key)
             if call and request.key.startswith(GLOBAL):
                 module, _, name = request.key.removeprefix(GLOBAL).rpartition(":")
                 home = self._loader.homes.find(Address(module, ""))

@@ -57,10 +57,16 @@ def lost(make_course, grade):
 
 
 @pytest.mark.parametrize(
-    ("right", "wrong"), [("+= amount", "-= amount"), ("= start", "= 77"), ("* 1", "* 5")]
+    ("right", "wrong"),
+    [
+        ("+= amount", "-= amount"),
+        ("= start", "= 77"),
+        ("* 1", "* 5"),
+        ("(self, start):", "(self, start)"),
+    ],
 )
-def test_a_bug_in_a_class_costs_nothing_where_the_class_is_used(lost, right, wrong):
-    assert "total" not in lost(RIGHT.replace(right, wrong))
+def test_a_bug_in_a_class_costs_nothing_where_it_is_used_or_extended(lost, right, wrong):
+    assert lost(RIGHT.replace(right, wrong)) == ["Tally"]
 
 
 def test_a_subclass_does_not_get_its_own_methods_from_the_reference(lost):

@@ -56,7 +56,7 @@ class SharedClasses:
         self._origins: dict[
             type, Lineage
         ] = {}  # Of the classes that stand in for the other side's.
-        self.lineage = cache(self._lineage)
+        self.lineage: Callable[[Any], Lineage | None] = cache(self._lineage)
         self.find = cache(self._find)
 
     def _lineage(self, kind: type) -> Lineage | None:

@@ -127,7 +127,7 @@ class _Object(_Changing):
         items = value if isinstance(value, list | set | deque) else ()
         if isinstance(value, dict):
             items = [part for pair in value.items() for part in pair]
-        setting = value.maxlen if isinstance(value, deque) else None
+        setting: Any = value.maxlen if isinstance(value, deque) else None
         if isinstance(value, defaultdict):
             setting = value.default_factory
         return pack(tuple(attributes.items())), tuple(map(pack, items)), pack(setting)

@@ -25,14 +25,14 @@ class _Entropy:
         return int.from_bytes(stream.digest(bits // 8 + 1)) % (1 << bits)
 
 
-_entropy = _Entropy()
+ENTROPY = _Entropy()
 _seed_generator = random.Random.seed
 _global_generator: random.Random = vars(random)["_inst"]
 
 
 def reseed(seed: int) -> None:
     """Seed the global generators, and those that `repeatable` code makes without a seed."""
-    _entropy.seed, _entropy.draws = seed, 0
+    ENTROPY.seed, ENTROPY.draws = seed, 0
     _seed_generator(_global_generator, seed)
     for adapter in ADAPTERS:
         if adapter.package in sys.modules:
@@ -45,13 +45,13 @@ def repeatable() -> Iterator[None]:
     random.Random.seed = _seed  # type: ignore[method-assign]
     random.seed = _global_generator.seed
     for adapter in ADAPTERS:
-        adapter.use_entropy(_entropy)
-    was_fixed, _entropy.is_fixed = _entropy.is_fixed, True
+        adapter.use_entropy(ENTROPY)
+    was_fixed, ENTROPY.is_fixed = ENTROPY.is_fixed, True
     try:
         yield
     finally:
-        _entropy.is_fixed = was_fixed
+        ENTROPY.is_fixed = was_fixed
 
 
 def _seed(self: random.Random, a: Any = None, version: int = 2) -> None:
-    _seed_generator(self, _entropy(128) if a is None else a, version)
+    _seed_generator(self, ENTROPY(128) if a is None else a, version)

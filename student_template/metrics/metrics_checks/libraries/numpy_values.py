@@ -5,6 +5,7 @@ import math
 import operator
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,7 @@ class NumpyAdapter(Adapter):
             return NotImplemented
         array = _base_array(value)
         # `unpack` refuses many rows in few bytes, so an empty array is padded for each of its rows.
-        if _DTYPE.fullmatch(array.dtype.str):
+        if _plain_dtype(array.dtype.str) is not None:
             content = array.tobytes() or bytes(_inner_lists(array.shape))
             return ["array", array.dtype.str, array.shape, content]
         items = [pack(item) for item in array.flat]
@@ -82,12 +83,20 @@ def _base_array(array: Array) -> Array:
 
 
 def _unpack_array(dtype: str, shape: list[int], content: bytes) -> Array:
-    if not _DTYPE.fullmatch(dtype):
+    if (kind := _plain_dtype(dtype)) is None:
         raise Malformed("it holds an array of an unknown type")
-    array = np.frombuffer(content, dtype, _count(shape, len(content)))
-    if dtype[1] == "U" and array.view(dtype[0] + "u4").max(initial=0) > 0x10FFFF:
+    # NumPy checks the shape against the buffer. Given None instead, it would allocate one.
+    array: Array = np.ndarray(shape, kind, memoryview(content))
+    if not array.size or array.ndim > 3:  # Only these can have far more rows than items.
+        _count(shape, len(content))
+    if dtype[1] == "U" and array.ravel().view(dtype[0] + "u4").max(initial=0) > 0x10FFFF:
         raise Malformed("it holds text that is not Unicode")
-    return array.reshape(shape).copy()
+    return array.copy()
+
+
+@lru_cache(maxsize=64)
+def _plain_dtype(name: str) -> np.dtype[Any] | None:
+    return np.dtype(name) if _DTYPE.fullmatch(name) else None
 
 
 def _inner_lists(shape: Sequence[int]) -> int:
