@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from grader.execution.runners import Runners, Substitutes
 from grader.judge.flags import review_flags
 from grader.judge.scorers import Score, Scorer
-from grader.runner.protocol import Loaded, Obstacle
+from grader.runner.protocol import Failure, Loaded, Obstacle
 
 
 def charge_once(
@@ -58,10 +58,15 @@ def _best(
 
 def _was_hindered(retry: Score, unaided: Score) -> bool:
     """Say whether the help itself may have failed the code, as other names for attributes do."""
+    if {*retry.outcome.flags} - {*unaided.outcome.flags}:
+        return True
+    if not (retry.trial and unaided.trial):
+        return False
+    pairs = zip(retry.trial.replies, unaided.trial.replies, strict=False)
+    return any(_is_new(helped.failure, own.failure) for helped, own in pairs)
 
-    def missing_attributes(score: Score) -> set[str]:
-        failures = (reply.failure for reply in score.trial.wrong) if score.trial else ()
-        return {each.message for each in failures if each and each.builtin == "AttributeError"}
 
-    is_stopped_by_us = bool({*retry.outcome.flags} - {*unaided.outcome.flags})
-    return is_stopped_by_us or bool(missing_attributes(retry) - missing_attributes(unaided))
+def _is_new(helped: Failure | None, own: Failure | None) -> bool:
+    if not (helped and own):
+        return bool(helped)
+    return helped.builtin == "AttributeError" and helped.message != own.message

@@ -11,10 +11,18 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any, NoReturn
 
+import numpy as np
+
 from grader.values.scope import scope_for
 
 # Set while an assignment's modules are imported.
 functions_made: ContextVar[list[Function]] = ContextVar("functions_made")
+_SIGNS = {
+    **{"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "floor_divide": "//"},
+    **{"remainder": "%", "power": "**", "matmul": "@", "bitwise_and": "&", "bitwise_or": "|"},
+    **{"less": "<", "less_equal": "<=", "greater": ">", "greater_equal": ">="},
+    **{"equal": "==", "not_equal": "!="},
+}
 SUBJECT = "<subject>"  # The operation that gives the student's function or class.
 
 
@@ -207,8 +215,6 @@ def _both_ways(sign: str) -> tuple[Callable[..., Placeholder], Callable[..., Pla
 class Placeholder:
     """The result that a step of a script will have."""
 
-    __array_ufunc__ = None  # So that `array * placeholder` is recorded, and not computed.
-
     def __init__(self, script: Script, step: Step) -> None:
         self._script, self._step = script, step
         self._called_as: tuple[Step, str | None] = step, None
@@ -256,6 +262,10 @@ class Placeholder:
     __matmul__, __rmatmul__ = _both_ways("@")
     __lt__, __gt__ = _both_ways("<")
     __le__, __ge__ = _both_ways("<=")
+    __and__, __rand__ = _both_ways("&")
+    __or__, __ror__ = _both_ways("|")
+    __eq__, __ne__ = _operator("{} == {}"), _operator("{} != {}")  # type: ignore[assignment]
+    __hash__, __invert__ = object.__hash__, _operator("~{}")
     __neg__, __abs__, __next__ = _operator("-{}"), _operator("abs({})"), _operator("next({})")
     __len__ = _operator("len({})")  # `len` itself wants a number, and so ends in `__index__`.
 
@@ -270,6 +280,18 @@ class Placeholder:
 
     def __array__(self, *args: Any, **kwargs: Any) -> NoReturn:
         self._not_known_yet()
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *args: Any, **kwargs: Any) -> Placeholder:
+        name = ufunc.__name__
+        is_operator = method == "__call__" and not kwargs and name in _SIGNS
+        if is_operator and isinstance(args[0], np.ndarray | np.generic):  # As in `array * result`.
+            return self._script._operate(f"{{}} {_SIGNS[name]} {{}}", *args)
+        if getattr(np, name, None) is not ufunc:
+            raise TypeError(
+                f"{name} is not NumPy's. Give script.apply a Function that does its work"
+            )
+        function = f"np.{name}.{method}".removesuffix(".__call__")
+        return self._script.apply(function, *args, **kwargs)
 
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Placeholder:
         module = function.__module__.replace("numpy", "np", 1)

@@ -41,6 +41,7 @@ def line(rng, size):
     model.fit(x, x)
     script.check(np.ones(2) * first[::-1] + (-2) ** abs(model.coef_.shape[0]))
     script.check(np.linalg.norm(np.concatenate([first, x]), ord=1))
+    script.check(np.add.reduce(np.maximum(np.exp(first), [0, 1]) * ~(first == 0)))
     return script
 
 @exercise(parts.Batches, points=1)
