@@ -14,6 +14,7 @@ class LoadPlan:
     skip: dict[str, Failure] = field(default_factory=dict)  # Why, by the statement's place.
     kills: int = 0
     hopeless: Failure | None = None  # Set once it is clear that it cannot be loaded.
+    seconds: float = 0  # Roughly how long loading took.
     answers_at: set[str] = field(default_factory=set)  # The places that set a name we ask for.
 
     def with_second_chances(self) -> LoadPlan:

@@ -1,16 +1,33 @@
 """The runners of one piece of work. Only one is alive at a time, so that none runs unwatched."""
 
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
 from msgspec.structs import replace
 
 from grader.course.config import Limits
 from grader.execution.forkserver import ForkServer
 from grader.execution.load_plan import LoadPlan
+from grader.execution.needed_code import NeededCode
 from grader.execution.reference_calls import ReferenceCalls
 from grader.execution.session import Session
 from grader.execution.stepping import SteppingSession
 from grader.records.submission import Work
 
 Substitutes = tuple[str, ...]  # Failed functions that the reference answers for.
+
+# Beyond either, loading the whole file costs more than finding the part that an exercise needs.
+_MANY_NAMES = 30
+_SLOW_LOAD_SECONDS = 0.1
+
+
+@dataclass
+class _LiveRunner:
+    """The one runner that a piece of work has, whichever version of its code that loads."""
+
+    session: Session | None = None
+    purpose: tuple["Runners", bool, Substitutes] | None = None  # The flag says if it is scored.
 
 
 class Runners:
@@ -25,7 +42,9 @@ class Runners:
         self.work, self.limits = work, limits
         self._server, self._reference = server, reference
         self._plans: dict[Substitutes, LoadPlan] = {(): plan}
-        self._current: tuple[tuple[bool, Substitutes] | None, Session] | None = None
+        self._live = _LiveRunner()
+        self.whole = self  # Those of all the code, where these are `narrowed`.
+        self._names: set[str] | None = None  # Those that a narrowed file needs.
 
     def scored(self, substitutes: Substitutes = ()) -> Session:
         """Return a runner that may see scored inputs and the reference's answers.
@@ -47,8 +66,8 @@ class Runners:
 
         It counts as scored, since it will see parts of right solutions.
         """
-        if self._current and self._current[0] == (False, substitutes):
-            self._current = (True, substitutes), self._current[1]
+        if self._live.purpose == (self, False, substitutes):
+            self._live.purpose = self, True, substitutes
         return self.scored(substitutes)
 
     def of_edited(self, work: Work) -> "Runners":
@@ -61,7 +80,37 @@ class Runners:
             files=plan.request.files | {n: new for n, new in work.files.items() if new != old[n]},
         )
         plan = LoadPlan(request, plan.preload, dict(plan.skip), plan.kills)
-        return Runners(work, plan, self._server, self.limits, self._reference)
+        edited = Runners(work, plan, self._server, self.limits, self._reference)
+        edited._live, edited._names = self._live, self._names
+        return edited
+
+    def narrowed(self, name: str) -> "Runners | None":
+        """Return those that load only what this exercise seems to need, if that is worth while."""
+        needed = self._needed_code()
+        if not (needed and (work := needed.work_for(self._top(name)))):
+            return None
+        part = self.of_edited(work)
+        part.whole, part._names = self, needed.names(self._top(name))
+        request = part._plans[()].request
+        part._plans[()].request = replace(
+            request,
+            cells=[(number, source) for number, source in request.cells if source],
+            functions=list(part.within(request.functions)),
+            variables=list(part.within(request.variables)),
+        )
+        return part
+
+    def within(self, exercises: Collection[str]) -> tuple[str, ...]:
+        """Return those of the exercises that have a part in the code that these runners load."""
+        names = self._names
+        return tuple(each for each in exercises if names is None or self._top(each) in names)
+
+    def may_use(self, name: str, others: Collection[str]) -> bool:
+        """Return whether an exercise may use any of these functions, methods or exercises."""
+        if not others or not (needed := self._needed_code()):
+            return bool(others)
+        names = needed.names(self._top(name))
+        return not needed.binds(self._top(name)) or any(self._top(o) in names for o in others)
 
     def stepping_plan(self, files: dict[str, bytes]) -> LoadPlan:
         """Return a plan that loads no cell. These files are added to the student's."""
@@ -82,22 +131,38 @@ class Runners:
         """Return a fresh runner for a notebook. The caller knows what it has seen."""
         self.close()
         session = SteppingSession(self._server, plan, self.limits)
-        self._current = None, session
+        self._live.session = session
         return session
 
     def close(self) -> None:
         """End the runner, so that the next is a fresh one."""
-        if self._current:
-            self._current[1].close()
-        self._current = None
+        if self._live.session:
+            self._live.session.close()
+        self._live.session = self._live.purpose = None
+
+    def _top(self, name: str) -> str:
+        return self._plans[()].request.address(name).top
+
+    def _needed_code(self) -> NeededCode | None:
+        """Return None where the whole file is quick to load, or the code is in several files."""
+        plan, work = self._plans[()], self.work
+        names = len(plan.request.functions) + len(plan.request.variables)
+        is_costly = names > _MANY_NAMES or plan.seconds > _SLOW_LOAD_SECONDS
+        is_one_file = work.cells and not any(file.endswith(".py") for file in work.files)
+        return self._parsed if is_costly and is_one_file else None
+
+    @cached_property
+    def _parsed(self) -> NeededCode:
+        return NeededCode(self.work)
 
     def _switch(self, is_scored: bool, substitutes: Substitutes) -> Session:
-        if self._current is None or self._current[0] != (is_scored, substitutes):
+        live, substitutes = self._live, self.within(substitutes)
+        if live.session is None or live.purpose != (self, is_scored, substitutes):
             self.close()
             if substitutes not in self._plans:
                 self._plans[substitutes] = self._plans[()].with_second_chances()
             answerers = dict.fromkeys(substitutes, self._reference)
             session = Session(self._server, self._plans[substitutes], self.limits, answerers)
             session.shows_operands = not is_scored
-            self._current = (is_scored, substitutes), session
-        return self._current[1]
+            live.session, live.purpose = session, (self, is_scored, substitutes)
+        return live.session

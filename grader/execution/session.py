@@ -249,6 +249,7 @@ class Session:
                         raise RunnerLost(Failure(TIMEOUT))
                     watchdog.allow(plan.request.statement_seconds)
                 case Loaded() as loaded:
+                    plan.seconds = max(plan.seconds, watchdog.spent)
                     return loaded
                 case Exhausted():
                     raise RunnerLost(Failure("MemoryError"))

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from grader.execution.runners import Runners, Substitutes
 from grader.judge.flags import review_flags
+from grader.judge.narrowing import runners_for
 from grader.judge.scorers import Score, Scorer
 from grader.runner.protocol import Failure, Loaded, Obstacle
 
@@ -19,11 +20,13 @@ def charge_once(
     Those in `harmful` count as failures even if their answers are right.
     """
     unaided: dict[str, Score] = {}
+    endless: list[str] = []
     for scorer in scorers:
-        unaided[scorer.name] = score = scorer.score(runners, loaded)
-        # Later exercises may call this endless loop. Trying them with help first saves the wait.
-        if scorer.can_be_substituted and score.outcome.status == "timeout":
-            break
+        # It may call an endless loop. Trying it with help first saves the wait.
+        if not runners.may_use(scorer.name, endless):
+            unaided[scorer.name] = score = scorer.score(runners, loaded)
+            if scorer.can_be_substituted and score.outcome.status == "timeout":
+                endless.append(scorer.name)
     scores = []
     failed: Substitutes = ()
     for scorer in scorers:
@@ -38,6 +41,10 @@ def _best(
 ) -> Score:
     if unaided and (unaided.outcome.credit == 1 or not failed):
         return unaided
+    if unaided:
+        runners = runners_for(scorer, unaided, runners, loaded)
+        if not runners.within(failed):
+            return unaided
     retry = scorer.score(runners, loaded, failed)
     was_helped = bool(retry.outcome.forgiven)
     if unaided is None:

@@ -26,6 +26,7 @@ class Score:
     outcome: Outcome
     trial: Trial | None = None
     substitutes: Substitutes = ()  # Those that the trial ran with.
+    runners: Runners | None = None  # Those to try it again with, once `runners_for` has chosen.
 
 
 class Scorer(Protocol):

@@ -67,7 +67,7 @@ class Repairer:
         except Exception:
             logging.getLogger(__name__).exception("A bug in the grader cost a student a pointer:")
             return outcome
-        return _with_repair(outcome, runners.work, repair) if repair else outcome
+        return _with_repair(outcome, runners.whole.work, repair) if repair else outcome
 
     def _endless_loop(self, runners: Runners, scored: Trial) -> Pointer | None:
         """Find the loop again on unscored cases, where the smallest fails in another way."""
@@ -99,14 +99,22 @@ class _ExerciseRepairer:
         search = RepairSearch(trials, self._shapes, global_names(texts))
         repairs = search.repairs(Repair(self._suspects(texts)), self._cases)
         for repair in islice(repairs, _MOST_CHECKED):
-            is_own = all(function.is_part_of(self._path) for function in repair.edited())
             work = with_functions(runners.work, repair.edited())
             with contextlib.closing(runners.of_edited(work)) as fresh:
-                if self._is_right(fresh, score.substitutes, search) and (
-                    is_own or self._judge.passes(fresh, passed)
-                ):
+                is_right = self._is_right(fresh, score.substitutes, search)
+                if is_right and self._harms_nothing(repair, runners, fresh, passed):
                     return repair
         return None
+
+    def _harms_nothing(
+        self, repair: Repair, runners: Runners, edited: Runners, passed: list[str]
+    ) -> bool:
+        """Return whether the exercises that share an edited helper still pass."""
+        helpers = [each.path for each in repair.edited() if not each.is_part_of(self._path)]
+        sharing = [name for name in passed if runners.whole.may_use(name, helpers)]
+        if sharing and runners is not runners.whole:
+            edited = runners.whole.of_edited(with_functions(runners.whole.work, repair.edited()))
+        return not sharing or self._judge.passes(edited, sharing)
 
     @cached_property
     def _unscored(self) -> CaseSet:
