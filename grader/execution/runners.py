@@ -86,7 +86,9 @@ class Runners:
 
     def narrowed(self, name: str) -> "Runners | None":
         """Return those that load only what this exercise seems to need, if that is worth while."""
-        needed = self._needed_code()
+        plan = self._plans[()]
+        names = len(plan.request.functions) + len(plan.request.variables)
+        needed = (names > _MANY_NAMES or plan.seconds > _SLOW_LOAD_SECONDS) and self._needed_code
         if not (needed and (work := needed.work_for(self._top(name)))):
             return None
         part = self.of_edited(work)
@@ -107,7 +109,7 @@ class Runners:
 
     def may_use(self, name: str, others: Collection[str]) -> bool:
         """Return whether an exercise may use any of these functions, methods or exercises."""
-        if not others or not (needed := self._needed_code()):
+        if not others or not (needed := self._needed_code):
             return bool(others)
         names = needed.names(self._top(name))
         return not needed.binds(self._top(name)) or any(self._top(o) in names for o in others)
@@ -143,17 +145,11 @@ class Runners:
     def _top(self, name: str) -> str:
         return self._plans[()].request.address(name).top
 
-    def _needed_code(self) -> NeededCode | None:
-        """Return None where the whole file is quick to load, or the code is in several files."""
-        plan, work = self._plans[()], self.work
-        names = len(plan.request.functions) + len(plan.request.variables)
-        is_costly = names > _MANY_NAMES or plan.seconds > _SLOW_LOAD_SECONDS
-        is_one_file = work.cells and not any(file.endswith(".py") for file in work.files)
-        return self._parsed if is_costly and is_one_file else None
-
     @cached_property
-    def _parsed(self) -> NeededCode:
-        return NeededCode(self.work)
+    def _needed_code(self) -> NeededCode | None:
+        """It is not worked out for code that is in several files."""
+        is_one_file = self.work.cells and not any(file.endswith(".py") for file in self.work.files)
+        return NeededCode(self.work) if is_one_file else None
 
     def _switch(self, is_scored: bool, substitutes: Substitutes) -> Session:
         live, substitutes = self._live, self.within(substitutes)

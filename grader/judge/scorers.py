@@ -66,7 +66,7 @@ class CaseScorer:
         while_loading = session.take_substitutes_called()
         trial = self.scored.put_to(session, self.seconds(runners, substitutes))
         if trial.passed and not trial.helped_by:
-            trial.helped_by = while_loading
+            trial.helped_by = _bearing_on(self.name, while_loading, runners)
         outcome = outcomes.of_trial(self.name, trial, definition)
         return Score(outcome, trial, substitutes if trial.helped_by else ())
 
@@ -88,6 +88,7 @@ class VariableScorer:
         reloaded = session.try_load()
         helpers = session.take_substitutes_called()
         if reloaded and helpers and self._outcome(runners, reloaded).credit:
+            helpers = _bearing_on(self.name, helpers, runners)
             # The report shows the student's own value, since the new one is the right answer.
             return Score(outcomes.forgiven(self.name, helpers, own.answer))
         return Score(own)
@@ -120,6 +121,11 @@ def value_of(definition: Definition) -> tuple[Any, str]:
         return read_value(definition.value)
     except Malformed:
         return None, "value"
+
+
+def _bearing_on(name: str, called: list[str], runners: Runners) -> list[str]:
+    """Of the substitutes that loading called, leave out those that only an experiment needed."""
+    return [each for each in called if runners.may_use(name, [each])] or called
 
 
 def _needs_another_name(definition: Definition) -> bool:

@@ -45,7 +45,15 @@ _LONGEST_LINE = 300
 class Repairer:
     def __init__(self, judge: Judge, pool: Callable[[str], CaseSet]) -> None:
         self._judge, self._pool = judge, pool
-        self._for_exercise = cache(lambda name: _ExerciseRepairer(judge, name, pool(name)))
+        self._for_exercise = cache(
+            lambda name: _ExerciseRepairer(judge, name, pool(name), self._right_programs)
+        )
+
+    @cached_property
+    def _right_programs(self) -> list[list[Editable]]:
+        assignment = self._judge.assignment
+        programs = [assignment.reference_sources, *([file] for file in solution_files(assignment))]
+        return list(map(_functions_at, programs))
 
     def point_out(
         self, runners: Runners, judgement: Judgement, score: Score, outcome: Outcome
@@ -82,11 +90,12 @@ class Repairer:
 class _ExerciseRepairer:
     """Holds what is the same for the whole class."""
 
-    def __init__(self, judge: Judge, name: str, pool: CaseSet) -> None:
+    def __init__(
+        self, judge: Judge, name: str, pool: CaseSet, programs: list[list[Editable]]
+    ) -> None:
         self._judge, self._scorer, self._pool = judge, judge.case_scorers[name], pool
-        self._path, assignment = self._scorer.exercise.address.path, judge.assignment
-        programs = [assignment.reference_sources, *([file] for file in solution_files(assignment))]
-        right = [each for files in programs for each in used_by(self._path, _functions_at(files))]
+        self._path = self._scorer.exercise.address.path
+        right = [each for program in programs for each in used_by(self._path, program)]
         self._right_texts = {function.sent.text for function in right}
         self._shapes = Shapes(right)
         self._cases = self._trial_cases(pool.cases)

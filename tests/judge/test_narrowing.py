@@ -1,0 +1,113 @@
+"""A file that is slow to load is not loaded whole for each failure, and grades the same."""
+
+import pytest
+
+from grader.execution import runners
+from grader.execution.needed_code import NeededCode
+from grader.execution.session import Session
+from tests.conftest import work_from_source
+
+RIGHT = """
+import numpy as np
+STEP = 1
+def total(values):
+    return sum(values)
+def mean(values):
+    return total(values) / len(values)
+def bump(value):
+    return value + STEP
+def largest(values):
+    return bump(max(values))
+def smallest(values):
+    return bump(min(values))
+def spread(values):
+    return max(values) - min(values)
+AVERAGE = mean([1, 2, 6])
+EXPERIMENT = [spread([n, 1]) for n in range(9)]
+"""
+EXERCISES = """
+from grader import exercise, typed_in
+from reference import sums
+
+for name in "total", "mean", "largest", "smallest", "spread":
+    declare = exercise(getattr(sums, name), points=1, cases=5)
+    declare(lambda rng, size: (rng.integers(1, 99, size + 2).tolist(),))
+typed_in(sums, "AVERAGE", "The average", points=1)
+"""
+WRONG = RIGHT.replace("sum(values)", "sum(values) + 1").replace(") - min", ") + min")
+FILES = {
+    "reference/sums.py": RIGHT,
+    "assignments/sums/assignment.yaml": "title: Sums",
+    "assignments/sums/exercises.py": EXERCISES,
+}
+
+
+@pytest.fixture(scope="module")
+def course(make_course):
+    return make_course(FILES)
+
+
+@pytest.fixture
+def graded(grade, course, monkeypatch):
+    """Grade as if the file were slow to load, or not. Count the loads of its last statement."""
+    loads, load = [], Session._try_load
+
+    def counted(session, *args):
+        loads.extend(text for _, text in session._plan.request.cells if "MARK" in text)
+        return load(session, *args)
+
+    def graded(source, *, is_slow):
+        loads.clear()
+        monkeypatch.setattr(runners, "_SLOW_LOAD_SECONDS", -1 if is_slow else 999)
+        return grade("sums", f"{source}MARK = 1\n", course).result.outcomes, len(loads)
+
+    monkeypatch.setattr(Session, "_try_load", counted)
+    return graded
+
+
+def test_a_slow_file_is_loaded_whole_once_however_much_fails(graded):
+    outcomes, loads = graded(WRONG, is_slow=True)
+
+    assert loads == 1
+    assert [each.credit == 1 for each in outcomes] == [False, True, True, True, False, True]
+    assert [each.pointers[0].line for each in outcomes if each.pointers] == [5, 15]
+    assert "def spread" in outcomes[0].staff.repaired
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        WRONG,
+        WRONG.replace("return total(", "return globals()['to' + 'tal']("),
+        WRONG.replace("return total(", "import sums\n    return sums.total("),
+        WRONG.replace("return total(", "return WAYS[0](") + "WAYS = []\nWAYS.append(total)\n",
+        WRONG.replace("def total", "def add_up"),
+        RIGHT.replace("value + STEP", "value - STEP"),
+        # The edit that would mend `largest` breaks `smallest`.
+        RIGHT.replace("+ STEP", "- STEP").replace("bump(min(values))", "bump(min(values) + 2)"),
+        RIGHT.replace("return sum(values)", "while True: pass").partition("AVERAGE")[0],
+    ],
+)
+def test_the_scores_and_the_feedback_are_those_of_the_whole_file(graded, source):
+    assert graded(source, is_slow=True)[0] == graded(source, is_slow=False)[0]
+
+
+@pytest.mark.parametrize(
+    ("needed", "statement"),
+    [
+        (True, "alias = TABLE; alias.append(1)"),
+        (True, "fill()"),
+        (True, "np.seterr(all='raise')"),
+        (True, "f.calls = 0"),
+        (False, "print(other(RATE))"),
+        (False, "for n in range(9): np.sum(other(n))"),
+    ],
+)
+def test_a_statement_is_kept_if_it_may_change_what_the_exercise_uses(needed, statement):
+    source = (
+        "import numpy as np\nRATE = 0.1\nTABLE = []\ndef fill(): TABLE.append(1)\n"
+        f"def other(n): return n * RATE\ndef f(): return np.sum(TABLE) * RATE\n{statement}\nZ = 0"
+    )
+    [cell] = NeededCode(work_from_source("sums.py", source)).work_for("f").cells
+
+    assert (statement in cell.source) == needed
