@@ -1,5 +1,6 @@
 """Giving each piece of work on an assignment its runners."""
 
+import ast
 import contextlib
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.config import Course, Limits
+from grader.course.project import module_name
 from grader.course.reference import reference_work
 from grader.execution.forkserver import ForkServer
 from grader.execution.load_plan import LoadPlan
@@ -20,7 +22,8 @@ from grader.files import has_content
 from grader.intake.program import decode_module, encode_module
 from grader.intake.project import module_essence, takes_place_of
 from grader.records.submission import Work
-from grader.runner.protocol import ClassOutline, Load
+from grader.runner.protocol import ClassOutline, Load, Starter
+from grader.syntax import definitions_in
 from grader.values.codec import room_for
 
 
@@ -99,6 +102,7 @@ class Executor:
             is_notebook=work.is_notebook,
             files=self._files(work),
             given=[n for n in self._modules if is_given_whole or n not in work.files],
+            starters={} if work is self.reference else self._starter_outlines,
             addresses=assignment.addresses,
             untouched=assignment.untouched,
             provided=list(self._provided),
@@ -122,6 +126,17 @@ class Executor:
     @cached_property
     def _starters(self) -> dict[str, bytes]:
         return {file: encode_module(text) for file, text in self._assignment.starters.items()}
+
+    @cached_property
+    def _starter_outlines(self) -> dict[str, Starter]:
+        """Of the modules that hold an exercise. Another may be a script, which nothing imports."""
+        assignment, outlines = self._assignment, {}
+        for file, text in assignment.starters.items():
+            paths = (path for path, _ in definitions_in(ast.parse(text).body))
+            defined = [path for path in paths if "." not in path and not path.startswith("_")]
+            if assignment.asked_in(file):
+                outlines[module_name(file) if assignment.project else ""] = Starter(defined, text)
+        return outlines
 
     @property
     def _needed(self) -> list[str]:

@@ -137,6 +137,13 @@ class ClassOutline(Struct, frozen=True):
     methods: dict[str, MethodKind]  # Those that the reference answers for.
 
 
+class Starter(Struct, frozen=True):
+    """A module as students are given it."""
+
+    defined: list[str]  # Its public functions and classes.
+    text: str
+
+
 class Load(_Message):
     main: str
     cells: list[tuple[int, str]]  # The code cells, with their numbers.
@@ -158,6 +165,7 @@ class Load(_Message):
     operands: bool = False  # Whether a traceback ends with the values in its last line.
     addresses: dict[str, Address] = {}  # Of each name that is not plainly in the graded file.
     untouched: dict[str, str] = {}  # The `essence` of each function as the template has it.
+    starters: dict[str, Starter] = {}  # By module.
     given: list[str] = []  # The modules among `files` that are the course's.
 
     def address(self, name: str) -> Address:
@@ -256,7 +264,13 @@ class Redirected(_Message):
     file: str
 
 
-Note = Redefined | Redirected | SkippedStatement | NotRun | PassedOver | Restored
+class Supplied(_Message):
+    """A function or class of the starter code that the student's code no longer has."""
+
+    name: str
+
+
+Note = Supplied | Redefined | Redirected | SkippedStatement | NotRun | PassedOver | Restored
 
 
 class Loaded(_Message):

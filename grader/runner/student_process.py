@@ -13,6 +13,7 @@ from grader.runner.guard import Guard
 from grader.runner.link import JudgeLink
 from grader.runner.loading.imports import is_students
 from grader.runner.loading.loader import Loader
+from grader.runner.loading.starter_code import supply_deleted
 from grader.runner.observed_call import LookedUp, ObservedCall
 from grader.runner.obstacles import Obstacles
 from grader.runner.operations import OPERATIONS
@@ -98,6 +99,9 @@ class Runner:
         reseed(0)
         loader = self._loader
         loader.load()
+        if self._request.starters:
+            self._guard.start_clock(self._request.statement_seconds)
+            supply_deleted(self._request, loader)
         plots: list[bytes] = []
         if self._request.plots:
             self._announce("plots")

@@ -144,10 +144,18 @@ def building(resolve: Resolve, find: Callable[[Address], Any]) -> Resolve:
                 fill = evaluate(f"lambda made, value: {_filling('made', attribute, 'value')}")
                 fill(made[variable], value)
             elif action == "call":
-                made[variable] = find(address)(*value[0], **value[1])
+                made[variable] = as_if_pasted(address)(*value[0], **value[1])
             else:
-                found = find(address)
+                found = as_if_pasted(address)
                 made[variable] = found if action == "name" else found.__new__(found)
+
+    def as_if_pasted(address: Address) -> Any:
+        try:
+            return find(address)
+        except AttributeError:
+            if address.module:
+                raise ImportError(f"cannot import name {address.top!r}") from None
+            raise NameError(f"name {address.top!r} is not defined", name=address.top) from None
 
     return resolve_instance
 

@@ -1,5 +1,8 @@
 """The public tests agree with grading, on rules and on plain pytest tests."""
 
+import json
+import subprocess
+import sys
 import textwrap
 
 import pytest
@@ -26,6 +29,10 @@ values = "SECRET"  # A SECRET comment.
 SMALL = [[1, 2]]
 SMALL.append([3, 4])
 BOTH = [[1, 1], "SECRET"]
+ONE, OTHER = 1, "SECRET"
+NAMED = {"shown": {"values": [ONE], "more": OTHER}, "kept back": values}
+NAMED["later"] = "SECRET"
+TAGGED = [([1], True), ("SECRET", False)]
 
 
 @pytest.mark.public
@@ -34,13 +41,18 @@ def test_total(values, doubled):
     assert total(values + doubled) == sum(values) + 10
 
 
-def test_hidden(secret):
+SMALL = ["SECRET"]
+
+
+def test_hidden(secret, table):
+    assert NAMED and TAGGED and SMALL and table
     assert values == BOTH[1] == secret == secret_pair()
 
 
 class TestObjects:
     def setup_method(self):
         self.start = 5
+        self.hidden = "SECRET"
 
     def made(self):
         return toy.Tally(self.start)
@@ -53,7 +65,7 @@ class TestObjects:
         assert self.made().add(1) == 6
 
     def test_more(self):
-        assert self.other()
+        assert self.other() and self.hidden
 
 
 @pytest.mark.public
@@ -69,8 +81,14 @@ def test_with_the_reference():
 
 
 @pytest.mark.public
-def test_part():
-    assert total(BOTH[0]) == 2
+def test_part(table):
+    assert total(BOTH[0]) == total(NAMED["shown"]["values"]) + table[:1][0]
+
+
+@pytest.mark.public
+@pytest.mark.parametrize("values", [values for values, is_shown in TAGGED if is_shown])
+def test_filtered(values):
+    assert total(values) == 1
 
 
 @pytest.mark.public
@@ -90,6 +108,10 @@ def base():
     return pair()
 
 @pytest.fixture
+def table():
+    return [1, "SECRET"]
+
+@pytest.fixture
 def secret():
     return "SECRET"
 """
@@ -97,6 +119,8 @@ HELPERS = "def pair():\n    return [2, 3]\ndef secret_pair():\n    return 'SECRE
 MESS = """
 name = input("Who are you? ")
 print(undefined_experiment)
+def unfinished(:
+    pass
 raise SystemExit
 while True:
     pass
@@ -123,7 +147,7 @@ def test_nothing_of_a_hidden_test_or_of_the_reference_is_released(suite):
     assert [path for path, content in template.files.items() if b"SECRET" in content] == []
     assert {"test_toy_more.py", "conftest.py", "helpers.py"} <= template.files.keys()
     assert "from reference import" in template.withheld.pop("test_with_the_reference")
-    assert "a part of BOTH" in template.withheld.pop("test_part")
+    assert "a part of TAGGED" in template.withheld.pop("test_filtered")
     assert "FileNotFoundError" in template.withheld.pop("test_reads_a_file")
     assert template.withheld == {}
 
@@ -141,10 +165,26 @@ def test_public_tests_agree_with_grading_on_a_messy_file(suite, grade, run_pytes
         "test_toy.py::test_public_cases[Tally]",
         "test_toy_more.py::TestObjects::test_add",
     ]
-    assert "7 passed" in ran.stdout
-    assert ran.stdout.count("This statement was skipped") == 4
+    assert "8 passed" in ran.stdout
+    assert ran.stdout.count("This statement was skipped") == 5
     lost = [each.name for each in graded.result.outcomes if each.credit < 1]
     assert lost == ["Tally", "TestObjects.test_add"]
+
+
+def test_the_notebook_alone_runs_the_public_tests_on_its_latest_code(suite, tmp_path):
+    cells = json.loads(suite[2].files["toy.ipynb"])["cells"]
+    set_up = next("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+    wrong = toy.RIGHT.replace("+= amount", "-= amount")
+    steps = [set_up, wrong, "public_check('Tally')", toy.RIGHT, "print('NOW')", "public_check()"]
+    (tmp_path / "run.py").write_text("\n".join(steps))
+
+    run = subprocess.run([sys.executable, "run.py"], cwd=tmp_path, capture_output=True, text=True)
+
+    before, _, after = run.stdout.partition("NOW")
+    assert "TestObjects::test_add fails" in before, run.stderr
+    assert "test_part" not in before
+    for test in "TestObjects::test_add", "test_total", "test_patching_and_printing":
+        assert f"{test} passes" in after
 
 
 @pytest.fixture(scope="module")

@@ -2,11 +2,15 @@
 
 import ast
 import copy
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import takewhile
 from pathlib import Path
 
-from grader.course.suite import SuiteTest, mark_name
-from grader.syntax import names_in
+from grader.author_tools.release.shared_data import PartlyHidden, cut_to_what_is_read
+from grader.course.suite import SuiteTest, find_tests, mark_name
+from grader.reachability import reachable
+from grader.syntax import last_name, names_in, parse
 
 _SECRET = "reference", "grader", "assignments", "exercises", "mistakes", "pictures"
 _OUR_MARKS = "points", "public"
@@ -18,18 +22,44 @@ class NotReleasable(Exception):
     """The message says why, in words that follow "it"."""
 
 
-def pruned(folder: Path, tests: Iterable[SuiteTest]) -> dict[Path, list[ast.stmt]]:
+def pruned(folder: Path, tests: list[SuiteTest]) -> dict[Path, list[ast.stmt]]:
     """Return the statements of each file that the tests need, in order."""
-    suite = _Suite(folder)
-    for test in tests:
-        suite.keep_test(test)
-    return suite.statements()
+    bodies: dict[Path, list[ast.stmt]] = {}
+    used_by_hidden = _used_by_hidden_tests(folder)
+    while True:  # What is cut from a constant may have been all that needed another.
+        suite = _Suite(folder, bodies)
+        for test in tests:
+            suite.keep_test(test)
+        statements = suite.statements()
+        try:
+            if not cut_to_what_is_read(suite.nodes(), used_by_hidden):
+                return statements
+        except PartlyHidden as name:
+            raise NotReleasable(
+                f"uses a part of {name}, and hidden tests use more of it. Give it data of its own"
+            ) from None
+
+
+def _used_by_hidden_tests(folder: Path) -> set[str]:
+    definitions: defaultdict[str, list[ast.AST]] = defaultdict(list)
+    for file in folder.glob("*.py"):
+        for node in tree.body if (tree := parse(file.read_bytes())) else ():
+            for each in (node, *_members(node)):
+                for name in _names_set(each):
+                    definitions[name] += _own_nodes(each)
+
+    def used_by(name: str) -> Iterator[str]:
+        for node in definitions[name]:
+            yield node.arg if isinstance(node, ast.arg) else last_name(node)
+
+    hidden = (test for test in find_tests(folder) if test.public_source is None)
+    return reachable((part for test in hidden for part in test.name.split(".")), used_by)
 
 
 class _Suite:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, bodies: dict[Path, list[ast.stmt]]) -> None:
         self._folder, self._conftest = folder, folder / "conftest.py"
-        self._bodies: dict[Path, list[ast.stmt]] = {}
+        self._bodies = bodies
         self._kept: dict[ast.stmt, Path] = {}
         self._fixtures: set[str] = set()
         self._test_files: set[Path] = set()
@@ -49,13 +79,15 @@ class _Suite:
             count = len(self._kept)
             for file in files | set(self._kept.values()):
                 self._keep_implied(self._body(file), file, is_collected=file in files)
-        self._refuse_parts_of_shared_data()
         return {file: self._only_kept(self._body(file)) for file in sorted({*self._kept.values()})}
+
+    def nodes(self) -> list[ast.AST]:
+        return list(dict.fromkeys(each for node in self._kept for each in _own_nodes(node)))
 
     def _body(self, file: Path) -> list[ast.stmt]:
         if file not in self._bodies:
             nodes = ast.parse(file.read_bytes()).body
-            self._bodies[file] = [part for node in nodes for part in _one_import_each(node)]
+            self._bodies[file] = [part for node in nodes for part in _one_name_each(node)]
         return self._bodies[file]
 
     def _keep(self, node: ast.stmt, file: Path) -> None:
@@ -64,13 +96,19 @@ class _Suite:
         self._kept[node] = file
         self._fixtures |= set(_fixtures_asked_for(node))
         for name in _globals_read(node):
-            self._keep_name(name, file)
+            if not _is_assigned_anew(name, node):
+                self._keep_name(name, file, None if _reads_later(node, name) else node)
         for each in ast.walk(node) if not _is_suite_class(node) else ():
             if isinstance(each, ast.Import | ast.ImportFrom):
                 self._follow(each, file)
 
-    def _keep_name(self, name: str, file: Path) -> None:
+    def _keep_name(self, name: str, file: Path, reader: ast.stmt | None = None) -> None:
+        """Keep what gives the name its value at the `reader`, or else once the file has run."""
         binders = [node for node in self._body(file) if name in _names_set(node)]
+        above = list(takewhile(lambda node: node is not reader, self._body(file)))
+        binders = [node for node in binders if node in above] or binders
+        assigned = [n for n, node in enumerate(binders) if _is_assigned_anew(name, node)]
+        binders = binders[max(assigned, default=0) :]
         if name.startswith("test") and any(_is_test(node) for node in binders):
             raise NotReleasable(f"calls {name}, which is a test")
         for node in binders:
@@ -122,23 +160,6 @@ class _Suite:
                     if _names_set(other) & _globals_read(node) and not _is_test(other):
                         self._keep(other, file)
 
-    def _refuse_parts_of_shared_data(self) -> None:
-        """With `CASES[:2]` in a public test and `CASES` in a hidden one, all would be released."""
-        for file, body in self._bodies.items():
-            everything = [each for node in body for each in (node, *_members(node))]
-            hidden = {
-                n for each in everything if each not in self._kept for n in _globals_read(each)
-            }
-            data = {n for each in body if isinstance(each, ast.Assign) for n in _names_set(each)}
-            kept = [each for node in everything if node in self._kept for each in _own_nodes(node)]
-            for name in sorted(hidden & data):
-                reads = [each for each in kept if _is_read_of(each, name)]
-                parts = [each for each in kept if _is_fixed_part_of(each, name)]
-                if reads and len(reads) == len(parts):
-                    raise NotReleasable(
-                        f"uses a part of {name} in {file.name}, and hidden tests use more of it"
-                    )
-
     def _only_kept(self, body: list[ast.stmt]) -> list[ast.stmt]:
         kept = [copy.copy(node) for node in body if node in self._kept]
         for node in kept:
@@ -152,12 +173,31 @@ class _Suite:
         return kept
 
 
-def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
+def _one_name_each(node: ast.stmt) -> list[ast.stmt]:
     if isinstance(node, ast.Import):
         return [ast.Import([name]) for name in node.names]
     if isinstance(node, ast.ImportFrom):
         return [ast.ImportFrom(node.module, [name], node.level) for name in node.names]
+    match node:
+        case ast.Assign([ast.Tuple(names)], ast.Tuple(values)) if len(names) == len(values):
+            if names_in(*names).isdisjoint(names_in(*values)):
+                parts = (ast.Assign([n], v) for n, v in zip(names, values, strict=True))
+                return [ast.copy_location(part, node) for part in parts]
     return [node]
+
+
+def _reads_later(node: ast.stmt, name: str) -> bool:
+    """Say whether the name is read when a function is called, and not only as the file runs."""
+    functions = (n for n in ast.walk(node) if isinstance(n, ast.FunctionDef | ast.Lambda))
+    bodies = (n.body if isinstance(n.body, list) else [n.body] for n in functions)
+    return any(name in names_in(*body) for body in bodies)
+
+
+def _is_assigned_anew(name: str, node: ast.stmt) -> bool:
+    match node:
+        case ast.Assign([ast.Name(target)], value):
+            return target == name and name not in names_in(value)
+    return False
 
 
 def _is_test(node: ast.stmt) -> bool:
@@ -243,15 +283,6 @@ def _fixtures_asked_for(node: ast.stmt) -> Iterator[str]:
                 given.update(",".join(texts).replace(" ", "").split(","))
     if isinstance(node, ast.FunctionDef) and (_is_test(node) or _fixture_mark(node)):
         yield from {each.arg for each in (*node.args.args, *node.args.kwonlyargs)} - given
-
-
-def _is_read_of(node: ast.AST, name: str) -> bool:
-    return isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load)
-
-
-def _is_fixed_part_of(node: ast.AST, name: str) -> bool:
-    is_part = isinstance(node, ast.Subscript) and _is_read_of(node.value, name)
-    return is_part and isinstance(node, ast.Subscript) and not names_in(node.slice)
 
 
 def _without_our_marks(marks: list[ast.expr]) -> list[ast.expr]:

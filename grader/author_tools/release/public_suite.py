@@ -24,6 +24,7 @@ _SECONDS = 600
 class PublicSuite:
     files: dict[str, bytes] = field(default_factory=dict)
     withheld: dict[str, str] = field(default_factory=dict)  # Why, by the test's name.
+    uses: dict[str, list[str]] = field(default_factory=dict)  # What each tests, by pytest's id.
 
     @property
     def tested(self) -> set[str]:
@@ -33,18 +34,24 @@ class PublicSuite:
 
 def public_suite(assignment: Assignment, template: Mapping[str, bytes]) -> PublicSuite:
     """Leave out a test that would give something away, or that could not pass in the template."""
-    suite, tests = PublicSuite(), []
+    suite, tests, words = PublicSuite(), [], {}
     for test in assignment.tests:
         try:
             if test.public_source is not None:
-                _check_for_leaks(assignment, _files(assignment, [test], template))
+                alone = _files(assignment, [test], template)
+                _check_for_leaks(assignment, alone)
+                words[test.name] = words_in(*map(ast.parse, alone.values()))
                 tests.append(test)
         except NotReleasable as reason:
             suite.withheld[test.name] = f"it {reason}"
     if tests:
         failed = _failures(assignment, tests, template)
         suite.withheld |= failed
-        suite.files = _files(assignment, [t for t in tests if t.name not in failed], template)
+        tests = [test for test in tests if test.name not in failed]
+        suite.files = _files(assignment, tests, template)
+    for test in tests:
+        place = "::".join([_released_name(test.file, template), *test.name.split(".")])
+        suite.uses[place] = [n for n in assignment.reference_names if n in words[test.name]]
     return suite
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader import rules, values
+from grader import rules, splitting, values
 from grader.author_tools.release import checker
 from grader.author_tools.release.public_accepts import PublicRules
 from grader.author_tools.release.public_cases import practice_cases, public_cases
@@ -87,6 +87,9 @@ class PublicTests:
         package = f"{self.assignment.name}_checks"
         files = {"__init__.py": Path(checker.__file__)}
         files["lenient_import.py"] = files["__init__.py"].with_name("lenient_import.py")
+        files["splitting.py"] = Path(splitting.__file__)
+        if self.assignment.tests:
+            files["notebook_tests.py"] = files["__init__.py"].with_name("notebook_tests.py")
         files |= _modules(Path(values.__file__).parent, _COPIED)
         if self.code_rules.exercises:
             files |= _modules(Path(rules.__file__).parents[1], "rules/*")
@@ -158,7 +161,8 @@ def _modules(folder: Path, patterns: str) -> dict[str, Path]:
 def _with_relative_imports(path: Path, name: str) -> str:
     dots = "." * (1 + name.count("/"))
     text = path.read_text("utf-8").replace(f"from {values.__name__}.", f"from {dots}")
-    return text.replace(f"from {rules.__name__}.", f"from {dots}rules.")
+    text = text.replace(f"from {__package__}.", f"from {dots}")
+    return text.replace("from grader.", f"from {dots}")
 
 
 def _case_source(case: checker.PublicCase) -> str:

@@ -1,11 +1,13 @@
 """Everything that students get for one assignment."""
 
+import json
 import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from grader.author_tools.release.checker import SUITE_FILE
 from grader.author_tools.release.exposure import exposed_solutions, files_as_they_are
 from grader.author_tools.release.held_out import exposed_labels
 from grader.author_tools.release.imported import released_files
@@ -69,21 +71,24 @@ def make_template(assignment: Assignment) -> Template:
         "handout.md": handout.encode(),
     }
     own = project_files(assignment, assignment.project) if assignment.project else {}
+    opening = assignment.starters.get(f"{name}.py", "").strip()
     if not assignment.project:
-        opening = assignment.starters.get(f"{name}.py", "").strip()
         head = opening or docstring(f"{assignment.settings.title}\n\n{_HOW_TO}") + f"\n\n{imports}"
         files[f"{name}.py"] = _module(assignment, head, stubs).encode()
-        files[f"{name}.ipynb"] = notebook(
-            assignment, handout, opening or imports, stubs, packed
-        ).encode()
     elif len(assignment.questions) > len(assignment.notebook_questions):
         files[ANSWERS_FILE] = _module(assignment, docstring(_HOW_TO_ANSWER), {}).encode()
     sources = assignment.data_files | (assignment.project.files if assignment.project else {})
-    if taken := sorted(files.keys() & sources.keys()):
+    made = {*files, *([] if assignment.project else [f"{name}.ipynb"])}
+    if taken := sorted(made & sources.keys()):
         raise GraderError(f"{sources[taken[0]]}: the template has a file of this name. Rename it.")
     files |= {**_pictures(assignment, handout), **assignment.data, **own}
     suite = public_suite(assignment, files)
-    files |= suite.files
+    if suite.uses:
+        packed[f"{name}_checks/{SUITE_FILE}"] = json.dumps(suite.uses, indent=1).encode() + b"\n"
+    files |= packed | suite.files
+    if not assignment.project:
+        cells = notebook(assignment, handout, opening or imports, stubs, packed | suite.files)
+        files[f"{name}.ipynb"] = cells.encode()
 
     shown = [*_shown(assignment, handout, stubs, tests), *_added_by_hand(folder, files)]
     if found := leaks(assignment, shown, tests.scored):

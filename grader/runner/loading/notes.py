@@ -15,6 +15,7 @@ from grader.runner.protocol import (
     Redirected,
     Restored,
     SkippedStatement,
+    Supplied,
 )
 
 _MOST_SHOWN = 25
@@ -58,6 +59,11 @@ def _sentence(note: Note) -> str:
             return (
                 f"At {place}, `{name}` is set again. As in Python, the functions above it use this "
                 "last one too."
+            )
+        case Supplied(name):
+            return (
+                f"`{name}` was given to you, but your code lacks it. It was added after your code "
+                "was loaded. Put it back, since the calls in this report may need it."
             )
         case Restored(place, name):
             return (

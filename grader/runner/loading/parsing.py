@@ -1,10 +1,7 @@
 """Splitting source into top-level statements, so that a syntax error costs only its own."""
 
 import ast
-import contextlib
 import linecache
-import re
-import tokenize
 import warnings
 from collections.abc import Iterator
 from functools import cache
@@ -12,29 +9,19 @@ from types import CodeType
 
 from grader.runner.loading.statements import Statement
 from grader.runner.notebooks.magics import to_python
+from grader.splitting import parsed, pieces
 from grader.syntax import first_line_of
-
-_MAX_ERRORS = 100
-_STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
-_NEVER_IN_BRACKETS = re.compile(r"(async +)?(def|class|import|from) ")
-# Quotes that follow a colon or an equals sign, or that come just before a word, open a string.
-_OPENING_QUOTES = re.compile(r"""(:\s*\n\s*|\w *= *)[rf]?(\"\"\"|''')\Z""")
-# Python 3.12 and later give an f-string as several tokens.
-_DEPTH_CHANGE = {
-    **dict.fromkeys(["LPAR", "LSQB", "LBRACE", "FSTRING_START"], 1),
-    **dict.fromkeys(["RPAR", "RSQB", "RBRACE", "FSTRING_END"], -1),
-}
 
 
 def split(source: str, file: str) -> list[Statement]:
     with warnings.catch_warnings(action="ignore"):
-        parsed = _parse(source)
-        if isinstance(parsed, SyntaxError):
+        nodes = parsed(source)
+        if isinstance(nodes, SyntaxError):
             source = to_python(source)
-            parsed = _parse(source)
-        if isinstance(parsed, SyntaxError):
+            nodes = parsed(source)
+        if isinstance(nodes, SyntaxError):
             return list(_split_around_errors(source.split("\n"), file))
-    return list(_statements(parsed, file))
+    return list(_statements(nodes, file))
 
 
 def line_of(code: CodeType, instruction: int) -> int:
@@ -58,15 +45,6 @@ def nodes_at(file: str, line: int) -> list[ast.stmt | ast.expr]:
 _split_once = cache(split)
 
 
-def _parse(source: str) -> list[ast.stmt] | SyntaxError:
-    try:
-        return ast.parse(source).body
-    except SyntaxError as error:
-        return error
-    except (ValueError, RecursionError, MemoryError) as error:
-        return SyntaxError(str(error) or "the code is nested too deeply")
-
-
 def _statements(nodes: list[ast.stmt], file: str) -> Iterator[Statement]:
     for node in nodes:
         first = first_line_of(node)
@@ -84,75 +62,8 @@ def _one_import_each(node: ast.stmt) -> list[ast.stmt]:
 
 
 def _split_around_errors(lines: list[str], file: str) -> Iterator[Statement]:
-    start = errors = 0
-    while start < len(lines) and errors < _MAX_ERRORS:
-        end = _end_of_statement(lines, start, is_broken=False)
-        nodes = _parse("\n".join(lines[start:end]))
-        if isinstance(nodes, SyntaxError):
-            end = _end_of_statement(lines, start, is_broken=True)
-            # Parsed in its place, since the message may quote a line number.
-            nodes = _parse("\n" * start + "\n".join(lines[start:end]))
-            errors += 1
-        else:
-            nodes = [ast.increment_lineno(node, start) for node in nodes]
+    for start, end, nodes in pieces(lines):
         if isinstance(nodes, SyntaxError):
             yield Statement(file, start + 1, end, None, nodes, "\n".join(lines[start:end]))
         else:
             yield from _statements(nodes, file)
-        start = end
-    if start < len(lines):
-        error = SyntaxError(f"more than {_MAX_ERRORS} syntax errors, so the rest was not read")
-        yield Statement(file, start + 1, start + 1, None, error)
-
-
-def _end_of_statement(lines: list[str], start: int, *, is_broken: bool) -> int:
-    """Return where the next one starts: at the margin, outside every string and closed bracket."""
-    in_brackets = None  # Where it starts if the open bracket is never closed.
-    after_decorator = lines[start].startswith("@")
-    for number, depth in _lines_outside_strings(lines, start, is_broken=is_broken):
-        if number == len(lines):
-            return (in_brackets or number) if depth else number
-        line = lines[number]
-        if number == start or not _STARTS_A_STATEMENT.match(line):
-            continue
-        if depth and _NEVER_IN_BRACKETS.match(line):
-            return in_brackets or number
-        if depth:
-            in_brackets = in_brackets or number
-        elif after_decorator:
-            after_decorator = line.startswith("@")
-        elif not lines[number - 1].endswith("\\") or is_broken:
-            return number
-    return len(lines)
-
-
-def _lines_outside_strings(
-    lines: list[str], start: int, *, is_broken: bool
-) -> Iterator[tuple[int, int]]:
-    """Yield each one's index with the brackets open before it, and last the end of the file."""
-    depth, last = 0, start - 1
-    while (first := last + 1) < len(lines):  # After an error, start again on the next line.
-        # Without indentation, which the tokenizer would also check.
-        rest = (f"{lines[number].lstrip()}\n" for number in range(first, len(lines)))
-        with contextlib.suppress(tokenize.TokenError, SyntaxError, ValueError):
-            for token in tokenize.generate_tokens(rest.__next__):
-                number = first + token.start[0] - 1
-                if last < number < len(lines):
-                    yield number, depth
-                    last = number
-                depth = max(0, depth + _DEPTH_CHANGE.get(tokenize.tok_name[token.exact_type], 0))
-                if is_broken and _was_left_open(token):
-                    break
-                last = max(last, first + token.end[0] - 1)
-        if last < first:
-            yield first, depth
-            last = first
-    yield len(lines), depth
-
-
-def _was_left_open(token: tokenize.TokenInfo) -> bool:
-    """Return whether a string of several lines ends only at the quotes that open another."""
-    if token.type != tokenize.STRING or token.start[0] == token.end[0]:
-        return False
-    following = token.line.rstrip("\n").rpartition("\n")[2][token.end[1] :]
-    return bool(_OPENING_QUOTES.search(token.string[-200:]) or re.match(r"\w", following))

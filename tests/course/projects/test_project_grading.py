@@ -219,6 +219,23 @@ def test_a_wrong_backward_pass_is_shown_with_its_forward_pass(grade, passes):
     assert result.result.flags == []
 
 
+def test_deleting_given_code_that_cases_use_costs_nothing(grade, make_course):
+    given = (
+        "import math\nSCALE = 2\nclass Box:\n    def size(self):\n        return math.e * SCALE\n"
+    )
+    answer = "def half(box):\n    # BEGIN SOLUTION\n    return box.size() / 2\n    # END SOLUTION\n"
+    exercises = "from grader import exercise\nfrom reference import hw\n"
+    exercises += "exercise(hw.half, points=1, cases=1)(lambda rng, size: hw.Box())"
+    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": exercises}
+    course = make_course(files | {"reference/hw.py": given + answer})
+
+    graded = grade("hw", answer, course)
+
+    assert lost(graded) == []
+    assert "`Box` was given to you" in graded.result.notes[0]
+    assert "`half` is not defined" in grade("hw", given, course)["half"].message
+
+
 def test_moving_a_marker_has_everyone_graded_again(make_course):
     moved = textwrap.dedent(tiny.ONE_FILE).replace(
         "result = None\n        # BEGIN SOLUTION", "# BEGIN SOLUTION\n        result = None"
