@@ -7,6 +7,7 @@ from __future__ import annotations
 import ast
 import builtins
 import functools
+import json
 import re
 import sys
 import textwrap
@@ -14,6 +15,7 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import TYPE_CHECKING, Any
@@ -29,6 +31,7 @@ from .tolerance import Tolerance
 if TYPE_CHECKING:
     from .rules.public import PublicRuleCheck
 
+SUITE_FILE = "suite.json"  # The public pytest tests, with the names that each uses.
 _PATTERNS = {pattern.__name__: pattern for pattern in (AnyOrder, Between, Maybe, OneOf)}
 
 
@@ -161,8 +164,14 @@ class Checks:
     def public_check(self, *names: str) -> None:
         """Print how the named exercises do in this notebook, or else how everything does."""
         work = sys._getframe(1).f_globals
+        file = Path(__file__).with_name(SUITE_FILE)
+        suite = json.loads(file.read_text("utf-8")) if file.exists() else {}
+        tested = {name for used in suite.values() for name in used}
         for name in names or [*self.cases, *self.answers]:
-            print(self._verdict(name, work))
+            if name not in tested or self.cases.get(name):
+                print(self._verdict(name, work))
+        if tests := [test for test, used in suite.items() if not names or {*names} & {*used}]:
+            print(*_test_verdicts(work, tests, tested), sep="\n")
         if self.written and not names:
             print(f"Remember the written answers: {', '.join(self.written)}.")
 
@@ -179,6 +188,14 @@ class Checks:
         if all(case.expected is None and case.rule is None for case in cases):
             return f"{name} returns an answer. Only grading will tell whether it is right."
         return f"{name} passes its public cases. Grading uses more, so test it yourself too."
+
+
+def _test_verdicts(work: dict[str, Any], tests: list[str], names: set[str]) -> list[str]:
+    if not find_spec("pytest"):
+        return ["Some public tests need pytest. Run `%pip install pytest`, then check again."]
+    from .notebook_tests import verdicts
+
+    return list(verdicts(__name__.removesuffix("_checks"), work, tests, names))
 
 
 def _starts_from(function: ast.expr, name: str) -> bool:

@@ -1,7 +1,7 @@
 """Imports your files as grading does. There is no need to read or to change this file.
 
-Each top-level statement runs by itself, so one that fails, waits for `input()` or never ends
-costs only a warning.
+Each top-level statement runs by itself, so one that has a syntax error, fails, waits for
+`input()` or never ends costs only a warning.
 """
 
 # `grader release` copies this file for students, so it imports only what is copied with it.
@@ -16,7 +16,9 @@ import signal
 import sys
 import warnings
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -24,6 +26,7 @@ from unittest import mock
 
 import pytest
 
+from .splitting import parsed, pieces
 from .seeding import repeatable, reseed
 
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
@@ -73,9 +76,14 @@ def _as_in_grading() -> Iterator[None]:
     def no_input(prompt: object = "") -> str:
         raise EOFError("nobody is there to answer input()")
 
-    with contextlib.chdir(_FOLDER), repeatable(), mock.patch.object(builtins, "input", no_input):
-        reseed(0)
-        yield
+    before = Path.cwd()
+    os.chdir(_FOLDER)  # Python 3.10 has no `contextlib.chdir`.
+    try:
+        with repeatable(), mock.patch.object(builtins, "input", no_input):
+            reseed(0)
+            yield
+    finally:
+        os.chdir(before)
 
 
 class _LenientLoader(SourceFileLoader):
@@ -86,7 +94,7 @@ class _LenientLoader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         flags = 0
         with _as_in_grading():
-            for statement in ast.parse(self.get_data(self.path), self.path).body:
+            for statement in self._statements():
                 source = ast.Module([statement], [])
                 try:
                     code = compile(source, self.path, "exec", flags, dont_inherit=True)
@@ -95,19 +103,33 @@ class _LenientLoader(SourceFileLoader):
                     with _time_limit(0 if is_import else self._seconds):
                         exec(code, vars(module))
                 except (Exception, SystemExit, _TookTooLong) as error:
-                    text = f"This statement was skipped, as it will be in grading: {error!r}"
-                    warnings.warn_explicit(text, UserWarning, self.path, statement.lineno)
-        vars(module).setdefault("__getattr__", self._undefined)
+                    self._skipped(error, statement.lineno)
+        vars(module).setdefault("__getattr__", partial(undefined, self._names))
 
-    def _undefined(self, name: str) -> Callable[..., None]:
-        """Lets `from knn import a, b` succeed without `b`, so that only the tests of `b` fail."""
-        if name not in self._names:
-            raise AttributeError(f"module {self.name!r} has no attribute {name!r}")
+    def _statements(self) -> Iterator[ast.stmt]:
+        source = decode_source(self.get_data(self.path))
+        whole = parsed(source)
+        parts = pieces(source.split("\n")) if isinstance(whole, SyntaxError) else [(0, 0, whole)]
+        for start, _, nodes in parts:
+            if isinstance(nodes, SyntaxError):
+                self._skipped(SyntaxError(nodes.msg), nodes.lineno or start + 1)
+            else:
+                yield from nodes
 
-        def undefined(*args: object, **kwargs: object) -> None:
-            pytest.fail(f"{name} is not defined.", pytrace=False)
+    def _skipped(self, error: BaseException, line: int) -> None:
+        text = f"This statement was skipped, as it will be in grading: {error!r}"
+        warnings.warn_explicit(text, UserWarning, self.path, line)
 
-        return undefined
+
+def undefined(names: Collection[str], name: str) -> Callable[..., None]:
+    """Lets `from knn import a, b` succeed without `b`, so that only the tests of `b` fail."""
+    if name not in names:
+        raise AttributeError(f"your code does not define {name!r}")
+
+    def fail(*args: object, **kwargs: object) -> None:
+        pytest.fail(f"{name} is not defined.", pytrace=False)
+
+    return fail
 
 
 @contextlib.contextmanager
