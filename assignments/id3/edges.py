@@ -52,7 +52,8 @@ def _add_series_groups(exercise: Exercise) -> None:
     @exercise.edge(cases=5)
     def any_labels(rng: Generator, size: int) -> Inputs:
         """Labels that are integers, zero, negative or the empty string."""
-        return (label_column(rng, size, [1, 3 + size // 4, 2], in_turn(size, *ODD_LABELS)),)
+        counts = [2, 3 + size // 4, 2 + size // 4]  # Taken as one, the first and last would win.
+        return (label_column(rng, size, counts, in_turn(size, *ODD_LABELS)),)
 
     @exercise.edge(cases=4)
     def any_index(rng: Generator, size: int) -> Inputs:

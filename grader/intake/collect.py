@@ -1,7 +1,7 @@
 """Finds the submissions in what the instructor asked to grade."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import pairwise
@@ -15,7 +15,7 @@ from grader.intake.folders import split_by_folder
 from grader.intake.ids import student_id
 from grader.intake.inference import Assignments, check_choice, infer
 from grader.intake.layout import Survey
-from grader.intake.listing import has_guessed_name, printable
+from grader.intake.listing import has_guessed_name, other_readings, printable
 from grader.intake.names import folded, listed, shown
 from grader.intake.recogniser import Recogniser, Unplaced
 from grader.intake.work import Names, work_of
@@ -72,9 +72,11 @@ def collect(
     recognisers: Sequence[Recogniser],
     ignore: Sequence[Path] = (),
     projects: Mapping[str, Skeleton] | None = None,
+    enrolled: Callable[[], set[str]] = set,
 ) -> Collection:
     """Find every attempt under `path`, apart from the folders in `ignore`.
 
+    `enrolled` returns the roster's ids, case-folded.
     The instructor's errors are raised here, as GraderError. No student's file raises one.
     """
     if chosen is not None and chosen not in assignments:
@@ -99,10 +101,10 @@ def collect(
         raise GraderError(
             f"{path}: found no submissions{f' for {chosen}' if chosen else ''}.{left}"
         )
+    layout.notices += _settle_guessed_ids(attempts, enrolled)
     _refuse_shared_ids(attempts)
     attempts.sort(key=_order)
     _link_uploads(attempts, course)
-    layout.notices += _guessed_names(attempts)
     is_bare_file = path.is_file() and path.suffix.lower() != ".zip"
     root = printable(str((path.parent if is_bare_file else path).resolve()))
     return Collection(layout.unplaced, layout.notices, root, attempts, course)
@@ -143,13 +145,27 @@ def _mixed(entries: Sequence[Entry], taken_as: Sequence[str]) -> list[str]:
     return [f"Taken as different assignments: {sorted_out}."] if len(origins) > 1 else []
 
 
-def _guessed_names(attempts: Sequence[_PlacedEntry]) -> list[str]:
-    ids = [
-        each.student
+def _settle_guessed_ids(
+    attempts: Sequence[_PlacedEntry], enrolled: Callable[[], set[str]]
+) -> list[str]:
+    """Let the roster say which code page an id is in. Return a notice of those that it does not."""
+    guessed = [
+        each
         for each in attempts
         if not each.student.isascii() and any(map(has_guessed_name, each.entry.files))
     ]
-    advice = "If they are garbled, unpack the ZIP where it was made, and grade the folder."
+    roster, ids = enrolled() if guessed else set(), []
+    for each in guessed:
+        readings = map(student_id, other_readings(each.entry.sender.student))
+        known = [reading for reading in readings if reading.casefold() in roster]
+        if len(known) == 1:
+            each.student = known[0]
+        else:
+            ids.append(each.student)
+    advice = (
+        "If they are garbled, list the students in a roster, or unpack the ZIP where it was made "
+        "and grade the folder."
+    )
     return [f"These ids were read as western European: {listed(ids)}. {advice}"] if ids else []
 
 

@@ -4,8 +4,10 @@ import io
 import os
 import re
 import stat
+import struct
 import weakref
 import zipfile
+import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -20,7 +22,12 @@ _TOO_DEEP = f"lies more than {MAX_FOLDER_DEPTH} folders deep"
 _LINK = "is a link, and links are never followed"
 _SPECIAL = "is not an ordinary file"
 _ESCAPE = re.compile(r"/|[A-Za-z]:/|(?P<within>(?:(?!\.\./)[^/]*+/)*+)\.\.(?:/|\Z)")
+_CODE_PAGES = """
+    cp437 cp720 cp737 cp775 cp850 cp852 cp857 cp862 cp865 cp866 cp874 cp932 cp936 cp949 cp950
+    cp1250 cp1251 cp1252
+"""
 _UTF8_FLAG = 0x800
+_UNICODE_PATH = b"up"  # The tag of the extra field in which Info-ZIP, 7-Zip and WinRAR give a name.
 
 
 def list_path(path: Path, ignore: Collection[Path] = ()) -> list[SentFile]:
@@ -99,19 +106,39 @@ def has_guessed_name(file: SentFile) -> bool:
     return isinstance(file.source, Member) and _legacy_name(file.source.info) is not None
 
 
+def other_readings(guessed: str) -> set[str]:
+    """Return what a guessed name would be in the other code pages that Windows has."""
+    stored = guessed.encode("cp850", errors="replace")
+    return {stored.decode(code_page, errors="replace") for code_page in _CODE_PAGES.split()}
+
+
 def _name_of(info: zipfile.ZipInfo) -> str:
     return (_legacy_name(info) or _utf8_name(info) or info.filename).replace("\\", "/")
 
 
 def _utf8_name(info: zipfile.ZipInfo) -> str | None:
-    name = info.filename
-    # The name is changed by `zipfile` where an extra field gives it in Unicode.
-    if name.isascii() or info.flag_bits & _UTF8_FLAG or name != info.orig_filename:
+    if name := _unicode_path(info):
+        return name
+    if (name := info.filename).isascii() or info.flag_bits & _UTF8_FLAG:
         return name
     try:
         return name.encode("cp437").decode()  # macOS writes UTF-8 without setting the flag.
     except UnicodeError:
         return None
+
+
+def _unicode_path(info: zipfile.ZipInfo) -> str | None:
+    """Before Python 3.12, `zipfile` does not read this field."""
+    start, extra = 0, info.extra
+    while not info.flag_bits & _UTF8_FLAG and start + 4 <= len(extra):
+        tag, size = struct.unpack_from("<2sH", extra, start)
+        field, start = extra[start + 4 : start + 4 + size], start + 4 + size
+        # It holds a checksum of the other name, in case a later tool changed only that one.
+        if tag == _UNICODE_PATH and field[:5] == struct.pack(
+            "<BI", 1, zlib.crc32(info.orig_filename.encode("cp437"))
+        ):
+            return field[5:].decode(errors="replace").partition("\0")[0]
+    return None
 
 
 def _legacy_name(info: zipfile.ZipInfo) -> str | None:

@@ -74,7 +74,7 @@ def absent(name: str, definition: Definition, work: Work) -> Outcome:
     if definition.defined:
         cause = f"cannot be read: {in_words(problem)}" if definition.problem else "is None"
         message = f"`{name}` {cause}."
-    elif problem.cause.startswith(f"`{name}`"):
+    elif problem.about == name:
         message = problem.cause[:1000]
     else:
         message = f"`{name}` is not defined. {_in_markdown(name, work) or problem.cause[:1000]}"

@@ -24,6 +24,7 @@ from grader.policy.course_copy import check_teams, remember_course
 from grader.policy.former_scores import drop_scores, keep_scores
 from grader.policy.grades import GradeCalculator
 from grader.policy.people import by_id
+from grader.policy.roster import read_roster
 from grader.records.grade import Grade
 from grader.records.outline import Outline
 from grader.records.result import Result
@@ -56,10 +57,14 @@ def find_submissions(path: Path, course: Course, chosen: str | None, out: Path) 
     def names(assignment: str) -> list[str]:
         return names_asked_for(assignment_at(course.root, assignment))
 
+    def enrolled() -> set[str]:
+        roster = read_roster(course.root / course.config.roster) if course.config.roster else []
+        return {each for row in roster for each in row.ids}
+
     assignments = {name: partial(names, name) for name in course.assignment_names()}
     projects = skeletons(course.root, list(assignments))
     recognisers = [*RECOGNISERS, partial(github.recognise, list(assignments))]
-    return collect(path, assignments, chosen, recognisers, [out], projects)
+    return collect(path, assignments, chosen, recognisers, [out], projects, enrolled)
 
 
 def grade_class(

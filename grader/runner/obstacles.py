@@ -1,11 +1,14 @@
 """Noticing when something of ours, and not a mistake of the student's, may have stopped code."""
 
+import builtins
 import errno
+import io
 import os
 import re
 import socket
 import subprocess
-from collections.abc import Callable, Iterator
+import traceback
+from collections.abc import Callable, Collection, Iterator
 from functools import wraps
 from typing import Any
 
@@ -33,6 +36,7 @@ _REFUSED_CALLS = [
     (socket, "getaddrinfo", "the network"),
     (socket.socket, "__init__", "the network"),
 ]
+_FILE_CALLS = (builtins, "open"), (io, "open"), (os, "open"), (os, "mkdir"), (os, "listdir")
 
 
 class Obstacles:
@@ -40,6 +44,8 @@ class Obstacles:
 
     def __init__(self) -> None:
         self._met: list[Obstacle] = []
+        self._student_files: Collection[str] = ()
+        self._file_error: OSError | None = None  # The latest. It may still be on its way up.
         for owner, name, subject in _REFUSED_CALLS:
             setattr(owner, name, self._noting(getattr(owner, name), Obstacle("refusal", subject)))
         weights.on_guess = lambda names: self.add(Obstacle("weights", _brief(names)))
@@ -60,12 +66,40 @@ class Obstacles:
 
         return call
 
+    def watch_files(self, student_files: Collection[str]) -> None:
+        """Libraries try files and do without, so only an error that reaches the student counts."""
+        self._student_files = student_files
+        for owner, name in _FILE_CALLS:
+            setattr(owner, name, self._keeping_errors(getattr(owner, name)))
+
+    def _keeping_errors(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(function)
+        def call(*args: Any, **kwargs: Any) -> Any:
+            try:
+                return function(*args, **kwargs)
+            except OSError as error:
+                # A private root refuses a file by not having it.
+                if error.errno != errno.ENOENT or str(error.filename).startswith(("/", "..")):
+                    self._settle_file_error()
+                    self._file_error = error
+                raise
+
+        return call
+
+    def _settle_file_error(self) -> None:
+        error, self._file_error = self._file_error, None
+        if error and (obstacle := _as_obstacle(error)):
+            frames = traceback.walk_tb(error.__traceback__)
+            if any(frame.f_code.co_filename in self._student_files for frame, _ in frames):
+                self.add(obstacle)
+
     def add(self, obstacle: Obstacle) -> None:
         if len(self._met) < _MAX_KEPT and obstacle not in self._met:
             self._met.append(obstacle)
 
     def take(self) -> list[Obstacle]:
         """Return those met since the last time."""
+        self._settle_file_error()
         met, self._met = self._met, []
         return met
 

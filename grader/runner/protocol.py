@@ -59,6 +59,7 @@ class Failure(Struct, omit_defaults=True):
     message: str = ""
     traceback: str = ""
     cause: str = ""  # For an undefined name, the earlier error behind it.
+    about: str = ""  # The name that `cause` is a whole sentence about, if any.
     builtin: str = ""  # The nearest built-in class of the exception; empty if none was raised.
     obstacle: Obstacle | None = None
     endless: EndlessLoop | None = None  # With it, a time-out did not have to wait for the limit.

@@ -128,7 +128,9 @@ def is_caught(name, subject, seed):
         return True
 
 
-@pytest.mark.parametrize("name", ["entropy", "information_gain", "id3", "one_r", "tree_to_rules"])
+@pytest.mark.parametrize(
+    "name", ["entropy", "information_gain", "zero_r", "id3", "one_r", "tree_to_rules"]
+)
 def test_stripping_names_and_values_costs_marks(name):
     assert is_caught(name, cleaning(EXERCISES[name].reference, str.strip), 1)
 

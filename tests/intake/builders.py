@@ -75,6 +75,6 @@ def work_at(path):
     return read_work(path, "knn", lambda: NAMES["knn"])
 
 
-def collected(path, chosen=None, recognisers=(), ignore=()):
+def collected(path, chosen=None, recognisers=(), ignore=(), roster=()):
     loaders = {name: names.copy for name, names in NAMES.items()}
-    return collect(path, loaders, chosen, recognisers, ignore)
+    return collect(path, loaders, chosen, recognisers, ignore, enrolled=lambda: {*roster})

@@ -1,7 +1,10 @@
 """Who sent what, for which assignment."""
 
 import os
+import struct
 import unicodedata
+import zipfile
+import zlib
 from datetime import UTC, datetime, timedelta, timezone
 from pathlib import Path
 
@@ -184,6 +187,30 @@ def test_ids_in_a_zip_from_windows_or_macos_keep_their_letters(tmp_path, encodin
 
     assert who(collection) == ["knn/ada", "knn/søren müller"]
     assert bool(collection.notices) == (encoding == "cp850")
+
+
+@pytest.mark.parametrize(
+    ("student", "encoding"),
+    [("søren", "cp1252"), ("müller", "cp437"), ("иван", "cp866"), ("山田", "shift_jis")],
+)
+def test_the_roster_tells_the_code_page_of_an_id(tmp_path, student, encoding):
+    name = student.encode(encoding)
+    archive = zipped({"X" * len(name) + "/knn.py": WORKED, "ada.py": WORKED})
+    write(tmp_path, {"all.zip": archive.replace(b"X" * len(name), name)})
+
+    collection = collected(tmp_path / "all.zip", roster=["ada", student])
+
+    assert who(collection) == ["knn/ada", f"knn/{student}"]
+    assert collection.notices == []
+
+
+def test_a_name_that_a_zip_also_gives_in_unicode_is_read_from_there(tmp_path):
+    member = zipfile.ZipInfo("____.py")
+    field = struct.pack("<BI", 1, zlib.crc32(b"____.py")) + "иван.py".encode()
+    member.extra = struct.pack("<HH", 0x7075, len(field)) + field
+    write(tmp_path, {"all.zip": zipped({member: WORKED, "ada.py": WORKED})})
+
+    assert who(collected(tmp_path / "all.zip")) == ["knn/ada", "knn/иван"]
 
 
 def test_a_stray_template_does_not_make_a_class_one_student(pack):

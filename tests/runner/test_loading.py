@@ -1,5 +1,7 @@
 """Right code keeps its marks, whatever stands around it."""
 
+import time
+
 import pytest
 
 from tests.runner.builders import with_files
@@ -281,3 +283,19 @@ def test_threads_do_not_use_up_the_memory_allowance(grade_toy):
     body = "with ThreadPoolExecutor(8) as pool:\n        return sum(pool.map(float, values))"
 
     assert lost(grade_toy(pool + RIGHT.replace("return sum(values)", body))) == []
+
+
+def test_entropy_and_seeds_from_the_clock_are_the_same_on_every_run(grade_toy):
+    draws = """
+import os, random, secrets, time, uuid, numpy as np
+from time import time_ns
+started = time.time(); random.seed(time.time())
+SEED = int(time.time() * 1000) % 2**32
+print(random.random(), SEED, np.random.default_rng(time_ns()).random(), os.getpid(), os.urandom(4),
+      secrets.token_hex(4), random.SystemRandom().random(), uuid.uuid4(), uuid.uuid4(), started)
+"""
+    first, second = (grade_toy(draws + RIGHT).result.load_output.split() for _ in range(2))
+
+    assert first[:-1] == second[:-1]
+    assert len(set(first)) == len(first)
+    assert float(second[-1]) == pytest.approx(time.time(), abs=3600)

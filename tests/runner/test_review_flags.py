@@ -28,6 +28,12 @@ def twice_after(*lines):
         ([POOL], "Points were lost to"),
         (["try: import absent_lib", "except ImportError: raise RuntimeError"], "absent_lib"),
         (["open('weights.npy')"], "weights.npy"),
+        (["try: open('/no/such/cache', 'w')", "except OSError: return 0"], "/no/such/cache"),
+        (["import os", "try: os.listdir('..')", "except OSError: return 0"], "refuses: .."),
+        (
+            ["import pathlib", "try: pathlib.Path('../log').write_text('')", "except: return 0"],
+            "refuses: ../log",
+        ),
     ],
 )
 def test_an_obstacle_is_flagged_however_it_is_caught_or_wrapped(grade_toy, lines, flag):
@@ -84,6 +90,12 @@ def test_a_helper_that_a_later_cell_corrects_counts_as_in_jupyter(grade_toy):
 
     assert lost(graded) == []
     assert graded["twice"].flags == []
+
+
+def test_a_file_that_only_a_library_tried_is_not_flagged(grade_toy):
+    tries = "import linecache, glob; glob.glob('../*'); linecache.getline('../x', 1)"
+
+    assert grade_toy(twice_after(tries, "return 0"))["twice"].flags == []
 
 
 def test_a_plain_mistake_is_not_flagged(grade_toy):

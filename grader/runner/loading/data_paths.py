@@ -4,6 +4,7 @@ import builtins
 import io
 import os
 import sys
+import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -13,12 +14,12 @@ _LIBRARY_READERS = {"numpy": ["loadtxt", "genfromtxt"], "pandas": ["read_csv", "
 
 def redirect_paths(scratch: str, files: Iterable[str], note: Callable[[str, str], None]) -> None:
     """Let any path that leads nowhere, but ends in the name of one of `files`, open that file."""
-    by_name = {file.rpartition("/")[2].casefold(): file for file in files}
+    by_name = {_key(file): file for file in files}
 
     def found(path: Any) -> Any:
         if isinstance(path, str | os.PathLike):
             text = str(os.fspath(path))
-            known = by_name.get(text.replace("\\", "/").rpartition("/")[2].casefold())
+            known = by_name.get(_key(text))
             if known is None or known == text:
                 return path
             outside = text.startswith(("/", "..")) and not text.startswith(scratch)
@@ -43,6 +44,11 @@ def redirect_paths(scratch: str, files: Iterable[str], note: Callable[[str, str]
         if module := sys.modules.get(library):
             for name in readers:
                 setattr(module, name, redirected(getattr(module, name)))
+
+
+def _key(path: str) -> str:
+    """Windows and macOS ignore case in a file's name, and macOS how its accents are encoded."""
+    return unicodedata.normalize("NFC", path.replace("\\", "/").rpartition("/")[2]).casefold()
 
 
 def _opens(path: str) -> bool:

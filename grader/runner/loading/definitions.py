@@ -109,7 +109,7 @@ class Definitions:
         if name in self._functions and not callable(value) and not chosen.is_stub():
             kind = sendable(type(value).__name__)
             cause = f"`{name}` should be a function, but at {statement.place} it is a `{kind}`."
-            problem = lost or Failure("TypeError", cause=cause)
+            problem = lost or Failure("TypeError", cause=cause, about=name)
             return Definition(False, code=_excerpt(statement), problem=problem)
         if isinstance(statement.node, ast.ImportFrom):  # Show it where it is written.
             everywhere = self._history.binders(name)

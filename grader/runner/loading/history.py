@@ -85,7 +85,10 @@ class History:
             self._add_binder(name, statement)
             cause = f"`{name}` was lost with {note.place}: {why}"
             self._lost[name] = self._lost_in[statement.file, name] = Failure(
-                reason.kind, cause=sendable(cause[:1000]), obstacle=self._hindered.get(statement)
+                reason.kind,
+                cause=sendable(cause[:1000]),
+                about=name,
+                obstacle=self._hindered.get(statement),
             )
 
     def explain(self, error: BaseException, failure: Failure) -> Failure:
@@ -113,7 +116,7 @@ class History:
                 f"`{name}` is set at {binders[-1].place}, but in a block that does not run when "
                 "the code is imported, or it is deleted later. Set it at the top level."
             )
-            return Failure("NameError", cause=cause)
+            return Failure("NameError", cause=cause, about=name)
         others = set(wanted)
         spellings = {other.lower(): other for other in defined if other not in others}
         if near := get_close_matches(name.lower(), spellings, n=1, cutoff=0.75):

@@ -20,14 +20,18 @@ class _Entropy:
     def __call__(self, bits: int) -> int:
         if not self.is_fixed:
             return random.SystemRandom().getrandbits(bits)
-        self.draws += 1
-        stream = hashlib.shake_128(b"%d/%d" % (self.seed, self.draws))
-        return int.from_bytes(stream.digest(bits // 8 + 1)) % (1 << bits)
+        return int.from_bytes(random_bytes(bits // 8 + 1)) % (1 << bits)
 
 
 ENTROPY = _Entropy()
 _seed_generator = random.Random.seed
 _global_generator: random.Random = vars(random)["_inst"]
+
+
+def random_bytes(size: int, /) -> bytes:
+    """Return the next draw of those that follow from `reseed`."""
+    ENTROPY.draws += 1
+    return hashlib.shake_128(b"%d/%d" % (ENTROPY.seed, ENTROPY.draws)).digest(size)
 
 
 def reseed(seed: int) -> None:
