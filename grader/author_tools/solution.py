@@ -77,15 +77,14 @@ class Solution:
             for statement in statements if self.graded_through(name) else ():
                 yield from (n for n in ast.walk(statement) if isinstance(n, ast.FunctionDef))
 
-    def functions_in(self, file: Path) -> list[ast.FunctionDef]:
+    def functions_in(self, file: Path) -> dict[str, ast.FunctionDef]:
         """Return the functions and methods of one module that hold part of a solution."""
-        found = (node for _, node in definitions_in(self._trees[file].body))
-        return [
-            node
-            for node in found
+        return {
+            path: node
+            for path, node in definitions_in(self._trees[file].body)
             if isinstance(node, ast.FunctionDef)
             and any(isinstance(n, ast.stmt) and not self.is_given(n) for n in ast.walk(node))
-        ]
+        }
 
     def names_used_by(self, names: Iterable[str]) -> set[str]:
         return reachable(names, lambda name: words_in(*self._statements.get(name, ())))

@@ -9,6 +9,7 @@ from grader.judge.flags import review_flags
 from grader.judge.narrowing import runners_for
 from grader.judge.scorers import Score, Scorer
 from grader.runner.protocol import Failure, Loaded, Obstacle
+from grader.values.script import StudentsOwn
 
 
 def charge_once(
@@ -69,6 +70,11 @@ def _was_hindered(retry: Score, unaided: Score) -> bool:
         return True
     if not (retry.trial and unaided.trial):
         return False
+    # What the reference keeps for later, such as a cache, need not have the student's form.
+    steps = (step for case in retry.trial.cases for step in case.script.steps)
+    own = {a.definition.__name__ for s in steps for a in s.args if isinstance(a, StudentsOwn)}
+    if any(name.rpartition(".")[2] in own for name in retry.outcome.forgiven):
+        return True
     pairs = zip(retry.trial.replies, unaided.trial.replies, strict=False)
     return any(_is_new(helped.failure, own.failure) for helped, own in pairs)
 

@@ -1,11 +1,10 @@
 """Finding a solution among the files that are released as they are, such as a project's."""
 
-import ast
 import io
 import re
 import tarfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -23,7 +22,7 @@ from grader.intake.names import CODE_SUFFIXES, DOCUMENT_FORMATS, mentions, stem_
 from grader.intake.notebook import read_notebook
 from grader.intake.program import decode_module
 from grader.runner.notebooks.magics import to_python
-from grader.syntax import AnyDefinition, parse
+from grader.syntax import definitions_in, parse
 
 _LARGEST_TEXT = 8 * 2**20  # Anything larger is data, unless it is a module or a notebook.
 _DEEPEST_ARCHIVE = 3
@@ -158,7 +157,7 @@ class _Copies:
 
     def __init__(self, assignment: Assignment) -> None:
         self._solution, self._imported = Solution(assignment), assignment.home.modules
-        self._to_write: dict[str, list[ast.FunctionDef]] = {
+        self._to_write = {
             name: self._solution.functions_in(Path(marked.place))
             for name, marked in assignment.marked.items()
         }
@@ -166,17 +165,15 @@ class _Copies:
     def described(self, file: ReleasedFile, text: str) -> Iterator[str]:
         if module_name(file.name) in self._imported:  # The course needs it, so it is no backup.
             return
-        defined, shown = set(re.findall(r"\bdef +(\w+)", text)), Shown(file.place, text)
+        defined, shown = set(re.findall(r"\b(?:def|class) +(\w+)", text)), Shown(file.place, text)
         for module, functions in self._to_write.items():
-            alike = [each for each in functions if each.name in defined]
+            alike = [f for path, f in functions.items() if defined.issuperset(path.split("."))]
             copied = [f for f in alike if any(holding_code_of(f, self._solution, [shown], 0))]
             is_named = mentions(file.name, module_name(module).rpartition(".")[2])
             if 2 * len(copied) > len(functions) or (is_named and _solves_most(text, functions)):
                 yield f"{file.place} is a copy of the solution in {module}. Move it."
 
 
-def _solves_most(text: str, functions: list[ast.FunctionDef]) -> bool:
-    tree = parse(text)
-    found = (n for n in (ast.walk(tree) if tree else ()) if isinstance(n, AnyDefinition))
-    written = {each.name for each in found if not is_blank(each)}
-    return 2 * sum(each.name in written for each in functions) > len(functions)
+def _solves_most(text: str, paths: Collection[str]) -> bool:
+    definitions = definitions_in(tree.body) if (tree := parse(text)) else ()
+    return 2 * sum(path in paths and not is_blank(node) for path, node in definitions) > len(paths)

@@ -195,6 +195,12 @@ def passes(make_course):
         from grader import Script, exercise
         from reference import hw
 
+        @exercise(hw.forward, points=1)
+        def forward(rng, size):
+            script = Script()
+            script.check(script.call(int(rng.integers(2, 999)))[0])
+            return script
+
         @exercise(hw.backward, points=1)
         def backward(rng, size):
             script = Script()
@@ -210,6 +216,15 @@ def test_a_backward_pass_gets_the_cache_of_the_students_own_forward_pass(grade, 
     work = PASSES.replace("x * x, x", "x * x, {'x': x}").replace("2 * cache", "2 * cache['x']")
 
     assert lost(grade("hw", work, passes)) == []
+
+
+def test_a_backward_pass_that_cannot_use_the_references_cache_is_flagged(grade, passes):
+    work = PASSES.replace("x * x, x", "x * y, [x]").replace("2 * cache", "2 * cache[0]")
+
+    outcome = grade("hw", work, passes)["backward"]
+
+    assert "`forward` may be charged twice" in outcome.flags[0]
+    assert "separate mistake" not in outcome.message
 
 
 def test_a_wrong_backward_pass_is_shown_with_its_forward_pass(grade, passes):
