@@ -1,7 +1,7 @@
 """`grader grade`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -42,10 +42,7 @@ def grade(
     as_json: bool,
     no_sandbox: bool,
     scheduler: str | None,
-    tls_ca_file: Path | None,
-    tls_cert: Path | None,
-    tls_key: Path | None,
-    no_tls: bool,
+    **tls_options: Any,
 ) -> None:
     """Grade a class, an LMS download, or one notebook or module.
 
@@ -71,7 +68,7 @@ def grade(
             return LocalWorkers(setting, jobs or usable_cores())
         from grader.pipeline.cluster import ClusterWorkers, Tls
 
-        tls = Tls(tls_ca_file, tls_cert, tls_key, required=not no_tls)
+        tls = Tls(**tls_options)
         assignments = [assignment_at(course.root, name) for name in collection.assignments]
         return ClusterWorkers(scheduler, tls, course, assignments, sandbox=not no_sandbox)
 

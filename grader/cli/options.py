@@ -73,6 +73,7 @@ def port_option(default: int) -> Callable[[Command], Command]:
 
 
 def cluster_options(command: Command) -> Command:
+    """Add `scheduler`, and the rest under the names of the fields of `Tls`."""
     pem = click.Path(exists=True, dir_okay=False, path_type=Path)
     unencrypted = "Allow an unencrypted connection to another machine."
     options = [
@@ -82,14 +83,20 @@ def cluster_options(command: Command) -> Command:
             callback=_needs_dask,
             help="Grade on this Dask cluster.",
         ),
-        click.option("--tls-ca-file", type=pem, help="The cluster's certificate authority."),
-        click.option("--tls-cert", type=pem, help="Our certificate for the cluster."),
-        click.option("--tls-key", type=pem, help="Its private key."),
-        click.option("--no-tls", is_flag=True, help=unencrypted),
+        click.option(
+            "--tls-ca-file", "ca_file", type=pem, help="The cluster's certificate authority."
+        ),
+        click.option("--tls-cert", "cert", type=pem, help="Our certificate for the cluster."),
+        click.option("--tls-key", "key", type=pem, help="Its private key."),
+        click.option("--no-tls", "required", is_flag=True, callback=_negated, help=unencrypted),
     ]
     for option in reversed(options):
         command = option(command)
     return command
+
+
+def _negated(_context: object, _option: object, flag: bool) -> bool:
+    return not flag
 
 
 def _needs_dask(_context: object, _option: object, address: str | None) -> str | None:

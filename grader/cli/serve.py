@@ -3,7 +3,7 @@
 import csv
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -46,10 +46,7 @@ def serve(
     jobs: int | None,
     no_sandbox: bool,
     scheduler: str | None,
-    tls_ca_file: Path | None,
-    tls_cert: Path | None,
-    tls_key: Path | None,
-    no_tls: bool,
+    **tls_options: Any,
 ) -> None:
     """Run the portal, where students submit and staff review.
 
@@ -67,7 +64,7 @@ def serve(
     if scheduler:
         from grader.pipeline.cluster import ClusterWorkers, Tls, require_privacy
 
-        tls = Tls(tls_ca_file, tls_cert, tls_key, required=not no_tls)
+        tls = Tls(**tls_options)
         require_privacy(scheduler, tls)
 
     def start_workers(names: list[str]) -> "Workers":

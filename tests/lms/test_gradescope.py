@@ -18,6 +18,7 @@ lateness:
   penalty: 10% per day
   extensions: {bo: 5 days}
 """
+GENERAL_DUE = "2026-03-09T00:00:00.000000-08:00"  # Later than ours, which is the one that counts.
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="Gradescope runs the autograder as root")
 
 
@@ -47,12 +48,13 @@ def root(bundle, tmp_path):
 
 @pytest.fixture
 def submit(root, without_landlock):
-    def run(files, email="ada@example.edu", prepare=without_landlock):
+    def run(files, email="ada@example.edu", prepare=without_landlock, due=GENERAL_DUE):
         for name, text in files.items():
             (root / "submission" / name).write_text(text)
         about = {
             "created_at": "2026-03-02T13:07:45.120000-08:00",
-            "users": [{"id": 1, "email": email}],
+            "users": [{"id": 1, "email": email, "assignment": {"due_date": due}}],
+            "assignment": {"due_date": GENERAL_DUE},
         }
         (root / "submission_metadata.json").write_text(json.dumps(about))
         env = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.defpath}"}
@@ -102,6 +104,14 @@ def test_feedback_is_shown_but_nothing_tells_how_a_typed_in_answer_did(submit):
     assert "your code earns 5 of 9 points" in done.results["output"]
     assert "<b>hi</b>" in done.results["output"]
     assert done.results["output_format"] == done.results["test_output_format"] == "text"
+
+
+@as_root
+def test_an_extension_that_was_given_in_gradescope_counts(submit):
+    done = submit({"toy.py": toy.RIGHT}, due="2026-03-04T00:00:00.000000-08:00")
+
+    assert done.tests["twice"]["score"] == 1
+    assert "Late penalty" not in done.tests
 
 
 @as_root

@@ -30,14 +30,26 @@ from grader.reports.terminal import printable
 _PRIVATE = "source", "results", "submission"
 
 
+class _Dates(msgspec.Struct, frozen=True):
+    due_date: datetime | None = None
+
+
 class _User(msgspec.Struct):
     email: str | None = None
     sid: str | None = None
+    assignment: _Dates | None = None  # With this student's extension.
 
 
 class _SubmissionMetadata(msgspec.Struct):
     created_at: datetime | None = None
+    assignment: _Dates = _Dates()
     users: list[_User] = []
+
+    @property
+    def extension(self) -> datetime | None:
+        """The latest due date that any of the submitters has been given for themselves."""
+        dates = {user.assignment.due_date for user in self.users if user.assignment}
+        return max(filter(None, dates - {self.assignment.due_date}), default=None)
 
 
 def run(root: Path, name: str) -> int:
@@ -84,7 +96,7 @@ def _grade(root: Path, name: str) -> tuple[Report, Report]:
     ):
         book.save_course(course.root, [student])
         book.save_outline(outline)
-        sender = Sender(student.student, submitted_at=sent.created_at)
+        sender = Sender(student.student, submitted_at=sent.created_at, extended_to=sent.extension)
         [key] = book.add([Submission(name, sender, "Gradescope", work)])
         with Grader(assignment, [about, *(root / each for each in _PRIVATE)]) as grader:
             grader.check()

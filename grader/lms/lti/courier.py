@@ -40,7 +40,7 @@ class _Parcel(NamedTuple):
 
 
 class Courier(threading.Thread):
-    """What is owed is the difference between today's grades and those confirmed.
+    """Sends each grade that differs from the last one that the LMS confirmed.
 
     So no queue can be lost, and a grade follows whatever moves it.
     """

@@ -16,7 +16,7 @@ class LtiMember(Struct, frozen=True):
 
     @property
     def ids(self) -> list[str]:
-        """Those that a roster may know. `user_id` is not one: it may be a classmate's number."""
+        """The ids that a roster may list. `user_id` is left out: it may equal a classmate's."""
         given = self.ext_user_username, self.email, self.lis_person_sourcedid
         # A variable that the LMS cannot fill in arrives as its own name.
         return [each for each in given if each and each.strip() and not each.startswith("$")]

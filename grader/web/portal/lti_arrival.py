@@ -1,4 +1,4 @@
-"""Where a proven launch leads."""
+"""Sending somebody whose LTI launch has been verified to the right page."""
 
 from flask import abort, g, redirect, render_template, request, url_for
 from werkzeug import Response

@@ -12,7 +12,7 @@ from grader.gradebook.uploads import Receipt, receipt_of
 from grader.policy.grades import STILL_TO_GRADE, GradeCalculator
 from grader.policy.lateness import anchored, days_late
 from grader.policy.report import Report
-from grader.policy.visibility import current_reports
+from grader.policy.visibility import current_report, current_reports
 from grader.records.lateness import Lateness
 from grader.records.offer import Offer
 from grader.reports.words import counted, moment
@@ -128,10 +128,10 @@ class Standing:
 
     @cached_property
     def report(self) -> Report | None:
-        """The one that counts."""
+        """The report on the attempt that counts."""
         if not self._is_known or visitor().is_staff:
             return None
-        return current_reports(book(), self.name, self._student, [None])[0]
+        return current_report(book(), self.name, self._student)
 
     def number_of(self, receipt: Receipt) -> int | None:
         """Return which of this student's attempts has the receipt, if any has."""

@@ -59,9 +59,13 @@ def mark(item: Item) -> Mark | None:
     return given
 
 
-def draft_key(about: tuple[str, ...]) -> str:
-    """Return the name under which the browser keeps this TA's unsaved text for one form."""
-    return hashlib.sha256(repr((site().out, g.who, g.assignment, *about)).encode()).hexdigest()[:24]
+def draft_key(about: tuple[str, ...] = ()) -> str:
+    """Return the name under which the browser keeps this TA's unsaved text for one form.
+
+    With no form named, return what all of their names in this assignment start with.
+    """
+    parts = (site().out, g.who, g.assignment), about
+    return "".join(hashlib.sha256(repr(part).encode()).hexdigest()[:12] for part in parts if part)
 
 
 def confirm_saved(response: Response) -> Response:

@@ -1,8 +1,10 @@
 """The pages that show what is left to do."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from flask import Blueprint, g, render_template, request
@@ -16,6 +18,9 @@ from grader.web.review.paging import ListPage
 from grader.web.review.site import room, site
 
 pages = Blueprint("overview", __name__)
+
+_APOSTROPHES = "'\N{RIGHT SINGLE QUOTATION MARK}"
+_LATIN_LETTER = re.compile(r"LATIN SMALL (?:LETTER|LIGATURE) (?:DOTLESS )?([A-Z]{1,2})\b")
 
 FILTERS: dict[str, tuple[str, Callable[[Grade], object]]] = {
     "": ("All", lambda grade: True),
@@ -109,6 +114,13 @@ def _mentions(grade: Grade, words: list[str]) -> bool:
 
 
 def _folded(text: str) -> str:
-    """Return the text without case or accents."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    """Return the text as it is typed in a hurry: with no case, accents, strokes or apostrophes."""
+    return "".join(map(_plain, unicodedata.normalize("NFKD", text.casefold())))
+
+
+@cache
+def _plain(character: str) -> str:
+    if unicodedata.combining(character) or character in _APOSTROPHES:
+        return ""
+    latin = _LATIN_LETTER.match(unicodedata.name(character, ""))  # Ł and ø do not decompose.
+    return latin[1].lower() if latin else character

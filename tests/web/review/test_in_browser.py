@@ -305,6 +305,20 @@ def test_a_draft_outlives_paging_and_a_restart(browser, graded):
     page.close()
 
 
+def test_a_draft_whose_group_is_gone_is_found_in_the_queue(server, tmp_path):
+    page = server.open("/a/hw/items/mean/next")
+    page.get_by_label("Comment for the student").fill(f"A long thought {MARKUP}")
+    for student in "bob", "cy":
+        (tmp_path / f"{student}.py").write_text(RIGHT)
+    server.run("grade", tmp_path, "-a", "hw")
+    assert page.reload().status == 404
+
+    page.goto(server.address + "/a/hw/")
+    expect(page.get_by_text(f"A long thought {MARKUP}")).to_be_visible()
+    click(page, "Discard it")
+    expect(page.get_by_text("Your unsaved drafts")).to_be_hidden()
+
+
 def test_none_of_these_clears_the_groups_ticks_in_an_exception(server):
     page = server.open("/a/hw/items/Q_WHY/next")
     page.keyboard.type("12")
@@ -317,6 +331,18 @@ def test_none_of_these_clears_the_groups_ticks_in_an_exception(server):
     click(page, "Save the exception")
 
     server.expect_scores(ada=6.5, bob=4, cy=0)
+
+
+def test_a_name_in_a_saved_comment_is_unreadable_until_it_is_edited(server):
+    page = server.open("/a/hw/students/bob")
+    comment = page.get_by_label("Comment on the whole")
+    comment.fill("See me, Bob.")
+    click(page, "Save the comment")
+    click(page, "Hide names")
+
+    expect(comment).to_have_css("color", "rgba(0, 0, 0, 0)")
+    comment.focus()
+    expect(comment).not_to_have_css("color", "rgba(0, 0, 0, 0)")
 
 
 def test_a_line_is_commented_on_by_keyboard(server):

@@ -256,9 +256,11 @@ def test_a_class_that_is_out_of_date_is_not_done(book, tess):
     assert "Done" not in queue
 
 
-@pytest.mark.parametrize("query", ["chloe", "CHLOÉ", "c.made@example.edu"])
+@pytest.mark.parametrize("query", ["chloe", "CHLOÉ", "c.made@example.edu", "o'lyso", "olyso"])
 def test_search_ignores_accents_and_finds_emails(book, tess, query):
-    book.save_course(book.out, [Enrolled("1002", "Chloé Madeup", ("c.made@example.edu",))])
+    book.save_course(
+        book.out, [Enrolled("1002", "Chloé Madeup O\u2019Łysø", ("c.made@example.edu",))]
+    )
 
     assert "Chloé Madeup" in tess.read(f"/a/hw/students?q={query}")
 

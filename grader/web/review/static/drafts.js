@@ -8,6 +8,7 @@ for (const link of document.querySelectorAll("[data-discard-draft]")) {
   link.addEventListener("click", () => dropDraft(link.dataset.discardDraft));
 }
 for (const form of document.querySelectorAll("form:has([name=draft])")) keepDraft(form);
+for (const section of document.querySelectorAll("[data-drafts-of]")) listDrafts(section);
 
 function keepDraft(form) {
   const { draft, seen } = form.elements;
@@ -27,7 +28,8 @@ function keepDraft(form) {
     // Ticks depend on each other, so they are kept together.
     const kept = fields.filter((field) => changed.includes(field) || (isBox(field) && changed.some(isBox)));
     const values = Object.fromEntries(kept.map((field) => [nameOf(field), typed(field)]));
-    localStorage.setItem(`draft-${draft.value}`, JSON.stringify({ values, basis, seen: seen.value }));
+    const page = location.pathname + location.search;
+    localStorage.setItem(`draft-${draft.value}`, JSON.stringify({ values, basis, seen: seen.value, page }));
   });
 
   const unsaved = fields.filter((field) => (stored?.values[nameOf(field)] ?? saved(field)) !== saved(field));
@@ -37,13 +39,36 @@ function keepDraft(form) {
   if (stored.basis !== savedNow) [basis, seen.value] = [stored.basis, stored.seen];
   form.dispatchEvent(new Event("input"));
 
-  const discard = Object.assign(document.createElement("button"), { type: "button", className: "link", textContent: "Discard it" });
-  discard.addEventListener("click", () => {
-    dropDraft(draft.value);
+  form.append(element("p", { className: "draft" }, "This is your unsaved draft. ", discardButton(draft.value)));
+  for (let box = form.closest("details"); box; box = box.parentElement.closest("details")) box.open = true;
+}
+
+// A draft's form may be hard to find again, or gone, as after a regrade has dissolved its group.
+function listDrafts(section) {
+  const names = Object.keys(localStorage).filter((name) => name.startsWith(`draft-${section.dataset.draftsOf}`));
+  for (const name of names) {
+    const { values, page } = JSON.parse(localStorage.getItem(name));
+    const text = Object.values(values).filter((value) => value && value !== true).join(" · ");
+    const open = button("Open its page", () => location.assign(page));
+    const actions = element("p", { className: "draft" }, open, " · ", discardButton(name.slice("draft-".length)));
+    section.querySelector(".card").append(element("p", { className: "message" }, text || "A change with no text"), actions);
+  }
+  section.hidden = !names.length;
+}
+
+function discardButton(key) {
+  return button("Discard it", () => {
+    dropDraft(key);
     location.reload();
   });
-  const note = Object.assign(document.createElement("p"), { className: "draft" });
-  note.append("This is your unsaved draft. ", discard);
-  form.append(note);
-  for (let box = form.closest("details"); box; box = box.parentElement.closest("details")) box.open = true;
+}
+
+function button(label, onclick) {
+  return element("button", { type: "button", className: "link", onclick }, label);
+}
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
 }
