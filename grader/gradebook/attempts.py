@@ -17,6 +17,8 @@ class Brief(Struct, frozen=True, array_like=True, gc=False):
     former_behaviours: dict[str, list[str]]
     # By item and former behaviour, the id of the last edit made before the work left that group.
     left_at: dict[str, dict[str, int]] = {}
+    # By item, the behaviour before the last regrade, where a TA would see no difference.
+    same_as: dict[str, str] = {}
 
 
 class Attempt(Struct, frozen=True, gc=False):
@@ -45,7 +47,8 @@ class Attempt(Struct, frozen=True, gc=False):
         return {key: edit for key, edit in left.items() if key != outcome.behaviour}
 
 
-def brief_of(result: Result, before: Brief | None, last_edit: int) -> Brief:
+def brief_of(result: Result, before: Brief | None, last: Result | None, last_edit: int) -> Brief:
+    """`before` and `last` are the work's previous result, in brief and in full."""
     outcomes = [
         Outcome(
             name=each.name,
@@ -69,7 +72,19 @@ def brief_of(result: Result, before: Brief | None, last_edit: int) -> Brief:
             others = [each for each in former.get(old.name, []) if each != old.behaviour]
             former[old.name] = [*others, old.behaviour]
             left_at[old.name] = left_at.get(old.name, {}) | {old.behaviour: last_edit}
-    return Brief(outcomes, result.flags, result.fault, former, left_at)
+    seen = {each.name: _as_marked(each) for each in result.outcomes}
+    same_as = {}
+    for old in last.outcomes if last and before else ():
+        is_moved = old.behaviour != now.get(old.name)
+        key = old.behaviour if is_moved else before and before.same_as.get(old.name)
+        if key and _as_marked(old) == seen.get(old.name):
+            same_as[old.name] = key
+    return Brief(outcomes, result.flags, result.fault, former, left_at, same_as)
+
+
+def _as_marked(outcome: Outcome) -> object:
+    """Return what a mark rests on, besides the work itself."""
+    return outcome.credit, outcome.answer, outcome.images
 
 
 def ids_of(student: str, roster: list[Enrolled]) -> list[str]:

@@ -117,7 +117,7 @@ class Gradebook:
         with self.database.transaction():
             for submission, content in batch:
                 if take_in(self.database, submission, content, is_alone=is_alone):
-                    self._touch(submission.assignment)
+                    self.touch(submission.assignment)
         return [work_id(content) for _, content in batch]
 
     def attempts(self, assignment: str, *, only: str | None = None) -> dict[str, list[Attempt]]:
@@ -212,9 +212,12 @@ class Gradebook:
         with self.database.transaction():
             last_edit = self.edits(assignment).last_id()
             for work, result in batch:
-                before = self.database.value(
-                    "SELECT brief FROM results WHERE work = ? AND assignment = ?", work, assignment
-                )
+                sql = "SELECT {} FROM results WHERE work = ? AND assignment = ?"
+                before = self.database.value(sql.format("brief"), work, assignment)
+                last = None
+                if before and last_edit:  # With no marks, there are none to keep.
+                    last = self.database.value(sql.format("result"), work, assignment)
+                brief = brief_of(result, decoded(before, Brief), decoded(last, Result), last_edit)
                 self.database.run(
                     "INSERT OR REPLACE INTO results SELECT id, ?, ?, ?, ?, ?, ?, ? FROM works"
                     " WHERE id = ? AND EXISTS (SELECT 1 FROM attempts WHERE work = works.id)",
@@ -223,11 +226,11 @@ class Gradebook:
                     result.grading_version,
                     result.feedback,
                     None if result.fault else encode(result.fingerprints),
-                    encode(brief_of(result, decoded(before, Brief), last_edit)),
+                    encode(brief),
                     encode(result),
                     work,
                 )
-            self._touch(assignment)
+            self.touch(assignment)
 
     def edits(self, assignment: str) -> EditLog:
         return EditLog(self.database, assignment)
@@ -240,7 +243,8 @@ class Gradebook:
         team, sent = teams.name(student), (each for (each,) in self.database.run(sql, assignment))
         return [e for e in sent if e.casefold() in theirs or (team and teams.name(e) == team)]
 
-    def _touch(self, assignment: str) -> None:
+    def touch(self, assignment: str) -> None:
+        """Have whoever holds the assignment's grades in memory work them out again."""
         sql = "UPDATE assignments SET revision = revision + 1 WHERE name = ?"
         self.database.run(sql, assignment)
 

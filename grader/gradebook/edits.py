@@ -85,7 +85,7 @@ _decode = msgpack.Decoder(Decision).decode
 
 
 class EditLog:
-    """One assignment's edits. They are only ever added to."""
+    """One assignment's edits. None is ever taken out, except with its student."""
 
     def __init__(self, database: Database, assignment: str) -> None:
         self._database = database

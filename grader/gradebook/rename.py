@@ -51,7 +51,7 @@ def rename_item(book: Gradebook, assignment: str, old: str, new: str) -> None:
                 moved = encode(_with_groups_moved(brief, old, new, log.last_id()))
                 sql = "UPDATE results SET brief = ? WHERE assignment = ? AND work = ?"
                 run(sql, moved, assignment, work)
-        run("UPDATE assignments SET revision = revision + 1 WHERE name = ?", assignment)
+        book.touch(assignment)
 
 
 def _with_groups_moved(brief: Brief, old: str, new: str, last_edit: int) -> Brief:

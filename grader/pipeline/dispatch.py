@@ -8,6 +8,7 @@ from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 from grader.gradebook.book import Gradebook
+from grader.gradebook.regrouping import follow_groups
 from grader.pipeline.workers import Task, Workers
 from grader.records.result import Result
 
@@ -80,3 +81,5 @@ def dispatch(
             on_result(job, result)
     finally:
         save()
+    for assignment in {job.assignment for job in jobs}:
+        follow_groups(book, assignment)
