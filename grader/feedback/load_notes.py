@@ -30,4 +30,16 @@ def load_notes(judgement: Judgement) -> list[str]:
                 return _FREE
         return ""
 
-    return worded(judgement.loaded.notes, cost)
+    def is_aftermath(note: Note) -> bool:
+        """One failed import can take a whole notebook's experiments with it."""
+        return (
+            isinstance(note, SkippedStatement) and bool(note.reason.cause) and cost(note) == _FREE
+        )
+
+    notes = judgement.loaded.notes
+    if (others := sum(map(is_aftermath, notes))) < 2:
+        return worded(notes, cost)
+    return [
+        *worded([note for note in notes if not is_aftermath(note)], cost),
+        f"Skipped {others} more statements, which needed what skipped ones would set. {_FREE}",
+    ]

@@ -43,3 +43,11 @@ def test_an_error_in_feedback_leaves_the_score(grade, make_course):
 
     assert graded["total"].credit == 0.5
     assert "The generator negative of total raised" in graded.result.flags[0]
+
+
+def test_what_fails_only_after_a_failed_import_is_one_note(grade_toy):
+    graded = grade_toy(f"import no_such\ndata = no_such.load()\nprint(data)\nlen(data)\n{RIGHT}")
+
+    first, rest = graded.result.notes
+    assert "No module named 'no_such'" in first
+    assert rest.startswith("Skipped 3 more statements")
