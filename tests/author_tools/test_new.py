@@ -143,3 +143,15 @@ def test_bad_input_is_named_and_leaves_nothing_behind(make_course, name, source,
 
     assert not (course / "assignments").exists()
     assert [path.read_text() for path in (course / "reference").iterdir()] == ["mine"]
+
+
+def test_calls_on_data_whose_folder_is_named_apart_show_how_to_draw(make_course):
+    solution = """
+        import os
+        import numpy as np
+        def spread(x): return x.max() - x.min()
+        print(spread(np.loadtxt(os.path.join("Data", "heights.txt"))))
+    """
+    course = make_course({"old/a.py": solution, "old/Data/heights.txt": "1.5\n1.8\n1.7"})
+
+    assert not new_assignment(find_course(course), "hw", course / "old/a.py").blanks
