@@ -99,6 +99,8 @@ def _files(
     taken = {
         n: path for n, path in files.items() if matches(n, patterns + own) or is_named_in(n, text)
     }
+    for path in (each.settings_file for each in notebooks if each.settings_file):
+        taken[next((name for name in files if files[name] == path), path.name)] = path
     return taken, [each for each in patterns if not any(matches(name, [each]) for name in taken)]
 
 

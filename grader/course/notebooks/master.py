@@ -67,6 +67,7 @@ class MasterNotebook:
     private_files: list[str] = field(default_factory=list)
     students_files: list[str] = field(default_factory=list)
     left_behind: list[str] = field(default_factory=list)  # Sentences on what does not carry over.
+    settings_file: Path | None = None  # Students never get it.
 
     @property
     def tests(self) -> list[CellTest]:

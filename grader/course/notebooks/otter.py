@@ -4,6 +4,7 @@ import ast
 import re
 import textwrap
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from grader.course.notebooks.master import CellTest, MasterCell, MasterNotebook, MasterQuestion
@@ -41,7 +42,10 @@ _NOT_CARRIED = {
 
 def read(notebook: SavedNotebook) -> MasterNotebook:
     blocks = blocks_of(notebook)
-    settings = _with_file(notebook, blocks.settings)
+    file = _settings_file(notebook, blocks.settings.get("config_file"))
+    settings = blocks.settings
+    if file:
+        settings = settings_in(notebook.cells[0], file.read_text("utf-8-sig")) | settings
     generate, seed = _mapping(settings.get("generate")), _mapping(settings.get("seed"))
     are_functions = _mapping(settings.get("tests")).get("ok_format") is False
     left_behind = [why for key, why in _NOT_CARRIED.items() if (settings | generate).get(key)]
@@ -70,17 +74,18 @@ def read(notebook: SavedNotebook) -> MasterNotebook:
         private_files=[str(each) for each in settings.get("autograder_files") or ()],
         students_files=[str(each) for each in settings.get("student_files") or ()],
         left_behind=left_behind,
+        settings_file=file,
     )
 
 
-def _with_file(notebook: SavedNotebook, settings: dict[str, Any]) -> dict[str, Any]:
-    if not (name := settings.get("config_file")):
-        return settings
-    first = notebook.cells[0]
-    if not (path := notebook.path.parent / str(name)).is_file():
-        raise first.error(f"its config_file, {name}, is not beside the master")
-    merged = settings_in(first, path.read_text("utf-8-sig")) | settings
-    return merged | {"autograder_files": [*(merged.get("autograder_files") or ()), name]}
+def _settings_file(notebook: SavedNotebook, name: object) -> Path | None:
+    """A course may share one among its masters. An import then puts a copy beside the master."""
+    if not name:
+        return None
+    for path in notebook.path.parent / str(name), notebook.path.with_name(Path(str(name)).name):
+        if path.is_file():
+            return path
+    raise notebook.cells[0].error(f"its config_file, {name}, is not there")
 
 
 def _mapping(value: object) -> dict[str, Any]:

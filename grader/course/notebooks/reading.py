@@ -35,6 +35,8 @@ def read_master(folder: Path) -> Master:
     files = files_in(folder)
     solved = {name: files.pop(name) for name in list(files) if _is_students(name, notebooks)}
     private = {name: path for name, path in files.items() if not _is_public(name, notebooks)}
+    settings = {each.settings_file for each in notebooks}
+    private |= {name: path for name, path in files.items() if path in settings}
     public = {name: path for name, path in files.items() if name not in private}
     return Master(folder, _with_distinct_names(notebooks), public, private, solved)
 

@@ -1,6 +1,7 @@
 """A master of Otter's is graded as it stands."""
 
 import json
+import os
 
 import pytest
 
@@ -174,3 +175,17 @@ def test_a_folder_of_copies_that_are_named_after_the_master(tmp_path, files, stu
         (tmp_path / f"{name}.ipynb").write_text(notebook([cell("code", code)]))
 
     assert len(collect(tmp_path, {"rain": lambda: ["rain.ipynb", "rain"]}, None, [])) == students
+
+
+@pytest.mark.parametrize("place", ["../../course.yml", "settings/course.yml"])
+def test_a_config_file_comes_along_from_anywhere_and_is_not_released(grade, import_files, place):
+    start = cell("raw", f"# ASSIGNMENT CONFIG\nconfig_file: {place}")
+    parts = question("name: q", "Set x.", cell("code", "x = 1  # SOLUTION"), cell("code", "x", "1"))
+    files = {"labs/one/m.ipynb": notebook([start, *parts]), "labs/one/listed.csv": "1"}
+    files[os.path.normpath(f"labs/one/{place}")] = "files: [listed.csv]"
+
+    imported = import_files("lab", "labs/one/m.ipynb", files)
+
+    assert sorted(imported.released) == ["listed.csv", "m.ipynb"]
+    assert "Nothing was left behind" in imported.said
+    assert grade("lab", "x = 1", imported.root)["q"].credit == 1
