@@ -4,7 +4,6 @@ import ast
 import contextlib
 import json
 import keyword
-import os
 import re
 import shutil
 import sys
@@ -112,10 +111,10 @@ def _data_files(program: SolutionFile, home: Path) -> list[str]:
     """Return the files beside the solution that it names, perhaps apart from their folder."""
     nodes = (node for statement in program.statements for node in ast.walk(statement.node))
     texts = {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
-    names = [Path(text) for text in texts if re.fullmatch(r"(\./)?\w[\w /-]{0,200}(\.\w+)*", text)]
-    folders = [Path(), *(name for name in names if os.path.isdir(home / name))]
+    names = [Path(text) for text in texts if re.fullmatch(r"(\./)?\w[\w /-]{0,100}(\.\w+)*", text)]
+    folders = [Path(), *(name for name in names if (home / name).is_dir())]
     paths = {folder / name for folder in folders for name in names if name.suffix}
-    return sorted(path.as_posix() for path in paths if os.path.isfile(home / path))
+    return sorted(path.as_posix() for path in paths if (home / path).is_file())
 
 
 def _copy(source: Path, target: Path) -> None:
