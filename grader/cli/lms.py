@@ -241,7 +241,7 @@ def bundle(assignment: str, to: Path, course_folder: Path | None) -> None:
         *(
             f"Add a manually graded question for {item.name}, of {counted(item.points, 'point')}."
             for item in items
-            if item.kind in BY_HAND
+            if item.kind in BY_HAND and item.points
         ),
         "Under Configure Autograder, choose Ubuntu 22.04 and upload the ZIP.",
         "Choose Test Autograder and submit a solution, to see that the sandbox can start there.",

@@ -202,7 +202,7 @@ def _happened(error: BaseException) -> str:
     if isinstance(error, RunnerLost):
         return f"Your code was stopped: {in_words(error.failure)}."
     text = "".join(traceback.format_exception_only(error)).strip()[:_LONGEST_TEXT]
-    return sendable(text)
+    return sendable(re.sub(r" at 0x[0-9a-f]+", "", text))  # An address differs in every run.
 
 
 @contextlib.contextmanager

@@ -4,6 +4,7 @@ import ast
 import json
 from typing import Any
 
+from grader.author_tools.release import submit_cell
 from grader.course.fingerprint import digest
 from grader.course.notebooks.master import CellTest, Master, MasterCell, MasterNotebook
 from grader.course.notebooks.names import statements_in
@@ -41,17 +42,28 @@ _KEPT_METADATA = "kernelspec", "language_info"
 _KEPT_IN_CELLS = "nbgrader", "slideshow", "tags"
 
 
-def released_files(master: Master) -> dict[str, bytes]:
+def released_files(master: Master, on_portal_as: str = "") -> dict[str, bytes]:
+    """With the name of an assignment on the portal, each notebook can submit them all."""
     files = {name: path.read_bytes() for name, path in master.files.items()}
-    return files | {each.file: released_notebook(each).encode() for each in master.notebooks}
+    for notebook in master.notebooks:
+        others = [each.file for each in master.notebooks if each is not notebook]
+        submit = on_portal_as and submit_cell.source(on_portal_as, notebook.file, others)
+        files[notebook.file] = released_notebook(notebook, submit).encode()
+    return files
 
 
-def released_notebook(notebook: MasterNotebook) -> str:
+def released_notebook(notebook: MasterNotebook, submit: str = "") -> str:
     cells = [cell for cell in notebook.cells if cell.starter is not None]
     if notebook.tool == "Otter":
         cells.insert(0, MasterCell("code", "locked", "", _CHECKER, CHECKER_LABEL))
+    if submit:
+        cells.append(MasterCell("markdown", "locked", "", submit_cell.INTRODUCTION))
+        cells.append(MasterCell("code", "locked", "", submit))
+    made = [_cell(cell, number, notebook) for number, cell in enumerate(cells)]
+    if submit:
+        made[-1]["metadata"] |= submit_cell.FOLDED
     document = {
-        "cells": [_cell(cell, number, notebook) for number, cell in enumerate(cells)],
+        "cells": made,
         "metadata": {k: v for k, v in notebook.metadata.items() if k in _KEPT_METADATA},
         "nbformat": 4,
         "nbformat_minor": 5,

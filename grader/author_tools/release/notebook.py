@@ -47,7 +47,6 @@ _HAND_IN = """\
 Restart, run every cell, and read what this last one prints. Then hand in `{name}.ipynb`. \
 In Colab, get it with File > Download."""
 
-_FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # In Colab, and in Jupyter.
 
 Cell = dict[str, Any]
 
@@ -61,7 +60,7 @@ def notebook(
 ) -> str:
     """Return the handout, with each stub and its check after the section that names it."""
     set_up = _SET_UP.format(name=assignment.name, packed=_packed(checks, assignment.data))
-    opening = [_code(set_up, **_FOLDED)]
+    opening = [_code(set_up, **submit_cell.FOLDED)]
     opening += [_code(imports)] if imports else []
     waiting = {name: [_code(stub)] * bool(stub) + [_check(name)] for name, stub in stubs.items()}
 
@@ -77,8 +76,8 @@ def notebook(
     cells += [cell for question in assignment.questions for cell in _question(question)]
     cells += [_markdown(_HAND_IN.format(name=assignment.name)), _code("public_check()")]
     if assignment.settings.portal is not False:
-        submit = submit_cell.SOURCE.format(name=assignment.name)
-        cells += [_markdown(submit_cell.INTRODUCTION), _code(submit, **_FOLDED)]
+        submit = submit_cell.source(assignment.name, f"{assignment.name}.ipynb")
+        cells += [_markdown(submit_cell.INTRODUCTION), _code(submit, **submit_cell.FOLDED)]
 
     document = {
         "cells": [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells)],

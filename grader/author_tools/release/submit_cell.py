@@ -1,15 +1,18 @@
 """The notebook cell that submits to the portal. It holds no address and no token."""
 
-INTRODUCTION = """\
-## Submit
+from collections.abc import Sequence
 
-Save this notebook and run the cell below. Paste your submission key, from the assignment's page \
+from grader.records.notebook_marks import SUBMIT_HEADING, SUBMIT_TITLE
+
+FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # In Colab, and in Jupyter.
+INTRODUCTION = f"""\
+{SUBMIT_HEADING} and run the cell below. Paste your submission key, from the assignment's page \
 on the portal, or your personal link. It is not shown, and is not saved in the notebook."""
 
 # Plain Python 3.10 with no library, since it runs on the student's machine.
-SOURCE = """\
-# @title Submit this notebook {{ display-mode: "form" }}
-def _submit(assignment):
+_SOURCE = """\
+{title} {{ display-mode: "form" }}
+def _submit(assignment, notebook, *others):
     import getpass, json, os, pathlib, re, sys, time, urllib.error, urllib.parse, urllib.request
 
     if os.environ.get("GRADER"):
@@ -22,17 +25,24 @@ def _submit(assignment):
     if not found:
         return print("Nothing was submitted." + " Paste the whole key, from http on." * bool(key))
 
+    folder = pathlib.Path()
     if "google.colab" in sys.modules:
         reply = sys.modules["google.colab"]._message.blocking_request("get_ipynb", timeout_sec=60)
         content = json.dumps(reply["ipynb"]).encode()
     else:
         own = globals().get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME") or ""
-        paths = map(pathlib.Path, [own, os.path.basename(own), assignment + ".ipynb"])
+        paths = map(pathlib.Path, [own, os.path.basename(own), notebook])
         path = next((each for each in paths if each.suffix == ".ipynb" and each.is_file()), None)
         if not path:
             return print("This notebook's file was not found. Upload it on the portal instead.")
         print("Sending", path.name, "as it was saved on", time.ctime(path.stat().st_mtime))
-        content = path.read_bytes()
+        content, folder = path.read_bytes(), path.parent
+    files = {{notebook: content}}
+    for name in others:  # An attempt is the whole assignment.
+        if not (folder / name).is_file():
+            return print(name, "is not beside this notebook. Upload them all on the portal instead.")
+        print("Sending", name, "as it was saved on", time.ctime((folder / name).stat().st_mtime))
+        files[name] = (folder / name).read_bytes()
 
     def ask(address, body=None, kind="text/plain"):
         request = urllib.request.Request(found[1] + address, body, {{"Content-Type": kind}})
@@ -40,10 +50,11 @@ def _submit(assignment):
         with urllib.request.urlopen(request, timeout=120) as reply:
             return json.load(reply)
 
-    edge = os.urandom(16).hex()
-    part = f'Content-Disposition: form-data; name="file"; filename="{{assignment}}.ipynb"'
-    head, tail = f"--{{edge}}\\r\\n{{part}}\\r\\n\\r\\n", f"\\r\\n--{{edge}}--\\r\\n"
-    body = head.encode() + content + tail.encode()
+    edge, body = os.urandom(16).hex(), b""
+    for name, content in files.items():
+        part = f'Content-Disposition: form-data; name="file"; filename="{{name}}"'
+        body += f"--{{edge}}\\r\\n{{part}}\\r\\n\\r\\n".encode() + content + b"\\r\\n"
+    body += f"--{{edge}}--\\r\\n".encode()
     address = f"/api/assignments/{{urllib.parse.quote(assignment)}}/attempts"
     try:
         receipt = ask(address, body, "multipart/form-data; boundary=" + edge)
@@ -68,4 +79,10 @@ def _submit(assignment):
             return print(f"Score: {{attempt['score']:g}} of {{attempt['max_score']:g}}{{so_far}}")
 
 
-_submit("{name}")"""
+_submit({arguments})"""
+
+
+def source(assignment: str, notebook: str, others: Sequence[str] = ()) -> str:
+    """Return the cell for this notebook. It sends the assignment's `others` along."""
+    arguments = ", ".join(map(repr, [assignment, notebook, *others]))
+    return _SOURCE.format(title=SUBMIT_TITLE, arguments=arguments)

@@ -55,7 +55,10 @@ def make_template(assignment: Assignment) -> Template:
     name = assignment.name
     folder = assignment.course.root / "student_template" / name
     if assignment.master:
-        return Template(folder, assignment.data | released_files(assignment.master), [])
+        files = released_files(
+            assignment.master, "" if assignment.settings.portal is False else name
+        )
+        return Template(folder, assignment.data | files, [])
     _refuse_exposure(assignment)
     tests = public_tests(assignment)
     aliases = _needed_libraries(assignment, tests)

@@ -9,6 +9,7 @@ from grader.course.notebooks.master import MasterQuestion
 from grader.judge.additions import not_found, own_group
 from grader.judge.notebooks.placing import StudentCopy
 from grader.judge.written import to_mark
+from grader.records.notebook_marks import SUBMIT_HEADING, SUBMIT_TITLE
 from grader.records.result import Outcome
 from grader.records.submission import Work
 
@@ -33,7 +34,8 @@ def answer_cells(copy: StudentCopy, name: str) -> list[int]:
     for at in copy.around(own[-1] + 1 if is_task else own[0], own[-1]):
         if _AFTER_ANSWERS.match(copy.cells[at].source) and at not in meant:
             break
-        beside.add(at)
+        if not copy.cells[at].source.startswith((SUBMIT_HEADING, SUBMIT_TITLE)):
+            beside.add(at)
     return [at for at in sorted((meant | beside) - others) if not copy.is_given(copy.cells[at])]
 
 

@@ -57,6 +57,7 @@ def assignment_page(assignment: str, problem: str = "") -> str:
             page=number,
             last_page=last_page,
             template=materials.template_files(assignment),
+            notebooks=materials.notebooks(assignment, standing.offer),
             problem=problem,
         )
 
@@ -94,9 +95,9 @@ def new_key(assignment: str) -> str:
     with book().database.transaction():
         sessions.end_all(book(), visitor().student, "api")
         token = sessions.begin(book(), visitor(), "api", KEY_LASTS)
-    has_notebook = f"{assignment}.ipynb" in materials.template_files(assignment)
+    notebooks = materials.notebooks(assignment, standing.offer)
     return render_template(
-        "key.html", standing=standing, token=token, days=KEY_LASTS.days, has_notebook=has_notebook
+        "key.html", standing=standing, token=token, days=KEY_LASTS.days, notebooks=notebooks
     )
 
 

@@ -6,6 +6,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from grader.records.offer import Offer
 from grader.web.portal.site import portal
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
@@ -25,6 +26,12 @@ def template_files(assignment: str) -> dict[str, Path]:
         and not path.is_symlink()
         and not any(part.startswith(".") or part == "__pycache__" for part in name.parts)
     }
+
+
+def notebooks(assignment: str, offer: Offer) -> list[str]:
+    """Return the released notebooks that students answer in and hand in."""
+    found = [name for name in template_files(assignment) if name.endswith(".ipynb")]
+    return [name for name in found if name in (*offer.names, f"{assignment}.ipynb")]
 
 
 def handout_file(assignment: str) -> Path | None:

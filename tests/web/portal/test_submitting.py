@@ -226,7 +226,7 @@ def test_a_regrade_can_be_asked_for_only_after_release_and_once_at_a_time(newcom
 
 
 def test_the_notebooks_cell_submits_with_a_key_that_it_does_not_keep(newcomer, tmp_path):
-    student, cell = newcomer(), submit_cell.SOURCE.format(name="toy")
+    student, cell = newcomer(), submit_cell.source("toy", "toy.ipynb")
     (tmp_path / "toy.ipynb").write_text(notebook(toy.RIGHT, cell))
     old, key = (re.search(r"Bearer ([\w-]+)", student.post("/a/toy/key").text) for _ in range(2))
 
