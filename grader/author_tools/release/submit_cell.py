@@ -40,7 +40,7 @@ def _submit(assignment, notebook, *others):
     files = {{notebook: content}}
     for name in others:  # An attempt is the whole assignment.
         if not (folder / name).is_file():
-            return print(name, "is not beside this notebook. Upload them all on the portal instead.")
+            return print(name, "is not beside this notebook. Upload them all on the portal.")
         print("Sending", name, "as it was saved on", time.ctime((folder / name).stat().st_mtime))
         files[name] = (folder / name).read_bytes()
 
