@@ -9,7 +9,7 @@ from types import FunctionType
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise
 from grader.execution.faults import RunnerLost
-from grader.execution.session import MESSAGE_BYTES, Session
+from grader.execution.session import Session
 from grader.runner.protocol import (
     CALLER,
     GLOBAL,
@@ -64,6 +64,9 @@ class ReferenceSession(Session):
     caller: Session | None = None
     callbacks = 0
 
+    def _sends_models(self) -> bool:
+        return True
+
     def _serve(self, request: Invoke) -> Returned:
         if request.key != CALLER or not self.caller or request.arguments is None:
             return super()._serve(request)
@@ -89,8 +92,6 @@ class ReferenceCalls:
     def __call__(self, name: str, arguments: bytes, caller: Session) -> Returned:
         if known := self._known.get((name, caller.asking, arguments)):
             return known
-        if len(arguments) > MESSAGE_BYTES:
-            return _refusal("the arguments are too large")
         reference = self.session()
         self._depth += 1
         try:

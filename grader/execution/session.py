@@ -42,7 +42,7 @@ from grader.values.pytorch.gradients import answer_remote
 
 MESSAGE_BYTES = 2**20  # Besides what the instructor's own inputs and answers call for.
 _LOADED_BYTES = 8 * 2**20
-_TESTED_BYTES = 64 * 2**20  # A test may look at a whole data set.
+_LARGE_BYTES = 64 * 2**20  # A test may look at a whole data set, and a helper take a whole model.
 _KILLS_BEFORE_DEFINITIONS_ONLY = 3
 _MAX_KILLS = 8
 
@@ -133,6 +133,9 @@ class Session:
         self._unhelped.clear()
         self.start_clock(seconds)
         self._answer_bytes = answer_bytes
+        if self.substitutes:  # It may pass the inputs on.
+            calls = (call for batch in batches for _, calls in batch.cases for call in calls)
+            self._answer_bytes += 4 * sum(len(call.args) for call in calls)
         try:
             for batch in batches:
                 self.asking = batch.name
@@ -210,7 +213,10 @@ class Session:
         connection.send(replace(request, seconds=seconds))
         limit = MESSAGE_BYTES + self._plan.request.output_limit + self._answer_bytes
         is_for_test = isinstance(request, Invoke) and request.for_test
-        return connection.receive(limit + _TESTED_BYTES * is_for_test)
+        return connection.receive(limit + _LARGE_BYTES * (is_for_test or self._sends_models()))
+
+    def _sends_models(self) -> bool:
+        return bool(self.substitutes) and "torch" in self._plan.preload
 
     def encode(self, value: object) -> bytes:
         """Encode for this runner, which may then call any callable in the value."""

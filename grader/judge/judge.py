@@ -1,13 +1,17 @@
 """The judge of one assignment: it gives credit for each exercise, test and question."""
 
 from collections.abc import Collection, Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.cases import Case
+from grader.course.config import Limits
 from grader.course.drawing import scored_cases
 from grader.course.questions import Plot, Question, Written
 from grader.course.scored import Scored
@@ -56,6 +60,7 @@ class Judge:
     def __init__(self, assignment: Assignment, drawn: Mapping[str, list[Case]]) -> None:
         """Draw the scored cases that are not `drawn`, and ask the reference what each expects."""
         self.assignment = assignment
+        self._suite_limits: Limits | None = None  # Measured once a test has run out of time.
         self.notebooks: NotebookJudge | None = None  # Making one takes runners.
         seed = assignment.course.config.seed
         self.scorers = [_scorer_for(each, assignment, drawn) for each in assignment.exercises]
@@ -151,8 +156,21 @@ class Judge:
         if not self.assignment.tests:
             return []
         from grader.judge.suite import run_suite  # pytest is slow to import.
+        from grader.judge.suite_limits import limits_for_suite
 
-        return run_suite(self.assignment, runners.scored(substitutes), in_full=in_full)
+        tests = run_suite(self.assignment, runners.scored(substitutes), in_full=in_full)
+        if all(test.status != "timeout" for test in tests):
+            return tests
+        limits = self._suite_limits = self._suite_limits or limits_for_suite(
+            self.assignment, runners
+        )
+        if limits.cpu_seconds <= runners.limits.cpu_seconds:
+            return tests
+        runners.close()
+        session = runners.scored(substitutes)
+        session.limits = replace(session.limits, cpu_seconds=limits.cpu_seconds)
+        with closing(runners):
+            return run_suite(self.assignment, session, in_full=in_full)
 
     def _retry_tests(
         self, runners: Runners, tests: list[Outcome], failed: Substitutes

@@ -21,7 +21,7 @@ from grader.judge.flags import review_flags
 from grader.judge.predictions import BadPredictions, find_file, read_predictions
 from grader.judge.scorers import Score
 from grader.records.result import FailedCall, Figures, Outcome, StaffOnly
-from grader.runner.protocol import TIMEOUT, UNSENDABLE, Definition, Failure, Loaded
+from grader.runner.protocol import TIMEOUT, UNSENDABLE, Definition, Failure, Loaded, Obstacle
 from grader.sentences import code_names
 
 _LONGEST_TEXT = 3000
@@ -123,7 +123,9 @@ class MetricScorer:
             obstacles = session.obstacles if outcome.credit < 1 else []
             flags = review_flags([], obstacles)
             return replace(outcome, message=helped, forgiven=helpers, flags=flags)
-        flags = review_flags([failure], [*session.obstacles, *definition.obstacles])
+        # Code that the help stopped may have been fine without it.
+        doubts = [Obstacle("helper", name) for name in helpers if failure]
+        flags = review_flags([failure], [*session.obstacles, *definition.obstacles, *doubts])
         return replace(outcome, code=outcomes.code(definition), flags=[*outcome.flags, *flags])
 
     def _measured(self, subject: Any, run: Run | None = None) -> Outcome:

@@ -53,6 +53,9 @@ def _best(
             return retry
         unaided = scorer.score(runners, loaded)
     if not was_helped:
+        if retry.outcome.status != unaided.outcome.status:  # A metric's run that the help stopped.
+            flags = {*unaided.outcome.flags, *retry.outcome.flags}
+            unaided.outcome = replace(unaided.outcome, flags=sorted(flags))
         return unaided
     best = retry if retry.outcome.credit >= unaided.outcome.credit else unaided
     if best.outcome.credit < 1 and _was_hindered(retry, unaided):

@@ -51,6 +51,22 @@ def test_the_first_measurement_sets_the_limits_for_every_later_run():
     assert first == Limits(cpu_seconds=20) == with_room(Limits(), Usage(), Usage(3), "course")
 
 
+def test_machines_that_measure_a_little_differently_agree_on_the_limits():
+    limits = [with_room(Limits(), Usage(), Usage(each), f"machine {each}") for each in (1.1, 1.9)]
+
+    assert limits == [Limits(cpu_seconds=20)] * 2
+
+
+def test_plain_tests_get_room_over_the_references_time(grade, make_course):
+    source = "import time\ndef wait():\n    end = time.process_time() + {}\n"
+    source += "    while time.process_time() < end:\n        pass\n    return 1"
+    suite = "import big, pytest\n@pytest.mark.points(1)\ndef test_it(): assert big.wait()"
+    files = {"assignments/big/assignment.yaml": "title: Big", "assignments/big/test_big.py": suite}
+    course = make_course(files | {"reference/big.py": source.format(0.7)})
+
+    assert grade("big", source.format(5.1), course)["test_it"].credit == 1
+
+
 def test_a_limit_that_the_course_has_set_stays():
     own = Limits(cpu_seconds=1, memory_mb=100)
 
