@@ -14,6 +14,7 @@ from grader.execution.reference_calls import ReferenceCalls
 from grader.execution.session import Session
 from grader.execution.stepping import SteppingSession
 from grader.records.submission import Work
+from grader.runner.protocol import Failure
 
 Substitutes = tuple[str, ...]  # Failed functions that the reference answers for.
 
@@ -83,6 +84,12 @@ class Runners:
         edited = Runners(work, plan, self._server, self.limits, self._reference)
         edited._live, edited._names = self._live, self._names
         return edited
+
+    def without(self, places: Collection[str]) -> "Runners":
+        """End this runner, and return those that skip the statements at these places."""
+        rest = self.of_edited(self.work)
+        rest._plans[()].skip |= dict.fromkeys(places, Failure("left out"))
+        return rest
 
     def narrowed(self, name: str) -> "Runners | None":
         """Return those that load only what this exercise seems to need, if that is worth while."""

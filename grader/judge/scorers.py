@@ -14,6 +14,7 @@ from grader.judge.flags import opaque_flag, review_flags
 from grader.judge.trial import CaseSet, Trial, read_value
 from grader.records.result import Outcome
 from grader.runner.protocol import Definition, Loaded
+from grader.sentences import code_names
 from grader.values.codec import Malformed
 
 _SUBSTITUTED_TIME_FACTOR = 2  # A call to the reference costs a round trip.
@@ -53,12 +54,30 @@ class CaseScorer:
     def score(self, runners: Runners, loaded: Loaded, substitutes: Substitutes = ()) -> Score:
         definition = loaded.definition(self.name)
         if definition.defined and not definition.is_stub:
-            return self._run(runners, definition, substitutes)
+            score = self._run(runners, definition, substitutes)
+            if score.outcome.credit == 1:
+                return score
+            return self._run_as_written(runners, definition, substitutes) or score
         if substitutes and _needs_another_name(definition):
             retry = self._run(runners, definition, substitutes)
             if retry.outcome.credit == 1 and retry.outcome.forgiven:
                 return retry
         return Score(outcomes.absent(self.name, definition, runners.work))
+
+    def _run_as_written(
+        self, runners: Runners, definition: Definition, substitutes: Substitutes
+    ) -> Score | None:
+        """Return a pass that it earns before later cells reuse the names of its helpers."""
+        clashes = [each for each in definition.obstacles if each.kind == "name clash"]
+        # Rules are watched on the whole notebook, so they would miss the earlier helpers.
+        if not clashes or not runners.work.is_notebook or self.exercise.code_rules:
+            return None
+        score = self._run(runners.without([c.place for c in clashes]), definition, substitutes)
+        if score.outcome.credit < 1:
+            return None
+        names = code_names(sorted({clash.subject[:100] for clash in clashes})[:5])
+        message = f"This is right with {names} as first written, so it keeps its points."
+        return Score(replace(score.outcome, message=message), score.trial, score.substitutes)
 
     def _run(self, runners: Runners, definition: Definition, substitutes: Substitutes) -> Score:
         session = runners.scored(substitutes)

@@ -251,7 +251,7 @@ class Restored(_Message):
 
 
 class Redefined(_Message):
-    """A helper that is set again after a graded function that uses it. The last one counts."""
+    """A helper that is set again after a graded function that uses it."""
 
     place: str
     name: str

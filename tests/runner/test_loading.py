@@ -272,6 +272,13 @@ def test_the_cells_that_colabs_export_comments_out_are_run(grade_toy):
     assert lost(grade_toy(source)) == []
 
 
+def test_a_continued_line_that_colab_took_for_a_magic_is_run(grade_toy):
+    heading = "# Commented out IPython magic to ensure Python compatibility.\n"
+    twice = "def twice(f, x):\n    print('%d'\n#           % (x))\n    return f(f(x))\n"
+
+    assert lost(grade_toy(RIGHT.replace(APPLY, "\n") + heading + twice)) == []
+
+
 def test_the_graded_file_may_import_relatively(grade_toy):
     work = with_files("from .helpers import total" + MEAN + APPLY + TALLY + TYPED, helpers=TOTAL)
 
@@ -299,3 +306,13 @@ print(random.random(), SEED, np.random.default_rng(time_ns()).random(), os.getpi
     assert first[:-1] == second[:-1]
     assert len(set(first)) == len(first)
     assert float(second[-1]) == pytest.approx(time.time(), abs=3600)
+
+
+def test_sleeping_takes_no_time_but_moves_the_students_clock(grade_toy):
+    waits = """
+import time
+started, deadline = time.perf_counter(), time.time() + 600
+while time.time() < deadline: time.sleep(100)
+print(round(time.perf_counter() - started, -2))
+"""
+    assert grade_toy(waits + RIGHT).result.load_output == "600.0\n"

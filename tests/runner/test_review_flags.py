@@ -74,8 +74,18 @@ def test_a_failure_inside_a_package_is_flagged(grade_toy):
 @pytest.mark.parametrize(
     "step", ["def step(f, x): return f(x)", "step = eval('lambda f, x: f(x)')"]
 )
-def test_a_helper_that_a_later_cell_redefines_is_named(grade_toy, step):
+def test_a_helper_whose_name_later_cells_reuse_counts_as_it_was_at_the_time(grade_toy, step):
     uses_step = step + "\ndef twice(f, x): return step(f, step(f, x))"
+    later = "def step(f, x): return x", "def step(x): return x + 1"
+    graded = grade_toy(notebook(WITHOUT_TWICE, uses_step, *later))
+
+    assert lost(graded) == []
+    assert "`step` as first written" in graded["twice"].message
+    assert graded["twice"].flags == []
+
+
+def test_a_reused_helper_is_named_where_the_exercise_fails_either_way(grade_toy):
+    uses_step = "def step(f, x): return f(x)\ndef twice(f, x): return step(f, x)"
     graded = grade_toy(notebook(WITHOUT_TWICE, uses_step, "def step(f, x): return x"))
 
     assert lost(graded) == ["twice"]

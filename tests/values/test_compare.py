@@ -22,6 +22,8 @@ from grader.values.tolerance import Tolerance
         (range(2), np.array([0, 1])),
         (pd.DataFrame([[1, 2]], columns=["a", "b"]), np.array([[1, 2]])),
         (Counter("aab"), {"b": 1, "a": 2}),
+        ({float("nan"): 1, 0.1 + 0.2: 2, 0.5: 3}, {0.3: 2, 0.5: 3, float("nan"): 1}),
+        ({(0.1 + 0.2, "a"): 1}, {(0.3, "a"): 1}),
         (pd.Series({"b": 1, "a": 2}), {"a": 2, "b": 1}),
         ({np.str_("a"): np.float32(0.1)}, {"a": 0.1}),
         (True, 1),

@@ -89,8 +89,9 @@ class Definitions:
             definition.obstacles = self._history.obstacles_to(name, self._functions)
             definition.skipped = self._history.skipped_for(name, self._functions)
             if name in self._functions and (chosen := self._chosen(name)):
-                for clash in self._history.clashes(chosen.statement, self._seen):
-                    definition.obstacles.append(clash)
+                clashes = list(self._history.clashes(chosen.statement, self._seen))
+                definition.obstacles += clashes
+                for clash in {each.subject: each for each in reversed(clashes)}.values():
                     self._history.note(Redefined(clash.place, clash.subject))
         return definition
 

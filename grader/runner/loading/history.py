@@ -138,7 +138,7 @@ class History:
         return [self._skipped[each].place for each in self._bearing_on(name, graded, self._skipped)]
 
     def clashes(self, definition: Statement, graded: Collection[str]) -> Iterator[Obstacle]:
-        """Yield the helpers of a function that were given another meaning after it was defined."""
+        """Yield each place, latest first, where a helper of a function gets another meaning."""
         if definition not in self._order or not self._has_rebinding:
             return
         restored = {note.name for note in self._notes if isinstance(note, Restored)}
@@ -149,7 +149,9 @@ class History:
             # A helper may also be written below the function that uses it.
             first = earlier[-1:] or [each for each in ran[:1] if each.defines_code()]
             if first and _is_redefined(name, first[0], ran[-1]):
-                yield Obstacle("name clash", name, ran[-1].place)
+                later = reversed(ran[ran.index(first[0]) + 1 :])
+                for each in (s for s in later if _is_redefined(name, first[0], s)):
+                    yield Obstacle("name clash", name, each.place)
 
     def _add_binder(self, name: str, statement: Statement) -> None:
         self._has_rebinding |= name in self._binders

@@ -16,8 +16,8 @@ from typing import Any
 
 from grader.runner.banned import BannedWatch
 from grader.runner.guard import Guard
+from grader.runner.loading.clock import StudentClock
 from grader.runner.loading.data_paths import redirect_paths
-from grader.runner.loading.entropy import fix_entropy
 from grader.runner.loading.history import History
 from grader.runner.loading.homes import Homes
 from grader.runner.loading.imports import PACKAGE, enable_imports
@@ -76,7 +76,7 @@ class Loader:
         provide_notebook_modules("\n".join(source for _, source in request.cells), scratch, data)
         self._shell = Shell(self.run_source, self._not_run)
         provide_builtins(self._shell)
-        fix_entropy(guard.student_files)
+        StudentClock(guard.student_files).install()
         obstacles.watch_files(guard.student_files)
         self.module = _main_module(request, scratch)
         enable_imports(scratch, request.files, self._run_module)

@@ -13,6 +13,8 @@ _COLAB_HEADING = "# Commented out IPython magic to ensure Python compatibility.\
 # It ends at an empty line. Where code follows at once, the student has uncommented it by hand.
 _COLAB_CELL = re.compile(r"\A# %%.*\n(?:#.*(?:\n|\Z))*(?=\n|\Z)")
 _COLAB_TIMED_LINE = re.compile(r"^# ([ \t]*)%time +", re.MULTILINE)
+# It takes a continued line that starts with the operator `%` for a magic.
+_COLAB_CONTINUED_LINE = re.compile(r"^# ([ \t]+%[ (])", re.MULTILINE)
 
 
 def looks_like_ipython(source: str) -> bool:
@@ -29,6 +31,7 @@ def restore_colab_cells(source: str) -> str:
 def _restore_cell(text: str) -> str:
     """`text` runs from one cell with a magic up to the next such cell."""
     text = _COLAB_TIMED_LINE.sub(r"\1", text)
+    text = _COLAB_CONTINUED_LINE.sub(r"\1", text)
     return _COLAB_CELL.sub(lambda cell: _uncommented(cell[0]), text)
 
 

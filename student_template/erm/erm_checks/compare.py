@@ -178,6 +178,7 @@ def _compare_mapping(answer: Any, expected: Any, tolerance: Tolerance) -> Differ
         return _wrong_type(answer, expected)
     given = {comparable(key): value for key, value in answer.items()}
     expected = {comparable(key): value for key, value in expected.items()}
+    given = _with_expected_keys(given, expected, tolerance)
     extra = [key for key in given if key not in expected]
     for key, wanted in expected.items():
         if key not in given and not isinstance(wanted, Maybe):
@@ -190,6 +191,18 @@ def _compare_mapping(answer: Any, expected: Any, tolerance: Tolerance) -> Differ
         if difference := compare(got, wanted, tolerance):
             return _inside(key, difference)
     return None
+
+
+def _with_expected_keys(
+    given: dict[Any, Any], expected: dict[Any, Any], tolerance: Tolerance
+) -> dict[Any, Any]:
+    """Hashing tells apart keys that are equal here: two NaNs, or floats that differ by rounding."""
+    if not (extra := given.keys() - expected.keys()):
+        return given
+    missing = expected.keys() - given.keys()
+    pairs = zip(sorted(extra, key=sort_key), sorted(missing, key=sort_key), strict=False)
+    same = {got: key for got, key in pairs if not compare(got, key, Tolerance(tolerance.rtol))}
+    return {same.get(key, key): value for key, value in given.items()}
 
 
 def _compare_table(answer: Any, expected: LabelledRows, tolerance: Tolerance) -> Difference | None:

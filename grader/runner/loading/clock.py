@@ -1,4 +1,4 @@
-"""Making the system's entropy, and a seed that is read from the clock, the same on every run."""
+"""The clock and the entropy that a student's code gets, so that no grade depends on the moment."""
 
 import ast
 import os
@@ -14,24 +14,41 @@ from grader.values.seeding import random_bytes
 
 _SEED_NAMES = {"seed", "manual_seed", "random_state", "default_rng", "Random", "RandomState"}
 _SOME_MOMENT_NS = 1_700_000_000 * 10**9
+_CLOCKS = "time", "time_ns", "perf_counter", "perf_counter_ns", "monotonic", "monotonic_ns"
 
 
-def fix_entropy(student_files: Collection[str]) -> None:
-    """`secrets`, `SystemRandom` and `uuid4` all draw on `urandom`."""
-    os.urandom = vars(random)["_urandom"] = random_bytes
+class StudentClock:
+    """Sleeping takes no time, though the student's own code sees the clock move on by as much.
 
-    def clock(real: Callable[[], float], from_ns: Callable[[int], float]) -> Callable[[], float]:
+    A reading that goes straight into a seed is a repeatable draw, as if no seed had been given.
+    """
+
+    def __init__(self, student_files: Collection[str]) -> None:
+        self._student_files, self._slept_ns = student_files, 0
+
+    def install(self) -> None:
+        vars(time).update({name: self._reader(getattr(time, name)) for name in _CLOCKS})
+        vars(time)["sleep"] = lambda seconds: self._sleep(seconds)
+        os.urandom = vars(random)["_urandom"] = random_bytes  # For `secrets` and `uuid4` too.
+
+    def _sleep(self, seconds: float) -> None:
+        self._slept_ns += int(seconds * 1e9)
+
+    def _reader(self, real: Callable[[], float]) -> Callable[[], float]:
+        is_in_ns = real.__name__.endswith("_ns")
+
         @wraps(real)
         def read(*instance: object) -> float:  # Unlike a built-in, it can become a method.
             caller = sys._getframe(1)
-            code = caller.f_code
-            if code.co_filename in student_files and _is_for_a_seed(code, caller.f_lasti):
-                return from_ns(_SOME_MOMENT_NS + int.from_bytes(random_bytes(7)))
-            return real()
+            if caller.f_code.co_filename not in self._student_files:
+                return real()
+            if _is_for_a_seed(caller.f_code, caller.f_lasti):
+                start, offset = 0.0, _SOME_MOMENT_NS + int.from_bytes(random_bytes(7))
+            else:
+                start, offset = real(), self._slept_ns
+            return int(start) + offset if is_in_ns else start + offset / 1e9
 
         return read
-
-    vars(time).update(time=clock(time.time, lambda ns: ns / 1e9), time_ns=clock(time.time_ns, int))
 
 
 @cache
