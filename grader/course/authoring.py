@@ -116,6 +116,11 @@ class Exercise:
         """What cases are played on: for a method, its class."""
         return self.home.find(self.address.subject) if self.address.method else self.reference
 
+    @cached_property
+    def is_property(self) -> bool:
+        method = self.address.method
+        return bool(method and isinstance(inspect.getattr_static(self.subject, method), property))
+
     @property
     def takes_instances(self) -> bool:
         """Whether students have any class of the reference's, so that one can be an input."""
@@ -248,7 +253,7 @@ class TypedIn:
 
 
 def exercise(
-    reference: Callable[..., Any],
+    reference: Callable[..., Any] | property,
     *,
     points: float,
     cases: int = 16,
@@ -266,12 +271,13 @@ def exercise(
     `any_row_order` accepts the rows of a Series or DataFrame in any order. `rtol` and `atol`
     replace the tolerance that follows from the float types in each case.
     """
-    _check_tolerances(reference.__name__, rtol=rtol, atol=atol)
+    function: Any = reference.fget if isinstance(reference, property) else reference
+    _check_tolerances(function.__name__, rtol=rtol, atol=atol)
 
     def declare(generator: Generator) -> Exercise:
         typical = _group(generator, "Typical inputs", "typical", cases)
         made = Exercise(
-            reference, title_of(generator), points, cpu_seconds, [typical], order_matters
+            function, title_of(generator), points, cpu_seconds, [typical], order_matters
         )
         made.any_row_order, made.rtol, made.atol = any_row_order, rtol, atol
         register(made)

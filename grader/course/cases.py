@@ -265,7 +265,7 @@ class Case:
             yield exercise.subject if method else version
             return
         own = inspect.getattr_static(owner := exercise.subject, method)
-        is_wrapped = isinstance(own, staticmethod | classmethod)
+        is_wrapped = isinstance(own, staticmethod | classmethod | property)
         setattr(owner, method, type(own)(version) if is_wrapped else version)
         try:
             yield owner

@@ -97,7 +97,9 @@ def changed_case(case: Case, args: tuple[Any, ...]) -> Case:
 
 
 def _secret_inputs(cases: list[Case]) -> set[bytes]:
-    return {case.inputs_key for case in cases if not _is_bare(case)}
+    keys = {case.inputs_key for case in cases}
+    # Where one call is the whole exercise, its answer is the solution.
+    return keys if len(keys) == 1 else {case.inputs_key for case in cases if not _is_bare(case)}
 
 
 def _is_bare(case: Case) -> bool:
@@ -174,6 +176,10 @@ def _case(
 ) -> Case:
     args = drawn if type(drawn) is tuple else (drawn,)
     is_script = len(args) == 1 and isinstance(args[0], Script)
+    if not is_script and exercise.is_property:  # It is read, and only a script can do that.
+        reading = Script(*args)
+        reading.check(getattr(reading.variable(*args), str(exercise.address.method)))
+        args, is_script = (reading,), True
     script = args[0] if is_script else Script(*args)
     if not is_script:
         script.check(script.call(*args))

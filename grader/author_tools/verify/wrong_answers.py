@@ -56,6 +56,8 @@ def _check_taught_hints(grader: Grader) -> Iterator[Finding]:
 def check_constants(grader: Grader) -> Iterator[Finding]:
     for name, scorer in grader.judge.case_scorers.items():
         cases = scorer.scored.cases
+        if not any(step.args or step.kwargs for case in cases for step in case.script.steps):
+            continue  # A function with no arguments is asked for a constant.
         written = [literal(case.reference_answer, most=200) for case in cases]
         answers = dict(zip(written, (case.reference_answer for case in cases), strict=True))
         tried = {text: answers[text] for text, _ in Counter(written).most_common(_CONSTANTS_TRIED)}

@@ -43,8 +43,8 @@ class CallsByValue:
         if method:
             if method not in self._request.classes[name].methods:
                 raise TypeError("the reference does not answer for this method")
-            member = getattr(function, method)
-            function = getattr(member, "fget", member)
+            function = getattr(function, method)
+        function = getattr(function, "fget", function)  # A property answers through its getter.
         return partial(self._answer, self._references_classes(name, request.during), function)
 
     def _is_own(self, definition: Any) -> bool:

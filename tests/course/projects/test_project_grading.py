@@ -7,11 +7,13 @@ from pathlib import Path
 
 import pytest
 
+from grader.author_tools.verify.wrong_answers import check_constants
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.course.fingerprint import fingerprints
 from grader.course.project import skeletons
 from grader.intake.work import read_work
+from grader.pipeline.stages import Grader
 from tests.course.projects import tiny
 from tests.course.projects.tiny import SOLVED, changed
 
@@ -174,6 +176,56 @@ def test_methods_are_exercises_in_one_file_too(grade, course):
 
     assert lost(result) == ["Square.area"]
     assert result["Square.area"].counterexample.call.endswith("Square.area(square_1)")
+
+
+BOX = """
+    class Box:
+        def __init__(self, side):
+            self.side = side
+
+        @property
+        def area(self):
+            # BEGIN SOLUTION
+            return self.side * self.side
+            # END SOLUTION
+
+        def volume(self):
+            # BEGIN SOLUTION
+            return self.area * self.side
+            # END SOLUTION
+
+    def best_side():
+        # BEGIN SOLUTION
+        return 731
+        # END SOLUTION
+"""
+
+
+@pytest.fixture(scope="module")
+def box(make_course):
+    exercises = """
+        from grader import exercise
+        from reference.hw import Box, best_side
+
+        for member in Box.area, Box.volume:
+            exercise(member, points=1)(lambda rng, size: Box(int(rng.integers(3, 999))))
+        exercise(best_side, points=1, cases=1)(lambda rng, size: ())
+    """
+    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": exercises}
+    return make_course(files | {"reference/hw.py": BOX})
+
+
+def test_a_property_is_an_exercise_that_costs_once(grade, box):
+    assert lost(grade("hw", BOX.replace("side * self.side", "side + 1"), box)) == ["Box.area"]
+
+
+def test_the_answer_of_a_function_without_arguments_is_not_shown(grade, box):
+    result = grade("hw", BOX.replace("731", "5"), box)
+
+    assert lost(result) == ["best_side"]
+    assert result["best_side"].counterexample is None
+    with Grader(load_assignment(find_course(box), "hw")) as grader:
+        assert list(check_constants(grader)) == []
 
 
 PASSES = """
