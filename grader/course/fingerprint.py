@@ -8,6 +8,7 @@ import contextlib
 import hashlib
 import json
 import os
+import platform
 import sys
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -20,7 +21,7 @@ from grader.blanks import essence
 from grader.cache import remembered
 from grader.course.assignment import Assignment
 from grader.course.config import package_of
-from grader.course.course_files import feedback_files, graded_files
+from grader.course.course_files import feedback_files, graded_files, state_of_files
 from grader.course.file_digests import file_digest
 from grader.course.notebooks.master import MasterNotebook
 from grader.course.notebooks.names import imported_modules
@@ -85,13 +86,23 @@ def fingerprints(assignment: Assignment) -> Fingerprints:
 @cache
 def library_versions(libraries: tuple[str, ...]) -> dict[str, str]:
     """Return the version of Python and of each library, without importing any."""
-    key = digest(_this_code(), libraries, installed_packages())
+    key = digest(installation(), libraries)
     stored = remembered(key, lambda: json.dumps(_read_versions(libraries)).encode())
     versions: dict[str, str] = json.loads(stored)
     return versions
 
 
-def installed_packages() -> list[tuple[str, int]]:
+@cache
+def installation() -> str:
+    """Return a digest that changes with the grader, the installed packages or the system."""
+    return digest(
+        sorted(state_of_files([Path(__file__).parents[1]]).items()),
+        _installed_packages(),
+        (sys.executable, sys.version, platform.node(), platform.release()),
+    )
+
+
+def _installed_packages() -> list[tuple[str, int]]:
     """Return a value that changes when any package is installed, upgraded or removed."""
     found = []
     for folder in sys.path:

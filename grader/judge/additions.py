@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from msgspec import msgpack
 
+from grader.cache import remembered
 from grader.course.assignment import Assignment
-from grader.course.fingerprint import digest
+from grader.course.fingerprint import digest, installation
 from grader.files import has_content
 from grader.intake.work import work_from_source
 from grader.records.result import Outcome
@@ -103,14 +104,20 @@ def _handed_out(assignment: Assignment) -> _Handed:
         for path in paths
         if _suffix(path.name) in (".ipynb", ".py", *TEXT_SUFFIXES)
     }
+    key = digest(installation(), list(files), *files.values())
+    lines = remembered(key, lambda: _words_of_lines(files).encode())
+    others = assignment.data_files.values()
+    return _Handed(frozenset({"", *lines.decode().split("\n")}), (*paths, *others))
+
+
+def _words_of_lines(files: dict[Path, bytes]) -> str:
     works = [
         work_from_source(path.name, content.decode(errors="replace"))
         if path.suffix == ".ipynb"
         else Work(files={path.name: content})
         for path, content in files.items()
     ]
-    lines = {_words(line.text) for work in works for line in _lines(work)}
-    return _Handed(frozenset({"", *lines}), (*paths, *assignment.data_files.values()))
+    return "\n".join({_words(line.text) for work in works for line in _lines(work)})
 
 
 def _lines(work: Work) -> Iterator[Line]:

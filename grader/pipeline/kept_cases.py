@@ -20,11 +20,10 @@ from grader.course.authoring import Exercise
 from grader.course.cases import Case
 from grader.course.course_files import state_of_files
 from grader.course.drawing import draws_alike_again
-from grader.course.fingerprint import digest, fingerprints
+from grader.course.fingerprint import digest, fingerprints, installation
 from grader.course.opened import noting_opened
 from grader.course.usage import Usage, measuring
 from grader.execution.server_process import PACKAGE
-from grader.pipeline.proof import installation
 from grader.values.script import Function
 
 Cases = Mapping[str, list[Case]]  # By exercise.

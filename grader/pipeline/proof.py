@@ -1,15 +1,9 @@
 """Remembering that a reference has earned full marks on this machine."""
 
-import platform
-import sys
-from functools import cache
-from pathlib import Path
 
-import grader
 from grader.cache import recall, remember
 from grader.course.assignment import Assignment
-from grader.course.course_files import state_of_files
-from grader.course.fingerprint import digest, fingerprints, installed_packages
+from grader.course.fingerprint import digest, fingerprints, installation
 
 
 class Proof:
@@ -23,13 +17,3 @@ class Proof:
     def keep(self) -> None:
         self.holds = True
         remember(self._key, b"")
-
-
-@cache
-def installation() -> str:
-    """Return a digest that changes with the grader, the installed packages or the system."""
-    return digest(
-        sorted(state_of_files([Path(grader.__file__).parent]).items()),
-        installed_packages(),
-        (sys.executable, sys.version, platform.node(), platform.release()),
-    )

@@ -99,6 +99,16 @@ def test_frames_cross_with_their_dtypes_index_and_column_order(index):
         pd.testing.assert_series_equal(crossed(frame[name]), frame[name])
 
 
+@pytest.mark.parametrize("dtype", ["str", "string", object])
+@pytest.mark.parametrize("items", [[], ["a", ""], ["a", None]])
+def test_a_frame_of_text_crosses_as_it_was_made(items, dtype):
+    frame = pd.DataFrame({"x": items, "y": items}, index=items, dtype=dtype)
+
+    pd.testing.assert_frame_equal(
+        crossed(frame), frame, check_index_type=True, check_column_type=True
+    )
+
+
 @seeded
 @given(st.binary(max_size=64) | forged.map(msgspec.msgpack.encode))
 def test_any_bytes_give_data_or_a_refusal(data):

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -163,6 +163,8 @@ def _builders() -> dict[str, Callable[..., Any]]:
 
     def index(values: Any, name: Any) -> Any:
         _require(is_column(values))
+        if name is None and isinstance(values.dtype, pd.StringDtype):  # As most frames' columns.
+            return pd.Index._simple_new(values)  # type: ignore[attr-defined]
         return pd.Index(values, name=name, dtype=values.dtype, copy=False, tupleize_cols=False)
 
     def categories(codes: Any, known: Any, ordered: Any) -> Any:
@@ -177,7 +179,7 @@ def _builders() -> dict[str, Callable[..., Any]]:
     def extension(dtype: Any, *items: Any) -> Any:
         if dtype is None:
             return np.fromiter(items, dtype=object, count=len(items))
-        return _array_maker(dtype)(list(items))
+        return _array_maker(dtype)(items)
 
     def item(single: Any) -> Any:
         _require(isinstance(single, pd.Index))
@@ -210,13 +212,20 @@ def _require(holds: object) -> None:
 
 
 @cache
-def _array_maker(name: str) -> Callable[[list[Any]], Any]:
+def _array_maker(name: str) -> Callable[[tuple[Any, ...]], Any]:
     """Return what `pd.array` would call for this dtype, after much slower checks."""
     import pandas as pd
 
     _require(_EXTENSION_DTYPE.fullmatch(name))
     dtype: Any = pd.api.types.pandas_dtype(name)
-    return partial(dtype.construct_array_type()._from_sequence, dtype=dtype)
+    kind = dtype.construct_array_type()
+
+    def make(items: tuple[Any, ...]) -> Any:
+        if kind is pd.arrays.StringArray and set(map(type, items)) == {str}:
+            return kind._simple_new(np.fromiter(items, object, len(items)), dtype)
+        return kind._from_sequence(list(items), dtype=dtype)
+
+    return make
 
 
 def _values(column: Any) -> object:
