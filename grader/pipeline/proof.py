@@ -1,6 +1,5 @@
 """Remembering that a reference has earned full marks on this machine."""
 
-
 from grader.cache import recall, remember
 from grader.course.assignment import Assignment
 from grader.course.fingerprint import digest, fingerprints, installation

@@ -11,6 +11,7 @@ from grader.course.assignment import load_assignment
 from grader.course.case_source import source_of
 from grader.course.config import find_course
 from grader.course.fingerprint import digest, fingerprints
+from grader.execution.head_start import expect_libraries
 from grader.intake.work import work_from_source
 from grader.judge.judge import Judge
 from grader.pipeline.kept_cases import KeptCases
@@ -207,3 +208,17 @@ def test_a_kept_input_is_still_the_authors_own_constant(make_course):
     example, *_ = KeptCases(assignment).recall()["twice"]
 
     assert example.inputs()[0] is example.exercise.examples[0][0]
+
+
+def test_a_second_run_draws_nothing_and_gives_the_same_results(classroom, tmp_path):
+    log = tmp_path / "log"
+    noting = f"mean.edge(lambda rng, size: print(size, file=open({str(log)!r}, 'a')) or [1.0])\n"
+    (classroom.root / EXERCISES).write_text(AS_DATA + noting)
+    classroom.submit("ada", toy.RIGHT)
+    classroom.submit("bo", toy.RIGHT.replace("f(f(x))", "f(x)"))
+    first = classroom.grade("-a", "toy")
+    log.unlink()
+    expect_libraries(classroom.root, "toy", ["pandas"])  # A wrong guess must only cost time.
+
+    assert classroom.grade("-a", "toy", "--out", "again") == first
+    assert not log.exists()

@@ -148,3 +148,16 @@ def test_a_server_that_is_closed_while_it_imports_leaves_nothing(
     server.close()
 
     assert not list(temporary.iterdir())
+
+
+def test_a_runner_cannot_read_the_cache(make_course):
+    cache.remember("key", b"secret")
+    (entry,) = cache.cache_folder().iterdir()
+    peeking = toy.RIGHT.replace("return f(f(x))", f"open({str(entry)!r}, 'rb')\n    return f(f(x))")
+    course, work = make_course(toy.FILES), work_from_source("toy.py", peeking)
+    credit = {}
+    for sandbox in True, False:
+        with grader_of(course, sandbox=sandbox) as grader:
+            credit[sandbox] = {each.name: each.credit for each in grader.grade(work).outcomes}
+
+    assert (credit[True]["twice"], credit[False]["twice"]) == (0, 1)

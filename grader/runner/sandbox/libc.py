@@ -6,8 +6,6 @@ import functools
 import os
 import signal
 
-import pyseccomp as seccomp
-
 AT_FDCWD = -100
 _PR_SET_PDEATHSIG = 1
 _PR_SET_DUMPABLE = 4
@@ -45,6 +43,8 @@ def syscall(name: str, *args: object) -> int:
 
 @functools.cache
 def _number_of(name: str) -> int:
+    import pyseccomp as seccomp  # Slow to import, and a worker needs only `die_with_parent`.
+
     return int(seccomp.resolve_syscall(seccomp.Arch.NATIVE, name))
 
 
