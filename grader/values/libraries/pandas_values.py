@@ -219,9 +219,10 @@ def _array_maker(name: str) -> Callable[[tuple[Any, ...]], Any]:
     _require(_EXTENSION_DTYPE.fullmatch(name))
     dtype: Any = pd.api.types.pandas_dtype(name)
     kind = dtype.construct_array_type()
+    holds_python_strings = kind is pd.arrays.StringArray
 
     def make(items: tuple[Any, ...]) -> Any:
-        if kind is pd.arrays.StringArray and set(map(type, items)) == {str}:
+        if holds_python_strings and set(map(type, items)) == {str}:
             return kind._simple_new(np.fromiter(items, object, len(items)), dtype)
         return kind._from_sequence(list(items), dtype=dtype)
 

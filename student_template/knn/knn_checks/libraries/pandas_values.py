@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from ..adapter import Adapter, Array, Convert, LabelledRows
 
 _EXTENSION_DTYPE = re.compile(r"str|string|boolean|U?Int(8|16|32|64)|Float(32|64)")
+_LEAVES = frozenset({type(None), int, float, str, bytes})  # Each is its own node.
 _LONGEST_CATEGORY = 200  # A code of one byte stands for it, so it must not be huge.
 
 
@@ -42,7 +43,8 @@ class PandasAdapter(Adapter):
         return ["pandas", *map(pack, parts)] if parts else NotImplemented
 
     def unpack(self, tag: str, nodes: list[Any], unpack: Convert) -> Any:
-        return _put_together(*map(unpack, nodes))
+        kind, *parts = [unpack(each) if type(each) not in _LEAVES else each for each in nodes]
+        return _builders()[kind](*parts)
 
     def source(self, value: Any, write: Callable[[Any], str]) -> str | None:
         import pandas as pd
@@ -94,7 +96,7 @@ def _dtype_source(column: Any) -> str:
 
 
 def _take_apart(value: object) -> tuple[Any, ...] | None:
-    """Return a kind and the parts that `_put_together` needs, or None if it cannot cross."""
+    """Return a kind and the parts that its builder needs, or None if it cannot cross."""
     import pandas as pd
 
     match value:
@@ -118,7 +120,7 @@ def _take_apart(value: object) -> tuple[Any, ...] | None:
         case pd.api.extensions.ExtensionArray():
             known = _EXTENSION_DTYPE.fullmatch(str(value.dtype))
             items = value.to_numpy(dtype=object, na_value=None).tolist()  # type: ignore[arg-type]
-            return "extension", items, str(value.dtype) if known else None
+            return "extension", str(value.dtype) if known else None, *items
         case pd.Timestamp() | pd.Timedelta():
             return "item", pd.Index([value])
         case pd.Interval():
@@ -128,67 +130,107 @@ def _take_apart(value: object) -> tuple[Any, ...] | None:
     return ("missing",) if value is pd.NA else ("no time",) if value is pd.NaT else None
 
 
-def _put_together(kind: str, *parts: Any) -> Any:
+@cache
+def _builders() -> dict[str, Callable[..., Any]]:
+    """Return what puts each kind together. The parts are untrusted, and a runner builds many."""
     import pandas as pd
 
-    match kind, parts:
-        case "frame", (pd.Index() as index, pd.Index() as names, *columns) if all(
-            _is_column(column) and len(column) == len(index) for column in columns
-        ):
-            # The usual constructor is several times slower, and takes objects for strings.
-            return pd.DataFrame._from_arrays(  # type: ignore[attr-defined]
-                columns, names, index, verify_integrity=False
-            )
-        case "series", (values, pd.Index() as index, name) if _is_column(values):
-            return pd.Series(values, index=index, name=name, dtype=values.dtype, copy=False)
-        case "range", (start, stop, step, name, bytes(padding)) if len(
-            range(start, stop, step)
-        ) <= len(padding):
-            return pd.RangeIndex(start, stop, step, name=name)
-        case "levels", levels if all(isinstance(level, pd.Index) for level in levels):
-            return pd.MultiIndex.from_arrays(levels)
-        case "index", (values, name) if _is_column(values):
-            return pd.Index(values, name=name, dtype=values.dtype, copy=False, tupleize_cols=False)
-        case "categories", (np.ndarray() as codes, pd.Index() as categories, bool(ordered)) if all(
-            len(repr(each)) <= _LONGEST_CATEGORY for each in categories
-        ):
-            return pd.Categorical.from_codes(codes, categories, ordered)
-        case "zoned", (np.ndarray() as times, str(zone)) if re.fullmatch(r"[A-Z][\w/+:-]*", zone):
-            return pd.DatetimeIndex(times, tz="UTC").tz_convert(zone).array
-        case "extension", (list(items), None):
+    column_types = np.ndarray, pd.api.extensions.ExtensionArray
+
+    def is_column(values: object) -> bool:
+        return isinstance(values, column_types) and values.ndim == 1
+
+    def frame(index: Any, names: Any, *columns: Any) -> Any:
+        _require(isinstance(index, pd.Index) and isinstance(names, pd.Index))
+        rows = len(index)
+        _require(all(is_column(column) and len(column) == rows for column in columns))
+        # The usual constructor is several times slower, and takes objects for strings.
+        return pd.DataFrame._from_arrays(  # type: ignore[attr-defined]
+            columns, names, index, verify_integrity=False
+        )
+
+    def series(values: Any, index: Any, name: Any) -> Any:
+        _require(is_column(values) and isinstance(index, pd.Index))
+        return pd.Series(values, index=index, name=name, dtype=values.dtype, copy=False)
+
+    def range_index(start: Any, stop: Any, step: Any, name: Any, padding: Any) -> Any:
+        _require(type(padding) is bytes and len(range(start, stop, step)) <= len(padding))
+        return pd.RangeIndex(start, stop, step, name=name)
+
+    def levels(*indexes: Any) -> Any:
+        _require(all(isinstance(each, pd.Index) for each in indexes))
+        return pd.MultiIndex.from_arrays(indexes)
+
+    def index(values: Any, name: Any) -> Any:
+        _require(is_column(values))
+        if name is None and isinstance(values.dtype, pd.StringDtype):  # As most frames' columns.
+            return pd.Index._simple_new(values)  # type: ignore[attr-defined]
+        return pd.Index(values, name=name, dtype=values.dtype, copy=False, tupleize_cols=False)
+
+    def categories(codes: Any, known: Any, ordered: Any) -> Any:
+        _require(isinstance(codes, np.ndarray) and isinstance(known, pd.Index))
+        _require(all(len(repr(each)) <= _LONGEST_CATEGORY for each in known))
+        return pd.Categorical.from_codes(codes, known, ordered is True)
+
+    def zoned(times: Any, zone: Any) -> Any:
+        _require(isinstance(times, np.ndarray) and re.fullmatch(r"[A-Z][\w/+:-]*", zone))
+        return pd.DatetimeIndex(times, tz="UTC").tz_convert(zone).array
+
+    def extension(dtype: Any, *items: Any) -> Any:
+        if dtype is None:
             return np.fromiter(items, dtype=object, count=len(items))
-        case "extension", (list(items), str(dtype)) if _EXTENSION_DTYPE.fullmatch(dtype):
-            return _array_maker(dtype)(items)
-        case "item", (pd.Index() as index,):
-            return index[0]
-        case "interval", (left, right, closed):
-            return pd.Interval(left, right, closed)
-        case "period", (int(ordinal), str(frequency)) if len(frequency) < 20:
-            return pd.Period(ordinal=ordinal, freq=frequency)
-        case "no time", ():
-            return pd.NaT
-        case "missing", ():
-            return pd.NA
-    raise ValueError("not the parts of a pandas object")
+        return _array_maker(dtype)(items)
+
+    def item(single: Any) -> Any:
+        _require(isinstance(single, pd.Index))
+        return single[0]
+
+    def period(ordinal: Any, frequency: Any) -> Any:
+        _require(isinstance(ordinal, int) and isinstance(frequency, str) and len(frequency) < 20)
+        return pd.Period(ordinal=ordinal, freq=frequency)
+
+    return {
+        "frame": frame,
+        "series": series,
+        "range": range_index,
+        "levels": levels,
+        "index": index,
+        "categories": categories,
+        "zoned": zoned,
+        "extension": extension,
+        "item": item,
+        "interval": lambda left, right, closed: pd.Interval(left, right, closed),
+        "period": period,
+        "no time": lambda: pd.NaT,
+        "missing": lambda: pd.NA,
+    }
+
+
+def _require(holds: object) -> None:
+    if not holds:
+        raise ValueError("not the parts of a pandas object")
 
 
 @cache
-def _array_maker(name: str) -> Callable[[list[Any]], Any]:
+def _array_maker(name: str) -> Callable[[tuple[Any, ...]], Any]:
     """Return what `pd.array` would call for this dtype, after much slower checks."""
     import pandas as pd
 
+    _require(_EXTENSION_DTYPE.fullmatch(name))
     dtype: Any = pd.api.types.pandas_dtype(name)
-    return partial(dtype.construct_array_type()._from_sequence, dtype=dtype)
+    kind = dtype.construct_array_type()
+    holds_python_strings = kind is pd.arrays.StringArray
+
+    def make(items: tuple[Any, ...]) -> Any:
+        if holds_python_strings and set(map(type, items)) == {str}:
+            return kind._simple_new(np.fromiter(items, object, len(items)), dtype)
+        return kind._from_sequence(list(items), dtype=dtype)
+
+    return make
 
 
 def _values(column: Any) -> object:
     return column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
-
-
-def _is_column(values: object) -> bool:
-    import pandas as pd
-
-    return isinstance(values, (np.ndarray, pd.api.extensions.ExtensionArray)) and values.ndim == 1
 
 
 ADAPTER = PandasAdapter()
