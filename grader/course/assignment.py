@@ -19,9 +19,8 @@ from grader.course.authoring import Exercise, TypedIn, declared
 from grader.course.config import AssignmentSettings, Course, package_of
 from grader.course.home import Home, loading_at
 from grader.course.libraries import imported_libraries
-from grader.course.notebooks.master import Master, MasterNotebook, MasterQuestion
+from grader.course.notebooks.master import MASTER_FOLDER, Master, MasterNotebook, MasterQuestion
 from grader.course.notebooks.names import sought_in
-from grader.course.notebooks.reading import MASTER_FOLDER, read_master
 from grader.course.opened import noting_opened
 from grader.course.project import Project, module_name, project_at, read_marked, skeleton_of
 from grader.course.questions import Plot, Question, Written
@@ -175,7 +174,7 @@ def load_assignment(course: Course, name: str) -> Assignment:
     _check_banned(folder / "assignment.yaml", settings.banned, course)
     questions_file = folder / "questions.yaml"
     questions = read_yaml(questions_file, list[Question]) if questions_file.exists() else []
-    master = read_master(folder / MASTER_FOLDER) if (folder / MASTER_FOLDER).is_dir() else None
+    master = _master_in(folder / MASTER_FOLDER)
     home = _home(course.root, folder)
     with noting_opened() as opened, _noting_constants(home) as constants:
         exercises, offered, needed, loading = _import_code(course.root, folder, home)
@@ -223,6 +222,14 @@ def load_assignment(course: Course, name: str) -> Assignment:
                 + did_you_mean(dropped, names)
             )
     return assignment
+
+
+def _master_in(folder: Path) -> Master | None:
+    if not folder.is_dir():
+        return None
+    from grader.course.notebooks.reading import read_master  # Few assignments need its parsers.
+
+    return read_master(folder)
 
 
 def _check_places(assignment: Assignment) -> None:

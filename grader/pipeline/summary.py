@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean, median
 
-from grader.pipeline.run import ClassRun
+from grader.pipeline.class_run import ClassRun
 from grader.policy.marks import BY_HAND
 from grader.records.grade import Grade
 from grader.reports.words import counted, points

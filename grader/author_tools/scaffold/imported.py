@@ -10,9 +10,8 @@ from grader.author_tools.scaffold.summary import summary
 from grader.course.assignment import load_assignment
 from grader.course.config import Course
 from grader.course.notebooks import nbgrader
-from grader.course.notebooks.master import MasterNotebook
+from grader.course.notebooks.master import MASTER_FOLDER, MasterNotebook
 from grader.course.notebooks.reading import (
-    MASTER_FOLDER,
     files_in,
     is_master,
     is_named_in,

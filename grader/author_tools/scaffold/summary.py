@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from grader.course.notebooks.master import CellTest, Master
-from grader.course.notebooks.reading import MASTER_FOLDER
+from grader.course.notebooks.master import MASTER_FOLDER, CellTest, Master
 from grader.judge.notebooks.notebook_judge import NotebookJudge
 from grader.reports.words import counted
 from grader.runner.loading.notes import worded

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from grader.course.notebooks.master import MASTER_FOLDER
 from grader.course.notebooks.names import MasterNames, globals_in, statements_in
-from grader.course.notebooks.reading import MASTER_FOLDER, read_master
+from grader.course.notebooks.reading import read_master
 from grader.syntax import is_import
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+MASTER_FOLDER = "master"
+
 # "locked" is given too, but is run as the master has it, whatever a student made of it.
 Role = Literal["given", "locked", "answer", "tests"]
 

@@ -12,8 +12,6 @@ from grader.course.notebooks.master import Master, MasterNotebook
 from grader.course.notebooks.saved import SavedNotebook, read_saved
 from grader.errors import GraderError
 
-MASTER_FOLDER = "master"
-
 
 def is_master(notebook: SavedNotebook) -> bool:
     return nbgrader.recognises(notebook) or otter.recognises(notebook)
