@@ -100,7 +100,8 @@ class GradeFile(ABC):
 
     def timing(self, line: StudentRow, ours: Sender) -> LmsTiming:
         """Return what the file shows of a student's lateness. Most show nothing."""
-        return LmsTiming(deducts=None if self.has_late_policy else False)
+        # Where the LMS's dates move no grade, those in assignment.yaml are the only ones.
+        return LmsTiming() if self.has_late_policy else LmsTiming(knows_due=True, deducts=False)
 
     def report_path(self, line: StudentRow, grade: Grade) -> str | None:
         """Return the report's path in the feedback ZIP, where the LMS accepts one."""

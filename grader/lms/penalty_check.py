@@ -1,6 +1,6 @@
 """Whether a late penalty, or the lack of one, agrees with what the LMS knows.
 
-A push, an export and LTI all ask here. They differ only in how much their LMS tells them.
+A push and an export both ask here. They differ only in how much the LMS tells them.
 """
 
 from collections.abc import Callable, Mapping

@@ -6,11 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from grader.gradebook.edits import Override, Subject
-from grader.lms.lti.passback import held_back
 from grader.policy.grades import GradeCalculator
-from grader.policy.visibility import current_grades
 from grader.records.lateness import Lateness
-from grader.records.lti import LtiCourse
 from tests.lms.classes import (
     MOODLE,
     OUTLINE,
@@ -128,22 +125,18 @@ def test_a_push_holds_back_a_download_that_was_late(moodle, book):
     assert (moodle.run("push", "--yes").exit_code, moodle.scores()) == (1, {4: 20})
 
 
-@pytest.mark.parametrize(
-    ("lms", "file"),
-    [
-        ("canvas", CANVAS.replace("EX,", ",")),
-        ("blackboard", BLACKBOARD.replace("z_muller", "zmuller") + "O'Brien,Sam,sobrien\n"),
-        ("brightspace", BRIGHTSPACE),
-    ],
-)
-def test_a_file_without_dates_takes_a_penalty_once_staff_have_checked(book, export, lms, file):
+def one_late_and_one_on_time(book):
     penalise_lateness(book)
     plain(book, {"zmuller": 100}, at=A_DAY_LATE)
     plain(book, {"sobrien": 100}, at=A_DAY_LATE - timedelta(days=1))
 
-    held = export(lms, file)
+
+def test_a_canvas_file_takes_a_penalty_once_staff_have_checked(book, export):
+    one_late_and_one_on_time(book)
+
+    held = export("canvas", CANVAS.replace("EX,", ","))
     penalise_lateness(book, checked_in_lms=True)
-    sent = export(lms, file)
+    sent = export("canvas", CANVAS.replace("EX,", ","))
 
     assert "checked_in_lms: true" in held.text
     assert (held.exit_code, b"sobrien" in held.sheet, b"zmuller" in held.sheet) == (1, True, False)
@@ -151,15 +144,12 @@ def test_a_file_without_dates_takes_a_penalty_once_staff_have_checked(book, expo
 
 
 @pytest.mark.parametrize(
-    ("product", "checked", "held"),
-    [("moodle", False, []), ("canvas", False, ["ada"]), ("canvas", True, [])],
+    ("lms", "file"),
+    [("blackboard", BLACKBOARD.replace("z_muller", "zmuller")), ("brightspace", BRIGHTSPACE)],
 )
-def test_lti_holds_a_penalty_where_the_lms_may_have_its_own_dates(book, product, checked, held):
-    penalise_lateness(book, checked_in_lms=checked)
-    plain(book, {"ada": 100}, at=A_DAY_LATE)
-    plain(book, {"bob": 100}, at=A_DAY_LATE - timedelta(days=1))
-    grades = current_grades(book, "hw1", ["ada", "bob"])
+def test_an_lms_without_a_late_policy_takes_our_penalty(book, export, lms, file):
+    one_late_and_one_on_time(book)
 
-    course = LtiCourse("", "", "", "", product=product)
+    sent = export(lms, file)
 
-    assert list(held_back(grades, course, book.outline("hw1"))) == held
+    assert (sent.exit_code, b"zmuller" in sent.sheet) == (0, True)

@@ -11,7 +11,7 @@ from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.gradebook.lti import LtiRecords
 from grader.lms.http import MAX_LOST_IN_A_ROW
-from grader.lms.lti.passback import GradeSender, held_back, share_of
+from grader.lms.lti.passback import GradeSender, share_of
 from grader.lms.lti.people import follow_roster
 from grader.lms.lti.tool import LtiTool
 from grader.policy.visibility import current_grades
@@ -86,8 +86,7 @@ class Courier(threading.Thread):
             if is_looking:
                 self._look(book, course)
             columns = [each for each in records.columns() if each.course == course.code]
-            owed = [p for each in columns for p in self._owed(book, course, each, is_looking)]
-            self._send(book, course, owed)
+            self._send(book, course, [p for c in columns for p in self._owed(book, c, is_looking)])
 
     def _look(self, book: Gradebook, course: LtiCourse) -> None:
         problems, following = [], _Retry(0, time.monotonic() + LOOK_EVERY)
@@ -117,9 +116,7 @@ class Courier(threading.Thread):
             records.remove_column(column)
         return []
 
-    def _owed(
-        self, book: Gradebook, course: LtiCourse, column: LtiColumn, is_looking: bool
-    ) -> list[_Parcel]:
+    def _owed(self, book: Gradebook, column: LtiColumn, is_looking: bool) -> list[_Parcel]:
         records, name = LtiRecords(book), column.assignment
         with book.database.transaction(write=False):
             state = book.revision(name), book.edits(name).last_id()
@@ -128,11 +125,9 @@ class Courier(threading.Thread):
             members = records.members(column.course)
             grades = current_grades(book, name, [each.student for each in members.values()])
             deliveries = records.deliveries(column)
-            held = held_back(grades, course, book.outline(name))
         owed = []
         for user, member in members.items():
-            grade = grades.get(member.student)
-            if grade and grade.student not in held and (share := share_of(grade)) is not None:
+            if (grade := grades.get(member.student)) and (share := share_of(grade)) is not None:
                 last = deliveries.get(user, GradeDelivery())
                 may_be_cleared = is_looking and last.state == "left alone"
                 if last.share != share or last.state == "waiting" or may_be_cleared:

@@ -10,10 +10,8 @@ from grader.errors import GraderError
 from grader.lms.http import ReplyLost
 from grader.lms.lti.services import LmsResult, LtiServices
 from grader.lms.lti.vocabulary import CANVAS
-from grader.lms.penalty_check import LmsTiming, doubts_about
 from grader.records.grade import Grade
-from grader.records.lti import GradeDelivery, LtiCourse
-from grader.records.outline import Outline
+from grader.records.lti import GradeDelivery
 from grader.reports.words import points
 
 _ROUNDING = 0.0051  # An LMS may keep only two decimals.
@@ -27,15 +25,6 @@ def share_of(grade: Grade) -> float | None:
     if grade.score is None or not grade.max_score:
         return None
     return max(0.0, grade.score) / grade.max_score
-
-
-def held_back(grades: dict[str, Grade], course: LtiCourse, outline: Outline) -> dict[str, str]:
-    """Return the doubts about late penalties, by student.
-
-    LTI tells of no extension and no late policy, but Moodle has neither for an external tool.
-    """
-    timing = LmsTiming(knows_due=True, deducts=False) if course.product == "moodle" else LmsTiming()
-    return doubts_about(grades, outline.lateness, lambda _: timing)
 
 
 class GradeSender:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from grader.gradebook.book import Gradebook
 from grader.gradebook.lti import LtiRecords
 from grader.lms.accounts import label
-from grader.lms.lti.passback import held_back, share_of
+from grader.lms.lti.passback import share_of
 from grader.policy.grades import STILL_TO_GRADE
 from grader.policy.visibility import current_grades
 from grader.records.lti import GradeDelivery, LtiColumn
@@ -21,7 +21,6 @@ def progress_of(book: Gradebook, column: LtiColumn) -> ColumnProgress:
     records, name = LtiRecords(book), column.assignment
     members, deliveries = records.members(column.course), records.deliveries(column)
     grades = current_grades(book, name, [each.student for each in members.values()])
-    held = held_back(grades, records.courses()[column.course], book.outline(name))
     confirmed, others = 0, []
     for user, member in members.items():
         if not (grade := grades.get(member.student)):
@@ -35,8 +34,6 @@ def progress_of(book: Gradebook, column: LtiColumn) -> ColumnProgress:
             others.append((label(grade), f"Left alone. {last.problem}"))
         elif last.state == "confirmed" and last.share == share:
             confirmed += 1
-        elif doubt := held.get(grade.student):
-            others.append((label(grade), f"Held back: {doubt}."))
         else:
             others.append((label(grade), f"Waiting to be sent. {last.problem}".strip()))
     return ColumnProgress(column, confirmed, sorted(others))
