@@ -24,10 +24,10 @@ def take_in(database: Database, submission: Submission, content: bytes, *, is_al
         *(work, submission.work.unreadable, encode(submission.work.flags), content),
     )
     adopt_new_reading(database, submission, work)
-    rows = run(
+    rows = run(  # Only a submission without a time is placed by the attempts with other work.
         "SELECT id, sender, origin, work FROM attempts WHERE assignment = ? AND student = ?"
-        " ORDER BY id",
-        *whose,
+        " AND (work = ? OR ?) ORDER BY id",
+        *(*whose, work, sender.submitted_at is None),
     )
     earlier = [
         Attempt(number, decoded(stored, Sender) or Sender(sender.student), *rest)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import pairwise
 from pathlib import Path
@@ -18,6 +18,7 @@ from grader.intake.layout import Survey
 from grader.intake.listing import has_guessed_name, other_readings, printable
 from grader.intake.names import folded, listed, shown
 from grader.intake.recogniser import Recogniser, Unplaced
+from grader.intake.unpack import Unpacked, accumulated
 from grader.intake.work import Names, work_of
 from grader.records.skeleton import Skeleton
 from grader.records.submission import Submission
@@ -29,7 +30,7 @@ class _PlacedEntry:
     student: str
     origin: str
     entry: Entry
-    earlier: list[Entry] = field(default_factory=list)  # The uploads that it adds to, newest first.
+    adds_to: Entry | None = None  # The upload just before it, unless it stands alone.
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,16 @@ class Collection:
         return len(self._attempts)
 
     def __iter__(self) -> Iterator[Submission]:
+        earlier = Unpacked()
         for attempt in self._attempts:
-            entry = attempt.entry
-            earlier = [each.files for each in attempt.earlier]
-            name, course = attempt.assignment, self._course
-            work = work_of(
-                entry.files, name, course.names[name], earlier, course.projects.get(name)
-            )
+            entry, name, course = attempt.entry, attempt.assignment, self._course
+            project = course.projects.get(name)
+            if attempt.adds_to:
+                is_project = project is not None and project.is_folder
+                earlier = accumulated(attempt.adds_to.files, earlier, is_project=is_project)
+            else:
+                earlier = Unpacked()
+            work = work_of(entry.files, name, course.names[name], earlier, project)
             yield Submission(
                 attempt.assignment,
                 structs.replace(entry.sender, student=attempt.student),
@@ -134,7 +138,7 @@ def _link_uploads(attempts: Sequence[_PlacedEntry], course: Assignments) -> None
             continue
         entry = attempt.entry
         if entry.adds_to_earlier or not course.defined(entry, attempt.assignment):
-            attempt.earlier = [before.entry, *before.earlier]
+            attempt.adds_to = before.entry
 
 
 def _mixed(entries: Sequence[Entry], taken_as: Sequence[str]) -> list[str]:

@@ -36,12 +36,22 @@ def unpack(listing: Sequence[SentFile], *, is_project: bool = False) -> Unpacked
     return unpacked
 
 
-def add_earlier(unpacked: Unpacked, earlier: Unpacked, age: int) -> None:
-    """Add the files of an earlier upload that were not sent again."""
+def add_earlier(unpacked: Unpacked, earlier: Unpacked) -> None:
+    """Add the files of earlier uploads that were not sent again."""
     sent_again = set(map(_slot, unpacked.files.values()))
     for path, file in earlier.files.items():
         if _slot(file) not in sent_again:
-            unpacked.files[path] = replace(file, age=age)
+            unpacked.files[path] = replace(file, age=file.age + 1)
+
+
+def accumulated(listing: Sequence[SentFile], earlier: Unpacked, *, is_project: bool) -> Unpacked:
+    """Return the files that a student has with the LMS once this upload is added."""
+    try:
+        unpacked = unpack(listing, is_project=is_project)
+    except UnsafeSubmission:  # That upload's own attempt reports it.
+        unpacked = Unpacked()
+    add_earlier(unpacked, earlier)
+    return unpacked
 
 
 def _slot(file: SentFile) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -51,21 +50,20 @@ def work_of(
     listing: Sequence[SentFile],
     assignment: str,
     names: Names,
-    earlier: Sequence[Sequence[SentFile]] = (),
+    earlier: Unpacked | None = None,
     project: Skeleton | None = None,
 ) -> Work:
     """Return the work in one student's files. Nothing in them makes this raise.
 
-    `earlier` holds the uploads that these files add to, the newest first.
+    `earlier` holds the files of the uploads that these add to.
     """
     is_project = project is not None and project.is_folder
     try:
         unpacked = unpack(listing, is_project=is_project)
     except UnsafeSubmission as refusal:
         return Work(unreadable=str(refusal))
-    for age, upload in enumerate(earlier, 1):
-        with suppress(UnsafeSubmission):  # That upload's own attempt reports it.
-            add_earlier(unpacked, unpack(upload, is_project=is_project), age)
+    if earlier:
+        add_earlier(unpacked, earlier)
     _drop_released_files(unpacked, assignment)
     if project and is_project:
         work = project_work(unpacked, project)

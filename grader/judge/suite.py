@@ -118,6 +118,8 @@ class _OutcomeRecorder:
         if unknown := [item.nodeid for item in items if _name(item) not in self._tests]:
             self.fault = GraderError(f"{unknown[0]} has no points: write it as a plain function.")
             items.clear()
+        for item in items:  # Nobody reads these, and pytest would look each up on the disk.
+            vars(item)["location"] = "", None, item.name
         # What a public test shows must come from a runner that has seen no hidden one.
         items.sort(key=lambda item: self._tests[_name(item)].public_source is None)
 
