@@ -10,5 +10,6 @@ def first_few(names: Sequence[str], most: int) -> str:
 
 
 def code_names(names: Iterable[str]) -> str:
-    """Return such as "`fit` and `predict`"."""
-    return " and ".join(f"`{name}`" for name in names)
+    """Return such as "`fit`, `predict` and `score`"."""
+    quoted = [f"`{name}`" for name in names]
+    return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))

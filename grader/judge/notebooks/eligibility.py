@@ -13,6 +13,7 @@ _EVALUATING_PACKAGES = {"sympy", "patsy", "numexpr", "timeit", "doctest"}
 _PATCHES = {"patch", "setattr", "delattr", "settrace", "setprofile", "setrecursionlimit", "chdir"}
 # In the judge these would see a copy, or the wrong process, and a check for harm would pass.
 _INSPECTS = {"id", "shares_memory", "may_share_memory", "catch_warnings", "modules", "dir", "vars"}
+_CLOCKS = {"time", "time_ns", "perf_counter", "perf_counter_ns", "process_time", "monotonic"}
 
 
 def why_beside(source: str, names: MasterNames) -> str:
@@ -36,6 +37,8 @@ def why_beside(source: str, names: MasterNames) -> str:
         if word in _PATCHES | _INSPECTS and not is_method and word not in assigned | names.bound:
             return f"it uses `{word}`, which works only in the student's own process"
         match node:
+            case ast.Call(clock) if last_name(clock) in _CLOCKS:
+                return "it reads a clock, which would also count the calls into the sandbox"
             case ast.Attribute(ctx=ast.Store() | ast.Del()) if root_of(node) in imported:
                 return f"it replaces `{ast.unparse(node)}`"
             case ast.Compare(ast.Name(a), [ast.IsNot()], [ast.Name(b)]) if not {a, b} & assigned:

@@ -19,7 +19,7 @@ from grader.judge.notebooks.runs import NotebookRun, TestResult
 from grader.records.result import Isolation, Outcome
 from grader.records.submission import Work
 from grader.runner.notebooks.cell_test import TestRun
-from grader.runner.protocol import TIMEOUT, Failure, Note
+from grader.runner.protocol import TIMEOUT, Failure, Note, SkippedStatement
 
 _MASTERS_SECONDS = 60
 
@@ -92,7 +92,8 @@ class NotebookJudge:
             }
             outcomes = with_root_cause(outcomes, notebook, rehearsal.setup.names)
             drawn, into.isolation = run.plots, run.isolation
-            into.notes += notes
+            meant = set(map(_error_in, rehearsal.notes)) - {None}
+            into.notes += [note for note in notes if _error_in(note) not in meant]
             into.output += run.output
             into.missing_libraries |= _missing_libraries(rehearsal, scored)
         into.outcomes += [
@@ -163,6 +164,13 @@ def _run(
     own = NotebookRun(setup, copy, {t: sources[t] for t in tests}, in_judge=False, private=private)
     results = own.run(runners).results
     return run.results | {test: results[test] for test in beside}, run
+
+
+def _error_in(note: Note) -> tuple[str, str, str] | None:
+    """Return what a student's error shares with one that the master makes to teach a point."""
+    if isinstance(note, SkippedStatement) and not note.reason.obstacle:
+        return note.source, note.reason.kind, note.reason.message
+    return None
 
 
 def _cells_to_draw(copy: StudentCopy) -> frozenset[int]:

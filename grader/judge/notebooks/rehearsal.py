@@ -61,6 +61,7 @@ def rehearse(
     setup = Setup(master, notebook, MasterNames(notebook), seed)
     setup.beside = {t: why for t in notebook.tests if (why := why_beside(t.source, setup.names))}
     beside: dict[CellTest, TestResult] = {}
+    seconds_beside = 0.0
     # A test that moves out of the judge may have set something that a later one needs.
     while True:
         tests = {test: test.source for test in notebook.tests if test not in setup.beside}
@@ -71,7 +72,8 @@ def rehearse(
         doubts = {t: why for t, each in judged.results.items() if (why := _doubt(t, each))}
         if (doubts or setup.beside) and not beside:
             every = {test: test.source for test in notebook.tests}
-            beside = NotebookRun(setup, copy, every, in_judge=False).run(runners).results
+            inside = NotebookRun(setup, copy, every, in_judge=False).run(runners)
+            beside, seconds_beside = inside.results, inside.seconds
         moved = {
             t: why for t, why in doubts.items() if not _fail_alike(judged.results[t], beside[t])
         }
@@ -81,7 +83,7 @@ def rehearse(
     results = {t: beside[t] if t in setup.beside else judged.results[t] for t in notebook.tests}
     setup.attributes = {test: each.attributes for test, each in results.items() if each.run.passed}
     setup.autotests = {test: each.run.autotests for test, each in results.items()}
-    return Rehearsal(setup, results, judged.notes, judged.seconds)
+    return Rehearsal(setup, results, judged.notes, max(judged.seconds, seconds_beside))
 
 
 def _doubt(test: CellTest, result: TestResult) -> str:

@@ -1,10 +1,11 @@
 """Naming the one variable or function that several failed questions rest on."""
 
+import ast
 from collections import defaultdict
 
 from msgspec.structs import replace
 
-from grader.course.notebooks.master import MasterNotebook
+from grader.course.notebooks.master import MasterCell, MasterNotebook
 from grader.course.notebooks.names import MasterNames, globals_in, statements_in
 from grader.records.result import Outcome
 
@@ -45,7 +46,7 @@ def _uses(notebook: MasterNotebook, names: MasterNames) -> list[tuple[str, dict[
     latest: dict[str, defaultdict[str, bool]] = {}
     for cell in notebook.cells:
         if cell.role == "answer" and cell.kind == "code":
-            for name in sorted(_names_in(cell.source)[0] & names.bound):
+            for name in sorted(_left_to_students(cell) & names.bound):
                 latest[name] = defaultdict(bool)
                 uses.append((name, latest[name]))
         for test in cell.tests:
@@ -53,6 +54,13 @@ def _uses(notebook: MasterNotebook, names: MasterNames) -> list[tuple[str, dict[
             for name in names.behind(read - assigned) & latest.keys():
                 latest[name][test.question] |= name in read
     return uses
+
+
+def _left_to_students(cell: MasterCell) -> set[str]:
+    """Return the names that an answer sets, other than in lines that were handed out."""
+    given = set(map(ast.dump, statements_in(cell.starter or "")))
+    own = (each for each in statements_in(cell.source) if ast.dump(each) not in given)
+    return {name for each in own for name in globals_in(each)[0]}
 
 
 def _names_in(source: str) -> tuple[set[str], set[str]]:

@@ -189,3 +189,31 @@ def test_a_config_file_comes_along_from_anywhere_and_is_not_released(grade, impo
     assert sorted(imported.released) == ["listed.csv", "m.ipynb"]
     assert "Nothing was left behind" in imported.said
     assert grade("lab", "x = 1", imported.root)["q"].credit == 1
+
+
+def test_a_student_is_not_sent_to_lines_that_were_handed_out(grade, import_files):
+    tips = cell("code", "dishes = [10, 20]\nbills = [2 * each for each in dishes]  # SOLUTION")
+    total = cell("code", "total = sum(bills)  # SOLUTION")
+    master = [
+        cell("code", "8 + '8'  # See what happens."),
+        *question("name: a", "Double.", tips, cell("code", "bills[0] / dishes[0]", "2.0")),
+        *question("name: b", "Add.", total, cell("code", "total", "60")),
+    ]
+    imported = import_files("tips", "m.ipynb", {"m.ipynb": notebook(master)})
+    answers = "dishes = [10, 20]\nbills = dishes[:]", "total = sum(bills)"
+    cells = answered(imported.released["m.ipynb"], *answers)
+
+    graded = grade("tips", work_from_source("m.ipynb", notebook(cells)), imported.root)
+
+    assert graded["a"].message.startswith("Look at `bills` first.")
+    assert graded.result.notes == []
+
+
+def test_a_test_that_times_the_code_runs_beside_it(import_files):
+    solution = cell("code", "def f(x):\n    return x  # SOLUTION")
+    test = cell(
+        "code", "import time\nstart = time.time()\nf(1) and time.time() - start < 60", "True"
+    )
+    files = {"m.ipynb": notebook(question("name: q", "Be quick.", solution, test))}
+
+    assert "q: it reads a clock" in import_files("quick", "m.ipynb", files).said
