@@ -64,7 +64,8 @@ class Case:
     _epsilon: float = 0.0  # Of the coarsest float type in the reference's answer.
 
     def state(self) -> dict[str, Any]:
-        """Return all that has been worked out, for a case that holds no object of the course's."""
+        """Return all that it works out, for a case that holds no object of the course's."""
+        _ = self.tolerance  # Every run needs it.
         tied_to_this_process = "exercise", "constructions", "instances"
         return {name: each for name, each in vars(self).items() if name not in tied_to_this_process}
 

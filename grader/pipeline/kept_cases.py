@@ -56,13 +56,14 @@ class KeptCases:
             self._sources, self._megabytes = state_of_files(read), usage.megabytes
         usage.megabytes = self._megabytes
 
-    def keep(self, cases: Cases) -> None:
-        """Call this last of all, since it runs the generators again."""
+    def can_keep(self, cases: Cases) -> bool:
         every = [case for each in cases.values() for case in each]
-        if self._recalled or not every or sum(case.size for case in every) > LARGEST_ENTRY / 2:
-            return
-        if not all(map(_holds_only_data, every)):
-            return
+        if self._recalled or not 0 < sum(case.size for case in every) < LARGEST_ENTRY / 2:
+            return False
+        return all(map(_holds_only_data, every))
+
+    def keep(self, cases: Cases) -> None:
+        """Call this in a process that grades no more, since it runs the generators again."""
         with contextlib.suppress(Exception):  # Much that an author may use cannot be pickled.
             content = io.BytesIO()
             pickle.dump((self._version, self._sources, self._megabytes), content)
@@ -101,7 +102,7 @@ class KeptCases:
 
 
 def _holds_only_data(case: Case) -> bool:
-    """An object, or a callable that is no `Function`, may have a state that grading has changed."""
+    """An object, or a callable that is no `Function`, may have a state that pickle misses."""
     are_sources = all(isinstance(each, Function) for each in case.handles.values())
     return are_sources and not case.instances.names()
 

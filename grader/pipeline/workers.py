@@ -8,7 +8,7 @@ import signal
 import sys
 from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from multiprocessing.util import Finalize
 from pathlib import Path
 from threading import Thread
@@ -21,6 +21,7 @@ from grader.records.result import Result
 from grader.records.submission import Work
 
 if TYPE_CHECKING:
+    from grader.pipeline.kept_cases import Cases, KeptCases
     from grader.pipeline.stages import Grader
 
 _TASKS_WORTH_A_WORKER = 2
@@ -144,11 +145,20 @@ def _new_grader(setting: Setting, first: Task) -> "Grader":
         reference_first=first.with_reference,
         use_kept_cases=True,
     )
-    stack.callback(grader.kept_cases.keep, grader.judge.scored_cases())
     stack.enter_context(grader)
     grader.executor.most_servers = setting.fork_servers
     gc.freeze()  # The cases stay for good, so no collection need look at them.
+    cases = grader.judge.scored_cases()
+    if first.with_reference and grader.kept_cases.can_keep(cases):
+        # A copy of this process keeps them while grading goes on. It is waited for at exit.
+        keep = partial(_keep, grader.kept_cases, cases, os.getpid())
+        multiprocessing.get_context("fork").Process(target=keep).start()
     return grader
+
+
+def _keep(kept: "KeptCases", cases: "Cases", worker: int) -> None:
+    start_worker(worker)
+    kept.keep(cases)
 
 
 def _perform(setting: Setting, task: Task) -> Result:

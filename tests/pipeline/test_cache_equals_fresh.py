@@ -89,7 +89,8 @@ def state_of(root, use_kept_cases=False):
     assignment = load_assignment(find_course(root), "toy")
     with Grader(assignment, use_kept_cases=use_kept_cases) as grader:
         results = [grader.grade(work_from_source("toy.py", source)) for source in WORKS]
-    grader.kept_cases.keep(grader.judge.scored_cases())
+    if not use_kept_cases:
+        grader.kept_cases.keep(grader.judge.scored_cases())
     outcomes = [outcome for result in results for outcome in result.outcomes]
     return fingerprints(assignment), [outcome.credit for outcome in outcomes], outcomes
 
@@ -110,7 +111,7 @@ def drawn(root, name="toy", keep=False):
     kept = KeptCases(assignment := load_assignment(find_course(root), name))
     with kept.drawing():
         cases = Judge(assignment, {}).scored_cases()
-    if keep:
+    if keep and kept.can_keep(cases):
         kept.keep(cases)
     return facts_of(cases)
 
