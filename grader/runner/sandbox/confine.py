@@ -71,7 +71,9 @@ class Sandbox:
             self.wall = private_root.PrivateRootWall(home, files, settings.provided, prebuilt)
         else:
             raise NoSandbox("the kernel has no Landlock, and only root can do without it")
-        self._filter = syscalls.compile_filter(hard_links=self.wall.allows_hard_links)
+        self._filter = syscalls.compile_filter(
+            hard_links=self.wall.allows_hard_links, channel=CHANNEL, open_files=_OPEN_FILES
+        )
         self._libc, self._settings, self._import_path = libc, settings, files.import_path
         self._ids: PrivateIds | None = None
         with contextlib.suppress(OSError):
@@ -92,7 +94,8 @@ class Sandbox:
     def enter(self, scratch: Path, server: int) -> Path:
         """Confine this process, and return its scratch folder as it now sees it."""
         # Memory is allowed on top of what the preloaded libraries have taken.
-        preloaded = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
+        sizes = os.open("/proc/self/statm", os.O_RDONLY)  # `open` would fetch its inode number.
+        preloaded = int(os.read(sizes, 100).split()[0]) * resource.getpagesize()
         scratch = self.wall.enter(scratch, self._settings.scratch_mb)
         close_descriptors_after(CHANNEL)
         _limit(resource.RLIMIT_AS, preloaded + self._settings.memory_mb * 2**20)

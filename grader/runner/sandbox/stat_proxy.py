@@ -49,7 +49,6 @@ class StatProxy:
         rules = seccomp.SyscallFilter(seccomp.ALLOW)
         for name in _CALLS.values():
             rules.add_rule(syscalls.NOTIFY, name)
-        rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "statx")  # Callers fall back on the others.
         self._filter = syscalls.as_bpf(rules)
         _, self.helper = start_helper(_serve, first=partial(_look_as_runner, view))
 

@@ -20,8 +20,8 @@ _FILE_TYPE = 0o170000
 # None of these reaches another process, or changes a file that the wall around files keeps shut.
 _ALLOWED = """
     read readv pread64 preadv write writev pwrite64 pwritev sendfile lseek close close_range
-    dup dup2 dup3 fsync fdatasync ftruncate umask
-    stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2
+    fsync fdatasync ftruncate umask
+    stat lstat statfs fstatfs access faccessat faccessat2
     readlink readlinkat getdents getdents64 getcwd chdir fchdir
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 symlink symlinkat
     brk mmap mremap munmap mprotect msync madvise mbind get_mempolicy membarrier
@@ -43,11 +43,11 @@ _IGNORED += " getpid getppid gettid getpgrp"
 _LOCKS = "F_SETLK", "F_SETLKW", "F_OFD_SETLK", "F_OFD_SETLKW"
 
 # Callers fall back on an older call, or do without.
-_UNKNOWN = "clone3 openat2 copy_file_range"
+_UNKNOWN = "clone3 openat2 copy_file_range statx"
 _UNSUPPORTED = "listxattr llistxattr flistxattr fallocate"
 
 
-def compile_filter(*, hard_links: bool) -> bytes:
+def compile_filter(*, hard_links: bool, channel: int, open_files: int) -> bytes:
     """Return the allow-list as BPF, which each runner can load at little cost."""
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
     # On loading a filter, the kernel tries every call on it. A tree is quicker than a list.
@@ -73,6 +73,14 @@ def compile_filter(*, hard_links: bool) -> bytes:
         allow(name, (flags, access | os.O_TRUNC, os.O_RDONLY))
         allow(name, (flags, access, os.O_WRONLY))
         allow(name, (flags, access, os.O_RDWR))
+    # The channel's inode number comes from a counter that runners move, through the watchdog's
+    # looks at /proc. Any other descriptor differs from the channel in one of these bits.
+    for bit in (1 << n for n in range((open_files - 1).bit_length())):
+        is_another = 0, bit, ~channel & bit
+        for name in "fstat", "newfstatat", "dup", "dup2", "dup3":
+            allow(name, is_another)
+        for command in "F_DUPFD", "F_DUPFD_CLOEXEC":
+            allow("fcntl", is_another, (1, _LOW_32_BITS, getattr(fcntl, command)))
     # Threads, but no processes.
     allow("clone", (0, _CLONE_THREAD, _CLONE_THREAD))
     # Its own limits, which it can only lower.
@@ -81,7 +89,7 @@ def compile_filter(*, hard_links: bool) -> bytes:
     allow("mknod", (1, _FILE_TYPE, stat.S_IFIFO))
     allow("mknodat", (2, _FILE_TYPE, stat.S_IFIFO))
     # Not F_SETOWN, F_SETLEASE or O_ASYNC, which have the kernel signal or stall another process.
-    for command in "F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_GETLK":
+    for command in "F_GETFD", "F_SETFD", "F_GETFL", "F_GETLK":
         allow("fcntl", (1, _LOW_32_BITS, getattr(fcntl, command)))
     allow("fcntl", (1, _LOW_32_BITS, fcntl.F_SETFL), (2, os.O_ASYNC, 0))
     for command in _LOCKS:
