@@ -9,7 +9,7 @@ import shutil
 from pathlib import Path
 
 from benchmarks import peers
-from benchmarks.speed import grade
+from benchmarks.speed import grade, run
 
 FIRST = "def f0(values):\n    return sum(values) {sign} 1\n"
 OTHER = "def f{n}(values):\n    base = f0(values)\n    return base {sign} {n} * len(values)\n"
@@ -58,6 +58,29 @@ def one_submission(work: Path, count: int, seconds: float) -> None:
     )
 
 
+def one_imported(work: Path, count: int) -> None:
+    """The same functions as an nbgrader assignment, with a visible and a hidden test for each."""
+
+    def notebook(*, wrong: bool) -> str:
+        cells = []
+        for n, text in enumerate(functions(count, wrong=wrong)):
+            solution = f"### BEGIN SOLUTION\n{text}### END SOLUTION"
+            hidden = f"### BEGIN HIDDEN TESTS\nassert f{n}([]) == 1\n### END HIDDEN TESTS"
+            marks = {"grade_id": f"test_{n}", "grade": True, "points": 1}
+            cells.append(peers.cell(solution, nbgrader={"grade_id": f"f{n}", "solution": True}))
+            cells.append(peers.cell(f"assert f{n}([2]) == {3 + n}\n{hidden}", nbgrader=marks))
+        return peers.notebook(cells)
+
+    course = peers.write(work / f"imported-{count}/config.yaml", "seed: 1\n").parent
+    master = peers.write(course / "source/many.ipynb", notebook(wrong=False))
+    run("new", "many", "--from", master, "--course", course)
+    path = peers.write(work / "many.ipynb", notebook(wrong=True))
+    graded = grade(path, "many", course, watch_memory=True)
+    print(
+        f"{count} imported tests, all failing: {graded.cpu:.1f} s of CPU, {graded.peak_mb:.0f} MB"
+    )
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="a scratch folder")
@@ -65,3 +88,5 @@ if __name__ == "__main__":
     shutil.rmtree(folder, ignore_errors=True)
     for count, seconds in (20, 0), (200, 0), (20, 2):
         one_submission(folder, count, seconds)
+    for count in 20, 200:
+        one_imported(folder, count)

@@ -20,12 +20,13 @@ class Feedback:
 
     def on(self, runners: Runners, judgement: Judgement, score: Score) -> Outcome:
         """Return the score's outcome with its feedback, and the same credit."""
-        own = runners
-        if score.trial and score.trial.wrong:
-            own = runners_for(self._scorers[score.outcome.name], score, runners, judgement.loaded)
-        outcome = self._explainer.explain(own, score)
-        outcome = self._repairer.point_out(own, judgement, score, outcome)
-        if breaches := judgement.breaches.get(outcome.name):
-            definition = judgement.loaded.definition(outcome.name)
+        name = score.outcome.name
+        breaches = judgement.breaches.get(name)
+        if score.trial and (score.trial.wrong or breaches):
+            runners = runners_for(self._scorers[name], score, runners, judgement.loaded)
+        outcome = self._explainer.explain(runners, score)
+        outcome = self._repairer.point_out(runners, judgement, score, outcome)
+        if breaches:
+            definition = judgement.loaded.definition(name)
             return self._rules.explain(runners, score, outcome, breaches, definition)
         return outcome

@@ -182,7 +182,8 @@ def enforce(
     found, excuses = {}, Excuses({})
     for check in checks:
         score = by_name[check.scorer.name]
-        by_rule = check.breaches(runners, score, excuses) if score.outcome.credit else {}
+        own = score.runners or runners
+        by_rule = check.breaches(own, score, excuses) if score.outcome.credit else {}
         if by_rule:
             found[check.scorer.name] = Breaches(check, by_rule, excuses)
             _charge(score, list(by_rule))

@@ -30,7 +30,8 @@ from grader.records.result import Isolation, Outcome
 from grader.runner.protocol import Definition, Failure, Loaded, SkippedStatement
 
 if TYPE_CHECKING:
-    from grader.judge.notebooks.notebook_judge import NotebookJudge
+    from grader.judge.narrowing import runners_for
+from grader.judge.notebooks.notebook_judge import NotebookJudge
 
 
 @dataclass
@@ -130,6 +131,11 @@ class Judge:
         ]
         missing = self._blame_libraries(scores, loaded)
         one_charge = assignment.settings.one_charge
+        if any(score.outcome.forgiven for score in scores):
+            # Watching each with and without its helpers would load the whole file over and over.
+            for scorer, score in zip(self.scorers, scores, strict=False):
+                if score.outcome.credit and any(c.scorer is scorer for c in self._rule_checks):
+                    runners_for(scorer, score, runners, loaded)
         breaches = enforce(self._rule_checks, runners, scores, one_charge=one_charge)
         return Judgement(scores, loaded, session.isolation, flags, missing, breaches)
 

@@ -4,6 +4,8 @@ Its second try and its feedback take several fresh runners. If each loaded the w
 would grow with the square of the exercises, and a notebook's experiments would run again and again.
 """
 
+from dataclasses import replace
+
 from grader.execution.runners import Runners
 from grader.judge.scorers import Score, Scorer
 from grader.judge.trial import Reply
@@ -12,7 +14,7 @@ from grader.values.shown import shown
 
 
 def runners_for(scorer: Scorer, score: Score, runners: Runners, loaded: Loaded) -> Runners:
-    """Return runners of just the code that the exercise needs, if that gives this very score."""
+    """Return runners of just the code that the exercise needs, if that answers just the same."""
     if score.runners is None:
         definition = loaded.definition(scorer.name)
         is_run = definition.code and not (definition.is_stub or definition.is_literal)
@@ -26,8 +28,13 @@ def _repeats(scorer: Scorer, score: Score, part: Runners) -> bool:
     if (loaded := part.scored().try_load()) is None:
         return False
     again = scorer.score(part, loaded, score.substitutes)
-    replies = [each.trial.replies if each.trial else [] for each in (score, again)]
-    return again.outcome == score.outcome and all(map(_are_alike, *replies))
+    if not (score.trial and again.trial):
+        return again.outcome == score.outcome
+    first, second = score.trial, again.trial
+    return replace(first, replies=[]) == replace(second, replies=[]) and (
+        len(first.replies) == len(second.replies)
+        and all(map(_are_alike, first.replies, second.replies))
+    )
 
 
 def _are_alike(first: Reply, second: Reply) -> bool:

@@ -31,7 +31,7 @@ from reference import sums
 
 for name in "total", "mean", "largest", "smallest", "spread":
     declare = exercise(getattr(sums, name), points=1, cases=5)
-    declare(lambda rng, size: (rng.integers(1, 99, size + 2).tolist(),))
+    declare(lambda rng, size: (rng.integers(1, 99, size + 2).tolist(),)).forbid("sorted")
 typed_in(sums, "AVERAGE", "The average", points=1)
 """
 WRONG = RIGHT.replace("sum(values)", "sum(values) + 1").replace(") - min", ") + min")
@@ -83,6 +83,7 @@ def test_a_slow_file_is_loaded_whole_once_however_much_fails(graded):
         WRONG.replace("return total(", "return WAYS[0](") + "WAYS = []\nWAYS.append(total)\n",
         WRONG.replace("def total", "def add_up"),
         RIGHT.replace("value + STEP", "value - STEP"),
+        RIGHT.replace("bump(max(values))", "bump(sorted(values)[-1])"),
         # The edit that would mend `largest` breaks `smallest`.
         RIGHT.replace("+ STEP", "- STEP").replace("bump(min(values))", "bump(min(values) + 2)"),
         RIGHT.replace("return sum(values)", "while True: pass").partition("AVERAGE")[0],
