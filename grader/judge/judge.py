@@ -20,6 +20,7 @@ from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
 from grader.judge.code_rules import Breaches, RuleCheck, changing_inputs, enforce
 from grader.judge.metric_scorer import MetricScorer
+from grader.judge.narrowing import runners_for
 from grader.judge.notebooks.project_answers import collect_from_notebooks
 from grader.judge.one_charge import charge_once
 from grader.judge.plots import collect_plots
@@ -30,8 +31,7 @@ from grader.records.result import Isolation, Outcome
 from grader.runner.protocol import Definition, Failure, Loaded, SkippedStatement
 
 if TYPE_CHECKING:
-    from grader.judge.narrowing import runners_for
-from grader.judge.notebooks.notebook_judge import NotebookJudge
+    from grader.judge.notebooks.notebook_judge import NotebookJudge
 
 
 @dataclass
