@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from grader.blanks import essence, is_blank
+from grader.intake.names import shown
 from grader.intake.program import CodeFile
 from grader.syntax import definitions_in, parse
 from grader.values.placeholder import PLACEHOLDER
@@ -11,6 +12,10 @@ from grader.values.placeholder import PLACEHOLDER
 _PLACEHOLDER_WORDS = PLACEHOLDER.strip("*.")
 
 # An unclosed string runs to the end, so that no text is scanned twice.
+_DAMAGE = {
+    "\ufffd": "is not saved as UTF-8, which spoils names in it",
+    "\n<<<<<<< ": "holds the markers of an unresolved Git merge",
+}
 _STRING_OR_COMMENT = re.compile(
     r'''"""(?:[^"\\]++|\\.?|"(?!""))*+(?:""")?'''
     r"""|'''(?:[^'\\]++|\\.?|'(?!''))*+(?:''')?"""
@@ -92,9 +97,13 @@ def imported_names(code: str, *, relative: bool = True) -> set[str]:
     }
 
 
-def has_spoilt_names(code: str) -> bool:
-    """Say whether a stray byte stands outside the strings and comments, where it does harm."""
-    return "\ufffd" in code and "\ufffd" in _STRING_OR_COMMENT.sub("", code)
+def damage_in(path: str, code: str) -> list[str]:
+    """Say what an editor or Git did to the code. In a string or a comment, it does no harm."""
+    return [
+        f"{shown(path)} {what}."
+        for sign, what in _DAMAGE.items()
+        if sign in f"\n{code}" and sign in _STRING_OR_COMMENT.sub("", f"\n{code}")
+    ]
 
 
 def _flatten(match: re.Match[str]) -> str:

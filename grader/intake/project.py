@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from grader.blanks import essence
+from grader.intake.evidence import damage_in
 from grader.intake.files import SentFile
 from grader.intake.limits import (
     MAX_KEPT_BYTES,
@@ -65,6 +66,7 @@ def project_work(unpacked: Unpacked, skeleton: Skeleton) -> Work:
         sent = f"only {listed(unpacked.files)}" if unpacked.files else "nothing"
         causes = [*unpacked.problems[:3], *problems[:3], f"{wanted}, but {sent} was sent."]
         return Work(files=kept.files, unreadable=" ".join(causes), notebooks=notebooks)
+    problems += (what for e in chosen.values() for what in damage_in(e.file.path, e.source))
     flags = [*problems, *kept.left_out(), *filter(None, map(_rivalry, copies.values()))]
     notes = [
         f"{shown(each.file.path)} was graded as {path}."

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from grader.intake.choice import MainFile, choose
 from grader.intake.companions import Companions, for_reading
-from grader.intake.evidence import has_spoilt_names
+from grader.intake.evidence import damage_in
 from grader.intake.files import SentFile
 from grader.intake.limits import (
     MAX_CANDIDATES,
@@ -95,8 +95,7 @@ def work_of(
 
     companions = Companions(choice, unpacked.files, unpacked.wrapper)
     problems = [_summary(unpacked.problems)] if unpacked.problems else []
-    if has_spoilt_names(main.code):
-        problems.append(f"{shown(main.path)} is not saved as UTF-8, which spoils names in it.")
+    problems += damage_in(main.path, main.code)
     kept = [p for p, f in unpacked.files.items() if f.age and p not in choice.passed_over]
     carried = [f"Taken from an earlier upload: {listed(kept)}."] if kept else []
     return Work(

@@ -127,6 +127,13 @@ def test_a_module_is_read_as_python_reads_it_and_a_stray_byte_is_forgiven(
     assert read_file("hw.py", content).cells == [Cell("code", source)]
 
 
+def test_an_unresolved_merge_in_a_module_is_flagged(read_file):
+    merge = "<<<<<<< HEAD\nx = 1\n=======\nx = 2\n>>>>>>> main\n"
+
+    assert "Git merge" in read_file("hw.py", merge).flags[0]
+    assert not read_file("hw.py", f'notes = """\n{merge}"""').flags
+
+
 def test_another_encoding_is_flagged_only_where_it_spoils_a_name(read_file):
     assert "UTF-8" in read_file("hw.py", "größe = 1".encode("cp1252")).flags[0]
     assert not read_file("hw.py", "print('Größe')  # Größe".encode("cp1252")).flags

@@ -38,7 +38,7 @@ def worded(notes: list[Note], cost: Callable[[Note], str] = lambda _: "") -> lis
 
 
 def why_skipped(reason: Failure) -> str:
-    message = reason.message.partition("\n")[0].rstrip(".")[:200]
+    message = reason.message.partition("\n")[0].rstrip(".?")[:200]
     if reason.kind in (CRASH, OVER_LIMIT):
         return message
     return _REASONS.get(reason.kind) or (f"{reason.kind}: {message}" if message else reason.kind)

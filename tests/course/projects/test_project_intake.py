@@ -63,6 +63,12 @@ def test_a_second_copy_with_other_answers_is_flagged(read):
     assert "old/tiny/maths.py" in work.flags[0]
 
 
+def test_an_unresolved_merge_is_flagged(read):
+    work = read(changed("tiny/maths.py", "2 * x", "2 * x\n<<<<<<< HEAD\n=======\n>>>>>>> main"))
+
+    assert work.flags == ["tiny/maths.py holds the markers of an unresolved Git merge."]
+
+
 def test_work_without_any_of_its_modules_says_what_was_wanted(read):
     assert "tiny/maths.py" in read({"hw.ipynb": "{}"}).unreadable
 
