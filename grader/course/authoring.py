@@ -276,9 +276,9 @@ def exercise(
 
     def declare(generator: Generator) -> Exercise:
         typical = _group(generator, "Typical inputs", "typical", cases)
-        made = Exercise(
-            function, title_of(generator), points, cpu_seconds, [typical], order_matters
-        )
+        is_nameless = generator.__name__ == "<lambda>" and not generator.__doc__
+        title = title_of(function if is_nameless else generator)
+        made = Exercise(function, title, points, cpu_seconds, [typical], order_matters)
         made.any_row_order, made.rtol, made.atol = any_row_order, rtol, atol
         register(made)
         return made

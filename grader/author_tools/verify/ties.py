@@ -1,5 +1,6 @@
 """Noticing an unfair tie: one accepted answer, which the order of the rows decides."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -92,7 +93,8 @@ def _tables(cases: list[Case]) -> Iterator[list[int]]:
         are_coordinates = any(tuple(map(_width, values)) == lengths for values in others)
         are_pointed_to = any(all(map(_are_indices, values, lengths)) for values in others)
         are_sorted = all(_is_ascending(each) for p in positions for each in sequences[p])
-        if not (are_coordinates or are_pointed_to or are_sorted):
+        are_images = all(getattr(sequences[p][0], "ndim", 0) > 2 for p in positions)
+        if not (are_coordinates or are_pointed_to or are_sorted or are_images):
             yield positions
 
 
@@ -101,8 +103,8 @@ def _are_indices(values: Any, length: int) -> bool:
 
 
 def _width(rows: Any) -> int | None:
-    if len(getattr(rows, "shape", ())) == 2:
-        return int(rows.shape[1])
+    if len(getattr(rows, "shape", ())) >= 2:
+        return math.prod(rows.shape[1:])
     first = next(iter(rows), None)
     return len(first) if first is not None and is_sequence(first) else None
 
@@ -131,7 +133,7 @@ def _changes(case: Case, positions: list[int], sorts: bool) -> Iterator[str]:
 
 
 def _shown(case: Case, inputs: Iterable[Any], answer: Any) -> str:
-    arguments = ", ".join(literal(each, most=200) for each in inputs)
+    arguments = ", ".join(literal(each, case.names(), most=200) for each in inputs)
     return f"{case.exercise.name}({arguments}) gives {literal(answer, most=200)}"
 
 
