@@ -86,6 +86,18 @@ class Solution:
             and any(isinstance(n, ast.stmt) and not self.is_given(n) for n in ast.walk(node))
         }
 
+    def needs_students_code(self, path: str) -> bool:
+        """Say whether a definition or variable, or anything that it mentions, has a marked line."""
+        definitions = [pair for tree in self._trees.values() for pair in definitions_in(tree.body)]
+        own: list[ast.stmt] = [
+            node for at, node in definitions if at == path
+        ] or self._statements.get(path, [])
+        used = self.names_used_by(words_in(*own))
+        nodes = [*own, *(node for _, node in definitions if node.name in used)]
+        nodes += (statement for name in used for statement in self._statements.get(name, ()))
+        inside = (each for node in nodes for each in ast.walk(node))
+        return any(isinstance(each, ast.stmt) and not self.is_given(each) for each in inside)
+
     def names_used_by(self, names: Iterable[str]) -> set[str]:
         return reachable(names, lambda name: words_in(*self._statements.get(name, ())))
 

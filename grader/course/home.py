@@ -114,7 +114,8 @@ class Home:
         )
 
     def _take_modules(self) -> dict[str, ModuleType]:
-        names = [name for name in list(sys.modules) if name.partition(".")[0] in self._tops]
+        tops = tuple(self._tops)  # PyTorch has thousands of modules, so the quick test is first.
+        names = [n for n in list(sys.modules) if n.startswith(tops) and self.owns(n)]
         return {name: sys.modules.pop(name) for name in names}
 
 

@@ -53,6 +53,7 @@ def exposed_solutions(assignment: Assignment, files: list[ReleasedFile]) -> Iter
     chosen, project = assignment.settings.release_as_is, assignment.project
     for name, marked in assignment.marked.items():
         yield from () if matches(name, chosen) else _unmarked_answers(marked, is_code=True)
+    yield from _unmarked_exercises(assignment) if assignment.marked else ()
     if not project:
         return
     for name in (each for each in project.notebooks if not matches(each, chosen)):
@@ -61,6 +62,16 @@ def exposed_solutions(assignment: Assignment, files: list[ReleasedFile]) -> Iter
     for file in files:
         if found := next(_in_provided(file, assignment, copies), None):
             yield found
+
+
+def _unmarked_exercises(assignment: Assignment) -> Iterator[str]:
+    """An exercise may be given code that tries the student's. If it is not, it is given away."""
+    solution = Solution(assignment)
+    for name, address in assignment.addresses.items():
+        file = f"{address.module.replace('.', '/') or assignment.name}.py"
+        is_meant = name in assignment.untouched or matches(file, assignment.settings.release_as_is)
+        if not (is_meant or solution.needs_students_code(address.path)):
+            yield f"{file}: {name} is an exercise, but none of it is marked. {_PUT_MARKERS}"
 
 
 def _unpacked(file: ReleasedFile, depth: int = 0) -> Iterator[ReleasedFile]:

@@ -89,10 +89,10 @@ def of_type(annotation: Any) -> str | None:
 
 
 def rows_of(value: Any) -> int | None:
-    has_rows = isinstance(value, list | pd.Series | pd.DataFrame) or bool(
-        hasattr(type(value), "ndim") and value.ndim
-    )
-    return len(value) if has_rows else None
+    if isinstance(value, list):
+        return len(value)
+    shape = getattr(value, "shape", None)
+    return shape[0] if isinstance(shape, tuple) and shape else None
 
 
 def _like_array(array: np.ndarray[Any, Any], rows: int | None) -> str | None:

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from grader.author_tools.scaffold.draws import as_given, like, of_type, rows_of
-from grader.author_tools.scaffold.observed import TRIAL_SECONDS, Observed
+from grader.author_tools.scaffold.observed import Observed, trial_seconds
 from grader.course.authoring import exercise
 from grader.course.drawing import scored_cases, unscored_cases
 from grader.errors import GraderError
@@ -23,6 +23,21 @@ from grader.values.scope import scope_for
 from grader.values.script import Script
 
 _SCOPE = {"np": np, "pd": pd, "Script": Script}
+
+_AUTOGRAD = [
+    "script = Script()",
+    "x = script.variable(torch.randn(size, requires_grad=True))",
+    "script.check(result := script.subject.apply(x))",
+    "result.sum().backward()",
+    "script.check(x.grad)",
+    "return script",
+]
+SPELLINGS = {
+    None: "made",
+    "__call__": "made({})",
+    "__getitem__": "made[{}]",
+    "__len__": "script.apply(len, made)",
+}
 
 
 class NoGenerator(Exception):
@@ -55,6 +70,10 @@ def find_generator(
 ) -> list[str]:
     """Return the lines of a generator's body."""
     methods = _methods(code)
+    if hasattr(reference, "save_for_backward"):
+        if problem := _problem(reference, _AUTOGRAD, seed):
+            raise NoGenerator(problem, _AUTOGRAD)
+        return _AUTOGRAD
     # First with rows that grow with `size`; failing that, in just the shapes that were seen.
     for grows in True, False:
         slots = [slot for method in methods for slot in _slots(reference, method, observed, grows)]
@@ -78,7 +97,7 @@ def _methods(code: Definition) -> dict[str | None, bool]:
         node
         for node in code.body
         if isinstance(node, ast.FunctionDef)
-        and (node.name == "__call__" or not node.name.startswith("_"))
+        and (node.name in SPELLINGS or not node.name.startswith("_"))
         and "property" not in names_in(*node.decorator_list)
     ]
     return {None: False} | {n.name: _gives_a_result(n) for n in sorted(public, key=_gives_a_result)}
@@ -148,8 +167,8 @@ def _body(slots: list[_Slot], methods: dict[str | None, bool]) -> list[str]:
         return [*lines, f"return {given or '()'}"]
     lines += ["script = Script()", f"made = script.call({given})"]
     for method, is_checked in methods.items():
-        call = f"made.{method}({', '.join(arguments[method])})" if method else "made"
-        call = call.replace(".__call__", "")
+        spelling = SPELLINGS.get(method, f"made.{method}({{}})")
+        call = spelling.format(", ".join(arguments[method]))
         if is_checked or method:
             lines.append(f"script.check({call})" if is_checked else call)
     return [*lines, "return script"]
@@ -160,7 +179,7 @@ def _problem(reference: Callable[..., Any], body: list[str], seed: int) -> str |
     try:
         exec("\n    ".join(["def draw(rng, size):", *body]), scope)
         trial = exercise(reference, points=1)(scope["draw"])
-        with cpu_limit(TRIAL_SECONDS):
+        with cpu_limit(trial_seconds()):
             cases = scored_cases(trial, seed)
             again = scored_cases(trial, seed)
             others = [*unscored_cases(trial, seed, "pool", []), *scored_cases(trial, seed + 1)]

@@ -18,12 +18,18 @@ from grader.syntax import defined_by, last_name, names_in
 from grader.values.precision import copy_of
 
 TRIAL_SECONDS = 2
-_SECONDS_FOR_A_FILE = 10
+_TRIAL_SECONDS_FOR_MODELS = 15  # Fitting is slow, and the first fit imports for seconds.
+_TRIALS_FOR_A_FILE = 5
 _CALLS_KEPT = 8
 _LARGEST_ARRAY = 2_000  # In a project. A call on the real data set would make cases too large.
 
 # The arguments of each call by parameter, under the name of a function or of `Class.method`.
 Observed = dict[str, list[dict[str, Any]]]
+
+
+def trial_seconds() -> float:
+    fits_models = "torch" in sys.modules or "sklearn" in sys.modules
+    return _TRIAL_SECONDS_FOR_MODELS if fits_models else TRIAL_SECONDS
 
 
 def observe(solution: SolutionFile) -> Observed:
@@ -64,6 +70,11 @@ def _observe(
     return observed
 
 
+def _indexed(call: ast.Call) -> set[str]:
+    """Return the names that are indexed in it, as in `print(dataset[0])`."""
+    return {last_name(each.value) for each in call.args if isinstance(each, ast.Subscript)}
+
+
 def _repeat_calls(program: SolutionFile, own: set[str], note: Callable[..., None]) -> None:
     """Run the calls of these names, and no statement that they do not need."""
     # An object of one of its classes may be called too, as in `model(x)`.
@@ -72,16 +83,17 @@ def _repeat_calls(program: SolutionFile, own: set[str], note: Callable[..., None
     }
     calls: defaultdict[int, list[ast.Call]] = defaultdict(list)
     for index, call in program.calls():
-        calls[index] += [call] * (last_name(call.func) in own)
+        calls[index] += [call] * (last_name(call.func) in own or bool(_indexed(call) & own))
     used = {name for found in calls.values() for name in names_in(*found)}
     needed = {id(each) for each in program.needed_for(used).statements}
     scope: dict[str, Any] = {"__name__": __name__}
-    deadline, tracer = time.process_time() + _SECONDS_FOR_A_FILE, sys.gettrace()
+    start, tracer = time.process_time(), sys.gettrace()
     for index, statement in enumerate(program.statements):
         parts = [statement.node] if id(statement) in needed else calls[index]
-        for part in parts if time.process_time() < deadline else ():
+        has_time = time.process_time() - start < _TRIALS_FOR_A_FILE * trial_seconds()
+        for part in parts if has_time else ():
             # What cannot be repeated here is just one example fewer.
-            with contextlib.suppress(Exception, SystemExit), cpu_limit(TRIAL_SECONDS):
+            with contextlib.suppress(Exception, SystemExit), cpu_limit(trial_seconds()):
                 code = compile(ast.unparse(part), program.FILENAME, "exec", dont_inherit=True)
                 sys.settrace(note if calls[index] else tracer)
                 try:

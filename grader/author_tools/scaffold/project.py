@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import yaml
 
 from grader.author_tools.scaffold.documented import documented_calls
-from grader.author_tools.scaffold.generators import returns_something
+from grader.author_tools.scaffold.generators import SPELLINGS, returns_something
 from grader.author_tools.scaffold.marking import mark_every_function, mark_notebook, mark_prompted
 from grader.author_tools.scaffold.new import (
     Scaffold,
@@ -194,7 +194,7 @@ def _asked(module: str, marked: MarkedText, scaffold: Scaffold) -> Iterator[_Ask
         setting_up = [each for each in methods if not returns_something(each)]
         for method in methods:
             path = f"{node.name}.{method.name}"
-            if path not in to_write or (method.name[0] == "_" and method.name != "__call__"):
+            if path not in to_write or (method.name[0] == "_" and method.name not in SPELLINGS):
                 continue
             if method in setting_up:
                 scaffold.left_out[path] = "it returns nothing, so it needs a Script"

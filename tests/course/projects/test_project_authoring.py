@@ -160,6 +160,23 @@ def test_new_takes_a_package_without_markers(make_course, tmp_path):
     assert b"2 * x" not in make_template(load(course, "hw")).files["pkg/ops.py"]
 
 
+def test_new_drafts_a_class_that_is_only_measured_and_indexed(make_course, tmp_path):
+    code = """
+        class Pairs:
+            def __init__(self, xs): self.xs = xs
+            def __len__(self): return len(self.xs) - 1
+            def __getitem__(self, i): return self.xs[i : i + 2]
+
+        pairs = Pairs([1.5, 2.5, 4.0, 7.5])
+        print(pairs[0])
+    """
+    tiny.write(tmp_path, {"a.py": textwrap.dedent(code)})
+
+    made = new_assignment(find_course(make_course({})), "hw", tmp_path / "a.py")
+
+    assert (list(made.exercises), made.blanks) == (["Pairs"], {})
+
+
 def test_new_keeps_a_marked_file_whole(make_course, tmp_path):
     code = "def given(x: int):\n    return x\n\n\n" + tiny.PROJECT["tiny/maths.py"]
     course = make_course({})

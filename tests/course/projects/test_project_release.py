@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import tarfile
 
 import numpy as np
@@ -84,6 +85,28 @@ def test_release_refuses_it_unless_the_author_lists_it(with_files):
     with pytest.raises(GraderError, match=r"demo/run\.ipynb has saved outputs"):
         make_template(with_files(files))
     assert "demo/run.ipynb" in make_template(with_files(files, "release_as_is: [demo]")).files
+
+
+def test_an_exercise_that_was_never_marked_is_refused(make_course):
+    exercises = """
+        from grader import exercise, typed_in
+        from tiny import more
+
+        for function in more.forgotten, more.tries_theirs:
+            exercise(function, points=1)(lambda rng, size: size)
+        typed_in(more, "BEST", "The best", points=1)
+    """
+    more = """
+        from tiny.maths import triple
+        BEST = 731
+        def forgotten(x): return x + 1
+        def tries_theirs(x): return triple(x) + 1
+    """
+    files = {"assignments/two/exercises.py": exercises, "reference/two/tiny/more.py": more}
+
+    found = exposed(load_assignment(find_course(make_course(TWO | files)), "two"))
+
+    assert re.findall(r"(\w+) is an exercise", found) == ["forgotten", "BEST"]
 
 
 def test_what_only_resembles_a_solution_is_released(with_files):
