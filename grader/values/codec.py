@@ -60,7 +60,15 @@ Resolve = Callable[[Handle], Any]
 
 def encode(value: object, export: Export) -> bytes:
     """Return `value` as bytes. Whatever is not data becomes the handle that `export` gives."""
-    return _dump(_pack(value, lambda other, depth: ["handle", *export(other)], MAX_DEPTH))
+
+    def pack_other(other: Any, depth: int) -> object:
+        if adapter := adapter_for(other):
+            node = adapter.pack_input(other, lambda part: _pack(part, pack_other, depth))
+            if node is not NotImplemented:
+                return node
+        return ["handle", *export(other)]
+
+    return _dump(_pack(value, pack_other, MAX_DEPTH))
 
 
 def encode_answer(value: object, export: Export) -> bytes:

@@ -10,13 +10,15 @@ import numpy as np
 from grader.values.pytorch import weights
 
 _TORCH = re.compile(r"(?<![\w.'\"/])torch\.[\w.]+(?:\(|, |\)|\]|$)")  # And not in a sentence.
+_SUBMODULE = re.compile(r"(?<![\w.'\"/])((?:scipy|sklearn)\.[a-z_]+)\.[\w.]+\(")
 
 
 def preamble(source: str) -> list[str]:
     """Return the statements that have to come before `source`."""
+    imports = [f"import {module}" for module in sorted(set(_SUBMODULE.findall(source)))]
     if "use_weights(" in source:
-        return ["import torch", weights.USE_WEIGHTS]
-    return ["import torch"] if _TORCH.search(source) else []
+        return [*imports, "import torch", weights.USE_WEIGHTS]
+    return [*imports, "import torch"] if _TORCH.search(source) else imports
 
 
 @cache

@@ -288,7 +288,7 @@ class Placeholder:
             return self._script._operate(f"{{}} {_SIGNS[name]} {{}}", *args)
         if getattr(np, name, None) is not ufunc:
             raise TypeError(
-                f"{name} is not NumPy's. Give script.apply a Function that does its work"
+                f'{name} is not NumPy\'s. Write script.apply("scipy.special.{name}", …)'
             )
         function = f"np.{name}.{method}".removesuffix(".__call__")
         return self._script.apply(function, *args, **kwargs)
