@@ -21,6 +21,7 @@ def use_one_blas_thread() -> None:
     More threads would slow the start, crowd the workers and upset the reference's timings.
     """
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    os.environ["JOBLIB_MULTIPROCESSING"] = "0"  # Another process could not import the reference.
 
 
 def _results_folder() -> Path:

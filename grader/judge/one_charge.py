@@ -5,6 +5,7 @@ from collections.abc import Container
 from msgspec.structs import replace
 
 from grader.execution.runners import Runners, Substitutes
+from grader.judge import outcomes
 from grader.judge.flags import review_flags
 from grader.judge.narrowing import runners_for
 from grader.judge.scorers import Score, Scorer
@@ -30,11 +31,38 @@ def charge_once(
                 endless.append(scorer.name)
     scores = []
     failed: Substitutes = ()
+    networks: Substitutes = ()  # Those that are right, in whatever order they make their layers.
     for scorer in scorers:
-        scores.append(_best(scorer, runners, loaded, unaided.get(scorer.name), failed))
-        if scorer.can_be_substituted and (scores[-1].outcome.credit < 1 or scorer.name in harmful):
+        score = _best(scorer, runners, loaded, unaided.get(scorer.name), failed)
+        if networks and score.outcome.credit < 1:
+            score = _with_our_networks(scorer, runners, loaded, score, failed, networks)
+        scores.append(score)
+        if scorer.can_be_substituted and (score.outcome.credit < 1 or scorer.name in harmful):
             failed += (scorer.name,)
+        elif score.trial and any(case.weights for case in score.trial.cases):
+            networks += (scorer.name,)
     return scores, failed
+
+
+def _with_our_networks(
+    scorer: Scorer,
+    runners: Runners,
+    loaded: Loaded,
+    score: Score,
+    failed: Substitutes,
+    networks: Substitutes,
+) -> Score:
+    """Code that makes a network and trains it starts from weights that depend on that order."""
+    if not score.trial or any(reply.failure for reply in score.trial.wrong):
+        return score
+    draws = any(case.draws_from_torch for case in score.trial.cases)
+    if not (draws and runners.may_use(scorer.name, networks)):
+        return score
+    retry = scorer.score(runners, loaded, (*failed, *networks))
+    if retry.outcome.credit < 1:
+        return score
+    helpers = [name for name in retry.outcome.forgiven if name in failed]
+    return Score(outcomes.passed(scorer.name, helpers), retry.trial, retry.substitutes)
 
 
 def _best(

@@ -192,6 +192,14 @@ def test_a_students_own_names_for_layers_do_not_matter(graded):
     assert graded(BUGS["loss_of"] | OTHER_NAMES).lost == ["loss_of"]
 
 
+def test_the_order_of_a_right_networks_layers_costs_nothing_where_it_is_trained(graded):
+    made = "self.block, self.head = Block(2), nn.Linear(2, 1)"
+
+    found = graded({made: "self.head, self.block = nn.Linear(2, 1), Block(2)"})
+
+    assert (found.lost, found["train"].forgiven) == ([], [])
+
+
 def test_a_review_is_asked_where_code_needs_attributes_that_the_reference_lacks(graded):
     found = graded(BUGS["Rows"] | {"self.x": "self.data", "Rows(x + jitter(0.0))": "Rows(x).data"})
 
