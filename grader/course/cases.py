@@ -289,7 +289,10 @@ class Case:
             return Handle("step", str(self._numbers[value._step]), "")
         if not callable(value):
             kind = type(value).__name__
-            raise TypeError(f"a {kind} is neither data nor a callable, nor of a provided class")
+            raise TypeError(
+                f"a {kind} is neither data nor a callable, nor of a provided class. A Script can "
+                'make a library\'s object, as in script.apply("sklearn.svm.SVC").fit(X, y)'
+            )
         key = next((key for key, known in self.handles.items() if known is value), None)
         key = key or f"{self.key}/{len(self.handles)}"
         self.handles[key] = value

@@ -1,6 +1,6 @@
 """The runners of one piece of work. Only one is alive at a time, so that none runs unwatched."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -46,6 +46,11 @@ class Runners:
         self._live = _LiveRunner()
         self.whole = self  # Those of all the code, where these are `narrowed`.
         self._names: set[str] | None = None  # Those that a narrowed file needs.
+
+    @property
+    def classes(self) -> Set[str]:
+        """The exercises that are whole classes."""
+        return self._plans[()].request.classes.keys()
 
     def scored(self, substitutes: Substitutes = ()) -> Session:
         """Return a runner that may see scored inputs and the reference's answers.

@@ -86,7 +86,7 @@ def _best(
             unaided.outcome = replace(unaided.outcome, flags=sorted(flags))
         return unaided
     best = retry if retry.outcome.credit >= unaided.outcome.credit else unaided
-    if best.outcome.credit < 1 and _was_hindered(retry, unaided):
+    if best.outcome.credit < 1 and _was_hindered(retry, unaided, runners):
         doubts = [Obstacle("helper", name) for name in retry.outcome.forgiven]
         flags = {*best.outcome.flags, *review_flags([], doubts)}
         best.outcome = replace(best.outcome, flags=sorted(flags))
@@ -95,7 +95,7 @@ def _best(
     return best
 
 
-def _was_hindered(retry: Score, unaided: Score) -> bool:
+def _was_hindered(retry: Score, unaided: Score, runners: Runners) -> bool:
     """Say whether the help itself may have failed the code, as other names for attributes do."""
     if {*retry.outcome.flags} - {*unaided.outcome.flags}:
         return True
@@ -107,10 +107,12 @@ def _was_hindered(retry: Score, unaided: Score) -> bool:
     if any(name.rpartition(".")[2] in own for name in retry.outcome.forgiven):
         return True
     pairs = zip(retry.trial.replies, unaided.trial.replies, strict=False)
-    return any(_is_new(helped.failure, own.failure) for helped, own in pairs)
+    is_class = not runners.classes.isdisjoint(retry.outcome.forgiven)
+    return any(_is_new(helped.failure, own.failure, is_class) for helped, own in pairs)
 
 
-def _is_new(helped: Failure | None, own: Failure | None) -> bool:
+def _is_new(helped: Failure | None, own: Failure | None, is_helped_by_a_class: bool) -> bool:
     if not (helped and own):
         return bool(helped)
-    return helped.builtin == "AttributeError" and helped.message != own.message
+    may_be_ours = is_helped_by_a_class or helped.builtin == "AttributeError"
+    return may_be_ours and helped.message != own.message

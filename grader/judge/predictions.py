@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,10 @@ from grader.course.scored import Predictions
 from grader.errors import GraderError
 from grader.intake.names import copy_number, folded, listed, original_stem, shown, stem_of
 from grader.tables import Row, Table, cell_key, heading_key, parse_table
+
+_INDEX = re.compile(r"(Unnamed: \d+(\.\d+)?)?")  # The heading of an index that pandas wrote.
+# What printing an element leaves around it, as in `tensor(1)`, `np.int64(1)` or `[1]`.
+_PRINTED = re.compile(r"(?:(?:tensor|array|np\.\w+)\(|\[)\[*'?([^][(),']+)'?[)\]]+")
 
 
 class BadPredictions(Exception):
@@ -39,6 +44,7 @@ def read_predictions(wanted: Predictions, path: str, content: bytes) -> "np.ndar
         table = parse_table(Path(name), content, [wanted.id_column, *wanted.headings])
     except GraderError as error:
         raise BadPredictions(str(error)) from None
+    table = _with_headings(wanted, table)
     id_column, *columns = _columns(wanted, table)
     rows = _in_order(wanted, table, id_column)
     labels = None if wanted.labels is None else {cell_key(str(v)): v for v in wanted.labels}
@@ -48,13 +54,31 @@ def read_predictions(wanted: Predictions, path: str, content: bytes) -> "np.ndar
     return values[:, 0] if isinstance(wanted.columns, str) else values
 
 
+def _with_headings(wanted: Predictions, table: Table) -> Table:
+    """Find the ids by their values, in a file that gives them another heading or has none."""
+    if table.column(wanted.id_column) is not None:
+        return table
+    ids, header = sorted(cell_key(str(each)) for each in wanted.ids), table.header
+    others = [table.column(heading) for heading in wanted.headings]
+    for rows in table.rows, [header, *table.rows]:
+        places = (at for at in range(len(header.cells)) if at not in others)
+        found = [at for at in places if sorted(cell_key(row[at]) for row in rows) == ids]
+        if len(found) != 1:
+            continue
+        cells = list(header.cells) if rows is table.rows else ["column"] * len(header.cells)
+        cells[found[0]] = wanted.id_column
+        return replace(table, header=replace(header, cells=cells), rows=rows)
+    return table
+
+
 def _columns(wanted: Predictions, table: Table) -> list[int]:
     headings = [wanted.id_column, *wanted.headings]
     found = [table.column(heading) for heading in headings]
     keys = Counter(map(heading_key, table.header.cells))
     if twice := [heading for heading in headings if keys[heading_key(heading)] > 1]:
         raise BadPredictions(f"{table.path} has more than one column named {listed(twice)}.")
-    others = [at for at, cell in enumerate(table.header.cells) if cell and at != found[0]]
+    named = (at for at, cell in enumerate(table.header.cells) if not _INDEX.fullmatch(cell))
+    others = [at for at in named if at != found[0]]
     if found[1:] == [None] and found[0] is not None and len(others) == 1:
         found[1] = others[0]  # Whatever it is called, there is no other that could be meant.
     if lacking := [heading for heading, at in zip(headings, found, strict=True) if at is None]:
@@ -100,6 +124,8 @@ def _value(table: Table, row: Row, column: int, labels: Mapping[str, Any] | None
     cell, place = row[column], f"{table.path}, line {row.line}"
     if any(row.cells[len(table.header.cells) :]):
         raise BadPredictions(f"{place}: it has more cells than the first line has headings.")
+    if (printed := _PRINTED.fullmatch(cell)) and cell_key(cell) not in (labels or ()):
+        cell = printed[1]
     if labels is not None:
         if (key := cell_key(cell)) not in labels:
             known = listed(map(str, labels.values()))

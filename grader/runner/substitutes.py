@@ -5,13 +5,16 @@ import gc
 import inspect
 from collections.abc import Callable, Collection, Iterator
 from importlib import import_module
+from numbers import Number
 from types import CodeType, FunctionType, SimpleNamespace, new_class
 from typing import Any
 
 from grader.runner.protocol import ClassOutline, Load
 from grader.values.address import Address
+from grader.values.calls import content_of
 
 CallJudge = Callable[[str, tuple[Any, ...], dict[str, Any]], Any]
+_COPIED = Number, str, tuple  # Any other argument comes back from the reference as itself.
 
 
 class JudgeFunction:
@@ -30,10 +33,14 @@ class JudgeFunction:
             self._signature = inspect.signature(own)
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        given = [*args, *kwargs.values()]
         if self._signature:
             with contextlib.suppress(TypeError):  # Then the reference refuses the call too.
                 args, kwargs = _without_defaults(self._signature.bind(*args, **kwargs))
-        return self._call_judge(self._key, args, kwargs)
+        result = self._call_judge(self._key, args, kwargs)
+        if self.__name__ == "__init__" and given:
+            _restore_identities(*given)
+        return result
 
     def __getattr__(self, name: str) -> Any:
         """Such as the `cache_clear` that a decorator gave the student's own."""
@@ -162,6 +169,15 @@ def _forward(function: Any, substitute: JudgeFunction) -> None:
 def _forwards_to(value: object, substitute: JudgeFunction) -> bool:
     defaults = isinstance(value, FunctionType) and value.__kwdefaults__
     return bool(defaults and defaults.get("_substitute") is substitute)
+
+
+def _restore_identities(made: object, *arguments: object) -> None:
+    """scikit-learn refuses an estimator that holds only an equal copy of what it was given."""
+    given = {content_of(each): each for each in arguments if isinstance(each, _COPIED)}
+    attributes = getattr(made, "__dict__", {})
+    for name, value in attributes.items():
+        if isinstance(value, _COPIED):
+            attributes[name] = given.get(content_of(value), value)
 
 
 def _without_defaults(call: inspect.BoundArguments) -> tuple[tuple[Any, ...], dict[str, Any]]:

@@ -81,8 +81,48 @@ def test_a_user_of_a_failed_class_still_pays_for_its_own_bug(lost):
     assert "total" in lost(source)
 
 
+def test_an_estimator_and_a_helper_that_takes_one_are_charged_once(grade, make_course):
+    right = """
+        from sklearn.base import BaseEstimator, clone
+        from sklearn.tree import DecisionTreeRegressor
+        class Shrunk(BaseEstimator):
+            def __init__(self, factor=0.5):
+                self.factor = factor
+            def fit(self, X):
+                self.tree_ = DecisionTreeRegressor().fit(X, self.factor * X[:, 0])
+                return self
+        def total(model, X):
+            return model.tree_.predict(X).sum()
+        def both(X):
+            return total(clone(Shrunk()).fit(X), X)
+    """
+    exercises = """
+        from grader import Script, exercise
+        from reference import fits
+        @exercise(fits.Shrunk, points=1, cases=1)
+        def shrunk(rng, size):
+            script = Script()
+            script.check(script.call().fit(rng.random((3, 1))).tree_.predict([[0]]))
+            return script
+        @exercise(fits.total, points=1, cases=1)
+        def total(rng, size):
+            script, X = Script(), rng.random((3, 1))
+            model = script.apply("sklearn.dummy.DummyRegressor")
+            model.tree_ = script.apply("sklearn.dummy.DummyRegressor").fit(X, X[:, 0])
+            script.check(script.call(model, X))
+            return script
+        exercise(fits.both, points=1, cases=1)(lambda rng, size: rng.random((3, 1)))
+    """
+    files = {"assignments/fits/assignment.yaml": "title: F", "reference/fits.py": right}
+    course = make_course(files | {"assignments/fits/exercises.py": exercises})
+
+    found = grade("fits", right.replace("= factor", "= 2").replace("sum", "max"), course)
+
+    assert [each.credit for each in found.result.outcomes] == [0, 0, 1]
+
+
 def test_a_review_is_asked_where_the_reference_cannot_use_the_students_object(make_course, grade):
-    right = "def put(box, x):\n    box.append(x)\n    return x\n\n"
+    right = "def put(box, x):\n    box = box * 2\n    return x\n\n"
     right += "def first(x):\n    return put([], x)\n"
     exercises = """
 from grader import exercise

@@ -177,6 +177,8 @@ def test_an_error_of_the_metric_stops_grading_as_the_courses(course_with, metric
     [
         "\n".join(["id,label", *ROWS[::-1]]),
         "\ufeff" + "\r\n".join(["ID;Label", *(row.replace(",", ".0;") for row in ROWS)]),
+        "\n".join(ROWS),
+        "\n".join([",0", *(row.replace(",", ",tensor(") + ")" for row in ROWS)]),
         "\n".join([",id,pred", *(f"0,00{row}.0" for row in ROWS)]),
     ],
 )

@@ -67,8 +67,8 @@ class CallsByValue:
     ) -> Any:
         crossing, torch = Crossing(classes, is_caller=True), sys.modules.get("torch")
         packed = crossing.packed((args, tuple(kwargs.items())))
-        # The generators' states are large, and few functions of plain data need them.
-        is_plain = not any(form == "input tensor" for form, _, _ in packed[1].values())
+        # The generators' states are large, and a function of plain data can be called again.
+        is_plain = not any(form in ("input tensor", "remote") for form, _, _ in packed[1].values())
         draws = not is_plain or key == CALLER or (key, method) in self._drawing
         setting = (
             generators.global_states() if draws else None,

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from importlib import import_module
 from types import FunctionType
 from typing import Any
@@ -81,6 +81,10 @@ class SharedClasses:
     def _find(self, lineage: Lineage) -> type:
         raise NotImplementedError
 
+    def remote(self, number: int) -> Any:
+        """Return the object of the student's that could not be copied, or what stands for it."""
+        raise NotImplementedError
+
     def _derived(self, lineage: Lineage, bases: list[type], members: dict[str, Any]) -> type:
         made = type(bases[0].__name__, tuple(dict.fromkeys(bases)), members)
         self._origins[made] = lineage
@@ -102,10 +106,18 @@ class StudentsClasses(SharedClasses):
     def __init__(self, request: Load, homes: Homes, is_own: Callable[[Any], bool]) -> None:
         super().__init__(request, homes, is_own)
         self._unshared: list[type] = []
+        self._kept: list[Any] = []
         # A student chooses the attributes of such a class, so only their own methods can use them.
         self._own_design = {
             request.address(name) for name in request.classes if name not in request.substitutes
         }
+
+    def keep(self, value: Any) -> int:
+        self._kept.append(value)
+        return len(self._kept) - 1
+
+    def remote(self, number: int) -> Any:
+        return self._kept[number]
 
     def _names(self, kind: type) -> Lineage:
         if not self.is_own(kind):
@@ -160,6 +172,9 @@ class ReferencesClasses(SharedClasses):
             if (owner := homes.find(request.address(each).subject)) not in answering
         ]
 
+    def remote(self, number: int) -> Any:
+        return Remote(self._borrow, number)
+
     def _find(self, lineage: Lineage) -> type:
         """Members of a class that the reference lacks, or withholds, are run by the student."""
         bases: list[type] = []
@@ -173,21 +188,51 @@ class ReferencesClasses(SharedClasses):
                 continue
             for name, is_method in own_members:
                 if _can_be_borrowed(name) and not any(name in vars(each) for each in bases):
-                    members.setdefault(name, _Borrowed(self._borrow, name, is_method))
+                    make = _borrowed_method if is_method else _BorrowedValue
+                    members.setdefault(name, make(self._borrow, name))
         return self._derived(lineage, bases or [object], members)
 
 
-class _Borrowed:
-    """A member of a student's class, as the reference meets it."""
+def _forwarded(method: str) -> Callable[..., Any]:
+    return lambda self, /, *args, **kwargs: self._borrow(self, method, args, kwargs)
 
-    def __init__(self, borrow: Borrow, name: str, is_method: bool) -> None:
-        self._borrow, self._name, self._is_method = borrow, name, is_method
+
+class Remote:
+    """An object that stays in the student's runner, such as an open file or a fitted tree."""
+
+    _borrow: Borrow
+    _number: int
+
+    def __init__(self, borrow: Borrow, number: int) -> None:
+        vars(self).update(_borrow=borrow, _number=number)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self._borrow(self, name, None, {})
+
+    def __deepcopy__(self, memo: object) -> Any:
+        return self
+
+    __call__, __setattr__, __len__ = map(_forwarded, ("__call__", "__setattr__", "__len__"))
+    __iter__, __getitem__, __setitem__ = map(_forwarded, ("__iter__", "__getitem__", "__setitem__"))
+
+    def __bool__(self) -> bool:
+        return True
+
+
+def _borrowed_method(borrow: Borrow, name: str) -> Callable[..., Any]:
+    return lambda self, /, *args, **kwargs: borrow(self, name, args, kwargs)
+
+
+class _BorrowedValue:
+    """A property or a constant of a student's class. An object's own attribute comes before it."""
+
+    def __init__(self, borrow: Borrow, name: str) -> None:
+        self._borrow, self._name = borrow, name
 
     def __get__(self, owner: object, kind: type) -> Any:
-        if owner is None:
-            return self
-        use = partial(self._borrow, owner, self._name)
-        return (lambda *args, **kwargs: use(args, kwargs)) if self._is_method else use(None, {})
+        return self if owner is None else self._borrow(owner, self._name, None, {})
 
 
 def _can_be_borrowed(name: str) -> bool:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.runner.by_value.classes import Lineage, SharedClasses, StudentsClasses
-from grader.runner.by_value.forms import FORMS, is_array, pickled
+from grader.runner.by_value.classes import Lineage, Remote, SharedClasses, StudentsClasses
+from grader.runner.by_value.forms import FORMS, is_array, is_sendable, pickled
 from grader.values import generators
 from grader.values.calls import content_of
 
@@ -25,7 +25,7 @@ class Crossing:
         self.objects: dict[int, Any] = {}
         self._numbers: dict[int, int] = {}  # By `id`.
         self._forms: dict[int, tuple[str, Lineage | None]] = {}
-        self._pickles: dict[int, bytes] = {}
+        self._ready: dict[int, Any] = {}  # The states of pickled and remote objects.
         self._as_known: dict[int, bytes] = {}  # The states that the other side has.
 
     def packed(self, value: Any) -> Packed:
@@ -34,7 +34,8 @@ class Crossing:
         while number < len(self.objects):  # A state may refer to further objects.
             name, lineage = self._forms[number]
             if number not in self._as_known or self._content(number) != self._as_known[number]:
-                table[number] = name, lineage, self._pickles.get(number) or self._state(number)
+                state = self._ready[number] if number in self._ready else self._state(number)
+                table[number] = name, lineage, state
             number += 1
         return packed, table
 
@@ -61,7 +62,10 @@ class Crossing:
             name, lineage, state = table[number]
             if name == "pickled" and not self._is_students:
                 raise TypeError("the reference unpickles nothing")
-            value = FORMS[name].make(lineage and self._classes.find(lineage), state, unpack)
+            if name == "remote":
+                value, self._ready[number] = self._classes.remote(state), state
+            else:
+                value = FORMS[name].make(lineage and self._classes.find(lineage), state, unpack)
             name = self._tensor_form if name.endswith("tensor") else name
             self._add(number, value, ("value" if name == "pickled" else name, lineage))
         return self.objects[number]
@@ -100,8 +104,15 @@ class Crossing:
             return "generator", None
         elif lineage := classes.lineage(type(value)):
             return "named tuple" if isinstance(value, tuple) else "object", lineage
-        if self._is_students or isinstance(value, Iterator):
-            return "value", None
-        if data := pickled(value, classes.is_own):
-            self._pickles[len(self.objects)] = data
-        return "pickled" if data else "value", None
+        if isinstance(classes, StudentsClasses):
+            if is_sendable(value):
+                return "value", None
+            self._ready[len(self.objects)] = classes.keep(value)
+            return "remote", None
+        if isinstance(value, Remote):
+            self._ready[len(self.objects)] = vars(value)["_number"]
+            return "remote", None
+        if not isinstance(value, Iterator) and (data := pickled(value, classes.is_own)):
+            self._ready[len(self.objects)] = data
+            return "pickled", None
+        return "value", None

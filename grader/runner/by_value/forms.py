@@ -4,14 +4,17 @@ import io
 import pickle
 import sys
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import FunctionType
 from typing import Any
 
 import numpy as np
 
 from grader.runner.by_value.classes import is_plain
+from grader.runner.substitutes import JudgeFunction
 from grader.values import generators
+from grader.values.calls import content_of
+from grader.values.codec import holds_handles
 from grader.values.in_place import overwrite
 from grader.values.instances import attributes_of
 
@@ -165,6 +168,15 @@ def is_array(value: Any) -> bool:
     return isinstance(value, np.ndarray) or hasattr(type(value), "iloc")
 
 
+def is_sendable(value: Any) -> bool:
+    """Say whether the codec sends all that matters of it: its data, or the right to call it."""
+    if isinstance(value, io.IOBase):
+        return False
+    if isinstance(value, Iterator | FunctionType | JudgeFunction):
+        return True
+    return not holds_handles(content_of(value))
+
+
 def _restores_itself(value: Any) -> bool:
     """A recurrent layer or an optimiser leaves out of its state what it can work out again."""
     return is_plain(type(value)) and hasattr(type(value), "__setstate__")
@@ -175,6 +187,7 @@ FORMS: dict[str, Form] = {
     "class": _Class(),
     "named tuple": _NamedTuple(),
     "pickled": _Pickled(),
+    "remote": _Fixed(),
     "generator": _Generator(),
     "input tensor": _Tensor(links_leaves=True),
     "output tensor": _Tensor(links_leaves=False),

@@ -43,15 +43,15 @@ class ScipyAdapter(Adapter):
         if (dense := self.comparable(value)) is not value:
             return f"scipy.sparse.{name}({write(dense)})"
         cells = value.tocoo()
-        made = f"scipy.sparse.coo_matrix({write((cells.data, (cells.row, cells.col)))}, {value.shape})"
-        return f"scipy.sparse.{name}({made})"
+        parts = write((cells.data, (cells.row, cells.col)))
+        return f"scipy.sparse.{name}(scipy.sparse.coo_matrix({parts}, {value.shape}))"
 
     def epsilon(self, value: Any) -> float:
         is_float = hasattr(value, "toarray") and value.dtype.kind in "fc"
         return float(np.finfo(value.dtype).eps) if is_float else 0.0
 
 
-def _padding(shape: tuple[int, int]) -> int:
+def _padding(shape: tuple[int, ...]) -> int:
     """Bytes to send along, so that a short message cannot stand for a huge array."""
     cells = math.prod(shape)
     return max(*shape, cells // _CELLS_A_BYTE if cells <= _LARGEST_DENSE else 0)
