@@ -58,6 +58,10 @@ class Adapter:
         """Return a msgpack scalar, a list that starts with a tag, or `NotImplemented`."""
         return NotImplemented
 
+    def pack_input(self, value: Any, pack: Convert) -> Any:
+        """Like `pack`, for a value that goes as its `comparable` where it is an answer."""
+        return NotImplemented
+
     def unpack(self, tag: str, nodes: list[Any], unpack: Convert) -> Any:
         """Undo `pack`. The nodes are untrusted: none may stand for more data than it holds."""
         raise Malformed("it holds an unknown kind of value")
