@@ -72,12 +72,16 @@ def new(name: str, solution: Path, course_folder: Path | None, no_sandbox: bool)
         )
     elif made.marked:
         click.secho(
-            f"  The answers to your prompts are now marked in: {', '.join(made.marked)}.\n"
-            "  Read them: whatever is outside the markers will be released.",
+            f"  The answers to your prompts are now marked in: {', '.join(made.marked)}.",
             fg="yellow",
         )
-    drafted = [each for each in made.exercises if each not in made.blanks]
-    parts = {"Exercises": drafted, "Typed in": made.typed, "For TAs": made.questions}
+    if made.unmarked:
+        click.secho(
+            f"  Not marked, so students would be given: {', '.join(made.unmarked)}.\n"
+            "  Mark any that is part of your solution.",
+            fg="yellow",
+        )
+    parts = {"Exercises": list(made.exercises), "Typed in": made.typed, "For TAs": made.questions}
     parts["Data"] = made.data
     for label, names in parts.items():
         if names:

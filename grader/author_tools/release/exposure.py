@@ -18,7 +18,7 @@ from grader.course.project import module_name
 from grader.course.prompts import prompted_code, prompted_prose
 from grader.course.regions import MARKER, MarkedText
 from grader.intake.limits import Unreadable
-from grader.intake.names import CODE_SUFFIXES, DOCUMENT_FORMATS, mentions, stem_of
+from grader.intake.names import CODE_SUFFIXES, DOCUMENT_FORMATS, mentions
 from grader.intake.notebook import read_notebook
 from grader.intake.program import decode_module
 from grader.runner.notebooks.magics import to_python
@@ -26,6 +26,7 @@ from grader.syntax import definitions_in, parse
 
 _LARGEST_TEXT = 8 * 2**20  # Anything larger is data, unless it is a module or a notebook.
 _DEEPEST_ARCHIVE = 3
+_NOTEBOOKS_AS_TEXT = ".md", ".rmd", ".qmd", ".tex"
 # Other tools' ways to say that a line is secret.
 _SECRET = re.compile(r"\b(BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME))\b|\S[ \t]*# ?(SOLUTION)\b")
 _PUT_MARKERS = "Put `# BEGIN SOLUTION` and `# END SOLUTION` around it."
@@ -62,6 +63,13 @@ def exposed_solutions(assignment: Assignment, files: list[ReleasedFile]) -> Iter
     for file in files:
         if found := next(_in_provided(file, assignment, copies), None):
             yield found
+
+
+def is_export_of(source: str, file: str) -> bool:
+    """Say whether the file has the name of a module or a notebook, in a form for reading."""
+    original, other = PurePosixPath(source.lower()), PurePosixPath(file.lower())
+    forms = [*DOCUMENT_FORMATS, *(_NOTEBOOKS_AS_TEXT if original.suffix == ".ipynb" else ())]
+    return other.stem == original.stem and other.suffix in forms
 
 
 def _unmarked_exercises(assignment: Assignment) -> Iterator[str]:
@@ -124,10 +132,9 @@ def _unmarked_answers(marked: MarkedText, *, is_code: bool) -> Iterator[str]:
 def _in_provided(file: ReleasedFile, assignment: Assignment, copies: "_Copies") -> Iterator[str]:
     assert assignment.project
     path, place = PurePosixPath(file.name.lower()), file.place
-    if path.suffix in DOCUMENT_FORMATS:
-        for name in [*assignment.project.notebooks, *assignment.project.modules]:
-            if stem_of(PurePosixPath(name.lower()).name) == stem_of(path.name):
-                yield f"{place} is named like an export of {name}. Move it."
+    for name in [*assignment.project.notebooks, *assignment.project.modules]:
+        if is_export_of(name, file.name):
+            yield f"{place} is named like an export of {name}. Move it."
     is_code = path.suffix in CODE_SUFFIXES
     if not is_code and (len(file.content) > _LARGEST_TEXT or b"\0" in file.content):
         return

@@ -4,6 +4,7 @@ import ast
 import inspect
 import math
 import typing
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -114,7 +115,9 @@ def _slots(reference: Any, method: str | None, observed: Observed, grows: bool) 
     )
     calls = observed.get(getattr(function, "__qualname__", ""), [])
     lengths = (rows_of(value) for call in calls[:1] for value in call.values())
-    rows = next(filter(None, lengths), None) if grows else -1
+    # In `cost(theta, X, y)`, the rows are what most arguments have.
+    commonest = Counter(filter(None, lengths)).most_common(1)
+    rows = next((length for length, _ in commonest), None) if grows else -1
     for parameter in inspect.signature(function).parameters.values():
         is_variadic = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
         if parameter.name == "self" or is_variadic:

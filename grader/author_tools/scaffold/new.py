@@ -42,6 +42,7 @@ class Scaffold:
     data: list[str] = field(default_factory=list)
     marked: list[str] = field(default_factory=list)  # The files that were given markers.
     marked_whole: bool = False  # They had no prompts, so every function was marked.
+    unmarked: list[str] = field(default_factory=list)  # Code that may be an answer all the same.
     questions: list[str] = field(default_factory=list)
 
 

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from grader.author_tools.release.exposure import is_export_of
 from grader.author_tools.scaffold.documented import documented_calls
 from grader.author_tools.scaffold.generators import SPELLINGS, returns_something
 from grader.author_tools.scaffold.marking import mark_every_function, mark_notebook, mark_prompted
@@ -31,6 +32,7 @@ from grader.course.assignment import instructors_code
 from grader.course.config import Course
 from grader.course.home import Home
 from grader.course.project import Project, module_name
+from grader.course.prompts import prompted_code
 from grader.course.regions import MarkedText
 from grader.errors import GraderError
 from grader.intake.program import encode_module
@@ -84,7 +86,7 @@ def new_project(course: Course, name: str, solution: Path) -> Scaffold:
 
 
 def _mark_modules(root: Path, solution: Path, scaffold: Scaffold) -> None:
-    """Mark what answers a prompt. If nothing is marked even then, mark every function."""
+    """Mark what answers a prompt. Without prompts or markers, mark every function."""
     if not (modules := sorted(root.rglob("*.py"))):
         raise GraderError(f"{solution}: it holds no Python module.")
     texts = {}
@@ -94,18 +96,39 @@ def _mark_modules(root: Path, solution: Path, scaffold: Scaffold) -> None:
             texts[path] = MarkedText(f"{solution / path}", decode_source(file.read_bytes()))
         except (SyntaxError, UnicodeError) as error:
             raise GraderError(f"{solution}: {path} is not Python ({error}).") from None
-    marked = {path: mark_prompted(each) for path, each in texts.items()}
-    if not any(MarkedText(path, text).regions for path, text in marked.items()):
-        scaffold.marked_whole = True
-        for path in (each for each in marked if not Path(each).name.startswith(_TESTS)):
-            try:
-                marked[path] = mark_every_function(marked[path])
-            except SyntaxError as error:
-                raise GraderError(f"{solution}: {path} is not Python ({error}).") from None
-    for path, text in marked.items():
-        if text != texts[path].text:
+    # A stray TODO does not show that the other answers have prompts.
+    scaffold.marked_whole = not any(e.regions or prompted_code(e.text) for e in texts.values())
+    for path, given in texts.items():
+        try:
+            if not scaffold.marked_whole:
+                text = mark_prompted(given)
+            else:
+                is_test = Path(path).name.startswith(_TESTS)
+                text = given.text if is_test else mark_every_function(given.text)
+        except SyntaxError as error:
+            raise GraderError(f"{given.place}, line {error.lineno}: {error.msg}.") from None
+        if text != given.text:
             (root / path).write_bytes(encode_module(text))
             scaffold.marked.append(path)
+        marked = MarkedText(given.place, text)
+        if marked.regions:
+            scaffold.unmarked += (f"{name} in {path}" for name in _helpers_of_answers(marked))
+        elif "def " in text:
+            scaffold.unmarked.append(path)
+
+
+def _helpers_of_answers(marked: MarkedText) -> list[str]:
+    """Return the unmarked definitions that the module uses only in its regions."""
+    tree = ast.parse(marked.text)
+    uses = [(n.id, marked.is_solution(n.lineno)) for n in ast.walk(tree) if isinstance(n, ast.Name)]
+    only_there = {name for name, inside in uses if inside} - {n for n, inside in uses if not inside}
+    return [
+        node.name
+        for node in tree.body
+        if isinstance(node, Definition)
+        and node.name in only_there
+        and not marked.holds_solution(node.lineno, node.end_lineno or 0)
+    ]
 
 
 def _mark_notebooks(root: Path, scaffold: Scaffold) -> list[dict[str, Any]]:
@@ -123,6 +146,10 @@ def _mark_notebooks(root: Path, scaffold: Scaffold) -> list[dict[str, Any]]:
         else:
             scaffold.left_out[path] = why
             file.unlink()
+        for twin in sorted(file.parent.iterdir()):
+            if is_export_of(file.name, twin.name):
+                scaffold.left_out[twin.relative_to(root).as_posix()] = f"it is an export of {path}"
+                twin.unlink()
         questions += found
         scaffold.questions += [each["name"] for each in found]
     return questions

@@ -160,6 +160,19 @@ def test_new_takes_a_package_without_markers(make_course, tmp_path):
     assert b"2 * x" not in make_template(load(course, "hw")).files["pkg/ops.py"]
 
 
+@pytest.mark.parametrize(
+    ("prompt", "unmarked"), [("TODO: implement", []), ("YOUR CODE HERE", ["step in a.py", "b.py"])]
+)
+def test_new_marks_all_code_or_names_what_it_did_not(make_course, tmp_path, prompt, unmarked):
+    code = f"def step(x): return x + 1\ndef f(x: int):\n    # {prompt}\n    return step(x)\n"
+    tiny.write(tmp_path, {"a.py": code, "b.py": "def g(x): return x", "c.ipynb": "{}", "c.md": ""})
+
+    made = new_project(find_course(make_course({})), "hw", tmp_path)
+
+    assert made.unmarked == unmarked
+    assert "c.md" in made.left_out
+
+
 def test_new_drafts_a_class_that_is_only_measured_and_indexed(make_course, tmp_path):
     code = """
         class Pairs:
