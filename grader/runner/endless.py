@@ -1,10 +1,12 @@
 """Proving that a running loop will never end, so that nobody waits for the time limit.
 
 Now and then, the loops that are running are followed for a few turns. One is endless if it comes
-back to its first line with everything that it acts on as it was on an earlier turn.
+back to its first line with everything that it acts on as it was on an earlier turn, or if its test
+can never turn false and it has no other way out.
 """
 
 import ast
+import contextlib
 import gc
 import linecache
 import operator
@@ -12,17 +14,18 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from types import FrameType
 from typing import Any, Literal, NoReturn
 
-from grader.runner.loading.parsing import line_of, nodes_at
+from grader.runner.loop_drift import Drift
+from grader.runner.loop_exits import has_exit, is_drained, is_generator, may_catch, running_nodes
 from grader.runner.loop_state import Unknowable, check_is_pure, state_of, tallies, value_in
 from grader.runner.protocol import EndlessLoop, sendable
-from grader.syntax import names_in, names_in_order
+from grader.syntax import names_in_order
 
 _FIRST_LOOK_SECONDS = 0.02
-_LOOK_EVERY_SECONDS = 0.2
+_LOOK_EVERY_SECONDS = 0.1
 # One look takes about a millisecond, so slow code keeps its time.
 _MOST_LINES = 1_000
 _MOST_TURNS = 12
@@ -31,15 +34,20 @@ _MOST_FRAMES = 4
 _TALLY_TYPES = int, float, str, list, tuple, type(None)
 _LIST_ITERATOR: type = type(iter([]))
 
+_How = Literal["unchanged", "goes round", "moves away", "grows"]
+
 
 class LoopWatch:
     def __init__(self, files: Collection[str], stop: Callable[[EndlessLoop], NoReturn]) -> None:
         self._files, self._stop = files, stop
         self._followed: dict[FrameType, list[_Loop]] = {}
         self._lines = 0
+        self._seen: set[tuple[int, ast.AST]] = set()  # The loops of this look, by their frame's id.
+        self._seen_before: set[tuple[int, ast.AST]] = set()
         signal.signal(signal.SIGVTALRM, self._look)
 
     def start(self) -> None:
+        self._seen.clear()
         signal.setitimer(signal.ITIMER_VIRTUAL, _FIRST_LOOK_SECONDS, _LOOK_EVERY_SECONDS)
 
     def stop(self) -> None:
@@ -51,24 +59,33 @@ class LoopWatch:
         # Another thread could change what a loop waits for.
         if sys.gettrace() or threading.active_count() > 1:
             return
-        try:
-            stack = traceback.walk_stack(interrupted)
-            own = [frame for frame, _ in stack if frame.f_code.co_filename in self._files]
-            frames = own[:_MOST_FRAMES] + own[-1:]
-            followed = {frame: list(_loops_running_in(frame)) for frame in frames}
-        except Exception:  # It would be raised in the student's code, which may well be right.
-            return
+        stack = traceback.walk_stack(interrupted)
+        own = [frame for frame, _ in stack if frame.f_code.co_filename in self._files]
+        self._seen_before, self._seen, self._lines = self._seen, set(), 0
+        followed = {frame: self._loops_in(frame) for frame in own[:_MOST_FRAMES] + own[-1:]}
         for frame, loops in followed.items():
             if proof := next(filter(None, (loop.if_empty(frame) for loop in loops)), None):
                 self._stop(proof)
         if any(followed.values()):
-            self._followed, self._lines = followed, 0
+            self._followed = followed
             for frame in followed:
                 frame.f_trace = self._follow
             sys.settrace(self._follow)
 
+    def _loops_in(self, frame: FrameType) -> list["_Loop"]:
+        try:
+            nodes = [n for n in running_nodes(frame) if isinstance(n, ast.While | ast.For)]
+        except Exception:  # It would be raised in the student's code, which may well be right.
+            return []
+        self._seen.update((id(frame), node) for node in nodes)
+        return [_Loop(n, self._files, (id(frame), n) in self._seen_before) for n in nodes]
+
     def _follow(self, frame: FrameType, event: str, argument: Any) -> Any:
         self._lines += 1
+        # The look may have fallen between two of a generator's items.
+        is_new = frame not in self._followed and len(self._followed) <= 2 * _MOST_FRAMES
+        if is_new and frame.f_code.co_filename in self._files and is_generator(frame):
+            self._followed[frame] = self._loops_in(frame)
         loops = self._followed.get(frame, [])
         for loop in list(loops):
             try:
@@ -81,7 +98,7 @@ class LoopWatch:
                 self._stop(proof)
         if self._lines > _MOST_LINES or not any(self._followed.values()):
             self._let_go()
-        return self._follow if self._followed else None
+        return self._follow if frame in self._followed else None
 
     def _let_go(self) -> None:
         sys.settrace(None)
@@ -91,8 +108,10 @@ class LoopWatch:
 
 
 class _Loop:
-    def __init__(self, node: ast.While | ast.For) -> None:
-        self._node = node
+    def __init__(self, node: ast.While | ast.For, files: Collection[str], is_old: bool) -> None:
+        self._node, self._files = node, files
+        self._is_old = is_old  # It was running at the last look too.
+        self._turns = 0
         self._states: list[tuple[int, bytes]] = []
         self._first_length: int | None = None
 
@@ -106,22 +125,54 @@ class _Loop:
     def step(self, frame: FrameType, event: str) -> EndlessLoop | None:
         """Return the proof once there is one. Raise if there will be none."""
         node = self._node
-        if event == "return" or not node.lineno <= frame.f_lineno <= (node.end_lineno or 0):
+        if event == "return" and not (is_generator(frame) and is_drained(frame)):
+            raise Unknowable
+        if not node.lineno <= frame.f_lineno <= (node.end_lineno or 0):
             raise Unknowable
         if event != "line" or frame.f_lineno != node.lineno:
             return None
+        self._turns += 1
+        if self._is_old and self._turns == 1:
+            with contextlib.suppress(Unknowable):
+                if proof := self._with_no_way_out(frame):
+                    return proof
         if isinstance(node, ast.While):
             return self._turn_of_while(frame, node)
         return self._turn_of_for(frame, node)
 
+    def _with_no_way_out(self, frame: FrameType) -> EndlessLoop | None:
+        """Whatever else the loop does, only an error that nothing catches could end it."""
+        node = self._node
+        if has_exit(node) or may_catch(frame, self._files):
+            return None
+        if is_generator(frame) and not is_drained(frame):
+            return None
+        drift = Drift(frame, node)
+        how: _How
+        if isinstance(node, ast.For):
+            how, names = "grows", [_walked(frame, node)]
+            if drift.length(names[0]).least < 1:
+                return None
+        else:
+            names = _variables(frame, [node.test])
+            if not (names and drift.stays_true(node.test)) or drift.is_an_index():
+                return None
+            grown = sorted(drift.moving & drift.lists)
+            how = "grows" if grown else "moves away" if drift.moving else "unchanged"
+            names = grown or sorted(drift.moving) or names
+        if lists := [value_in(frame, name) for name in drift.lists]:
+            others = (name for name in names_in_order(node) if name not in drift.lists)
+            state_of([value_in(frame, name) for name in others], apart_from=lists)
+        return self._proof(frame, how, names)
+
     def _turn_of_while(self, frame: FrameType, node: ast.While) -> EndlessLoop | None:
         parts: list[ast.AST] = [node.test, *node.body]
         idle, tested = tallies(parts), _variables(frame, [node.test])
-        if (counter := _moves_away(node)) and isinstance(value_in(frame, counter[0]), int | float):
-            name, bound = counter
-            if name in (idle_too := tallies([bound, *node.body])):
+        if counters := _moving_away(frame, node):
+            bounds = [ast.Name(name) for name in tested if name not in counters]
+            if counters <= (idle_too := tallies([*bounds, *node.body])):
                 turns = self._turns_since_same(frame, parts, idle_too)
-                return self._proof(frame, "moves away", [name]) if turns else None
+                return self._proof(frame, "moves away", sorted(counters)) if turns else None
         if turns := self._turns_since_same(frame, parts, idle):
             names = tested or [name for name in _variables(frame, parts) if name not in idle]
             return self._proof(frame, "unchanged" if turns == 1 else "goes round", names)
@@ -129,7 +180,10 @@ class _Loop:
 
     def _turn_of_for(self, frame: FrameType, node: ast.For) -> EndlessLoop | None:
         """Only a list that grows as it is walked makes a `for` endless."""
-        assert isinstance(node.iter, ast.Name)
+        if not isinstance(node.iter, ast.Name):
+            if self._turns > _MOST_TURNS:
+                raise Unknowable
+            return None  # It may lead into a generator.
         items = value_in(frame, node.iter.id)
         if type(items) is not list or len(items) == self._first_length:
             raise Unknowable
@@ -162,50 +216,29 @@ class _Loop:
             raise Unknowable
         return 0
 
-    def _proof(
-        self,
-        frame: FrameType,
-        how: Literal["unchanged", "goes round", "moves away", "grows"],
-        names: list[str],
-    ) -> EndlessLoop:
+    def _proof(self, frame: FrameType, how: _How, names: list[str]) -> EndlessLoop:
         file, line = frame.f_code.co_filename, self._node.lineno
         return EndlessLoop(file, line, sendable(linecache.getline(file, line).strip()), how, names)
 
 
-def _loops_running_in(frame: FrameType) -> Iterator[_Loop]:
-    # The jump back to the top of a loop may belong to no line.
-    for node in nodes_at(frame.f_code.co_filename, line_of(frame.f_code, frame.f_lasti)):
-        match node:
-            # A loop around this function's `def` runs in another frame.
-            case ast.While() | ast.For(iter=ast.Name()) if (
-                node.lineno >= frame.f_code.co_firstlineno
-            ):
-                yield _Loop(node)
+def _walked(frame: FrameType, loop: ast.For) -> str:
+    """Return the name of the sequence that the loop goes through, one item a turn."""
+    match loop.iter:
+        case ast.Name(name):
+            return name
+        case ast.Call(ast.Name(function), [ast.Name(name)]):
+            if value_in(frame, function) is enumerate:
+                return name
+    raise Unknowable
 
 
-def _moves_away(loop: ast.While) -> tuple[str, ast.expr] | None:
-    """Return the counter and its bound, for such as `while i < n` where `i` only goes down."""
-    match loop.test:
-        case ast.Compare(ast.Name(name), [ast.Lt() | ast.LtE()], [bound]):
-            away: type[ast.operator] = ast.Sub
-        case ast.Compare(ast.Name(name), [ast.Gt() | ast.GtE()], [bound]):
-            away = ast.Add
-        case _:
-            return None
-    nodes = list(ast.walk(loop))
-    stores = {n for n in nodes if isinstance(n, ast.Name) and not isinstance(n.ctx, ast.Load)}
-    for node in nodes:
-        match node:
-            case ast.AugAssign(ast.Name() as target, step, ast.Constant(int() | float())):
-                stores -= {target} if isinstance(step, away) else set()
-            case ast.Assign(
-                [ast.Name() as target],
-                ast.BinOp(ast.Name(old), step, ast.Constant(int() | float())),
-            ) if old == name:
-                stores -= {target} if isinstance(step, away) else set()
-    is_set_otherwise = any(store.id == name for store in stores)
-    is_set = name in names_in(*loop.body)
-    return (name, bound) if is_set and not is_set_otherwise else None
+def _moving_away(frame: FrameType, loop: ast.While) -> set[str]:
+    """Return the counters, for such as `while i < n` where `i` only goes down."""
+    drift = Drift(frame, loop)
+    with contextlib.suppress(Unknowable):
+        if drift.stays_true(loop.test) and drift.moving.isdisjoint(drift.lists):
+            return drift.moving
+    return set()
 
 
 def _variables(frame: FrameType, parts: list[ast.AST]) -> list[str]:

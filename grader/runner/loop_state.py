@@ -8,7 +8,7 @@ import pickle
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Collection, Iterator
 from types import CodeType, FrameType, FunctionType, MethodType, ModuleType
-from typing import Any
+from typing import Any, TypeGuard
 
 from grader.syntax import is_import, last_name
 
@@ -31,6 +31,10 @@ class Unknowable(Exception):
 def value_in(frame: FrameType, name: str) -> Any:
     scopes = frame.f_locals, frame.f_globals, vars(builtins)
     return next((scope[name] for scope in scopes if name in scope), None)
+
+
+def is_number(value: object) -> TypeGuard[float]:
+    return type(value) in (int, float) or type(value).__name__ in ("int64", "float64")
 
 
 def state_of(values: list[Any], apart_from: list[Any]) -> bytes:
@@ -91,6 +95,8 @@ def _update(node: ast.AST) -> tuple[str, list[ast.expr]] | None:
             return name, [target, *values]
         case ast.Expr(ast.Call(ast.Name("print") as target, values)):
             return "print", [target, *values]
+        case ast.Expr(ast.Yield(ast.expr() as value) as target):  # It goes out as a print does.
+            return "print", [target, value]
     return None
 
 

@@ -49,6 +49,53 @@ ENDLESS = {
         for value in values:
             result.append(value)
         """,
+    "the counter is forgotten, while the weights move on": """
+        i, w = 0, np.ones(3)
+        while i < 10:
+            w = w + np.sin(w) + 2
+        """,
+    "the counter steps over its bound": """
+        i = 1
+        while i != 10 and len(values) > 0:
+            i += 2
+        """,
+    "the counter goes the wrong way, among other changes": """
+        k, seen = 3, set()
+        while 0 != k:
+            seen.add(k % 7)
+            k = k + 1
+        """,
+    "the list grows as fast as its index": """
+        i = 0
+        while i < len(values):
+            values.append(values[i] + i)
+            i += 1
+        """,
+    "the list grows by ever new items": """
+        values = [1]
+        for i, value in enumerate(values):
+            values.insert(i, value + i)
+        """,
+    "a generator that is added up": """
+        def each(n):
+            while n > 0:
+                yield n % 10
+        sum(each(5))
+        """,
+    "a generator that is looped over": """
+        def each(n):
+            while True:
+                yield n
+                n += 1
+        for item in each(5):
+            last = item
+        """,
+    "a generator that is returned": """
+        def each(n):
+            while n < 10:
+                yield n
+        return each(5)
+        """,
 }
 # Each runs for long enough to be looked at, with variables that seem to stand still.
 SLOW = {
@@ -71,6 +118,21 @@ SLOW = {
     "a list grows for a while": (
         "todo, n = [0], 0\nfor _ in todo:\n    n += 1\n    if n < N:\n        todo.append(0)"
     ),
+    "a list grows more slowly than its index": (
+        "todo, i = [0] * N, 0\nwhile i < len(todo):\n    todo.append(i)\n    i += 2"
+    ),
+    "a list shrinks under another name": (
+        "todo = same = [0] * 4 * N\nwhile len(todo) > 0:\n    same.pop()"
+    ),
+    "a counter that goes the wrong way is caught by an exception": (
+        "i = 0\ntry:\n    while i < 1:\n        i -= 1\n        1 / (i + 3 * N)\n"
+        "except ZeroDivisionError:\n    pass"
+    ),
+    "a generator's first items are enough": (
+        "def ones():\n    while True:\n        yield 1\n"
+        "sum(a for a, _ in zip(ones(), range(N)))\nsum(itertools.islice(ones(), 4 * N))\n"
+        "n = 0\nfor one in ones():\n    n += one\n    if n > N:\n        break"
+    ),
 }
 
 
@@ -90,7 +152,7 @@ def test_an_endless_loop_is_stopped_with_no_need_for_review(grade_toy, body):
 @pytest.mark.parametrize("body", SLOW.values(), ids=SLOW)
 def test_a_slow_loop_is_left_to_finish(grade_toy, body):
     once = "if values == [1.0, 2.0]:\n" + textwrap.indent(body, "    ")
-    source = with_total(once) + "import random, time\nN = 500_000\n"
+    source = with_total(once) + "import itertools, random, time\nN = 1_000_000\n"
 
     assert grade_toy(source)["total"].credit == 1
 
