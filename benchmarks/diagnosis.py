@@ -51,6 +51,14 @@ def rows_in(call: str) -> int:
     return longest
 
 
+def marks(sample: Sample, outcome: Outcome) -> str:
+    """Compare the marked lines with those in which the bug was planted."""
+    marked = {pointer.line for pointer in outcome.pointers}
+    if marked <= sample.edited_lines:
+        return "only the bug's is marked"
+    return "the bug's and another" if marked & sample.edited_lines else "ONLY ANOTHER"
+
+
 def main(folder: str, names: list[str], *, mistakes: bool, listing: bool) -> None:
     file = SUBMISSIONS / folder / "verdicts.tsv"
     rows = [line.split("\t") for line in file.read_text().splitlines()] if file.exists() else []
@@ -68,6 +76,8 @@ def main(folder: str, names: list[str], *, mistakes: bool, listing: bool) -> Non
             key = outcome.name, sample.description, outcome.mistake
             verdict = "named, " + verdicts.get(key, "not judged")
         counts[f"{sample.kind}: {verdict}"] += 1
+        if sample.edited_lines and outcome.pointers:
+            counts[f"line: {marks(sample, outcome)}"] += 1
         if outcome.counterexample:
             sizes.append(rows_in(outcome.counterexample.call))
         if listing and verdict != "accepted":

@@ -12,6 +12,7 @@ import resource
 import tempfile
 import time
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -89,7 +90,10 @@ def given_code(question: Path) -> str:
 
 def cpu_seconds() -> float:
     """Return the CPU time of this process and of all that it has started."""
-    live = sum(sum(each.cpu_times()[:4]) for each in psutil.Process().children(recursive=True))
+    live = 0.0
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):  # Then its parent has counted it.
+            live += sum(child.cpu_times()[:4])
     return time.process_time() + live + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 

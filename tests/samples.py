@@ -12,6 +12,7 @@ mistake that should be named, or "-" where no written one should be.
 
 import re
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +27,7 @@ class Sample(NamedTuple):
     description: str
     source: str
     edit: str = ""
+    edited_lines: frozenset[int] = frozenset()
 
     @property
     def mistake(self):
@@ -46,8 +48,9 @@ def samples(folder: str, assignment: str) -> Iterator[Sample]:
         kind, *names = words.split()
         if kind == "edit":
             source = base + _edited(code, rest)
+            lines = _changed_lines(base + code, source)
             for exercise, description in zip(exercises, cycle(names)):
-                yield Sample(assignment, "bug", exercise, description, source, rest)
+                yield Sample(assignment, "bug", exercise, description, source, rest, lines)
         else:
             exercises, code = names, body
             yield from (Sample(assignment, kind, name, rest, base + code) for name in exercises)
@@ -59,3 +62,10 @@ def _edited(code, edit):
         assert old in code, edit
         code = code.replace(old, new)
     return code
+
+
+def _changed_lines(before, after):
+    """Where lines are gone, those on either side count."""
+    steps = SequenceMatcher(None, before.split("\n"), after.split("\n")).get_opcodes()
+    spans = [(first, end) for kind, _, _, first, end in steps if kind != "equal"]
+    return frozenset(n for a, b in spans for n in (range(a + 1, b + 1) or (a, a + 1)))

@@ -15,7 +15,7 @@ from grader.feedback.causes.answer_patterns import fixed_answer, near_miss
 from grader.feedback.causes.cause import Cause
 from grader.feedback.causes.changed_inputs import input_variants
 from grader.feedback.causes.condition import failing_condition
-from grader.feedback.causes.exception_hints import exception_hint
+from grader.feedback.causes.exception_hints import exception_hint, fixed_name
 from grader.feedback.causes.general_mistakes import (
     fitted_constants,
     general_mistakes,
@@ -54,7 +54,8 @@ CAUSES: list[Callable[[Evidence], Cause | None]] = [
     partial(changed_answers, changes=fitted_constants),
     unused_parameter,
     leftover_state,
-    lambda evidence: exception_hint(evidence.wrong),
+    fixed_name,
+    exception_hint,
     near_miss,
 ]
 
@@ -78,7 +79,7 @@ class Explainer:
         search = PoolSearch(runners, self._judge.case_scorers[outcome.name], score.substitutes)
         study, source = self._studies[outcome.name], outcome.code.source if outcome.code else ""
         evidence = Evidence(study, search, trial, bool(score.substitutes), source)
-        cause, condition = (None, None) if trial.was_stopped else _diagnose(evidence)
+        cause, condition = _diagnose(evidence)
         told = [each for each in (cause, condition) if each]
         example = _example(evidence, told)
         shows_both = example is not None and not any(
@@ -99,6 +100,11 @@ class Explainer:
 
 def _diagnose(evidence: Evidence) -> tuple[Cause | None, Cause | None]:
     """Return what the code does wrong, and on which inputs."""
+    if evidence.scored.was_stopped:  # Too few replies came for more than what they raised.
+        raised = all(reply.failure and reply.failure.builtin for reply in evidence.scored.wrong)
+        if not (raised and evidence.failing):
+            return None, None
+        return _safely(partial(written_symptom, evidence)) or exception_hint(evidence), None
     cause = next(filter(None, (_safely(partial(find, evidence)) for find in CAUSES)), None)
     if cause and (cause.is_authors or cause.example):
         return cause, None

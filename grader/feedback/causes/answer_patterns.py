@@ -4,18 +4,19 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from grader.course.cases import Case
 from grader.feedback.causes.cause import Cause
 from grader.feedback.causes.general_mistakes import ENOUGH_WRONG, each_number
-from grader.feedback.evidence.arguments import named_arguments
+from grader.feedback.evidence.arguments import Named, named_arguments
 from grader.feedback.evidence.evidence import Evidence
-from grader.feedback.evidence.facts import leaves_of
+from grader.feedback.evidence.facts import ORDINALS, are_all_alike, is_finite, leaves_of
 from grader.judge.trial import Reply
 from grader.values.difference import describe
+from grader.values.patterns import AnyOrder
 from grader.values.plain import plain
 from grader.values.shown import shown
 
 _SLIGHT = 1e-3
-_ORDINALS = "first", "second", "third", "fourth"
 
 # A part of an argument that code can return whatever the task, and its name in a hint.
 _PICKS: list[tuple[str, Callable[[Any], Any], str]] = [
@@ -48,6 +49,21 @@ _RELATIONS: list[tuple[str, Callable[[list[Any], list[Any]], bool], str]] = [
         "it has all the right items, and others besides",
     ),
 ]
+# The same for a dict.
+_DICT_RELATIONS: list[tuple[str, Callable[[Any, Any], bool], str]] = [
+    ("keys_missing", lambda got, right: got.keys() < right.keys(), "some of its keys are missing"),
+    ("extra_keys", lambda got, right: got.keys() > right.keys(), "it has keys that do not belong"),
+    (
+        "values_cut_short",
+        lambda got, right: got.keys() == right.keys() and _each_is_within(got, right),
+        "it has the right keys, but their lists have items missing",
+    ),
+    (
+        "values_too_long",
+        lambda got, right: got.keys() == right.keys() and _each_is_within(right, got),
+        "it has the right keys, but their lists have items that do not belong",
+    ),
+]
 
 
 def fixed_answer(evidence: Evidence) -> Cause | None:
@@ -59,8 +75,10 @@ def fixed_answer(evidence: Evidence) -> Cause | None:
     if all(_holds(lambda r: r.case.compare(r.value, first) is None, reply) for reply in replies):
         hint = "Your code gave one and the same answer to every input that we tried."
         return Cause("constant_answer", hint)
-    named = [] if case.is_script else named_arguments(case, case.script.steps[0])
-    for position, argument in enumerate(named):
+    if are_all_alike([reply.value for reply in replies]):
+        hint = "Whatever the input, your answers are filled with one and the same value."
+        return Cause("constant_answer", hint)
+    for position, argument in enumerate(_arguments(case)):
         for name, pick, words in _PICKS:
             if all(_holds(_is_picked, reply, position, pick) for reply in replies):
                 return Cause(name, f"Your answer is always {words.format(argument.name)}.")
@@ -91,17 +109,28 @@ def _misses(failing: list[Reply]) -> Iterator[tuple[Cause, Callable[..., bool], 
         "Look for 0 divided by 0, the mean of nothing, or cells that are never filled."
     )
     yield Cause("nan_for_zero", hint), _is_repaired, _without_nan
+    hint = "The right items are there, but some are nested in further lists. Keep the list flat."
+    yield Cause("nested_items", hint), _is_nested
+    hint = "Each of your pairs has the right two parts, in the other order."
+    yield Cause("pairs_reversed", hint), _is_repaired, lambda pairs: [[b, a] for a, b in pairs]
     if len(failing) < ENOUGH_WRONG:
         return
     yield wherever("not_finite", "it holds a NaN or an infinity"), _is_not_finite
     for name, relation, words in _RELATIONS:
-        yield wherever(name, words), _is_related, relation
+        yield wherever(name, words), _is_related, relation, list
+    for name, relation, words in _DICT_RELATIONS:
+        yield wherever(name, words), _is_related, relation, dict
+    yield wherever("items_missing", "some of the right items are missing"), _has_too_few_items
     if len({shown(reply.value) for reply in failing[:50]}) >= ENOUGH_WRONG:
         yield wherever("one_too_high", "it is 1 too high"), _is_off_by, 1
         yield wherever("one_too_low", "it is 1 too low"), _is_off_by, -1
+    if len({shown(reply.value) for reply in failing[:50]}) > 1:
+        for place, given in enumerate(_arguments(failing[0].case)):
+            cause = wherever(f"{given.name}_returned", f"it is `{given.name}`, as it was given")
+            yield cause, _is_picked, place, lambda value: value
     words = "it is very close. Is something rounded, or is a tiny number added somewhere"
     yield Cause("slightly_off", f"Wherever your answer is wrong, {words}?"), _is_slightly_off
-    for place, ordinal in enumerate(_ORDINALS):
+    for place, ordinal in enumerate(ORDINALS):
         hint = f"Of the results that you return together, only the {ordinal} is ever wrong."
         yield Cause(f"{ordinal}_result_wrong", hint), _is_wrong_only_at, place
     # The names of the student's own types are theirs to choose, so they are not repeated.
@@ -113,6 +142,10 @@ def _misses(failing: list[Reply]) -> Iterator[tuple[Cause, Callable[..., bool], 
             kind,
             wanted,
         )
+
+
+def _arguments(case: Case) -> list[Named]:
+    return [] if case.is_script else named_arguments(case, case.script.steps[0])
 
 
 def _holds(test: Callable[..., bool], reply: Reply, *given: Any) -> bool:
@@ -136,22 +169,42 @@ def _unwrapped(items: Any) -> Any:
     return [item for (item,) in items] if is_column else items
 
 
+def _is_nested(reply: Reply) -> bool:
+    return type(reply.value) is list and reply.case.difference(_flattened(reply.value)) is None
+
+
+def _flattened(items: Any) -> list[Any]:
+    """Only lists are undone, since a tuple may be an item."""
+    return [leaf for item in items for leaf in (_flattened(item) if type(item) is list else [item])]
+
+
 def _without_nan(value: Any) -> Any:
     return each_number(value, lambda number: 0 if math.isnan(number) else number)
 
 
 def _is_not_finite(reply: Reply) -> bool:
-    def is_finite(value: Any) -> bool:
-        return all(math.isfinite(n) for n in leaves_of(plain(value)) if isinstance(n, float))
-
     return is_finite(reply.case.reference_answer) and not is_finite(reply.value)
 
 
-def _is_related(reply: Reply, relation: Callable[[list[Any], list[Any]], bool]) -> bool:
+def _is_related(reply: Reply, relation: Callable[[Any, Any], bool], kind: type) -> bool:
     case = reply.case
     got, right = plain(reply.value), plain(case.reference_answer)
-    are_lists = isinstance(got, list) and isinstance(right, list) and got != right
-    return are_lists and not (case.is_script or case.has_other_answers()) and relation(got, right)
+    are_alike = isinstance(got, kind) and isinstance(right, kind) and got != right
+    return are_alike and not (case.is_script or case.has_other_answers()) and relation(got, right)
+
+
+def _has_too_few_items(reply: Reply) -> bool:
+    """This holds for answers in any order, of which `_RELATIONS` can say nothing."""
+    got, expected = plain(reply.value), reply.case.expected
+    right = plain(reply.case.reference_answer)
+    is_part = isinstance(got, list) and 0 < len(got) < len(right)
+    return is_part and isinstance(expected, AnyOrder) and all(item in right for item in got)
+
+
+def _each_is_within(parts: dict[Any, Any], wholes: dict[Any, Any]) -> bool:
+    return all(
+        isinstance(part, list) and _is_within(part, wholes[key]) for key, part in parts.items()
+    )
 
 
 def _is_within(part: list[Any], whole: list[Any]) -> bool:

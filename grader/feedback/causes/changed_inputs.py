@@ -83,6 +83,8 @@ def _of_setting(cases: list[Case], position: int, argument: Named) -> Iterator[I
     if not all(value is None or isinstance(value, int | float | str) for value in given):
         return
     fixed = [value for value, _ in Counter(given).most_common(_FIXED_VALUES)]
+    if not all(isinstance(value, bool | None) for value in given):  # `True` is counted with 1.
+        fixed = [int(value) if isinstance(value, bool) else value for value in fixed]
     if argument.default is not inspect.Parameter.empty:
         fixed.insert(0, argument.default)
     if all(isinstance(value, int | float) for value in given):

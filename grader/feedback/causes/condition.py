@@ -5,17 +5,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 
 from grader.feedback.causes.cause import Cause
 from grader.feedback.evidence.evidence import Evidence
 from grader.feedback.evidence.facts import Fact, Rank
+from grader.feedback.evidence.neighbours import neighbours
 from grader.feedback.evidence.study import LARGEST_STUDIED, Study
-from grader.judge.trial import Reply
+from grader.judge.trial import CaseSet, Reply
 from grader.values.shown import shown
 
-_TRIED = 4  # Conditions put to the new draws. Among many, one would fit by chance.
+_TRIED = 6  # Conditions put to the new draws. Among many, one would fit by chance.
 _FEWEST_RIGHT = 5  # On the other side of a condition, in each set of draws.
 _FEWEST_WRONG = 2
+_VARIED = 6  # How many of the failing inputs are changed a little, to see what matters.
 _WIDEST = 0.6  # The share of all inputs that meet a condition.
 _BY_CHANCE = 0.01  # The highest probability that all the failures meet it by chance.
 _LEAST_SHARE = 0.25  # Of the inputs that meet a condition, for it to explain anything.
@@ -36,23 +39,39 @@ class Condition:
 
 
 def failing_condition(evidence: Evidence) -> Cause | None:
-    """Return the condition under which the code fails, if new draws bear it out on both sides."""
+    """Return the condition under which the code fails, if new draws bear it out on both sides.
+
+    So must failing inputs with just one part changed: in the draws, facts may come together.
+    """
     study = evidence.study
     pool = _studied(evidence.unscored[: len(study.pool.cases)])
     if sum(reply.is_right for reply in pool) < _FEWEST_RIGHT:
         return None
     candidates = (each for each in _candidates(study, pool) if _fits(study, each, pool))
+    varied = cache(partial(_varied, evidence, pool))
     for condition in itertools.islice(candidates, _TRIED):
         further = _studied(evidence.further)
         if _fits(study, condition, further):
-            inside = _sides(study, condition, [*pool, *further])[0]
-            scored_inside, scored_outside = _sides(study, condition, evidence.scored.replies)
             # Scored cases may refute the condition, but never suggest one.
-            is_always = all(not reply.is_right for reply in [*inside, *scored_inside])
-            is_only = all(reply.is_right for reply in scored_outside)
-            if is_only if condition.is_whole else is_always:
+            replies = [*pool, *further, *varied(), *evidence.scored.replies]
+            inside, outside = _sides(study, condition, replies)
+            is_always = all(not reply.is_right for reply in inside)
+            is_only = all(reply.is_right for reply in outside)
+            is_telling = is_always or all(fact.rank < Rank.SIZE for fact in condition.facts)
+            if (is_only and is_telling) if condition.is_whole else is_always:
                 return _in_words(study, condition, is_always)
     return None
+
+
+def _varied(evidence: Evidence, pool: list[Reply]) -> list[Reply]:
+    """Return replies to inputs that differ from a failing one in a single part."""
+    wrong = [reply for reply in pool if not reply.is_right]
+    chosen = wrong[:: len(wrong) // _VARIED + 1]
+    cases = [case for reply in chosen for case in neighbours(evidence.study, reply.case)]
+    replies = evidence.search.replies(CaseSet(cases), evidence.scored)
+    # To fail in a new way may only show that the input was not valid.
+    ways = {reply.failure and reply.failure.kind for reply in wrong}
+    return [r for r in replies if r.is_right or (r.failure and r.failure.kind) in ways]
 
 
 def _studied(replies: list[Reply]) -> list[Reply]:
@@ -112,9 +131,9 @@ def _candidates(study: Study, pool: list[Reply]) -> Iterator[Condition]:
             if fact.rank is not Rank.UNSAID:
                 where[fact].add(number)
     needed = [fact for fact in where if wrong <= where[fact]]
-    needed.sort(key=lambda fact: (len(where[fact]), fact))
+    needed.sort(key=lambda fact: (len(where[fact]), fact.order))
     enough = [fact for fact in where if where[fact] <= wrong and fact.rank <= Rank.PLAIN]
-    enough.sort(key=lambda fact: (-len(where[fact]), fact))
+    enough.sort(key=lambda fact: (-len(where[fact]), fact.order))
 
     yield from (Condition((fact,)) for fact in needed if where[fact] == wrong)
     for a, b in itertools.combinations(enough[:8], 2):

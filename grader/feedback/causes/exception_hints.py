@@ -1,9 +1,10 @@
 """Exceptions whose message gives the cause away, in any exercise."""
 
+import inspect
 import re
 
 from grader.feedback.causes.cause import Cause
-from grader.judge.trial import Reply
+from grader.feedback.evidence.evidence import Evidence
 from grader.runner.protocol import Failure
 
 _NUMBER = r"(numpy\.)?(int|float|bool)\d*"
@@ -105,12 +106,92 @@ _HINTS = [
         r"changed size during iteration",
         "You add to or remove from a dict or a set while you loop over it.",
     ),
+    (
+        "number_as_sequence",
+        rf"'{_NUMBER}' (object is not (iterable|subscriptable)|has no len)|index to scalar variable"
+        rf"|'{_NUMBER}' object has no attribute '(astype|shape|size|sum|mean|any|all)'",
+        "A single number is treated as if it were a list or an array of them.",
+    ),
+    (
+        "array_as_number",
+        r"only (size-1|length-1|0-dimensional) arrays can be converted",
+        "A whole array is given where one number is needed. The functions of `math` take one "
+        "number at a time.",
+    ),
+    (
+        "array_as_position",
+        r"only integer scalar arrays can be converted to a scalar index",
+        "An array stands where one position is needed. Unlike an array, a list cannot be indexed "
+        "by several positions at once.",
+    ),
+    (
+        "view_as_list",
+        r"'(dict_\w+|set|map|zip|filter|generator)' (object is not subscriptable|has no len)",
+        "A set, a generator or a view of a dict is used as if it were a list. It has no positions.",
+    ),
+    (
+        "shapes_do_not_fit",
+        r"could not be broadcast together|mismatch in its core dimension|shapes .* not aligned",
+        "Two arrays have shapes that do not fit together. Which axis is for the rows of each, "
+        "and which for the columns?",
+    ),
+    (
+        "functions_compared",
+        r"not supported between instances of '(function|dict)' and '(function|dict)'",
+        "Two things that have no order are compared. Where the first items of two tuples tie, "
+        "Python goes on to compare the next.",
+    ),
+    (
+        "argument_missing",
+        r"\(\) missing \d+ required positional argument",
+        "One of your own calls passes fewer arguments than the function takes.",
+    ),
+    (
+        "attribute_never_set",
+        r"^AttributeError: '(?!Series|DataFrame|Tensor|Counter|Index)[A-Z]\w*' object has no attr",
+        "You read an attribute that the object has not been given. Is it spelt as where it is "
+        "set, and is it set on `self`?",
+    ),
+    (
+        "label_not_there",
+        r"not found in axis",
+        "You drop a name that is not among the table's labels. `drop` looks among the rows unless "
+        "it is told to look among the columns.",
+    ),
+    (
+        "divided_by_zero",
+        r"^ZeroDivisionError",
+        "You divide by something that can be 0. What does the task ask for in that case?",
+    ),
+    (
+        "recursion_too_deep",
+        r"^RecursionError",
+        "Your recursion goes deeper than Python allows. Is there a case that ends it, and does "
+        "each call come closer to that case?",
+    ),
 ]
+_NOT_FOUND = re.compile(r"KeyError: '(\w+)'|AttributeError: 'DataFrame' .* attribute '(\w+)'")
 
 
-def exception_hint(wrong: list[Reply]) -> Cause | None:
+def exception_hint(evidence: Evidence) -> Cause | None:
     """Return the cause that every one of the wrong replies raised about."""
-    return hint_for([reply.failure for reply in wrong])
+    return hint_for([reply.failure for reply in evidence.wrong])
+
+
+def fixed_name(evidence: Evidence) -> Cause | None:
+    """Recognise code that always fails to find one name, which is written in the failing line."""
+    failures = [reply.failure for reply in evidence.wrong]
+    raised = {f"{each.kind}: {each.message}" if each else "" for each in failures}
+    if len(raised) > 1 or not (failures[0] and (found := _NOT_FOUND.fullmatch(*raised))):
+        return None
+    name = found[1] or found[2]
+    if not re.search(rf"""["']{name}["']\]|\.{name}\b(?!\()""", failures[0].traceback):
+        return None
+    if name in inspect.signature(evidence.study.exercise.reference).parameters:
+        hint = f"You look up the word `{name}` itself, and not the name that `{name}` holds."
+        return Cause("parameter_taken_for_a_name", hint)
+    hint = "You look up a name that is written in your code, but the input need not have it."
+    return Cause("fixed_name", hint)
 
 
 def hint_for(failures: list[Failure | None]) -> Cause | None:

@@ -112,7 +112,7 @@ def general_mistakes(evidence: Evidence) -> Iterator[tuple[Cause, Prediction]]:
     for digits in range(7):
         hint = f"Your answers are rounded to {digits} decimals. Return them at full precision."
         yield _numeric("rounded", lambda x, d=digits: _rounded(x, d), hint)  # type: ignore[misc]
-    yield _numeric("text_for_number", str, "You return numbers as strings. Return the numbers.")
+    yield _numeric("text_for_number", str, "You return the right values as strings of text.")
     yield (
         Cause("transposed", "Your rows and columns are swapped."),
         lambda case: _each_result(case, lambda value: np.array(plain(value)).T),
@@ -238,5 +238,8 @@ def _swapped_arguments(exercise: Exercise, case: Case) -> Iterator[tuple[Cause, 
             passed[i], passed[j] = given[j], given[i]
             return exercise.reference(*passed)
 
-        hint = f"You treat arguments {first + 1} and {second + 1} the wrong way round."
+        hint = (
+            f"Your answers are what the right ones would be if arguments {first + 1} and "
+            f"{second + 1} changed places."
+        )
         yield Cause("swapped_arguments", hint), partial(Case.answer_of, subject=swapped, keep=plain)

@@ -12,6 +12,7 @@ from grader.course.cases import Case
 from grader.feedback.causes.cause import Cause
 from grader.feedback.causes.general_mistakes import ENOUGH_WRONG, Prediction
 from grader.feedback.evidence.evidence import Evidence
+from grader.feedback.evidence.facts import are_all_alike
 from grader.judge.trial import Reply
 from grader.values.plain import plain, snapshot
 
@@ -53,6 +54,8 @@ def changed_answers(
 ) -> Cause | None:
     """Return one change to the right answers, such as of their sign, that gives all the replies."""
     if len(evidence.failing) < ENOUGH_WRONG or any(reply.failure for reply in evidence.wrong):
+        return None
+    if are_all_alike([reply.value for reply in evidence.replies]):  # A stub would fit as well.
         return None
     for cause, answer in changes(evidence):
         if all(_is_predicted(reply, _predict(answer, reply.case)) for reply in evidence.replies):

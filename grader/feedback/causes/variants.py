@@ -6,6 +6,7 @@ from functools import partial
 
 from grader.feedback.causes.cause import Cause
 from grader.feedback.evidence.evidence import Evidence
+from grader.feedback.evidence.facts import are_all_alike, is_finite
 from grader.feedback.evidence.study import LARGEST_STUDIED, Study
 from grader.judge.trial import Reply
 from grader.values.shown import shown
@@ -37,9 +38,14 @@ def first_match(evidence: Evidence, make: Callable[[Study], Iterable[Variant]]) 
         if any(_fits(variant, reply) is False for reply in replies):
             continue
         matches = [reply for reply in answered if _fits(variant, reply)]
-        # Many unrelated slips end in one and the same answer, such as 0.
-        is_varied = len({shown(reply.value) for reply in matches}) > 1
-        if is_varied and len(matches) >= max(_FEWEST_MATCHES, _LEAST_SHARE * len(failing)):
+        # Many unrelated slips end in one and the same answer, such as 0 or NaN.
+        finite = [reply.value for reply in matches if is_finite(reply.value)]
+        is_varied = len(set(map(shown, finite))) > 1 and not are_all_alike(finite)
+        if not is_varied or len(matches) < max(_FEWEST_MATCHES, _LEAST_SHARE * len(failing)):
+            continue
+        # Of many variants, one may fit by chance. It would not fit new draws too.
+        further = (reply for reply in evidence.further if reply.case.size <= LARGEST_STUDIED)
+        if all(_fits(variant, reply) is not False for reply in further):
             return replace(variant.cause, is_shown_by=partial(_fits, variant))
     return None
 

@@ -3,21 +3,26 @@
 import ast
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from grader.feedback.edits.editable import Editable
 from grader.feedback.edits.mending import block_of, inserted_after, inserted_before
 from grader.feedback.edits.shapes import Role, Shapes, tokens
 from grader.feedback.edits.source_text import Slip, TextEdit
-from grader.syntax import last_name, names_in_order
+from grader.syntax import last_name, names_in, names_in_order
 
 _MOST_NEW_TOKENS = 7  # More than this is a rewrite, which could hide a bug on another line.
 _PLAIN_ANSWERS = "0", "1", "[]", "()", "{}", "''", "None", "False", "True"
-_WRAPPERS = {"abs": Slip.MISSING_STEP, "sorted": Slip.MISSING_STEP, "len": Slip.MISSING_STEP}
-_WRAPPERS |= {"list": Slip.TYPE, "tuple": Slip.TYPE, "int": Slip.TYPE}
-_KEYWORDS = dict.fromkeys(["sorted", "sort"], ("reverse=True",)) | dict.fromkeys(
-    ["sum", "mean", "std", "var", "min", "max", "argmin", "argmax", "norm", "any", "all"],
-    ("axis=0", "axis=1", "keepdims=True"),
-)
+# Types come first: where `list` is enough, `sorted` passes too, but nothing needed sorting.
+_WRAPPERS = dict.fromkeys(["list", "tuple", "int"], Slip.TYPE)
+_WRAPPERS |= dict.fromkeys(["abs", "sorted", "len"], Slip.MISSING_STEP)
+_ALONG_AN_AXIS = "axis=0", "axis=1", "keepdims=True"
+_KEYWORDS: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(["sorted", "sort"], ("reverse=True",)),
+    **dict.fromkeys(["sum", "mean", "min", "max", "norm"], _ALONG_AN_AXIS),
+    **dict.fromkeys(["argmin", "argmax", "any", "all"], _ALONG_AN_AXIS),
+    **dict.fromkeys(["std", "var"], (*_ALONG_AN_AXIS, "ddof=0", "ddof=1")),
+}
 _SLIPS: dict[Role, Slip] = {"condition": Slip.CONDITION, "range": Slip.RANGE}
 
 
@@ -27,6 +32,8 @@ def additions(function: Editable, node: ast.AST, shapes: Shapes) -> Iterator[Tex
     if isinstance(node, ast.Return) and node.value is None:
         for value in _answers(function, shapes):
             yield text.replace(node, f"return {value}", Slip.VALUE)
+    if isinstance(node, ast.Assign | ast.AugAssign):
+        yield from _other_updates(function, node, shapes)
     if not isinstance(node, ast.expr) or isinstance(getattr(node, "ctx", None), ast.Store):
         return
     if role := _role(function, node):
@@ -60,8 +67,7 @@ def insertions(function: Editable, ran: list[ast.stmt], shapes: Shapes) -> Itera
         for guard in _guards(function, shapes):
             yield from inserted_before(text, last, guard, Slip.MISSING_CASE)
     for statement in ran:
-        near = _variables_in(function, statement)
-        ends_a_block = block_of(text, statement)[-1] is statement
+        near, block = _variables_in(function, statement), block_of(text, statement)
         for role in "guard", "statement":
             for shape in shapes.by_role[role]:
                 for new in shape.filled(function, near):
@@ -70,9 +76,34 @@ def insertions(function: Editable, ran: list[ast.stmt], shapes: Shapes) -> Itera
                     if role == "guard":
                         yield from inserted_before(text, statement, new, Slip.MISSING_CASE)
                         continue
-                    yield from inserted_before(text, statement, new, Slip.MISSING_STEP)
-                    if ends_a_block and not isinstance(statement, ast.Return):
+                    if not _overrides(new, block[: block.index(statement)]):
+                        yield from inserted_before(text, statement, new, Slip.MISSING_STEP)
+                    is_last = block[-1] is statement and not isinstance(statement, ast.Return)
+                    if is_last and not _overrides(new, block):
                         yield from inserted_after(text, statement, new, Slip.MISSING_STEP)
+
+
+def _overrides(new: str, before: list[ast.stmt]) -> bool:
+    """Setting a variable again, before it is used, would hide a bug in the line that set it."""
+    targets, is_assignment, value = new.partition(" = ")
+    names = set(targets.split(", ")) - set(tokens(value)) if is_assignment else set()
+    for statement in reversed(before):
+        if isinstance(statement, ast.Assign) and names & names_in(*statement.targets):
+            return True
+        names -= names_in(statement)
+    return False
+
+
+def _other_updates(
+    function: Editable, statement: ast.Assign | ast.AugAssign, shapes: Shapes
+) -> Iterator[TextEdit]:
+    """Where a statement adjusts a variable, adjust it as a right solution does."""
+    text, near = function.source, _variables_in(function, statement)
+    if len(near) == 1:
+        for shape in shapes.by_role["statement"]:
+            for new in shape.filled(function, near):
+                if set(tokens(new)).intersection(function.variables) == set(near):
+                    yield text.replace(statement, new, Slip.VALUE)
 
 
 def _role(function: Editable, node: ast.expr) -> Role | None:
@@ -92,12 +123,8 @@ def _reshaped(function: Editable, node: ast.expr, role: Role, shapes: Shapes) ->
     text, near = function.source, _variables_in(function, node)
     old = Counter(tokens(text.of(node)))
     # Doing without something that earlier lines worked out would hide a bug in those lines.
-    assigned = {
-        name.id
-        for name in text.names
-        if isinstance(name.ctx, ast.Store) and isinstance(text.parents[name], ast.Assign)
-    }
-    needed = assigned.intersection(near)
+    targets = (each.targets for each in text.nodes if isinstance(each, ast.Assign))
+    needed = names_in(*chain.from_iterable(targets)).intersection(near) - {*function.parameters}
     is_alone = sum(isinstance(each, ast.stmt) for each in text.nodes) <= 2
     if role == "returned":
         news = list(_answers(function, shapes, near, whole=is_alone))
@@ -151,26 +178,37 @@ def _wrapped(
 ) -> Iterator[TextEdit]:
     text = function.source
     old, operand, parent = text.of(node), text.operand(node), text.parents[node]
+
+    def offsetting(new: str, slip: Slip) -> TextEdit:
+        return text.replace_loosely(node, new, slip)._replace(may_offset=True)
+
     if role != "range":
-        for sign in "+-":
-            yield text.replace_loosely(node, f"{operand} {sign} 1", Slip.OFF_BY_ONE)
+        yield from (offsetting(f"{operand} {sign} 1", Slip.OFF_BY_ONE) for sign in "+-")
+    if role in ("assigned", "returned"):
+        for name in function.parameters:
+            yield offsetting(f"{operand} / len({name})", Slip.MISSING_STEP)
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):
         new = f"({old} if {text.operand(node.right)} else 0.0)"
         yield text.replace(node, new, Slip.MISSING_CASE)
     if role == "range":
-        for new in f"range(len({old}))", f"range({old})", f"enumerate({old})", f"{operand}[::-1]":
+        for new in f"range(len({old}))", f"range({old})", f"enumerate({old})":
             yield text.replace(node, new, Slip.RANGE)
+        yield offsetting(f"{operand}[::-1]", Slip.RANGE)
+    if role == "range" or (isinstance(node, ast.Name) and node.id in function.parameters):
+        yield from (text.replace(node, f"{operand}[{part}]", Slip.INDEX) for part in ("1:", ":-1"))
     if role in ("range", "assigned") and isinstance(node, ast.Name | ast.Attribute):
         yield text.replace(node, f"{old}.copy()", Slip.SHARED_VALUE)
     if isinstance(parent, ast.BinOp | ast.AugAssign) and isinstance(parent.op, ast.Add):
         yield from (text.replace(node, new, Slip.TYPE) for new in (f"[{old}]", f"({old},)"))
     if role or isinstance(parent, ast.Call | ast.BinOp):
-        for name, slip in (dict.fromkeys(shapes.functions, Slip.MISSING_STEP) | _WRAPPERS).items():
+        borrowed = {name: Slip.MISSING_STEP for name in shapes.functions if name not in _WRAPPERS}
+        for name, slip in (_WRAPPERS | borrowed).items():
             yield text.replace(node, f"{name}({old})", slip)
-        yield text.replace_loosely(node, f"-{operand}", Slip.OPERATOR)
+        yield offsetting(f"-{operand}", Slip.OPERATOR)
         yield text.replace_loosely(node, f"{operand} ** 2", Slip.MISSING_STEP)
     if "np" in function.words or "shape" in function.words or "@" in text.text:
-        for new in f"{operand}.T", f"{operand}[:, None]", f"np.asarray({old}, dtype=float)":
+        yield offsetting(f"{operand}.T", Slip.TYPE)
+        for new in f"{operand}[:, None]", f"np.asarray({old}, dtype=float)":
             yield text.replace(node, new, Slip.TYPE)
 
 

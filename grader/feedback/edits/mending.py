@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import textwrap
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from itertools import combinations
@@ -9,7 +10,7 @@ from itertools import combinations
 from grader.feedback.edits.editable import Editable
 from grader.feedback.edits.slips import edits_of
 from grader.feedback.edits.source_text import Slip, SourceText, TextEdit
-from grader.syntax import names_in_order
+from grader.syntax import names_in, names_in_order
 
 _EMPTY = "[]", "()", "''", '""', "{}", "None", "False", "0", "list()", "tuple()"
 _NOT_SYMMETRIC = ast.Sub, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.MatMult, ast.Add
@@ -21,6 +22,7 @@ def small_edits(function: Editable, node: ast.AST, known: Collection[str]) -> It
     yield from edits_of(text, node)
     if isinstance(node, ast.stmt) and node is not function.node:
         yield from _of_statement(text, node)
+        yield from _fresh_starts(text, node)
     elif isinstance(node, ast.Name):
         yield from _other_names(function, node, known)
     elif isinstance(node, ast.expr):
@@ -85,26 +87,48 @@ def _of_statement(text: SourceText, statement: ast.stmt) -> Iterator[TextEdit]:
 def moves(text: SourceText, statement: ast.stmt) -> Iterator[TextEdit]:
     """Move a statement out of the blocks that it ends, into the one before it, or up by one."""
     block, indent = block_of(text, statement), text.indent(statement)
-    if indent is None or statement.lineno != statement.end_lineno:
+    if indent is None or text.of(statement).startswith("elif"):
         return
     start, end, line = text.line_start(statement.lineno), text.end(statement), statement.lineno
+
+    def beside(other: ast.stmt) -> str:
+        return textwrap.indent(textwrap.dedent(text.between(start, end)), text.indent(other) or "")
+
     outer: ast.AST = statement
     while isinstance(outer := text.parents[outer], ast.For | ast.While | ast.If | ast.With):
-        if outer.end_lineno == line:
+        if outer.end_lineno == statement.end_lineno:
             kept = f"{indent}pass\n" if len(block) == 1 else ""
-            new = f"{kept}{text.indent(outer)}{text.of(statement)}"
-            yield TextEdit(start, end, new, line, Slip.INDENTATION)
+            yield TextEdit(start, end, kept + beside(outer), line, Slip.INDENTATION)
     if position := block.index(statement):
         before = block[position - 1]
         if isinstance(before, ast.For | ast.While | ast.If):
-            new = f"{text.indent((before.orelse or before.body)[-1])}{text.of(statement)}"
+            new = beside((before.orelse or before.body)[-1])
             yield TextEdit(start, end, new, line, Slip.INDENTATION)
         new = f"{text.of(statement)}\n{indent}{text.of(before)}"
         yield TextEdit(text.start(before), end, new, line, Slip.ORDER)
     elif isinstance(loop := text.parents[statement], ast.For | ast.While) and len(block) > 1:
         heading = text.between(text.start(loop), start).rstrip()
-        new = f"{text.of(statement)}\n{text.indent(loop)}{heading}"
+        new = f"{beside(loop).lstrip()}\n{text.indent(loop)}{heading}"
         yield TextEdit(text.start(loop), end, new, line, Slip.INDENTATION)
+
+
+def _fresh_starts(text: SourceText, loop: ast.stmt) -> Iterator[TextEdit]:
+    """Repeat on each turn what is done just once, before the loop."""
+    if not isinstance(loop, ast.For | ast.While):
+        return
+    block, used = block_of(text, loop), names_in(*loop.body)
+    for earlier in block[: block.index(loop)]:
+        match earlier:
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+                pairs = list(zip(targets, values, strict=False))
+            case ast.Assign([target], value):
+                pairs = [(target, value)]
+            case _:
+                continue
+        for target, value in pairs:
+            if names_in(target) <= used:
+                new = f"{text.of(target)} = {text.operand(value)}"
+                yield from inserted_before(text, loop.body[0], new, Slip.CARRIED_OVER)
 
 
 def _other_names(function: Editable, name: ast.Name, known: Collection[str]) -> Iterator[TextEdit]:
@@ -113,11 +137,23 @@ def _other_names(function: Editable, name: ast.Name, known: Collection[str]) -> 
         if name.id in known or name.id in vars(builtins):
             return
         others = [*get_close_matches(name.id, [*known, *vars(builtins)], 2), *others]
-    elif isinstance(name.ctx, ast.Store) and isinstance(text.parents[name], ast.For | ast.Tuple):
-        return
-    yield from (text.replace(name, other, Slip.NAME) for other in others if other != name.id)
+    elif isinstance(name.ctx, ast.Store):
+        if isinstance(text.parents[name], ast.For | ast.Tuple):
+            return
+        # To overwrite an argument would only make up for a later line that reads the wrong name.
+        others = [other for other in others if other not in function.parameters]
+    # In a test, another name may pass just because the test is then always true.
+    slip = Slip.CONDITION if name.id in others and _is_tested(text, name) else Slip.NAME
+    yield from (text.replace(name, other, slip) for other in others if other != name.id)
     if "self" in others and name.id in function.words:
         yield text.replace(name, f"self.{name.id}", Slip.NAME)
+
+
+def _is_tested(text: SourceText, node: ast.AST) -> bool:
+    parent = text.parents[node]
+    if node is getattr(parent, "test", None) or node in getattr(parent, "ifs", ()):
+        return True
+    return isinstance(parent, ast.expr) and _is_tested(text, parent)
 
 
 def _simpler(text: SourceText, node: ast.expr) -> Iterator[TextEdit]:
@@ -144,6 +180,10 @@ def _simpler(text: SourceText, node: ast.expr) -> Iterator[TextEdit]:
         case ast.Slice(lower, upper, step):
             for part in filter(None, (lower, upper, step)):
                 yield text.replace(part, "", Slip.INDEX)
+            if not lower:
+                yield text.replace(node, f"1{text.of(node)}", Slip.INDEX)
+            if not (upper or step):
+                yield text.replace(node, f"{text.of(node)}-1", Slip.INDEX)
 
 
 def _reordered(text: SourceText, node: ast.expr) -> Iterator[TextEdit]:
@@ -168,6 +208,11 @@ def _mistaken_idioms(function: Editable, node: ast.expr) -> Iterator[TextEdit]:
             if text.of(right) in _EMPTY:  # It is equal only to an empty one of its own type.
                 test = "!=" if isinstance(sign, ast.NotEq) else "=="
                 yield text.replace(node, f"len({text.of(left)}) {test} 0", Slip.CONDITION)
+        case ast.Constant(int() | float()) if _is_a_starting_value(text, node):
+            for new in "float('inf')", "float('-inf')":
+                yield text.replace(node, new, Slip.CONSTANT)
+        case ast.Call(ast.Name("len"), [_]) if isinstance(text.parents[node], ast.BinOp):
+            yield from (text.replace(node, name, Slip.VALUE) for name in function.parameters)
         case ast.BinOp(ast.List([item]), ast.Mult(), count):
             new = f"[{text.of(item)} for _ in range({text.of(count)})]"
             yield text.replace(node, new, Slip.SHARED_VALUE)
@@ -188,3 +233,10 @@ def _mistaken_idioms(function: Editable, node: ast.expr) -> Iterator[TextEdit]:
         start, end = text.start(node), text.end(node.right.left)
         new = f"({text.between(start, end)})"
         yield TextEdit(start, end, new, node.lineno, Slip.BRACKETS)
+
+
+def _is_a_starting_value(text: SourceText, node: ast.AST) -> bool:
+    parent = text.parents[node]
+    if isinstance(parent, ast.Tuple | ast.UnaryOp):
+        return _is_a_starting_value(text, parent)
+    return isinstance(parent, ast.Assign)

@@ -92,7 +92,7 @@ def edits_of(text: SourceText, node: ast.AST, *, likeliest: bool = False) -> Ite
             if isinstance(node, ast.AugAssign):
                 new = f"{text.of(left)} = {text.of(right)}"
                 edit = text.replace(node, new, Slip.OPERATOR, "`=` in place of an update")
-                yield edit._replace(left_out="+=")
+                yield edit._replace(left_out="+=", may_offset=True)
         case ast.BoolOp(joiner, [first, second, *_]):
             yield from _operator(text, first, joiner, second, Slip.CONDITION, likeliest)
         case ast.Compare(left, comparisons, others):
@@ -101,7 +101,8 @@ def edits_of(text: SourceText, node: ast.AST, *, likeliest: bool = False) -> Ite
         case ast.UnaryOp(operator, operand):
             slip = Slip.CONDITION if isinstance(operator, ast.Not) else Slip.OPERATOR
             sign = "not" if isinstance(operator, ast.Not) else text.of(node)[0]
-            yield text.replace(node, text.operand(operand), slip, f"without a `{sign}`")
+            edit = text.replace(node, text.operand(operand), slip, f"without a `{sign}`")
+            yield edit._replace(may_offset=not isinstance(operand, ast.Constant))
         case ast.Constant(str(word)) if likeliest and word.isidentifier():
             new = text.of(node).replace(word, f"XX{word}XX")
             yield text.replace(node, new, Slip.CONSTANT, f"another word in place of {word!r}")
@@ -111,7 +112,8 @@ def edits_of(text: SourceText, node: ast.AST, *, likeliest: bool = False) -> Ite
                 yield text.replace(result, "None", Slip.VALUE, "None in place of a value")
         case ast.Constant(value):
             for other in _other_constants(value)[: 1 if likeliest else None]:
-                yield text.replace(node, repr(other), Slip.CONSTANT, _instead(other, value))
+                edit = text.replace(node, repr(other), Slip.CONSTANT, _instead(other, value))
+                yield edit._replace(may_offset=repr(other) == f"-{value}")
         case ast.Break():
             yield text.replace(node, "continue", Slip.FLOW, _instead("continue", "break"))
         case ast.Continue():
@@ -182,7 +184,9 @@ def _without_an_argument(text: SourceText, call: ast.Call, likeliest: bool) -> I
         is_keyword = isinstance(argument, ast.keyword)
         if argument not in text.parents or (likeliest and getattr(argument, "arg", "") == "dtype"):
             continue
-        if is_keyword or (len(arguments) > 1 and (argument is arguments[-1] or not likeliest)):
+        is_last_of_several = len(arguments) > 1 and argument is arguments[-1]
+        may_be_optional = len(arguments) > 1 or isinstance(argument, ast.Constant)
+        if is_keyword or (is_last_of_several if likeliest else may_be_optional):
             rest = ", ".join(text.of(other) for other in arguments if other is not argument)
             new, description = f"{text.of(call.func)}({rest})", f"without `{text.of(argument)}`"
             name = getattr(argument, "arg", None) or text.of(argument)

@@ -38,6 +38,7 @@ class Slip(Enum):
     SHARED_VALUE = "one object that is used where a copy is needed"
     FLOW = "when a loop stops or goes on"
     INDENTATION = "which block a statement is in"
+    CARRIED_OVER = "a value that is kept from one turn of a loop to the next"
     RANGE = "what a loop runs over"
     VALUE = "the value that is worked out"
 
@@ -50,6 +51,7 @@ class TextEdit(NamedTuple):
     slip: Slip
     description: str = ""  # Such as "`mean` in place of `sum`". It gives the change away.
     left_out: str = ""  # The function, argument, `.T` or update (`+=`) that it does without.
+    may_offset: bool = False  # It can cancel a slip made anywhere else, as a change of sign can.
 
 
 class SourceText:

@@ -12,7 +12,7 @@ _STOPPERS = TIMEOUT, CRASH, OVER_LIMIT, UNSENDABLE, "MemoryError"
 _ONE_BY_ONE = 60
 _TRIED_WITHOUT_HELP = 20
 _SHARE_FOR_A_CASE = 0.1  # Of the exercise's time limit, when a few small cases are tried.
-_SECONDS_TO_PROVE_A_LOOP = 0.2  # With less, an endless loop may pass for a slow one.
+_SECONDS_TO_PROVE_A_LOOP = 0.4  # With less, an endless loop may pass for a slow one.
 
 
 class PoolSearch:

@@ -4,7 +4,7 @@ import inspect
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -17,6 +17,7 @@ from grader.values.plain import comparable, plain
 
 _COUNTS = 2, 3, 4, 5, 10, 20, 50, 100, 1000
 _LONGEST_QUOTED = 20
+ORDINALS = "first", "second", "third", "fourth"
 
 
 class Rank(IntEnum):
@@ -32,6 +33,11 @@ class Rank(IntEnum):
 class Fact(NamedTuple):
     rank: Rank
     words: str
+
+    @property
+    def order(self) -> tuple[Rank, int, str]:
+        """Within a rank, what is said of one argument comes before what is said of two."""
+        return self.rank, self.words.count("`"), self.words
 
 
 Statement = tuple[bool, Rank, str]  # Whether it holds, and the fact.
@@ -79,6 +85,11 @@ def facts_of_answer(case: Case) -> frozenset[Fact]:
     answer: Any = None if case.has_other_answers() else plain(case.reference_answer)
     statements = [(is_tie, Rank.PLAIN, "more than one answer is right, as in a tie")]
     statements.append((answer in ([], {}, ""), Rank.PLAIN, "the right answer is empty"))
+    if isinstance(answer, bool):
+        statements.append((True, Rank.BROAD, f"the right answer is `{answer}`"))
+    if isinstance(answer, list):
+        is_negative = any(_is_number(leaf) and leaf < 0 for leaf in leaves_of(answer))
+        statements.append((is_negative, Rank.BROAD, "the right answer holds a negative number"))
     if _is_number(answer):
         statements += [
             (answer == 0, Rank.BROAD, "the right answer is 0"),
@@ -95,6 +106,17 @@ def leaves_of(value: Any) -> Iterator[Any]:
             yield from leaves_of(item)
     else:
         yield value
+
+
+def is_finite(value: Any) -> bool:
+    return all(math.isfinite(n) for n in leaves_of(plain(value)) if isinstance(n, float))
+
+
+def are_all_alike(values: list[Any]) -> bool:
+    """Say whether the values, whatever their shapes, hold just one number or string."""
+    leaves = (leaf for value in values for leaf in leaves_of(plain(value)))
+    first = next(leaves, None)
+    return all(_is_scalar(leaf) and leaf == first for leaf in leaves) and first is not None
 
 
 def _holding(statements: list[Statement]) -> frozenset[Fact]:
@@ -147,6 +169,8 @@ def _of_one(argument: _Argument) -> Iterator[Statement]:
         is_nested = any(isinstance(item, dict) for item in value.values())
         yield is_nested, Rank.BROAD, f"{name} holds another dict"
         yield len(value) > 1, Rank.SIZE, f"{name} has 2 or more keys"
+        flat = list(filter(_is_scalar, value.values()))
+        yield _repeats(flat), Rank.PLAIN, f"two keys of {name} have the same value"
     elif argument.items is not None:
         yield from _of_items(name, argument.items)
     elif argument.rows:
@@ -171,6 +195,7 @@ def _of_text(name: str, text: str) -> Iterator[Statement]:
 
 def _of_number(name: str, number: float) -> Iterator[Statement]:
     yield number == 0, Rank.SPECIAL, f"{name} is 0"
+    yield number != 0, Rank.PLAIN, f"{name} is not 0"
     yield number == 1, Rank.PLAIN, f"{name} is 1"
     yield number < 0, Rank.PLAIN, f"{name} is negative"
     yield number > 1, Rank.SIZE, f"{name} is more than 1"
@@ -179,6 +204,8 @@ def _of_number(name: str, number: float) -> Iterator[Statement]:
     yield 0 < abs(number) < 0.001, Rank.PLAIN, f"{name} is tiny (below 0.001 in size)"
     if isinstance(number, int):
         yield True, Rank.BROAD, f"{name} is {'odd' if number % 2 else 'even'}"
+        is_round = number != 0 and number % 100 == 0
+        yield is_round, Rank.PLAIN, f"{name} is a multiple of 100"
         for least in _COUNTS[1:-1]:
             yield number >= least, Rank.SIZE, f"{name} is {least} or more"
 
@@ -197,7 +224,8 @@ def _of_items(name: str, items: list[Any]) -> Iterator[Statement]:
     parity = "an odd" if len(items) % 2 else "an even"
     yield True, Rank.BROAD, f"{name} has {parity} number of items"
     yield counts[0] > 1, Rank.PLAIN, f"a value occurs more than once in {name}"
-    yield len(counts) == 1 < len(items), Rank.SPECIAL, f"all the items of {name} are equal"
+    yield set(items) == {0}, Rank.SPECIAL, f"all the items of {name} are 0"
+    yield len(counts) == 1 < len(items), Rank.PLAIN, f"all the items of {name} are equal"
     yield len(counts) > 2, Rank.BROAD, f"{name} has three or more distinct values"
     is_tied = len(counts) > 1 and counts[0] == counts[1]
     rank = Rank.BROAD if counts[0] > 1 else Rank.UNSAID
@@ -214,7 +242,7 @@ def _of_items(name: str, items: list[Any]) -> Iterator[Statement]:
 
 def _of_rows(name: str, rows: list[list[Any]]) -> Iterator[Statement]:
     yield from _of_count(name, len(rows), "row")
-    yield len(set(map(tuple, rows))) < len(rows), Rank.PLAIN, f"{name} has two equal rows"
+    yield _repeats(list(map(tuple, rows))), Rank.PLAIN, f"{name} has two equal rows"
     if len(set(map(len, rows))) > 1:
         yield True, Rank.PLAIN, f"the rows of {name} differ in length"
         return
@@ -223,6 +251,12 @@ def _of_rows(name: str, rows: list[list[Any]]) -> Iterator[Statement]:
     yield len(rows) != len(columns), Rank.PLAIN, f"{name} is not square"
     is_constant = any(len(set(column)) == 1 for column in columns)
     yield is_constant, Rank.PLAIN, f"a column of {name} is constant"
+    if len({isinstance(column[0], str) for column in columns}) > 1:  # They are records.
+        for column, ordinal in zip(columns, ORDINALS, strict=False):
+            yield _repeats(column), Rank.PLAIN, f"two rows of {name} have the same {ordinal} item"
+    numeric = (column for column in columns if all(map(_is_number, column)))
+    is_narrow = any(0 < max(column) - min(column) < 0.001 for column in numeric)
+    yield is_narrow, Rank.PLAIN, f"a column of {name} varies by less than 0.001"
     yield any(set(row) == {0} for row in rows), Rank.PLAIN, f"a row of {name} is all zeros"
     yield rows == list(map(list, columns)), Rank.UNSAID, f"{name} is symmetric"
     if all(_is_number(item) for row in rows for item in row):
@@ -281,6 +315,11 @@ def _of_item_and_container(one: _Argument, many: _Argument) -> Iterator[Statemen
         yield value > len(many.value), Rank.BROAD, f"{name} is more than {length}"
         is_uneven = value > 0 and len(many.value) % value > 0
         yield is_uneven, Rank.BROAD, f"{length} is not a multiple of {name}"
+    if many.rows and isinstance(value, str) and any(isinstance(e, str) for e in many.leaves):
+        count = sum(value in row for row in many.rows)
+        yield count == 0, Rank.PLAIN, f"{name} is in no row of {many.name}"
+        yield count == 1, Rank.PLAIN, f"{name} is in just one row of {many.name}"
+        yield count > 1, Rank.PLAIN, f"{name} is in more than one row of {many.name}"
     if not (items and _is_scalar(value)):
         return
     yield value in items, Rank.SPECIAL, f"{name} equals an item of {many.name}"
@@ -321,6 +360,10 @@ def _of_pair(first: _Argument, second: _Argument) -> Iterator[Statement]:
         pairs = zip(a, b, strict=False)
         is_near = any(x != y and math.isclose(x, y, rel_tol=1e-4, abs_tol=1e-6) for x, y in pairs)
         yield is_near, Rank.SPECIAL, f"{both} have values that are nearly equal, but not quite"
+
+
+def _repeats(items: Sequence[Any]) -> bool:
+    return len(set(items)) < len(items)
 
 
 def _is_number(value: Any) -> bool:

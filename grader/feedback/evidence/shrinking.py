@@ -1,6 +1,5 @@
 """Making a large counterexample smaller, while it stays a valid input and fails in the same way."""
 
-import math
 from collections.abc import Callable, Iterator
 
 from grader.course.cases import Case
@@ -8,10 +7,9 @@ from grader.course.drawing import changed_case
 from grader.errors import GraderError
 from grader.feedback.evidence.arguments import Axis
 from grader.feedback.evidence.evidence import Evidence
-from grader.feedback.evidence.facts import leaves_of
+from grader.feedback.evidence.facts import is_finite
 from grader.feedback.evidence.study import Study
 from grader.judge.trial import Reply
-from grader.values.plain import plain
 
 _SMALL_ENOUGH = 6
 _SHORTEST = 3  # Many tasks need a few items, and only the generators know how few.
@@ -58,8 +56,7 @@ def _smaller(study: Study, case: Case, axis: Axis) -> Iterator[Case]:
 
 def _is_as_clear(study: Study, smaller: Case, case: Case, axis: Axis) -> bool:
     """Fewer rows can make a tie or a 0 / 0, which the generators may have been avoiding."""
-    numbers = (n for n in leaves_of(plain(smaller.reference_answer)) if isinstance(n, float))
-    if not all(map(math.isfinite, numbers)):
+    if not is_finite(smaller.reference_answer):
         return False
     return _ignores_order(study, smaller, axis) or not _ignores_order(study, case, axis)
 

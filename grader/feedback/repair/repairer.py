@@ -1,8 +1,10 @@
 """Finding the lines to look at in each failed exercise, and checking what is said of them."""
 
 import contextlib
+import dataclasses
 import difflib
 import logging
+import re
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
 from importlib.util import decode_source
@@ -38,6 +40,7 @@ from grader.records.submission import Work
 BUDGET = 1_000_000  # For one failure, in the units of `runner/edited_code.py`.
 _LARGEST_CASE = 50_000
 _MOST_CHECKED = 4
+_MOST_RIVALS = 2
 _SECONDS_TO_FIND_A_LOOP = 2
 _LONGEST_LINE = 300
 
@@ -107,12 +110,16 @@ class _ExerciseRepairer:
         trials = EditTrials(session, self._scorer.name, BUDGET)
         search = RepairSearch(trials, self._shapes, global_names(texts))
         repairs = search.repairs(Repair(self._suspects(texts)), self._cases)
-        for repair in islice(repairs, _MOST_CHECKED):
+
+        def is_checked(repair: Repair) -> bool:
             work = with_functions(runners.work, repair.edited())
             with contextlib.closing(runners.of_edited(work)) as fresh:
                 is_right = self._is_right(fresh, score.substitutes, search)
-                if is_right and self._harms_nothing(repair, runners, fresh, passed):
-                    return repair
+                return is_right and self._harms_nothing(repair, runners, fresh, passed)
+
+        if repair := next(filter(is_checked, islice(repairs, _MOST_CHECKED)), None):
+            rivals = tuple(filter(is_checked, repair.rivals[:_MOST_RIVALS]))
+            return dataclasses.replace(repair, rivals=rivals)
         return None
 
     def _harms_nothing(
@@ -162,10 +169,10 @@ def _with_repair(outcome: Outcome, work: Work, repair: Repair) -> Outcome:
     repaired = with_functions(work, repair.edited())
     before, after = texts_of(work), texts_of(repaired)
     pointers = list(outcome.pointers)
-    for change in repair.changes:
+    for change in *repair.changes, *(rival.changes[-1] for rival in repair.rivals):
         file = repair.code[change.number].sent.file
         source = before[file].split("\n")[change.line - 1].strip()[:_LONGEST_LINE]
-        pointers.append(Pointer(file, change.line, source, _reason(change, len(repair.changes))))
+        pointers.append(Pointer(file, change.line, source, _reason(change, repair)))
     is_one_file = work.main in before and not work.is_notebook and work.files == repaired.files
     staff = replace(
         outcome.staff or StaffOnly(),
@@ -175,11 +182,14 @@ def _with_repair(outcome: Outcome, work: Work, repair: Repair) -> Outcome:
     return replace(outcome, pointers=_one_for_each_line(pointers), staff=staff)
 
 
-def _reason(change: RepairStep, changes: int) -> str:
+def _reason(change: RepairStep, repair: Repair) -> str:
+    changes = len(repair.changes)
     if changes == 1:
         claim = f"With one change {change.where}, your code passes every case that we tried."
     else:
         claim = f"Your code passes after {changes} changes, and one is {change.where}."
+    if repair.rivals and change not in repair.changes[:-1]:
+        claim += " A change at another marked line would do in its place."
     return f"{claim} Think about {change.slip.value}."
 
 
@@ -187,8 +197,8 @@ def _one_for_each_line(pointers: list[Pointer]) -> list[Pointer]:
     merged: dict[tuple[str, int], Pointer] = {}
     for pointer in pointers:
         first = merged.setdefault(key := (pointer.place, pointer.line), pointer)
-        if pointer.reason not in first.reason:
-            merged[key] = replace(first, reason=f"{first.reason} {pointer.reason}")
+        sentences = dict.fromkeys(re.split(r"(?<=\.) ", f"{first.reason} {pointer.reason}"))
+        merged[key] = replace(first, reason=" ".join(sentences))
     return [merged[key] for key in sorted(merged)]
 
 

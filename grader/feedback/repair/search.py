@@ -3,9 +3,10 @@
 import ast
 import contextlib
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from itertools import islice
+from typing import NamedTuple
 
 from grader.feedback.edits.borrowed import additions, insertions
 from grader.feedback.edits.editable import Editable
@@ -19,6 +20,7 @@ MOST_EDITS = 2  # With more, the code may pass without the edits showing what wa
 _FIRST_CASES = 3  # Most edits that mend the failing case break one of these.
 _CASES_AT_ONCE = 32
 _BATCH = 200
+_ABOUT_AS_SMALL = 1  # In tokens.
 
 _Kind = Callable[[Editable, list[ast.AST]], Iterator[TextEdit]]
 
@@ -29,12 +31,30 @@ class RepairStep:
     line: int  # In the student's file.
     where: str  # Such as "just after this line".
     slip: Slip
+    may_offset: bool
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.number, self.line
+
+
+class _Rank(NamedTuple):
+    """The lower, the likelier that an edit is in the line with the bug."""
+
+    strangeness: int  # How many fewer lines are written as a right solution has them.
+    may_offset: bool
+    is_foreign: bool  # It brings in a word that no right solution has.
+    size: int
+
+    def is_rivalled_by(self, other: "_Rank") -> bool:
+        return other[:2] <= self[:2] and other.size <= self.size + _ABOUT_AS_SMALL
 
 
 @dataclass(frozen=True)
 class Repair:
     code: list[Editable]
     changes: tuple[RepairStep, ...] = ()
+    rivals: tuple["Repair", ...] = ()  # They do as well, with their last change in another line.
 
     def plus(self, number: int, edit: TextEdit) -> "Repair":
         function = self.code[number]
@@ -42,7 +62,8 @@ class Repair:
         where = "in this line"
         if edit.start == edit.end:
             where = "just after this line" if edit.new[0] == "\n" else "just before this line"
-        change = RepairStep(number, function.origins[edit.line - 1], where, edit.slip)
+        line = function.origins[edit.line - 1]
+        change = RepairStep(number, line, where, edit.slip, edit.may_offset)
         return Repair(code, (*self.changes, change))
 
     def edited(self) -> list[Editable]:
@@ -93,8 +114,11 @@ class RepairSearch:
             with contextlib.suppress(OutOfWork):  # What has been found by then is still good.
                 for version, repair in self._improvements(start, edits, before, failing):
                     ranked.append((self._rank(start, repair), version, repair))
-            for (strangeness, *_), version, repair in sorted(ranked, key=lambda each: each[0]):
-                if strangeness > 0:
+            ranked.sort(key=lambda each: each[0])
+            whole = [(rank, each) for rank, run, each in ranked if run.passed.issuperset(failing)]
+            for rank, version, found in ranked:
+                repair = replace(found, rivals=_rivals(rank, found, whole))
+                if rank.strangeness > 0:
                     last.append((version, repair))
                 else:
                     yield version, repair
@@ -152,16 +176,27 @@ class RepairSearch:
                 if _lines_run(start, before) <= _lines_run(repair, version):
                     yield version, repair
 
-    def _rank(self, start: Repair, repair: Repair) -> tuple[int, int, int]:
-        """Prefer what comes closer to a right solution, then what writes least anew."""
-        number, shapes = repair.changes[-1].number, self.shapes
-        old, new = start.code[number], repair.code[number]
+    def _rank(self, start: Repair, repair: Repair) -> _Rank:
+        change, shapes = repair.changes[-1], self.shapes
+        old, new = start.code[change.number], repair.code[change.number]
         matcher = SequenceMatcher(None, tokens(old.sent.text), tokens(new.sent.text))
-        return (
+        is_conversion = change.slip in (Slip.TYPE, Slip.SHARED_VALUE)
+        return _Rank(
             shapes.familiar(old) - shapes.familiar(new),
-            int(shapes.foreign(new) > shapes.foreign(old)),
+            change.may_offset,
+            not is_conversion and shapes.foreign(new) > shapes.foreign(old),
             sum(end - first for kind, _, _, first, end in matcher.get_opcodes() if kind != "equal"),
         )
+
+
+def _rivals(rank: _Rank, repair: Repair, ranked: list[tuple[_Rank, Repair]]) -> tuple[Repair, ...]:
+    """Return the best repair for each other line that is as likely to hold the bug."""
+    by_place = {change.place: repair for change in repair.changes}
+    for other_rank, other in ranked:
+        # Moving a statement out of an `if` is just another way to change the `if`.
+        if rank.is_rivalled_by(other_rank) and other.changes[-1].slip is not Slip.INDENTATION:
+            by_place.setdefault(other.changes[-1].place, other)
+    return tuple(each for each in by_place.values() if each is not repair)
 
 
 def _versions(
