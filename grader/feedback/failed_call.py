@@ -10,7 +10,7 @@ from grader.course.cases import Case
 from grader.execution.faults import in_words
 from grader.judge.trial import Reply
 from grader.records.result import FailedCall, Picture, Pointer
-from grader.runner.protocol import EndlessLoop, Failure, sendable
+from grader.runner.protocol import EndlessLoop, Failure, StuckAt, sendable
 from grader.sentences import code_names
 from grader.values.plain import plain
 from grader.values.pytorch.weights import by_name_alone
@@ -23,6 +23,10 @@ _WHY_ENDLESS = {
     "goes round": "it keeps coming back to the same values of {}",
     "moves away": "{} never moves towards the value that would end it",
     "grows": "it keeps adding to {} while it runs over it",
+}
+_STUCK = {
+    "loop": "Your code was still in this loop when its time ran out.",
+    "call": "When your code was stopped, many calls from this line had begun and not yet returned.",
 }
 _IMPORTS = {"np": "import numpy as np", "pd": "import pandas as pd"}
 
@@ -47,7 +51,7 @@ def _write_down(reply: Reply, with_picture: bool) -> FailedCall:
     call = call if reply.printed else by_name_alone(call)
     printed = reply.printed[:LONGEST_SHOWN]
     if failure:
-        loop = _pointer(failure.endless) if failure.endless else None
+        loop = _pointer(failure)
         return replace(stopped_call(call, expected, failure), printed=printed, endless_loop=loop)
     picture = _picture(reply) if with_picture else None
     return FailedCall(
@@ -61,10 +65,17 @@ def _write_down(reply: Reply, with_picture: bool) -> FailedCall:
     )
 
 
-def _pointer(loop: EndlessLoop) -> Pointer:
-    names = code_names([name[:60] for name in loop.names[:4]]) or "its condition"
-    why = _WHY_ENDLESS[loop.how].format(names)
-    return Pointer(loop.file[:200], loop.line, loop.source[:300], f"This loop never ends: {why}.")
+def _pointer(failure: Failure) -> Pointer | None:
+    place: EndlessLoop | StuckAt
+    if failure.endless:
+        place = failure.endless
+        names = code_names([name[:60] for name in place.names[:4]]) or "its condition"
+        reason = f"This loop never ends: {_WHY_ENDLESS[place.how].format(names)}."
+    elif failure.stuck:
+        place, reason = failure.stuck, _STUCK[failure.stuck.what]
+    else:
+        return None
+    return Pointer(place.file[:200], place.line, place.source[:300], reason)
 
 
 @lru_cache(maxsize=4096)

@@ -8,7 +8,6 @@ can never turn false and it has no other way out.
 import ast
 import contextlib
 import gc
-import linecache
 import operator
 import signal
 import sys
@@ -19,9 +18,16 @@ from types import FrameType
 from typing import Any, Literal, NoReturn
 
 from grader.runner.loop_drift import Drift
-from grader.runner.loop_exits import has_exit, is_drained, is_generator, may_catch, running_nodes
+from grader.runner.loop_exits import (
+    has_exit,
+    is_drained,
+    is_generator,
+    may_catch,
+    running_nodes,
+    source_line,
+)
 from grader.runner.loop_state import Unknowable, check_is_pure, state_of, tallies, value_in
-from grader.runner.protocol import EndlessLoop, sendable
+from grader.runner.protocol import EndlessLoop
 from grader.syntax import names_in_order
 
 _FIRST_LOOK_SECONDS = 0.02
@@ -218,7 +224,7 @@ class _Loop:
 
     def _proof(self, frame: FrameType, how: _How, names: list[str]) -> EndlessLoop:
         file, line = frame.f_code.co_filename, self._node.lineno
-        return EndlessLoop(file, line, sendable(linecache.getline(file, line).strip()), how, names)
+        return EndlessLoop(file, line, source_line(file, line), how, names)
 
 
 def _walked(frame: FrameType, loop: ast.For) -> str:

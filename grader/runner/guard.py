@@ -17,6 +17,7 @@ from typing import Any, NoReturn
 
 from grader.runner.endless import LoopWatch
 from grader.runner.loading.parsing import line_of
+from grader.runner.loop_exits import stuck_at
 from grader.runner.obstacles import obstacle_behind
 from grader.runner.operands import operands
 from grader.runner.protocol import (
@@ -149,8 +150,12 @@ class Guard:
         return text
 
     def describe(self, error: BaseException) -> Failure:
-        if self.expired or isinstance(error, OutOfTime):
-            return Failure(TIMEOUT, traceback=self._own_frames(error), endless=self._endless)
+        is_timeout = self.expired or isinstance(error, OutOfTime)
+        wants_line = self._with_operands and (is_timeout or isinstance(error, RecursionError))
+        stuck = stuck_at(error, self.student_files) if wants_line else None
+        if is_timeout:
+            frames = self._own_frames(error)
+            return Failure(TIMEOUT, traceback=frames, endless=self._endless, stuck=stuck)
         if isinstance(error, Malformed):
             return Failure(UNSENDABLE, str(error))
         frames = self._own_frames(error)
@@ -163,7 +168,9 @@ class Guard:
         message = sendable((message or "")[:_MESSAGE_LENGTH])
         obstacle, _ = self.run(obstacle_behind, error)
         builtin = builtin_class(error)
-        return Failure(sendable(kind), message, frames, builtin=builtin, obstacle=obstacle)
+        return Failure(
+            sendable(kind), message, frames, builtin=builtin, obstacle=obstacle, stuck=stuck
+        )
 
     def _own_frames(self, error: BaseException) -> str:
         places = [

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import linecache
 import traceback
 from collections import Counter
 from collections.abc import Collection
@@ -10,10 +11,11 @@ from typing import Any
 
 from grader.runner.loading.parsing import line_of, nodes_at
 from grader.runner.loop_state import value_in
+from grader.runner.protocol import StuckAt, sendable
 from grader.values import codec
 
 _TAKE_EVERY_ITEM = list, tuple, set, sorted, sum, min, max
-_DEEP = 100  # With this many calls from one line still open, the recursion is what went wrong.
+_DEEP = 50  # With this many calls from one line still open, the recursion is what went wrong.
 
 
 def running_line(frame: FrameType) -> int:
@@ -93,19 +95,22 @@ def _uses_globals(frame: FrameType) -> bool:
     return bool(code.co_freevars) or not frame.f_globals.keys().isdisjoint(code.co_names)
 
 
-def recursive_call(error: BaseException, files: Collection[str]) -> tuple[str, int] | None:
-    """Return the file and the line of the calls that had piled up when the code was stopped."""
+def stuck_at(error: BaseException, files: Collection[str]) -> StuckAt | None:
+    """Return the line whose calls had piled up, or else the outermost `while` that was running.
+
+    Which of the inner loops was running is a matter of chance.
+    """
     steps = traceback.walk_tb(error.__traceback__)
-    places = Counter((f.f_code.co_filename, n) for f, n in steps if f.f_code.co_filename in files)
-    return next((place for place, count in places.most_common(1) if count >= _DEEP), None)
-
-
-def running_loop(error: BaseException, files: Collection[str]) -> tuple[str, int] | None:
-    """Return the outermost `while` that was running. Which inner one was is a matter of chance."""
-    for frame, line in traceback.walk_tb(error.__traceback__):
-        code = frame.f_code
-        if code.co_filename in files:
-            for node in nodes_at(code.co_filename, line or running_line(frame)):
-                if isinstance(node, ast.While) and node.lineno >= code.co_firstlineno:
-                    return code.co_filename, node.lineno
+    own = [(f.f_code, n or running_line(f)) for f, n in steps if f.f_code.co_filename in files]
+    for (code, line), count in Counter(own).most_common(1):
+        if count >= _DEEP:
+            return StuckAt(code.co_filename, line, source_line(code.co_filename, line), "call")
+    for code, line in [] if isinstance(error, RecursionError) else own:
+        for node in nodes_at(file := code.co_filename, line):
+            if isinstance(node, ast.While) and node.lineno >= code.co_firstlineno:
+                return StuckAt(file, node.lineno, source_line(file, node.lineno), "loop")
     return None
+
+
+def source_line(file: str, line: int) -> str:
+    return sendable(linecache.getline(file, line).strip())

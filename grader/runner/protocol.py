@@ -52,6 +52,15 @@ class EndlessLoop(Struct, frozen=True):
     names: list[str]
 
 
+class StuckAt(Struct, frozen=True):
+    """The loop or the recursive call that code was in when it was stopped. It may have an end."""
+
+    file: str
+    line: int
+    source: str
+    what: Literal["loop", "call"]
+
+
 class Failure(Struct, omit_defaults=True):
     """An exception, or what else kept a call from giving a value."""
 
@@ -63,6 +72,7 @@ class Failure(Struct, omit_defaults=True):
     builtin: str = ""  # The nearest built-in class of the exception; empty if none was raised.
     obstacle: Obstacle | None = None
     endless: EndlessLoop | None = None  # With it, a time-out did not have to wait for the limit.
+    stuck: StuckAt | None = None
 
     @property
     def library(self) -> str:

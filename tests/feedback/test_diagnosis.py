@@ -39,6 +39,9 @@ def root(parents, node):
 def peak(values):
     return max(values)
 
+def shifted(values, by):
+    return np.asarray(values) / 100 + by
+
 def older(table):
     return table[table["age"] > 40]
 """
@@ -89,6 +92,14 @@ def root(rng, size):
 def peak(rng, size):
     return rng.uniform(1, 9, 60).round(2).tolist()
 
+@exercise(bare.shifted, points=1, order_matters=True)
+def shifted(rng, size):
+    return rng.uniform(1, 9, size).round(2), round(rng.uniform(0.1, 0.9), 2)
+
+@shifted.edge
+def extreme(rng, size):
+    return rng.uniform(1e6, 9e6, size).round(2), rng.uniform(1, 9) * 1e-4
+
 @exercise(bare.older, points=1)
 def older(rng, size):
     return pd.DataFrame({"age": [20, 50, *rng.integers(18, 80, size)]})
@@ -136,6 +147,32 @@ TOP_MEAN = "top_mean(values, k, offset=0)"
 )
 def test_the_condition_under_which_code_fails_is_named(told, signature, body, words):
     assert f"every input that we tried where {words}, and on no other" in told(signature, body).hint
+
+
+def test_of_two_facts_that_are_always_drawn_together_the_one_that_matters_is_named(told):
+    large = told("shifted(values, by)", "return values / 100 + by + (values.max() > 1000)")
+    tiny = told("shifted(values, by)", "return values / 100 + by + (by < 0.01)")
+
+    assert "`values` holds a large number" in large.hint and "`by`" not in large.hint
+    assert "`by` is tiny" in tiny.hint and "`values`" not in tiny.hint
+
+
+def test_a_stub_that_returns_zeros_is_given_no_cause_that_zeros_would_fit(told):
+    assert (
+        told("shifted(values, by)", "return numpy.zeros(len(values))").mistake == "constant_answer"
+    )
+
+
+@pytest.mark.parametrize(
+    ("signature", "body", "mistake"),
+    [
+        ("older(table)", "return table[table['table'] > 40]", "parameter_taken_for_a_name"),
+        ("older(table)", "return table[table.Age > 40]", "fixed_name"),
+        ("shifted(values, by)", "return values / 100 + by[0]", "number_as_sequence"),
+    ],
+)
+def test_an_exception_that_gives_its_cause_away_gets_a_hint(told, signature, body, mistake):
+    assert told(signature, body).mistake == mistake
 
 
 @pytest.mark.parametrize("modulus", [2, 3, 5, 7])

@@ -104,6 +104,33 @@ BUGS = {
             means = np.mean(X)  # !
             return X - means
         """,
+    "a sign that an earlier line could make up for": """
+        def centre(X):
+            means = X.mean(axis=0)
+            return X + means  # !
+        """,
+    "a slip that either of two lines can mend": """
+        def position(x, items):
+            rest = sum(item >= x for item in items) + 1  # !
+            return len(items) - rest + 2  # !
+        """,
+    "a block that is inside the loop": """
+        def position(x, items):
+            count = 0
+            for item in items:
+                count += item < x
+                if count >= 0:  # !
+                    return count
+        """,
+    "a total that is not started afresh": """
+        def centre(X):
+            total = 0
+            for j in range(X.shape[1]):
+                for row in X:  # !
+                    total += row[j]
+                X[:, j] -= total / len(X)
+            return X
+        """,
     "a method": """
         class Counter:
             def __init__(self):

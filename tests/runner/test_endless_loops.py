@@ -161,3 +161,13 @@ def test_a_loop_that_cannot_be_proved_endless_is_still_flagged(grade_toy):
     total = grade_toy(with_total("n = 1\nwhile n % 2:\n    n += 2"))["total"]
 
     assert total.flags == ["Points were lost to the time limit."]
+    assert (3, "Your code was still in this loop") in [
+        (p.line, p.reason[:32]) for p in total.pointers
+    ]
+
+
+def test_endless_recursion_names_the_line_that_calls(grade_toy):
+    total = grade_toy(with_total("values = values[::-1]\ntotal(values)"))["total"]
+
+    assert total.mistake == "recursion_too_deep"
+    assert "many calls from this line" in next(p.reason for p in total.pointers if p.line == 3)
