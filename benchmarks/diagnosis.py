@@ -4,7 +4,8 @@ From the checkout: python -m benchmarks.diagnosis SET [ASSIGNMENT...] [--no-mist
 
 A set is a folder in tests/submissions/: bugs, blind/first or blind/third. The blind ones were
 written from the handouts alone. A set's `verdicts.tsv` holds, for a bug and the mistake that was
-named for it, whether the hint is true to the cause.
+named for it, whether the hint is true to the cause. In `bugs`, most bugs are edits to right code,
+so the marked lines are compared with the edited ones.
 """
 
 import argparse
@@ -15,6 +16,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from benchmarks.classes import ROOT
+from benchmarks.real_programs import mechanisms
 from grader.course.assignment import load_assignment
 from grader.course.authoring import Exercise
 from grader.course.config import find_course
@@ -70,8 +72,10 @@ def main(folder: str, names: list[str], *, mistakes: bool, listing: bool) -> Non
             verdict = "accepted" if outcome.credit == 1 else "REJECTED"
         elif outcome.credit == 1:
             verdict = "NOT CAUGHT"
+        elif outcome.mistake is None and outcome.pointers:
+            verdict = "caught, a line marked"
         elif outcome.mistake is None:
-            verdict = "caught, a line marked" if outcome.pointers else "caught, no cause named"
+            verdict = "caught, a crash shown" if mechanisms(outcome) else "caught, no pointer"
         else:
             key = outcome.name, sample.description, outcome.mistake
             verdict = "named, " + verdicts.get(key, "not judged")

@@ -103,7 +103,7 @@ def mechanisms(outcome: Outcome) -> list[str]:
     found = {
         "a hint": outcome.mistake not in NOT_SPECIFIC,
         "line: a repair": outcome.staff and outcome.staff.diff,
-        "line: an endless loop": example and example.endless_loop,
+        "line: an endless loop or recursion": example and example.endless_loop,
         "line: a crash, with its operands": example and OPERAND.search(example.traceback),
     }
     return [name for name, is_found in found.items() if is_found]

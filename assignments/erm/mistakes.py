@@ -11,14 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from grader import Exercise, Function, OneOf, Raised
+from grader import Exercise, Function, OneOf
 
 from .exercises import absolute, cifar, dimension, minimiser, mnist, online, risk, squared, zero_one
 from .rules import Learner, Update, least, risks, risks_when_asked
 
 Loss = Callable[..., Any]
-
-NEARLY_EQUAL = "Labels that are nearly equal are still different labels."
 
 
 def either_way(target: Exercise, hint: str) -> Callable[[Loss], None]:
@@ -77,29 +75,14 @@ def compared_as_text(y_pred: Any, y_true: Any) -> int:
     return int(str(y_pred) != str(y_true))
 
 
-@zero_one.symptom(NEARLY_EQUAL)
-def tolerated_near_labels(answer: Any, y_pred: Any, y_true: Any) -> bool:
-    return bool(answer == 0 and np.isclose(y_pred, y_true))
-
-
 @either_way(squared, "You square each number and then subtract. What should be squared?")
 def difference_of_squares(y_pred: float, y_true: float) -> float:
     return y_pred**2 - y_true**2
 
 
-@squared.mistake("You measure the distance between two squares. What should be squared?")
-def distance_between_squares(y_pred: float, y_true: float) -> float:
-    return abs(y_pred**2 - y_true**2)
-
-
 @either_way(squared, "In Python `^` is not a power: it is the exclusive or of two integers.")
 def used_the_caret(y_pred: Any, y_true: Any) -> Any:
     return (y_pred - y_true) ^ 2
-
-
-@either_way(absolute, "You drop the signs before you subtract, so your loss can be negative.")
-def dropped_signs_first(y_pred: float, y_true: float) -> float:
-    return abs(y_pred) - abs(y_true)
 
 
 @absolute.mistake("You compare the sizes of the numbers, without their signs. Is -2 close to 2?")
@@ -172,8 +155,6 @@ def wrong_choice(hint: str, *targets: Exercise) -> Callable[[Choice], None]:
 
 
 ALL = risk, minimiser, online
-ONE_ROW = "`h` takes one row at a time, not the whole of `X`."
-WHOLE_DATA_SET = "`h` takes one row, and `loss` one example. Neither works on the whole data set."
 
 
 @wrong_score("Only the first example counts. Do you return from inside the loop?", risk)
@@ -186,10 +167,11 @@ def forgot_to_average(pairs: Pairs, loss: Loss) -> Any:
     return sum(losses(pairs, loss))
 
 
-INTEGERS = "Each loss loses its fraction. Are you keeping the losses as integers?"
-
-
-@wrong_score(INTEGERS, *ALL, choose=first_least)
+@wrong_score(
+    "Each loss loses its fraction. Are you keeping the losses as integers?",
+    *ALL,
+    choose=first_least,
+)
 def stored_in_an_integer_array(pairs: Pairs, loss: Loss) -> Any:
     total = np.zeros(1, dtype=int)
     for each in losses(pairs, loss):
@@ -212,25 +194,32 @@ def ignored_negative_losses(pairs: Pairs, loss: Loss) -> float:
     return fmean(max(each, 0) for each in losses(pairs, loss))
 
 
-FADING = "Old examples fade in your average. Every example counts the same."
-
-
-@wrong_score(FADING, online)
+@wrong_score("Old examples fade in your average. Every example counts the same.", online)
 def older_examples_fade(pairs: Pairs, loss: Loss) -> Any:
     return sum(each / 2**age for age, each in enumerate(reversed(losses(pairs, loss))))
 
 
-@wrong_score(FADING, risk, online)
-def averaged_the_mean_with_each_loss(pairs: Pairs, loss: Loss) -> Any:
-    return reduce(lambda mean, each: (mean + each) / 2, losses(pairs, loss))
+@wrong_score("Your totals never go below 0, but losses can be negative.", online)
+def totals_stop_at_zero(pairs: Pairs, loss: Loss) -> Any:
+    return reduce(lambda total, each: max(total + each, 0), losses(pairs, loss), 0)
 
 
-@risk.mistake(WHOLE_DATA_SET)
+@wrong_score("The first example is left out. Where does your loop start?", risk, minimiser)
+def skipped_the_first_example(pairs: Pairs, loss: Loss) -> Any:
+    return sum(losses(pairs[1:], loss)) / len(pairs)
+
+
+@wrong_score("The last example is left out. Where does your loop end?", risk, minimiser)
+def skipped_the_last_example(pairs: Pairs, loss: Loss) -> Any:
+    return sum(losses(pairs[:-1], loss)) / len(pairs)
+
+
+@risk.mistake("`h` takes one row, and `loss` one example. Neither works on the whole data set.")
 def called_h_on_all_rows(h: Function, X: Any, y: Any, loss: Loss) -> Any:
     return np.mean(loss(h(X), y))
 
 
-@risk.mistake(ONE_ROW)
+@risk.mistake("`h` takes one row at a time, not the whole of `X`.")
 def predicted_all_rows_at_once(h: Function, X: Any, y: Any, loss: Loss) -> Any:
     return np.mean([loss(*pair) for pair in zip(h(X), y, strict=False)])
 
@@ -247,47 +236,21 @@ def stored_like_the_labels(h: Function, X: Any, y: Any, loss: Loss) -> Any:
     return stored.mean()
 
 
-Risk = Callable[[Function, Any, Any, Loss], Any]
-CUT_SHORT = (
+@risk.mistake(
     "Predictions lose their fractions or their last letters. An array that takes its type from "
     "`y`, or from the first prediction, cannot hold them all."
 )
-
-
-def wrong_risk(hint: str) -> Callable[[Risk], None]:
-    """Add a wrong `empirical_risk`, and an `erm` that works out its risks in that way."""
-
-    def add(score: Risk) -> None:
-        risk.mistake(hint)(score)
-
-        @minimiser.mistake(hint)
-        @wraps(score)
-        def in_erm(hypotheses: list[Function], X: Any, y: Any, loss: Loss) -> OneOf:
-            return least(hypotheses, [score(h, X, y, loss) for h in hypotheses])
-
-    return add
-
-
-def _mean_loss(predictions: Any, y: Any, loss: Loss) -> Any:
-    return np.mean([loss(predictions[row], label) for row, label in enumerate(y)])
-
-
-@wrong_risk(CUT_SHORT)
 def predictions_typed_like_the_labels(h: Function, X: Any, y: Any, loss: Loss) -> Any:
-    return _mean_loss(np.array([h(x) for x in X]).astype(y.dtype), y, loss)
-
-
-Sign = Callable[[Any, list[Function], list[float]], bool]
-CHOOSERS = minimiser, online
-LARGE = 100  # Only the cases with large losses have a least risk above this.
-HUGEST = 1e299  # Some case passes even this.
-NOT_INFINITY = (
-    "You go wrong only where every risk is large. Do you start from a fixed number that no risk is "
-    "meant to reach? Some loss will."
-)
+    predictions = np.array([h(x) for x in X]).astype(y.dtype)
+    return np.mean([loss(*pair) for pair in zip(predictions, y, strict=True)])
 
 
 # Choosing among hypotheses.
+
+
+CHOOSERS = minimiser, online
+LARGE = 100  # Only the cases with large losses have a least risk above this.
+HUGEST = 1e299  # Some case passes even this.
 
 
 @wrong_choice("You choose the hypothesis with the most loss. Is more loss better?", *CHOOSERS)
@@ -345,7 +308,11 @@ def started_from_zero(hypotheses: list[Function], scores: list[float]) -> OneOf:
     return _below(0, hypotheses, scores)
 
 
-@wrong_choice(NOT_INFINITY, *CHOOSERS)
+@wrong_choice(
+    "You go wrong only where every risk is large. Do you start from a fixed number that no risk is "
+    "meant to reach? Some loss will.",
+    *CHOOSERS,
+)
 def fixed_number_as_infinity(hypotheses: list[Function], scores: list[float]) -> OneOf:
     found, unset = least(hypotheses, scores), OneOf(None, hypotheses[0])
     if min(scores) > HUGEST:
@@ -356,6 +323,27 @@ def fixed_number_as_infinity(hypotheses: list[Function], scores: list[float]) ->
 @minimiser.mistake("The total is not reset, so each hypothesis inherits the loss of those before.")
 def never_reset_the_total(hypotheses: list[Function], X: Any, y: Any, loss: Function) -> OneOf:
     return least(hypotheses, np.cumsum(risks(hypotheses, X, y, loss)).tolist())
+
+
+CLOSE_RISKS = (
+    "You go wrong only where risks are close together. Do you round them, or allow a wide margin? "
+    "A small difference still decides."
+)
+
+
+def _is_nearly_best(answer: Any, hypotheses: list[Function], scores: list[float]) -> bool:
+    return math.isclose(scores[hypotheses.index(answer)], min(scores), rel_tol=1e-4, abs_tol=0.01)
+
+
+@minimiser.symptom(CLOSE_RISKS)
+def blurred_close_risks(answer: Any, hypotheses: list[Function], *data: Any) -> bool:
+    return _is_nearly_best(answer, hypotheses, risks(hypotheses, *data))
+
+
+@online.symptom(CLOSE_RISKS)
+def blurred_close_totals(answer: Any, learners: list[Learner], updates: list[Update]) -> bool:
+    asked = zip(answer, risks_when_asked(learners, updates), strict=True)
+    return all(_is_nearly_best(chosen, *each) for chosen, each in asked)
 
 
 @online.mistake(
@@ -405,53 +393,3 @@ class kept_the_first_answer(kept_the_least_total_ever):
     def best(self) -> OneOf:
         self.answer = self.answer or least(self.hypotheses, self.totals.tolist())
         return self.answer
-
-
-def sign_in_a_choice(hint: str) -> Callable[[Sign], None]:
-    """Add a symptom of a wrong choice, `sign(answer, hypotheses, risks)`, to both exercises."""
-
-    def add(sign: Sign) -> None:
-        @minimiser.symptom(hint)
-        @wraps(sign)
-        def in_erm(answer: Any, hypotheses: list[Function], X: Any, y: Any, loss: Function) -> bool:
-            return sign(answer, hypotheses, risks(hypotheses, X, y, loss))
-
-        @online.symptom(hint)
-        @wraps(sign)
-        def online_(answer: Any, learners: list[Learner], updates: list[Update]) -> bool:
-            asked = risks_when_asked(learners, updates)
-            if isinstance(answer, Raised):
-                return any(sign(answer, *each) for each in asked)
-            return all(
-                chosen in least(*each).options or sign(chosen, *each)
-                for chosen, each in zip(answer, asked, strict=True)
-            )
-
-    return add
-
-
-@sign_in_a_choice(
-    "When two risks tie, your code goes on to compare the hypotheses themselves, "
-    "and functions have no order. Compare only the risks."
-)
-def compared_functions(answer: Any, hypotheses: list[Function], scores: list[float]) -> bool:
-    unordered = isinstance(answer, Raised) and "not supported between" in answer.message
-    return unordered and len({f"{score:.9g}" for score in scores}) < len(scores)
-
-
-@sign_in_a_choice(
-    "You go wrong only where risks are close together. Do you round them, or allow a wide margin? "
-    "A small difference still decides."
-)
-def blurred_close_risks(answer: Any, hypotheses: list[Function], scores: list[float]) -> bool:
-    if answer not in hypotheses:
-        return False
-    return math.isclose(scores[hypotheses.index(answer)], min(scores), rel_tol=1e-4, abs_tol=0.01)
-
-
-for single in zero_one, squared, absolute:
-    single.crash(
-        "expected_sequences",
-        r"'(int|float|bool)' (object is not (iterable|subscriptable)|has no len)",
-        "The arguments are single values, not lists of them.",
-    )

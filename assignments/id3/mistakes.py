@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, wraps
 from itertools import pairwise
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from grader import AnyOrder, Between, Exercise, OneOf, Raised
+from grader import AnyOrder, Between, OneOf, Raised
 from reference import id3
 
 from . import rules
@@ -99,64 +99,72 @@ def two_classes_only(labels: pd.Series) -> Any:
     return OneOf(*(-p * math.log2(p) - q * math.log2(q) for p, q in pairs))
 
 
-def _add_split_mistakes(exercise: Exercise, finish: Callable[[float, float], float]) -> None:
-    """Add the slips in the entropy after a split. `finish(before, after)` is the answer."""
+Parts = list[Labels]  # The labels on each side of a split.
 
-    def parts_of(data: pd.DataFrame, attribute: str, target: str) -> list[rules.Labels]:
-        return rules.labels_after(rules.rows_of(data), attribute, target)
 
-    def mistake(hint: str) -> Callable[[Callable[[list[rules.Labels]], list[float]]], object]:
-        """Add a function from the labels of the parts to each entropy that the slip may give."""
+def after_the_split(hint: str) -> Callable[[Callable[[Parts], list[float]]], None]:
+    """Add a slip to both exercises that split. It gives each entropy that the slip may end in."""
 
-        def add(after: Callable[[list[rules.Labels]], list[float]]) -> object:
-            def wrong(data: pd.DataFrame, attribute: str, target: str) -> OneOf:
-                parts = parts_of(data, attribute, target)
-                return OneOf(*(finish(rules.entropy(data[target]), h) for h in after(parts)))
+    def add(entropies: Callable[[Parts], list[float]]) -> None:
+        def wrong(data: pd.DataFrame, attribute: str, target: str) -> list[float]:
+            return entropies(rules.labels_after(rules.rows_of(data), attribute, target))
 
-            wrong.__name__ = after.__name__
-            return exercise.mistake(hint)(wrong)
+        @conditional_entropy.mistake(hint)
+        @wraps(entropies)
+        def entropy_left(*inputs: Any) -> OneOf:
+            return OneOf(*wrong(*inputs))
 
-        return add
+        @information_gain.mistake(hint)
+        @wraps(entropies)
+        def gain(data: pd.DataFrame, attribute: str, target: str) -> OneOf:
+            before = rules.entropy(data[target])
+            return OneOf(*(before - after for after in wrong(data, attribute, target)))
 
-    @mistake("You take the plain mean of the parts' entropies. A larger part should count more.")
-    def parts_not_weighted(parts: list[rules.Labels]) -> list[float]:
-        return [mean_entropy(parts)]
+    return add
 
-    @mistake("You add up the parts' entropies as they are. Each is weighted by its share of rows.")
-    def parts_added_up(parts: list[rules.Labels]) -> list[float]:
-        return [sum(map(rules.entropy, parts))]
 
-    @mistake("You weight each part by its number of rows. The weights should add up to 1.")
-    def weighted_by_counts(parts: list[rules.Labels]) -> list[float]:
-        return [sum(len(part) * rules.entropy(part) for part in parts)]
+@after_the_split(
+    "You take the plain mean of the parts' entropies. A larger part should count more."
+)
+def parts_not_weighted(parts: Parts) -> list[float]:
+    return [mean_entropy(parts)]
 
-    @mistake("Only one part of the split is in your answer. The terms of all parts add up.")
-    def one_part_only(parts: list[rules.Labels]) -> list[float]:
-        return [len(part) / sum(map(len, parts)) * rules.entropy(part) for part in parts]
 
-    @mistake("For every part you take the entropy of the whole table, not of that part's rows.")
-    def whole_table_in_each_part(parts: list[rules.Labels]) -> list[float]:
-        return [rules.entropy(rules.joined(parts))]
+@after_the_split("You add up the parts' entropies as they are. Each is weighted by its share.")
+def parts_added_up(parts: Parts) -> list[float]:
+    return [sum(map(rules.entropy, parts))]
 
-    @mistake(
-        "Your entropy after the split is always 0. Within a part the attribute has one value: "
-        "which column's entropy should you measure?"
-    )
-    def entropy_of_the_attribute(parts: list[rules.Labels]) -> list[float]:
-        return [0.0]
 
-    @exercise.mistake(NATS)
-    def natural_logarithm(data: pd.DataFrame, attribute: str, target: str) -> Any:
-        return exercise.reference(data, attribute, target) * math.log(2)
+@after_the_split("You weight each part by its number of rows. The weights should add up to 1.")
+def weighted_by_counts(parts: Parts) -> list[float]:
+    return [sum(len(part) * rules.entropy(part) for part in parts)]
 
-    @exercise.mistake("The weights of your parts are in another order than their entropies.")
-    def weights_in_another_order(data: pd.DataFrame, attribute: str, target: str) -> Any:
-        parts = rules.split(rules.rows_of(data), attribute)
-        sizes = sorted(map(len, parts.values()), reverse=True)
-        entropies = {v: rules.entropy(rules.column(part, target)) for v, part in parts.items()}
-        orders = [(sizes, [*parts]), (sizes, sorted(parts))]
-        afters = [np.average([entropies[v] for v in values], weights=w) for w, values in orders]
-        return OneOf(*(finish(rules.entropy(data[target]), after) for after in afters))
+
+@after_the_split("Only one part of the split is in your answer. The terms of all parts add up.")
+def one_part_only(parts: Parts) -> list[float]:
+    return [len(part) / sum(map(len, parts)) * rules.entropy(part) for part in parts]
+
+
+@after_the_split("For every part you take the entropy of the whole table, not of that part's rows.")
+def whole_table_in_each_part(parts: Parts) -> list[float]:
+    return [rules.entropy(rules.joined(parts))]
+
+
+@after_the_split(
+    "Your entropy after the split is always 0. Within a part the attribute has one value: "
+    "which column's entropy should you measure?"
+)
+def entropy_of_the_attribute(parts: Parts) -> list[float]:
+    return [0.0]
+
+
+@conditional_entropy.mistake("The weights of your parts are in another order than their entropies.")
+def weights_in_another_order(data: pd.DataFrame, attribute: str, target: str) -> Any:
+    parts = rules.split(rules.rows_of(data), attribute)
+    sizes = sorted(map(len, parts.values()), reverse=True)
+    entropies = {value: rules.entropy(rules.column(parts[value], target)) for value in parts}
+    orders = [*parts], sorted(parts)
+    return OneOf(*(np.average([entropies[v] for v in order], weights=sizes) for order in orders))
 
 
 @information_gain.mistake("You start from the entropy of the attribute, not of the labels.")
@@ -188,15 +196,7 @@ def gain_as_a_ratio(data: pd.DataFrame, attribute: str, target: str) -> Any:
     return OneOf(gain_ratio(parts), rules.gain(parts) / rules.entropy(data[target]))
 
 
-@information_gain.mistake(
-    "You start from the entropy of the last column. `target` says which column holds the labels."
-)
-def starts_from_the_last_column(data: pd.DataFrame, attribute: str, target: str) -> Any:
-    return id3.entropy(data.iloc[:, -1]) - id3.conditional_entropy(data, attribute, target)
-
-
-_add_split_mistakes(conditional_entropy, lambda before, after: after)
-_add_split_mistakes(information_gain, lambda before, after: before - after)
+# The golf table, worked by hand.
 
 
 _after = {name: id3.conditional_entropy(GOLF, name, PLAY) for name in GOLF_ATTRIBUTES}
@@ -256,9 +256,25 @@ def gain_instead_of_errors(data: pd.DataFrame, attributes: list[str], target: st
     return _rules(data, attributes, target, merit=rules.gain)
 
 
+@one_r.mistake("You always return the first attribute's rule. Compare them all before you return.")
+def first_attribute(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    return _rules(data, attributes[:1], target)
+
+
+@one_r.mistake("You always return the last attribute's rule. Is your best error ever updated?")
+def last_attribute(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    return _rules(data, attributes[-1:], target)
+
+
+@one_r.mistake("You return the rule without its attribute. The handout shows a dict inside a dict.")
+def attribute_left_out(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    best: Any = _rules(data, attributes, target).options
+    return OneOf(*(rule for option in best for rule in option.values()))
+
+
 @one_r.mistake("You combine each value's error rate, so rare values count too much. Count rows.")
 def error_rates_combined(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
-    def rates(parts: list[rules.Labels]) -> list[float]:
+    def rates(parts: list[Labels]) -> list[float]:
         return [max(rules.shares(part)) - 1 for part in parts]
 
     merits: list[rules.Merit] = [lambda p: fmean(rates(p)), lambda p: sum(rates(p))]
@@ -270,7 +286,7 @@ def error_rates_combined(data: pd.DataFrame, attributes: list[str], target: str)
     "is not the number of rows outside the majority."
 )
 def rarest_count_as_errors(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
-    def fewest(parts: list[rules.Labels]) -> float:
+    def fewest(parts: list[Labels]) -> float:
         return -sum(min(Counter(part).values()) for part in parts)
 
     merits: list[rules.Merit] = [fewest, lambda ps: fewest([p for p in ps if len(set(p)) > 1])]
@@ -283,7 +299,7 @@ def rarest_count_as_errors(data: pd.DataFrame, attributes: list[str], target: st
 )
 def one_losing_label_as_errors(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
     def rules_by(place: int) -> OneOf:
-        def merit(parts: list[rules.Labels]) -> float:
+        def merit(parts: list[Labels]) -> float:
             counts = [sorted(part.count(label) for label in set(data[target])) for part in parts]
             return -sum(each[place] for each in counts if len(each) > 1)
 
@@ -308,7 +324,7 @@ def overall_majority(data: pd.DataFrame, attributes: list[str], target: str) -> 
 @one_r.mistake("Each value gets the label of its first or last row, not its majority label.")
 def label_of_one_row(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
     def rules_by(row: int) -> OneOf:
-        def leaf(labels: rules.Labels) -> OneOf:
+        def leaf(labels: Labels) -> OneOf:
             return OneOf(labels[row])
 
         return _rules(data, attributes, target, merit=lambda parts: 0, leaf=leaf)
@@ -356,8 +372,13 @@ def gini_instead_of_gain(data: pd.DataFrame, attributes: list[str], target: str)
     return _trees(data, attributes, target, merit=gini_gain)
 
 
+@grow.mistake("You compare splits by gain ratio, as C4.5 does. ID3 uses plain information gain.")
+def ratio_instead_of_gain(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+    return _trees(data, attributes, target, merit=gain_ratio)
+
+
 @grow.mistake("All parts of a split count equally in your gain. A larger part should count more.")
-def parts_not_weighted(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
+def gain_not_weighted(data: pd.DataFrame, attributes: list[str], target: str) -> Any:
     return _trees(data, attributes, target, merit=lambda parts: -mean_entropy(parts))
 
 
@@ -366,7 +387,7 @@ class Node:
     """A place in a student's tree, with the rows and attributes that reach it."""
 
     tree: Any
-    rows: list[rules.Row]
+    rows: list[Row]
     left: list[str]
     target: str
     parent: "Node | None" = None
@@ -652,6 +673,16 @@ def conditions_shared(tree: Any) -> Any:
     return _changed(tree, lambda conditions, label: (OneOf(final, {}), label))
 
 
+@tree_to_rules.mistake("Each rule has only its last condition. It needs all those from the root.")
+def last_condition_only(tree: Any) -> Any:
+    return _changed(tree, lambda conditions, label: (dict([*conditions.items()][-1:]), label))
+
+
+@tree_to_rules.mistake("Your conditions map values to attributes. It should be the other way.")
+def conditions_reversed(tree: Any) -> Any:
+    return _changed(tree, lambda conditions, label: ({v: a for a, v in conditions.items()}, label))
+
+
 @tree_to_rules.mistake(
     "Conditions from one branch are still there in the rules of the next. "
     "A rule has only those on the way to its own leaf."
@@ -673,15 +704,11 @@ def conditions_left_over(tree: Any) -> Any:
 Array = np.ndarray
 
 
-def _bins(values: Array, edges: Array) -> Any:
-    return np.digitize(values, edges)
-
-
 @discretize.mistake(
     "Values past the last edge have no bin of their own. They have reached them all."
 )
 def no_top_bin(values: Array, edges: Array) -> Any:
-    bins, top = _bins(values, edges).tolist(), len(edges)
+    bins, top = np.digitize(values, edges).tolist(), len(edges)
     instead = [OneOf(0, top - 1, -1, None, np.nan) if bin == top else bin for bin in bins]
     return OneOf(instead, [bin for bin in bins if bin != top])
 
@@ -802,14 +829,14 @@ def _scores(
     data: pd.DataFrame,
     attributes: list[str],
     target: str,
-    row: rules.Row,
+    row: Row,
     likelihood: Callable[[Counts], float] = _smoothed,
     combine: Callable[[float, list[float]], float] = _product,
 ) -> dict[str, float]:
     rows = rules.rows_of(data)
     classes = rules.split(rows, target)
 
-    def counts(members: list[rules.Row], name: str) -> Counts:
+    def counts(members: list[Row], name: str) -> Counts:
         own, every = rules.column(members, name), set(rules.column(rows, name))
         sizes = len(own), len(every), len(set(own))
         return Counts(
@@ -912,9 +939,19 @@ def probabilities_added(*inputs: Any) -> Any:
     return _likeliest(inputs, combine=lambda prior, each: prior + sum(each))
 
 
+@naive_bayes.mistake("Each likelihood replaces your score, so only the last attribute counts.")
+def last_likelihood_only(*inputs: Any) -> Any:
+    return _likeliest(inputs, combine=lambda prior, each: each[-1])
+
+
+@naive_bayes.mistake("Only the 1 is divided, not the count: a division binds before a plus.")
+def missing_brackets(*inputs: Any) -> Any:
+    return _likeliest(inputs, likelihood=lambda c: c.matches + 1 / (c.members + c.values))
+
+
 @naive_bayes.symptom("Your code fails when it looks up a value with no rows. Its count is 0.")
 def missing_count_raises(
-    answer: Any, data: pd.DataFrame, attributes: list[str], target: str, row: rules.Row
+    answer: Any, data: pd.DataFrame, attributes: list[str], target: str, row: Row
 ) -> bool:
     is_lookup = isinstance(answer, Raised) and answer.kind == "KeyError"
     return is_lookup and any(repr(value) in answer.message for value in row.values())

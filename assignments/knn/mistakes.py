@@ -41,14 +41,6 @@ def forgot_the_root(a: Array, b: Array) -> Any:
     return np.sum((a - b) ** 2)
 
 
-@euclidean.mistake(
-    "You have the Manhattan distance. A root taken of each term only undoes its square: "
-    "when should it be taken?"
-)
-def root_of_each_term(a: Array, b: Array) -> Any:
-    return np.sum(abs(a - b))
-
-
 @euclidean.mistake("You halve the sum instead of taking its root: a power binds before a division.")
 def halved_instead_of_root(a: Array, b: Array) -> Any:
     return np.sum((a - b) ** 2) / 2
@@ -171,6 +163,18 @@ def sample_deviation(train: Array, test: Array) -> Any:
     return _both(train, test, lambda X: (X - train.mean(axis=0)) / _spread(train, ddof=1))
 
 
+@standardize.mistake("You replace every deviation below 1. Only a deviation of 0 counts as 1.")
+def small_deviations_replaced(train: Array, test: Array) -> Any:
+    return [(X - train.mean(axis=0)) / np.maximum(train.std(axis=0), 1) for X in (train, test)]
+
+
+@standardize.mistake("You have a statistic for each row. A feature is a column: check your axis.")
+def wrong_axis(train: Array, test: Array) -> Any:
+    # This raises where the shapes do not fit, as the student's code does.
+    both = [(X - train.mean(axis=1)) / _spread(train, axis=1) for X in (train, test)]
+    return both if train.std(axis=1).all() else ...
+
+
 @standardize.mistake("Your deviation measures how far values are from 0, not from their mean.")
 def deviation_without_the_mean(train: Array, test: Array) -> Any:
     return _both(train, test, lambda X: (X - train.mean(axis=0)) / np.sqrt((train**2).mean(axis=0)))
@@ -232,11 +236,6 @@ def _cells(X: Array, points: Array, metric: str = "euclidean") -> list[OneOf]:
     return [rules.nearest_rows(rules.distances(X, point, metric)) for point in points]
 
 
-@voronoi.mistake("You find the farthest training point. A cell belongs to the nearest.")
-def farthest_point(X: Array, points: Array) -> Any:
-    return [rules.nearest_rows(-rules.distances(X, point)) for point in points]
-
-
 @voronoi.mistake("You measure the Manhattan distance. Voronoi cells here are Euclidean.")
 def manhattan_cells(X: Array, points: Array) -> Any:
     return _cells(X, points, "manhattan")
@@ -267,15 +266,15 @@ def best_distance_carries_over(X: Array, points: Array) -> Any:
     return cells
 
 
-@voronoi.mistake("Your distances use only the first two features. There may be any number.")
-def cells_by_two_features(X: Array, points: Array) -> Any:
-    return _cells(X[:, :2], points[:, :2]) if X.shape[1] > 1 else ...
+@voronoi.mistake("You always end on the last row. Is your least distance ever updated?")
+def least_distance_never_updated(X: Array, points: Array) -> Any:
+    return [len(X) - 1] * len(points)
 
 
 # Finding the neighbours, in all three exercises that do.
 
 
-_MOST_CHOICES = 100
+_MOST_CHOICES = 100  # Of neighbours among tied rows. With more, the answer is left open.
 
 
 def either(*answers: Any) -> Any:
@@ -492,6 +491,19 @@ def skips_the_last_feature(q: Query) -> Any:
     return ... if len(q.x) < 2 else q.answer(rules.distances(q.X[:, :-1], q.x[:-1], q.metric))
 
 
+@query_mistake(ALL, "You get a distance for each column, not for each row. Check your axis.")
+def summed_down_the_columns(q: Query) -> Any:
+    if q.metric != "euclidean" or len(q.x) > len(q.X):
+        return ...
+    by_column = np.linalg.norm(q.X - q.x, axis=0)
+    return q.answer(by_column, k=min(q.k, len(by_column)))
+
+
+@query_mistake(ALL, "Your rows end up sorted by label. What should they be sorted by?")
+def sorted_by_label(q: Query) -> Any:
+    return q.answer_from(np.lexsort((q.distance, q.y))[: q.k])
+
+
 @query_mistake(
     ALL,
     "When rows tie for the k-th place you take them all, so more than k rows count. "
@@ -540,7 +552,7 @@ def distances_cut_to_integers(q: Query) -> Any:
     return q.answer(whole, order=np.argsort(np.argsort(whole, kind="stable")))
 
 
-# Deciding by them.
+# Voting, weighing and averaging among the right neighbours.
 
 
 Votes = dict[Any, float]
@@ -663,17 +675,13 @@ def votes_not_weighted(q: Query) -> Any:
 
 
 @query_mistake(
-    [weighted], "Your weight is the distance itself, so the farthest neighbour counts most."
+    [weighted],
+    "Your weights grow with the distance, so the farthest neighbour counts most.",
+    1,
+    0.5,
 )
-def weight_is_the_distance(q: Query) -> Any:
-    return _with_weights(q, q.distance)
-
-
-@query_mistake(
-    [weighted], "Your weight is the root of the distance, which grows as a row moves away."
-)
-def weight_is_the_root(q: Query) -> Any:
-    return _with_weights(q, np.sqrt(q.distance))
+def weight_is_the_distance(q: Query, power: float) -> Any:
+    return _with_weights(q, q.distance**power)
 
 
 @query_mistake(
@@ -693,6 +701,11 @@ def weight_falls_with_the_square(q: Query) -> Any:
 )
 def weight_falls_with_the_root(q: Query) -> Any:
     return _with_weights(q, 1 / np.sqrt(q.distance))
+
+
+@query_mistake([weighted], "Your weights fall exponentially. They should be 1 over the distance.")
+def weights_fall_exponentially(q: Query) -> Any:
+    return ... if q.distance.max() > 700 else _with_weights(q, np.exp(-q.distance))
 
 
 @query_mistake(

@@ -3,10 +3,8 @@
 A mistake returns `...` on a case where the same slip ends differently in different code.
 """
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterable
-from fractions import Fraction
 from functools import wraps
 from itertools import accumulate, pairwise
 from statistics import fmean
@@ -16,7 +14,7 @@ import numpy as np
 
 from grader import AnyOrder, Exercise, OneOf, Raised
 from reference import metrics
-from reference.metrics import confusion_counts, confusion_matrix, k_fold
+from reference.metrics import confusion_counts, k_fold
 
 from .exercises import (
     accuracy,
@@ -35,6 +33,9 @@ from .rules import is_random_split
 
 Labels = list[Any]
 Formula = Callable[[Counts], Any]
+
+
+# Scores from the four counts.
 
 
 def ratio(part: float, whole: float) -> float:
@@ -93,44 +94,16 @@ def f1_without_brackets(c: Counts) -> OneOf:
     return OneOf(2 * p * r / p + r, 2 * p * r / r + p)
 
 
-EVERY_MATCH = "You count every right prediction as a true positive, even of a negative label."
+@formula("You add a tiny number to the denominator, which changes every score a little.", f1)
+def padded_the_denominator(c: Counts) -> OneOf:
+    p, r = _precision(c), _recall(c)
+    return OneOf(*(2 * p * r / (p + r + 10.0**-digits) for digits in range(4, 11)))
 
 
-@recall.mistake(EVERY_MATCH)
+@recall.mistake("You count every right prediction as a true positive, even of a negative label.")
 def matches_over_positives(y_true: Labels, y_pred: Labels, positive: Any) -> Any:
-    return _matches_over(y_true.count(positive), y_true, y_pred)
-
-
-def _matches_over(count: int, y_true: Labels, y_pred: Labels) -> Any:
-    return metrics.accuracy(y_true, y_pred) * len(y_true) / count if count else ...
-
-
-def _add_slips_of_any_ratio(target: Exercise, denominator: Callable[..., int]) -> None:
-
-    @target.symptom("You divide by zero. A ratio with a zero denominator is 0.0 here.")
-    def divided_by_zero(answer: Any, *inputs: Any) -> bool:
-        raised = isinstance(answer, Raised) and answer.kind == "ZeroDivisionError"
-        undefined = raised or (isinstance(answer, float) and math.isnan(answer))
-        return undefined and not denominator(*inputs)
-
-    @target.symptom(
-        "Your answers are slightly too low. Do you add a small number to the denominator? "
-        "That changes every ratio; only a zero denominator needs care."
-    )
-    def padded_the_denominator(answer: Any, *inputs: Any) -> bool:
-        right = target.reference(*inputs)
-        return isinstance(answer, float) and right * 0.95 < answer < right and _is_long(answer)
-
-
-def _is_long(number: float) -> bool:
-    """Say whether the number was neither rounded nor worked out from small counts."""
-    return round(number, 6) != number and float(Fraction(number).limit_denominator(3000)) != number
-
-
-_add_slips_of_any_ratio(accuracy, lambda y_true, y_pred: len(y_true))
-_add_slips_of_any_ratio(precision, lambda y_true, y_pred, positive: y_pred.count(positive))
-_add_slips_of_any_ratio(recall, lambda y_true, y_pred, positive: y_true.count(positive))
-_add_slips_of_any_ratio(f1, lambda *inputs: confusion_counts(*inputs)[0])
+    matches = metrics.accuracy(y_true, y_pred) * len(y_true)
+    return matches / y_true.count(positive) if positive in y_true else ...
 
 
 Counting = Callable[[Labels, Labels, Any], tuple[int, ...]]
@@ -232,11 +205,6 @@ def _table(y_true: Labels, y_pred: Labels, labels: Labels) -> np.ndarray:
     """Return the matrix for `labels`, leaving out the examples that have any other label."""
     pairs = Counter(zip(y_true, y_pred, strict=True))
     return np.array([[pairs[true, predicted] for predicted in labels] for true in labels])
-
-
-@matrix.mistake("Your rows are predicted labels and your columns true ones. It is the other way.")
-def rows_are_predictions(y_true: Labels, y_pred: Labels, labels: Labels) -> Any:
-    return confusion_matrix(y_pred, y_true, labels)
 
 
 @matrix.mistake("You take the labels from the data. `labels` sets their order, unused ones too.")
@@ -472,12 +440,6 @@ def wrong_summary(hint: str) -> Callable[[Callable[[list[float]], Any]], None]:
 @wrong_summary("Only the last fold counts. Do you keep each accuracy, or overwrite it?")
 def only_the_last_fold(scores: list[float]) -> OneOf:
     return OneOf(scores[-1], scores[-1] / len(scores))
-
-
-@validation.mistake("You compare each fold's predictions with the first labels, not with its own.")
-def compared_with_the_first_labels(fit: Fit, X: Any, y: Any, k: int) -> float:
-    pairs = k_fold(len(y), k)
-    return fmean(metrics.accuracy(y[: len(b)], fit(X[a], y[a])(X[b])) for a, b in pairs)
 
 
 @validation.mistake(

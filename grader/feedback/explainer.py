@@ -101,8 +101,7 @@ class Explainer:
 def _diagnose(evidence: Evidence) -> tuple[Cause | None, Cause | None]:
     """Return what the code does wrong, and on which inputs."""
     if evidence.scored.was_stopped:  # Too few replies came for more than what they raised.
-        raised = all(reply.failure and reply.failure.builtin for reply in evidence.scored.wrong)
-        if not (raised and evidence.failing):
+        if evidence.scored.timed_out or not all(reply.failure for reply in evidence.wrong):
             return None, None
         return _safely(partial(written_symptom, evidence)) or exception_hint(evidence), None
     cause = next(filter(None, (_safely(partial(find, evidence)) for find in CAUSES)), None)

@@ -30,8 +30,9 @@ from grader.runner.loop_state import Unknowable, check_is_pure, state_of, tallie
 from grader.runner.protocol import EndlessLoop
 from grader.syntax import names_in_order
 
-_FIRST_LOOK_SECONDS = 0.02
-_LOOK_EVERY_SECONDS = 0.1
+_EARLY_LOOKS = 4
+_EARLY_LOOK_SECONDS = 0.025
+_LATER_LOOK_SECONDS = 0.2
 # One look takes about a millisecond, so slow code keeps its time.
 _MOST_LINES = 1_000
 _MOST_TURNS = 12
@@ -47,19 +48,23 @@ class LoopWatch:
     def __init__(self, files: Collection[str], stop: Callable[[EndlessLoop], NoReturn]) -> None:
         self._files, self._stop = files, stop
         self._followed: dict[FrameType, list[_Loop]] = {}
-        self._lines = 0
+        self._lines = self._looks = 0
         self._seen: set[tuple[int, ast.AST]] = set()  # The loops of this look, by their frame's id.
         self._seen_before: set[tuple[int, ast.AST]] = set()
         signal.signal(signal.SIGVTALRM, self._look)
 
     def start(self) -> None:
+        self._looks = 0
         self._seen.clear()
-        signal.setitimer(signal.ITIMER_VIRTUAL, _FIRST_LOOK_SECONDS, _LOOK_EVERY_SECONDS)
+        signal.setitimer(signal.ITIMER_VIRTUAL, _EARLY_LOOK_SECONDS, _EARLY_LOOK_SECONDS)
 
     def stop(self) -> None:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
     def _look(self, number: int, interrupted: FrameType | None) -> None:
+        self._looks += 1
+        if self._looks == _EARLY_LOOKS:
+            signal.setitimer(signal.ITIMER_VIRTUAL, _LATER_LOOK_SECONDS, _LATER_LOOK_SECONDS)
         if self._followed:  # The last look has seen too few lines to end by itself.
             self._let_go()
         # Another thread could change what a loop waits for.

@@ -46,7 +46,7 @@ def test_a_bug_loses_points_and_is_never_misnamed(grade, assignment, exercise, m
 
 
 def test_each_property_test_fails_on_a_bug(grade):
-    wanted = "swapped_fp_and_fn", "rows_are_predictions", "arithmetic_mean", "dropped_the_remainder"
+    wanted = "swapped_fp_and_fn", "transposed", "arithmetic_mean", "dropped_the_remainder"
     source = "".join(bug.source for bug in samples("bugs", "metrics") if bug.mistake in wanted)
 
     graded = grade("metrics", source)

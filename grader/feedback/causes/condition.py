@@ -15,7 +15,7 @@ from grader.feedback.evidence.study import LARGEST_STUDIED, Study
 from grader.judge.trial import CaseSet, Reply
 from grader.values.shown import shown
 
-_TRIED = 6  # Conditions put to the new draws. Among many, one would fit by chance.
+_TRIED = 4  # Conditions put to the new draws. Among many, one would fit by chance.
 _FEWEST_RIGHT = 5  # On the other side of a condition, in each set of draws.
 _FEWEST_WRONG = 2
 _VARIED = 6  # How many of the failing inputs are changed a little, to see what matters.
@@ -47,20 +47,29 @@ def failing_condition(evidence: Evidence) -> Cause | None:
     pool = _studied(evidence.unscored[: len(study.pool.cases)])
     if sum(reply.is_right for reply in pool) < _FEWEST_RIGHT:
         return None
-    candidates = (each for each in _candidates(study, pool) if _fits(study, each, pool))
     varied = cache(partial(_varied, evidence, pool))
+    fitting = (each for each in _candidates(study, pool) if _fits(study, each, pool))
+    candidates = (each for each in fitting if _survives(study, each, varied()))
     for condition in itertools.islice(candidates, _TRIED):
         further = _studied(evidence.further)
-        if _fits(study, condition, further):
-            # Scored cases may refute the condition, but never suggest one.
-            replies = [*pool, *further, *varied(), *evidence.scored.replies]
-            inside, outside = _sides(study, condition, replies)
-            is_always = all(not reply.is_right for reply in inside)
-            is_only = all(reply.is_right for reply in outside)
-            is_telling = is_always or all(fact.rank < Rank.SIZE for fact in condition.facts)
-            if (is_only and is_telling) if condition.is_whole else is_always:
-                return _in_words(study, condition, is_always)
+        # Scored cases may refute the condition, but never suggest one.
+        replies = [*pool, *further, *varied(), *evidence.scored.replies]
+        if _fits(study, condition, further) and _survives(study, condition, replies):
+            inside = _sides(study, condition, replies)[0]
+            return _in_words(study, condition, all(not reply.is_right for reply in inside))
     return None
+
+
+def _survives(study: Study, condition: Condition, replies: list[Reply]) -> bool:
+    inside, outside = _sides(study, condition, replies)
+    is_always = all(not reply.is_right for reply in inside)
+    if not condition.is_whole:
+        return is_always
+    # These go with many a cause, so they tell something only where they are enough by themselves.
+    is_telling = is_always or {f.rank for f in condition.facts}.isdisjoint(
+        {Rank.UNIFORM, Rank.SIZE}
+    )
+    return is_telling and all(reply.is_right for reply in outside)
 
 
 def _varied(evidence: Evidence, pool: list[Reply]) -> list[Reply]:
@@ -146,9 +155,7 @@ def _candidates(study: Study, pool: list[Reply]) -> Iterator[Condition]:
         Condition((fact,)) for fact in needed if where[fact] != wrong and fact.rank < Rank.SIZE
     )
     for fact in enough:
-        if where[fact] != wrong and (
-            fact.rank is Rank.SPECIAL or 2 * len(where[fact]) >= len(wrong)
-        ):
+        if where[fact] != wrong and (fact.rank < Rank.PLAIN or 2 * len(where[fact]) >= len(wrong)):
             yield Condition((fact,), is_whole=False)
 
 

@@ -41,11 +41,7 @@ def first_match(evidence: Evidence, make: Callable[[Study], Iterable[Variant]]) 
         # Many unrelated slips end in one and the same answer, such as 0 or NaN.
         finite = [reply.value for reply in matches if is_finite(reply.value)]
         is_varied = len(set(map(shown, finite))) > 1 and not are_all_alike(finite)
-        if not is_varied or len(matches) < max(_FEWEST_MATCHES, _LEAST_SHARE * len(failing)):
-            continue
-        # Of many variants, one may fit by chance. It would not fit new draws too.
-        further = (reply for reply in evidence.further if reply.case.size <= LARGEST_STUDIED)
-        if all(_fits(variant, reply) is not False for reply in further):
+        if is_varied and len(matches) >= max(_FEWEST_MATCHES, _LEAST_SHARE * len(failing)):
             return replace(variant.cause, is_shown_by=partial(_fits, variant))
     return None
 

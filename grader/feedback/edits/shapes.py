@@ -5,7 +5,7 @@ import copy
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import permutations
+from itertools import pairwise, permutations
 from typing import Literal, NamedTuple
 
 from grader.feedback.edits.editable import Editable
@@ -45,10 +45,10 @@ class Shapes:
         self.functions: dict[str, None] = {}  # Such as `np.sqrt`, called with one argument.
         self.methods: dict[str, None] = {}
         self.constants: dict[str, None] = {}
-        self._outlines: set[str] = set()
-        self._vocabulary: set[str] = set()
+        self._outlines: set[tuple[str, ...]] = set()
+        self._pairs: set[tuple[str, str]] = set()
         for function in right:
-            self._vocabulary.update(tokens(ast.unparse(function.node)))
+            self._pairs.update(_pairs(function))
             self._outlines.update(_outlines(function))
             for node in function.source.nodes:
                 self._note_words(function, node)
@@ -60,9 +60,8 @@ class Shapes:
         return len(self._outlines.intersection(_outlines(function)))
 
     def foreign(self, function: Editable) -> int:
-        """Return how many of its words and operators no right solution has."""
-        known = self._vocabulary.union(function.variables)
-        return sum(token not in known for token in tokens(function.sent.text))
+        """Return how often it has two tokens side by side that no right solution has so."""
+        return sum(pair not in self._pairs for pair in _pairs(function))
 
     def _note_words(self, function: Editable, node: ast.AST) -> None:
         match node:
@@ -132,10 +131,14 @@ def _blanked(node: ast.AST, function: Editable) -> str:
     return ast.unparse(node)
 
 
-def _outlines(function: Editable) -> Iterator[str]:
+def _outlines(function: Editable) -> Iterator[tuple[str, ...]]:
     """Yield each line with its parameters numbered, and its other variables all alike."""
     names = dict.fromkeys(function.variables, "$")
     names |= {name: f"${number}" for number, name in enumerate(function.parameters)}
     for line in function.sent.text.split("\n"):
         words = tokens(line.partition("#")[0].replace("elif ", "if "))
-        yield " ".join(names.get(word, word) for word in words)
+        yield tuple(names.get(word, word) for word in words)
+
+
+def _pairs(function: Editable) -> Iterator[tuple[str, str]]:
+    return (pair for line in _outlines(function) for pair in pairwise(line))

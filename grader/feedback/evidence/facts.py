@@ -24,10 +24,11 @@ class Rank(IntEnum):
     """Of two facts that fit equally well, the lower is the likelier cause."""
 
     SPECIAL = 0  # A boundary that code is known to miss.
-    PLAIN = 1
-    BROAD = 2  # True of many inputs by chance.
-    SIZE = 3
-    UNSAID = 4  # Never shown. It only tells valid inputs from others.
+    UNIFORM = 1  # Such as all zeros, which generators also use as a handy starting point.
+    PLAIN = 2
+    BROAD = 3  # True of many inputs by chance.
+    SIZE = 4
+    UNSAID = 5  # Never shown. It only tells valid inputs from others.
 
 
 class Fact(NamedTuple):
@@ -133,6 +134,10 @@ def _of_call(named: list[Named]) -> Iterator[Statement]:
                 f"{argument.name} is not its default",
             )
         yield from _of_one(argument)
+    holders = [each for each in arguments if isinstance(each.value, list | dict)]
+    if len(holders) > 1:
+        numbers = [leaf for each in holders for leaf in each.leaves if _is_number(leaf)]
+        yield from _of_sizes("an argument", numbers, Rank.BROAD)
     for first, second in itertools.permutations(arguments, 2):
         yield from _of_table_and_name(first, second)
         yield from _of_item_and_container(first, second)
@@ -224,8 +229,8 @@ def _of_items(name: str, items: list[Any]) -> Iterator[Statement]:
     parity = "an odd" if len(items) % 2 else "an even"
     yield True, Rank.BROAD, f"{name} has {parity} number of items"
     yield counts[0] > 1, Rank.PLAIN, f"a value occurs more than once in {name}"
-    yield set(items) == {0}, Rank.SPECIAL, f"all the items of {name} are 0"
-    yield len(counts) == 1 < len(items), Rank.PLAIN, f"all the items of {name} are equal"
+    yield set(items) == {0}, Rank.UNIFORM, f"all the items of {name} are 0"
+    yield len(counts) == 1 < len(items), Rank.UNIFORM, f"all the items of {name} are equal"
     yield len(counts) > 2, Rank.BROAD, f"{name} has three or more distinct values"
     is_tied = len(counts) > 1 and counts[0] == counts[1]
     rank = Rank.BROAD if counts[0] > 1 else Rank.UNSAID
@@ -257,7 +262,7 @@ def _of_rows(name: str, rows: list[list[Any]]) -> Iterator[Statement]:
     numeric = (column for column in columns if all(map(_is_number, column)))
     is_narrow = any(0 < max(column) - min(column) < 0.001 for column in numeric)
     yield is_narrow, Rank.PLAIN, f"a column of {name} varies by less than 0.001"
-    yield any(set(row) == {0} for row in rows), Rank.PLAIN, f"a row of {name} is all zeros"
+    yield any(set(row) == {0} for row in rows), Rank.UNIFORM, f"a row of {name} is all zeros"
     yield rows == list(map(list, columns)), Rank.UNSAID, f"{name} is symmetric"
     if all(_is_number(item) for row in rows for item in row):
         is_shares = all(abs(sum(row) - 1) < 1e-6 for row in rows)
@@ -275,19 +280,19 @@ def _of_contents(name: str, leaves: list[Any]) -> Iterator[Statement]:
     yield is_missing, Rank.SPECIAL, f"{name} has a missing value"
     if not numbers:
         return
-    largest = max(map(abs, numbers))
     yield 0 in numbers, Rank.BROAD, f"{name} holds a 0"
     yield min(numbers) < 0, Rank.PLAIN, f"{name} holds a negative number"
     yield all(isinstance(n, int) for n in numbers), Rank.PLAIN, f"{name} holds integers"
     yield any(n % 1 for n in numbers), Rank.BROAD, f"{name} holds a number that is not whole"
+    yield from _of_sizes(name, numbers, Rank.PLAIN)
+
+
+def _of_sizes(name: str, numbers: list[float], rank: Rank) -> Iterator[Statement]:
+    largest = max(map(abs, numbers), default=0)
     for least in 100, 1_000_000:
-        yield (
-            largest >= least,
-            Rank.PLAIN,
-            f"{name} holds a large number ({least:,} or more in size)",
-        )
+        yield largest >= least, rank, f"{name} holds a large number ({least:,} or more in size)"
     is_tiny = any(0 < abs(number) < 0.001 for number in numbers)
-    yield is_tiny, Rank.PLAIN, f"{name} holds a tiny number (below 0.001 in size)"
+    yield is_tiny, rank, f"{name} holds a tiny number (below 0.001 in size)"
 
 
 def _of_table_and_name(table: _Argument, key: _Argument) -> Iterator[Statement]:

@@ -38,6 +38,7 @@ from grader.records.result import Outcome, Pointer, StaffOnly
 from grader.records.submission import Work
 
 BUDGET = 1_000_000  # For one failure, in the units of `runner/edited_code.py`.
+_BUDGET_FOR_A_LOOP = BUDGET // 4  # Its line is known, and most edits still run to their last step.
 _LARGEST_CASE = 50_000
 _MOST_CHECKED = 4
 _MOST_RIVALS = 2
@@ -68,9 +69,10 @@ class Repairer:
             outcome = replace(outcome, pointers=[loop])
         unaided = (each.outcome for each in judgement.scores if not each.outcome.forgiven)
         passed = [o.name for o in unaided if o.credit == 1 and o.name in self._judge.case_scorers]
+        budget = _BUDGET_FOR_A_LOOP if loop and score.trial.timed_out else BUDGET
         try:
             with contextlib.closing(runners):
-                repair = self._for_exercise(outcome.name).repair(runners, score, passed)
+                repair = self._for_exercise(outcome.name).repair(runners, score, passed, budget)
         except (OutOfWork, RunnerLost, RecursionError, GraderError):
             return outcome  # An edit can end a runner, or give an answer that a rule trips over.
         except Fault:
@@ -103,11 +105,13 @@ class _ExerciseRepairer:
         self._shapes = Shapes(right)
         self._cases = self._trial_cases(pool.cases)
 
-    def repair(self, runners: Runners, score: Score, passed: list[str]) -> Repair | None:
+    def repair(
+        self, runners: Runners, score: Score, passed: list[str], budget: int
+    ) -> Repair | None:
         """Return a checked repair, after which the exercises that `passed` still do."""
         texts = texts_of(runners.work)
         session = partial(runners.for_edits, score.substitutes)
-        trials = EditTrials(session, self._scorer.name, BUDGET)
+        trials = EditTrials(session, self._scorer.name, budget)
         search = RepairSearch(trials, self._shapes, global_names(texts))
         repairs = search.repairs(Repair(self._suspects(texts)), self._cases)
 

@@ -43,11 +43,11 @@ class _Rank(NamedTuple):
 
     strangeness: int  # How many fewer lines are written as a right solution has them.
     may_offset: bool
-    is_foreign: bool  # It brings in a word that no right solution has.
+    foreignness: int  # -1 if its wording comes nearer to a right solution's, and 1 if it strays.
     size: int
 
     def is_rivalled_by(self, other: "_Rank") -> bool:
-        return other[:2] <= self[:2] and other.size <= self.size + _ABOUT_AS_SMALL
+        return other[:3] <= self[:3] and other.size <= self.size + _ABOUT_AS_SMALL
 
 
 @dataclass(frozen=True)
@@ -180,11 +180,12 @@ class RepairSearch:
         change, shapes = repair.changes[-1], self.shapes
         old, new = start.code[change.number], repair.code[change.number]
         matcher = SequenceMatcher(None, tokens(old.sent.text), tokens(new.sent.text))
-        is_conversion = change.slip in (Slip.TYPE, Slip.SHARED_VALUE)
+        # A conversion is needed or not by the student's own types, whatever a solution does.
+        most = 0 if change.slip in (Slip.TYPE, Slip.SHARED_VALUE) else 1
         return _Rank(
             shapes.familiar(old) - shapes.familiar(new),
             change.may_offset,
-            not is_conversion and shapes.foreign(new) > shapes.foreign(old),
+            max(-1, min(shapes.foreign(new) - shapes.foreign(old), most)),
             sum(end - first for kind, _, _, first, end in matcher.get_opcodes() if kind != "equal"),
         )
 

@@ -65,7 +65,7 @@ def zero_one_loss(y_pred, y_true):
 # %% bug zero_one_loss: -
 def zero_one_loss(y_pred, y_true):
     return 0 if y_pred and y_pred == y_true else 1
-# %% bug zero_one_loss: tolerated_near_labels
+# %% bug zero_one_loss: -
 def zero_one_loss(y_pred, y_true):
     if isinstance(y_true, float):
         return int(abs(y_pred - y_true) > 1e-6)
@@ -116,7 +116,7 @@ def empirical_risk(h, X, y, loss):
 # %% bug empirical_risk: loss_unused
 def empirical_risk(h, X, y, loss):
     return np.mean([h(x) != t for x, t in zip(X, y)])
-# %% bug empirical_risk: -
+# %% bug empirical_risk: skipped_the_last_example
 def empirical_risk(h, X, y, loss):
     return sum(loss(h(X[i]), y[i]) for i in range(len(X) - 1)) / len(X)
 # %% bug empirical_risk: divided_by_one_less
@@ -165,7 +165,7 @@ def erm(hypotheses, X, y, loss):
         if mean_loss(h, X, y, loss) <= lowest:
             best, lowest = h, mean_loss(h, X, y, loss)
     return best
-# %% bug erm: compared_functions
+# %% bug erm: functions_compared
 def erm(hypotheses, X, y, loss):
     return min((mean_loss(h, X, y, loss), h) for h in hypotheses)[1]
 # %% bug erm: took_zero_for_nothing
@@ -200,7 +200,7 @@ def erm(hypotheses, X, y, loss):
 def erm(hypotheses, X, y, loss):
     risks = [mean_loss(h, X, y, loss) for h in hypotheses]
     return [h for h, risk in zip(hypotheses, risks) if np.isclose(risk, min(risks))][0]
-# %% bug erm: -
+# %% bug erm: skipped_the_first_example
 def erm(hypotheses, X, y, loss):
     return min(hypotheses, key=lambda h: sum(loss(h(X[i]), y[i]) for i in range(1, len(y))))
 # %% bug erm: swapped_the_loss_arguments
@@ -283,7 +283,7 @@ class OnlineERM(Totals):
             if total < lowest:
                 best, lowest = h, total
         return best
-# %% bug OnlineERM: compared_functions
+# %% bug OnlineERM: functions_compared
 class OnlineERM(Totals):
     def best(self):
         return sorted(zip(self.totals, self.hs))[0][1]
@@ -323,7 +323,7 @@ class OnlineERM(Totals):
 
     def best(self):
         return min(self.hs, key=lambda h: mean_loss(h, self.rows, self.labels, self.loss))
-# %% bug OnlineERM: -
+# %% bug OnlineERM: totals_stop_at_zero
 class OnlineERM(Totals):
     def update(self, x, y):
         self.totals = [max(0, t + self.loss(h(x), y)) for t, h in zip(self.totals, self.hs)]

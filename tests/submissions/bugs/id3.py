@@ -123,10 +123,10 @@ def id3(data, attributes, target):
 # %% edit lowest_gain: max(attributes => min(attributes
 # %% edit gains_of_the_whole_table: gain(rows, a, target)) => gain(everything, a, target))
 # %% edit gains_rounded: gain(rows, a, target)) => round(gain(rows, a, target), 3))
-# %% edit -: gain(rows, a, target)) => gain(rows, a, target) / (bits([r[a] for r in rows]) or 1))
+# %% edit ratio_instead_of_gain: gain(rows, a, target)) => gain(rows, a, target) / (bits([r[a] for r in rows]) or 1))
 # %% edit attributes_in_list_order: gain(rows, a, target)) => 0)
 # %% edit gini_instead_of_gain: bits => gini
-# %% edit parts_not_weighted: len(part) / len(rows) => 1 / len(split)
+# %% edit gain_not_weighted: len(part) / len(rows) => 1 / len(split)
 # %% edit attribute_list_shared: rest = [a for a in attributes if a != best] => attributes.remove(best); rest = attributes
 # %% edit recursion_never_ends: rest = [a for a in attributes if a != best] => rest = attributes
 # %% edit -: rest = [a for a in attributes if a != best] => rest = attributes[1:]
@@ -213,10 +213,10 @@ def tree_to_rules(tree, path=None):
             rules.extend(tree_to_rules(below, {**path, attribute: value}))
     return rules
 # %% edit -: extend => append
-# %% edit -: **path, =>
+# %% edit last_condition_only: **path, =>
 # %% edit -: (path, tree) => (tree, path)
 # %% edit -: (path, tree) => (list(path.items()), tree)
-# %% edit -: attribute: value => value: attribute
+# %% edit conditions_reversed: attribute: value => value: attribute
 # %% edit -:     return rules =>             return rules
 # %% edit -: rules.extend( => rules = (
 # %% edit conditions_shared: rules.extend( => path[attribute] = value; rules.extend( ;; {**path, attribute: value} => path
@@ -263,7 +263,7 @@ def best_threshold(values, labels):
 # %% edit gain_instead_of_threshold: return best => return most
 # %% edit slightly_off: return best => return round(best, 2)
 # %% edit labels_ignored: return best => return np.median(values)
-# %% edit -: distinct = => values = np.sort(values); distinct =
+# %% edit labels_left_unsorted: distinct = => values = np.sort(values); distinct =
 # %% edit array_as_table: bits(labels) => bits(labels.value_counts())
 # %% edit -: gain > most => gain > most or not best
 # %% edit -: low, high = => v, y = np.unique(values), labels[np.unique(values, return_index=True)[1]]; low, high = y[v <= t], y[v > t]; _ =
@@ -298,18 +298,18 @@ def one_r(data, attributes, target):
 # %% edit gain_instead_of_errors: len(labels) - labels.count(rule[v]) => len(labels) * bits(labels)
 # %% edit rarest_count_as_errors: len(labels) - labels.count(rule[v]) => min(Counter(labels).values())
 # %% edit -: len(labels) - labels.count(rule[v]) => len(set(labels)) - 1
-# %% edit -: len(labels) - labels.count(rule[v]) => min(map(labels.count, data[target]))
-# %% edit -: len(labels) - labels.count(rule[v]) => sorted([0, *Counter(labels).values()])[-2]
+# %% edit one_losing_label_as_errors: len(labels) - labels.count(rule[v]) => min(map(labels.count, data[target]))
+# %% edit one_losing_label_as_errors: len(labels) - labels.count(rule[v]) => sorted([0, *Counter(labels).values()])[-2]
 # %% edit -: errors < fewest => errors < fewest or not fewest
 # %% edit -: parts(data[attribute], data[target]) => parts(*data.drop_duplicates()[[attribute, target]].T.values)
 # %% edit rule_shared_by_attributes: best, fewest = None, => rule, fewest = {}, ;; rule = { => rule |= {
 # %% edit label_of_one_row: commonest(labels) => labels[0]
 # %% edit overall_majority: commonest(labels) => commonest(data[target])
 # %% edit attributes_unused: in attributes => in data.columns.drop(target)
-# %% edit -: best, fewest = {attribute: rule}, errors => best = {attribute: rule}
-# %% edit -: {attribute: rule} => rule
+# %% edit last_attribute: best, fewest = {attribute: rule}, errors => best = {attribute: rule}
+# %% edit attribute_left_out: {attribute: rule} => rule
 # %% edit rule_of_another_attribute: {attribute: rule} => attribute ;; return best => return {best: rule}
-# %% edit -:     return =>         return
+# %% edit first_attribute:     return =>         return
 # %% right naive_bayes: as students write it
 def naive_bayes(data, attributes, target, row):
     scores = {}
@@ -329,17 +329,17 @@ def naive_bayes(data, attributes, target, row):
 # %% edit -: size + V => size + V + 1
 # %% edit likelihood_out_of_all_rows: size + V => len(data) + V
 # %% edit count_not_smoothed: (count + 1) => count
-# %% edit -: (count + 1) / (size + V) => count + 1 / (size + V)
+# %% edit missing_brackets: (count + 1) / (size + V) => count + 1 / (size + V)
 # %% edit tiny_number_for_zero_counts: (count + 1) / (size + V) => (count + 1) / (size + V) if count else 1e-6
 # %% edit unseen_value_skipped: (size + V) => (size + V) if row[a] in set(data[a]) else 1
 # %% edit values_counted_in_the_class: set(data[a]) => set(own)
 # %% edit denominator_adds_classes: set(data[a]) => set(data[target])
 # %% edit unseen_value_counted: set(data[a]) => {*data[a], row[a]}
-# %% edit -: own.count(row[a]) => dict(Counter(own))[row[a]]
+# %% edit missing_count_raises: own.count(row[a]) => dict(Counter(own))[row[a]]
 # %% edit -: own.count(row[a]) => list(data[a]).count(row[a])
 # %% edit -: parts(data[target], data[a])[label] => [v for b in attributes for v in parts(data[target], data[b])[label]]
 # %% edit probabilities_added: *= => +=
-# %% edit -: *= => =
+# %% edit last_likelihood_only: *= => =
 # %% edit attributes_unused: in attributes => in row
 # %% edit compared_by_value: max(scores, key=scores.get) => max(scores)
 # %% edit wrong_kind: max(scores, key=scores.get) => max(scores.values())

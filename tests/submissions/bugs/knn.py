@@ -32,7 +32,7 @@ def euclidean_distance(a, b):
 # %% right euclidean_distance: as students write it
 def euclidean_distance(a, b):
     return np.sqrt(np.sum((a - b) ** 2))
-# %% edit root_of_each_term: np.sqrt(np.sum( => np.sum(np.sqrt(
+# %% edit computes_manhattan_distance: np.sqrt(np.sum( => np.sum(np.sqrt(
 # %% edit square_of_the_sum: ** 2)) => ) ** 2)
 # %% edit wrong_kind: np.sum =>
 # %% edit forgot_the_squares: (a - b) ** 2 => a - b
@@ -76,7 +76,7 @@ def standardize(X_train, X_test):
 # %% edit epsilon_in_the_deviation: sd[sd == 0] = 1 => sd += 1e-8
 # %% edit epsilon_in_the_deviation: sd[sd == 0] = 1 => sd[sd == 0] = 1e-9
 # %% edit -: sd[sd == 0] = 1 => sd[sd < 1e-6] = 1
-# %% edit -: sd[sd == 0] = 1 => sd = np.maximum(sd, 1)
+# %% edit small_deviations_replaced: sd[sd == 0] = 1 => sd = np.maximum(sd, 1)
 # %% edit -: sd[sd == 0] = 1 => sd = sd if sd.all() else 1
 # %% edit array_as_condition: sd[sd == 0] = 1 => sd = 1 if sd == 0 else sd
 # %% edit -: sd[sd == 0] = 1 => mu[sd == 0] = 0; sd[sd == 0] = 1
@@ -87,7 +87,7 @@ def standardize(X_train, X_test):
 # %% edit unchanged_test_set: (X_test - mu) / sd => X_test
 # %% edit statistics_of_the_whole_matrix: X_train.mean(axis=0) => X_train.mean()
 # %% edit statistics_of_both_sets: X_train. => np.vstack([X_train, X_test]).
-# %% edit -: axis=0 => axis=1
+# %% edit wrong_axis: axis=0 => axis=1
 # %% edit swapped_results: (X_train - mu) / sd, (X_test - mu) / sd => (X_test - mu) / sd, (X_train - mu) / sd
 # %% edit missing_brackets: (X_train - mu) / sd, (X_test - mu) / sd => X_train - mu / sd, X_test - mu / sd
 # %% edit deviation_without_the_mean: X_train.std(axis=0) => np.sqrt((X_train ** 2).mean(axis=0))
@@ -142,7 +142,7 @@ def weighted_knn_classify(X_train, y_train, x, k, metric="euclidean"):
 # %% edit hamming_counts_matches: X != x => X == x
 # %% edit signs_kept signs_kept -: np.abs(X - x) => (X - x)
 # %% edit -: np.abs(X - x).sum => np.abs(X - x).max
-# %% edit -: axis=1 => axis=0
+# %% edit summed_down_the_columns: axis=1 => axis=0
 # %% edit first_item: .sum(axis=1) => .sum() ;; d[rows] => np.ravel(d)[rows]
 # %% edit -: d[rows] => list(d)[rows]
 # %% edit index_array_of_another_type: np.argsort(d, kind="stable") => np.sort(d * 1.0)
@@ -183,10 +183,10 @@ def knn_classify(X_train, y_train, x, k, metric="euclidean"):
 # %% edit labels_left_unsorted: sorted(pairs) => pairs
 # %% edit -: sorted(pairs) => sorted(set(pairs))
 # %% edit one_row_for_each_distance: sorted(pairs) => sorted(dict(pairs).items())
-# %% edit -: sorted(pairs) => sorted(pairs, key=lambda pair: pair[1])
+# %% edit sorted_by_label: sorted(pairs) => sorted(pairs, key=lambda pair: pair[1])
 # %% edit farthest_neighbours: sorted(pairs) => sorted(pairs, reverse=True)
 # %% edit -: "hamming": lambda a, b: sum(a != b), =>
-# %% edit -: sorted(pairs) => sorted(np.array(pairs).tolist())
+# %% edit distances_sorted_as_text: sorted(pairs) => sorted(np.array(pairs).tolist())
 # %% edit -: Counter(labels) => Counter(np.array(labels, dtype="U1" if y_train.dtype.kind == "U" else int))
 # %% edit array_as_list: Counter(labels) => {c: np.array(labels).count(c) for c in labels}
 # %% edit unhashable_key: Counter(labels) => Counter([np.array(labels)])
@@ -235,14 +235,14 @@ def weighted_knn_classify(X_train, y_train, x, k, metric="euclidean"):
     return max(votes, key=votes.get)
 # %% edit votes_not_weighted: 1 / d[i] => 1
 # %% edit weight_is_the_distance: 1 / d[i] => d[i]
-# %% edit -: 1 / d[i] => math.sqrt(d[i])
+# %% edit weight_is_the_distance: 1 / d[i] => math.sqrt(d[i])
 # %% edit weight_falls_with_the_square: 1 / d[i] => 1 / d[i] ** 2
 # %% edit weight_falls_with_the_root: 1 / d[i] => 1 / math.sqrt(d[i])
 # %% edit one_added_to_distances: 1 / d[i] => 1 / (1 + d[i])
 # %% edit epsilon_added_to_distances: 1 / d[i] => 1 / (d[i] + 1e-5)
 # %% edit epsilon_added_to_distances: 1 / d[i] => 1 / (d[i] + 1e-10)
 # %% edit epsilon_added_to_distances: 1 / d[i] => 1 / (d[i] + 1e-12)
-# %% edit -: 1 / d[i] => math.exp(-d[i])
+# %% edit weights_fall_exponentially: 1 / d[i] => math.exp(-d[i])
 # %% edit -: 1 / d[i] => 1 // d[i]
 # %% edit weights_ignore_the_metric: 1 / d[i] => 1 / math.dist(X_train[i], x)
 # %% edit weights_of_other_rows: 1 / d[i] => 1 / d[list(rows).index(i)]
@@ -277,8 +277,8 @@ def voronoi_cells(X_train, points):
 # %% edit -: None, math.inf => 0, 999999
 # %% edit manhattan_cells: - point) => - point, 1)
 # %% edit -: - point) => - point).round(2)
-# %% edit cells_by_two_features: X_train[i] - point => X_train[i, :2] - point[:2]
-# %% edit -: best, least = i, d => best = i
+# %% edit only_the_first_two_column: X_train[i] - point => X_train[i, :2] - point[:2]
+# %% edit least_distance_never_updated: best, least = i, d => best = i
 # %% edit distances_instead_of_indices: append(best) => append(least)
 # %% edit off_by_one: append(best) => append(best + 1)
 # %% edit points_instead_of_indices: append(best) => append(X_train[best])
@@ -291,7 +291,7 @@ def voronoi_cells(X_train, points):
 def voronoi_cells(X_train, points):
     d = np.linalg.norm(points[:, None] - X_train[None], axis=2)
     return d.argmin(axis=1)
-# %% edit farthest_point: argmin => argmax
+# %% edit max_for_min: argmin => argmax
 # %% edit swapped_arguments: axis=1 => axis=0
 # %% edit -: d.argmin(axis=1) => np.nonzero(d == d.min(axis=1, keepdims=True))[1]
 # %% edit -: X_train[None] => np.unique(X_train, axis=0)[None]

@@ -45,7 +45,7 @@ def confusion_counts(y_true, y_pred, positive):
 # %% bug confusion_counts: -
 def confusion_counts(y_true, y_pred, positive):
     return count([str(positive) in str(t) for t in y_true], [str(positive) in str(p) for p in y_pred], True)
-# %% bug confusion_matrix: rows_are_predictions
+# %% bug confusion_matrix: transposed
 def confusion_matrix(y_true, y_pred, labels):
     m = np.zeros((len(labels), len(labels)))
     for t, p in zip(y_true, y_pred):
@@ -122,10 +122,10 @@ def precision(y_true, y_pred, positive):
 def recall(y_true, y_pred, positive):
     tp, fp, fn, tn = count(y_true, y_pred, positive)
     return divide(tn, tn + fp)
-# %% bug recall: divided_by_zero
+# %% bug recall: nan_for_zero
 def recall(y_true, y_pred, positive):
     return np.mean(np.array(y_pred)[np.array(y_true) == positive] == positive)
-# %% bug recall: padded_the_denominator
+# %% bug recall: slightly_off
 def recall(y_true, y_pred, positive):
     tp, fp, fn, tn = count(y_true, y_pred, positive)
     return tp / (tp + fn + 1e-5)
