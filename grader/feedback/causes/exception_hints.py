@@ -153,6 +153,12 @@ _HINTS = [
         "set, and is it set on `self`?",
     ),
     (
+        "not_in_the_module",
+        r"^AttributeError: module '[\w.]+' has no attribute",
+        "You use a name that the module does not have. Check its spelling. An old tutorial may "
+        "use one that has since been removed.",
+    ),
+    (
         "label_not_there",
         r"not found in axis",
         "You drop a name that is not among the table's labels. `drop` looks among the rows unless "
