@@ -813,12 +813,13 @@ def repeated_labels_dropped(q: Query) -> Any:
 
 @query_symptom(
     VOTING,
-    "Your code raises an exception only where labels are strings, or negative or huge integers. "
+    "Your code goes wrong only where labels are strings, or negative or huge integers. "
     "A label is only a name: it cannot serve as a number, or as a position in an array.",
 )
 def labels_used_as_numbers(answer: Any, q: Query) -> bool:
     is_position = q.y.dtype.kind != "U" and q.y.min() >= 0 and q.y.max() <= 1000
-    return isinstance(answer, Raised) and not is_position
+    is_converted = isinstance(answer, int) and str(answer) in q.y.tolist()  # As "10" can be.
+    return (isinstance(answer, Raised) or is_converted) and not is_position
 
 
 # The worked example.

@@ -79,7 +79,7 @@ class Explainer:
         search = PoolSearch(runners, self._judge.case_scorers[outcome.name], score.substitutes)
         study, source = self._studies[outcome.name], outcome.code.source if outcome.code else ""
         evidence = Evidence(study, search, trial, bool(score.substitutes), source)
-        cause, condition = _diagnose(evidence)
+        cause, condition = (None, None) if trial.was_stopped else _diagnose(evidence)
         told = [each for each in (cause, condition) if each]
         example = _example(evidence, told)
         shows_both = example is not None and not any(
@@ -100,10 +100,6 @@ class Explainer:
 
 def _diagnose(evidence: Evidence) -> tuple[Cause | None, Cause | None]:
     """Return what the code does wrong, and on which inputs."""
-    if evidence.scored.was_stopped:  # Too few replies came for more than what they raised.
-        if evidence.scored.timed_out or not all(reply.failure for reply in evidence.wrong):
-            return None, None
-        return _safely(partial(written_symptom, evidence)) or exception_hint(evidence), None
     cause = next(filter(None, (_safely(partial(find, evidence)) for find in CAUSES)), None)
     if cause and (cause.is_authors or cause.example):
         return cause, None

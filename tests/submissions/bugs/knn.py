@@ -170,7 +170,7 @@ def knn_classify(X_train, y_train, x, k, metric="euclidean"):
 # %% edit labels_used_as_numbers: max(votes, key=votes.get) => np.bincount(labels).argmax()
 # %% edit position_instead_of_label: max(votes, key=votes.get) => np.unique(labels, return_counts=True)[1].argmax()
 # %% edit text_for_number: max(votes, key=votes.get) => str(max(votes, key=votes.get))
-# %% edit -: max(votes, key=votes.get) => int(max(votes, key=votes.get))
+# %% edit labels_used_as_numbers: max(votes, key=votes.get) => int(max(votes, key=votes.get))
 # %% edit no_return_on_some_paths: max(votes, key=votes.get) => max(votes, key=votes.get) or None
 # %% edit -: max(votes, key=votes.get) => max(np.unique(y_train)[:2], key=labels.count)
 # %% edit needs_an_absolute_majority: max(votes, key=votes.get) => next((c for c in votes if votes[c] > k / 2), None)
