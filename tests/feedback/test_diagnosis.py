@@ -42,6 +42,9 @@ def peak(values):
 def shifted(values, by):
     return np.asarray(values) / 100 + by
 
+def penalty(w):
+    return float(w @ w), 2 * w
+
 def older(table):
     return table[table["age"] > 40]
 """
@@ -99,6 +102,10 @@ def shifted(rng, size):
 @shifted.edge
 def extreme(rng, size):
     return rng.uniform(1e6, 9e6, size).round(2), rng.uniform(1, 9) * 1e-4
+
+@exercise(bare.penalty, points=1, order_matters=True)
+def penalty(rng, size):
+    return rng.normal(size=size + 1).round(2)
 
 @exercise(bare.older, points=1)
 def older(rng, size):
@@ -218,6 +225,15 @@ def test_a_table_with_a_reset_index_is_told_about_its_labels(told):
 
 def test_a_factor_is_written_with_the_digits_that_tell_it_from_one(told):
     assert "1.000003 times" in told("total(values)", "return sum(values) * 1.000003").hint
+
+
+def test_a_factor_is_found_in_all_the_results_or_in_one(told):
+    assert "always 0.5 times the right ones" in told("penalty(w)", "return w @ w / 2, w").hint
+    assert "second result is always 0.5 times" in told("penalty(w)", "return w @ w, w").hint
+
+
+def test_a_stub_that_raises_is_not_told_of_an_unused_argument(told):
+    assert told("penalty(w)", "raise Exception('Not implemented!')").hint is None
 
 
 def test_the_empty_list_is_shown_although_it_is_scored_too(told):

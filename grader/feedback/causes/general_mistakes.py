@@ -1,5 +1,6 @@
 """Mistakes that can be made in any exercise, so need no library."""
 
+import contextlib
 import itertools
 import math
 from collections.abc import Callable, Iterator
@@ -12,6 +13,7 @@ from grader.course.authoring import Exercise
 from grader.course.cases import Case
 from grader.feedback.causes.cause import Cause
 from grader.feedback.evidence.evidence import Evidence
+from grader.feedback.evidence.facts import ORDINALS, leaves_of
 from grader.judge.trial import Reply
 from grader.values.adapter import LabelledRows
 from grader.values.difference import describe
@@ -135,6 +137,10 @@ def fitted_constants(evidence: Evidence) -> Iterator[tuple[Cause, Prediction]]:
         times = "the same multiple of" if evidence.is_helped else f"{_apart(factor, 1)} times"
         hint = f"Your answers are always {times} the right ones."
         yield _numeric("constant_factor", lambda x: x * factor, hint)
+        is_tuple = isinstance(wrong[0].case.reference_answer, tuple)
+        for place, ordinal in enumerate(ORDINALS if is_tuple else ()):
+            hint = f"Your {ordinal} result is always {times} the right one. The rest is right."
+            yield Cause("constant_factor", hint), partial(_with_one_part_times, factor, place)
         amount = "the same amount" if evidence.is_helped else f"{offset:+.4g}"
         yield _numeric(
             "constant_offset", lambda x: x + offset, f"Your answers are always off by {amount}."
@@ -203,13 +209,16 @@ def _each_result(case: Case, change: Callable[[Any], Any]) -> Any:
 
 
 def _number_pairs(reply: Reply) -> Iterator[tuple[float, float]]:
-    try:
-        got = np.asarray(plain(reply.value), dtype=float)
-        wanted = np.asarray(plain(reply.case.reference_answer), dtype=float)
-    except (ValueError, TypeError, OverflowError):
-        return
-    if got.shape == wanted.shape:
-        yield from zip(got.ravel().tolist(), wanted.ravel().tolist(), strict=True)
+    got, wanted = (list(leaves_of(plain(v))) for v in (reply.value, reply.case.reference_answer))
+    if len(got) == len(wanted) and all(isinstance(n, int | float) for n in got + wanted):
+        with contextlib.suppress(OverflowError):
+            yield from zip(map(float, got), map(float, wanted), strict=True)
+
+
+def _with_one_part_times(factor: float, place: int, case: Case) -> list[Any]:
+    parts = list(_expected(case))
+    parts[place] = each_number(parts[place], lambda number: number * factor)
+    return parts
 
 
 def _swapped_results(case: Case) -> Iterator[tuple[Cause, Prediction]]:

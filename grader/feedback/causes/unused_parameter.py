@@ -15,6 +15,8 @@ _INDIRECT = {"super", "locals", "vars", "eval", "exec"}  # These read a paramete
 
 
 def unused_parameter(evidence: Evidence) -> Cause | None:
+    if all(reply.failure for reply in evidence.replies):  # Such as a stub, which uses none.
+        return None
     study = evidence.study
     tree = parse(textwrap.dedent(evidence.source))
     function = tree.body[0] if tree and len(tree.body) == 1 else None
