@@ -188,7 +188,7 @@ def fixed_name(evidence: Evidence) -> Cause | None:
     """Recognise code that always fails to find one name, which is written in the failing line."""
     failures = [reply.failure for reply in evidence.wrong]
     raised = {f"{each.kind}: {each.message}" if each else "" for each in failures}
-    if len(raised) > 1 or not (failures[0] and (found := _NOT_FOUND.fullmatch(*raised))):
+    if len(raised) > 1 or not (failures[0] and (found := _NOT_FOUND.fullmatch(raised.pop()))):
         return None
     name = found[1] or found[2]
     if not re.search(rf"""["']{name}["']\]|\.{name}\b(?!\()""", failures[0].traceback):

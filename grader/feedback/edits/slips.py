@@ -113,7 +113,7 @@ def edits_of(text: SourceText, node: ast.AST, *, likeliest: bool = False) -> Ite
         case ast.Constant(value):
             for other in _other_constants(value)[: 1 if likeliest else None]:
                 edit = text.replace(node, repr(other), Slip.CONSTANT, _instead(other, value))
-                yield edit._replace(may_offset=repr(other) == f"-{value}")
+                yield edit._replace(may_offset=repr(other) == f"-{value!r}")
         case ast.Break():
             yield text.replace(node, "continue", Slip.FLOW, _instead("continue", "break"))
         case ast.Continue():
