@@ -19,7 +19,7 @@ from grader.records.result import Outcome, Result
 from grader.records.submission import Sender, Submission, Work
 from grader.records.teams import Teams
 
-_GRADE_AGAIN = "Run `grader grade` on the submissions again"
+_GRADE_AGAIN = "Run `grader grade` on the submissions again or, failing that, restore a backup"
 
 
 class Gradebook:

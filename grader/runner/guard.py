@@ -8,7 +8,6 @@ import linecache
 import signal
 import sys
 import threading
-import time
 import traceback
 import warnings
 from collections.abc import Callable
@@ -82,8 +81,6 @@ class Guard:
         sys.stdout = sys.stderr = self._stream
         warnings.showwarning = self._show_warning
         signal.signal(signal.SIGPROF, self._interrupt)
-        # Sleeping would make a grade depend on the wall clock, and stall an endless loop's timer.
-        time.sleep = lambda seconds: None
         self.renew_output()
 
     def add_file(self, file: str, source: str) -> None:

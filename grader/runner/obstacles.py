@@ -46,8 +46,17 @@ class Obstacles:
         self._met: list[Obstacle] = []
         self._student_files: Collection[str] = ()
         self._file_error: OSError | None = None  # The latest. It may still be on its way up.
-        for owner, name, subject in _REFUSED_CALLS:
-            setattr(owner, name, self._noting(getattr(owner, name), Obstacle("refusal", subject)))
+        self._wrappers = [
+            (owner, name, self._noting(getattr(owner, name), Obstacle("refusal", subject)))
+            for owner, name, subject in _REFUSED_CALLS
+        ] + [
+            (owner, name, self._keeping_errors(getattr(owner, name))) for owner, name in _FILE_CALLS
+        ]
+
+    def install(self, student_files: Collection[str]) -> None:
+        self._student_files = student_files
+        for owner, name, wrapper in self._wrappers:
+            setattr(owner, name, wrapper)
         weights.on_guess = lambda names: self.add(Obstacle("weights", _brief(names)))
 
     def _noting(self, function: Callable[..., Any], obstacle: Obstacle) -> Callable[..., Any]:
@@ -66,12 +75,6 @@ class Obstacles:
 
         return call
 
-    def watch_files(self, student_files: Collection[str]) -> None:
-        """Libraries try files and do without, so only an error that reaches the student counts."""
-        self._student_files = student_files
-        for owner, name in _FILE_CALLS:
-            setattr(owner, name, self._keeping_errors(getattr(owner, name)))
-
     def _keeping_errors(self, function: Callable[..., Any]) -> Callable[..., Any]:
         @wraps(function)
         def call(*args: Any, **kwargs: Any) -> Any:
@@ -87,6 +90,7 @@ class Obstacles:
         return call
 
     def _settle_file_error(self) -> None:
+        """Libraries try files and do without, so only an error that reaches the student counts."""
         error, self._file_error = self._file_error, None
         if error and (obstacle := _as_obstacle(error)):
             frames = traceback.walk_tb(error.__traceback__)
@@ -102,6 +106,9 @@ class Obstacles:
         self._settle_file_error()
         met, self._met = self._met, []
         return met
+
+
+OBSTACLES = Obstacles()  # Made once in the fork server, and installed in each runner.
 
 
 def obstacle_behind(error: BaseException) -> Obstacle | None:

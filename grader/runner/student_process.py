@@ -15,7 +15,7 @@ from grader.runner.loading.imports import is_students
 from grader.runner.loading.loader import Loader
 from grader.runner.loading.starter_code import supply_deleted
 from grader.runner.observed_call import LookedUp, ObservedCall
-from grader.runner.obstacles import Obstacles
+from grader.runner.obstacles import OBSTACLES
 from grader.runner.operations import OPERATIONS
 from grader.runner.protocol import (
     CALLER,
@@ -80,7 +80,7 @@ class Runner:
         self._guard = Guard(request.output_limit, with_operands=request.operands)
         self._looked_up = LookedUp()
         self._keys = itertools.count()
-        self._obstacles = Obstacles()
+        self._obstacles = OBSTACLES
         self._watch = BannedWatch(request.banned, lambda f: is_students(f.f_globals, scratch))
         functions = dict(
             self._substitute(name, method)

@@ -23,12 +23,14 @@ class StudentClock:
     A reading that goes straight into a seed is a repeatable draw, as if no seed had been given.
     """
 
-    def __init__(self, student_files: Collection[str]) -> None:
-        self._student_files, self._slept_ns = student_files, 0
+    def __init__(self) -> None:
+        self._student_files: Collection[str] = ()
+        self._slept_ns = 0
+        self._readers = {name: self._reader(getattr(time, name)) for name in _CLOCKS}
 
-    def install(self) -> None:
-        vars(time).update({name: self._reader(getattr(time, name)) for name in _CLOCKS})
-        vars(time)["sleep"] = lambda seconds: self._sleep(seconds)
+    def install(self, student_files: Collection[str]) -> None:
+        self._student_files = student_files
+        vars(time).update(self._readers, sleep=self._sleep)
         os.urandom = vars(random)["_urandom"] = random_bytes  # For `secrets` and `uuid4` too.
 
     def _sleep(self, seconds: float) -> None:
@@ -49,6 +51,9 @@ class StudentClock:
             return int(start) + offset if is_in_ns else start + offset / 1e9
 
         return read
+
+
+CLOCK = StudentClock()  # Made once in the fork server, and installed in each runner.
 
 
 @cache

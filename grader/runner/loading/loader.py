@@ -16,7 +16,7 @@ from typing import Any
 
 from grader.runner.banned import BannedWatch
 from grader.runner.guard import Guard
-from grader.runner.loading.clock import StudentClock
+from grader.runner.loading.clock import CLOCK
 from grader.runner.loading.data_paths import redirect_paths
 from grader.runner.loading.history import History
 from grader.runner.loading.homes import Homes
@@ -69,6 +69,8 @@ class Loader:
         self.history = History(watch.bans)
         self.figures = PlotCollector()
 
+        CLOCK.install(guard.student_files)
+        obstacles.install(guard.student_files)
         _write_files(scratch, request.files)
         data = [file for file in (*request.provided, *request.files) if not file.endswith(".py")]
         if data:
@@ -76,8 +78,6 @@ class Loader:
         provide_notebook_modules("\n".join(source for _, source in request.cells), scratch, data)
         self._shell = Shell(self.run_source, self._not_run)
         provide_builtins(self._shell)
-        StudentClock(guard.student_files).install()
-        obstacles.watch_files(guard.student_files)
         self.module = _main_module(request, scratch)
         enable_imports(scratch, request.files, self._run_module)
         self._reused = ReusedNames(vars(self.module), self.history, watch.is_banned)
