@@ -29,6 +29,8 @@ def summary(
         "The master itself fails these tests. They still count, and who fails one is flagged:",
         (f"{_named(test, master)}: {why}." for test, why in failed.items()),
     )
+    if len(failed) > max(1, len(master.tests) / 2):
+        yield "It fails most tests. Is this the students' copy? Import the one with the solutions."
     skipped = [n for each in rehearsals for n in each.notes if isinstance(n, SkippedStatement)]
     left = [why for notebook in master.notebooks for why in notebook.left_behind]
     left += [

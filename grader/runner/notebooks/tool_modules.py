@@ -4,6 +4,7 @@ import functools
 import re
 import sys
 from collections.abc import Callable
+from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
@@ -25,12 +26,17 @@ class Absent(ModuleType):
 def provide_tool_modules(source: str) -> None:
     """Provide those that the source mentions."""
     if "otter" in source and re.search(r"\b(import|from) +otter\b", source):
-        sys.modules["otter"] = Absent("otter")
+        _provide(Absent("otter"))
     if "ipywidgets" in source and "ipywidgets" not in sys.modules and not find_spec("ipywidgets"):
-        sys.modules["ipywidgets"] = sys.modules["ipywidgets.widgets"] = Absent("ipywidgets")
+        sys.modules["ipywidgets.widgets"] = _provide(Absent("ipywidgets"))
     if "nose" in source and re.search(r"\b(import|from) +nose\b", source):
-        nose = sys.modules["nose"] = ModuleType("nose")
-        vars(nose)["tools"] = sys.modules["nose.tools"] = _nose_tools()
+        vars(_provide(ModuleType("nose")))["tools"] = _provide(_nose_tools())
+
+
+def _provide(module: ModuleType) -> ModuleType:
+    module.__spec__ = ModuleSpec(module.__name__, None)  # Or `find_spec` would raise.
+    sys.modules[module.__name__] = module
+    return module
 
 
 def _nose_tools() -> ModuleType:

@@ -162,3 +162,10 @@ def test_the_judge_neither_opens_nor_runs_what_a_student_names(grade, import_fil
     assert (result["opens"].credit, result["runs"].credit) == (0, 1)
     assert "tried to open" in result["opens"].flags[0]
     assert "of the staff" not in str(result.result)
+
+
+def test_importing_the_students_copy_by_mistake_is_pointed_out(cubes, import_files):
+    files = {"release/functions.ipynb": cubes.released["functions.ipynb"].decode()}
+
+    assert "students' copy?" in import_files("hw", "release/functions.ipynb", files).said
+    assert "students' copy?" not in cubes.said
