@@ -125,9 +125,10 @@ class Case:
         subject: Callable[..., Any],
         keep: Callable[[Any], Any],
         make: Callable[..., Any] = operator.call,
+        seed: int | None = None,
     ) -> Any:
         """Play the case on the instructor's own code."""
-        with self._as_the_runner_would(), self._played(subject) as played:
+        with self._as_the_runner_would(seed), self._played(subject) as played:
             kept = play(played, self.calls, self._resolver(), keep, make)
         return kept if self.is_script else kept[0]
 
@@ -138,6 +139,14 @@ class Case:
             answer = self.answer_of(self.exercise.reference, self._as_sent)
         self.reference_seconds, self.draws_from_torch = own_seconds() - start, has_drawn()
         return answer
+
+    def rests_on_chance(self) -> bool:
+        """Say whether the reference would lose the case if it drew other random numbers."""
+        if self.exercise.rule or self.exercise.pattern:
+            return False
+        with self.running_the_reference():
+            answer = self.answer_of(self.exercise.reference, self._as_sent, seed=self.seed ^ 1)
+        return self.difference(answer) is not None
 
     @cached_property
     def effects(self) -> dict[int, dict[Argument, bool]]:
@@ -227,8 +236,8 @@ class Case:
         return compare(answer, given if len(given) > 1 else given[0]) is None
 
     @contextmanager
-    def _as_the_runner_would(self) -> Iterator[None]:
-        reseed(self.seed)
+    def _as_the_runner_would(self, seed: int | None = None) -> Iterator[None]:
+        reseed(self.seed if seed is None else seed)
         with self.exercise.home.entered(), warnings.catch_warnings(action="ignore"):
             yield
 

@@ -157,3 +157,23 @@ def test_a_fault_on_another_seed_is_found(verify):
 
     assert "ZeroDivisionError" in found[Check.COURSE]
     assert "On 1 of 2 seeds, not the course's" in found["report"]
+
+
+def test_an_answer_that_only_the_references_draws_give_is_pointed_out(verify):
+    reference = """
+        import numpy as np
+        def pick(n): return np.random.permutation(n)
+        def seeded(n): return np.random.default_rng(0).permutation(n)
+        def ruled(n): return np.random.permutation(n)
+    """
+    exercises = """
+        pick, seeded, ruled = (
+            exercise(each, points=1, cases=4)(lambda rng, size: size + int(rng.integers(3, 99)))
+            for each in (one.pick, one.seeded, one.ruled)
+        )
+        ruled.accepts(lambda answer, n: sorted(answer) == list(range(n)))
+    """
+
+    found = verify(reference, exercises)[Check.TIES]
+
+    assert re.findall(r"(\w+) draws random numbers", found) == ["pick"]

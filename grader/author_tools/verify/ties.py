@@ -1,4 +1,4 @@
-"""Noticing an unfair tie: one accepted answer, which the order of the rows decides."""
+"""Noticing an unfair tie: one accepted answer, which chance or the order of rows decides."""
 
 import math
 from collections import defaultdict
@@ -41,6 +41,14 @@ def check_ties(grader: Grader) -> Iterator[Finding]:
     for name, scorer in grader.judge.case_scorers.items():
         calls = [c for c in scorer.scored.cases if not c.is_script and c.size <= _LARGEST_CASE]
         if scorer.exercise.order_matters:
+            continue
+        if any(case.rests_on_chance() for case in scorer.scored.cases):
+            yield Finding(
+                Check.TIES,
+                f"{name} draws random numbers, and accepts only the reference's own draws. Accept "
+                "every answer\nwith `accepts`. If the handout names each draw, in order, say "
+                "order_matters=True.",
+            )
             continue
         used = solution.names_used_by([name])
         if finding := _accidental_order(scorer.exercise, scorer.scored.cases, used):
