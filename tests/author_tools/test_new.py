@@ -44,6 +44,9 @@ class Centre:
 def shuffled(values: list[float]):
     return np.random.default_rng().permutation(values)
 
+def sample(values: list[float]):
+    return np.random.permutation(values)[:2]
+
 def show(X):
     print(X)
 
@@ -85,6 +88,7 @@ def test_each_function_class_and_result_becomes_an_exercise(made):
 
 def test_what_is_left_out_comes_with_its_reason(made):
     assert "random" in made.blanks["shuffled"]
+    assert "random" in made.blanks["sample"]
     assert "returns nothing" in made.left_out["show"]
 
 

@@ -184,13 +184,13 @@ def _problem(reference: Callable[..., Any], body: list[str], seed: int) -> str |
         trial = exercise(reference, points=1)(scope["draw"])
         with cpu_limit(trial_seconds()):
             cases = scored_cases(trial, seed)
-            again = scored_cases(trial, seed)
+            is_random = any(case.rests_on_chance() for case in cases)
             others = [*unscored_cases(trial, seed, "pool", []), *scored_cases(trial, seed + 1)]
     except (GraderError, SyntaxError, TimeoutError) as error:
         return f"it fails on inputs drawn like yours ({str(error).splitlines()[-1]})"
     if any(_has_no_value(case.expected) for case in [*cases, *others]):
         return "it returns NaN or infinity on the inputs that were drawn"
-    if any(a.difference(b.expected) for a, b in zip(cases, again, strict=True)):
+    if is_random:
         return "it is random, so it needs a rule"
     if not any(cases[0].difference(case.expected) for case in cases):
         return "it gives one answer to all the inputs that were drawn"
