@@ -796,6 +796,16 @@ def midpoints_of_unsorted_values(values: Array, labels: Array) -> Any:
     return _best_among(values, labels, ((values[:-1] + values[1:]) / 2).tolist())
 
 
+@best_threshold.mistake("You score cuts between equal values, which no threshold can part.")
+def cuts_between_equal_values(values: Array, labels: Array) -> Any:
+    def best(order: Array) -> Iterator[Any]:
+        v, y = values[order].tolist(), labels[order].tolist()
+        for i in rules.leaders({i: rules.gain([y[:i], y[i:]]) for i in range(1, len(v))}):
+            yield v[i] if v[i - 1] == v[i] else Between(v[i - 1], v[i])
+
+    return OneOf(*best(np.argsort(values, kind="stable")), *best(np.lexsort((labels, values))))
+
+
 @best_threshold.symptom("Your threshold is the largest value, which leaves the upper side empty.")
 def upper_side_empty(answer: Any, values: Array, labels: Array) -> bool:
     return bool(answer == values.max())

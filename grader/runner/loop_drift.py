@@ -1,6 +1,7 @@
 """Showing that a loop's test stays true, from the most that one turn can move each side of it."""
 
 import ast
+import linecache
 import math
 from collections.abc import Iterator
 from types import FrameType
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from grader.runner.loop_state import Unknowable, is_number, value_in
 from grader.syntax import last_name, names_in
 
+_BINDERS = "name", "asname", "rest"
 _READS_ONLY = {"len", "print", "sum", "min", "max", "sorted", "enumerate", "index", "count"}
 
 
@@ -81,16 +83,24 @@ class Drift:
                 return self._quantity(left).plus(self._quantity(right).negated())
             case ast.Call(ast.Name("len"), [ast.Name(name)]) if value_in(self._frame, "len") is len:
                 return self.length(name)
+            case ast.Subscript(ast.Attribute(ast.Name(name), "shape"), ast.Constant(0)):
+                return self.length(name)
             case ast.Name(name) if is_number(value := self._own(name)):
                 stores = [use for use in self._uses(name) if not isinstance(use.ctx, ast.Load)]
                 return self._moved(name, value, list(map(self._step, stores)))
         raise Unknowable
 
     def _own(self, name: str) -> object:
-        """Other code can set a global, or a variable that a closure shares."""
+        """Return a variable that nothing but this loop's own assignments can set."""
         code = self._frame.f_code
-        if name not in code.co_varnames or name in code.co_cellvars:
+        # A pattern, an import or a `def` sets a name too.
+        fields = (getattr(node, field, None) for node in self._parents for field in _BINDERS)
+        if name in fields or name in code.co_cellvars + code.co_freevars:
             raise Unknowable
+        if name not in code.co_varnames:
+            text = "".join(linecache.getlines(code.co_filename))
+            if "global" in text or not is_number(value_in(self._frame, name)):
+                raise Unknowable
         return value_in(self._frame, name)
 
     def _uses(self, name: str) -> Iterator[ast.Name]:
@@ -116,7 +126,7 @@ class Drift:
     def _growth(self, use: ast.Name, is_list: bool) -> tuple[ast.AST, float]:
         """Return the statement that uses a sequence, and how many items it adds."""
         parent = self._parents[use]
-        if not isinstance(use.ctx, ast.Load):
+        if not isinstance(use.ctx, ast.Load) or last_name(parent) == "resize":
             raise Unknowable
         if not is_list:
             return parent, 0

@@ -50,8 +50,8 @@ ENDLESS = {
             result.append(value)
         """,
     "the counter is forgotten, while the weights move on": """
-        i, w = 0, np.ones(3)
-        while i < 10:
+        i, w, w0 = 0, np.ones(3), np.ones(2)
+        while i < w0.shape[0] + STEPS:
             w = w + np.sin(w) + 2
         """,
     "the counter steps over its bound": """
@@ -128,6 +128,12 @@ SLOW = {
         "i = 0\ntry:\n    while i < 1:\n        i -= 1\n        1 / (i + 3 * N)\n"
         "except ZeroDivisionError:\n    pass"
     ),
+    "a pattern sets the counter": (
+        "n = N\nwhile n > 0:\n    match n - 1:\n        case n:\n            pass"
+    ),
+    "a helper lowers a global bound": (
+        "def lower():\n    global N\n    N -= 1\nwhile 0 < N:\n    lower()"
+    ),
     "a generator's first items are enough": (
         "def ones():\n    while True:\n        yield 1\n"
         "sum(a for a, _ in zip(ones(), range(N)))\nsum(itertools.islice(ones(), 4 * N))\n"
@@ -138,7 +144,7 @@ SLOW = {
 
 def with_total(body):
     body = textwrap.indent(textwrap.dedent(body).strip(), "    ")
-    return f"def total(values):\n{body}\n    return sum(values)\nimport numpy as np\n{toy.TALLY}"
+    return f"def total(values):\n{body}\n    return sum(values)\nimport numpy as np\nSTEPS = 9\n{toy.TALLY}"
 
 
 @pytest.mark.parametrize("body", ENDLESS.values(), ids=ENDLESS)

@@ -111,7 +111,8 @@ def _fits(study: Study, condition: Condition, replies: list[Reply]) -> bool:
     if not condition.is_whole:
         # Wrong answers can fill a small group by chance, so only crashes and None count.
         gives_nothing = all(not reply.is_right and reply.value is None for reply in inside)
-        return gives_nothing and len(right) >= (1 - _MOST_LEFT) * len(outside)
+        is_narrow = len(inside) <= _WIDEST * len(replies)
+        return gives_nothing and is_narrow and len(right) >= (1 - _MOST_LEFT) * len(outside)
     if len(right) < len(outside) or (len(condition.facts) > 1 and wrong < len(inside)):
         return False
     # Where some inputs pass although they meet it, it has to be narrow to tell anything.

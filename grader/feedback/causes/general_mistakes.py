@@ -80,7 +80,10 @@ def plain_facts(evidence: Evidence) -> Cause | None:
             return Cause("printed_instead_of_returned", hint)
         return Cause("no_return", "Your code returns None. Is a `return` missing?")
     if all(_is_nothing(reply) and not reply.case.is_script for reply in wrong):
-        hint = "For some inputs your code returns None. Does every path end in a `return`?"
+        hint = (
+            "For some inputs your code returns None. Does a path end with no `return`, "
+            "or return a variable that is still None?"
+        )
         return Cause("no_return_on_some_paths", hint)
     if all(reply.failure for reply in wrong) and (
         raised := [r.failure for r in unscored if r.failure]

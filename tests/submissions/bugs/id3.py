@@ -275,8 +275,8 @@ def best_threshold(values, labels):
     cuts = [i for i in range(1, len(v)) if v[i - 1] < v[i]]
     i = min(cuts, key=lambda i: i * bits(y[:i]) + (len(y) - i) * bits(y[i:]))
     return (v[i - 1] + v[i]) / 2
-# %% edit -:  if v[i - 1] < v[i] =>
-# %% edit -:  if v[i - 1] < v[i] => ;; np.argsort(values, kind="stable") => np.lexsort((labels, values))
+# %% edit cuts_between_equal_values:  if v[i - 1] < v[i] =>
+# %% edit cuts_between_equal_values:  if v[i - 1] < v[i] => ;; np.argsort(values, kind="stable") => np.lexsort((labels, values))
 # %% edit -:  if v[i - 1] < v[i] => ;; np.argsort(values, kind="stable") => np.lexsort((labels, -values))[::-1]
 # %% edit -: v[i - 1] < v[i] => v[i - 1] < v[i] and y[i - 1] != y[i]
 # %% edit splits_with_less_than: (v[i - 1] + v[i]) / 2 => v[i]
