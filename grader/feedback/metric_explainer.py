@@ -41,7 +41,7 @@ def rehearsed(scorer: MetricScorer, runners: Runners, outcome: Outcome) -> Outco
 
 
 def _with_failure(outcome: Outcome, call: str, failure: Failure) -> Outcome:
-    cause = hint_for([failure])
+    cause = hint_for(failure)
     return replace(
         outcome,
         counterexample=stopped_call(call, "", failure),

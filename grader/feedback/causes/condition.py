@@ -112,7 +112,14 @@ def _fits(study: Study, condition: Condition, replies: list[Reply]) -> bool:
         # Wrong answers can fill a small group by chance, so only crashes and None count.
         gives_nothing = all(not reply.is_right and reply.value is None for reply in inside)
         is_narrow = len(inside) <= _WIDEST * len(replies)
-        return gives_nothing and is_narrow and len(right) >= (1 - _MOST_LEFT) * len(outside)
+        # If the others fail in the same way, the condition marks no mistake of its own.
+        is_apart = set(map(_way, inside)).isdisjoint(_way(r) for r in outside if not r.is_right)
+        return (
+            gives_nothing
+            and is_narrow
+            and is_apart
+            and len(right) >= (1 - _MOST_LEFT) * len(outside)
+        )
     if len(right) < len(outside) or (len(condition.facts) > 1 and wrong < len(inside)):
         return False
     # Where some inputs pass although they meet it, it has to be narrow to tell anything.
@@ -124,6 +131,13 @@ def _fits(study: Study, condition: Condition, replies: list[Reply]) -> bool:
         return False
     is_special = all(fact.rank is Rank.SPECIAL for fact in condition.facts)
     return is_narrow and wrong >= _LEAST_SHARE * len(inside) and (is_special or _is_spread(inside))
+
+
+def _way(reply: Reply) -> object:
+    failure = reply.failure
+    return (
+        (failure.kind, failure.traceback.partition("\n  ")[0]) if failure else reply.value is None
+    )
 
 
 def _is_spread(inside: list[Reply]) -> bool:

@@ -2,9 +2,13 @@
 
 import inspect
 import re
+from collections import Counter
+from dataclasses import replace
+from functools import lru_cache, partial
 
 from grader.feedback.causes.cause import Cause
 from grader.feedback.evidence.evidence import Evidence
+from grader.judge.trial import Reply
 from grader.runner.protocol import Failure
 
 _NUMBER = r"(numpy\.)?(int|float|bool)\d*"
@@ -159,6 +163,17 @@ _HINTS = [
         "use one that has since been removed.",
     ),
     (
+        "function_as_object",
+        r"'(function|builtin_function_or_method)' object has no attribute",
+        "You read an attribute of a function, as if it were an object or the function's result.",
+    ),
+    (
+        "text_as_number",
+        r"could not convert string to float|invalid literal for int"
+        r"|Cannot cast array data from dtype\('<U",
+        "A string that is not a numeral is used where a number is needed.",
+    ),
+    (
         "label_not_there",
         r"not found in axis",
         "You drop a name that is not among the table's labels. `drop` looks among the rows unless "
@@ -180,8 +195,16 @@ _NOT_FOUND = re.compile(r"KeyError: '(\w+)'|AttributeError: 'DataFrame' .* attri
 
 
 def exception_hint(evidence: Evidence) -> Cause | None:
-    """Return the cause that every one of the wrong replies raised about."""
-    return hint_for([reply.failure for reply in evidence.wrong])
+    """Return the cause that most of the wrong replies raised about. The call shown is one."""
+    causes = Counter(hint_for(reply.failure) for reply in evidence.failing)
+    for cause, count in causes.most_common(1):
+        if cause and 2 * count > len(evidence.failing):
+            return replace(cause, is_shown_by=partial(_raised_about, cause))
+    return None
+
+
+def _raised_about(cause: Cause, reply: Reply) -> bool:
+    return hint_for(reply.failure) == cause
 
 
 def fixed_name(evidence: Evidence) -> Cause | None:
@@ -200,9 +223,10 @@ def fixed_name(evidence: Evidence) -> Cause | None:
     return Cause("fixed_name", hint)
 
 
-def hint_for(failures: list[Failure | None]) -> Cause | None:
-    raised = {f"{each.kind}: {each.message}" if each else "" for each in failures}
-    for name, pattern, hint in _HINTS:
-        if all(re.search(pattern, text) for text in raised):
-            return Cause(name, hint)
-    return None
+def hint_for(failure: Failure | None) -> Cause | None:
+    return _hint_for_text(f"{failure.kind}: {failure.message}") if failure else None
+
+
+@lru_cache(maxsize=256)
+def _hint_for_text(text: str) -> Cause | None:
+    return next((Cause(name, hint) for name, sign, hint in _HINTS if re.search(sign, text)), None)

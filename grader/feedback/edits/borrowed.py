@@ -76,11 +76,21 @@ def insertions(function: Editable, ran: list[ast.stmt], shapes: Shapes) -> Itera
                     if role == "guard":
                         yield from inserted_before(text, statement, new, Slip.MISSING_CASE)
                         continue
+                    if _recomputes(new, function):
+                        continue
                     if not _overrides(new, block[: block.index(statement)]):
                         yield from inserted_before(text, statement, new, Slip.MISSING_STEP)
                     is_last = block[-1] is statement and not isinstance(statement, ast.Return)
                     if is_last and not _overrides(new, block):
                         yield from inserted_after(text, statement, new, Slip.MISSING_STEP)
+
+
+def _recomputes(new: str, function: Editable) -> bool:
+    """Working a running total out in another way would hide a bug in the lines that update it."""
+    targets, _, value = new.partition(" = ")
+    totals = names_in(*(n.target for n in function.source.nodes if isinstance(n, ast.AugAssign)))
+    read = set(tokens(value)).intersection(function.variables)
+    return bool(read) and not (totals - read).isdisjoint(targets.split(", "))
 
 
 def _overrides(new: str, before: list[ast.stmt]) -> bool:

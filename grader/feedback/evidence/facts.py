@@ -351,6 +351,7 @@ def _of_pair(first: _Argument, second: _Argument) -> Iterator[Statement]:
     if _is_number(a) and _is_number(b):
         yield a < b, Rank.PLAIN, f"{first.name} is less than {second.name}"
         yield a > b, Rank.PLAIN, f"{first.name} is greater than {second.name}"
+        yield a < 0 < b or b < 0 < a, Rank.PLAIN, f"{both} have opposite signs"
         if type(a) is type(b) is int and b > 0:
             yield a % b > 0, Rank.PLAIN, f"{first.name} is not a multiple of {second.name}"
     if isinstance(a, list) and isinstance(b, list):
