@@ -144,7 +144,8 @@ SLOW = {
 
 def with_total(body):
     body = textwrap.indent(textwrap.dedent(body).strip(), "    ")
-    return f"def total(values):\n{body}\n    return sum(values)\nimport numpy as np\nSTEPS = 9\n{toy.TALLY}"
+    rest = f"import numpy as np\nSTEPS = 9\n{toy.TALLY}"
+    return f"def total(values):\n{body}\n    return sum(values)\n{rest}"
 
 
 @pytest.mark.parametrize("body", ENDLESS.values(), ids=ENDLESS)
