@@ -1,6 +1,7 @@
 """Which class an object has on the other side of a call."""
 
 import contextlib
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
@@ -47,15 +48,14 @@ def library_class(address: Address) -> type | None:
     return None
 
 
-class SharedClasses:
+class SharedClasses(ABC):
     """The classes of one runner, as it names them and finds them in a call."""
 
     def __init__(self, request: Load, homes: Homes, is_own: Callable[[Any], bool]) -> None:
         """`is_own` tells whether a class or function was defined by the code in this runner."""
         self._request, self._homes, self.is_own = request, homes, is_own
-        self._origins: dict[
-            type, Lineage
-        ] = {}  # Of the classes that stand in for the other side's.
+        # Of the classes that stand in for the other side's.
+        self._origins: dict[type, Lineage] = {}
         self.lineage: Callable[[Any], Lineage | None] = cache(self._lineage)
         self.find = cache(self._find)
 
@@ -78,12 +78,12 @@ class SharedClasses:
         address = self._homes.address_of(kind)
         return ((*address, ()),) if address else ()
 
-    def _find(self, lineage: Lineage) -> type:
-        raise NotImplementedError
+    @abstractmethod
+    def _find(self, lineage: Lineage) -> type: ...
 
+    @abstractmethod
     def remote(self, number: int) -> Any:
         """Return the object of the student's that could not be copied, or what stands for it."""
-        raise NotImplementedError
 
     def _derived(self, lineage: Lineage, bases: list[type], members: dict[str, Any]) -> type:
         made = type(bases[0].__name__, tuple(dict.fromkeys(bases)), members)

@@ -286,6 +286,19 @@ def test_a_wrong_backward_pass_is_shown_with_its_forward_pass(grade, passes):
     assert result.result.flags == []
 
 
+@pytest.mark.parametrize(
+    ("right", "wrong", "name"),
+    [("area(self):", "area(self)", "Square.area"), ("result = None", "print 1", "Square.volume")],
+)
+def test_a_syntax_error_in_a_method_costs_only_that_method(grade, course, right, wrong, name):
+    result = grade("shapes", tiny.ONE_FILE.replace(right, wrong), course)
+
+    assert lost(result) == [name]
+    assert "SyntaxError" in result[name].counterexample.got
+    assert wrong in result[name].counterexample.traceback
+    assert result.result.flags == []
+
+
 def test_deleting_given_code_that_cases_use_costs_nothing(grade, make_course):
     given = (
         "import math\nSCALE = 2\nclass Box:\n    def size(self):\n        return math.e * SCALE\n"
