@@ -9,7 +9,9 @@ import tokenize
 from collections.abc import Iterator
 
 _MAX_ERRORS = 100
+_MOST_BROKEN_METHODS = 10
 _STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
+_METHOD = re.compile(r"([ \t]+)def +(\w+)")
 _NEVER_IN_BRACKETS = re.compile(r"(async +)?(def|class|import|from) ")
 # Quotes that follow a colon or an equals sign, or that come just before a word, open a string.
 _OPENING_QUOTES = re.compile(r"""(:\s*\n\s*|\w *= *)[rf]?(\"\"\"|''')\Z""")
@@ -40,6 +42,8 @@ def pieces(lines: list[str]) -> Iterator[tuple[int, int, list[ast.stmt] | Syntax
             # Parsed in its place, since the message may quote a line number.
             nodes = parsed("\n" * start + "\n".join(lines[start:end]))
             errors += 1
+            if isinstance(nodes, SyntaxError):
+                nodes = _class_with_failing_methods([""] * start + lines[start:end], nodes)
         else:
             nodes = [ast.increment_lineno(node, start) for node in nodes]
         yield start, end, nodes
@@ -47,6 +51,35 @@ def pieces(lines: list[str]) -> Iterator[tuple[int, int, list[ast.stmt] | Syntax
     if start < len(lines):
         reason = f"more than {_MAX_ERRORS} syntax errors, so the rest was not read"
         yield start, start + 1, SyntaxError(reason)
+
+
+def _class_with_failing_methods(
+    lines: list[str], error: SyntaxError
+) -> list[ast.stmt] | SyntaxError:
+    """Have each broken method raise its error when it is called, so that the others still run."""
+    first = next((line for line in lines if line and line[0] != "@"), "")
+    methods = [(n, found) for n, line in enumerate(lines) if (found := _METHOD.match(line))]
+    if not (first.startswith("class ") and methods):
+        return error
+    indent, left = methods[0][1][1], error
+    names = {n: found[2] for n, found in methods if found[1] == indent}
+    for _ in range(_MOST_BROKEN_METHODS):
+        if (start := max((n for n in names if n < (left.lineno or 0)), default=None)) is None:
+            break
+        below = range(start + 1, len(lines))
+        end = next(
+            (n for n in below if n in names or lines[n].startswith(f"{indent}@")), len(lines)
+        )
+        if (line := (left.lineno or 0) - 1) >= end or not names[start]:
+            break
+        lines[start:end] = [""] * (end - start)
+        lines[start] = f"{indent}def {names[start]}(*args, **kwargs):"
+        lines[line] += f"{indent} raise SyntaxError({left.msg!r})"
+        names[start] = ""
+        if not isinstance(nodes := parsed("\n".join(lines)), SyntaxError):
+            return nodes
+        left = nodes
+    return error
 
 
 def _end_of_statement(lines: list[str], start: int, *, is_broken: bool) -> int:
