@@ -54,7 +54,8 @@ _SAME_EVERYWHERE: list[tuple[str, Callable[[float], float], str]] = [
     (
         "truncated",
         math.trunc,
-        "Your answers lose their fractions. Look for whole-number division or an integer array.",
+        "Your answers are the right ones without their fractions. Is there a whole-number "
+        "division, an array of integers, or one True or False in place of a share?",
     ),
     (
         "off_by_one",

@@ -21,6 +21,7 @@ _FIRST_CASES = 3  # Most edits that mend the failing case break one of these.
 _CASES_AT_ONCE = 32
 _BATCH = 200
 _ABOUT_AS_SMALL = 1  # In tokens.
+_IN_PLACE = "in this line"
 
 _Kind = Callable[[Editable, list[ast.AST]], Iterator[TextEdit]]
 
@@ -59,7 +60,7 @@ class Repair:
     def plus(self, number: int, edit: TextEdit) -> "Repair":
         function = self.code[number]
         code = [each.edited(edit) if each is function else each for each in self.code]
-        where = "in this line"
+        where = _IN_PLACE
         if edit.start == edit.end:
             where = "just after this line" if edit.new[0] == "\n" else "just before this line"
         line = function.origins[edit.line - 1]
@@ -194,9 +195,11 @@ def _rivals(rank: _Rank, repair: Repair, ranked: list[tuple[_Rank, Repair]]) -> 
     """Return the best repair for each other line that is as likely to hold the bug."""
     by_place = {change.place: repair for change in repair.changes}
     for other_rank, other in ranked:
-        # Moving a statement out of an `if` is just another way to change the `if`.
-        if rank.is_rivalled_by(other_rank) and other.changes[-1].slip is not Slip.INDENTATION:
-            by_place.setdefault(other.changes[-1].place, other)
+        change = other.changes[-1]
+        # A statement can be added in many places, and to move one out of an `if` changes the `if`.
+        is_in_place = change.where == _IN_PLACE and change.slip is not Slip.INDENTATION
+        if is_in_place and rank.is_rivalled_by(other_rank):
+            by_place.setdefault(change.place, other)
     return tuple(each for each in by_place.values() if each is not repair)
 
 
