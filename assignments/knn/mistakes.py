@@ -92,6 +92,11 @@ def counts_matches(a: Array, b: Array) -> Any:
     return np.sum(a == b)
 
 
+@hamming.mistake("You count every position. Do you ask whether two values are the same object?")
+def every_position_differs(a: Array, b: Array) -> Any:
+    return len(a)
+
+
 @hamming.mistake("You add up how much the values differ. Each position counts 1 or 0.")
 def adds_up_the_differences(a: Array, b: Array) -> Any:
     return ... if a.dtype.kind == "U" else np.sum(abs(a - b))
@@ -108,18 +113,31 @@ def close_taken_for_equal(a: Array, b: Array) -> Any:
     return ... if a.dtype.kind == "U" else np.sum(~np.isclose(a, b))
 
 
-def _add_truncation(distance: Exercise) -> None:
-    right = distance.reference
+def in_any_distance(hint: str, *targets: Exercise) -> Callable[[Callable[..., Any]], None]:
+    """Add `wrong(right, a, b)` to each exercise, where `right` is that exercise's distance."""
 
-    @distance.mistake("The coordinates lose their fractions. Are they turned into integers?")
-    def coordinates_cut_to_integers(a: Array, b: Array) -> Any:
-        if a.dtype.kind == "U" or abs(a).max() > 1e9:
-            return ...
-        return OneOf(right(np.trunc(a), np.trunc(b)), right(np.trunc(a - b), 0 * b))
+    def add(wrong: Callable[..., Any]) -> None:
+        for target in targets:
+            target.mistake(hint)(wraps(wrong)(partial(wrong, target.reference)))
+
+    return add
 
 
-for measure in euclidean, manhattan, hamming:
-    _add_truncation(measure)
+@in_any_distance(
+    "The coordinates lose their fractions. Are they turned into integers?",
+    euclidean,
+    manhattan,
+    hamming,
+)
+def coordinates_cut_to_integers(right: Callable[..., Any], a: Array, b: Array) -> Any:
+    if a.dtype.kind == "U" or abs(a).max() > 1e9:
+        return ...
+    return OneOf(right(np.trunc(a), np.trunc(b)), right(np.trunc(a - b), 0 * b))
+
+
+@in_any_distance("You add the coordinates. A distance is about differences.", euclidean, manhattan)
+def coordinates_added(right: Callable[..., Any], a: Array, b: Array) -> Any:
+    return right(a, -b)
 
 
 # Standardising.
@@ -604,6 +622,12 @@ def fewest_votes(q: Query) -> Any:
 )
 def largest_label(q: Query) -> Any:
     return _after_vote(q, lambda votes: [max(votes)])
+
+
+@query_mistake(VOTING, "Only two of the classes can ever win. There may be any number of classes.")
+def two_classes_only(q: Query) -> Any:
+    pair = sorted(set(q.y.tolist()))[:2]
+    return _after_vote(q, lambda votes: _leaders({label: votes.get(label, 0) for label in pair}))
 
 
 @query_mistake(VOTING, "You return the size of the winning vote. Return the label that got it.")

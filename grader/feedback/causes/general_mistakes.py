@@ -57,6 +57,7 @@ _SAME_EVERYWHERE: list[tuple[str, Callable[[float], float], str]] = [
         "Your answers are the right ones without their fractions. Is there a whole-number "
         "division, an array of integers, or one True or False in place of a share?",
     ),
+    ("rounded_down", math.floor, "Your answers are the right ones rounded down, as by `//`."),
     (
         "off_by_one",
         lambda x: x + 1,

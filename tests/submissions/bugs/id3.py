@@ -340,7 +340,7 @@ def naive_bayes(data, attributes, target, row):
 # %% edit -: parts(data[target], data[a])[label] => [v for b in attributes for v in parts(data[target], data[b])[label]]
 # %% edit probabilities_added: *= => +=
 # %% edit last_likelihood_only: *= => =
-# %% edit attributes_unused: in attributes => in row
+# %% edit -: in attributes => in row
 # %% edit compared_by_value: max(scores, key=scores.get) => max(scores)
 # %% edit wrong_kind: max(scores, key=scores.get) => max(scores.values())
 # %% edit min_for_max: max(scores => min(scores

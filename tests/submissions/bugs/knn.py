@@ -24,7 +24,7 @@ def euclidean_distance(a, b):
 # %% edit only_the_first_two_item: range(len(a)) => range(2)
 # %% edit caret_as_power: ** 2 => ^ 2
 # %% edit forgot_the_squares: ** 2 => * 2
-# %% edit -: a[i] - b[i] => a[i] + b[i]
+# %% edit coordinates_added: a[i] - b[i] => a[i] + b[i]
 # %% edit coordinates_cut_to_integers: a[i] - b[i] => int(a[i]) - int(b[i])
 # %% edit difference_of_squares: (a[i] - b[i]) ** 2 => a[i] ** 2 - b[i] ** 2
 # %% edit forgot_the_squares: (a[i] - b[i]) ** 2 => abs(a[i] - b[i])
@@ -48,7 +48,7 @@ def manhattan_distance(a, b):
 # %% edit largest_difference: np.sum => np.max
 # %% edit mean_for_total: np.sum => np.mean
 # %% edit absolute_coordinates: np.abs(a - b) => np.abs(a) - np.abs(b)
-# %% edit -: a - b => a + b
+# %% edit coordinates_added: a - b => a + b
 # %% edit truncated: return np.sum(np.abs(a - b)) => return int(np.sum(np.abs(a - b)))
 # %% edit square_root: return np.sum(np.abs(a - b)) => return np.sqrt(np.sum(np.abs(a - b)))
 # %% right hamming_distance: as students write it
@@ -58,7 +58,7 @@ def hamming_distance(a, b):
 # %% edit mean_for_total: zip(a, b)) => zip(a, b)) / len(a)
 # %% edit adds_up_the_differences: p != q => abs(p - q)
 # %% edit -: p != q => p - q != 0
-# %% edit -: p != q => p is not q
+# %% edit every_position_differs: p != q => p is not q
 # %% edit -: p != q => p > q
 # %% edit compares_as_sets: p != q => p not in b
 # %% edit -: p != q => str(p).lower() != str(q).lower()
@@ -172,7 +172,7 @@ def knn_classify(X_train, y_train, x, k, metric="euclidean"):
 # %% edit text_for_number: max(votes, key=votes.get) => str(max(votes, key=votes.get))
 # %% edit labels_used_as_numbers: max(votes, key=votes.get) => int(max(votes, key=votes.get))
 # %% edit no_return_on_some_paths: max(votes, key=votes.get) => max(votes, key=votes.get) or None
-# %% edit -: max(votes, key=votes.get) => max(np.unique(y_train)[:2], key=labels.count)
+# %% edit two_classes_only: max(votes, key=votes.get) => max(np.unique(y_train)[:2], key=labels.count)
 # %% edit needs_an_absolute_majority: max(votes, key=votes.get) => next((c for c in votes if votes[c] > k / 2), None)
 # %% edit needs_an_absolute_majority: max(votes, key=votes.get) => next((c for c in votes if votes[c] > k / 2), labels[0])
 # %% edit label_in_a_container: max(votes, key=votes.get) => [c for c in votes if votes[c] == max(votes.values())]
@@ -211,7 +211,7 @@ def knn_regress(X_train, y_train, x, k, metric="euclidean"):
     rows = heapq.nsmallest(k, range(len(d)), key=d.__getitem__)
     return sum(y_train[rows]) / k
 # %% edit total_for_mean: / k =>
-# %% edit -: / k => // k
+# %% edit rounded_down: / k => // k
 # %% edit divides_by_n: / k => / len(y_train)
 # %% edit divided_by_one_less: / k => / (k - 1)
 # %% edit median_for_mean: sum(y_train[rows]) / k => np.median(y_train[rows])
