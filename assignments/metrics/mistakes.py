@@ -180,6 +180,15 @@ def mix_ups_as_false_negatives(*inputs: Any) -> tuple[int, ...]:
     return _with_mix_ups_as("fn", *inputs)
 
 
+@counts.symptom(
+    "Your code raises an exception only where a list has no positive label, or nothing else. "
+    "All four counts are still there, and some are 0."
+)
+def needs_both_kinds(answer: Any, y_true: Labels, y_pred: Labels, positive: Any) -> bool:
+    is_one_sided = any(each.count(positive) in (0, len(each)) for each in (y_true, y_pred))
+    return isinstance(answer, Raised) and is_one_sided
+
+
 loans.mistake("gave_the_recall", 12 / 18, "That is a recall. Accuracy looks at every loan.")
 
 
