@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
 import hashlib
 import inspect
@@ -9,7 +10,7 @@ import operator
 import warnings
 import zlib
 from collections.abc import Callable, Container, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -29,6 +30,7 @@ from grader.values.instances import Constructions, Instance, Instances, building
 from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
 from grader.values.plain import plain
 from grader.values.precision import coarsest_epsilon, copy_of, default_tolerance, on_one_scale
+from grader.values.pytorch.draw_order import in_any_order
 from grader.values.pytorch.setup import has_drawn
 from grader.values.script import Function, Placeholder, Script, Step
 from grader.values.seeding import reseed
@@ -61,6 +63,7 @@ class Case:
     weights: list[Any] = field(default_factory=list)  # A one in the type of each loaded weight.
     reference_seconds: float = 0.0
     draws_from_torch: bool = False
+    any_draw_order: bool = False  # Whether it is played within `in_any_order`.
     _epsilon: float = 0.0  # Of the coarsest float type in the reference's answer.
 
     def state(self) -> dict[str, Any]:
@@ -139,6 +142,13 @@ class Case:
             answer = self.answer_of(self.exercise.reference, self._as_sent)
         self.reference_seconds, self.draws_from_torch = own_seconds() - start, has_drawn()
         return answer
+
+    def with_any_draw_order(self) -> Case:
+        other = copy.copy(self)
+        other.any_draw_order = True
+        for name in "reference_answer", "expected":
+            vars(other).pop(name, None)
+        return other
 
     def rests_on_chance(self) -> bool:
         """Say whether the reference would lose the case if it drew other random numbers."""
@@ -238,7 +248,8 @@ class Case:
     @contextmanager
     def _as_the_runner_would(self, seed: int | None = None) -> Iterator[None]:
         reseed(self.seed if seed is None else seed)
-        with self.exercise.home.entered(), warnings.catch_warnings(action="ignore"):
+        draws = in_any_order() if self.any_draw_order else nullcontext()
+        with self.exercise.home.entered(), warnings.catch_warnings(action="ignore"), draws:
             yield
 
     def running_the_reference(self) -> AbstractContextManager[None]:

@@ -26,6 +26,26 @@ def with_same_weights(case: Case) -> Case:
     return replace(case, handles={}, weights=ones)
 
 
+def makes_like_layers(case: Case) -> bool:
+    """Say whether the reference makes two layers that only their order tells apart."""
+    made: list[tuple[Any, ...]] = []
+    steps, nn = iter(case.script.steps), sys.modules["torch"].nn
+
+    def note(module: Any, name: str, parameter: Any) -> None:
+        if not nn.parameter.is_lazy(parameter) and parameter.ndim > 1:
+            made.append(parameter.shape)
+
+    def make(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        if not next(steps).calls_the_exercise:
+            return function(*args, **kwargs)
+        with nn.modules.module.register_module_parameter_registration_hook(note):
+            return function(*args, **kwargs)
+
+    with case.running_the_reference():
+        case.answer_of(case.exercise.reference, lambda answer: None, make)
+    return len(set(made)) < len(made)
+
+
 def _new_weights(case: Case) -> dict[Step, Weights]:
     """Return the weights of each network that a call of the reference makes."""
     found, steps = {}, iter(case.script.steps)

@@ -20,6 +20,7 @@ _BY_OBSTACLE = {
     "limit": "Points were lost to the {} limit",
     "name clash": "Points may have been lost because `{}`, which it uses, is set again later",
     "weights": "Points may have been lost because parameters have other names than {}",
+    "order": "Points may have been lost to the order in which `{}` makes its layers",
     "helper": "A bug in `{}` may be charged twice: the reference could not take its place",
 }
 

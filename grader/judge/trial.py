@@ -170,5 +170,6 @@ def _batches(cases: list[Case]) -> Iterator[Ask]:
         batch.append(case)
         size += case.size
         if size > _BATCH_BYTES or case is cases[-1]:
-            yield Ask(case.exercise.name, [(each.seed, each.calls) for each in batch])
+            asked = [(each.seed, each.calls) for each in batch]
+            yield Ask(case.exercise.name, asked, any_draw_order=case.any_draw_order)
             batch, size = [], 0

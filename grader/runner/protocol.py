@@ -36,7 +36,7 @@ class Obstacle(Struct, frozen=True, omit_defaults=True):
     """Something that may have stopped right code here, and not on the student's machine."""
 
     kind: Literal[
-        "library", "import", "file", "refusal", "limit", "name clash", "weights", "helper"
+        "library", "import", "file", "refusal", "limit", "name clash", "weights", "order", "helper"
     ]
     subject: str = ""  # The library, module, file, limit or name.
     place: str = ""  # The top-level statement, if it happened while loading.
@@ -307,6 +307,7 @@ class Ask(_Message):
     seconds: float | None = None  # None continues on the clock of the batch before.
     focus: Focus | None = None  # What to watch for, for the rules on how the code works.
     timed: bool = False  # Nothing is watched: `OBSERVER` is called around each call in focus.
+    any_draw_order: bool = False  # Whether the cases are played within `in_any_order`.
 
 
 class Answer(Struct, array_like=True, gc=False):

@@ -238,6 +238,33 @@ def test_weights_that_cannot_be_placed_are_flagged_and_explained(graded):
     assert "Matched in order" in outcome.counterexample.printed
 
 
+def test_the_order_of_layers_that_a_graded_call_makes_costs_nothing(graded):
+    made = "model = nn.Sequential(nn.Linear(2, 4), nn.ReLU(), nn.Linear(4, 1))"
+    reordered = {made: "last = nn.Linear(4, 1); " + made.replace("nn.Linear(4, 1)", "last")}
+
+    assert graded(reordered).lost == []
+    buggy = graded(reordered | {"lr=0.1": "lr=0.2"})
+    assert (buggy.lost, buggy["train"].flags) == (["train"], [])
+
+
+def test_points_lost_where_only_order_tells_layers_apart_are_flagged(grade, make_course):
+    right = f"{HEAD}\ndef run(x):\n    a, b = nn.Linear(2, 2), nn.Linear(2, 2)\n    return b(a(x))"
+    course = make_course(
+        {
+            "reference/twins.py": right,
+            "assignments/twins/assignment.yaml": "title: Twins",
+            "assignments/twins/exercises.py": "import torch, grader\nfrom reference import twins\n"
+            "grader.exercise(twins.run, points=1, cases=2)(lambda rng, size: torch.randn(2))",
+        }
+    )
+
+    outcome = grade("twins", right.replace("a, b =", "b, a ="), course)["run"]
+
+    assert outcome.flags == [
+        "Points may have been lost to the order in which `run` makes its layers."
+    ]
+
+
 def test_points_lost_for_want_of_a_gpu_are_flagged_and_a_second_import_is_not(graded):
     outcome = graded({"(w**2)": "(w.cuda() ** 2)", "def forest": "import os, torch.nn\ndef forest"})
 
