@@ -12,6 +12,7 @@ from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.gradebook.database import DamagedRecord
 from grader.gradebook.queue import LEASE_SECONDS, JobQueue, QueuedJob
+from grader.gradebook.regrouping import follow_groups
 from grader.pipeline.reading import CourseReading
 from grader.pipeline.workers import Task, Workers
 from grader.records.outline import Outline
@@ -42,6 +43,7 @@ class GradingService(threading.Thread):
         self._proven: set[str] = set()  # The assignments whose reference earned full marks.
         self._check_after: dict[str, float] = {}
         self._running: dict[Future[Result], QueuedJob] = {}
+        self._regrading: set[str] = set()
         self._renewed = 0.0
 
     def wake(self, *_: object) -> None:
@@ -79,6 +81,7 @@ class GradingService(threading.Thread):
                     self._prove(queue, reading)
                     self._collect(book, queue)
                     self._hand_out(book, queue)
+                    self._finish_regrades(book, queue)
                 self._woken.wait(1)
         finally:
             self._dismiss_workers(queue)
@@ -99,7 +102,13 @@ class GradingService(threading.Thread):
             self._versions, self.problems = reading.versions, {}
         for name in reading.versions:
             queue.add_outdated(name, sandbox=self._sandbox)
-        self._swept = reading
+        self._swept, self._regrading = reading, set(reading.versions)
+
+    def _finish_regrades(self, book: Gradebook, queue: JobQueue) -> None:
+        """Only when all the work is regraded is it known which groups have stayed whole."""
+        for name in [each for each in self._regrading if not queue.holds(each)]:
+            follow_groups(book, name)
+            self._regrading.remove(name)
 
     def _dismiss_workers(self, queue: JobQueue) -> None:
         workers, jobs = self._workers, list(self._running.values())

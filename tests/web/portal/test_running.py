@@ -9,6 +9,9 @@ import psutil
 import pytest
 import requests
 
+from grader.gradebook.book import Gradebook
+from grader.gradebook.edits import Mark, Subject
+from grader.policy.grades import student_grade
 from tests import toy
 from tests.web.portal.course import BUGGY, DOUBLE, ROSTER, TOY, small
 from tests.web.portal.served import Person, Served, until
@@ -100,6 +103,32 @@ def test_a_new_assignment_a_new_reference_and_the_roster_are_picked_up(portal):
 
     until(lambda: student.ask(receipt).json().get("score") == 0)
     until(lambda: leaver.get("/").status_code == 401)
+
+
+def test_a_mark_follows_a_group_that_a_regrade_only_renames(portal):
+    files = small("marked", "portal: true")
+    for path, text in files.items():
+        portal.write(path, text)
+    student = portal.student("s15")
+    until(lambda: "The marked one" in student.get("/").text)
+    student.graded(student.submit(DOUBLE.replace("2 *", "5 *"), "marked"))
+
+    with Gradebook(portal.out) as book:
+
+        def group():
+            [[attempt]] = book.attempts("marked").values()
+            return attempt.brief.outcomes[0].behaviour
+
+        until(lambda: not book.unexplained("marked"))
+        old, log = group(), book.edits("marked")
+        mark = Mark(points=2, group=old)
+        log.add(Subject("group", "", "double", old), mark, who="Tess", why="", seen=0)
+        exercises = "assignments/marked/exercises.py"
+        portal.write(exercises, files[exercises].replace("(1, 99)", "(100, 999)"))
+
+        until(lambda: old != log.since(0)[0].subject.target == group())
+        grade = student_grade(book, "marked", "s15")
+        assert (grade.score, grade.needs_review) == (2, False)
 
 
 def test_a_backup_made_while_it_runs_restores_links_uploads_and_waiting_work(portal, tmp_path):
