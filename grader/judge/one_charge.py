@@ -75,6 +75,10 @@ def _best(
         if not runners.within(failed):
             return unaided
     retry = scorer.score(runners, loaded, failed)
+    if retry.outcome.forgiven and retry.outcome.credit < 1 and runners is not runners.whole:
+        # With help the code gets further, perhaps to where it needs a statement that was left out.
+        runners = runners.whole
+        retry = scorer.score(runners, loaded, failed)
     was_helped = bool(retry.outcome.forgiven)
     if unaided is None:
         if retry.outcome.credit == 1 or retry.outcome.status == "timeout" or not was_helped:

@@ -35,6 +35,9 @@ for name in "total", "mean", "largest", "smallest", "spread":
 typed_in(sums, "AVERAGE", "The average", points=1)
 """
 WRONG = RIGHT.replace("sum(values)", "sum(values) + 1").replace(") - min", ") + min")
+# Only once `total` answers does `mean` reach what another statement has prepared for it.
+CRASHING = RIGHT.replace("sum(values)", "sum(value)").partition("AVERAGE")[0]
+SCALED = CRASHING.replace("/ len(values)", "/ len(values) * {}") + "{}\n"
 FILES = {
     "reference/sums.py": RIGHT,
     "assignments/sums/assignment.yaml": "title: Sums",
@@ -87,6 +90,9 @@ def test_a_slow_file_is_loaded_whole_once_however_much_fails(graded):
         # The edit that would mend `largest` breaks `smallest`.
         RIGHT.replace("+ STEP", "- STEP").replace("bump(min(values))", "bump(min(values) + 2)"),
         RIGHT.replace("return sum(values)", "while True: pass").partition("AVERAGE")[0],
+        SCALED.format("int(open('one').read())", "with open('one', 'w') as f: f.write('1')"),
+        SCALED.format("ONE", "def set_up():\n    global ONE\n    ONE = 1\nset_up()"),
+        SCALED.format("ONE", "globals().update(ONE=1)"),
     ],
 )
 def test_the_scores_and_the_feedback_are_those_of_the_whole_file(graded, source):
