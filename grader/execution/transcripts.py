@@ -118,9 +118,8 @@ class _Transcript:
             return reply
         if self.has_strayed or request != self._ahead[0][0]:
             self.has_strayed = True
-            raise RunnerLost(
-                Failure(CRASH)
-            )  # It hurries this run, which will not count, to its end.
+            # This run will not count, so end it quickly.
+            raise RunnerLost(Failure(CRASH))
         return self._session.invoke(message, self._ahead.popleft()[1])
 
     def _note(self, request: _Request, reply: Returned) -> bytes:

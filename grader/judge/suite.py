@@ -18,6 +18,7 @@ from typing import Any
 import pytest
 
 from grader.course.assignment import Assignment
+from grader.course.course_files import graded_files
 from grader.course.fingerprint import digest
 from grader.course.suite import SuiteTest
 from grader.errors import GraderError
@@ -46,7 +47,7 @@ def run_suite(assignment: Assignment, session: Session, *, in_full: bool = False
     With `in_full`, tests may call the session's substitutes themselves, which must earn nothing.
     """
     run = partial(_run, assignment, session, in_full=in_full)
-    transcripts = _transcripts_for(assignment)
+    transcripts = _transcripts_for(assignment, session.limits.cpu_seconds)
     # With no sandbox, a test could also look at what the code did to files.
     is_confined = session.try_load() and session.isolation != "none"
     if not transcripts or session.substitutes or not is_confined:
@@ -79,11 +80,13 @@ def _pytest_for(assignment: Assignment) -> PytestSession:
 
 
 @lru_cache(maxsize=16)
-def _transcripts_for(assignment: Assignment) -> Transcripts | None:
-    """Return None for tests that must really run each time."""
-    files = [*assignment.folder.rglob("*.py"), *assignment.reference_sources]
-    files += [path for path in assignment.data_files.values() if path.suffix == ".py"]
-    trees = filter(None, (parse(file.read_bytes()) for file in files))
+def _transcripts_for(assignment: Assignment, cpu_seconds: float) -> Transcripts | None:
+    """Return None for tests that must really run each time.
+
+    A remembered request carries its time limit, so each limit has transcripts of its own.
+    """
+    files = [*graded_files(assignment), *assignment.data_files.values()]
+    trees = filter(None, (parse(file.read_bytes()) for file in files if file.suffix == ".py"))
     imports = (node for tree in trees for node in ast.walk(tree) if is_import(node))
     imported = {word for node in imports for word in re.findall(r"\w+", ast.unparse(node))}
     sees_more = not imported.isdisjoint(_SEES_MORE.split())

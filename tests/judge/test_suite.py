@@ -3,7 +3,7 @@
 import pytest
 
 from grader.course.assignment import load_assignment
-from grader.course.config import find_course
+from grader.course.config import Limits, find_course
 from grader.errors import GraderError
 from grader.pipeline.stages import Grader
 from tests import toy
@@ -217,7 +217,11 @@ def repeated(grade, make_course, tmp_path):
     def start(second="2", head=""):
         log = tmp_path / "log"
         tests = head + REPEATED.format(log=str(log), second=second)
-        course = make_course(FILES | {"assignments/toy/test_toy.py": tests})
+        files = {
+            "assignments/toy/test_toy.py": tests,
+            "assignments/stopwatch.py": "from time import time" if "stopwatch" in head else "",
+        }
+        course = make_course(FILES | files)
 
         def run(line):
             outcomes = grade("toy", COUNTER.format(line), course).result.outcomes
@@ -248,7 +252,28 @@ def test_tests_that_ask_something_else_each_time_still_give_right_verdicts(repea
     assert run("pass")[0] == ["passed"] * 3
 
 
-@pytest.mark.parametrize("options", [{"head": "from time import time"}, {"second": "lambda: 2"}])
+def test_a_student_is_not_given_the_time_that_the_reference_was(grade, make_course, monkeypatch):
+    # As if the toy's short limit were the default, which is raised if the reference needs that.
+    monkeypatch.setattr("grader.judge.suite_limits.Limits", lambda: Limits(cpu_seconds=0.5))
+    suite = "import pytest\n@pytest.mark.points(1)\ndef test_total():\n"
+    suite += "    from toy import total\n    assert total([1, 2]) == 3\n"
+    files = {"assignments/toy/test_toy.py": suite, "assignments/toy/conftest.py": ""}
+    course = make_course(FILES | files)
+    slow = "import time\ndef total(values):\n    while time.process_time() < 2: pass\n    return 3"
+
+    statuses = [grade("toy", slow, course).result.outcomes[0].status for _ in range(2)]
+
+    assert statuses == ["timeout", "timeout"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"head": "from time import time"},
+        {"head": "from assignments import stopwatch"},
+        {"second": "lambda: 2"},
+    ],
+)
 def test_tests_that_can_see_a_clock_or_be_called_back_run_for_everyone(repeated, options):
     assert repeated(**options)("pass") == (["passed"] * 3, 2)
 
