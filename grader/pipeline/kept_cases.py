@@ -9,7 +9,7 @@ import io
 import pickle
 import site
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -37,6 +37,7 @@ class KeptCases:
         # The titles of groups are wording, so the fingerprint of feedback counts too.
         self._version = digest(fingerprints(assignment), installation())
         self._sources: dict[str, tuple[int, ...]] = {}  # Files that no fingerprint covers.
+        self._folders: dict[str, int] = {}  # Those of the data, which the course may list.
         self._megabytes = 0.0
         self._recalled: Cases = {}
 
@@ -52,8 +53,10 @@ class KeptCases:
         with noting_opened() as opened, measuring(self._assignment.home.owns) as usage:
             yield usage
         if not self._recalled:
-            read = [*opened, *self._assignment.opened_elsewhere, *self._uninstalled_modules()]
-            self._sources, self._megabytes = state_of_files(read), usage.megabytes
+            data = [*opened, *self._assignment.opened_elsewhere]
+            self._sources = state_of_files([*data, *self._uninstalled_modules()])
+            self._folders = _changed_at({str(file.parent) for file in data})
+            self._megabytes = usage.megabytes
         usage.megabytes = self._megabytes
 
     def can_keep(self, cases: Cases) -> bool:
@@ -66,7 +69,7 @@ class KeptCases:
         """Call this in a process that grades no more, since it runs the generators again."""
         with contextlib.suppress(Exception):  # Much that an author may use cannot be pickled.
             content = io.BytesIO()
-            pickle.dump((self._version, self._sources, self._megabytes), content)
+            pickle.dump((self._version, self._sources, self._folders, self._megabytes), content)
             states = {name: [case.state() for case in each] for name, each in cases.items()}
             _Pickler(content, self._assignment).dump(states)
             seed = self._assignment.course.config.seed
@@ -75,8 +78,10 @@ class KeptCases:
 
     def _recall(self) -> None:
         content = io.BytesIO(recall(self._key) or b"")
-        version, sources, megabytes = pickle.load(content)
+        version, sources, folders, megabytes = pickle.load(content)
         if version != self._version or sources != state_of_files(map(Path, sources)):
+            return
+        if folders != _changed_at(folders):
             return
         states: dict[str, list[dict[str, Any]]] = _Unpickler(content, self._assignment).load()
         cases = {
@@ -99,6 +104,11 @@ class KeptCases:
         covered = tuple(f"{folder}/" for folder in folders)
         files = (getattr(each, "__dict__", {}).get("__file__") for each in [*sys.modules.values()])
         return [Path(f) for f in files if isinstance(f, str) and not f.startswith(covered)]
+
+
+def _changed_at(folders: Iterable[str]) -> dict[str, int]:
+    """Return when each last gained or lost a file."""
+    return {folder: Path(folder).stat().st_mtime_ns for folder in folders}
 
 
 def _holds_only_data(case: Case) -> bool:

@@ -223,3 +223,17 @@ def test_a_second_run_draws_nothing_and_gives_the_same_results(classroom, tmp_pa
 
     assert classroom.grade("-a", "toy", "--out", "again") == first
     assert not log.exists()
+
+
+def test_kept_cases_do_not_outlive_a_new_file_beside_those_that_a_generator_read(make_course):
+    listing = """
+@mean.edge(cases=1)
+def listed(rng, size):
+    return [float(f.read_text()) for f in sorted(Path(__file__).parents[2].glob("samples/*"))]
+"""
+    root = make_course(FILES | {EXERCISES: FILES[EXERCISES] + listing, "samples/a": "1"})
+    assert drawn(root, keep=True) == recalled(root)
+
+    (root / "samples/b").write_text("2")
+
+    assert recalled(root) == {}
