@@ -16,7 +16,12 @@ from grader.course.reference import reference_work
 from grader.execution.forkserver import ForkServer
 from grader.execution.load_plan import LoadPlan
 from grader.execution.preload import check_installed, modules_for
-from grader.execution.reference_calls import ReferenceCalls, ReferenceSession, class_outlines
+from grader.execution.reference_calls import (
+    ReferenceCalls,
+    ReferenceSession,
+    class_outlines,
+    of_own_design,
+)
 from grader.execution.runners import Runners
 from grader.files import has_content
 from grader.intake.program import decode_module, encode_module
@@ -24,6 +29,7 @@ from grader.intake.project import module_essence, takes_place_of
 from grader.records.submission import Work
 from grader.runner.protocol import ClassOutline, Load, Starter
 from grader.syntax import definitions_in
+from grader.values.address import Address
 from grader.values.codec import room_for
 
 
@@ -87,6 +93,10 @@ class Executor:
         return class_outlines(self._assignment)
 
     @cached_property
+    def _own_design(self) -> list[Address]:
+        return of_own_design(self._assignment)
+
+    @cached_property
     def _variable_bytes(self) -> dict[str, int]:
         typed = (each for each in self._assignment.exercises if isinstance(each, TypedIn))
         return {each.name: room_for(each.value) for each in typed}
@@ -108,6 +118,7 @@ class Executor:
             provided=list(self._provided),
             functions=functions,
             classes=self._classes,
+            own_design=self._own_design,
             variables=[name for name in assignment.names() if name not in functions],
             variable_bytes=self._variable_bytes,
             # The ban is for students: a reference may well call the library that they replace.

@@ -58,6 +58,20 @@ def class_outlines(assignment: Assignment) -> dict[str, ClassOutline]:
     }
 
 
+def of_own_design(assignment: Assignment) -> list[Address]:
+    """Return the classes of method exercises whose `__init__` students write, ungraded."""
+    home, exercises = assignment.home, [e for e in assignment.exercises if isinstance(e, Exercise)]
+    graded = [each.reference for each in exercises]
+
+    def is_up_to_students(kind: type) -> bool:
+        made_by = vars(kind).get("__init__")
+        is_written = made_by and home.owns(kind.__module__) and not home.is_given(made_by)
+        return bool(is_written) and made_by not in graded and kind not in graded
+
+    owners = {each.address.subject: each.subject for each in exercises if each.address.method}
+    return [at for at, kind in owners.items() if any(map(is_up_to_students, kind.__mro__))]
+
+
 class ReferenceSession(Session):
     """While it answers a student's call, it may call back."""
 

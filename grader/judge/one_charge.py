@@ -1,5 +1,8 @@
 """One charge for one mistake: an exercise is not failed for calling one that has failed."""
 
+import ast
+import inspect
+import textwrap
 from collections.abc import Container
 
 from msgspec.structs import replace
@@ -9,7 +12,8 @@ from grader.judge import outcomes
 from grader.judge.flags import review_flags
 from grader.judge.narrowing import runners_for
 from grader.judge.scorers import Score, Scorer
-from grader.runner.protocol import Failure, Loaded, Obstacle
+from grader.runner.protocol import Definition, Failure, Loaded, Obstacle
+from grader.syntax import parse
 from grader.values.script import StudentsOwn
 
 
@@ -29,11 +33,11 @@ def charge_once(
             unaided[scorer.name] = score = scorer.score(runners, loaded)
             if scorer.can_be_substituted and score.outcome.status == "timeout":
                 endless.append(scorer.name)
-    scores = []
+    scores: list[Score] = []
     failed: Substitutes = ()
     networks: Substitutes = ()  # Those that are right, in whatever order they make their layers.
     for scorer in scorers:
-        score = _best(scorer, runners, loaded, unaided.get(scorer.name), failed)
+        score = _best(scorer, runners, loaded, unaided.get(scorer.name), failed, scores)
         if networks and score.outcome.credit < 1:
             score = _with_our_networks(scorer, runners, loaded, score, failed, networks)
         scores.append(score)
@@ -66,7 +70,12 @@ def _with_our_networks(
 
 
 def _best(
-    scorer: Scorer, runners: Runners, loaded: Loaded, unaided: Score | None, failed: Substitutes
+    scorer: Scorer,
+    runners: Runners,
+    loaded: Loaded,
+    unaided: Score | None,
+    failed: Substitutes,
+    earlier: list[Score],
 ) -> Score:
     if unaided and (unaided.outcome.credit == 1 or not failed):
         return unaided
@@ -90,7 +99,9 @@ def _best(
             unaided.outcome = replace(unaided.outcome, flags=sorted(flags))
         return unaided
     best = retry if retry.outcome.credit >= unaided.outcome.credit else unaided
-    if best.outcome.credit < 1 and _was_hindered(retry, unaided, runners):
+    if best.outcome.credit < 1 and (
+        _was_hindered(retry, unaided, runners) or _misses_an_attribute(retry, loaded, earlier)
+    ):
         doubts = [Obstacle("helper", name) for name in retry.outcome.forgiven]
         flags = {*best.outcome.flags, *review_flags([], doubts)}
         best.outcome = replace(best.outcome, flags=sorted(flags))
@@ -103,6 +114,9 @@ def _was_hindered(retry: Score, unaided: Score, runners: Runners) -> bool:
     """Say whether the help itself may have failed the code, as other names for attributes do."""
     if {*retry.outcome.flags} - {*unaided.outcome.flags}:
         return True
+    # Code that does better with a wrong helper than with a right one relies on that helper's ways.
+    if retry.outcome.credit < unaided.outcome.credit:
+        return True
     if not (retry.trial and unaided.trial):
         return False
     # What the reference keeps for later, such as a cache, need not have the student's form.
@@ -113,6 +127,24 @@ def _was_hindered(retry: Score, unaided: Score, runners: Runners) -> bool:
     pairs = zip(retry.trial.replies, unaided.trial.replies, strict=False)
     is_class = not runners.classes.isdisjoint(retry.outcome.forgiven)
     return any(_is_new(helped.failure, own.failure, is_class) for helped, own in pairs)
+
+
+def _misses_an_attribute(retry: Score, loaded: Loaded, earlier: list[Score]) -> bool:
+    """Say whether the code reads an attribute that its own helper sets, and ours does not."""
+    read = _attributes(loaded.definition(retry.outcome.name), ast.Load)
+    for helper in earlier:
+        if helper.trial and (name := helper.outcome.name) in retry.outcome.forgiven:
+            ours = inspect.unwrap(helper.trial.cases[0].exercise.reference)
+            shared = read & _attributes(loaded.definition(name), ast.Store)
+            if hasattr(ours, "__code__") and shared.difference(ours.__code__.co_names):
+                return True
+    return False
+
+
+def _attributes(definition: Definition, use: type[ast.expr_context]) -> set[str]:
+    tree = definition.code and parse(textwrap.dedent(definition.code.source))
+    nodes = ast.walk(tree) if tree else ()
+    return {n.attr for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, use)}
 
 
 def _is_new(helped: Failure | None, own: Failure | None, is_helped_by_a_class: bool) -> bool:

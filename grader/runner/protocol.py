@@ -170,6 +170,7 @@ class Load(_Message):
     provided: list[str] = []  # The data files that are already in the scratch folder.
     substitutes: list[str] = []  # Functions that the judge answers for.
     classes: dict[str, ClassOutline] = {}  # For each exercise that is a class.
+    own_design: list[Address] = []  # Classes whose methods are graded, and attributes are not.
     skip: dict[str, Failure] = {}  # Why not to run a statement again, by its place.
     definitions_only: bool = False
     plots: bool = False

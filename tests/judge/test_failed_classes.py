@@ -140,3 +140,111 @@ exercise(boxes.first, points=1, cases=2)(lambda rng, size: size)
 
     assert "`put` may be charged twice" in first.flags[0]
     assert "separate mistake" not in first.message
+
+
+def test_the_reference_reaches_attributes_that_a_student_chose_through_their_methods(
+    make_course, grade
+):
+    right = """
+class Table:
+    def __init__(self):
+        self.values = {}
+    def put(self, key):
+        self.values[key] = key % 3
+    def get(self, key):
+        return self.values.get(key, 0)
+    def best(self, keys):
+        return max(keys, key=self.get)
+    def twice_best(self, keys):
+        return 2 * self.best(keys)
+"""
+    exercises = """
+from grader import Script, exercise
+from reference.tables import Table
+
+def asking(method):
+    def draw(rng, size):
+        script = Script()
+        table = script.call()
+        table.put(2)
+        script.check(getattr(table, method)([1, 2, 3 + size]))
+        return script
+    return draw
+
+for name in "best", "twice_best":
+    exercise(getattr(Table, name), points=1, cases=2)(asking(name))
+"""
+    files = {"assignments/tables/assignment.yaml": "title: T", "reference/tables.py": right}
+    course = make_course(files | {"assignments/tables/exercises.py": exercises})
+
+    found = grade("tables", right.replace("values", "cells").replace("max", "min"), course)
+
+    assert [(each.credit, each.flags) for each in found.result.outcomes] == [(0, []), (1, [])]
+
+
+def test_relying_on_a_wrong_helpers_ways_is_flagged_and_two_bugs_are_not(make_course, grade):
+    right = "def ends(v):\n    return min(v), max(v)\n\n"
+    right += "def spread(v):\n    low, high = ends(v)\n    return high - low\n"
+    exercises = """
+from grader import exercise
+from reference import spans
+exercise(spans.ends, points=1, cases=2)(lambda rng, size: [-1, size])
+spread = exercise(spans.spread, points=1, cases=2)(lambda rng, size: [0, size])
+
+@spread.edge
+def negative(rng, size):
+    "Negative numbers."
+    return [-1, size]
+"""
+    files = {"assignments/spans/assignment.yaml": "title: S", "reference/spans.py": right}
+    course = make_course(files | {"assignments/spans/exercises.py": exercises})
+    own_order = right.replace("min(v), max(v)", "max(v), 0").replace("low, high", "high, low")
+    two_bugs = right.replace("min(v)", "0").replace("high - low", "high + low")
+
+    assert "`ends` may be charged twice" in grade("spans", own_order, course)["spread"].flags[0]
+    assert grade("spans", two_bugs, course)["spread"].flags == []
+
+
+def test_reading_an_attribute_that_only_the_wrong_helper_sets_is_flagged(make_course, grade):
+    right = """
+class Mean:
+    count = 1
+    def fit(self, v):
+        self.values = v
+        return sum(v)
+    def predict(self):
+        return sum(self.values) / len(self.values)
+"""
+    exercises = """
+from grader import Script, exercise
+from reference.means import Mean
+
+def fitted(rng, size):
+    script = Script()
+    model = script.call()
+    total = model.fit([1, size])
+    return script, model, total
+
+@exercise(Mean.fit, points=1, cases=2)
+def fit(rng, size):
+    script, model, total = fitted(rng, size)
+    script.check(total)
+    return script
+
+@exercise(Mean.predict, points=1, cases=2)
+def predict(rng, size):
+    script, model, total = fitted(rng, size)
+    script.check(model.predict())
+    return script
+"""
+    files = {"assignments/means/assignment.yaml": "title: M", "reference/means.py": right}
+    course = make_course(files | {"assignments/means/exercises.py": exercises})
+    wrong_fit = right.replace("self.values = v", "self.values, self.count = v[1:], len(v)")
+    wrong_fit = wrong_fit.replace("sum(v)", "sum(self.values)")
+
+    def flags(divisor):
+        source = wrong_fit.replace("len(self.values)", divisor)
+        return grade("means", source, course)["Mean.predict"].flags
+
+    assert "`Mean.fit` may be charged twice" in flags("self.count")[0]
+    assert flags("3") == []

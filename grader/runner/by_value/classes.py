@@ -110,7 +110,7 @@ class StudentsClasses(SharedClasses):
         # A student chooses the attributes of such a class, so only their own methods can use them.
         self._own_design = {
             request.address(name) for name in request.classes if name not in request.substitutes
-        }
+        }.union(request.own_design)
 
     def keep(self, value: Any) -> int:
         self._kept.append(value)
