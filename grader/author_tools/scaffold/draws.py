@@ -54,6 +54,10 @@ def like(value: Any, rows: int | None) -> str | None:
                 data.astype(float) if value.ndim and value.is_floating_point() else data, rows
             )
             return _filled(f"torch.tensor({{}}{options})", draw)
+        case _ if hasattr(value, "toarray") and isinstance(dense := comparable(value), np.ndarray):
+            is_kept = _like_array(np.resize([False, True], dense.shape), rows)  # Half are zeros.
+            template = f"scipy.sparse.{type(value).__name__}({{}} * {is_kept})"
+            return _filled(template, _like_array(dense, rows))
         case list() if (array := _as_array(value)) is not None:
             return _filled("{}.tolist()", _like_array(array, rows))
         case tuple() | list() if 0 < len(value) <= _MOST_CHOICES:

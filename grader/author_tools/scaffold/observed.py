@@ -83,7 +83,8 @@ def _repeat_calls(program: SolutionFile, own: set[str], note: Callable[..., None
     }
     calls: defaultdict[int, list[ast.Call]] = defaultdict(list)
     for index, call in program.calls():
-        calls[index] += [call] * (last_name(call.func) in own or bool(_indexed(call) & own))
+        called = call.func.func if isinstance(call.func, ast.Call) else call.func  # `Net(2)(x)`
+        calls[index] += [call] * (last_name(called) in own or bool(_indexed(call) & own))
     used = {name for found in calls.values() for name in names_in(*found)}
     needed = {id(each) for each in program.needed_for(used).statements}
     scope: dict[str, Any] = {"__name__": __name__}
