@@ -88,7 +88,9 @@ class CaseScorer:
         """Right code that makes its layers in another order starts from other weights."""
         wrong = score.trial.wrong if score.trial else []
         drawing = [reply.case for reply in wrong if not reply.failure]
-        if not any(case.draws_from_torch and not case.weights for case in drawing):
+        # A rule accepts any draws already, so another try would only give a bug a second chance.
+        has_rule = self.exercise.rule or self.exercise.pattern
+        if has_rule or not any(case.draws_from_torch and not case.weights for case in drawing):
             return score
         retry = self._run(runners, definition, substitutes, self._with_any_draw_order)
         if retry.outcome.credit == 1:
