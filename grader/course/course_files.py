@@ -1,6 +1,7 @@
 """Which of a course's files bear on the results of one assignment."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,8 @@ from grader.course.questions import Plot, Written
 HINTS = "hints"  # An assignment's folder of wrong solutions, each with its hint.
 # The YAML is read as settings, and the rest moves no score.
 _NOT_GRADED = "assignment.yaml", "questions.yaml", "handout.md", "solutions", HINTS
+# These are covered in other ways, or change without the assignment changing.
+_NEVER_DATA = "assignments", "reference", "config.yaml", "student_template", "submissions"
 _CACHES = "__pycache__", ".pytest_cache", ".ipynb_checkpoints"
 
 
@@ -25,7 +28,19 @@ def graded_files(assignment: Assignment) -> list[Path]:
     entries += [each for each in folder.iterdir() if each.name not in _NOT_GRADED]
     found = {file for entry in entries if not entry.name.startswith(".") for file in _files(entry)}
     found |= set(assignment.project.files.values() if assignment.project else ())
-    return sorted({*found, *assignment.sources, *assignment.opened})
+    found |= {*assignment.sources, *assignment.opened}
+    found |= {file for entry in _named_by(found, root) for file in _files(entry)}
+    return sorted(found)
+
+
+def _named_by(files: Iterable[Path], root: Path) -> Iterator[Path]:
+    """Yield what else in the course the code names in a path. A generator or test may read it."""
+    code = b"".join(file.read_bytes() for file in files if file.suffix == ".py")
+    for entry in root.glob("[!.]*"):
+        name = os.fsencode(entry.name)
+        is_named = name in code and re.search(rb"""["'/]%b["'/]""" % re.escape(name), code)
+        if is_named and entry.name not in _NEVER_DATA and not (entry / "gradebook.db").exists():
+            yield entry
 
 
 def feedback_files(assignment: Assignment) -> list[Path]:

@@ -42,7 +42,8 @@ add_examples(mean)
 def lazily(rng, size):
     from assignments.toy import lazy
 
-    return [lazy.START + size, float(open("start.txt").read())]
+    last = (Path(__file__).parents[2] / "numbers" / "last.txt").read_text()
+    return [lazy.START + size, float(open("start.txt").read()), float(last)]
 """
 QUESTION = """
 - {name: Q, kind: choice, title: T, prompt: P, points: 1, answer: a,
@@ -59,6 +60,7 @@ FILES = toy.FILES | {
     "assignments/toy/data/start.txt": "60\n",
     "assignments/toy/questions.yaml": QUESTION,
     "tables/example.json": "[7.0, 8.0]",
+    "numbers/last.txt": "70\n",
 }
 WORDING = [
     (EXERCISES, "points=4", "points=5"),
@@ -77,6 +79,7 @@ SUBSTANCE = [
     ("assignments/toy/assignment.yaml", "title", "one_charge: no\ntitle"),
     ("reference/toy.py", "f(f(x))", "f(x)"),
     ("tables/example.json", "8.0", "-8.0"),
+    ("numbers/last.txt", "70", "-7000"),
 ]
 NO_NEGATIVES = toy.RIGHT.replace("total(values) / len", "abs(total(values)) / len").replace(
     "sum(values)", "sum(values) + (values[0] < 0) + (values == [1, 2])"
