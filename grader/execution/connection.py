@@ -9,17 +9,8 @@ from grader.course.config import Limits
 from grader.execution.faults import Fault, RunnerLost
 from grader.execution.forkserver import CannotIsolate, ForkServer
 from grader.execution.watchdog import POLL_SECONDS, Watchdog
-from grader.runner.protocol import (
-    CRASH,
-    LENGTH,
-    UNSENDABLE,
-    Failure,
-    FromRunner,
-    Invoke,
-    Returned,
-    SetupFailed,
-    frame,
-)
+from grader.runner.failure import CRASH, UNSENDABLE, Failure
+from grader.runner.protocol import LENGTH, FromRunner, Invoke, Returned, SetupFailed, frame
 
 _CHUNK = 2**16  # Each read allocates this much, and more would take a new mapping each time.
 _MAX_NESTING = 30

@@ -17,7 +17,8 @@ from grader.execution.faults import RunnerLost
 from grader.execution.forkserver import ForkServer
 from grader.execution.load_plan import LoadPlan
 from grader.execution.session import Session
-from grader.runner.protocol import GLOBAL, OVER_LIMIT, TIMEOUT, Invoke, Load, Returned
+from grader.runner.failure import OVER_LIMIT, TIMEOUT
+from grader.runner.protocol import GLOBAL, Invoke, Load, Returned
 
 _SECRET = "GRADER_DOCTOR_SECRET"
 _SCRATCH_MB = 4

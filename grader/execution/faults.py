@@ -1,6 +1,6 @@
 """The two ways in which a runner can fail to answer."""
 
-from grader.runner.protocol import TIMEOUT, UNSENDABLE, Failure
+from grader.runner.failure import TIMEOUT, UNSENDABLE, Failure
 
 
 class Fault(Exception):

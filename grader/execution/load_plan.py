@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from grader.runner.protocol import Failure, Load
+from grader.runner.failure import Failure
+from grader.runner.protocol import Load
 
 
 @dataclass

@@ -10,15 +10,14 @@ from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise
 from grader.execution.faults import RunnerLost
 from grader.execution.session import Session
+from grader.runner.failure import Failure, Obstacle
 from grader.runner.protocol import (
     CALLER,
     GLOBAL,
     PLUMBING,
     ClassOutline,
-    Failure,
     Invoke,
     MethodKind,
-    Obstacle,
     Returned,
 )
 from grader.values.address import Address

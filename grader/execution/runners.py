@@ -14,7 +14,7 @@ from grader.execution.reference_calls import ReferenceCalls
 from grader.execution.session import Session
 from grader.execution.stepping import SteppingSession
 from grader.records.submission import Work
-from grader.runner.protocol import Failure
+from grader.runner.failure import Failure
 
 Substitutes = tuple[str, ...]  # Failed functions that the reference answers for.
 

@@ -16,26 +16,21 @@ from grader.execution.load_plan import LoadPlan
 from grader.execution.object_stand_in import is_student_object
 from grader.execution.student_objects import StudentObjects
 from grader.records.result import Isolation
+from grader.runner.failure import TIMEOUT, UNSENDABLE, Failure, Obstacle, builtin_class, sendable
 from grader.runner.protocol import (
     SUBSTITUTE,
-    TIMEOUT,
-    UNSENDABLE,
     Answer,
     Answers,
     Ask,
     EditRuns,
     Exhausted,
-    Failure,
     FromRunner,
     Invoke,
     Loaded,
-    Obstacle,
     Returned,
     Running,
     SetupFailed,
     TryEdits,
-    builtin_class,
-    sendable,
 )
 from grader.values.codec import Handle, Malformed, decode, encode_except
 from grader.values.pytorch.gradients import answer_remote

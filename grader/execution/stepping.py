@@ -5,16 +5,8 @@ from typing import Any
 from grader.execution.connection import broken_protocol
 from grader.execution.faults import Fault, RunnerLost
 from grader.execution.session import Session
-from grader.runner.protocol import (
-    TIMEOUT,
-    Exhausted,
-    Failure,
-    Invoke,
-    Loaded,
-    Returned,
-    Running,
-    RunOn,
-)
+from grader.runner.failure import TIMEOUT, Failure
+from grader.runner.protocol import Exhausted, Invoke, Loaded, Returned, Running, RunOn
 
 _REPLY_BYTES = 8 * 2**20
 

@@ -18,7 +18,8 @@ from msgspec.structs import replace
 from grader.execution.faults import RunnerLost
 from grader.execution.session import Session
 from grader.records.result import Outcome
-from grader.runner.protocol import CRASH, Failure, Invoke, Returned
+from grader.runner.failure import CRASH, Failure
+from grader.runner.protocol import Invoke, Returned
 
 _RUN_BYTES = 8 * 2**20
 _ALL_BYTES = 64 * 2**20

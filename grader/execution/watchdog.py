@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from grader.course.config import Limits
 from grader.execution.faults import Fault, RunnerLost
-from grader.runner.protocol import OVER_LIMIT, TIMEOUT, Failure, Spawned
+from grader.runner.failure import OVER_LIMIT, TIMEOUT, Failure
+from grader.runner.protocol import Spawned
 from grader.runner.sandbox.disk_use import DiskUse
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from grader.course.cases import Case
 from grader.execution.faults import in_words
 from grader.judge.trial import Reply
 from grader.records.result import FailedCall, Picture, Pointer
-from grader.runner.protocol import EndlessLoop, Failure, StuckAt, sendable
+from grader.runner.failure import EndlessLoop, Failure, StuckAt, sendable
 from grader.sentences import code_names
 from grader.values.plain import plain
 from grader.values.pytorch.weights import by_name_alone

@@ -2,7 +2,7 @@
 
 from grader.judge.group_credit import edges_count, group_results
 from grader.judge.trial import Reply, Trial
-from grader.runner.protocol import CRASH, OVER_LIMIT, TIMEOUT, UNSENDABLE
+from grader.runner.failure import CRASH, OVER_LIMIT, TIMEOUT, UNSENDABLE
 from grader.sentences import code_names
 
 _STOPPED = {

@@ -9,7 +9,7 @@ from grader.feedback.causes.exception_hints import hint_for
 from grader.feedback.failed_call import stopped_call
 from grader.judge.metric_scorer import MetricScorer
 from grader.records.result import FailedCall, Outcome
-from grader.runner.protocol import Failure
+from grader.runner.failure import Failure
 
 _ONLY_ON_REAL_DATA = (
     "It does work on random inputs of the same shapes and types, so look at how it treats the "

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from grader.runner.protocol import CRASH, OVER_LIMIT, TIMEOUT, UNSENDABLE, Failure, Obstacle
+from grader.runner.failure import CRASH, OVER_LIMIT, TIMEOUT, UNSENDABLE, Failure, Obstacle
 
 _MOST_FLAGS = 3
 _BY_KIND = {

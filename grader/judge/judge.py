@@ -28,7 +28,8 @@ from grader.judge.scorers import CaseScorer, Score, Scorer, VariableScorer, valu
 from grader.judge.variables import mark_concept, mark_typed_in
 from grader.judge.written import collect_written
 from grader.records.result import Isolation, Outcome
-from grader.runner.protocol import Definition, Failure, Loaded, SkippedStatement
+from grader.runner.failure import Failure
+from grader.runner.protocol import Definition, Loaded, SkippedStatement
 
 if TYPE_CHECKING:
     from grader.judge.notebooks.notebook_judge import NotebookJudge

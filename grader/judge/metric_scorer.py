@@ -21,7 +21,8 @@ from grader.judge.flags import review_flags
 from grader.judge.predictions import BadPredictions, find_file, read_predictions
 from grader.judge.scorers import Score
 from grader.records.result import FailedCall, Figures, Outcome, StaffOnly
-from grader.runner.protocol import TIMEOUT, UNSENDABLE, Definition, Failure, Loaded, Obstacle
+from grader.runner.failure import TIMEOUT, UNSENDABLE, Failure, Obstacle
+from grader.runner.protocol import Definition, Loaded
 from grader.sentences import code_names
 
 _LONGEST_TEXT = 3000

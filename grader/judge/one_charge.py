@@ -12,7 +12,8 @@ from grader.judge import outcomes
 from grader.judge.flags import review_flags
 from grader.judge.narrowing import runners_for
 from grader.judge.scorers import Score, Scorer
-from grader.runner.protocol import Definition, Failure, Loaded, Obstacle
+from grader.runner.failure import Failure, Obstacle
+from grader.runner.protocol import Definition, Loaded
 from grader.syntax import parse
 from grader.values.script import StudentsOwn
 

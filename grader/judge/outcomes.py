@@ -11,7 +11,8 @@ from grader.judge.group_credit import credit, group_results
 from grader.judge.trial import Trial
 from grader.records.result import Excerpt, Outcome, Status
 from grader.records.submission import Work
-from grader.runner.protocol import Definition, Failure
+from grader.runner.failure import Failure
+from grader.runner.protocol import Definition
 from grader.sentences import code_names
 
 _LONGEST_CODE = 20_000

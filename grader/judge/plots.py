@@ -7,8 +7,9 @@ from grader.course.fingerprint import digest
 from grader.judge.additions import added_files, added_lines, not_found, own_group
 from grader.records.result import Outcome
 from grader.records.submission import Work
+from grader.runner.failure import NO_TIME_LEFT, TIMEOUT
 from grader.runner.notebooks.figures import MAX_FIGURES
-from grader.runner.protocol import NO_TIME_LEFT, TIMEOUT, Loaded
+from grader.runner.protocol import Loaded
 
 _IMAGE_STARTS = b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff"
 _MAY_DRAW = re.compile(r"(?i)plot|plt|seaborn|sns\.|altair|bokeh|\.hist|imshow|display|!\[|<img")

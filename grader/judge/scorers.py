@@ -15,7 +15,8 @@ from grader.judge import outcomes
 from grader.judge.flags import opaque_flag, review_flags
 from grader.judge.trial import CaseSet, Trial, read_value
 from grader.records.result import Outcome
-from grader.runner.protocol import Definition, Loaded, Obstacle
+from grader.runner.failure import Obstacle
+from grader.runner.protocol import Definition, Loaded
 from grader.sentences import code_names
 from grader.values.codec import Malformed
 

@@ -16,7 +16,7 @@ from grader.execution.stopwatch import Stopwatch
 from grader.judge.trial import CaseSet, Observation, Reply
 from grader.rules.kinds import Within
 from grader.rules.sightings import Focus, Sighting
-from grader.runner.protocol import TIMEOUT
+from grader.runner.failure import TIMEOUT
 
 _ROUNDS = 5
 _MARGIN = 1.25

@@ -32,7 +32,8 @@ from grader.judge.flags import review_flags
 from grader.judge.pytest_session import PytestSession
 from grader.records.result import FailedCall, Outcome, StaffOnly, Status
 from grader.records.skeleton import ANSWERS_FILE
-from grader.runner.protocol import TIMEOUT, Definition, Failure, Obstacle, sendable
+from grader.runner.failure import TIMEOUT, Failure, Obstacle, sendable
+from grader.runner.protocol import Definition
 from grader.syntax import is_import, parse
 from grader.values.seeding import repeatable, reseed
 

@@ -13,7 +13,8 @@ from grader.course.cases import Case
 from grader.errors import GraderError
 from grader.execution.session import Session
 from grader.rules.sightings import Focus
-from grader.runner.protocol import OBSERVER, TIMEOUT, UNSENDABLE, Answer, Ask, Failure, Obstacle
+from grader.runner.failure import TIMEOUT, UNSENDABLE, Failure, Obstacle
+from grader.runner.protocol import OBSERVER, Answer, Ask
 from grader.values.codec import Handle, Malformed, decode, room_for
 from grader.values.difference import Difference
 

@@ -17,6 +17,7 @@ from collections.abc import Callable, Collection
 from types import FrameType
 from typing import Any, Literal, NoReturn
 
+from grader.runner.failure import EndlessLoop
 from grader.runner.loop_drift import Drift
 from grader.runner.loop_exits import (
     has_exit,
@@ -27,7 +28,6 @@ from grader.runner.loop_exits import (
     source_line,
 )
 from grader.runner.loop_state import Unknowable, check_is_pure, state_of, tallies, value_in
-from grader.runner.protocol import EndlessLoop
 from grader.syntax import names_in_order
 
 _EARLY_LOOKS = 4

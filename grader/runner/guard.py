@@ -15,18 +15,11 @@ from types import FrameType
 from typing import Any, NoReturn
 
 from grader.runner.endless import LoopWatch
+from grader.runner.failure import TIMEOUT, UNSENDABLE, EndlessLoop, Failure, builtin_class, sendable
 from grader.runner.loading.parsing import line_of
 from grader.runner.loop_exits import stuck_at
 from grader.runner.obstacles import obstacle_behind
 from grader.runner.operands import operands
-from grader.runner.protocol import (
-    TIMEOUT,
-    UNSENDABLE,
-    EndlessLoop,
-    Failure,
-    builtin_class,
-    sendable,
-)
 from grader.values.codec import Malformed
 
 _AGAIN_SECONDS = 0.05

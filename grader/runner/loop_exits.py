@@ -9,9 +9,9 @@ from collections.abc import Collection
 from types import FrameType
 from typing import Any
 
+from grader.runner.failure import StuckAt, sendable
 from grader.runner.loading.parsing import line_of, nodes_at
 from grader.runner.loop_state import value_in
-from grader.runner.protocol import StuckAt, sendable
 from grader.values import codec
 
 _TAKE_EVERY_ITEM = list, tuple, set, sorted, sum, min, max

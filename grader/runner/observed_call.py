@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from grader.runner.failure import sendable
 from grader.runner.operations import SPECIAL_METHODS
-from grader.runner.protocol import Effects, ObjectClass, sendable
+from grader.runner.protocol import Effects, ObjectClass
 from grader.values.codec import Export, Handle, Malformed, encode_except
 from grader.values.libraries import adapter_for
 from grader.values.pytorch.gradients import answer_remote

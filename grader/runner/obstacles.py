@@ -12,7 +12,7 @@ from collections.abc import Callable, Collection, Iterator
 from functools import wraps
 from typing import Any
 
-from grader.runner.protocol import Obstacle, sendable
+from grader.runner.failure import Obstacle, sendable
 from grader.values.codec import Malformed
 from grader.values.pytorch import weights
 

@@ -8,8 +8,8 @@ from itertools import islice
 from types import CodeType, ModuleType, TracebackType
 from typing import Any
 
+from grader.runner.failure import sendable
 from grader.runner.loading.parsing import nodes_at
-from grader.runner.protocol import sendable
 from grader.syntax import names_in
 
 MOST_OPERANDS = 6

@@ -1,6 +1,5 @@
 """The messages between the judge and a runner. Those from a runner are untrusted input."""
 
-import builtins
 import struct
 from typing import Literal, NamedTuple
 
@@ -9,6 +8,7 @@ from msgspec import Struct
 
 from grader.records.result import Excerpt, Isolation
 from grader.rules.sightings import Focus
+from grader.runner.failure import Failure, Obstacle
 from grader.values.address import Address
 from grader.values.calls import Call
 
@@ -22,81 +22,6 @@ def frame(message: Struct) -> bytearray:
     _encoder.encode_into(message, buffer, LENGTH.size)
     LENGTH.pack_into(buffer, 0, len(buffer) - LENGTH.size)
     return buffer
-
-
-# Kinds of failure that are no exception.
-TIMEOUT = "out of time"
-NO_TIME_LEFT = "not started"
-CRASH = "crashed"
-UNSENDABLE = "cannot be sent"
-OVER_LIMIT = "over a limit"
-
-
-class Obstacle(Struct, frozen=True, omit_defaults=True):
-    """Something that may have stopped right code here, and not on the student's machine."""
-
-    kind: Literal[
-        "library", "import", "file", "refusal", "limit", "name clash", "weights", "order", "helper"
-    ]
-    subject: str = ""  # The library, module, file, limit or name.
-    place: str = ""  # The top-level statement, if it happened while loading.
-
-
-class EndlessLoop(Struct, frozen=True):
-    """A loop that was shown never to end, and the variables that keep it going."""
-
-    file: str
-    line: int
-    source: str
-    how: Literal["unchanged", "goes round", "moves away", "grows"]
-    names: list[str]
-
-
-class StuckAt(Struct, frozen=True):
-    """The loop or the recursive call that code was in when it was stopped. It may have an end."""
-
-    file: str
-    line: int
-    source: str
-    what: Literal["loop", "call"]
-
-
-class Failure(Struct, omit_defaults=True):
-    """An exception, or what else kept a call from giving a value."""
-
-    kind: str
-    message: str = ""
-    traceback: str = ""
-    cause: str = ""  # For an undefined name, the earlier error behind it.
-    about: str = ""  # The name that `cause` is a whole sentence about, if any.
-    builtin: str = ""  # The nearest built-in class of the exception; empty if none was raised.
-    obstacle: Obstacle | None = None
-    endless: EndlessLoop | None = None  # With it, a time-out did not have to wait for the limit.
-    stuck: StuckAt | None = None
-
-    @property
-    def library(self) -> str:
-        """The missing library behind it, if any."""
-        return self.obstacle.subject if self.obstacle and self.obstacle.kind == "library" else ""
-
-    def as_exception(self) -> Exception:
-        """Return an exception to raise on the other side, with none of this side's frames."""
-        kind = getattr(builtins, self.builtin, None)
-        if not (isinstance(kind, type) and issubclass(kind, Exception)):
-            return RuntimeError(f"{self.kind}: {self.message}")
-        try:
-            return kind(self.message)
-        except TypeError:  # It needs more than a message, as UnicodeDecodeError does.
-            return ValueError(self.message)
-
-
-def builtin_class(error: BaseException) -> str:
-    return next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins").__name__
-
-
-def sendable(text: str) -> str:
-    """Return `text` without the lone surrogates that msgpack cannot carry."""
-    return text.encode(errors="replace").decode()
 
 
 class _Message(Struct, tag=True, omit_defaults=True):

@@ -9,6 +9,7 @@ from typing import Any
 from grader.runner.banned import BannedWatch
 from grader.runner.by_value.calls import BY_VALUE, CallsByValue
 from grader.runner.edited_code import EditedCode
+from grader.runner.failure import TIMEOUT, UNSENDABLE, Failure, sendable
 from grader.runner.guard import Guard
 from grader.runner.link import JudgeLink
 from grader.runner.loading.imports import is_students
@@ -22,15 +23,12 @@ from grader.runner.protocol import (
     GLOBAL,
     OPERATION,
     SUBSTITUTE,
-    TIMEOUT,
-    UNSENDABLE,
     VARIABLE_BYTES,
     Answer,
     Answers,
     Ask,
     EditRuns,
     Exhausted,
-    Failure,
     Invoke,
     Load,
     Loaded,
@@ -41,7 +39,6 @@ from grader.runner.protocol import (
     ToRunner,
     TryEdits,
     frame,
-    sendable,
 )
 from grader.runner.rule_observer import Observer
 from grader.runner.substitutes import JudgeFunction, Substitutes

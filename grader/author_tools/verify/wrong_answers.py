@@ -15,7 +15,7 @@ from grader.judge.group_credit import credit
 from grader.judge.trial import Reply, Trial
 from grader.judge.variables import mark_typed_in
 from grader.pipeline.stages import Grader
-from grader.runner.protocol import Failure
+from grader.runner.failure import Failure
 from grader.values.literal import literal
 from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
 

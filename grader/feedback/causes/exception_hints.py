@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from grader.feedback.causes.cause import Cause
 from grader.feedback.evidence.evidence import Evidence
 from grader.judge.trial import Reply
-from grader.runner.protocol import Failure
+from grader.runner.failure import Failure
 
 _NUMBER = r"(numpy\.)?(int|float|bool)\d*"
 

@@ -5,7 +5,7 @@ from grader.execution.runners import Runners, Substitutes
 from grader.execution.session import Session
 from grader.judge.scorers import CaseScorer
 from grader.judge.trial import CaseSet, Reply, Trial
-from grader.runner.protocol import CRASH, OVER_LIMIT, TIMEOUT, UNSENDABLE
+from grader.runner.failure import CRASH, OVER_LIMIT, TIMEOUT, UNSENDABLE
 from grader.values.shown import shown
 
 _STOPPERS = TIMEOUT, CRASH, OVER_LIMIT, UNSENDABLE, "MemoryError"

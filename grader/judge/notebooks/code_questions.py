@@ -11,8 +11,9 @@ from grader.judge.notebooks.placing import StudentCopy, wording
 from grader.judge.notebooks.rehearsal import Rehearsal
 from grader.judge.notebooks.runs import TestResult
 from grader.records.result import Excerpt, FailedCall, GroupResult, Outcome, StaffOnly, Status
+from grader.runner.failure import TIMEOUT, Failure
 from grader.runner.loading.notes import why_skipped
-from grader.runner.protocol import TIMEOUT, Definition, Failure
+from grader.runner.protocol import Definition
 
 Results = Mapping[CellTest, TestResult]
 _LINES_SHOWN = 25

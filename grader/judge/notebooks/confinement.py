@@ -18,7 +18,7 @@ from grader.course.notebooks.master import Master
 from grader.execution.cpu_limit import cpu_limit
 from grader.execution.faults import RunnerLost
 from grader.execution.watchdog import Watchdog
-from grader.runner.protocol import TIMEOUT, Failure
+from grader.runner.failure import TIMEOUT, Failure
 
 _REFUSED = {
     *("os.system", "os.exec", "os.fork", "os.posix_spawn", "subprocess.Popen", "socket.connect"),

@@ -18,8 +18,9 @@ from grader.judge.notebooks.root_cause import with_root_cause
 from grader.judge.notebooks.runs import NotebookRun, TestResult
 from grader.records.result import Isolation, Outcome
 from grader.records.submission import Work
+from grader.runner.failure import TIMEOUT, Failure
 from grader.runner.notebooks.cell_test import TestRun
-from grader.runner.protocol import TIMEOUT, Failure, Note, SkippedStatement
+from grader.runner.protocol import Note, SkippedStatement
 
 _MASTERS_SECONDS = 60
 

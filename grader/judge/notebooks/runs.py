@@ -19,8 +19,9 @@ from grader.judge.notebooks.confinement import beside_master, confined
 from grader.judge.notebooks.placing import CodeStep, StudentCopy
 from grader.judge.notebooks.scope import JudgeScope, Rewriting, course_imports
 from grader.records.result import Isolation
+from grader.runner.failure import Failure, Obstacle
 from grader.runner.notebooks.cell_test import TestCode, TestRun, run_test
-from grader.runner.protocol import Failure, Note, Obstacle, RunOn, SkippedStatement
+from grader.runner.protocol import Note, RunOn, SkippedStatement
 from grader.syntax import is_import
 from grader.values.seeding import repeatable, reseed
 

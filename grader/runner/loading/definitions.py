@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from grader.blanks import essence, is_blank
 from grader.records.result import Excerpt
+from grader.runner.failure import Failure, sendable
 from grader.runner.loading.history import History
 from grader.runner.loading.statements import ANY_NAME, Statement
 from grader.runner.loading.stubs import is_as_written, is_stub
-from grader.runner.protocol import Definition, Failure, PassedOver, Redefined, sendable
+from grader.runner.protocol import Definition, PassedOver, Redefined
 from grader.syntax import definitions_in, first_line_of
 from grader.values.address import Address
 

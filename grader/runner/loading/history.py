@@ -7,19 +7,10 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
+from grader.runner.failure import NO_TIME_LEFT, OVER_LIMIT, TIMEOUT, Failure, Obstacle, sendable
 from grader.runner.loading.notes import why_skipped
 from grader.runner.loading.statements import ANY_NAME, Statement
-from grader.runner.protocol import (
-    NO_TIME_LEFT,
-    OVER_LIMIT,
-    TIMEOUT,
-    Failure,
-    Note,
-    Obstacle,
-    Restored,
-    SkippedStatement,
-    sendable,
-)
+from grader.runner.protocol import Note, Restored, SkippedStatement
 
 _MAX_NOTES = 1000
 _MAX_OBSTACLES = 3

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from grader.runner.failure import Failure
 from grader.runner.loading.definitions import Definitions
 from grader.runner.loading.history import History
 from grader.runner.loading.imports import PACKAGE, own_module
 from grader.runner.loading.statements import Statement
-from grader.runner.protocol import Definition, Failure, Load
+from grader.runner.protocol import Definition, Load
 from grader.runner.substitutes import Substitutes
 from grader.values.address import Address
 

@@ -15,6 +15,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from grader.runner.banned import BannedWatch
+from grader.runner.failure import NO_TIME_LEFT, TIMEOUT, Failure, sendable
 from grader.runner.guard import Guard
 from grader.runner.loading.clock import CLOCK
 from grader.runner.loading.data_paths import redirect_paths
@@ -30,16 +31,7 @@ from grader.runner.notebooks.jupyter import Shell, provide_builtins, provide_not
 from grader.runner.notebooks.magics import restore_colab_cells
 from grader.runner.notebooks.tool_modules import provide_tool_modules
 from grader.runner.obstacles import Obstacles
-from grader.runner.protocol import (
-    NO_TIME_LEFT,
-    TIMEOUT,
-    Failure,
-    Load,
-    NotRun,
-    Redirected,
-    RunOn,
-    sendable,
-)
+from grader.runner.protocol import Load, NotRun, Redirected, RunOn
 from grader.runner.substitutes import Substitutes
 
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag

@@ -2,12 +2,8 @@
 
 from collections.abc import Callable
 
+from grader.runner.failure import CRASH, NO_TIME_LEFT, OVER_LIMIT, TIMEOUT, Failure
 from grader.runner.protocol import (
-    CRASH,
-    NO_TIME_LEFT,
-    OVER_LIMIT,
-    TIMEOUT,
-    Failure,
     Note,
     NotRun,
     PassedOver,

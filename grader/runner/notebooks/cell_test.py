@@ -15,8 +15,8 @@ from typing import Any
 from msgspec import Struct
 
 from grader.records.notebook_marks import AUTOTEST
+from grader.runner.failure import sendable
 from grader.runner.notebooks.compared import NOTE, Comparison, note_comparisons
-from grader.runner.protocol import sendable
 
 _FILE = "<test>"
 _LONGEST = 1000
