@@ -9,9 +9,8 @@ import tokenize
 from collections.abc import Iterator
 
 _MAX_ERRORS = 100
-_MOST_BROKEN_METHODS = 10
 _STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
-_METHOD = re.compile(r"([ \t]+)def +(\w+)")
+_METHOD = re.compile(r"([ \t]+)(?:async +)?def +(\w+)")
 _NEVER_IN_BRACKETS = re.compile(r"(async +)?(def|class|import|from) ")
 # Quotes that follow a colon or an equals sign, or that come just before a word, open a string.
 _OPENING_QUOTES = re.compile(r"""(:\s*\n\s*|\w *= *)[rf]?(\"\"\"|''')\Z""")
@@ -43,7 +42,7 @@ def pieces(lines: list[str]) -> Iterator[tuple[int, int, list[ast.stmt] | Syntax
             nodes = parsed("\n" * start + "\n".join(lines[start:end]))
             errors += 1
             if isinstance(nodes, SyntaxError):
-                nodes = _class_with_failing_methods([""] * start + lines[start:end], nodes)
+                nodes = with_failing_methods([""] * start + lines[start:end]) or nodes
         else:
             nodes = [ast.increment_lineno(node, start) for node in nodes]
         yield start, end, nodes
@@ -53,33 +52,43 @@ def pieces(lines: list[str]) -> Iterator[tuple[int, int, list[ast.stmt] | Syntax
         yield start, start + 1, SyntaxError(reason)
 
 
-def _class_with_failing_methods(
-    lines: list[str], error: SyntaxError
-) -> list[ast.stmt] | SyntaxError:
-    """Have each broken method raise its error when it is called, so that the others still run."""
+def with_failing_methods(lines: list[str]) -> list[ast.stmt] | None:
+    """Have each broken method of a class raise its error when it is called, so the others run."""
     first = next((line for line in lines if line and line[0] != "@"), "")
-    methods = [(n, found) for n, line in enumerate(lines) if (found := _METHOD.match(line))]
+    methods = {n: found for n, line in enumerate(lines) if (found := _METHOD.match(line))}
     if not (first.startswith("class ") and methods):
-        return error
-    indent, left = methods[0][1][1], error
-    names = {n: found[2] for n, found in methods if found[1] == indent}
-    for _ in range(_MOST_BROKEN_METHODS):
-        if (start := max((n for n in names if n < (left.lineno or 0)), default=None)) is None:
-            break
+        return None
+    indent, lines = methods[min(methods)][1], list(lines)
+    # A `def` that is out by one space is still meant as a method.
+    names = {n: found[2] for n, found in methods.items() if abs(len(found[1]) - len(indent)) < 2}
+    for start, name in names.items():
         below = range(start + 1, len(lines))
         end = next(
             (n for n in below if n in names or lines[n].startswith(f"{indent}@")), len(lines)
         )
-        if (line := (left.lineno or 0) - 1) >= end or not names[start]:
-            break
-        lines[start:end] = [""] * (end - start)
-        lines[start] = f"{indent}def {names[start]}(*args, **kwargs):"
-        lines[line] += f"{indent} raise SyntaxError({left.msg!r})"
-        names[start] = ""
-        if not isinstance(nodes := parsed("\n".join(lines)), SyntaxError):
-            return nodes
-        left = nodes
-    return error
+        if error := _error_in_members(lines, start, end, indent):
+            # The class's own variables may follow the method.
+            variables = [n for n in range(start, end) if re.match(rf"{indent}\w+ *[:=]", lines[n])]
+            end = next((n for n in variables if not _error_in_members(lines, n, end, indent)), end)
+            above = range(start, min(error.lineno or 0, end))
+            line = max((n for n in above if lines[n].partition("#")[0].strip()), default=start)
+            lines[start:end] = [""] * (end - start)
+            lines[start] = f"{indent}def {name}(*args, **kwargs):"
+            lines[line] += f"{indent} raise SyntaxError({error.msg!r})"
+    nodes = parsed("\n".join(lines))
+    return None if isinstance(nodes, SyntaxError) else nodes
+
+
+def _error_in_members(lines: list[str], start: int, end: int, indent: str) -> SyntaxError | None:
+    """Compile these lines of a class, since parsing alone lets a stray `break` through."""
+    header = "class _:\n" + f"{indent}pass\n" * (start > 1) + "\n" * (start - 2)
+    try:
+        compile(header + "\n".join(lines[start:end]), "", "exec", dont_inherit=True)
+    except SyntaxError as error:
+        return error
+    except (ValueError, RecursionError, MemoryError) as error:
+        return SyntaxError(str(error) or "the code is nested too deeply")
+    return None
 
 
 def _end_of_statement(lines: list[str], start: int, *, is_broken: bool) -> int:

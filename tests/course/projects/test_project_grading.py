@@ -288,7 +288,15 @@ def test_a_wrong_backward_pass_is_shown_with_its_forward_pass(grade, passes):
 
 @pytest.mark.parametrize(
     ("right", "wrong", "name"),
-    [("area(self):", "area(self)", "Square.area"), ("result = None", "print 1", "Square.volume")],
+    [
+        ("area(self):", "area(self)", "Square.area"),
+        ("result = None", "print 1", "Square.volume"),
+        ("result = None", "break", "Square.volume"),
+        ("result = None", "print(end='', end='')", "Square.volume"),
+        ("return self.side * self.side", "if self.side:", "Square.area"),
+        ("return self.side * self.side", "'''Left open.", "Square.area"),
+        ("    def volume(self):", "   def volume( self):", "Square.volume"),
+    ],
 )
 def test_a_syntax_error_in_a_method_costs_only_that_method(grade, course, right, wrong, name):
     result = grade("shapes", tiny.ONE_FILE.replace(right, wrong), course)
