@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.runner.builders import with_files
+from tests.toy import APPLY, MEAN, RIGHT, TALLY, TOTAL, lost, notebook
 
 SIBLINGS = {
     "src__init": "from .norms import size",
@@ -40,6 +41,8 @@ PIECES = [
     "class K:\n    'Doc.'\n$a = K.__module__, inspect.getsource(K)",
     "if __name__ == '__main__':\n    $a = 'script'",
     "match $b:\n    case [$a, *_]: pass\n    case _: $a = None",
+    "$a = __spec__.name, __spec__.parent, __package__, __spec__.origin == __file__",
+    "$a = __loader__.name, __loader__.get_source(__name__)[:9], __spec__.loader is __loader__",
     "max = 7\ndef limit(): return max\ndef pick(max): return max()\n$a = limit()",
 ]
 NAMES = ["a", "b", "c", "d"]
@@ -73,3 +76,52 @@ def test_names_have_the_values_that_plain_import_gives(grade_toy, tmp_path, seed
     graded = grade_toy(work)
 
     assert graded.result.load_output + graded["total"].counterexample.got == plain.stdout
+
+
+LAZY = """
+def _total(values):
+    return sum(values)
+
+def __getattr__(name):
+    if name == "total":
+        return _total
+    if name == "DATA_MEAN":
+        return 8.5 / 3
+    if name == "mean":
+        return lambda values: _total(values) / len(values)
+    raise AttributeError(name)
+"""
+
+
+def test_names_may_come_from_a_module_level_getattr(grade_toy):
+    graded = grade_toy(LAZY + APPLY)
+
+    assert lost(graded) == ["Tally"]
+    assert graded.result.notes == graded.result.flags == []
+
+
+def test_a_bug_behind_a_module_level_getattr_is_charged_once(grade_toy):
+    graded = grade_toy(LAZY.replace("sum(values)", "sum(values[1:])") + APPLY + TALLY)
+
+    assert lost(graded) == ["total"]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["8.5 / 3", "DATA_MEAN = _"],
+        ["x = 1\n8.5", "3", "None", "7;  # Not shown.", "9\ny = 2", "DATA_MEAN = __ / _"],
+        [("markdown", "Text"), "", "8.5", "%time 1 + 2", "5", "DATA_MEAN = _2 / Out[3]"],
+        ["8.5 / 3", "DATA_MEAN = eval(In[2])"],
+        ["_ = 8.5 / 3", "5", "DATA_MEAN = _"],
+    ],
+)
+def test_a_notebook_may_read_the_results_of_earlier_cells(grade_toy, cells):
+    assert lost(grade_toy(notebook(TOTAL + MEAN + APPLY + TALLY, *cells))) == []
+
+
+def test_a_result_that_is_lost_with_a_missing_library_is_flagged(grade_toy):
+    graded = grade_toy(notebook(RIGHT, "import absent_lib", "absent_lib.mean()", "DATA_MEAN = _"))
+
+    assert lost(graded) == ["DATA_MEAN"]
+    assert "absent_lib" in graded["DATA_MEAN"].flags[0]

@@ -49,6 +49,9 @@ class Definitions:
     def names(self) -> list[str]:
         return sorted(self._functions | self._variables)
 
+    def unset(self) -> list[str]:
+        return [name for name, bindings in self._bindings.items() if not bindings]
+
     def lacks(self, name: str) -> bool:
         """Return whether the name is asked for, and has at most the template's blank so far."""
         return name in self._bindings and all(map(_Binding.is_stub, self._bindings[name]))

@@ -168,7 +168,7 @@ class History:
         )
         changed = set().union(*(each.changes for each in helpers))
         libraries = {name for name in changed if all(map(Statement.is_import, self.binders(name)))}
-        return statement.binds | (changed - libraries)
+        return statement.binds | statement.shown_as | (changed - libraries)
 
     def _reachable(
         self, start: list[Statement], follows: Callable[[Statement], bool] = lambda _: True

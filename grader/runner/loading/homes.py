@@ -56,6 +56,11 @@ class Homes:
         if (module := self._home_of(namespace)) is not None:
             self._definitions[module].record(statement, banned())
 
+    def unset(self, namespace: Namespace) -> list[str]:
+        """Return the names that are asked of this module, and that no statement has set."""
+        module = self._home_of(namespace)
+        return [] if module is None else self._definitions[module].unset()
+
     def finish(self, namespace: Namespace) -> None:
         """Put in place the definitions that count, before another module takes them."""
         if (module := self._home_of(namespace)) is not None:

@@ -10,6 +10,7 @@ import traceback
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
@@ -27,7 +28,12 @@ from grader.runner.loading.reused_names import ReusedNames
 from grader.runner.loading.statements import ANY_NAME, Statement
 from grader.runner.loading.time_budget import TimeBudget
 from grader.runner.notebooks.figures import PlotCollector
-from grader.runner.notebooks.jupyter import Shell, provide_builtins, provide_notebook_modules
+from grader.runner.notebooks.jupyter import (
+    CellHistory,
+    Shell,
+    provide_builtins,
+    provide_notebook_modules,
+)
 from grader.runner.notebooks.magics import restore_colab_cells
 from grader.runner.notebooks.tool_modules import provide_tool_modules
 from grader.runner.obstacles import Obstacles
@@ -35,6 +41,7 @@ from grader.runner.protocol import Load, NotRun, Redirected, RunOn
 from grader.runner.substitutes import Substitutes
 
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
+_RELATIVE_IMPORT = re.compile(r"from\s*\.")
 
 
 class Loader:
@@ -67,7 +74,11 @@ class Loader:
         data = [file for file in (*request.provided, *request.files) if not file.endswith(".py")]
         if data:
             redirect_paths(scratch, data, self._redirected)
-        provide_notebook_modules("\n".join(source for _, source in request.cells), scratch, data)
+        code = "\n".join(source for _, source in request.cells)
+        provide_notebook_modules(code, scratch, data)
+        self._cells = CellHistory()
+        # Results that nothing reads would only take up the student's memory.
+        self._keeps_results = request.is_notebook and CellHistory.may_be_read_in(code)
         self._shell = Shell(self.run_source, self._not_run)
         provide_builtins(self._shell)
         self.module = _main_module(request, scratch)
@@ -81,11 +92,12 @@ class Loader:
             self.run_source(f"import {module}", f"the import of {module}", namespace)
         for number, source in self._request.cells:
             file = f"cell {number}" if self._request.is_notebook else self._request.main
-            self.run_source(source, file, vars(self.module))
+            self.run_source(source, file, vars(self.module), self._keeps_results)
             if self._request.is_notebook:
                 self._guard.run(self.figures.show)
         if self._request.is_notebook:
             self._catch_up()
+        self._look_up_lazy_names(vars(self.module))
         self._loading = False
         self._reused.restore()
         self.homes.finish(vars(self.module))
@@ -96,14 +108,16 @@ class Loader:
             provide_notebook_modules(source, self._scratch, list(self._request.provided))
             self._guard.stop_clock()
             self._guard.run(exec, request.before_each, vars(self.module))
-            self.run_source(source, place, vars(self.module))
+            self.run_source(source, place, vars(self.module), is_cell=True)
             self._guard.run(self.figures.show)
         self._loading = False
 
-    def run_source(self, source: str, file: str, namespace: dict[str, Any]) -> None:
+    def run_source(
+        self, source: str, file: str, namespace: dict[str, Any], is_cell: bool = False
+    ) -> None:
         """Run a cell or module. Imports and `%run` come back here for the student's other files."""
         try:
-            self._guard.uninterrupted(self._run_statements, source, file, namespace)
+            self._guard.uninterrupted(self._run_statements, source, file, namespace, is_cell)
         finally:
             if self._loading and self._running:  # Back in the statement that imported this file.
                 self._guard.uninterrupted(self._start_clock, self._running[-1])
@@ -111,7 +125,15 @@ class Loader:
     def _run_module(self, source: str, file: str, namespace: dict[str, Any]) -> None:
         self.homes.start(namespace, file)
         self.run_source(source, file, namespace)
+        self._guard.uninterrupted(self._look_up_lazy_names, namespace)
         self.homes.finish(namespace)
+
+    def _look_up_lazy_names(self, namespace: dict[str, Any]) -> None:
+        """Get what `from module import name` would from a module-level `__getattr__`."""
+        if "__getattr__" in namespace and (binders := self.history.binders("__getattr__")):
+            own = [each for each in binders if each.is_main == (namespace is vars(self.module))]
+            for name in self.homes.unset(namespace):
+                self._step((own or binders)[-1].lookup_of(name), namespace)
 
     def _catch_up(self) -> None:
         """Do what the student did by hand: run cells in another order, or import a written file."""
@@ -124,18 +146,24 @@ class Loader:
             if statement.binds and all(n not in namespace or lacks(n) for n in statement.binds):
                 self._step(statement, namespace)
 
-    def _run_statements(self, source: str, file: str, namespace: dict[str, Any]) -> None:
+    def _run_statements(
+        self, source: str, file: str, namespace: dict[str, Any], is_cell: bool
+    ) -> None:
         source = restore_colab_cells(source)
         self._guard.add_file(file, source)
         if file in self._request.given:
             self._guard.student_files.discard(file)
         statements = self._statements[file] = split(source, file)
         provide_tool_modules(source)
+        if is_cell:
+            names = self._cells.start_cell(source)
+            if statements and statements[-1].is_shown():
+                statements[-1].shown_as = frozenset(names)
         stops = self._stops_at_error and namespace is vars(self.module)
         for statement in (stops and [each for each in statements if each.error]) or statements:
             statement.is_main = namespace is vars(self.module)
             # Compiled alone, any string would become the module's docstring.
-            if statement is statements[0] or not statement.is_string():
+            if statement is statements[0] or statement.shown_as or not statement.is_string():
                 failure = self._step(statement, namespace)
                 # An error ends the cell, unless it is our doing, as a missing library is.
                 if stops and failure and not failure.obstacle:
@@ -179,6 +207,8 @@ class Loader:
         if isinstance(raised, Exception) and _failed_in_annotation(statement, raised):
             # Python 3.14 evaluates an annotation only on demand, so this works there.
             _, raised = self._guard.run(self._execute, statement, namespace, _LAZY_ANNOTATIONS)
+        if isinstance(raised, SyntaxError) and not statement.code and statement.isolate_errors():
+            _, raised = self._guard.run(self._execute, statement, namespace)
         if raised is None:
             return None
         if self._loading and isinstance(raised, MemoryError):
@@ -210,14 +240,19 @@ class Loader:
 
     def _execute(self, statement: Statement, namespace: dict[str, Any], flags: int = 0) -> None:
         assert statement.node
-        module, source = namespace.get("__name__"), ast.Module([statement.node], [])
+        module, node = namespace.get("__name__"), statement.node
+        shown = node.value if statement.shown_as and isinstance(node, ast.Expr) else None
+        source = ast.Expression(shown) if shown else ast.Module([node], [])
+        mode = "eval" if shown else "exec"
         all_flags = flags | self._future_flags[module] | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        code: CodeType = compile(source, statement.file, "exec", all_flags, dont_inherit=True)
+        code: CodeType = compile(source, statement.file, mode, all_flags, dont_inherit=True)
         self._future_flags[module] |= code.co_flags & _LAZY_ANNOTATIONS & ~flags
         statement.code = code
         result = eval(code, namespace)
         if code.co_flags & inspect.CO_COROUTINE:
-            _event_loop().run(result)
+            result = _event_loop().run(result)
+        if shown:
+            self._cells.show(result)
 
     def _redirected(self, path: str, file: str) -> None:
         if self._running:
@@ -259,10 +294,14 @@ def _main_module(request: Load, scratch: str) -> ModuleType:
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = f"{scratch}/{request.main}"
     if not request.is_notebook:
-        module.__package__ = PACKAGE
+        source = "".join(text for _, text in request.cells)
+        module.__loader__ = loader = SourceFileLoader(name, module.__file__)
+        module.__spec__ = ModuleSpec(name, loader, origin=module.__file__)
+        module.__spec__.has_location = True
+        module.__package__ = PACKAGE if _RELATIVE_IMPORT.search(source) else ""
         sys.modules[f"{PACKAGE}.{stem}"] = module
         # For `inspect.getsource`, and for code that reads its own `__file__`.
         if request.main not in (*request.provided, *request.given):
-            _write_files(scratch, {request.main: "".join(t for _, t in request.cells).encode()})
+            _write_files(scratch, {request.main: source.encode()})
     sys.argv[:] = [request.main]
     return module

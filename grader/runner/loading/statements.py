@@ -9,6 +9,7 @@ from functools import cached_property
 from types import CodeType
 
 from grader.blanks import is_blank
+from grader.splitting import with_failing_methods
 
 ANY_NAME = "*"  # Stands for the names that `import *` or `%run` binds.
 
@@ -28,6 +29,7 @@ class Statement:
     broken_text: str = ""
     is_main: bool = False  # It runs in the graded module, and not in one that is imported.
     code: CodeType | None = None  # Once it has been compiled.
+    shown_as: frozenset[str] = frozenset()  # Such as `_`, if its value is the result of a cell.
 
     @property
     def place(self) -> str:
@@ -77,6 +79,30 @@ class Statement:
 
     def is_string(self) -> bool:
         return isinstance(self.node, ast.Expr) and isinstance(self.node.value, ast.Constant)
+
+    def is_shown(self) -> bool:
+        """Return whether Jupyter would show its value at the end of a cell."""
+        if not isinstance(self.node, ast.Expr):
+            return False
+        rest = "".join(self.lines()[-1:]).encode()[self.node.end_col_offset :]
+        return not rest.lstrip().startswith(b";")
+
+    def isolate_errors(self) -> bool:
+        """If this is a class that parses but does not compile, have only its bad methods fail."""
+        lines = [""] * (self.first_line - 1) + [line.rstrip("\n") for line in self.lines()]
+        if nodes := with_failing_methods(lines):
+            self.node = nodes[0]
+        return bool(nodes)
+
+    def lookup_of(self, name: str) -> "Statement":
+        """Return a statement, in this one's place, that asks the module's `__getattr__`."""
+        source = f"try: {name} = __getattr__({name!r})\nexcept AttributeError: pass"
+        (node,) = ast.parse(source).body
+        for part in ast.walk(node):
+            ast.copy_location(part, self.node or node)
+        lookup = Statement(self.file, self.first_line, self.last_line, node, is_main=self.is_main)
+        lookup.binds = {ANY_NAME}  # Only running it tells whether it sets the name.
+        return lookup
 
     def is_import(self) -> bool:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
