@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Callable, Container, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -21,6 +21,7 @@ from grader.course.assignment import instructors_code
 from grader.course.authoring import Exercise
 from grader.course.usage import own_seconds
 from grader.errors import GraderError
+from grader.values import rounding
 from grader.values.address import Address
 from grader.values.calls import Argument, Call, effects, play
 from grader.values.codec import Handle, Resolve, decode, encode, encode_answer, libraries_in
@@ -64,6 +65,7 @@ class Case:
     reference_seconds: float = 0.0
     draws_from_torch: bool = False
     any_draw_order: bool = False  # Whether it is played within `in_any_order`.
+    is_on_tiny_scale: bool = False  # Whether tiny answers are what its exercise is about.
     _epsilon: float = 0.0  # Of the coarsest float type in the reference's answer.
 
     def state(self) -> dict[str, Any]:
@@ -190,10 +192,37 @@ class Case:
         in_expected = coarsest_epsilon([self.expected, self.reference_answer])
         epsilon = max(in_expected, self._epsilon, coarsest_epsilon(inputs))
         tolerance = default_tolerance(epsilon, inputs)
+        if not tolerance.of_largest and exercise.atol is None and exercise.rule is None:
+            tolerance = dataclasses.replace(tolerance, atol=self._float64_atol(inputs))
         if self.weights:  # A gradient that cancels out keeps the rounding error of the others.
             tolerance = on_one_scale(tolerance, self.reference_answer)
         tolerance = tolerance.overridden(exercise.rtol, exercise.atol)
         return dataclasses.replace(tolerance, any_row_order=exercise.any_row_order)
+
+    def _float64_atol(self, inputs: Any) -> float:
+        """Go below the default for tiny answers, and above it for the noise of large inputs."""
+        if self.is_on_tiny_scale and self.tiny_atol:
+            return self.tiny_atol
+        default, answer = Tolerance(), self.reference_answer
+        rtol = default.rtol if self.exercise.rtol is None else self.exercise.rtol
+        # An author who states a finer `rtol` is asking for careful arithmetic.
+        if rtol < default.rtol or (largest := rounding.largest_in(inputs, "fi")) <= rounding.LARGE:
+            return default.atol
+        if (rtol * rounding.sizes_in(answer) >= rounding.most_noise(largest)).all():
+            return default.atol
+        return max(default.atol, rounding.large_atol(answer, self._noise(), largest, rtol))
+
+    @cached_property
+    def tiny_atol(self) -> float | None:
+        """The tolerance that suits the answer, if all of it is tiny and is not just noise."""
+        answer = self.reference_answer
+        if self.exercise.rule or not 0 < rounding.largest_in(answer) < rounding.TINY:
+            return None
+        return rounding.tiny_atol(answer, self._noise())
+
+    def _noise(self) -> rounding.Floats:
+        ask_again = partial(self.answer_of, self.exercise.reference, self._as_sent)
+        return rounding.noise_in(self.reference_answer, ask_again)
 
     def compare(self, answer: Any, expected: Any) -> Difference | None:
         """Compare with any answer or pattern, at this case's tolerance."""

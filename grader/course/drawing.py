@@ -16,6 +16,7 @@ from grader.course.same_weights import with_same_weights
 from grader.errors import GraderError
 from grader.values.instances import Constructions, noting_constructions
 from grader.values.plain import plain
+from grader.values.rounding import largest_in
 from grader.values.script import Script
 
 LARGEST = 20
@@ -93,6 +94,7 @@ def changed_case(case: Case, args: tuple[Any, ...]) -> Case:
     key = case.key.removeprefix(f"{case.exercise.name}/")
     changed = _case(case.exercise, key, case.group, case.role, args, case.constructions)
     changed.calls[0] = replace(changed.calls[0], changes=case.calls[0].changes)
+    changed.is_on_tiny_scale = case.is_on_tiny_scale
     return changed
 
 
@@ -218,6 +220,9 @@ def _prepared(cases: list[Case], scored: list[Case]) -> list[Case]:
     changed = {parameter for case in scored for parameter in case.changed_parameters()}
     for case in cases:
         case.answer_with_arguments(changed)
+    is_on_tiny_scale = _is_on_tiny_scale(scored)
+    for case in cases:
+        case.is_on_tiny_scale = is_on_tiny_scale
         _check_the_rule(case)
     if scored and scored[0].exercise.address.method and all(map(_answers_nothing, scored)):
         raise GraderError(
@@ -225,6 +230,17 @@ def _prepared(cases: list[Case], scored: list[Case]) -> list[Case]:
             "that calls it, and then checks an attribute or another method."
         )
     return cases
+
+
+def _is_on_tiny_scale(scored: list[Case]) -> bool:
+    """Say whether tiny answers are the exercise's point, as in a product of probabilities.
+
+    In a function that also reaches 1, such as a sigmoid, a right solution may round them to 0.
+    """
+    typical = [case for case in scored if case.role == "typical"]
+    if any(largest_in(case.reference_answer) > 0.99 for case in typical):
+        return False
+    return 2 * sum(case.tiny_atol is not None for case in typical) > len(typical)
 
 
 def _answers_nothing(case: Case) -> bool:
