@@ -11,6 +11,7 @@ from collections.abc import Iterator
 _MAX_ERRORS = 100
 _STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _METHOD = re.compile(r"([ \t]+)(?:async +)?def +(\w+)")
+_OPENS_A_BLOCK = re.compile(r"@|(async|def|class|if|for|while|with|try)\b|[^#]*:\s*(#|$)")
 _NEVER_IN_BRACKETS = re.compile(r"(async +)?(def|class|import|from) ")
 # Quotes that follow a colon or an equals sign, or that come just before a word, open a string.
 _OPENING_QUOTES = re.compile(r"""(:\s*\n\s*|\w *= *)[rf]?(\"\"\"|''')\Z""")
@@ -34,10 +35,10 @@ def pieces(lines: list[str]) -> Iterator[tuple[int, int, list[ast.stmt] | Syntax
     """Yield where each statement starts and ends among the lines, with its nodes or its error."""
     start = errors = 0
     while start < len(lines) and errors < _MAX_ERRORS:
-        end = _end_of_statement(lines, start, is_broken=False)
+        end = _with_stray_lines(lines, start, _end_of_statement(lines, start, is_broken=False))
         nodes = parsed("\n".join(lines[start:end]))
         if isinstance(nodes, SyntaxError):
-            end = _end_of_statement(lines, start, is_broken=True)
+            end = _with_stray_lines(lines, start, _end_of_statement(lines, start, is_broken=True))
             # Parsed in its place, since the message may quote a line number.
             nodes = parsed("\n" * start + "\n".join(lines[start:end]))
             errors += 1
@@ -50,6 +51,17 @@ def pieces(lines: list[str]) -> Iterator[tuple[int, int, list[ast.stmt] | Syntax
     if start < len(lines):
         reason = f"more than {_MAX_ERRORS} syntax errors, so the rest was not read"
         yield start, start + 1, SyntaxError(reason)
+
+
+def _with_stray_lines(lines: list[str], start: int, end: int) -> int:
+    """A line that slipped to the margin does not end a class, if more of its methods follow."""
+    is_class = any(line.startswith("class ") for line in lines[start:end])
+    while is_class and end < len(lines) and not _OPENS_A_BLOCK.match(lines[end]):
+        piece = lines[end : _end_of_statement(lines, end, is_broken=False)]
+        if not any(map(_METHOD.match, piece)) or isinstance(parsed("\n".join(piece)), list):
+            break
+        end += len(piece)
+    return end
 
 
 def with_failing_methods(lines: list[str]) -> list[ast.stmt] | None:

@@ -291,6 +291,7 @@ def test_a_wrong_backward_pass_is_shown_with_its_forward_pass(grade, passes):
     [
         ("area(self):", "area(self)", "Square.area"),
         ("result = None", "print 1", "Square.volume"),
+        ("            return self.side *", "    return self.side  *", "Square.area"),
         ("result = None", "break", "Square.volume"),
         ("result = None", "print(end='', end='')", "Square.volume"),
         ("return self.side * self.side", "if self.side:", "Square.area"),
@@ -303,7 +304,7 @@ def test_a_syntax_error_in_a_method_costs_only_that_method(grade, course, right,
 
     assert lost(result) == [name]
     assert "SyntaxError" in result[name].counterexample.got
-    assert wrong in result[name].counterexample.traceback
+    assert wrong.strip() in result[name].counterexample.traceback
     assert result.result.flags == []
 
 
