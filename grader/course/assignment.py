@@ -1,41 +1,32 @@
 """Loading one assignment from its folder."""
 
-import contextlib
-import importlib
-import io
 import sys
-import traceback
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
-from types import ModuleType
-from typing import Any
 
-from grader.course.authoring import Exercise, TypedIn, declared
+from grader.course.authoring import Exercise, TypedIn
 from grader.course.config import AssignmentSettings, Course, package_of
-from grader.course.home import Home, loading_at
+from grader.course.home import Home
+from grader.course.importing import home_of, import_code, imported_files, noting_constants
 from grader.course.libraries import imported_libraries
 from grader.course.notebooks.master import MASTER_FOLDER, Master, MasterNotebook, MasterQuestion
 from grader.course.notebooks.names import sought_in
 from grader.course.opened import noting_opened
-from grader.course.project import Project, module_name, project_at, read_marked, skeleton_of
+from grader.course.project import Project, module_name, read_marked, skeleton_of
 from grader.course.questions import Plot, Question, Written
 from grader.course.regions import MarkedText
 from grader.course.scored import Scored
 from grader.course.suite import SuiteTest, find_tests
-from grader.course.usage import Usage, measuring
+from grader.course.usage import Usage
 from grader.errors import GraderError, did_you_mean
 from grader.records.skeleton import ANSWERS_FILE, Skeleton
 from grader.values.address import Address
 from grader.values.pytorch.setup import set_up_torch
-from grader.values.script import functions_made
 from grader.yamlfile import read_yaml
-
-_PACKAGES = "assignments", "reference"
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,10 +166,10 @@ def load_assignment(course: Course, name: str) -> Assignment:
     questions_file = folder / "questions.yaml"
     questions = read_yaml(questions_file, list[Question]) if questions_file.exists() else []
     master = _master_in(folder / MASTER_FOLDER)
-    home = _home(course.root, folder)
-    with noting_opened() as opened, _noting_constants(home) as constants:
-        exercises, offered, needed, loading = _import_code(course.root, folder, home)
-    sources = _course_files()
+    home = home_of(course.root, folder)
+    with noting_opened() as opened, noting_constants(home) as constants:
+        exercises, offered, needed, loading = import_code(course.root, folder, home)
+    sources = imported_files()
     needed += [
         p for p in sources if p.is_relative_to(course.root / "reference") and p not in needed
     ]
@@ -259,113 +250,3 @@ def _check_banned(file: Path, banned: list[str], course: Course) -> None:
         if near or not package.isidentifier():
             advice = f'Did you mean "{near[0]}"?' if near else "Give the name that is imported."
             raise GraderError(f'{file}: nothing is imported as "{package}", in "banned". {advice}')
-
-
-@contextlib.contextmanager
-def instructors_code(what: str) -> Iterator[None]:
-    """Report whatever goes wrong inside as the instructor's error, at their own lines."""
-    try:
-        with contextlib.redirect_stdout(io.StringIO()):
-            yield
-    except GraderError:
-        raise
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        theirs = [f for f in frames if set(_PACKAGES) & set(_course_parts(f.filename))]
-        lines = [*traceback.format_list(theirs[-3:]), *traceback.format_exception_only(error)]
-        raise GraderError(
-            f"{what}. This is an error in the course, not in a student's work.\n"
-            + "".join(lines).rstrip()
-        ) from error
-
-
-def _course_parts(file: str) -> tuple[str, ...]:
-    return () if Path(file).is_relative_to(sys.prefix) else Path(file).parts[:-1]
-
-
-def _home(root: Path, folder: Path) -> Home:
-    project = project_at(root, folder.name)
-    # The reference finds its data where a student's code would.
-    data = folder / "data"
-    return Home(data if data.is_dir() else project.folder if project else folder, project)
-
-
-def _import_reference(root: Path, name: str, home: Home) -> list[str]:
-    """Return the names that it offers."""
-    if home.project:
-        # Some of its modules may be scripts, so take only those that the assignment imports.
-        for source in sorted((root / "assignments" / name).glob("*.py")):
-            for statement in home.imports_in(source):
-                with instructors_code(f"`{statement}`, in {source}, failed"):
-                    exec(statement, {})
-        names = (n for module in home.project.modules.values() for n in module.public_names())
-        return list(dict.fromkeys(names))
-    file = root / "reference" / f"{name}.py"
-    with instructors_code(f"{file} could not be loaded"):
-        home.main = importlib.import_module(f"reference.{name}")
-    home.is_marked = read_marked(file) is not None
-    return [
-        name
-        for name, value in vars(home.main).items()
-        if not (name.startswith("_") or isinstance(value, ModuleType))
-        and (not callable(value) or str(getattr(value, "__module__", "")).startswith("reference"))
-    ]
-
-
-def _import_code(
-    root: Path, folder: Path, home: Home
-) -> tuple[list[Exercise | TypedIn | Scored], list[str], list[Path], Usage]:
-    exercises: list[Exercise | TypedIn | Scored] = []
-    token = declared.set(exercises)
-    try:
-        with _course_packages(root), loading_at(home):
-            with measuring(lambda package: package in _PACKAGES or home.owns(package)) as loading:
-                offered = _import_reference(root, folder.name, home)
-            needed = _course_files()
-            for stem in "exercises", "mistakes", "pictures":
-                if (folder / f"{stem}.py").exists():
-                    with instructors_code(f"{folder / stem}.py could not be loaded"), home.noting():
-                        importlib.import_module(f"assignments.{folder.name}.{stem}")
-    finally:
-        declared.reset(token)
-    return exercises, offered, needed, loading
-
-
-@contextlib.contextmanager
-def _noting_constants(home: Home) -> Iterator[list[object]]:
-    """Yield a list that is filled in afterwards, in the same order in every process."""
-    constants: list[Any] = []
-    token = functions_made.set(constants)
-    try:
-        yield constants
-    finally:
-        functions_made.reset(token)
-    modules = *_course_modules().values(), *home.modules.values()
-    values = (value for module in modules for value in vars(module).values())
-    constants += (each for each in values if type(each) is type and issubclass(each, tuple))
-
-
-def _course_files() -> list[Path]:
-    files = (getattr(module, "__file__", None) for module in _course_modules().values())
-    return sorted(Path(file) for file in files if file)
-
-
-def _course_modules() -> dict[str, ModuleType]:
-    return {n: m for n, m in list(sys.modules.items()) if package_of(n) in _PACKAGES}
-
-
-@contextlib.contextmanager
-def _course_packages(root: Path) -> Iterator[None]:
-    """Make `reference` and `assignments` mean this course's folders, as they are now."""
-    for name in _course_modules():
-        del sys.modules[name]
-    for name in _PACKAGES:
-        sys.modules[name] = ModuleType(name)
-        sys.modules[name].__path__ = [str(root / name)]
-    importlib.invalidate_caches()
-    # Cached bytecode would hide an edit made within the same second.
-    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    try:
-        yield
-    finally:
-        sys.dont_write_bytecode = before

@@ -17,8 +17,8 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from grader.course.assignment import instructors_code
 from grader.course.authoring import Exercise
+from grader.course.importing import instructors_code
 from grader.course.usage import own_seconds
 from grader.errors import GraderError
 from grader.values import rounding

@@ -8,10 +8,10 @@ from typing import Any, Literal
 import numpy as np
 from msgspec.structs import replace
 
-from grader.course.assignment import instructors_code
 from grader.course.authoring import CaseGroup, Exercise, Generator
 from grader.course.case_source import source_of
 from grader.course.cases import Case
+from grader.course.importing import instructors_code
 from grader.course.same_weights import with_same_weights
 from grader.errors import GraderError
 from grader.values.instances import Constructions, noting_constructions

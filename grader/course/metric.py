@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 from grader.course.answer_form import Unusable, in_form
-from grader.course.assignment import instructors_code
 from grader.course.fingerprint import digest
+from grader.course.importing import instructors_code
 from grader.course.practice import MetricCall, practice_source
 from grader.course.scored import Scored
 from grader.errors import GraderError

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from grader.author_tools.release import checker
-from grader.course.assignment import Assignment, instructors_code
+from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.case_source import source_of
 from grader.course.cases import Case
 from grader.course.drawing import unscored_cases
+from grader.course.importing import instructors_code
 from grader.course.metric import Baseline
 from grader.course.scored import Scored
 from grader.values.compare import compare

@@ -28,9 +28,9 @@ from grader.author_tools.scaffold.new import (
 )
 from grader.author_tools.scaffold.observed import observe_project
 from grader.author_tools.scaffold.solution_file import SolutionFile, read_program
-from grader.course.assignment import instructors_code
 from grader.course.config import Course
 from grader.course.home import Home
+from grader.course.importing import instructors_code
 from grader.course.project import Project, module_name
 from grader.course.prompts import prompted_code
 from grader.course.regions import MarkedText
