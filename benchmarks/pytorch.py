@@ -11,13 +11,14 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from grader.course.cases.case.drawing import scored_cases
+from grader.course.cases.case.source import source_of
+
 from benchmarks.classes import ROOT
 from benchmarks.peers import clocks
 from benchmarks.speed import all_right, grade
 from grader.course.assignment import load_assignment
-from grader.course.case_source import source_of
 from grader.course.config import find_course
-from grader.course.drawing import scored_cases
 from grader.values.literal import literal
 
 COURSE = ROOT / "examples" / "course"

@@ -4,8 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from grader.course.authoring import Exercise, Raised, TypedIn, exercise, typed_in
-    from grader.course.scored import Predictions, scored
+    from grader.course.authoring import Exercise, TypedIn, exercise, typed_in
+    from grader.course.metrics.scored import Predictions, scored
+    from grader.course.mistakes import Raised
     from grader.records.result import Figures
     from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
     from grader.values.script import Function, Script
@@ -27,11 +28,19 @@ __all__ = [
     "typed_in",
 ]
 
+_HOMES = {
+    "values.patterns": ("AnyOrder", "Between", "Maybe", "OneOf"),
+    "values.script": ("Function", "Script"),
+    "records.result": ("Figures",),
+    "course.authoring": ("Exercise", "TypedIn", "exercise", "typed_in"),
+    "course.mistakes": ("Raised",),
+    "course.metrics.scored": ("Predictions", "scored"),
+}
+
 
 def __getattr__(name: str) -> object:
     # Imported on first use: `grader --help` needs no NumPy, and a runner no course code.
-    if name in __all__:
-        for home in "values.patterns", "values.script", "course.authoring", "course.scored":
-            if found := getattr(import_module(f"grader.{home}"), name, None):
-                return found
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"grader.{home}"), name)
     raise AttributeError(f"module 'grader' has no attribute {name!r}")

@@ -1,4 +1,4 @@
-"""Lists of names, as a message gives them."""
+"""Small pieces of wording that many messages share."""
 
 from collections.abc import Iterable, Sequence
 
@@ -13,3 +13,8 @@ def code_names(names: Iterable[str]) -> str:
     """Return such as "`fit`, `predict` and `score`"."""
     quoted = [f"`{name}`" for name in names]
     return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
+
+
+def first_paragraph(text: str) -> str:
+    """Return it on one line, as a title."""
+    return " ".join(text.split("\n\n")[0].split())

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.course.assignment import Assignment
 from grader.course.authoring import THREE_DECIMALS, Exercise, TypedIn
-from grader.course.scored import Scored
+from grader.course.metrics.scored import Scored
 from grader.reachability import reachable
 from grader.syntax import defined_by, definitions_in, parse, words_in
 

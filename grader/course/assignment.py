@@ -10,18 +10,18 @@ from pathlib import Path
 
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.config import AssignmentSettings, Course, package_of
-from grader.course.home import Home
-from grader.course.importing import home_of, import_code, imported_files, noting_constants
-from grader.course.libraries import imported_libraries
+from grader.course.loading.home import Home
+from grader.course.loading.importing import home_of, import_code, imported_files, noting_constants
+from grader.course.loading.libraries import imported_libraries
+from grader.course.loading.opened import noting_opened
+from grader.course.loading.usage import Usage
+from grader.course.metrics.scored import Scored
 from grader.course.notebooks.master import MASTER_FOLDER, Master, MasterNotebook, MasterQuestion
 from grader.course.notebooks.names import sought_in
-from grader.course.opened import noting_opened
-from grader.course.project import Project, module_name, read_marked, skeleton_of
 from grader.course.questions import Plot, Question, Written
-from grader.course.regions import MarkedText
-from grader.course.scored import Scored
+from grader.course.starters.project import Project, module_name, read_marked, skeleton_of
+from grader.course.starters.regions import MarkedText
 from grader.course.suite import SuiteTest, find_tests
-from grader.course.usage import Usage
 from grader.errors import GraderError, did_you_mean
 from grader.records.skeleton import ANSWERS_FILE, Skeleton
 from grader.values.address import Address

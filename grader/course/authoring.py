@@ -1,4 +1,4 @@
-"""What an author declares in `exercises.py` and `mistakes.py`."""
+"""The exercises that an author declares in `exercises.py`."""
 
 from __future__ import annotations
 
@@ -7,38 +7,26 @@ import math
 import numbers
 import re
 from collections.abc import Callable
-from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+from typing import Any, Literal, TypeVar, overload
 
 import numpy as np
 
 from grader.course import code_rules
-from grader.course.home import Home, current_home
+from grader.course.declarations import declared, register, title_of
+from grader.course.loading.home import Home, current_home
+from grader.course.mistakes import Raised, Symptom, WrongValue, WrongVersion
 from grader.rules.kinds import CodeRule
 from grader.values.address import Address
 
-if TYPE_CHECKING:
-    from grader.course.scored import Scored
-
 Generator = Callable[[np.random.Generator, int], Any]
+Role = Literal["example", "typical", "edge"]
 F = TypeVar("F", bound=Callable[..., Any])
-K = TypeVar("K", "WrongVersion", "Symptom")
+K = TypeVar("K", WrongVersion, Symptom)
 
 THREE_DECIMALS = 0.0005
-
-# Set while an assignment's modules are imported.
-declared: ContextVar[list[Exercise | TypedIn | Scored]] = ContextVar("declared")
-
-
-@dataclass(frozen=True)
-class Raised:
-    """What a symptom gets in place of an answer where the student's code raised."""
-
-    kind: str  # The name of the exception's class.
-    message: str = ""
 
 
 @dataclass(frozen=True)
@@ -47,36 +35,9 @@ class CaseGroup:
 
     name: str
     title: str
-    role: Literal["typical", "edge"]
+    role: Role
     generator: Generator
     cases: int
-
-
-@dataclass(frozen=True)
-class WrongVersion:
-    """The reference with a mistake in it. A student whose answers match it gets the hint."""
-
-    name: str
-    hint: str
-    function: Callable[..., Any]
-
-
-@dataclass(frozen=True)
-class Symptom:
-    """A mistake that is known by what its wrong answers have in common."""
-
-    name: str
-    hint: str
-    holds: Callable[..., Any]  # Takes the answer, then the inputs.
-
-
-@dataclass(frozen=True)
-class WrongValue:
-    """What a student with some mistake types in."""
-
-    name: str
-    hint: str
-    value: Any  # It may be a pattern.
 
 
 @dataclass(eq=False)
@@ -278,8 +239,9 @@ def exercise(
         typical = _group(generator, "Typical inputs", "typical", cases)
         is_nameless = generator.__name__ == "<lambda>" and not generator.__doc__
         title = title_of(function if is_nameless else generator)
-        made = Exercise(function, title, points, cpu_seconds, [typical], order_matters)
-        made.any_row_order, made.rtol, made.atol = any_row_order, rtol, atol
+        options = order_matters, any_row_order, rtol, atol
+        made = Exercise(function, title, points, cpu_seconds, [typical], *options)
+        _tell_apart(made)
         register(made)
         return made
 
@@ -302,37 +264,19 @@ def _check_tolerances(name: str, **given: float | None) -> None:
             raise ValueError(f"the {keyword} of {name} must be a number, 0 or more: not {value!r}")
 
 
-def register(made: Exercise | TypedIn | Scored) -> None:
-    if not 0 <= made.points < math.inf:
-        raise ValueError(f"{made.name} cannot be worth {made.points} points")
-    earlier = declared.get([])
-    if isinstance(made, Exercise):
-        _tell_apart(made, [each for each in earlier if isinstance(each, Exercise)])
-    if any(other.name == made.name for other in earlier):
-        raise ValueError(f"{made.name} is an exercise already")
-    earlier.append(made)
-
-
-def _tell_apart(made: Exercise, earlier: list[Exercise]) -> None:
+def _tell_apart(made: Exercise) -> None:
     """Put the name of its module before each name that several modules have."""
-    alike = [each for each in (*earlier, made) if each.address.path == made.address.path]
+    exercises = (each for each in (*declared(), made) if isinstance(each, Exercise))
+    alike = [each for each in exercises if each.address.path == made.address.path]
     modules = [each.address.module for each in alike]
     if len(set(modules)) > 1:
         short = [module.rpartition(".")[2] for module in modules]
-        for each, module in zip(
-            alike, short if len({*short}) == len(short) else modules, strict=True
-        ):
-            each.qualifier = f"{module}."
+        qualifiers = short if len(set(short)) == len(short) else modules
+        for each, qualifier in zip(alike, qualifiers, strict=True):
+            each.qualifier = f"{qualifier}."
 
 
-def _group(
-    generator: Generator, title: str, role: Literal["typical", "edge"], cases: int
-) -> CaseGroup:
+def _group(generator: Generator, title: str, role: Role, cases: int) -> CaseGroup:
     if cases < 1:
         raise ValueError(f"{generator.__name__} needs at least one case")
     return CaseGroup(generator.__name__, title, role, generator, cases)
-
-
-def title_of(function: Callable[..., Any]) -> str:
-    text = inspect.getdoc(function) or function.__name__.replace("_", " ").capitalize()
-    return " ".join(text.split("\n\n")[0].split())

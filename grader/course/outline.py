@@ -3,9 +3,9 @@
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.fingerprint import GRADING_VERSION, fingerprints
+from grader.course.metrics.scored import Scored
 from grader.course.notebooks.master import MasterQuestion
 from grader.course.questions import Concept, Matching, Number, Plot, Question, Written, right_answer
-from grader.course.scored import Scored
 from grader.records.outline import Item, ItemKind, Outline, RubricItem
 from grader.values.difference import brief
 

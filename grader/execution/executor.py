@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.config import Course, Limits
-from grader.course.project import module_name
 from grader.course.reference import reference_work
+from grader.course.starters.project import module_name
 from grader.execution.forkserver import ForkServer
 from grader.execution.load_plan import LoadPlan
 from grader.execution.preload import check_installed, modules_for

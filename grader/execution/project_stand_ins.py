@@ -13,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 
 from grader.course.assignment import Assignment
-from grader.course.project import module_name
+from grader.course.starters.project import module_name
 from grader.execution.module_stand_in import StandIn
 
 

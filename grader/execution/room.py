@@ -10,7 +10,7 @@ import platformdirs
 from msgspec.structs import replace
 
 from grader.course.config import Limits
-from grader.course.usage import Usage
+from grader.course.loading.usage import Usage
 
 _TIME_FACTOR = 10
 _MEMORY_FACTOR = 4

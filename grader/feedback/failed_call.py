@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from grader.course.case_source import source_of
-from grader.course.cases import Case
+from grader.course.cases.case import Case
+from grader.course.cases.source import source_of
 from grader.execution.faults import in_words
 from grader.judge.trial import Reply
 from grader.records.result import FailedCall, Picture, Pointer

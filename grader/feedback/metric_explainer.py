@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from grader.course.answer_form import Unusable
+from grader.course.metrics.answer_form import Unusable
 from grader.execution.faults import Fault, RunnerLost
 from grader.execution.runners import Runners
 from grader.feedback.causes.exception_hints import hint_for

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from grader.course.drawing import large_cases
+from grader.course.cases.drawing import large_cases
 from grader.course.fingerprint import digest
 from grader.execution.runners import Runners
 from grader.judge import outcomes

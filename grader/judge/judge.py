@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
-from grader.course.cases import Case
+from grader.course.cases.case import Case
+from grader.course.cases.drawing import scored_cases
 from grader.course.config import Limits
-from grader.course.drawing import scored_cases
+from grader.course.metrics.scored import Scored
 from grader.course.questions import Plot, Question, Written
-from grader.course.scored import Scored
 from grader.execution.faults import RunnerLost, in_words
 from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes

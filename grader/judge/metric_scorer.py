@@ -8,9 +8,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.course.answer_form import Unusable
-from grader.course.metric import Baseline, Run
-from grader.course.scored import Scored
+from grader.course.metrics.answer_form import Unusable
+from grader.course.metrics.baseline import Baseline, Run
+from grader.course.metrics.scored import Scored
 from grader.errors import GraderError
 from grader.execution.faults import Fault, RunnerLost, in_words
 from grader.execution.runners import Runners, Substitutes

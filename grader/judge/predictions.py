@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.course.scored import Predictions
+from grader.course.metrics.scored import Predictions
 from grader.errors import GraderError
 from grader.intake.names import copy_number, folded, listed, original_stem, shown, stem_of
 from grader.tables import Row, Table, cell_key, heading_key, parse_table

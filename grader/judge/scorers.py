@@ -8,8 +8,8 @@ from typing import Any, Protocol
 from msgspec.structs import replace
 
 from grader.course.authoring import Exercise
-from grader.course.cases import Case
-from grader.course.same_weights import makes_like_layers
+from grader.course.cases.case import Case
+from grader.course.cases.same_weights import makes_like_layers
 from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
 from grader.judge.flags import opaque_flag, review_flags

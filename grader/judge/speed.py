@@ -9,7 +9,7 @@ from collections.abc import Callable
 from statistics import median
 
 from grader.course.authoring import Exercise
-from grader.course.drawing import large_cases
+from grader.course.cases.drawing import large_cases
 from grader.errors import GraderError
 from grader.execution.session import Session
 from grader.execution.stopwatch import Stopwatch

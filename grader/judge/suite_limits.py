@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from grader.course.assignment import Assignment
 from grader.course.config import Limits
 from grader.course.fingerprint import digest, fingerprints
-from grader.course.usage import Usage
+from grader.course.loading.usage import Usage
 from grader.execution.room import with_room
 from grader.execution.runners import Runners
 from grader.judge.suite import run_suite

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from grader.course.cases import Case
+from grader.course.cases.case import Case
 from grader.errors import GraderError
 from grader.execution.session import Session
 from grader.rules.sightings import Focus

@@ -17,12 +17,12 @@ from typing import Any
 from grader.cache import LARGEST_ENTRY, recall, remember
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise
-from grader.course.cases import Case
+from grader.course.cases.case import Case
+from grader.course.cases.drawing import draws_alike_again
 from grader.course.course_files import state_of_files
-from grader.course.drawing import draws_alike_again
 from grader.course.fingerprint import digest, fingerprints, installation
-from grader.course.opened import noting_opened
-from grader.course.usage import Usage, measuring
+from grader.course.loading.opened import noting_opened
+from grader.course.loading.usage import Usage, measuring
 from grader.execution.server_process import PACKAGE
 from grader.values.script import Function
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from grader.course.assignment import load_assignment
 from grader.course.config import Course, find_course
 from grader.course.outline import outline_of
-from grader.course.project import skeletons
+from grader.course.starters.project import skeletons
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.gradebook.offers import offers, save_offer

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from grader.course.config import Course
 from grader.course.file_digests import keep_digests
 from grader.course.outline import outline_of
-from grader.course.project import skeletons
+from grader.course.starters.project import skeletons
 from grader.errors import GraderError
 from grader.intake.collect import Collection, collect
 from grader.lms import github

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from grader.course.assignment import Assignment
 from grader.course.fingerprint import GRADING_VERSION, digest, fingerprints
-from grader.course.usage import Usage
+from grader.course.loading.usage import Usage
 from grader.errors import GraderError, did_you_mean
 from grader.execution.executor import Executor
 from grader.execution.faults import Fault, RunnerLost

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.course.project import project_at, read_marked
+from grader.course.starters.project import project_at, read_marked
 from grader.gradebook.book import Gradebook
 from grader.intake.work import work_from_source
 from grader.policy.grades import STILL_TO_GRADE, class_grades

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from sklearn import metrics as sk
 
 from grader.course.assignment import load_assignment
+from grader.course.cases.drawing import scored_cases, unscored_cases
 from grader.course.config import find_course
-from grader.course.drawing import scored_cases, unscored_cases
 from reference import erm
 
 ASSIGNMENT = load_assignment(find_course(Path(__file__)), "erm")

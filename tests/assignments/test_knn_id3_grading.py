@@ -10,8 +10,8 @@ import pytest
 
 from grader.course.assignment import load_assignment
 from grader.course.authoring import Exercise, TypedIn
+from grader.course.cases.drawing import scored_cases
 from grader.course.config import find_course
-from grader.course.drawing import scored_cases
 from grader.values.compare import compare
 from grader.values.literal import literal
 from grader.values.plain import plain

@@ -15,8 +15,8 @@ from sklearn.model_selection import KFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from grader.course.assignment import load_assignment
+from grader.course.cases.drawing import scored_cases
 from grader.course.config import find_course
-from grader.course.drawing import scored_cases
 from grader.values.compare import compare
 from grader.values.plain import plain
 from reference import metrics

@@ -6,8 +6,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from grader.author_tools.scaffold.new import new_assignment
 from grader.course.assignment import load_assignment
+from grader.course.cases.drawing import scored_cases
 from grader.course.config import find_course
-from grader.course.drawing import scored_cases
 from grader.errors import GraderError
 
 SOLUTION = '''\

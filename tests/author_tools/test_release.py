@@ -15,7 +15,7 @@ from grader.author_tools.release.folder import stale_files, write
 from grader.author_tools.release.public_tests import public_tests
 from grader.author_tools.release.template import make_template
 from grader.course.assignment import load_assignment
-from grader.course.case_source import source_of
+from grader.course.cases.source import source_of
 from grader.course.config import find_course
 from grader.errors import GraderError
 from grader.intake.work import read_work

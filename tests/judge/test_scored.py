@@ -8,8 +8,8 @@ import pytest
 
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
+from grader.course.metrics.scored import Predictions
 from grader.course.outline import outline_of
-from grader.course.scored import Predictions
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.judge.predictions import BadPredictions, read_predictions

@@ -8,7 +8,7 @@ import pytest
 
 from grader import cache
 from grader.course.assignment import load_assignment
-from grader.course.case_source import source_of
+from grader.course.cases.source import source_of
 from grader.course.config import find_course
 from grader.course.fingerprint import digest, fingerprints
 from grader.execution.head_start import expect_libraries

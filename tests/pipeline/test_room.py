@@ -7,7 +7,7 @@ import pytest
 from grader.course.assignment import load_assignment
 from grader.course.config import Limits, find_course
 from grader.course.fingerprint import fingerprints
-from grader.course.usage import Usage
+from grader.course.loading.usage import Usage
 from grader.execution.room import with_room
 
 EXERCISES = '''

@@ -8,8 +8,8 @@ import pytest
 from grader.author_tools.release.template import make_template
 from grader.author_tools.verify.ties import check_ties
 from grader.course.assignment import load_assignment
+from grader.course.cases.drawing import scored_cases
 from grader.course.config import find_course
-from grader.course.drawing import scored_cases
 from grader.errors import GraderError
 from grader.pipeline.stages import Grader
 

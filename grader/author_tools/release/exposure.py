@@ -14,9 +14,9 @@ from grader.blanks import is_blank
 from grader.course.assignment import Assignment
 from grader.course.notebooks.reading import matches
 from grader.course.notebooks.saved import read_saved
-from grader.course.project import module_name
-from grader.course.prompts import prompted_code, prompted_prose
-from grader.course.regions import MARKER, MarkedText
+from grader.course.starters.project import module_name
+from grader.course.starters.prompts import prompted_code, prompted_prose
+from grader.course.starters.regions import MARKER, MarkedText
 from grader.intake.limits import Unreadable
 from grader.intake.names import CODE_SUFFIXES, DOCUMENT_FORMATS, mentions
 from grader.intake.notebook import read_notebook

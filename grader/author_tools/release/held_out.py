@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from grader.author_tools.release.exposure import ReleasedFile
-from grader.course.answer_form import Unusable
 from grader.course.assignment import Assignment
-from grader.course.metric import Baseline
+from grader.course.metrics.answer_form import Unusable
+from grader.course.metrics.baseline import Baseline
 from grader.values.plain import plain
 
 Array = np.ndarray[Any, Any]

@@ -11,8 +11,8 @@ from typing import Any
 from grader.author_tools.solution import Solution, asked_for
 from grader.course.assignment import Assignment
 from grader.course.authoring import TypedIn
-from grader.course.cases import Case
-from grader.course.importing import instructors_code
+from grader.course.cases.case import Case
+from grader.course.loading.importing import instructors_code
 from grader.course.questions import Plot, Written, right_answer
 from grader.syntax import local_names
 from grader.values.compare import compare

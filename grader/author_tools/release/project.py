@@ -4,8 +4,8 @@ from pathlib import Path
 
 from grader.author_tools.release.imported import released_notebook
 from grader.course.assignment import Assignment
-from grader.course.project import Project
-from grader.course.regions import MarkedText
+from grader.course.starters.project import Project
+from grader.course.starters.regions import MarkedText
 from grader.errors import GraderError
 
 

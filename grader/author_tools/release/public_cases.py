@@ -10,12 +10,12 @@ import pandas as pd
 from grader.author_tools.release import checker
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
-from grader.course.case_source import source_of
-from grader.course.cases import Case
-from grader.course.drawing import unscored_cases
-from grader.course.importing import instructors_code
-from grader.course.metric import Baseline
-from grader.course.scored import Scored
+from grader.course.cases.case import Case
+from grader.course.cases.drawing import unscored_cases
+from grader.course.cases.source import source_of
+from grader.course.loading.importing import instructors_code
+from grader.course.metrics.baseline import Baseline
+from grader.course.metrics.scored import Scored
 from grader.values.compare import compare
 from grader.values.literal import literal
 from grader.values.patterns import AnyOrder, Maybe, OneOf

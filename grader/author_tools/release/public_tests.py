@@ -12,8 +12,8 @@ from grader.author_tools.release.public_code_rules import PublicCodeRules
 from grader.author_tools.solution import asked_for
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
-from grader.course.cases import Case
-from grader.course.drawing import scored_cases
+from grader.course.cases.case import Case
+from grader.course.cases.drawing import scored_cases
 from grader.course.questions import Plot, Written
 from grader.records.skeleton import ANSWERS_FILE
 from grader.values.tolerance import Tolerance

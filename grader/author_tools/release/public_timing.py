@@ -12,10 +12,10 @@ import numpy as np
 from grader.author_tools.release.checker import PublicCase
 from grader.author_tools.release.public_cases import MAX_CHARACTERS, PUBLIC_SEED, helpers_for
 from grader.course.authoring import Exercise
-from grader.course.case_source import source_of
+from grader.course.cases.drawing import large_cases
+from grader.course.cases.source import source_of
 from grader.course.code_rules import focus_of
-from grader.course.drawing import large_cases
-from grader.course.importing import instructors_code
+from grader.course.loading.importing import instructors_code
 from grader.rules.kinds import Within
 from grader.rules.public import best_time, yardstick
 from grader.values.libraries import adapter_for

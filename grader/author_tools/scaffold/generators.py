@@ -15,7 +15,7 @@ import pandas as pd
 from grader.author_tools.scaffold.draws import as_given, like, of_type, rows_of
 from grader.author_tools.scaffold.observed import Observed, trial_seconds
 from grader.course.authoring import exercise
-from grader.course.drawing import scored_cases, unscored_cases
+from grader.course.cases.drawing import scored_cases, unscored_cases
 from grader.errors import GraderError
 from grader.execution.cpu_limit import cpu_limit
 from grader.syntax import Definition, names_in

@@ -11,8 +11,8 @@ from typing import Any
 
 from grader.blanks import is_blank
 from grader.course.notebooks.saved import SavedCell, read_saved
-from grader.course.prompts import prompted_code, prompted_prose
-from grader.course.regions import MARKER, MarkedText
+from grader.course.starters.prompts import prompted_code, prompted_prose
+from grader.course.starters.regions import MARKER, MarkedText
 from grader.runner.notebooks.magics import to_python
 from grader.syntax import definitions_in, first_line_of
 

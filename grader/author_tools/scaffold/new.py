@@ -18,8 +18,8 @@ from grader.author_tools.scaffold.generators import NoGenerator, find_generator,
 from grader.author_tools.scaffold.observed import TRIAL_SECONDS, Observed, observe
 from grader.author_tools.scaffold.solution_file import SolutionFile, free_names, read_program
 from grader.course.config import Course
-from grader.course.importing import instructors_code
-from grader.course.project import read_marked
+from grader.course.loading.importing import instructors_code
+from grader.course.starters.project import read_marked
 from grader.errors import GraderError
 from grader.execution.cpu_limit import cpu_limit
 from grader.intake.program import encode_module

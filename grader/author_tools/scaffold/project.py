@@ -29,11 +29,11 @@ from grader.author_tools.scaffold.new import (
 from grader.author_tools.scaffold.observed import observe_project
 from grader.author_tools.scaffold.solution_file import SolutionFile, read_program
 from grader.course.config import Course
-from grader.course.home import Home
-from grader.course.importing import instructors_code
-from grader.course.project import Project, module_name
-from grader.course.prompts import prompted_code
-from grader.course.regions import MarkedText
+from grader.course.loading.home import Home
+from grader.course.loading.importing import instructors_code
+from grader.course.starters.project import Project, module_name
+from grader.course.starters.prompts import prompted_code
+from grader.course.starters.regions import MarkedText
 from grader.errors import GraderError
 from grader.intake.program import encode_module
 from grader.syntax import Definition, words_in

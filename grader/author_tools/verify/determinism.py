@@ -15,9 +15,9 @@ from grader.author_tools.release.public_cases import steady
 from grader.author_tools.verify.findings import Check, Finding
 from grader.course.assignment import load_assignment
 from grader.course.authoring import Exercise
-from grader.course.cases import Case
+from grader.course.cases.case import Case
+from grader.course.cases.drawing import scored_cases, unscored_cases
 from grader.course.config import find_course
-from grader.course.drawing import scored_cases, unscored_cases
 from grader.course.fingerprint import digest
 from grader.errors import GraderError
 from grader.pipeline.stages import Grader

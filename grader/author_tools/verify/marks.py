@@ -15,7 +15,7 @@ from grader.author_tools.release.template import Template, make_template
 from grader.author_tools.verify.findings import Check, Finding
 from grader.course.assignment import Assignment
 from grader.course.course_files import works_in
-from grader.course.importing import instructors_code
+from grader.course.loading.importing import instructors_code
 from grader.errors import GraderError
 from grader.intake.notebook import read_notebook
 from grader.intake.work import read_work, work_from_source

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from grader.author_tools.verify.findings import Check, Finding
-from grader.course.metric import Baseline
+from grader.course.metrics.baseline import Baseline
 from grader.pipeline.stages import Grader
 
 

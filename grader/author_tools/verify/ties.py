@@ -11,8 +11,8 @@ import numpy as np
 from grader.author_tools.solution import Solution
 from grader.author_tools.verify.findings import Check, Finding
 from grader.course.authoring import Exercise
-from grader.course.cases import Case
-from grader.course.drawing import changed_case
+from grader.course.cases.case import Case
+from grader.course.cases.drawing import changed_case
 from grader.errors import GraderError
 from grader.pipeline.stages import Grader
 from grader.values.adapter import LabelledRows

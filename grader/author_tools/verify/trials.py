@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from grader.author_tools.verify.findings import Check, Finding
 from grader.author_tools.verify.mutants import Mutant
-from grader.course.importing import instructors_code
+from grader.course.loading.importing import instructors_code
 from grader.errors import GraderError
 from grader.judge.scorers import CaseScorer
 from grader.pipeline.stages import Grader

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from grader.author_tools.verify.findings import Check, Finding
-from grader.course.authoring import TypedIn, WrongValue, WrongVersion
-from grader.course.cases import Case
+from grader.course.authoring import TypedIn
+from grader.course.cases.case import Case
+from grader.course.mistakes import WrongValue, WrongVersion
 from grader.errors import GraderError
 from grader.feedback.causes.cause import Cause
 from grader.feedback.causes.predictions import answer_with, written_mistake

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from grader.course.cases import Case
+from grader.course.cases.case import Case
 from grader.feedback.causes.cause import Cause
 from grader.feedback.causes.general_mistakes import ENOUGH_WRONG, each_number
 from grader.feedback.evidence.arguments import Named, named_arguments

@@ -8,7 +8,7 @@ from functools import cache, partial
 from typing import Any
 
 from grader.course.authoring import Exercise
-from grader.course.cases import Case
+from grader.course.cases.case import Case
 from grader.feedback.causes.cause import Cause
 from grader.feedback.causes.general_mistakes import each_number
 from grader.feedback.causes.variants import Variant

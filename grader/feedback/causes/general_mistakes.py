@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from grader.course.authoring import Exercise
-from grader.course.cases import Case
+from grader.course.cases.case import Case
 from grader.feedback.causes.cause import Cause
 from grader.feedback.evidence.evidence import Evidence
 from grader.feedback.evidence.facts import ORDINALS, leaves_of

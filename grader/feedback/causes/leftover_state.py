@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from grader.course.cases import Case
+from grader.course.cases.case import Case
 from grader.feedback.causes.cause import Cause
 from grader.feedback.evidence.evidence import Evidence
 

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 
-from grader.course.cases import Case
+from grader.course.cases.case import Case
 from grader.feedback.causes.cause import Cause
 from grader.feedback.causes.variants import Variant
 from grader.feedback.edits.slips import edits_of

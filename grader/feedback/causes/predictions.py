@@ -7,8 +7,9 @@ from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from grader.course.authoring import Exercise, Raised, Symptom, WrongVersion
-from grader.course.cases import Case
+from grader.course.authoring import Exercise
+from grader.course.cases.case import Case
+from grader.course.mistakes import Raised, Symptom, WrongVersion
 from grader.feedback.causes.cause import Cause
 from grader.feedback.causes.general_mistakes import ENOUGH_WRONG, Prediction
 from grader.feedback.evidence.evidence import Evidence

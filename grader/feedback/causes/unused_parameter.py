@@ -4,7 +4,7 @@ import ast
 import inspect
 import textwrap
 
-from grader.course.cases import Case
+from grader.course.cases.case import Case
 from grader.feedback.causes.cause import Cause
 from grader.feedback.evidence.evidence import Evidence
 from grader.feedback.evidence.study import Study

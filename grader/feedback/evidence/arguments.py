@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from grader.course.cases import Case
+from grader.course.cases.case import Case
 from grader.values.script import Step, placeholders_in
 
 

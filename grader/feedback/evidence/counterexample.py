@@ -1,6 +1,6 @@
 """Finding the smallest unscored call that fails."""
 
-from grader.course.cases import Case
+from grader.course.cases.case import Case
 from grader.execution.runners import Runners, Substitutes
 from grader.execution.session import Session
 from grader.judge.scorers import CaseScorer

@@ -10,7 +10,7 @@ from enum import IntEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from grader.course.cases import Case
+from grader.course.cases.case import Case
 from grader.feedback.evidence.arguments import Named, named_arguments
 from grader.values.adapter import LabelledRows
 from grader.values.plain import comparable, plain

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from grader.course.authoring import Exercise
-from grader.course.cases import Case
+from grader.course.cases.case import Case
 from grader.reachability import reachable
 from grader.syntax import names_in
 from grader.values.plain import snapshot

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from grader.course.cases import Case
+from grader.course.cases.case import Case
 from grader.feedback.evidence.arguments import Axis, shape_of
 from grader.feedback.evidence.facts import leaves_of
 from grader.feedback.evidence.study import LARGEST_STUDIED, Study

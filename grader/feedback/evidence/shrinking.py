@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
-from grader.course.cases import Case
-from grader.course.drawing import changed_case
+from grader.course.cases.case import Case
+from grader.course.cases.drawing import changed_case
 from grader.errors import GraderError
 from grader.feedback.evidence.arguments import Axis
 from grader.feedback.evidence.evidence import Evidence

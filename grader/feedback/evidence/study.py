@@ -5,8 +5,8 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from grader.course.assignment import Assignment
-from grader.course.cases import Case
-from grader.course.drawing import changed_case, further_cases, unscored_cases
+from grader.course.cases.case import Case
+from grader.course.cases.drawing import changed_case, further_cases, unscored_cases
 from grader.errors import GraderError
 from grader.feedback.evidence.arguments import Axis, shared_axes
 from grader.feedback.evidence.facts import Fact, Rank, facts_of_answer, facts_of_inputs

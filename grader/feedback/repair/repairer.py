@@ -13,8 +13,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.course.cases import Case
-from grader.course.drawing import confirming_cases
+from grader.course.cases.case import Case
+from grader.course.cases.drawing import confirming_cases
 from grader.course.reference import solution_files
 from grader.errors import GraderError
 from grader.execution.faults import Fault, RunnerLost

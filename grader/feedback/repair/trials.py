@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from grader.course.cases import Case
+from grader.course.cases.case import Case
 from grader.errors import GraderError
 from grader.execution.session import Session
 from grader.feedback.edits.editable import Editable

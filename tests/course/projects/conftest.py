@@ -1,6 +1,6 @@
 import pytest
 
-from grader.course.project import skeletons
+from grader.course.starters.project import skeletons
 from grader.intake.work import read_work
 from tests.course.projects import tiny
 

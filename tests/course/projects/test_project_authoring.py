@@ -17,7 +17,7 @@ from grader.author_tools.verify.run import verify_assignment
 from grader.author_tools.verify.wrong_answers import check_constants
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
-from grader.course.regions import MarkedText
+from grader.course.starters.regions import MarkedText
 from grader.errors import GraderError
 from grader.pipeline.stages import Grader
 from tests.course.projects import tiny

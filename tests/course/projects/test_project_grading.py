@@ -11,7 +11,7 @@ from grader.author_tools.verify.wrong_answers import check_constants
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.course.fingerprint import fingerprints
-from grader.course.project import skeletons
+from grader.course.starters.project import skeletons
 from grader.intake.work import read_work
 from grader.pipeline.stages import Grader
 from tests.course.projects import tiny

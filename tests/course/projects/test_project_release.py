@@ -13,7 +13,7 @@ from grader.author_tools.release.held_out import exposed_labels
 from grader.author_tools.release.template import make_template
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
-from grader.course.prompts import prompted_code
+from grader.course.starters.prompts import prompted_code
 from grader.errors import GraderError
 from tests.course.projects import tiny
 from tests.course.projects.tiny import notebook, zipped

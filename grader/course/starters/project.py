@@ -9,8 +9,8 @@ from importlib.util import decode_source
 from pathlib import Path
 
 from grader.course.notebooks.master import MasterNotebook
-from grader.course.project_notebooks import read_marked_notebook
-from grader.course.regions import MARKER, MarkedText
+from grader.course.starters.project_notebooks import read_marked_notebook
+from grader.course.starters.regions import MARKER, MarkedText
 from grader.errors import GraderError
 from grader.records.skeleton import Skeleton
 

@@ -14,11 +14,11 @@ from typing import Any
 
 import numpy as np
 
-from grader.course.answer_form import Unusable, in_form
 from grader.course.fingerprint import digest
-from grader.course.importing import instructors_code
-from grader.course.practice import MetricCall, practice_source
-from grader.course.scored import Scored
+from grader.course.loading.importing import instructors_code
+from grader.course.metrics.answer_form import Unusable, in_form
+from grader.course.metrics.practice import MetricCall, practice_source
+from grader.course.metrics.scored import Scored
 from grader.errors import GraderError
 from grader.records.result import Figures
 from grader.values.codec import Handle, decode, encode, libraries_in

@@ -10,12 +10,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from grader.course.authoring import Exercise, TypedIn, declared
+from grader.course.authoring import Exercise, TypedIn
 from grader.course.config import package_of
-from grader.course.home import Home, loading_at
-from grader.course.project import project_at, read_marked
-from grader.course.scored import Scored
-from grader.course.usage import Usage, measuring
+from grader.course.declarations import collecting
+from grader.course.loading.home import Home, loading_at
+from grader.course.loading.usage import Usage, measuring
+from grader.course.metrics.scored import Scored
+from grader.course.starters.project import project_at, read_marked
 from grader.errors import GraderError
 from grader.values.script import functions_made
 
@@ -76,19 +77,14 @@ def _import_reference(root: Path, name: str, home: Home) -> list[str]:
 def import_code(
     root: Path, folder: Path, home: Home
 ) -> tuple[list[Exercise | TypedIn | Scored], list[str], list[Path], Usage]:
-    exercises: list[Exercise | TypedIn | Scored] = []
-    token = declared.set(exercises)
-    try:
-        with _course_packages(root), loading_at(home):
-            with measuring(lambda package: package in _PACKAGES or home.owns(package)) as loading:
-                offered = _import_reference(root, folder.name, home)
-            needed = imported_files()
-            for stem in "exercises", "mistakes", "pictures":
-                if (folder / f"{stem}.py").exists():
-                    with instructors_code(f"{folder / stem}.py could not be loaded"), home.noting():
-                        importlib.import_module(f"assignments.{folder.name}.{stem}")
-    finally:
-        declared.reset(token)
+    with collecting() as exercises, _course_packages(root), loading_at(home):
+        with measuring(lambda package: package in _PACKAGES or home.owns(package)) as loading:
+            offered = _import_reference(root, folder.name, home)
+        needed = imported_files()
+        for stem in "exercises", "mistakes", "pictures":
+            if (folder / f"{stem}.py").exists():
+                with instructors_code(f"{folder / stem}.py could not be loaded"), home.noting():
+                    importlib.import_module(f"assignments.{folder.name}.{stem}")
     return exercises, offered, needed, loading
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from grader.course.notebooks.master import MasterCell, MasterNotebook
 from grader.course.notebooks.saved import SavedCell, read_saved
-from grader.course.regions import PROMPT, MarkedText
+from grader.course.starters.regions import PROMPT, MarkedText
 
 _PROSE_PROMPT = "YOUR ANSWER HERE"
 

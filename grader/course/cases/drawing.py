@@ -6,17 +6,17 @@ from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, Literal
 
 import numpy as np
-from msgspec.structs import replace
 
-from grader.course.authoring import CaseGroup, Exercise, Generator
-from grader.course.case_source import source_of
-from grader.course.cases import Case
-from grader.course.importing import instructors_code
-from grader.course.same_weights import with_same_weights
+from grader.course.authoring import CaseGroup, Exercise, Generator, Role
+from grader.course.cases.case import Case
+from grader.course.cases.in_place import answer_with_changed_arguments
+from grader.course.cases.same_weights import with_same_weights
+from grader.course.cases.source import source_of
+from grader.course.cases.tolerance import is_on_tiny_scale
+from grader.course.loading.importing import instructors_code
 from grader.errors import GraderError
 from grader.values.instances import Constructions, noting_constructions
 from grader.values.plain import plain
-from grader.values.rounding import largest_in
 from grader.values.script import Script
 
 LARGEST = 20
@@ -93,7 +93,7 @@ def changed_case(case: Case, args: tuple[Any, ...]) -> Case:
     """Return a case of one call with other arguments, and the same seed."""
     key = case.key.removeprefix(f"{case.exercise.name}/")
     changed = _case(case.exercise, key, case.group, case.role, args, case.constructions)
-    changed.calls[0] = replace(changed.calls[0], changes=case.calls[0].changes)
+    changed.answer_with(0, case.calls[0].changes)
     changed.is_on_tiny_scale = case.is_on_tiny_scale
     return changed
 
@@ -172,7 +172,7 @@ def _case(
     exercise: Exercise,
     key: str,
     group: str,
-    role: Literal["example", "typical", "edge"],
+    role: Role,
     drawn: Any,
     constructions: Constructions | None = None,
 ) -> Case:
@@ -215,36 +215,18 @@ def _noting(exercise: Exercise) -> Iterator[Constructions]:
 
 def _prepared(cases: list[Case], scored: list[Case]) -> list[Case]:
     """Work out now what the cases expect, so that a fault in the course stops grading early."""
-    # An argument that the reference changes in any case is the answer in all of them, even
-    # where it stays as it was.
-    changed = {parameter for case in scored for parameter in case.changed_parameters()}
+    answer_with_changed_arguments(cases, scored)
+    is_tiny = is_on_tiny_scale(scored)
     for case in cases:
-        case.answer_with_arguments(changed)
-    is_on_tiny_scale = _is_on_tiny_scale(scored)
-    for case in cases:
-        case.is_on_tiny_scale = is_on_tiny_scale
+        case.is_on_tiny_scale = is_tiny
         _check_the_rule(case)
-    if scored and scored[0].exercise.address.method and all(map(_answers_nothing, scored)):
+    is_method = scored and scored[0].exercise.address.method
+    if is_method and all(case.reference_answer is None for case in scored):
         raise GraderError(
             f"{scored[0].exercise.name} returns nothing, so any code would pass. Draw a Script "
             "that calls it, and then checks an attribute or another method."
         )
     return cases
-
-
-def _is_on_tiny_scale(scored: list[Case]) -> bool:
-    """Say whether tiny answers are the exercise's point, as in a product of probabilities.
-
-    In a function that also reaches 1, such as a sigmoid, a right solution may round them to 0.
-    """
-    typical = [case for case in scored if case.role == "typical"]
-    if any(largest_in(case.reference_answer) > 0.99 for case in typical):
-        return False
-    return 2 * sum(case.tiny_atol is not None for case in typical) > len(typical)
-
-
-def _answers_nothing(case: Case) -> bool:
-    return case.reference_answer is None
 
 
 def _check_the_rule(case: Case) -> None:

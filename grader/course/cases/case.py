@@ -3,25 +3,24 @@
 from __future__ import annotations
 
 import copy
-import dataclasses
 import hashlib
 import inspect
 import operator
 import warnings
 import zlib
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from typing import Any, Literal, NamedTuple
+from functools import cached_property
+from typing import Any
 
 from msgspec.structs import replace
 
-from grader.course.authoring import Exercise
-from grader.course.importing import instructors_code
-from grader.course.usage import own_seconds
+from grader.course.authoring import Exercise, Role
+from grader.course.cases.tolerance import tiny_atol_of, tolerance_of
+from grader.course.loading.importing import instructors_code
+from grader.course.loading.usage import own_seconds
 from grader.errors import GraderError
-from grader.values import rounding
 from grader.values.address import Address
 from grader.values.calls import Argument, Call, effects, play
 from grader.values.codec import Handle, Resolve, decode, encode, encode_answer, libraries_in
@@ -30,7 +29,7 @@ from grader.values.difference import Difference, read_verdict
 from grader.values.instances import Constructions, Instance, Instances, building
 from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
 from grader.values.plain import plain
-from grader.values.precision import coarsest_epsilon, copy_of, default_tolerance, on_one_scale
+from grader.values.precision import coarsest_epsilon, copy_of
 from grader.values.pytorch.draw_order import in_any_order
 from grader.values.pytorch.setup import has_drawn
 from grader.values.script import Function, Placeholder, Script, Step
@@ -40,15 +39,6 @@ from grader.values.tolerance import Tolerance
 _UNCHANGED = Difference("value", "the call changed nothing: it has to change its argument in place")
 
 
-class _Parameter(NamedTuple):
-    """The place of an argument, in terms that hold for every case of an exercise."""
-
-    method: str | None
-    calls_the_exercise: bool  # Otherwise it calls what an earlier step returned.
-    is_of_this_call: bool  # Otherwise it was given to that earlier step.
-    key: int | str
-
-
 @dataclass(eq=False)
 class Case:
     """One question to put to a student's code."""
@@ -56,17 +46,18 @@ class Case:
     exercise: Exercise
     key: str  # Unique in the assignment, and the same in every process.
     group: str  # The group's title.
-    role: Literal["example", "typical", "edge"]
+    role: Role
     script: Script
     is_script: bool  # Otherwise one call, whose result is the answer.
     handles: dict[str, Any] = field(default_factory=dict)  # The inputs that are not data.
     constructions: Constructions = field(default_factory=dict)  # Of the objects among them.
     weights: list[Any] = field(default_factory=list)  # A one in the type of each loaded weight.
+    placeholders: list[Placeholder] = field(default_factory=list)  # Earlier results, as inputs.
     reference_seconds: float = 0.0
     draws_from_torch: bool = False
     any_draw_order: bool = False  # Whether it is played within `in_any_order`.
     is_on_tiny_scale: bool = False  # Whether tiny answers are what its exercise is about.
-    _epsilon: float = 0.0  # Of the coarsest float type in the reference's answer.
+    answer_epsilon: float = 0.0  # Of the coarsest float type in the reference's answer.
 
     def state(self) -> dict[str, Any]:
         """Return all that it works out, for a case that holds no object of the course's."""
@@ -132,16 +123,25 @@ class Case:
         make: Callable[..., Any] = operator.call,
         seed: int | None = None,
     ) -> Any:
-        """Play the case on the instructor's own code."""
-        with self._as_the_runner_would(seed), self._played(subject) as played:
+        """Play the case on the instructor's own code.
+
+        Each call is made as `make(function, *args)`, and each checked result goes through `keep`.
+        """
+        with self._as_the_runner_would(seed), _in_place_of(self.exercise, subject) as played:
             kept = play(played, self.calls, self._resolver(), keep, make)
         return kept if self.is_script else kept[0]
+
+    def ask_the_reference(
+        self, make: Callable[..., Any] = operator.call, seed: int | None = None
+    ) -> Any:
+        """Return its answer afresh, as it would arrive from a runner."""
+        return self.answer_of(self.exercise.reference, self._as_sent, make, seed)
 
     @cached_property
     def reference_answer(self) -> Any:
         start = own_seconds()
         with self.running_the_reference():
-            answer = self.answer_of(self.exercise.reference, self._as_sent)
+            answer = self.ask_the_reference()
         self.reference_seconds, self.draws_from_torch = own_seconds() - start, has_drawn()
         return answer
 
@@ -157,7 +157,7 @@ class Case:
         if self.exercise.rule or self.exercise.pattern:
             return False
         with self.running_the_reference():
-            answer = self.answer_of(self.exercise.reference, self._as_sent, seed=self.seed ^ 1)
+            answer = self.ask_the_reference(seed=self.seed ^ 1)
         return self.difference(answer) is not None
 
     @cached_property
@@ -169,60 +169,19 @@ class Case:
         with self.running_the_reference(), self._as_the_runner_would():
             return effects(self.exercise.subject, self.calls, self._resolver())
 
-    def changed_parameters(self) -> set[_Parameter]:
-        return {
-            _parameter(self, number, argument)
-            for number, arguments in self.effects.items()
-            for argument, is_changed in arguments.items()
-            if is_changed
-        }
-
-    def answer_with_arguments(self, changed: Container[_Parameter]) -> None:
-        """Where the reference returns None, make the arguments in these places the answer."""
-        for number, arguments in self.effects.items():
-            if changes := tuple(a for a in arguments if _parameter(self, number, a) in changed):
-                self.calls[number] = replace(self.calls[number], changes=changes)
-                vars(self).pop("reference_answer", None)
+    def answer_with(self, number: int, changes: tuple[Argument, ...]) -> None:
+        """Make these arguments, as the call leaves them, the answer of the call of this number."""
+        self.calls[number] = replace(self.calls[number], changes=changes)
+        vars(self).pop("reference_answer", None)
 
     @cached_property
     def tolerance(self) -> Tolerance:
-        exercise = self.exercise
-        inputs = [*((step.args, step.kwargs) for step in self.script.steps), *self.weights]
-        # Working out what is expected also sets `_epsilon`.
-        in_expected = coarsest_epsilon([self.expected, self.reference_answer])
-        epsilon = max(in_expected, self._epsilon, coarsest_epsilon(inputs))
-        tolerance = default_tolerance(epsilon, inputs)
-        if not tolerance.of_largest and exercise.atol is None and exercise.rule is None:
-            tolerance = dataclasses.replace(tolerance, atol=self._float64_atol(inputs))
-        if self.weights:  # A gradient that cancels out keeps the rounding error of the others.
-            tolerance = on_one_scale(tolerance, self.reference_answer)
-        tolerance = tolerance.overridden(exercise.rtol, exercise.atol)
-        return dataclasses.replace(tolerance, any_row_order=exercise.any_row_order)
-
-    def _float64_atol(self, inputs: Any) -> float:
-        """Go below the default for tiny answers, and above it for the noise of large inputs."""
-        if self.is_on_tiny_scale and self.tiny_atol:
-            return self.tiny_atol
-        default, answer = Tolerance(), self.reference_answer
-        rtol = default.rtol if self.exercise.rtol is None else self.exercise.rtol
-        # An author who states a finer `rtol` is asking for careful arithmetic.
-        if rtol < default.rtol or (largest := rounding.largest_in(inputs, "fi")) <= rounding.LARGE:
-            return default.atol
-        if (rtol * rounding.sizes_in(answer) >= rounding.most_noise(largest)).all():
-            return default.atol
-        return max(default.atol, rounding.large_atol(answer, self._noise(), largest, rtol))
+        return tolerance_of(self)
 
     @cached_property
     def tiny_atol(self) -> float | None:
         """The tolerance that suits the answer, if all of it is tiny and is not just noise."""
-        answer = self.reference_answer
-        if self.exercise.rule or not 0 < rounding.largest_in(answer) < rounding.TINY:
-            return None
-        return rounding.tiny_atol(answer, self._noise())
-
-    def _noise(self) -> rounding.Floats:
-        ask_again = partial(self.answer_of, self.exercise.reference, self._as_sent)
-        return rounding.noise_in(self.reference_answer, ask_again)
+        return tiny_atol_of(self)
 
     def compare(self, answer: Any, expected: Any) -> Difference | None:
         """Compare with any answer or pattern, at this case's tolerance."""
@@ -235,23 +194,15 @@ class Case:
         """The reference's answer or, where several are right, a pattern of them."""
         if self.exercise.pattern is None:
             return self.reference_answer
-        with (
-            instructors_code(f"The rule for {self.description()} raised"),
-            self.exercise.home.entered(),
-        ):
-            return self.exercise.pattern(*self.inputs())
+        return self._apply_rule(self.exercise.pattern)
 
     def difference(self, answer: Any) -> Difference | None:
         """Return what is wrong with `answer`, if anything."""
-        if self.exercise.rule is None:
+        if (rule := self.exercise.rule) is None:
             found = self.compare(answer, self.expected)
             return _UNCHANGED if found and self._is_unchanged(answer) else found
         try:
-            with (
-                instructors_code(f"The rule for {self.description()} raised"),
-                self.exercise.home.entered(),
-            ):
-                verdict = self.exercise.rule(plain(answer), *self.inputs())
+            verdict = self._apply_rule(lambda *inputs: rule(plain(answer), *inputs))
         except GraderError:
             # A rule need not cope with an answer of the wrong form.
             if form := _difference_in_form(plain(answer), plain(self.reference_answer)):
@@ -267,6 +218,11 @@ class Case:
         functions = [each for each in self.handles.values() if isinstance(each, Function)]
         names = {id(function): f"f{number}" for number, function in enumerate(functions, 1)}
         return names | self.instances.names()
+
+    def _apply_rule(self, rule: Callable[..., Any]) -> Any:
+        blame = f"The rule for {self.description()} raised"
+        with instructors_code(blame), self.exercise.home.entered():
+            return rule(*self.inputs())
 
     def _is_unchanged(self, answer: Any) -> bool:
         if self.is_script or not self.calls[0].changes:
@@ -284,14 +240,6 @@ class Case:
     def running_the_reference(self) -> AbstractContextManager[None]:
         return instructors_code(f"The reference for {self.description()} raised")
 
-    @property
-    def placeholders(self) -> dict[int, Step]:
-        return {id(each): each._step for each in self._placeholders}
-
-    @cached_property
-    def _placeholders(self) -> list[Placeholder]:
-        return []
-
     @cached_property
     def _numbers(self) -> dict[Step, int]:
         return {step: number for number, step in enumerate(self.script.steps)}
@@ -307,21 +255,6 @@ class Case:
 
         return Instances(address, self.constructions)
 
-    @contextmanager
-    def _played(self, version: Callable[..., Any]) -> Iterator[Any]:
-        """Yield what to play the case on. Another version of a method is put in its class."""
-        exercise, method = self.exercise, self.exercise.address.method
-        if method is None or version is exercise.reference:
-            yield exercise.subject if method else version
-            return
-        own = inspect.getattr_static(owner := exercise.subject, method)
-        is_wrapped = isinstance(own, staticmethod | classmethod | property)
-        setattr(owner, method, type(own)(version) if is_wrapped else version)
-        try:
-            yield owner
-        finally:
-            setattr(owner, method, own)
-
     def _encode(self, arguments: object) -> bytes:
         if self.exercise.takes_instances:
             arguments = self.instances.replace(arguments)
@@ -334,7 +267,7 @@ class Case:
         if isinstance(value, Instance):
             return value.handle(self._export)
         if isinstance(value, Placeholder):
-            self._placeholders.append(value)
+            self.placeholders.append(value)
             return Handle("step", str(self._numbers[value._step]), "")
         if not callable(value):
             kind = type(value).__name__
@@ -362,16 +295,27 @@ class Case:
             return self._export(returned)
 
         # A float32 scalar crosses as a plain float, so its type is noted here.
-        self._epsilon = max(self._epsilon, coarsest_epsilon(value))
+        self.answer_epsilon = max(self.answer_epsilon, coarsest_epsilon(value))
         return decode(encode_answer(value, export), self._resolve)
 
     def description(self) -> str:
         return f'{self.exercise.name}, in the group "{self.group.rstrip(".")}",'
 
 
-def _parameter(case: Case, number: int, argument: Argument) -> _Parameter:
-    call, (given_to, key) = case.calls[number], argument
-    return _Parameter(call.method, call.target is None, given_to == number, key)
+@contextmanager
+def _in_place_of(exercise: Exercise, version: Callable[..., Any]) -> Iterator[Any]:
+    """Yield what to play a case on. Another version of a method is put in its class meanwhile."""
+    method = exercise.address.method
+    if method is None or version is exercise.reference:
+        yield exercise.subject if method else version
+        return
+    own = inspect.getattr_static(owner := exercise.subject, method)
+    is_wrapped = isinstance(own, staticmethod | classmethod | property)
+    setattr(owner, method, type(own)(version) if is_wrapped else version)
+    try:
+        yield owner
+    finally:
+        setattr(owner, method, own)
 
 
 def _has_choice(pattern: Any) -> bool:

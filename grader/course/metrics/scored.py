@@ -10,12 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.course.authoring import declared, register, title_of
-from grader.course.home import Home, current_home
-from grader.records.result import Figures
+from grader.course.declarations import declared, register, title_of
+from grader.course.loading.home import Home, current_home
 from grader.tables import cell_key
-
-__all__ = ["Figures", "Predictions", "Scored", "scored"]
 
 Metric = Callable[[Any], Any]
 
@@ -106,7 +103,7 @@ def scored(
 
     def declare(metric: Metric) -> Scored:
         # A function may also have cases, or a second metric.
-        taken = {each.name for each in declared.get([])}
+        taken = {each.name for each in declared()}
         named_after = reference if reference and reference.__name__ not in taken else metric
         name, title = named_after.__name__, title_of(metric)
         made = Scored(name, title, points, metric, curve, reference, file, cpu_seconds, any_shape)

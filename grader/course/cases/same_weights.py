@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from grader.course.cases import Case
+from grader.course.cases.case import Case
 from grader.values.pytorch.weights import Weights, loading, noting_new_weights, other_seeds
 from grader.values.script import Step
 
@@ -18,12 +18,12 @@ def with_same_weights(case: Case) -> Case:
     if not (first := _new_weights(case)):
         return case
     with other_seeds():
-        second = _new_weights(replace(case, key=f"{case.key}/again", handles={}))
+        second = _new_weights(replace(case, key=f"{case.key}/again", handles={}, placeholders=[]))
     for number, (step, weights) in enumerate(first.items()):
         if operation := loading(weights, second.get(step, {})):
             script.follow(step, f"torch.manual_seed({case.seed % 1000 + number})", operation)
     ones = [weight.new_ones(()) for weights in first.values() for weight in weights.values()]
-    return replace(case, handles={}, weights=ones)
+    return replace(case, handles={}, placeholders=[], weights=ones)
 
 
 def makes_like_layers(case: Case) -> bool:

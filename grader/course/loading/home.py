@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from grader.course.project import Project, read_marked
+from grader.course.starters.project import Project, read_marked
 from grader.syntax import parse
 from grader.values.address import Address
 from grader.values.instances import Constructions, noting_constructions

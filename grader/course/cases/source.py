@@ -3,7 +3,7 @@
 import inspect
 from typing import Any
 
-from grader.course.cases import Case
+from grader.course.cases.case import Case
 from grader.values.address import imports_for
 from grader.values.compare import compare
 from grader.values.plain import is_sequence, snapshot
@@ -24,8 +24,9 @@ def source_of(case: Case, instead: dict[int, str] | None = None) -> tuple[list[s
     lines = [*imports, *lines, *case.instances.statements(names)]
     name = case.exercise.address.subject.path
     if case.is_script:
+        steps = {id(each): each._step for each in case.placeholders}
         statements, answer = script_source(
-            name, case.script, changes, names, case.placeholders, _changed_later(case)
+            name, case.script, changes, names, steps, _changed_later(case)
         )
     else:
         variables = {key: _parameter_name(case, key) for _, key in changes[0]}

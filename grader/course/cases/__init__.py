@@ -1,0 +1,1 @@
+"""The cases of an exercise: drawing them, what each expects, and writing one out as Python."""
