@@ -4,6 +4,10 @@ from collections.abc import Iterable
 
 from grader.runner.failure import CRASH, OVER_LIMIT, TIMEOUT, UNSENDABLE, Failure, Obstacle
 
+TINY_FLAG = (
+    "Some tiny answers are of the wrong size, but within 1e-9. To settle this for the class, give "
+    "the exercise atol=0 if their size matters, or atol=1e-9 if it does not."
+)
 _MOST_FLAGS = 3
 _BY_KIND = {
     TIMEOUT: "Points were lost to the time limit.",

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from grader.course.fingerprint import digest
 from grader.execution.faults import in_words
-from grader.judge.flags import opaque_flag, review_flags
+from grader.judge.flags import TINY_FLAG, opaque_flag, review_flags
 from grader.judge.group_credit import credit, group_results
 from grader.judge.trial import Trial
 from grader.records.result import Excerpt, Outcome, Status
@@ -22,11 +22,14 @@ def of_trial(name: str, trial: Trial, definition: Definition) -> Outcome:
     if trial.banned:
         return banned(name, definition, trial.banned)
     if trial.passed:
-        return passed(name, trial.helped_by)
+        outcome = passed(name, trial.helped_by)
+        return replace(outcome, flags=[TINY_FLAG]) if trial.hangs_on_tiny_sizes else outcome
     failures = [reply.failure for reply in trial.wrong]
     flags = review_flags(failures, [*trial.obstacles, *definition.obstacles])
     if opaque := max(reply.opaque for reply in trial.wrong):
         flags.append(opaque_flag(opaque))
+    if trial.hangs_on_tiny_sizes:
+        flags.append(TINY_FLAG)
     return Outcome(
         name,
         _status(trial),

@@ -10,6 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.course.cases.case import Case
+from grader.course.cases.tolerance import is_in_doubt
 from grader.errors import GraderError
 from grader.execution.session import Session
 from grader.rules.sightings import Focus
@@ -39,6 +40,10 @@ class Reply:
         return self.failure is None and self.difference is None
 
     @cached_property
+    def is_in_doubt(self) -> bool:
+        return self.failure is None and is_in_doubt(self.case, self.value)
+
+    @cached_property
     def memo(self) -> dict[object, Any]:
         """A cache for what feedback works out about this reply."""
         return {}
@@ -61,6 +66,14 @@ class Trial:
     @property
     def passed(self) -> bool:
         return not self.wrong and not self.banned
+
+    @property
+    def hangs_on_tiny_sizes(self) -> bool:
+        """Whether it passes or fails according to whether the size of tiny answers matters."""
+        if not (self.cases and self.cases[0].tiny_size):
+            return False
+        in_doubt = [reply for reply in self.replies if reply.is_in_doubt]
+        return bool(in_doubt) and all(reply in in_doubt for reply in self.wrong)
 
     @property
     def timed_out(self) -> bool:

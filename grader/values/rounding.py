@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -10,10 +12,11 @@ from grader.values.adapter import LabelledRows
 from grader.values.plain import comparable
 
 Floats = np.ndarray[Any, np.dtype[np.float64]]
+Change = Callable[[Any], Any]  # From an array of the inputs' numbers to another.
+# It works an answer out again, with each call made by `make(function, *args, **kwargs)`.
+AskAgain = Callable[[Callable[..., Any]], Any]
 
 LARGE = 1e4  # The rounding errors of smaller inputs stay well within the default tolerance.
-TINY = 1e-6  # For a smaller answer, the default tolerance is more than `_TINY_SHARE` of it.
-_TINY_SHARE = 1e-3
 _LARGE_SHARE = 1e-12  # An answer that moves by more of the largest input has jumped, as at a tie.
 _MARGIN = 100  # Another right solution may round this many times worse than the reference.
 _SCRAMBLERS = 0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93, 0xFF51AFD7ED558CCD
@@ -29,31 +32,28 @@ def largest_in(value: Any, kinds: str = "f") -> float:
     return float(numbers.max(initial=0, where=numbers < math.inf))
 
 
-def noise_in(answer: Any, ask_again: Callable[[Callable[..., Any]], Any]) -> Floats:
-    """Return how far each float of the answer moves when the inputs' last digits change.
+def answer_after(change: Change, ask_again: AskAgain, place: int | None = None) -> Any:
+    """Return the answer once the numbers are changed, in all arguments or in that at one place."""
 
-    `ask_again(make)` works the answer out with each call made by `make(function, *args)`.
-    """
+    def make(function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        given = enumerate([*args, *kwargs.values()])
+        new = [_changed(each, change) if place in (None, n) else each for n, each in given]
+        return function(*new[: len(args)], **dict(zip(kwargs, new[len(args) :], strict=True)))
+
+    with np.errstate(all="ignore"):
+        return ask_again(make)
+
+
+def noise_in(answer: Any, ask_again: AskAgain) -> Floats:
+    """Return how far each float of the answer moves when the inputs' last digits change."""
     floats = _numbers_in(answer)
     noise = np.zeros_like(floats)
     for scrambler in _SCRAMBLERS:
-
-        def make(function: Any, /, *args: Any, _by: int = scrambler, **kwargs: Any) -> Any:
-            return function(*_nudged(args, _by), **_nudged(kwargs, _by))
-
-        try:
-            with np.errstate(all="ignore"):
-                again = _numbers_in(ask_again(make)).reshape(floats.shape)
-                noise = np.fmax(noise, np.abs(again - floats))
-        except Exception:  # The nudged inputs may not be valid ones, and then they tell nothing.
-            continue
+        # The nudged inputs may not be valid ones, and then they tell nothing.
+        with suppress(Exception), np.errstate(all="ignore"):
+            again = answer_after(partial(_nudged_in_kind, scrambler), ask_again)
+            noise = np.fmax(noise, np.abs(_numbers_in(again).reshape(floats.shape) - floats))
     return noise
-
-
-def tiny_atol(answer: Any, noise: Floats) -> float | None:
-    """Return the tolerance for a tiny answer, unless it is noise or the nudges did not reach it."""
-    atol = _TINY_SHARE * largest_in(answer)
-    return _power_of_ten(atol) if 0 < _MARGIN * noise.max(initial=0) < atol else None
 
 
 def most_noise(largest_input: float) -> float:
@@ -65,10 +65,10 @@ def large_atol(answer: Any, noise: Floats, largest_input: float, rtol: float) ->
     most = most_noise(largest_input)
     is_uncovered = (noise <= most) & (noise > rtol * sizes_in(answer) / _MARGIN)
     atol = min(_MARGIN * float(noise.max(initial=0, where=is_uncovered)), most)
-    return atol and _power_of_ten(atol)
+    return atol and power_of_ten(atol)
 
 
-def _power_of_ten(number: float) -> float:
+def power_of_ten(number: float) -> float:
     """Round, so that the public tests read the same on every machine."""
     return float(f"1e{round(math.log10(number))}")
 
@@ -93,34 +93,55 @@ def _numbers_in(value: Any, kinds: str = "f") -> Floats:
     return np.concatenate([scalars, *arrays], dtype=float)
 
 
-def _nudged(value: Any, scrambler: int) -> Any:
+def _changed(value: Any, change: Change) -> Any:
     """Change the value in place where possible, since a changed argument may be the answer."""
-    if isinstance(value, float):
-        return type(value)(_nudged_array(np.array([value]), scrambler)[0])
+    if isinstance(value, float | int | np.int64) and not isinstance(value, bool):
+        (number,) = _changed(np.array([value]), change)
+        return number if isinstance(value, np.generic) else np.asarray(number).item()
     if type(value) is tuple:
-        return tuple(_nudged(item, scrambler) for item in value)
+        return tuple(_changed(item, change) for item in value)
     if type(value) is list:
-        if all(type(item) is int for item in value):
-            value[:] = _nudged_array(np.array(value), scrambler).tolist()
+        if set(map(type, value)) in ({int}, {float}):
+            value[:] = _changed(np.array(value), change).tolist()
         else:
-            value[:] = [_nudged(item, scrambler) for item in value]
-    elif type(value) is dict:
-        value.update({key: _nudged(item, scrambler) for key, item in value.items()})
-    elif isinstance(data := comparable(value) if hasattr(value, "shape") else None, np.ndarray):
-        data[...] = _nudged_array(data, scrambler)
+            value[:] = [_changed(item, change) for item in value]
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            value[key] = _changed(item, change)
+    elif _has_wide_numbers(data := comparable(value) if hasattr(value, "shape") else None):
+        if (new := change(data)).dtype != data.dtype:
+            return new
+        data[...] = new
     elif isinstance(data, LabelledRows):
         for number, column in enumerate(data.columns):
-            if isinstance(column, np.ndarray) and column.dtype.kind in "fi":
-                where = slice(None) if data.names is None else (slice(None), number)
-                value.iloc[where] = _nudged_array(column, scrambler)
+            if _has_wide_numbers(column) and (new := change(column)).dtype == column.dtype:
+                value.iloc[slice(None) if data.names is None else (slice(None), number)] = new
     return value
 
 
-def _nudged_array(array: Any, scrambler: int) -> Any:
-    """Equal numbers stay equal. Small whole ones may be labels or counts, so they do not move."""
-    if array.dtype not in (np.float64, np.int64):
-        return array
-    steps = (array.view(np.uint64) * np.uint64(scrambler) >> np.uint64(61)).astype(array.dtype)
-    moved = array - steps * (array * 2.0**-52 if array.dtype.kind == "f" else 1)
-    stays = ~np.isfinite(array) | ((array % 1 == 0) & (np.abs(array) <= LARGE))
-    return np.where(stays, array, moved)
+def _has_wide_numbers(value: Any) -> TypeGuard[np.ndarray[Any, Any]]:
+    return isinstance(value, np.ndarray) and value.dtype in (np.float64, np.int64)
+
+
+def is_whole(array: Any) -> Any:
+    return array % 1 == 0
+
+
+def _steps(scrambler: int, array: Any) -> Any:
+    """Return a number from 0 to 7 for each entry. Equal entries get equal ones, so ties stay."""
+    return (array.view(np.uint64) * np.uint64(scrambler) >> np.uint64(61)).astype(array.dtype)
+
+
+def _nudged(scrambler: int, array: Any) -> Any:
+    floats = array.astype(float)
+    return floats * (1 - _steps(scrambler, floats) * 2.0**-52)
+
+
+def _nudged_in_kind(scrambler: int, array: Any) -> Any:
+    """Small whole numbers may be labels or counts, so they do not move. Integers stay integers."""
+    is_float = array.dtype.kind == "f"
+    moved = _nudged(scrambler, array) if is_float else array - _steps(scrambler, array)
+    return np.where(is_whole(array) & (np.abs(array) <= LARGE), array, moved)
+
+
+NUDGES: list[Change] = [partial(_nudged, scrambler) for scrambler in _SCRAMBLERS]

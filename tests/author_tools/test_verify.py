@@ -74,7 +74,6 @@ NOT_FOR_IT = {
     Check.NOTEBOOKS,
     Check.BLANK_COPY,
     Check.METRICS,
-    Check.TINY_ANSWERS,
 }  # It has no notebook or metric.
 
 

@@ -2,10 +2,7 @@
 
 import pytest
 
-from grader.author_tools.verify.tiny_answers import check_tiny_answers
-from grader.course.assignment import load_assignment
-from grader.course.config import find_course
-from grader.pipeline.stages import Grader
+from grader.judge.flags import TINY_FLAG
 
 REFERENCE = """
 import math
@@ -20,6 +17,19 @@ def centred(x): return (x - x.mean()).mean(), x.std()
 def times(x): return float(np.mean(np.array(x) - np.mean(x))), float(np.std(x))
 def table(t): return (t - t.mean()).mean()
 def inverse(x): return 1 / x
+def likelihood(ps, ys): return np.where(ys == 1, ps, 1 - ps).prod()
+def heads(n, k): return math.comb(n, k) / 2**n
+def spelt(word): return math.prod(1 / ord(letter) for letter in word)
+def whole_residue(x): return float(np.mean(np.array(x) / 7 - np.mean(x) / 7))
+def upper_tail(x): return np.exp(-np.logaddexp(0, x))
+def logistic_loss(w, x): return np.logaddexp(0, -w @ x)
+def slope(x): return np.exp(-abs(x)) / (1 + np.exp(-abs(x))) ** 2
+def log_loss(y, p): return -np.mean(np.log(np.clip(np.where(y == 1, p, 1 - p), 1e-15, 1 - 1e-15)))
+def halved(n):
+    p = 1.0
+    while n != 0:
+        p, n = p / 2, n - 1
+    return p
 """
 EXERCISES = """
 import pandas as pd
@@ -29,18 +39,32 @@ from reference import hw
 def chances(rng, size):
     return rng.uniform(1e-4, 1e-3, size + 3).tolist()
 
-def add(function, generator, **options):
-    return exercise(function, points=1, **options)(generator)
+def add(function, generator, edge=None, **options):
+    made = exercise(function, points=1, **options)(generator)
+    if edge:
+        edge.__name__ = "far_out"
+        made.edge(edge)
 
 add(hw.joint, chances)
 add(hw.stated, chances, atol=1e-9)
-add(hw.density, lambda rng, size: (rng.uniform(9, 20, size), rng.normal()))
+add(hw.density, lambda rng, size: (rng.normal(size=size), rng.normal()),
+    lambda rng, size: (rng.uniform(11, 20, size), rng.normal()))
 add(hw.sigmoid, lambda rng, size: rng.uniform(20, 60) * (1 if size == 20 else -1))
 add(hw.residue, lambda rng, size: rng.normal(size=size + 2))
 add(hw.centred, lambda rng, size: 1e8 + rng.normal(size=5 * size))
 add(hw.times, lambda rng, size: rng.integers(10**9, 10**9 + 999, 5 * size + 2).tolist())
 add(hw.table, lambda rng, size: pd.DataFrame({"x": 1e8 + rng.normal(size=5 * size)}))
 add(hw.inverse, lambda rng, size: rng.uniform(1e7, 1e8) if size > 15 else rng.uniform(0.1, 1))
+add(hw.likelihood, lambda rng, size: (rng.random(3), rng.integers(2, size=3)),
+    lambda rng, size: (rng.random(99), rng.integers(2, size=99)))
+add(hw.heads, lambda rng, size: (3 + size, 2), lambda rng, size: (90 + size, 2))
+add(hw.spelt, lambda rng, size: "ab" * size)
+add(hw.whole_residue, lambda rng, size: rng.integers(99, size=size + 2).tolist())
+add(hw.upper_tail, lambda rng, size: rng.uniform(20, 700, size))
+add(hw.logistic_loss, lambda rng, size: (rng.uniform(4, 6, 2), rng.uniform(4, 6, 2)))
+add(hw.slope, lambda rng, size: rng.uniform(30, 60, size))
+add(hw.log_loss, lambda rng, size: (y := rng.integers(2, size=size), y * 1.0))
+add(hw.halved, lambda rng, size: 70 + size)
 """
 RIGHT = """
 def joint(ps): return math.exp(sum(map(math.log, ps)))
@@ -51,13 +75,24 @@ def residue(x): return sum(x[::-1] - sum(x) / len(x)) / len(x)
 def centred(x): return sum(x - sum(x) / len(x)) / len(x), x.std()
 def times(x): return 0.0, np.std(x)
 def table(t): return {"x": 0.0}
+def likelihood(ps, ys): return np.exp(np.sum(ys * np.log(ps) + (1 - ys) * np.log1p(-ps)))
+def heads(n, k): return math.exp(math.log(math.comb(n, k)) - n * math.log(2))
+def whole_residue(x): return 0.0
+def upper_tail(x): return 1 - 1 / (1 + np.exp(-np.clip(x, -30, 30)))
+def logistic_loss(w, x): return np.log(1 + np.exp(-w @ x))
+def slope(x): return (s := 1 / (1 + np.exp(-x))) * (1 - s)
+def log_loss(y, p): return -np.mean(y * np.log(p + 1e-12) + (1 - y) * np.log(1 - p + 1e-12))
 """
 WRONG = """
 def joint(ps): return 0.0
-def density(x, mean): return np.exp(-(x - mean) ** 2 / 2)
+def density(x, mean): return np.exp(-np.minimum((x - mean) ** 2, 99) / 2) / math.sqrt(2 * math.pi)
 def centred(x): return 0.0, abs((x * x).mean() - x.mean() ** 2) ** 0.5
 def table(t): return {"x": 1e-3}
 def inverse(x): return 1 / x if x < 1e6 else 0.0
+def likelihood(ps, ys): return round(np.where(ys == 1, ps, 1 - ps).prod(), 12)
+def heads(n, k): return math.comb(n, k) / 2 ** min(n, 63)
+def spelt(word): return math.prod(1 / ord(letter) for letter in word[:20])
+def halved(n): return 0.5 ** (n - 1)
 """
 
 
@@ -77,16 +112,20 @@ def lost(graded):
     return [each.name for each in graded.result.outcomes if each.credit < 1]
 
 
+def flagged(graded):
+    return [each.name for each in graded.result.outcomes if TINY_FLAG in each.flags]
+
+
 def test_right_solutions_that_round_otherwise_keep_full_marks(grade, course):
-    assert lost(grade("hw", REFERENCE + RIGHT, course)) == []
+    graded = grade("hw", REFERENCE + RIGHT, course)
+
+    assert lost(graded) == []
+    assert flagged(graded) == ["slope"]  # Its tail is that of a plain decay, where 0 is wrong.
 
 
 def test_errors_that_are_small_but_not_noise_cost_marks(grade, course):
     graded = grade("hw", REFERENCE + WRONG, course)
 
-    assert lost(graded) == ["joint", "density", "centred", "table", "inverse"]
-
-
-def test_verify_points_out_where_zero_still_passes_for_a_tiny_answer(course):
-    with Grader(load_assignment(find_course(course), "hw")) as grader:
-        assert [each.text.split()[0] for each in check_tiny_answers(grader)] == ["sigmoid"]
+    tiny = ["likelihood", "heads", "spelt", "halved"]
+    assert lost(graded) == ["joint", "density", "centred", "table", "inverse", *tiny]
+    assert flagged(graded) == ["joint", "density", *tiny]

@@ -26,7 +26,6 @@ class Check(Enum):
     CONSTANTS = "A constant with the worked examples keeps at most a quarter"
     DETERMINISM = "The cases are the same in every run"
     TIES = "No accepted answer hangs on chance, or on an accidental order of rows"
-    TINY_ANSWERS = "Zero does not pass for a tiny answer"
     METRICS = "Held-out labels are kept apart, and the reference is on each curve"
     MUTANTS = "The cases catch the mutants of the reference"
 
@@ -34,7 +33,7 @@ class Check(Enum):
     def is_error(self) -> bool:
         """The other checks can raise a false alarm, so they only warn."""
         warns = Check.BLANK_COPY, Check.NOTEBOOKS, Check.TIES, Check.METRICS, Check.MUTANTS
-        return self not in (*warns, Check.TINY_ANSWERS)
+        return self not in warns
 
 
 @dataclass(frozen=True)
@@ -61,8 +60,6 @@ def report(verdict: Verdict) -> Iterator[str]:
         if check in (Check.METRICS, Check.NOTEBOOKS) and check not in verdict.counts:
             continue
         found = {f: seeds for f, seeds in verdict.findings.items() if f.check is check}
-        if check is Check.TINY_ANSWERS and not found:  # Few assignments have any.
-            continue
         if found:
             mark, colour = ("FAILED", "red") if check.is_error else ("warning", "yellow")
         else:

@@ -27,7 +27,6 @@ from grader.author_tools.verify.metrics import check_metrics
 from grader.author_tools.verify.mutants import Mutant, in_turns, mutants_of
 from grader.author_tools.verify.survivors import account_for, read_explanations
 from grader.author_tools.verify.ties import check_ties
-from grader.author_tools.verify.tiny_answers import check_tiny_answers
 from grader.author_tools.verify.trials import Tried, try_mutants
 from grader.author_tools.verify.wrong_answers import check_constants, check_mistakes
 from grader.course.assignment import Assignment, load_assignment
@@ -52,7 +51,6 @@ _ON_THE_COURSES_SEED: dict[Check, Checker] = {
     Check.TEMPLATE: check_template,
     Check.DETERMINISM: check_determinism,
     Check.METRICS: check_metrics,
-    Check.TINY_ANSWERS: check_tiny_answers,
 }
 _ONCE = {*_ON_THE_COURSES_SEED, Check.PUBLIC_TESTS}
 

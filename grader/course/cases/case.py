@@ -17,7 +17,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.course.authoring import Exercise, Role
-from grader.course.cases.tolerance import tiny_atol_of, tolerance_of
+from grader.course.cases.tolerance import tolerance_of
 from grader.course.loading.importing import instructors_code
 from grader.course.loading.usage import own_seconds
 from grader.errors import GraderError
@@ -34,6 +34,7 @@ from grader.values.pytorch.draw_order import in_any_order
 from grader.values.pytorch.setup import has_drawn
 from grader.values.script import Function, Placeholder, Script, Step
 from grader.values.seeding import reseed
+from grader.values.tiny import TinySize
 from grader.values.tolerance import Tolerance
 
 _UNCHANGED = Difference("value", "the call changed nothing: it has to change its argument in place")
@@ -56,7 +57,7 @@ class Case:
     reference_seconds: float = 0.0
     draws_from_torch: bool = False
     any_draw_order: bool = False  # Whether it is played within `in_any_order`.
-    is_on_tiny_scale: bool = False  # Whether tiny answers are what its exercise is about.
+    tiny_size: TinySize = TinySize.IRRELEVANT  # The same for all of an exercise's cases.
     answer_epsilon: float = 0.0  # Of the coarsest float type in the reference's answer.
 
     def state(self) -> dict[str, Any]:
@@ -178,16 +179,14 @@ class Case:
     def tolerance(self) -> Tolerance:
         return tolerance_of(self)
 
-    @cached_property
-    def tiny_atol(self) -> float | None:
-        """The tolerance that suits the answer, if all of it is tiny and is not just noise."""
-        return tiny_atol_of(self)
-
-    def compare(self, answer: Any, expected: Any) -> Difference | None:
-        """Compare with any answer or pattern, at this case's tolerance."""
+    def compare(
+        self, answer: Any, expected: Any, tolerance: Tolerance | None = None
+    ) -> Difference | None:
+        """Compare with any answer or pattern, by default at this case's tolerance."""
         # As a tuple, a script's results do not count as one array with a common scale.
         is_results = self.is_script and isinstance(expected, list)
-        return compare(answer, tuple(expected) if is_results else expected, self.tolerance)
+        expected = tuple(expected) if is_results else expected
+        return compare(answer, expected, tolerance or self.tolerance)
 
     @cached_property
     def expected(self) -> Any:

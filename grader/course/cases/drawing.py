@@ -12,7 +12,7 @@ from grader.course.cases.case import Case
 from grader.course.cases.in_place import answer_with_changed_arguments
 from grader.course.cases.same_weights import with_same_weights
 from grader.course.cases.source import source_of
-from grader.course.cases.tolerance import is_on_tiny_scale
+from grader.course.cases.tolerance import tiny_size_in
 from grader.course.loading.importing import instructors_code
 from grader.errors import GraderError
 from grader.values.instances import Constructions, noting_constructions
@@ -94,7 +94,7 @@ def changed_case(case: Case, args: tuple[Any, ...]) -> Case:
     key = case.key.removeprefix(f"{case.exercise.name}/")
     changed = _case(case.exercise, key, case.group, case.role, args, case.constructions)
     changed.answer_with(0, case.calls[0].changes)
-    changed.is_on_tiny_scale = case.is_on_tiny_scale
+    changed.tiny_size = case.tiny_size
     return changed
 
 
@@ -216,9 +216,9 @@ def _noting(exercise: Exercise) -> Iterator[Constructions]:
 def _prepared(cases: list[Case], scored: list[Case]) -> list[Case]:
     """Work out now what the cases expect, so that a fault in the course stops grading early."""
     answer_with_changed_arguments(cases, scored)
-    is_tiny = is_on_tiny_scale(scored)
+    tiny_size = tiny_size_in(scored) if cases is scored else scored[0].tiny_size
     for case in cases:
-        case.is_on_tiny_scale = is_tiny
+        case.tiny_size = tiny_size
         _check_the_rule(case)
     is_method = scored and scored[0].exercise.address.method
     if is_method and all(case.reference_answer is None for case in scored):

@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from grader.values import rounding
 from grader.values.precision import coarsest_epsilon, default_tolerance, on_one_scale
+from grader.values.tiny import TinySize, tiny_atol, tiny_size
 from grader.values.tolerance import Tolerance
 
 if TYPE_CHECKING:
     from grader.course.cases.case import Case
 
+_VOTES = 7
+
 
 def tolerance_of(case: Case) -> Tolerance:
     """It follows the coarsest float type in the case, unless the author has stated one."""
-    exercise = case.exercise
-    inputs = [*((step.args, step.kwargs) for step in case.script.steps), *case.weights]
-    # Working out the reference's answer also sets `answer_epsilon`.
-    in_expected = coarsest_epsilon([case.expected, case.reference_answer])
-    epsilon = max(in_expected, case.answer_epsilon, coarsest_epsilon(inputs))
-    tolerance = default_tolerance(epsilon, inputs)
+    exercise, inputs = case.exercise, _inputs(case)
+    tolerance = default_tolerance(_epsilon(case), inputs)
     if not tolerance.of_largest and exercise.atol is None and exercise.rule is None:
         tolerance = replace(tolerance, atol=_float64_atol(case, inputs))
     if case.weights:  # A gradient that cancels out keeps the rounding error of the others.
@@ -29,28 +30,50 @@ def tolerance_of(case: Case) -> Tolerance:
     return replace(tolerance, any_row_order=exercise.any_row_order)
 
 
-def tiny_atol_of(case: Case) -> float | None:
-    answer = case.reference_answer
-    if case.exercise.rule or not 0 < rounding.largest_in(answer) < rounding.TINY:
-        return None
-    return rounding.tiny_atol(answer, _noise(case))
+def tiny_size_in(scored: list[Case]) -> TinySize:
+    """Return whether the size of an exercise's tiny answers matters, by a vote among a few."""
+    if not scored or scored[0].exercise.rule or scored[0].exercise.atol is not None:
+        return TinySize.IRRELEVANT
+    votes = (
+        tiny_size(case.reference_answer, case.ask_the_reference, _most_arguments(case))
+        for case in reversed(scored)
+        if tiny_atol(case.reference_answer) and not _is_coarse(case)
+    )
+    cast = sorted(islice((vote for vote in votes if vote is not None), _VOTES))
+    return cast[(len(cast) - 1) // 2] if cast else TinySize.IRRELEVANT
 
 
-def is_on_tiny_scale(scored: list[Case]) -> bool:
-    """Say whether tiny answers are the exercise's point, as in a product of probabilities.
-
-    In a function that also reaches 1, such as a sigmoid, a right solution may round them to 0.
-    """
-    typical = [case for case in scored if case.role == "typical"]
-    if any(rounding.largest_in(case.reference_answer) > 0.99 for case in typical):
+def is_in_doubt(case: Case, answer: Any) -> bool:
+    """Say whether the answer is right only if the size of a tiny value does not matter."""
+    if not (case.tiny_size and (atol := tiny_atol(case.reference_answer))) or _is_coarse(case):
         return False
-    return 2 * sum(case.tiny_atol is not None for case in typical) > len(typical)
+    strict, lenient = (replace(case.tolerance, atol=each) for each in (atol, Tolerance.atol))
+    wrong = partial(case.compare, answer, case.expected)
+    return wrong(strict) is not None and wrong(lenient) is None
+
+
+def _most_arguments(case: Case) -> int:
+    return max(len(step.args) + len(step.kwargs) for step in case.script.steps)
+
+
+def _is_coarse(case: Case) -> bool:
+    return Tolerance.for_floats(_epsilon(case)) != Tolerance()
+
+
+def _epsilon(case: Case) -> float:
+    # Working out the reference's answer also sets `answer_epsilon`.
+    in_expected = coarsest_epsilon([case.expected, case.reference_answer])
+    return max(in_expected, case.answer_epsilon, coarsest_epsilon(_inputs(case)))
+
+
+def _inputs(case: Case) -> list[Any]:
+    return [*((step.args, step.kwargs) for step in case.script.steps), *case.weights]
 
 
 def _float64_atol(case: Case, inputs: Any) -> float:
     """Go below the default for tiny answers, and above it for the noise of large inputs."""
-    if case.is_on_tiny_scale and case.tiny_atol:
-        return case.tiny_atol
+    if case.tiny_size is TinySize.MATTERS and (atol := tiny_atol(case.reference_answer)):
+        return atol
     default, answer = Tolerance(), case.reference_answer
     rtol = default.rtol if case.exercise.rtol is None else case.exercise.rtol
     # An author who states a finer `rtol` is asking for careful arithmetic.
@@ -58,8 +81,5 @@ def _float64_atol(case: Case, inputs: Any) -> float:
         return default.atol
     if (rtol * rounding.sizes_in(answer) >= rounding.most_noise(largest)).all():
         return default.atol
-    return max(default.atol, rounding.large_atol(answer, _noise(case), largest, rtol))
-
-
-def _noise(case: Case) -> rounding.Floats:
-    return rounding.noise_in(case.reference_answer, case.ask_the_reference)
+    noise = rounding.noise_in(answer, case.ask_the_reference)
+    return max(default.atol, rounding.large_atol(answer, noise, largest, rtol))
