@@ -13,7 +13,7 @@ from grader.course.config import AssignmentSettings, Course, package_of
 from grader.course.loading.home import Home
 from grader.course.loading.importing import home_of, import_code, imported_files, noting_constants
 from grader.course.loading.libraries import imported_libraries
-from grader.course.loading.opened import noting_opened
+from grader.course.loading.reads import Reads
 from grader.course.loading.usage import Usage
 from grader.course.metrics.scored import Scored
 from grader.course.notebooks.master import MASTER_FOLDER, Master, MasterNotebook, MasterQuestion
@@ -41,7 +41,7 @@ class Assignment:
     sources: list[Path]  # Each of the course's modules that it imported.
     reference_sources: list[Path]  # Those that the reference needs.
     opened: list[Path]  # The course's data files that its modules read as they were imported.
-    opened_elsewhere: list[Path]  # Those outside the course, which no fingerprint covers.
+    reads: Reads  # All that its code has read so far, anywhere.
     constants: list[object]  # The `Function`s and named tuple types that its modules made.
     home: Home
     libraries: tuple[str, ...]  # The modules that the reference imports from outside the course.
@@ -167,7 +167,8 @@ def load_assignment(course: Course, name: str) -> Assignment:
     questions = read_yaml(questions_file, list[Question]) if questions_file.exists() else []
     master = _master_in(folder / MASTER_FOLDER)
     home = home_of(course.root, folder)
-    with noting_opened() as opened, noting_constants(home) as constants:
+    reads = Reads(course.root)
+    with reads.noting(), noting_constants(home) as constants:
         exercises, offered, needed, loading = import_code(course.root, folder, home)
     sources = imported_files()
     needed += [
@@ -190,8 +191,8 @@ def load_assignment(course: Course, name: str) -> Assignment:
         offered,
         sources,
         needed,
-        [path for path in opened if path.is_relative_to(course.root)],
-        [path for path in opened if not path.is_relative_to(course.root)],
+        reads.files_in_course(),
+        reads,
         constants,
         home,
         libraries,

@@ -33,6 +33,16 @@ def graded_files(assignment: Assignment) -> list[Path]:
     return sorted(found)
 
 
+def record_of_other_reads(assignment: Assignment) -> str:
+    """Return the name of a record of what else its code has read so far, if it has read any."""
+
+    def covered() -> set[Path]:
+        files, folder = [*graded_files(assignment), *feedback_files(assignment)], assignment.folder
+        return {*files, *(e for file in files for e in file.parents if e.is_relative_to(folder))}
+
+    return assignment.reads.record(covered)
+
+
 def _named_by(files: Iterable[Path], root: Path) -> Iterator[Path]:
     """Yield what else in the course the code names in a path. A generator or test may read it."""
     code = b"".join(file.read_bytes() for file in files if file.suffix == ".py")

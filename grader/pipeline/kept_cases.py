@@ -7,10 +7,7 @@ All of an assignment's cases are kept or none, since one generator may affect th
 import contextlib
 import io
 import pickle
-import site
-import sys
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
+from collections.abc import Iterator, Mapping
 from types import FunctionType
 from typing import Any
 
@@ -19,11 +16,10 @@ from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
 from grader.course.cases.drawing import draws_alike_again
-from grader.course.course_files import state_of_files
+from grader.course.course_files import record_of_other_reads
 from grader.course.fingerprint import digest, fingerprints, installation
-from grader.course.loading.opened import noting_opened
+from grader.course.loading.reads import is_unchanged
 from grader.course.loading.usage import Usage, measuring
-from grader.execution.server_process import PACKAGE
 from grader.values.script import Function
 
 Cases = Mapping[str, list[Case]]  # By exercise.
@@ -36,8 +32,7 @@ class KeptCases:
         self._key = f"cases-{digest(assignment.folder)}"  # Each version replaces the last.
         # The titles of groups are wording, so the fingerprint of feedback counts too.
         self._version = digest(fingerprints(assignment), installation())
-        self._sources: dict[str, tuple[int, ...]] = {}  # Files that no fingerprint covers.
-        self._folders: dict[str, int] = {}  # Those of the data, which the course may list.
+        self._reads = ""  # The record of the files that no fingerprint covers.
         self._megabytes = 0.0
         self._recalled: Cases = {}
 
@@ -50,12 +45,10 @@ class KeptCases:
     @contextlib.contextmanager
     def drawing(self) -> Iterator[Usage]:
         """Note what drawing reads and uses. Recalled cases count as using what they first did."""
-        with noting_opened() as opened, measuring(self._assignment.home.owns) as usage:
+        with self._assignment.reads.noting(), measuring(self._assignment.home.owns) as usage:
             yield usage
         if not self._recalled:
-            data = [*opened, *self._assignment.opened_elsewhere]
-            self._sources = state_of_files([*data, *self._uninstalled_modules()])
-            self._folders = _changed_at({str(file.parent) for file in data})
+            self._reads = record_of_other_reads(self._assignment)
             self._megabytes = usage.megabytes
         usage.megabytes = self._megabytes
 
@@ -69,7 +62,7 @@ class KeptCases:
         """Call this in a process that grades no more, since it runs the generators again."""
         with contextlib.suppress(Exception):  # Much that an author may use cannot be pickled.
             content = io.BytesIO()
-            pickle.dump((self._version, self._sources, self._folders, self._megabytes), content)
+            pickle.dump((self._version, self._reads, self._megabytes), content)
             states = {name: [case.state() for case in each] for name, each in cases.items()}
             _Pickler(content, self._assignment).dump(states)
             seed = self._assignment.course.config.seed
@@ -78,10 +71,8 @@ class KeptCases:
 
     def _recall(self) -> None:
         content = io.BytesIO(recall(self._key) or b"")
-        version, sources, folders, megabytes = pickle.load(content)
-        if version != self._version or sources != state_of_files(map(Path, sources)):
-            return
-        if folders != _changed_at(folders):
+        version, reads, megabytes = pickle.load(content)
+        if version != self._version or not is_unchanged(reads, self._assignment.course.root):
             return
         states: dict[str, list[dict[str, Any]]] = _Unpickler(content, self._assignment).load()
         cases = {
@@ -97,18 +88,7 @@ class KeptCases:
         }
         if not any(case.difference(case.reference_answer) for case in ruled.values()):
             self._recalled, self._megabytes = cases, megabytes
-
-    def _uninstalled_modules(self) -> list[Path]:
-        """A library that is installed in editable mode can change under the same version."""
-        folders = sys.base_prefix, sys.prefix, site.getusersitepackages(), PACKAGE
-        covered = tuple(f"{folder}/" for folder in folders)
-        files = (getattr(each, "__dict__", {}).get("__file__") for each in [*sys.modules.values()])
-        return [Path(f) for f in files if isinstance(f, str) and not f.startswith(covered)]
-
-
-def _changed_at(folders: Iterable[str]) -> dict[str, int]:
-    """Return when each last gained or lost a file."""
-    return {folder: Path(folder).stat().st_mtime_ns for folder in folders}
+            self._assignment.reads.adopt(reads)
 
 
 def _holds_only_data(case: Case) -> bool:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self
 from msgspec.structs import replace
 
 from grader.course.assignment import Assignment
+from grader.course.course_files import record_of_other_reads
 from grader.course.fingerprint import GRADING_VERSION, digest, fingerprints
 from grader.course.loading.usage import Usage
 from grader.errors import GraderError, did_you_mean
@@ -25,7 +26,7 @@ from grader.judge.judge import Judge, Judgement
 from grader.pipeline.full_marks import expect_full_marks
 from grader.pipeline.kept_cases import KeptCases
 from grader.pipeline.proof import Proof
-from grader.records.result import Isolation, Outcome, Result, StaffOnly
+from grader.records.result import OTHER_READS, Isolation, Outcome, Result, StaffOnly
 from grader.records.submission import Work
 
 if TYPE_CHECKING:
@@ -166,7 +167,7 @@ class Grader:
             return self._empty_result(fault=_in_words(error))
 
     def _grade(self, work: Work, *, credit_only: bool = False) -> Result:
-        with self.executor.runners(work) as runners:
+        with self.assignment.reads.noting(), self.executor.runners(work) as runners:
             judgement = self.judge.judge(runners)
             result = _noting_overruled(self._result(judgement), self.executor.overruled(work))
             # Students see whether feedback is to come, so no guessable answer may decide it.
@@ -197,9 +198,10 @@ class Grader:
         )
 
     def _empty_result(self, fault: str | None = None) -> Result:
+        reads = record_of_other_reads(self.assignment)
         return Result(
             [],
-            self._fingerprints.credit,
+            self._fingerprints.credit | ({OTHER_READS: reads} if reads else {}),
             self._isolation,
             fault=fault,
             grading_version=GRADING_VERSION,

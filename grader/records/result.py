@@ -88,6 +88,10 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     pointers: list[Pointer] = []  # The lines that a repair changes. None is shown unchecked.
 
 
+# Among a result's fingerprints, this names the record of any files that the others do not cover.
+OTHER_READS = "other files"
+
+
 class Result(Struct, frozen=True, omit_defaults=True):
     outcomes: list[Outcome]  # Empty for unreadable work, and after a fault.
     fingerprints: dict[str, str]  # Those of the items that it was graded against, by name.
