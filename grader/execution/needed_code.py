@@ -1,7 +1,9 @@
 """Which of a file's top-level statements one of its names may depend on, as far as text shows."""
 
 import ast
+import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 
 from msgspec.structs import replace
@@ -11,7 +13,10 @@ from grader.records.submission import Work
 from grader.runner.loading.parsing import split
 from grader.runner.loading.statements import Statement
 
-_HIDE_NAMES = {"eval", "exec", "globals", "locals", "vars", "get_ipython", "__import__"}
+_SET_ANY_NAME = {"exec", "globals", "locals", "vars", "setattr", "__dict__", "__globals__"}
+_HIDE_NAMES = _SET_ANY_NAME | {"eval", "getattr", "get_ipython", "__import__"}
+# Any statement may have written a file, or have been the result of an earlier cell.
+_READS_OUTSIDE = re.compile(r"open|load|(\b|_|im)read|file|txt|memmap|connect|^(_+\d*|Out)$")
 _UNCHANGING = ast.Constant, ast.Tuple, ast.UnaryOp, ast.BinOp, ast.unaryop, ast.operator, ast.Load
 
 
@@ -46,8 +51,12 @@ class NeededCode:
         ]
         self.names = cache(self._names)
 
-    def binds(self, name: str) -> bool:
-        return bool(self._binding[name])
+    def may_use(self, name: str, others: Iterable[str]) -> bool:
+        """Return whether this name may depend on any of the others. Credit rests on a no."""
+        if not self._binding[name] or any(map(self._mentioning.get, _SET_ANY_NAME)):
+            return True
+        names = self.names(name)
+        return not names.isdisjoint(others) or any(map(_READS_OUTSIDE.search, names - {name}))
 
     def work_for(self, name: str) -> Work | None:
         """Return the work with the other statements blank, or None if there are none to spare."""
@@ -80,7 +89,8 @@ class NeededCode:
 
 
 def _mentions(statement: Statement) -> set[str]:
-    return statement.reads | statement.changes
+    """Attributes count, since `total` can also be reached as `module.total`."""
+    return statement.reads | statement.changes | statement.attributes
 
 
 def _only_defines(node: ast.AST | None) -> bool:

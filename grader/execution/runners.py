@@ -123,8 +123,7 @@ class Runners:
         """Return whether an exercise may use any of these functions, methods or exercises."""
         if not others or not (needed := self._needed_code):
             return bool(others)
-        names = needed.names(self._top(name))
-        return not needed.binds(self._top(name)) or any(self._top(o) in names for o in others)
+        return needed.may_use(self._top(name), map(self._top, others))
 
     def stepping_plan(self, files: dict[str, bytes]) -> LoadPlan:
         """Return a plan that loads no cell. These files are added to the student's."""

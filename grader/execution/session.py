@@ -56,6 +56,7 @@ class Session:
         self._server, self._plan, self.limits = server, plan, limits
         self.substitutes = dict(substitutes or {})
         self._substitutes_called: set[str] = set()
+        self.called_while_loading: list[str] = []  # Of the substitutes.
         self._unhelped: list[Obstacle] = []
         self.failed_callbacks = 0  # How often a callable that this runner was given has raised.
         self.shows_operands = False  # Only where nothing is scored: it runs their code again.
@@ -251,6 +252,8 @@ class Session:
                     watchdog.allow(plan.request.statement_seconds)
                 case Loaded() as loaded:
                     plan.seconds = max(plan.seconds, watchdog.spent)
+                    called = self._substitutes_called
+                    self.called_while_loading = [n for n in self.substitutes if n in called]
                     return loaded
                 case Exhausted():
                     raise RunnerLost(Failure("MemoryError"))

@@ -2,10 +2,10 @@
 
 from grader.execution.runners import Runners
 from grader.feedback.explainer import Explainer
+from grader.feedback.narrowing import runners_for
 from grader.feedback.repair.repairer import Repairer
 from grader.feedback.rule_explainer import RuleExplainer
 from grader.judge.judge import Judge, Judgement
-from grader.judge.narrowing import runners_for
 from grader.judge.scorers import Score
 from grader.records.result import Outcome
 

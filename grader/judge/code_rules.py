@@ -65,20 +65,16 @@ class RuleCheck:
         self._in_reference: dict[str, list[Sighting]] = {}
 
     def breaches(
-        self, runners: Runners, score: Score, excuses: "Excuses"
+        self, runners: Runners, score: Score, watched: Watched, excuses: "Excuses"
     ) -> dict[CodeRule, list[Sighting]]:
         """Return what breaks each broken rule."""
-        watched = self.watch(runners, runners.scored(), self.scorer.scored)
-        helpers = [key for key, each in self._others.items() if each.name in score.outcome.forgiven]
-        if helpers:
-            watched = self._with_help(runners, score, watched, helpers)
         found = {}
         for rule in self.rules:
             seen = rule.breaches(watched.sightings, is_whole=watched.is_whole)
             if rule in self.speed_tests:
                 seen += self._timed(runners, score, rule, locate=bool(excuses.rules))
             # What earned the points is the reference's helper, so that has to keep the rule too.
-            for key in helpers:
+            for key in self._helpers(score):
                 if self._rules_out(runners, rule, key):
                     seen += calls_of(key, watched.sightings) or [Sighting("call", key)]
             if charged := [each for each in seen if not excuses.cover(each)]:
@@ -97,15 +93,18 @@ class RuleCheck:
         focus = changed(self.focus, inputs=False, slowest_line=True)
         return list(filter(rule.objects_to, watch(session, large, focus, seconds).sightings))
 
-    def _with_help(
-        self, runners: Runners, score: Score, unaided: Watched, helpers: list[str]
-    ) -> Watched:
+    def with_help(self, runners: Runners, score: Score, unaided: Watched) -> Watched:
         """Add what the code goes on to do once its failed helpers answer."""
+        if not (helpers := self._helpers(score)):
+            return unaided
         helped = self.watch(runners, runners.scored(score.substitutes), self.scorer.scored)
         calls = [Sighting("call", key) for key in helpers]
         for key in helpers:
             calls += (each for each in self._reference_of(runners, key) if each.kind == "call")
         return Watched([*unaided.sightings, *helped.sightings, *calls], helped.is_whole)
+
+    def _helpers(self, score: Score) -> list[str]:
+        return [key for key, each in self._others.items() if each.name in score.outcome.forgiven]
 
     def _timed(
         self, runners: Runners, score: Score, rule: CodeRule, *, locate: bool
@@ -176,14 +175,16 @@ def enforce(
 ) -> dict[str, Breaches]:
     """Lower the credit in `scores`, and return why, by exercise."""
     by_name = {score.outcome.name: score for score in scores}
-    checks = list(checks)
-    if any(by_name[check.scorer.name].outcome.credit for check in checks):
+    scored = {check: by_name[check.scorer.name] for check in checks}
+    earning = [check for check, score in scored.items() if score.outcome.credit]
+    if earning:
         runners.close()  # The code may remember answers, and not run again to give them.
+    # All are watched unaided first, since each change of helpers loads the student's file again.
+    seen = {check: check.watch(runners, runners.scored(), check.scorer.scored) for check in earning}
+    seen = {check: check.with_help(runners, scored[check], seen[check]) for check in earning}
     found, excuses = {}, Excuses({})
-    for check in checks:
-        score = by_name[check.scorer.name]
-        own = score.runners or runners
-        by_rule = check.breaches(own, score, excuses) if score.outcome.credit else {}
+    for check, score in scored.items():
+        by_rule = check.breaches(runners, score, seen[check], excuses) if check in seen else {}
         if by_rule:
             found[check.scorer.name] = Breaches(check, by_rule, excuses)
             _charge(score, list(by_rule))

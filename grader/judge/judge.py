@@ -20,7 +20,6 @@ from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
 from grader.judge.code_rules import Breaches, RuleCheck, changing_inputs, enforce
 from grader.judge.metric_scorer import MetricScorer
-from grader.judge.narrowing import runners_for
 from grader.judge.notebooks.project_answers import collect_from_notebooks
 from grader.judge.one_charge import charge_once
 from grader.judge.plots import collect_plots
@@ -132,11 +131,6 @@ class Judge:
         ]
         missing = self._blame_libraries(scores, loaded)
         one_charge = assignment.settings.one_charge
-        if any(score.outcome.forgiven for score in scores):
-            # Watching each with and without its helpers would load the whole file over and over.
-            for scorer, score in zip(self.scorers, scores, strict=False):
-                if score.outcome.credit and any(c.scorer is scorer for c in self._rule_checks):
-                    runners_for(scorer, score, runners, loaded)
         breaches = enforce(self._rule_checks, runners, scores, one_charge=one_charge)
         return Judgement(scores, loaded, session.isolation, flags, missing, breaches)
 

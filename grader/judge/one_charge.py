@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
 from grader.judge.flags import review_flags
-from grader.judge.narrowing import runners_for
 from grader.judge.scorers import Score, Scorer
 from grader.runner.failure import Failure, Obstacle
 from grader.runner.protocol import Definition, Loaded
@@ -37,8 +36,13 @@ def charge_once(
     scores: list[Score] = []
     failed: Substitutes = ()
     networks: Substitutes = ()  # Those that are right, in whatever order they make their layers.
+    helpers: Substitutes = ()  # Each change to these loads the student's file again.
     for scorer in scorers:
-        score = _best(scorer, runners, loaded, unaided.get(scorer.name), failed, scores)
+        own = unaided.get(scorer.name)
+        is_right = own and own.outcome.credit == 1
+        if not is_right and (not helpers or runners.may_use(scorer.name, failed[len(helpers) :])):
+            helpers = failed
+        score = _best(scorer, runners, loaded, own, helpers, scores)
         if networks and score.outcome.credit < 1:
             score = _with_our_networks(scorer, runners, loaded, score, failed, networks)
         scores.append(score)
@@ -80,15 +84,7 @@ def _best(
 ) -> Score:
     if unaided and (unaided.outcome.credit == 1 or not failed):
         return unaided
-    if unaided:
-        runners = runners_for(scorer, unaided, runners, loaded)
-        if not runners.within(failed):
-            return unaided
     retry = scorer.score(runners, loaded, failed)
-    if retry.outcome.forgiven and retry.outcome.credit < 1 and runners is not runners.whole:
-        # With help the code gets further, perhaps to where it needs a statement that was left out.
-        runners = runners.whole
-        retry = scorer.score(runners, loaded, failed)
     was_helped = bool(retry.outcome.forgiven)
     if unaided is None:
         if retry.outcome.credit == 1 or retry.outcome.status == "timeout" or not was_helped:

@@ -30,7 +30,6 @@ class Score:
     outcome: Outcome
     trial: Trial | None = None
     substitutes: Substitutes = ()  # Those that the trial ran with.
-    runners: Runners | None = None  # Those to try it again with, once `runners_for` has chosen.
 
 
 class Scorer(Protocol):
@@ -119,10 +118,10 @@ class CaseScorer:
     ) -> Score:
         session = runners.scored(substitutes)
         session.try_load()
-        while_loading = session.take_substitutes_called()
+        session.take_substitutes_called()
         trial = (cases or self.scored).put_to(session, self.seconds(runners, substitutes))
         if trial.passed and not trial.helped_by:
-            trial.helped_by = _bearing_on(self.name, while_loading, runners)
+            trial.helped_by = _bearing_on(self.name, session.called_while_loading, runners)
         outcome = outcomes.of_trial(self.name, trial, definition)
         return Score(outcome, trial, substitutes if trial.helped_by else ())
 
@@ -139,10 +138,8 @@ class VariableScorer:
         own, definition = self._outcome(runners, loaded), loaded.definition(self.name)
         if not substitutes or own.credit or definition.is_literal or definition.code is None:
             return Score(own)
-        runners.close()
         session = runners.scored(substitutes)
-        reloaded = session.try_load()
-        helpers = session.take_substitutes_called()
+        reloaded, helpers = session.try_load(), session.called_while_loading
         if reloaded and helpers and self._outcome(runners, reloaded).credit:
             helpers = _bearing_on(self.name, helpers, runners)
             # The report shows the student's own value, since the new one is the right answer.

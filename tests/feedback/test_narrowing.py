@@ -68,10 +68,10 @@ def graded(grade, course, monkeypatch):
     return graded
 
 
-def test_a_slow_file_is_loaded_whole_once_however_much_fails(graded):
+def test_feedback_does_not_load_a_slow_file_whole(graded):
     outcomes, loads = graded(WRONG, is_slow=True)
 
-    assert loads == 1
+    assert loads == 4  # For credit: unaided, helped, and the same two for the rules.
     assert [each.credit == 1 for each in outcomes] == [False, True, True, True, False, True]
     assert [each.pointers[0].line for each in outcomes if each.pointers] == [5, 15]
     assert "def spread" in outcomes[0].staff.repaired
@@ -97,6 +97,36 @@ def test_a_slow_file_is_loaded_whole_once_however_much_fails(graded):
 )
 def test_the_scores_and_the_feedback_are_those_of_the_whole_file(graded, source):
     assert graded(source, is_slow=True)[0] == graded(source, is_slow=False)[0]
+
+
+# `total` and `largest` fail by themselves, and `smallest` only for using `largest`.
+TWO_BUGS = WRONG.replace("/ len", "// len").replace("bump(max(values))", "bump(max(values)) + 1")
+USING = TWO_BUGS.replace("bump(min(values))", "min(values) + {}") + "{}\n"
+
+
+def test_failures_that_do_not_use_each_other_share_one_helped_runner(graded):
+    outcomes, loads = graded(TWO_BUGS.partition("AVERAGE")[0], is_slow=True)
+
+    assert [each.credit == 1 for each in outcomes[:5]] == [False, False, False, True, False]
+    assert loads == 3  # Unaided, helped, and for the rules.
+
+
+@pytest.mark.parametrize(
+    ("use", "statement"),
+    [
+        ("largest([0])", ""),
+        ("sums.largest([0])", "import sums"),
+        ("getattr(sums, 'large' + 'st')([0])", "import sums"),
+        ("ONE", "ONE = largest([0])"),
+        ("ONE", "def set_up():\n    global ONE\n    ONE = largest([0])\nset_up()"),
+        ("ONE", "globals().update(ONE=largest([0]))"),
+        ("np.load('one.npy')", "np.save('one.npy', largest([0]))"),
+    ],
+)
+def test_a_later_failure_is_forgiven_however_it_is_reached(grade, course, use, statement):
+    smallest = grade("sums", USING.format(use, statement), course)["smallest"]
+
+    assert (smallest.credit, "largest" in smallest.forgiven) == (1, True)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
-"""Sparing a failed exercise the rest of a file that is slow to load.
+"""Sparing the feedback on an exercise the rest of a file that is slow to load.
 
-Its second try and its feedback take several fresh runners. If each loaded the whole file, time
-would grow with the square of the exercises, and a notebook's experiments would run again and again.
+Feedback takes several fresh runners. If each loaded the whole file, time would grow with the square
+of the exercises. Credit never uses this, since whether a file is slow depends on the machine.
 """
 
 from dataclasses import replace
@@ -15,22 +15,19 @@ from grader.values.shown import shown
 
 def runners_for(scorer: Scorer, score: Score, runners: Runners, loaded: Loaded) -> Runners:
     """Return runners of just the code that the exercise needs, if that answers just the same."""
-    if score.runners is None:
-        definition = loaded.definition(scorer.name)
-        is_run = definition.code and not (definition.is_stub or definition.is_literal)
-        # A flag may stand for a file that another statement should have written.
-        part = runners.narrowed(scorer.name) if is_run and not score.outcome.flags else None
-        score.runners = part if part and _repeats(scorer, score, part) else runners
-    return score.runners
+    definition = loaded.definition(scorer.name)
+    is_run = definition.code and not (definition.is_stub or definition.is_literal)
+    # A flag may stand for a file that another statement should have written.
+    part = runners.narrowed(scorer.name) if is_run and not score.outcome.flags else None
+    return part if part and _repeats(scorer, score, part) else runners
 
 
 def _repeats(scorer: Scorer, score: Score, part: Runners) -> bool:
     if (loaded := part.scored().try_load()) is None:
         return False
-    again = scorer.score(part, loaded, score.substitutes)
-    if not (score.trial and again.trial):
-        return again.outcome == score.outcome
-    first, second = score.trial, again.trial
+    first, second = score.trial, scorer.score(part, loaded, score.substitutes).trial
+    if not (first and second):
+        return False
     return replace(first, replies=[]) == replace(second, replies=[]) and (
         len(first.replies) == len(second.replies)
         and all(map(_are_alike, first.replies, second.replies))
