@@ -193,7 +193,8 @@ def _reopen_standard_streams() -> None:
 
 def _move_into(scratch: str) -> None:
     os.chdir(scratch)
-    os.environ.update(HOME=scratch, TMPDIR=scratch, MPLCONFIGDIR=scratch, IPYTHONDIR=scratch)
+    for name in "HOME", "TMPDIR", "MPLCONFIGDIR", "IPYTHONDIR":
+        os.environ[name] = scratch
     tempfile.tempdir = scratch
 
 

@@ -110,7 +110,7 @@ class Sandbox:
         os.utime = _check_existence  # type: ignore[assignment]
         pipes.provide(scratch)
         # If libraries were unreadable, every student would fail through no fault of theirs.
-        Path(np.__file__).stat()
+        os.stat(np.__file__)  # noqa: PTH116 - quicker
         os.close(os.open(np.__file__, os.O_RDONLY))
         return scratch
 

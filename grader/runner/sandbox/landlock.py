@@ -10,7 +10,7 @@ from py_landlock import AccessFs
 from py_landlock.abi import get_supported_fs
 
 from grader.records.result import Isolation
-from grader.runner.sandbox import mounts, provided
+from grader.runner.sandbox import libc, mounts, provided
 from grader.runner.sandbox.readable import Readable
 from grader.runner.sandbox.stat_proxy import StatProxy
 
@@ -54,7 +54,7 @@ class LandlockWall:
         self._proxy = None if is_still else StatProxy(self._view)
         self.helpers = [self._proxy.helper] if self._proxy else []
 
-        self._known = get_supported_fs(landlock.get_abi_version())
+        self._known = int(get_supported_fs(landlock.get_abi_version()))
         rules = [(path, _READ if path.is_dir() else AccessFs.READ_FILE) for path in readable.paths]
         rules += [(home / "provided", _READ)]
         rules += [(folder, AccessFs.READ_DIR) for folder in readable.listable]
@@ -71,7 +71,7 @@ class LandlockWall:
         ruleset = landlock.create_ruleset(landlock.RulesetAttr(self._known))
         for rule in *self._rules, *own:
             landlock.add_rule(ruleset, rule)
-        landlock.prctl.set_no_new_privs()
+        libc.forbid_new_privileges()
         landlock.restrict_self(ruleset, None)
         if self._proxy:
             self._proxy.enter()
@@ -84,4 +84,4 @@ class LandlockWall:
         """There is nothing to undo."""
 
     def _rule(self, path: Path, access: AccessFs) -> landlock.PathBeneathAttr:
-        return landlock.PathBeneathAttr(access & self._known, os.open(path, os.O_PATH))
+        return landlock.PathBeneathAttr(int(access) & self._known, os.open(path, os.O_PATH))

@@ -20,6 +20,13 @@ _CAPABILITY_VERSION_3 = 0x20080522
 _BPF_INSTRUCTION_BYTES = 8
 
 _libc = ctypes.CDLL(None, use_errno=True)
+# They are looked up once, and not in each runner.
+_FUNCTIONS = {
+    name: _libc[name]
+    for name in ("capset", "mount", "prctl", "setns", "syscall", "umount2", "unshare")
+}
+_CAPABILITY_HEADER = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
+_NO_CAPABILITIES = (ctypes.c_uint32 * 6)()
 
 
 class _FilterProgram(ctypes.Structure):
@@ -28,8 +35,8 @@ class _FilterProgram(ctypes.Structure):
 
 def call(function: str, *args: object) -> int:
     """Call a function that returns -1 on failure, and raise in that case."""
-    words = (ctypes.c_ulong(arg) if isinstance(arg, int) else arg for arg in args)
-    result: int = getattr(_libc, function)(*words)
+    words = [ctypes.c_ulong(arg) if isinstance(arg, int) else arg for arg in args]
+    result: int = _FUNCTIONS[function](*words)
     if result == -1:
         number = ctypes.get_errno()
         raise OSError(number, f"{function}: {os.strerror(number)}")
@@ -67,8 +74,11 @@ def die_with_parent(parent: int) -> None:
 
 def drop_privileges() -> None:
     """Give up every capability, and every way to gain one."""
-    header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
-    call("capset", header, (ctypes.c_uint32 * 6)())
+    call("capset", _CAPABILITY_HEADER, _NO_CAPABILITIES)
+    forbid_new_privileges()
+
+
+def forbid_new_privileges() -> None:
     call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
 
 

@@ -1,9 +1,9 @@
 """The folders that runners work in."""
 
+import os
 import shutil
 import socket
 import subprocess
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -17,7 +17,9 @@ class ScratchFolders:
 
     def make(self) -> Path:
         """The name is random, so that no runner can find another's folder or count them."""
-        return Path(tempfile.mkdtemp(prefix="", dir=self._parent))
+        folder = self._parent / os.urandom(8).hex()  # A runner inherits any generator's state.
+        folder.mkdir(0o700)
+        return folder
 
     def remove(self, folder: Path) -> None:
         self.remover.sendall(f"{folder.name}\n".encode())
