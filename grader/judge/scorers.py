@@ -47,7 +47,7 @@ class CaseScorer:
 
     def __init__(self, exercise: Exercise, cases: list[Case]) -> None:
         self.exercise, self.name = exercise, exercise.name
-        self.scored = CaseSet(cases)
+        self.scored = CaseSet(cases, always_together=True)
 
     def seconds(self, runners: Runners, substitutes: Substitutes = ()) -> float:
         seconds = self.exercise.cpu_seconds or runners.limits.cpu_seconds

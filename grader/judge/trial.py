@@ -97,11 +97,15 @@ class Observation:
 class CaseSet:
     """Cases of one exercise, encoded once for a whole class."""
 
-    def __init__(self, cases: list[Case]) -> None:
+    def __init__(self, cases: list[Case], *, always_together: bool = False) -> None:
+        """Seeding takes as long as many a call. Cases that are `always_together` are repeatable
+        with one seed, unless the code has to draw what the reference draws.
+        """
         self.cases = cases
-        self._batches = list(_batches(cases))
         self._handles = {key: value for case in cases for key, value in case.handles.items()}
         self._answer_bytes = sum(room_for(case.reference_answer) + 3000 for case in cases)
+        seeds_once = always_together and not any(case.draws for case in cases)
+        self._batches = [replace(each, seeds_once=seeds_once) for each in _batches(cases)]
         # Most right answers are the same byte for byte, so most need not even be decoded.
         self._seen: list[dict[tuple[bytes, ...], Reply]] = [{} for _ in cases]
 

@@ -233,6 +233,7 @@ class Ask(_Message):
     seconds: float | None = None  # None continues on the clock of the batch before.
     focus: Focus | None = None  # What to watch for, for the rules on how the code works.
     timed: bool = False  # Nothing is watched: `OBSERVER` is called around each call in focus.
+    seeds_once: bool = False  # Whether the first case's seed serves them all.
     any_draw_order: bool = False  # Whether the cases are played within `in_any_order`.
 
 

@@ -37,6 +37,8 @@ from grader.values.pytorch.setup import import_late_parts, set_up_torch
 # Imported by most submissions, or by NumPy on first use. Once here is cheaper than in each runner.
 _COMMON = "numpy.ma numpy.random numpy.typing csv dataclasses heapq json statistics typing"
 _DYING_SECONDS = 1.0
+# A request this large has `malloc` sort its free blocks, which would copy 100 pages in each runner.
+_TIDYING_BYTES = 50_000
 
 _decode = msgspec.msgpack.Decoder(Spawn | Retire).decode
 
@@ -98,8 +100,9 @@ class RunnerFactory:
     def run(self) -> None:
         """Serve until the judge hangs up, or a helper dies: the judge then starts a new server."""
         waiting = select.poll()
-        for line in self._control, self._folders.remover, *self._sandbox.wall.helpers:
-            waiting.register(line, select.POLLIN)
+        waiting.register(self._control, select.POLLIN)
+        for helper in self._folders.remover, *self._sandbox.wall.helpers:
+            waiting.register(helper, select.POLLHUP)
         try:
             while [ready for ready, _ in waiting.poll()] == [self._control.fileno()]:
                 # Reading the length first keeps each read to one message, and its descriptor.
@@ -109,7 +112,9 @@ class RunnerFactory:
                 length = int.from_bytes(head, "little")
                 match _decode(self._control.recv(length, socket.MSG_WAITALL)):
                     case Spawn(preload):
-                        self._sandbox.announce(self._control, self._spawn(preload, channels[0]))
+                        news = self._spawn(preload, channels[0])
+                        self._folders.finish_removing()  # Before the runner can be sent any code.
+                        self._sandbox.announce(self._control, news)
                     case Retire(pid, report):
                         exit_code = self._retire(pid, _DYING_SECONDS if report else 0)
                         if report:
@@ -117,6 +122,7 @@ class RunnerFactory:
         finally:
             for pid in list(self._scratch_folders):
                 self._retire(pid)
+            self._folders.finish_removing()
 
     def _preload(self, modules: list[str]) -> None:
         if needed := [module for module in modules if module not in self._preloaded]:
@@ -129,6 +135,7 @@ class RunnerFactory:
             self._preloaded.update(needed)
         # A collection in a runner would otherwise copy every page that holds an object.
         gc.freeze()
+        bytes(_TIDYING_BYTES)
 
     def _spawn(self, preload: list[str], channel: int) -> Spawned | SetupFailed:
         server = os.getpid()

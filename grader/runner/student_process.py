@@ -181,7 +181,8 @@ class Runner:
         subject, _ = self._guard.run(homes.find, address.subject)
         answers: list[Answer] = []
         for seed, calls in request.cases:
-            reseed(seed)
+            if not (request.seeds_once and answers):
+                reseed(seed)
             play = self._observer.player(request, seed)
             if request.any_draw_order:
                 play = in_any_order()(play)

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -42,10 +42,10 @@ def play(
     wanted = {argument for call in calls for argument in call.changes}
     kept = []
     for number, call in enumerate(calls):
-        bound = _bind(subject, call, results, resolve)
+        function, args, kwargs = _prepare(subject, call, results, resolve)
         if wanted:
-            given |= {key: value for key, value in _arguments(number, bound) if key in wanted}
-        results.append(make(*bound.args, **bound.keywords))
+            given |= {key: each for key, each in _arguments(number, args, kwargs) if key in wanted}
+        results.append(make(function, *args, **kwargs))
         if call.changes:
             changed = tuple(given[argument] for argument in call.changes)
             kept.append(keep(changed if len(changed) > 1 else changed[0]))
@@ -63,30 +63,32 @@ def effects(subject: Any, calls: list[Call], resolve: Resolve) -> dict[int, dict
     given: _Given = {}
     found = {}
     for number, call in enumerate(calls):
-        bound = _bind(subject, call, results, resolve)
+        function, args, kwargs = _prepare(subject, call, results, resolve)
         if not call.operation:
-            given.update(_arguments(number, bound))
+            given.update(_arguments(number, args, kwargs))
         in_reach = [key for key in given if call.checked and key[0] in (number, call.target)]
         before = {key: content_of(given[key]) for key in in_reach}
-        results.append(bound())
+        results.append(function(*args, **kwargs))
         if call.checked and results[-1] is None and not call.operation:
             found[number] = {key: content_of(given[key]) != before[key] for key in in_reach}
     return found
 
 
-def _bind(subject: Any, call: Call, results: list[Any], resolve: Resolve) -> partial[Any]:
+def _prepare(
+    subject: Any, call: Call, results: list[Any], resolve: Resolve
+) -> tuple[Callable[..., Any], tuple[Any, ...], dict[str, Any]]:
     def resolve_step(handle: Handle) -> Any:
         return results[int(handle.key)] if handle.owner == "step" else resolve(handle)
 
     function = subject if call.target is None else results[call.target]
     if call.operation == SUBJECT:
-        return partial(operator.call, lambda: subject)
+        return lambda: subject, (), {}
     if call.operation:
         function = _as_function(call.operation)
     elif call.method:
         function = getattr(function, call.method)
     kwargs = decode(call.kwargs, resolve_step) if call.kwargs else {}
-    return partial(operator.call, function, *decode(call.args, resolve_step), **kwargs)
+    return function, decode(call.args, resolve_step), kwargs
 
 
 @lru_cache(maxsize=4096)
@@ -95,9 +97,11 @@ def _as_function(operation: str) -> Callable[..., Any]:
     return evaluate(f"lambda {', '.join(names)}: {operation.format(*names)}")
 
 
-def _arguments(number: int, bound: partial[Any]) -> Iterator[tuple[Argument, Any]]:
-    yield from (((number, position), value) for position, value in enumerate(bound.args[1:]))
-    yield from (((number, keyword), value) for keyword, value in bound.keywords.items())
+def _arguments(
+    number: int, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> Iterator[tuple[Argument, Any]]:
+    yield from (((number, position), value) for position, value in enumerate(args))
+    yield from (((number, keyword), value) for keyword, value in kwargs.items())
 
 
 def content_of(value: Any) -> bytes:

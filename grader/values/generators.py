@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.values.seeding import ENTROPY
+from grader.values.seeding import ENTROPY, reseed
 
 States = dict[str, Any]  # Of the global generators, by their kinds.
 
@@ -70,6 +70,13 @@ def restore_global(states: States) -> None:
         if kind in states:
             restore(generator, states[kind])
     ENTROPY.seed, ENTROPY.draws = states.get("entropy", (ENTROPY.seed, ENTROPY.draws))
+
+
+def drew_since_reseed() -> bool:
+    """Say whether Python's or NumPy's global generator has been used. This seeds them again."""
+    following = random.random(), np.random.random()
+    reseed(ENTROPY.seed)
+    return following != (random.random(), np.random.random())
 
 
 @contextlib.contextmanager

@@ -26,6 +26,7 @@ from grader.values.calls import Argument, Call, effects, play
 from grader.values.codec import Handle, Resolve, decode, encode, encode_answer, libraries_in
 from grader.values.compare import compare
 from grader.values.difference import Difference, read_verdict
+from grader.values.generators import drew_since_reseed
 from grader.values.instances import Constructions, Instance, Instances, building
 from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
 from grader.values.plain import plain
@@ -55,6 +56,7 @@ class Case:
     weights: list[Any] = field(default_factory=list)  # A one in the type of each loaded weight.
     placeholders: list[Placeholder] = field(default_factory=list)  # Earlier results, as inputs.
     reference_seconds: float = 0.0
+    draws: bool = False  # Whether the reference draws random numbers of any kind.
     draws_from_torch: bool = False
     any_draw_order: bool = False  # Whether it is played within `in_any_order`.
     tiny_size: TinySize = TinySize.IRRELEVANT  # The same for all of an exercise's cases.
@@ -144,6 +146,7 @@ class Case:
         with self.running_the_reference():
             answer = self.ask_the_reference()
         self.reference_seconds, self.draws_from_torch = own_seconds() - start, has_drawn()
+        self.draws = drew_since_reseed() or self.draws_from_torch
         return answer
 
     def with_any_draw_order(self) -> Case:

@@ -85,22 +85,24 @@ class Definitions:
         self, address: Address, encode: Callable[[Any], bytes | Failure], untouched: str | None
     ) -> Definition:
         """`untouched` is the `essence` of what the template has there, if it has starter code."""
-        name = address.top
-        definition = self._describe(name, encode)
-        if definition.defined and name in self._functions and (chosen := self._chosen(name)):
+        name, chosen = address.top, self._chosen(address.top)
+        definition = self._describe(name, chosen, encode)
+        if definition.defined and name in self._functions and chosen:
             definition = _narrowed(definition, chosen, address, untouched)
         if not definition.is_stub:
             definition.obstacles = self._history.obstacles_to(name, self._functions)
             definition.skipped = self._history.skipped_for(name, self._functions)
-            if name in self._functions and (chosen := self._chosen(name)):
+            if name in self._functions and chosen:
                 clashes = list(self._history.clashes(chosen.statement, self._seen))
                 definition.obstacles += clashes
                 for clash in {each.subject: each for each in reversed(clashes)}.values():
                     self._history.note(Redefined(clash.place, clash.subject))
         return definition
 
-    def _describe(self, name: str, encode: Callable[[Any], bytes | Failure]) -> Definition:
-        attempts, chosen = self._history.binders(name, self._file), self._chosen(name)
+    def _describe(
+        self, name: str, chosen: _Binding | None, encode: Callable[[Any], bytes | Failure]
+    ) -> Definition:
+        attempts = self._history.binders(name, self._file)
         if not chosen:
             known = [key for key in self._namespace if isinstance(key, str)]
             problem = self._history.why_missing(name, known, self._seen, self._file)
@@ -133,6 +135,8 @@ class Definitions:
 
     def _chosen(self, name: str) -> _Binding | None:
         bindings = self._bindings[name]
+        if len(bindings) == 1:
+            return bindings[0]
         written = [each for each in bindings if not each.is_stub()]
         meant = [each for each in written if not self._is_accident(name, each.value)]
         return next(iter(meant[-1:] or written[:1] or bindings[-1:]), None)

@@ -48,6 +48,8 @@ class Homes:
             self._open(module, namespace, file)
 
     def substitute(self, statement: Statement, namespace: Namespace, names: set[str]) -> None:
+        if not self._request.substitutes:
+            return
         # The graded file may import its answers from any other, or from a copy of a module.
         module = self._home_of(namespace) or self._module_in(statement.file)
         self._substitutes.replace(module, namespace, names, statement.code)

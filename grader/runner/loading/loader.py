@@ -279,9 +279,10 @@ def _failed_in_annotation(statement: Statement, error: Exception) -> bool:
 
 def _write_files(scratch: str, files: dict[str, bytes]) -> None:
     for name, content in files.items():
-        path = Path(scratch, name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+        if "/" in name:
+            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
+        with open(f"{scratch}/{name}", "wb") as file:  # noqa: PTH123 - quicker
+            file.write(content)
 
 
 def _main_module(request: Load, scratch: str) -> ModuleType:

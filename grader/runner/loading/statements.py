@@ -139,8 +139,10 @@ class Statement:
         """Whether running it runs none of the student's code."""
         match self.node:
             case ast.FunctionDef(decorator_list=[], args=args, returns=returns):
-                parts = [*ast.walk(args), *(ast.walk(returns) if returns else ())]
-                return not any(isinstance(part, ast.Call) for part in parts)
+                named = *args.posonlyargs, *args.args, *args.kwonlyargs, args.vararg, args.kwarg
+                annotations = [each.annotation for each in named if each]
+                evaluated = filter(None, [*args.defaults, *args.kw_defaults, *annotations, returns])
+                return not any(map(_has_call, evaluated))
             case ast.Expr(ast.Constant()) | ast.Assign([ast.Name()], ast.Constant()) | None:
                 return True
         return False
@@ -180,6 +182,11 @@ class Statement:
             for child in ast.iter_child_nodes(node):
                 waiting.append((child, local if child in outside else inside))
         return found
+
+
+def _has_call(node: ast.expr) -> bool:
+    is_plain = isinstance(node, ast.Constant | ast.Name)
+    return not is_plain and any(isinstance(part, ast.Call) for part in ast.walk(node))
 
 
 def _owner(node: ast.AST) -> ast.AST:

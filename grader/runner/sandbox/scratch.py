@@ -14,6 +14,7 @@ class ScratchFolders:
     def __init__(self, parent: Path, before_removal: Callable[[Path], None]) -> None:
         self._parent, self._before_removal = parent, before_removal
         _, self.remover = start_helper(self._remove_on_request)
+        self._being_removed = 0
 
     def make(self) -> Path:
         """The name is random, so that no runner can find another's folder or count them."""
@@ -22,8 +23,14 @@ class ScratchFolders:
         return folder
 
     def remove(self, folder: Path) -> None:
+        """Start to remove it. Unmounting waits for every core, so do other work meanwhile."""
         self.remover.sendall(f"{folder.name}\n".encode())
-        self.remover.recv(1)
+        self._being_removed += 1
+
+    def finish_removing(self) -> None:
+        if self._being_removed:
+            self.remover.recv(self._being_removed, socket.MSG_WAITALL)
+        self._being_removed = 0
 
     def _remove_on_request(self, server: socket.socket) -> None:
         for name in server.makefile():
