@@ -2,20 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Protocol
 
 from msgspec.structs import replace
 
 from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
-from grader.course.cases.same_weights import makes_like_layers
 from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
 from grader.judge.flags import opaque_flag, review_flags
 from grader.judge.trial import CaseSet, Trial, read_value
 from grader.records.result import Outcome
-from grader.runner.failure import Obstacle
 from grader.runner.protocol import Definition, Loaded
 from grader.sentences import code_names
 from grader.values.codec import Malformed
@@ -59,8 +56,7 @@ class CaseScorer:
             score = self._run(runners, definition, substitutes)
             if score.outcome.credit == 1:
                 return score
-            as_written = self._run_as_written(runners, definition, substitutes)
-            return as_written or self._in_any_order(score, runners, definition, substitutes)
+            return self._run_as_written(runners, definition, substitutes) or score
         if substitutes and _needs_another_name(definition):
             retry = self._run(runners, definition, substitutes)
             if retry.outcome.credit == 1 and retry.outcome.forgiven:
@@ -82,44 +78,11 @@ class CaseScorer:
         message = f"This is right with {names} as first written, so it keeps its points."
         return Score(replace(score.outcome, message=message), score.trial, score.substitutes)
 
-    def _in_any_order(
-        self, score: Score, runners: Runners, definition: Definition, substitutes: Substitutes
-    ) -> Score:
-        """Right code that makes its layers in another order starts from other weights."""
-        wrong = score.trial.wrong if score.trial else []
-        drawing = [reply.case for reply in wrong if not reply.failure]
-        # A rule accepts any draws already, so another try would only give a bug a second chance.
-        has_rule = self.exercise.rule or self.exercise.pattern
-        if has_rule or not any(case.draws_from_torch and not case.weights for case in drawing):
-            return score
-        retry = self._run(runners, definition, substitutes, self._with_any_draw_order)
-        if retry.outcome.credit == 1:
-            return retry
-        was_stopped = retry.outcome.status == "timeout" != score.outcome.status
-        if was_stopped or retry.outcome.credit > score.outcome.credit or self._makes_like_layers:
-            flags = [*score.outcome.flags, *review_flags([], [Obstacle("order", self.name)])]
-            score.outcome = replace(score.outcome, flags=flags)
-        return score
-
-    @cached_property
-    def _with_any_draw_order(self) -> CaseSet:
-        return CaseSet([case.with_any_draw_order() for case in self.scored.cases])
-
-    @cached_property
-    def _makes_like_layers(self) -> bool:
-        return any(map(makes_like_layers, self.scored.cases))
-
-    def _run(
-        self,
-        runners: Runners,
-        definition: Definition,
-        substitutes: Substitutes,
-        cases: CaseSet | None = None,
-    ) -> Score:
+    def _run(self, runners: Runners, definition: Definition, substitutes: Substitutes) -> Score:
         session = runners.scored(substitutes)
         session.try_load()
         session.take_substitutes_called()
-        trial = (cases or self.scored).put_to(session, self.seconds(runners, substitutes))
+        trial = self.scored.put_to(session, self.seconds(runners, substitutes))
         if trial.passed and not trial.helped_by:
             trial.helped_by = _bearing_on(self.name, session.called_while_loading, runners)
         outcome = outcomes.of_trial(self.name, trial, definition)

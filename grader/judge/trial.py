@@ -4,24 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any
 
 from msgspec.structs import replace
 
 from grader.course.cases.case import Case
+from grader.course.cases.layer_order import depends_on_order, expected_in, unmatched_order
 from grader.course.cases.tolerance import is_in_doubt
 from grader.errors import GraderError
 from grader.execution.session import Session
 from grader.rules.sightings import Focus
-from grader.runner.failure import TIMEOUT, UNSENDABLE, Failure, Obstacle
+from grader.runner.failure import OTHER_NAMES, TIMEOUT, UNSENDABLE, Failure, Obstacle
 from grader.runner.protocol import OBSERVER, Answer, Ask
 from grader.values.codec import Handle, Malformed, decode, room_for
 from grader.values.difference import Difference
+from grader.values.pytorch.draw_order import Order, OrderSearch, Undecided
 
 _BATCH_BYTES = 2**20
 _REMEMBERED_ANSWERS = 40
 _REMEMBERED_BYTES = 4096
+_SAMPLED_FOR_ORDER = 4  # If another order mends none of so many wrong answers, it is no excuse.
 
 
 @dataclass(eq=False)
@@ -128,8 +131,48 @@ class CaseSet:
                 if len(seen) < _REMEMBERED_ANSWERS and sum(map(len, key)) < _REMEMBERED_BYTES:
                     seen[key] = reply
             replies.append(reply)
-        helped_by = session.take_substitutes_called()
-        return Trial(self.cases, replies, answers.banned, helped_by, answers.obstacles)
+        trial = Trial(self.cases, replies, answers.banned, obstacles=answers.obstacles)
+        if trial.wrong and not seen_by:
+            trial = _in_any_order(trial, partial(self._is_right_in, session, seconds))
+        trial.helped_by = session.take_substitutes_called()
+        return trial
+
+    def _is_right_in(self, session: Session, seconds: float, case: Case, order: Order) -> bool:
+        ask = Ask(case.exercise.name, [(case.seed, case.calls)], order=order)
+        answer = session.ask([ask], seconds, case.handles, self._answer_bytes).answers[0]
+        if answer.failure and not answer.failure.builtin:  # Such as the time limit.
+            raise Undecided
+        reply = judged(case, answer)
+        return not (reply.failure or case.compare(reply.value, expected_in(case, order)))
+
+
+def _in_any_order(trial: Trial, is_right_in: Callable[[Case, Order], bool]) -> Trial:
+    """Right code that makes its layers in another order starts from other weights."""
+    is_loaded = OTHER_NAMES in trial.obstacles
+    trial.obstacles = [each for each in trial.obstacles if each != OTHER_NAMES]
+    answered = (reply for reply in trial.replies if not reply.failure)
+    drawn = [reply for reply in answered if depends_on_order(reply.case, is_loaded=is_loaded)]
+    if not (wrong := [reply for reply in drawn if not reply.is_right]):
+        return trial
+    search = OrderSearch()
+
+    @cache
+    def is_mended(reply: Reply) -> bool:
+        start = unmatched_order(reply.case, is_loaded=is_loaded)
+        return search.finds(start, partial(is_right_in, reply.case))
+
+    try:
+        if not any(map(is_mended, wrong[:: len(wrong) // _SAMPLED_FOR_ORDER + 1])):
+            return trial
+        # An answer that was right has to stay so. Otherwise chance would help a bug twice.
+        if not all(is_mended(reply) for reply in drawn if reply.is_right):
+            return trial
+        mended = {each: Reply(each.case, each.case.expected) for each in wrong if is_mended(each)}
+    except Undecided:
+        trial.obstacles.append(Obstacle("order", trial.cases[0].exercise.name))
+        return trial
+    replies = [mended.get(reply, reply) for reply in trial.replies]
+    return Trial(trial.cases, replies, trial.banned, obstacles=trial.obstacles)
 
 
 class Opaque:
@@ -189,5 +232,5 @@ def _batches(cases: list[Case]) -> Iterator[Ask]:
         size += case.size
         if size > _BATCH_BYTES or case is cases[-1]:
             asked = [(each.seed, each.calls) for each in batch]
-            yield Ask(case.exercise.name, asked, any_draw_order=case.any_draw_order)
+            yield Ask(case.exercise.name, asked)
             batch, size = [], 0

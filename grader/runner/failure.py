@@ -23,6 +23,10 @@ class Obstacle(Struct, frozen=True, omit_defaults=True):
     place: str = ""  # The top-level statement, if it happened while loading.
 
 
+# Weights were loaded into layers in order, for want of their names. The judge tries other orders.
+OTHER_NAMES = Obstacle("order")
+
+
 class EndlessLoop(Struct, frozen=True):
     """A loop that was shown never to end, and the variables that keep it going."""
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Collection, Iterator
 from functools import wraps
 from typing import Any
 
-from grader.runner.failure import Obstacle, sendable
+from grader.runner.failure import OTHER_NAMES, Obstacle, sendable
 from grader.values.codec import Malformed
 from grader.values.pytorch import weights
 
@@ -57,7 +57,12 @@ class Obstacles:
         self._student_files = student_files
         for owner, name, wrapper in self._wrappers:
             setattr(owner, name, wrapper)
-        weights.on_guess = lambda names: self.add(Obstacle("weights", _brief(names)))
+        weights.on_other_names = self._note_other_names
+
+    def _note_other_names(self, unplaced: list[str]) -> None:
+        self.add(OTHER_NAMES)
+        if unplaced:
+            self.add(Obstacle("weights", _brief(", ".join(unplaced))))
 
     def _noting(self, function: Callable[..., Any], obstacle: Obstacle) -> Callable[..., Any]:
         is_shell = function is os.system  # It returns a status, and raises nothing.

@@ -11,6 +11,7 @@ from grader.rules.sightings import Focus
 from grader.runner.failure import Failure, Obstacle
 from grader.values.address import Address
 from grader.values.calls import Call
+from grader.values.pytorch.draw_order import Order
 
 LENGTH = struct.Struct("<Q")
 _encoder = msgspec.msgpack.Encoder()
@@ -234,7 +235,7 @@ class Ask(_Message):
     focus: Focus | None = None  # What to watch for, for the rules on how the code works.
     timed: bool = False  # Nothing is watched: `OBSERVER` is called around each call in focus.
     seeds_once: bool = False  # Whether the first case's seed serves them all.
-    any_draw_order: bool = False  # Whether the cases are played within `in_any_order`.
+    order: Order | None = None  # If given, the cases are played `in_order`.
 
 
 class Answer(Struct, array_like=True, gc=False):

@@ -46,7 +46,7 @@ from grader.values.address import Address
 from grader.values.calls import Call, play
 from grader.values.codec import Handle, decode, encode, encode_answer
 from grader.values.instances import Unmade, building
-from grader.values.pytorch.draw_order import in_any_order
+from grader.values.pytorch.draw_order import in_order
 from grader.values.pytorch.gradients import answer_remote, call_remote
 from grader.values.script import evaluate
 from grader.values.seeding import repeatable, reseed
@@ -184,8 +184,8 @@ class Runner:
             if not (request.seeds_once and answers):
                 reseed(seed)
             play = self._observer.player(request, seed)
-            if request.any_draw_order:
-                play = in_any_order()(play)
+            if request.order:
+                play = in_order(request.order)(play)
             values, error = self._guard.run(
                 play, subject, calls, building(self._resolve, homes.find), self._encode_answer
             )

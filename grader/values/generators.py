@@ -4,11 +4,13 @@ import contextlib
 import random
 import sys
 from array import array
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
+from grader.values.pytorch.draw_order import Order, in_order, under_way
 from grader.values.seeding import ENTROPY, reseed
 
 States = dict[str, Any]  # Of the global generators, by their kinds.
@@ -62,6 +64,8 @@ def restore(generator: Any, state: Any) -> None:
 
 def global_states() -> States:
     states = {kind: state_of(generator) for kind, generator in _global_generators().items()}
+    if draws := under_way.get():
+        states["order"] = tuple(draws.order), dict(draws.counts)
     return states | {"entropy": (ENTROPY.seed, ENTROPY.draws)}
 
 
@@ -69,6 +73,8 @@ def restore_global(states: States) -> None:
     for kind, generator in _global_generators().items():
         if kind in states:
             restore(generator, states[kind])
+    if "order" in states and (draws := under_way.get()):
+        draws.counts = Counter(states["order"][1])
     ENTROPY.seed, ENTROPY.draws = states.get("entropy", (ENTROPY.seed, ENTROPY.draws))
 
 
@@ -82,14 +88,17 @@ def drew_since_reseed() -> bool:
 @contextlib.contextmanager
 def drawing_from(states: States | None) -> Iterator[States]:
     """Yield what is filled in afterwards: the states that changed. Ours are then as they were."""
-    own, changed = global_states(), dict[str, Any]()
-    restore_global(states or {})
-    try:
-        yield changed
-    finally:
-        start, end = own | (states or {}), global_states()
-        changed |= {kind: state for kind, state in end.items() if state != start[kind]}
-        restore_global({kind: state for kind, state in own.items() if state != end.get(kind)})
+    states, changed = states or {}, dict[str, Any]()
+    starts_an_order = "order" in states and not under_way.get()
+    with in_order(Order(*states["order"][0])) if starts_an_order else contextlib.nullcontext():
+        own = global_states()
+        restore_global(states)
+        try:
+            yield changed
+        finally:
+            start, end = own | states, global_states()
+            changed |= {kind: state for kind, state in end.items() if state != start[kind]}
+            restore_global({kind: state for kind, state in own.items() if state != end.get(kind)})
 
 
 def _global_generators() -> dict[str, Any]:

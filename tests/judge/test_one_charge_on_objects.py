@@ -200,6 +200,14 @@ def test_the_order_of_a_right_networks_layers_costs_nothing_where_it_is_trained(
     assert (found.lost, found["train"].forgiven) == ([], [])
 
 
+def test_another_order_costs_nothing_around_a_network_that_failed(graded):
+    made = "self.block, self.head = Block(2), nn.Linear(2, 1)"
+
+    found = graded(BUGS["Block"] | {made: "self.head, self.block = nn.Linear(2, 1), Block(2)"})
+
+    assert found.lost == ["Block"]
+
+
 def test_a_review_is_asked_where_code_needs_attributes_that_the_reference_lacks(graded):
     found = graded(BUGS["Rows"] | {"self.x": "self.data", "Rows(x + jitter(0.0))": "Rows(x).data"})
 

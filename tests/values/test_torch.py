@@ -11,6 +11,7 @@ from grader.values.codec import Malformed, decode, encode, encode_answer
 from grader.values.compare import compare
 from grader.values.literal import literal
 from grader.values.plain import snapshot
+from grader.values.script import evaluate
 from tests.pytorch import needs_torch
 
 pytestmark = needs_torch
@@ -195,12 +196,13 @@ print(decode({encode_answer(torch.ones(2), None)!r}, None), "torch" in sys.modul
         {LAYERS: "; ".join(reversed(LAYERS.split("; ")))},
         {"self.a": "self.first", "self.b": "self.second", "self.c": "self.third"},
         {"self.a = nn.Linear(d, d)": "self.a = nn.LazyLinear(d)"},
+        {"self.drop =": "self.c.bias = nn.Parameter(torch.rand(1, 1)); self.drop ="},
         {"x / (1 + x.abs())": "x * (1 + x.abs()).reciprocal()"},
         {"num_workers=0": "num_workers=2, persistent_workers=True, pin_memory=True, timeout=5"},
         {"return model": "torch.save(model, 'm'); return torch.load('m', weights_only=False)"},
         {"random_state=0": "random_state=0, n_jobs=-1"},
     ],
-    ids=["order", "names", "lazy", "rounding", "workers", "save", "n_jobs"],
+    ids=["order", "names", "lazy", "axes", "rounding", "workers", "save", "n_jobs"],
 )
 def test_valid_code_gets_its_marks_with_default_settings(graded, changes):
     assert graded(changes).lost == []
@@ -229,13 +231,43 @@ def test_a_bug_costs_once_and_its_counterexample_gives_what_it_says(graded, name
     assert ("def use_weights" in shown.call) == ("self.first" in found.source)
 
 
+def test_a_layer_that_is_written_as_a_matrix_gets_its_weights_transposed(torch):
+    model = torch.nn.ParameterDict({"W": torch.zeros(2, 3), "b": torch.zeros(1, 3)})
+    weights = {"layer.weight": torch.rand(3, 2), "layer.bias": torch.rand(3)}
+
+    evaluate("lambda *given: use_weights(*given)")(model, weights)
+
+    assert model["W"].equal(weights["layer.weight"].T)
+    assert model["b"][0].equal(weights["layer.bias"])
+
+
+SWAPPED = "self.y = nn.Linear(d, d); self.x = nn.Linear(d, d); self.c = nn.Linear(d, 1)"
+OTHER_NAMES_AND_ORDER = {LAYERS: SWAPPED, "self.a": "self.x", "self.b": "self.y"}
+
+
+def test_other_names_in_another_order_cost_nothing(graded):
+    assert graded(OTHER_NAMES_AND_ORDER).lost == []
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        OTHER_NAMES_AND_ORDER | {"self.y(squash": "self.x(squash"},
+        {"self.b(squash(self.a(x)))": "self.a(squash(self.b(x)))"},
+    ],
+    ids=["one layer twice", "named layers swapped"],
+)
+def test_using_the_wrong_one_of_two_like_layers_is_a_plain_bug(graded, changes):
+    found = graded(changes)
+
+    assert (found.lost, found["Net"].flags) == (["Net"], [])
+
+
 def test_weights_that_cannot_be_placed_are_flagged_and_explained(graded):
-    swapped = "self.y = nn.Linear(d, d); self.x = nn.Linear(d, d); self.c = nn.Linear(d, 1)"
+    outcome = graded({"self.b = nn.Linear(d, d)": "self.b = nn.Identity()"})["Net"]
 
-    outcome = graded({LAYERS: swapped, "self.a": "self.x", "self.b": "self.y"})["Net"]
-
-    assert "other names than a.weight, b.weight" in " ".join(outcome.flags)
-    assert "Matched in order" in outcome.counterexample.printed
+    assert "other names than b.weight, b.bias" in " ".join(outcome.flags)
+    assert "no place for: b.weight b.bias" in outcome.counterexample.printed
 
 
 def test_the_order_of_layers_that_a_graded_call_makes_costs_nothing(graded):
@@ -247,22 +279,95 @@ def test_the_order_of_layers_that_a_graded_call_makes_costs_nothing(graded):
     assert (buggy.lost, buggy["train"].flags) == (["train"], [])
 
 
-def test_points_lost_where_only_order_tells_layers_apart_are_flagged(grade, make_course):
-    right = f"{HEAD}\ndef run(x):\n    a, b = nn.Linear(2, 2), nn.Linear(2, 2)\n    return b(a(x))"
-    course = make_course(
+ATTEND = f"""{HEAD}
+def attend(x):
+    q, k, v, out = (nn.Linear(3, 3) for _ in range(4))
+    sgd = torch.optim.SGD([p for each in (q, k, v, out) for p in each.parameters()], 0.5)
+    for _ in range(2):
+        y = out((q(x) @ k(x).T).softmax(-1) @ v(x))
+        y.pow(2).mean().backward()
+        sgd.step()
+    return y
+
+class Gated(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.gate, self.norm, self.value = nn.Linear(3, 3), nn.LayerNorm(3), nn.Linear(3, 3)
+    def forward(self, x):
+        return self.norm(self.gate(x).sigmoid() * self.value(x))
+"""
+ATTEND_EXERCISES = """
+import torch
+from grader import Script, exercise
+from reference import attend
+
+@exercise(attend.attend, points=1, cases=3)
+def trained(rng, size):
+    "Attend."
+    return torch.randn(size + 1, 3)
+
+@trained.edge
+def large(rng, size):
+    "Large numbers."
+    return torch.rand(2, 3) + 4
+
+@exercise(attend.Gated, points=1, cases=2)
+def gated(rng, size):
+    "Gate."
+    script = Script()
+    script.check(script.call()(torch.randn(2, 3)))
+    return script
+"""
+REORDERED = (
+    ATTEND.replace("q, k, v, out =", "v, out, k, q =")
+    .replace("self.gate, self.norm, self.value =", "self.n, self.v, self.g =")
+    .replace("nn.Linear(3, 3), nn.LayerNorm(3),", "nn.LayerNorm(3), nn.Linear(3, 3),")
+    .replace("self.norm(self.gate(", "self.n(self.g(")
+    .replace("self.value(", "self.v(")
+)
+MISWIRED = REORDERED.replace("@ k(x)", "@ q(x)").replace("self.v(x)", "self.g(x)")
+
+
+@pytest.fixture(scope="module")
+def attend_course(make_course):
+    return make_course(
         {
-            "reference/twins.py": right,
-            "assignments/twins/assignment.yaml": "title: Twins",
-            "assignments/twins/exercises.py": "import torch, grader\nfrom reference import twins\n"
-            "grader.exercise(twins.run, points=1, cases=2)(lambda rng, size: torch.randn(2))",
+            "reference/attend.py": ATTEND,
+            "assignments/attend/assignment.yaml": "title: Attend",
+            "assignments/attend/exercises.py": ATTEND_EXERCISES,
         }
     )
 
-    outcome = grade("twins", right.replace("a, b =", "b, a ="), course)["run"]
 
-    assert outcome.flags == [
-        "Points may have been lost to the order in which `run` makes its layers."
-    ]
+@pytest.mark.parametrize(("source", "credit"), [(REORDERED, 1), (MISWIRED, 0)], ids=["ok", "bug"])
+def test_like_layers_may_be_made_in_any_order(grade, attend_course, source, credit):
+    outcomes = grade("attend", source, attend_course).result.outcomes
+
+    assert [(each.credit, each.flags) for each in outcomes] == [(credit, [])] * 2
+
+
+def test_another_order_keeps_the_credit_that_a_bug_in_an_edge_leaves(grade, attend_course):
+    source = REORDERED.replace("    sgd =", "    x = x.clamp(max=4)\n    sgd =")
+
+    outcome = grade("attend", source, attend_course)["attend"]
+
+    assert [group.title for group in outcome.groups if not group.passed] == ["Large numbers."]
+    assert "[[4." in outcome.counterexample.call
+
+
+def test_the_public_tests_accept_the_same_orders(attend_course, run_grader):
+    assert run_grader("release", "attend", cwd=attend_course).returncode == 0
+    folder = attend_course / "student_template/attend"
+    (folder / "right.py").write_text(REORDERED)
+    (folder / "wrong.py").write_text(MISWIRED)
+    code = """
+import right, wrong
+from attend_checks.cases import CHECKS
+print([bool(CHECKS.failure(name, vars(m))) for m in (right, wrong) for name in CHECKS.cases])"""
+
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=folder, text=True)
+
+    assert printed.splitlines()[-1] == "[False, False, True, True]"
 
 
 def test_points_lost_for_want_of_a_gpu_are_flagged_and_a_second_import_is_not(graded):

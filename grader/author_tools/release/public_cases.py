@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.cases.case import Case
 from grader.course.cases.drawing import unscored_cases
+from grader.course.cases.layer_order import depends_on_order, expected_in, unmatched_order
 from grader.course.cases.source import source_of
 from grader.course.loading.importing import instructors_code
 from grader.course.metrics.baseline import Baseline
@@ -19,6 +21,7 @@ from grader.course.metrics.scored import Scored
 from grader.values.compare import compare
 from grader.values.literal import literal
 from grader.values.patterns import AnyOrder, Maybe, OneOf
+from grader.values.pytorch.draw_order import Undecided
 from grader.values.pytorch.weights import USE_WEIGHTS
 from grader.values.scope import preamble
 from grader.values.script import Function
@@ -41,7 +44,7 @@ def public_cases(
         written = _written_out(case, rule)
         is_short = len(repr(written).replace(repr(USE_WEIGHTS), "")) <= MAX_CHARACTERS
         if is_short and not _gives_away(assignment, case) and _is_faithful(case, written, rule):
-            yield written
+            yield _for_any_order(case, written)
             if case.role == "edge":
                 edges_shown.add(case.group)
 
@@ -64,17 +67,32 @@ def _written_out(case: Case, rule: str | None) -> checker.PublicCase:
         inputs = (literal(each, case.names()) for each in case.script.inputs)
         judged_by = f"{rule}({', '.join(['answer', *inputs])})"
     elif case.exercise.rule is None or case.reference_answer is None:
-        value = case.expected
-        if case.is_script and isinstance(value, list):  # See `Case.compare`.
-            value = tuple(value)
-        survives_rounding = case.tolerance.rtol >= 1e-8 and case.tolerance.atol >= 1e-11
-        expected = literal(
-            steady(value, case.names()) if survives_rounding else value, case.names()
-        )
+        expected = _source_of_answer(case, case.expected)
     setup = [*(line for line in preamble(expected or judged_by or "") if line not in setup), *setup]
     return checker.PublicCase(
         case.group, call, setup, expected, judged_by, case.seed, case.tolerance
     )
+
+
+def _source_of_answer(case: Case, value: Any) -> str:
+    if case.is_script and isinstance(value, list):  # See `Case.compare`.
+        value = tuple(value)
+    survives_rounding = case.tolerance.rtol >= 1e-8 and case.tolerance.atol >= 1e-11
+    return literal(steady(value, case.names()) if survives_rounding else value, case.names())
+
+
+def _for_any_order(case: Case, written: checker.PublicCase) -> checker.PublicCase:
+    """Add what it takes to accept layers that are made in another order, as grading does."""
+    is_loaded = USE_WEIGHTS in written.setup
+    if written.expected is None or not depends_on_order(case, is_loaded=is_loaded):
+        return written
+    order = unmatched_order(case, is_loaded=is_loaded)
+    try:
+        answers = [expected_in(case, order.with_first(n)) for n in range(len(order.alike) + 1)]
+    except Undecided:
+        return written
+    in_order = [_source_of_answer(case, answer) for answer in answers]
+    return replace(written, alike=order.alike, in_order=in_order)
 
 
 def _gives_away(assignment: Assignment, case: Case) -> bool:

@@ -22,6 +22,7 @@ from grader.values.tolerance import Tolerance
 _COPIED = (
     "adapter compare difference matching patterns placeholder plain seeding tolerance libraries/*"
 )
+_COPIED_FOR_NETWORKS = "pytorch/__init__ pytorch/draw_order pytorch/weights"
 
 _TEST_MODULE = '''\
 """The public tests. Run `python -m pytest` in this folder."""
@@ -91,6 +92,8 @@ class PublicTests:
         if self.assignment.tests:
             files["notebook_tests.py"] = files["__init__.py"].with_name("notebook_tests.py")
         files |= _modules(Path(values.__file__).parent, _COPIED)
+        if any(case.in_order for each in self.cases.values() for case in each):
+            files |= _modules(Path(values.__file__).parent, _COPIED_FOR_NETWORKS)
         if self.code_rules.exercises:
             files |= _modules(Path(rules.__file__).parents[1], "rules/*")
         texts = {name: _with_relative_imports(path, name) for name, path in files.items()}
@@ -166,7 +169,8 @@ def _with_relative_imports(path: Path, name: str) -> str:
 
 
 def _case_source(case: checker.PublicCase) -> str:
-    fields = {field: getattr(case, field) for field in ("setup", "call", "expected", "rule")}
+    names = "setup", "call", "expected", "rule", "alike", "in_order"
+    fields = {name: getattr(case, name) for name in names}
     lines = [f"PublicCase({case.group!r}, seed={case.seed},"]
     lines += [f"           {field}={value!r}," for field, value in fields.items() if value]
     if case.tolerance != Tolerance():

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import copy
 import hashlib
 import inspect
 import operator
 import warnings
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -31,7 +30,6 @@ from grader.values.instances import Constructions, Instance, Instances, building
 from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
 from grader.values.plain import plain
 from grader.values.precision import coarsest_epsilon, copy_of
-from grader.values.pytorch.draw_order import in_any_order
 from grader.values.pytorch.setup import has_drawn
 from grader.values.script import Function, Placeholder, Script, Step
 from grader.values.seeding import reseed
@@ -58,7 +56,6 @@ class Case:
     reference_seconds: float = 0.0
     draws: bool = False  # Whether the reference draws random numbers of any kind.
     draws_from_torch: bool = False
-    any_draw_order: bool = False  # Whether it is played within `in_any_order`.
     tiny_size: TinySize = TinySize.IRRELEVANT  # The same for all of an exercise's cases.
     answer_epsilon: float = 0.0  # Of the coarsest float type in the reference's answer.
 
@@ -149,13 +146,6 @@ class Case:
         self.draws = drew_since_reseed() or self.draws_from_torch
         return answer
 
-    def with_any_draw_order(self) -> Case:
-        other = copy.copy(self)
-        other.any_draw_order = True
-        for name in "reference_answer", "expected":
-            vars(other).pop(name, None)
-        return other
-
     def rests_on_chance(self) -> bool:
         """Say whether the reference would lose the case if it drew other random numbers."""
         if self.exercise.rule or self.exercise.pattern:
@@ -235,8 +225,7 @@ class Case:
     @contextmanager
     def _as_the_runner_would(self, seed: int | None = None) -> Iterator[None]:
         reseed(self.seed if seed is None else seed)
-        draws = in_any_order() if self.any_draw_order else nullcontext()
-        with self.exercise.home.entered(), warnings.catch_warnings(action="ignore"), draws:
+        with self.exercise.home.entered(), warnings.catch_warnings(action="ignore"):
             yield
 
     def running_the_reference(self) -> AbstractContextManager[None]:

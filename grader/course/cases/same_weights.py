@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from grader.course.cases.case import Case
-from grader.values.pytorch.weights import Weights, loading, noting_new_weights, other_seeds
+from grader.values.pytorch.draw_order import Weights
+from grader.values.pytorch.weights import loading, noting_new_weights, other_seeds
 from grader.values.script import Step
 
 
@@ -24,26 +25,6 @@ def with_same_weights(case: Case) -> Case:
             script.follow(step, f"torch.manual_seed({case.seed % 1000 + number})", operation)
     ones = [weight.new_ones(()) for weights in first.values() for weight in weights.values()]
     return replace(case, handles={}, placeholders=[], weights=ones)
-
-
-def makes_like_layers(case: Case) -> bool:
-    """Say whether the reference makes two layers that only their order tells apart."""
-    made: list[tuple[Any, ...]] = []
-    steps, nn = iter(case.script.steps), sys.modules["torch"].nn
-
-    def note(module: Any, name: str, parameter: Any) -> None:
-        if not nn.parameter.is_lazy(parameter) and parameter.ndim > 1:
-            made.append(parameter.shape)
-
-    def make(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        if not next(steps).calls_the_exercise:
-            return function(*args, **kwargs)
-        with nn.modules.module.register_module_parameter_registration_hook(note):
-            return function(*args, **kwargs)
-
-    with case.running_the_reference():
-        case.answer_of(case.exercise.reference, lambda answer: None, make)
-    return len(set(made)) < len(made)
 
 
 def _new_weights(case: Case) -> dict[Step, Weights]:

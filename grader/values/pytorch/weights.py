@@ -4,6 +4,8 @@ Both get new random numbers on the scale of the reference's own, written as a sh
 So nothing that the reference computed is sent or shown, and a large network can be pasted.
 """
 
+# `grader release` copies this file for students, so it imports only what is copied with it.
+
 import contextlib
 import math
 import re
@@ -11,37 +13,51 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from grader.values.pytorch.draw_order import Weights, arranged
+
 # This is text because it is shown with each case that uses it, and must run there as it does here.
 USE_WEIGHTS = """\
 def use_weights(model, weights, kept=()):
     # Copies each weight to your parameter of that name, or else to the next one of that shape.
-    own, unsure = dict(model.named_parameters()), []
+    # Axes of length 1 do not count, and a matrix that is left over may go in transposed.
+    own, left, unsure = dict(model.named_parameters()), dict(weights), []
     for name, weight in weights.items():
         if torch.nn.parameter.is_lazy(own.get(name)):
             own[name].materialize(weight.shape)
-    for shape in dict.fromkeys(weight.shape for weight in weights.values()):
-        given = [name for name in weights if weights[name].shape == shape]
-        yours = [name for name in own if own[name].shape == shape and name not in kept]
-        numbered = {name for name in given + yours if any(map(str.isdigit, name))}
-        named = [n for n in given if n in yours and (n not in numbered or {*given} == {*yours})]
-        given, yours = ([name for name in each if name not in named] for each in (given, yours))
-        if given:
-            print("Matched in order, for want of these names or shapes:", *given)
-        if len(given) != len(yours) or (given[1:] and {*given, *yours} - numbered):
-            unsure += [name for name in given if name not in own]
-        for source, target in [*zip(named, named), *zip(given, yours)]:
-            own[target].data.copy_(weights[source])
-    return unsure"""
+    free = {name: own[name].data.squeeze() for name in own if name not in kept}
+    for turn in torch.squeeze, lambda weight: weight.T if weight.ndim == 2 else weight:
+        left = {name: turn(weight) for name, weight in left.items()}
+        for shape in dict.fromkeys(weight.shape for weight in left.values()):
+            given, yours = ([n for n in each if each[n].shape == shape] for each in (left, free))
+            numbered = {name for name in given + yours if any(map(str.isdigit, name))}
+            named = [n for n in given if n in yours and (n not in numbered or {*given} == {*yours})]
+            given, yours = ([name for name in each if name not in named] for each in (given, yours))
+            for source, target in [*zip(named, named), *zip(given, yours)]:
+                free.pop(target).copy_(left.pop(source))
+                if (source, weights[source].shape) != (target, own[target].shape):
+                    print("Matched in order, by its shape:", source, "as your", target)
+                is_other_kind = source.endswith(".weight") != target.endswith(".weight")
+                if len(yours) > len(given) or (is_other_kind and len(shape) == 2):
+                    unsure += [source] * (source not in own)
+    if left:
+        print("Your network has no place for:", *left)
+    return unsure + [n for n in left if n not in own or own[n].numel() == left[n].numel()]"""
 _USE = re.compile(r"(?ms)^use_weights\((\w+), (\{\n.*?^\})[^\n]*\)$")
 
-# Is given the names that `use_weights` may have misplaced. A runner puts its own function here.
-on_guess: Callable[[str], None] = lambda names: None  # noqa: E731
+# Hears of a network with other names, and of the weights that may not have found their place.
+Listener = Callable[[list[str]], None]
+on_other_names: Listener = lambda unplaced: None  # noqa: E731
 
 
-def reporting(use_weights: Callable[..., list[str]]) -> Callable[..., None]:
-    def use(*args: Any, **kwargs: Any) -> None:
-        if unsure := use_weights(*args, **kwargs):
-            on_guess(", ".join(unsure))
+def reporting(
+    use_weights: Callable[..., list[str]], listener: Listener | None = None
+) -> Callable[..., None]:
+    """Return a `use_weights` that follows `in_order`, and tells of other names."""
+
+    def use(model: Any, weights: Weights, **options: Any) -> None:
+        unplaced = use_weights(model, arranged(weights), **options)
+        if unplaced or weights.keys() - dict(model.named_parameters()).keys():
+            (listener or on_other_names)(unplaced)
 
     return use
 
@@ -50,9 +66,6 @@ def by_name_alone(source: str) -> str:
     """Shorten a case for a module that has the reference's names: `use_weights` prints nothing."""
     source = source.replace(f"{USE_WEIGHTS}\n", "")
     return _USE.sub(r"\1.load_state_dict(\2, strict=False)", source)
-
-
-Weights = dict[str, Any]
 
 
 @contextlib.contextmanager

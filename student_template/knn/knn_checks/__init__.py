@@ -6,6 +6,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import contextlib
 import functools
 import json
 import re
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from .rules.public import PublicRuleCheck
 
 SUITE_FILE = "suite.json"  # The public pytest tests, with the names that each uses.
+_DEFINES_USE_WEIGHTS = "def use_weights("
 _PATTERNS = {pattern.__name__: pattern for pattern in (AnyOrder, Between, Maybe, OneOf)}
 
 
@@ -46,6 +48,10 @@ class PublicCase:
     rule: str | None = None
     seed: int = 0
     tolerance: Tolerance = Tolerance()  # noqa: RUF009 - it is frozen
+    # For a network: the draws that only their order tells apart, and what is expected as each in
+    # turn is matched with one of yours.
+    alike: Sequence[tuple[str, int]] = ()
+    in_order: Sequence[str] = ()
 
     def problem(self, name: str, subject: Any, helpers: Mapping[str, Any]) -> str | None:
         """Return what is wrong with `subject` on this case, if anything."""
@@ -53,7 +59,9 @@ class PublicCase:
         answer = self._answer(name, scope, None)
         if self.expected is not None:
             difference = compare(answer, eval(self.expected, scope), self.tolerance)
-            return str(difference) if difference else None
+            if difference and not (self.in_order and self._is_right_in_any_order(name, scope)):
+                return str(difference)
+            return None
         if self.rule is None:
             return "it returned None" if answer is None else None
         try:
@@ -66,6 +74,22 @@ class PublicCase:
     def player(self, name: str, subject: Any, helpers: Mapping[str, Any]) -> Callable[[Any], Any]:
         """Return a function that plays the case, making each call of yours through its argument."""
         return lambda make: plain(self._answer(name, {**helpers, name: subject}, make))
+
+    def _is_right_in_any_order(self, name: str, scope: dict[str, Any]) -> bool:
+        from .pytorch.draw_order import Order, OrderSearch, Undecided, in_order
+
+        def is_right(order: Order) -> bool:
+            with in_order(order), contextlib.redirect_stdout(None):
+                answer = self._answer(name, dict(scope), None)
+            expected = eval(self.in_order[len(order.matches)], scope)
+            return compare(answer, expected, self.tolerance) is None
+
+        is_loaded = any(line.startswith(_DEFINES_USE_WEIGHTS) for line in self.setup)
+        if is_loaded and "_unplaced" not in scope:  # Its layers were known by their names.
+            return False
+        with contextlib.suppress(Undecided):
+            return OrderSearch().finds(Order(is_loaded, list(self.alike), []), is_right)
+        return False
 
     def _answer(self, name: str, scope: dict[str, Any], make: Any) -> Any:
         def compiled(source: str, mode: str) -> CodeType:
@@ -82,6 +106,8 @@ class PublicCase:
         with repeatable():
             for statement in self.setup:
                 exec(compiled(statement, "exec"), scope)
+                if self.in_order and statement.startswith(_DEFINES_USE_WEIGHTS):
+                    _watch_use_weights(scope)
                 if result := re.match(r"(result\d+) = ", statement):
                     results[result[1]] = snapshot(scope[result[1]])
             return eval(compiled(self.call, "eval"), scope | results)
@@ -196,6 +222,13 @@ def _test_verdicts(work: dict[str, Any], tests: list[str], names: set[str]) -> l
     from .notebook_tests import verdicts
 
     return list(verdicts(__name__.removesuffix("_checks"), work, tests, names))
+
+
+def _watch_use_weights(scope: dict[str, Any]) -> None:
+    from .pytorch.weights import reporting
+
+    listener = functools.partial(scope.__setitem__, "_unplaced")
+    scope["use_weights"] = reporting(scope["use_weights"], listener)
 
 
 def _starts_from(function: ast.expr, name: str) -> bool:

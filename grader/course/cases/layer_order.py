@@ -1,0 +1,39 @@
+"""What the reference answers while a student's layers are being matched with its own."""
+
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from grader.course.cases.case import Case
+from grader.values.pytorch.draw_order import Draw, Order, Undecided, in_order
+
+_alike: WeakKeyDictionary[Case, dict[bool, list[Draw]]] = WeakKeyDictionary()
+_answers: WeakKeyDictionary[Case, dict[tuple[bool, int], Any]] = WeakKeyDictionary()
+
+
+def depends_on_order(case: Case, *, is_loaded: bool) -> bool:
+    """Say whether right code that makes its layers in another order may give another answer."""
+    if case.exercise.rule or case.exercise.pattern:
+        return False  # It accepts any draws already, so another try could only help a bug.
+    return is_loaded or (case.draws_from_torch and not case.weights)
+
+
+def unmatched_order(case: Case, *, is_loaded: bool) -> Order:
+    """Return the reference's draws that are alike, with no match yet."""
+    known = _alike.setdefault(case, {})
+    if is_loaded not in known:
+        with case.running_the_reference(), in_order(Order(is_loaded, [], [])) as draws:
+            case.ask_the_reference()
+        known[is_loaded] = draws.alike()
+    return Order(is_loaded, known[is_loaded], [])
+
+
+def expected_in(case: Case, order: Order) -> Any:
+    """Return the answer of right code, if the matches of this order are right."""
+    known, count = _answers.setdefault(case, {}), len(order.matches)
+    if (order.is_loaded, count) not in known:
+        try:
+            with in_order(order.with_first(count)):
+                known[order.is_loaded, count] = case.ask_the_reference()
+        except Exception as error:  # Equal weights may make a matrix singular, say.
+            raise Undecided from error
+    return known[order.is_loaded, count]
