@@ -97,6 +97,10 @@ def _holds_only_data(case: Case) -> bool:
     return are_sources and not case.instances.names()
 
 
+class _Constant:
+    """In a pickle, a call of this stands for one of the assignment's constants."""
+
+
 class _Pickler(pickle.Pickler):
     """An author's rule may ask whether an input `is` a constant, so those are only referred to."""
 
@@ -105,10 +109,10 @@ class _Pickler(pickle.Pickler):
         self._home = assignment.home
         self._constants = {id(each): (n, repr(each)) for n, each in enumerate(assignment.constants)}
 
-    def persistent_id(self, value: Any) -> tuple[int, str] | None:
-        return self._constants.get(id(value))
-
     def reducer_override(self, value: Any) -> Any:
+        # Unlike `persistent_id`, this is not called for each number and string.
+        if name := self._constants.get(id(value)):
+            return _Constant, (name,)
         if isinstance(value, type | FunctionType):
             module = str(value.__module__)
             # Pickle would find it by its name, which may mean another assignment's.
@@ -122,5 +126,6 @@ class _Unpickler(pickle.Unpickler):
         super().__init__(file)
         self._constants = {(n, repr(each)): each for n, each in enumerate(assignment.constants)}
 
-    def persistent_load(self, name: tuple[int, str]) -> object:
-        return self._constants[name]
+    def find_class(self, module: str, name: str) -> Any:
+        found = super().find_class(module, name)
+        return self._constants.__getitem__ if found is _Constant else found
