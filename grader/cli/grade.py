@@ -1,5 +1,6 @@
 """`grader grade`."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -55,12 +56,15 @@ def grade(
 
     course = find_course(course_folder) if course_folder else find_course(Path.cwd(), path)
     if scheduler is None:
-        click.get_current_context().with_resource(head_start(course.root, assignment))
+        click.get_current_context().with_resource(head_start(course, assignment))
 
     from grader.pipeline.run import find_submissions, grade_class
     from grader.pipeline.workers import LocalWorkers, Setting, assignment_at, usable_cores
 
+    # Our modules and the course stay for good. A collection would spend 40 ms looking at them.
+    gc.freeze()
     collection = find_submissions(path, course, assignment, out)
+    gc.freeze()
 
     def start_workers() -> "Workers":
         if scheduler is None:

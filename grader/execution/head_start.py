@@ -12,22 +12,24 @@ import shutil
 import signal
 import socket
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from grader.cache import recall, remember
+from grader.course.config import Course
+from grader.execution.preload import modules_for
 from grader.execution.server_process import Launched, launch
+from grader.records.submission import Work
 
 _mailboxes: list[socket.socket] = []  # Forked workers inherit this.
 
 
 @contextlib.contextmanager
-def head_start(course: Path, assignment: str | None) -> Iterator[None]:
+def head_start(course: Course, assignment: str | None) -> Iterator[None]:
     """Within this, `adopt` finds a server, in this process or in one that is forked from it."""
     if not _has_pidfds():
         yield
         return
     libraries = expected_libraries(course, assignment) if assignment else []
-    process, control, home = launch(course, libraries)
+    process, control, home = launch(course.root, libraries)
     sender, mailbox = socket.socketpair()
     pidfd = os.pidfd_open(process.pid)
     with sender, control:
@@ -59,12 +61,19 @@ def adopt(preload: Iterable[str]) -> Launched | None:
     return None
 
 
-def expected_libraries(course: Path, assignment: str) -> list[str]:
-    """Return the libraries that the cases needed last time. A wrong guess only costs time."""
-    return (recall(_key(course, assignment)) or b"").decode().split()
+def expected_libraries(course: Course, assignment: str) -> list[str]:
+    """Return the libraries that the cases needed last time, or else those of the reference.
+
+    A wrong guess only costs time.
+    """
+    if (last_time := recall(_key(course, assignment))) is not None:
+        return last_time.decode().split()
+    reference = course.root / "reference" / f"{assignment}.py"
+    files = {reference.name: reference.read_bytes()} if reference.is_file() else {}
+    return list(modules_for(Work(files=files), course))
 
 
-def expect_libraries(course: Path, assignment: str, libraries: list[str]) -> None:
+def expect_libraries(course: Course, assignment: str, libraries: list[str]) -> None:
     if libraries != expected_libraries(course, assignment):
         remember(_key(course, assignment), " ".join(libraries).encode())
 
@@ -106,5 +115,5 @@ def _has_pidfds() -> bool:
     return True
 
 
-def _key(course: Path, assignment: str) -> str:
-    return "libraries-" + hashlib.sha256(os.fsencode(course / assignment)).hexdigest()
+def _key(course: Course, assignment: str) -> str:
+    return "libraries-" + hashlib.sha256(os.fsencode(course.root / assignment)).hexdigest()

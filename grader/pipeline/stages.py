@@ -55,7 +55,7 @@ class Grader:
             assignment,
             hidden,
             sandbox=sandbox,
-            input_libraries=expected_libraries(assignment.course.root, assignment.name),
+            input_libraries=expected_libraries(assignment.course, assignment.name),
             reference_first=reference_first and not self._proof.holds,
         )
         with contextlib.ExitStack() as on_error:
@@ -76,7 +76,7 @@ class Grader:
                 loading = Usage(loading.seconds + self.judge.notebooks.seconds, loading.megabytes)
             self.executor.use_limits(with_room(limits, loading, answering, key))
             self.executor.input_libraries = self.judge.input_libraries()
-            expect_libraries(assignment.course.root, assignment.name, self.executor.input_libraries)
+            expect_libraries(assignment.course, assignment.name, self.executor.input_libraries)
             self.taught = TaughtHints(assignment, self._untaught)
             on_error.pop_all()
 

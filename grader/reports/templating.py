@@ -68,6 +68,7 @@ def environment() -> Environment:
         auto_reload=False,
         bytecode_cache=_CompiledTemplates(),
         lstrip_blocks=True,
+        optimized=False,  # Folding constants takes a fifth of the time to compile, and saves none.
         trim_blocks=True,
         undefined=StrictUndefined,
     )

@@ -222,7 +222,8 @@ def test_a_second_run_draws_nothing_and_gives_the_same_results(classroom, tmp_pa
     classroom.submit("bo", toy.RIGHT.replace("f(f(x))", "f(x)"))
     first = classroom.grade("-a", "toy")
     log.unlink()
-    expect_libraries(classroom.root, "toy", ["pandas"])  # A wrong guess must only cost time.
+    # A wrong guess must only cost time.
+    expect_libraries(find_course(classroom.root), "toy", ["pandas"])
 
     assert classroom.grade("-a", "toy", "--out", "again") == first
     assert not log.exists()
