@@ -46,8 +46,26 @@ def first_line_of(statement: ast.stmt) -> int:
     return min(each.lineno for each in (statement, *getattr(statement, "decorator_list", ())))
 
 
+def lines_of(node: ast.stmt | ast.expr) -> range:
+    return range(node.lineno, (node.end_lineno or node.lineno) + 1)
+
+
+def indent_of(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
+
+
 def is_import(node: ast.AST | None) -> bool:
     return isinstance(node, ast.Import | ast.ImportFrom)
+
+
+def modules_imported(*nodes: ast.AST) -> Iterator[tuple[str, list[str]]]:
+    """Yield the module of each absolute import at any depth, with the names taken from it."""
+    for node in (each for top in nodes for each in ast.walk(top)):
+        match node:
+            case ast.Import(aliases):
+                yield from ((alias.name, []) for alias in aliases)
+            case ast.ImportFrom(str(module), aliases, 0):
+                yield module, [alias.name for alias in aliases]
 
 
 def last_name(node: ast.AST | None) -> str:

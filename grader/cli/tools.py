@@ -57,46 +57,13 @@ def new(name: str, solution: Path, course_folder: Path | None, no_sandbox: bool)
     from grader.author_tools.scaffold.project import new_project
     from grader.course.config import find_course
 
+    course = find_course(course_folder or Path())
     if holds_master(solution):
-        course = find_course(course_folder or Path())
-        click.echo("\n".join(import_master(course, name, solution, sandbox=not no_sandbox)))
-        return
-    start = new_project if solution.is_dir() else new_assignment
-    made = start(find_course(course_folder or Path()), name, solution)
-    click.echo(f"Wrote {made.reference} and assignments/{name}/.")
-    if made.marked_whole:
-        click.secho(
-            f"  Every function is now marked as a solution in: {', '.join(made.marked)}.\n"
-            "  Remove the markers from whatever students should be given.",
-            fg="yellow",
-        )
-    elif made.marked:
-        click.secho(
-            f"  The answers to your prompts are now marked in: {', '.join(made.marked)}.",
-            fg="yellow",
-        )
-    if made.unmarked:
-        click.secho(
-            f"  Not marked, so students would be given: {', '.join(made.unmarked)}.\n"
-            "  Mark any that is part of your solution.",
-            fg="yellow",
-        )
-    parts = {"Exercises": list(made.exercises), "Typed in": made.typed, "For TAs": made.questions}
-    parts["Data"] = made.data
-    for label, names in parts.items():
-        if names:
-            click.echo(f"  {label}: {', '.join(names)}")
-    for exercise, reason in made.blanks.items():
-        click.secho(f"  Blank, and commented out: {exercise}, as {reason}.", fg="yellow")
-    for exercise, reason in made.left_out.items():
-        click.secho(f"  Left out: {exercise}, as {reason}.", fg="yellow")
-    click.echo(
-        "Yours to do:\n"
-        "  1. exercises.py: fill in any blanks, and make each generator cover the inputs\n"
-        "     that you allow, add edges and a rule wherever answers can tie, and set the points.\n"
-        "  2. handout.md: teach each exercise, and state every rule that is tested.\n"
-        f"  3. grader verify {name}, then grader release {name}."
-    )
+        lines = import_master(course, name, solution, sandbox=not no_sandbox)
+    else:
+        start = new_project if solution.is_dir() else new_assignment
+        lines = list(start(course, name, solution).report())
+    click.echo("\n".join(lines))
 
 
 @commands.command()

@@ -23,6 +23,7 @@ from grader.course.starters.project import Project, module_name, read_marked, sk
 from grader.course.starters.regions import MarkedText
 from grader.course.suite import SuiteTest, find_tests
 from grader.errors import GraderError, did_you_mean
+from grader.files import files_in
 from grader.records.skeleton import ANSWERS_FILE, Skeleton
 from grader.values.address import Address
 from grader.values.pytorch.setup import set_up_torch
@@ -56,6 +57,11 @@ class Assignment:
     def reference_file(self) -> Path:
         """A project has none: see `project`."""
         return self.course.root / "reference" / f"{self.name}.py"
+
+    @property
+    def template_folder(self) -> Path:
+        """Where `grader release` puts what students get."""
+        return self.course.root / "student_template" / self.name
 
     @property
     def project(self) -> Project | None:
@@ -125,9 +131,7 @@ class Assignment:
     @cached_property
     def data_files(self) -> dict[str, Path]:
         """The files in every submission's working directory, by POSIX path."""
-        folder = self.folder / "data"
-        files = sorted(path for path in folder.rglob("*") if path.is_file())
-        found = {path.relative_to(folder).as_posix(): path for path in files}
+        found = files_in(self.folder / "data")
         found |= self.master.files if self.master else {}
         return found | (self.project.provided if self.project else {})
 
@@ -158,10 +162,9 @@ class Assignment:
 
 def load_assignment(course: Course, name: str) -> Assignment:
     """Read the assignment afresh from its files. This runs the instructor's code."""
-    folder = course.folder(name)
+    folder, settings = course.folder(name), course.settings(name)
     if not name.isidentifier():
         raise GraderError(f"{folder}: students could not import this name. Try one like hw_1.")
-    settings = read_yaml(folder / "assignment.yaml", AssignmentSettings)
     _check_banned(folder / "assignment.yaml", settings.banned, course)
     questions_file = folder / "questions.yaml"
     questions = read_yaml(questions_file, list[Question]) if questions_file.exists() else []
@@ -180,40 +183,43 @@ def load_assignment(course: Course, name: str) -> Assignment:
         set_up_torch()
     if home.project:
         sources += [path for path in home.project.files.values() if path.suffix == ".py"]
-    tests = find_tests(folder)
     assignment = Assignment(
-        course,
-        name,
-        settings,
-        exercises,
-        questions,
-        tests,
-        offered,
-        sources,
-        needed,
-        reads.files_in_course(),
-        reads,
-        constants,
-        home,
-        libraries,
-        loading,
-        master,
+        course=course,
+        name=name,
+        settings=settings,
+        exercises=exercises,
+        questions=questions,
+        tests=find_tests(folder),
+        reference_names=offered,
+        sources=sources,
+        reference_sources=needed,
+        opened=reads.files_in_course(),
+        reads=reads,
+        constants=constants,
+        home=home,
+        libraries=libraries,
+        loading=loading,
+        master=master,
     )
     _check_places(assignment)
+    _check_names(assignment)
+    return assignment
 
-    names = assignment.names() + [test.name for test in tests]
+
+def _check_names(assignment: Assignment) -> None:
+    folder = assignment.folder
+    names = assignment.names() + [test.name for test in assignment.tests]
     names += [question.name for question in assignment.master_questions]
     if not names:
         raise GraderError(f"{folder}: it has no exercise in exercises.py, and no test_*.py.")
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise GraderError(f'{folder}: two exercises, questions or tests are named "{repeated[0]}".')
-    for dropped in settings.drop:
+    for dropped in assignment.settings.drop:
         if dropped not in names:
             raise GraderError(
                 f'{folder / "assignment.yaml"}: cannot drop "{dropped}". '
                 + did_you_mean(dropped, names)
             )
-    return assignment
 
 
 def _master_in(folder: Path) -> Master | None:

@@ -98,15 +98,12 @@ def _is_own(exercise: Exercise, value: Any) -> bool:
 def _library_name(exercise: Exercise, name: object) -> str:
     if not isinstance(name, str):
         raise TypeError(f'give {name!r} by its full name, in quotes, as in "numpy.linalg.norm"')
-    if _is_forbiddable(_found(name)):
+    if callable(found := _found(name)) or inspect.ismodule(found):
         return name
     first, dot, rest = name.partition(".")
     owner, _, last = (_USUAL_ALIASES.get(first, first) + dot + rest).rpartition(".")
-    if owner:
-        near = get_close_matches(last, dir(_found(owner)), 1)
-        advice = f' Did you mean "{owner}.{near[0]}"?' if near else ""
-    else:
-        advice = _nearest(name, ["loops", *_neighbours(exercise), *vars(builtins)])
+    known = dir(_found(owner)) if owner else ["loops", *_neighbours(exercise), *vars(builtins)]
+    advice = _nearest(last if owner else name, known, f"{owner}." if owner else "")
     raise ValueError(
         f'{exercise.name} cannot forbid "{name}": no function, class or module that is installed '
         f"here has that full name.{advice}"
@@ -120,10 +117,6 @@ def _found(name: str) -> object:
         return None
 
 
-def _is_forbiddable(value: object) -> bool:
-    return callable(value) or inspect.ismodule(value)
-
-
-def _nearest(name: str, known: list[str]) -> str:
+def _nearest(name: str, known: list[str], prefix: str = "") -> str:
     near = get_close_matches(name, known, 1)
-    return f' Did you mean "{near[0]}"?' if near else ""
+    return f' Did you mean "{prefix}{near[0]}"?' if near else ""

@@ -59,15 +59,14 @@ class AssignmentSettings(Struct, frozen=True):
     lateness: Lateness | None = None
     submitted_as: str | None = None  # Its folder's name in nbgrader's submitted/, if another.
     teams: str = "no"  # Yes, or the heading of the roster's column.
+    portal: bool | PortalSettings = False
 
     @property
     def team_column(self) -> bool | str:
         return SafeLoader.bool_values.get(self.teams.lower(), self.teams)
 
-    portal: bool | PortalSettings = False
-
     def __post_init__(self) -> None:
-        self.offer()  # A slip is reported while the file's name is at hand.
+        self.offer()  # A bad date is reported now, while the file's name is at hand.
 
     def offer(self) -> Offer:
         """Return what the portal's settings mean."""

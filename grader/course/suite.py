@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import GraderError
+from grader.sentences import first_paragraph
 from grader.syntax import first_line_of, last_name
 
 
@@ -56,13 +57,11 @@ def _test(file: Path, node: ast.FunctionDef, name: str, marks: list[ast.expr]) -
                 "Put `@pytest.mark.points(1)` above it."
             )
     title = ast.get_docstring(node) or node.name.removeprefix("test").replace("_", " ").strip()
-    title = " ".join(title.split("\n\n")[0].split())
+    title = first_paragraph(title)
     source = None
     if "public" in map(mark_name, marks):
-        first = first_line_of(node)
-        source = "\n".join(
-            file.read_text(errors="replace").split("\n")[first - 1 : node.end_lineno]
-        )
+        lines = file.read_text(errors="replace").split("\n")
+        source = "\n".join(lines[first_line_of(node) - 1 : node.end_lineno])
     return SuiteTest(name, title[:1].upper() + title[1:], float(points), file, source)
 
 

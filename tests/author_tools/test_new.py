@@ -159,3 +159,12 @@ def test_calls_on_data_whose_folder_is_named_apart_show_how_to_draw(make_course)
     course = make_course({"old/a.py": solution, "old/Data/heights.txt": "1.5\n1.8\n1.7"})
 
     assert not new_assignment(find_course(course), "hw", course / "old/a.py").blanks
+
+
+def test_a_generator_does_not_hide_a_built_in_that_another_needs(make_course):
+    course = make_course({"a.py": "def range(xs: list[float]): return max(xs) - min(xs)"})
+    new_assignment(find_course(course), "hw", course / "a.py")
+
+    [exercise] = load_assignment(find_course(course), "hw").exercises
+
+    assert scored_cases(exercise, 1)

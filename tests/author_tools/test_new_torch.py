@@ -1,6 +1,7 @@
 """`grader new` on a solution in PyTorch and SciPy."""
 
 from grader.course.assignment import load_assignment
+from grader.course.cases.drawing import scored_cases
 from grader.course.config import find_course
 from tests.pytorch import needs_torch
 
@@ -42,5 +43,10 @@ def test_generators_are_written_from_the_tensors_that_a_solution_uses(make_cours
     done = run_grader("new", "hw", "--from", "solution.py", cwd=course)
 
     assert "Blank" not in done.stdout
-    names = load_assignment(find_course(course), "hw").names()
-    assert names == ["loss", "Net", "Tagger", "mean_weight"]
+    exercises = load_assignment(find_course(course), "hw").exercises
+    assert [each.name for each in exercises if scored_cases(each, 1)] == [
+        "loss",
+        "Net",
+        "Tagger",
+        "mean_weight",
+    ]

@@ -199,6 +199,23 @@ def test_release_refuses_to_leak(make_course, file, old, new, message):
     assert not (course / "student_template").exists()
 
 
+def test_what_tools_leave_in_the_data_folder_is_not_released(make_course):
+    names = ".ipynb_checkpoints/points-checkpoint.csv", ".DS_Store", ".settings", "words.orig"
+    course = make_course(sample.FILES | {f"assignments/sample/data/{name}": "" for name in names})
+
+    assert template_of(course).files.keys() & names == {".settings", "words.orig"}
+
+
+def test_the_handouts_pictures_are_released_however_they_are_linked(make_course):
+    links = '![](a%20b.png) ![](<c d.png>) ![](e.png "A title") <img src="f g.png">'
+    pictures = {"a b.png", "c d.png", "e.png", "f g.png"}
+    files = {f"assignments/sample/{name}": "" for name in [*pictures, "unlinked.png"]}
+
+    template = template_of(make_course(sample.changed("handout.md", "## Afterword", links) | files))
+
+    assert {name for name in template.files if name.endswith(".png")} == pictures
+
+
 def test_a_solution_left_in_the_template_folder_stops_the_release(make_course):
     course = make_course(sample.FILES | {"student_template/sample/mine.py": sample.REFERENCE})
 

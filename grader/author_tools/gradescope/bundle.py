@@ -3,7 +3,6 @@
 import io
 import re
 import sys
-from collections.abc import Iterator
 from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
@@ -19,7 +18,8 @@ from grader.course.config import LmsSettings, package_of
 from grader.course.course_files import graded_files
 from grader.course.notebooks.names import imported_modules
 from grader.execution.preload import check_installed
-from grader.files import write_whole
+from grader.files import LITTER, files_in, write_whole
+from grader.syntax import modules_imported, parse
 
 # Of Gradescope's 768 MB, the judge and the preloaded libraries need the rest.
 MAX_MEMORY_MB = 384
@@ -38,8 +38,9 @@ def write_bundle(assignment: Assignment, path: Path) -> None:
         "requirements.txt": "".join(f"{each}\n" for each in _requirements(assignment)).encode(),
     }
     members |= {f"course/{name}": content for name, content in _course(assignment).items()}
-    for file in _files(package, leave_out=package / "bundled"):
-        members[f"lib/{file.relative_to(package.parent).as_posix()}"] = file.read_bytes()
+    for name, file in files_in(package, LITTER).items():
+        if not name.startswith("bundled/"):
+            members[f"lib/grader/{name}"] = file.read_bytes()
 
     buffer = io.BytesIO()
     with ZipFile(buffer, "w") as archive:
@@ -53,10 +54,10 @@ def write_bundle(assignment: Assignment, path: Path) -> None:
 
 def _course(assignment: Assignment) -> dict[str, bytes]:
     root, config = assignment.course.root, assignment.course.config
+    own = files_in(assignment.folder, LITTER).items()
     files = [
-        *_files(assignment.folder, leave_out=assignment.folder / "solutions"),
-        *(file for file in graded_files(assignment) if _is_reference_data(file, root)),
-        *assignment.sources,
+        *graded_files(assignment),
+        *(f for name, f in own if not name.startswith("solutions/")),
     ]
     contents = {file.relative_to(root).as_posix(): file.read_bytes() for file in files}
     # Only extensions need the roster, to find a student by their email address.
@@ -69,29 +70,15 @@ def _course(assignment: Assignment) -> dict[str, bytes]:
     return contents | {"config.yaml": yaml.safe_dump(msgspec.to_builtins(config)).encode()}
 
 
-def _is_reference_data(file: Path, root: Path) -> bool:
-    return file.is_relative_to(root / "reference") and file.suffix != ".py"
-
-
-def _files(folder: Path, leave_out: Path | None = None) -> Iterator[Path]:
-    for path in sorted(folder.rglob("*")):
-        parts = path.relative_to(folder).parts
-        is_litter = any(part.startswith(".") or part == "__pycache__" for part in parts)
-        if path.is_file() and not is_litter and leave_out not in path.parents:
-            yield path
-
-
 def _requirements(assignment: Assignment) -> list[str]:
     """Pin what is installed here, so that Gradescope gives the same grades."""
     config = assignment.course.config
     modules = [*config.libraries, *config.optional_libraries, *assignment.settings.banned]
     modules += assignment.libraries
     modules += imported_modules(assignment.master) if assignment.master else []
-    for source in assignment.folder.glob("*.py"), assignment.sources:
-        for file in source:
-            modules += re.findall(
-                r"(?m)^\s*(?:import|from) (\w+)", file.read_text(errors="replace")
-            )
+    for file in (*assignment.folder.glob("*.py"), *assignment.sources):
+        if tree := parse(file.read_bytes()):
+            modules += (module for module, _ in modules_imported(tree))
     providers = metadata.packages_distributions()
     wanted = [name for module in modules for name in providers.get(package_of(module), [])]
     wanted += [

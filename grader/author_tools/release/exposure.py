@@ -5,6 +5,7 @@ import re
 import tarfile
 import zipfile
 from collections.abc import Collection, Iterator
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -14,9 +15,10 @@ from grader.blanks import is_blank
 from grader.course.assignment import Assignment
 from grader.course.notebooks.reading import matches
 from grader.course.notebooks.saved import read_saved
-from grader.course.starters.project import module_name
+from grader.course.starters.project import LARGEST_TEXT, Project, module_name
 from grader.course.starters.prompts import prompted_code, prompted_prose
 from grader.course.starters.regions import MARKER, MarkedText
+from grader.errors import GraderError
 from grader.intake.limits import Unreadable
 from grader.intake.names import CODE_SUFFIXES, DOCUMENT_FORMATS, mentions
 from grader.intake.notebook import read_notebook
@@ -24,7 +26,6 @@ from grader.intake.program import decode_module
 from grader.runner.notebooks.magics import to_python
 from grader.syntax import definitions_in, parse
 
-_LARGEST_TEXT = 8 * 2**20  # Anything larger is data, unless it is a module or a notebook.
 _DEEPEST_ARCHIVE = 3
 _NOTEBOOKS_AS_TEXT = ".md", ".rmd", ".qmd", ".tex"
 # Other tools' ways to say that a line is secret.
@@ -51,18 +52,22 @@ def files_as_they_are(assignment: Assignment) -> list[ReleasedFile]:
 
 def exposed_solutions(assignment: Assignment, files: list[ReleasedFile]) -> Iterator[str]:
     """Describe each. A file that only resembles the reference is none."""
-    chosen, project = assignment.settings.release_as_is, assignment.project
+    chosen = assignment.settings.release_as_is
     for name, marked in assignment.marked.items():
-        yield from () if matches(name, chosen) else _unmarked_answers(marked, is_code=True)
-    yield from _unmarked_exercises(assignment) if assignment.marked else ()
-    if not project:
-        return
-    for name in (each for each in project.notebooks if not matches(each, chosen)):
-        yield from _in_marked_notebook(project.files[name])
-    copies = _Copies(assignment)
-    for file in files:
-        if found := next(_in_provided(file, assignment, copies), None):
-            yield found
+        if not matches(name, chosen):
+            yield from _unmarked_answers(marked, is_code=True)
+    if assignment.marked:
+        yield from _unmarked_exercises(assignment)
+    if project := assignment.project:
+        for name in project.notebooks:
+            if not matches(name, chosen):
+                yield from _in_marked_notebook(project.files[name])
+        copies = _Copies(assignment)
+        for file in files:
+            yield from islice(_in_provided(file, project, copies), 1)
+    elif assignment.marked or assignment.master:
+        for file in files:
+            yield from islice(_secrets_in(file.place, _text_of(file)), 1)
 
 
 def is_export_of(source: str, file: str) -> bool:
@@ -84,14 +89,21 @@ def _unmarked_exercises(assignment: Assignment) -> Iterator[str]:
 
 def _unpacked(file: ReleasedFile, depth: int = 0) -> Iterator[ReleasedFile]:
     yield file
-    for name, content in _members(file) if depth < _DEEPEST_ARCHIVE else ():
+    try:
+        members = list(_members(file)) if depth < _DEEPEST_ARCHIVE else []
+    except Exception as error:  # Each kind of compression has errors of its own.
+        raise GraderError(
+            f"{file.place}: it cannot be unpacked ({error}), so it could hold anything. "
+            "Mend it, or list it under `release_as_is` in assignment.yaml."
+        ) from None
+    for name, content in members:
         inner = ReleasedFile(f"{file.name}/{name}", f"{file.place}/{name}", content)
         yield from _unpacked(inner, depth + 1)
 
 
 def _members(file: ReleasedFile) -> Iterator[tuple[str, bytes]]:
     def is_wanted(name: str, size: int) -> bool:
-        return size <= _LARGEST_TEXT or name.endswith(CODE_SUFFIXES)
+        return size <= LARGEST_TEXT or name.endswith(CODE_SUFFIXES)
 
     stream, name = io.BytesIO(file.content), file.name.lower()
     if name.endswith((".zip", ".whl", ".egg")) and zipfile.is_zipfile(stream):
@@ -129,26 +141,36 @@ def _unmarked_answers(marked: MarkedText, *, is_code: bool) -> Iterator[str]:
             yield f"{marked.place}, line {lines.start}: this code answers a prompt. {_PUT_MARKERS}"
 
 
-def _in_provided(file: ReleasedFile, assignment: Assignment, copies: "_Copies") -> Iterator[str]:
-    assert assignment.project
-    path, place = PurePosixPath(file.name.lower()), file.place
-    for name in [*assignment.project.notebooks, *assignment.project.modules]:
+def _in_provided(file: ReleasedFile, project: Project, copies: "_Copies") -> Iterator[str]:
+    for name in [*project.notebooks, *project.modules]:
         if is_export_of(name, file.name):
-            yield f"{place} is named like an export of {name}. Move it."
-    is_code = path.suffix in CODE_SUFFIXES
-    if not is_code and (len(file.content) > _LARGEST_TEXT or b"\0" in file.content):
-        return
-    text = decode_module(file.content) if is_code else file.content.decode(errors="replace")
+            yield f"{file.place} is named like an export of {name}. Move it."
+    text, suffix = _text_of(file), PurePosixPath(file.name.lower()).suffix
     if MARKER.search(text):  # Outside an archive, such a file loses its regions.
-        yield f"{place} holds a solution. Move it."
-    elif path.suffix == ".ipynb":
+        yield from _secrets_in(file.place, text)
+    elif suffix == ".ipynb":
         yield from _in_plain_notebook(file, copies)
-    else:
+    elif text:
         yield from copies.described(file, text)
-        if is_code:
-            yield from _unmarked_answers(MarkedText(place, text), is_code=True)
-        elif secret := _SECRET.search(text):
-            yield f"{place} has a line marked {secret[1] or secret[3]}. {_PUT_MARKERS}"
+        if suffix in CODE_SUFFIXES:
+            yield from _unmarked_answers(MarkedText(file.place, text), is_code=True)
+        else:
+            yield from _secrets_in(file.place, text)
+
+
+def _text_of(file: ReleasedFile) -> str:
+    """Return nothing for data that is binary or large."""
+    if file.name.lower().endswith(CODE_SUFFIXES):
+        return decode_module(file.content)
+    is_data = len(file.content) > LARGEST_TEXT or b"\0" in file.content
+    return "" if is_data else file.content.decode(errors="replace")
+
+
+def _secrets_in(place: str, text: str) -> Iterator[str]:
+    if MARKER.search(text):
+        yield f"{place} holds a solution. Move it."
+    elif secret := _SECRET.search(text):
+        yield f"{place} has a line marked {secret[1] or secret[3]}. Remove it, or move the file."
 
 
 def _in_plain_notebook(file: ReleasedFile, copies: "_Copies") -> Iterator[str]:

@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 
 from grader.author_tools.release.template import Template
+from grader.files import write_files
 
 # Lists what was written last time, as `sha256sum` would.
 MANIFEST = ".released"
@@ -25,10 +26,11 @@ def write(template: Template, rescue: Path) -> list[Path]:
         target = template.folder / path
         content = _read(target)
         if content is not None and path != MANIFEST and _digest(content) != written.get(path):
-            rescued.append(rescue / _digest(content)[:8] / path)
-            _save(rescued[-1], content)
+            copy = f"{_digest(content)[:8]}/{path}"
+            write_files(rescue, {copy: content})
+            rescued.append(rescue / copy)
         if path in wanted:
-            _save(target, wanted[path])
+            write_files(template.folder, {path: wanted[path]})
         else:
             target.unlink()
     return rescued
@@ -52,11 +54,6 @@ def _obsolete(template: Template) -> list[str]:
 
 def _read(path: Path) -> bytes | None:
     return path.read_bytes() if path.is_file() else None
-
-
-def _save(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)
 
 
 def _digest(content: bytes) -> str:

@@ -1,11 +1,11 @@
-"""What students get of a master: its notebooks without solutions or hidden tests, and its files."""
+"""The notebooks of a master as students get them, without solutions or hidden tests."""
 
 import ast
 import json
-from typing import Any
 
 from grader.author_tools.release import submit_cell
-from grader.course.fingerprint import digest
+from grader.author_tools.release.ipynb import JsonCell, json_cell, notebook_file
+from grader.course.assignment import Assignment
 from grader.course.notebooks.master import CellTest, Master, MasterCell, MasterNotebook
 from grader.course.notebooks.names import statements_in
 from grader.records.notebook_marks import CHECKER_LABEL, LABEL_KEY
@@ -42,53 +42,37 @@ _KEPT_METADATA = "kernelspec", "language_info"
 _KEPT_IN_CELLS = "nbgrader", "slideshow", "tags"
 
 
-def released_files(master: Master, on_portal_as: str = "") -> dict[str, bytes]:
-    """With the name of an assignment on the portal, each notebook can submit them all."""
-    files = {name: path.read_bytes() for name, path in master.files.items()}
+def released_notebooks(assignment: Assignment, master: Master) -> dict[str, bytes]:
+    """On the portal, each of them can submit them all."""
+    files = {}
     for notebook in master.notebooks:
         others = [each.file for each in master.notebooks if each is not notebook]
-        submit = on_portal_as and submit_cell.source(on_portal_as, notebook.file, others)
-        files[notebook.file] = released_notebook(notebook, submit).encode()
+        submit = submit_cell.cells(assignment, notebook.file, others)
+        files[notebook.file] = released_notebook(notebook, *submit)
     return files
 
 
-def released_notebook(notebook: MasterNotebook, submit: str = "") -> str:
+def released_notebook(notebook: MasterNotebook, *last_cells: JsonCell) -> bytes:
     cells = [cell for cell in notebook.cells if cell.starter is not None]
     if notebook.tool == "Otter":
         cells.insert(0, MasterCell("code", "locked", "", _CHECKER, CHECKER_LABEL))
-    if submit:
-        cells.append(MasterCell("markdown", "locked", "", submit_cell.INTRODUCTION))
-        cells.append(MasterCell("code", "locked", "", submit))
-    made = [_cell(cell, number, notebook) for number, cell in enumerate(cells)]
-    if submit:
-        made[-1]["metadata"] |= submit_cell.FOLDED
-    document = {
-        "cells": made,
-        "metadata": {k: v for k, v in notebook.metadata.items() if k in _KEPT_METADATA},
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
-    return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
+    metadata = {k: v for k, v in notebook.metadata.items() if k in _KEPT_METADATA}
+    return notebook_file([*(_cell(cell, notebook) for cell in cells), *last_cells], metadata)
 
 
-def _cell(cell: MasterCell, number: int, notebook: MasterNotebook) -> dict[str, Any]:
+def _cell(cell: MasterCell, notebook: MasterNotebook) -> JsonCell:
     source = _check(cell) if cell.tests and notebook.tool == "Otter" else cell.starter or ""
     metadata = {k: v for k, v in cell.saved.get("metadata", {}).items() if k in _KEPT_IN_CELLS}
     if cell.label:
         metadata |= {LABEL_KEY: cell.label, "deletable": False}
     if cell.role in ("locked", "tests"):
         metadata["editable"] = False
-    made: dict[str, Any] = {
-        "cell_type": cell.kind,
-        "id": digest(notebook.file, number)[:8],
-        "metadata": metadata,
-        "source": source.splitlines(keepends=True),
-    }
+    made = json_cell(cell.kind, source, **metadata)
     # A picture that only the solution shows stays behind with it.
     attachments = cell.saved.get("attachments", {}).items()
     if pictures := {name: each for name, each in attachments if f"attachment:{name}" in source}:
         made["attachments"] = pictures
-    return made | ({"execution_count": None, "outputs": []} if cell.kind == "code" else {})
+    return made
 
 
 def _check(cell: MasterCell) -> str:

@@ -13,7 +13,7 @@ from grader.course.assignment import Assignment
 from grader.course.authoring import TypedIn
 from grader.course.cases.case import Case
 from grader.course.loading.importing import instructors_code
-from grader.course.questions import Plot, Written, right_answer
+from grader.course.questions import Concept, right_answer
 from grader.syntax import local_names
 from grader.values.compare import compare
 from grader.values.plain import plain
@@ -41,7 +41,7 @@ class Shown:
 
 
 def leaks(assignment: Assignment, texts: list[Shown], scored: dict[str, list[Case]]) -> list[str]:
-    """Describe each leak. `scored` tell which `Function`s students meet, and what solves what."""
+    """Describe each leak. Students also see the `Function`s in the `scored` cases."""
     handles = (h for cases in scored.values() for case in cases for h in case.handles.values())
     functions = {each.source: each for each in handles if isinstance(each, Function)}
     found = [
@@ -109,7 +109,7 @@ def _stated_answers(assignment: Assignment, texts: list[Shown]) -> Iterator[str]
     answers += [
         (question.name, right_answer(question), 0.0)
         for question in assignment.questions
-        if not isinstance(question, Written | Plot)
+        if isinstance(question, Concept)
     ]
     for shown in texts:
         for name, value, tolerance in answers:

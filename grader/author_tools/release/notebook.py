@@ -5,12 +5,14 @@ import bz2
 import json
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import pairwise
-from typing import Any
 
 from markdown_it import MarkdownIt
 
 from grader.author_tools.release import submit_cell
+from grader.author_tools.release.ipynb import JsonCell, json_cell, notebook_file
+from grader.author_tools.release.starter import StarterCode
 from grader.author_tools.release.stubs import question_stub, question_text
 from grader.author_tools.solution import asked_for
 from grader.course.assignment import Assignment
@@ -47,25 +49,27 @@ _HAND_IN = """\
 Restart, run every cell, and read what this last one prints. Then hand in `{name}.ipynb`. \
 In Colab, get it with File > Download."""
 
+_METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
 
-Cell = dict[str, Any]
+_code, _markdown = partial(json_cell, "code"), partial(json_cell, "markdown")
 
 
 def notebook(
-    assignment: Assignment,
-    handout: str,
-    imports: str,
-    stubs: Mapping[str, str],
-    checks: Mapping[str, bytes],
-) -> str:
+    assignment: Assignment, handout: str, starter: StarterCode, checks: Mapping[str, bytes]
+) -> bytes:
     """Return the handout, with each stub and its check after the section that names it."""
     set_up = _SET_UP.format(name=assignment.name, packed=_packed(checks, assignment.data))
-    opening = [_code(set_up, **submit_cell.FOLDED)]
-    opening += [_code(imports)] if imports else []
-    waiting = {name: [_code(stub)] * bool(stub) + [_check(name)] for name, stub in stubs.items()}
+    opening = [_code(set_up, **submit_cell.FOLDED), _code(starter.opening)]
+    waiting = {
+        name: [_code(source) for source in (stub, f'public_check("{name}")') if source]
+        for name, stub in starter.stubs.items()
+    }
 
     cells = []
-    for text, names in _sections(handout, set(stubs)):
+    for text, names in _sections(handout, set(waiting)):
         cells.append(_markdown(text))
         cells += [cell for name in names for cell in waiting.pop(name, ())]
     cells[1:1] = opening
@@ -75,20 +79,8 @@ def notebook(
             cells += waiting[exercise.name]
     cells += [cell for question in assignment.questions for cell in _question(question)]
     cells += [_markdown(_HAND_IN.format(name=assignment.name)), _code("public_check()")]
-    if assignment.settings.portal is not False:
-        submit = submit_cell.source(assignment.name, f"{assignment.name}.ipynb")
-        cells += [_markdown(submit_cell.INTRODUCTION), _code(submit, **submit_cell.FOLDED)]
-
-    document = {
-        "cells": [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells)],
-        "metadata": {
-            "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-            "language_info": {"name": "python"},
-        },
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
-    return json.dumps(document, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+    cells += submit_cell.cells(assignment, f"{assignment.name}.ipynb")
+    return notebook_file(cells, _METADATA)
 
 
 def _sections(handout: str, known: set[str]) -> Iterator[tuple[str, list[str]]]:
@@ -110,7 +102,7 @@ def _sections(handout: str, known: set[str]) -> Iterator[tuple[str, list[str]]]:
             yield text, starts[start]
 
 
-def _question(question: Question) -> list[Cell]:
+def _question(question: Question) -> list[JsonCell]:
     prompt = _markdown(f"### {question.title}\n\n{question_text(question)}")
     if isinstance(question, Written):
         return [prompt, _markdown(f"### Your answer ({question.name})\n\n{PLACEHOLDER}")]
@@ -126,16 +118,3 @@ def _packed(checks: Mapping[str, bytes], data: Mapping[str, bytes]) -> str:
         files[name] = content.decode("latin-1") if room >= 0 else None
     # Unlike zlib, bzip2 gives the same bytes on every system.
     return base64.b64encode(bz2.compress(json.dumps(files).encode())).decode()
-
-
-def _check(name: str) -> Cell:
-    return _code(f'public_check("{name}")')
-
-
-def _markdown(text: str) -> Cell:
-    return {"cell_type": "markdown", "metadata": {}, "source": text.splitlines(keepends=True)}
-
-
-def _code(source: str, **metadata: object) -> Cell:
-    unrun: Cell = {"execution_count": None, "outputs": []}
-    return _markdown(source) | unrun | {"cell_type": "code", "metadata": metadata}

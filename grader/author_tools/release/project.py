@@ -11,11 +11,11 @@ from grader.errors import GraderError
 
 def project_files(assignment: Assignment, project: Project) -> dict[str, bytes]:
     """Return them without their solutions. The provided files are the assignment's data."""
-    texts = dict(assignment.starters)
+    files = {name: text.encode() for name, text in assignment.starters.items()}
     for name, path in project.other_marked.items():
         notebook = project.notebooks.get(name)
-        texts[name] = released_notebook(notebook) if notebook else _without_solutions(path)
-    return {name: text.encode() for name, text in texts.items()}
+        files[name] = released_notebook(notebook) if notebook else _without_solutions(path).encode()
+    return files
 
 
 def _without_solutions(path: Path) -> str:

@@ -100,7 +100,7 @@ class _Suite:
                 self._keep_name(name, file, None if _reads_later(node, name) else node)
         for each in ast.walk(node) if not _is_suite_class(node) else ():
             if isinstance(each, ast.Import | ast.ImportFrom):
-                self._follow(each, file)
+                self._follow(each)
 
     def _keep_name(self, name: str, file: Path, reader: ast.stmt | None = None) -> None:
         """Keep what gives the name its value at the `reader`, or else once the file has run."""
@@ -120,7 +120,7 @@ class _Suite:
                 if not (helper or binders) or any(f == helper for f in self._kept.values()):
                     self._keep(node, file)
 
-    def _follow(self, node: ast.Import | ast.ImportFrom, file: Path) -> None:
+    def _follow(self, node: ast.Import | ast.ImportFrom) -> None:
         """Keep what is imported from a helper in the assignment's folder."""
         package = f"assignments.{self._folder.name}"
         if isinstance(node, ast.ImportFrom):
@@ -147,9 +147,11 @@ class _Suite:
                         if is_used and not _is_test(member):
                             self._keep(member, file)
                     self._keep_implied(node.body, file, is_collected=True)
-                case ast.Import([alias]) if node in self._kept:
-                    for each in attributes if (helper := self._helper(alias.name)) else ():
-                        if helper and ast.unparse(each.value) == (alias.asname or alias.name):
+                case ast.Import([alias]) if node in self._kept and (
+                    helper := self._helper(alias.name)
+                ):
+                    for each in attributes:
+                        if ast.unparse(each.value) == (alias.asname or alias.name):
                             self._keep_name(each.attr, helper)
                 case ast.ImportFrom("__future__") if file in self._kept.values():
                     self._keep(node, file)
@@ -265,9 +267,7 @@ def _fixture_mark(node: ast.stmt) -> ast.expr | None:
 def _is_implied(node: ast.stmt, fixtures: set[str]) -> bool:
     if mark := _fixture_mark(node):
         options = {k.arg: getattr(k.value, "value", None) for k in getattr(mark, "keywords", ())}
-        return bool(options.get("autouse")) or bool(
-            {options.get("name"), *_names_set(node)} & fixtures
-        )
+        return bool(options.get("autouse") or {options.get("name"), *_names_set(node)} & fixtures)
     is_import = isinstance(node, ast.ImportFrom) and _names_set(node) & fixtures
     return bool(is_import) or any(name.startswith(_IMPLICIT) for name in _names_set(node))
 

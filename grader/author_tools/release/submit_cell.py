@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from grader.author_tools.release.ipynb import JsonCell, json_cell
+from grader.course.assignment import Assignment
 from grader.records.notebook_marks import SUBMIT_HEADING, SUBMIT_TITLE
 
 FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # In Colab, and in Jupyter.
-INTRODUCTION = f"""\
+_INTRODUCTION = f"""\
 {SUBMIT_HEADING} and run the cell below. Paste your submission key, from the assignment's page \
 on the portal, or your personal link. It is not shown, and is not saved in the notebook."""
 
@@ -80,6 +82,14 @@ def _submit(assignment, notebook, *others):
 
 
 _submit({arguments})"""
+
+
+def cells(assignment: Assignment, notebook: str, others: Sequence[str] = ()) -> list[JsonCell]:
+    """Return the cell with its introduction, or nothing unless the assignment is on the portal."""
+    if assignment.settings.portal is False:
+        return []
+    code = source(assignment.name, notebook, others)
+    return [json_cell("markdown", _INTRODUCTION), json_cell("code", code, **FOLDED)]
 
 
 def source(assignment: str, notebook: str, others: Sequence[str] = ()) -> str:

@@ -3,175 +3,99 @@
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.author_tools.release.checker import SUITE_FILE
 from grader.author_tools.release.exposure import exposed_solutions, files_as_they_are
+from grader.author_tools.release.handout import handout_of, pictures_in
 from grader.author_tools.release.held_out import exposed_labels
-from grader.author_tools.release.imported import released_files
+from grader.author_tools.release.imported import released_notebooks
 from grader.author_tools.release.leaks import Shown, leaks
 from grader.author_tools.release.notebook import notebook
 from grader.author_tools.release.project import project_files
 from grader.author_tools.release.public_suite import public_suite
 from grader.author_tools.release.public_tests import PublicTests, public_tests
+from grader.author_tools.release.starter import starter_code
 from grader.author_tools.release.stubs import (
-    comment,
-    docstring,
-    exercise_stub,
-    library_bases,
-    question_stub,
     question_text,
 )
 from grader.author_tools.solution import asked_for
 from grader.course.assignment import Assignment
-from grader.course.authoring import TypedIn
-from grader.course.config import package_of
 from grader.errors import GraderError
-from grader.records.skeleton import ANSWERS_FILE
 
-_LIBRARIES = {"np": "numpy", "pd": "pandas"}
-_LINK = re.compile(r"""\]\(<?([^)>\s#?]+)|src=["']([^"']+)""")
-_PICTURES = ".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp"
 _FRACTION = re.compile(r"(\d+\.\d+(?:e[-+]\d+)?)")
-
-_HOW_TO = """\
-Read handout.md. Replace each `raise NotImplementedError` and each `None`, and keep the names.
-Run `python -m pytest` in this folder for the public tests. Then hand in this file."""
-_HOW_TO_ANSWER = "The questions. Replace each blank, and hand in this file with your code."
 
 
 @dataclass(frozen=True)
 class Template:
     folder: Path
     files: dict[str, bytes]  # By POSIX path in the folder.
-    unchecked: list[str]  # Exercises whose answers no public case can judge.
+    unchecked: list[str] = field(default_factory=list)  # What no public case can judge.
     withheld: dict[str, str] = field(default_factory=dict)  # Why a public test is left out.
 
 
 def make_template(assignment: Assignment) -> Template:
     """Work out the template, and write nothing. Raise if it would give a solution away."""
-    name = assignment.name
-    folder = assignment.course.root / "student_template" / name
-    if assignment.master:
-        files = released_files(
-            assignment.master, "" if assignment.settings.portal is False else name
-        )
-        return Template(folder, assignment.data | files, [])
+    name, folder = assignment.name, assignment.template_folder
     _refuse_exposure(assignment)
+    if assignment.master:
+        notebooks = released_notebooks(assignment, assignment.master)
+        return Template(folder, assignment.data | notebooks)
     tests = public_tests(assignment)
-    aliases = _needed_libraries(assignment, tests)
-    imports = _imports(assignment, aliases)
-    stubs = _stubs(assignment, aliases)
-    handout = _handout(assignment) + tests.code_rules.handout_section()
+    starter = starter_code(assignment, with_pandas=tests.uses("pd"))
+    handout = handout_of(assignment) + tests.code_rules.handout_section()
 
-    checks = tests.checks()
-    checks[tests.cases_path] = _without_noise(checks[tests.cases_path], folder / tests.cases_path)
-    packed = {path: text.encode() for path, text in checks.items()}
-    files = packed | {
-        f"test_{name}.py": tests.test_module().encode(),
-        "handout.md": handout.encode(),
-    }
-    own = project_files(assignment, assignment.project) if assignment.project else {}
-    opening = assignment.starters.get(f"{name}.py", "").strip()
-    if not assignment.project:
-        head = opening or docstring(f"{assignment.settings.title}\n\n{_HOW_TO}") + f"\n\n{imports}"
-        files[f"{name}.py"] = _module(assignment, head, stubs).encode()
-    elif len(assignment.questions) > len(assignment.notebook_questions):
-        files[ANSWERS_FILE] = _module(assignment, docstring(_HOW_TO_ANSWER), {}).encode()
-    sources = assignment.data_files | (assignment.project.files if assignment.project else {})
-    made = {*files, *([] if assignment.project else [f"{name}.ipynb"])}
-    if taken := sorted(made & sources.keys()):
-        raise GraderError(f"{sources[taken[0]]}: the template has a file of this name. Rename it.")
-    files |= {**_pictures(assignment, handout), **assignment.data, **own}
+    texts = tests.checks()
+    texts[tests.cases_path] = _without_noise(texts[tests.cases_path], folder / tests.cases_path)
+    checks = {path: text.encode() for path, text in texts.items()}
+    texts = {f"test_{name}.py": tests.test_module(), "handout.md": handout, **starter.modules}
+    files = checks | {path: text.encode() for path, text in texts.items()}
+    _refuse_taken_names(assignment, files)
+    files |= pictures_in(handout, assignment.folder) | assignment.data
+    if assignment.project:
+        files |= project_files(assignment, assignment.project)
+
     suite = public_suite(assignment, files)
     if suite.uses:
-        packed[f"{name}_checks/{SUITE_FILE}"] = json.dumps(suite.uses, indent=1).encode() + b"\n"
-    files |= packed | suite.files
+        checks[f"{name}_checks/{SUITE_FILE}"] = json.dumps(suite.uses, indent=1).encode() + b"\n"
+    checks |= suite.files
+    files |= checks
     if not assignment.project:
-        cells = notebook(assignment, handout, opening or imports, stubs, packed | suite.files)
-        files[f"{name}.ipynb"] = cells.encode()
+        files[f"{name}.ipynb"] = notebook(assignment, handout, starter, checks)
 
-    shown = [*_shown(assignment, handout, stubs, tests), *_added_by_hand(folder, files)]
+    shown = [*_shown(assignment, handout, starter.stubs, tests), *_added_by_hand(folder, files)]
     if found := leaks(assignment, shown, tests.scored):
-        listed = "".join(f"\n  {leak}" for leak in found)
-        raise GraderError(f"{name} cannot be released, as it would give answers away:{listed}")
+        raise GraderError(_refusal(assignment, found))
     judged = {n for n, cases in tests.cases.items() if any(c.expected or c.rule for c in cases)}
     unchecked = [each for each in tests.cases if each not in judged | suite.tested]
     return Template(folder, files, unchecked, suite.withheld)
 
 
 def _refuse_exposure(assignment: Assignment) -> None:
+    if not (assignment.marked or assignment.master or assignment.scored()):
+        return  # It has no markers to look for, and no held-out labels.
     files = files_as_they_are(assignment)
-    found = [*exposed_solutions(assignment, files), *exposed_labels(assignment, files)]
-    if listed := "".join(f"\n  {each}" for each in dict.fromkeys(found)):
-        listed = listed.replace(f"{assignment.course.root}/", "")
+    if found := [*exposed_solutions(assignment, files), *exposed_labels(assignment, files)]:
         raise GraderError(
-            f"{assignment.name} cannot be released, as it would give answers away:{listed}\n"
+            f"{_refusal(assignment, found)}\n"
             "If students should have such a file, list it under `release_as_is` in assignment.yaml."
         )
 
 
-def _stubs(assignment: Assignment, aliases: list[str]) -> dict[str, str]:
-    """Return each exercise's blank. It is empty if starter code, or its class's blank, has it."""
-    stubs: dict[str, str] = {}
-    written: list[str] = []
-    for exercise in asked_for(assignment):
-        top = exercise.name if isinstance(exercise, TypedIn) else exercise.address.top
-        is_there = assignment.marked or top in written
-        stubs[exercise.name] = "" if is_there else exercise_stub(exercise, [*aliases, *written])
-        written.append(top)
-    return stubs
+def _refusal(assignment: Assignment, reasons: list[str]) -> str:
+    listed = "".join(f"\n  {each}" for each in dict.fromkeys(reasons))
+    listed = listed.replace(f"{assignment.course.root}/", "")
+    return f"{assignment.name} cannot be released, as it would give answers away:{listed}"
 
 
-def _needed_libraries(assignment: Assignment, tests: PublicTests) -> list[str]:
-    # Each import costs time whenever a submission is graded.
-    aliases = [alias for alias in _LIBRARIES if alias == "np" or tests.uses(alias)]
-    return aliases + ["torch"] * ("torch" in map(package_of, assignment.libraries))
-
-
-def _imports(assignment: Assignment, aliases: list[str]) -> str:
-    lines = [
-        f"import {_LIBRARIES[a]} as {a}" if a in _LIBRARIES else f"import {a}" for a in aliases
-    ]
-    for exercise in asked_for(assignment):
-        lines += library_bases(getattr(exercise, "subject", None)).values()
-    return "\n".join(dict.fromkeys(lines))
-
-
-def _handout(assignment: Assignment) -> str:
-    path = assignment.folder / "handout.md"
-    try:
-        text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
-    except UnicodeDecodeError:
-        raise GraderError(f"{path}: not readable as text. Save it as UTF-8.") from None
-    text = text if text.strip() else f"# {assignment.settings.title}\n"
-    for each in assignment.scored():
-        if each.file and each.file.name not in text:
-            opening = f"In place of `{each.function}`, you may hand" if each.reference else "Hand"
-            text += f"\n{opening} in {each.file.instructions()}.\n"
-    return text
-
-
-def _module(assignment: Assignment, head: str, stubs: dict[str, str]) -> str:
-    questions = (
-        comment(f"{question.title}\n\n{question_text(question)}") + f"\n{question_stub(question)}"
-        for question in assignment.questions
-        if question.name not in assignment.notebook_questions
-    )
-    return "\n\n\n".join([head, *filter(None, stubs.values()), *questions]) + "\n"
-
-
-def _pictures(assignment: Assignment, handout: str) -> dict[str, bytes]:
-    linked = {Path(link or source) for link, source in _LINK.findall(handout)}
-    return {
-        path.as_posix(): (assignment.folder / path).read_bytes()
-        for path in sorted(linked)
-        if path.suffix.lower() in _PICTURES
-        and not (path.is_absolute() or ".." in path.parts)
-        and (assignment.folder / path).is_file()
-    }
+def _refuse_taken_names(assignment: Assignment, made: Iterable[str]) -> None:
+    project = assignment.project
+    authors = assignment.data_files | (project.files if project else {})
+    ours = made if project else [*made, f"{assignment.name}.ipynb"]
+    if taken := sorted(authors.keys() & ours):
+        raise GraderError(f"{authors[taken[0]]}: the template has a file of this name. Rename it.")
 
 
 def _without_noise(text: str, released: Path) -> str:

@@ -33,6 +33,7 @@ _AUTOGRAD = [
     "script.check(x.grad)",
     "return script",
 ]
+# How a script calls a method that has no name to call it by.
 SPELLINGS = {
     None: "made",
     "__call__": "made({})",
@@ -117,7 +118,7 @@ def _slots(reference: Any, method: str | None, observed: Observed, grows: bool) 
     lengths = (rows_of(value) for call in calls[:1] for value in call.values())
     # In `cost(theta, X, y)`, the rows are what most arguments have.
     commonest = Counter(filter(None, lengths)).most_common(1)
-    rows = next((length for length, _ in commonest), None) if grows else -1
+    rows = next((length for length, _ in commonest), None) if grows else -1  # No axis is -1 long.
     for parameter in inspect.signature(function).parameters.values():
         is_variadic = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
         if parameter.name == "self" or is_variadic:
@@ -185,7 +186,7 @@ def _problem(reference: Callable[..., Any], body: list[str], seed: int) -> str |
         with cpu_limit(trial_seconds()):
             cases = scored_cases(trial, seed)
             is_random = any(case.rests_on_chance() for case in cases)
-            others = [*unscored_cases(trial, seed, "pool", []), *scored_cases(trial, seed + 1)]
+            others = [*unscored_cases(trial, seed, "pool", cases), *scored_cases(trial, seed + 1)]
     except (GraderError, SyntaxError, TimeoutError) as error:
         return f"it fails on inputs drawn like yours ({str(error).splitlines()[-1]})"
     if any(_has_no_value(case.expected) for case in [*cases, *others]):

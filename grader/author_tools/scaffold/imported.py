@@ -1,10 +1,9 @@
 """Starting an assignment from a master of nbgrader's or Otter's."""
 
-import json
 import shutil
 from pathlib import Path
 
-from grader.author_tools.scaffold.new import check_name
+from grader.author_tools.scaffold.draft import check_name, write_settings
 from grader.author_tools.scaffold.offers import offered_generators
 from grader.author_tools.scaffold.summary import summary
 from grader.course.assignment import load_assignment
@@ -12,7 +11,7 @@ from grader.course.config import Course
 from grader.course.notebooks import nbgrader
 from grader.course.notebooks.master import MASTER_FOLDER, MasterNotebook
 from grader.course.notebooks.reading import (
-    files_in,
+    files_beside,
     is_master,
     is_named_in,
     matches,
@@ -20,6 +19,7 @@ from grader.course.notebooks.reading import (
 )
 from grader.course.notebooks.saved import read_saved
 from grader.errors import GraderError
+from grader.files import write_files
 from grader.pipeline.stages import Grader
 
 _REFERENCE = '''\
@@ -53,12 +53,10 @@ def import_master(course: Course, name: str, source: Path, *, sandbox: bool) -> 
         paths = [home / each.file for each in notebooks]
     files, lacking = _files(home, source, notebooks)
     try:
-        for target, path in ({path.name: path for path in paths} | files).items():
-            (folder / MASTER_FOLDER / target).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, folder / MASTER_FOLDER / target)
+        write_files(folder / MASTER_FOLDER, {path.name: path for path in paths} | files)
         reference.parent.mkdir(exist_ok=True)
         reference.write_text(_REFERENCE.format(name=name, folder=MASTER_FOLDER), "utf-8")
-        (folder / "assignment.yaml").write_text(_settings(name, home, paths), "utf-8")
+        write_settings(folder, **_settings(name, home, paths))
         assignment = load_assignment(course, name)
         assert assignment.master
         with Grader(assignment, sandbox=sandbox) as grader:
@@ -83,11 +81,11 @@ def _notebooks(source: Path) -> list[Path]:
 def _files(
     home: Path, source: Path, notebooks: list[MasterNotebook]
 ) -> tuple[dict[str, Path], list[str]]:
-    """Return the files to take along, and those that Otter's settings name in vain.
+    """Return the files to take along, and the patterns in Otter's settings that match none.
 
     nbgrader hands out all of an assignment's folder. Elsewhere a file has to be named.
     """
-    files = files_in(home)
+    files = files_beside(home)
     is_whole = source.is_dir() or home.parent.name == "source"
     if is_whole and all(each.tool == "nbgrader" for each in notebooks):
         return files, []
@@ -103,9 +101,8 @@ def _files(
     return taken, [each for each in patterns if not any(matches(name, [each]) for name in taken)]
 
 
-def _settings(name: str, home: Path, paths: list[Path]) -> str:
-    lines = [f"title: {json.dumps(name.replace('_', ' ').capitalize(), ensure_ascii=False)}"]
+def _settings(name: str, home: Path, paths: list[Path]) -> dict[str, str]:
+    """Students' copies are in a folder that is named like the master's."""
     is_in_source = home.parent.name == "source" and nbgrader.recognises(read_saved(paths[0]))
-    if (is_in_source or len(paths) > 1) and home.name != name:
-        lines.append(f"submitted_as: {json.dumps(home.name, ensure_ascii=False)}")
-    return "\n".join(lines) + "\n"
+    has_own_folder = is_in_source or len(paths) > 1
+    return {"submitted_as": home.name} if has_own_folder and home.name != name else {}

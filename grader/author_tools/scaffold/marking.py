@@ -14,7 +14,7 @@ from grader.course.notebooks.saved import SavedCell, read_saved
 from grader.course.starters.prompts import prompted_code, prompted_prose
 from grader.course.starters.regions import MARKER, MarkedText
 from grader.runner.notebooks.magics import to_python
-from grader.syntax import definitions_in, first_line_of
+from grader.syntax import definitions_in, first_line_of, indent_of
 
 _BEGIN, _END = "# BEGIN SOLUTION", "# END SOLUTION"
 
@@ -26,7 +26,7 @@ def mark_prompted(marked: MarkedText) -> str:
         if not marked.holds_solution(answer.start, answer.stop - 1):
             own = lines[answer.start - 1 : answer.stop - 1]
             code = next(line for line in own if line.strip() and line.strip()[0] != "#")
-            indent = code[: len(code) - len(code.lstrip())]
+            indent = indent_of(code)
             lines[answer.start - 1 : answer.stop - 1] = [indent + _BEGIN, *own, indent + _END]
     return "\n".join(lines)
 
@@ -36,21 +36,17 @@ def mark_every_function(text: str) -> str:
     for _, node in reversed(list(definitions_in(ast.parse(text).body))):
         if isinstance(node, ast.ClassDef) or is_blank(node):
             continue
-        has_docstring = ast.get_docstring(node) is not None
-        first = node.body[has_docstring:][0] if node.body[has_docstring:] else node.body[0]
-        start = first_line_of(first) - 1
-        head = lines[start].encode()[: first.col_offset].decode()
-        indent = head
-        if head.strip():  # The body is on the line of the `def`.
-            indent = " " * (node.col_offset + 4)
-            lines[node.end_lineno or 0 : node.end_lineno or 0] = [indent + _END]
-            body = indent + lines[start].removeprefix(head)
-            lines[start : start + 1] = [head.rstrip(), indent + _BEGIN, body]
-            continue
+        code = node.body[1:] if ast.get_docstring(node) else node.body
+        first = (code or node.body)[0]
+        start, end = first_line_of(first) - 1, node.end_lineno or 0
+        indent = lines[start].encode()[: first.col_offset].decode()
+        if indent.strip():  # The body is on the line of the `def`, so it gets one of its own.
+            header, indent = indent, " " * (node.col_offset + 4)
+            lines[start : start + 1] = [header.rstrip(), indent + lines[start].removeprefix(header)]
+            start, end = start + 1, end + 1
         while lines[start - 1].lstrip().startswith("#"):  # A comment may tell the solution.
             start -= 1
-        lines.insert(node.end_lineno or 0, indent + _END)
-        lines.insert(start, indent + _BEGIN)
+        lines[start:end] = [indent + _BEGIN, *lines[start:end], indent + _END]
     return "\n".join(lines)
 
 

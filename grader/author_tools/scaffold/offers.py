@@ -9,7 +9,8 @@ import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
-from grader.author_tools.scaffold.generators import NoGenerator, find_generator
+from grader.author_tools.scaffold.exercises_file import DraftExercise, commented_out, imports_for
+from grader.author_tools.scaffold.generators import find_generator
 from grader.author_tools.scaffold.observed import TRIAL_SECONDS, observe
 from grader.author_tools.scaffold.solution_file import SolutionFile, SourceStatement
 from grader.course.assignment import Assignment
@@ -37,17 +38,14 @@ def offered_generators(assignment: Assignment, master: Master) -> tuple[str, lis
         with contextlib.chdir(scratch), contextlib.redirect_stdout(io.StringIO()):
             for notebook in master.notebooks:
                 bodies |= _bodies(notebook, assignment.course.config.seed)
-    bodies = {function: body for function, body in bodies.items() if function not in taken}
-    text = "\n".join(line for body in bodies.values() for line in body)
-    lines = [
-        f"import {m} as {a}" for a, m in (("np", "numpy"), ("pd", "pandas")) if f"{a}." in text
+    drafts = [
+        DraftExercise(name, f"master.{name}", f"`{name}` is right on drawn inputs.", body)
+        for name, body in bodies.items()
+        if name not in taken
     ]
-    lines += [f"from grader import {'Script, ' * ('Script' in text)}exercise"]
-    lines += [f"from reference import {assignment.name} as master"]
-    for function, body in bodies.items():
-        lines += ["", "", f"@exercise(master.{function}, points=1)", f"def {function}(rng, size):"]
-        lines += [f'    """`{function}` is right on drawn inputs."""', *(f"    {e}" for e in body)]
-    return _HEAD + "".join(f"# {line}\n" if line else "\n" for line in lines), list(bodies)
+    imports = f"{imports_for(drafts)}\nfrom reference import {assignment.name} as master"
+    code = "\n\n\n".join([imports, *(draft.source(points=1) for draft in drafts)])
+    return f"{_HEAD}{commented_out(code)}\n", [draft.name for draft in drafts]
 
 
 def _bodies(notebook: MasterNotebook, seed: int) -> dict[str, list[str]]:
@@ -56,7 +54,9 @@ def _bodies(notebook: MasterNotebook, seed: int) -> dict[str, list[str]]:
     for cell in notebook.cells:
         own = statements_in(cell.source) if cell.kind == "code" and not cell.tests else []
         nodes += own
-        nodes += [node for test in cell.tests for node in _opened(statements_in(test.source))]
+        nodes += [
+            node for test in cell.tests for node in _calling_statements(statements_in(test.source))
+        ]
         if cell.role == "answer" and not cell.question:
             asked += [node for node in own if isinstance(node, ast.FunctionDef)]
     if not asked:
@@ -65,7 +65,7 @@ def _bodies(notebook: MasterNotebook, seed: int) -> dict[str, list[str]]:
     observed, bodies = observe(_program(nodes)), {}
     for node in (each for each in asked if observed.get(each.name)):
         # An offer that cannot be worked out is just not made.
-        with contextlib.suppress(NoGenerator, Exception):
+        with contextlib.suppress(Exception):
             with cpu_limit(TRIAL_SECONDS):
                 function = program.needed_for([node.name]).run()[node.name]
             bodies[node.name] = find_generator(function, node, observed, seed)
@@ -76,7 +76,7 @@ def _program(nodes: Iterable[ast.stmt]) -> SolutionFile:
     return SolutionFile([SourceStatement(node, ast.unparse(node)) for node in nodes])
 
 
-def _opened(test: list[ast.stmt]) -> list[ast.stmt]:
+def _calling_statements(test: list[ast.stmt]) -> list[ast.stmt]:
     """A test that is a function makes its calls in its body."""
     match test:
         case [ast.FunctionDef(body=body), ast.Expr(ast.Call())]:

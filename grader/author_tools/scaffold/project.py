@@ -1,4 +1,4 @@
-"""Writing the files of a new assignment whose solution is a folder."""
+"""Starting an assignment from a solution that is a folder."""
 
 import ast
 import contextlib
@@ -17,15 +17,9 @@ import yaml
 
 from grader.author_tools.release.exposure import is_export_of
 from grader.author_tools.scaffold.documented import documented_calls
+from grader.author_tools.scaffold.draft import Scaffold, check_name
 from grader.author_tools.scaffold.generators import SPELLINGS, returns_something
 from grader.author_tools.scaffold.marking import mark_every_function, mark_notebook, mark_prompted
-from grader.author_tools.scaffold.new import (
-    Scaffold,
-    check_name,
-    exercise_block,
-    exercises_module,
-    write_assignment,
-)
 from grader.author_tools.scaffold.observed import observe_project
 from grader.author_tools.scaffold.solution_file import SolutionFile, read_program
 from grader.course.config import Course
@@ -35,10 +29,9 @@ from grader.course.starters.project import Project, module_name
 from grader.course.starters.prompts import prompted_code
 from grader.course.starters.regions import MarkedText
 from grader.errors import GraderError
+from grader.files import write_files
 from grader.intake.program import encode_module
 from grader.syntax import Definition, words_in
-
-_TESTS = "test_", "conftest"
 
 
 class _Asked(NamedTuple):
@@ -56,32 +49,24 @@ def new_project(course: Course, name: str, solution: Path) -> Scaffold:
     solution = solution.resolve()
     if course.root.is_relative_to(solution):
         raise GraderError(f"{solution} holds the course itself. Name the folder of your solution.")
-    scaffold = Scaffold(reference=f"reference/{name}/")
+    scaffold = Scaffold(course, name, f"reference/{name}/")
     # A package is imported by its name, so the import root is the folder around it.
     below = solution.name if (solution / "__init__.py").exists() else ""
     source = Project(solution)
     with tempfile.TemporaryDirectory() as scratch:
         kept, trial = Path(scratch, "kept"), Path(scratch, name)
-        for path, file in source.files.items():
-            (kept / below / path).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, kept / below / path)
+        write_files(kept / below, source.files)
         _mark_modules(kept / below, solution, scaffold)
         questions = _mark_notebooks(kept / below, scaffold)
         # The solution's code runs in a copy, so nothing that it writes becomes a provided file.
         shutil.copytree(kept, trial)
-        imports, blocks = _blocks(Project(trial), _examples(source), course.config.seed, scaffold)
-        if not scaffold.exercises:
-            reasons = "".join(f"\n  {key}: {why}" for key, why in scaffold.left_out.items())
-            raise GraderError(
-                f"{solution}: no exercise could be made of it. It needs a function or method that "
-                f"returns a result.{reasons}"
-            )
+        imports = _draft_exercises(Project(trial), _examples(source), scaffold)
+        scaffold.refuse_if_empty(solution)
         shutil.copytree(kept, reference)
     if questions:
-        folder.mkdir(parents=True)
         text = yaml.safe_dump(questions, sort_keys=False, allow_unicode=True, width=100)
-        (folder / "questions.yaml").write_text(text, "utf-8")
-    write_assignment(folder, exercises_module(imports, blocks), scaffold)
+        write_files(folder, {"questions.yaml": text.encode()})
+    scaffold.write(imports)
     return scaffold
 
 
@@ -99,12 +84,9 @@ def _mark_modules(root: Path, solution: Path, scaffold: Scaffold) -> None:
     # A stray TODO does not show that the other answers have prompts.
     scaffold.marked_whole = not any(e.regions or prompted_code(e.text) for e in texts.values())
     for path, given in texts.items():
+        mark = _mark_all_but_tests if scaffold.marked_whole else mark_prompted
         try:
-            if not scaffold.marked_whole:
-                text = mark_prompted(given)
-            else:
-                is_test = Path(path).name.startswith(_TESTS)
-                text = given.text if is_test else mark_every_function(given.text)
+            text = mark(given)
         except SyntaxError as error:
             raise GraderError(f"{given.place}, line {error.lineno}: {error.msg}.") from None
         if text != given.text:
@@ -115,6 +97,11 @@ def _mark_modules(root: Path, solution: Path, scaffold: Scaffold) -> None:
             scaffold.unmarked += (f"{name} in {path}" for name in _helpers_of_answers(marked))
         elif "def " in text:
             scaffold.unmarked.append(path)
+
+
+def _mark_all_but_tests(module: MarkedText) -> str:
+    is_test = Path(module.place).name.startswith(("test_", "conftest"))
+    return module.text if is_test else mark_every_function(module.text)
 
 
 def _helpers_of_answers(marked: MarkedText) -> list[str]:
@@ -165,10 +152,10 @@ def _examples(project: Project) -> list[SolutionFile]:
     return programs
 
 
-def _blocks(
-    project: Project, examples: list[SolutionFile], seed: int, scaffold: Scaffold
-) -> tuple[list[str], list[str]]:
-    """Return the imports of `exercises.py`, and the code of each exercise."""
+def _draft_exercises(
+    project: Project, examples: list[SolutionFile], scaffold: Scaffold
+) -> list[str]:
+    """Return the imports that `exercises.py` needs of the project."""
     home = Home(project.folder, project)
     modules = _imported(project, home, scaffold)
     asked = [
@@ -178,7 +165,7 @@ def _blocks(
         for each in _asked(module_name(file), marked, scaffold)
     ]
     paths, short = [each.path for each in asked], [name.rpartition(".")[2] for name in modules]
-    imports, blocks = [], []
+    imports = []
     quiet = warnings.catch_warnings(action="ignore")
     with instructors_code("The solution could not be run"), home.entered(), quiet:
         names = {name for each in asked for name in each.path.split(".")}
@@ -189,12 +176,13 @@ def _blocks(
             if package and [*short, *paths].count(alias) == 1:
                 imports.append(f"from {package} import {alias}")
             else:
-                imports.append(f"import {(alias := each.module)}")
+                alias = each.module
+                imports.append(f"import {alias}")
             key = f"{alias}.{each.path}" if paths.count(each.path) > 1 else each.path
-            subject = getattr(modules[each.module], each.code.name)
+            definition = getattr(modules[each.module], each.code.name)
             calls = documented[each.module] | observed
-            blocks.append(exercise_block(key, alias, each.code, subject, calls, seed, scaffold))
-    return sorted(set(imports)), blocks
+            scaffold.draft(key, f"{alias}.{each.path}", each.code, definition, calls)
+    return sorted(set(imports))
 
 
 def _imported(project: Project, home: Home, scaffold: Scaffold) -> dict[str, ModuleType]:

@@ -12,7 +12,7 @@ from grader.errors import GraderError
 from grader.intake.work import read_work
 from grader.reachability import reachable
 from grader.runner.notebooks.magics import to_python
-from grader.syntax import Definition, defined_by, is_import, local_names, names_in
+from grader.syntax import Definition, defined_by, first_line_of, is_import, local_names, names_in
 
 _ALTERING = {"add", "append", "extend", "fit", "insert", "pop", "remove", "sort", "update"}
 
@@ -56,7 +56,7 @@ class SolutionFile:
                 n for each, changed in current if name in changed for n in free_names(each.node)
             }
 
-        needed = reachable([*names, "*"], uses)
+        needed = reachable([*names, "*"], uses)  # "*" is set by `import *` and `__future__`.
         return SolutionFile([statement for statement, changed in current if changed & needed])
 
     def run(self) -> dict[str, Any]:
@@ -127,7 +127,7 @@ def _statements(source: str) -> list[SourceStatement]:
     end = 0
     body = ast.parse(source).body
     for node in body:
-        start = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())]) - 1
+        start = first_line_of(node) - 1
         shares_a_line = sum(n.lineno == node.lineno for n in body) > 1
         while start > end and lines[start - 1].startswith("#"):
             start -= 1

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 from tqdm import tqdm
 
-from grader.author_tools.release.imported import released_files
+from grader.author_tools.release.imported import released_notebooks
 from grader.author_tools.verify.determinism import check_determinism
 from grader.author_tools.verify.findings import Check, Finding, Verdict
 from grader.author_tools.verify.mutants import Mutant, changed_lines, in_turns
@@ -68,7 +68,7 @@ def _check_master(grader: Grader, judge: NotebookJudge) -> Iterator[Finding]:
 
 
 def _check_blank(grader: Grader, master: Master) -> Iterator[Finding]:
-    files = released_files(master)
+    files = released_notebooks(grader.assignment, master)
     cells = [
         replace(cell, notebook=notebook.file)
         for notebook in master.notebooks

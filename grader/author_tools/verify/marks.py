@@ -10,13 +10,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from grader.author_tools.release.folder import write
 from grader.author_tools.release.template import Template, make_template
 from grader.author_tools.verify.findings import Check, Finding
 from grader.course.assignment import Assignment
 from grader.course.course_files import works_in
 from grader.course.loading.importing import instructors_code
 from grader.errors import GraderError
+from grader.files import write_files
 from grader.intake.notebook import read_notebook
 from grader.intake.work import read_work, work_from_source
 from grader.pipeline.full_marks import falls_short, why_failed
@@ -89,7 +89,7 @@ def _check_public_tests(assignment: Assignment, template: Template) -> Iterator[
     solutions = [] if assignment.project else right_solutions(assignment)
     modules = [path for path in solutions if path.suffix == ".py"]
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
-        write(Template(Path(scratch), template.files, []), Path(scratch))
+        write_files(Path(scratch), template.files)
         sys.path.insert(0, scratch)  # This is a worker, so it need not be undone.
         home = assignment.home
         with instructors_code("The public tests could not be run"), home.importing(home.modules):

@@ -1,6 +1,5 @@
 """The libraries that the reference imports. They need no listing in `config.yaml`."""
 
-import ast
 import site
 import sys
 from collections.abc import Iterable, Iterator
@@ -9,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from grader.course.config import package_of
+from grader.syntax import modules_imported, parse
 
 
 def imported_libraries(files: Iterable[Path], course: Path) -> tuple[str, ...]:
@@ -19,12 +19,9 @@ def imported_libraries(files: Iterable[Path], course: Path) -> tuple[str, ...]:
 
 
 def _imported(file: Path) -> Iterator[str]:
-    for node in ast.walk(ast.parse(file.read_bytes())):
-        match node:
-            case ast.Import(names):
-                yield from (each.name for each in names)
-            case ast.ImportFrom(str(module), names, 0):
-                yield from (module, *(f"{module}.{each.name}" for each in names))
+    tree = parse(file.read_bytes())  # A compiled module has none.
+    for module, names in modules_imported(tree) if tree else ():
+        yield from (module, *(f"{module}.{name}" for name in names))
 
 
 def _is_library(name: str, course: Path) -> bool:

@@ -8,7 +8,7 @@ from functools import cache
 
 from grader.course.notebooks.master import Master, MasterNotebook
 from grader.reachability import reachable
-from grader.syntax import is_import, parse
+from grader.syntax import is_import, modules_imported, parse
 
 _MAGIC = re.compile(r"(?m)^([ \t]*)(?:%time +|(?:[%!?].*|[\w.]+\?+)$)")
 
@@ -44,13 +44,8 @@ def globals_in(statement: ast.stmt) -> tuple[frozenset[str], frozenset[str]]:
 def imported_modules(master: Master) -> list[str]:
     sources = [cell.source for notebook in master.notebooks for cell in notebook.code()]
     sources += [test.source for test in master.tests]
-    modules: list[str] = []
-    for node in (n for text in sources for s in statements_in(text) for n in ast.walk(s)):
-        if isinstance(node, ast.Import):
-            modules += (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            modules.append(node.module)
-    return list(dict.fromkeys(modules))
+    statements = (each for source in sources for each in statements_in(source))
+    return list(dict.fromkeys(module for module, _ in modules_imported(*statements)))
 
 
 def sought_in(master: Master) -> list[str]:
@@ -64,14 +59,9 @@ class MasterNames:
         code = [(cell, each) for cell in notebook.code() for each in statements_in(cell.source)]
         own = [(cell, each) for cell, each in code if not is_import(each)]
         bindings = Counter(name for _, each in own for name in globals_in(each)[0])
-        self.answers = list(  # In the order that they are first set.
-            dict.fromkeys(
-                name
-                for c, each in own
-                if c.role == "answer"
-                for name in sorted(globals_in(each)[0])
-            )
-        )
+        answered = (each for cell, each in own if cell.role == "answer")
+        in_order = (name for each in answered for name in sorted(globals_in(each)[0]))
+        self.answers = list(dict.fromkeys(in_order))  # In the order that they are first set.
         self.bound = set(bindings)
         self.used = self.bound | {name for _, each in own for name in globals_in(each)[1]}
         # A test that sets one of these, as a mock say, means the student's functions to see it.

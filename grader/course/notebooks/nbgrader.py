@@ -16,7 +16,8 @@ from grader.records.notebook_marks import AUTOTEST
 
 _CODE_BLANK = "# YOUR CODE HERE\nraise NotImplementedError()"
 _TEXT_BLANK = "YOUR ANSWER HERE"
-_AUTOTEST = re.compile(r"(?m)^([ \t]*)#+ *(HASHED +)?AUTOTEST +(.*)$")
+_AUTOTEST = re.compile(r"(?m)^([ \t]*)#+ *(?:HASHED +)?AUTOTEST +(.*)$")
+_HASHED_AUTOTEST = re.compile(r"(?m)^([ \t]*)#+ *HASHED +AUTOTEST +.*$")  # It is hidden.
 
 
 def recognises(notebook: SavedNotebook) -> bool:
@@ -57,7 +58,8 @@ def _cell(saved: SavedCell) -> MasterCell:
     starter = without_regions(saved, public, "SOLUTION", blank)
     is_test = is_graded and is_code and not (marks.get("solution") or marks.get("task"))
     if is_test:
-        source, visible = _with_autotests(saved, saved.source), _with_autotests(saved, starter, "")
+        source = _with_autotests(saved, saved.source)
+        visible = _with_autotests(saved, _HASHED_AUTOTEST.sub(r"\1pass", starter))
         test = CellTest(label, source, visible, _points(saved), gives_points=True)
         return MasterCell("code", "tests", source, starter, label, label, [test], saved.kept)
 
@@ -66,19 +68,18 @@ def _cell(saved: SavedCell) -> MasterCell:
         role, starter = "answer", blank if starter == public else starter
     # nbgrader refuses hidden tests outside a test cell. Here they are left out of every run.
     source = public if is_code else saved.source
-    return MasterCell(saved.kind, role, source, starter, label, label * is_graded, [], saved.kept)
+    question = label if is_graded else ""
+    return MasterCell(saved.kind, role, source, starter, label, question, [], saved.kept)
 
 
-def _with_autotests(cell: SavedCell, source: str, hashed: str | None = None) -> str:
-    """Make a call of each expression that nbgrader writes tests for. A hashed one is hidden."""
+def _with_autotests(cell: SavedCell, source: str) -> str:
+    """Make a call of each expression that nbgrader writes tests for."""
 
     def calls(line: re.Match[str]) -> str:
-        if line[2] and hashed is not None:
-            return f"{line[1]}pass"
         try:
-            parts = ast.parse(line[3].strip()).body
+            parts = ast.parse(line[2].strip()).body
         except SyntaxError:
-            raise cell.error(f"`{line[3]}`, after AUTOTEST, is not Python") from None
+            raise cell.error(f"`{line[2]}`, after AUTOTEST, is not Python") from None
         texts = (ast.unparse(part) for part in parts)
         return "\n".join(f"{line[1]}{AUTOTEST}({text})" for text in texts)
 

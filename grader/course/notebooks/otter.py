@@ -7,16 +7,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from grader.course.notebooks.master import CellTest, MasterCell, MasterNotebook, MasterQuestion
+from grader.course.notebooks.master import (
+    CellTest,
+    MasterCell,
+    MasterNotebook,
+    MasterQuestion,
+    Role,
+)
 from grader.course.notebooks.otter_blocks import (
     QuestionBlock,
     blocks_of,
-    has_questions,
     settings_in,
 )
 from grader.course.notebooks.saved import SavedCell, SavedNotebook, without_regions
-
-recognises = has_questions
 
 _TEXT_BLANK = "_Type your answer here, replacing this text._"
 _DROPPED_LINE = re.compile(
@@ -70,9 +73,9 @@ def read(notebook: SavedNotebook) -> MasterNotebook:
         notebook.metadata,
         tests_share_names=False,
         before_each_cell=_seeding(settings, generate, seed),
-        public_files=[str(each) for each in settings.get("files") or ()],
-        private_files=[str(each) for each in settings.get("autograder_files") or ()],
-        students_files=[str(each) for each in settings.get("student_files") or ()],
+        public_files=_patterns(settings.get("files")),
+        private_files=_patterns(settings.get("autograder_files")),
+        students_files=_patterns(settings.get("student_files")),
         left_behind=left_behind,
         settings_file=file,
     )
@@ -90,6 +93,11 @@ def _settings_file(notebook: SavedNotebook, name: object) -> Path | None:
 
 def _mapping(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
+
+
+def _patterns(value: object) -> list[str]:
+    """One pattern may be given by itself."""
+    return [str(each) for each in (value if isinstance(value, list) else [value]) if each]
 
 
 def _seeding(settings: dict[str, Any], generate: dict[str, Any], seed: dict[str, Any]) -> str:
@@ -111,15 +119,11 @@ def _cell(saved: SavedCell, label: str = "", question: str = "") -> MasterCell:
     source = _IGNORED_LINE.sub("", without_regions(saved, saved.source, "IGNORE"))
     starter = source
     if saved.kind == "code":
-        starter = _DROPPED_LINE.sub("", _without_solution_regions(saved, source))
+        starter = _DROPPED_LINE.sub("", without_regions(saved, source, "SOLUTION", "..."))
         starter = _SOLVED_LINE.sub(_blank_line, starter)
     is_answer = label or (saved.kind == "code" and "SOLUTION" in source)
-    role: Any = "answer" if is_answer else "given"
+    role: Role = "answer" if is_answer else "given"
     return MasterCell(saved.kind, role, source, starter, label, question, [], saved.kept)
-
-
-def _without_solution_regions(cell: SavedCell, source: str) -> str:
-    return without_regions(cell, source, "SOLUTION", "...")
 
 
 def _blank_line(line: re.Match[str]) -> str:
@@ -141,7 +145,8 @@ def _question(
         if part == "tests":
             continue
         is_answer = part != "question"
-        cell = _cell(saved, f"{name}-{number}" * is_answer, marked * (is_answer and is_manual))
+        label = f"{name}-{number}" if is_answer else ""
+        cell = _cell(saved, label, marked if is_answer and is_manual else "")
         is_included = "otter_include" in saved.metadata.get("tags", ())
         if part == "solution" and saved.kind != "code" and not is_included:
             cell = replace(cell, starter=_TEXT_BLANK if needs_blank else None)

@@ -9,28 +9,30 @@ from urllib.parse import unquote
 
 from grader.course.notebooks import nbgrader, otter
 from grader.course.notebooks.master import Master, MasterNotebook
+from grader.course.notebooks.otter_blocks import has_questions
 from grader.course.notebooks.saved import SavedNotebook, read_saved
 from grader.errors import GraderError
+from grader.files import LITTER, files_in
 
 
 def is_master(notebook: SavedNotebook) -> bool:
-    return nbgrader.recognises(notebook) or otter.recognises(notebook)
+    return nbgrader.recognises(notebook) or has_questions(notebook)
 
 
 def read_notebook(path: Path) -> MasterNotebook:
     """One with no question in it is handed out beside the others, less any solutions."""
     saved = read_saved(path)
-    language = str(saved.metadata.get("kernelspec", {}).get("language", "python"))
+    language = str((saved.metadata.get("kernelspec") or {}).get("language", "python"))
     if not language.lower().startswith("python"):
         raise GraderError(f"{path}: it is written in {language}. Only Python can be graded.")
-    return otter.read(saved) if otter.recognises(saved) else nbgrader.read(saved)
+    return otter.read(saved) if has_questions(saved) else nbgrader.read(saved)
 
 
 def read_master(folder: Path) -> Master:
     notebooks = [read_notebook(path) for path in sorted(folder.glob("[!.]*.ipynb"))]
     if not any(notebook.questions for notebook in notebooks):
         raise GraderError(f"{folder}: no notebook here has a question for nbgrader or Otter.")
-    files = files_in(folder)
+    files = files_beside(folder)
     solved = {name: files.pop(name) for name in list(files) if _is_students(name, notebooks)}
     private = {name: path for name, path in files.items() if not _is_public(name, notebooks)}
     settings = {each.settings_file for each in notebooks}
@@ -39,14 +41,10 @@ def read_master(folder: Path) -> Master:
     return Master(folder, _with_distinct_names(notebooks), public, private, solved)
 
 
-def files_in(folder: Path) -> dict[str, Path]:
-    """Return all but notebooks, hidden files and caches, by POSIX path."""
-    paths = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*"))}
-    return {
-        name: path
-        for name, path in paths.items()
-        if path.is_file() and not re.search(r"(^|/)(\.|__pycache__/)|\.(ipynb|pyc)$", name)
-    }
+def files_beside(folder: Path) -> dict[str, Path]:
+    """Return the files that may go with a folder's notebooks, by POSIX path."""
+    files = files_in(folder, LITTER).items()
+    return {name: path for name, path in files if path.suffix != ".ipynb"}
 
 
 def matches(file: str, patterns: list[str]) -> bool:

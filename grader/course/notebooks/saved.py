@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from grader.errors import GraderError
+from grader.syntax import indent_of
 
 _DRAWS = re.compile(r"\bplt\.|\.plot\b|\bsns\.|\.(hist|scatter|barh?|imshow)\(")
 
@@ -100,8 +101,7 @@ def without_regions(cell: SavedCell, text: str, name: str, blank: str = "") -> s
             raise cell.error(f"its BEGIN {name} and END {name} lines do not pair up")
         is_inside = begins
         if begins and "NO PROMPT" not in line:
-            indent = line[: len(line) - len(line.lstrip())]
-            kept += [indent + each for each in blank.splitlines()]
+            kept += [indent_of(line) + each for each in blank.splitlines()]
     if is_inside:
         raise cell.error(f"BEGIN {name} has no END {name}")
     return "\n".join(kept)

@@ -1,7 +1,5 @@
 """A reference that is a folder: which of its files are the student's, and which are provided."""
 
-import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,14 +10,10 @@ from grader.course.notebooks.master import MasterNotebook
 from grader.course.starters.project_notebooks import read_marked_notebook
 from grader.course.starters.regions import MARKER, MarkedText
 from grader.errors import GraderError
+from grader.files import LITTER, files_in
 from grader.records.skeleton import Skeleton
 
-# Hidden and compiled files, and the backups that editors and merges leave.
-_LITTER = re.compile(
-    r"\..*|#.*#|.*(~|\.(py[co]|bak|orig|rej|old|save|swp|egg-info))|__pycache__|__MACOSX",
-    re.IGNORECASE,
-)
-_LARGEST_TEXT = 8 * 2**20  # Anything larger is data, unless it is a module or a notebook.
+LARGEST_TEXT = 8 * 2**20  # Anything larger is data, unless it is a module or a notebook.
 
 
 @dataclass(frozen=True)
@@ -30,7 +24,7 @@ class Project:
 
     @cached_property
     def files(self) -> dict[str, Path]:
-        return {path.relative_to(self.folder).as_posix(): path for path in _files(self.folder)}
+        return files_in(self.folder, LITTER)
 
     @cached_property
     def modules(self) -> dict[str, MarkedText]:
@@ -51,7 +45,7 @@ class Project:
             name: path
             for name, path in self.files.items()
             if path.suffix != ".py"
-            and (path.suffix == ".ipynb" or path.stat().st_size <= _LARGEST_TEXT)
+            and (path.suffix == ".ipynb" or path.stat().st_size <= LARGEST_TEXT)
             and _has_marker(path)
         }
 
@@ -80,7 +74,8 @@ def skeletons(root: Path, assignments: list[str]) -> dict[str, Skeleton]:
     for name in assignments:
         # A fault in one is reported if it is loaded, and must not keep others from being graded.
         with suppress(GraderError):
-            found |= {name: skeleton} if (skeleton := skeleton_of(root, name)) else {}
+            if skeleton := skeleton_of(root, name):
+                found[name] = skeleton
     return found
 
 
@@ -110,13 +105,3 @@ def module_name(file: str) -> str:
 
 def _has_marker(path: Path) -> bool:
     return bool(MARKER.search(path.read_bytes().decode("latin-1")))
-
-
-def _files(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
-        if _LITTER.fullmatch(path.name) or (path / "pyvenv.cfg").exists():
-            continue
-        if path.is_dir():
-            yield from _files(path)
-        elif path.is_file():
-            yield path

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from grader.blanks import is_blank
-from grader.syntax import first_line_of, parse
+from grader.syntax import first_line_of, indent_of, lines_of, parse
 
 _RULE = re.compile(r"[ \t]*#{10,}[ \t]*")
 _ASKS = re.compile(
@@ -42,7 +42,7 @@ def prompted_code(text: str, *, any_to_do: bool = False) -> list[range]:
     if not prompts or not (tree := parse(text)):
         return []
     strings = (node for node in ast.walk(tree) if isinstance(node, ast.Constant))
-    quoted = {n for each in strings for n in range(each.lineno + 1, (each.end_lineno or 0) + 1)}
+    quoted = {number for each in strings for number in lines_of(each)[1:]}
     prompts, blocks = [each for each in prompts if each not in quoted], list(_blocks(tree))
     found: list[range] = []
     for prompt, following in pairwise([*prompts, len(lines)]):
@@ -53,10 +53,15 @@ def prompted_code(text: str, *, any_to_do: bool = False) -> list[range]:
 
 
 def _answer(lines: list[str], blocks: list[list[ast.stmt]], prompt: int, following: int) -> range:
-    """It runs to a line that says so, or to a row of `#`, or else to the end of its block."""
+    """Return the lines that answer one prompt. `following` is the line of the next prompt.
+
+    They end at a line such as `END YOUR CODE`, or at a row of `#`, or else with their block.
+    """
     start, nothing = _after_instructions(lines, prompt), range(0)
-    said = next((n for n in range(start, following) if _ENDS.match(lines[n])), 0)
-    end = next((n for n in range(start, said or following) if _RULE.fullmatch(lines[n])), said)
+    end_note = next((n for n in range(start, following) if _ENDS.match(lines[n])), 0)
+    end = next(
+        (n for n in range(start, end_note or following) if _RULE.fullmatch(lines[n])), end_note
+    )
     simple = (each for block in blocks for each in block if not hasattr(each, "body"))
     if any(each.lineno < prompt < end < (each.end_lineno or 0) for each in simple):
         has_items = any(line.strip()[:1] not in ("", "#") for line in lines[start:end])
@@ -64,14 +69,16 @@ def _answer(lines: list[str], blocks: list[list[ast.stmt]], prompt: int, followi
 
     later = ([each for each in block if each.lineno > prompt] for block in blocks)
     rest = min(filter(None, later), key=lambda block: block[0].lineno, default=[])
-    indent = len(lines[prompt]) - len(lines[prompt].lstrip())
-    if not rest or rest[0].lineno > following or (not said and rest[0].col_offset < indent):
+    indent = len(indent_of(lines[prompt]))
+    if not rest or rest[0].lineno > following or (not end_note and rest[0].col_offset < indent):
         return nothing
-    answer = [each for each in rest if first_line_of(each) < (said or end or len(lines))]
+    answer = [each for each in rest if first_line_of(each) < (end_note or end or len(lines))]
     if all(map(_is_unwritten, answer if end else answer[:1])):
         return nothing
-    stop = (answer[-1].end_lineno or 0) + 1
-    while stop < (said or end) and not _RULE.fullmatch(lines[stop]):  # Comments tell answers too.
+    stop = lines_of(answer[-1]).stop
+    while stop < (end_note or end) and not _RULE.fullmatch(
+        lines[stop]
+    ):  # Comments tell answers too.
         stop += 1
     return range(start, stop)
 

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from grader.blanks import essence
 from grader.errors import GraderError
-from grader.syntax import AnyDefinition, definitions_in, names_in_order
+from grader.syntax import AnyDefinition, definitions_in, indent_of, lines_of, names_in_order
 
 # Any way of writing one counts, since a marker that is missed would release a solution.
 MARKER = re.compile(r"(?:#|//|%|<!--)[ \t]*(BEGIN|END)[ \t_]+SOLUTION\b", re.IGNORECASE)
@@ -58,7 +58,7 @@ class MarkedText:
 
     def without_regions(self, prompt: str = PROMPT) -> str:
         """Return text of any kind with a prompt in place of each region."""
-        return self._replaced([self._indent(region) + prompt for region in self.regions])
+        return self._replaced([self._indent(region.start) + prompt for region in self.regions])
 
     def starter(self, asked: Collection[str] = ()) -> str:
         """Return the module as students get it. Whatever is `asked` for keeps at least its name."""
@@ -107,19 +107,18 @@ class MarkedText:
             lines[region.start - 1 : region.stop - 1] = [blank]
         return "\n".join(lines)
 
-    def _indent(self, region: range, line: int = 0) -> str:
-        text = self._lines[(line or region.start) - 1]
-        return text[: len(text) - len(text.lstrip())]
+    def _indent(self, line: int) -> str:
+        return indent_of(self._lines[line - 1])
 
     def _blank(self, region: range, asked: Collection[str]) -> Iterator[str]:
         statements = [each for each in ast.walk(self._tree) if isinstance(each, ast.stmt)]
         inside = [each for each in statements if each.lineno in region]
-        first = min((each.lineno for each in inside), default=0)
-        indent = self._indent(region, first)
+        first = min((each.lineno for each in inside), default=region.start)
+        indent = self._indent(first)
         yield indent + PROMPT
         if not inside:
             return
-        around = [each for each in statements if each.lineno < first <= (each.end_lineno or 0)]
+        around = [each for each in statements if first in lines_of(each)[1:]]
         if any(isinstance(each, ast.FunctionDef | ast.AsyncFunctionDef) for each in around):
             yield indent + _UNWRITTEN
             return

@@ -1,5 +1,6 @@
 """Markers, and `new`, `verify` and `release` on a project."""
 
+import py_compile
 import subprocess
 import sys
 import textwrap
@@ -143,6 +144,45 @@ def test_a_gradescope_bundle_holds_its_own_project_alone(course, tmp_path):
     names = zipfile.ZipFile(tmp_path / "a.zip").namelist()
     inside = {name for name in names if name.startswith("course/reference/")}
     assert inside == {f"course/reference/one/{path}" for path in tiny.PROJECT}
+
+
+def test_a_gradescope_bundle_holds_the_shared_files_that_its_code_reads(make_course, tmp_path):
+    exercises = """
+        from pathlib import Path
+        from grader import exercise
+        from reference import hw
+
+        WORDS = (Path(__file__).parents[2] / "datasets/words.txt").read_text().split()
+
+        @exercise(hw.length, points=1)
+        def length(rng, size):
+            from reference import helper
+            return helper.pick(rng, WORDS)
+    """
+    files = {
+        "assignments/hw/assignment.yaml": "title: HW",
+        "assignments/hw/exercises.py": exercises,
+        "reference/hw.py": "def length(word): return len(word)",
+        "reference/helper.py": "def pick(rng, words): return str(rng.choice(words))",
+        "datasets/words.txt": "a bb ccc",
+    }
+
+    write_bundle(load(make_course(files | {"grades.csv": ""}), "hw"), tmp_path / "a.zip")
+
+    names = zipfile.ZipFile(tmp_path / "a.zip").namelist()
+    inside = {name.removeprefix("course/") for name in names if name.startswith("course/")}
+    assert inside == {*files, "config.yaml"}
+
+
+def test_a_project_may_import_a_compiled_module(make_course, tmp_path):
+    path = "reference/two/tiny/maths.py"
+    course = make_course(
+        tiny.FILES | {path: "import tiny.fast\n" + textwrap.dedent(tiny.FILES[path])}
+    )
+    (tmp_path / "fast.py").write_text("SPEED = 1")
+    py_compile.compile(tmp_path / "fast.py", course / "reference/two/tiny/fast.pyc")
+
+    assert load(course, "two").names() == ["triple"]
 
 
 def test_new_takes_a_package_without_markers(make_course, tmp_path):

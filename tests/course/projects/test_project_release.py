@@ -79,6 +79,13 @@ def test_a_file_with_a_solution_is_named_with_the_cause(with_files, name, conten
     assert cause in found
 
 
+def test_a_damaged_archive_is_named(with_files):
+    cut_off = tarred("a.py", " ".join(map(str, range(9000))))[:-2000]
+
+    with pytest.raises(GraderError, match=r"old\.tar\.gz: it cannot be unpacked"):
+        exposed(with_files({"old.tar.gz": cut_off}))
+
+
 def test_release_refuses_it_unless_the_author_lists_it(with_files):
     files = {"demo/run.ipynb": notebook(("code", "f()", [PRINTED]))}
 
