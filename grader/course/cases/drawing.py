@@ -216,7 +216,7 @@ def _noting(exercise: Exercise) -> Iterator[Constructions]:
 def _prepared(cases: list[Case], scored: list[Case]) -> list[Case]:
     """Work out now what the cases expect, so that a fault in the course stops grading early."""
     answer_with_changed_arguments(cases, scored)
-    tiny_size = tiny_size_in(scored) if cases is scored else scored[0].tiny_size
+    tiny_size = scored[0].tiny_size if scored and cases is not scored else tiny_size_in(scored)
     for case in cases:
         case.tiny_size = tiny_size
         _check_the_rule(case)
