@@ -14,7 +14,6 @@ from grader.records.submission import INTAKE_VERSION, Sender, Submission
 def take_in(database: Database, submission: Submission, content: bytes, *, is_alone: bool) -> bool:
     """Keep a submission, whose work is encoded as `content`. Say whether that changed anything."""
     run, sender, work = database.run, submission.sender, work_id(content)
-    whose = submission.assignment, sender.student
     changes_before = database.value("SELECT total_changes()")
     # A stored copy that differs is damaged, and is mended by this.
     run(
@@ -24,33 +23,41 @@ def take_in(database: Database, submission: Submission, content: bytes, *, is_al
         *(work, submission.work.unreadable, encode(submission.work.flags), content),
     )
     adopt_new_reading(database, submission, work)
-    rows = run(  # Only a submission without a time is placed by the attempts with other work.
-        "SELECT id, sender, origin, work FROM attempts WHERE assignment = ? AND student = ?"
-        " AND (work = ? OR ?) ORDER BY id",
-        *(*whose, work, sender.submitted_at is None),
-    )
-    earlier = [
-        Attempt(number, decoded(stored, Sender) or Sender(sender.student), *rest)
-        for number, stored, *rest in rows
-    ]
     new = Attempt(0, sender, submission.origin, work)
-    if old := next((a for a in _may_repeat(new, earlier, is_alone) if a.work == work), None):
+    candidates = _may_repeat(new, _earlier(database, submission, work), is_alone)
+    if old := next((each for each in candidates if each.work == work), None):
+        merged = replace(sender.completed_from(old.sender), lms=old.sender.lms | sender.lms)
         run(
             "UPDATE attempts SET sender = ?1, origin = ?2"
             " WHERE id = ?3 AND (sender, origin) != (?1, ?2)",
-            *(encode(_merged(old.sender, sender)), new.origin, old.id),
+            *(encode(merged), new.origin, old.id),
         )
     else:
         run(
             "INSERT INTO attempts (assignment, student, work, sender, origin, intake_version)"
             " VALUES (?, ?, ?, ?, ?, ?)",
-            *(*whose, work, encode(sender), new.origin, INTAKE_VERSION),
+            *(submission.assignment, sender.student, work),
+            *(encode(sender), new.origin, INTAKE_VERSION),
         )
     return bool(database.value("SELECT total_changes()") != changes_before)
 
 
+def _earlier(database: Database, submission: Submission, work: str) -> list[Attempt]:
+    """Return the student's attempts with this work, or all of them if this one has no time."""
+    sender = submission.sender
+    rows = database.run(
+        "SELECT id, sender, origin, work FROM attempts WHERE assignment = ? AND student = ?"
+        " AND (work = ? OR ?) ORDER BY id",
+        *(submission.assignment, sender.student, work, sender.submitted_at is None),
+    )
+    return [
+        Attempt(number, decoded(stored, Sender) or Sender(sender.student), *rest)
+        for number, stored, *rest in rows
+    ]
+
+
 def _may_repeat(new: Attempt, earlier: list[Attempt], is_alone: bool) -> list[Attempt]:
-    """Return the attempts that `new` only repeats if it has the same work, likeliest first."""
+    """Return the attempts of which `new` is a repeat if their work is equal, likeliest first."""
     newest_first = earlier[::-1]
     if time := new.sender.submitted_at:
         # An attempt that first came without its time gets it now.
@@ -75,16 +82,3 @@ def _place(attempt: Attempt) -> PurePath:
 def _upload(attempt: Attempt) -> int:
     """Return Canvas's number for the uploaded file, which rises with time, or else 0."""
     return int(attempt.sender.lms.get("attachment", 0))
-
-
-def _merged(old: Sender, new: Sender) -> Sender:
-    timed = new if new.submitted_at else old
-    return replace(
-        new,
-        name=new.name or old.name,
-        submitted_at=timed.submitted_at,
-        extended_to=timed.extended_to,
-        lms_deducts=timed.lms_deducts,
-        marked_late=new.marked_late if new.lms else old.marked_late,
-        lms=old.lms | new.lms,
-    )

@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from grader.records.grade import Enrolled
 from grader.records.result import Outcome, Result
 from grader.records.submission import Sender
 
@@ -64,29 +63,30 @@ def brief_of(result: Result, before: Brief | None, last: Result | None, last_edi
         )
         for each in result.outcomes
     ]
-    former = dict(before.former_behaviours) if before else {}
-    left_at = dict(before.left_at) if before else {}
+    if before is None:
+        return Brief(outcomes, result.flags, result.fault, {})
+    former, left_at = dict(before.former_behaviours), dict(before.left_at)
     now = {each.name: each.behaviour for each in outcomes}
-    for old in before.outcomes if before else ():
+    for old in before.outcomes:
         if old.behaviour and old.behaviour != now.get(old.name):
             others = [each for each in former.get(old.name, []) if each != old.behaviour]
             former[old.name] = [*others, old.behaviour]
             left_at[old.name] = left_at.get(old.name, {}) | {old.behaviour: last_edit}
-    seen = {each.name: _as_marked(each) for each in result.outcomes}
-    same_as = {}
-    for old in last.outcomes if last and before else ():
-        is_moved = old.behaviour != now.get(old.name)
-        key = old.behaviour if is_moved else before and before.same_as.get(old.name)
-        if key and _as_marked(old) == seen.get(old.name):
-            same_as[old.name] = key
+    same_as = _same_as(result, before, last) if last else {}
     return Brief(outcomes, result.flags, result.fault, former, left_at, same_as)
+
+
+def _same_as(result: Result, before: Brief, last: Result) -> dict[str, str]:
+    """Return the former group of each item that looks to a TA just as it did there."""
+    now, same_as = {each.name: each for each in result.outcomes}, {}
+    for old in last.outcomes:
+        if (new := now.get(old.name)) and _as_marked(new) == _as_marked(old):
+            key = before.same_as.get(old.name) if new.behaviour == old.behaviour else old.behaviour
+            if key:
+                same_as[old.name] = key
+    return same_as
 
 
 def _as_marked(outcome: Outcome) -> object:
     """Return what a mark rests on, besides the work itself."""
     return outcome.credit, outcome.answer, outcome.images
-
-
-def ids_of(student: str, roster: list[Enrolled]) -> list[str]:
-    """Return all the ids that a student's attempts may come under, case-folded."""
-    return next((row for row in roster if student.casefold() in row.ids), Enrolled(student)).ids

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Literal, Self
 
 from grader.errors import GraderError, did_you_mean
 from grader.gradebook.arrivals import take_in
-from grader.gradebook.attempts import Attempt, Brief, brief_of, ids_of
+from grader.gradebook.attempts import Attempt, Brief, brief_of
 from grader.gradebook.blobs import decoded, encode, work_id
-from grader.gradebook.database import DamagedRecord, Database
+from grader.gradebook.database import DamagedRecord, Database, placeholders
 from grader.gradebook.edits import EditLog
-from grader.records.grade import Enrolled
+from grader.records.grade import Enrolled, ids_of
 from grader.records.outline import Outline
 from grader.records.result import Outcome, Result
 from grader.records.submission import Sender, Submission, Work
@@ -52,7 +52,7 @@ class Gradebook:
             if self.database.run("SELECT root, roster FROM course") != [row]:
                 self.database.run("DELETE FROM course")
                 self.database.run("INSERT INTO course VALUES (?, ?)", *row)
-                self.database.run("UPDATE assignments SET revision = revision + 1")
+                self.touch_all()
 
     def course_root(self) -> Path | None:
         root = self.database.value("SELECT root FROM course")
@@ -104,9 +104,18 @@ class Gradebook:
         """Return a number that changes whenever anything but a TA's edit may move a grade."""
         sql = "SELECT revision FROM assignments WHERE name = ?"
         revision: int | None = self.database.value(sql, assignment)
-        if revision is not None and self.outline(assignment).slip_days:  # They link assignments.
+        # With slip days, a change to one assignment can move a grade in another.
+        if revision is not None and self.outline(assignment).slip_days:
             revision = self.database.value("SELECT sum(revision) FROM assignments")
         return revision
+
+    def touch(self, assignment: str) -> None:
+        """Have whoever holds the assignment's grades in memory work them out again."""
+        sql = "UPDATE assignments SET revision = revision + 1 WHERE name = ?"
+        self.database.run(sql, assignment)
+
+    def touch_all(self) -> None:
+        self.database.run("UPDATE assignments SET revision = revision + 1")
 
     def add(self, submissions: Iterable[Submission], *, is_alone: bool = False) -> list[str]:
         """Keep each as an attempt, unless it repeats one. Return the ids of their works.
@@ -126,9 +135,9 @@ class Gradebook:
         With `only`, just those of that student and their team, under any of their ids.
         """
         with self.database.transaction(write=False):
-            is_current = self._currency(assignment)
+            is_current = self._freshness_test(assignment)
             ids = self._ids_of(only, assignment) if only is not None else []
-            chosen = "" if only is None else f"AND student IN ({', '.join('?' * len(ids))})"
+            chosen = "" if only is None else f"AND student IN {placeholders(ids)}"
             rows = self.database.run(
                 "SELECT student, a.id, sender, origin, a.work, unreadable, flags, brief,"
                 " fingerprints, isolation FROM attempts a JOIN works w ON w.id = a.work"
@@ -159,7 +168,10 @@ class Gradebook:
 
     def ungraded(self, assignment: str, *, sandbox: bool = True) -> list[str]:
         """Return the id of each readable work whose credit is to be worked out, oldest first."""
-        is_current, today = self._currency(assignment), self.outline(assignment).grading_version
+        is_current, today = (
+            self._freshness_test(assignment),
+            self.outline(assignment).grading_version,
+        )
         rows = self.database.run(
             "SELECT a.work, fingerprints, grading_version, isolation FROM attempts a"
             " JOIN works w ON w.id = a.work"
@@ -193,8 +205,7 @@ class Gradebook:
 
     def result(self, assignment: str, work: str) -> Result | None:
         """Return the last result of a work in full, current or not."""
-        sql = "SELECT result FROM results WHERE work = ? AND assignment = ?"
-        stored = self.database.value(sql, work, assignment)
+        stored = self._stored("result", assignment, work)
         result = decoded(stored, Result)
         if stored is not None and result is None:
             raise self.database.damaged(f"a result in {assignment}", _GRADE_AGAIN)
@@ -212,11 +223,9 @@ class Gradebook:
         with self.database.transaction():
             last_edit = self.edits(assignment).last_id()
             for work, result in batch:
-                sql = "SELECT {} FROM results WHERE work = ? AND assignment = ?"
-                before = self.database.value(sql.format("brief"), work, assignment)
-                last = None
-                if before and last_edit:  # With no marks, there are none to keep.
-                    last = self.database.value(sql.format("result"), work, assignment)
+                before = self._stored("brief", assignment, work)
+                # The full result serves only to keep TAs' marks, so without edits it is not read.
+                last = self._stored("result", assignment, work) if before and last_edit else None
                 brief = brief_of(result, decoded(before, Brief), decoded(last, Result), last_edit)
                 self.database.run(
                     "INSERT OR REPLACE INTO results SELECT id, ?, ?, ?, ?, ?, ?, ? FROM works"
@@ -232,8 +241,16 @@ class Gradebook:
                 )
             self.touch(assignment)
 
+    def save_brief(self, assignment: str, work: str, brief: Brief) -> None:
+        sql = "UPDATE results SET brief = ? WHERE assignment = ? AND work = ?"
+        self.database.run(sql, encode(brief), assignment, work)
+
     def edits(self, assignment: str) -> EditLog:
         return EditLog(self.database, assignment)
+
+    def _stored(self, column: Literal["brief", "result"], assignment: str, work: str) -> Any:
+        sql = f"SELECT {column} FROM results WHERE work = ? AND assignment = ?"
+        return self.database.value(sql, work, assignment)
 
     def _ids_of(self, student: str, assignment: str) -> list[str]:
         """Return the ids that a student's attempts came under. Only an index is read."""
@@ -243,13 +260,8 @@ class Gradebook:
         team, sent = teams.name(student), (each for (each,) in self.database.run(sql, assignment))
         return [e for e in sent if e.casefold() in theirs or (team and teams.name(e) == team)]
 
-    def touch(self, assignment: str) -> None:
-        """Have whoever holds the assignment's grades in memory work them out again."""
-        sql = "UPDATE assignments SET revision = revision + 1 WHERE name = ?"
-        self.database.run(sql, assignment)
-
-    def _currency(self, assignment: str) -> Callable[[bytes | None], bool]:
-        """Return a test of stored fingerprints. A class has only a few different ones."""
+    def _freshness_test(self, assignment: str) -> Callable[[bytes | None], bool]:
+        """Return a test of whether stored fingerprints are today's. Most results share theirs."""
         return cache(partial(_matches, self.outline(assignment)))
 
     def _carry_over(self, old: Outline, new: Outline) -> None:

@@ -2,10 +2,10 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from grader.errors import GraderError
 
@@ -29,6 +29,11 @@ class DamagedRecord(GraderError):
     """Something in the gradebook cannot be decoded."""
 
 
+def placeholders(values: Sized) -> str:
+    """Return such as "(?, ?, ?)", to follow IN."""
+    return f"({', '.join('?' * len(values))})"
+
+
 class Database:
     """One connection, for one thread. Other threads and processes open their own."""
 
@@ -36,8 +41,10 @@ class Database:
         self.path = path
         if not path.exists():
             path.touch(mode=0o600)  # SQLite gives its side files the same mode.
-        with self._explaining():
+        try:
             self._connection = sqlite3.connect(path, timeout=PATIENCE_SECONDS, isolation_level=None)
+        except sqlite3.DatabaseError as error:
+            self._raise_with_advice(error)
         self._connection.text_factory = lambda text: text.decode(errors="replace")
         try:
             self._prepare()
@@ -49,8 +56,10 @@ class Database:
         self._connection.close()
 
     def run(self, sql: str, *values: object) -> list[Any]:
-        with self._explaining():
+        try:
             return self._connection.execute(sql, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            self._raise_with_advice(error)
 
     def value(self, sql: str, *values: object) -> Any:
         """Return the first column of the first row, or None."""
@@ -139,12 +148,8 @@ class Database:
                 time.sleep(0.02)
         self.run("PRAGMA journal_mode = WAL")
 
-    @contextmanager
-    def _explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            kind = getattr(error, "sqlite_errorname", "SQLITE_MISUSE").split("_")[1]
-            if kind not in _ADVICE:
-                raise
-            raise GraderError(f"{self.path}: {_ADVICE[kind]}") from error
+    def _raise_with_advice(self, error: sqlite3.DatabaseError) -> NoReturn:
+        kind = getattr(error, "sqlite_errorname", "SQLITE_MISUSE").split("_")[1]
+        if kind not in _ADVICE:
+            raise error
+        raise GraderError(f"{self.path}: {_ADVICE[kind]}") from error

@@ -1,13 +1,13 @@
 """The log of what TAs have decided."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct, msgpack
 
 from grader.errors import GraderError
-from grader.gradebook.database import Database
+from grader.gradebook.database import Database, placeholders
 from grader.records.grade import LineComment
 from grader.records.outline import Outline
 
@@ -56,7 +56,7 @@ class LineNote(Struct, frozen=True, tag=True):
 
 class RubricValue(Struct, frozen=True, tag=True):
     points: float
-    instead_of: float  # The value in questions.yaml. A change there ends this one.
+    instead_of: float  # The value in questions.yaml. If that changes, it counts again.
 
 
 Decision = Mark | Override | Cleared | Comment | LineNote | RubricValue | None
@@ -124,7 +124,7 @@ class EditLog:
             return Edit(number, subject, decision, who, at, why, undoes)
 
     def end_outdated_rubric_values(self, outline: Outline) -> None:
-        """End each value that was set in place of another than the outline's, for good."""
+        """Log the end of each rubric value from review whose item the file has since changed."""
         rubrics = {item.name: {e.id: e.points for e in item.rubric} for item in outline.items}
         edits = self._select("student = '' AND topic = 'rubric'")
         for subject, edit in {edit.subject: edit for edit in edits}.items():
@@ -145,12 +145,12 @@ class EditLog:
     def since(self, number: int) -> list[Edit]:
         return self._select("id > ?", number)
 
-    def reaching(self, ids: list[str]) -> list[Edit]:
-        """Return the edits about a student with these case-folded ids, or about no one student."""
+    def reaching(self, is_theirs: Callable[[str], bool]) -> list[Edit]:
+        """Return the edits about any id that `is_theirs`, or about no one student."""
         sql = "SELECT DISTINCT student FROM edits WHERE assignment = ?"
         named = self._database.run(sql, self._assignment)
-        theirs = ["", *(each for (each,) in named if each.casefold() in ids)]
-        return self._select(f"student IN ({', '.join('?' * len(theirs))})", *theirs)
+        theirs = ["", *(each for (each,) in named if each and is_theirs(each))]
+        return self._select(f"student IN {placeholders(theirs)}", *theirs)
 
     def _last(self, subject: Subject) -> Edit | None:
         return next(reversed(self.history(subject)), None)

@@ -6,9 +6,10 @@ from itertools import product
 from msgspec.structs import replace
 
 from grader.errors import GraderError
-from grader.gradebook.attempts import Attempt, ids_of
+from grader.gradebook.attempts import Attempt
 from grader.gradebook.blobs import encode
 from grader.gradebook.book import Gradebook
+from grader.records.grade import ids_of
 from grader.records.submission import Sender
 from grader.records.teams import Teams
 
@@ -53,7 +54,7 @@ def whose_id(sender: Sender, assignment: str) -> tuple[str, ...]:
     lms = sender.lms.get("lms", "")
     if "anonymous" in sender.lms or sender.student.startswith("anon_"):
         return lms, assignment
-    if lms == "moodle":  # Its numbers stand for participants, groups or users, as it suits.
+    if lms == "moodle":  # Its numbers may stand for participants, groups or users.
         is_blind = not sender.name or sender.name == f"Participant {sender.student}"
         return (lms, assignment) if is_blind else (lms, "named", sender.name or "")
     # Usernames are the institution's, while numbers are each system's own.
@@ -93,7 +94,7 @@ def forget(book: Gradebook, ids: set[str], assignments: Sequence[str] = ()) -> i
             " attempts_by_work WHERE work = results.work AND assignment = results.assignment)"
         )
         run("DELETE FROM works WHERE id NOT IN (SELECT work FROM attempts)")
-        run("UPDATE assignments SET revision = revision + 1")
+        book.touch_all()
         return before - int(book.database.value(count))
 
 

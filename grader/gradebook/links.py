@@ -5,7 +5,7 @@ import secrets
 from pathlib import Path
 
 from grader.gradebook.book import Gradebook
-from grader.gradebook.reviewers import token_digest
+from grader.gradebook.tokens import token_digest
 from grader.records.grade import Enrolled
 
 KEY_FILE = "links.key"

@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from grader.gradebook import sessions
 from grader.gradebook.blobs import decoded, encode
 from grader.gradebook.book import Gradebook
-from grader.gradebook.reviewers import new_token, token_digest
+from grader.gradebook.tokens import new_token, token_digest
 from grader.records.grade import Enrolled
 from grader.records.lti import GradeDelivery, LtiColumn, LtiCourse, Platform
 
@@ -87,23 +87,22 @@ class LtiRecords:
         with self._book.database.transaction():
             known = self.members(code)
             changed = {user: who for user, who in members.items() if known.get(user) != who}
-            self.remove_members(
-                code, [u for u in changed if u in known and known[u].student != changed[u].student]
-            )
+            moved = [u for u, who in changed.items() if known.get(u, who).student != who.student]
+            self.remove_members(code, moved)
             for user, who in changed.items():
                 sql = "INSERT OR REPLACE INTO lti_members VALUES (?, ?, ?, ?)"
                 self._run(sql, code, user, who.student, who.name)
             if changed:
-                self._touch()
+                self._book.touch_all()  # The members may be the roster.
 
     def remove_members(self, code: str, users: Iterable[str]) -> None:
-        """Also sign them out. For one of the staff, that means all who came by a launch."""
+        """Also sign them out. Staff sessions name no user, so all those from a launch end."""
         with self._book.database.transaction():
             known = self.members(code)
             for user in known.keys() & set(users):
                 self._run("DELETE FROM lti_members WHERE course = ? AND user = ?", code, user)
                 sessions.end_unlinked(self._book, known[user].student)
-                self._touch()
+                self._book.touch_all()  # The members may be the roster.
 
     def columns(self) -> list[LtiColumn]:
         rows = self._run("SELECT url, course, assignment FROM lti_columns ORDER BY assignment, url")
@@ -122,16 +121,12 @@ class LtiRecords:
         return {user: self._read(blob, GradeDelivery) for user, blob in rows}
 
     def save_delivery(self, column: LtiColumn, user: str, delivery: GradeDelivery) -> None:
-        """Nothing is kept of a student who was forgotten meanwhile."""
+        """Save it, unless the student is no longer a member, as after `grader forget`."""
         self._run(
             "INSERT OR REPLACE INTO lti_deliveries SELECT ?, user, ?, student, ?"
             " FROM lti_members WHERE course = ? AND user = ?",
             *(column.url, column.assignment, encode(delivery), column.course, user),
         )
-
-    def _touch(self) -> None:
-        """The members may be the roster."""
-        self._run("UPDATE assignments SET revision = revision + 1")
 
     def _read(self, blob: bytes, kind: type[T]) -> T:
         if (record := decoded(blob, kind)) is None:

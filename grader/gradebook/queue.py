@@ -9,6 +9,7 @@ from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from grader.gradebook.book import Gradebook
+from grader.gradebook.database import placeholders
 
 # A new upload gets its "credit", then its "feedback". A "regrade" follows a change to the course.
 Stage = Literal["credit", "feedback", "regrade"]
@@ -54,10 +55,10 @@ class JobQueue:
             "UPDATE jobs SET leased_until = ?1 + ?2 WHERE id = (SELECT id FROM jobs"
             " WHERE not_before <= ?1"
             " AND student NOT IN (SELECT student FROM jobs WHERE leased_until > ?1)"
-            f" AND assignment IN ({', '.join(f'?{n + 4}' for n in range(len(assignments)))})"
-            " ORDER BY stage = 'regrade', turn + ?3 * (stage = 'feedback'), id LIMIT 1)"
+            f" AND assignment IN {placeholders(assignments)}"
+            " ORDER BY stage = 'regrade', turn + ? * (stage = 'feedback'), id LIMIT 1)"
             " RETURNING id, assignment, student, work, stage, failures",
-            *(now, LEASE_SECONDS, _CREDIT_HEAD_START, *assignments),
+            *(now, LEASE_SECONDS, *assignments, _CREDIT_HEAD_START),
         )
         return QueuedJob(*rows[0]) if rows else None
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from msgspec import Struct, convert
 
 from grader.gradebook.book import Gradebook
+from grader.gradebook.database import placeholders
 
 
 class RegradeRequest(Struct, frozen=True, array_like=True):
@@ -46,7 +47,7 @@ class RegradeRequests:
         return self._select("answer IS NULL")
 
     def made_by(self, ids: list[str]) -> list[RegradeRequest]:
-        return self._select(f"student IN ({', '.join('?' * len(ids))})", *ids)
+        return self._select(f"student IN {placeholders(ids)}", *ids)
 
     def _select(self, condition: str, *values: object) -> list[RegradeRequest]:
         rows = self._database.run(

@@ -14,7 +14,7 @@ Group = tuple[str, str]  # An item's name, and a key.
 
 
 def follow_groups(book: Gradebook, assignment: str) -> None:
-    """New cases or a new release change most keys, but leave a TA nothing new to look at."""
+    """Move marks to their groups' new keys. New cases or a new release change most keys."""
     log, run = book.edits(assignment), book.database.run
     if not log.last_id():
         return
@@ -38,8 +38,7 @@ def follow_groups(book: Gradebook, assignment: str) -> None:
                 run(sql, target, encode(mark), edit.id)
         for work, brief in {each.work: each.brief for each in attempts}.items():
             if brief and (settled := _without(brief, moves)) != brief:
-                sql = "UPDATE results SET brief = ? WHERE assignment = ? AND work = ?"
-                run(sql, encode(settled), assignment, work)
+                book.save_brief(assignment, work, settled)
         if moves:
             book.touch(assignment)
 
@@ -64,7 +63,7 @@ def _moved_whole(attempts: list[Attempt]) -> dict[Group, str]:
 
 
 def _without(brief: Brief, moves: dict[Group, str]) -> Brief:
-    """Forget the old keys, so that a group which gets one of them later is no relation."""
+    """Drop the old keys, so that a later group with one of them inherits no mark."""
     gone = {(item, key) for item, key in brief.same_as.items() if (item, key) in moves}
     return replace(
         brief,

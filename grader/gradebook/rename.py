@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from grader.errors import GraderError, did_you_mean
 from grader.gradebook.attempts import Brief
-from grader.gradebook.blobs import decoded, encode
+from grader.gradebook.blobs import decoded
 from grader.gradebook.book import Gradebook
 from grader.records.submission import Submission
 
@@ -48,9 +48,8 @@ def rename_item(book: Gradebook, assignment: str, old: str, new: str) -> None:
             run(sql, new, assignment, old)
         for work, stored in run("SELECT work, brief FROM results WHERE assignment = ?", assignment):
             if brief := decoded(stored, Brief):
-                moved = encode(_with_groups_moved(brief, old, new, log.last_id()))
-                sql = "UPDATE results SET brief = ? WHERE assignment = ? AND work = ?"
-                run(sql, moved, assignment, work)
+                moved = _with_groups_moved(brief, old, new, log.last_id())
+                book.save_brief(assignment, work, moved)
         book.touch(assignment)
 
 

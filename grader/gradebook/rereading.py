@@ -1,9 +1,8 @@
 """Recognising files that an older intake made another work of, so they stay one attempt."""
 
-from grader.gradebook.attempts import ids_of
 from grader.gradebook.blobs import decoded
 from grader.gradebook.database import Database
-from grader.records.grade import Enrolled
+from grader.records.grade import Enrolled, ids_of
 from grader.records.submission import INTAKE_VERSION, Sender, Submission, Work
 
 _NOT_ASCII = bytes(range(128, 256))

@@ -1,26 +1,20 @@
-"""Who may sign in to the review pages. Only a digest of each token is kept."""
-
-import hashlib
-import secrets
+"""The personal links of staff."""
 
 from grader.errors import GraderError, did_you_mean
 from grader.gradebook.book import Gradebook
+from grader.gradebook.tokens import new_token, token_digest
 
 LONGEST_NAME = 60
 
 
-def new_token() -> str:
-    return secrets.token_urlsafe(24)
-
-
-def invite(book: Gradebook, name: str, *, is_instructor: bool = False) -> str:
-    """Return a new token for `name`. Any that they had stops working."""
+def invite(book: Gradebook, name: str, *, is_instructor: bool | None = None) -> str:
+    """Return a new token for `name`. Their old one ends, and by default their role stays."""
     name, token = " ".join(name.split()), new_token()
     if not 0 < len(name) <= LONGEST_NAME:
         raise GraderError(f"A TA's name needs from 1 to {LONGEST_NAME} characters.")
     book.database.run(
-        "INSERT INTO reviewers VALUES (?1, ?2, ?3)"
-        " ON CONFLICT (name) DO UPDATE SET token_digest = ?2, is_instructor = ?3",
+        "INSERT INTO reviewers VALUES (?1, ?2, coalesce(?3, 0)) ON CONFLICT (name)"
+        " DO UPDATE SET token_digest = ?2, is_instructor = coalesce(?3, is_instructor)",
         *(name, token_digest(token), is_instructor),
     )
     return token
@@ -33,13 +27,3 @@ def revoke(book: Gradebook, name: str) -> None:
 
 def invited(book: Gradebook) -> list[str]:
     return [name for (name,) in book.database.run("SELECT name FROM reviewers ORDER BY name")]
-
-
-def holder(book: Gradebook, token: str) -> str | None:
-    sql = "SELECT name FROM reviewers WHERE token_digest = ?"
-    name: str | None = book.database.value(sql, token_digest(token))
-    return name
-
-
-def token_digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()

@@ -5,7 +5,8 @@ from datetime import timedelta
 from typing import Literal, NamedTuple
 
 from grader.gradebook.book import Gradebook
-from grader.gradebook.reviewers import new_token, token_digest
+from grader.gradebook.tokens import new_token, token_digest
+from grader.records.grade import roster_row
 
 Role = Literal["student", "ta", "instructor"]
 # A "browser" token is a cookie. An "api" token is a submission key, and opens no page.
@@ -71,7 +72,7 @@ def link_holder(book: Gradebook, token: str) -> Visitor | None:
 
 def _linked(book: Gradebook, digest: str) -> Visitor | None:
     if student := book.database.value("SELECT student FROM links WHERE token_digest = ?", digest):
-        row = next((row for row in book.roster() if student.casefold() in row.ids), None)
+        row = roster_row(student, book.roster())
         return Visitor("student", row.student, row.name or row.student, digest) if row else None
     sql = "SELECT name, is_instructor FROM reviewers WHERE token_digest = ?"
     for name, is_instructor in book.database.run(sql, digest):

@@ -74,7 +74,10 @@ class AssignmentApi(Protocol):
 
     @property
     def may_ignore_points(self) -> bool:
-        """While so, `post` must be given no report. It refuses if the points are not taken."""
+        """Say whether the LMS may silently drop a score, as Moodle does under a rubric.
+
+        While it may, `post` must be given no report, and raises if the score was dropped.
+        """
 
     def attempts(self, deadline: datetime | None) -> list[ListedAttempt | Skipped]:
         """List the submitted work. What came after our `deadline` has its extension."""

@@ -1,6 +1,7 @@
 """Filling in an LMS's own gradebook file, for the instructor to upload."""
 
 import io
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -11,11 +12,13 @@ from grader.gradebook.book import Gradebook
 from grader.lms.accounts import Skipped
 from grader.lms.grade_file import GradeFile, StudentRow
 from grader.lms.matching import Matches, known_ids, match
-from grader.lms.outgoing import decide, general_notes, outgoing
+from grader.lms.outgoing import decide, general_notes, held_back, nobody_matched, outgoing
 from grader.lms.penalty_check import doubts_about
+from grader.policy.grades import GradeCalculator
 from grader.policy.people import by_id
 from grader.records.grade import Grade
-from grader.reports.publish import student_report
+from grader.records.lateness import Lateness
+from grader.reports.publish import student_reports
 from grader.tables import is_rounded_id, without_zeros
 
 
@@ -33,54 +36,56 @@ def export(
     book: Gradebook, assignment: str, file: GradeFile, folder: Path, *, unreviewed: bool
 ) -> ExportSummary:
     """Write only the rows that get a grade from us, so that the upload can change no other."""
-    grades = outgoing(book, assignment, unreviewed=unreviewed)
-    lines = file.lines(grades)
-    matches = match(grades, lines, file.lms, book.roster())
+    grading = GradeCalculator(book, assignment)
+    grades = outgoing(grading, unreviewed=unreviewed)
+    matches = match(grades, file.lines(grades), file.lms, book.roster())
     if matches.only_ours:
         _refuse_rounded_ids(file, matches.only_theirs)
     if not matches.pairs:
-        examples = "".join(f"\n  {each.who}: {each.why}" for each in matches.only_ours[:10])
         advice = file.advice() or "Is it the file of this course and this assignment?"
-        raise GraderError(f"{file.table.path}: no graded student was found.{examples}\n{advice}")
-
-    done, lateness = ExportSummary(matches), book.outline(assignment).lateness
-    doubts = doubts_about(
-        matches.pairs, lateness, lambda line: file.timing(line, matches.pairs[line].sender)
-    )
-    for line, grade in matches.pairs.items():
-        entry = decide(grade, line, file, done.notes)
-        if isinstance(entry, Skipped):
-            done.skipped.append(entry)
-        elif doubt := doubts.get(grade.student):
-            done.held.append(Skipped(f"{line.label}, id {grade.student}", doubt))
-        else:
-            done.entries[line] = entry
+        raise nobody_matched(file.table.path, matches.only_ours, advice)
+    done = _decide_entries(matches, file, grading.deadlines.rules)
     sent = {line: matches.pairs[line] for line in done.entries}
-
-    stem = f"{assignment}-{file.lms}"
-    grades_path = folder / f"{stem}-grades{file.table.path.suffix or '.csv'}"
-    if grades_path.exists() and grades_path.samefile(file.table.path):
-        raise GraderError(f"{grades_path}: this is the file to fill in. Choose another --to.")
-    content = _filled(book, file, done)
     reports = {
         path: grade
         for line, grade in sent.items()
         if grade.work and (path := file.report_path(line, grade))
     }
+
+    stem = f"{assignment}-{file.lms}"
+    grades_path = folder / f"{stem}-grades{file.table.path.suffix or '.csv'}"
     zip_path = folder / f"{stem}-feedback.zip"
-    archive = _zipped(book, reports)
+    if grades_path.exists() and grades_path.samefile(file.table.path):
+        raise GraderError(f"{grades_path}: this is the file to fill in. Choose another --to.")
+    archive = _zipped(reports, student_reports(book, grading.outline))
     folder.mkdir(parents=True, exist_ok=True)
-    write_whole(grades_path, content)
+    write_whole(grades_path, _filled(book, file, done))
     if reports:
         write_whole(zip_path, archive)
     else:
         zip_path.unlink(missing_ok=True)  # A ZIP from an earlier export would be out of date.
 
-    done.notes += general_notes(book, assignment, sent.values()) + _notes(file, sent)
+    done.notes += general_notes(grading, sent.values()) + _notes(file, sent)
     if matches.only_ours and (advice := file.advice()):
         done.notes.append(advice)
     if sent:
         done.steps = file.steps(grades_path, zip_path if reports else None)
+    return done
+
+
+def _decide_entries(
+    matches: Matches[StudentRow], file: GradeFile, rules: Lateness
+) -> ExportSummary:
+    done, pairs = ExportSummary(matches), matches.pairs
+    doubts = doubts_about(pairs, rules, lambda line: file.timing(line, pairs[line].sender))
+    for line, grade in pairs.items():
+        entry = decide(grade, line, file, done.notes)
+        if isinstance(entry, Skipped):
+            done.skipped.append(entry)
+        elif doubt := doubts.get(grade.student):
+            done.held.append(held_back(line, grade, doubt))
+        else:
+            done.entries[line] = entry
     return done
 
 
@@ -126,9 +131,9 @@ def _notes(file: GradeFile, sent: dict[StudentRow, Grade]) -> list[str]:
     return notes
 
 
-def _zipped(book: Gradebook, reports: dict[str, Grade]) -> bytes:
+def _zipped(reports: dict[str, Grade], page_of: Callable[[Grade], str]) -> bytes:
     buffer = io.BytesIO()
     with ZipFile(buffer, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for path, grade in reports.items():
-            archive.writestr(path, student_report(book, grade).encode(errors="replace"))
+            archive.writestr(path, page_of(grade).encode(errors="replace"))
     return buffer.getvalue()

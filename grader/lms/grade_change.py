@@ -12,7 +12,7 @@ RESUBMITTED = "submitted again since this was fetched. Pull and grade again"
 def last_push(log: PushLog, now: AccountState) -> Push:
     """Return what we last sent for this attempt. A new attempt starts with no grade."""
     last = log.last(now.user)
-    # Where the log names no attempt, an empty later attempt is new rather than cleared.
+    # Gradebooks of format 1 logged no attempt. There, a later attempt without a grade is new.
     is_current = last.attempt == now.attempt or (
         last.attempt is None and bool(now.entry or not now.attempt)
     )

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
@@ -49,6 +50,7 @@ class GradeFile(ABC):
         self.table = read_table(path, [*self.id_headings.values(), *self.other_headings])
         found = {kind: self.table.column(heading) for kind, heading in self.id_headings.items()}
         self.id_columns = {kind: index for kind, index in found.items() if index is not None}
+        self._name_columns = self.table.column("First Name"), self.table.column("Last Name")
         columns = self.columns()
         if not columns or not self.has_ids():
             raise GraderError(
@@ -70,7 +72,7 @@ class GradeFile(ABC):
 
     @abstractmethod
     def lines(self, grades: list[Grade]) -> list[StudentRow]:
-        """Return the students."""
+        """Return the students. Our `grades` may help to tell what a translated column holds."""
 
     @abstractmethod
     def kept_columns(self) -> list[int]:
@@ -110,6 +112,19 @@ class GradeFile(ABC):
     def advice(self) -> str:
         """Explain what in this file may have left students unmatched, if anything."""
         return ""
+
+    def identified_rows(self) -> Iterator[tuple[Row, str]]:
+        """Yield each row that has an id, with the first of them."""
+        for row in self.table.rows:
+            if first := next((value for _, value in self.ids(row) if value), None):
+                yield row, first
+
+    def name(self, row: Row) -> str:
+        return " ".join(filter(None, (row[index] for index in self._name_columns)))
+
+    def identity_columns(self) -> set[int]:
+        others = map(self.table.column, self.other_headings)
+        return {*self.id_columns.values(), *(index for index in others if index is not None)}
 
     def ids(self, row: Row) -> list[Id]:
         return [(kind, plain_id(row[index])) for kind, index in self.id_columns.items()]

@@ -75,15 +75,15 @@ class _Finder(Generic[A]):
     ) -> None:
         self._lms = lms
         self._exact: dict[Id, list[A]] = defaultdict(list)
-        self._typed: dict[Id, list[A]] = defaultdict(list)
-        self._numeric: dict[Id, list[A]] = defaultdict(list)
+        self._as_typed: dict[Id, list[A]] = defaultdict(list)
+        self._as_number: dict[Id, list[A]] = defaultdict(list)
         for account in accounts:
             mailboxes = [("mailbox", v.partition("@")[0]) for k, v in account.ids if k == "email"]
             for kind, value in dict.fromkeys([*account.ids, *mailboxes]):
                 if value:
                     self._exact[kind, value].append(account)
-                    self._typed[kind, _typed(value)].append(account)
-                    self._numeric[kind, _numeric(value)].append(account)
+                    self._as_typed[kind, _typed(value)].append(account)
+                    self._as_number[kind, _numeric(value)].append(account)
         enrolled = by_id(roster)
         self._hits = {g.student: self._public_hits(known_ids(g, enrolled)) for g in grades}
         self._votes = Counter(kind for hits in self._hits.values() for kind in hits)
@@ -110,6 +110,7 @@ class _Finder(Generic[A]):
         return [], f"could be {rivals}. A roster row with both of the student's ids settles it"
 
     def _own(self, own: dict[str, str], kinds: Sequence[str]) -> tuple[list[A], str]:
+        """Return the accounts with the first of these ids that is listed, and its kind."""
         for kind in kinds:
             listed_as = "user" if kind == "other user" else kind
             if found := self._exact.get((listed_as, own.get(kind, ""))):
@@ -117,7 +118,8 @@ class _Finder(Generic[A]):
         return [], ""
 
     def _public_hits(self, ids: list[str]) -> dict[str, list[A]]:
-        for index, spelling in (self._typed, _typed), (self._numeric, _numeric):
+        """Return the accounts with any of these ids, by kind. Failing that, ignore zeros."""
+        for index, spelling in (self._as_typed, _typed), (self._as_number, _numeric):
             spellings = list(map(spelling, ids))
             hits = {
                 kind: [account for each in spellings for account in index.get((kind, each), [])]

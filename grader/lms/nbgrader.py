@@ -24,7 +24,9 @@ def recognise(download: Download) -> Recognised | None:
         stamp = f"{student}/{assignment}/{_TIMESTAMP}"
         text = (download.read(stamp, 200) or b"").decode("utf-8-sig", errors="replace").strip()
         time = _moment(text)
-        flags = [f"Its {_TIMESTAMP} cannot be read, so it has no time."] * bool(text and not time)
+        flags = (
+            [f"Its {_TIMESTAMP} cannot be read, so it has no time."] if text and not time else []
+        )
         files.pop(stamp, None)
         deliveries.append(Delivery(Sender(student, None, time), files, flags, folder=assignment))
     stray = [Unplaced(each, "It is in no assignment's folder.") for each in parts.keys() - inside]
@@ -36,10 +38,6 @@ def _moment(text: str) -> datetime | None:
     words = text.split()
     try:
         moment = datetime.fromisoformat(" ".join(words[:2]))
-        return (
-            moment
-            if moment.tzinfo
-            else moment.replace(tzinfo=read_zone("".join(words[2:]) or "UTC"))
-        )
+        return moment.replace(tzinfo=moment.tzinfo or read_zone("".join(words[2:]) or "UTC"))
     except ValueError:
         return None

@@ -1,13 +1,14 @@
-"""The grades that are fit to leave the gradebook."""
+"""The grades that are fit to leave the gradebook, and what an export or a push makes of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from grader.errors import GraderError
-from grader.gradebook.book import Gradebook
 from grader.lms.accounts import EXCUSED, Account, Skipped, label
 from grader.lms.penalty_check import lacks_time
-from grader.policy.grades import ON_PRIVATE_DATA, GradeCalculator, class_grades
+from grader.policy.grades import GradeCalculator
+from grader.policy.views import ON_PRIVATE_DATA
+from grader.policy.warnings import stranded_items, untimed_work
 from grader.records.grade import Grade
 from grader.reports.words import counted, points, standing
 
@@ -23,36 +24,34 @@ class Destination(Protocol):
     caps_scores: bool  # It would drop a score over the maximum.
 
 
-def outgoing(book: Gradebook, assignment: str, *, unreviewed: bool) -> list[Grade]:
-    """Return every grade but those of students who are simply absent. Stop if any awaits a TA."""
-    outline = book.outline(assignment)
+def outgoing(grading: GradeCalculator, *, unreviewed: bool) -> list[Grade]:
+    """Return every grade but those of students who are simply absent.
+
+    Unless they are to go `unreviewed`, refuse grades that wait for a TA or for their release.
+    """
+    grades = [grade for grade in grading.grades() if standing(grade) != "absent"]
+    if unreviewed:
+        return grades
+    outline = grading.outline
     private = [item.name for item in outline.items if item.kind in ON_PRIVATE_DATA]
-    if private and not (outline.answers_released or unreviewed):
+    if private and not outline.answers_released:
         raise GraderError(
-            f"{assignment}: the scores would give away the private figure of {', '.join(private)}, "
-            "so nothing was sent.\nSet `answers_released: true`, or add --unreviewed to send them "
-            "to a column that students cannot see."
+            f"{outline.name}: the scores would give away the private figure of "
+            f"{', '.join(private)}, so nothing was sent.\nSet `answers_released: true`, or add "
+            "--unreviewed to send them to a column that students cannot see."
         )
-    grades = [grade for grade in class_grades(book, assignment) if standing(grade) != "absent"]
-    waiting = [grade for grade in grades if _awaits_marks(grade) or grade.needs_review]
-    if waiting and not unreviewed:
-        lines = [f"  {label(grade)}: {_awaited(grade)}" for grade in waiting[:MAX_NAMED]]
-        if len(waiting) > MAX_NAMED:
-            lines.append(f"  and {len(waiting) - MAX_NAMED} more")
+    if waiting := [grade for grade in grades if _awaits_marks(grade) or grade.needs_review]:
+        listed = _listed([Skipped(label(grade), _awaited(grade)) for grade in waiting])
         raise GraderError(
-            f"{assignment}: marks or reviews are pending for {counted(len(waiting), 'student')}, "
-            "so nothing was sent.\n" + "\n".join(lines) + "\nFinish them in `grader review`, or "
-            "add --unreviewed to send the scores as they stand."
+            f"{outline.name}: marks or reviews are pending for {counted(len(waiting), 'student')}, "
+            f"so nothing was sent.{listed}\nFinish them in `grader review`, or add --unreviewed "
+            "to send the scores as they stand."
         )
     return grades
 
 
-def _awaits_marks(grade: Grade) -> bool:
-    return bool(grade.pending) and grade.override is None  # No mark moves an overridden total.
-
-
-def _awaited(grade: Grade) -> str:
-    return grade.reasons[0] if grade.reasons else f"not marked yet: {', '.join(grade.pending)}"
+def nobody_matched(where: object, unmatched: Sequence[Skipped], advice: str) -> GraderError:
+    return GraderError(f"{where}: no graded student was found.{_listed(unmatched)}\n{advice}")
 
 
 def decide(grade: Grade, account: Account, to: Destination, notes: list[str]) -> str | Skipped:
@@ -74,17 +73,33 @@ def decide(grade: Grade, account: Account, to: Destination, notes: list[str]) ->
     return points(scaled)
 
 
-def general_notes(book: Gradebook, assignment: str, sent: Iterable[Grade]) -> list[str]:
+def held_back(account: Account, grade: Grade, why: str) -> Skipped:
+    """Name the student by our id too, which is what `--overwrite` and assignment.yaml take."""
+    return Skipped(f"{account.label}, id {grade.student}", why)
+
+
+def general_notes(grading: GradeCalculator, sent: Iterable[Grade]) -> list[str]:
     """Return what an instructor may not expect of these scores."""
     scored = [grade for grade in sent if not grade.excused]
     notes = []
     if unmarked := sum(map(_awaits_marks, scored)):
         notes.append(f"Answers not marked yet count 0, for {counted(unmarked, 'student')}.")
-    notes += GradeCalculator(book, assignment).stranded_items()
-    lateness = book.outline(assignment).lateness
-    if lateness and (untimed := sum(lacks_time(grade, lateness) for grade in scored)):
-        notes.append(
-            f"No late penalty could be worked out for {counted(untimed, 'student')}, whose work "
-            "came without a time. `grader pull` fetches times from Canvas and Moodle."
-        )
+    notes += stranded_items(grading.outline, grading.decisions)
+    if untimed := sum(lacks_time(grade, grading.deadlines.rules) for grade in scored):
+        notes.append(untimed_work(counted(untimed, "student")))
     return notes
+
+
+def _awaits_marks(grade: Grade) -> bool:
+    return bool(grade.pending) and grade.override is None  # No mark moves an overridden total.
+
+
+def _awaited(grade: Grade) -> str:
+    return grade.reasons[0] if grade.reasons else f"not marked yet: {', '.join(grade.pending)}"
+
+
+def _listed(students: Sequence[Skipped]) -> str:
+    lines = [f"{each.who}: {each.why}" for each in students[:MAX_NAMED]]
+    if len(students) > MAX_NAMED:
+        lines.append(f"and {len(students) - MAX_NAMED} more")
+    return "".join(f"\n  {line}" for line in lines)

@@ -29,12 +29,12 @@ class LmsTiming:
 
 
 def doubts_about(
-    grades: Mapping[A, Grade], lateness: Lateness | None, timing_of: Callable[[A], LmsTiming]
+    grades: Mapping[A, Grade], lateness: Lateness, timing_of: Callable[[A], LmsTiming]
 ) -> dict[str, str]:
     """Return, by student, why a grade must be held back. A group's is held for all its accounts."""
     doubts = {}
     for account, grade in grades.items():
-        if lateness and (is_penalised(grade) or lacks_time(grade, lateness)):
+        if is_penalised(grade) or lacks_time(grade, lateness):
             check = _doubt_of_penalty if is_penalised(grade) else _doubt_of_no_penalty
             if doubt := check(grade, lateness, timing_of(account)):
                 doubts[grade.student] = doubt
@@ -46,7 +46,7 @@ def is_penalised(grade: Grade) -> bool:
 
 
 def lacks_time(grade: Grade, lateness: Lateness) -> bool:
-    """Say whether a time could lower the score. One that a TA has set by hand is meant as it is."""
+    """Say whether the work has no time, and one could lower its score. An override is final."""
     is_open = bool(grade.work and grade.score) and grade.override is None
     return is_open and lateness.penalty is not None and grade.sender.submitted_at is None
 

@@ -12,12 +12,12 @@ from grader.lms.accounts import EXCUSED, Skipped
 from grader.lms.api import AccountState, AssignmentApi, ReportFile
 from grader.lms.grade_change import RESUBMITTED, GradeChange, last_push
 from grader.lms.matching import Matches, match
-from grader.lms.outgoing import decide, general_notes, outgoing
+from grader.lms.outgoing import decide, general_notes, held_back, nobody_matched, outgoing
 from grader.lms.penalty_check import doubts_about, is_penalised
-from grader.policy.people import People
+from grader.policy.grades import GradeCalculator
 from grader.records.grade import Grade
 from grader.records.submission import Sender
-from grader.reports.publish import student_report
+from grader.reports.publish import student_reports
 from grader.reports.words import counted
 
 
@@ -40,52 +40,57 @@ def plan_push(
     overwrite: Collection[str] = (),
     progress: Callable[[list[AccountState]], Iterable[AccountState]] = iter,
 ) -> PushPlan:
-    grades = outgoing(book, assignment, unreviewed=unreviewed)
+    grading = GradeCalculator(book, assignment)
+    grades = outgoing(grading, unreviewed=unreviewed)
     if unknown := set(overwrite) - {grade.student for grade in grades}:
         raise GraderError(f'--overwrite: {assignment} has no student "{min(unknown)}".')
     plan = PushPlan(match(grades, api.states(), api.lms, book.roster()))
     if not plan.matches.pairs:
-        examples = "".join(f"\n  {each.who}: {each.why}" for each in plan.matches.only_ours[:10])
-        raise GraderError(
-            f"{api.address}: no graded student was found.{examples}\n"
-            "Is it the right assignment, and may this token see these students?"
-        )
+        advice = "Is it the right assignment, and may this token see these students?"
+        raise nobody_matched(api.address, plan.matches.only_ours, advice)
     if api.shares_grades:
         _include_team_mates(plan.matches)
-    log = PushLog(book.database, api.address)
-    attempts = People(book.roster(), book.attempts(assignment)).attempts
-    doubts = doubts_about(plan.matches.pairs, book.outline(assignment).lateness, api.timing)
-    groups: dict[str, list[GradeChange | Skipped]] = defaultdict(list)
-    for listed in progress(list(plan.matches.pairs)):
-        state, grade = api.in_full(listed), plan.matches.pairs[listed]
-        outcome: GradeChange | Skipped
-        entry = decide(grade, state, api, plan.notes)
-        if isinstance(entry, Skipped):
-            plan.skipped.append(outcome := entry)
-        else:
-            report = _report(book, grade) if api.takes_reports and entry != EXCUSED else None
-            outcome = GradeChange(state, grade, entry, report, grade.student in overwrite)
-            senders = [each.sender for each in attempts.get(grade.student, [])]
-            why = _resubmitted(state, senders) or doubts.get(grade.student, "")
-            if not why and not outcome.has_arrived(state, last := last_push(log, state)):
-                why = outcome.objection(state, last)
-            if why:
-                plan.held.append(outcome := Skipped(f"{state.label}, id {grade.student}", why))
-        together = state.group if api.shares_grades else ""
-        groups[together or f"user {state.user}"].append(outcome)
+    log, page_of = PushLog(book.database, api.address), student_reports(book, grading.outline)
+    doubts = doubts_about(plan.matches.pairs, grading.deadlines.rules, api.timing)
 
-    for members in groups.values():
-        changes = [each for each in members if isinstance(each, GradeChange)]
-        if len(changes) < len(members) or len({each.entry for each in changes}) > 1:
-            why = "the group shares one grade there, but its members' differ or one is left alone"
-            plan.held += [Skipped(each.state.label, why) for each in changes]
-            continue
-        for change in changes:
-            has_arrived = change.has_arrived(change.state, last_push(log, change.state))
-            (plan.settled if has_arrived else plan.changes).append(change)
-    plan.notes += general_notes(book, assignment, (each.grade for each in plan.changes))
+    def change_for(state: AccountState, grade: Grade) -> GradeChange | None:
+        """Return what to send, or else enter in the plan why nothing is sent."""
+        if isinstance(entry := decide(grade, state, api, plan.notes), Skipped):
+            plan.skipped.append(entry)
+            return None
+        has_report = api.takes_reports and grade.work and entry != EXCUSED
+        report = _report_file(page_of(grade)) if has_report else None
+        change = GradeChange(state, grade, entry, report, grade.student in overwrite)
+        senders = [each.sender for each in grading.history(grade.student)]
+        why = RESUBMITTED if _has_newer_work(state, senders) else doubts.get(grade.student)
+        if not why and not change.has_arrived(state, last := last_push(log, state)):
+            why = change.objection(state, last)
+        if why:
+            plan.held.append(held_back(state, grade, why))
+        return None if why else change
+
+    together: dict[str, list[GradeChange | None]] = defaultdict(list)
+    for listed in progress(list(plan.matches.pairs)):
+        state = api.in_full(listed)
+        key = state.group if api.shares_grades and state.group else f"user {state.user}"
+        together[key].append(change_for(state, plan.matches.pairs[listed]))
+    for members in together.values():
+        _add_together(plan, log, members)
+    plan.notes += general_notes(grading, (each.grade for each in plan.changes))
     plan.notes += _notes(api, plan.changes) + api.notes
     return plan
+
+
+def _add_together(plan: PushPlan, log: PushLog, members: list[GradeChange | None]) -> None:
+    """Plan the changes of all who share one grade in the LMS, or of none of them."""
+    changes = [each for each in members if each]
+    if len(changes) < len(members) or len({each.entry for each in changes}) > 1:
+        why = "the group shares one grade there, but its members' differ or one is left alone"
+        plan.held += [Skipped(each.state.label, why) for each in changes]
+        return
+    for change in changes:
+        has_arrived = change.has_arrived(change.state, last_push(log, change.state))
+        (plan.settled if has_arrived else plan.changes).append(change)
 
 
 def _include_team_mates(matches: Matches[AccountState]) -> None:
@@ -95,27 +100,21 @@ def _include_team_mates(matches: Matches[AccountState]) -> None:
     matches.only_theirs = [each for each in matches.only_theirs if each not in matches.pairs]
 
 
-def _report(book: Gradebook, grade: Grade) -> ReportFile | None:
-    if not grade.work:
-        return None
-    html = student_report(book, grade).encode(errors="replace")
+def _report_file(page: str) -> ReportFile:
+    html = page.encode(errors="replace")
     return ReportFile(html, sha256(html).hexdigest()[:10])
 
 
-def _resubmitted(state: AccountState, senders: list[Sender]) -> str:
-    times = [s.submitted_at for s in senders if s.submitted_at and _is_pulled(s)]
+def _has_newer_work(state: AccountState, senders: list[Sender]) -> bool:
+    """Say whether the LMS holds an attempt that is none of ours, by its files, time or number."""
+    pulled = (each for each in senders if each.lms.get("lms") in ("canvas", "moodle"))
+    times = [each.submitted_at for each in pulled if each.submitted_at]
     ours = {each.lms["attachment"] for each in senders if "attachment" in each.lms}
     theirs = {value for kind, value in state.ids if kind == "attachment"}
-    if not times and 0 < len(senders) <= state.attempt:
-        return RESUBMITTED  # A download has no times, but we hold fewer attempts than the LMS.
-    seen = bool(ours & theirs) or any(t >= (state.submitted_at or t) for t in times)
-    if seen or not (times or (ours and theirs)):
-        return ""
-    return RESUBMITTED
-
-
-def _is_pulled(sender: Sender) -> bool:
-    return sender.lms.get("lms") in ("canvas", "moodle")
+    if not times:  # The work came in a download.
+        has_fewer_attempts = 0 < len(senders) <= state.attempt
+        return has_fewer_attempts or bool(ours and theirs and ours.isdisjoint(theirs))
+    return ours.isdisjoint(theirs) and bool(state.submitted_at and max(times) < state.submitted_at)
 
 
 def _notes(api: AssignmentApi, changes: list[GradeChange]) -> list[str]:

@@ -6,6 +6,8 @@ from grader.gradebook.attempts import Attempt
 from grader.records.grade import ItemScore, State
 from grader.records.result import Outcome
 
+STILL_TO_GRADE = "fault", "ungraded", "stale"  # The next run tries these again.
+
 
 def flags_of(attempt: Attempt) -> list[str]:
     """Return what the grader noticed, which a TA may clear."""
@@ -23,11 +25,13 @@ def _named_flags(outcome: Outcome) -> list[str]:
 
 
 def with_flag(scored: ItemScore, reasons: list[str]) -> ItemScore:
+    """Flag an unmarked item if one of the grade's reasons for review is about it."""
     is_open = not scored.marked and any(flag in reasons for flag in _named_flags(scored.outcome))
     return replace(scored, flagged=True) if is_open else scored
 
 
 def state_of(attempt: Attempt | None) -> tuple[State, str]:
+    """Return the state, and why there is no score in it."""
     if attempt is None:
         return "absent", "Nothing was submitted."
     if attempt.unreadable:

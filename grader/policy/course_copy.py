@@ -64,7 +64,7 @@ def remember_course(book: Gradebook, course: Course) -> None:
 
 
 def refresh(book: Gradebook, assignment: str | None = None) -> None:
-    """Read the course again. What is no longer there stays as it was stored."""
+    """Read the course again. An assignment that is no longer in it stays as it was stored."""
     if course := stored_course(book):
         remember_course(book, course)
         for name in book.assignments():

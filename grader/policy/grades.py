@@ -1,42 +1,33 @@
 """The one place where a final grade is worked out."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from itertools import chain
-from typing import Literal
 
 from msgspec.structs import replace
 
 from grader.errors import GraderError, did_you_mean
 from grader.gradebook.attempts import Attempt
 from grader.gradebook.book import Gradebook
-from grader.gradebook.edits import Cleared, Comment, Edit, LineNote, Mark, Override
-from grader.policy.attempt_state import flags_of, state_of, with_flag
-from grader.policy.lateness import anchored, days_late, lateness, time_past
-from grader.policy.marks import Decisions, marked_score
+from grader.gradebook.edits import Cleared, Edit, EditLog
+from grader.policy import warnings
+from grader.policy.attempt_state import STILL_TO_GRADE, flags_of, state_of, with_flag
+from grader.policy.deadlines import Deadlines
+from grader.policy.decisions import Decisions, OwnDecisions
+from grader.policy.lateness import anchored, lateness, time_past
+from grader.policy.marks import score_items
 from grader.policy.people import People
-from grader.records.grade import Grade, ItemScore, SlipDays
-from grader.records.lateness import Lateness
+from grader.policy.views import FULL, View
+from grader.records.grade import Grade, ItemScore, roster_row
 from grader.records.outline import Outline
 from grader.records.submission import Sender
 from grader.records.teams import Teams
 
-STILL_TO_GRADE = "fault", "ungraded", "stale"  # The next run tries these again.
-GUESSABLE = "typed", "concept"  # A student who is told right or wrong can guess until right.
-ON_PRIVATE_DATA = ("scored",)  # A student who is told the score can fit the held-out labels.
 CHANGED_UNDER_OVERRIDE = "The work has changed since its score was overridden."
-
-View = Literal["full", "unreleased", "provisional"]
-SEALED: dict[View, tuple[str, ...]] = {  # The kinds of item that each leaves out.
-    "full": (),
-    "unreleased": ON_PRIVATE_DATA,
-    "provisional": (*GUESSABLE, *ON_PRIVATE_DATA),
-}
 
 
 def class_grades(book: Gradebook, assignment: str) -> list[Grade]:
     """Return the grade of everyone who submitted or is on the roster, in order of id."""
-    calculator = GradeCalculator(book, assignment)
-    return [calculator.grade(student) for student in calculator.students]
+    return GradeCalculator(book, assignment).grades()
 
 
 def student_grade(book: Gradebook, assignment: str, student: str) -> Grade:
@@ -45,7 +36,7 @@ def student_grade(book: Gradebook, assignment: str, student: str) -> Grade:
 
 
 def calculator_for(
-    book: Gradebook, assignment: str, student: str, *, view: View = "full"
+    book: Gradebook, assignment: str, student: str, *, view: View = FULL
 ) -> "GradeCalculator":
     """Return a calculator that has read only this student's work. Any of their ids will do."""
     calculator = GradeCalculator(book, assignment, only=student, view=view)
@@ -64,92 +55,43 @@ def in_order_of_deadline(book: Gradebook) -> list[Outline]:
 class GradeCalculator:
     """Works out grades from an assignment's facts, as the gradebook held them at one moment.
 
-    With `only`, it knows of that one student, and so not whether a regrade has split their group.
-    A `view` may leave items out, though the maximum
-    is still the whole assignment's. The provisional one also leaves out what TAs have decided.
-    One that `is_earlier` only counts slip days for another, and seals nothing once released.
+    With `only`, it reads just that student and their team. It then cannot tell whether a regrade
+    has split their group.
     """
 
     def __init__(
-        self,
-        book: Gradebook,
-        assignment: str,
-        *,
-        only: str | None = None,
-        view: View = "full",
-        is_earlier: bool = False,
+        self, book: Gradebook, assignment: str, *, only: str | None = None, view: View = FULL
     ) -> None:
         with book.database.transaction(write=False):
-            self.outline = book.outline(assignment)
+            self.outline = outline = book.outline(assignment)
             self.revision = book.revision(assignment)
-            roster = book.roster()
-            teams = Teams(roster, self.outline.teams)
-            self.people = people = People(roster, book.attempts(assignment, only=only), teams)
-            self.decisions = Decisions(lambda student: people.teammates(student)[0])
-            self._previous = self._spent_before(book, only, view)
-            if view != "provisional":
-                log = book.edits(assignment)
-                self.decisions.take(log.reaching(self._ids(only)) if only else log.since(0))
+            self.people = people = _read_people(book, outline, only)
+            self.decisions = Decisions(people.representative)
+            if view.has_marks:
+                self.decisions.take(_read_edits(book.edits(assignment), people, only))
                 self.decisions.take_regrades(chain.from_iterable(people.attempts.values()))
-        items = self.outline.items
-        self.max_score = self.outline.max_score
-        sealed = () if self.outline.answers_released and is_earlier else SEALED[view]
-        self._scored = [item for item in items if item.kind not in sealed]
-        self._lateness = self.outline.lateness or Lateness()
-        self.students = self.people.students
-        self._slip_days: dict[str, int] = {}
+            self._previous: GradeCalculator | None = None
+            if earlier := _due_before(book, outline):
+                self._previous = GradeCalculator(
+                    book, earlier, only=only, view=view.for_slip_days()
+                )
+        self.students, self.max_score = people.students, outline.max_score
+        self.deadlines = Deadlines(outline, people, self._slip_days_before)
+        self._items = [item for item in outline.items if item.kind not in view.sealed_in(outline)]
+        self._days_left: dict[str, int] = {}
 
-    def warnings(self) -> list[str]:
-        """Return a line for each setting or mark that has no effect, and so may be a slip."""
-        terms = self._lateness.terms
-        lines = self.stranded_items()
-        previous = self._previous
-        known = [s in previous.people for s in self.people.attempts] if previous else []
-        if previous and previous.students and known and not any(known):
-            lines.append(
-                f"No id in {self.outline.name} is also in {previous.outline.name}, so slip days "
-                "that were spent there do not count here. Give each student's ids in the roster."
-            )
-        newest = (attempts[-1].sender for attempts in self.people.attempts.values())
-        if terms.penalty and (untimed := sum(not each.submitted_at for each in newest)):
-            lines.append(
-                f"No late penalty can be worked out for {untimed} of {len(self.people.attempts)} "
-                f"students in {self.outline.name}, whose work came without a time. `grader pull` "
-                "fetches times from Canvas and Moodle."
-            )
-        return (
-            lines
-            + [
-                f'The extension of "{student}" in {self.outline.name} ends before the deadline.'
-                for student, due in terms.extensions.items()
-                if terms.deadline and due < terms.deadline
-            ]
-            + [
-                f'The lateness of {self.outline.name} names "{student}", who has not submitted '
-                "and is on no roster."
-                for student in [*self._lateness.extensions, *self._lateness.excused]
-                if student not in self.people
-            ]
-        )
-
-    def stranded_items(self) -> list[str]:
-        """Return a warning for each exercise or question that has marks, but is gone."""
-        name, marked = self.outline.name, {each.subject.item for each in self.decisions.standing()}
-        return [
-            f'{name} no longer has "{item}", so TAs\' marks on it do not count. If you renamed it, '
-            f"carry them over with `grader rename {item} NEW_NAME -a {name}`."
-            for item in sorted(marked - {"", *self.outline.fingerprints(), *self.outline.dropped})
-        ]
+    def grades(self) -> list[Grade]:
+        return [self.grade(student) for student in self.students]
 
     def grade(self, student: str) -> Grade:
-        edits = self.decisions.standing(student)
         attempts = self.history(student)
         number = self._choose(student, attempts)
-        return self._grade(student, attempts, number, edits)
+        return self._grade(student, attempts, number, self.decisions.about(student))
 
     def as_if_counted(self, student: str, number: int) -> Grade:
         """Return what one attempt, numbered from 1, would earn without an override."""
-        return self._grade(student, self.history(student), number, self._without_override(student))
+        own = replace(self.decisions.about(student), override=None)
+        return self._grade(student, self.history(student), number, own)
 
     def history(self, student: str) -> list[Attempt]:
         """Return the attempts by time. One without a time follows all that arrived before it."""
@@ -159,28 +101,9 @@ class GradeCalculator:
         newest, order = datetime.min.replace(tzinfo=UTC), {}
         for attempt in attempts:
             sent = attempt.sender.submitted_at
-            order[attempt.id] = anchored(sent, self._lateness.terms) if sent else newest
+            order[attempt.id] = anchored(sent, self.deadlines.terms) if sent else newest
             newest = max(newest, order[attempt.id])
         return sorted(attempts, key=lambda attempt: order[attempt.id])
-
-    def due(self, student: str) -> datetime | None:
-        """Return the latest of the deadline and the extensions of the student or their team."""
-        terms = self._lateness.terms
-        dues = [terms.deadline, *map(terms.extensions.get, self._ids(student))]
-        if terms.deadline:
-            attempts = self.people.attempts.get(student, [])
-            granted = filter(None, (each.sender.extended_to for each in attempts))
-            dues += [each.astimezone(terms.deadline.tzinfo) for each in granted]
-        return max(filter(None, dues), default=None)
-
-    def slip_days_before(self, student: str) -> int:
-        """Return how many the student has left after the assignments with earlier deadlines."""
-        if self._previous is None:
-            return self.outline.slip_days
-        if student not in self._slip_days:
-            earlier = self._previous.grade(self._previous.people.known_as(student)).slip_days
-            self._slip_days[student] = earlier.left if earlier else 0
-        return self._slip_days[student]
 
     def counted(self, grade: Grade) -> Attempt | None:
         return self.history(grade.student)[grade.attempt - 1] if grade.attempt else None
@@ -190,146 +113,125 @@ class GradeCalculator:
         attempt = self.counted(grade)
         return [flag for flag in flags_of(attempt) if flag in grade.reasons] if attempt else []
 
-    def _ids(self, student: str) -> list[str]:
-        """Return every id of the student and their teammates, case-folded."""
-        return [
-            i for each in self.people.teammates(student) for i in self.people.enrolled(each).ids
-        ]
+    def warnings(self) -> list[str]:
+        name, people = self.outline.name, self.people
+        lines = [*warnings.stranded_items(self.outline, self.decisions)]
+        if previous := self._previous:
+            lines += warnings.unlinked_ids(name, people, previous.outline.name, previous.people)
+        return [*lines, *warnings.idle_lateness(name, people, self.deadlines.rules)]
 
-    def _spent_before(
-        self, book: Gradebook, only: str | None, view: View
-    ) -> "GradeCalculator | None":
-        """Return the calculator of the last assignment to take slip days before this one."""
-        if not (self.outline.slip_days and self.outline.deadline):
-            return None
-        outlines = [each for each in in_order_of_deadline(book) if each.slip_days]
-        if not (earlier := outlines[: outlines.index(self.outline)]):
-            return None
-        return GradeCalculator(book, earlier[-1].name, only=only, view=view, is_earlier=True)
-
-    def _spend(self, student: str, due: datetime | None, sent: datetime | None) -> SlipDays | None:
-        if not (self.outline.slip_days and due):
-            return None
-        left, most = self.slip_days_before(student), self._lateness.slip_days
-        needed = days_late(self._lateness.terms, due, sent) if sent else 0
-        used = min(needed, left, needed if most is None else most)
-        return SlipDays(used, left - used)
+    def _slip_days_before(self, student: str) -> int:
+        if self._previous is None:
+            return self.outline.slip_days
+        if student not in self._days_left:
+            earlier = self._previous.grade(self._previous.people.known_as(student)).slip_days
+            self._days_left[student] = earlier.left if earlier else 0
+        return self._days_left[student]
 
     def _choose(self, student: str, attempts: list[Attempt]) -> int:
-        rule = self._lateness.counts
+        """Return the number of the attempt that counts. Marking never moves the choice."""
+        rule = self.deadlines.rules.counts
         if len(attempts) < 2 or rule == "latest":
             return len(attempts)
         if rule == "first":
             return 1
-        edits = self._without_override(student)
-        grades = [self._grade(student, attempts, n, edits) for n in range(len(attempts), 0, -1)]
+        newest_first = range(len(attempts), 0, -1)
+        grades = [self._grade(student, attempts, n, OwnDecisions()) for n in newest_first]
         if rule == "latest_on_time":
             return next((grade for grade in grades if not grade.late), grades[0]).attempt
         # The best is unknown while any attempt waits to be graded.
-        for grade in grades:
-            if grade.state not in ("graded", "unreadable"):
-                return grade.attempt
-        return max(grades, key=self._automatic_score).attempt
-
-    def _without_override(self, student: str) -> list[Edit]:
-        return [e for e in self.decisions.standing(student) if e.subject.topic != "override"]
+        waiting = (grade for grade in grades if grade.state in STILL_TO_GRADE)
+        return (next(waiting, None) or max(grades, key=self._automatic_score)).attempt
 
     def _automatic_score(self, grade: Grade) -> float:
-        """Rank by the automatic score after lateness, so that marking never moves the choice."""
+        """Return the score after lateness, but before any mark. Unreadable work ranks last."""
         if grade.state != "graded":
             return -1.0
         score = sum(each.outcome.credit * each.item.points for each in grade.items)
         due = grade.late.due if grade.late else None
-        late = lateness(self._lateness.terms, due, grade.sender.submitted_at, score)
+        late = lateness(self.deadlines.terms, due, grade.sender.submitted_at, score)
         return round(score - (late.penalty if late else 0.0), 2)
 
     def _grade(
-        self, student: str, attempts: list[Attempt], number: int, edits: list[Edit]
+        self, student: str, attempts: list[Attempt], number: int, own: OwnDecisions
     ) -> Grade:
         attempt = attempts[number - 1] if attempts else None
-        work = attempt.work if attempt else None
+        work, sender = (attempt.work, attempt.sender) if attempt else (None, Sender(student))
         state, problem = state_of(attempt)
-        items, reasons = self._items(attempt, edits) if attempt and state == "graded" else ([], [])
-        score = round(sum([each.score for each in items]), 2) if state == "graded" else None
-        flags = flags_of(attempt) if attempt else []
-        if state in STILL_TO_GRADE:
-            reasons.append(problem)
+        items: list[ItemScore] = []
+        score, doubts = None, [problem] if state in STILL_TO_GRADE else []
+        if attempt and state == "graded":
+            items, doubts = score_items(self._items, attempt, self.decisions, own.marks)
+            score = round(sum([each.score for each in items]), 2)
+        if own.override:
+            score = own.override.score
+        reasons = self._reasons(attempt, doubts, own)
 
-        override: Override | None = None
-        comment, line_comments = "", []
-        for edit in edits:
-            match edit.decision:
-                case Override() as override:
-                    score = override.score
-                case Cleared() as cleared if cleared.work == work:
-                    flags = [flag for flag in flags if flag != cleared.flag]
-                case Comment(text):
-                    comment = text
-                case LineNote() as note if note.work == work:
-                    line_comments.append(note.comment)
-        reasons = flags + reasons
-        if override:
-            reasons = [] if override.work == work else [CHANGED_UNDER_OVERRIDE, *reasons]
-            if override.out_of != self.max_score:
-                reasons.append(f"The score was overridden when it was out of {override.out_of:g}.")
-
-        enrolled = self.people.enrolled(student)
-        sender = attempt.sender if attempt else Sender(student)
-        terms = self._lateness.terms
-        due, excused = self.due(student), not terms.excused.isdisjoint(enrolled.ids)
-        slip_days = self._spend(student, due, None if excused else sender.submitted_at)
-        if due and slip_days:
-            due += timedelta(days=slip_days.used)
-        late = lateness(terms, due, sender.submitted_at, score or 0.0)
-        if late and override and override.waives_lateness:
+        terms, sent = self.deadlines.terms, sender.submitted_at
+        due, slip_days = self.deadlines.spend(student, sent)
+        late = lateness(terms, due, sent, score or 0.0)
+        if late and own.override and own.override.waives_lateness:
             late = replace(late, penalty=0.0)
-        if excused:
+        if excused := self.deadlines.is_excused(student):
             score, late, reasons = None, None, []
             items = [replace(each, pending=False) for each in items]
-        if reasons:
-            items = [with_flag(each, reasons) for each in items]
 
+        name = self.people.enrolled(student).name
         return Grade(
             assignment=self.outline.name,
-            sender=replace(sender, name=enrolled.name) if enrolled.name else sender,
+            sender=replace(sender, name=name) if name else sender,
             state=state,
             max_score=self.max_score,
             score=round(score - late.penalty, 2) if score and late else score,
             before_lateness=score,
-            items=items,
+            items=[with_flag(each, reasons) for each in items] if reasons else items,
             problem=problem,
             work=work,
             attempt=number,
             attempts=len(attempts),
             due=due,
             late=late,
-            within_grace=None if late or excused else time_past(terms, due, sender.submitted_at),
+            within_grace=None if late or excused else time_past(terms, due, sent),
             excused=excused,
-            override=override.reason if override else None,
-            comment=comment,
-            line_comments=line_comments,
+            override=own.override.reason if own.override else None,
+            comment=own.comment,
+            line_comments=[note.comment for note in own.line_notes if note.work == work],
             reasons=reasons,
             isolation=attempt.isolation if attempt else None,
             slip_days=slip_days,
             team=self.people.team(student),
         )
 
-    def _items(self, attempt: Attempt, edits: list[Edit]) -> tuple[list[ItemScore], list[str]]:
-        """Score each item, and say which marks should be looked at again."""
-        outcomes = {each.name: each for each in attempt.brief.outcomes} if attempt.brief else {}
-        exceptions = {e.subject.item: e.decision for e in edits if isinstance(e.decision, Mark)}
-        items, reasons = [], []
-        for item in self._scored:
-            outcome = outcomes[item.name]
-            mark = exceptions.get(item.name) or self.decisions.group_mark(outcome, attempt)
-            if mark is None:
-                score = round(outcome.credit * item.points, 2)
-                items.append(ItemScore(item, outcome, score, outcome.status == "manual"))
-                continue
-            items.append(marked_score(item, outcome, mark, self.decisions.rubric(item)))
-            key, is_shared = attempt.group(outcome), item.name not in exceptions
-            if mark.group != key or (is_shared and self.decisions.predates_split(item.name, key)):
-                reasons.append(f"{item.name}: the answer or its group changed since it was marked.")
-            elif len(items[-1].rubric) < len(mark.rubric):
-                reasons.append(f"{item.name}: marked with a rubric item that no longer exists.")
-        return items, reasons
+    def _reasons(self, attempt: Attempt | None, doubts: list[str], own: OwnDecisions) -> list[str]:
+        """Say why a person should look. An override settles all about the work that it saw."""
+        work, flags = (attempt.work, flags_of(attempt)) if attempt else (None, [])
+        reasons = [flag for flag in flags if Cleared(flag, work or "") not in own.cleared] + doubts
+        if override := own.override:
+            reasons = [] if override.work == work else [CHANGED_UNDER_OVERRIDE, *reasons]
+            if override.out_of != self.max_score:
+                reasons.append(f"The score was overridden when it was out of {override.out_of:g}.")
+        return reasons
+
+
+def _read_people(book: Gradebook, outline: Outline, only: str | None) -> People:
+    roster = book.roster()
+    teams = Teams(roster, outline.teams)
+    if only is not None:
+        roster = teams.members(only) or [*filter(None, [roster_row(only, roster)])]
+    return People(roster, book.attempts(outline.name, only=only), teams)
+
+
+def _read_edits(log: EditLog, people: People, only: str | None) -> list[Edit]:
+    if only is None:
+        return log.since(0)
+    theirs = people.representative(only)
+    return log.reaching(lambda each: people.representative(each) == theirs)
+
+
+def _due_before(book: Gradebook, outline: Outline) -> str | None:
+    """Return the last assignment on which slip days are spent before this one."""
+    if not (outline.slip_days and outline.deadline):
+        return None
+    names = [each.name for each in in_order_of_deadline(book) if each.slip_days]
+    place = names.index(outline.name)
+    return names[place - 1] if place else None

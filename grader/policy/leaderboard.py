@@ -6,6 +6,7 @@ from typing import NamedTuple
 from grader.errors import GraderError, did_you_mean
 from grader.gradebook.book import Gradebook
 from grader.policy.grades import GradeCalculator
+from grader.policy.views import PROVISIONAL
 from grader.records.outline import Item
 
 
@@ -27,7 +28,7 @@ def ranked(item: Item, figures: Iterable[tuple[str, float]]) -> list[Place]:
 
 def leaderboard(book: Gradebook, assignment: str, exercise: str) -> list[Place]:
     """Rank each student's best public figure. Nothing in it depends on a private one."""
-    calculator = GradeCalculator(book, assignment, view="provisional")
+    calculator = GradeCalculator(book, assignment, view=PROVISIONAL)
     items = {item.name: item for item in calculator.outline.items if item.kind == "scored"}
     if exercise not in items:
         raise GraderError(

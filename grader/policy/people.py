@@ -31,9 +31,9 @@ class People:
         by_team: defaultdict[str | None, list[Attempt]] = defaultdict(list)
         for student, attempts in sent.items():
             is_enrolled = student.casefold() in self._roster
-            # An LMS's number for somebody is not the team of that number.
-            is_name = is_enrolled or not any(each.sender.lms for each in attempts)
-            if team := self._teams.name(student) if is_name else None:
+            # An id from an LMS is no team's name, even if a team has the same number.
+            may_have_team = is_enrolled or not any(each.sender.lms for each in attempts)
+            if team := self._teams.name(student) if may_have_team else None:
                 by_team[team] += attempts
             if is_enrolled or not team:
                 by_person[self._person(student)] += attempts
@@ -42,7 +42,9 @@ class People:
         for person, attempts in by_person.items():
             attempts.sort(key=lambda attempt: attempt.id)
             student = self._ids[person] = attempts[-1].sender.student
-            self.attempts[student] = _joined(student, attempts) if attempts[1:] else attempts
+            self.attempts[student] = attempts
+            if len(attempts) > 1:
+                self.attempts[student] = _joined(student, attempts, attempts)
         for shared in by_team.values():
             shared.sort(key=lambda attempt: attempt.id)
             for member in self.teammates(shared[0].sender.student):
@@ -69,12 +71,21 @@ class People:
         members = [] if is_outsider else self._teams.members(who)
         return [self.known_as(row.student) for row in members] or [self.known_as(who)]
 
+    def representative(self, who: str) -> str:
+        """Return one id for all who share their attempts and marks: that of the first member."""
+        return self.teammates(who)[0]
+
+    def team_ids(self, student: str) -> list[str]:
+        """Return every id of the student and their teammates, case-folded."""
+        return [each for member in self.teammates(student) for each in self.enrolled(member).ids]
+
     def team(self, student: str) -> Team | None:
         if student.casefold() not in self._roster or not (name := self._teams.name(student)):
             return None
         return Team(name, [row.name or row.student for row in self._teams.members(student)])
 
     def _with_doubt(self, shared: list[Attempt]) -> list[Attempt]:
+        """Flag a team's attempts if its members' differ, and nothing says which is last."""
         latest = {self._person(each.sender.student): each for each in shared}.values()
         if len({each.work for each in latest}) < 2 or all(e.sender.submitted_at for e in latest):
             return shared
@@ -84,12 +95,13 @@ class People:
         return self.enrolled(student).student.casefold()
 
 
-def _joined(student: str, own: list[Attempt], teams: list[Attempt] | None = None) -> list[Attempt]:
-    """Put the attempts under one id. A file that staff added keeps what the LMS said before it.
+def _joined(student: str, own: list[Attempt], attempts: list[Attempt]) -> list[Attempt]:
+    """Put `attempts`, which are the student's `own` or the whole team's, under this student's id.
 
-    Those of a whole team take the place of the student's own, but bear only this student's ids.
+    A file that staff added takes its time and LMS from the others. A teammate's name and LMS ids
+    are left out.
     """
-    attempts, own_ids = teams or own, {attempt.id for attempt in own}
+    own_ids = {attempt.id for attempt in own}
     senders = [attempt.sender for attempt in own]
     ids = list(dict.fromkeys(sender.student for sender in senders))
     flags = [f"Work under the ids {', '.join(ids)} counts as one student's."] if ids[1:] else []
@@ -99,21 +111,12 @@ def _joined(student: str, own: list[Attempt], teams: list[Attempt] | None = None
     has_credit = any(o.credit for each in attempts if each.brief for o in each.brief.outcomes)
     joined, latest = [], Sender(student)
     for attempt in attempts:
-        sent = (
-            attempt.sender if attempt.id in own_ids else replace(attempt.sender, name=None, lms={})
-        )
+        sent = attempt.sender
+        if attempt.id not in own_ids:
+            sent = replace(sent, name=None, lms={})
         latest = max(sent, latest, key=_time)
-        timed = sent if sent.submitted_at else latest
-        sender = replace(
-            sent,
-            student=student,
-            name=sent.name or name,
-            lms=sent.lms or lms,
-            submitted_at=timed.submitted_at,
-            extended_to=timed.extended_to,
-            lms_deducts=timed.lms_deducts,
-            marked_late=sent.marked_late if sent.lms else marked_late,
-        )
+        known = replace(latest, name=name, lms=lms, marked_late=marked_late)
+        sender = replace(sent.completed_from(known), student=student)
         doubts = [ANSWERS_NOTHING] if has_credit and _answers_nothing(attempt) else []
         joined.append(replace(attempt, sender=sender, flags=[*attempt.flags, *flags, *doubts]))
     return joined

@@ -69,11 +69,13 @@ def _columns(table: Table, headings: list[str]) -> list[int]:
 
 
 def _ids(given: list[str]) -> list[str]:
+    """Return the ids that a row gives, then the part of each email address before its @."""
     mailboxes = [text.partition("@")[0] for text in given if "@" in text[1:]]
     return list(dict.fromkeys(map(student_id, given + mailboxes)))
 
 
 def _without_shared_ids(roster: list[Enrolled]) -> list[Enrolled]:
+    """Drop each second id that two students have, such as the same mailbox at two hosts."""
     holders = Counter(each for row in roster for each in set(row.ids))
     return [
         replace(row, other_ids=tuple(i for i in row.other_ids if holders[i.casefold()] == 1))

@@ -9,22 +9,15 @@
 A student who can still resubmit gets the provisional one, or they could guess until right.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
 from grader.gradebook.book import Gradebook
-from grader.policy.grades import (
-    GUESSABLE,
-    ON_PRIVATE_DATA,
-    SEALED,
-    STILL_TO_GRADE,
-    GradeCalculator,
-    View,
-    calculator_for,
-    in_order_of_deadline,
-)
+from grader.policy.attempt_state import STILL_TO_GRADE
+from grader.policy.grades import GradeCalculator, calculator_for, in_order_of_deadline
 from grader.policy.report import Report, SealedItem, staff_report
+from grader.policy.views import FULL, GUESSABLE, ON_PRIVATE_DATA, PROVISIONAL, UNRELEASED, View
 from grader.records.grade import Grade, ItemScore
 from grader.records.outline import Item, Outline
 from grader.records.result import Figures, Outcome
@@ -33,20 +26,15 @@ from grader.records.submission import Sender
 _WAITING = "This work is waiting to be graded. You do not need to do anything."
 
 
-def current_report(
-    book: Gradebook, assignment: str, student: str, attempt: int | None = None
-) -> Report:
-    """Return what a student who may resubmit sees: provisional until the answers are released.
-
-    `attempt` is numbered from 1. By default it is the one that counts.
-    """
-    return current_reports(book, assignment, student, [attempt])[0]
+def current_report(book: Gradebook, assignment: str, student: str) -> Report:
+    """Return what a student who may resubmit sees: provisional until the answers are released."""
+    return current_reports(book, assignment, student, [None])[0]
 
 
 def current_reports(
     book: Gradebook, assignment: str, student: str, attempts: Iterable[int | None]
 ) -> list[Report]:
-    """Return the `current_report` of several attempts, reading the student's history once."""
+    """Return the `current_report` of each attempt: a number from 1, or None for the counted one."""
     with book.database.transaction(write=False):
         outline = book.outline(assignment)
         return _reports(book, outline, student, attempts, _current_view(outline))
@@ -58,13 +46,11 @@ def current_grades(book: Gradebook, assignment: str, students: Iterable[str]) ->
         view = _current_view(book.outline(assignment))
         calculator = GradeCalculator(book, assignment, view=view)
     people = calculator.people
-    grades = {each: calculator.grade(people.known_as(each)) for each in students if each in people}
-    return {each: final_report(Report("", g, False, [], "")).grade for each, g in grades.items()}
+    known = {each: people.known_as(each) for each in students if each in people}
+    return {each: _shown_grade(calculator.grade(known[each]), released=False) for each in known}
 
 
-def provisional_report(
-    book: Gradebook, assignment: str, student: str, attempt: int | None = None
-) -> Report:
+def provisional_report(book: Gradebook, assignment: str, student: str) -> Report:
     """Return a report in which nothing depends on whether a guessable answer is right.
 
     The grade is worked out without those items, since the total, a late penalty and the choice of
@@ -72,15 +58,15 @@ def provisional_report(
     """
     with book.database.transaction(write=False):
         outline = replace(book.outline(assignment), answers_released=False)
-        return _reports(book, outline, student, [attempt], "provisional")[0]
+        return _reports(book, outline, student, [None], PROVISIONAL)[0]
 
 
-def marked_report(book: Gradebook, outline: Outline, full: Report) -> Report:
-    """Return what is sent to a student who can no longer resubmit, given their staff report."""
+def marked_reports(book: Gradebook, outline: Outline) -> Callable[[Report], Report]:
+    """Return a function from a staff report to what is sent once its student cannot resubmit."""
     if outline.answers_released or not any(i.kind in ON_PRIVATE_DATA for i in outline.items):
-        return final_report(full)
-    with book.database.transaction(write=False):
-        return _reports(book, outline, full.grade.student, [None], "unreleased")[0]
+        return final_report
+    grading = GradeCalculator(book, outline.name, view=UNRELEASED)
+    return lambda full: _partly_sealed(book, outline, grading.grade(full.grade.student), UNRELEASED)
 
 
 def slip_days_left(book: Gradebook, student: str) -> int | None:
@@ -90,7 +76,7 @@ def slip_days_left(book: Gradebook, student: str) -> int | None:
         if not spending:
             return None
         last = GradeCalculator(
-            book, spending[-1].name, only=student, view="provisional", is_earlier=True
+            book, spending[-1].name, only=student, view=PROVISIONAL.for_slip_days()
         )
     balance = last.grade(last.people.known_as(student)).slip_days
     return balance.left if balance else None
@@ -101,15 +87,19 @@ def final_report(full: Report) -> Report:
 
     It keeps every score. Until release, show it only through one of the functions above.
     """
-    grade = full.grade
-    shown = Grade(
+    shown = _shown_grade(full.grade, released=full.answers_released)
+    return Report(full.title, shown, full.answers_released, full.notes, load_output="")
+
+
+def _shown_grade(grade: Grade, *, released: bool) -> Grade:
+    return Grade(
         assignment=grade.assignment,
         sender=Sender(grade.student, grade.sender.name, grade.sender.submitted_at),
         state=grade.state,
         max_score=grade.max_score,
         score=grade.score,
         before_lateness=grade.before_lateness,
-        items=[_for_student(each, full.answers_released) for each in grade.items],
+        items=[_shown_item(each, released=released) for each in grade.items],
         problem=_WAITING if grade.state in STILL_TO_GRADE else grade.problem,
         attempt=grade.attempt,
         attempts=grade.attempts,
@@ -123,11 +113,10 @@ def final_report(full: Report) -> Report:
         slip_days=grade.slip_days,
         team=grade.team,
     )
-    return Report(full.title, shown, full.answers_released, full.notes, load_output="")
 
 
 def _current_view(outline: Outline) -> View:
-    return "full" if outline.answers_released else "provisional"
+    return FULL if outline.answers_released else PROVISIONAL
 
 
 def _reports(
@@ -147,7 +136,7 @@ def _partly_sealed(book: Gradebook, outline: Outline, grade: Grade, view: View) 
     if result is None:
         return shown
     outcomes = {outcome.name: outcome for outcome in result.outcomes}
-    sealed = [_sealed(i, outcomes[i.name]) for i in outline.items if i.kind in SEALED[view]]
+    sealed = [_sealed(i, outcomes[i.name]) for i in outline.items if i.kind in view.sealed]
     return replace(shown, sealed=sealed)
 
 
@@ -155,9 +144,8 @@ def _sealed(item: Item, full: Outcome) -> SealedItem:
     sealed = SealedItem(item.name, item.title, item.points, full.answer)
     if item.kind not in ON_PRIVATE_DATA:
         return sealed
-    # The rest is given only where there is no figure, and so tells nothing of one.
     public = Outcome(item.name, "manual", message=full.message, figures=_public(full.figures))
-    if not full.figures:
+    if not full.figures:  # The code failed, so its feedback can give no figure away.
         public = replace(public, hint=full.hint, counterexample=full.counterexample, code=full.code)
     return replace(sealed, curve=item.curve, outcome=public)
 
@@ -166,7 +154,7 @@ def _public(figures: Figures | None) -> Figures | None:
     return figures and Figures(figures.public, None)
 
 
-def _for_student(scored: ItemScore, released: bool) -> ItemScore:
+def _shown_item(scored: ItemScore, *, released: bool) -> ItemScore:
     item, full = scored.item, scored.outcome
     tells_answer = item.kind in GUESSABLE and not released
     outcome = Outcome(

@@ -24,7 +24,7 @@ class ItemScore(Struct, frozen=True, gc=False):
     adjustment: float = 0.0  # Points that a TA added or took away, apart from the rubric.
     rubric: tuple[RubricItem, ...] = ()  # Those that a TA ticked, at today's values.
     comment: str = ""  # A TA's, for the student.
-    flagged: bool = False  # The grader asked for a person to look, and nobody has yet.
+    flagged: bool = False  # The grader has asked for a review, which no TA has given yet.
 
     @property
     def status(self) -> Status:
@@ -125,3 +125,14 @@ class Enrolled(Struct, frozen=True, array_like=True):
     def ids(self) -> list[str]:
         """All of them, case-folded."""
         return [each.casefold() for each in (self.student, *self.other_ids)]
+
+
+def roster_row(student: str, roster: list[Enrolled]) -> Enrolled | None:
+    """Return the row that has this id, in any letter case."""
+    folded = student.casefold()
+    return next((row for row in roster if folded in row.ids), None)
+
+
+def ids_of(student: str, roster: list[Enrolled]) -> list[str]:
+    """Return all the ids that a student's attempts may come under, case-folded."""
+    return (roster_row(student, roster) or Enrolled(student)).ids

@@ -48,7 +48,7 @@ class Lateness(Struct, frozen=True, dict=True, omit_defaults=True):
     checked_in_lms: bool = False  # Staff vouch for what an LMS does not tell us about lateness.
 
     def __post_init__(self) -> None:
-        _ = self.terms  # A slip is reported while the file's name is at hand.
+        _ = self.terms  # Read now, so that an error is reported with the file's name.
 
     @cached_property
     def terms(self) -> Terms:

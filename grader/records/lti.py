@@ -48,5 +48,5 @@ class GradeDelivery(Struct, frozen=True):
 
     state: Literal["waiting", "confirmed", "left alone"] = "waiting"
     share: float | None = None  # The grade that `state` is about.
-    ours: tuple[float, ...] = ()  # Each that we may have left there. Any other is a person's.
+    ours: tuple[float, ...] = ()  # Grades that we may have put there. A person gave any other.
     problem: str = ""

@@ -42,7 +42,7 @@ class Outline(Struct, frozen=True, omit_defaults=True):
     items: list[Item]  # In order, without the dropped ones.
     answers_released: bool = False
     lateness: Lateness | None = None
-    # A result with another of these keeps its score until `grade` runs it again.
+    # If either of these two changes, a result keeps its score until `grade` runs it again.
     grading_version: int = 0
     feedback: str = ""  # A fingerprint of the hints and other wording.
     slip_days: int = 0  # The course's budget for each student.

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 # Raise this when intake makes another `Work` of the same files. See `gradebook/rereading.py`.
 INTAKE_VERSION = 2
@@ -70,6 +71,20 @@ class Sender(Struct, frozen=True, omit_defaults=True):
     extended_to: datetime | None = None  # The due date that the LMS gives this student alone.
     marked_late: bool = False  # A download without times says that it is late.
     lms_deducts: bool | None = None  # Whether the LMS has a late penalty on, if a pull found out.
+
+    def completed_from(self, other: "Sender") -> "Sender":
+        """Return a copy in which a missing name, time or LMS is that of the student's `other`."""
+        timed = self if self.submitted_at else other
+        listed = self if self.lms else other
+        return replace(
+            self,
+            name=self.name or other.name,
+            submitted_at=timed.submitted_at,
+            extended_to=timed.extended_to,
+            lms_deducts=timed.lms_deducts,
+            lms=listed.lms,
+            marked_late=listed.marked_late,
+        )
 
 
 class Submission(Struct, frozen=True):

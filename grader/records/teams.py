@@ -45,4 +45,5 @@ class Teams:
     def _key(self, who: str) -> str:
         if not self._members:
             return ""
-        return self._keys.get(who.casefold(), team_key(who))
+        key = self._keys.get(who.casefold())
+        return team_key(who) if key is None else key

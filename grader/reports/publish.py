@@ -1,13 +1,13 @@
 """Bringing an assignment's folder of results up to date with the gradebook."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 from grader.gradebook.book import Gradebook
 from grader.policy.grades import GradeCalculator
 from grader.policy.report import Report, staff_report
-from grader.policy.visibility import marked_report
+from grader.policy.visibility import marked_reports
 from grader.records.grade import Grade
 from grader.records.outline import Outline
 from grader.reports.files import Writer, writing_to
@@ -26,7 +26,7 @@ def publish(book: Gradebook, assignment: str) -> list[Grade]:
     # The gradebook is read under the lock, so the last writer has the newest facts.
     with writing_to(folder) as writer, book.database.transaction(write=False):
         calculator = GradeCalculator(book, assignment)
-        grades = [calculator.grade(student) for student in calculator.students]
+        grades = calculator.grades()
         submitted = {f"{grade.student}.html": grade for grade in grades if grade.work}
         writer.keep_only(folder / _STUDENTS, submitted)
         writer.keep_only(folder / _STAFF, submitted)
@@ -45,11 +45,10 @@ def publish_moved(
             _write_class(writer, folder, book, calculator, grades, moved)
 
 
-def student_report(book: Gradebook, grade: Grade) -> str:
-    """Return the page that the student may be sent."""
-    with book.database.transaction(write=False):
-        outline = book.outline(grade.assignment)
-        return report_page(marked_report(book, outline, staff_report(book, outline, grade)))
+def student_reports(book: Gradebook, outline: Outline) -> Callable[[Grade], str]:
+    """Return a function from a grade to the page that its student may be sent."""
+    for_student = marked_reports(book, outline)
+    return lambda grade: report_page(for_student(staff_report(book, outline, grade)))
 
 
 def report_page(report: Report, *, staff: bool = False) -> str:
@@ -78,17 +77,16 @@ def _write_class(
     with_pages: list[Grade],
 ) -> None:
     writer.text(folder / "grades.csv", grades_csv(calculator.outline, grades))
+    for_student = marked_reports(book, calculator.outline)
     for grade in with_pages:
         if grade.work:
-            _write_pages(writer, folder, book, calculator.outline, grade)
+            full = staff_report(book, calculator.outline, grade)
+            _write_pages(writer, folder, for_student(full), full)
     overview = overview_of(book, calculator, grades)
     writer.text(folder / "index.html", render("class", overview=overview))
 
 
-def _write_pages(
-    writer: Writer, folder: Path, book: Gradebook, outline: Outline, grade: Grade
-) -> None:
-    name, full = f"{grade.student}.html", staff_report(book, outline, grade)
-    shown = marked_report(book, outline, full)
+def _write_pages(writer: Writer, folder: Path, shown: Report, full: Report) -> None:
+    name = f"{full.grade.student}.html"
     writer.page(folder / _STUDENTS / name, shown, partial(report_page, shown))
     writer.page(folder / _STAFF / name, full, partial(report_page, full, staff=True))

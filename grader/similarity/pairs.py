@@ -7,7 +7,8 @@ from typing import NamedTuple
 from grader.course.starters.project import project_at, read_marked
 from grader.gradebook.book import Gradebook
 from grader.intake.work import work_from_source
-from grader.policy.grades import STILL_TO_GRADE, class_grades
+from grader.policy.attempt_state import STILL_TO_GRADE
+from grader.policy.grades import class_grades
 from grader.records.grade import Grade
 from grader.records.result import Excerpt
 from grader.similarity.authors import Author, Quirk, code_of

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from grader.errors import GraderError
-from grader.gradebook import reviewers
 from grader.gradebook.book import Gradebook
 from grader.gradebook.pushes import PushLog
+from grader.gradebook.sessions import link_holder
 from grader.policy.course_copy import open_afresh
 from grader.policy.grades import class_grades
 from tests.intake.builders import write
@@ -45,7 +45,7 @@ def assert_whole(book, assignment="sums"):
     assert (cy.override, cy.reasons) == ("Marked on paper.", [])
     assert "values[:-1]" in book.work(bob.work).cells[0].source
     assert book.result(assignment, bob.work).outcomes[0].counterexample
-    assert reviewers.holder(book, "invented token") == "Tess"
+    assert link_holder(book, "invented token")[:3] == ("ta", "", "Tess")
     pushes = PushLog(book.database, "https://lms.example/courses/1/assignments/2")
     assert (pushes.last("1").after, pushes.last("1").report) == ("9.5", "abc")
 

@@ -12,7 +12,6 @@ from grader.gradebook.forget import forget
 from grader.gradebook.rename import rename_item
 from grader.lms.accounts import Account
 from grader.lms.matching import match
-from grader.lms.outgoing import outgoing
 from grader.policy.grades import GradeCalculator, class_grades, student_grade
 from grader.policy.people import WHICH_MEMBERS
 from grader.policy.roster import read_roster
@@ -21,7 +20,7 @@ from grader.records.grade import SlipDays
 from grader.records.lateness import Lateness
 from grader.records.submission import Sender
 from grader.reports.course_sheet import course_csv
-from grader.reports.publish import student_report
+from grader.reports.publish import student_reports
 from grader.reports.spreadsheet import grades_csv
 from grader.web.review.classroom import Classrooms
 from tests.gradebook.invented import (
@@ -79,7 +78,7 @@ def test_a_student_and_the_csv_are_told_of_slip_days(book):
     [row] = csv.DictReader(io.StringIO(grades_csv(book.outline("zeta"), [grade])))
 
     assert (row["score"], row["slip_days_used"], row["slip_days_left"]) == ("6", "2", "1")
-    assert "used 2 slip days, which leaves 1" in student_report(book, grade)
+    assert "used 2 slip days, which leaves 1" in student_reports(book, book.outline("zeta"))(grade)
     assert (slip_days_left(book, "ada"), slip_days_left(book, "bob")) == (1, 3)
 
 
@@ -132,6 +131,14 @@ def test_one_attempt_and_one_mark_count_for_the_whole_team(teams, sender):
     assert room.grades["ada"].score == 9
 
 
+def test_a_mark_given_under_the_teams_name_is_in_each_members_own_report(teams):
+    hand_in(teams, "owls_1")
+    mark = Mark(("scale",), group="wrote Units differ.")
+    decide(teams, Subject("exception", "owls_1", "Q_WHY"), mark)  # As before `teams` was set.
+
+    assert scores(teams) == {"ada": 9, "bob": 9, "cy": None, "dee": None}
+
+
 def test_a_column_of_teams_changes_no_assignment_that_does_not_ask_for_it(teams):
     teams.save_outline(OUTLINE)
     hand_in(teams, "bob")
@@ -148,7 +155,7 @@ def test_each_member_is_matched_to_their_own_account_in_the_lms(teams):
         for user, login in [("1", "ada"), ("2", "bob")]
     ]
 
-    found = match(outgoing(teams, "hw", unreviewed=True), accounts, "canvas", teams.roster())
+    found = match(class_grades(teams, "hw"), accounts, "canvas", teams.roster())
 
     pairs = [(account.label, g.student, g.score) for account, g in found.pairs.items()]
     assert pairs == [("ada", "ada", 6), ("bob", "bob", 6)]

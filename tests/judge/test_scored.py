@@ -16,14 +16,14 @@ from grader.judge.predictions import BadPredictions, read_predictions
 from grader.lms.gradescope.results import results_of
 from grader.lms.outgoing import outgoing
 from grader.pipeline.stages import Grader
-from grader.policy.grades import student_grade
+from grader.policy.grades import GradeCalculator, student_grade
 from grader.policy.leaderboard import leaderboard
 from grader.policy.report import staff_report
 from grader.policy.visibility import current_report, final_report
 from grader.records.lateness import Lateness
 from grader.records.result import Figures
 from grader.records.submission import Cell, Sender, Submission, Work
-from grader.reports.publish import student_report
+from grader.reports.publish import student_reports
 from tests.conftest import ROOT
 
 RIGHT = "def predict(X):\n    return (X > 1005) * 1\n"
@@ -260,7 +260,10 @@ def test_until_release_nothing_that_a_student_sees_depends_on_the_private_figure
         book_of([("ada", first), ("ada", last)]) for first, last in [(good, poor), (poor, good)]
     ]
 
-    pages = [student_report(book, student_grade(book, "fit", "ada")) for book in books]
+    pages = [
+        student_reports(book, book.outline("fit"))(student_grade(book, "fit", "ada"))
+        for book in books
+    ]
 
     assert pages[0] == pages[1]
     assert "On the public data: 1." in pages[0]
@@ -271,9 +274,10 @@ def test_until_release_nothing_that_a_student_sees_depends_on_the_private_figure
 
 def test_a_score_from_the_private_figure_goes_to_no_lms_before_release(book_of):
     with pytest.raises(GraderError, match="private figure of predict"):
-        outgoing(book_of([("ada", "X > 1005")]), "fit", unreviewed=False)
+        outgoing(GradeCalculator(book_of([("ada", "X > 1005")]), "fit"), unreviewed=False)
 
-    [sent] = outgoing(book_of([("ada", "X > 1005")], released=True), "fit", unreviewed=False)
+    released = book_of([("ada", "X > 1005")], released=True)
+    [sent] = outgoing(GradeCalculator(released, "fit"), unreviewed=False)
     assert sent.score == 9
 
 

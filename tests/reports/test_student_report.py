@@ -8,7 +8,7 @@ from grader.gradebook.edits import Mark, Subject
 from grader.policy.grades import student_grade
 from grader.records.lateness import Lateness
 from grader.records.result import FailedCall, Outcome
-from grader.reports.publish import publish, student_report
+from grader.reports.publish import publish, student_reports
 from tests.gradebook.invented import decide, mark_group
 from tests.reports.invented import (
     OUTLINE,
@@ -124,7 +124,7 @@ def test_the_report_for_an_lms_is_the_students_page(book):
     hand_in_everything(book, "ada")
     publish(book, "hw")
 
-    sent = student_report(book, student_grade(book, "hw", "ada"))
+    sent = student_reports(book, book.outline("hw"))(student_grade(book, "hw", "ada"))
 
     assert sent == page(book, "reports/ada").rpartition("\n<!--")[0]
 

@@ -9,7 +9,12 @@ from grader.gradebook.book import Gradebook
 from grader.lms.gradescope.results import results_of
 from grader.policy.grades import student_grade
 from grader.policy.report import staff_report
-from grader.policy.visibility import current_report, final_report, provisional_report
+from grader.policy.visibility import (
+    current_report,
+    current_reports,
+    final_report,
+    provisional_report,
+)
 from grader.records.lateness import Lateness
 from grader.records.result import Outcome
 from grader.records.submission import Cell, Work
@@ -37,7 +42,7 @@ def seen_after(guess, folder):
         results = gradescope(book)
         results["tests"] = [test for test in results["tests"] if test["visibility"] == "visible"]
         override(book, "ada", key, student_grade(book, "hw", "ada").score + 1, "One more.")
-        return results, [current_report(book, "hw", "ada", attempt) for attempt in (None, 1, 2)]
+        return results, current_reports(book, "hw", "ada", [None, 1, 2])
 
 
 def test_nothing_shown_before_release_depends_on_whether_a_guess_is_right(tmp_path):

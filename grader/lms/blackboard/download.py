@@ -32,7 +32,9 @@ def recognise(download: Download) -> Recognised | None:
         return None
     attempts: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for member, match in matches.items():
-        attempts[match["owner"], match["stamp"]] |= {member: match["file"]} if match["file"] else {}
+        files = attempts[match["owner"], match["stamp"]]  # A receipt alone is an attempt too.
+        if match["file"]:
+            files[member] = match["file"]
     receipts = {attempt: _receipt(download, *attempt) for attempt in attempts}
     heads = {attempt: _HEAD.match(receipt) for attempt, receipt in receipts.items()}
     titles = {

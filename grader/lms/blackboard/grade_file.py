@@ -30,16 +30,14 @@ class BlackboardGradeFile(GradeFile):
         ]
 
     def lines(self, grades: list[Grade]) -> list[StudentRow]:
-        first, last = self.table.column("First Name"), self.table.column("Last Name")
         return [
             StudentRow(
                 row=row,
-                label=f"{row[first]} {row[last]} ({known[0]})".strip(),
+                label=f"{self.name(row)} ({first_id})".strip(),
                 ids=self.ids(row),
                 entry=self.entry(row),
             )
-            for row in self.table.rows
-            if (known := [value for _, value in self.ids(row) if value])
+            for row, first_id in self.identified_rows()
         ]
 
     def kept_columns(self) -> list[int]:

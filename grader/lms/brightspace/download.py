@@ -34,10 +34,10 @@ def recognise(download: Download) -> Recognised | None:
     for folders in students.values():
         for folder, files in folders.items():
             sender = _sender(files[0])
-            is_in_doubt = len(folders) > 1 and not sender.submitted_at
             doubt = f'The date in "{folder}" is unclear, and so is which attempt is last.'
+            flags = [doubt] if len(folders) > 1 and not sender.submitted_at else []
             paths = {file[0]: file["path"] for file in files}
-            deliveries.append(Delivery(sender, paths, [doubt] * is_in_doubt, adds_to_earlier=True))
+            deliveries.append(Delivery(sender, paths, flags, adds_to_earlier=True))
     return Recognised(deliveries, unplaced)
 
 

@@ -27,23 +27,18 @@ class BrightspaceGradeFile(GradeFile):
         ]
 
     def lines(self, grades: list[Grade]) -> list[StudentRow]:
-        first, last = self.table.column("First Name"), self.table.column("Last Name")
         lines = []
-        for row in self.table.rows:
-            ids, name = self.ids(row), f"{row[first]} {row[last]}".strip()
+        for row, first_id in self.identified_rows():
+            ids, name = self.ids(row), self.name(row)
             login = dict(ids).get("login", "")
-            if known := [value for _, value in ids if value]:
-                spellings = [("name", name_key(name)), ("name", name_key(f"{login} {name}"))]
-                ids += spellings if name else [("first word", login)]
-                label = f"{name} ({known[0]})" if name else known[0]
-                lines.append(StudentRow(row=row, label=label, ids=ids, entry=self.entry(row)))
+            spellings = [("name", name_key(name)), ("name", name_key(f"{login} {name}"))]
+            ids += spellings if name else [("first word", login)]
+            label = f"{name} ({first_id})" if name else first_id
+            lines.append(StudentRow(row=row, label=label, ids=ids, entry=self.entry(row)))
         return lines
 
     def kept_columns(self) -> list[int]:
-        others = map(self.table.column, self.other_headings)
-        return sorted(
-            {*self.id_columns.values(), self.column.index, *(i for i in others if i is not None)}
-        )
+        return sorted({*self.identity_columns(), self.column.index})
 
     def report_path(self, line: StudentRow, grade: Grade) -> str | None:
         lms = grade.sender.lms

@@ -12,6 +12,7 @@ from grader.tables import Row, heading_key
 _ASSIGNMENT = re.compile(r"(?P<title>.*\S)\s*\((?P<id>\d+)\)", re.DOTALL)
 _TAKEN_FOR_A_TOTAL = re.compile(r"(Current|Final) (Score|Points|Grade)")
 _NAMES = "Student", "LastName", "FirstName"
+_NOT_ASSIGNED = "not assigned in Canvas, or still anonymous there (N/A)"
 
 
 class CanvasGradeFile(GradeFile):
@@ -35,20 +36,16 @@ class CanvasGradeFile(GradeFile):
         return [
             StudentRow(
                 row=row,
-                label=f"{', '.join(filter(None, (row[each] for each in names)))} ({known[0]})",
+                label=f"{', '.join(filter(None, (row[each] for each in names)))} ({first_id})",
                 ids=self.ids(row),
                 entry=self.entry(row),
-                closed="not assigned in Canvas, or still anonymous there (N/A)"
-                if row[self.column.index].upper() == "N/A"
-                else "",
+                closed=_NOT_ASSIGNED if row[self.column.index].upper() == "N/A" else "",
             )
-            for row in self.table.rows
-            if (known := [value for _, value in self.ids(row) if value])
+            for row, first_id in self.identified_rows()
         ]
 
     def kept_columns(self) -> list[int]:
-        identity = map(self.table.column, [*self.id_headings.values(), *self.other_headings])
-        return [*sorted(index for index in identity if index is not None), self.column.index]
+        return [*sorted(self.identity_columns()), self.column.index]
 
     def top_rows(self) -> list[tuple[Row, dict[int, str]]]:
         # The import drops a heading that sounds like a total, but it matches by the id alone.

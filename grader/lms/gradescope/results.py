@@ -55,7 +55,7 @@ def _summary(report: Report) -> str:
     grade, shown = report.grade, _automatic(report)
     earned, possible = sum(e.score for e in shown), sum(e.item.points for e in shown)
     so_far = f": your code earns {points(earned)} of {counted(possible, 'point')}."
-    lines = [report.title + so_far * bool(shown)]
+    lines = [report.title + so_far if shown else report.title]
     if answers := sum(not each.outcome for each in report.sealed):
         lines.append(f"Results for {counted(answers, 'answer')} appear after the deadline.")
     for each in report.sealed:

@@ -18,7 +18,7 @@ from grader.policy.visibility import current_grades
 from grader.records.grade import Enrolled, Grade
 from grader.records.lti import GradeDelivery, LtiColumn, LtiCourse
 
-LOOK_EVERY = 600  # Seconds between readings of the roster, the columns, and people's own grades.
+LOOK_EVERY = 600  # Seconds between readings of the roster, the columns, and grades left alone.
 LONGEST_WAIT = 300  # Between tries of one grade.
 _SHORTEST_REST = 0.5
 
@@ -31,7 +31,7 @@ class _Retry(NamedTuple):
         return _Retry(self.failures + 1, time.monotonic() + min(2**self.failures, LONGEST_WAIT))
 
 
-class _Parcel(NamedTuple):
+class _OwedGrade(NamedTuple):
     column: LtiColumn
     user: str
     grade: Grade
@@ -42,7 +42,7 @@ class _Parcel(NamedTuple):
 class Courier(threading.Thread):
     """Sends each grade that differs from the last one that the LMS confirmed.
 
-    So no queue can be lost, and a grade follows whatever moves it.
+    There is no queue to lose in a restart, and every cause of a change is noticed alike.
     """
 
     def __init__(self, out: Path, tool: LtiTool) -> None:
@@ -52,7 +52,7 @@ class Courier(threading.Thread):
         self._roster: list[Enrolled] = []
         self._looks: dict[LtiCourse, _Retry] = {}
         self._retries: dict[tuple[str, str], _Retry] = {}  # By column and user.
-        self._settled: dict[LtiColumn, object] = {}  # The gradebook's state when none was owed.
+        self._settled: dict[LtiColumn, object] = {}  # The gradebook's state when nothing was owed.
 
     def run(self) -> None:
         rest, reported = 0.0, ""
@@ -61,7 +61,7 @@ class Courier(threading.Thread):
             try:
                 with Gradebook(self._out) as book:
                     self.catch_up(book)
-            except Exception as error:  # Keep running, to send grades once it has passed.
+            except Exception as error:  # Keep running, and try again.
                 problem = str(error) if isinstance(error, GraderError) else type(error).__name__
                 if problem != reported:
                     logging.getLogger(__name__).error(
@@ -116,7 +116,7 @@ class Courier(threading.Thread):
             records.remove_column(column)
         return []
 
-    def _owed(self, book: Gradebook, column: LtiColumn, is_looking: bool) -> list[_Parcel]:
+    def _owed(self, book: Gradebook, column: LtiColumn, is_looking: bool) -> list[_OwedGrade]:
         records, name = LtiRecords(book), column.assignment
         with book.database.transaction(write=False):
             state = book.revision(name), book.edits(name).last_id()
@@ -131,27 +131,27 @@ class Courier(threading.Thread):
                 last = deliveries.get(user, GradeDelivery())
                 may_be_cleared = is_looking and last.state == "left alone"
                 if last.share != share or last.state == "waiting" or may_be_cleared:
-                    owed.append(_Parcel(column, user, grade, share, last))
+                    owed.append(_OwedGrade(column, user, grade, share, last))
         self._settled[column] = None if owed else state
         return owed
 
-    def _send(self, book: Gradebook, course: LtiCourse, owed: list[_Parcel]) -> None:
-        def retry_of(parcel: _Parcel) -> _Retry:
-            return self._retries.get((parcel.column.url, parcel.user), _Retry())
+    def _send(self, book: Gradebook, course: LtiCourse, owed: list[_OwedGrade]) -> None:
+        def retry_of(each: _OwedGrade) -> _Retry:
+            return self._retries.get((each.column.url, each.user), _Retry())
 
         failed_in_a_row = 0
         # Those that keep failing go last, so that they hold up no other.
-        for parcel in sorted(owed, key=retry_of):
+        for each in sorted(owed, key=retry_of):
             if self._stopping.is_set() or failed_in_a_row == MAX_LOST_IN_A_ROW:
                 return
-            if retry_of(parcel).at > time.monotonic():
+            if retry_of(each).at > time.monotonic():
                 continue
-            column, user, grade, share, last = parcel
+            column, user, grade, share, last = each
             save = partial(LtiRecords(book).save_delivery, column, user)
             services = self._tool.services(book, course)
             sender = GradeSender(services, course.product, column.url, user, last, save)
             if sender.deliver(grade, share).state == "waiting":
-                self._retries[column.url, user] = retry_of(parcel).after_failure()
+                self._retries[column.url, user] = retry_of(each).after_failure()
                 failed_in_a_row += 1
             else:
                 self._retries.pop((column.url, user), None)

@@ -10,7 +10,7 @@ import jwt
 import msgspec
 
 from grader.errors import GraderError
-from grader.gradebook.reviewers import new_token, token_digest
+from grader.gradebook.tokens import new_token, token_digest
 from grader.lms.http import ReplyLost
 from grader.lms.lti.addresses import extended
 from grader.lms.lti.launch import Launch

@@ -15,8 +15,9 @@ from grader.records.lti import GradeDelivery
 from grader.reports.words import points
 
 _ROUNDING = 0.0051  # An LMS may keep only two decimals.
-# Canvas lists no result for a grade that a person gave before our first. But from then on it
-# rescales what we send by our maximum over the column's, so a maximum that no column has shows it.
+# Canvas hides from us a grade that a person gave before our first score. After that score it lists
+# the person's grade, rescaled by our maximum over the column's. With a maximum that no column has,
+# that figure differs from ours.
 _CANVAS_MAXIMUM = 10_000
 
 

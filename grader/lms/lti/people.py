@@ -17,8 +17,8 @@ from grader.tables import without_zeros
 
 
 class Placed(NamedTuple):
-    students: dict[str, Enrolled]  # By the LMS's id, as is the next.
-    problems: dict[str, str]
+    students: dict[str, Enrolled]  # By the LMS's id.
+    problems: dict[str, str]  # Why somebody matches no student, by the LMS's id.
 
 
 def staff_role(member: LtiMember, course: LtiCourse, services: LtiServices) -> Role | None:
@@ -68,7 +68,8 @@ def _pair(
     members: Sequence[LtiMember], roster: list[Enrolled], known: Mapping[str, Enrolled]
 ) -> Placed:
     placed, index = Placed({}, {}), _RosterIndex(roster)
-    # Each claim has a strength: whether it was held already, and then how many ids bear it out.
+    # By student, the accounts that match them. The account that already held the student wins,
+    # and failing that the one with the most matching ids.
     claims: defaultdict[str, dict[str, tuple[bool, int]]] = defaultdict(dict)
     for user in known.keys() - {each.user_id for each in members}:
         claims[known[user].student.casefold()][user] = True, 0

@@ -6,7 +6,7 @@ from grader.gradebook.book import Gradebook
 from grader.gradebook.lti import LtiRecords
 from grader.lms.accounts import label
 from grader.lms.lti.passback import share_of
-from grader.policy.grades import STILL_TO_GRADE
+from grader.policy.attempt_state import STILL_TO_GRADE
 from grader.policy.visibility import current_grades
 from grader.records.lti import GradeDelivery, LtiColumn
 

@@ -134,11 +134,11 @@ class LtiServices:
             f" Check that the tool is allowed to, and that the LMS can reach {vocabulary.KEYS_PATH}"
             " on the portal."
         )
-        return typed(json_of(_accepted(reply, service.purpose, advice)), _Granted)
+        return typed(data_of(reply, service.purpose, advice), _Granted)
 
 
-def data_of(reply: requests.Response, purpose: str) -> Any:
-    return json_of(_accepted(reply, purpose))
+def data_of(reply: requests.Response, purpose: str, advice: str = "") -> Any:
+    return json_of(_accepted(reply, purpose, advice))
 
 
 def _accepted(reply: requests.Response, purpose: str, advice: str = "") -> requests.Response:

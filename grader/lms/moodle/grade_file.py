@@ -41,20 +41,20 @@ class MoodleGradeFile(GradeFile):
         """The grade stands just before its maximum, which is the same number in every row."""
         headings, rows = self.table.header.cells, [row for row, _ in self._students()]
         grade, maximum = self.table.column("Grade"), self.table.column("Maximum Grade")
+        if not rows:
+            return []
         places = (
             [(grade, maximum)]
             if grade is not None
             else [
-                (index, index + 1)
-                for index in range(1, len(headings))
-                if {bool(number(row[index + 1])) for row in rows} == {True}
-                and len({row[index + 1] for row in rows}) == 1
+                (index - 1, index)
+                for index in range(2, len(headings) + 1)
+                if number(rows[0][index]) and len({row[index] for row in rows}) == 1
             ]
         )
         return [
             GradeColumn(title=headings[i], heading=headings[i], index=i, maximum=rows[0][maximum])
             for i, maximum in places
-            if rows
         ]
 
     def choose(
@@ -65,9 +65,8 @@ class MoodleGradeFile(GradeFile):
 
     def lines(self, grades: list[Grade]) -> list[StudentRow]:
         teams = {grade.sender.lms.get("team") for grade in grades}
-        group = self.table.column("Group") or self._column_naming(
-            teams, range(2, self.column.index)
-        )
+        before_grade = range(2, self.column.index)
+        group = self.table.column("Group") or self._column_naming(teams, before_grade)
         name = self.table.column("Full name") or self._column_naming(teams, range(1, 2))
         if not group:
             self._refuse_numbers_of_groups(grades, name)
@@ -142,6 +141,8 @@ class MoodleGradeFile(GradeFile):
         return [(row, m) for row in self.table.rows if (m := _IDENTIFIER.fullmatch(row[index]))]
 
     def _column_naming(self, names: set[str | None], among: range) -> int | None:
+        """Return the first of these columns that holds any of the download's names."""
+
         def spellings(index: int) -> set[str]:
             return {id_ for row in self.table.rows for _, id_ in download_ids("", "", row[index])}
 

@@ -41,7 +41,7 @@ class Entrants:
         self.names = {self.of(student): name for student, name in self.choices.items()}
 
     def of(self, student: str) -> str:
-        return self._people.teammates(student)[0]
+        return self._people.representative(student)
 
 
 @pages.get("")

@@ -9,11 +9,12 @@ from flask import abort, g
 from grader.gradebook.offers import offers
 from grader.gradebook.queue import JobQueue
 from grader.gradebook.uploads import Receipt, receipt_of
-from grader.policy.grades import STILL_TO_GRADE, GradeCalculator
+from grader.policy.attempt_state import STILL_TO_GRADE
+from grader.policy.grades import GradeCalculator
 from grader.policy.lateness import anchored, days_late
 from grader.policy.report import Report
+from grader.policy.views import PROVISIONAL
 from grader.policy.visibility import current_report, current_reports
-from grader.records.lateness import Lateness
 from grader.records.offer import Offer
 from grader.reports.words import counted, moment
 from grader.web.portal.access import visitor
@@ -59,22 +60,20 @@ class Standing:
     def __init__(self, assignment: str, offer: Offer) -> None:
         self.name, self.offer = assignment, offer
         self._student = visitor().student
-        calculator = GradeCalculator(book(), assignment, only=self._student, view="provisional")
+        calculator = GradeCalculator(book(), assignment, only=self._student, view=PROVISIONAL)
         known_as = calculator.people.known_as(self._student)
         members = map(calculator.people.enrolled, calculator.people.teammates(self._student))
         self.ids = [self._student, *(i for row in members for i in (row.student, *row.other_ids))]
         self.team = calculator.people.team(self._student)
         self.outline = calculator.outline
         self.scored_items = [item for item in self.outline.items if item.kind == "scored"]
-        self._terms = (self.outline.lateness or Lateness()).terms
+        self._terms = calculator.deadlines.terms
         self._history = calculator.history(known_as)
         self._is_known = self._student in calculator.people
         self.attempts = len(self._history)
-        self.due = calculator.due(known_as)
+        self.due = calculator.deadlines.due(known_as)
         self.is_extended = self.due != self._terms.deadline
-        self.slip_days = calculator.slip_days_before(known_as)  # Those that can be spent here.
-        if self.outline.lateness and self.outline.lateness.slip_days is not None:
-            self.slip_days = min(self.slip_days, self.outline.lateness.slip_days)
+        self.slip_days = calculator.deadlines.spendable(known_as)
 
     @property
     def closes(self) -> datetime | None:

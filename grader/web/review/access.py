@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from flask import Blueprint, g, redirect, request, url_for
 from werkzeug import Response
 
-from grader.gradebook import reviewers
+from grader.gradebook import sessions
 from grader.web.cookies import cookie_name, in_frame
 from grader.web.forgery import form_token, is_secret, refuse_forged_form
 from grader.web.request_book import book
@@ -63,8 +63,8 @@ def toggle_names() -> Response:
 def _holder(token: str) -> Reviewer | None:
     if is_secret(token, site().owner_token):
         return Reviewer(site().owner, True, token)
-    name = reviewers.holder(book(), token)
-    return Reviewer(name, False, token) if name else None
+    who = sessions.link_holder(book(), token)
+    return Reviewer(who.name, who.role == "instructor", token) if who and who.is_staff else None
 
 
 def _turn_away(why: str) -> Response:

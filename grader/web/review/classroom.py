@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from grader.gradebook.book import Gradebook
 from grader.gradebook.edits import Edit, Mark, Subject
-from grader.policy.grades import STILL_TO_GRADE, GradeCalculator
+from grader.policy.attempt_state import STILL_TO_GRADE
+from grader.policy.grades import GradeCalculator
 from grader.policy.marks import BY_HAND
 from grader.records.grade import Grade
 from grader.records.outline import Item

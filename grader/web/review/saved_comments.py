@@ -6,7 +6,7 @@ from itertools import zip_longest
 from string import ascii_lowercase
 
 from grader.gradebook.edits import Edit, Mark
-from grader.policy.marks import Decisions
+from grader.policy.decisions import Decisions
 
 KEYS = "123456789" + ascii_lowercase
 

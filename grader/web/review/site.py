@@ -10,7 +10,7 @@ from flask import abort, current_app, g
 from werkzeug import Response
 
 from grader.gradebook.edits import Subject
-from grader.gradebook.reviewers import new_token
+from grader.gradebook.tokens import new_token
 from grader.similarity.pairs import Similarity
 from grader.web.request_book import book
 from grader.web.review.classroom import Classroom, Classrooms

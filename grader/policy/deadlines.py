@@ -1,0 +1,46 @@
+"""When each student's work is due, after extensions and slip days."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from grader.policy.lateness import days_late
+from grader.policy.people import People
+from grader.records.grade import SlipDays
+from grader.records.lateness import Lateness
+from grader.records.outline import Outline
+
+
+class Deadlines:
+    def __init__(self, outline: Outline, people: People, days_left: Callable[[str], int]) -> None:
+        """`days_left` gives a student's slip days after the assignments with earlier deadlines."""
+        self.rules = outline.lateness or Lateness()
+        self.terms = self.rules.terms
+        self._has_slip_days = bool(outline.slip_days)
+        self._people, self._days_left = people, days_left
+
+    def is_excused(self, student: str) -> bool:
+        excused = self.terms.excused
+        return bool(excused) and not excused.isdisjoint(self._people.enrolled(student).ids)
+
+    def due(self, student: str) -> datetime | None:
+        """Return the latest of the deadline and the extensions of the student or their team."""
+        if not (deadline := self.terms.deadline):
+            return None
+        ours = map(self.terms.extensions.get, self._people.team_ids(student))
+        granted = (each.sender.extended_to for each in self._people.attempts.get(student, []))
+        in_lms = (each.astimezone(deadline.tzinfo) for each in granted if each)
+        return max([deadline, *filter(None, ours), *in_lms])
+
+    def spendable(self, student: str) -> int:
+        """Return the most slip days that the student can spend on this assignment."""
+        left, most = self._days_left(student), self.rules.slip_days
+        return left if most is None else min(left, most)
+
+    def spend(self, student: str, sent: datetime | None) -> tuple[datetime | None, SlipDays | None]:
+        """Return the due date for work sent then, and the slip days that it took to move it."""
+        due = self.due(student)
+        if not (due and self._has_slip_days):
+            return due, None
+        needed = days_late(self.terms, due, sent) if sent and not self.is_excused(student) else 0
+        used = min(needed, self.spendable(student))
+        return due + timedelta(days=used), SlipDays(used, self._days_left(student) - used)

@@ -1,0 +1,50 @@
+"""Lines for staff about settings and marks that have no effect, and so may be mistakes."""
+
+from collections.abc import Iterator
+
+from grader.policy.decisions import Decisions
+from grader.policy.people import People
+from grader.records.lateness import Lateness
+from grader.records.outline import Outline
+
+
+def stranded_items(outline: Outline, decisions: Decisions) -> Iterator[str]:
+    """Name each exercise or question that has marks, but is gone."""
+    name, marked = outline.name, {each.subject.item for each in decisions.standing()}
+    for item in sorted(marked - {"", *outline.fingerprints(), *outline.dropped}):
+        yield (
+            f'{name} no longer has "{item}", so TAs\' marks on it do not count. If you renamed it, '
+            f"carry them over with `grader rename {item} NEW_NAME -a {name}`."
+        )
+
+
+def unlinked_ids(name: str, people: People, earlier: str, theirs: People) -> Iterator[str]:
+    """Say so if nobody is known in the `earlier` assignment, on which slip days were spent."""
+    if theirs.students and people.attempts and not any(s in theirs for s in people.attempts):
+        yield (
+            f"No id in {name} is also in {earlier}, so slip days that were spent there do not "
+            "count here. Give each student's ids in the roster."
+        )
+
+
+def idle_lateness(name: str, people: People, rules: Lateness) -> Iterator[str]:
+    """Name each part of the rules on lateness that cannot be applied."""
+    newest = [attempts[-1].sender for attempts in people.attempts.values()]
+    if rules.penalty and (untimed := sum(not each.submitted_at for each in newest)):
+        yield untimed_work(f"{untimed} of {len(newest)} students in {name}")
+    for student, due in rules.terms.extensions.items():
+        if rules.terms.deadline and due < rules.terms.deadline:
+            yield f'The extension of "{student}" in {name} ends before the deadline.'
+    for student in [*rules.extensions, *rules.excused]:
+        if student not in people:
+            yield (
+                f'The lateness of {name} names "{student}", who has not submitted and is on no '
+                "roster."
+            )
+
+
+def untimed_work(whom: str) -> str:
+    return (
+        f"No late penalty can be worked out for {whom}, whose work came without a time. "
+        "`grader pull` fetches times from Canvas and Moodle."
+    )
