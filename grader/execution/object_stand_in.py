@@ -140,7 +140,7 @@ def type_of(value: Any) -> Any:
 
 def stand_in_class(name: str, methods: Iterable[str], library_class: type | None) -> type[Any]:
     members: dict[str, Any] = {
-        f"__{method}__": _contains if method == "contains" else _forwarding(method)
+        f"__{method}__": _SPECIAL.get(method) or _forwarding(method)
         for method in methods
         if method in SPECIAL_METHODS
     }
@@ -170,6 +170,10 @@ def _forwarding(operation: str) -> Callable[..., Any]:
         return _apply(operation, self, *(() if operation == "exit" else args), **kwargs)
 
     return forward
+
+
+def _call(self: StudentObject, /, *args: Any, **kwargs: Any) -> Any:
+    return self._grader_objects.call(self, args, kwargs)
 
 
 def _contains(self: StudentObject, item: Any) -> bool:
@@ -205,6 +209,7 @@ def _signature(function: StudentObject) -> inspect.Signature:
     return inspect.Signature([parameter(*each) for each in _apply("parameters", function)])
 
 
+_SPECIAL: dict[str, Callable[..., Any]] = {"call": _call, "contains": _contains}
 _NUMERIC = {*ARITHMETIC, "abs", "neg", "pos", "round", "int", "float", "array"}
 for _name in ARITHMETIC:
     setattr(StudentObject, f"__{_name}__", _arithmetic(_name))

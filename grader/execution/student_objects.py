@@ -99,12 +99,12 @@ class StudentObjects:
         return self._request(Invoke(self._live_handle(owner).key, name, for_test=True))
 
     def apply(self, operation: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        self.has_sent_values = True
-        self._uses += 1
         self._session.load()  # Loading withdraws whatever the runner had been granted.
-        arguments = self._session.encode((args, kwargs))
-        request = Invoke(OPERATION + operation, None, arguments, for_test=True)
-        return self._request(request, [*args, *kwargs.values()])
+        return self._send(OPERATION + operation, args, kwargs)
+
+    def call(self, function: StudentObject, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        self._session.load()
+        return self._send(self._live_handle(function).key, args, kwargs)
 
     def data(self, value: StudentObject) -> Any:
         try:
@@ -151,22 +151,29 @@ class StudentObjects:
             self._by_key[f"again/{id(value)}"] = value
         return value._grader_handle
 
-    def _request(self, request: Invoke, given: list[Any] | None = None) -> Any:
-        return self._value(self.invoke(request), given)
+    def _send(self, key: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        self.has_sent_values = True
+        self._uses += 1
+        request = Invoke(key, None, self._session.encode((args, kwargs)), for_test=True)
+        return self._value(self.invoke(request), (*args, *kwargs.values()))
 
-    def _value(self, reply: Returned, given: list[Any] | None = None) -> Any:
+    def _request(self, request: Invoke) -> Any:
+        return self._value(self.invoke(request))
+
+    def _value(self, reply: Returned, given: tuple[Any, ...] = ()) -> Any:
         effects = self._latest = reply.effects or Effects()
         if effects.has_rebound:
             self._looked_up = {}
-        arguments = dict(enumerate(given or ()))
         if self._originals is not None:
             sys.stdout.write(effects.printed)
-            for number in effects.changed.keys() & arguments.keys():
-                self._change(arguments[number], effects.changed[number])
+            for number, changed in effects.changed.items():
+                if 0 <= number < len(given):
+                    self._change(given[number], changed)
         if reply.failure and effects.raised:
             raise _instance(self._classes.exception(effects.raised), reply)
-        if self._originals is not None and effects.returned_argument in arguments:
-            return arguments[effects.returned_argument]
+        same = effects.returned_argument
+        if self._originals is not None and same is not None and 0 <= same < len(given):
+            return given[same]
         return self._session.unwrap(reply)
 
     def _change(self, argument: Any, encoded: bytes) -> None:

@@ -47,9 +47,11 @@ class JudgeLink:
             response = reply(request)
         finally:
             self._turn.acquire()
-        self._turn.wait_for(lambda: self._open_requests[-1] is request)
+        while self._open_requests[-1] is not request:
+            self._turn.wait()
         self._open_requests.pop()
-        self._turn.notify_all()
+        if self._open_requests:
+            self._turn.notify_all()
         self._send(response)
 
     def _send(self, message: msgspec.Struct) -> None:

@@ -1,7 +1,7 @@
 """A call that a test makes, with all that the test would see of it in plain Python."""
 
-import contextlib
 import io
+import sys
 from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
 from typing import Any
@@ -31,10 +31,11 @@ class LookedUp:
             self._found[key] = vars(module), name, value
 
     def take_rebound(self) -> bool:
-        if all(names.get(name) is value for names, name, value in self._found.values()):
-            return False
-        self._found = {}
-        return True
+        for names, name, value in self._found.values():
+            if names.get(name) is not value:
+                self._found = {}
+                return True
+        return False
 
 
 class ObservedCall:
@@ -43,19 +44,25 @@ class ObservedCall:
         self._effects = Effects()
 
     def run(self, function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:
-        given = enumerate([*args, *kwargs.values()])
-        mutable = {n: each for n, each in given if type(each) in _CONTAINERS or adapter_for(each)}
-        before = {number: self._content(each) for number, each in mutable.items()}
+        mutable = [
+            (number, each, self._content(each))
+            for number, each in enumerate((*args, *kwargs.values()))
+            if type(each) in _CONTAINERS or adapter_for(each)
+        ]
+        value = None
+        stderr, sys.stderr = sys.stderr, io.StringIO()  # A warning is not printed output.
         try:
-            with contextlib.redirect_stderr(io.StringIO()):  # A warning is not printed output.
-                value = answer_remote(function, args, kwargs)
+            value = answer_remote(function, args, kwargs)
         finally:
-            for number, each in mutable.items():
-                with contextlib.suppress(Malformed):
-                    if self._content(each) != before[number]:
+            sys.stderr = stderr
+            for number, each, before in mutable:
+                if each is value:
+                    self._effects.returned_argument = number
+                try:
+                    if self._content(each) != before:
                         self._effects.changed[number] = self.encode(each)
-        same = (number for number, each in mutable.items() if each is value)
-        self._effects.returned_argument = next(same, None)
+                except Malformed:  # It now holds itself, say.
+                    continue
         return value
 
     def encode(self, value: Any) -> bytes:

@@ -18,11 +18,10 @@ _DIRECT: dict[str, Callable[..., Any]] = {
     **{name: getattr(operator, f"__{name}__") for name in ("getitem", "setitem", "delitem")},
     **{name: getattr(operator, name) for name in ("neg", "pos", "abs", "invert", "index")},
     **{each.__name__: each for each in (len, iter, next, reversed, round, int, float, complex)},
-    "call": operator.call,
     "enter": lambda value: value.__enter__(),
     "exit": lambda value, *raised: value.__exit__(None, None, None),
 }
-SPECIAL_METHODS = [*_DIRECT, "contains"]
+SPECIAL_METHODS = [*_DIRECT, "call", "contains"]
 
 
 def _as_data(value: Any) -> bytes:

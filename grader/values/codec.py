@@ -9,7 +9,7 @@ from collections import Counter, deque
 from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, ValuesView
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -88,9 +88,11 @@ def encode_except(value: object, export: Export, stays: Callable[[Any], bool]) -
         kind = type(part)
         if kind in _SCALARS:
             return part
+        if kind is int or kind is np.ndarray:
+            return _pack(part, as_handle, depth)
         if depth and kind in _CONTAINERS:
             items = chain.from_iterable(part.items()) if kind is dict else part
-            return [kind.__name__, *[pack(item, depth - 1) for item in items]]
+            return [kind.__name__, *map(pack, items, repeat(depth - 1))]
         if stays(part):
             return as_handle(part, depth)
         if isinstance(part, _NUMPY_SCALARS):
