@@ -3,8 +3,16 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-from grader.intake import evidence
-from grader.intake.names import copy_number, folded, listed, mentions, original_stem, shown
+from grader.intake import scanning
+from grader.intake.names import (
+    copy_number,
+    folded,
+    folder_of,
+    listed,
+    mentions,
+    original_stem,
+    shown,
+)
 from grader.intake.program import CodeFile
 from grader.records.submission import Cell
 
@@ -31,11 +39,11 @@ class _Candidate:
             if name == "__init__.py" and package
             else original_stem(program.name)
         )
-        self.defined = evidence.definitions(program, asked, starters)
-        self.own = {name: text for name, text in self.defined.items() if text}
-        self.written = evidence.written_answers(program, asked)
+        self.defined = scanning.definitions(program, asked, starters)
+        self.own = {name: text for name, text in self.defined.items() if text}  # Not the stubs.
+        self.written = scanning.written_answers(program, asked)
         self.imports: dict[str, set[str]] = {}  # By the last part of the module's name.
-        for module, names in evidence.imports(program.code).items():
+        for module, names in scanning.imports(program.code).items():
             self.imports.setdefault(module.rpartition(".")[2], set()).update(names)
             for name in names:  # It may be a module of a package.
                 self.imports.setdefault(name, set())
@@ -106,6 +114,7 @@ def _importable(candidates: Sequence[_Candidate]) -> dict[str, str]:
 
 
 def _follow_imports(candidates: Sequence[_Candidate]) -> None:
+    """Add to each candidate's answers those that it imports, at any remove."""
     links = [
         (importer, module, names)
         for importer in candidates
@@ -125,14 +134,15 @@ def _follow_imports(candidates: Sequence[_Candidate]) -> None:
 def _mark_package_parts(candidates: Sequence[_Candidate]) -> None:
     """Mark the modules that must stay in their package, since they may import relative to it."""
     for importer in candidates:
-        home = importer.program.path[: importer.program.path.rfind("/") + 1]
-        names = evidence.imported_names(importer.program.code)
+        home = folder_of(importer.program.path)
+        names = scanning.imported_names(importer.program.code)
         packages = tuple(f"{home}{name}/" for name in names) if importer.answers else ()
         for candidate in candidates:
             candidate.is_package_part |= candidate.program.path.startswith(packages)
 
 
 def _rank(candidate: _Candidate, assignment: str) -> tuple[int, ...]:
+    """The highest is graded. Each part counts only among candidates that are level before it."""
     program = candidate.program
     return (
         len(candidate.answers.keys() | candidate.written),
@@ -158,12 +168,10 @@ def _notebook_with_module(
             continue
         is_imported = notebook.takes_from(module) is not None
         has_plot = is_imported and any(cell.images for cell in notebook.program.cells)
-        if (
-            (notebook.own.keys() - module.own.keys() or notebook.written or has_plot)
-            and (is_imported or module.own.keys() - notebook.own.keys())
-            and all(module.own.get(name, text) == text for name, text in notebook.own.items())
-            and module.is_importable
-        ):
+        notebook_adds = notebook.own.keys() - module.own.keys() or notebook.written or has_plot
+        module_adds = is_imported or module.own.keys() - notebook.own.keys()
+        agree = all(module.own.get(name, text) == text for name, text in notebook.own.items())
+        if notebook_adds and module_adds and agree and module.is_importable:
             return notebook, module
     return None
 

@@ -10,16 +10,18 @@ from pathlib import Path
 from msgspec import structs
 
 from grader.errors import GraderError, did_you_mean
+from grader.intake.assignments import Assignments
 from grader.intake.entries import Entry
-from grader.intake.folders import split_by_folder
+from grader.intake.files import Member
 from grader.intake.ids import student_id
-from grader.intake.inference import Assignments, check_choice, infer
-from grader.intake.layout import Survey
-from grader.intake.listing import has_guessed_name, other_readings, printable
+from grader.intake.inference import check_choice, infer, split_by_folder
+from grader.intake.layout import Layout, Survey
+from grader.intake.listing import printable
 from grader.intake.names import folded, listed, shown
 from grader.intake.recogniser import Recogniser, Unplaced
 from grader.intake.unpack import Unpacked, accumulated
 from grader.intake.work import Names, work_of
+from grader.intake.zip_names import is_guessed, other_readings
 from grader.records.skeleton import Skeleton
 from grader.records.submission import Submission
 
@@ -54,13 +56,14 @@ class Collection:
         earlier = Unpacked()
         for attempt in self._attempts:
             entry, name, course = attempt.entry, attempt.assignment, self._course
-            project = course.projects.get(name)
             if attempt.adds_to:
-                is_project = project is not None and project.is_folder
+                is_project = name in course.projects
                 earlier = accumulated(attempt.adds_to.files, earlier, is_project=is_project)
             else:
                 earlier = Unpacked()
-            work = work_of(entry.files, name, course.names[name], earlier, project)
+            work = work_of(
+                entry.files, name, course.names[name], earlier, course.skeletons.get(name)
+            )
             yield Submission(
                 attempt.assignment,
                 structs.replace(entry.sender, student=attempt.student),
@@ -87,19 +90,7 @@ def collect(
         raise GraderError(f'There is no assignment "{chosen}". {did_you_mean(chosen, assignments)}')
     course = Assignments(assignments, chosen, projects or {})
     layout = Survey(course, recognisers).of(path, ignore)
-    attempts = []
-    for batch in filter(lambda batch: batch.entries, split_by_folder(layout, course)):
-        if known := chosen or batch.assignment:
-            taken_as = [known] * len(batch.entries)
-            if chosen:
-                check_choice(batch.entries, path, course)
-        else:
-            taken_as = infer(batch.entries, shown(f"{path}/{batch.place}".rstrip("/")), course)
-            layout.notices += _mixed(batch.entries, taken_as)
-        attempts += [
-            _PlacedEntry(name, student_id(entry.sender.student), batch.place + entry.origin, entry)
-            for name, entry in zip(taken_as, batch.entries, strict=True)
-        ]
+    attempts = list(_placed(layout, path, course))
     if not attempts:
         left = "".join(f"\n  {shown(one.entry)}: {one.reason}" for one in layout.unplaced[:10])
         raise GraderError(
@@ -112,6 +103,20 @@ def collect(
     is_bare_file = path.is_file() and path.suffix.lower() != ".zip"
     root = printable(str((path.parent if is_bare_file else path).resolve()))
     return Collection(layout.unplaced, layout.notices, root, attempts, course)
+
+
+def _placed(layout: Layout, path: Path, course: Assignments) -> Iterator[_PlacedEntry]:
+    for batch in filter(lambda batch: batch.entries, split_by_folder(layout, course)):
+        if course.chosen:
+            check_choice(batch.entries, path, course)
+        if known := course.chosen or batch.assignment:
+            taken_as = [known] * len(batch.entries)
+        else:
+            taken_as = infer(batch.entries, shown(f"{path}/{batch.place}".rstrip("/")), course)
+            layout.notices += _notice_of_a_mix(batch.entries, taken_as)
+        for name, entry in zip(taken_as, batch.entries, strict=True):
+            student, origin = student_id(entry.sender.student), batch.place + entry.origin
+            yield _PlacedEntry(name, student, origin, entry)
 
 
 def _refuse_shared_ids(attempts: Sequence[_PlacedEntry]) -> None:
@@ -141,7 +146,7 @@ def _link_uploads(attempts: Sequence[_PlacedEntry], course: Assignments) -> None
             attempt.adds_to = before.entry
 
 
-def _mixed(entries: Sequence[Entry], taken_as: Sequence[str]) -> list[str]:
+def _notice_of_a_mix(entries: Sequence[Entry], taken_as: Sequence[str]) -> list[str]:
     origins = defaultdict(list)
     for entry, assignment in zip(entries, taken_as, strict=True):
         origins[assignment].append(entry.origin)
@@ -153,11 +158,7 @@ def _settle_guessed_ids(
     attempts: Sequence[_PlacedEntry], enrolled: Callable[[], set[str]]
 ) -> list[str]:
     """Let the roster say which code page an id is in. Return a notice of those that it does not."""
-    guessed = [
-        each
-        for each in attempts
-        if not each.student.isascii() and any(map(has_guessed_name, each.entry.files))
-    ]
+    guessed = [each for each in attempts if _has_guessed_id(each)]
     roster, ids = enrolled() if guessed else set(), []
     for each in guessed:
         readings = map(student_id, other_readings(each.entry.sender.student))
@@ -171,6 +172,11 @@ def _settle_guessed_ids(
         "and grade the folder."
     )
     return [f"These ids were read as western European: {listed(ids)}. {advice}"] if ids else []
+
+
+def _has_guessed_id(attempt: _PlacedEntry) -> bool:
+    members = (file.source for file in attempt.entry.files if isinstance(file.source, Member))
+    return not attempt.student.isascii() and any(is_guessed(each.info) for each in members)
 
 
 def _order(attempt: _PlacedEntry) -> tuple[str, str, datetime]:

@@ -21,7 +21,7 @@ class Entry:
     """One attempt whose files have not been read yet."""
 
     sender: Sender  # The id is as it was written.
-    origin: str
+    origin: str  # The file or folder that it came from. A folder's name ends in "/".
     files: list[SentFile]
     flags: list[str] = field(default_factory=list)
     is_delivery: bool = False  # From an LMS, where one student may have several.
@@ -102,9 +102,15 @@ def _entry_of(delivery: Delivery, members: dict[str, SentFile]) -> Entry:
         file = members[member].moved(tidy_path(path.replace("\\", "/")))
         files.append(file if file.name else file.moved(members[member].name))
     origin = min(delivery.files, default=delivery.sender.student).partition("/")[0]
-    origin += f"/{delivery.folder}" * bool(delivery.folder)
-    flags, adds = list(delivery.flags), delivery.adds_to_earlier
-    return Entry(delivery.sender, origin, files, flags, True, adds, delivery.folder)
+    return Entry(
+        delivery.sender,
+        f"{origin}/{delivery.folder}" if delivery.folder else origin,
+        files,
+        list(delivery.flags),
+        is_delivery=True,
+        adds_to_earlier=delivery.adds_to_earlier,
+        folder=delivery.folder,
+    )
 
 
 def _escapes(listing: Sequence[SentFile]) -> list[Unplaced]:

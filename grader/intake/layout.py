@@ -2,7 +2,7 @@
 
 Each folder or ZIP is taken by the first of these rules that fits:
 
-1. It is an LMS's download.
+1. It is an LMS's download, or one student's folder in one.
 2. It is one student's: it has a file named after the assignment, or a helper, and one copy of it.
    Or it has the package of a project.
 3. It has a folder for each assignment.
@@ -16,8 +16,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.intake.entries import Entry
-from grader.intake.inference import Assignments
+from grader.intake.assignments import Assignments
+from grader.intake.entries import Entry, split_download
 from grader.intake.level import Level
 from grader.intake.limits import Budget, Unreadable, UnsafeSubmission
 from grader.intake.listing import list_path, list_zip, printable
@@ -59,9 +59,7 @@ class Survey:
 
     def of(self, path: Path, ignore: Sequence[Path]) -> Layout:
         listing = list_path(path, ignore)
-        *above, name = map(printable, ("", "", *path.parent.resolve().parts, path.name))
-        if name in ("", ".."):
-            *above, name = map(printable, ("", "", *path.resolve().parts))
+        *above, name = _names_down_to(path)
         around = self._course.called(above[-1])
         level = Level((name,), "", listing, around, False, self._course, self._recognisers)
         if path.is_file() and listing[0].suffix != ".zip":
@@ -75,7 +73,11 @@ class Survey:
             except UnsafeSubmission as refusal:
                 raise GraderError(f"{path}: {refusal}") from None
             level = replace(level, trail=(stem_of(name),), listing=listing, is_zipped=True)
-        self._visit(replace(level, assignment=self._course.called(level.name) or around))
+        level = replace(level, assignment=self._course.called(level.name) or around)
+        if deliveries := _deliveries_in(level, above[-1]):
+            self._add(level, deliveries, [])
+        else:
+            self._visit(level)
         return self._layout
 
     def _add_file(self, level: Level, path: Path, above: Sequence[str]) -> None:
@@ -135,11 +137,7 @@ class Survey:
         for entry in level.entries.placed:
             # Entered one at a time, since a class may have more ZIPs than can be open together.
             inner = None if entry.origin in groups else level.enter(entry)
-            if (
-                inner
-                and inner.has_copies(_PERHAPS_A_CLASS)
-                and not inner.has_main_file(answered=True)
-            ):
+            if inner and inner.has_copies(_PERHAPS_A_CLASS) and not inner.has_answers():
                 unnumbered = [each for each in inner.with_code if not is_numbered(each.name)]
                 if inner.has_copies(_SURELY_A_CLASS, unnumbered):
                     groups[entry.origin] = inner
@@ -150,13 +148,38 @@ class Survey:
         self._add(level, students, level.entries.unplaced)
         if groups and len(candidates) > 1:
             self._layout.notices.append(f"Taken as folders of students: {listed(groups)}.")
-        if students and (groups or level.has_main_file() or not level.has_copies(2)):
+        if students and (groups or level.main_entries() or not level.has_copies(2)):
             self._layout.notices.append(
                 f"Taken as one student each: {listed(entry.origin for entry in students)}. "
                 "One student's files belong in a folder named after that student."
             )
         for inner in groups.values():
             self._visit(inner)
+
+
+def _names_down_to(path: Path) -> list[str]:
+    """Return the names of two folders or more around the path, and then its own."""
+    # A link is known by its own name, but `.` and `..` have none.
+    parts = (
+        path.resolve().parts
+        if path.name in ("", "..")
+        else (*path.parent.resolve().parts, path.name)
+    )
+    return list(map(printable, ("", "", *parts)))
+
+
+def _deliveries_in(level: Level, parent: str) -> list[Entry]:
+    """Return what one folder of a download holds, with the id that the whole download gives it."""
+    if level.is_zipped or level.has_copies(_SURELY_A_CLASS) or _is_class(level):
+        return []
+    listing = [file.moved(f"{level.name}/{file.path}") for file in level.listing]
+    download = split_download(parent, listing, level.recognisers)
+    entries = download.placed if download else []
+    for entry in entries:
+        # Such an upload is only part of an attempt, and such a folder may be a student's own.
+        if entry.adds_to_earlier or (entry.folder and not level.course.called(entry.folder)):
+            return []
+    return [replace(entry, origin=entry.folder) for entry in entries]
 
 
 def _is_title(name: str, course: Assignments) -> bool:
@@ -171,7 +194,7 @@ def _is_one_student(level: Level) -> bool:
         return False  # Its folders are named after assignments, which rule 3 deals with.
     if level.has_copies(2) or level.has_renamed_copies():
         return False
-    if level.has_main_file() or level.has_helper() or level.has_masters_name():
+    if level.main_entries() or level.has_helper() or level.has_masters_name():
         return True
     if not level.loose_code or len({entry.name for entry in level.with_code}) > 1:
         return False
@@ -183,13 +206,13 @@ def _is_one_student(level: Level) -> bool:
 
 def _is_one_project(level: Level) -> bool:
     packages = [entry for entry in level.with_code if not entry.is_loose]
-    if level.is_project_root(packages, answered=True):
+    if any(map(level.is_answered, level.project_modules(packages))):
         # It may come with a backup, or with the ZIP that was handed in.
         return not level.has_copies(_SURELY_A_CLASS)
     if not level.is_zipped or level.place or len(level.with_code) != 1:
         return False
     inner = None if _is_title(level.name, level.course) else level.enter(level.with_code[0])
-    return inner is not None and inner.is_project_root(inner.with_code) and not _is_class(inner)
+    return bool(inner and any(inner.project_modules(inner.with_code)) and not _is_class(inner))
 
 
 def _holds_class(level: Level, students: int) -> bool:
@@ -224,9 +247,7 @@ def _assignment_folders(level: Level) -> dict[str, Level]:
 
 
 def _is_class(level: Level) -> bool:
-    return bool(level.download) or (
-        _holds_class(level, 2) and not level.has_main_file(answered=True)
-    )
+    return bool(level.download) or (_holds_class(level, 2) and not level.has_answers())
 
 
 def _wrapper(level: Level, entries: Sequence[Entry]) -> dict[str, Level]:

@@ -1,20 +1,20 @@
 """A folder or ZIP on the way down from the given path, with the facts that layout rules use."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from grader.intake.assignments import Assignments
 from grader.intake.entries import Entries, Entry, split_by_name, split_download
-from grader.intake.evidence import imported_names
 from grader.intake.files import SentFile
-from grader.intake.inference import Assignments
 from grader.intake.limits import Budget, Unreadable, UnsafeSubmission
 from grader.intake.listing import list_zip
 from grader.intake.names import CODE_SUFFIXES, mentions, original_stem
 from grader.intake.program import read_program
 from grader.intake.recogniser import Recogniser
+from grader.intake.scanning import imported_names
 
 _MAX_DEPTH = 5
 
@@ -28,7 +28,7 @@ class Level:
     is_zipped: bool
     course: Assignments
     recognisers: Sequence[Recogniser]
-    _definitions: dict[str, dict[str, bool]] = field(default_factory=dict, init=False)  # A cache.
+    _definitions: dict[str, dict[str, bool]] = field(default_factory=dict, init=False)
 
     @property
     def name(self) -> str:
@@ -92,12 +92,17 @@ class Level:
                     return True
         return False
 
-    def has_main_file(self, *, answered: bool = False) -> bool:
-        """Say whether a notebook or module at the top is named after an assignment."""
-        if self.is_project_root(self.with_code, answered=answered):
-            return True
+    def main_entries(self) -> list[Entry]:
+        """Return those that a project has students edit, or that are named after an assignment."""
         named = (e for e in self.loose_code if self.course.called(original_stem(e.origin)))
-        return any(not answered or any(self._defined(entry).values()) for entry in named)
+        return [*self.project_modules(self.with_code), *named]
+
+    def has_answers(self) -> bool:
+        """Say whether one of the `main_entries` has been worked on."""
+        return any(map(self.is_answered, self.main_entries()))
+
+    def is_answered(self, entry: Entry) -> bool:
+        return any(self._defined(entry).values())
 
     def has_masters_name(self) -> bool:
         """Say whether a notebook at the top has the name that its master has."""
@@ -108,7 +113,7 @@ class Level:
         """Say whether a master's copies were told apart by name, as `lab-s1` and `lab-s2` are."""
         if not self._masters or self.has_masters_name():
             return False
-        answered = (e for e in self.loose_code if any(self._defined(e).values()))
+        answered = filter(self.is_answered, self.loose_code)
         return len({original_stem(entry.origin) for entry in answered}) > 2
 
     @cached_property
@@ -119,19 +124,16 @@ class Level:
         asked = (self.course.names[name]() for name in ([known] if known else self.course.names))
         return [name for names in asked for name in names if name.endswith(".ipynb")]
 
-    def is_project_root(self, among: Sequence[Entry], *, answered: bool = False) -> bool:
-        """Say whether a module that students edit lies here, at its path or the end of it."""
+    def project_modules(self, among: Sequence[Entry]) -> Iterator[Entry]:
+        """Yield those that hold a module which students edit, at its path or the end of it."""
         known = self.assignment or self.course.chosen
         projects = [p for name, p in self.course.projects.items() if known in (None, name)]
         edited = [f"/{path}" for project in projects for path in project.edited]
         for entry in among if edited else ():
             prefix = "/" if entry.is_loose else f"/{entry.origin}"
             paths = (prefix + file.path for file in entry.files if file.suffix == ".py")
-            if any(each.endswith(path) for path in paths for each in edited) and (
-                not answered or any(self._defined(entry).values())
-            ):
-                return True
-        return False
+            if any(each.endswith(path) for path in paths for each in edited):
+                yield entry
 
     def has_helper(self) -> bool:
         """Say whether an entry is a package, or a helper that a file beside it imports."""

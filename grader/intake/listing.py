@@ -4,10 +4,8 @@ import io
 import os
 import re
 import stat
-import struct
 import weakref
 import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -17,17 +15,15 @@ from grader.errors import GraderError
 from grader.intake.files import ZIP_ERRORS, Member, SentFile
 from grader.intake.limits import MAX_FOLDER_DEPTH, MAX_UNPACKED_BYTES, Budget, Unreadable
 from grader.intake.litter import without_litter
+from grader.intake.zip_names import member_name
 
 _TOO_DEEP = f"lies more than {MAX_FOLDER_DEPTH} folders deep"
 _LINK = "is a link, and links are never followed"
 _SPECIAL = "is not an ordinary file"
+# A path that is absolute or holds `..`. The folder that it starts from says whose it is.
 _ESCAPE = re.compile(r"/|[A-Za-z]:/|(?P<within>(?:(?!\.\./)[^/]*+/)*+)\.\.(?:/|\Z)")
-_CODE_PAGES = """
-    cp437 cp720 cp737 cp775 cp850 cp852 cp857 cp862 cp865 cp866 cp874 cp932 cp936 cp949 cp950
-    cp1250 cp1251 cp1252
-"""
-_UTF8_FLAG = 0x800
-_UNICODE_PATH = b"up"  # The tag of the extra field in which Info-ZIP, 7-Zip and WinRAR give a name.
+
+_Members = list[tuple[str, zipfile.ZipInfo]]
 
 
 def list_path(path: Path, ignore: Collection[Path] = ()) -> list[SentFile]:
@@ -87,7 +83,7 @@ def list_archive(stream: BinaryIO, budget: Budget) -> list[SentFile]:
 
     members, escapes = [], []
     for info in archive.infolist():
-        name = _name_of(info)
+        name = member_name(info)
         if escape := _ESCAPE.match(name):
             escapes.append(SentFile(tidy_path(escape["within"] or ""), escape=name))
         else:
@@ -99,54 +95,6 @@ def tidy_path(path: str) -> str:
     """Drop the parts of a path that are empty or only dots."""
     is_tidy = "./" not in path and "//" not in path and path[:1] != "/" and path[-1:] != "."
     return path if is_tidy else re.sub(r"(?<![^/])\.{0,2}(/|\Z)", "", path)
-
-
-def has_guessed_name(file: SentFile) -> bool:
-    """Say whether a file comes from a ZIP that does not say how its name is encoded."""
-    return isinstance(file.source, Member) and _legacy_name(file.source.info) is not None
-
-
-def other_readings(guessed: str) -> set[str]:
-    """Return what a guessed name would be in the other code pages that Windows has."""
-    stored = guessed.encode("cp850", errors="replace")
-    return {stored.decode(code_page, errors="replace") for code_page in _CODE_PAGES.split()}
-
-
-def _name_of(info: zipfile.ZipInfo) -> str:
-    return (_legacy_name(info) or _utf8_name(info) or info.filename).replace("\\", "/")
-
-
-def _utf8_name(info: zipfile.ZipInfo) -> str | None:
-    if name := _unicode_path(info):
-        return name
-    if (name := info.filename).isascii() or info.flag_bits & _UTF8_FLAG:
-        return name
-    try:
-        return name.encode("cp437").decode()  # macOS writes UTF-8 without setting the flag.
-    except UnicodeError:
-        return None
-
-
-def _unicode_path(info: zipfile.ZipInfo) -> str | None:
-    """Before Python 3.12, `zipfile` does not read this field."""
-    start, extra = 0, info.extra
-    while not info.flag_bits & _UTF8_FLAG and start + 4 <= len(extra):
-        tag, size = struct.unpack_from("<2sH", extra, start)
-        field, start = extra[start + 4 : start + 4 + size], start + 4 + size
-        # It holds a checksum of the other name, in case a later tool changed only that one.
-        if tag == _UNICODE_PATH and field[:5] == struct.pack(
-            "<BI", 1, zlib.crc32(info.orig_filename.encode("cp437"))
-        ):
-            return field[5:].decode(errors="replace").partition("\0")[0]
-    return None
-
-
-def _legacy_name(info: zipfile.ZipInfo) -> str | None:
-    # Windows writes code page 850 in western Europe. It has the accented letters of 437 as well.
-    return None if _utf8_name(info) is not None else info.filename.encode("cp437").decode("cp850")
-
-
-_Members = list[tuple[str, zipfile.ZipInfo]]
 
 
 def _walk_members(

@@ -10,12 +10,15 @@ from grader.sentences import first_few
 CODE_SUFFIXES = (".py", ".ipynb")
 DISGUISES = ("", ".json", ".txt")  # What browsers and editors also save code as.
 
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg")
+
 # What a TA can read, but the grader cannot run.
 DOCUMENT_FORMATS = {
     ".pdf": "a PDF",
     **dict.fromkeys((".doc", ".docx", ".odt", ".pages", ".rtf"), "a word-processor document"),
     **dict.fromkeys((".htm", ".html"), "a web page"),
 }
+WRITING_SUFFIXES = (".md", ".txt", *DOCUMENT_FORMATS)
 # Work in a form that cannot be graded.
 FOREIGN_FORMATS = {
     **DOCUMENT_FORMATS,
@@ -28,6 +31,15 @@ _COPY_MARK = re.compile(
     r"^copy[ _]of[ _]|(?: ?\((\d{1,4})\)|[- ](\d{1,4})|[ _-]{1,3}copy ?(\d{0,4}))$", re.IGNORECASE
 )
 _NUMBERED = re.compile(r"[^\W\d]*\d{1,2}")
+
+
+def name_of(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def folder_of(path: str) -> str:
+    """Return "a/b/" for "a/b/c.py", and "" for "c.py"."""
+    return path[: path.rfind("/") + 1]
 
 
 def stem_of(name: str) -> str:
@@ -56,7 +68,8 @@ def folded(name: str) -> str:
 
 def mentions(name: str, assignment: str) -> bool:
     """Say whether the assignment is a word of the name, as "knn" is of "HW2_knn"."""
-    return bool(re.search(rf"(?<![^\W_]){re.escape(folded(assignment))}(?![^\W_])", folded(name)))
+    word, text = folded(assignment), folded(name)
+    return word in text and bool(re.search(rf"(?<![^\W_]){re.escape(word)}(?![^\W_])", text))
 
 
 def is_numbered(name: str) -> bool:
@@ -66,8 +79,10 @@ def is_numbered(name: str) -> bool:
 
 def is_named_after(name: str, assignment: str) -> bool:
     """Say whether a name is the assignment's, perhaps numbered: "KNN" or "hw2-knn"."""
+    if not mentions(name, assignment):
+        return False
     rest = folded(name).replace(folded(assignment), "", 1)
-    return mentions(name, assignment) and (not rest or is_numbered(rest))
+    return not rest or is_numbered(rest)
 
 
 def is_usable_path(path: str) -> bool:

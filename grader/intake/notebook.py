@@ -77,8 +77,11 @@ def read_notebook(data: bytes) -> list[Cell]:
     # From the end, where the plots that are asked for usually are.
     for cell, source in zip(reversed(saved), reversed(sources), strict=True):
         size = len(cell.outputs) - len(_NO_LIST)
-        output, images = _read_outputs(cell.outputs) if size <= room else (_OUTPUT_LEFT_OUT, [])
-        room -= size if size <= room else 0
+        if size <= room:
+            room -= size
+            output, images = _read_outputs(cell.outputs)
+        else:
+            output, images = _OUTPUT_LEFT_OUT, []
         text = _joined(source).replace("\r\n", "\n").replace("\r", "\n")
         # Raw cells stay, as text, so that cell numbers match what the student sees.
         kind: Any = "code" if cell.cell_type == "code" else "markdown"
@@ -93,7 +96,7 @@ def _marks(saved: Raw) -> tuple[str, list[str]]:
     except (ValueError, RecursionError):
         return "", []
     label = metadata.label or (metadata.nbgrader.grade_id if metadata.nbgrader else "")
-    return label[:200], [IGNORED_TAG] * (IGNORED_TAG in metadata.tags)
+    return label[:200], [IGNORED_TAG] if IGNORED_TAG in metadata.tags else []
 
 
 def _saved_cells(data: bytes) -> list[_SavedCell]:

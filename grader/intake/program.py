@@ -2,12 +2,12 @@
 
 import io
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib.util import decode_source
 
 from grader.intake.files import SentFile
 from grader.intake.limits import MAX_NOTEBOOK_BYTES, MAX_SOURCE_BYTES, MB, Unreadable
-from grader.intake.names import FOREIGN_FORMATS, is_usable_path, stem_of
+from grader.intake.names import FOREIGN_FORMATS, is_usable_path, name_of, stem_of
 from grader.intake.notebook import read_notebook
 from grader.records.submission import Cell
 
@@ -42,7 +42,7 @@ class CodeFile:
     @property
     def name(self) -> str:
         """The file's name, corrected so that it can be written to a disk."""
-        name = self.path.rpartition("/")[2]
+        name = name_of(self.path)
         if not name.lower().endswith(self.suffix):
             name = stem_of(name) + self.suffix
         return name if is_usable_path(name) else f"submission{self.suffix}"
@@ -54,16 +54,16 @@ class CodeFile:
 
 def read_program(file: SentFile) -> CodeFile:
     """Return the notebook or module in a file, or raise Unreadable."""
-    return replace(parse_program(file.path, file.read(MAX_NOTEBOOK_BYTES)), age=file.age)
+    return parse_program(file.path, file.read(MAX_NOTEBOOK_BYTES), file.age)
 
 
-def parse_program(path: str, data: bytes) -> CodeFile:
+def parse_program(path: str, data: bytes, age: int = 0) -> CodeFile:
     start = data[:200].lstrip().lower()
     for signature, kind in _SIGNATURES.items():
         if start.startswith(signature):
             raise Unreadable(f"is {kind}, not a notebook or a Python module")
     if _JSON_START.match(start):
-        return CodeFile(path, read_notebook(data), is_notebook=True)
+        return CodeFile(path, read_notebook(data), is_notebook=True, age=age)
     if len(data) > MAX_SOURCE_BYTES:
         raise Unreadable(f"is larger than the limit of {MAX_SOURCE_BYTES // MB} MB for a module")
     if start.startswith((b"\xff\xfe", b"\xfe\xff")):
@@ -73,7 +73,7 @@ def parse_program(path: str, data: bytes) -> CodeFile:
     source = decode_module(data)
     if not path.lower().endswith(".py") and not _PYTHON_LINE.search(source):
         raise Unreadable("is neither a notebook nor a Python module" if start else "is empty")
-    return CodeFile(path, [Cell("code", source)], is_notebook=False)
+    return CodeFile(path, [Cell("code", source)], is_notebook=False, age=age)
 
 
 def decode_module(data: bytes) -> str:

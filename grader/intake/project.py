@@ -1,26 +1,21 @@
 """Turns a student's files into their work on a project."""
 
 from collections import Counter
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from grader.blanks import essence
-from grader.intake.evidence import damage_in
 from grader.intake.files import SentFile
-from grader.intake.limits import (
-    MAX_KEPT_BYTES,
-    MAX_KEPT_FILES,
-    MB,
-    Unreadable,
-)
+from grader.intake.kept_files import KeptFiles
 from grader.intake.names import (
-    DOCUMENT_FORMATS,
-    is_usable_path,
+    PICTURE_SUFFIXES,
+    WRITING_SUFFIXES,
+    folder_of,
     listed,
+    name_of,
     shown,
 )
-from grader.intake.program import encode_module, parse_program
+from grader.intake.program import encode_module
 from grader.intake.project_modules import (
     SentModule,
     imported_words,
@@ -29,12 +24,13 @@ from grader.intake.project_modules import (
     source_of,
 )
 from grader.intake.project_notebooks import notebook_cells, notebooks_defining
+from grader.intake.scanning import damage_in
 from grader.intake.unpack import Unpacked
 from grader.records.skeleton import ANSWERS_FILE, Skeleton
 from grader.records.submission import Cell, Work
 from grader.syntax import parse
 
-_FOR_TAS = ".md", ".txt", *DOCUMENT_FORMATS
+_Copies = dict[str, list[SentModule]]  # Of each module that students edit, the best first.
 
 
 def project_work(unpacked: Unpacked, skeleton: Skeleton) -> Work:
@@ -42,22 +38,10 @@ def project_work(unpacked: Unpacked, skeleton: Skeleton) -> Work:
     problems: list[str] = []
     copies = sent_modules(unpacked, skeleton, problems)
     chosen = {path: found[0] for path, found in copies.items()}
-    roots = Counter(each.root for each in chosen.values() if each.root is not None)
-    root = max(roots, key=roots.__getitem__, default="")
+    root, others = _other_files(unpacked, copies)
     given = {*skeleton.edited, *skeleton.provided}
-    kept = _Kept({path: encode_module(each.source) for path, each in chosen.items()}, given)
-    used = {each.file.path for found in copies.values() for each in found if each.is_named}
-    used |= {each.file.path for each in chosen.values()}
-    spare = {each.root for found in copies.values() for each in found} - roots.keys()
-    backups = tuple(each for each in spare if each and not root.startswith(each))
-    others = {
-        _path_in_project(path, chosen.values(), root): file
-        for path, file in sorted(unpacked.files.items(), key=lambda pair: pair[0].startswith(root))
-        if path not in used and not path.startswith(backups)
-    }
     answers = None if ANSWERS_FILE in given else others.pop(ANSWERS_FILE, None)
-    sent_back = {path: file for path, file in others.items() if path in skeleton.provided}
-    kept.add_needed({p: file for p, file in others.items() if p not in given}, skeleton.written_in)
+    kept = _kept_files(chosen, {p: file for p, file in others.items() if p not in given}, skeleton)
     notebooks = notebook_cells(unpacked, root, skeleton, problems)
 
     cells = [Cell("code", text)] if answers and (text := source_of(answers, problems)) else []
@@ -67,16 +51,9 @@ def project_work(unpacked: Unpacked, skeleton: Skeleton) -> Work:
         causes = [*unpacked.problems[:3], *problems[:3], f"{wanted}, but {sent} was sent."]
         return Work(files=kept.files, unreadable=" ".join(causes), notebooks=notebooks)
     problems += (what for e in chosen.values() for what in damage_in(e.file.path, e.source))
-    flags = [*problems, *kept.left_out(), *filter(None, map(_rivalry, copies.values()))]
-    notes = [
-        f"{shown(each.file.path)} was graded as {path}."
-        for path, each in chosen.items()
-        if each.file.name != path.rpartition("/")[2]
-    ]
-    if carried := [each.file.path for each in chosen.values() if each.file.age]:
-        notes.append(f"Taken from an earlier upload: {listed(carried)}.")
-    if absent := [path for path in skeleton.edited if path not in chosen]:
-        notes.append(f"Not sent, so taken as it was handed out: {listed(absent)}.")
+    flags = [*problems, *kept.flags(), *filter(None, map(_rivalry, copies.values()))]
+    absent = [path for path in skeleton.edited if path not in chosen]
+    if absent:
         flags += unpacked.problems[:3]
         if holders := notebooks_defining(notebooks, absent, skeleton):
             flags.append(
@@ -85,13 +62,13 @@ def project_work(unpacked: Unpacked, skeleton: Skeleton) -> Work:
     return Work(
         main=ANSWERS_FILE if cells else "",
         cells=cells,
-        files=dict(sorted(kept.files.items())),
-        notes=[*flags, *notes],
+        files=kept.in_order(),
+        notes=list(dict.fromkeys([*flags, *kept.notes(), *_notes(chosen, absent)])),
         flags=flags,
         sent_back={
             path: module_essence(source_of(file, []) or "")
-            for path, file in sorted(sent_back.items())
-            if path.endswith(".py")
+            for path, file in sorted(others.items())
+            if path in skeleton.provided and path.endswith(".py")
         },
         notebooks=notebooks,
     )
@@ -118,64 +95,79 @@ def module_essence(source: str) -> str:
     return essence(tree) if tree else ""
 
 
-class _Kept:
-    """The files of a work, within the limits."""
+def _other_files(unpacked: Unpacked, copies: _Copies) -> tuple[str, dict[str, SentFile]]:
+    """Return where the project's folder is, and the remaining files by their path in it.
 
-    def __init__(self, modules: dict[str, bytes], given: Collection[str]) -> None:
-        self.files, self._given = modules, given
-        self._room = MAX_KEPT_BYTES
-        self._left_out: list[str] = []
+    Other copies of the folder are backups, and are left out.
+    """
+    chosen = [found[0] for found in copies.values()]
+    every = [each for found in copies.values() for each in found]
+    roots = Counter(each.root for each in chosen if each.root is not None)
+    root = max(roots, key=roots.__getitem__, default="")
+    other_roots = {each.root for each in every} - roots.keys()
+    backups = tuple(each for each in other_roots if each and not root.startswith(each))
+    used = {each.file.path for each in every if each.is_named or each in chosen}
+    # Where two files get one path, the one from inside the project's folder wins.
+    paths = sorted(unpacked.files, key=lambda path: path.startswith(root))
+    return root, {
+        _path_in_project(path, chosen, root): unpacked.files[path]
+        for path in paths
+        if path not in used and not path.startswith(backups)
+    }
 
-    def add_needed(self, others: dict[str, SentFile], written_in: Collection[str]) -> None:
-        """Add the helpers and data that the code names, and what a TA may want to read."""
-        asked = {path.rpartition("/")[2] for path in written_in if not path.endswith(".ipynb")}
-        queue = [content.decode() for content in self.files.values()]
-        while queue:
-            code = queue.pop()
-            imported = imported_words(code)
-            for path, file in list(others.items()):
-                is_module = file.suffix == ".py"
-                if file.name in code or (is_module and module_stem(path) in imported):
-                    del others[path]
-                    if self._add(path, file) and is_module:
-                        queue.append(self.files[path].decode())
-        for path, file in sorted(others.items(), key=lambda pair: pair[1].size()):
-            is_picture = file.suffix in (".png", ".jpg", ".jpeg") and "/" not in path
-            is_document = file.suffix in _FOR_TAS and path.count("/") < 2
-            if is_document or is_picture or file.name in asked:
-                self._add(path, file)
 
-    def left_out(self) -> list[str]:
-        needed = [p for p in self._left_out if p.lower().endswith((".py", *DOCUMENT_FORMATS))]
-        limit = f"{MAX_KEPT_FILES} other files or {MAX_KEPT_BYTES // MB} MB"
-        return [f"Left out (unreadable, or past {limit}): {listed(needed)}."] if needed else []
+def _kept_files(
+    chosen: dict[str, SentModule], others: dict[str, SentFile], skeleton: Skeleton
+) -> KeptFiles:
+    """Keep the edited modules, the helpers and data that they name, and what a TA may read."""
+    kept = KeptFiles()
+    kept.files |= {path: encode_module(each.source) for path, each in chosen.items()}
 
-    def _add(self, path: str, file: SentFile) -> bool:
-        has_room = len(self.files) < MAX_KEPT_FILES and is_usable_path(path)
-        with suppress(Unreadable):
-            if has_room and not takes_place_of(path, [*self.files, *self._given]):
-                content = file.read(self._room)
-                if file.suffix == ".py":
-                    content = encode_module(parse_program(path, content).code)
-                self._room -= len(content)
-                self.files[path] = content
-                return True
-        self._left_out.append(path)
-        return False
+    def add(path: str, file: SentFile) -> bool:
+        if takes_place_of(path, [*kept.files, *skeleton.edited, *skeleton.provided]):
+            kept.leave_out(file.path, "it would take the place of another file")
+            return False
+        return kept.add(path, file)
+
+    queue = [each.source for each in chosen.values()]
+    while queue:
+        code = queue.pop()
+        imported = imported_words(code)
+        for path, file in list(others.items()):
+            is_module = file.suffix == ".py"
+            if file.name in code or (is_module and module_stem(path) in imported):
+                del others[path]
+                if add(path, file) and path.endswith(".py"):
+                    queue.append(kept.files[path].decode())
+    asked = {name_of(path) for path in skeleton.written_in if not path.endswith(".ipynb")}
+    for path, file in sorted(others.items(), key=lambda pair: pair[1].size()):
+        is_picture = file.suffix in PICTURE_SUFFIXES and "/" not in path
+        is_writing = file.suffix in WRITING_SUFFIXES and path.count("/") < 2
+        if is_writing or is_picture or file.name in asked:
+            add(path, file)
+    return kept
+
+
+def _notes(chosen: dict[str, SentModule], absent: list[str]) -> Iterator[str]:
+    for path, each in chosen.items():
+        if each.file.name != name_of(path):
+            yield f"{shown(each.file.path)} was graded as {path}."
+    if carried := [each.file.path for each in chosen.values() if each.file.age]:
+        yield f"Taken from an earlier upload: {listed(carried)}."
+    if absent:
+        yield f"Not sent, so taken as it was handed out: {listed(absent)}."
 
 
 def _path_in_project(path: str, chosen: Collection[SentModule], root: str) -> str:
     """A file that was sent beside a module stays beside it."""
     for copy in chosen:
-        home = copy.file.path.removesuffix(copy.file.name)
+        home = folder_of(copy.file.path)
         is_answers = path == home + ANSWERS_FILE
         if copy.root is None and path.startswith(home) and not is_answers:
-            return copy.path[: copy.path.rfind("/") + 1] + path.removeprefix(home)
-    return (
-        ANSWERS_FILE
-        if module_stem(path) == module_stem(ANSWERS_FILE) and path.endswith(".py")
-        else path.removeprefix(root)
-    )
+            return folder_of(copy.path) + path.removeprefix(home)
+    if path.endswith(".py") and module_stem(path) == module_stem(ANSWERS_FILE):
+        return ANSWERS_FILE
+    return path.removeprefix(root)
 
 
 def _rivalry(copies: list[SentModule]) -> str | None:

@@ -1,26 +1,17 @@
 """Tells which of a student's files are which of the modules that a project has them edit."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import takewhile
 
 from grader.blanks import essence
-from grader.intake.evidence import imports
 from grader.intake.files import SentFile
-from grader.intake.limits import (
-    MAX_CANDIDATES,
-    MAX_SOURCE_BYTES,
-    Unreadable,
-)
-from grader.intake.names import (
-    copy_number,
-    folded,
-    original_stem,
-    shown,
-)
+from grader.intake.limits import MAX_CANDIDATES, MAX_SOURCE_BYTES, Unreadable
+from grader.intake.names import copy_number, folded, name_of, original_stem, shown
 from grader.intake.program import parse_program
+from grader.intake.scanning import imports
 from grader.intake.unpack import Unpacked
 from grader.records.skeleton import Skeleton
 from grader.syntax import definitions_in, parse
@@ -36,18 +27,17 @@ class SentModule:
     file: SentFile
     source: str
     path: str
-    untouched: Mapping[str, str]
+    untouched: Mapping[str, str]  # The `essence` of each definition to write, as handed out.
 
     @cached_property
     def written(self) -> dict[str, str]:
-        """The `essence` of each definition to write that it has. It is empty if untouched."""
+        """The `essence` of each of those definitions that it has, or "" if it is untouched."""
         found = _essences(self.source)
         if found is None:  # After a syntax error, only the names can be made out.
             names = set(_DEFINED.findall(self.source))
             found = {p: self.source for p in self.untouched if names >= {*p.split(".")}}
-        return {
-            p: found[p] * (found[p] != left) for p, left in self.untouched.items() if p in found
-        }
+        present = (path for path in self.untouched if path in found)
+        return {p: "" if found[p] == self.untouched[p] else found[p] for p in present}
 
     @property
     def is_named(self) -> bool:
@@ -108,9 +98,9 @@ def sent_modules(
     # A file under another name, such as `ada_layers.py`, stands for a module that lacks answers.
     lacking = [path for path, copies in found.items() if not any(each.answers for each in copies)]
     imported = {name for each in found.values() for c in each for name in imported_words(c.source)}
-    for file in [f for f in sent if module_stem(f.path) not in {*by_stem, *imported}][
-        :MAX_CANDIDATES
-    ]:
+    accounted_for = {*by_stem, *imported}
+    strangers = [file for file in sent if module_stem(file.path) not in accounted_for]
+    for file in strangers[:MAX_CANDIDATES]:
         if (copy := best_of(file, lacking, [])) and copy.answers:
             found[copy.path].append(copy)
     return {p: sorted(each, key=SentModule.rank, reverse=True) for p, each in found.items() if each}
@@ -135,17 +125,13 @@ def source_of(file: SentFile, problems: list[str]) -> str | None:
 
 def imported_words(code: str) -> set[str]:
     """Return every word that may name a module which the code imports."""
-
-    def words() -> Iterator[str]:
-        for module, names in imports(code).items():
-            yield from (*module.split("."), *names)
-
-    return set(map(folded, words()))
+    found = imports(code).items()
+    return {folded(word) for module, names in found for word in (*module.split("."), *names)}
 
 
 def module_stem(path: str) -> str:
     """Return the name that a module is imported by. A package's code is in its `__init__.py`."""
-    return folded(original_stem(path.removesuffix("/__init__.py").rpartition("/")[2]))
+    return folded(original_stem(name_of(path.removesuffix("/__init__.py"))))
 
 
 @lru_cache(maxsize=256)

@@ -13,8 +13,9 @@ from grader.intake.limits import (
     MAX_UNPACKED_BYTES,
     Unreadable,
 )
-from grader.intake.names import folded, listed, original_stem, shown
+from grader.intake.names import listed, shown
 from grader.intake.notebook import read_notebook
+from grader.intake.project_modules import module_stem
 from grader.intake.unpack import Unpacked
 from grader.records.skeleton import Skeleton
 from grader.records.submission import Cell
@@ -26,11 +27,11 @@ def notebook_cells(
     unpacked: Unpacked, root: str, skeleton: Skeleton, problems: list[str]
 ) -> list[Cell]:
     """Return the cells of each different notebook. Those that are asked for come first."""
-    asked = {_stem(path) for path in skeleton.written_in if path.endswith(".ipynb")}
+    asked = {module_stem(path) for path in skeleton.written_in if path.endswith(".ipynb")}
 
     def rank(file: SentFile) -> tuple[object, ...]:
         is_elsewhere = ".zip/" in file.path or not file.path.startswith(root)
-        return _stem(file.path) not in asked, file.age, is_elsewhere, file.path
+        return module_stem(file.path) not in asked, file.age, is_elsewhere, file.path
 
     files = sorted((f for f in unpacked.files.values() if _NOTEBOOK_NAME.search(f.name)), key=rank)
     kept: list[Cell] = []
@@ -44,7 +45,8 @@ def notebook_cells(
         try:
             cells = read_notebook(file.read(MAX_NOTEBOOK_BYTES))
         except Unreadable as error:
-            problems += [f"{shown(file.path)} {error}."] * bool(asked)
+            if asked:
+                problems.append(f"{shown(file.path)} {error}.")
             continue
         if (sources := tuple(cell.source for cell in cells)) not in seen:
             seen.add(sources)
@@ -66,7 +68,3 @@ def notebooks_defining(cells: list[Cell], modules: Iterable[str], skeleton: Skel
             and not names.isdisjoint(re.findall(r"(?m)^(?:def|class) +(\w+)", cell.source))
         )
     )
-
-
-def _stem(path: str) -> str:
-    return folded(original_stem(path.rpartition("/")[2]))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.intake.files import Member, SentFile
 from grader.intake.limits import MAX_ZIP_DEPTH, Budget, Unreadable, UnsafeSubmission
 from grader.intake.listing import list_zip
-from grader.intake.names import CODE_SUFFIXES, original_stem, shown
+from grader.intake.names import CODE_SUFFIXES, folder_of, original_stem, shown
 
 
 @dataclass
@@ -58,7 +58,7 @@ def _slot(file: SentFile) -> str:
     """Return what a file has in common with one that replaces it: "utils (1).py" is "utils.py"."""
     if file.suffix not in CODE_SUFFIXES:
         return file.path
-    return file.path.removesuffix(file.name) + original_stem(file.name) + file.suffix
+    return folder_of(file.path) + original_stem(file.name) + file.suffix
 
 
 def _expand(listing: Sequence[SentFile], budget: Budget, depth: int) -> Iterator[SentFile]:
@@ -93,7 +93,7 @@ def _expand_zip(file: SentFile, budget: Budget, depth: int, *, alone: bool) -> l
 
 def _wrapper(files: Sequence[SentFile]) -> str:
     """Return the folders that all of the sorted files lie in."""
-    wrapper = files[0].path.removesuffix(files[0].name) if files else ""
+    wrapper = folder_of(files[0].path) if files else ""
     while wrapper and not files[-1].path.startswith(wrapper):
-        wrapper = wrapper[: wrapper.rfind("/", 0, -1) + 1]
+        wrapper = folder_of(wrapper[:-1])
     return wrapper

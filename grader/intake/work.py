@@ -1,14 +1,13 @@
 """Turns the files of one submission into the work that is graded."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from grader.intake.choice import MainFile, choose
 from grader.intake.companions import Companions, for_reading
-from grader.intake.evidence import damage_in
 from grader.intake.files import SentFile
 from grader.intake.limits import (
     MAX_CANDIDATES,
@@ -23,6 +22,7 @@ from grader.intake.names import CODE_SUFFIXES, DISGUISES, FOREIGN_FORMATS, liste
 from grader.intake.notebook_set import all_notebooks
 from grader.intake.program import CodeFile, encode_module, parse_program, read_program
 from grader.intake.project import project_work
+from grader.intake.scanning import damage_in
 from grader.intake.unpack import Unpacked, add_earlier, unpack
 from grader.records.skeleton import Skeleton
 from grader.records.submission import Cell, Work
@@ -66,32 +66,41 @@ def work_of(
         add_earlier(unpacked, earlier)
     _drop_released_files(unpacked, assignment)
     if project and is_project:
-        work = project_work(unpacked, project)
-        if predictions := _predictions_alone(unpacked, assignment, names):
-            sent = predictions.files.items()
-            tables = {p: c for p, c in sent if p.endswith(".csv") and p not in project.provided}
-            work = replace(work, files=tables | work.files, unreadable=None) if tables else work
-        return work
-    programs = read_programs(unpacked, assignment)
-    foreign = list(_foreign_files(unpacked))
-    if not programs:
-        if predictions := _predictions_alone(unpacked, assignment, names):
-            return predictions
-        cause = _summary(unpacked.problems + foreign) or _nothing(unpacked)
-        return Work(files=for_reading(unpacked.files), unreadable=cause)
+        return _project_with_predictions(unpacked, assignment, names, project)
+    return _work_in_one_file(unpacked, assignment, names, project.essences() if project else ())
 
-    if len(programs) == 1 and not unpacked.problems and not foreign:
+
+def _project_with_predictions(
+    unpacked: Unpacked, assignment: str, names: Names, project: Skeleton
+) -> Work:
+    work = project_work(unpacked, project)
+    predictions = _predictions_alone(unpacked, assignment, names)
+    sent = predictions.files.items() if predictions else ()
+    tables = {p: table for p, table in sent if p.endswith(".csv") and p not in project.provided}
+    return replace(work, files=tables | work.files, unreadable=None) if tables else work
+
+
+def _work_in_one_file(
+    unpacked: Unpacked, assignment: str, names: Names, starters: Collection[str]
+) -> Work:
+    """Return the notebook or module to grade, with its companions."""
+
+    def without_code(cause: str) -> Work:
+        predictions = _predictions_alone(unpacked, assignment, names)
+        return predictions or Work(files=for_reading(unpacked.files), unreadable=cause)
+
+    programs = read_programs(unpacked, assignment)
+    not_gradable = _summary([*unpacked.problems, *_foreign_files(unpacked)])
+    if not programs:
+        return without_code(not_gradable or _nothing(unpacked))
+    if len(programs) == 1 and not not_gradable:
         choice = MainFile(programs[0])
     else:
-        choice = all_notebooks(programs, names()) or choose(
-            programs, assignment, set(names()), project.essences() if project else ()
-        )
+        asked = set(names())
+        choice = all_notebooks(programs, asked) or choose(programs, assignment, asked, starters)
     main = choice.program
-    if not choice.is_worked_on and (causes := _summary(unpacked.problems + foreign)):
-        if predictions := _predictions_alone(unpacked, assignment, names):
-            return predictions
-        cause = f"{causes} {shown(main.path)} holds no answers."
-        return Work(files=for_reading(unpacked.files), unreadable=cause)
+    if not_gradable and not choice.is_worked_on:
+        return without_code(f"{not_gradable} {shown(main.path)} holds no answers.")
 
     companions = Companions(choice, unpacked.files, unpacked.wrapper)
     problems = [_summary(unpacked.problems)] if unpacked.problems else []
@@ -134,7 +143,8 @@ def read_programs(unpacked: Unpacked, assignment: str = "") -> list[CodeFile]:
             programs.append(read_program(file))
             source_room -= sum(len(cell.source) for cell in programs[-1].cells)
         except Unreadable as error:
-            if should_be_code and not (file.age and any(not one.age for one in programs)):
+            is_replaced = file.age and any(not one.age for one in programs)  # By a later upload.
+            if should_be_code and not is_replaced:
                 unpacked.problems.append(f"{shown(file.path)} {error}.")
     return programs
 
@@ -156,10 +166,8 @@ def _predictions_alone(unpacked: Unpacked, assignment: str, names: Names) -> Wor
 
 def _drop_released_files(unpacked: Unpacked, assignment: str) -> None:
     """Drop the template's handout and public tests, which students send back."""
-    name = re.escape(assignment)
-    released = re.compile(
-        rf"(?:^|/)(?:{name}_checks/|(?:handout|test_{name})(?: ?\(\d+\)|-\d+)?\.(?:md|py)$)"
-    )
+    name, copy = re.escape(assignment), r"(?: ?\(\d+\)|-\d+)?"
+    released = re.compile(rf"(?:^|/)(?:{name}_checks/|handout{copy}\.md$|test_{name}{copy}\.py$)")
     unpacked.files = {
         path: file for path, file in unpacked.files.items() if not released.search(path)
     } or unpacked.files

@@ -33,6 +33,21 @@ def test_a_repository_belongs_to_the_name_after_its_title(tmp_path, parent, fold
     assert [each.sender.student for each in found] == ids.split()
 
 
+@pytest.mark.parametrize("file", ["knn.py", "solution.py"])
+def test_a_repository_that_is_graded_by_itself_keeps_its_student(tmp_path, file):
+    repository = tmp_path / "hw1-submissions/hw1-ada"
+    repository.mkdir(parents=True)
+    (repository / file).write_text("def mean(xs):\n    return 1\n")
+    names = {"knn": lambda: ["mean"]}
+
+    [alone], [in_class] = (
+        collect(path, names, None, [partial(github.recognise, names)])
+        for path in (repository, repository.parent)
+    )
+
+    assert (alone.sender.student, alone) == ("ada", in_class)
+
+
 def test_classrooms_roster_joins_usernames_to_the_schools_ids(tmp_path):
     (tmp_path / "roster.csv").write_text(
         '"identifier","github_username","github_id","name","group_name"\n'

@@ -111,8 +111,11 @@ def test_worked_starter_code_is_graded_and_not_the_untouched_notebook(course, tm
     worked = {
         "shapes.py": shapes.starters["shapes.py"].replace("raise NotImplementedError", "1 / 0", 1)
     }
-    tiny.write(tmp_path, make_template(shapes).files | worked)
+    tiny.write(tmp_path / "ada", make_template(shapes).files | worked)
+    names, skeletons = {"shapes": shapes.sought}, {"shapes": shapes.skeleton}
 
-    work = read_work(tmp_path, "shapes", shapes.sought, shapes.skeleton)
+    work = read_work(tmp_path / "ada", "shapes", shapes.sought, shapes.skeleton)
+    [in_class] = collect(tmp_path, names, "shapes", [], projects=skeletons)
 
     assert (work.main, work.flags) == ("shapes.py", [])
+    assert in_class.work == work

@@ -11,11 +11,11 @@ from grader.values.placeholder import PLACEHOLDER
 
 _PLACEHOLDER_WORDS = PLACEHOLDER.strip("*.")
 
-# An unclosed string runs to the end, so that no text is scanned twice.
 _DAMAGE = {
     "\ufffd": "is not saved as UTF-8, which spoils names in it",
     "\n<<<<<<< ": "holds the markers of an unresolved Git merge",
 }
+# An unclosed string runs to the end, so that no text is scanned twice.
 _STRING_OR_COMMENT = re.compile(
     r'''"""(?:[^"\\]++|\\.?|"(?!""))*+(?:""")?'''
     r"""|'''(?:[^'\\]++|\\.?|'(?!''))*+(?:''')?"""
@@ -116,7 +116,9 @@ def _flatten(match: re.Match[str]) -> str:
     if text.strip("\"'*. \n") == _PLACEHOLDER_WORDS:
         return "None"
     before = match.string[max(0, match.start() - 20) : match.start()].rstrip(" \tr")
-    return "" if before == "" else "..." if before[-1] == "\n" else text.replace("\n", " ")
+    if not before:
+        return ""
+    return "..." if before.endswith("\n") else text.replace("\n", " ")
 
 
 def _is_stub(statement: str) -> bool:
