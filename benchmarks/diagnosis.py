@@ -97,7 +97,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("set")
     parser.add_argument("assignments", nargs="*", default=["erm", "knn", "id3", "metrics"])
-    parser.add_argument("--no-mistakes", action="store_true", help="leave out each mistakes.py")
+    parser.add_argument("--no-mistakes", action="store_true", help="leave out the written mistakes")
     parser.add_argument("--list", action="store_true", help="print each bug with its hint")
     given = parser.parse_args()
     main(given.set, given.assignments, mistakes=not given.no_mistakes, listing=given.list)

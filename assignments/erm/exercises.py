@@ -47,10 +47,10 @@ def many_channels(rng: Generator, size: int) -> Shape | None:
     return _unless_typed_in(height, width, int(rng.integers(8, 14)))
 
 
-def _unless_typed_in(*shape: int) -> Shape | None:
-    height, width, channels = shape
-    tells = erm.feature_dimension(*shape) in (erm.CIFAR10_DIM, erm.MNIST_DIM)
-    return None if tells else (height, width, channels)
+def _unless_typed_in(height: int, width: int, channels: int) -> Shape | None:
+    """Draw again if the answer would give away one of the two that students type in."""
+    shape = height, width, channels
+    return None if erm.feature_dimension(*shape) in (erm.CIFAR10_DIM, erm.MNIST_DIM) else shape
 
 
 dimension.example(32, 32, 3)

@@ -1,7 +1,7 @@
 """Every answer that some way of breaking ties leads to.
 
 A table is a list of rows, and a row a dict: patterns try every tie, which pandas is too slow for.
-The keyword arguments let `mistakes.py` describe a wrong method with all of its ties too.
+The keyword arguments let a mistake describe a wrong method, with all of its ties too.
 """
 
 import math

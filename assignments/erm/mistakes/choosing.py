@@ -16,7 +16,7 @@ from .versions import wrong_choice
 
 CHOOSERS = minimiser, online
 LARGE = 100  # Only the cases with large losses have a least risk above this.
-HUGEST = 1e299  # Some case passes even this.
+HUGEST = 1e299  # In one case, the least risk is above even this.
 
 
 @wrong_choice("You choose the hypothesis with the most loss. Is more loss better?", *CHOOSERS)

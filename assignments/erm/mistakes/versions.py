@@ -59,7 +59,7 @@ def _add(hint: str, name: str, targets: tuple[Exercise, ...], score: Score, choo
 
 
 def first_least(hypotheses: list[Function], scores: list[float]) -> Function:
-    """Choose for a score so coarse that, with any tie allowed, it would fit unrelated bugs too."""
+    """Let the first win a tie. A coarse score ties so often that any winner would fit any bug."""
     return hypotheses[scores.index(min(scores))]
 
 

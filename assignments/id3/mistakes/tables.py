@@ -1,4 +1,7 @@
-"""A mistake in using pandas, which any exercise on a table can show."""
+"""A mistake in using pandas, which any exercise on a table can show.
+
+This file is loaded last, so each exercise's own symptoms are tried first.
+"""
 
 from typing import Any
 

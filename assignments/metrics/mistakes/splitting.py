@@ -56,9 +56,8 @@ def sliced_from_minus_zero(train: Part, test: Part, n: int, fraction: float) -> 
     "and `test_fraction` is the share of the second."
 )
 def swapped_train_and_test(train: Part, test: Part, n: int, fraction: float) -> bool:
-    return is_partition(train, test, n) and abs(len(train) - n * fraction) < 1 <= abs(
-        len(test) - n * fraction
-    )
+    wanted = n * fraction
+    return is_partition(train, test, n) and abs(len(train) - wanted) < 1 <= abs(len(test) - wanted)
 
 
 @in_every_split(

@@ -56,7 +56,8 @@ def _import_reference(root: Path, name: str, home: Home) -> list[str]:
     """Return the names that it offers."""
     if home.project:
         # Some of its modules may be scripts, so take only those that the assignment imports.
-        for source in sorted((root / "assignments" / name).glob("*.py")):
+        folder = root / "assignments" / name
+        for source in sorted({*folder.glob("*.py"), *_declaring_files(folder)}):
             for statement in home.imports_in(source):
                 with instructors_code(f"`{statement}`, in {source}, failed"):
                     exec(statement, {})
@@ -81,11 +82,18 @@ def import_code(
         with measuring(lambda package: package in _PACKAGES or home.owns(package)) as loading:
             offered = _import_reference(root, folder.name, home)
         needed = imported_files()
-        for stem in "exercises", "mistakes", "pictures":
-            if (folder / f"{stem}.py").exists():
-                with instructors_code(f"{folder / stem}.py could not be loaded"), home.noting():
-                    importlib.import_module(f"assignments.{folder.name}.{stem}")
+        for file in _declaring_files(folder):
+            module = ".".join(file.relative_to(folder).with_suffix("").parts)
+            with instructors_code(f"{file} could not be loaded"), home.noting():
+                importlib.import_module(f"assignments.{folder.name}.{module}")
     return exercises, offered, needed, loading
+
+
+def _declaring_files(folder: Path) -> list[Path]:
+    """Return the modules to import, in order. A folder `mistakes/` may stand for `mistakes.py`."""
+    mistakes = [*folder.glob("mistakes.py")] or sorted(folder.glob("mistakes/[!._]*.py"))
+    files = folder / "exercises.py", *mistakes, folder / "pictures.py"
+    return [file for file in files if file.exists()]
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""Mistakes in working out the risk of one hypothesis."""
+"""Mistakes in working out the average loss, or risk, of one hypothesis."""
 
 from collections.abc import Callable
 from functools import reduce
