@@ -24,11 +24,17 @@ class DiskUse:
     def file_sizes(self) -> Iterator[int]:
         """Yield a size for each file and folder. Raise OSError if a folder cannot be read."""
         seen: set[int] = set()
+        entries = 1  # The folder itself.
         for status in _walk(str(self._scratch)):
+            entries += 1
             is_link = status.st_ino in seen or stat.S_ISLNK(status.st_mode)
             seen.add(status.st_ino)
             yield 0 if is_link else status.st_size
-        # A deleted file takes up room for as long as it is open or mapped.
+        # A deleted file takes up room for as long as it is open or mapped. Looking for one is
+        # slow, and a file system of the runner's own tells by its count that there is none.
+        if _files_on_file_system(self._scratch) == entries:
+            self._only_mapped_before = set()
+            return
         held, mapped = _as_owner_of(
             self._process, lambda: (dict(self._deleted_but_open()), self._deleted_but_mapped())
         )
@@ -76,6 +82,14 @@ def _walk(name: str, parent: int | None = None, depth: int = 0) -> Iterator[os.s
                         yield from _walk(entry.name, folder, depth + 1)
     finally:
         os.close(folder)
+
+
+def _files_on_file_system(folder: Path) -> int | None:
+    try:
+        status = os.statvfs(folder)
+    except OSError:  # The runner has ended.
+        return None
+    return status.f_files - status.f_ffree
 
 
 def _as_owner_of(process: Path, look: Callable[[], T]) -> T:
