@@ -1,5 +1,6 @@
 """Writing down a call that failed, so that it can be read and pasted."""
 
+import dataclasses
 import re
 from functools import lru_cache
 
@@ -47,22 +48,26 @@ def stopped_call(call: str, expected: str, failure: Failure) -> FailedCall:
 
 def _write_down(reply: Reply, with_picture: bool) -> FailedCall:
     case, failure = reply.case, reply.failure
-    call, expected = _question(case)
+    value, difference, only = reply.value, reply.difference, _first_wrong_check(reply)
+    if difference and only is not None:
+        value, difference = value[only], dataclasses.replace(difference, path=difference.path[1:])
+    call, expected = _question(case, only)
     call = call if reply.printed else by_name_alone(call)
     printed = reply.printed[:LONGEST_SHOWN]
     if failure:
         loop = _pointer(failure)
         return replace(stopped_call(call, expected, failure), printed=printed, endless_loop=loop)
     picture = _picture(reply) if with_picture else None
-    return FailedCall(
-        call,
-        shown(reply.value, case.names()),
-        expected,
-        str(reply.difference),
-        "",
-        printed,
-        picture,
-    )
+    got = shown(value, case.names())
+    return FailedCall(call, got, expected, str(difference), "", printed, picture)
+
+
+def _first_wrong_check(reply: Reply) -> int | None:
+    """Return its index in a script's answer. A pattern or a rule judges the answer as a whole."""
+    exercise, path = reply.case.exercise, reply.difference.path if reply.difference else ()
+    if not reply.case.is_script or exercise.pattern or exercise.rule:
+        return None
+    return path[0] if path and isinstance(path[0], int) else None
 
 
 def _pointer(failure: Failure) -> Pointer | None:
@@ -79,14 +84,15 @@ def _pointer(failure: Failure) -> Pointer | None:
 
 
 @lru_cache(maxsize=4096)
-def _question(case: Case) -> tuple[str, str]:
+def _question(case: Case, only: int | None) -> tuple[str, str]:
     if case.size > _LARGEST_INPUTS:
         call = f"{case.exercise.name}(...)  # The inputs are too large to show."
     else:
-        statements, expression = source_of(case)
+        statements, expression = source_of(case, only=only)
         call = _with_imports("\n".join([*statements, expression]))
     note = "  # or any other that the handout allows" if case.has_other_answers() else ""
-    return call, shown(case.reference_answer, case.names()) + note
+    expected = case.reference_answer if only is None else case.reference_answer[only]
+    return call, shown(expected, case.names()) + note
 
 
 def _with_imports(call: str) -> str:

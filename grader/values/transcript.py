@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from grader.values.calls import Argument
 from grader.values.literal import literal
-from grader.values.script import SUBJECT, Script, Step, placeholders_in
+from grader.values.script import SUBJECT, Step, placeholders_in
 
 _LINE = 80
 
@@ -23,20 +23,22 @@ def call_source(
 
 def script_source(
     function: str,
-    script: Script,
+    steps: list[Step],
+    checked: Container[Step],
     changes: Sequence[Sequence[Argument]],
     names: Mapping[int, str],
     passed_on: Mapping[int, Step],
     changed_later: Container[Step] = (),
-) -> tuple[list[str], str]:
-    """Write a script. `passed_on` has the step of each placeholder among the arguments, by `id`.
+) -> tuple[list[str], list[str]]:
+    """Write a script's steps, and name the `checked` results.
 
-    The results that are `changed_later` are copied, since the answer has them as they were.
+    `passed_on` has the step of each placeholder among the arguments, by `id`. The results that
+    are `changed_later` are copied, since the answer has them as they were.
     """
-    results = {step: f"result{number}" for number, step in enumerate(script.steps, 1)}
-    chained = _chained(script.steps)
-    names = {**names, **{key: results[step] for key, step in passed_on.items()}}
-    needed = {*passed_on.values(), *(step.target for step in results)}
+    results = {step: f"result{number}" for number, step in enumerate(steps, 1)}
+    chained = _chained(steps)
+    names = {**names, **{key: results[step] for key, step in passed_on.items() if step in results}}
+    needed = {used for step in steps for used in _used_by(step)}
     in_order = dict.fromkeys(argument for changed in changes for argument in changed)
     variables = {argument: f"argument{n}" for n, argument in enumerate(in_order, 1)}
     lines, answers = [], []
@@ -44,6 +46,8 @@ def script_source(
         if step.operation == SUBJECT:
             results[step] = function
             names.update({key: function for key, source in passed_on.items() if source is step})
+            continue
+        if step.checked and step not in checked and step not in needed and _is_a_read(step):
             continue
         target = function if step.target is None else results[step.target]
         own = {key: name for (given_to, key), name in variables.items() if given_to == number}
@@ -54,18 +58,18 @@ def script_source(
             results[step] = call
             names.update({key: call for key, source in passed_on.items() if source is step})
             continue
-        if changes[number]:
+        if changes[number] and (step in checked or step in needed):
             lines += [call, f"{result} = {', '.join(map(variables.__getitem__, changes[number]))}"]
         else:
-            lines.append(f"{result} = {call}" if step.checked or step in needed else call)
+            lines.append(f"{result} = {call}" if step in checked or step in needed else call)
         if step in changed_later:
             lines += [
                 *["import copy"] * ("import copy" not in lines),
                 f"copy{number + 1} = copy.deepcopy({result})",
             ]
             result = f"copy{number + 1}"
-        answers += [result] * step.checked
-    return lines, f"[{', '.join(answers)}]"
+        answers += [result] * (step in checked)
+    return lines, answers
 
 
 def _chained(steps: list[Step]) -> set[Step]:
@@ -74,9 +78,14 @@ def _chained(steps: list[Step]) -> set[Step]:
     return {
         step
         for step, following in pairwise(steps)
-        if (step.operation or "").startswith(("{}.", "{}[")) and "(" not in (step.operation or "")
-        if not step.checked and users[step] == 1 and step in _used_by(following)
+        if _is_a_read(step) and not step.checked
+        if users[step] == 1 and step in _used_by(following)
     }
+
+
+def _is_a_read(step: Step) -> bool:
+    operation = step.operation or ""
+    return operation.startswith(("{}.", "{}[")) and "(" not in operation
 
 
 def _used_by(step: Step) -> list[Step | None]:

@@ -100,6 +100,14 @@ def test_a_bug_costs_its_exercise_and_the_counterexample_can_be_pasted(
     assert compare(eval(answer, scope), eval(shown.got, scope)) is None
 
 
+def test_a_counterexample_stops_at_the_first_wrong_check(grade, course):
+    wrong = grade("parts", RIGHT.replace("+ 1) // 2", ") // 2"), course)["Batches"].counterexample
+
+    assert wrong.call.splitlines()[-2].split(" = ")[1].startswith("len(")
+    assert int(wrong.expected) == int(wrong.got) + 1
+    assert not wrong.difference.startswith("at ")
+
+
 @pytest.mark.parametrize("use", [len, bool, float, list, np.asarray, lambda pair: [*pair]])
 def test_using_a_result_while_recording_says_what_to_write(use):
     with pytest.raises(TypeError, match=r"script\.apply\(len"):

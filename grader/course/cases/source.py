@@ -12,10 +12,13 @@ from grader.values.script import Step
 from grader.values.transcript import call_source, script_source
 
 
-def source_of(case: Case, instead: dict[int, str] | None = None) -> tuple[list[str], str]:
+def source_of(
+    case: Case, instead: dict[int, str] | None = None, *, only: int | None = None
+) -> tuple[list[str], str]:
     """Return the case as Python: the statements to run, then an expression for the answer.
 
-    `instead` has the source to write for some of the inputs, by their `id`.
+    `instead` has the source to write for some of the inputs, by their `id`. A script stops at
+    the check whose index is `only`, and has just that result for its answer.
     """
     changes = [call.changes for call in case.calls]  # Encoding the calls finds the handles.
     names = case.names() | (instead or {})
@@ -24,10 +27,14 @@ def source_of(case: Case, instead: dict[int, str] | None = None) -> tuple[list[s
     lines = [*imports, *lines, *case.instances.statements(names)]
     name = case.exercise.address.subject.path
     if case.is_script:
-        steps = {id(each): each._step for each in case.placeholders}
-        statements, answer = script_source(
-            name, case.script, changes, names, steps, _changed_later(case)
-        )
+        passed_on = {id(each): each._step for each in case.placeholders}
+        steps = case.script.steps
+        checked = [step for step in steps if step.checked]
+        if only is not None:
+            steps, checked = steps[: steps.index(checked[only]) + 1], [checked[only]]
+        copied = _changed_later(case) if only is None else ()
+        statements, results = script_source(name, steps, checked, changes, names, passed_on, copied)
+        answer = f"[{', '.join(results)}]" if only is None else results[0]
     else:
         variables = {key: _parameter_name(case, key) for _, key in changes[0]}
         statements, answer = call_source(name, case.script.steps[0], variables, names)
