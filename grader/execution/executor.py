@@ -24,8 +24,11 @@ from grader.execution.reference_calls import (
 )
 from grader.execution.runners import Runners
 from grader.files import has_content
+from grader.intake.names import folded
 from grader.intake.program import decode_module, encode_module
 from grader.intake.project import module_essence, takes_place_of
+from grader.intake.project_modules import imported_words
+from grader.reachability import reachable
 from grader.records.submission import Work
 from grader.runner.protocol import ClassOutline, Load, Starter
 from grader.syntax import definitions_in
@@ -81,12 +84,26 @@ class Executor:
             yield runners
 
     def overruled(self, work: Work) -> list[str]:
-        """Return the provided modules of which the student sent a copy with other code."""
-        return [
+        """Return the provided modules in use of which the student sent a copy with other code."""
+        changed = [
             name
             for name, sent in work.sent_back.items()
             if name in self._modules and sent != module_essence(decode_module(self._modules[name]))
         ]
+        in_use = self._modules_in_use(work) if changed else ()
+        return [name for name in changed if name in in_use]
+
+    def _modules_in_use(self, work: Work) -> set[str]:
+        """Return those that the student's own modules, or the course's exercises, may import."""
+        files = {name: code for name, code in self._files(work).items() if name.endswith(".py")}
+
+        def imported_by(file: str) -> list[str]:
+            words = imported_words(decode_module(files[file]))
+            return [name for name in files if folded(module_name(name).split(".")[-1]) in words]
+
+        loaded = self._assignment.home.modules
+        roots = (name for name in files if name not in self._modules or module_name(name) in loaded)
+        return reachable(roots, imported_by)
 
     @cached_property
     def _classes(self) -> dict[str, ClassOutline]:

@@ -107,6 +107,17 @@ def test_points_lost_beside_a_changed_provided_file_are_flagged(graded):
     assert "tiny/base.py" in graded(files).result.flags[0]
 
 
+def test_a_changed_provided_file_that_nothing_imports_is_not_flagged(grade, make_course, tmp_path):
+    course = make_course(tiny.FILES | {"reference/two/submit.py": "URL = 'a'"})
+    tiny.write(tmp_path, {"tiny/maths.py": "def triple(x): return x", "submit.py": "URL = 'b'"})
+    work = read_work(tmp_path, "two", list, skeletons(course, ["two"])["two"])
+
+    graded = grade("two", work, course)
+
+    assert work.sent_back
+    assert (lost(graded), graded.result.flags) == (["triple"], [])
+
+
 def test_a_test_uses_the_judges_copy_of_a_provided_helper(graded):
     tamper = "import tiny.base\ntiny.base.same = lambda a, b: True\ndef double(x): return 0\n"
     files = SOLVED | {"tiny/maths.py": SOLVED["tiny/maths.py"] + tamper}
