@@ -15,6 +15,12 @@ def code_names(names: Iterable[str]) -> str:
     return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
 
 
+def first_line(message: str) -> str:
+    """Return the first with a word in it. Some libraries start an error with a row of stars."""
+    lines = (line.strip() for line in message.split("\n"))
+    return next((line for line in lines if any(map(str.isalnum, line))), "")
+
+
 def first_paragraph(text: str) -> str:
     """Return it on one line, as a title."""
     return " ".join(text.split("\n\n")[0].split())

@@ -174,3 +174,7 @@ def test_a_sparse_answer_crosses_as_its_array():
     answer = decode(encode_answer(sparse.eye(2).tocsr(), None), None)
 
     assert answer.tolist() == [[1, 0], [0, 1]]
+
+
+def test_a_narrow_float_is_written_in_its_own_digits():
+    assert literal(np.array([0.1], "float32")) == "np.array([0.1], dtype='float32')"

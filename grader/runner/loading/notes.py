@@ -13,8 +13,10 @@ from grader.runner.protocol import (
     SkippedStatement,
     Supplied,
 )
+from grader.sentences import first_few, first_line
 
 _MOST_SHOWN = 25
+_MOST_NAMED = 6
 _REASONS = {
     TIMEOUT: "it was still running at the time limit",
     NO_TIME_LEFT: "earlier statements kept stalling, so only definitions were run",
@@ -25,8 +27,9 @@ _REASONS = {
 
 def worded(notes: list[Note], cost: Callable[[Note], str] = lambda _: "") -> list[str]:
     """Return a sentence for each of the first few. A runner can send any number, of any length."""
+    supplied = [f"`{note.name[:60]}`" for note in notes if isinstance(note, Supplied)]
     sentences = list(
-        dict.fromkeys(f"{_sentence(note)[:700]} {cost(note)}".strip() for note in notes)
+        dict.fromkeys(f"{_sentence(note, supplied)[:700]} {cost(note)}".strip() for note in notes)
     )
     if (more := len(sentences) - _MOST_SHOWN) > 1:
         return [*sentences[:_MOST_SHOWN], f"There were {more} more like these."]
@@ -34,13 +37,13 @@ def worded(notes: list[Note], cost: Callable[[Note], str] = lambda _: "") -> lis
 
 
 def why_skipped(reason: Failure) -> str:
-    message = reason.message.partition("\n")[0].rstrip(".?")[:200]
+    message = first_line(reason.message).rstrip(".?")[:200]
     if reason.kind in (CRASH, OVER_LIMIT):
         return message
     return _REASONS.get(reason.kind) or (f"{reason.kind}: {message}" if message else reason.kind)
 
 
-def _sentence(note: Note) -> str:
+def _sentence(note: Note, supplied: list[str]) -> str:
     match note:
         case SkippedStatement(place, source, reason):
             line = f" The line is `{source}`." if source and "`" not in source else ""
@@ -56,10 +59,11 @@ def _sentence(note: Note) -> str:
                 f"At {place}, `{name}` is set again. As in Python, the functions above it use this "
                 "last one too."
             )
-        case Supplied(name):
+        case Supplied():  # All are named in one sentence.
+            was, it = ("were", "them") if supplied[1:] else ("was", "it")
             return (
-                f"`{name}` was given to you, but your code lacks it. It was added after your code "
-                "was loaded. Put it back, since the calls in this report may need it."
+                f"{first_few(supplied, _MOST_NAMED)} {was} given to you, but your code lacks {it}. "
+                f"Grading put {it} back. Do so too, since the calls in this report may need {it}."
             )
         case Restored(place, name):
             return (

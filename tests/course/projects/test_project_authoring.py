@@ -247,3 +247,15 @@ def test_a_method_that_returns_nothing_needs_a_script(make_course):
 
     with pytest.raises(GraderError, match=r"Square\.volume returns nothing"):
         make_template(load(course, "shapes"))
+
+
+def test_a_reference_that_parses_its_options_or_prints_disturbs_no_command(make_course, run_grader):
+    path = "reference/two/tiny/maths.py"
+    script = "import argparse\nargparse.ArgumentParser().parse_args()\n'a' is 'b'\n"
+    noisy = textwrap.dedent(tiny.FILES[path]).replace("    return", "    print('busy')\n    return")
+    work = {"work/ada/maths.py": "def triple(x):\n    return 2 * x\n"}
+    course = make_course(tiny.FILES | work | {path: script + noisy})
+
+    done = run_grader("grade", "work/ada", "-a", "two", cwd=course)
+
+    assert (done.returncode, done.stderr) == (0, "")
