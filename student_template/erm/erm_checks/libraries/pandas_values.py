@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -28,7 +28,7 @@ class PandasAdapter(Adapter):
                 is_numbered = value.index.name is None and labels == list(range(len(labels)))
                 if isinstance(value, pd.Series):
                     return LabelledRows(labels, None, [_array(value)], is_numbered)
-                columns = [_array(column) for _, column in value.items()]
+                columns = list(map(_array, _columns(value)))
                 return LabelledRows(labels, value.columns.tolist(), columns, is_numbered)
             case pd.Index() | pd.api.extensions.ExtensionArray():
                 return _array(value)
@@ -67,9 +67,17 @@ class PandasAdapter(Adapter):
         return "pd.NA" if value is pd.NA else "pd.NaT" if value is pd.NaT else None
 
     def epsilon(self, value: Any) -> float:
-        dtypes = value.dtypes if getattr(value, "ndim", 0) == 2 else [getattr(value, "dtype", None)]
+        import pandas as pd
+
+        columns = _columns(value) if isinstance(value, pd.DataFrame) else [value]
+        dtypes = (getattr(column, "dtype", None) for column in columns)
         floats = (getattr(d, "numpy_dtype", d) for d in dtypes if getattr(d, "kind", "") == "f")
         return max((float(np.finfo(d).eps) for d in floats if isinstance(d, np.dtype)), default=0)
+
+
+def _columns(frame: Any) -> Iterator[Any]:
+    """Yield the array of each column. `frame.items()` is slow, since it makes a Series of each."""
+    yield from frame._iter_column_arrays()
 
 
 def _array(column: Any) -> Array:
@@ -101,8 +109,7 @@ def _take_apart(value: object) -> tuple[Any, ...] | None:
 
     match value:
         case pd.DataFrame():
-            columns = (_values(column) for _, column in value.items())
-            return "frame", value.index, value.columns, *columns
+            return "frame", value.index, value.columns, *map(_values, _columns(value))
         case pd.Series():
             return "series", _values(value), value.index, value.name
         case pd.RangeIndex():
@@ -230,7 +237,9 @@ def _array_maker(name: str) -> Callable[[tuple[Any, ...]], Any]:
 
 
 def _values(column: Any) -> object:
-    return column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
+    """Return a Series, an Index or one of a frame's `_columns` as the array that crosses."""
+    array = getattr(column, "_values", column)
+    return np.asarray(array) if isinstance(array.dtype, np.dtype) else array
 
 
 ADAPTER = PandasAdapter()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..adapter import Adapter, Array, Convert, Malformed
+from ..libraries.numpy_values import shortest_decimals
 
 _INFERRED = "torch.bool", "torch.int64", "torch.float32"
 
@@ -56,9 +57,7 @@ class TorchAdapter(Adapter):
             return f"torch.device({str(value)!r})"
         if not _is_tensor(value):
             return None
-        array, (requires_grad, is_parameter) = _as_array(value), _traits(value)
-        if array.dtype.kind == "f":  # So that 0.1 is not written as 0.10000000149011612.
-            array = array.astype(str).astype(float)
+        array, (requires_grad, is_parameter) = shortest_decimals(_as_array(value)), _traits(value)
         made = (
             f"torch.tensor({write(array.tolist())}" if array.size else f"torch.empty({array.shape}"
         )

@@ -60,7 +60,7 @@ class NumpyAdapter(Adapter):
             return f"np.empty({value.shape}, dtype={str(value.dtype)!r})"
         inferred = value.dtype.kind in "bU" or value.dtype in (np.float64, np.int64)
         dtype = "" if inferred else f", dtype={str(value.dtype)!r}"
-        items = value.astype(str) if value.dtype.kind in "Mm" else value
+        items = value.astype(str) if value.dtype.kind in "Mm" else shortest_decimals(value)
         return f"np.array({write(items.tolist())}{dtype})"
 
     def epsilon(self, value: Any) -> float:
@@ -73,6 +73,12 @@ class NumpyAdapter(Adapter):
     def use_entropy(self, entropy: Entropy) -> None:
         # Every generator without a seed makes a `SeedSequence`, which calls this.
         vars(np.random.bit_generator)["randbits"] = entropy
+
+
+def shortest_decimals(array: Array) -> Array:
+    """Widen narrow floats so that 0.1 is not written as 0.10000000149011612."""
+    is_narrow = array.dtype in (np.float16, np.float32)
+    return array.astype(str).astype(float) if is_narrow else array
 
 
 def _base_array(array: Array) -> Array:
