@@ -8,6 +8,7 @@ import click
 
 from grader.cli import commands
 from grader.cli.options import out_option
+from grader.cli.printing import say
 from grader.errors import GraderError, did_you_mean
 
 if TYPE_CHECKING:
@@ -58,11 +59,10 @@ def forget(student: str, assignments: tuple[str, ...], yes: bool, out: Path) -> 
 def _delete_hints(book: "Gradebook", before: dict[str, set[str]], now: dict[str, set[str]]) -> None:
     from grader.feedback.saving_hints import delete_hints
     from grader.policy.course_copy import stored_course
-    from grader.reports.terminal import printable
 
     if not (course := stored_course(book)):
         click.echo("The course was not found, so look in its hints/ for their code yourself.")
         return
     for name in sorted(before.keys() & course.assignment_names()):
         for place, hint in delete_hints(course.folder(name), before[name] - now[name]):
-            click.echo(printable(f"Deleted {place}, which held their code. Its hint was: {hint}"))
+            say(f"Deleted {place}, which held their code. Its hint was: {hint}")

@@ -8,19 +8,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from grader.cli import commands
-from grader.cli.options import course_option, out_option
+from grader.cli.options import assignment_option, course_option, out_option
+from grader.cli.printing import say, say_list, say_notes, say_skipped, say_steps, say_unmatched
 
 if TYPE_CHECKING:
     from grader.course.config import Course, LmsSettings
-    from grader.lms.accounts import Skipped
-    from grader.lms.matching import Matches
 
 T = TypeVar("T")
-_SHORT_REASON = 80  # Characters. One that fits beside a name is simply repeated.
 
-assignment_option = click.option(
-    "-a", "--assignment", required=True, metavar="ASSIGNMENT", help="Its name in the course."
-)
 unreviewed_option = click.option(
     "--unreviewed",
     is_flag=True,
@@ -90,8 +85,8 @@ def export(
         file = GRADE_FILES[lms](gradebook, column, book.outline(assignment))
         done = export(book, assignment, file, to, unreviewed=unreviewed)
     grades = counted(len(done.entries), "grade")
-    _say(f'Filled in {grades} under "{file.column.heading}", out of {points(file.maximum)}.')
-    _section(
+    say(f'Filled in {grades} under "{file.column.heading}", out of {points(file.maximum)}.')
+    say_list(
         "Replaces a different grade",
         [
             f"{line.label}: {line.entry} -> {entry}"
@@ -99,11 +94,11 @@ def export(
             if line.entry not in ("", entry)
         ],
     )
-    _skipped("Left as they are", done.skipped)
-    _skipped("Held back, and not in the file", done.held)
-    _unmatched(done.matches, lms)
-    _section("Note", done.notes, count=False)
-    _steps(done.steps)
+    say_skipped("Left as they are", done.skipped)
+    say_skipped("Held back, and not in the file", done.held)
+    say_unmatched(done.matches, lms)
+    say_notes(done.notes)
+    say_steps(done.steps)
     sys.exit(1 if done.held else 0)
 
 
@@ -125,24 +120,23 @@ def pull(
     """
     import shlex
 
-    from grader.course.config import AssignmentSettings, find_course
+    from grader.course.config import find_course
     from grader.lms.connect import connected
     from grader.lms.pull import pull
     from grader.reports.words import counted
-    from grader.yamlfile import read_yaml
 
     course = find_course(course_folder or Path())
-    ours = read_yaml(course.folder(assignment) / "assignment.yaml", AssignmentSettings)
+    ours = course.settings(assignment)
     title, deadline = ours.title, ours.lateness.terms.deadline if ours.lateness else None
     folder = to or Path("submissions", assignment)
     with connected(lms, _settings(course, assignment, **where), assignment, title) as api:
-        _say(f'Pulling "{api.title}" from {api.address}')
+        say(f'Pulling "{api.title}" from {api.address}')
         fetched = pull(api, folder, deadline, _progress)
-    _say(f"Fetched {counted(fetched.new, 'attempt')}; {fetched.known} were there already.")
-    _skipped("Left out", fetched.left_out)
-    _skipped("Not fetched (pull again)", fetched.failed)
+    say(f"Fetched {counted(fetched.new, 'attempt')}; {fetched.known} were there already.")
+    say_skipped("Left out", fetched.left_out)
+    say_skipped("Not fetched (pull again)", fetched.failed)
     if fetched.new or fetched.known:
-        _say(f"Next: grader grade {shlex.quote(str(folder))} -a {assignment}")
+        say(f"Next: grader grade {shlex.quote(str(folder))} -a {assignment}")
     sys.exit(1 if fetched.failed or fetched.left_out else 0)
 
 
@@ -189,68 +183,21 @@ def push(
                 overwrite=overwrite,
                 progress=_progress,
             )
-            _say(f'"{api.title}", out of {points(api.maximum)}, at {api.address}')
-            _section("To post", [change.describe() for change in plan.changes])
-            _skipped("Left as they are", plan.skipped)
-            _skipped("Held back", plan.held)
-            _unmatched(plan.matches, lms)
-            _section("Note", plan.notes, count=False)
-            _say(f"\n{len(plan.changes)} to post, {len(plan.settled)} up to date.")
+            say(f'"{api.title}", out of {points(api.maximum)}, at {api.address}')
+            say_list("To post", [change.describe() for change in plan.changes])
+            say_skipped("Left as they are", plan.skipped)
+            say_skipped("Held back", plan.held)
+            say_unmatched(plan.matches, lms)
+            say_notes(plan.notes)
+            say(f"\n{len(plan.changes)} to post, {len(plan.settled)} up to date.")
             if dry_run:
                 return
             if plan.changes and not yes:
                 click.confirm(f"Post to {lms.title()}?", abort=True)
             pushed = push(book, api, plan, _progress)
-    _say(f"Posted {counted(pushed.confirmed, 'grade')}, and read each back.")
-    _skipped("Not posted", pushed.failed)
+    say(f"Posted {counted(pushed.confirmed, 'grade')}, and read each back.")
+    say_skipped("Not posted", pushed.failed)
     sys.exit(1 if pushed.failed or plan.held else 0)
-
-
-@commands.command()
-@click.argument(
-    "service", type=click.Choice(["gradescope"], case_sensitive=False), expose_value=False
-)
-@assignment_option
-@click.option(
-    "--to",
-    type=click.Path(path_type=Path),
-    default="autograder.zip",
-    show_default=True,
-    help="The ZIP to write, or a folder for it.",
-)
-@course_option
-def bundle(assignment: str, to: Path, course_folder: Path | None) -> None:
-    """Build the autograder ZIP for Gradescope."""
-    from grader.author_tools.gradescope.bundle import MAX_MEMORY_MB, write_bundle
-    from grader.course.assignment import load_assignment
-    from grader.course.config import find_course
-    from grader.course.outline import outline_of
-    from grader.policy.marks import BY_HAND
-    from grader.reports.words import counted, points
-
-    loaded = load_assignment(find_course(course_folder or Path()), assignment)
-    path = to if to.suffix.lower() == ".zip" else to / "autograder.zip"
-    write_bundle(loaded, path)
-    items = outline_of(loaded).items
-    automatic = sum(item.points for item in items if item.kind not in BY_HAND)
-    _say(f"Wrote {path}. It holds the solution: keep it from students.")
-    if loaded.course.config.limits.memory_mb > MAX_MEMORY_MB:
-        _say(f"A student's code gets {MAX_MEMORY_MB} MB there, to fit Gradescope's 768 MB.")
-    steps = [
-        f"Create a Programming Assignment with {points(automatic)} autograder points.",
-        *(
-            f"Add a manually graded question for {item.name}, of {counted(item.points, 'point')}."
-            for item in items
-            if item.kind in BY_HAND and item.points
-        ),
-        "Under Configure Autograder, choose Ubuntu 22.04 and upload the ZIP.",
-        "Choose Test Autograder and submit a solution, to see that the sandbox can start there.",
-    ]
-    _steps(steps)
-
-
-def _steps(steps: list[str]) -> None:
-    _section("Next", [f"{n}. {step}" for n, step in enumerate(steps, 1)], count=False)
 
 
 def _settings(
@@ -271,38 +218,3 @@ def _progress(steps: list[T]) -> Iterable[T]:
     from tqdm import tqdm
 
     return tqdm(steps, disable=None, leave=False, unit="student")
-
-
-def _unmatched(matches: "Matches[Any]", lms: str) -> None:
-    _skipped(f"Graded here, but not matched in {lms.title()}", matches.only_ours)
-    theirs = [account.label for account in matches.only_theirs]
-    _section(f"In {lms.title()}, but not graded here, so left as they are", theirs)
-
-
-def _skipped(title: str, skipped: "list[Skipped]") -> None:
-    """List the students, and give a reason that several share only once."""
-    by_reason: dict[str, list[str]] = {}
-    for each in skipped:
-        by_reason.setdefault(each.why, []).append(each.who)
-    if skipped:
-        click.echo(f"\n{title} ({len(skipped)}):")
-    for why, names in by_reason.items():
-        if len(names) > 1 and len(why) > _SHORT_REASON:
-            lines = [f"For each of these: {why}", *(f"  {name}" for name in names)]
-        else:
-            lines = [f"{name}: {why}" for name in names]
-        for line in lines:
-            _say(f"  {line}")
-
-
-def _section(title: str, lines: list[str], *, count: bool = True) -> None:
-    if lines:
-        click.echo(f"\n{title} ({len(lines)}):" if count else f"\n{title}:")
-    for line in lines:
-        _say(f"  {line}")
-
-
-def _say(line: str) -> None:
-    from grader.reports.terminal import printable
-
-    click.echo(printable(line))

@@ -32,6 +32,9 @@ def _results_folder() -> Path:
     return Path("results")
 
 
+assignment_option = click.option(
+    "-a", "--assignment", required=True, metavar="ASSIGNMENT", help="Its name in the course."
+)
 course_option = click.option(
     "--course",
     "course_folder",

@@ -6,6 +6,7 @@ import click
 
 from grader.cli import commands
 from grader.cli.options import out_option
+from grader.cli.printing import say
 
 
 @commands.command()
@@ -24,7 +25,6 @@ from grader.cli.options import out_option
 def similar(assignment: str | None, top: int, code: bool, as_json: bool, out: Path) -> None:
     """Rank pairs of students whose work is alike. Changes no grade."""
     from grader.gradebook.book import Gradebook
-    from grader.reports.terminal import printable
     from grader.similarity.listing import pairs_json, pairs_text
     from grader.similarity.pairs import similar_pairs
 
@@ -37,4 +37,4 @@ def similar(assignment: str | None, top: int, code: bool, as_json: bool, out: Pa
     if as_json:
         click.echo(pairs_json(found, top))
     else:
-        click.echo(printable(pairs_text(found, top, with_code=code)))
+        say(pairs_text(found, top, with_code=code))

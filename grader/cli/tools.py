@@ -1,4 +1,4 @@
-"""The commands of an author."""
+"""The commands of an author: `init`, `new`, `release` and `verify`."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from grader.errors import GraderError
 from grader.sentences import first_few
 
 if TYPE_CHECKING:
+    from grader.author_tools.release.template import Template
     from grader.course.assignment import Assignment
 
 assignments_argument = click.argument("names", metavar="[ASSIGNMENT]...", nargs=-1)
@@ -93,18 +94,22 @@ def release(names: tuple[str, ...], check: bool, course_folder: Path | None) -> 
             for copy in write(template, assignment.course.root / ".replaced"):
                 click.echo(f"{copy.name} had been edited by hand. Your version is now {copy}.")
             click.echo(f"Wrote {place}.")
-            if assignment.project and (provided := list(assignment.project.provided)):
-                provided.sort(key=lambda path: not path.endswith((".py", ".ipynb")))
-                click.echo(f"  Students get these as they are: {first_few(provided, 40)}.")
-            if template.unchecked:
-                names_left = ", ".join(template.unchecked)
-                click.echo(f"  The public tests cannot tell right from wrong in: {names_left}.")
-            for test, reason in template.withheld.items():
-                click.echo(f"  The public test {test} is left out, since {reason}.")
-            if unasked := assignment.unasked_answers():
-                click.echo(f"  No question gives points for: {'; '.join(unasked)}.")
+            for note in _notes_on(assignment, template):
+                click.echo(f"  {note}")
     if is_stale:
         raise GraderError("Run `grader release` to bring the template up to date.")
+
+
+def _notes_on(assignment: Assignment, template: Template) -> Iterator[str]:
+    if assignment.project and (provided := list(assignment.project.provided)):
+        provided.sort(key=lambda path: not path.endswith((".py", ".ipynb")))
+        yield f"Students get these as they are: {first_few(provided, 40)}."
+    if template.unchecked:
+        yield f"The public tests cannot tell right from wrong in: {', '.join(template.unchecked)}."
+    for test, reason in template.withheld.items():
+        yield f"The public test {test} is left out, since {reason}."
+    if unasked := assignment.unasked_answers():
+        yield f"No question gives points for: {'; '.join(unasked)}."
 
 
 @commands.command()
