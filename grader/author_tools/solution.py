@@ -56,6 +56,7 @@ class Solution:
         self._needs = {name: self.names_used_by([assignment.addresses[name].top]) for name in code}
         self._needs |= {test.name: tested for test in assignment.tests}
         scored = (assignment.addresses[e.function].top for e in assignment.scored() if e.function)
+        # The names that only a metric depends on.
         self.only_scored = self.names_used_by(scored).difference(*self._needs.values())
 
     def graded_through(self, name: str) -> list[str]:
@@ -82,21 +83,21 @@ class Solution:
         return {
             path: node
             for path, node in definitions_in(self._trees[file].body)
-            if isinstance(node, ast.FunctionDef)
-            and any(isinstance(n, ast.stmt) and not self.is_given(n) for n in ast.walk(node))
+            if isinstance(node, ast.FunctionDef) and self._holds_solution(node)
         }
 
     def needs_students_code(self, path: str) -> bool:
         """Say whether a definition or variable, or anything that it mentions, has a marked line."""
         definitions = [pair for tree in self._trees.values() for pair in definitions_in(tree.body)]
-        own: list[ast.stmt] = [
-            node for at, node in definitions if at == path
-        ] or self._statements.get(path, [])
+        own: list[ast.stmt] = [node for at, node in definitions if at == path]
+        own = own or self._statements.get(path, [])
         used = self.names_used_by(words_in(*own))
         nodes = [*own, *(node for _, node in definitions if node.name in used)]
         nodes += (statement for name in used for statement in self._statements.get(name, ()))
-        inside = (each for node in nodes for each in ast.walk(node))
-        return any(isinstance(each, ast.stmt) and not self.is_given(each) for each in inside)
+        return any(map(self._holds_solution, nodes))
+
+    def _holds_solution(self, node: ast.AST) -> bool:
+        return any(isinstance(n, ast.stmt) and not self.is_given(n) for n in ast.walk(node))
 
     def names_used_by(self, names: Iterable[str]) -> set[str]:
         return reachable(names, lambda name: words_in(*self._statements.get(name, ())))

@@ -1,15 +1,13 @@
 """What `grader verify` finds, as it is told to the author."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 
 import click
 
 from grader.reports.words import counted
-
-MUTANTS_TO_CATCH = 0.95
 
 
 class Check(Enum):
@@ -47,18 +45,20 @@ class Finding:
 class Verdict:
     assignment: str
     seeds: int
-    findings: dict[Finding, set[int]]  # Each with the seeds that showed it; 0 is the course's.
-    counts: dict[Check, str]  # How much each check had to look at.
-    skipped: set[Check]
-    explained: list[str]  # The survivors that the author has explained, as diffs.
-    checks: tuple[Check, ...] = tuple(each for each in Check if each is not Check.BLANK_COPY)
+    checks: list[Check]  # Those that apply to it.
+    counts: dict[Check, str] = field(default_factory=dict)  # How much each had to look at.
+    skipped: set[Check] = field(default_factory=set)
+    findings: dict[Finding, set[int]] = field(default_factory=dict)  # Each with its seeds.
+    explained: list[str] = field(default_factory=list)  # The survivors that the author explains.
+
+    def add(self, finding: Finding, seeds: Iterable[int] = ()) -> None:
+        """`seeds` are those that showed it, if it hangs on the seed. The course's own is 0."""
+        self.findings.setdefault(finding, set()).update(seeds)
 
 
 def report(verdict: Verdict) -> Iterator[str]:
     yield click.style(f"{verdict.assignment}, on {counted(verdict.seeds, 'seed')}", bold=True)
     for check in verdict.checks:
-        if check in (Check.METRICS, Check.NOTEBOOKS) and check not in verdict.counts:
-            continue
         found = {f: seeds for f, seeds in verdict.findings.items() if f.check is check}
         if found:
             mark, colour = ("FAILED", "red") if check.is_error else ("warning", "yellow")

@@ -1,6 +1,5 @@
 """Checking an assignment that has a master, and listing the bugs that its tests miss."""
 
-import time
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -9,7 +8,7 @@ from tqdm import tqdm
 from grader.author_tools.release.imported import released_notebooks
 from grader.author_tools.verify.determinism import check_determinism
 from grader.author_tools.verify.findings import Check, Finding, Verdict
-from grader.author_tools.verify.mutants import Mutant, changed_lines, in_turns
+from grader.author_tools.verify.mutants import Mutant, Tried, changed_lines, in_turns
 from grader.author_tools.verify.survivors import account_for, read_explanations
 from grader.author_tools.verify.ties import check_ties
 from grader.author_tools.verify.wrong_answers import check_constants, check_mistakes
@@ -39,21 +38,21 @@ def verify_master(
     assignment: Assignment, master: Master, seconds: float, *, sandbox: bool
 ) -> Verdict:
     more = _FOR_ADDED_EXERCISES if assignment.exercises else {}
-    verdict = Verdict(assignment.name, 1, {}, {}, set(), [], checks=(*_CHECKS, *more))
+    verdict = Verdict(assignment.name, seeds=1, checks=[*_CHECKS, *more])
     with Grader(assignment, sandbox=sandbox) as grader:
         judge = grader.judge.notebooks
         assert judge
         findings = [*_check_master(grader, judge), *_check_blank(grader, master)]
         findings += [finding for check in more.values() for finding in check(grader)]
-        verdict.findings |= {finding: set() for finding in findings}
+        for finding in findings:
+            verdict.add(finding)
         made = {m: (each, at) for each in judge.rehearsals for at, m in _mutants(each, master)}
-        survivors, out_of_time, deadline = {}, [], time.monotonic() + seconds
-        for mutant in tqdm(in_turns(list(made)), assignment.name, leave=False, disable=None):
-            if time.monotonic() > deadline:
-                out_of_time.append(mutant)
-            elif _survives(grader, judge, mutant, *made[mutant]):
-                survivors[mutant] = {0}
-    account_for(survivors, list(made), read_explanations(assignment), verdict, (), out_of_time)
+        progress = tqdm(in_turns(list(made)), assignment.name, leave=False, disable=None)
+        tried = Tried()
+        for mutant in tried.in_time(progress, seconds):
+            if _survives(grader, judge, mutant, *made[mutant]):
+                tried.survivors.append(mutant)
+    account_for(list(made), [(0, tried)], read_explanations(assignment), verdict)
     return verdict
 
 

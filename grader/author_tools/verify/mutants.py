@@ -1,8 +1,10 @@
 """Versions of the reference with one small change each."""
 
 import ast
+import time
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import partial
 from importlib.util import decode_source
 from itertools import takewhile
@@ -11,7 +13,7 @@ from zlib import crc32
 from grader.author_tools.solution import Solution
 from grader.course.assignment import Assignment
 from grader.feedback.edits.slips import mutants
-from grader.syntax import defined_by, definitions_in, last_name
+from grader.syntax import defined_by, definitions_in, last_name, lines_of
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,24 @@ class Mutant:
         return "\n".join(lines)
 
 
+@dataclass
+class Tried:
+    """How some mutants fared on one seed. The rest were caught."""
+
+    survivors: list[Mutant] = field(default_factory=list)
+    never_run: list[Mutant] = field(default_factory=list)  # No case calls their function.
+    out_of_time: list[Mutant] = field(default_factory=list)
+
+    def in_time(self, mutants: Iterable[Mutant], seconds: float) -> Iterator[Mutant]:
+        """Yield mutants for this many seconds, and note those that are left."""
+        deadline = time.monotonic() + seconds
+        for mutant in mutants:
+            if time.monotonic() > deadline:
+                self.out_of_time.append(mutant)
+            else:
+                yield mutant
+
+
 def mutants_of(assignment: Assignment) -> list[Mutant]:
     solution = Solution(assignment)
     found = []
@@ -42,7 +62,7 @@ def mutants_of(assignment: Assignment) -> list[Mutant]:
         file = path.relative_to(assignment.course.root).as_posix()
         original = decode_source(path.read_bytes())
         tree = ast.parse(original)
-        names_at = {line: defined_by(each) for each in tree.body for line in _lines_of(each)}
+        names_at = {line: defined_by(each) for each in tree.body for line in lines_of(each)}
         function_at = _functions_by_line(tree)
         for edit, source in mutants(original, partial(solution.is_solution, path)):
             # Many changes leave a model as good as it was, so a metric need not catch them.
@@ -79,17 +99,16 @@ def _shared(one: list[str], other: list[str]) -> int:
     return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))
 
 
-def _lines_of(node: ast.stmt) -> range:
-    return range(node.lineno, (node.end_lineno or 0) + 1)
-
-
 def _functions_by_line(tree: ast.Module) -> dict[int, str]:
-    """Leave out what may run before any case does: at import, or once for a cache."""
+    """Return the function that each line is in, unless it may run before any case does.
+
+    That is so of one that is called at import, or whose results are cached.
+    """
     definitions = dict(definitions_in(tree.body))
-    statements = [
-        *tree.body,
-        *(s for d in tree.body if isinstance(d, ast.ClassDef) for s in d.body),
-    ]
+    members = (
+        member for each in tree.body if isinstance(each, ast.ClassDef) for member in each.body
+    )
+    statements = [*tree.body, *members]
     calls = (n for s in statements if s not in definitions.values() for n in ast.walk(s))
     at_import = {last_name(each.func) for each in calls if isinstance(each, ast.Call)}
     return {
@@ -99,5 +118,5 @@ def _functions_by_line(tree: ast.Module) -> dict[int, str]:
         and at_import.isdisjoint(path.split("."))
         and not any("cache" in ast.unparse(each) for each in node.decorator_list)
         for statement in node.body
-        for line in _lines_of(statement)
+        for line in lines_of(statement)
     }

@@ -5,7 +5,6 @@ import dataclasses
 import math
 import multiprocessing
 import os
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -24,10 +23,10 @@ from grader.author_tools.verify.marks import (
     right_solutions,
 )
 from grader.author_tools.verify.metrics import check_metrics
-from grader.author_tools.verify.mutants import Mutant, in_turns, mutants_of
+from grader.author_tools.verify.mutants import Mutant, Tried, in_turns, mutants_of
 from grader.author_tools.verify.survivors import account_for, read_explanations
 from grader.author_tools.verify.ties import check_ties
-from grader.author_tools.verify.trials import Tried, try_mutants
+from grader.author_tools.verify.trials import try_mutants
 from grader.author_tools.verify.wrong_answers import check_constants, check_mistakes
 from grader.course.assignment import Assignment, load_assignment
 from grader.course.config import Course
@@ -69,6 +68,8 @@ class _Share:
 
 @dataclass
 class _Done:
+    """What came of a share."""
+
     findings: list[Finding]
     tried: Tried
     skipped: list[Check]
@@ -81,41 +82,41 @@ def verify_assignment(
     if assignment.master:
         return verify_master(assignment, assignment.master, seconds, sandbox=sandbox)
     explanations, mutants = read_explanations(assignment), mutants_of(assignment)
-    known = sum(len(each.mistakes) for each in assignment.exercises)
-    counts = {
-        Check.SOLUTIONS: f"{len(right_solutions(assignment))} in solutions/",
-        Check.MISTAKES: counted(known, "mistake"),
-    }
-    verdict = Verdict(assignment.name, seeds, {}, counts, set(), [])
-    if assignment.project and assignment.project.notebooks:
-        counts[Check.NOTEBOOKS] = counted(len(assignment.notebook_questions), "question")
-        verdict.findings |= {finding: set() for finding in check_notebooks(assignment)}
-    if scored := assignment.scored():
-        counts[Check.METRICS] = counted(len(scored), "metric")
-    survivors: defaultdict[Mutant, set[int]] = defaultdict(set)
-    never_run: list[Mutant] = []
-    out_of_time: list[Mutant] = []
-
+    verdict, tries = _empty_verdict(assignment, seeds), []
+    for finding in check_notebooks(assignment):
+        verdict.add(finding)
     with _worker_pool() as pool:
         shares = _shares(assignment, seeds, in_turns(mutants), sandbox, seconds)
         futures = {pool.submit(_perform, share): offset for offset, share in shares}
-        progress = tqdm(futures.items(), assignment.name, leave=False, disable=None)
-        for future, offset in progress:
+        for future, offset in tqdm(futures.items(), assignment.name, leave=False, disable=None):
             done = future.result()
-            verdict.skipped |= set(done.skipped)
+            verdict.skipped.update(done.skipped)
             for finding in done.findings:
-                seen_on = verdict.findings.setdefault(finding, set())
-                seen_on |= set() if finding.check in _ONCE else {offset}
-            for mutant in done.tried.survivors:
-                survivors[mutant].add(offset)
-            never_run += done.tried.never_run
-            out_of_time += done.tried.out_of_time
+                verdict.add(finding, () if finding.check in _ONCE else [offset])
+            tries.append((offset, done.tried))
 
     if Check.TEMPLATE in verdict.skipped:
         verdict.skipped.add(Check.PUBLIC_TESTS)
     if Check.MUTANTS not in verdict.skipped:
-        account_for(survivors, mutants, explanations, verdict, set(never_run), out_of_time)
+        account_for(mutants, tries, explanations, verdict)
     return verdict
+
+
+def _empty_verdict(assignment: Assignment, seeds: int) -> Verdict:
+    mistakes = sum(len(each.mistakes) for each in assignment.exercises)
+    counts = {
+        Check.SOLUTIONS: f"{len(right_solutions(assignment))} in solutions/",
+        Check.MISTAKES: counted(mistakes, "mistake"),
+        Check.NOTEBOOKS: counted(len(assignment.notebook_questions), "question"),
+        Check.METRICS: counted(len(assignment.scored()), "metric"),
+    }
+    applies = {
+        Check.BLANK_COPY: assignment.master,
+        Check.NOTEBOOKS: assignment.project and assignment.project.notebooks,
+        Check.METRICS: assignment.scored(),
+    }
+    checks = [check for check in Check if applies.get(check, True)]
+    return Verdict(assignment.name, seeds, checks, counts)
 
 
 @contextlib.contextmanager
@@ -148,9 +149,8 @@ def _shares(
 def _perform(share: _Share) -> _Done:
     done = _Done([], Tried(), skipped=[Check.REFERENCE, *share.checks, Check.MUTANTS])
     try:
-        with Grader(
-            load_assignment(share.course, share.assignment), sandbox=share.sandbox
-        ) as grader:
+        assignment = load_assignment(share.course, share.assignment)
+        with Grader(assignment, sandbox=share.sandbox) as grader:
             grader.check(reference=False)
             done.findings += check_reference(grader)
             is_right = not done.findings
@@ -160,8 +160,8 @@ def _perform(share: _Share) -> _Done:
                 done.skipped.remove(check)
             # Where the reference itself fails, every mutant would seem caught.
             if is_right:
-                done.tried = try_mutants(grader, share.mutants, share.seconds)
-                done.findings += done.tried.findings
+                done.tried, findings = try_mutants(grader, share.mutants, share.seconds)
+                done.findings += findings
                 done.skipped.remove(Check.MUTANTS)
     except CannotIsolate:
         raise

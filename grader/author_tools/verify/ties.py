@@ -38,34 +38,43 @@ _SET_AN_ORDER = {
 
 def check_ties(grader: Grader) -> Iterator[Finding]:
     solution = Solution(grader.assignment)
-    for name, scorer in grader.judge.case_scorers.items():
-        calls = [c for c in scorer.scored.cases if not c.is_script and c.size <= _LARGEST_CASE]
-        if scorer.exercise.order_matters:
+    for scorer in grader.judge.case_scorers.values():
+        exercise, cases = scorer.exercise, scorer.scored.cases
+        if exercise.order_matters:
             continue
-        if any(case.rests_on_chance() for case in scorer.scored.cases):
-            yield Finding(
-                Check.TIES,
-                f"{name} draws random numbers, and accepts only the reference's own draws. Accept "
-                "every answer\nwith `accepts`. If the handout names each draw, in order, say "
-                "order_matters=True.",
-            )
-            continue
-        used = solution.names_used_by([name])
-        if finding := _accidental_order(scorer.exercise, scorer.scored.cases, used):
+        used = solution.names_used_by([exercise.address.top])
+        if finding := (
+            _by_chance(exercise, cases)
+            or _accidental_order(exercise, cases, used)
+            or _by_order_of_rows(exercise, cases, used)
+        ):
             yield finding
-            continue
-        sorts = bool(used & _SET_AN_ORDER)
-        tables = list(_tables(calls))
-        single = [c for c in calls if not c.has_other_answers()]
-        for case in sorted(single, key=lambda case: case.size):
-            if change := next((c for rows in tables for c in _changes(case, rows, sorts)), None):
-                yield Finding(
-                    Check.TIES,
-                    f"{name} accepts one answer, but reordering the rows changes it. If that is a "
-                    "tie,\naccept every answer with `expects`. If not, say order_matters=True.",
-                    change,
-                )
-                break
+
+
+def _by_chance(exercise: Exercise, cases: list[Case]) -> Finding | None:
+    if not any(case.rests_on_chance() for case in cases):
+        return None
+    return Finding(
+        Check.TIES,
+        f"{exercise.name} draws random numbers, and accepts only the reference's own draws. Accept "
+        "every answer\nwith `accepts`. If the handout names each draw, in order, say "
+        "order_matters=True.",
+    )
+
+
+def _by_order_of_rows(exercise: Exercise, cases: list[Case], used: set[str]) -> Finding | None:
+    calls = [case for case in cases if not case.is_script and case.size <= _LARGEST_CASE]
+    tables, sorts = list(_tables(calls)), bool(used & _SET_AN_ORDER)
+    single = sorted((c for c in calls if not c.has_other_answers()), key=lambda case: case.size)
+    changes = (each for case in single for rows in tables for each in _changes(case, rows, sorts))
+    if not (change := next(changes, None)):
+        return None
+    return Finding(
+        Check.TIES,
+        f"{exercise.name} accepts one answer, but reordering the rows changes it. If that is a "
+        "tie,\naccept every answer with `expects`. If not, say order_matters=True.",
+        change,
+    )
 
 
 def _accidental_order(exercise: Exercise, cases: list[Case], used: set[str]) -> Finding | None:

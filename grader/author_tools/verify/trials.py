@@ -3,14 +3,13 @@
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from types import FrameType
 
 from msgspec.structs import replace
 
 from grader.author_tools.verify.findings import Check, Finding
-from grader.author_tools.verify.mutants import Mutant
+from grader.author_tools.verify.mutants import Mutant, Tried
 from grader.course.loading.importing import instructors_code
 from grader.errors import GraderError
 from grader.judge.scorers import CaseScorer
@@ -20,42 +19,37 @@ from grader.pipeline.stages import Grader
 _TIME_FACTOR = 10
 _TIME_MARGIN = 0.3
 
-
-@dataclass
-class Tried:
-    survivors: list[Mutant] = field(default_factory=list)
-    never_run: list[Mutant] = field(default_factory=list)  # No case calls their function.
-    out_of_time: list[Mutant] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
+_Callers = defaultdict[tuple[str, str], list[str]]  # Exercises, by a file and a function in it.
 
 
-def try_mutants(grader: Grader, mutants: Iterable[Mutant], seconds: float) -> Tried:
-    """Start none after this many seconds. This shortens the exercises' time limits for good."""
-    callers, tried = _rehearse(grader), Tried()
-    reference, root = grader.executor.reference, grader.assignment.course.root
-    deadline = time.monotonic() + seconds
-    for mutant in mutants:
-        items = list(mutant.graded_through)
-        if mutant.function:
-            items = [name for name in items if name not in grader.judge.case_scorers]
-            items += callers[str(root / mutant.file), mutant.function]
-        if not items:
-            tried.never_run.append(mutant)
-            continue
-        if time.monotonic() > deadline:
-            tried.out_of_time.append(mutant)
-            continue
+def try_mutants(
+    grader: Grader, mutants: list[Mutant], seconds: float
+) -> tuple[Tried, list[Finding]]:
+    """Start none after this many seconds. The grader's time limits stay shortened afterwards."""
+    callers, reference = _rehearse(grader), grader.executor.reference
+    items = {mutant: _items_for(mutant, grader, callers) for mutant in mutants}
+    tried, findings = Tried(never_run=[each for each in mutants if not items[each]]), []
+    for mutant in tried.in_time(filter(items.get, mutants), seconds):
         file = mutant.file.removeprefix(f"reference/{grader.assignment.name}/")  # In a project.
         work = replace(reference, files=reference.files | {file: mutant.source.encode()})
         try:
-            tried.survivors += [mutant] * grader.passes(work, items)
+            if grader.passes(work, items[mutant]):
+                tried.survivors.append(mutant)
         except GraderError as error:
             text = f"A rule cannot cope with a wrong answer from a mutant of {mutant.owner}."
-            tried.findings.append(Finding(Check.COURSE, text, f"{mutant.diff()}\n{error}"))
-    return tried
+            findings.append(Finding(Check.COURSE, text, f"{mutant.diff()}\n{error}"))
+    return tried, findings
 
 
-def _rehearse(grader: Grader) -> defaultdict[tuple[str, str], list[str]]:
+def _items_for(mutant: Mutant, grader: Grader, callers: _Callers) -> list[str]:
+    """Return the exercises and tests that could catch it."""
+    if not mutant.function:
+        return list(mutant.graded_through)
+    tests = [name for name in mutant.graded_through if name not in grader.judge.case_scorers]
+    return tests + callers[str(grader.assignment.course.root / mutant.file), mutant.function]
+
+
+def _rehearse(grader: Grader) -> _Callers:
     """Fit the time limits to the reference. Return the exercises that call each function."""
     with grader.executor.runners(grader.executor.reference) as runners:
         limit = runners.limits.cpu_seconds
