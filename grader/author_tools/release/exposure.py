@@ -16,7 +16,12 @@ from grader.course.assignment import Assignment
 from grader.course.notebooks.reading import matches
 from grader.course.notebooks.saved import read_saved
 from grader.course.starters.project import LARGEST_TEXT, Project, module_name
-from grader.course.starters.prompts import prompted_code, prompted_prose
+from grader.course.starters.prompts import (
+    OTHER_LANGUAGES,
+    prompted_code,
+    prompted_foreign_code,
+    prompted_prose,
+)
 from grader.course.starters.regions import MARKER, MarkedText
 from grader.errors import GraderError
 from grader.intake.limits import Unreadable
@@ -28,6 +33,7 @@ from grader.syntax import definitions_in, parse
 
 _DEEPEST_ARCHIVE = 3
 _NOTEBOOKS_AS_TEXT = ".md", ".rmd", ".qmd", ".tex"
+_ANSWERS = re.compile(r"(?<![a-z])(solution|soln?|answer)s?(?![a-z])")
 # Other tools' ways to say that a line is secret.
 _SECRET = re.compile(r"\b(BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME))\b|\S[ \t]*# ?(SOLUTION)\b")
 _PUT_MARKERS = "Put `# BEGIN SOLUTION` and `# END SOLUTION` around it."
@@ -59,15 +65,26 @@ def exposed_solutions(assignment: Assignment, files: list[ReleasedFile]) -> Iter
     if assignment.marked:
         yield from _unmarked_exercises(assignment)
     if project := assignment.project:
-        for name in project.notebooks:
-            if not matches(name, chosen):
-                yield from _in_marked_notebook(project.files[name])
+        for name, path in project.other_marked.items():
+            if matches(name, chosen):
+                continue
+            if name in project.notebooks:
+                yield from _in_marked_notebook(path)
+            else:
+                yield from _unmarked_foreign_answers(str(path), path.read_text("utf-8", "replace"))
         copies = _Copies(assignment)
         for file in files:
             yield from islice(_in_provided(file, project, copies), 1)
     elif assignment.marked or assignment.master:
         for file in files:
             yield from islice(_secrets_in(file.place, _text_of(file)), 1)
+
+
+def is_named_as_answers(file: str) -> bool:
+    """Say whether a document's path is like `a2_solution.pdf`. Data may be so named."""
+    path = PurePosixPath(file.lower())
+    is_document = path.suffix in (*DOCUMENT_FORMATS, *_NOTEBOOKS_AS_TEXT)
+    return is_document and bool(_ANSWERS.search(str(path)))
 
 
 def is_export_of(source: str, file: str) -> bool:
@@ -145,6 +162,8 @@ def _in_provided(file: ReleasedFile, project: Project, copies: "_Copies") -> Ite
     for name in [*project.notebooks, *project.modules]:
         if is_export_of(name, file.name):
             yield f"{file.place} is named like an export of {name}. Move it."
+    if is_named_as_answers(file.name):
+        yield f"{file.place} is named like a document of answers. Move it."
     text, suffix = _text_of(file), PurePosixPath(file.name.lower()).suffix
     if MARKER.search(text):  # Outside an archive, such a file loses its regions.
         yield from _secrets_in(file.place, text)
@@ -156,6 +175,18 @@ def _in_provided(file: ReleasedFile, project: Project, copies: "_Copies") -> Ite
             yield from _unmarked_answers(MarkedText(file.place, text), is_code=True)
         else:
             yield from _secrets_in(file.place, text)
+            yield from _unmarked_foreign_answers(file.place, text)
+
+
+def _unmarked_foreign_answers(place: str, text: str) -> Iterator[str]:
+    marked = MarkedText(place, text)
+    comment = OTHER_LANGUAGES.get(PurePosixPath(place.lower()).suffix)
+    for lines in prompted_foreign_code(text, comment) if comment else ():
+        if not marked.holds_solution(lines.start, lines.stop - 1):
+            yield (
+                f"{place}, line {lines.start}: this code answers a prompt. "
+                f"Put `{comment} BEGIN SOLUTION` and `{comment} END SOLUTION` around it."
+            )
 
 
 def _text_of(file: ReleasedFile) -> str:

@@ -9,14 +9,19 @@ from grader.blanks import is_blank
 from grader.syntax import first_line_of, indent_of, lines_of, parse
 
 _RULE = re.compile(r"[ \t]*#{10,}[ \t]*")
+_COMMENT = r"""[ \t]*(#|["']+|//|/\*|%)[\s#*=/%-]*"""
 _ASKS = re.compile(
-    r"""[ \t]*(#|["']+)[\s#*=-]*(TODO\W*)?"""
+    rf"{_COMMENT}(TODO\W*)?"
     r"((START|BEGIN)[ _](OF )?(YOUR[ _])?CODE|(\w+ )?YOUR CODE (GOES |STARTS )?HERE)",
     re.IGNORECASE,
 )
-_ENDS = re.compile(
-    r"""[ \t]*(#|["']+)[\s#*=-]*(END[ _](OF )?(YOUR[ _])?CODE|YOUR CODE ENDS)""", re.IGNORECASE
-)
+_ENDS = re.compile(rf"{_COMMENT}(END[ _](OF )?(YOUR[ _])?CODE|YOUR CODE ENDS)", re.IGNORECASE)
+# How a comment starts in the other languages that a project may hold, by the file's suffix.
+OTHER_LANGUAGES = {
+    **dict.fromkeys((".c", ".cc", ".cpp", ".cu", ".cuh", ".h", ".hpp", ".java", ".rs"), "//"),
+    **dict.fromkeys((".jl", ".pyx", ".r", ".sh"), "#"),
+    ".m": "%",
+}
 _TO_DO = re.compile(r"[ \t]*#+ *TODO\b")
 _TO_IMPLEMENT = re.compile(r"[ \t]+#+ *TODO\W*implement", re.IGNORECASE)
 _ANSWER_LABEL = re.compile(r"^.{0,30}?\bYour [Aa]nswer[*_]{0,2}:[*_}$]*", re.MULTILINE)
@@ -81,6 +86,18 @@ def _answer(lines: list[str], blocks: list[list[ast.stmt]], prompt: int, followi
     ):  # Comments tell answers too.
         stop += 1
     return range(start, stop)
+
+
+def prompted_foreign_code(text: str, comment: str) -> Iterator[range]:
+    """As `prompted_code`, in a language whose comments start so. An answer needs a closing line."""
+    lines, start = ["", *text.split("\n")], 0
+    for number, line in enumerate(lines):
+        if _ASKS.match(line):
+            start = number + 1
+        elif start and _ENDS.match(line):
+            if any(each.strip() and comment not in each.split()[0] for each in lines[start:number]):
+                yield range(start, number)
+            start = 0
 
 
 def prompted_prose(text: str) -> tuple[str, str] | None:

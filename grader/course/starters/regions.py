@@ -16,6 +16,7 @@ from grader.syntax import AnyDefinition, definitions_in, indent_of, lines_of, na
 MARKER = re.compile(r"(?:#|//|%|<!--)[ \t]*(BEGIN|END)[ \t_]+SOLUTION\b", re.IGNORECASE)
 _NAMED = re.compile(r"SOLUTION[ \t:]+([^\W\d]\w*)\W*$", re.IGNORECASE)
 PROMPT = "# YOUR CODE HERE"
+_PROMPTS = {"/": "// YOUR CODE HERE", "%": "% YOUR ANSWER HERE", "<": "<!-- YOUR ANSWER HERE -->"}
 _UNWRITTEN = "raise NotImplementedError"
 
 
@@ -56,9 +57,11 @@ class MarkedText:
         found = (_NAMED.search(self._lines[region.start - 1]) for region in self.regions)
         return list(dict.fromkeys(each[1] for each in found if each))
 
-    def without_regions(self, prompt: str = PROMPT) -> str:
-        """Return text of any kind with a prompt in place of each region."""
-        return self._replaced([self._indent(region.start) + prompt for region in self.regions])
+    def without_regions(self, prompt: str | None = None) -> str:
+        """Return text of any kind with a prompt, by default a comment, in place of each region."""
+        starts = (region.start for region in self.regions)
+        blanks = [self._indent(n) + (self._prompt(n) if prompt is None else prompt) for n in starts]
+        return self._replaced(blanks)
 
     def starter(self, asked: Collection[str] = ()) -> str:
         """Return the module as students get it. Whatever is `asked` for keeps at least its name."""
@@ -106,6 +109,10 @@ class MarkedText:
         for region, blank in reversed(list(zip(self.regions, blanks, strict=True))):
             lines[region.start - 1 : region.stop - 1] = [blank]
         return "\n".join(lines)
+
+    def _prompt(self, line: int) -> str:
+        """Return a comment in the language of the marker on this line."""
+        return _PROMPTS.get(self._lines[line - 1].lstrip()[0], PROMPT)
 
     def _indent(self, line: int) -> str:
         return indent_of(self._lines[line - 1])
