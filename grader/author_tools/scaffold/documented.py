@@ -9,11 +9,13 @@ from typing import Any
 import numpy as np
 
 from grader.author_tools.scaffold.observed import Observed
+from grader.sentences import first_paragraph
 from grader.syntax import definitions_in
 
 _SHAPE = re.compile(r"(?i:shape|size|^\W*)\W{0,3}[(\[]([\w ,.*]+)[)\]]")
 _WHOLE = re.compile(r"(?i)\b(labels?|indices|integers?|int|time ?step)\b")
 _REAL = re.compile(r"(?i)\b(float|scalar)\b")
+_NO_NUMBER = re.compile(r"(?i)\b(str(ing)?|dict(ionary)?|list|(nd)?array|tensor)\b")
 _CLASSES = 3  # No axis is shorter, so that a label can index any.
 
 
@@ -43,13 +45,15 @@ def _described(function: ast.FunctionDef, lengths: dict[str, int]) -> dict[str, 
     heading = rf"(?m)^[ \t]*(?:[-*] |:param |@param )?({'|'.join(names)})\b ?(?=[:(]|--)"
     _, *parts = re.split(heading, ast.get_docstring(function) or "")
     entries = reversed(list(zip(parts[::2], parts[1::2], strict=True)))
-    values = {name: _value(text.split("\n\n")[0], lengths) for name, text in entries}
+    values = {name: _value(first_paragraph(text), lengths) for name, text in entries}
     return {name: values[name] for name in names if values.get(name) is not None}
 
 
 def _value(text: str, lengths: dict[str, int]) -> Any:
-    shapes = (each[1] for each in _SHAPE.finditer(text) if "," in each[1])
+    shapes = (each[1] for each in _SHAPE.finditer(text.replace(" x ", ", ")) if "," in each[1])
     if not (shape := next(shapes, None)):
+        if _NO_NUMBER.search(text):
+            return None
         return 0.5 if _REAL.search(text) else 2 if _WHOLE.search(text) else None
     axes = (axis.strip() for axis in shape.split(",") if axis.strip(" ."))
     sizes = [

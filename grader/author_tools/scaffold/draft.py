@@ -3,6 +3,7 @@
 import ast
 import json
 import keyword
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,7 +13,12 @@ from typing import Any
 import click
 
 from grader.author_tools.scaffold.exercises_file import DraftExercise, imports_for
-from grader.author_tools.scaffold.generators import NoGenerator, find_generator, returns_something
+from grader.author_tools.scaffold.generators import (
+    NoGenerator,
+    find_generator,
+    may_change_an_argument,
+    returns_something,
+)
 from grader.author_tools.scaffold.observed import Observed
 from grader.course.config import Course
 from grader.errors import GraderError
@@ -20,6 +26,8 @@ from grader.sentences import first_paragraph
 from grader.syntax import Definition
 
 _POINTS = 10
+_SECTION = re.compile(r"(?m)^[ \t]*([@:]\w+ |(Arg|Param|Input|Return)\w*:)")
+_SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])")
 _LIBRARIES = {"matplotlib", "numpy", "pandas", "pytest", "scipy", "sklearn", "torch"}
 
 
@@ -52,10 +60,10 @@ class Scaffold:
             body, problem = find_generator(reference, node, observed, self.course.config.seed), ""
         except NoGenerator as reason:
             body, problem = reason.body, str(reason)
-        if problem and not returns_something(node):
+        if problem and not (returns_something(node) or may_change_an_argument(node)):
             self.left_out[name] = "it returns nothing to compare"
         else:
-            title = first_paragraph(ast.get_docstring(node) or f"Write {name}.")
+            title = _first_sentence(ast.get_docstring(node) or "") or f"Write {name}."
             self.exercises[name] = DraftExercise(name, subject, title, body, problem)
 
     def refuse_if_empty(self, solution: Path) -> None:
@@ -142,6 +150,11 @@ def write_settings(folder: Path, **more: str) -> None:
     settings = {"title": _title(folder.name), **more}
     lines = (f"{key}: {json.dumps(text, ensure_ascii=False)}\n" for key, text in settings.items())
     (folder / "assignment.yaml").write_text("".join(lines), "utf-8")
+
+
+def _first_sentence(docstring: str) -> str:
+    summary = first_paragraph(_SECTION.split(docstring)[0])
+    return _SENTENCE_END.split(summary)[0]
 
 
 def _title(name: str) -> str:

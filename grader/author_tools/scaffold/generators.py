@@ -14,10 +14,12 @@ import pandas as pd
 
 from grader.author_tools.scaffold.draws import as_given, like, of_type, rows_of
 from grader.author_tools.scaffold.observed import Observed, trial_seconds
+from grader.author_tools.scaffold.solution_file import changed_by
 from grader.course.authoring import exercise
 from grader.course.cases.drawing import scored_cases, unscored_cases
 from grader.errors import GraderError
 from grader.execution.cpu_limit import cpu_limit
+from grader.sentences import first_line
 from grader.syntax import Definition, names_in
 from grader.values.plain import comparable
 from grader.values.scope import scope_for
@@ -85,6 +87,20 @@ def find_generator(
         if (problem := _problem(reference, body, seed)) is None:
             return body
     raise NoGenerator(str(problem), body)
+
+
+def cause_of(error: BaseException) -> str:
+    """Return, in one line, what the solution's own code raised."""
+    cause = error.__cause__ or error
+    name = "" if isinstance(cause, GraderError) else f"{type(cause).__name__}: "
+    return name + first_line(str(cause))
+
+
+def may_change_an_argument(code: Definition) -> bool:
+    if not isinstance(code, ast.FunctionDef):
+        return False
+    changed = {name for statement in code.body for name in changed_by(statement)}
+    return any(each.arg in changed for each in code.args.args)
 
 
 def returns_something(code: Definition) -> bool:
@@ -188,7 +204,7 @@ def _problem(reference: Callable[..., Any], body: list[str], seed: int) -> str |
             is_random = any(case.rests_on_chance() for case in cases)
             others = [*unscored_cases(trial, seed, "pool", cases), *scored_cases(trial, seed + 1)]
     except (GraderError, SyntaxError, TimeoutError) as error:
-        return f"it fails on inputs drawn like yours ({str(error).splitlines()[-1]})"
+        return f"it fails on inputs drawn like yours ({cause_of(error)})"
     if any(_has_no_value(case.expected) for case in [*cases, *others]):
         return "it returns NaN or infinity on the inputs that were drawn"
     if is_random:

@@ -11,7 +11,7 @@ from typing import Any
 
 from grader.blanks import is_blank
 from grader.course.notebooks.saved import SavedCell, read_saved
-from grader.course.starters.prompts import prompted_code, prompted_prose
+from grader.course.starters.prompts import prompted_code, prompted_foreign_code, prompted_prose
 from grader.course.starters.regions import MARKER, MarkedText
 from grader.runner.notebooks.magics import to_python
 from grader.syntax import definitions_in, first_line_of, indent_of
@@ -28,6 +28,17 @@ def mark_prompted(marked: MarkedText) -> str:
             code = next(line for line in own if line.strip() and line.strip()[0] != "#")
             indent = indent_of(code)
             lines[answer.start - 1 : answer.stop - 1] = [indent + _BEGIN, *own, indent + _END]
+    return "\n".join(lines)
+
+
+def mark_foreign(marked: MarkedText, comment: str) -> str:
+    """As `mark_prompted`, in a language whose comments start so."""
+    lines = marked.text.split("\n")
+    for answer in reversed(list(prompted_foreign_code(marked.text, comment))):
+        if not marked.holds_solution(answer.start, answer.stop - 1):
+            start = indent_of(lines[answer.start - 2]) + comment
+            lines.insert(answer.stop - 1, f"{start} END SOLUTION")
+            lines.insert(answer.start - 1, f"{start} BEGIN SOLUTION")
     return "\n".join(lines)
 
 

@@ -7,7 +7,7 @@ import math
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -70,21 +70,26 @@ def _observe(
     return observed
 
 
-def _indexed(call: ast.Call) -> set[str]:
-    """Return the names that are indexed in it, as in `print(dataset[0])`."""
-    return {last_name(each.value) for each in call.args if isinstance(each, ast.Subscript)}
+def _used_by(call: ast.Call, functions: set[str]) -> Iterator[str]:
+    """Yield the names that it calls or indexes, and the functions that it is given to call."""
+    yield last_name(call.func.func if isinstance(call.func, ast.Call) else call.func)  # `Net(2)(x)`
+    for argument in call.args:
+        if isinstance(argument, ast.Subscript):  # `print(dataset[0])`
+            yield last_name(argument.value)
+        elif isinstance(argument, ast.Name | ast.Lambda):  # `check_gradient(loss, x)`
+            yield from names_in(argument) & functions
 
 
 def _repeat_calls(program: SolutionFile, own: set[str], note: Callable[..., None]) -> None:
     """Run the calls of these names, and no statement that they do not need."""
+    functions = own | program.definitions().keys()
     # An object of one of its classes may be called too, as in `model(x)`.
     own = own | {
         n for s in program.statements if names_in(s.node) & own for n in defined_by(s.node)
     }
     calls: defaultdict[int, list[ast.Call]] = defaultdict(list)
     for index, call in program.calls():
-        called = call.func.func if isinstance(call.func, ast.Call) else call.func  # `Net(2)(x)`
-        calls[index] += [call] * (last_name(called) in own or bool(_indexed(call) & own))
+        calls[index] += [] if own.isdisjoint(_used_by(call, functions)) else [call]
     used = {name for found in calls.values() for name in names_in(*found)}
     needed = {id(each) for each in program.needed_for(used).statements}
     scope: dict[str, Any] = {"__name__": __name__}

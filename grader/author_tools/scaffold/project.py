@@ -15,19 +15,24 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from grader.author_tools.release.exposure import is_export_of
+from grader.author_tools.release.exposure import is_export_of, is_named_as_answers
 from grader.author_tools.scaffold.documented import documented_calls
 from grader.author_tools.scaffold.draft import Scaffold, check_name
-from grader.author_tools.scaffold.generators import SPELLINGS, returns_something
-from grader.author_tools.scaffold.marking import mark_every_function, mark_notebook, mark_prompted
+from grader.author_tools.scaffold.generators import SPELLINGS, cause_of, returns_something
+from grader.author_tools.scaffold.marking import (
+    mark_every_function,
+    mark_foreign,
+    mark_notebook,
+    mark_prompted,
+)
 from grader.author_tools.scaffold.observed import observe_project
 from grader.author_tools.scaffold.solution_file import SolutionFile, read_program
 from grader.course.config import Course
 from grader.course.loading.home import Home
 from grader.course.loading.importing import instructors_code
 from grader.course.starters.project import Project, module_name
-from grader.course.starters.prompts import prompted_code
-from grader.course.starters.regions import MarkedText
+from grader.course.starters.prompts import OTHER_LANGUAGES, prompted_code
+from grader.course.starters.regions import MARKER, MarkedText
 from grader.errors import GraderError
 from grader.files import write_files
 from grader.intake.program import encode_module
@@ -58,6 +63,7 @@ def new_project(course: Course, name: str, solution: Path) -> Scaffold:
         write_files(kept / below, source.files)
         _mark_modules(kept / below, solution, scaffold)
         questions = _mark_notebooks(kept / below, scaffold)
+        _mark_other_files(kept / below, scaffold)
         # The solution's code runs in a copy, so nothing that it writes becomes a provided file.
         shutil.copytree(kept, trial)
         imports = _draft_exercises(Project(trial), _examples(source), scaffold)
@@ -142,6 +148,19 @@ def _mark_notebooks(root: Path, scaffold: Scaffold) -> list[dict[str, Any]]:
     return questions
 
 
+def _mark_other_files(root: Path, scaffold: Scaffold) -> None:
+    """Mark the answers in other languages, and leave out the documents that are answers."""
+    for path, file in Project(root).files.items():
+        if is_named_as_answers(path) and not MARKER.search(file.read_text("latin-1")):
+            scaffold.left_out[path] = "it is named like a document of answers"
+            file.unlink()
+        elif comment := OTHER_LANGUAGES.get(file.suffix.lower()):
+            given = MarkedText(path, file.read_text("utf-8", "replace"))
+            if (text := mark_foreign(given, comment)) != given.text:
+                file.write_text(text, "utf-8")
+                scaffold.marked.append(path)
+
+
 def _examples(project: Project) -> list[SolutionFile]:
     """Return the notebooks and tests, whose calls show how to draw arguments."""
     programs = []
@@ -170,7 +189,9 @@ def _draft_exercises(
     with instructors_code("The solution could not be run"), home.entered(), quiet:
         names = {name for each in asked for name in each.path.split(".")}
         documented = {module_name(f): documented_calls(m.text) for f, m in project.modules.items()}
-        observed = observe_project(examples, names, project.folder)
+        files = (file for file in project.modules if module_name(file) in modules)
+        own = [read_program(project.files[f]).examples_of(module_name(f)) for f in files]
+        observed = observe_project([*own, *examples], names, project.folder)
         for each in _in_order_of_use(asked):
             package, _, alias = each.module.rpartition(".")
             if package and [*short, *paths].count(alias) == 1:
@@ -192,8 +213,8 @@ def _imported(project: Project, home: Home, scaffold: Scaffold) -> dict[str, Mod
             with instructors_code(file), home.entered():
                 modules[module_name(file)] = import_module(module_name(file))
         except GraderError as error:
-            cause = str(error).splitlines()[-1]
-            scaffold.left_out[f"the exercises of {file}"] = f"it cannot be imported ({cause})"
+            why = f"it cannot be imported ({cause_of(error)})"
+            scaffold.left_out[f"the exercises of {file}"] = why
     return modules
 
 

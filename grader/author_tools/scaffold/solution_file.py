@@ -46,7 +46,7 @@ class SolutionFile:
         """Return just the statements that give these names their values: no experiments."""
         latest = self.definitions()
         current = [
-            (each, _changed_by(each.node))
+            (each, changed_by(each.node))
             for each in self.statements
             if not isinstance(each.node, Definition) or latest[each.node.name] is each.node
         ]
@@ -75,6 +75,11 @@ class SolutionFile:
                     lines = doctest.DocTestParser().get_examples(ast.get_docstring(node) or "")
                     added += _statements("".join(line.source for line in lines))
         return SolutionFile(self.statements + added)
+
+    def examples_of(self, module: str) -> "SolutionFile":
+        """Return just the demonstrations, as a program that imports the rest as `module`."""
+        examples = self.with_examples().statements[len(self.statements) :]
+        return SolutionFile(_statements(f"from {module} import *") + examples)
 
     def calls(self) -> Iterator[tuple[int, ast.Call]]:
         """Yield the calls made outside definitions, each with the index of its statement."""
@@ -145,7 +150,7 @@ def _is_demonstration(node: ast.stmt) -> TypeGuard[ast.FunctionDef]:
     return isinstance(node, ast.FunctionDef) and node.name.partition("_")[0] in ("main", "test")
 
 
-def _changed_by(node: ast.AST) -> set[str]:
+def changed_by(node: ast.AST) -> set[str]:
     """Return the names that a statement binds, or whose values it may alter."""
     match node:
         case ast.FunctionDef() | ast.ClassDef():
@@ -164,4 +169,4 @@ def _changed_by(node: ast.AST) -> set[str]:
             return {owner}
         case ast.comprehension():
             return set()
-    return {name for child in ast.iter_child_nodes(node) for name in _changed_by(child)}
+    return {name for child in ast.iter_child_nodes(node) for name in changed_by(child)}

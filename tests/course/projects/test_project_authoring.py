@@ -213,6 +213,51 @@ def test_new_marks_all_code_or_names_what_it_did_not(make_course, tmp_path, prom
     assert "c.md" in made.left_out
 
 
+def test_new_keeps_answers_in_other_languages_and_documents_from_students(make_course, tmp_path):
+    files = {
+        "a.py": "def f(x: int):\n    # YOUR CODE HERE\n    return x + 1\n",
+        "fast.cpp": "int f() {\n  /// BEGIN YOUR CODE\n  return 731;\n  /// END YOUR CODE\n}\n",
+        "hw_solution.pdf": "731",
+    }
+    course = make_course({})
+
+    made = new_project(find_course(course), "hw", tiny.write(tmp_path, files))
+
+    released = make_template(load(course, "hw")).files
+    assert list(made.left_out) == ["hw_solution.pdf"]
+    assert released["fast.cpp"].decode() == files["fast.cpp"].replace(
+        "return 731;", "// YOUR CODE HERE"
+    )
+
+
+def test_new_drafts_from_the_checks_in_the_module_itself(make_course, tmp_path):
+    code = '''
+        def total(prices, basket):
+            """Add up a basket. It may be empty.
+            Arguments:
+            prices -- a dictionary from names to integers
+            """
+            # YOUR CODE HERE
+            return sum(prices[name] for name in basket)
+
+        def step(w, unknown):
+            # YOUR CODE HERE
+            w -= unknown
+
+        def check(function):
+            assert function(["tea", "jam", "tea"]) == 11
+
+        def test_total():
+            check(lambda basket: total({"tea": 3, "jam": 5}, basket))
+    '''
+    tiny.write(tmp_path, {"shop.py": textwrap.dedent(code)})
+
+    made = new_project(find_course(make_course({})), "hw", tmp_path)
+
+    assert list(made.blanks) == ["step"]
+    assert made.exercises["total"].title == "Add up a basket."
+
+
 def test_new_drafts_a_class_that_is_only_measured_and_indexed(make_course, tmp_path):
     code = """
         class Pairs:
