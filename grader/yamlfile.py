@@ -13,6 +13,7 @@ from grader.errors import GraderError, did_you_mean
 T = TypeVar("T")
 MAX_BYTES = 2_000_000
 MAX_DEPTH = 20
+_NESTED = inspect.StructType | inspect.DictType | inspect.ListType
 _NOTHING = yaml.ScalarNode("tag:yaml.org,2002:null", "", yaml.Mark("", 0, 0, 0, None, 0))
 
 
@@ -71,12 +72,7 @@ class _Reader:
                 return None
             kind = self.choose(node, kind)
         if isinstance(kind, inspect.ListType):
-            if isinstance(node, yaml.ScalarNode):
-                words = [] if _is_empty(node) else re.split(r"\s*[,;]\s*", node.value)
-                return [word for word in words if word]
-            if not isinstance(node, yaml.SequenceNode):
-                raise self.error(node, f'"{key}" should be a list. Start each entry with "- ".')
-            return [self.read(item, kind.item_type, key) for item in node.value]
+            return self.items(node, kind.item_type, key)
         if isinstance(kind, inspect.DictType):
             pairs = self.pairs(node, key)
             return {name: self.read(pairs[name], kind.value_type, name) for name in pairs}
@@ -85,6 +81,15 @@ class _Reader:
         if not isinstance(node, yaml.ScalarNode):
             raise self.error(node, f'"{key}" should be one value. Put text in quotes.')
         return self.scalar(node, kind, key)
+
+    def items(self, node: yaml.Node, kind: inspect.Type, key: str) -> list[Any]:
+        if isinstance(node, yaml.SequenceNode):
+            return [self.read(item, kind, key) for item in node.value]
+        if _is_empty(node):
+            return []
+        if isinstance(node, yaml.ScalarNode) and not isinstance(kind, _NESTED | inspect.UnionType):
+            return [word for word in re.split(r"\s*[,;]\s*", node.value) if word]
+        raise self.error(node, f'{_subject(key)} should be a list. Start each entry with "- ".')
 
     def scalar(self, node: yaml.ScalarNode, kind: inspect.Type, key: str) -> Any:
         text: str = node.value
@@ -125,8 +130,7 @@ class _Reader:
         if _is_empty(node):
             return {}
         if not isinstance(node, yaml.MappingNode):
-            subject = f'"{key}"' if key else "the file"
-            raise self.error(node, f'{subject} should hold "key: value" lines.')
+            raise self.error(node, f'{_subject(key)} should hold "key: value" lines.')
         pairs = {}
         for name_node, value in node.value:
             if not isinstance(name_node, yaml.ScalarNode):
@@ -148,9 +152,12 @@ class _Reader:
                     node, f'"{tag_field}" cannot be "{tag}". {did_you_mean(tag, tags)}'
                 )
             return tags[tag]
-        nested = inspect.StructType | inspect.DictType | inspect.ListType
         is_nested = not isinstance(node, yaml.ScalarNode)
-        return next((k for k in union.types if isinstance(k, nested) == is_nested), union.types[0])
+        return next((k for k in union.types if isinstance(k, _NESTED) == is_nested), union.types[0])
+
+
+def _subject(key: str) -> str:
+    return f'"{key}"' if key else "the file"
 
 
 def _is_empty(node: yaml.Node) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 from grader.course.assignment import Assignment
 from grader.course.authoring import THREE_DECIMALS, Exercise, TypedIn
 from grader.course.metrics.scored import Scored
+from grader.course.suite import parse_suite_file
 from grader.reachability import reachable
 from grader.syntax import defined_by, definitions_in, parse, words_in
 
@@ -108,7 +109,7 @@ def _tested_names(assignment: Assignment) -> list[str]:
     files |= set(assignment.folder.glob("conftest.py")) if files else set()
     words = set()
     for file in files:
-        tree = ast.parse(file.read_bytes())
+        tree = parse_suite_file(file)
         words |= words_in(tree)
         words |= {n.name for n in ast.walk(tree) if isinstance(n, ast.alias)}
     return [name for name in assignment.reference_names if name in words]

@@ -166,9 +166,7 @@ def load_assignment(course: Course, name: str) -> Assignment:
     if not name.isidentifier():
         raise GraderError(f"{folder}: students could not import this name. Try one like hw_1.")
     _check_banned(folder / "assignment.yaml", settings.banned, course)
-    questions_file = folder / "questions.yaml"
-    questions = read_yaml(questions_file, list[Question]) if questions_file.exists() else []
-    master = _master_in(folder / MASTER_FOLDER)
+    questions, master = _questions_in(folder), _master_in(folder / MASTER_FOLDER)
     home = home_of(course.root, folder)
     reads = Reads(course.root)
     with reads.noting(), noting_constants(home) as constants:
@@ -220,6 +218,14 @@ def _check_names(assignment: Assignment) -> None:
                 f'{folder / "assignment.yaml"}: cannot drop "{dropped}". '
                 + did_you_mean(dropped, names)
             )
+
+
+def _questions_in(folder: Path) -> list[Question]:
+    if (folder / "questions.yaml").exists():
+        return read_yaml(folder / "questions.yaml", list[Question])
+    if (folder / "questions.yml").exists():
+        raise GraderError(f"{folder / 'questions.yml'}: rename it to questions.yaml.")
+    return []
 
 
 def _master_in(folder: Path) -> Master | None:

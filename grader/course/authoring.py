@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import math
 import numbers
 import re
 from collections.abc import Callable
@@ -15,7 +14,7 @@ from typing import Any, Literal, TypeVar, overload
 import numpy as np
 
 from grader.course import code_rules
-from grader.course.declarations import declared, register, title_of
+from grader.course.declarations import check_amounts, declared, register, title_of
 from grader.course.loading.home import Home, current_home
 from grader.course.mistakes import Raised, Symptom, WrongValue, WrongVersion
 from grader.rules.kinds import CodeRule
@@ -167,10 +166,12 @@ class Exercise:
 
     def crash(self, name: str, pattern: str, hint: str) -> None:
         """Add the symptom of raising an exception whose "KIND: MESSAGE" the `pattern` finds."""
+        compiled = re.compile(pattern)  # A faulty one is refused now, not on a student's crash.
 
         def raises(answer: object, *inputs: object) -> bool:
-            text = f"{answer.kind}: {answer.message}" if isinstance(answer, Raised) else None
-            return text is not None and re.search(pattern, text) is not None
+            if not isinstance(answer, Raised):
+                return False
+            return compiled.search(f"{answer.kind}: {answer.message}") is not None
 
         self.symptoms.append(Symptom(name, hint, raises))
 
@@ -233,7 +234,7 @@ def exercise(
     replace the tolerance that follows from the float types in each case.
     """
     function: Any = reference.fget if isinstance(reference, property) else reference
-    _check_tolerances(function.__name__, rtol=rtol, atol=atol)
+    check_amounts(function.__name__, cpu_seconds=cpu_seconds, rtol=rtol, atol=atol)
 
     def declare(generator: Generator) -> Exercise:
         typical = _group(generator, "Typical inputs", "typical", cases)
@@ -252,16 +253,10 @@ def typed_in(
     module: ModuleType, name: str, title: str, *, points: float, tolerance: float = THREE_DECIMALS
 ) -> TypedIn:
     """Make an exercise of the variable `name`, whose right value is in the reference `module`."""
-    _check_tolerances(name, tolerance=tolerance)
+    check_amounts(name, tolerance=tolerance)
     made = TypedIn(name, title, points, getattr(module, name), tolerance, module.__name__)
     register(made)
     return made
-
-
-def _check_tolerances(name: str, **given: float | None) -> None:
-    for keyword, value in given.items():
-        if value is not None and not (isinstance(value, numbers.Real) and 0 <= value < math.inf):
-            raise ValueError(f"the {keyword} of {name} must be a number, 0 or more: not {value!r}")
 
 
 def _tell_apart(made: Exercise) -> None:
@@ -277,6 +272,6 @@ def _tell_apart(made: Exercise) -> None:
 
 
 def _group(generator: Generator, title: str, role: Role, cases: int) -> CaseGroup:
-    if cases < 1:
-        raise ValueError(f"{generator.__name__} needs at least one case")
+    if not isinstance(cases, numbers.Integral) or cases < 1:
+        raise ValueError(f"{generator.__name__} needs a whole number of cases, at least one")
     return CaseGroup(generator.__name__, title, role, generator, cases)

@@ -91,15 +91,13 @@ class Course:
         return sorted(path.parent.name for path in self.root.glob("assignments/*/assignment.yaml"))
 
     def folder(self, assignment: str) -> Path:
-        if assignment not in (known := self.assignment_names()):
-            if (self.root / "assignments" / assignment).is_dir():
-                raise GraderError(
-                    f"{self.root}/assignments/{assignment}: it has no assignment.yaml."
-                )
-            raise GraderError(
-                f'{self.root}: no assignment "{assignment}". {did_you_mean(assignment, known)}'
-            )
-        return self.root / "assignments" / assignment
+        folder = self.root / "assignments" / assignment
+        if assignment in (known := self.assignment_names()):
+            return folder
+        if folder.is_dir():
+            raise GraderError(f"{folder}: it has no assignment.yaml.")
+        advice = did_you_mean(assignment, known)
+        raise GraderError(f'{self.root}: no assignment "{assignment}". {advice}')
 
     def settings(self, assignment: str) -> AssignmentSettings:
         return read_yaml(self.folder(assignment) / "assignment.yaml", AssignmentSettings)

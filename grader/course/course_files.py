@@ -58,8 +58,7 @@ def feedback_files(assignment: Assignment) -> list[Path]:
     entries = [assignment.folder / HINTS, assignment.folder / "solutions"]  # Repairs use these.
     # What students were given tells their own words and plots from the rest.
     if any(isinstance(question, Written | Plot) for question in assignment.questions):
-        template = assignment.course.root / "student_template" / assignment.name
-        entries += [template, assignment.folder / "handout.md"]
+        entries += [assignment.template_folder, assignment.folder / "handout.md"]
     return sorted(file for entry in entries for file in _files(entry))
 
 

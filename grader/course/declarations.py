@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import math
+import numbers
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -34,11 +35,21 @@ def declared() -> list[Exercise | TypedIn | Scored]:
 
 
 def register(made: Exercise | TypedIn | Scored) -> None:
-    if not 0 <= made.points < math.inf:
-        raise ValueError(f"{made.name} cannot be worth {made.points} points")
+    if not _is_amount(made.points):
+        raise ValueError(f"{made.name} cannot be worth {made.points!r} points")
     if any(other.name == made.name for other in declared()):
         raise ValueError(f"{made.name} is an exercise already")
     declared().append(made)
+
+
+def check_amounts(name: str, **given: float | None) -> None:
+    for keyword, value in given.items():
+        if value is not None and not _is_amount(value):
+            raise ValueError(f"the {keyword} of {name} must be a number, 0 or more: not {value!r}")
+
+
+def _is_amount(value: object) -> bool:
+    return isinstance(value, numbers.Real) and 0 <= float(value) < math.inf
 
 
 def title_of(function: Callable[..., Any]) -> str:

@@ -11,8 +11,8 @@ from grader.values.difference import brief
 
 
 def outline_of(assignment: Assignment) -> Outline:
-    both = fingerprints(assignment)
-    prints = both.credit
+    current = fingerprints(assignment)
+    prints = current.credit
     items = [_imported(each, prints[each.name]) for each in assignment.master_questions]
     items += [_exercise(each, prints[each.name]) for each in assignment.exercises]
     items += [Item(t.name, "code", t.title, t.points, prints[t.name]) for t in assignment.tests]
@@ -25,7 +25,7 @@ def outline_of(assignment: Assignment) -> Outline:
         answers_released=settings.answers_released,
         lateness=settings.lateness,
         grading_version=GRADING_VERSION,
-        feedback=both.feedback,
+        feedback=current.feedback,
         slip_days=assignment.course.config.slip_days,
         teams=settings.team_column,
         dropped=settings.drop,

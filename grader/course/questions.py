@@ -1,5 +1,6 @@
 """The entries of `questions.yaml`."""
 
+import keyword
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -14,7 +15,7 @@ class _Question(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.low
     points: Annotated[float, Meta(ge=0, le=10**6)]
 
     def __post_init__(self) -> None:
-        if not self.name.isidentifier():
+        if not self.name.isidentifier() or keyword.iskeyword(self.name):
             raise ValueError(f'"{self.name}" cannot name a variable. Try one like Q_TASK')
 
 

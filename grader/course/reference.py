@@ -14,22 +14,22 @@ def reference_work(assignment: Assignment) -> Work:
     """Return work that should earn every automatic point, with the modules that it imports."""
     if assignment.master:
         return _solved(assignment.master, assignment.questions)
-    lines = [] if assignment.project else [f"from reference.{assignment.name} import *"]
-    for exercise in () if assignment.project else assignment.exercises:
+    answers = _right_answers(assignment.questions)
+    if project := assignment.project:
+        modules = {name: project.files[name].read_bytes() for name in project.modules}
+        return Work(ANSWERS_FILE if answers else "", [Cell("code", "\n".join(answers))], modules)
+    imports = [f"from reference.{assignment.name} import *"]
+    for exercise in assignment.exercises:
         if isinstance(exercise, TypedIn):
-            lines.append(f"from {exercise.module} import {exercise.name}")
+            imports.append(f"from {exercise.module} import {exercise.name}")
         elif reference := exercise.reference:
             top = assignment.home.address_of(reference).top
-            lines.append(f"from {reference.__module__} import {top}")
-    lines += _right_answers(assignment.questions)
+            imports.append(f"from {reference.__module__} import {top}")
     files = {
         path.relative_to(assignment.course.root).as_posix(): path.read_bytes()
         for path in assignment.reference_sources
     }
-    if project := assignment.project:
-        files = {name: project.files[name].read_bytes() for name in project.modules}
-        return Work(ANSWERS_FILE if lines else "", [Cell("code", "\n".join(lines))], files)
-    return Work("solution.py", [Cell("code", "\n".join(lines))], files)
+    return Work("solution.py", [Cell("code", "\n".join([*imports, *answers]))], files)
 
 
 def solution_files(assignment: Assignment) -> list[Path]:

@@ -26,10 +26,13 @@ def find_tests(folder: Path) -> list[SuiteTest]:
     return [test for file in sorted(folder.glob("test_*.py")) for test in _tests_in(file)]
 
 
-def _parse(file: Path) -> ast.Module:
+def parse_suite_file(file: Path) -> ast.Module:
+    """Parse a module of tests, a `conftest.py` or a helper, or say what is wrong with it."""
     try:
         return ast.parse(file.read_bytes())
     except SyntaxError as error:
+        if not error.lineno:
+            raise GraderError(f"{file}: not readable as Python. Save it as UTF-8.") from None
         raise GraderError(f"{file}, line {error.lineno}: {error.msg}.") from None
 
 
@@ -44,7 +47,7 @@ def _tests_in(file: Path) -> Iterator[SuiteTest]:
                 if "fixture" not in map(mark_name, marks):
                     yield _test(file, node, prefix + node.name, marks)
 
-    return walk(_parse(file).body, "", [])
+    return walk(parse_suite_file(file).body, "", [])
 
 
 def _test(file: Path, node: ast.FunctionDef, name: str, marks: list[ast.expr]) -> SuiteTest:

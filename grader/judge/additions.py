@@ -96,7 +96,7 @@ def text_files(work: Work) -> Iterator[tuple[str, str]]:
 @lru_cache(maxsize=16)
 def _handed_out(assignment: Assignment) -> _Handed:
     """Read the released template. Without one, fewer answers are known to be blank."""
-    template = assignment.course.root / "student_template" / assignment.name
+    template = assignment.template_folder
     paths = [*template.rglob("*"), assignment.folder / "handout.md", assignment.reference_file]
     paths = [path for path in paths if path.is_file()]
     files = {

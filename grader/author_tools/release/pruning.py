@@ -8,7 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from grader.author_tools.release.shared_data import PartlyHidden, cut_to_what_is_read
-from grader.course.suite import SuiteTest, find_tests, mark_name
+from grader.course.suite import SuiteTest, find_tests, mark_name, parse_suite_file
 from grader.reachability import reachable
 from grader.syntax import last_name, names_in, parse
 
@@ -86,7 +86,7 @@ class _Suite:
 
     def _body(self, file: Path) -> list[ast.stmt]:
         if file not in self._bodies:
-            nodes = ast.parse(file.read_bytes()).body
+            nodes = parse_suite_file(file).body
             self._bodies[file] = [part for node in nodes for part in _one_name_each(node)]
         return self._bodies[file]
 

@@ -66,8 +66,7 @@ class PublicCodeRules:
 
 
 def _released_times(assignment: Assignment) -> dict[str, dict[int, float]]:
-    name = assignment.name
-    path = assignment.course.root / "student_template" / name / f"{name}_checks" / "cases.py"
+    path = assignment.template_folder / f"{assignment.name}_checks" / "cases.py"
     text = path.read_text("utf-8", errors="replace") if path.is_file() else ""
     try:
         times: dict[str, dict[int, float]] = ast.literal_eval(

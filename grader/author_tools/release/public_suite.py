@@ -15,6 +15,7 @@ from grader.author_tools.release.pruning import NotReleasable, pruned
 from grader.course.assignment import Assignment
 from grader.course.reference import reference_work
 from grader.course.suite import SuiteTest
+from grader.files import write_files
 from grader.syntax import words_in
 
 _SECONDS = 600
@@ -97,9 +98,7 @@ def _failures(
     if not assignment.project:
         files[f"{assignment.name}.py"] = assignment.reference_file.read_bytes()
     with tempfile.TemporaryDirectory() as scratch:
-        for name, content in files.items():
-            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(scratch, name).write_bytes(content)
+        write_files(Path(scratch), files)
         options = ["-c", os.devnull, "--rootdir=.", "--confcutdir=.", "--junitxml=.results.xml"]
         options += ["--continue-on-collection-errors", "-pno:cacheprovider"]
         done = subprocess.run(

@@ -77,8 +77,10 @@ def _path_after(node: ast.AST, parents: dict[ast.AST, ast.AST]) -> _Path | None:
     match parent := parents.get(node):
         case ast.Subscript(value, key, ast.Load()) if value is node:
             return _key(key), *(_path_after(parent, parents) or ())
-        case ast.Attribute(_, "get") if isinstance(call := parents.get(parent), ast.Call):
-            return _key(call.args[0]), *(_path_after(call, parents) or ())
+        case ast.Attribute(_, "get"):
+            match call := parents.get(parent):
+                case ast.Call(function, [key, *_]) if function is parent:
+                    return _key(key), *(_path_after(call, parents) or ())
         case ast.Attribute(_, "items" | "values") | ast.Call(ast.Name("enumerate")):
             return _path_after(parent, parents)
         case ast.Call(function) if function is node:

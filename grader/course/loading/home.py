@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from contextvars import ContextVar
 from importlib import import_module
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 from grader.course.starters.project import Project, read_marked
+from grader.course.starters.regions import MarkedText
 from grader.syntax import parse
 from grader.values.address import Address
 from grader.values.instances import Constructions, noting_constructions
@@ -65,7 +66,12 @@ class Home:
         definition = definition.definition if isinstance(definition, StudentsOwn) else definition
         module = str(definition.__module__) if self.project else ""
         path: str = getattr(definition, "__qualname__", "")
-        return Address(module, path if "." in path and "<" not in path else definition.__name__)
+        if "<" not in path:
+            return Address(module, path if "." in path else definition.__name__)
+        # A lambda, or a decorator's wrapper, is known by the variable that holds it.
+        variables, own_name = getattr(definition, "__globals__", {}), definition.__name__
+        names = (name for name in (own_name, *variables) if variables.get(name) is definition)
+        return Address(module, next(names, own_name))
 
     def find(self, address: Address) -> Any:
         with self.importing(self.modules):
@@ -87,27 +93,26 @@ class Home:
     def is_given(self, value: Any) -> bool:
         """Say whether students start with this class, or with the whole of this function."""
         if isinstance(value, StudentsOwn):
-            return self._has_name_of(value.definition)
+            self._require_in_starter(value.definition)
+            return True
         if not (self.is_marked and (inspect.isclass(value) or inspect.isfunction(value))):
             return False
         if not self.owns(value.__module__) or "<" in value.__qualname__:
             return False
         if inspect.isclass(value):
             return True
-        code = inspect.unwrap(value).__code__
-        marked = read_marked(Path(code.co_filename))
+        code, marked = _code_and_markers(value)
         lines = [line for _, _, line in code.co_lines() if line]
         return not (marked and marked.holds_solution(min(lines), max(lines)))
 
-    def _has_name_of(self, definition: Any) -> bool:
-        """Raise unless the starter code has its first line, since students need not write it."""
+    def _require_in_starter(self, definition: Any) -> None:
+        """Raise unless the starter code has its first line. If not, students may not have it."""
         if self.is_marked and self.owns(definition.__module__):
             if inspect.isclass(definition):
-                return True
-            code = inspect.unwrap(definition).__code__
-            marked = read_marked(Path(code.co_filename))
+                return
+            code, marked = _code_and_markers(definition)
             if not (marked and marked.is_solution(code.co_firstlineno)):
-                return True
+                return
         raise TypeError(
             f"script.own needs starter code that names {definition.__name__}. Put solution markers "
             "inside it, and none around it"
@@ -119,11 +124,16 @@ class Home:
         return {name: sys.modules.pop(name) for name in names}
 
 
+def _code_and_markers(function: Any) -> tuple[CodeType, MarkedText | None]:
+    code = inspect.unwrap(function).__code__
+    return code, read_marked(Path(code.co_filename))
+
+
 _loading: ContextVar[Home | None] = ContextVar("home", default=None)
 
 
 def current_home() -> Home:
-    """Return that of the assignment whose modules are being imported."""
+    """Return the home of the assignment whose modules are being imported."""
     return _loading.get() or Home(Path.cwd())
 
 

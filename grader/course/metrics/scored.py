@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.course.declarations import declared, register, title_of
+from grader.course.declarations import check_amounts, declared, register, title_of
 from grader.course.loading.home import Home, current_home
 from grader.tables import cell_key
 
@@ -106,6 +106,7 @@ def scored(
         taken = {each.name for each in declared()}
         named_after = reference if reference and reference.__name__ not in taken else metric
         name, title = named_after.__name__, title_of(metric)
+        check_amounts(name, cpu_seconds=cpu_seconds)
         made = Scored(name, title, points, metric, curve, reference, file, cpu_seconds, any_shape)
         register(made)
         return made

@@ -48,7 +48,7 @@ def read(notebook: SavedNotebook) -> MasterNotebook:
     file = _settings_file(notebook, blocks.settings.get("config_file"))
     settings = blocks.settings
     if file:
-        settings = settings_in(notebook.cells[0], file.read_text("utf-8-sig")) | settings
+        settings = settings_in(notebook.cells[0], file.read_bytes()) | settings
     generate, seed = _mapping(settings.get("generate")), _mapping(settings.get("seed"))
     are_functions = _mapping(settings.get("tests")).get("ok_format") is False
     left_behind = [why for key, why in _NOT_CARRIED.items() if (settings | generate).get(key)]
@@ -64,7 +64,9 @@ def read(notebook: SavedNotebook) -> MasterNotebook:
         if not own_questions:
             left_behind.append(f"{part.settings['name']} is not graded: it has no tests.")
     if variable := seed.get("variable"):
-        cells = [_with_student_seed(cell, variable, seed.get("student_value")) for cell in cells]
+        cells = [
+            _with_student_seed(cell, str(variable), seed.get("student_value")) for cell in cells
+        ]
     return MasterNotebook(
         notebook.path.name,
         "Otter",
@@ -147,7 +149,7 @@ def _question(
         is_answer = part != "question"
         label = f"{name}-{number}" if is_answer else ""
         cell = _cell(saved, label, marked if is_answer and is_manual else "")
-        is_included = "otter_include" in saved.metadata.get("tags", ())
+        is_included = "otter_include" in (saved.metadata.get("tags") or ())
         if part == "solution" and saved.kind != "code" and not is_included:
             cell = replace(cell, starter=_TEXT_BLANK if needs_blank else None)
             needs_blank = False

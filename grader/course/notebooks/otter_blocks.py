@@ -42,7 +42,7 @@ def blocks_of(notebook: SavedNotebook) -> Blocks:
     return (_old_blocks if _is_old(notebook) else _blocks)(list(_cells(notebook)))
 
 
-def settings_in(cell: SavedCell, text: str) -> dict[str, Any]:
+def settings_in(cell: SavedCell, text: str | bytes) -> dict[str, Any]:
     try:
         settings = yaml.safe_load(text) or {}
     except yaml.YAMLError as error:
