@@ -24,7 +24,7 @@ class Quirk(NamedTuple):
 class Author:
     student: str | None  # None for the reference.
     code: list[Excerpt] = field(repr=False)
-    group: str | None = None  # Its members hand in the same work by right.
+    group: str | None = None  # Its members are meant to hand in the same work.
     quirks: frozenset[Quirk] = frozenset()
 
     @property

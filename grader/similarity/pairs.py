@@ -38,30 +38,33 @@ def similar_pairs(book: Gradebook, assignment: str) -> Similarity:
             for grade in grades
             if grade.work and grade.state != "unreadable"
         ]
-    compared, notices = len(authors), []
+    notices = []
     if any(grade.state in STILL_TO_GRADE for grade in grades):
         notices.append(
             f"Some {assignment} results are not current, so only their code was compared. "
             "Run `grader grade` again."
         )
     root = book.course_root() or Path()
-    reference = root / "reference" / f"{assignment}.py"
-    starters = []
-    if project := project_at(root, assignment):
-        modules = project.modules.items()
-        authors.append(Author(None, [Excerpt(name, 1, each.text) for name, each in modules]))
-        starters = [each.starter() for _, each in modules]
-    elif reference.is_file():
-        starters = [marked.starter()] if (marked := read_marked(reference)) else []
-        authors.append(Author(None, _read(reference)))
-    else:
-        notices.append(f"{reference} was not found, so nobody was compared with the reference.")
+    module = root / "reference" / f"{assignment}.py"
+    solution, template = _reference(root, assignment, module)
+    if not solution:
+        notices.append(f"{module} was not found, so nobody was compared with the reference.")
     released = root / "student_template" / assignment
     given = [*released.rglob("*.py"), *released.glob("*.ipynb")]
-    if not given and not starters:
+    if not given and not template:
         notices.append(f"{released} holds no template, so starter code may count as a match.")
-    template = starters + [excerpt.source for path in given for excerpt in _read(path)]
-    return Similarity(rank(authors, template), compared, notices)
+    template += [excerpt.source for path in given for excerpt in _read(path)]
+    return Similarity(rank([*authors, Author(None, solution)], template), len(authors), notices)
+
+
+def _reference(root: Path, assignment: str, module: Path) -> tuple[list[Excerpt], list[str]]:
+    """Return the solution's code, and the starter code that its markers leave."""
+    if project := project_at(root, assignment):
+        code = [Excerpt(name, 1, each.text) for name, each in project.modules.items()]
+        return code, [each.starter() for each in project.modules.values()]
+    if not module.is_file():
+        return [], []
+    return _read(module), [marked.starter()] if (marked := read_marked(module)) else []
 
 
 def _read(path: Path) -> list[Excerpt]:

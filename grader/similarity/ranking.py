@@ -18,7 +18,9 @@ LOWEST_SCORE = 0.15
 RARE_SHARE = 0.01  # Of the class. An answer that more gave is an ordinary slip.
 
 # The work for each author is bounded, so time grows in step with the class.
-_LOOKUPS, _CANDIDATES, _NEIGHBOURS = 1000, 10, 3
+_LOOKUPS = 1000  # Holders of their rarest fingerprints that are counted.
+_CANDIDATES = 10  # The commonest of those, which are compared in full.
+_NEIGHBOURS = 3  # The best of those, which are kept.
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ class _Evidence:
         for index, version in enumerate(self._versions):
             for value in version.prints:
                 self._holders[value].append(index)
-        # It falls slowly, so that a solution which hundreds copied still outranks chance.
+        # A weight falls slowly with its holders, so code that hundreds copied still stands out.
         self._weights = {v: min(1, cbrt(2 / len(held))) for v, held in self._holders.items()}
         self._totals = {values: self._weigh(values) for values in set(prints.values())}
 

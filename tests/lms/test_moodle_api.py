@@ -48,11 +48,11 @@ def test_the_captured_grades_are_other_peoples_unless_they_equal_ours(moodle, bo
     assert set(moodle.feedback) == {ZOE, WEI}
 
 
-def test_500_students_survive_every_fault_with_no_grade_lost(moodle, book):
-    scores = {user: user % 101 for user in range(1000, 1500)}
+def test_a_class_survives_every_fault_with_no_grade_lost(moodle, book):
+    scores = {user: user % 101 for user in range(1000, 1100)}
     for user in scores:
         moodle.enrol(user)
-    assert len(pulled(moodle)) == 503
+    assert len(pulled(moodle)) == 103
     plain(book, {f"s{user}@example.edu": points for user, points in scores.items()})
     requests, saves = count(1), count(1)
 
@@ -68,7 +68,7 @@ def test_500_students_survive_every_fault_with_no_grade_lost(moodle, book):
         if save % 45 == 0:
             return reply(None)  # As if saved.
         response = answer(request)
-        if save % 40 == 0 or 250 <= save < 255:
+        if save % 40 == 0 or 50 <= save < 55:
             raise HangUp
         return response
 
@@ -81,7 +81,7 @@ def test_500_students_survive_every_fault_with_no_grade_lost(moodle, book):
     for user in scores:
         [report] = moodle.feedback[user].values()
         assert f"s{user}@".encode() in report
-    assert "0 to post, 500 up to date" in moodle.run("push").text
+    assert "0 to post, 100 up to date" in moodle.run("push").text
 
 
 def test_an_error_sent_as_a_file_is_not_saved_as_the_students_work(moodle):

@@ -38,10 +38,10 @@ def visitor() -> Visitor:
 
 @pages.before_app_request
 def admit() -> None:
-    g.now = datetime.now(UTC)  # The body has arrived. Nothing that we do makes the work later.
-    if request.endpoint in (None, "static"):
+    g.now = datetime.now(UTC)  # Taken first, so that our own work never makes an upload late.
+    if request.endpoint is None or request.endpoint in ("static", "stylesheet"):
         return
-    view = current_app.view_functions[request.endpoint or ""]
+    view = current_app.view_functions[request.endpoint]
     audience: Audience = getattr(view, "audience", "signed in")
     if audience == "anyone":
         return

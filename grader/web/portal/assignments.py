@@ -2,9 +2,8 @@
 
 from datetime import timedelta
 from io import BytesIO
-from math import ceil
 
-from flask import Blueprint, abort, g, render_template, request, send_file
+from flask import Blueprint, abort, g, render_template, send_file
 from werkzeug import Response
 
 from grader.gradebook import sessions
@@ -13,6 +12,7 @@ from grader.gradebook.queue import JobQueue
 from grader.gradebook.uploads import UploadedFile
 from grader.policy.visibility import slip_days_left
 from grader.web.headers import isolate
+from grader.web.paging import ListPage
 from grader.web.portal import materials
 from grader.web.portal.access import open_to, visitor
 from grader.web.portal.receiving import zipped
@@ -46,16 +46,12 @@ def assignment_page(assignment: str, problem: str = "") -> str:
     """`problem` is why the upload that was just sent was refused."""
     with book().database.transaction(write=False):
         standing = standing_on(assignment)
-        last_page = max(1, ceil(standing.attempts / ATTEMPTS_A_PAGE))
-        number = min(max(1, request.args.get("page", 1, type=int)), last_page)
-        newest = standing.attempts - (number - 1) * ATTEMPTS_A_PAGE
-        attempts = standing.shown(range(max(1, newest - ATTEMPTS_A_PAGE + 1), newest + 1))
+        page = ListPage(range(standing.attempts, 0, -1), ATTEMPTS_A_PAGE)
         return render_template(
             "assignment.html",
             standing=standing,
-            attempts=attempts[::-1],
-            page=number,
-            last_page=last_page,
+            attempts=standing.shown(page.rows),
+            page=page,
             template=materials.template_files(assignment),
             notebooks=materials.notebooks(assignment, standing.offer),
             problem=problem,

@@ -27,7 +27,7 @@ class ShownPlace(NamedTuple):
     figure: float
     name: str
     is_own: bool
-    student: str  # Given only to staff.
+    student: str  # Empty unless the visitor is one of the staff.
 
 
 class Entrants:
@@ -94,11 +94,12 @@ def _shown(standing: Standing, item: Item, entrants: Entrants) -> list[ShownPlac
     # Those who are level go by their chosen names, so that the order gives no id away.
     in_order = sorted(figures.items(), key=lambda pair: entrants.names.get(pair[0], ""))
     is_staff = visitor().is_staff
-    return [
-        ShownPlace(rank, figure, entrants.names.get(who, ""), who == entrants.own, who * is_staff)
-        for position, (rank, who, figure) in enumerate(ranked(item, in_order))
-        if position < PLACES_SHOWN or who == entrants.own or is_staff
-    ]
+    shown = []
+    for position, (rank, who, figure) in enumerate(ranked(item, in_order)):
+        name, is_own = entrants.names.get(who, ""), who == entrants.own
+        if position < PLACES_SHOWN or is_own or is_staff:
+            shown.append(ShownPlace(rank, figure, name, is_own, who if is_staff else ""))
+    return shown
 
 
 def _places(assignment: str, item: Item) -> list[Place]:

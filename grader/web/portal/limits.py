@@ -35,10 +35,7 @@ class RateLimit:
         """Count one use, or raise TooManyRequests."""
         now = time.monotonic()
         with self._lock:
-            while (
-                self._times and self._times[oldest := next(iter(self._times))][-1] < now - _WINDOW
-            ):
-                del self._times[oldest]
+            self._forget_keys_unused_since(now - _WINDOW)
             times = self._times.get(key) or deque(maxlen=self._most)
             if len(times) == self._most and (wait := int(times[0] + _WINDOW - now + 1)) > 0:
                 raise TooManyRequests(
@@ -49,6 +46,10 @@ class RateLimit:
             times.append(now)
             self._times.pop(key, None)
             self._times[key] = times
+
+    def _forget_keys_unused_since(self, moment: float) -> None:
+        while self._times and self._times[oldest := next(iter(self._times))][-1] < moment:
+            del self._times[oldest]
 
 
 class OneAtATime:

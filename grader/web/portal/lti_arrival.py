@@ -75,7 +75,7 @@ def _linked_assignment(launch: Launch, course: LtiCourse) -> str:
 def _offer_assignments(
     member: LtiMember, course: LtiCourse, settings: DeepLinkSettings
 ) -> Response:
-    """This signs nobody in, and shows only titles. Moodle has not yet said where its roster is."""
+    """Show only titles, and sign nobody in: Moodle may not yet have given a roster to check."""
     if not member.teaches:
         abort(403, "Only a teacher of this course can add an assignment to it.")
     if course.members_url:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from urllib.parse import urlsplit
 
 from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from werkzeug import Response
@@ -14,7 +13,7 @@ from grader.lms.lti import registration
 from grader.lms.lti.login import LOGIN_SECONDS, LaunchRefused, Login, authorisation_url
 from grader.lms.lti.vocabulary import KEYS_PATH, LAUNCH_PATH, LOGIN_PATH, REGISTER_PATH
 from grader.records.lti import Platform
-from grader.web.cookies import cookie_name
+from grader.web.cookies import cookie_name, set_cookie
 from grader.web.portal.access import open_to
 from grader.web.portal.lti_arrival import arrive
 from grader.web.portal.site import portal
@@ -130,15 +129,5 @@ def _is_this_browsers(begun: Login) -> bool:
 
 
 def _keep(response: Response, begun: Login, secret: str) -> Response:
-    # No other kind of cookie comes back in a frame where third-party cookies are blocked.
-    response.set_cookie(
-        _cookie_of(begun),
-        secret,
-        max_age=LOGIN_SECONDS if secret else 0,
-        path=urlsplit(portal().address).path + "/lti/",
-        httponly=True,
-        secure=True,
-        samesite="None",
-        partitioned=True,
-    )
-    return response
+    name, address = _cookie_of(begun), f"{portal().address}/lti/"
+    return set_cookie(response, name, secret, address, framed=True, seconds=LOGIN_SECONDS)

@@ -2,7 +2,6 @@
 
 from flask import Blueprint, render_template
 
-from grader.gradebook.book import Gradebook
 from grader.gradebook.lti import LtiRecords
 from grader.lms.lti.progress import progress_of
 from grader.web.portal.access import open_to
@@ -11,8 +10,9 @@ from grader.web.request_book import book
 pages = Blueprint("lti_status", __name__)
 
 
-def framers(gradebook: Gradebook) -> list[str]:
-    courses = LtiRecords(gradebook).courses(connected=True).values()
+def framers() -> list[str]:
+    """Return the origins that may show our pages in a frame."""
+    courses = LtiRecords(book()).courses(connected=True).values()
     return sorted({each.origin for each in courses})
 
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from grader.course.config import find_course
-from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.gradebook.offers import offers
 from grader.lms.lti.courier import Courier
@@ -13,13 +12,13 @@ from grader.pipeline.following import CourseFollower
 from grader.pipeline.service import GradingService
 from grader.pipeline.workers import Workers
 from grader.policy.course_copy import remember_course
+from grader.web.application import warm_up
 from grader.web.portal import limits
 from grader.web.portal.app import create_portal
-from grader.web.portal.lti_status import framers
 from grader.web.portal.site import Portal
 from grader.web.portal.staff import review_site
-from grader.web.review.app import create_app, warm_up
-from grader.web.review.publisher import Publisher
+from grader.web.review.app import create_app
+from grader.web.review.publisher import publishing
 from grader.web.server import listen, local_address, serve
 
 _THREADS = 12
@@ -46,7 +45,7 @@ def run_portal(
         follower = CourseFollower(root, book.out, grading.follow)
         follower.start()
         address = url or local_address(host, listener.getsockname()[1])
-        portal = Portal(root, book.out, address, follower, grading, framers)
+        portal = Portal(root, book.out, address, follower, grading)
         site = review_site(portal)
         review = create_app(site)
         app = create_portal(portal, review)
@@ -54,8 +53,6 @@ def run_portal(
             warm_up(each)
         if not offers(book):  # Otherwise work is taken at once, on the stored terms.
             follower.wait_for_first_reading()
-        publisher = Publisher(site, lambda: time.monotonic() < grading.last_busy + _QUIET_SECONDS)
-        publisher.start()
         courier = Courier(book.out, portal.lti)
         courier.start()
 
@@ -63,12 +60,10 @@ def run_portal(
             ready(portal)
             grading.start()  # For a cluster it loads the course, which swallows what is printed.
 
-        try:
-            serve(app, listener, address, begin, limits.UPLOAD_BYTES, _THREADS)
-        finally:
-            courier.stop()
-            follower.stop()
-            grading.stop()
-            publisher.finish()
-    if site.publishing_problem:
-        raise GraderError(f"All is saved, but the reports are behind. {site.publishing_problem}")
+        with publishing(site, lambda: time.monotonic() < grading.last_busy + _QUIET_SECONDS):
+            try:
+                serve(app, listener, address, begin, limits.UPLOAD_BYTES, _THREADS)
+            finally:
+                courier.stop()
+                follower.stop()
+                grading.stop()

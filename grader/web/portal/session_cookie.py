@@ -1,14 +1,13 @@
 """The cookie that holds a browser's session."""
 
 from datetime import timedelta
-from urllib.parse import urlsplit
 
 from flask import request
 from werkzeug import Response
 
 from grader.gradebook import sessions
 from grader.gradebook.sessions import Visitor
-from grader.web.cookies import cookie_name
+from grader.web.cookies import cookie_name, set_cookie
 from grader.web.portal.site import Portal
 from grader.web.request_book import book
 
@@ -36,7 +35,7 @@ def sign_in(portal: Portal, response: Response, who: Visitor, *, framed: bool = 
 
 
 def sign_out(portal: Portal, response: Response) -> Response:
-    # A browser keeps the two kinds apart, and would send both.
+    # A browser may hold both a framed cookie and a plain one.
     for token in request.cookies.getlist(cookie_name(portal.out, "session")):
         sessions.end(book(), token)
         for framed in True, False:
@@ -45,14 +44,4 @@ def sign_out(portal: Portal, response: Response) -> Response:
 
 
 def _set(portal: Portal, response: Response, token: str, *, framed: bool) -> None:
-    address = urlsplit(portal.address)
-    response.set_cookie(
-        cookie_name(portal.out, "session"),
-        token,
-        max_age=None if token else 0,
-        path=address.path or "/",
-        httponly=True,
-        secure=framed or address.scheme == "https",
-        samesite="None" if framed else "Lax",
-        partitioned=framed,
-    )
+    set_cookie(response, cookie_name(portal.out, "session"), token, portal.address, framed=framed)

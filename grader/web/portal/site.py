@@ -1,14 +1,10 @@
 """What the requests to one portal share."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from flask import current_app
 
-from grader.gradebook.book import Gradebook
 from grader.lms.lti.tool import LtiTool
 from grader.pipeline.following import CourseFollower
 from grader.pipeline.service import GradingService
@@ -17,44 +13,30 @@ from grader.web.portal import limits
 from grader.web.portal.limits import OneAtATime, RateLimit
 
 
-def _limit(a_minute: int, what: str) -> Callable[[], RateLimit]:
-    return partial(RateLimit, a_minute, what)
-
-
 class CachedRanking(NamedTuple):
     revision: int | None
     fresh_until: float  # By `time.monotonic`. Until then it is shown even if it is out of date.
     places: list[Place]
 
 
-@dataclass
 class Portal:
-    root: Path  # The course.
-    out: Path
-    address: str  # As a browser reaches it, with no final slash.
-    follower: CourseFollower
-    grading: GradingService
-    lti: LtiTool = field(init=False)
-    # Gives the origins that may show our pages in a frame.
-    framers: Callable[[Gradebook], list[str]] = lambda book: []
-    rankings: dict[tuple[str, str], CachedRanking] = field(
-        default_factory=dict
-    )  # By assignment, item.
-    unpacking: OneAtATime = field(default_factory=OneAtATime)
-    uploads: RateLimit = field(default_factory=_limit(limits.UPLOADS_A_MINUTE, "uploads"))
-    forms: RateLimit = field(default_factory=_limit(limits.FORMS_A_MINUTE, "requests"))
-    wrong_tokens: RateLimit = field(
-        default_factory=_limit(limits.WRONG_TOKENS_A_MINUTE, "wrong links or keys")
-    )
-
-    def __post_init__(self) -> None:
-        self.lti = LtiTool(self.out)
+    def __init__(
+        self, root: Path, out: Path, address: str, follower: CourseFollower, grading: GradingService
+    ) -> None:
+        self.root, self.out = root, out  # The course, and the folder of its gradebook.
+        self.address = address  # As a browser reaches it, with no final slash.
+        self.follower, self.grading = follower, grading
+        self.lti = LtiTool(out)
+        self.rankings: dict[tuple[str, str], CachedRanking] = {}  # By assignment and item.
+        self.unpacking = OneAtATime()
+        self.uploads = RateLimit(limits.UPLOADS_A_MINUTE, "uploads")
+        self.forms = RateLimit(limits.FORMS_A_MINUTE, "requests")
+        self.wrong_tokens = RateLimit(limits.WRONG_TOKENS_A_MINUTE, "wrong links or keys")
 
     def problems(self) -> list[str]:
         """Return what staff must mend before all work can be graded."""
-        return list(
-            dict.fromkeys([*self.follower.problems, *self.grading.problems.copy().values()])
-        )
+        problems = *self.follower.problems, *self.grading.problems.copy().values()
+        return list(dict.fromkeys(problems))
 
 
 def portal() -> Portal:

@@ -3,9 +3,8 @@
 from werkzeug import Response
 
 from grader.gradebook.book import Gradebook
-from grader.web.portal import session_cookie
+from grader.web.portal import lti_status, session_cookie
 from grader.web.portal.site import Portal
-from grader.web.request_book import book
 from grader.web.review.course_watch import CourseWatch
 from grader.web.review.site import Reviewer, Site
 
@@ -32,7 +31,7 @@ class _PortalHost:
         return session_cookie.sign_out(self._portal, response)
 
     def framers(self) -> list[str]:
-        return self._portal.framers(book())
+        return lti_status.framers()
 
 
 class _Followed(CourseWatch):

@@ -1,5 +1,6 @@
 """Where one student stands on one assignment: their dates, their attempts, and what they may do."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
@@ -43,9 +44,8 @@ class ShownAttempt(NamedTuple):
 
     @property
     def public_figures(self) -> dict[str, float]:
-        outcomes = [e.outcome for e in self.report.sealed] + [
-            e.outcome for e in self.report.grade.items
-        ]
+        outcomes = [each.outcome for each in self.report.sealed]
+        outcomes += (each.outcome for each in self.report.grade.items)
         figures = {each.name: each.figures.public for each in outcomes if each and each.figures}
         return {name: figure for name, figure in figures.items() if figure is not None}
 
@@ -143,12 +143,12 @@ class Standing:
     def attempt(self, number: int) -> ShownAttempt:
         if not 1 <= number <= self.attempts:
             abort(404, "You have no such attempt.")
-        return self.shown(range(number, number + 1))[0]
+        return self.shown([number])[0]
 
-    def shown(self, numbers: range) -> list[ShownAttempt]:
+    def shown(self, numbers: Sequence[int]) -> list[ShownAttempt]:
         if not (numbers and self.report):
             return []
-        wanted = range(max(1, numbers.start - 1), numbers.stop)
+        wanted = range(max(1, min(numbers) - 1), max(numbers) + 1)  # Also the one before them.
         found = current_reports(book(), self.name, self._student, wanted)
         reports = dict(zip(wanted, found, strict=True))
         reports[counting := self.report.grade.attempt] = self.report  # With any override.

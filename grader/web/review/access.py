@@ -1,31 +1,16 @@
 """Letting in only those who hold a personal link."""
 
-from urllib.parse import urlsplit
-
 from flask import Blueprint, g, redirect, request, url_for
 from werkzeug import Response
 
 from grader.gradebook import sessions
-from grader.web.cookies import cookie_name, in_frame
+from grader.web.cookies import cookie_name, in_frame, set_cookie
 from grader.web.forgery import form_token, is_secret, refuse_forged_form
 from grader.web.request_book import book
 from grader.web.review.addresses import go_back
 from grader.web.review.site import Reviewer, site
 
 pages = Blueprint("access", __name__)
-
-
-def remember(response: Response, purpose: str, value: str) -> Response:
-    secure = urlsplit(site().address).scheme == "https"
-    response.set_cookie(
-        cookie_name(site().out, purpose),
-        value,
-        secure=secure or in_frame(),
-        httponly=True,
-        samesite="None" if in_frame() else "Lax",
-        partitioned=in_frame(),
-    )
-    return response
 
 
 @pages.before_app_request
@@ -46,18 +31,23 @@ def admit() -> Response | None:
 def sign_in(token: str) -> Response:
     if not _holder(token):
         return _turn_away("This link has been revoked or replaced, or was not copied whole.")
-    return remember(redirect(url_for("overview.assignments")), "token", token)
+    return _remember(redirect(url_for("overview.assignments")), "token", token)
 
 
 @pages.post("/sign-out")
 def sign_out() -> Response:
     host, response = site().host, Response("You are signed out.\n", mimetype="text/plain")
-    return host.sign_out(response) if host else remember(response, "token", "")
+    return host.sign_out(response) if host else _remember(response, "token", "")
 
 
 @pages.post("/names")
 def toggle_names() -> Response:
-    return remember(go_back(), "names", "" if g.hide_names else "hidden")
+    return _remember(go_back(), "names", "" if g.hide_names else "hidden")
+
+
+def _remember(response: Response, purpose: str, value: str) -> Response:
+    name = cookie_name(site().out, purpose)
+    return set_cookie(response, name, value, site().address, framed=in_frame())
 
 
 def _holder(token: str) -> Reviewer | None:

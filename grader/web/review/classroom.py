@@ -45,13 +45,14 @@ class Classroom:
         self.grading = GradeCalculator(book, assignment)
         self.outline = self.grading.outline
         self.decisions = self.grading.decisions
-        self.grades = {student: self.grading.grade(student) for student in self.grading.students}
+        self.grades = {grade.student: grade for grade in self.grading.grades()}
         self.groups: dict[str, dict[str, MarkingGroup]] = {
             item.name: {} for item in self.outline.items
         }
         self.still_to_grade = sum(each.state in STILL_TO_GRADE for each in self.grades.values())
         # Each id that a student has, or has had, with the one that they now go by.
         self.ids = {each: student for student in self.grades for each in self.ids_of(student)}
+        # By group, the students who are in it, or were before a regrade.
         self._reach: defaultdict[Subject, list[str]] = defaultdict(list)
         for grade in self.grades.values():
             self._enrol(grade)
@@ -80,7 +81,8 @@ class Classroom:
         if subject.topic == "rubric":
             return [e for e in self.grades.values() if subject in self.rubric_subjects(e.student)]
         team = self.grading.people.teammates(subject.student)
-        team.sort(key=lambda each: each != self.grading.people.known_as(subject.student))
+        named = self.grading.people.known_as(subject.student)
+        team.sort(key=lambda each: each != named)  # The student who is named comes first.
         return [self.grades[each] for each in team if each in self.grades]
 
     def group_subjects(self, student: str) -> list[Subject]:
@@ -101,10 +103,8 @@ class Classroom:
 
     def group_mark(self, grade: Grade, position: int) -> Mark | None:
         """Return the mark that a student gets from their group, were they no exception to it."""
-        attempt = self.grading.counted(grade)
-        return (
-            self.decisions.group_mark(grade.items[position].outcome, attempt) if attempt else None
-        )
+        attempt, outcome = self.grading.counted(grade), grade.items[position].outcome
+        return self.decisions.group_mark(outcome, attempt) if attempt else None
 
     def stranded_marks(self) -> list[Edit]:
         """Return the marks of groups that nobody is in any more."""

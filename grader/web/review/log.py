@@ -4,10 +4,10 @@ from flask import Blueprint, abort, flash, g, render_template, request
 from werkzeug import Response
 
 from grader.gradebook.edits import Conflict, Edit, RubricValue
+from grader.web.paging import ListPage
 from grader.web.review.addresses import go_back
 from grader.web.review.editing import Change, record
 from grader.web.review.names import grade_named
-from grader.web.review.paging import ListPage
 from grader.web.review.site import room
 
 pages = Blueprint("log", __name__, url_prefix="/a/<assignment>/log")
@@ -20,7 +20,11 @@ def page() -> str:
     grade = grade_named(request.args["student"]) if request.args.get("student") else None
     if grade:
         shared = {*room().group_subjects(grade.student), *room().rubric_subjects(grade.student)}
-        edits = [e for e in edits if e.subject in shared or room().grade_of(e.subject) is grade]
+        people = room().grading.people
+        team = people.teammates(grade.student)
+        edits = [
+            e for e in edits if e.subject in shared or people.known_as(e.subject.student) in team
+        ]
     return render_template(
         "log.html",
         page=ListPage(edits),

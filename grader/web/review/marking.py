@@ -11,13 +11,13 @@ from grader.policy.marks import BY_HAND, starting_score
 from grader.records.grade import Grade
 from grader.records.outline import Item
 from grader.records.result import Outcome
+from grader.web.paging import ListPage
 from grader.web.request_book import book
 from grader.web.review import forms
 from grader.web.review.addresses import go_back
 from grader.web.review.classroom import MarkingGroup
 from grader.web.review.editing import Change, record
 from grader.web.review.names import in_order, masked, resolve
-from grader.web.review.paging import ListPage
 from grader.web.review.saved_comments import saved_comments
 from grader.web.review.site import room, site
 from grader.web.review.work import ShownWork

@@ -18,8 +18,8 @@ T = TypeVar("T")
 
 # The parts of an address that can hold a student's id.
 PERSONAL_PARAMETERS = "student", "member", "left", "right", "reason", "place"
-# Fields of the records that hold the course's words or ours, which templates compare.
-_NOT_THE_STUDENTS = {"name", "kind", "status", "behaviour", "forgiven", "isolation", "svg"}
+# These fields hold the course's words or ours, never a student's. Templates compare them.
+_NEVER_MASKED = {"name", "kind", "status", "behaviour", "forgiven", "isolation", "svg"}
 _BEFORE_SUFFIX = r"(?=[\w-]{0,40}\.(?:py|ipynb|zip|pdf|docx?|txt|md|html|png|jpe?g)\b)"
 _HANDLE = re.compile(r"~[0-9a-f]{12}")
 
@@ -88,6 +88,7 @@ def masked_note(text: str, about: Grade | None = None) -> str:
 
 
 def _id_pattern(student: str) -> str:
+    """An id such as "x" or "12" is masked only in a file's name, since code is full of them."""
     is_like_a_value = len(student) == 1 or (student.isdigit() and len(student) < 4)
     return re.escape(student) + (_BEFORE_SUFFIX if is_like_a_value else "")
 
@@ -101,7 +102,7 @@ def _each_text(value: Any, change: Callable[[str], str]) -> Any:
         case dict():
             return {key: _each_text(each, change) for key, each in value.items()}
         case Struct():
-            theirs = {k: v for k, v in asdict(value).items() if k not in _NOT_THE_STUDENTS}
+            theirs = {k: v for k, v in asdict(value).items() if k not in _NEVER_MASKED}
             return replace(value, **_each_text(theirs, change))
     return value
 

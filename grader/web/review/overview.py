@@ -11,10 +11,10 @@ from flask import Blueprint, g, render_template, request
 
 from grader.gradebook.regrade_requests import RegradeRequests
 from grader.records.grade import Grade
+from grader.web.paging import ListPage
 from grader.web.request_book import book
 from grader.web.review.classroom import Classroom
-from grader.web.review.names import called, in_order, masked_note, resolve
-from grader.web.review.paging import ListPage
+from grader.web.review.names import called, in_order, resolve
 from grader.web.review.site import room, site
 
 pages = Blueprint("overview", __name__)
@@ -107,9 +107,13 @@ def students() -> str:
 
 def _mentions(grade: Grade, words: list[str]) -> bool:
     mistakes = [each.outcome.mistake for each in grade.items if each.outcome.mistake]
-    ids = () if g.hide_names else (*room().ids_of(grade.student), *grade.sender.lms.values())
-    reasons = [masked_note(reason, grade) for reason in grade.reasons]
-    text = _folded(" ".join([called(grade), *ids, *reasons, *mistakes]))
+    ids, flags = room().ids_of(grade.student), _folded(" ".join(grade.reasons))
+    if g.hide_names:  # A flag may quote a file that bears the student's name.
+        names = _folded(" ".join([*ids, grade.sender.name or ""]).replace(",", " ")).split()
+        for name in filter(lambda each: len(each) > 2, names):
+            flags = flags.replace(name, " ")
+    shown_ids = () if g.hide_names else (*ids, *grade.sender.lms.values())
+    text = _folded(" ".join([called(grade), *shown_ids, *mistakes])) + f" {flags}"
     return all(word in text for word in words)
 
 

@@ -2,7 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from grader.errors import GraderError
@@ -22,9 +23,21 @@ class Published(NamedTuple):
     grades: dict[str, Grade]
 
 
+@contextmanager
+def publishing(site: Site, is_busy: Callable[[], bool] = lambda: False) -> Iterator[None]:
+    """Publish in the background, except while the server `is_busy`, and once more at the end."""
+    publisher = Publisher(site, is_busy)
+    publisher.start()
+    try:
+        yield
+    finally:
+        publisher.finish()
+    if site.publishing_problem:
+        raise GraderError(f"All is saved, but the reports are behind. {site.publishing_problem}")
+
+
 class Publisher(threading.Thread):
     def __init__(self, site: Site, is_busy: Callable[[], bool] = lambda: False) -> None:
-        """It waits while the server `is_busy` with something that matters more."""
         super().__init__(daemon=True)
         self._site, self._is_busy = site, is_busy
         self._stopping = threading.Event()

@@ -20,7 +20,10 @@ def unanswered() -> list[tuple[RegradeRequest, Grade]]:
 
 
 def requests_by(grade: Grade) -> list[RegradeRequest]:
-    return RegradeRequests(book(), g.assignment).made_by([*room().ids_of(grade.student)])
+    """Return those of the student's whole team, as the portal shows them."""
+    team = room().grading.people.teammates(grade.student)
+    ids = [each for member in team for each in room().ids_of(member)]
+    return RegradeRequests(book(), g.assignment).made_by(ids)
 
 
 @pages.post("/regrades/<int(max=999999999):number>")

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
-from grader.web.review.app import LARGEST_FORM, create_app, warm_up
-from grader.web.review.publisher import Publisher
+from grader.web.application import warm_up
+from grader.web.review.app import LARGEST_FORM, create_app
+from grader.web.review.publisher import publishing
 from grader.web.review.site import Site
 from grader.web.server import listen, local_address, serve
 
@@ -22,13 +22,5 @@ def run_review(
             site.classrooms.current(book, name)
         app = create_app(site)
         warm_up(app)
-        publisher = Publisher(site)
-        publisher.start()
-        try:
+        with publishing(site):
             serve(app, listener, site.address, lambda: ready(site), LARGEST_FORM)
-        finally:
-            publisher.finish()
-    if site.publishing_problem:
-        raise GraderError(
-            f"The edits are saved, but the reports are behind them. {site.publishing_problem}"
-        )

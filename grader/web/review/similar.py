@@ -9,8 +9,8 @@ from flask import Blueprint, abort, g, render_template, request
 from grader.gradebook.book import Gradebook
 from grader.similarity.pairs import Similarity, similar_pairs
 from grader.similarity.regions import matches
+from grader.web.paging import ListPage
 from grader.web.review.names import resolve
-from grader.web.review.paging import ListPage
 from grader.web.review.site import room, site
 
 pages = Blueprint("similar", __name__, url_prefix="/a/<assignment>/similar")

@@ -65,7 +65,8 @@ class Site:
     presence: Presence = field(default_factory=Presence)
     # By assignment: the revision compared, and the pairs found.
     comparisons: dict[str, tuple[int | None, Future[Similarity]]] = field(default_factory=dict)
-    links_to_show: dict[str, str] = field(default_factory=dict)  # New ones, by TA.
+    # New links that are not shown yet, by who made them and then by whom they are for.
+    links_to_show: dict[str, dict[str, str]] = field(default_factory=dict)
     publishing_problem: str | None = None
     host: Host | None = None
 

@@ -58,7 +58,7 @@ def page(student: str) -> str:
 def file(student: str) -> Response:
     """Send a PDF or a picture for the browser to show, and anything else as a download."""
     work = _work(grade_named(student), request.args.get("work", ""))
-    files = {place: cell.source.encode() for place, cell in work.cells().items()} | work.files()
+    files = {place: cell.source.encode() for place, cell in work.cells().items()} | work.work.files
     place = resolve(request.args.get("place"), files) or abort(404, "The work has no such file.")
     name = "".join(filter(str.isprintable, PurePosixPath(work.title_of(place)).name)) or "file"
     kind = safe_type(files[place])

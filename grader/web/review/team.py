@@ -1,4 +1,4 @@
-"""The page on which the server's owner makes and revokes TAs' links."""
+"""The page on which an instructor makes and revokes TAs' links."""
 
 from flask import Blueprint, abort, flash, g, redirect, render_template, request, url_for
 from werkzeug import Response
@@ -19,7 +19,7 @@ def admit_only_the_owner() -> None:
 
 @pages.get("")
 def page() -> str:
-    links, site().links_to_show = site().links_to_show, {}
+    links = site().links_to_show.pop(g.who, {})
     return render_template("team.html", invited=reviewers.invited(book()), links=links)
 
 
@@ -32,6 +32,7 @@ def change() -> Response:
     elif name.casefold() == g.who.casefold():
         raise GraderError("That is your own name. The log needs a different one for each TA.")
     else:
-        site().links_to_show[name] = sign_in_link(site().address, reviewers.invite(book(), name))
+        link = sign_in_link(site().address, reviewers.invite(book(), name))
+        site().links_to_show.setdefault(g.who, {})[name] = link
     # After a redirect, reloading the page does not send the form again and replace the link.
     return redirect(url_for(".page"), 303)

@@ -60,12 +60,8 @@ class ShownWork:
                 source = content.decode(errors="replace")
                 cells[name] = Cell("code" if name.endswith(".py") else "markdown", source)
         # A project's notebooks are long, so they come after the code that is graded.
-        return dict(
-            sorted(cells.items(), key=lambda pair: bool(work.notebooks and pair[1].notebook))
-        )
-
-    def files(self) -> dict[str, bytes]:
-        return self.work.files
+        graded = {place: c for place, c in cells.items() if not (work.notebooks and c.notebook)}
+        return graded | cells
 
     def pieces(self) -> list[Piece]:
         pieces, left = [], LONGEST_SHOWN
@@ -77,7 +73,7 @@ class ShownWork:
 
     def other_files(self) -> list[OtherFile]:
         others, previews = [], 0
-        for place, content in self.files().items():
+        for place, content in self.work.files.items():
             preview = _text_of(place, content) if previews < MOST_PREVIEWS else ""
             previews += bool(preview)
             if len(preview) > LONGEST_PREVIEW:
@@ -89,8 +85,8 @@ class ShownWork:
 
     def title_of(self, place: str) -> str:
         """Return a file's name. While names are hidden, a number stands for it."""
-        if g.hide_names and place in self.files():
-            return f"File {list(self.files()).index(place) + 1}{PurePosixPath(place).suffix}"
+        if g.hide_names and place in self.work.files:
+            return f"File {list(self.work.files).index(place) + 1}{PurePosixPath(place).suffix}"
         return self.mask(place)
 
 

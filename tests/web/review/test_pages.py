@@ -10,6 +10,8 @@ from click.testing import CliRunner
 from msgspec.structs import replace
 
 from grader.cli.review import review
+from grader.gradebook import reviewers
+from grader.gradebook.regrade_requests import RegradeRequests
 from grader.policy.course_copy import open_afresh
 from grader.records.grade import Enrolled
 from grader.records.outline import Item, RubricItem
@@ -18,7 +20,7 @@ from grader.web.review.app import create_app
 from grader.web.review.publisher import Publisher
 from grader.web.review.site import Site
 from tests.gradebook.invented import OUTLINE, grade_of, hand_in, result, submission
-from tests.web.review.visitor import ANSWER
+from tests.web.review.visitor import ANSWER, Visitor
 
 
 def test_no_page_or_file_is_served_without_signing_in(app):
@@ -41,6 +43,26 @@ def test_only_the_owner_makes_links_and_a_new_one_ends_the_old(tess, tom):
     assert tom.post("/team", name="Eve").status_code == 403
     tess.post("/team", name="tom")
     assert tom.client.get("/").status_code == 401
+
+
+def test_a_new_link_is_shown_only_to_its_maker_and_keeps_an_instructors_rights(app, book, tess):
+    ida = Visitor(app, reviewers.invite(book, "Ida", is_instructor=True))
+    tess.post("/team", name="Tom")
+    assert "/sign-in/" not in ida.html("/team")
+
+    tess.post("/team", name="Ida")
+    *_, token = re.findall(r"/sign-in/([\w-]+)", tess.html("/team"))
+    assert "Make a link" in Visitor(app, token).read("/team")
+
+
+def test_a_team_mates_changes_and_regrade_requests_are_shown_for_each_member(book, tess):
+    book.save_course(book.out, [Enrolled(each, teams={"team": "Owls"}) for each in ("ada", "bob")])
+    book.save_outline(replace(OUTLINE, teams=True))
+    tess.save("students/ada/comment", comment="Well done.")
+    RegradeRequests(book, "hw").ask("ada", "mean", "We rounded it.", 3)
+
+    assert "Well done." in tess.read("/a/hw/log?student=bob")
+    assert "We rounded it." in tess.read("/a/hw/students/bob")
 
 
 def test_behind_tls_the_cookie_is_secure(book):
@@ -121,6 +143,14 @@ def test_students_are_searched_and_filtered(book, tess):
     assert listed("q=pdf") == listed("show=review") == ["dee"]
     assert listed("show=absent") == ["eve"]
     assert "Nothing was submitted" in tess.read("/a/hw/students/eve")
+
+
+def test_a_hidden_name_is_not_found_by_searching_the_flags(book, tess):
+    hand_in(book, "zelda", flags=["zelda_hw.py was skipped."])
+    tess.post("/names")
+
+    assert "Needs a look 1" in tess.read("/a/hw/students?q=skipped")
+    assert "No student matches" in tess.read("/a/hw/students?q=zelda")
 
 
 def test_names_can_be_hidden_on_every_page(book, tess):
