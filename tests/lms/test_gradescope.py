@@ -4,13 +4,16 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+import yaml
 
 from grader.author_tools.gradescope.bundle import NOT_FOR_GRADING
 from grader.runner.sandbox import libc
 from tests import toy
+from tests.lms.classes import collected
 
 SETTINGS = """
 lateness:
@@ -107,11 +110,17 @@ def test_feedback_is_shown_but_nothing_tells_how_a_typed_in_answer_did(submit):
 
 
 @as_root
-def test_an_extension_that_was_given_in_gradescope_counts(submit):
+def test_an_extension_that_was_given_in_gradescope_counts_there_and_in_its_export(submit, tmp_path):
     done = submit({"toy.py": toy.RIGHT}, due="2026-03-04T00:00:00.000000-08:00")
 
     assert done.tests["twice"]["score"] == 1
     assert "Late penalty" not in done.tests
+    entry = {":submitters": [{":email": "ada@example.edu"}], ":results": done.results}
+    with zipfile.ZipFile(tmp_path / "export.zip", "w") as export:
+        export.writestr("submission_metadata.yml", yaml.safe_dump({"submission_1": entry}))
+        export.writestr("submission_1/hw1.py", toy.RIGHT)
+    [exported] = collected(tmp_path / "export.zip")
+    assert exported.sender.extended_to == datetime(2026, 3, 4, 8, tzinfo=UTC)
 
 
 @as_root

@@ -17,7 +17,7 @@ from grader.errors import GraderError
 from grader.files import write_whole
 from grader.gradebook.book import Gradebook
 from grader.intake.work import read_work
-from grader.lms.gradescope.results import OUR_FAULT, results_of, ungraded
+from grader.lms.gradescope.results import OUR_FAULT, kept_for_export, results_of, ungraded
 from grader.pipeline.stages import Grader
 from grader.policy.grades import student_grade
 from grader.policy.report import Report, staff_report
@@ -68,7 +68,7 @@ def run(root: Path, name: str) -> int:
         print(printable(f"Needs review: {reason}"))
     if full.grade.state not in ("graded", "unreadable"):
         return 1
-    write(results_of(provisional, final_report(full)))
+    write(results_of(provisional, final_report(full)) | kept_for_export(full.grade.sender))
     return 0
 
 

@@ -13,6 +13,7 @@ from grader.lms.layout import by_folder
 from grader.records.submission import Sender
 
 METADATA = "submission_metadata.yml"
+EXTENSION = "grader_extended_to"  # In the `extra_data` of the results that our autograder wrote.
 MAX_METADATA_BYTES = 500_000_000
 MAX_DEPTH = 100
 
@@ -26,6 +27,7 @@ class _Submitter(msgspec.Struct, rename=lambda key: f":{key}"):
 class _Entry(msgspec.Struct, rename=lambda key: f":{key}"):
     submitters: list[_Submitter] = []
     created_at: str = ""
+    extended_to: str = ""  # Ours. It takes the place of the results.
 
 
 def recognise(download: Download) -> Recognised | None:
@@ -45,7 +47,8 @@ def recognise(download: Download) -> Recognised | None:
             lms = {"lms": "gradescope", "sis": person.sid, "email": person.email}
             if len(people) > 1:
                 lms["group"] = folder
-            sender = Sender(person.sid or person.email, person.name, _time(entry.created_at), lms)
+            sent, extended_to = _time(entry.created_at), _time(entry.extended_to)
+            sender = Sender(person.sid or person.email, person.name, sent, lms, extended_to)
             deliveries.append(Delivery(sender, folders[folder]))
     return Recognised(deliveries, unplaced)
 
@@ -81,14 +84,20 @@ def _without_results(content: bytes) -> object:
             parts = []
             while not isinstance(part := next(events), yaml.CollectionEndEvent):
                 parts.append(build(part, depth + 1))
-            pairs = zip(parts[::2], parts[1::2], strict=False)
-            value = parts
-            if isinstance(event, yaml.MappingStartEvent):
-                value = {k: v for k, v in pairs if isinstance(k, str) and v and k != ":results"}
+            value = _mapping(parts) if isinstance(event, yaml.MappingStartEvent) else parts
         anchors[getattr(event, "anchor", None)] = value
         return value
 
     return next((build(event, 0) for event in events if isinstance(event, yaml.NodeEvent)), {})
+
+
+def _mapping(keys_and_values: list[object]) -> dict[str, object]:
+    pairs = zip(keys_and_values[::2], keys_and_values[1::2], strict=False)
+    mapping = {key: value for key, value in pairs if isinstance(key, str) and value}
+    match mapping.pop(":results", None):
+        case {"extra_data": dict(extra)} if EXTENSION in extra:
+            mapping[":extended_to"] = extra[EXTENSION]
+    return mapping
 
 
 def _time(text: str) -> datetime | None:

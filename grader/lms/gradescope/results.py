@@ -2,9 +2,11 @@
 
 from collections.abc import Collection
 
+from grader.lms.gradescope.download import EXTENSION
 from grader.policy.marks import BY_HAND
 from grader.policy.report import Report
 from grader.records.grade import ItemScore
+from grader.records.submission import Sender
 from grader.reports.terminal import feedback_lines, item_details, printable
 from grader.reports.words import counted, duration, points
 
@@ -49,6 +51,11 @@ def results_of(provisional: Report, final: Report) -> dict[str, object]:
         penalty = {"name": "Late penalty", "score": -grade.late.penalty, "max_score": 0}
         tests.append({**penalty, "status": "failed", **_visibility(sealed.values())})
     return {**_SETTINGS, "output": printable(_summary(provisional)), "tests": tests}
+
+
+def kept_for_export(sender: Sender) -> dict[str, object]:
+    """Return the results' note of an extension. An export has the results, but no due dates."""
+    return {"extra_data": {EXTENSION: sender.extended_to.isoformat()}} if sender.extended_to else {}
 
 
 def _summary(report: Report) -> str:
