@@ -4,6 +4,7 @@ import ast
 import contextlib
 import copy
 import shutil
+import sys
 import tempfile
 import warnings
 from collections.abc import Iterator
@@ -36,6 +37,7 @@ from grader.course.starters.regions import MARKER, MarkedText
 from grader.errors import GraderError
 from grader.files import write_files
 from grader.intake.program import encode_module
+from grader.intake.scanning import imported_names
 from grader.syntax import Definition, words_in
 
 
@@ -56,7 +58,7 @@ def new_project(course: Course, name: str, solution: Path) -> Scaffold:
         raise GraderError(f"{solution} holds the course itself. Name the folder of your solution.")
     scaffold = Scaffold(course, name, f"reference/{name}/")
     # A package is imported by its name, so the import root is the folder around it.
-    below = solution.name if (solution / "__init__.py").exists() else ""
+    below = solution.name if _is_a_package(solution) else ""
     source = Project(solution)
     with tempfile.TemporaryDirectory() as scratch:
         kept, trial = Path(scratch, "kept"), Path(scratch, name)
@@ -74,6 +76,14 @@ def new_project(course: Course, name: str, solution: Path) -> Scaffold:
         write_files(folder, {"questions.yaml": text.encode()})
     scaffold.write(imports)
     return scaffold
+
+
+def _is_a_package(folder: Path) -> bool:
+    """An `__init__.py` is a stray one if the modules beside it import each other by bare names."""
+    files = list(folder.glob("*.py"))
+    siblings = {file.stem for file in files} - {folder.name, *sys.stdlib_module_names}
+    imported = (imported_names(file.read_text("latin-1"), relative=False) for file in files)
+    return "__init__" in siblings and all(map(siblings.isdisjoint, imported))
 
 
 def _mark_modules(root: Path, solution: Path, scaffold: Scaffold) -> None:

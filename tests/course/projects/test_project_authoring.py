@@ -200,6 +200,17 @@ def test_new_takes_a_package_without_markers(make_course, tmp_path):
     assert b"2 * x" not in make_template(load(course, "hw")).files["pkg/ops.py"]
 
 
+def test_new_is_not_misled_by_a_stray_init_file(make_course, tmp_path):
+    code = "from base import ONE\ndef f(x: int): return x + ONE\n"
+    tiny.write(tmp_path, {"__init__.py": "", "base.py": "ONE = 1", "a.py": code})
+    course = make_course({})
+
+    new_project(find_course(course), "hw", tmp_path)
+
+    assert load(course, "hw").names() == ["f"]
+    assert (course / "reference/hw/a.py").exists()
+
+
 @pytest.mark.parametrize(
     ("prompt", "unmarked"), [("TODO: implement", []), ("YOUR CODE HERE", ["step in a.py", "b.py"])]
 )
