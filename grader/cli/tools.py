@@ -12,13 +12,14 @@ import click
 from grader.cli import commands
 from grader.cli.options import course_option, no_sandbox_option, use_one_blas_thread
 from grader.errors import GraderError
-from grader.sentences import first_few
 
 if TYPE_CHECKING:
     from grader.author_tools.release.template import Template
     from grader.course.assignment import Assignment
 
 assignments_argument = click.argument("names", metavar="[ASSIGNMENT]...", nargs=-1)
+
+_MOST_NAMED = 5
 
 
 @commands.command()
@@ -100,10 +101,22 @@ def release(names: tuple[str, ...], check: bool, course_folder: Path | None) -> 
         raise GraderError("Run `grader release` to bring the template up to date.")
 
 
+def _with_data_counted(paths: list[str]) -> list[str]:
+    """Name each file, but count those of which a folder has many of one kind. Code is named."""
+    kinds: dict[str, list[str]] = {}
+    for path in paths:
+        folder = path.rpartition("/")[0].partition("/")[0]
+        kinds.setdefault(f"{folder}/*{Path(path).suffix}".lstrip("/"), []).append(path)
+    named = []
+    for pattern, files in kinds.items():
+        is_named = len(files) <= _MOST_NAMED or pattern.endswith((".py", ".ipynb"))
+        named += files if is_named else [f"{pattern} ({len(files):,} files)"]
+    return named
+
+
 def _notes_on(assignment: Assignment, template: Template) -> Iterator[str]:
     if assignment.project and (provided := list(assignment.project.provided)):
-        provided.sort(key=lambda path: not path.endswith((".py", ".ipynb")))
-        yield f"Students get these as they are: {first_few(provided, 40)}."
+        yield f"Students get these as they are: {', '.join(_with_data_counted(provided))}."
     if template.unchecked:
         yield f"The public tests cannot tell right from wrong in: {', '.join(template.unchecked)}."
     for test, reason in template.withheld.items():

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import groupby
 
 import click
 
@@ -66,10 +67,10 @@ def report(verdict: Verdict) -> Iterator[str]:
             mark, colour = ("skipped", "yellow") if check in verdict.skipped else ("ok", "green")
         count = f" ({verdict.counts[check]})" if check in verdict.counts else ""
         yield f"  {click.style(f'{mark:8}', fg=colour)}{check.value}{count}"
-        texts = [
-            f"{finding.text}{_on_which(seeds, verdict.seeds)}\n{_indented(finding.detail, 2)}"
-            for finding, seeds in found.items()
-        ]
+        texts = []
+        for detail, alike in groupby(found, key=lambda finding: finding.detail):
+            lines = (finding.text + _on_which(found[finding], verdict.seeds) for finding in alike)
+            texts.append("\n".join([*lines, _indented(detail, 2)]))
         for text in [*(verdict.explained if check is Check.MUTANTS else ()), *texts]:
             yield _indented(text.rstrip(), 10)
     yield ""

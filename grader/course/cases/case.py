@@ -263,7 +263,8 @@ class Case:
         if not callable(value):
             kind = type(value).__name__
             raise TypeError(
-                f"a {kind} is neither data nor a callable, nor of a provided class. A Script can "
+                f"a {kind} is neither data nor a callable, nor of a provided class. Define a "
+                "class of your own in the reference, outside its solution markers. A Script can "
                 'make a library\'s object, as in script.apply("sklearn.svm.SVC").fit(X, y)'
             )
         key = next((key for key, known in self.handles.items() if known is value), None)

@@ -236,3 +236,10 @@ def test_held_out_labels_are_found_in_released_data(make_course, path, content, 
     found = exposed(load_assignment(find_course(course), "race"))
 
     assert (f"{path} holds the held-out labels" in found) == is_leak
+
+
+def test_release_names_a_stray_file_however_much_data_there_is(make_course, run_grader):
+    files = {f"reference/two/data/{number}.csv": "" for number in range(50)}
+    course = make_course(TWO | files | {"reference/two/notes.txt": ""})
+
+    assert "data/*.csv (50 files), notes.txt" in run_grader("release", cwd=course).stdout
