@@ -100,10 +100,10 @@ class Database:
             self._use_write_ahead_log()
         self.run("PRAGMA secure_delete = ON")
         self.run("PRAGMA synchronous = FULL")  # A commit returns once it is on the disk.
-        while self._next_migration():
+        if self._next_migration():
             with self.transaction():
                 # Asked again under the lock, because another process may have just run it.
-                if migration := self._next_migration():
+                while migration := self._next_migration():
                     self._migrate(migration)
         # Switched on last, so that a migration may rebuild a table that others refer to.
         self.run("PRAGMA foreign_keys = ON")
