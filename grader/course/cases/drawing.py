@@ -56,7 +56,7 @@ def draws_alike_again(scored: list[Case], seed: int) -> bool:
 
 def _scored_sizes(group: CaseGroup) -> list[int]:
     """Small sizes come more often, since most boundary cases are small."""
-    sizes: list[int] = np.geomspace(1, LARGEST, group.cases + 1)[1:].round().astype(int).tolist()
+    sizes = [round(LARGEST ** (n / group.cases)) for n in range(1, group.cases + 1)]
     return [1, *sizes[1:]] if sizes[1:] else sizes
 
 
