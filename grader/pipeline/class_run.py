@@ -21,6 +21,7 @@ from grader.records.grade import Grade
 from grader.records.outline import Outline
 from grader.records.result import Result
 from grader.records.submission import Submission
+from grader.reports.markup import highlight
 from grader.reports.publish import publish
 
 _BATCH_BYTES = 4 * 2**20
@@ -50,13 +51,12 @@ def grade_into_gradebook(
     outlines: list[Outline],
     out: Path,
     workers: Workers,
-    chores: Iterator[None],
     *,
     sandbox: bool,
 ) -> list[ClassRun]:
     with Gradebook(out, create=True) as book:
         runs = _take_in(book, course, outlines, collection)
-        _grade_waiting(book, course, workers, runs, chores, sandbox=sandbox)
+        _grade_waiting(book, course, workers, runs, sandbox=sandbox)
         workers.dismiss()
         _publish(book, course, runs)
     return list(runs.values())
@@ -109,7 +109,6 @@ def _grade_waiting(
     course: Course,
     workers: Workers,
     runs: dict[str, ClassRun],
-    chores: Iterator[None],
     *,
     sandbox: bool,
 ) -> None:
@@ -135,7 +134,8 @@ def _grade_waiting(
                 runs[job.assignment].missing_libraries.update(result.missing_libraries)
             advance()
 
-        dispatch(book, workers, jobs, note, chores)
+        # Any failure will be shown as highlighted code, and the highlighter is slow to load.
+        dispatch(book, workers, jobs, note, meanwhile=lambda: highlight("a"))
 
 
 def _batches(submissions: Iterable[Submission]) -> Iterator[list[Submission]]:

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from grader.records.result import Result
 
 _AHEAD = 4  # Tasks in hand for each worker: enough to hide our own pauses, few enough for memory.
 _SAVE_SECONDS = 0.5
+_SLOW_SECONDS = 0.1  # Right work is mostly graded sooner.
 _TRIES = 3
 
 
@@ -28,11 +29,11 @@ def dispatch(
     workers: Workers,
     jobs: list[Job],
     on_result: Callable[[Job, Result], None],
-    chores: Iterator[None],
+    meanwhile: Callable[[], object],
 ) -> None:
     """Grade every job. Whatever is finished is saved, even if this is interrupted.
 
-    The steps of `chores` are taken while there is nothing else to do.
+    `meanwhile` is called whenever a result is slow to come.
     """
     waiting = deque(jobs)
     finished: SimpleQueue[Future[Result]] = SimpleQueue()
@@ -59,12 +60,10 @@ def dispatch(
             if time.monotonic() > save_at:
                 save()
                 save_at = time.monotonic() + _SAVE_SECONDS
-            for _ in chores:
-                if not finished.empty():
-                    break
             try:
-                future = finished.get(timeout=_SAVE_SECONDS)
+                future = finished.get(timeout=_SLOW_SECONDS)
             except Empty:
+                meanwhile()
                 continue
             job = running.pop(future)
             try:

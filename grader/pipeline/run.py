@@ -61,16 +61,11 @@ def grade_class(
         from grader.pipeline.class_run import grade_into_gradebook
         from grader.reports.publish import warm_up
 
-        chores = warm_up()
-        for _ in chores:
-            if all(check.done() for _, check in checks):
-                break
+        warm_up()
         # An error in the course or the sandbox stops the run before it has changed anything.
         for outline, check in checks:
             _expect_same_course(outline, check.result())
-        runs = grade_into_gradebook(
-            collection, course, outlines, out, workers, chores, sandbox=sandbox
-        )
+        runs = grade_into_gradebook(collection, course, outlines, out, workers, sandbox=sandbox)
     keep_digests()
     return runs
 

@@ -1,6 +1,6 @@
 """Bringing an assignment's folder of results up to date with the gradebook."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from grader.policy.visibility import marked_reports
 from grader.records.grade import Grade
 from grader.records.outline import Outline
 from grader.reports.files import Writer, writing_to
-from grader.reports.markup import highlight, markdown
+from grader.reports.markup import markdown
 from grader.reports.overview import overview_of
 from grader.reports.sections import sections_of
 from grader.reports.spreadsheet import grades_csv
@@ -57,15 +57,11 @@ def report_page(report: Report, *, staff: bool = False) -> str:
     return render("student", report=report, grade=report.grade, sections=sections, staff=staff)
 
 
-def warm_up() -> Iterator[None]:
-    """Pay the fixed cost of `publish` in steps. Take them while waiting for something else."""
+def warm_up() -> None:
+    """Pay the fixed cost of `publish`, while waiting for something else."""
     for name in environment().list_templates(["html"]):
-        yield
         environment().get_template(name)
-    yield
     markdown("a")
-    yield
-    highlight("a")
 
 
 def _write_class(
