@@ -7,6 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal, Self
 
+from grader.course.loading.reads import has_same_data
 from grader.errors import GraderError, did_you_mean
 from grader.gradebook.arrivals import take_in
 from grader.gradebook.attempts import Attempt, Brief, brief_of
@@ -168,10 +169,8 @@ class Gradebook:
 
     def ungraded(self, assignment: str, *, sandbox: bool = True) -> list[str]:
         """Return the id of each readable work whose credit is to be worked out, oldest first."""
-        is_current, today = (
-            self._freshness_test(assignment),
-            self.outline(assignment).grading_version,
-        )
+        is_current, has_same_data = self._freshness_test(assignment), cache(self._has_same_data)
+        today = self.outline(assignment).grading_version
         rows = self.database.run(
             "SELECT a.work, fingerprints, grading_version, isolation FROM attempts a"
             " JOIN works w ON w.id = a.work"
@@ -182,9 +181,13 @@ class Gradebook:
         waiting = (
             work
             for work, prints, version, isolation in rows
-            if not is_current(prints) or version != today or (sandbox and isolation == "none")
+            if not (is_current(prints) and version == today and has_same_data(prints))
+            or (sandbox and isolation == "none")
         )
         return list(dict.fromkeys(waiting))
+
+    def _has_same_data(self, stored: bytes) -> bool:
+        return has_same_data(decoded(stored, dict[str, str]) or {}, self.course_root())
 
     def unexplained(self, assignment: str) -> list[str]:
         """Return the id of each work whose result lacks today's feedback."""

@@ -8,6 +8,7 @@ from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 from pathlib import Path
 
+from grader.course.loading.reads import has_same_data
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.gradebook.database import DamagedRecord
@@ -159,6 +160,8 @@ class GradingService(threading.Thread):
         outline, standing = book.outline(job.assignment), None
         with suppress(DamagedRecord):
             standing = book.result(job.assignment, job.work)
+        if standing and not has_same_data(standing.fingerprints, book.course_root()):
+            standing = None
         if not (standing and self._holds(standing, outline)):
             return Task(job.assignment, book.work(job.work), credit_only=job.stage == "credit")
         if standing.feedback != outline.feedback:

@@ -1,5 +1,6 @@
 """Whatever is edited in a course, a stored result or a case that is kept equals a fresh one."""
 
+import json
 import random
 import re
 import textwrap
@@ -180,6 +181,76 @@ def test_cases_follow_a_file_outside_the_course(make_course, tmp_path, when):
     file.write_text("22")
 
     assert recalled(root) == {}
+
+
+READS_ELSEWHERE = {
+    "config.yaml": "seed: 1\n",
+    "reference/hw.py": "def same(x): return x\ndef other(x): return x\n",
+    "assignments/hw/assignment.yaml": "title: H\n",
+    "assignments/hw/exercises.py": """
+        import sys
+        from pathlib import Path
+        from grader import exercise, scored
+        from reference import hw
+
+        SHARED = Path(__file__).parents[3] / "shared"
+        sys.path.append(str(SHARED))
+        import limits_of_hw
+
+        FIRST = int((SHARED / "imported").read_text())
+
+        @exercise(hw.same, points=1, cases=1)
+        def same(rng, size):
+            drawn = (int(file.read_text()) for file in SHARED.glob("drawn/*"))
+            return max(FIRST, limits_of_hw.TOP, *drawn)
+
+        @scored(hw.other, points=1, credit={0: 0, 1: 1})
+        def metric(other):
+            return float(other(x := int((SHARED / "metric").read_text())) == x)
+    """,
+    "assignments/hw/test_hw.py": """
+        from pathlib import Path
+        import pytest
+        from hw import other
+
+        @pytest.mark.points(1)
+        def test_other():
+            x = int((Path(__file__).parents[3] / "shared/test").read_text())
+            assert other(x) == x
+    """,
+}
+
+
+def test_a_regrade_follows_every_file_that_the_course_reads(make_course, run_grader):
+    up_to_5 = "def same(x): return min(x, 5)\ndef other(x): return min(x, 5)"
+    shared = dict.fromkeys(["imported", "drawn/a", "metric", "test"], "1")
+    top = make_course(
+        {f"course/{name}": text for name, text in READS_ELSEWHERE.items()}
+        | {f"shared/{name}": text for name, text in shared.items()}
+        | {"shared/limits_of_hw.py": "TOP = 1", "ada.py": up_to_5}
+    )
+    course = top / "course"
+
+    def grade():
+        done = run_grader("grade", top / "ada.py", "--json", cwd=course)
+        assert done.returncode == 0, done.stderr
+        (result,) = json.loads(done.stdout)["results"]
+        return result["score"], result["cached"]
+
+    assert [grade(), grade()] == [(3, False), (3, True)]
+    for file, text, score in [
+        ("test", "9", 2),
+        ("metric", "9", 1),
+        ("drawn/b", "9", 0),
+        ("imported", "8", 0),
+        ("limits_of_hw.py", "TOP = 99", 0),
+    ]:
+        (top / "shared" / file).write_text(text)
+        assert grade() == (score, False), file
+
+    course = course.rename(top / "moved")
+    assert "stale" not in run_grader("show", "ada", cwd=course).stdout
+    assert grade()[0] == 0
 
 
 REMEMBERS = """

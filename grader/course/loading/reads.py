@@ -10,7 +10,7 @@ import json
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
 from functools import cache
 from importlib.util import source_from_cache
 from pathlib import Path
@@ -18,6 +18,7 @@ from types import FrameType
 from typing import Any
 
 from grader.cache import recall, remember
+from grader.records.result import OTHER_READS
 
 States = dict[str, list[int]]  # By path. That of a missing file is empty.
 
@@ -81,6 +82,11 @@ class Reads:
     def _is_shared_module(self, path: str) -> bool:
         own = f"{self._root}/assignments/", f"{self._root}/reference/"
         return path.endswith(".py") and not path.startswith(own)
+
+
+def has_same_data(fingerprints: Mapping[str, str], root: Path | None) -> bool:
+    """Say whether the other files that went into a result are unchanged."""
+    return is_unchanged(fingerprints.get(OTHER_READS, ""), root)
 
 
 def is_unchanged(record: str, root: Path | None) -> bool:
