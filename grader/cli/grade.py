@@ -18,6 +18,7 @@ from grader.cli.options import (
 from grader.errors import GraderError
 
 if TYPE_CHECKING:
+    from grader.pipeline.class_run import ClassRun
     from grader.pipeline.workers import Workers
 
 
@@ -82,10 +83,7 @@ def grade(
         click.echo("\nStopped. What was graded is kept: run it again to finish.", err=True)
         raise click.exceptions.Exit(130) from None
 
-    from grader.gradebook.book import Gradebook
     from grader.pipeline.summary import faults, summary
-    from grader.policy.report import staff_report
-    from grader.reports.document import json_document
     from grader.reports.terminal import printable
 
     lines = [line for run in runs for line in summary(run, out)]
@@ -93,11 +91,19 @@ def grade(
     lines += [f"Not graded: {each.entry}: {each.reason}" for each in collection.unplaced]
     click.echo("\n".join(map(printable, lines)), err=as_json)
     if as_json:
-        by_name = {run.outline.name: run for run in runs}
-        asked_for = (g for run in runs for g in run.grades if g.student in run.students)
-        with Gradebook(out) as book:
-            # A grade holds its outcomes in brief, without their lines and repairs.
-            whole = (staff_report(book, by_name[g.assignment].outline, g).grade for g in asked_for)
-            click.echo(json_document(whole, lambda g: by_name[g.assignment].is_cached(g)))
+        click.echo(_as_json(runs, out))
     if problems := faults(runs):
         raise GraderError(printable(problems))
+
+
+def _as_json(runs: list["ClassRun"], out: Path) -> str:
+    from grader.gradebook.book import Gradebook
+    from grader.policy.report import staff_report
+    from grader.reports.document import json_document
+
+    by_name = {run.outline.name: run for run in runs}
+    asked_for = (g for run in runs for g in run.grades if g.student in run.students)
+    with Gradebook(out) as book:
+        # A grade holds its outcomes in brief, without their lines and repairs.
+        whole = (staff_report(book, by_name[g.assignment].outline, g).grade for g in asked_for)
+        return json_document(whole, lambda g: by_name[g.assignment].is_cached(g))

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.course.metrics.answer_form import Unusable
-from grader.course.metrics.baseline import Baseline, Run
+from grader.course.metrics.baseline import Baseline, MetricRun
 from grader.course.metrics.scored import Scored
 from grader.errors import GraderError
 from grader.execution.faults import Fault, RunnerLost, in_words
@@ -129,7 +129,7 @@ class MetricScorer:
         flags = review_flags([failure], [*session.obstacles, *definition.obstacles, *doubts])
         return replace(outcome, code=outcomes.code(definition), flags=[*outcome.flags, *flags])
 
-    def _measured(self, subject: Any, run: Run | None = None) -> Outcome:
+    def _measured(self, subject: Any, run: MetricRun | None = None) -> Outcome:
         """No message quotes the answers or the metric's error, which may hold a label."""
         failed = partial(Outcome, self.name, "error")
         try:

@@ -8,8 +8,10 @@ import pytest
 
 from grader.author_tools.verify.findings import Check, report
 from grader.author_tools.verify.run import verify_assignment
+from grader.author_tools.verify.ties import check_ties
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
+from grader.pipeline.stages import Grader
 from tests.author_tools import sample
 
 IMPORTS = "import numpy as np\nfrom grader import *\nfrom reference import one\n"
@@ -177,3 +179,23 @@ def test_an_answer_that_only_the_references_draws_give_is_pointed_out(verify):
     found = verify(reference, exercises)[Check.TIES]
 
     assert re.findall(r"(\w+) draws random numbers", found) == ["pick"]
+
+
+def test_an_accidental_order_is_found_in_a_method_too(make_course):
+    reference = """
+        import pandas as pd
+        class Tally:
+            @staticmethod
+            def counts(words): return pd.Series(words).value_counts()
+    """
+    draw = "exercise(one.Tally.counts, points=1)(lambda rng, size: rng.integers(3, size=size))"
+    files = {
+        "reference/one.py": reference,
+        "assignments/one/exercises.py": IMPORTS + draw,
+        "assignments/one/assignment.yaml": "title: One",
+    }
+
+    with Grader(load_assignment(find_course(make_course(files)), "one")) as grader:
+        [finding] = check_ties(grader)
+
+    assert "the one that `value_counts` leaves" in finding.text

@@ -15,6 +15,7 @@ from grader.author_tools.release.pruning import NotReleasable, pruned
 from grader.course.assignment import Assignment
 from grader.course.reference import reference_work
 from grader.course.suite import SuiteTest
+from grader.errors import GraderError
 from grader.files import write_files
 from grader.syntax import words_in
 
@@ -101,18 +102,10 @@ def _failures(
         write_files(Path(scratch), files)
         options = ["-c", os.devnull, "--rootdir=.", "--confcutdir=.", "--junitxml=.results.xml"]
         options += ["--continue-on-collection-errors", "-pno:cacheprovider"]
-        done = subprocess.run(
-            [sys.executable, "-B", "-m", "pytest", *options, *modules],
-            cwd=scratch,
-            env=os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": ""},
-            capture_output=True,
-            text=True,
-            timeout=_SECONDS,
-            check=False,
-        )
+        output = _run_pytest([*options, *modules], scratch)
         results = Path(scratch, ".results.xml")
         cases = list(ElementTree.parse(results).iter("testcase")) if results.exists() else []
-        errors = [line for line in (done.stdout + done.stderr).split("\n") if line.startswith("E ")]
+        errors = [line for line in output.split("\n") if line.startswith("E ")]
     ran, failed = set(), {}
     for case in cases:
         classes = case.get("classname", "").split(".")[1:]
@@ -125,3 +118,21 @@ def _failures(
         for test in tests
         if test.name in failed or test.name not in ran
     }
+
+
+def _run_pytest(arguments: list[str], folder: str) -> str:
+    """Return what it printed."""
+    try:
+        done = subprocess.run(
+            [sys.executable, "-B", "-m", "pytest", *arguments],
+            cwd=folder,
+            env=os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": ""},
+            capture_output=True,
+            errors="replace",
+            timeout=_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise GraderError(
+            f"The public tests were still running on the reference after {_SECONDS} seconds."
+        ) from None
+    return done.stdout + done.stderr

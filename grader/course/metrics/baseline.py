@@ -30,7 +30,7 @@ _Key = tuple[str, tuple[object, ...]]  # What was called, and the shapes of its 
 class _Fenced:
     """An object as a metric sees it. It equals only itself, and is no array and no number."""
 
-    def __init__(self, target: Any, path: str, run: Run) -> None:
+    def __init__(self, target: Any, path: str, run: MetricRun) -> None:
         self._target, self._path, self._run = target, path, run
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -46,7 +46,7 @@ class _Fenced:
         return self._run.answer((f"{self._path}[]", (repr(key),)), lambda: self._target[key])
 
 
-class Run:
+class MetricRun:
     """The traffic between a metric and one function. Only copies of data pass either way."""
 
     def __init__(self, function: Any, name: str, like: dict[_Key, Any] | None = None) -> None:
@@ -92,7 +92,7 @@ class Baseline:
     def __init__(self, exercise: Scored) -> None:
         """An error here is the course's, since no student's code is involved."""
         self.exercise = exercise
-        self.run = Run(exercise.reference, exercise.function)
+        self.run = MetricRun(exercise.reference, exercise.function)
         self.figures: Figures | None = None  # None where only a file is asked for.
         self.seconds = 0.0  # The reference's CPU time, with the metric's.
         with instructors_code(f"The metric of {exercise.name} failed on the reference"):
@@ -109,9 +109,11 @@ class Baseline:
         if exercise.file:
             self._check_file()
 
-    def run_of(self, function: Any, practice: Practice | None = None) -> Run:
+    def run_of(self, function: Any, practice: Practice | None = None) -> MetricRun:
         like = practice.like if practice else self.run.answers
-        return Run(function, self.exercise.function, None if self.exercise.any_shape else like)
+        return MetricRun(
+            function, self.exercise.function, None if self.exercise.any_shape else like
+        )
 
     def measure(self, subject: Any) -> Figures | None:
         """Return the metric's figures, or None unless they are finite."""
@@ -124,7 +126,7 @@ class Baseline:
         is_finite = math.isfinite(figures.public or 0) and math.isfinite(figures.private or 0)
         return figures if is_finite else None
 
-    def check_same_inputs(self, run: Run) -> None:
+    def check_same_inputs(self, run: MetricRun) -> None:
         if run.first_arguments not in ("", self.run.first_arguments):
             raise GraderError(
                 f"The metric of {self.exercise.name} gives other inputs each time that it runs. "
@@ -136,14 +138,14 @@ class Baseline:
         """None if inputs of this kind cannot be invented, or if the reference fails on them."""
         if not (statements := practice_source(self.run.steps.values())):
             return None
-        run = Run(self.exercise.reference, self.exercise.function)
+        run = MetricRun(self.exercise.reference, self.exercise.function)
         try:
             self.rehearse(statements, run)
         except Exception:
             return None
         return Practice(statements, run.answers)
 
-    def rehearse(self, statements: list[str], run: Run) -> None:
+    def rehearse(self, statements: list[str], run: MetricRun) -> None:
         import pandas as pd
 
         with self._alike_for_all():
