@@ -108,6 +108,17 @@ def local_names(function: ast.FunctionDef) -> set[str]:
     return local - {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
 
 
+def free_names(node: ast.stmt) -> set[str]:
+    """Return the names that a statement may take from its module."""
+    if isinstance(node, ast.ClassDef):
+        inside = (name for each in node.body for name in free_names(each))
+        return {*inside, *names_in(*node.bases, *node.decorator_list)}
+    if not isinstance(node, ast.FunctionDef):
+        return names_in(node)
+    header = node.args, *node.decorator_list, *filter(None, [node.returns])
+    return (names_in(node) - local_names(node)) | names_in(*header)
+
+
 def needs_only(source: str, known: Collection[str]) -> bool:
     """Tell whether `source` is Python that uses no other names than these and the built-in ones."""
     tree = parse(source)

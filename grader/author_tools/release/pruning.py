@@ -10,7 +10,7 @@ from pathlib import Path
 from grader.author_tools.release.shared_data import PartlyHidden, cut_to_what_is_read
 from grader.course.suite import SuiteTest, find_tests, mark_name, parse_suite_file
 from grader.reachability import reachable
-from grader.syntax import last_name, names_in, parse
+from grader.syntax import free_names, last_name, names_in, parse
 
 _SECRET = "reference", "grader", "assignments", "exercises", "mistakes", "pictures"
 _OUR_MARKS = "points", "public"
@@ -225,20 +225,13 @@ def _own_nodes(node: ast.stmt) -> list[ast.AST]:
 
 
 def _globals_read(node: ast.stmt) -> set[str]:
+    if isinstance(node, ast.FunctionDef):
+        return free_names(node)
     nodes = _own_nodes(node)
     read = {each.id for each in nodes if isinstance(each, ast.Name)}
-    if not isinstance(node, ast.FunctionDef):
-        return read - _local_names(nodes) | _names_set(node) & read
-    inside = [each for part in node.body for each in ast.walk(part)]
-    declared = {name for each in inside if isinstance(each, ast.Global) for name in each.names}
-    stored = {n.id for n in inside if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
-    outside = names_in(*node.decorator_list, node.args, *filter(None, [node.returns]))
-    return read - (stored | _local_names(nodes)) | outside | declared
-
-
-def _local_names(nodes: list[ast.AST]) -> set[str]:
     targets = [each.target for each in nodes if isinstance(each, ast.comprehension)]
-    return {each.arg for each in nodes if isinstance(each, ast.arg)} | names_in(*targets)
+    local = {each.arg for each in nodes if isinstance(each, ast.arg)} | names_in(*targets)
+    return read - (local - _names_set(node))
 
 
 def _names_set(node: ast.AST) -> set[str]:

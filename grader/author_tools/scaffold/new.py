@@ -9,14 +9,14 @@ from pathlib import Path
 
 from grader.author_tools.scaffold.draft import Scaffold, check_name
 from grader.author_tools.scaffold.observed import TRIAL_SECONDS, observe
-from grader.author_tools.scaffold.solution_file import SolutionFile, free_names, read_program
+from grader.author_tools.scaffold.solution_file import SolutionFile, read_program
 from grader.course.config import Course
 from grader.course.loading.importing import instructors_code
 from grader.course.starters.project import read_marked
 from grader.execution.cpu_limit import cpu_limit
 from grader.files import write_files
 from grader.intake.program import encode_module
-from grader.syntax import names_in
+from grader.syntax import free_names, names_in
 from grader.values.plain import plain
 
 _SETTING = re.compile(r".|_\w*|\w*(SEED|RANDOM_STATE|PATH|DIR|FILE|URL|DEBUG|VERBOSE)")

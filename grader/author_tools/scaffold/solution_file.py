@@ -12,7 +12,14 @@ from grader.errors import GraderError
 from grader.intake.work import read_work
 from grader.reachability import reachable
 from grader.runner.notebooks.magics import to_python
-from grader.syntax import Definition, defined_by, first_line_of, is_import, local_names, names_in
+from grader.syntax import (
+    Definition,
+    defined_by,
+    first_line_of,
+    free_names,
+    is_import,
+    names_in,
+)
 
 _ALTERING = {"add", "append", "extend", "fit", "insert", "pop", "remove", "sort", "update"}
 
@@ -114,16 +121,6 @@ def read_program(path: Path) -> SolutionFile:
                 where = f"cell {number}, " * work.is_notebook + f"line {error.lineno}"
                 raise GraderError(f"{path}, {where}: {error.msg}.") from None
     return SolutionFile(statements)
-
-
-def free_names(node: ast.stmt) -> set[str]:
-    """Return the names that a statement takes from the module."""
-    if isinstance(node, ast.ClassDef):
-        inside = (name for each in node.body for name in free_names(each))
-        return {*inside, *names_in(*node.bases, *node.decorator_list)}
-    if not isinstance(node, ast.FunctionDef):
-        return names_in(node)
-    return (names_in(node) - local_names(node)) | names_in(node.args)
 
 
 def _statements(source: str) -> list[SourceStatement]:

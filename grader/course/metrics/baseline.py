@@ -111,9 +111,7 @@ class Baseline:
 
     def run_of(self, function: Any, practice: Practice | None = None) -> MetricRun:
         like = practice.like if practice else self.run.answers
-        return MetricRun(
-            function, self.exercise.function, None if self.exercise.any_shape else like
-        )
+        return MetricRun(function, self.exercise.function, {} if self.exercise.any_shape else like)
 
     def measure(self, subject: Any) -> Figures | None:
         """Return the metric's figures, or None unless they are finite."""
