@@ -2,10 +2,9 @@
 
 import hmac
 import secrets
-from pathlib import Path
 
 from grader.gradebook.book import Gradebook
-from grader.gradebook.tokens import token_digest
+from grader.gradebook.tokens import key_in, token_digest
 from grader.records.grade import Enrolled
 
 KEY_FILE = "links.key"
@@ -15,7 +14,7 @@ def link_tokens(book: Gradebook, students: list[Enrolled]) -> dict[str, str]:
     """Return each student's token: the same as last time, for as long as the key file lasts."""
     tokens = {}
     with book.database.transaction():
-        key = _key(book.out / KEY_FILE)
+        key = key_in(book.out / KEY_FILE, lambda: secrets.token_hex().encode())
         salts = dict(book.database.run("SELECT student, salt FROM links"))
         for row in students:
             salt = salts.get(row.student) or secrets.token_hex()
@@ -30,10 +29,3 @@ def revoke_link(book: Gradebook, student: Enrolled) -> None:
     for (holder,) in book.database.run("SELECT DISTINCT student FROM links"):
         if holder.casefold() in student.ids:
             book.database.run("DELETE FROM links WHERE student = ?", holder)
-
-
-def _key(path: Path) -> bytes:
-    path.touch(mode=0o600)
-    if not path.stat().st_size:
-        path.write_text(secrets.token_hex())
-    return path.read_bytes()

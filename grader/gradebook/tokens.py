@@ -1,7 +1,9 @@
-"""The secrets in links and cookies. The gradebook keeps only their digests."""
+"""Secrets. The gradebook keeps only the digests of tokens, and no key."""
 
 import hashlib
 import secrets
+from collections.abc import Callable
+from pathlib import Path
 
 
 def new_token() -> str:
@@ -10,3 +12,11 @@ def new_token() -> str:
 
 def token_digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+def key_in(path: Path, new_key: Callable[[], bytes]) -> bytes:
+    """Return the key in a private file, which is made when it is first needed."""
+    path.touch(mode=0o600)
+    if not path.stat().st_size:
+        path.write_bytes(new_key())
+    return path.read_bytes()

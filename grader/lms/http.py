@@ -19,6 +19,7 @@ MAX_PAUSE_SECONDS = 120
 TRIES = 5
 TRIES_WHEN_THROTTLED = 10
 MAX_LOST_IN_A_ROW = 5  # A pull or a push gives up after losing this many students' replies.
+_ADDRESS_ADVICE = "The LMS's address should read like https://lms.example.edu."
 
 
 class RequestRefused(GraderError):
@@ -94,14 +95,15 @@ class LmsConnection(requests.Session):
 
 def site_of(url: str) -> str:
     """Return the address without what follows it on a course's or an assignment's page."""
-    parts = urlsplit(url.strip() if "://" in url else f"https://{url.strip()}")
-    is_local = parts.hostname in ("localhost", "127.0.0.1", "::1")
-    if (
-        not parts.hostname
-        or parts.username
-        or (parts.scheme != "https" and not (is_local and parts.scheme == "http"))
-    ):
-        raise GraderError("The LMS's address should read like https://lms.example.edu.")
+    url = url.strip() if "://" in url else f"https://{url.strip()}"
+    try:
+        requests.Request("GET", url).prepare()  # It checks the host and the port.
+        parts = urlsplit(url)
+    except ValueError:
+        raise GraderError(_ADDRESS_ADVICE) from None
+    is_local = parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")
+    if parts.username or not (parts.scheme == "https" or is_local):
+        raise GraderError(_ADDRESS_ADVICE)
     path = parts.path + "/"
     for page in "/api/v1/", "/courses/", "/course/", "/mod/", "/my/", "/webservice/":
         path = path.partition(page)[0]
@@ -153,6 +155,5 @@ def _origin(url: str) -> str:
     except ValueError:
         return "an invalid address"
     usual = {"https": 443, "http": 80}.get(parts.scheme or "")
-    return f"{parts.scheme}://{parts.host}" + (
-        "" if parts.port in (None, usual) else f":{parts.port}"
-    )
+    port = "" if parts.port in (None, usual) else f":{parts.port}"
+    return f"{parts.scheme}://{parts.host}{port}"

@@ -17,6 +17,7 @@ class Deadlines:
         self.terms = self.rules.terms
         self._has_slip_days = bool(outline.slip_days)
         self._people, self._days_left = people, days_left
+        self._dues: dict[str, datetime] = {}  # Each takes a pass over the student's attempts.
 
     def is_excused(self, student: str) -> bool:
         excused = self.terms.excused
@@ -26,10 +27,15 @@ class Deadlines:
         """Return the latest of the deadline and the extensions of the student or their team."""
         if not (deadline := self.terms.deadline):
             return None
-        ours = map(self.terms.extensions.get, self._people.team_ids(student))
-        granted = (each.sender.extended_to for each in self._people.attempts.get(student, []))
-        in_lms = (each.astimezone(deadline.tzinfo) for each in granted if each)
-        return max([deadline, *filter(None, ours), *in_lms])
+        if student not in self._dues:
+            dues = [deadline]
+            if extensions := self.terms.extensions:
+                dues += filter(None, map(extensions.get, self._people.team_ids(student)))
+            for attempt in self._people.attempts.get(student, []):
+                if in_lms := attempt.sender.extended_to:
+                    dues.append(in_lms.astimezone(deadline.tzinfo))
+            self._dues[student] = max(dues)
+        return self._dues[student]
 
     def spendable(self, student: str) -> int:
         """Return the most slip days that the student can spend on this assignment."""

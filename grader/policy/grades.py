@@ -1,6 +1,7 @@
 """The one place where a final grade is worked out."""
 
 from datetime import UTC, datetime
+from functools import cache, partial
 from itertools import chain
 
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ from grader.policy.marks import score_items
 from grader.policy.people import People
 from grader.policy.views import FULL, View
 from grader.records.grade import Grade, ItemScore, roster_row
+from grader.records.lateness import Terms
 from grader.records.outline import Outline
 from grader.records.submission import Sender
 from grader.records.teams import Teams
@@ -76,9 +78,10 @@ class GradeCalculator:
                     book, earlier, only=only, view=view.for_slip_days()
                 )
         self.students, self.max_score = people.students, outline.max_score
-        self.deadlines = Deadlines(outline, people, self._slip_days_before)
+        days_left = cache(partial(_slip_days_left, outline, self._previous))
+        self.deadlines = Deadlines(outline, people, days_left)
         self._items = [item for item in outline.items if item.kind not in view.sealed_in(outline)]
-        self._days_left: dict[str, int] = {}
+        self._histories: dict[str, list[Attempt]] = {}
 
     def grades(self) -> list[Grade]:
         return [self.grade(student) for student in self.students]
@@ -94,16 +97,13 @@ class GradeCalculator:
         return self._grade(student, self.history(student), number, own)
 
     def history(self, student: str) -> list[Attempt]:
-        """Return the attempts by time. One without a time follows all that arrived before it."""
+        """Return the attempts in the order in which they are numbered."""
         attempts = self.people.attempts.get(student, [])
         if len(attempts) < 2:
             return attempts
-        newest, order = datetime.min.replace(tzinfo=UTC), {}
-        for attempt in attempts:
-            sent = attempt.sender.submitted_at
-            order[attempt.id] = anchored(sent, self.deadlines.terms) if sent else newest
-            newest = max(newest, order[attempt.id])
-        return sorted(attempts, key=lambda attempt: order[attempt.id])
+        if student not in self._histories:
+            self._histories[student] = _by_time(attempts, self.deadlines.terms)
+        return self._histories[student]
 
     def counted(self, grade: Grade) -> Attempt | None:
         return self.history(grade.student)[grade.attempt - 1] if grade.attempt else None
@@ -119,14 +119,6 @@ class GradeCalculator:
         if previous := self._previous:
             lines += warnings.unlinked_ids(name, people, previous.outline.name, previous.people)
         return [*lines, *warnings.idle_lateness(name, people, self.deadlines.rules)]
-
-    def _slip_days_before(self, student: str) -> int:
-        if self._previous is None:
-            return self.outline.slip_days
-        if student not in self._days_left:
-            earlier = self._previous.grade(self._previous.people.known_as(student)).slip_days
-            self._days_left[student] = earlier.left if earlier else 0
-        return self._days_left[student]
 
     def _choose(self, student: str, attempts: list[Attempt]) -> int:
         """Return the number of the attempt that counts. Marking never moves the choice."""
@@ -211,6 +203,23 @@ class GradeCalculator:
             if override.out_of != self.max_score:
                 reasons.append(f"The score was overridden when it was out of {override.out_of:g}.")
         return reasons
+
+
+def _by_time(attempts: list[Attempt], terms: Terms) -> list[Attempt]:
+    """An attempt without a time follows all that arrived before it."""
+    newest, order = datetime.min.replace(tzinfo=UTC), {}
+    for attempt in attempts:
+        sent = attempt.sender.submitted_at
+        order[attempt.id] = anchored(sent, terms) if sent else newest
+        newest = max(newest, order[attempt.id])
+    return sorted(attempts, key=lambda attempt: order[attempt.id])
+
+
+def _slip_days_left(outline: Outline, previous: GradeCalculator | None, student: str) -> int:
+    if previous is None:
+        return outline.slip_days
+    earlier = previous.grade(previous.people.known_as(student)).slip_days
+    return earlier.left if earlier else 0
 
 
 def _read_people(book: Gradebook, outline: Outline, only: str | None) -> People:

@@ -22,7 +22,8 @@ def score_items(
         mark = own_marks.get(item.name) or decisions.group_mark(outcome, attempt)
         if mark is None:
             score = round(outcome.credit * item.points, 2)
-            scores.append(ItemScore(item, outcome, score, pending=outcome.status == "manual"))
+            is_pending = outcome.status == "manual"
+            scores.append(ItemScore(item, outcome, score, is_pending))
             continue
         scores.append(_marked(item, outcome, mark, decisions.rubric(item)))
         key, is_shared = attempt.group(outcome), item.name not in own_marks

@@ -62,7 +62,8 @@ def read_moment(text: str, zone: tzinfo | None, no_time: time = time.max) -> dat
         moment = datetime.combine(moment, no_time)
     elif moment.time() == time(23, 59):
         moment = datetime.combine(moment, time.max)
-    return moment.replace(tzinfo=zone)
+    # People write 9999-12-31 for "never", and a change of zone would take that out of range.
+    return moment.replace(year=min(moment.year, 9998), tzinfo=zone)
 
 
 def _readings(rest: str, text: str) -> list[datetime]:

@@ -52,13 +52,17 @@ class Work(Struct, frozen=True, omit_defaults=True):
             cells |= {f"{file}, cell {number}": cell for number, cell in enumerate(own, 1)}
         return cells
 
-    def code(self) -> list[str]:
-        """Return every piece of Python in the work."""
-        modules = (content for name, content in self.files.items() if name.endswith(".py"))
+    def placed_code(self) -> list[tuple[str, str]]:
+        """Return every piece of Python in the work, after its place."""
+        cells = enumerate(self.cells, 1)
+        modules = ((name, content) for name, content in self.files.items() if name.endswith(".py"))
         return [
-            *(cell.source for cell in self.cells if cell.kind == "code"),
-            *(content.decode(errors="replace") for content in modules),
+            *((self.place_of(n), cell.source) for n, cell in cells if cell.kind == "code"),
+            *((name, content.decode(errors="replace")) for name, content in modules),
         ]
+
+    def code(self) -> list[str]:
+        return [source for _, source in self.placed_code()]
 
 
 class Sender(Struct, frozen=True, omit_defaults=True):

@@ -40,19 +40,9 @@ class Author:
 
 
 def code_of(work: Work) -> list[Excerpt]:
-    """Return the work's Python, each piece named as a report would name it."""
-    pieces = [
-        (work.place_of(number), cell.source)
-        for number, cell in enumerate(work.cells, 1)
-        if cell.kind == "code"
-    ]
-    pieces += [
-        (name, content.decode(errors="replace"))
-        for name, content in work.files.items()
-        if name.endswith(".py")
-    ]
+    """Return the start of the work's Python."""
     room, code = LONGEST_CODE, []
-    for place, source in pieces:
+    for place, source in work.placed_code():
         if room > 0:
             code.append(Excerpt(place, 1, source[:room]))
         room -= len(source)

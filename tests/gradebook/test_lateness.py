@@ -48,6 +48,13 @@ def test_a_deadline_is_read_as_people_type_it(read, deadline):
     assert terms.deadline == datetime(2027, 2, 15, 22, tzinfo=UTC)
 
 
+def test_an_extension_may_be_for_ever(book):
+    set_lateness(book, **DAILY, extensions={"ada": "9999-12-31"})
+    hand_in(book, "ada", at=datetime(2028, 1, 1, tzinfo=UTC))
+
+    assert grade_of(book, "ada").score == 6
+
+
 @pytest.mark.parametrize("deadline", ["2027-02-01", "1 Feb 2027 11:59pm", "2027-02-01 24:00"])
 def test_a_day_lasts_to_its_final_second(read, deadline):
     terms = read([f"deadline: {deadline}", "time_zone: UTC"])

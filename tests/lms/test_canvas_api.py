@@ -275,8 +275,15 @@ def test_a_wrong_setting_is_named(canvas, options, env, cause):
 def test_the_address_may_be_a_pages_but_must_be_encrypted():
     assert http.site_of("LMS.example.edu/courses/7/assignments/1") == "https://lms.example.edu"
     assert http.site_of("https://example.edu/m/mod/assign/view.php?id=3") == "https://example.edu/m"
-    with pytest.raises(http.GraderError, match="https://"):
-        http.site_of("http://lms.example.edu")
+    for wrong in (
+        "http://lms.example.edu",
+        "lms example.edu",
+        "example.edu:x",
+        "https://[x",
+        "https://",
+    ):
+        with pytest.raises(http.GraderError, match="https://"):
+            http.site_of(wrong)
 
 
 def test_settings_come_from_the_course_and_the_token_reaches_no_file(

@@ -11,12 +11,12 @@ from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.gradebook.lti import LtiRecords
 from grader.lms.http import MAX_LOST_IN_A_ROW
-from grader.lms.lti.passback import GradeSender, share_of
+from grader.lms.lti.passback import GradeSender
 from grader.lms.lti.people import follow_roster
+from grader.lms.lti.progress import GradeInColumn, grades_in
 from grader.lms.lti.tool import LtiTool
-from grader.policy.visibility import current_grades
-from grader.records.grade import Enrolled, Grade
-from grader.records.lti import GradeDelivery, LtiColumn, LtiCourse
+from grader.records.grade import Enrolled
+from grader.records.lti import LtiColumn, LtiCourse
 
 LOOK_EVERY = 600  # Seconds between readings of the roster, the columns, and grades left alone.
 LONGEST_WAIT = 300  # Between tries of one grade.
@@ -29,14 +29,6 @@ class _Retry(NamedTuple):
 
     def after_failure(self) -> "_Retry":
         return _Retry(self.failures + 1, time.monotonic() + min(2**self.failures, LONGEST_WAIT))
-
-
-class _OwedGrade(NamedTuple):
-    column: LtiColumn
-    user: str
-    grade: Grade
-    share: float
-    delivery: GradeDelivery
 
 
 class Courier(threading.Thread):
@@ -86,7 +78,7 @@ class Courier(threading.Thread):
             if is_looking:
                 self._look(book, course)
             columns = [each for each in records.columns() if each.course == course.code]
-            self._send(book, course, [p for c in columns for p in self._owed(book, c, is_looking)])
+            self._send(book, course, [g for c in columns for g in self._owed(book, c, is_looking)])
 
     def _look(self, book: Gradebook, course: LtiCourse) -> None:
         problems, following = [], _Retry(0, time.monotonic() + LOOK_EVERY)
@@ -116,27 +108,20 @@ class Courier(threading.Thread):
             records.remove_column(column)
         return []
 
-    def _owed(self, book: Gradebook, column: LtiColumn, is_looking: bool) -> list[_OwedGrade]:
-        records, name = LtiRecords(book), column.assignment
+    def _owed(self, book: Gradebook, column: LtiColumn, is_looking: bool) -> list[GradeInColumn]:
         with book.database.transaction(write=False):
-            state = book.revision(name), book.edits(name).last_id()
+            state = book.revision(column.assignment), book.edits(column.assignment).last_id()
             if self._settled.get(column) == state and not is_looking:
                 return []
-            members = records.members(column.course)
-            grades = current_grades(book, name, [each.student for each in members.values()])
-            deliveries = records.deliveries(column)
-        owed = []
-        for user, member in members.items():
-            if (grade := grades.get(member.student)) and (share := share_of(grade)) is not None:
-                last = deliveries.get(user, GradeDelivery())
-                may_be_cleared = is_looking and last.state == "left alone"
-                if last.share != share or last.state == "waiting" or may_be_cleared:
-                    owed.append(_OwedGrade(column, user, grade, share, last))
+            grades = [each for each in grades_in(book, column) if each.share is not None]
+        # A person may have removed the grade that we left alone, so it is read again at each look.
+        unsettled = ("waiting", "left alone") if is_looking else ("waiting",)
+        owed = [e for e in grades if e.delivery.share != e.share or e.delivery.state in unsettled]
         self._settled[column] = None if owed else state
         return owed
 
-    def _send(self, book: Gradebook, course: LtiCourse, owed: list[_OwedGrade]) -> None:
-        def retry_of(each: _OwedGrade) -> _Retry:
+    def _send(self, book: Gradebook, course: LtiCourse, owed: list[GradeInColumn]) -> None:
+        def retry_of(each: GradeInColumn) -> _Retry:
             return self._retries.get((each.column.url, each.user), _Retry())
 
         failed_in_a_row = 0
@@ -147,6 +132,7 @@ class Courier(threading.Thread):
             if retry_of(each).at > time.monotonic():
                 continue
             column, user, grade, share, last = each
+            assert share is not None
             save = partial(LtiRecords(book).save_delivery, column, user)
             services = self._tool.services(book, course)
             sender = GradeSender(services, course.product, column.url, user, last, save)

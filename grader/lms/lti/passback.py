@@ -21,13 +21,6 @@ _ROUNDING = 0.0051  # An LMS may keep only two decimals.
 _CANVAS_MAXIMUM = 10_000
 
 
-def share_of(grade: Grade) -> float | None:
-    """Return None where there is nothing to send. Sending no score would erase the LMS's."""
-    if grade.score is None or not grade.max_score:
-        return None
-    return max(0.0, grade.score) / grade.max_score
-
-
 class GradeSender:
     """Sends to one student's place in one column. `save` keeps each step through a restart."""
 

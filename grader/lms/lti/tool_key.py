@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import jwt
-from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from jwt.algorithms import RSAAlgorithm
 
 from grader.errors import GraderError
+from grader.gradebook.tokens import key_in
 
 KEY_FILE = "lti.key"
 CLOCK_SKEW = 60  # Seconds. Moodle refuses a message that seems to come from the future.
@@ -42,18 +43,15 @@ class ToolKey:
             return self._key
 
     def _load(self) -> rsa.RSAPrivateKey:
-        self._path.touch(mode=0o600)
-        if not self._path.stat().st_size:
-            pem = rsa.generate_private_key(65537, 2048).private_bytes(
-                serialization.Encoding.PEM,
-                serialization.PrivateFormat.PKCS8,
-                serialization.NoEncryption(),
-            )
-            self._path.write_bytes(pem)
         try:
-            key = RSAAlgorithm(RSAAlgorithm.SHA256).prepare_key(self._path.read_bytes())
+            key = RSAAlgorithm(RSAAlgorithm.SHA256).prepare_key(key_in(self._path, _new_pem))
         except jwt.InvalidKeyError:
             key = None
         if not isinstance(key, rsa.RSAPrivateKey):
             raise GraderError(f"{self._path}: it is damaged. Delete it, and a new one is made.")
         return key
+
+
+def _new_pem() -> bytes:
+    key = rsa.generate_private_key(65537, 2048)
+    return key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())

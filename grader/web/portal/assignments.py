@@ -1,7 +1,8 @@
 """The list of assignments, and each one's page, handout and template."""
 
 from datetime import timedelta
-from io import BytesIO
+from tempfile import TemporaryFile
+from zipfile import ZipFile
 
 from flask import Blueprint, abort, g, render_template, send_file
 from werkzeug import Response
@@ -9,13 +10,11 @@ from werkzeug import Response
 from grader.gradebook import sessions
 from grader.gradebook.offers import offers
 from grader.gradebook.queue import JobQueue
-from grader.gradebook.uploads import UploadedFile
 from grader.policy.visibility import slip_days_left
 from grader.web.headers import isolate
 from grader.web.paging import ListPage
 from grader.web.portal import materials
 from grader.web.portal.access import open_to, visitor
-from grader.web.portal.receiving import zipped
 from grader.web.portal.standing import Standing, standing_on
 from grader.web.request_book import book
 
@@ -52,7 +51,7 @@ def assignment_page(assignment: str, problem: str = "") -> str:
             standing=standing,
             attempts=standing.shown(page.rows),
             page=page,
-            template=materials.template_files(assignment),
+            template=materials.template_folder(assignment).is_dir(),
             notebooks=materials.notebooks(assignment, standing.offer),
             problem=problem,
         )
@@ -69,10 +68,12 @@ def handout(assignment: str) -> str:
 def template(assignment: str) -> Response:
     standing_on(assignment)
     paths = materials.template_files(assignment) or abort(404, "There is no template yet.")
-    files = [
-        UploadedFile(f"{assignment}/{name}", path.read_bytes()) for name, path in paths.items()
-    ]
-    return send_file(BytesIO(zipped(files)), as_attachment=True, download_name=f"{assignment}.zip")
+    content = TemporaryFile()  # noqa: SIM115 - it may hold a data set, and the response closes it
+    with ZipFile(content, "w", strict_timestamps=False) as archive:
+        for name, path in paths.items():
+            archive.write(path, f"{assignment}/{name}")
+    content.seek(0)
+    return send_file(content, as_attachment=True, download_name=f"{assignment}.zip")
 
 
 # Beside the handout, so that its relative links and pictures work.

@@ -16,8 +16,12 @@ _MARKDOWN.use(
 )
 
 
+def template_folder(assignment: str) -> Path:
+    return portal().root / "student_template" / assignment
+
+
 def template_files(assignment: str) -> dict[str, Path]:
-    folder = portal().root / "student_template" / assignment
+    folder = template_folder(assignment)
     inside = {path.relative_to(folder): path for path in sorted(folder.rglob("*"))}
     return {
         name.as_posix(): path
@@ -30,14 +34,14 @@ def template_files(assignment: str) -> dict[str, Path]:
 
 def notebooks(assignment: str, offer: Offer) -> list[str]:
     """Return the released notebooks that students answer in and hand in."""
-    found = [name for name in template_files(assignment) if name.endswith(".ipynb")]
-    return [name for name in found if name in (*offer.names, f"{assignment}.ipynb")]
+    names = {name for name in (*offer.names, f"{assignment}.ipynb") if name.endswith(".ipynb")}
+    return sorted(name for name in names if (template_folder(assignment) / name).is_file())
 
 
 def handout_file(assignment: str) -> Path | None:
     """The released handout has the questions too, so it is the better one."""
-    paths = (portal().root / top / assignment for top in ("student_template", "assignments"))
-    return next(filter(Path.is_file, (folder / "handout.md" for folder in paths)), None)
+    folders = template_folder(assignment), portal().root / "assignments" / assignment
+    return next(filter(Path.is_file, (folder / "handout.md" for folder in folders)), None)
 
 
 def handout_html(file: Path) -> Markup:

@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from grader.lms.lti.passback import GradeSender, share_of
+from grader.lms.lti.passback import GradeSender
+from grader.lms.lti.progress import share_of
 from grader.lms.lti.services import LtiServices
 from grader.lms.lti.tool_key import ToolKey
 from grader.lms.lti.vocabulary import CANVAS
