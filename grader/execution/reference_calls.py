@@ -10,7 +10,7 @@ from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise
 from grader.execution.faults import RunnerLost
 from grader.execution.session import Session
-from grader.runner.failure import Failure, Obstacle
+from grader.runner.failure import OF_AN_UNUSABLE_OBJECT, Failure, Obstacle
 from grader.runner.protocol import (
     CALLER,
     GLOBAL,
@@ -24,8 +24,6 @@ from grader.values.address import Address
 from grader.values.codec import Malformed, holds_handles
 
 _REMEMBERED_BYTES = 64 * 2**20
-# What the reference raises for what did not reach it whole, such as an open file.
-_OF_AN_UNUSABLE_OBJECT = "AttributeError", "TypeError", "RuntimeError"
 
 
 def class_outlines(assignment: Assignment) -> dict[str, ClassOutline]:
@@ -142,7 +140,7 @@ class ReferenceCalls:
             assert reply.failure
             kind = reply.failure.builtin
             # An error in a function that the student passed is theirs, whoever calls it.
-            is_ours = kind in _OF_AN_UNUSABLE_OBJECT and reference.failed_callbacks == failed_before
+            is_ours = kind in OF_AN_UNUSABLE_OBJECT and reference.failed_callbacks == failed_before
             obstacle = Obstacle("helper", name) if is_ours else None
             failure = Failure(kind, reply.failure.message, builtin=kind, obstacle=obstacle)
             return Returned(None, failure)

@@ -1,6 +1,6 @@
 """The runners of one piece of work. Only one is alive at a time, so that none runs unwatched."""
 
-from collections.abc import Collection, Set
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +15,7 @@ from grader.execution.session import Session
 from grader.execution.stepping import SteppingSession
 from grader.records.submission import Work
 from grader.runner.failure import Failure
+from grader.values.containers import Containers
 
 Substitutes = tuple[str, ...]  # Failed functions that the reference answers for.
 
@@ -46,11 +47,6 @@ class Runners:
         self._live = _LiveRunner()
         self.whole = self  # Those of all the code, where these are `narrowed`.
         self._names: set[str] | None = None  # Those that a narrowed file needs.
-
-    @property
-    def classes(self) -> Set[str]:
-        """The exercises that are whole classes."""
-        return self._plans[()].request.classes.keys()
 
     def scored(self, substitutes: Substitutes = ()) -> Session:
         """Return a runner that may see scored inputs and the reference's answers.
@@ -95,6 +91,19 @@ class Runners:
         rest = self.of_edited(self.work)
         rest._plans[()].skip |= dict.fromkeys(places, Failure("left out"))
         return rest
+
+    def in_students_ways(
+        self, containers: dict[str, dict[str, Containers]], right: list[str]
+    ) -> "Runners":
+        """End this runner, and return those in which the reference fits in with the student's code.
+
+        It answers in their `containers`, and calls their `right` functions in place of its own.
+        """
+        other = self.of_edited(self.work)
+        plan = other._plans[()]
+        plan.answers_at = self._plans[()].answers_at
+        plan.request = replace(plan.request, containers=containers, lent=right)
+        return other
 
     def narrowed(self, name: str) -> "Runners | None":
         """Return those that load only what this exercise seems to need, if that is worth while."""

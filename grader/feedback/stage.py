@@ -23,7 +23,9 @@ class Feedback:
         name = score.outcome.name
         breaches = judgement.breaches.get(name)
         if score.trial and (score.trial.wrong or breaches):
-            runners = runners_for(self._scorers[name], score, runners, judgement.loaded)
+            runners = runners_for(
+                self._scorers[name], score, score.runners or runners, judgement.loaded
+            )
         outcome = self._explainer.explain(runners, score)
         outcome = self._repairer.point_out(runners, judgement, score, outcome)
         if breaches:

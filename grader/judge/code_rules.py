@@ -97,7 +97,8 @@ class RuleCheck:
         """Add what the code goes on to do once its failed helpers answer."""
         if not (helpers := self._helpers(score)):
             return unaided
-        helped = self.watch(runners, runners.scored(score.substitutes), self.scorer.scored)
+        session = (score.runners or runners).scored(score.substitutes)
+        helped = self.watch(runners, session, self.scorer.scored)
         calls = [Sighting("call", key) for key in helpers]
         for key in helpers:
             calls += (each for each in self._reference_of(runners, key) if each.kind == "call")

@@ -27,6 +27,7 @@ class Score:
     outcome: Outcome
     trial: Trial | None = None
     substitutes: Substitutes = ()  # Those that the trial ran with.
+    runners: Runners | None = None  # Those that it ran in, if they are not the usual ones.
 
 
 class Scorer(Protocol):

@@ -11,6 +11,8 @@ NO_TIME_LEFT = "not started"
 CRASH = "crashed"
 UNSENDABLE = "cannot be sent"
 OVER_LIMIT = "over a limit"
+# What code raises for an object that is not of the kind that it was written for.
+OF_AN_UNUSABLE_OBJECT = "AttributeError", "TypeError", "RuntimeError"
 
 
 class Obstacle(Struct, frozen=True, omit_defaults=True):

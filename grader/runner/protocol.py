@@ -11,6 +11,7 @@ from grader.rules.sightings import Focus
 from grader.runner.failure import Failure, Obstacle
 from grader.values.address import Address
 from grader.values.calls import Call
+from grader.values.containers import Containers
 from grader.values.pytorch.draw_order import Order
 
 LENGTH = struct.Struct("<Q")
@@ -95,6 +96,8 @@ class Load(_Message):
     variable_bytes: dict[str, int] = {}  # What each may take beyond `VARIABLE_BYTES`.
     provided: list[str] = []  # The data files that are already in the scratch folder.
     substitutes: list[str] = []  # Functions that the judge answers for.
+    containers: dict[str, dict[str, Containers]] = {}  # For their answers, by name and method.
+    lent: list[str] = []  # The student's functions that the reference calls in place of its own.
     classes: dict[str, ClassOutline] = {}  # For each exercise that is a class.
     own_design: list[Address] = []  # Classes whose methods are graded, and attributes are not.
     skip: dict[str, Failure] = {}  # Why not to run a statement again, by its place.
@@ -235,6 +238,7 @@ class Ask(_Message):
     focus: Focus | None = None  # What to watch for, for the rules on how the code works.
     timed: bool = False  # Nothing is watched: `OBSERVER` is called around each call in focus.
     seeds_once: bool = False  # Whether the first case's seed serves them all.
+    hand_over: bool = False  # Whether each answer is the `HandOver` of its case.
     order: Order | None = None  # If given, the cases are played `in_order`.
 
 

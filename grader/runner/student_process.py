@@ -44,7 +44,8 @@ from grader.runner.rule_observer import Observer
 from grader.runner.substitutes import JudgeFunction, Substitutes
 from grader.values.address import Address
 from grader.values.calls import Call, play
-from grader.values.codec import Handle, decode, encode, encode_answer
+from grader.values.codec import Handle, Resolve, decode, encode, encode_answer
+from grader.values.hand_over import hand_over
 from grader.values.instances import Unmade, building
 from grader.values.pytorch.draw_order import in_order
 from grader.values.pytorch.gradients import answer_remote, call_remote
@@ -68,6 +69,13 @@ def serve(channel: int, scratch: str) -> None:
         os.write(channel, exhausted)
         return
     link.exchange(loaded, runner.reply_to)  # It lasts until the judge ends this process.
+
+
+def _play_for_hand_over(
+    subject: Any, calls: list[Call], resolve: Resolve, keep: Callable[[Any], Any]
+) -> list[Any]:
+    played = partial(play, subject, calls, resolve)
+    return [keep(hand_over(subject, calls, played, is_reference=False))]
 
 
 class Runner:
@@ -186,6 +194,8 @@ class Runner:
             play = self._observer.player(request, seed)
             if request.order:
                 play = in_order(request.order)(play)
+            if request.hand_over:
+                play = _play_for_hand_over
             values, error = self._guard.run(
                 play, subject, calls, building(self._resolve, homes.find), self._encode_answer
             )

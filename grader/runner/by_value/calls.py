@@ -4,6 +4,7 @@ import contextlib
 import sys
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial
+from types import FunctionType
 from typing import Any
 
 from grader.runner.by_value.classes import ReferencesClasses, SharedClasses, StudentsClasses
@@ -13,6 +14,7 @@ from grader.runner.loading.imports import is_students
 from grader.runner.protocol import CALLER, GLOBAL, SUBSTITUTE, Invoke, Load
 from grader.runner.substitutes import CallJudge
 from grader.values import generators
+from grader.values.containers import in_containers
 from grader.values.pytorch.gradients import call_remote
 
 BY_VALUE = "<by value>"  # The keyword of such a call, with its method. No real one has this name.
@@ -30,14 +32,17 @@ class CallsByValue:
 
     def call(self, name: str, method: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         """Have the reference answer for a function, or for a method of a class."""
-        return self._call(self._students_classes, SUBSTITUTE + name, method, args, kwargs)
+        result = self._call(self._students_classes, SUBSTITUTE + name, method, args, kwargs)
+        by_method = self._request.containers.get(name, {})
+        containers = by_method.get(method or self._request.address(name).method or "")
+        return in_containers(result, containers) if containers else result
 
     def answerer(self, request: Invoke, method: str) -> Callable[..., Any]:
         """Return what answers a call from the other side."""
         if request.key == CALLER:
             if method == _BACKWARD:
                 return self._pass_gradient_on
-            return partial(self._answer, self._students_classes, _use_member)
+            return partial(self._answer, self._students_classes, self._use_member)
         name = request.key.removeprefix(GLOBAL)
         function = self._homes.find(self._request.address(name))
         if method:
@@ -73,6 +78,7 @@ class CallsByValue:
         setting = (
             generators.global_states() if draws else None,
             not torch or torch.is_grad_enabled(),
+            self._request.lent,
         )
         self._under_way.append(crossing)
         try:
@@ -94,6 +100,7 @@ class CallsByValue:
         packed: Packed,
         states: generators.States | None,
         tracks_gradients: bool,
+        lent: list[str],
     ) -> tuple[Packed, generators.States | None]:
         crossing, torch = Crossing(classes, is_caller=False), sys.modules.get("torch")
         args, kwargs = crossing.unpacked(*packed)
@@ -101,9 +108,30 @@ class CallsByValue:
             generators.drawing_from(states) as drawn,
             torch.set_grad_enabled(tracks_gradients) if torch else contextlib.nullcontext(),
             self._passing_gradients_on(crossing, packed),
+            self._borrowing(lent, classes, function),
         ):
             result = function(*args, **dict(kwargs))
         return crossing.packed(result), drawn or None
+
+    @contextlib.contextmanager
+    def _borrowing(self, lent: list[str], classes: SharedClasses, function: Any) -> Iterator[None]:
+        """Meanwhile, the reference's calls to these exercises go to the student's functions."""
+
+        def borrowed(name: str) -> Callable[..., Any]:
+            return lambda *args, **kwargs: self._call(
+                classes, CALLER, "", (None, name, args, kwargs), {}
+            )
+
+        with contextlib.ExitStack() as undoing:
+            for name in set(lent).intersection(self._request.functions):
+                own = self._homes.find(self._request.address(name))
+                for user in own, function:
+                    namespace = getattr(user, "__globals__", {})
+                    for key in [key for key, value in namespace.items() if value is own]:
+                        if isinstance(own, FunctionType):
+                            undoing.callback(namespace.__setitem__, key, own)
+                            namespace[key] = borrowed(name)
+            yield
 
     @contextlib.contextmanager
     def _passing_gradients_on(self, crossing: Crossing, packed: Packed) -> Iterator[None]:
@@ -125,7 +153,8 @@ class CallsByValue:
         crossing.objects[number].backward(gradient, retain_graph=True)
         return crossing.packed(None)
 
-
-def _use_member(owner: Any, name: str, args: Any, kwargs: dict[str, Any]) -> Any:
-    member = getattr(owner, name)
-    return member if args is None else member(*args, **kwargs)
+    def _use_member(self, owner: Any, name: str, args: Any, kwargs: dict[str, Any]) -> Any:
+        """With no owner, it is a function that was lent. With no arguments, it is only read."""
+        lent = owner is None
+        member = self._homes.find(self._request.address(name)) if lent else getattr(owner, name)
+        return member if args is None else member(*args, **kwargs)

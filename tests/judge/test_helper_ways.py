@@ -1,0 +1,190 @@
+"""One charge, where later code relies on the ways of the student's own wrong helper."""
+
+import pytest
+
+RIGHT = """
+import numpy as np
+
+def ends(v):
+    # BEGIN SOLUTION
+    return [min(v), max(v)]
+    # END SOLUTION
+
+def spread(v):
+    # BEGIN SOLUTION
+    low, high = ends(v)
+    return high - low
+    # END SOLUTION
+
+def step(x, w):
+    # BEGIN SOLUTION
+    return x * w, (x, w)
+    # END SOLUTION
+
+def step_back(cache):
+    # BEGIN SOLUTION
+    x, w = cache
+    return w
+    # END SOLUTION
+
+def chain(x, ws):
+    # BEGIN SOLUTION
+    caches = []
+    for w in ws:
+        x, cache = step(x, w)
+        caches.append(cache)
+    return x, caches
+    # END SOLUTION
+
+def chain_back(caches):
+    # BEGIN SOLUTION
+    return np.prod([step_back(cache) for cache in caches])
+    # END SOLUTION
+
+def total(x, w):
+    # BEGIN SOLUTION
+    out, cache = step(x, w)
+    return out + step_back(cache)
+    # END SOLUTION
+
+class Mean:
+    count = 1
+    def fit(self, v):
+        # BEGIN SOLUTION
+        self.values = v
+        return sum(v)
+        # END SOLUTION
+    def predict(self):
+        # BEGIN SOLUTION
+        return sum(self.values) / len(self.values)
+        # END SOLUTION
+"""
+EXERCISES = """
+from grader import Script, exercise
+from reference import ways
+
+def numbers(rng, count):
+    return rng.uniform(2, 9, count).round(2).tolist()
+
+def graded(subject, result):
+    def draw(rng, size):
+        script = Script()
+        script.check(result(script, numbers(rng, 3)))
+        return script
+    exercise(subject, points=1, cases=3)(draw)
+
+def fitted(script, v):
+    model = script.call()
+    model.fit(v)
+    return model
+
+exercise(ways.ends, points=1, cases=3)(lambda rng, size: numbers(rng, 3))
+exercise(ways.spread, points=1, cases=3)(lambda rng, size: numbers(rng, 3))
+graded(ways.step, lambda s, v: s.call(v[0], v[1])[0])
+graded(ways.step_back, lambda s, v: s.call(s.own(ways.step)(v[0], v[1])[1]))
+graded(ways.chain, lambda s, v: s.call(2.0, v)[0])
+graded(ways.chain_back, lambda s, v: s.call(s.own(ways.chain)(2.0, v)[1]))
+exercise(ways.total, points=1, cases=3)(lambda rng, size: tuple(numbers(rng, 2)))
+graded(ways.Mean.fit, lambda s, v: s.call().fit(v))
+graded(ways.Mean.predict, lambda s, v: fitted(s, v).predict())
+"""
+ENDS, UNPACKING = "return [min(v), max(v)]", "low, high = ends(v)"
+AS_ARRAY = {ENDS: "return np.array([0, max(v)])"}
+OWN_CACHE = {"w, (x, w)": "w, (w, x)", "x, w = cache": "w, x = cache"}
+WRONG_FIT = {"return sum(v)": "return 0"}
+
+
+@pytest.fixture(scope="module")
+def charged(make_course, grade):
+    """Return the exercises that lose points, each with whether a second charge is feared."""
+    files = {"assignments/ways/assignment.yaml": "title: W", "reference/ways.py": RIGHT}
+    course = make_course(files | {"assignments/ways/exercises.py": EXERCISES})
+
+    def charged(changes):
+        source = RIGHT
+        for old, new in changes.items():
+            assert old in source
+            source = source.replace(old, new)
+        outcomes = grade("ways", source, course).result.outcomes
+        return {o.name: "charged twice" in "".join(o.flags) for o in outcomes if o.credit < 1}
+
+    return charged
+
+
+@pytest.mark.parametrize(
+    ("helper", "changes"),
+    [
+        ("ends", AS_ARRAY | {UNPACKING: "low, high = ends(v) * 2 / 2"}),
+        (
+            "ends",
+            AS_ARRAY
+            | {UNPACKING: "low, high = (ends(v) + ends(v))[-2:]", "- low": "/ 2 - low / 2"},
+        ),
+        ("step", OWN_CACHE | {"x * w,": "x + w,"}),
+        ("step_back", OWN_CACHE | {"return w\n": "return x\n"}),
+        ("chain", OWN_CACHE | {"caches = []": "caches = [0] * (4 / 2)"}),
+    ],
+    ids=["array", "array with no crash", "forward", "backward", "cache of caches"],
+)
+def test_code_that_fits_the_students_own_ways_keeps_its_points(charged, helper, changes):
+    assert charged(changes) == {helper: False}
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("spread", {ENDS: "return [0, 0, max(v)], 1", UNPACKING: "(_, low, high), _ = ends(v)"}),
+        (
+            "spread",
+            {
+                ENDS: "v.sort(); return [0, 0]",
+                UNPACKING: "ends(v); low, high = v[::2]; v.pop()",
+                "- low": "- low + 1",
+            },
+        ),
+        (
+            "spread",
+            {
+                ENDS: "global TOP; TOP = max(v); return [0, 0]",
+                UNPACKING: "low, high = ends(v)[0], TOP",
+            },
+        ),
+        (
+            "spread",
+            {ENDS: "return np.array([least(v), max(v)])", "high - low": "ends(v).max() - low"},
+        ),
+        ("step_back", OWN_CACHE | {"x * w, (w,": "x + w, (-w,"}),
+        (
+            "Mean.predict",
+            WRONG_FIT
+            | {
+                "self.values = v": "self.values, self.count = v, 9",
+                "len(self.values)": "self.count",
+            },
+        ),
+        (
+            "Mean.predict",
+            WRONG_FIT
+            | {"self.values = v": "self.values = [-v[0]]", "return sum(self": "return -sum(self"},
+        ),
+    ],
+    ids=["structure", "argument", "global", "crash", "cache", "attribute", "its meaning"],
+)
+def test_points_that_may_rest_on_what_no_exercise_checks_are_flagged(charged, name, changes):
+    assert charged(changes)[name] is True
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("spread", {"min(v)": "0", "high - low": "high + low"}),
+        ("spread", AS_ARRAY | {"high - low": "high + low"}),
+        ("spread", {"min(v)": "least(v)", "high - low": "hihg - low"}),
+        ("total", {"x * w,": "x + w,", "out + step": "out - step"}),
+        ("Mean.predict", WRONG_FIT | {"len(self.values)": "2"}),
+        ("Mean.predict", {"return sum(v)": "self.note = 1; return 0", "len(self.values)": "2"}),
+    ],
+    ids=["values", "array", "crashes", "same cache", "same attribute", "unread attribute"],
+)
+def test_a_second_bug_is_charged_with_no_flag(charged, name, changes):
+    assert charged(changes)[name] is False
