@@ -159,6 +159,20 @@ def test_what_works_in_jupyter_works_here(grade_toy, cells):
     assert lost(grade_toy(notebook(*cells))) == []
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def hook(x): return 0\ndef twice(f, x): return hook(x) if hook else f(f(x))\nhook = None",
+        "def step(f, x): return 0\ndef twice(f, x): return step(f, f(x))\nstep = 0\n"
+        "def set_up():\n    global step\n    step = lambda f, x: f(x)\nset_up()",
+        "import runpy\nopen('h.py', 'w').write('def g(f, x): return f(f(x))')\n"
+        "twice = runpy.run_path('h.py')['g']",
+    ],
+)
+def test_what_works_under_plain_import_works_here(grade_toy, code):
+    assert lost(grade_toy(RIGHT.replace(APPLY, "") + code)) == []
+
+
 def test_a_shell_line_is_never_run(grade_toy):
     graded = grade_toy(notebook("!touch ran", "import os\nprint(os.listdir())"))
 

@@ -62,6 +62,15 @@ def test_a_stopped_statement_is_flagged_only_where_it_mattered(grade_toy, fillin
     assert graded["Tally"].flags == []
 
 
+@pytest.mark.parametrize("line", ["%store -r STEPS", "%aimport STEPS", "STEPS = !cat steps.txt"])
+def test_a_name_that_a_skipped_magic_or_command_would_have_set_is_flagged(grade_toy, line):
+    graded = grade_toy(notebook(line, twice_after("STEPS[0]").replace("+= amount", "-= amount")))
+
+    assert lost(graded) == ["twice", "Tally"]
+    assert "(at cell 1, line 1)" in graded["twice"].flags[0]
+    assert graded["Tally"].flags == []
+
+
 def test_a_failure_inside_a_package_is_flagged(grade_toy):
     work = with_files(
         WITHOUT_TWICE + "from src.apply import twice",

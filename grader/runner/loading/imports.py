@@ -8,6 +8,7 @@ from functools import partial
 from importlib import import_module
 from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
 from importlib.util import decode_source, find_spec, module_from_spec
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -30,7 +31,8 @@ def enable_imports(scratch: str, files: Iterable[str], run_source: RunSource) ->
     """
 
     def finder_for(folder: str) -> FileFinder:
-        if not f"{os.path.abspath(folder)}/".startswith(f"{scratch}/"):  # noqa: PTH100
+        path = os.path.abspath(folder)  # noqa: PTH100
+        if not f"{path}/".startswith(f"{scratch}/") or Path(path).is_file():  # Such as a ZIP.
             raise ImportError("not the student's folder")
         loader: Any = partial(_StatementLoader, scratch, run_source)
         return FileFinder(folder, (loader, [".py"]))

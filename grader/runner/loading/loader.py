@@ -16,7 +16,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from grader.runner.banned import BannedWatch
-from grader.runner.failure import NO_TIME_LEFT, TIMEOUT, Failure, sendable
+from grader.runner.failure import NO_TIME_LEFT, TIMEOUT, Failure, Obstacle, sendable
 from grader.runner.guard import Guard
 from grader.runner.loading.clock import CLOCK
 from grader.runner.loading.data_paths import redirect_paths
@@ -261,6 +261,7 @@ class Loader:
     def _not_run(self, command: str) -> None:
         if self._running:
             self.history.note(NotRun(self._running[-1].place, sendable(command)))
+            self.history.hindered(self._running[-1], Obstacle("refusal", sendable(command)))
 
 
 @cache

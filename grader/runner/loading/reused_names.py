@@ -43,6 +43,9 @@ class ReusedNames:
 
     def _is_needed_back(self, name: str) -> bool:
         """A name that any function uses as data keeps its last value, as in Python."""
+        value = self._namespace.get(name, ...)
         users = [each for each in self._definitions if name in each.reads]
-        is_banned = self._is_banned(self._namespace.get(name))
-        return bool(users) and (is_banned or all(name in each.calls for each in users))
+        # None may switch a callback off, and running code may have set another function since.
+        is_data = value is not None and not callable(value)
+        is_only_called = is_data and all(name in each.calls for each in users)
+        return bool(users) and (is_only_called or self._is_banned(value))

@@ -11,8 +11,9 @@ from types import CodeType
 from grader.blanks import is_blank
 from grader.splitting import with_failing_methods
 
-ANY_NAME = "*"  # Stands for the names that `import *` or `%run` binds.
+ANY_NAME = "*"  # Stands for the names that `import *`, `%run` or the like binds.
 
+_MAGICS_THAT_BIND = "run", "load", "store", "aimport", "cython"
 _BINDING = re.compile(r"^(?:(?:async\s+)?def|class)\s+(\w+)|^(\w+)\s*(?::[^=\n]+)?=", re.MULTILINE)
 _SCOPES = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef
 _FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda
@@ -221,6 +222,9 @@ def _bound_names(start: ast.AST) -> Iterator[str]:
             waiting += [node.iter, *node.ifs]
         else:
             match node:
-                case ast.Call(ast.Attribute(attr="run_line_magic"), [ast.Constant("run"), *_]):
+                case ast.Call(
+                    ast.Attribute(attr="run_line_magic" | "run_cell_magic"),
+                    [ast.Constant(magic), *_],
+                ) if magic in _MAGICS_THAT_BIND:
                     yield ANY_NAME
             waiting += ast.iter_child_nodes(node)
