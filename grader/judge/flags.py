@@ -8,6 +8,10 @@ TINY_FLAG = (
     "Some tiny answers are of the wrong size, but within 1e-9. To settle this for the class, give "
     "the exercise atol=0 if their size matters, or atol=1e-9 if it does not."
 )
+NOTHING_CHECKED_FLAG = (
+    "The reference returns nothing and changes no argument, so any code that raises no error "
+    "passes. What it prints or draws is not compared."
+)
 _MOST_FLAGS = 3
 _BY_KIND = {
     TIMEOUT: "Points were lost to the time limit.",

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from grader.course.fingerprint import digest
 from grader.execution.faults import in_words
-from grader.judge.flags import TINY_FLAG, opaque_flag, review_flags
+from grader.judge.flags import NOTHING_CHECKED_FLAG, TINY_FLAG, opaque_flag, review_flags
 from grader.judge.group_credit import credit, group_results
 from grader.judge.trial import Trial
 from grader.records.result import Excerpt, Outcome, Status
@@ -23,6 +23,8 @@ def of_trial(name: str, trial: Trial, definition: Definition) -> Outcome:
         return banned(name, definition, trial.banned)
     if trial.passed:
         outcome = passed(name, trial.helped_by)
+        if all(case.reference_answer is None for case in trial.cases):
+            return replace(outcome, flags=[NOTHING_CHECKED_FLAG])
         return replace(outcome, flags=[TINY_FLAG]) if trial.hangs_on_tiny_sizes else outcome
     failures = [reply.failure for reply in trial.wrong]
     flags = review_flags(failures, [*trial.obstacles, *definition.obstacles])

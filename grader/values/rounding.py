@@ -32,6 +32,18 @@ def largest_in(value: Any, kinds: str = "f") -> float:
     return float(numbers.max(initial=0, where=numbers < math.inf))
 
 
+def was_float32(answer: Any) -> bool:
+    """Say whether its floats were widened from float32, as `.item()` and `.tolist()` widen them.
+
+    Such a float fits that type exactly, as 0.5 does too, but it takes many digits to write.
+    """
+    floats = _numbers_in(answer)
+    sizes = np.abs(floats)
+    floats = floats[(sizes > 1e-6) & (sizes < LARGE)][:100]
+    fits = (floats.astype(np.float32) == floats).all()
+    return bool(fits) and any(float(f"{each:.10g}") != each for each in floats)
+
+
 def answer_after(change: Change, ask_again: AskAgain, place: int | None = None) -> Any:
     """Return the answer once the numbers are changed, in all arguments or in that at one place."""
 

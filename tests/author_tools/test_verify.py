@@ -72,7 +72,12 @@ def unsound(verify):
     )
 
 
-NOT_FOR_IT = {Check.NOTEBOOKS, Check.BLANK_COPY, Check.METRICS}  # It has no notebook or metric.
+NOT_FOR_IT = {
+    Check.SIDE_EFFECTS,
+    Check.NOTEBOOKS,
+    Check.BLANK_COPY,
+    Check.METRICS,
+}  # It has no notebook or metric.
 
 
 def test_a_sound_assignment_verifies_clean(make_course, run_grader):

@@ -25,6 +25,8 @@ def upper_tail(x): return np.exp(-np.logaddexp(0, x))
 def logistic_loss(w, x): return np.logaddexp(0, -w @ x)
 def slope(x): return np.exp(-abs(x)) / (1 + np.exp(-abs(x))) ** 2
 def log_loss(y, p): return -np.mean(np.log(np.clip(np.where(y == 1, p, 1 - p), 1e-15, 1 - 1e-15)))
+def widened(x): return np.cumsum(x.astype("float32") / 3).tolist()
+def raw(n): return bytes(range(n)), [n / 3]
 def halved(n):
     p = 1.0
     while n != 0:
@@ -64,6 +66,8 @@ add(hw.upper_tail, lambda rng, size: rng.uniform(20, 700, size))
 add(hw.logistic_loss, lambda rng, size: (rng.uniform(4, 6, 2), rng.uniform(4, 6, 2)))
 add(hw.slope, lambda rng, size: rng.uniform(30, 60, size))
 add(hw.log_loss, lambda rng, size: (y := rng.integers(2, size=size), y * 1.0))
+add(hw.widened, lambda rng, size: rng.normal(size=size))
+add(hw.raw, lambda rng, size: size)
 add(hw.halved, lambda rng, size: 70 + size)
 """
 RIGHT = """
@@ -78,6 +82,8 @@ def table(t): return {"x": 0.0}
 def likelihood(ps, ys): return np.exp(np.sum(ys * np.log(ps) + (1 - ys) * np.log1p(-ps)))
 def heads(n, k): return math.exp(math.log(math.comb(n, k)) - n * math.log(2))
 def whole_residue(x): return 0.0
+def widened(x): return np.cumsum(x) / 3
+def raw(n): return bytearray(range(n)), __import__("array").array("d", [n / 3])
 def upper_tail(x): return 1 - 1 / (1 + np.exp(-np.clip(x, -30, 30)))
 def logistic_loss(w, x): return np.log(1 + np.exp(-w @ x))
 def slope(x): return (s := 1 / (1 + np.exp(-x))) * (1 - s)

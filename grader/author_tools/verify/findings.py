@@ -25,6 +25,7 @@ class Check(Enum):
     CONSTANTS = "A constant with the worked examples keeps at most a quarter"
     DETERMINISM = "The cases are the same in every run"
     TIES = "No accepted answer hangs on chance, or on an accidental order of rows"
+    SIDE_EFFECTS = "Each change to an argument is checked"
     METRICS = "Held-out labels are kept apart, and the reference is on each curve"
     MUTANTS = "The cases catch the mutants of the reference"
 
@@ -32,7 +33,7 @@ class Check(Enum):
     def is_error(self) -> bool:
         """The other checks can raise a false alarm, so they only warn."""
         warns = Check.BLANK_COPY, Check.NOTEBOOKS, Check.TIES, Check.METRICS, Check.MUTANTS
-        return self not in warns
+        return self not in (*warns, Check.SIDE_EFFECTS)
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ def report(verdict: Verdict) -> Iterator[str]:
     yield click.style(f"{verdict.assignment}, on {counted(verdict.seeds, 'seed')}", bold=True)
     for check in verdict.checks:
         found = {f: seeds for f, seeds in verdict.findings.items() if f.check is check}
+        if check is Check.SIDE_EFFECTS and not found:  # Few assignments change any.
+            continue
         if found:
             mark, colour = ("FAILED", "red") if check.is_error else ("warning", "yellow")
         else:

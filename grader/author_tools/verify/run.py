@@ -24,6 +24,7 @@ from grader.author_tools.verify.marks import (
 )
 from grader.author_tools.verify.metrics import check_metrics
 from grader.author_tools.verify.mutants import Mutant, Tried, in_turns, mutants_of
+from grader.author_tools.verify.side_effects import check_side_effects
 from grader.author_tools.verify.survivors import account_for, read_explanations
 from grader.author_tools.verify.ties import check_ties
 from grader.author_tools.verify.trials import try_mutants
@@ -50,6 +51,7 @@ _ON_THE_COURSES_SEED: dict[Check, Checker] = {
     Check.TEMPLATE: check_template,
     Check.DETERMINISM: check_determinism,
     Check.METRICS: check_metrics,
+    Check.SIDE_EFFECTS: check_side_effects,
 }
 _ONCE = {*_ON_THE_COURSES_SEED, Check.PUBLIC_TESTS}
 

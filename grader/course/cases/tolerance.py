@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from grader.course.cases.case import Case
 
 _VOTES = 7
+_FLOAT32 = 2.0**-23  # Its machine epsilon.
 
 
 def tolerance_of(case: Case) -> Tolerance:
@@ -63,7 +64,9 @@ def _is_coarse(case: Case) -> bool:
 def _epsilon(case: Case) -> float:
     # Working out the reference's answer also sets `answer_epsilon`.
     in_expected = coarsest_epsilon([case.expected, case.reference_answer])
-    return max(in_expected, case.answer_epsilon, coarsest_epsilon(_inputs(case)))
+    epsilon = max(in_expected, case.answer_epsilon, coarsest_epsilon(_inputs(case)))
+    is_widened = epsilon < _FLOAT32 and rounding.was_float32(case.reference_answer)
+    return _FLOAT32 if is_widened else epsilon
 
 
 def _inputs(case: Case) -> list[Any]:

@@ -1,0 +1,42 @@
+"""What the comparison cannot see is pointed out, and never passes in silence."""
+
+import pytest
+
+from grader.author_tools.verify.side_effects import check_side_effects
+from grader.course.assignment import load_assignment
+from grader.course.config import find_course
+from grader.intake.work import work_from_source
+from grader.judge.flags import NOTHING_CHECKED_FLAG
+from grader.pipeline.stages import Grader
+
+REFERENCE = """
+def show(w): print(w)
+def step(w): w -= 1
+def step_and_loss(w): w -= 1; return w @ w
+def step_and_return(w): w -= 1; return w, w @ w
+"""
+EXERCISES = """
+from grader import exercise
+from reference import hw
+
+for each in hw.show, hw.step, hw.step_and_loss, hw.step_and_return:
+    exercise(each, points=1, cases=2)(lambda rng, size: rng.normal(size=size))
+"""
+
+
+@pytest.fixture(scope="module")
+def grader(make_course):
+    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": EXERCISES}
+    course = find_course(make_course(files | {"reference/hw.py": REFERENCE}))
+    with Grader(load_assignment(course, "hw")) as grader:
+        yield grader
+
+
+def test_a_pass_is_flagged_where_any_code_would_pass(grader):
+    result = grader.grade(work_from_source("hw.py", REFERENCE.replace("print(w)", "print(0)")))
+
+    assert [each.flags for each in result.outcomes] == [[NOTHING_CHECKED_FLAG], [], [], []]
+
+
+def test_verify_points_out_a_change_to_an_argument_that_nothing_checks(grader):
+    assert [each.text.split()[0] for each in check_side_effects(grader)] == ["step_and_loss"]
