@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numbers
+from array import array
 from collections import deque
 from collections.abc import ItemsView, Iterator, KeysView, Mapping, ValuesView
 from dataclasses import fields, is_dataclass
@@ -26,8 +27,10 @@ def comparable(value: Any) -> Any:
         return value
     if adapter := adapter_for(value):
         return adapter.comparable(value)
-    if isinstance(value, (Iterator, KeysView, ValuesView, ItemsView)):
+    if isinstance(value, (Iterator, KeysView, ValuesView, ItemsView, array)):
         return list(value)
+    if isinstance(value, bytearray):
+        return bytes(value)
     if is_dataclass(value) and not (callable(value) or isinstance(value, _OURS)):
         return {field.name: getattr(value, field.name) for field in fields(value)}
     return value

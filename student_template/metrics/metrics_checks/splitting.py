@@ -10,8 +10,10 @@ from collections.abc import Iterator
 
 _MAX_ERRORS = 100
 _STARTS_A_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
-_METHOD = re.compile(r"([ \t]+)(?:async +)?def +(\w+)")
-_OPENS_A_BLOCK = re.compile(r"@|(async|def|class|if|for|while|with|try)\b|[^#]*:\s*(#|$)")
+_TAKES_SELF = r"\w+ *\( *(?:self|cls)\b"
+_METHOD = re.compile(rf"([ \t]+|(?=def +{_TAKES_SELF}))(?:async +)?def +(\w+)")
+_INDENTED_METHOD = re.compile(rf"[ \t]+(@staticmethod|(async +)?def +{_TAKES_SELF})")
+_IS_NO_STRAY = re.compile(rf"@|class |(async +)?def +(?!{_TAKES_SELF})")
 _NEVER_IN_BRACKETS = re.compile(r"(async +)?(def|class|import|from) ")
 # Quotes that follow a colon or an equals sign, or that come just before a word, open a string.
 _OPENING_QUOTES = re.compile(r"""(:\s*\n\s*|\w *= *)[rf]?(\"\"\"|''')\Z""")
@@ -54,13 +56,14 @@ def pieces(lines: list[str]) -> Iterator[tuple[int, int, list[ast.stmt] | Syntax
 
 
 def _with_stray_lines(lines: list[str], start: int, end: int) -> int:
-    """A line that slipped to the margin does not end a class, if more of its methods follow."""
-    is_class = any(line.startswith("class ") for line in lines[start:end])
-    while is_class and end < len(lines) and not _OPENS_A_BLOCK.match(lines[end]):
-        piece = lines[end : _end_of_statement(lines, end, is_broken=False)]
-        if not any(map(_METHOD.match, piece)) or isinstance(parsed("\n".join(piece)), list):
-            break
-        end += len(piece)
+    """Code that slipped to the margin does not end a class, if more of its methods follow."""
+    ahead = end if any(line.startswith("class ") for line in lines[start:end]) else len(lines)
+    while ahead < len(lines) and not _IS_NO_STRAY.match(lines[ahead]):
+        piece = lines[ahead : _end_of_statement(lines, ahead, is_broken=False)]
+        ahead += len(piece)
+        has_method = any(map(_INDENTED_METHOD.match, piece))
+        if has_method and isinstance(parsed("\n".join(piece)), SyntaxError):
+            end = ahead
     return end
 
 
@@ -70,9 +73,10 @@ def with_failing_methods(lines: list[str]) -> list[ast.stmt] | None:
     methods = {n: found for n, line in enumerate(lines) if (found := _METHOD.match(line))}
     if not (first.startswith("class ") and methods):
         return None
-    indent, lines = methods[min(methods)][1], list(lines)
-    # A `def` that is out by one space is still meant as a method.
-    names = {n: found[2] for n, found in methods.items() if abs(len(found[1]) - len(indent)) < 2}
+    indent, lines = next((each[1] for each in methods.values() if each[1]), "    "), list(lines)
+    # A `def` that is out by one space, or is at the margin, is still meant as a method.
+    widths = 0, *range(len(indent) - 1, len(indent) + 2)
+    names = {n: found[2] for n, found in methods.items() if len(found[1]) in widths}
     for start, name in names.items():
         below = range(start + 1, len(lines))
         end = next(
@@ -94,12 +98,16 @@ def with_failing_methods(lines: list[str]) -> list[ast.stmt] | None:
 def _error_in_members(lines: list[str], start: int, end: int, indent: str) -> SyntaxError | None:
     """Compile these lines of a class, since parsing alone lets a stray `break` through."""
     header = "class _:\n" + f"{indent}pass\n" * (start > 1) + "\n" * (start - 2)
+    source = header + "\n".join(lines[start:end])
     try:
-        compile(header + "\n".join(lines[start:end]), "", "exec", dont_inherit=True)
+        compile(source, "", "exec", dont_inherit=True)
     except SyntaxError as error:
         return error
     except (ValueError, RecursionError, MemoryError) as error:
         return SyntaxError(str(error) or "the code is nested too deeply")
+    if outside := ast.parse(source).body[1:]:
+        where = "", outside[0].lineno, 1, ""
+        return IndentationError("this line is at the margin, so it is outside the class", where)
     return None
 
 
