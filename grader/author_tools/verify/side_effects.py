@@ -22,7 +22,7 @@ def check_side_effects(grader: Grader) -> Iterator[Finding]:
 
 
 def _changes_what_it_does_not_return(case: Case) -> bool:
-    found = []
+    found: list[int] = []
 
     def make(function: Any, /, *args: Any, **kwargs: Any) -> Any:
         data = [each for each in args if isinstance(each, list | dict | set) or _is_array(each)]
