@@ -98,9 +98,16 @@ def plain_pytest(work: Path, students: int) -> None:
         sample = suite.write_class(work / "class", min(students, 21), unlike=False)
         theirs = peers.pytest_seconds(suite.tests, sample, work / "peer")
         print(f"{suite.title}\n  pytest: {1000 * theirs:.0f} ms of CPU each")
-        for unlike, title in (False, "answers repeat"), (True, "no two answer alike"):
-            suite.write_class(work / "class", students, unlike=unlike)
-            ours = all_right(grade(work / "class", suite.name, suite.course))
+        for title, unlike, wrong in (
+            ("answers repeat", False, ()),
+            ("no two answer alike", True, ()),
+            ("the same, and a third fail some tests", True, range(1, students + 1, 3)),
+        ):
+            suite.write_class(work / "class", students, unlike=unlike, wrong=wrong)
+            ours = grade(work / "class", suite.name, suite.course)
+            statuses = ({each["status"] for each in r["exercises"]} for r in ours.results)
+            if sum(each != {"passed"} for each in statuses) != len(wrong):
+                sys.exit(f"{len(wrong)} students should fail.")
             print(f"  {title}: {ours.each()}; {theirs * students / ours.cpu:.1f}x as fast by CPU")
 
 

@@ -1,11 +1,12 @@
-"""Plain pytest suites to time, each with a class of invented students who all pass.
+"""Plain pytest suites to time, each with classes of invented students.
 
 Answers that repeat a classmate's byte for byte are cheaper for us, so each suite also has a class
-in which no two students agree in the last digits.
+in which no two students agree in the last digits, and one in which a third are also wrong.
 """
 
 import itertools
 import shutil
+from collections.abc import Container
 from pathlib import Path
 from typing import NamedTuple
 
@@ -189,11 +190,14 @@ class Suite(NamedTuple):
     def tests(self) -> Path:
         return self.course / f"assignments/{self.name}/test_{self.name}.py"
 
-    def write_class(self, folder: Path, students: int, *, unlike: bool) -> list[Path]:
+    def write_class(
+        self, folder: Path, students: int, *, unlike: bool, wrong: Container[int] = ()
+    ) -> list[Path]:
         shutil.rmtree(folder, ignore_errors=True)
         paths = []
         for number, source in zip(range(1, students + 1), itertools.cycle(self.solutions)):
             nudge = f" * {1 + number * 1e-13!r}" if unlike else ""
+            nudge += " * -1" if number in wrong else ""
             text = source.replace(self.returned, self.returned + nudge, 1)
             path = folder / f"s{number:03}/{self.name}.py"
             paths.append(peers.write(path, text.replace("own", f"value{number}") + f"\n# {number}"))

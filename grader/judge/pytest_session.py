@@ -21,24 +21,33 @@ import pytest
 from _pytest._io import TerminalWriter
 from _pytest.assertion.rewrite import rewrite_asserts
 from _pytest.config import _prepareconfig
+from _pytest.runner import runtestprotocol
 
 # Nobody reads pytest's own output, and each of these costs time for every student.
 _UNUSED_PLUGINS = "cacheprovider doctest faulthandler junitxml pastebin stepwise threadexception"
 _UNUSED_PLUGINS += " unraisableexception legacypath setuponly setupplan terminal"
+# These wrap each step of every test, so they are loaded only if their fixtures are named.
+_FIXTURES_OF = {"capture": rb"cap(tee)?(sys|fd)", "logging": rb"caplog", "tmpdir": rb"tmp_path"}
 # Hooks, temporary folders and the configuration last as long as pytest's session does.
-_OUTLASTS_A_RUN = re.compile(rb"\bpytest_|tmp_path|pytestconfig|\.(config|session)\b")
+_OUTLASTS_A_RUN = rb"\bpytest_|tmp_path|pytestconfig|\brequest\b.*\.(config|session)\b"
 
 
 class PytestSession:
-    def __init__(self, folder: Path, files: Sequence[Path]) -> None:
+    def __init__(self, folder: Path, files: Sequence[Path], sources: Sequence[bytes]) -> None:
+        """`sources` are those of the test files, and of the course's modules that they may use."""
+
+        def is_used(pattern: bytes) -> bool:
+            return any(re.search(pattern, source, re.DOTALL) for source in sources)
+
         self._folder, self._files = folder, list(map(str, files))
         self._importer = _Importer(folder)
-        self._options = [f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS.split()]
-        self._options += ["-c", os.devnull, "--capture=no", "--assert=plain"]
+        self.is_reusable = not is_used(_OUTLASTS_A_RUN)
+        unused = [name for name in _FIXTURES_OF if not is_used(_FIXTURES_OF[name])]
+        unused = _UNUSED_PLUGINS.split() + (unused if self.is_reusable else [])
+        self._options = [f"-pno:{plugin}" for plugin in unused]
+        self._options += [] if "capture" in unused else ["--capture=no"]
+        self._options += ["-c", os.devnull, "--assert=plain", "--continue-on-collection-errors"]
         self._options += [f"--rootdir={folder}", f"--confcutdir={folder}"]
-        self._options += ["--continue-on-collection-errors"]
-        sources = (path.read_bytes() for path in folder.glob("*.py"))
-        self.is_reusable = not any(map(_OUTLASTS_A_RUN.search, sources))
         self._session: pytest.Session | None = None
 
     def run(self, plugin: object) -> None:
@@ -67,8 +76,10 @@ class PytestSession:
 
     def _start(self) -> pytest.Session:
         # Given no path, it would look for a `conftest.py` in the working directory.
-        config = _prepareconfig([*self._options, __file__], [_Marks()])
+        config = _prepareconfig([*self._options, __file__], [_Marks(), _Unreported()])
         session = pytest.Session.from_config(config)
+        # The tests are in one folder, so the same hooks apply to all.
+        vars(session)["gethookproxy"] = lambda path: config.hook
         config._do_configure()
         config.hook.pytest_sessionstart(session=session)
         return session
@@ -112,6 +123,14 @@ class _Marks:
         vars(config)["get_terminal_writer"] = lambda: TerminalWriter(io.StringIO())
         config.addinivalue_line("markers", "points(number): what the test is worth")
         config.addinivalue_line("markers", "public: students get it, and reports may show it")
+
+
+class _Unreported:
+    """A pytest plugin. It runs each test without the hooks that would report on it."""
+
+    def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool:
+        runtestprotocol(item, log=False, nextitem=nextitem)
+        return True
 
 
 class _Importer:

@@ -39,7 +39,9 @@ from grader.values.seeding import repeatable, reseed
 
 _LONGEST_TEXT = 1500
 # With these, a test can judge more than the replies that it gets: how long they took, say.
-_SEES_MORE = "asyncio concurrent datetime hypothesis psutil signal tempfile threading time timeit"
+_SEES_MORE = re.compile(
+    rb"\b(asyncio|concurrent|datetime|hypothesis|psutil|signal|tempfile|threading|time|timeit)\b"
+)
 
 
 def run_suite(assignment: Assignment, session: Session, *, in_full: bool = False) -> list[Outcome]:
@@ -77,7 +79,12 @@ def _run(assignment: Assignment, session: Session, *, in_full: bool) -> list[Out
 @lru_cache(maxsize=16)
 def _pytest_for(assignment: Assignment) -> PytestSession:
     files = dict.fromkeys(test.file for test in assignment.tests)
-    return PytestSession(assignment.folder, list(files))
+    return PytestSession(assignment.folder, list(files), _sources(assignment))
+
+
+def _sources(assignment: Assignment) -> list[bytes]:
+    files = [*graded_files(assignment), *assignment.data_files.values()]
+    return [file.read_bytes() for file in files if file.suffix == ".py"]
 
 
 @lru_cache(maxsize=16)
@@ -86,11 +93,9 @@ def _transcripts_for(assignment: Assignment, cpu_seconds: float) -> Transcripts 
 
     A remembered request carries its time limit, so each limit has transcripts of its own.
     """
-    files = [*graded_files(assignment), *assignment.data_files.values()]
-    trees = filter(None, (parse(file.read_bytes()) for file in files if file.suffix == ".py"))
+    trees = filter(None, map(parse, filter(_SEES_MORE.search, _sources(assignment))))
     imports = (node for tree in trees for node in ast.walk(tree) if is_import(node))
-    imported = {word for node in imports for word in re.findall(r"\w+", ast.unparse(node))}
-    sees_more = not imported.isdisjoint(_SEES_MORE.split())
+    sees_more = any(_SEES_MORE.search(ast.unparse(node).encode()) for node in imports)
     return Transcripts() if _pytest_for(assignment).is_reusable and not sees_more else None
 
 
@@ -144,12 +149,10 @@ class _OutcomeRecorder:
         It must not be `tryfirst`: the hook that puts a `unittest` failure into `call` is.
         """
         name, error = _name(item), call.excinfo and call.excinfo.value
-        is_excused = item.get_closest_marker("xfail") or (
-            call.when == "setup" and isinstance(error, pytest.skip.Exception)
-        )
+        is_skipped = call.when == "setup" and isinstance(error, pytest.skip.Exception)
         if isinstance(error, Fault):
             self.fault = error
-        elif error and not is_excused:
+        elif error and not (is_skipped or item.get_closest_marker("xfail")):
             self._errors[name].append((item.name, error))
             self._failures[name] = self._failures.get(name) or self._session.last_failure
         elif call.when == "call" and not error:

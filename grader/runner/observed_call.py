@@ -18,6 +18,7 @@ from grader.values.pytorch.gradients import answer_remote
 _CONTAINERS = list, dict, set
 _SCALARS = type(None), bool, int, float, complex, str, bytes, date, datetime, time, timedelta
 _DATA = frozenset({*_CONTAINERS, tuple, frozenset, *_SCALARS})
+_SPECIAL = {f"__{name}__": name for name in SPECIAL_METHODS}
 
 
 class LookedUp:
@@ -93,5 +94,5 @@ def _would_change_type(value: Any) -> bool:
 
 def _describe(kind: type) -> ObjectClass:
     lineage = [(sendable(str(each.__module__)), sendable(each.__name__)) for each in kind.__mro__]
-    own = {name for each in kind.__mro__ for name in vars(each)}
-    return ObjectClass(lineage, [name for name in SPECIAL_METHODS if f"__{name}__" in own])
+    own = set[str]().union(*map(vars, kind.__mro__))
+    return ObjectClass(lineage, [name for method, name in _SPECIAL.items() if method in own])

@@ -187,6 +187,18 @@ def test_nothing_passes_from_one_student_to_the_next(grade, make_course, hook):
     assert credits == [[1] * 4, [0] * 4, [1] * 4]
 
 
+@pytest.mark.parametrize("fixture", ["caplog", "capfd", "tmp_path"])
+def test_pytests_own_fixtures_work_from_a_shared_helper(grade, make_course, fixture):
+    shared = f"import pytest\n@pytest.fixture\ndef tool({fixture}):\n    return {fixture}\n"
+    suite = "import pytest, toy\nfrom assignments.shared import tool\n@pytest.mark.points(1)\n"
+    suite += "def test_total(tool):\n    assert toy.total([1, 2]) == 3\n"
+    course = make_course(
+        FILES | {"assignments/toy/test_toy.py": suite, "assignments/shared.py": shared}
+    )
+
+    assert grade("toy", RIGHT, course)["test_total"].credit == 1
+
+
 REPEATED = """
 import os
 import pytest
