@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+ORDINALS = "first", "second", "third", "fourth"
+
 
 def first_few(names: Sequence[str], most: int) -> str:
     """Return such as "a, b and 7 more"."""

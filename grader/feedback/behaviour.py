@@ -14,17 +14,13 @@ def behaviour(trial: Trial, credit: float, cause: Cause | None) -> str:
     if cause and cause.is_authors:
         return digest(credit, cause.name)  # Not its hint, which may be reworded.
     # A general hint, such as that the answer is constant, covers many different slips.
-    return digest(credit, list(map(_of_reply, trial.wrong)))
+    return digest(credit, [reply.once(_of_reply) for reply in trial.wrong])
 
 
 def _of_reply(reply: Reply) -> str:
-    if "behaviour" not in reply.memo:
-        if failure := reply.failure:
-            answer = failure.kind, re.sub(r"0x\w+", "", failure.message)
-        else:
-            answer = _coarse(plain(reply.value))
-        reply.memo["behaviour"] = digest(reply.case.key, answer)
-    return str(reply.memo["behaviour"])
+    if failure := reply.failure:
+        return digest(reply.case.key, (failure.kind, re.sub(r"0x\w+", "", failure.message)))
+    return digest(reply.case.key, _coarse(plain(reply.value)))
 
 
 def _coarse(value: Any) -> Any:

@@ -13,25 +13,25 @@ from grader.execution.runners import Runners
 from grader.feedback.behaviour import behaviour
 from grader.feedback.causes.answer_patterns import fixed_answer, near_miss
 from grader.feedback.causes.cause import Cause
-from grader.feedback.causes.changed_inputs import input_variants
+from grader.feedback.causes.changed_answers import common_change, factor_or_offset
+from grader.feedback.causes.changed_inputs import changed_inputs
 from grader.feedback.causes.condition import failing_condition
 from grader.feedback.causes.exception_hints import exception_hint, fixed_name
-from grader.feedback.causes.general_mistakes import (
-    fitted_constants,
-    general_mistakes,
-    plain_facts,
+from grader.feedback.causes.leftover_state import leftover_state
+from grader.feedback.causes.mutated_reference import mutated_reference
+from grader.feedback.causes.plain_signs import (
+    incomplete_code,
+    nothing_returned,
+    wrapped_answer,
     wrong_labels,
 )
-from grader.feedback.causes.leftover_state import leftover_state
-from grader.feedback.causes.mutated_reference import mutant_variants
-from grader.feedback.causes.predictions import changed_answers, written_mistake, written_symptom
+from grader.feedback.causes.predictions import written_mistake, written_symptom
 from grader.feedback.causes.unused_parameter import unused_parameter
-from grader.feedback.causes.variants import first_match
 from grader.feedback.evidence.counterexample import PoolSearch, ending
 from grader.feedback.evidence.evidence import Evidence
 from grader.feedback.evidence.shrinking import shrunk
 from grader.feedback.evidence.study import Study
-from grader.feedback.failed_call import failed_call
+from grader.feedback.failed_call import failed_call, illustrated_call
 from grader.feedback.messages import summary
 from grader.feedback.metric_explainer import rehearsed
 from grader.judge.judge import Judge
@@ -44,14 +44,16 @@ T = TypeVar("T")
 # The ways to find a cause, in the order in which they are tried. The first to answer is taken.
 CAUSES: list[Callable[[Evidence], Cause | None]] = [
     lambda evidence: written_mistake(evidence.study.exercise, evidence.replies),
-    plain_facts,
+    nothing_returned,
+    incomplete_code,
+    wrapped_answer,
     wrong_labels,
-    partial(changed_answers, changes=general_mistakes),
+    common_change,
     written_symptom,
     fixed_answer,
-    partial(first_match, make=input_variants),
-    partial(first_match, make=mutant_variants),
-    partial(changed_answers, changes=fitted_constants),
+    changed_inputs,
+    mutated_reference,
+    factor_or_offset,
     unused_parameter,
     leftover_state,
     fixed_name,
@@ -82,16 +84,12 @@ class Explainer:
         cause, condition = (None, None) if trial.was_stopped else _diagnose(evidence)
         told = [each for each in (cause, condition) if each]
         example = _example(evidence, told)
-        shows_both = example is not None and not any(
-            reply.case is example.case and ending(reply) == ending(example)
-            for reply in (evidence.failing if evidence.is_helped else [example])
-        )
         return replace(
             outcome,
-            message=summary(trial, example, shows_both=shows_both),
+            message=summary(trial, example, shows_both=_helper_has_a_part(evidence, example)),
             mistake=told[0].name if told else None,
             hint=" ".join(each.hint for each in told) or None,
-            counterexample=failed_call(example, with_picture=True) if example else None,
+            counterexample=illustrated_call(example) if example else None,
             # Different slips can fail under one condition, so that alone makes no group.
             behaviour=behaviour(trial, outcome.credit, cause),
             staff=_for_staff(trial),
@@ -119,6 +117,14 @@ def _example(evidence: Evidence, causes: list[Cause]) -> Reply | None:
     if example and not evidence.is_helped:
         example = _safely(partial(shrunk, evidence, example, shows_them)) or example
     return example and search.as_pasted(example)
+
+
+def _helper_has_a_part(evidence: Evidence, example: Reply | None) -> bool:
+    """Say whether the call ends in another way with the student's own helper than with ours."""
+    if example is None or not evidence.is_helped:
+        return False
+    with_ours = (ending(reply) for reply in evidence.failing if reply.case is example.case)
+    return ending(example) not in with_ours
 
 
 def _safely(find: Callable[[], T]) -> T | None:

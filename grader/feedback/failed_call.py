@@ -32,11 +32,13 @@ _STUCK = {
 _IMPORTS = {"np": "import numpy as np", "pd": "import pandas as pd"}
 
 
-def failed_call(reply: Reply, *, with_picture: bool = False) -> FailedCall:
-    if (known := reply.memo.get(with_picture)) is None:
-        known = reply.memo[with_picture] = _write_down(reply, with_picture)
-    assert isinstance(known, FailedCall)
-    return known
+def failed_call(reply: Reply) -> FailedCall:
+    return reply.once(_write_down)
+
+
+def illustrated_call(reply: Reply) -> FailedCall:
+    """Add the exercise's picture of a wrong answer, if it has one."""
+    return replace(failed_call(reply), picture=None if reply.failure else reply.once(_picture))
 
 
 def stopped_call(call: str, expected: str, failure: Failure) -> FailedCall:
@@ -46,7 +48,7 @@ def stopped_call(call: str, expected: str, failure: Failure) -> FailedCall:
     return FailedCall(call, got, expected, failure.cause[:LONGEST_SHOWN], frames)
 
 
-def _write_down(reply: Reply, with_picture: bool) -> FailedCall:
+def _write_down(reply: Reply) -> FailedCall:
     case, failure = reply.case, reply.failure
     value, difference, only = reply.value, reply.difference, _first_wrong_check(reply)
     if difference and only is not None:
@@ -57,9 +59,8 @@ def _write_down(reply: Reply, with_picture: bool) -> FailedCall:
     if failure:
         loop = _pointer(failure)
         return replace(stopped_call(call, expected, failure), printed=printed, endless_loop=loop)
-    picture = _picture(reply) if with_picture else None
     got = shown(value, case.names())
-    return FailedCall(call, got, expected, str(difference), "", printed, picture)
+    return FailedCall(call, got, expected, str(difference), printed=printed)
 
 
 def _first_wrong_check(reply: Reply) -> int | None:

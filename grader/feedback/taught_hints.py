@@ -63,10 +63,9 @@ class TaughtHints:
 
 def hint_in(code: str) -> tuple[str | None, str]:
     """Return the exercise that the code's heading names, and its hint. It may have neither."""
-    heading = _HEADING.search(code)
-    return (
-        (heading[1], " ".join(re.sub(r"\n#+", " ", heading[2]).split())) if heading else (None, "")
-    )
+    if not (heading := _HEADING.search(code)):
+        return None, ""
+    return heading[1], " ".join(re.sub(r"\n#+", " ", heading[2]).split())
 
 
 def _read(assignment: Assignment, path: Path) -> WrongSolution:

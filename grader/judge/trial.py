@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache, partial
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -20,6 +20,8 @@ from grader.runner.protocol import OBSERVER, Answer, Ask
 from grader.values.codec import Handle, Malformed, decode, room_for
 from grader.values.difference import Difference
 from grader.values.pytorch.draw_order import Order, OrderSearch, Undecided
+
+T = TypeVar("T")
 
 _BATCH_BYTES = 2**20
 _REMEMBERED_ANSWERS = 40
@@ -46,9 +48,15 @@ class Reply:
     def is_in_doubt(self) -> bool:
         return self.failure is None and is_in_doubt(self.case, self.value)
 
+    def once(self, work_out: Callable[..., T], *args: object) -> T:
+        """Return `work_out(*args, reply)`, which is remembered for all who share the reply."""
+        known: dict[object, T] = self._worked_out
+        if (key := (work_out, *args)) not in known:
+            known[key] = work_out(*args, self)
+        return known[key]
+
     @cached_property
-    def memo(self) -> dict[object, Any]:
-        """A cache for what feedback works out about this reply."""
+    def _worked_out(self) -> dict[object, Any]:
         return {}
 
 

@@ -7,6 +7,7 @@ from grader.course.config import find_course
 from grader.course.fingerprint import fingerprints
 from grader.errors import GraderError
 from grader.feedback.saving_hints import save_hint
+from grader.records.submission import Cell, Work
 from tests import toy
 from tests.toy import RIGHT
 
@@ -45,6 +46,23 @@ def test_a_saved_hint_names_no_student_moves_no_score_and_holds_for_another_seed
     assert "Ada" not in saved.read_text()
     assert (after.credit == before.credit, after.feedback == before.feedback) == (True, False)
     assert grade("toy", total_does(ODD), course)["total"].hint == "coding: x import os"
+
+
+def test_a_saved_hint_with_helpers_names_no_student_and_replaces_the_groups_last(
+    grade, make_course
+):
+    course = make_course(toy.FILES)
+    folder = course / "assignments/toy"
+    save_hint(folder, "total", "key", toy.notebook(total_does(ODD)), "0e", "The old hint.")
+    main = f"from ends import SIDE as S\ndef total(values):\n    {ODD.replace('-1', 'int(S)')}"
+    helper = b"__author__ = 'Ada'\nSIDE = '-1'\ndef unused():\n    x = 1\n    'Ada tried this.'"
+    work = Work("toy.py", [Cell("code", main)], {"ends.py": helper})
+
+    saved = save_hint(folder, "total", "key", work, "0f", "The new hint.")
+
+    assert list((folder / "hints").iterdir()) == [saved]
+    assert not any("Ada" in file.read_text() for file in saved.iterdir())
+    assert grade("toy", total_does(ODD), course)["total"].hint == "The new hint."
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from grader.author_tools.verify.wrong_answers import check_constants, check_mist
 from grader.course.assignment import Assignment
 from grader.course.notebooks.master import Master, MasterNotebook
 from grader.course.notebooks.names import statements_in, without_magics
-from grader.feedback.edits.slips import mutants
+from grader.feedback.edits.mutants import mutants
 from grader.intake.notebook import read_notebook
 from grader.judge.notebooks.notebook_judge import NotebookJudge
 from grader.pipeline.full_marks import falls_short, why_failed

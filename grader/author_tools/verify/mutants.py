@@ -12,7 +12,7 @@ from zlib import crc32
 
 from grader.author_tools.solution import Solution
 from grader.course.assignment import Assignment
-from grader.feedback.edits.slips import mutants
+from grader.feedback.edits.mutants import mutants
 from grader.syntax import defined_by, definitions_in, last_name, lines_of
 
 

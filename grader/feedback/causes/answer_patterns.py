@@ -2,21 +2,25 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain
 from typing import Any
 
 from grader.course.cases.case import Case
-from grader.feedback.causes.cause import Cause
-from grader.feedback.causes.general_mistakes import ENOUGH_WRONG, each_number
+from grader.feedback.causes.cause import ENOUGH_WRONG, Cause
 from grader.feedback.evidence.arguments import Named, named_arguments
 from grader.feedback.evidence.evidence import Evidence
-from grader.feedback.evidence.facts import ORDINALS, are_all_alike, is_finite, leaves_of
+from grader.feedback.evidence.leaves import are_all_alike, each_number, is_finite, leaves_of
 from grader.judge.trial import Reply
+from grader.sentences import ORDINALS
 from grader.values.difference import describe
 from grader.values.patterns import AnyOrder
 from grader.values.plain import plain
 from grader.values.shown import shown
 
 _SLIGHT = 1e-3
+
+_Test = Callable[[Reply], bool]
 
 # A part of an argument that code can return whatever the task, and its name in a hint.
 _PICKS: list[tuple[str, Callable[[Any], Any], str]] = [
@@ -72,7 +76,7 @@ def fixed_answer(evidence: Evidence) -> Cause | None:
     if len(evidence.failing) < ENOUGH_WRONG or any(reply.failure for reply in replies):
         return None
     case, first = replies[0].case, replies[0].value
-    if all(_holds(lambda r: r.case.compare(r.value, first) is None, reply) for reply in replies):
+    if _all_pass(lambda reply: reply.case.compare(reply.value, first) is None, replies):
         hint = "Your code gave one and the same answer to every input that we tried."
         return Cause("constant_answer", hint)
     if are_all_alike([reply.value for reply in replies]):
@@ -80,7 +84,7 @@ def fixed_answer(evidence: Evidence) -> Cause | None:
         return Cause("constant_answer", hint)
     for position, argument in enumerate(_arguments(case)):
         for name, pick, words in _PICKS:
-            if all(_holds(_is_picked, reply, position, pick) for reply in replies):
+            if _all_pass(partial(_is_picked, position, pick), replies):
                 return Cause(name, f"Your answer is always {words.format(argument.name)}.")
     return None
 
@@ -89,77 +93,76 @@ def near_miss(evidence: Evidence) -> Cause | None:
     """Return the one way in which all the wrong answers miss the right ones."""
     if not evidence.failing or any(reply.failure for reply in evidence.wrong):
         return None
-    for cause, test, *given in _misses(evidence.failing):
-        if all(_holds(test, reply, *given) for reply in evidence.wrong):
-            return cause
-    return None
+    misses = _misses_of_form()
+    if len(evidence.failing) >= ENOUGH_WRONG:
+        misses = chain(misses, _misses_of_content(evidence.failing))
+    return next((cause for cause, test in misses if _all_pass(test, evidence.wrong)), None)
 
 
-def _misses(failing: list[Reply]) -> Iterator[tuple[Cause, Callable[..., bool], *tuple[Any, ...]]]:
-    def wherever(name: str, words: str) -> Cause:
-        return Cause(name, f"Wherever your answer is wrong, {words}.")
-
+def _misses_of_form() -> Iterator[tuple[Cause, _Test]]:
+    """Undoing one of these gives the whole right answer, so a single reply is proof enough."""
     hint = (
         "The right items are there, but each is inside a list or array of its own. "
         "Your result has one dimension too many."
     )
-    yield Cause("wrapped_items", hint), _is_repaired, _unwrapped
+    yield Cause("wrapped_items", hint), partial(_is_repaired, _unwrapped)
     hint = (
         "You give NaN where the right answer is 0, and are right elsewhere. "
         "Look for 0 divided by 0, the mean of nothing, or cells that are never filled."
     )
-    yield Cause("nan_for_zero", hint), _is_repaired, _without_nan
+    yield Cause("nan_for_zero", hint), partial(_is_repaired, _without_nan)
     hint = "The right items are there, but some are nested in further lists. Keep the list flat."
     yield Cause("nested_items", hint), _is_nested
     hint = "Each of your pairs has the right two parts, in the other order."
-    yield Cause("pairs_reversed", hint), _is_repaired, lambda pairs: [[b, a] for a, b in pairs]
-    if len(failing) < ENOUGH_WRONG:
-        return
+    yield Cause("pairs_reversed", hint), partial(_is_repaired, _swapped_pairs)
+
+
+def _misses_of_content(failing: list[Reply]) -> Iterator[tuple[Cause, _Test]]:
+    def wherever(name: str, words: str) -> Cause:
+        return Cause(name, f"Wherever your answer is wrong, {words}.")
+
     yield wherever("not_finite", "it holds a NaN or an infinity"), _is_not_finite
     for name, relation, words in _RELATIONS:
-        yield wherever(name, words), _is_related, relation, list
+        yield wherever(name, words), partial(_is_related, relation, list)
     for name, relation, words in _DICT_RELATIONS:
-        yield wherever(name, words), _is_related, relation, dict
+        yield wherever(name, words), partial(_is_related, relation, dict)
     yield wherever("items_missing", "some of the right items are missing"), _has_too_few_items
-    if len({shown(reply.value) for reply in failing[:50]}) >= ENOUGH_WRONG:
-        yield wherever("one_too_high", "it is 1 too high"), _is_off_by, 1
-        yield wherever("one_too_low", "it is 1 too low"), _is_off_by, -1
-    if len({shown(reply.value) for reply in failing[:50]}) > 1:
+    different_answers = len({shown(reply.value) for reply in failing[:50]})
+    if different_answers >= ENOUGH_WRONG:
+        yield wherever("one_too_high", "it is 1 too high"), partial(_is_off_by, 1)
+        yield wherever("one_too_low", "it is 1 too low"), partial(_is_off_by, -1)
+    if different_answers > 1:
         for place, given in enumerate(_arguments(failing[0].case)):
             cause = wherever(f"{given.name}_returned", f"it is `{given.name}`, as it was given")
-            yield cause, _is_picked, place, lambda value: value
+            yield cause, partial(_is_picked, place, lambda value: value)
     words = "it is very close. Is something rounded, or is a tiny number added somewhere"
     yield Cause("slightly_off", f"Wherever your answer is wrong, {words}?"), _is_slightly_off
     for place, ordinal in enumerate(ORDINALS):
         hint = f"Of the results that you return together, only the {ordinal} is ever wrong."
-        yield Cause(f"{ordinal}_result_wrong", hint), _is_wrong_only_at, place
+        yield Cause(f"{ordinal}_result_wrong", hint), partial(_is_wrong_only_at, place)
+    kind, wanted = kinds = _kinds(failing[0])
     # The names of the student's own types are theirs to choose, so they are not repeated.
-    kind, wanted = describe(failing[0].value), describe(failing[0].case.reference_answer)
     if kind != wanted and "object of type" not in kind:
-        yield (
-            wherever("wrong_kind", f"it is {kind}, where {wanted} is asked for"),
-            _is,
-            kind,
-            wanted,
-        )
+        cause = wherever("wrong_kind", f"it is {kind}, where {wanted} is asked for")
+        yield cause, lambda reply: _kinds(reply) == kinds
 
 
 def _arguments(case: Case) -> list[Named]:
     return [] if case.is_script else named_arguments(case, case.script.steps[0])
 
 
-def _holds(test: Callable[..., bool], reply: Reply, *given: Any) -> bool:
+def _all_pass(test: _Test, replies: list[Reply]) -> bool:
     try:
-        return test(reply, *given)
+        return all(map(test, replies))
     except Exception:  # A test need not cope with answers that it is not about.
         return False
 
 
-def _is_picked(reply: Reply, position: int, pick: Callable[[Any], Any]) -> bool:
+def _is_picked(position: int, pick: Callable[[Any], Any], reply: Reply) -> bool:
     return reply.case.compare(reply.value, pick(plain(reply.case.script.inputs[position]))) is None
 
 
-def _is_repaired(reply: Reply, repair: Callable[[Any], Any]) -> bool:
+def _is_repaired(repair: Callable[[Any], Any], reply: Reply) -> bool:
     value = plain(reply.value)
     return (repaired := repair(value)) != value and reply.case.difference(repaired) is None
 
@@ -167,6 +170,10 @@ def _is_repaired(reply: Reply, repair: Callable[[Any], Any]) -> bool:
 def _unwrapped(items: Any) -> Any:
     is_column = isinstance(items, list) and all(isinstance(i, list) and len(i) == 1 for i in items)
     return [item for (item,) in items] if is_column else items
+
+
+def _swapped_pairs(pairs: Any) -> Any:
+    return [[second, first] for first, second in pairs]
 
 
 def _is_nested(reply: Reply) -> bool:
@@ -186,7 +193,7 @@ def _is_not_finite(reply: Reply) -> bool:
     return is_finite(reply.case.reference_answer) and not is_finite(reply.value)
 
 
-def _is_related(reply: Reply, relation: Callable[[Any, Any], bool], kind: type) -> bool:
+def _is_related(relation: Callable[[Any, Any], bool], kind: type, reply: Reply) -> bool:
     case = reply.case
     got, right = plain(reply.value), plain(case.reference_answer)
     are_alike = isinstance(got, kind) and isinstance(right, kind) and got != right
@@ -212,7 +219,7 @@ def _is_within(part: list[Any], whole: list[Any]) -> bool:
     return all(item in rest for item in part)
 
 
-def _is_off_by(reply: Reply, amount: int) -> bool:
+def _is_off_by(amount: int, reply: Reply) -> bool:
     case = reply.case
     return not case.has_other_answers() and case.difference(reply.value - amount) is None
 
@@ -225,7 +232,7 @@ def _is_slightly_off(reply: Reply) -> bool:
     return is_close and is_float and reply.case.compare(got, right) is not None
 
 
-def _is_wrong_only_at(reply: Reply, place: int) -> bool:
+def _is_wrong_only_at(place: int, reply: Reply) -> bool:
     right = reply.case.reference_answer
     if not isinstance(right, tuple) or len(reply.value) != len(right) or len(right) < 2:
         return False
@@ -233,5 +240,5 @@ def _is_wrong_only_at(reply: Reply, place: int) -> bool:
     return not reply.case.has_other_answers() and reply.case.difference(repaired) is None
 
 
-def _is(reply: Reply, kind: str, wanted: str) -> bool:
-    return (describe(reply.value), describe(reply.case.reference_answer)) == (kind, wanted)
+def _kinds(reply: Reply) -> tuple[str, str]:
+    return describe(reply.value), describe(reply.case.reference_answer)

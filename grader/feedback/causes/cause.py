@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from grader.judge.trial import Reply
 
+ENOUGH_WRONG = 3  # Fewer wrong answers than this could have too many causes.
+
 
 @dataclass(frozen=True)
 class Cause:

@@ -5,14 +5,16 @@ import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from operator import itemgetter
 from typing import Any
 
 from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
 from grader.feedback.causes.cause import Cause
-from grader.feedback.causes.general_mistakes import each_number
-from grader.feedback.causes.variants import Variant
+from grader.feedback.causes.variants import Variant, first_match
 from grader.feedback.evidence.arguments import Axis, Named, named_arguments, shape_of
+from grader.feedback.evidence.evidence import Evidence
+from grader.feedback.evidence.leaves import each_number
 from grader.feedback.evidence.study import Study
 from grader.judge.trial import Reply
 from grader.sentences import code_names
@@ -33,7 +35,11 @@ _PARTS = [
 ]
 
 
-def input_variants(study: Study) -> Iterator[Variant]:
+def changed_inputs(evidence: Evidence) -> Cause | None:
+    return first_match(evidence, _variants)
+
+
+def _variants(study: Study) -> Iterator[Variant]:
     cases = study.pool.cases
     if not cases or any(case.is_script for case in cases):
         return
@@ -75,6 +81,7 @@ def _at(position: int, change: Callable[[Any], Any]) -> Callable[[Args], Args]:
 
 
 def _of_setting(cases: list[Case], position: int, argument: Named) -> Iterator[InputChange]:
+    """Yield changes to an argument that is a number, a word or a function."""
     name = argument.name
     given = [case.script.inputs[position] for case in cases if position < len(case.script.inputs)]
     if all(map(callable, given)):
@@ -169,7 +176,7 @@ def _scaled(study: Study, named: list[Named]) -> Iterator[Variant]:
     }
     for position, argument in enumerate(named):
         if type(argument.value) is int:
-            counts[f"`{argument.name}`"] = partial(lambda i, args: args[i], position)
+            counts[f"`{argument.name}`"] = itemgetter(position)
     factors: list[tuple[str, str, Callable[[int], float]]] = [
         ("total_for_mean", "times {}. Is a division missing?", lambda n: n),
         ("mean_for_total", "divided by {}.", lambda n: 1 / n),

@@ -9,9 +9,9 @@ from functools import cache, partial
 
 from grader.feedback.causes.cause import Cause
 from grader.feedback.evidence.evidence import Evidence
-from grader.feedback.evidence.facts import Fact, Rank
 from grader.feedback.evidence.neighbours import neighbours
 from grader.feedback.evidence.study import LARGEST_STUDIED, Study
+from grader.feedback.facts.fact import Fact, Rank
 from grader.judge.trial import CaseSet, Reply
 from grader.values.shown import shown
 
@@ -41,7 +41,7 @@ class Condition:
 def failing_condition(evidence: Evidence) -> Cause | None:
     """Return the condition under which the code fails, if new draws bear it out on both sides.
 
-    So must failing inputs with just one part changed: in the draws, facts may come together.
+    Failing inputs are also tried with one part changed, to part facts that are drawn together.
     """
     study = evidence.study
     pool = _studied(evidence.unscored[: len(study.pool.cases)])
@@ -56,19 +56,19 @@ def failing_condition(evidence: Evidence) -> Cause | None:
         replies = [*pool, *further, *varied(), *evidence.scored.replies]
         if _fits(study, condition, further) and _survives(study, condition, replies):
             inside = _sides(study, condition, replies)[0]
-            return _in_words(study, condition, all(not reply.is_right for reply in inside))
+            return _in_words(study, condition, inside)
     return None
 
 
 def _survives(study: Study, condition: Condition, replies: list[Reply]) -> bool:
+    """Say whether no reply contradicts what the student would be told."""
     inside, outside = _sides(study, condition, replies)
     is_always = all(not reply.is_right for reply in inside)
     if not condition.is_whole:
         return is_always
-    # These go with many a cause, so they tell something only where they are enough by themselves.
-    is_telling = is_always or {f.rank for f in condition.facts}.isdisjoint(
-        {Rank.UNIFORM, Rank.SIZE}
-    )
+    # Sizes and uniform inputs go with many causes, so they count only if all such inputs fail.
+    is_vague = any(fact.rank in (Rank.UNIFORM, Rank.SIZE) for fact in condition.facts)
+    is_telling = is_always or not is_vague
     return is_telling and all(reply.is_right for reply in outside)
 
 
@@ -90,6 +90,7 @@ def _studied(replies: list[Reply]) -> list[Reply]:
 def _sides(
     study: Study, condition: Condition, replies: list[Reply]
 ) -> tuple[list[Reply], list[Reply]]:
+    """Return the replies whose inputs meet the condition, and then the others."""
     inside: list[Reply] = []
     outside: list[Reply] = []
     for reply in _studied(replies):
@@ -98,6 +99,7 @@ def _sides(
 
 
 def _fits(study: Study, condition: Condition, replies: list[Reply]) -> bool:
+    """Say whether enough replies on both sides bear the condition out."""
     inside, outside = _sides(study, condition, replies)
     wrong = sum(not reply.is_right for reply in inside)
     right = [reply for reply in outside if reply.is_right]
@@ -109,35 +111,38 @@ def _fits(study: Study, condition: Condition, replies: list[Reply]) -> bool:
     if wrong < (1 if is_boundary else _FEWEST_WRONG):
         return False
     if not condition.is_whole:
-        # Wrong answers can fill a small group by chance, so only crashes and None count.
-        gives_nothing = all(not reply.is_right and reply.value is None for reply in inside)
-        is_narrow = len(inside) <= _WIDEST * len(replies)
-        # If the others fail in the same way, the condition marks no mistake of its own.
-        is_apart = set(map(_way, inside)).isdisjoint(_way(r) for r in outside if not r.is_right)
-        return (
-            gives_nothing
-            and is_narrow
-            and is_apart
-            and len(right) >= (1 - _MOST_LEFT) * len(outside)
-        )
-    if len(right) < len(outside) or (len(condition.facts) > 1 and wrong < len(inside)):
+        return _is_a_mistake_of_its_own(inside, outside)
+    if len(right) < len(outside):
         return False
-    # Where some inputs pass although they meet it, it has to be narrow to tell anything.
-    width = len(inside) / len(replies)
+    return wrong == len(inside) or _is_telling_in_part(condition, inside, len(replies))
+
+
+def _is_a_mistake_of_its_own(inside: list[Reply], outside: list[Reply]) -> bool:
+    """Say whether the inputs inside fail in a way that sets them apart from other failures."""
+    others = [reply for reply in outside if not reply.is_right]
+    # Wrong answers can fill a small group by chance, so only crashes and None count.
+    gives_nothing = all(not reply.is_right and reply.value is None for reply in inside)
+    is_apart = set(map(_way, inside)).isdisjoint(map(_way, others))
+    is_narrow = len(inside) <= _WIDEST * (len(inside) + len(outside))
+    return gives_nothing and is_apart and is_narrow and len(others) <= _MOST_LEFT * len(outside)
+
+
+def _is_telling_in_part(condition: Condition, inside: list[Reply], total: int) -> bool:
+    """Where some inputs meet a condition and still pass, it has to be narrow to tell anything."""
+    fact, *others = condition.facts
+    if others or fact.rank is Rank.SIZE:
+        return False
+    wrong, width = sum(not reply.is_right for reply in inside), len(inside) / total
     is_narrow = width <= _WIDEST and width**wrong <= _BY_CHANCE
-    if wrong == len(inside):
-        return True
-    if any(fact.rank is Rank.SIZE for fact in condition.facts):
-        return False
-    is_special = all(fact.rank is Rank.SPECIAL for fact in condition.facts)
-    return is_narrow and wrong >= _LEAST_SHARE * len(inside) and (is_special or _is_spread(inside))
+    is_common = wrong >= _LEAST_SHARE * len(inside)
+    return is_narrow and is_common and (fact.rank is Rank.SPECIAL or _is_spread(inside))
 
 
 def _way(reply: Reply) -> object:
-    failure = reply.failure
-    return (
-        (failure.kind, failure.traceback.partition("\n  ")[0]) if failure else reply.value is None
-    )
+    """Return how it fails: by which exception at which line, or else whether it gives None."""
+    if failure := reply.failure:
+        return failure.kind, failure.traceback.partition("\n  ")[0]
+    return reply.value is None
 
 
 def _is_spread(inside: list[Reply]) -> bool:
@@ -154,6 +159,7 @@ def _candidates(study: Study, pool: list[Reply]) -> Iterator[Condition]:
         for fact in study.facts(reply.case):
             if fact.rank is not Rank.UNSAID:
                 where[fact].add(number)
+    # A needed fact holds of every failing input. One that is enough holds of no passing input.
     needed = [fact for fact in where if wrong <= where[fact]]
     needed.sort(key=lambda fact: (len(where[fact]), fact.order))
     enough = [fact for fact in where if where[fact] <= wrong and fact.rank <= Rank.PLAIN]
@@ -174,12 +180,12 @@ def _candidates(study: Study, pool: list[Reply]) -> Iterator[Condition]:
             yield Condition((fact,), is_whole=False)
 
 
-def _in_words(study: Study, condition: Condition, is_always: bool) -> Cause:
+def _in_words(study: Study, condition: Condition, inside: list[Reply]) -> Cause:
     if not condition.is_whole:
         hint = (
             f"Your code fails on every input that we tried where {condition}, and on some others."
         )
-    elif is_always:
+    elif not any(reply.is_right for reply in inside):
         hint = f"Your code fails on every input that we tried where {condition}, and on no other."
     else:
         hint = f"Of the inputs that we tried, your code fails only on some where {condition}."

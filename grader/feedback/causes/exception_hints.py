@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from grader.feedback.causes.cause import Cause
+from grader.feedback.evidence.counterexample import ending
 from grader.feedback.evidence.evidence import Evidence
 from grader.judge.trial import Reply
 from grader.runner.failure import Failure
@@ -195,26 +196,27 @@ _NOT_FOUND = re.compile(r"KeyError: '(\w+)'|AttributeError: 'DataFrame' .* attri
 
 
 def exception_hint(evidence: Evidence) -> Cause | None:
-    """Return the cause that most of the wrong replies raised about. The call shown is one."""
+    """Return the hint for an exception that more than half of the wrong replies raised."""
     causes = Counter(hint_for(reply.failure) for reply in evidence.failing)
     for cause, count in causes.most_common(1):
         if cause and 2 * count > len(evidence.failing):
-            return replace(cause, is_shown_by=partial(_raised_about, cause))
+            return replace(cause, is_shown_by=partial(_has_hint, cause))
     return None
 
 
-def _raised_about(cause: Cause, reply: Reply) -> bool:
+def _has_hint(cause: Cause, reply: Reply) -> bool:
     return hint_for(reply.failure) == cause
 
 
 def fixed_name(evidence: Evidence) -> Cause | None:
     """Recognise code that always fails to find one name, which is written in the failing line."""
-    failures = [reply.failure for reply in evidence.wrong]
-    raised = {f"{each.kind}: {each.message}" if each else "" for each in failures}
-    if len(raised) > 1 or not (failures[0] and (found := _NOT_FOUND.fullmatch(raised.pop()))):
+    failure = evidence.wrong[0].failure
+    if not failure or len(set(map(ending, evidence.wrong))) > 1:
+        return None
+    if not (found := _NOT_FOUND.fullmatch(f"{failure.kind}: {failure.message}")):
         return None
     name = found[1] or found[2]
-    if not re.search(rf"""["']{name}["']\]|\.{name}\b(?!\()""", failures[0].traceback):
+    if not re.search(rf"""["']{name}["']\]|\.{name}\b(?!\()""", failure.traceback):
         return None
     if name in inspect.signature(evidence.study.exercise.reference).parameters:
         hint = f"You look up the word `{name}` itself, and not the name that `{name}` holds."

@@ -6,9 +6,10 @@ from functools import cache, partial
 
 from grader.course.cases.case import Case
 from grader.feedback.causes.cause import Cause
-from grader.feedback.causes.variants import Variant
+from grader.feedback.causes.variants import Variant, first_match
 from grader.feedback.edits.slips import edits_of
 from grader.feedback.edits.source_text import SourceText, TextEdit
+from grader.feedback.evidence.evidence import Evidence
 from grader.feedback.evidence.metered_copy import MeteredCopy
 from grader.feedback.evidence.study import Study
 from grader.judge.trial import Reply
@@ -65,7 +66,11 @@ _LEFT_OUT = [
 ]
 
 
-def mutant_variants(study: Study) -> Iterator[Variant]:
+def mutated_reference(evidence: Evidence) -> Cause | None:
+    return first_match(evidence, _variants)
+
+
+def _variants(study: Study) -> Iterator[Variant]:
     original = study.metered
     text = SourceText(original.source)
 
@@ -98,8 +103,10 @@ def _fits(mutant: MeteredCopy, is_usable: Callable[[Case], bool], reply: Reply) 
 def _cause(text: SourceText, edit: TextEdit) -> Cause | None:
     old = text.between(edit.start, edit.end)
     slips = [
-        each[2:] for each in _REPLACED if edit.new in each[0].split() and old in each[1].split()
+        (name, words)
+        for mutated, original, name, words in _REPLACED
+        if edit.new in mutated.split() and old in original.split()
     ]
-    slips += [each[1:] for each in _LEFT_OUT if edit.left_out in each[0].split()]
+    slips += [(name, words) for parts, name, words in _LEFT_OUT if edit.left_out in parts.split()]
     start = "Your answers are exactly those of a solution that is right but for one step, which"
     return next((Cause(name, f"{start} {words}.") for name, words in slips), None)

@@ -1,9 +1,8 @@
-"""Naming the mistake behind wrong answers, only where it accounts for every one of them."""
+"""The author's own mistakes and symptoms. One is named only if it accounts for every answer."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from functools import partial
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -11,9 +10,7 @@ from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
 from grader.course.mistakes import Raised, Symptom, WrongVersion
 from grader.feedback.causes.cause import Cause
-from grader.feedback.causes.general_mistakes import ENOUGH_WRONG, Prediction
 from grader.feedback.evidence.evidence import Evidence
-from grader.feedback.evidence.facts import are_all_alike
 from grader.judge.trial import Reply
 from grader.values.plain import plain, snapshot
 
@@ -50,28 +47,6 @@ def written_symptom(evidence: Evidence) -> Cause | None:
     return None
 
 
-def changed_answers(
-    evidence: Evidence, changes: Callable[[Evidence], Iterable[tuple[Cause, Prediction]]]
-) -> Cause | None:
-    """Return one change to the right answers, such as of their sign, that gives all the replies."""
-    if len(evidence.failing) < ENOUGH_WRONG or any(reply.failure for reply in evidence.wrong):
-        return None
-    if are_all_alike([reply.value for reply in evidence.replies]):  # A stub would fit as well.
-        return None
-    for cause, answer in changes(evidence):
-        if all(_is_predicted(reply, _predict(answer, reply.case)) for reply in evidence.replies):
-            shown_by = partial(_is_changed, answer)
-            if sum(map(shown_by, evidence.failing)) >= ENOUGH_WRONG:
-                return replace(cause, is_shown_by=shown_by)
-    return None
-
-
-def _is_changed(answer: Prediction, reply: Reply) -> bool:
-    """A change that does nothing fits any answer that is wrong in just its labels or its type."""
-    case = reply.case
-    return case.compare(plain(case.reference_answer), answer(case)) is not None
-
-
 def _matches(mistake: WrongVersion, reply: Reply, always_raises: bool) -> bool:
     prediction = answer_with(mistake, reply.case)
     if prediction.value is ...:  # What the mistake gives here depends on the style of code.
@@ -82,26 +57,28 @@ def _matches(mistake: WrongVersion, reply: Reply, always_raises: bool) -> bool:
             return False
         # Any typo can raise a TypeError on every case, so then the message has to agree too.
         return not always_raises or _gist(raised.message) == _gist(reply.failure.message)
-    if (known := reply.memo.get(mistake)) is None:
-        known = reply.memo[mistake] = _is_predicted(reply, prediction)
-    return bool(known)
+    return reply.once(_gives_this_answer, mistake)
+
+
+def _gives_this_answer(mistake: WrongVersion, reply: Reply) -> bool:
+    return is_predicted(reply, answer_with(mistake, reply.case))
 
 
 def answer_with(mistake: WrongVersion, case: Case) -> Predicted:
     known = _predictions.setdefault(case, {})
     if mistake not in known:
-        known[mistake] = _predict(lambda c: c.answer_of(mistake.function, snapshot), case)
+        known[mistake] = predict(lambda c: c.answer_of(mistake.function, snapshot), case)
     return known[mistake]
 
 
-def _predict(answer: Callable[[Case], Any], case: Case) -> Predicted:
+def predict(answer: Callable[[Case], Any], case: Case) -> Predicted:
     try:
         return Predicted(answer(case), None)
     except Exception as error:
         return Predicted(None, Raised(type(error).__name__, str(error)))
 
 
-def _is_predicted(reply: Reply, prediction: Predicted) -> bool:
+def is_predicted(reply: Reply, prediction: Predicted) -> bool:
     if prediction.raised:
         return False
     try:
@@ -123,4 +100,5 @@ def _shows(symptom: Symptom, reply: Reply) -> bool:
 
 
 def _gist(message: str) -> str:
+    """Leave out the numbers and functions' names, which differ from one program to the next."""
     return re.sub(r"\w+\(\)|[\d.,() ]+", "", message)

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import textwrap
+from itertools import permutations
 
 from grader.course.cases.case import Case
 from grader.feedback.causes.cause import Cause
@@ -29,7 +30,7 @@ def unused_parameter(evidence: Evidence) -> Cause | None:
     if function.name != reference.__name__ or used & _INDIRECT or len(own) != len(names):
         return None
     for position, name in enumerate(names):
-        if own[position] not in used and _matters(study, position):
+        if own[position] not in used and study.once(_proof_that_it_matters, position):
             hint = (
                 f"Your code never uses the argument `{name}`, but the right answer depends on it."
             )
@@ -37,18 +38,13 @@ def unused_parameter(evidence: Evidence) -> Cause | None:
     return None
 
 
-def _matters(study: Study, position: int) -> bool:
-    """Say whether some right answer turns wrong when this argument comes from another case."""
-    if (key := (_matters, position)) not in study.memo:
-        cases = [c for c in study.pool.cases if not c.is_script and position < len(c.script.inputs)]
-        cases = cases[:: len(cases) // _TRIED + 1]
-        swaps = ((case, other) for case in cases for other in cases if other is not case)
-        study.memo[key] = any(_changes_the_answer(study, a, b, position) for a, b in swaps)
-    return bool(study.memo[key])
-
-
-def _changes_the_answer(study: Study, case: Case, other: Case, position: int) -> bool:
-    args = list(case.inputs())
-    args[position] = other.inputs()[position]
-    changed = study.changed(case, tuple(args))
-    return changed is not None and changed.difference(case.reference_answer) is not None
+def _proof_that_it_matters(study: Study, position: int) -> list[Case]:
+    """Return one case, if any, whose answer changes with this argument taken from another."""
+    cases = [c for c in study.pool.cases if not c.is_script and position < len(c.script.inputs)]
+    for case, other in permutations(cases[:: len(cases) // _TRIED + 1], 2):
+        args = list(case.inputs())
+        args[position] = other.inputs()[position]
+        changed = study.changed(case, tuple(args))
+        if changed and changed.difference(case.reference_answer) is not None:
+            return [case]
+    return []

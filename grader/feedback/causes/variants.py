@@ -6,7 +6,7 @@ from functools import partial
 
 from grader.feedback.causes.cause import Cause
 from grader.feedback.evidence.evidence import Evidence
-from grader.feedback.evidence.facts import are_all_alike, is_finite
+from grader.feedback.evidence.leaves import are_all_alike, is_finite
 from grader.feedback.evidence.study import LARGEST_STUDIED, Study
 from grader.judge.trial import Reply
 from grader.values.shown import shown
@@ -25,14 +25,11 @@ def first_match(evidence: Evidence, make: Callable[[Study], Iterable[Variant]]) 
     """Return the cause of the first variant that no reply contradicts, and enough bear out."""
     failing = [reply for reply in evidence.failing if reply.case.size <= LARGEST_STUDIED]
     answered = [reply for reply in failing if not reply.failure]
-    if len(answered) < max(_FEWEST_MATCHES, _LEAST_SHARE * len(failing)):
+    enough = max(_FEWEST_MATCHES, _LEAST_SHARE * len(failing))
+    if len(answered) < enough:
         return None
-    study = evidence.study
-    if make not in study.memo:
-        study.memo[make] = list(make(study))
     replies = [reply for reply in evidence.replies if reply.case.size <= LARGEST_STUDIED]
-    variants: list[Variant] = study.memo[make]
-    for variant in variants:
+    for variant in evidence.study.once(make):
         if not _is_promising(variant, answered):
             continue
         if any(_fits(variant, reply) is False for reply in replies):
@@ -41,7 +38,7 @@ def first_match(evidence: Evidence, make: Callable[[Study], Iterable[Variant]]) 
         # Many unrelated slips end in one and the same answer, such as 0 or NaN.
         finite = [reply.value for reply in matches if is_finite(reply.value)]
         is_varied = len(set(map(shown, finite))) > 1 and not are_all_alike(finite)
-        if is_varied and len(matches) >= max(_FEWEST_MATCHES, _LEAST_SHARE * len(failing)):
+        if is_varied and len(matches) >= enough:
             return replace(variant.cause, is_shown_by=partial(_fits, variant))
     return None
 
@@ -55,10 +52,11 @@ def _is_promising(variant: Variant, wrong: list[Reply]) -> bool:
 
 
 def _fits(variant: Variant, reply: Reply) -> bool | None:
-    if variant not in reply.memo:
-        try:
-            reply.memo[variant] = variant.fits(reply)
-        except Exception:  # A variant need not cope with every input, or with every answer.
-            reply.memo[variant] = False
-    fits: bool | None = reply.memo[variant]
-    return fits
+    return reply.once(_try, variant)
+
+
+def _try(variant: Variant, reply: Reply) -> bool | None:
+    try:
+        return variant.fits(reply)
+    except Exception:  # A variant need not cope with every input, or with every answer.
+        return False

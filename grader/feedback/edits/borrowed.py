@@ -9,9 +9,10 @@ from grader.feedback.edits.editable import Editable
 from grader.feedback.edits.mending import block_of, inserted_after, inserted_before
 from grader.feedback.edits.shapes import Role, Shapes, tokens
 from grader.feedback.edits.source_text import Slip, TextEdit
-from grader.syntax import last_name, names_in, names_in_order
+from grader.syntax import last_name, names_in
 
 _MOST_NEW_TOKENS = 7  # More than this is a rewrite, which could hide a bug on another line.
+_LONGEST_NEW_STATEMENT = 10  # In tokens.
 _PLAIN_ANSWERS = "0", "1", "[]", "()", "{}", "''", "None", "False", "True"
 # Types come first: where `list` is enough, `sorted` passes too, but nothing needed sorting.
 _WRAPPERS = dict.fromkeys(["list", "tuple", "int"], Slip.TYPE)
@@ -55,34 +56,37 @@ def insertions(function: Editable, ran: list[ast.stmt], shapes: Shapes) -> Itera
         for value in _answers(function, shapes):
             yield from inserted_after(text, body[-1], f"return {value}", Slip.MISSING_RETURN)
     for statement in ran:
-        if isinstance(statement, ast.If) and isinstance(
-            text.parents[statement], ast.For | ast.While
-        ):
+        is_in_a_loop = isinstance(text.parents[statement], ast.For | ast.While)
+        if is_in_a_loop and isinstance(statement, ast.If):
             yield from inserted_after(text, statement.body[-1], "break", Slip.FLOW)
         if isinstance(statement, ast.While):
-            for name in _variables_in(function, statement.test):
+            for name in function.variables_in(statement.test):
                 for new in f"{name} += 1", f"{name} -= 1":
                     yield from inserted_after(text, statement.body[-1], new, Slip.MISSING_STEP)
     if last:
-        for guard in _guards(function, shapes):
+        for guard in _guards(function):
             yield from inserted_before(text, last, guard, Slip.MISSING_CASE)
     for statement in ran:
-        near, block = _variables_in(function, statement), block_of(text, statement)
-        for role in "guard", "statement":
-            for shape in shapes.by_role[role]:
-                for new in shape.filled(function, near):
-                    if len(tokens(new)) > _MOST_NEW_TOKENS + 3 or new in text.text:
-                        continue
-                    if role == "guard":
-                        yield from inserted_before(text, statement, new, Slip.MISSING_CASE)
-                        continue
-                    if _recomputes(new, function):
-                        continue
-                    if not _overrides(new, block[: block.index(statement)]):
-                        yield from inserted_before(text, statement, new, Slip.MISSING_STEP)
-                    is_last = block[-1] is statement and not isinstance(statement, ast.Return)
-                    if is_last and not _overrides(new, block):
-                        yield from inserted_after(text, statement, new, Slip.MISSING_STEP)
+        yield from _borrowed_beside(function, statement, shapes)
+
+
+def _borrowed_beside(function: Editable, statement: ast.stmt, shapes: Shapes) -> Iterator[TextEdit]:
+    """Yield edits that put a right solution's guard or statement next to this one."""
+    text, near = function.source, function.variables_in(statement)
+    block = block_of(text, statement)
+
+    def borrowed(role: Role) -> Iterator[str]:
+        news = shapes.filled(role, function, near)
+        return (n for n in news if len(tokens(n)) <= _LONGEST_NEW_STATEMENT and n not in text.text)
+
+    for new in borrowed("guard"):
+        yield from inserted_before(text, statement, new, Slip.MISSING_CASE)
+    is_last = block[-1] is statement and not isinstance(statement, ast.Return)
+    for new in (each for each in borrowed("statement") if not _recomputes(each, function)):
+        if not _overrides(new, block[: block.index(statement)]):
+            yield from inserted_before(text, statement, new, Slip.MISSING_STEP)
+        if is_last and not _overrides(new, block):
+            yield from inserted_after(text, statement, new, Slip.MISSING_STEP)
 
 
 def _recomputes(new: str, function: Editable) -> bool:
@@ -108,12 +112,11 @@ def _other_updates(
     function: Editable, statement: ast.Assign | ast.AugAssign, shapes: Shapes
 ) -> Iterator[TextEdit]:
     """Where a statement adjusts a variable, adjust it as a right solution does."""
-    text, near = function.source, _variables_in(function, statement)
+    text, near = function.source, function.variables_in(statement)
     if len(near) == 1:
-        for shape in shapes.by_role["statement"]:
-            for new in shape.filled(function, near):
-                if set(tokens(new)).intersection(function.variables) == set(near):
-                    yield text.replace(statement, new, Slip.VALUE)
+        for new in shapes.filled("statement", function, near):
+            if set(tokens(new)).intersection(function.variables) == set(near):
+                yield text.replace(statement, new, Slip.VALUE)
 
 
 def _role(function: Editable, node: ast.expr) -> Role | None:
@@ -130,26 +133,26 @@ def _role(function: Editable, node: ast.expr) -> Role | None:
 
 
 def _reshaped(function: Editable, node: ast.expr, role: Role, shapes: Shapes) -> Iterator[TextEdit]:
-    text, near = function.source, _variables_in(function, node)
+    text, near = function.source, function.variables_in(node)
     old = Counter(tokens(text.of(node)))
     # Doing without something that earlier lines worked out would hide a bug in those lines.
     targets = (each.targets for each in text.nodes if isinstance(each, ast.Assign))
     needed = names_in(*chain.from_iterable(targets)).intersection(near) - {*function.parameters}
-    is_alone = sum(isinstance(each, ast.stmt) for each in text.nodes) <= 2
+    is_one_liner = sum(isinstance(each, ast.stmt) for each in text.nodes) <= 2
     if role == "returned":
-        news = list(_answers(function, shapes, near, whole=is_alone))
+        news = _answers(function, shapes, near, whole=is_one_liner)
     else:
-        news = [new for shape in shapes.by_role[role] for new in shape.filled(function, near)]
+        news = shapes.filled(role, function, near)
     for new in news:
         words = Counter(tokens(new))
-        if is_alone or (needed <= words.keys() and (words - old).total() <= _MOST_NEW_TOKENS):
+        if is_one_liner or (needed <= words.keys() and (words - old).total() <= _MOST_NEW_TOKENS):
             yield text.replace(node, new, _SLIPS.get(role, Slip.VALUE))
 
 
 def _answers(
     function: Editable, shapes: Shapes, near: list[str] | None = None, *, whole: bool = False
 ) -> Iterator[str]:
-    """Yield what a `return` might give."""
+    """Yield what a `return` might give. With `whole`, that includes whole solutions."""
     returned = (each.value for each in function.source.nodes if isinstance(each, ast.Return))
     yield from (function.source.of(value) for value in returned if value)
     for shape in shapes.by_role["returned"]:
@@ -159,7 +162,7 @@ def _answers(
     yield from _PLAIN_ANSWERS
 
 
-def _guards(function: Editable, shapes: Shapes) -> Iterator[str]:
+def _guards(function: Editable) -> Iterator[str]:
     """Yield ways to deal first with an argument that is empty or zero."""
     for name in function.parameters:
         for test in f"len({name}) == 0", f"{name} == 0":
@@ -176,7 +179,7 @@ def _of_call(function: Editable, call: ast.Call, shapes: Shapes) -> Iterator[Tex
     if not call.keywords:  # An argument that has a default, and was not passed on.
         for new in function.parameters:
             yield text.replace(call, f"{called}({', '.join([*positional, new])})", Slip.ARGUMENT)
-    if isinstance(call.func, ast.Attribute) and _variables_in(function, call.func):
+    if isinstance(call.func, ast.Attribute) and function.variables_in(call.func):
         owner = text.operand(call.func.value)
         yield from (text.replace(call.func, f"{owner}.{new}", Slip.CALL) for new in shapes.methods)
     elif len(call.args) == 1:
@@ -229,8 +232,4 @@ def _is_a_value(function: Editable, node: ast.expr) -> bool:
         return False
     kinds = ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.BinOp, ast.ListComp
     is_indexed = isinstance(parent, ast.Subscript) and parent.value is node
-    return isinstance(node, kinds) and not is_indexed and bool(_variables_in(function, node))
-
-
-def _variables_in(function: Editable, node: ast.AST) -> list[str]:
-    return [name for name in names_in_order(node) if name in function.variables]
+    return isinstance(node, kinds) and not is_indexed and bool(function.variables_in(node))

@@ -3,15 +3,16 @@
 import ast
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.util import decode_source
 
-from grader.feedback.edits.source_text import SourceText, TextEdit
+from grader.feedback.edits.source_text import SourceText, TextEdit, lines_of
 from grader.records.submission import Cell, Work
 from grader.runner.loading.parsing import split
 from grader.runner.protocol import FunctionText
-from grader.syntax import first_line_of
+from grader.syntax import first_line_of, names_in_order
 
 _LONGEST_FILE = 200_000
 _LONGEST_FUNCTION = 10_000
@@ -52,6 +53,9 @@ class Editable:
         attributes = {node.attr for node in self.source.nodes if isinstance(node, ast.Attribute)}
         return attributes | {name.id for name in self.source.names}
 
+    def variables_in(self, node: ast.AST) -> list[str]:
+        return [name for name in names_in_order(node) if name in self.variables]
+
     def is_part_of(self, path: str) -> bool:
         return f"{self.path}.".startswith(f"{path}.")
 
@@ -60,6 +64,7 @@ class Editable:
         first = self.source.between(0, edit.start).count("\n")
         old = range(first, self.source.between(0, edit.end).count("\n") + 1)
         lines = self.sent.text.split("\n")
+        # A line that only moved keeps its origin. A new one counts as the line that is edited.
         kept = {lines[number].strip(): self.origins[number] for number in old}
         new = sent.text.split("\n")[first : first + edit.new.count("\n") + 1]
         origins = list(self.origins)
@@ -75,10 +80,9 @@ def texts_of(work: Work) -> dict[str, str]:
         if cell.kind == "code"
     }
     for name, content in work.files.items():
-        try:
-            texts |= {name: decode_source(content)} if name.endswith(".py") else {}
-        except (SyntaxError, UnicodeError):  # Then it cannot be imported either.
-            continue
+        if name.endswith(".py"):
+            with suppress(SyntaxError, UnicodeError):  # Then it cannot be imported either.
+                texts[name] = decode_source(content)
     return texts
 
 
@@ -102,15 +106,10 @@ def used_by(path: str, functions: list[Editable]) -> list[Editable]:
     found = [each for each in functions if each.is_part_of(path)]
     for function in found:
         owner = function.path.rpartition(".")[0]
-        found += [
-            each
-            for each in functions
-            if each not in found
-            and (
-                not function.words.isdisjoint(each.path.split("."))
-                or (owner and each.is_part_of(owner))
-            )
-        ]
+        for each in functions:
+            is_mentioned = not function.words.isdisjoint(each.path.split("."))
+            if each not in found and (is_mentioned or (owner and each.is_part_of(owner))):
+                found.append(each)
     return found
 
 
@@ -138,7 +137,7 @@ def _functions(file: str, text: str) -> Iterator[Editable]:
         for node in owner.body if owner else [statement.node]:
             if not isinstance(node, ast.FunctionDef):
                 continue
-            span = range(node.lineno, (node.end_lineno or node.lineno) + 1)
+            span = lines_of(node)
             heading = [f"class {owner.name}:"] if owner else []
             source = "\n".join([*heading, *lines[span.start - 1 : span.stop - 1]])
             function = Editable(

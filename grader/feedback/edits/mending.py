@@ -150,6 +150,7 @@ def _other_names(function: Editable, name: ast.Name, known: Collection[str]) -> 
 
 
 def _is_tested(text: SourceText, node: ast.AST) -> bool:
+    """Say whether the node is part of the condition of an `if` or a `while`."""
     parent = text.parents[node]
     if node is getattr(parent, "test", None) or node in getattr(parent, "ifs", ()):
         return True
@@ -157,6 +158,7 @@ def _is_tested(text: SourceText, node: ast.AST) -> bool:
 
 
 def _simpler(text: SourceText, node: ast.expr) -> Iterator[TextEdit]:
+    """Yield edits that drop a part of an expression, or one end of a slice."""
     match node:
         case ast.BinOp(left, operator, right):
             is_one = isinstance(operator, ast.Add | ast.Sub) and text.of(right) == "1"
@@ -169,9 +171,8 @@ def _simpler(text: SourceText, node: ast.expr) -> Iterator[TextEdit]:
                 rest = joiner.join(text.operand(each) for each in values if each is not dropped)
                 yield text.replace(node, rest, Slip.CONDITION)
         case ast.IfExp(_, first, second):
-            yield from (
-                text.replace(node, text.operand(e), Slip.CONDITION) for e in (first, second)
-            )
+            for kept in first, second:
+                yield text.replace(node, text.operand(kept), Slip.CONDITION)
         case ast.Subscript(owner) if isinstance(node.ctx, ast.Load):
             yield text.replace(node, text.operand(owner), Slip.INDEX)
             yield text.replace(node, text.operand(node.slice), Slip.INDEX)

@@ -39,6 +39,8 @@ class Shape(NamedTuple):
 
 
 class Shapes:
+    """The dicts are sets that keep their order, so that every run tries the same edits."""
+
     def __init__(self, right: Iterable[Editable]) -> None:
         self.by_role: defaultdict[Role, dict[Shape, None]] = defaultdict(dict)
         self.keywords: defaultdict[str, dict[str, None]] = defaultdict(dict)  # By function.
@@ -55,6 +57,9 @@ class Shapes:
                 for role, part in _parts(function, node):
                     self._note_shape(function, role, part)
 
+    def filled(self, role: Role, function: Editable, near: list[str]) -> Iterator[str]:
+        return (text for shape in self.by_role[role] for text in shape.filled(function, near))
+
     def familiar(self, function: Editable) -> int:
         """Return how many of its statements are written as a right solution has them."""
         return len(self._outlines.intersection(_outlines(function)))
@@ -69,9 +74,9 @@ class Shapes:
                 self.constants[repr(value)] = None
             case ast.Call(called, arguments, keywords):
                 for keyword in keywords:
-                    if keyword.arg and not _variables_in(keyword, function):
+                    if keyword.arg and not _free_variables(keyword, function):
                         self.keywords[last_name(called)][ast.unparse(keyword)] = None
-                if _variables_in(called, function):
+                if _free_variables(called, function):
                     self.methods[last_name(called)] = None
                 elif len(arguments) == 1:
                     self.functions[ast.unparse(called)] = None
@@ -82,7 +87,7 @@ class Shapes:
             return
         returns = [each for each in function.source.nodes if isinstance(each, ast.Return)]
         is_whole = [each.value for each in returns] == [node] and all(
-            name in function.parameters for name in _variables_in(node, function)
+            name in function.parameters for name in _free_variables(node, function)
         )
         self.by_role[role][Shape(text, function.path, len(function.parameters), is_whole)] = None
 
@@ -112,8 +117,8 @@ def _parts(function: Editable, node: ast.AST) -> Iterator[tuple[Role, ast.AST]]:
             yield "statement", node
 
 
-def _variables_in(node: ast.AST, function: Editable) -> list[str]:
-    """Leave out those that the node itself binds, in a comprehension or a lambda."""
+def _free_variables(node: ast.AST, function: Editable) -> list[str]:
+    """Return the function's variables in the node, but not a comprehension's or a lambda's own."""
     nodes = list(ast.walk(node))
     own = {each.arg for each in nodes if isinstance(each, ast.arg)}
     targets = (each.target for each in nodes if isinstance(each, ast.comprehension))
@@ -123,7 +128,7 @@ def _variables_in(node: ast.AST, function: Editable) -> list[str]:
 
 
 def _blanked(node: ast.AST, function: Editable) -> str:
-    variables, node = _variables_in(node, function), copy.deepcopy(node)
+    variables, node = _free_variables(node, function), copy.deepcopy(node)
     order = list(dict.fromkeys([*function.parameters, *variables]))
     for each in ast.walk(node):
         if isinstance(each, ast.Name) and each.id in variables:

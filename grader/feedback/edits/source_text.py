@@ -49,9 +49,9 @@ class TextEdit(NamedTuple):
     new: str
     line: int  # The one to look at, from 1.
     slip: Slip
-    description: str = ""  # Such as "`mean` in place of `sum`". It gives the change away.
     left_out: str = ""  # The function, argument, `.T` or update (`+=`) that it does without.
     may_offset: bool = False  # It can cancel a slip made anywhere else, as a change of sign can.
+    is_likely: bool = False  # It is a common slip, and seldom leaves right code right.
 
 
 class SourceText:
@@ -97,18 +97,16 @@ class SourceText:
         before = self.between(self._starts[statement.lineno], self.start(statement))
         return None if before.strip() else before
 
-    def replace(self, node: Any, new: str, slip: Slip, description: str = "") -> TextEdit:
-        return TextEdit(self.start(node), self.end(node), new, node.lineno, slip, description)
+    def replace(self, node: Any, new: str, slip: Slip) -> TextEdit:
+        return TextEdit(self.start(node), self.end(node), new, node.lineno, slip)
 
-    def replace_loosely(
-        self, node: ast.expr, new: str, slip: Slip, description: str = ""
-    ) -> TextEdit:
+    def replace_loosely(self, node: ast.expr, new: str, slip: Slip) -> TextEdit:
         """Replace with an expression that has an operator, in brackets where it needs them."""
         parent = self.parents[node]
         is_tight = isinstance(parent, ast.BinOp | ast.UnaryOp | ast.Attribute) or (
             isinstance(parent, ast.Subscript) and parent.value is node
         )
-        return self.replace(node, f"({new})" if is_tight else new, slip, description)
+        return self.replace(node, f"({new})" if is_tight else new, slip)
 
     def edited(self, edit: TextEdit) -> str:
         return (self._bytes[: edit.start] + edit.new.encode() + self._bytes[edit.end :]).decode()
@@ -126,6 +124,10 @@ class SourceText:
             ]
             self.parents.update(dict.fromkeys(children, node))
             waiting += reversed(children)
+
+
+def lines_of(statement: ast.stmt) -> range:
+    return range(statement.lineno, (statement.end_lineno or statement.lineno) + 1)
 
 
 def _is_inert(node: ast.AST) -> bool:

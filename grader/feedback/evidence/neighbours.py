@@ -6,7 +6,7 @@ from typing import Any
 
 from grader.course.cases.case import Case
 from grader.feedback.evidence.arguments import Axis, shape_of
-from grader.feedback.evidence.facts import leaves_of
+from grader.feedback.evidence.leaves import leaves_of
 from grader.feedback.evidence.study import LARGEST_STUDIED, Study
 from grader.values.plain import plain
 
@@ -16,10 +16,7 @@ _EACH_ARGUMENT = 2
 
 def neighbours(study: Study, case: Case) -> list[Case]:
     """Return the case with an argument taken from another case, or with half of an axis gone."""
-    if (key := (neighbours, case)) not in study.memo:
-        study.memo[key] = [] if case.is_script else list(_neighbours(study, case))
-    found: list[Case] = study.memo[key]
-    return found
+    return [] if case.is_script else study.once(_neighbours, case)
 
 
 def _neighbours(study: Study, case: Case) -> Iterator[Case]:

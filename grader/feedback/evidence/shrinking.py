@@ -7,7 +7,7 @@ from grader.course.cases.drawing import changed_case
 from grader.errors import GraderError
 from grader.feedback.evidence.arguments import Axis
 from grader.feedback.evidence.evidence import Evidence
-from grader.feedback.evidence.facts import is_finite
+from grader.feedback.evidence.leaves import is_finite
 from grader.feedback.evidence.study import Study
 from grader.judge.trial import Reply
 
@@ -24,9 +24,7 @@ def shrunk(evidence: Evidence, reply: Reply, is_alike: Callable[[Reply], bool]) 
     axes = [a for a in study.axes if a.length(reply.case.script.inputs) > _SMALL_ENOUGH]
     for axis in axes:
         for _ in range(_ROUNDS):
-            if (key := (shrunk, reply.case, axis)) not in study.memo:
-                study.memo[key] = list(_smaller(study, reply.case, axis))
-            replies = evidence.search.own(study.memo[key])
+            replies = evidence.search.own(study.once(_smaller, reply.case, axis))
             kept = (r for r in replies if _kind(r) == _kind(reply) and is_alike(r))
             if (smaller := next(kept, None)) is None:
                 break
@@ -46,11 +44,9 @@ def _smaller(study: Study, case: Case, axis: Axis) -> Iterator[Case]:
         for start in range(0, length, gap) if length - gap >= _SHORTEST else ():
             kept = [*range(start), *range(start + gap, length)]
             smaller = study.changed(case, axis.take(args, kept), any_size=True)
-            if (
-                smaller
-                and not study.is_scored(smaller)
-                and _is_as_clear(study, smaller, case, axis)
-            ):
+            if smaller is None or study.is_scored(smaller):
+                continue
+            if _is_as_clear(study, smaller, case, axis):
                 yield smaller
 
 

@@ -1,7 +1,8 @@
 """What feedback knows about one exercise. It is worked out once for a class, when first needed."""
 
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from grader.course.assignment import Assignment
@@ -9,12 +10,15 @@ from grader.course.cases.case import Case
 from grader.course.cases.drawing import changed_case, further_cases, unscored_cases
 from grader.errors import GraderError
 from grader.feedback.evidence.arguments import Axis, shared_axes
-from grader.feedback.evidence.facts import Fact, Rank, facts_of_answer, facts_of_inputs
 from grader.feedback.evidence.metered_copy import MeteredCopy
+from grader.feedback.facts.fact import Fact, Rank
+from grader.feedback.facts.whole_case import facts_of_answer, facts_of_inputs
 from grader.judge.scorers import CaseScorer
 from grader.judge.trial import CaseSet
 
 LARGEST_STUDIED = 100_000  # Bytes of input. Larger cases would take too long to look through.
+
+T = TypeVar("T")
 
 
 class Study:
@@ -22,7 +26,7 @@ class Study:
         self.assignment, self.exercise = assignment, scorer.exercise
         self._scored, self._seed = scorer.scored.cases, assignment.course.config.seed
         self._facts: WeakKeyDictionary[Case, frozenset[Fact]] = WeakKeyDictionary()
-        self.memo: dict[object, Any] = {}  # For what a mechanism works out about the exercise.
+        self._lists: dict[object, list[Any]] = {}
 
     @cached_property
     def pool(self) -> CaseSet:
@@ -41,6 +45,12 @@ class Study:
     @cached_property
     def metered(self) -> MeteredCopy:
         return MeteredCopy(self.exercise)
+
+    def once(self, find: Callable[..., Iterable[T]], *args: object) -> list[T]:
+        """Return all that `find(study, *args)` yields. Later students get the same list."""
+        if (key := (find, *args)) not in self._lists:
+            self._lists[key] = list(find(self, *args))
+        return self._lists[key]
 
     def facts(self, case: Case) -> frozenset[Fact]:
         if case not in self._facts:
@@ -69,6 +79,7 @@ class Study:
 
     @cached_property
     def _domain(self) -> tuple[frozenset[Fact], frozenset[Fact]]:
+        """The facts that hold of every drawn input, and those that hold of any."""
         cases = [case for case in self.pool.cases if case.size <= LARGEST_STUDIED]
         drawn = [self.facts(case) - facts_of_answer(case) for case in cases] or [frozenset()]
         return frozenset.intersection(*drawn), frozenset.union(*drawn)

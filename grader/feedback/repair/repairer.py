@@ -37,8 +37,8 @@ from grader.judge.trial import CaseSet, Trial
 from grader.records.result import Outcome, Pointer, StaffOnly
 from grader.records.submission import Work
 
-BUDGET = 1_000_000  # For one failure, in the units of `runner/edited_code.py`.
-_BUDGET_FOR_A_LOOP = BUDGET // 4  # Its line is known, and most edits still run to their last step.
+_BUDGET = 1_000_000  # For one failure, in the units of `runner/edited_code.py`.
+_BUDGET_FOR_A_LOOP = _BUDGET // 4  # Its line is known already, and trying edits on it is slow.
 _LARGEST_CASE = 50_000
 _MOST_CHECKED = 4
 _MOST_RIVALS = 2
@@ -69,7 +69,7 @@ class Repairer:
             outcome = replace(outcome, pointers=[loop])
         unaided = (each.outcome for each in judgement.scores if not each.outcome.forgiven)
         passed = [o.name for o in unaided if o.credit == 1 and o.name in self._judge.case_scorers]
-        budget = _BUDGET_FOR_A_LOOP if loop and score.trial.timed_out else BUDGET
+        budget = _BUDGET_FOR_A_LOOP if loop and score.trial.timed_out else _BUDGET
         try:
             with contextlib.closing(runners):
                 repair = self._for_exercise(outcome.name).repair(runners, score, passed, budget)

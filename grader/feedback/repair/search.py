@@ -12,11 +12,11 @@ from grader.feedback.edits.borrowed import additions, insertions
 from grader.feedback.edits.editable import Editable
 from grader.feedback.edits.mending import moves, small_edits
 from grader.feedback.edits.shapes import Shapes, tokens
-from grader.feedback.edits.source_text import Slip, TextEdit
+from grader.feedback.edits.source_text import Slip, TextEdit, lines_of
 from grader.feedback.repair.trials import EditTrials, OutOfWork, TrialCase, Version
 from grader.runner.edited_code import LINES_PER_FUNCTION
 
-MOST_EDITS = 2  # With more, the code may pass without the edits showing what was wrong.
+_MOST_EDITS = 2  # With more, the code may pass without the edits showing what was wrong.
 _FIRST_CASES = 3  # Most edits that mend the failing case break one of these.
 _CASES_AT_ONCE = 32
 _BATCH = 200
@@ -42,10 +42,10 @@ class RepairStep:
 class _Rank(NamedTuple):
     """The lower, the likelier that an edit is in the line with the bug."""
 
-    strangeness: int  # How many fewer lines are written as a right solution has them.
+    familiar_lines_lost: int  # Lines that were written as a right solution has them.
     may_offset: bool
-    foreignness: int  # -1 if its wording comes nearer to a right solution's, and 1 if it strays.
-    size: int
+    straying: int  # -1 if its wording comes nearer to a right solution's, and 1 if it strays.
+    size: int  # In new tokens.
 
     def is_rivalled_by(self, other: "_Rank") -> bool:
         return other[:3] <= self[:3] and other.size <= self.size + _ABOUT_AS_SMALL
@@ -94,21 +94,24 @@ class RepairSearch:
         failing = [case for case in self.cases if case not in before.passed]
         if not failing:
             return
-        partial: list[tuple[Version, Repair]] = []
+        in_part: list[tuple[Version, Repair]] = []
         for version, repair in self._best_first(start, before, failing):
             self.trials.run(start.code, [version], self.cases[known:])
             if version.passed.issuperset(self.cases):
                 yield repair
             if not version.passed.issuperset(self.cases):  # Perhaps a case was just added.
-                partial.append((version, repair))
-        if partial and len(start.changes) + 1 < MOST_EDITS:
-            _, best = max(partial, key=lambda each: len(each[0].passed))
+                in_part.append((version, repair))
+        if in_part and len(start.changes) + 1 < _MOST_EDITS:
+            _, best = max(in_part, key=lambda each: len(each[0].passed))
             yield from self._repairs(best, self._as_it_is(best, self.cases))
 
     def _best_first(
         self, start: Repair, before: Version, failing: list[TrialCase]
     ) -> Iterator[tuple[Version, Repair]]:
-        """A line that is written as a right solution has it is the last to be suspected."""
+        """Yield the edits that help, by kind and then by rank.
+
+        Those that change a line which is written as a right solution has it come last of all.
+        """
         last = []
         for edits in self._edits(start, self._as_it_is(start, failing[:1]).lines):
             ranked = []
@@ -119,7 +122,7 @@ class RepairSearch:
             whole = [(rank, each) for rank, run, each in ranked if run.passed.issuperset(failing)]
             for rank, version, found in ranked:
                 repair = replace(found, rivals=_rivals(rank, found, whole))
-                if rank.strangeness > 0:
+                if rank.familiar_lines_lost > 0:
                     last.append((version, repair))
                 else:
                     yield version, repair
@@ -220,9 +223,7 @@ def _that_ran(function: Editable, number: int, lines: set[int]) -> list[ast.AST]
     for node in function.source.nodes:
         if function.source.parents.get(node) not in kept:
             continue
-        if not isinstance(node, ast.stmt) or not ran.isdisjoint(
-            range(node.lineno, (node.end_lineno or 0) + 1)
-        ):
+        if not isinstance(node, ast.stmt) or not ran.isdisjoint(lines_of(node)):
             kept[node] = None
     return list(kept)
 

@@ -64,8 +64,7 @@ class Version:
     number: int
     text: str
     passed: set[TrialCase] = field(default_factory=set)
-    raised: set[TrialCase] = field(default_factory=set)  # Or did not finish.
-    lines: set[int] = field(default_factory=set)
+    lines: set[int] = field(default_factory=set)  # Those that ran, as `StepCounter` numbers them.
 
 
 class EditTrials:
@@ -100,5 +99,3 @@ class EditTrials:
             for case, values in zip(cases, run.answers, strict=False):
                 if case.accepts(values):
                     version.passed.add(case)
-                elif not values:
-                    version.raised.add(case)

@@ -1,0 +1,40 @@
+"""Right code with one likely slip in it, for `grader verify` to check that cases catch it."""
+
+import ast
+import warnings
+from collections.abc import Callable, Iterator
+
+from grader.feedback.edits.slips import edits_of
+from grader.feedback.edits.source_text import Slip, SourceText, TextEdit
+
+
+def mutants(source: str, on_line: Callable[[int], bool] = bool) -> Iterator[tuple[TextEdit, str]]:
+    """Yield each slip on the chosen lines, with the whole text that it gives."""
+    text, seen = SourceText(source), {source}
+    for node in text.nodes:
+        for edit in _slips_in(text, node):
+            if not on_line(edit.line):
+                continue
+            if (changed := text.edited(edit)) not in seen and _compiles(changed):
+                seen.add(changed)
+                yield edit, changed
+
+
+def _slips_in(text: SourceText, node: ast.AST) -> Iterator[TextEdit]:
+    yield from (edit for edit in edits_of(text, node) if edit.is_likely)
+    match node:
+        case ast.Constant(str(word)) if word.isidentifier():
+            yield text.replace(node, text.of(node).replace(word, f"XX{word}XX"), Slip.CONSTANT)
+        # If no case catches this mutant, no case checks the branch at all.
+        case ast.Assign(value=result) | ast.Return(ast.expr() as result):
+            if isinstance(text.parents[node], ast.If | ast.ExceptHandler):
+                yield text.replace(result, "None", Slip.VALUE)
+
+
+def _compiles(source: str) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            compile(source, "<mutant>", "exec")
+    except SyntaxError:
+        return False
+    return True
