@@ -14,10 +14,10 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any, NoReturn
 
-from grader.runner.endless import LoopWatch
 from grader.runner.failure import TIMEOUT, UNSENDABLE, EndlessLoop, Failure, builtin_class, sendable
 from grader.runner.loading.parsing import line_of
-from grader.runner.loop_exits import stuck_at
+from grader.runner.loops.stuck import stuck_at
+from grader.runner.loops.watch import LoopWatch
 from grader.runner.obstacles import obstacle_behind
 from grader.runner.operands import operands
 from grader.values.codec import Malformed

@@ -12,7 +12,7 @@ from grader.runner.failure import sendable
 from grader.runner.loading.parsing import nodes_at
 from grader.syntax import names_in
 
-MOST_OPERANDS = 6
+_MOST_OPERANDS = 6
 _LARGEST_SHOWN_WHOLE = 12
 _HAS_EFFECTS = ast.Await, ast.Yield, ast.YieldFrom, ast.NamedExpr, ast.Starred, ast.comprehension
 _short = reprlib.Repr()
@@ -28,7 +28,7 @@ def operands(error: BaseException, files: Collection[str]) -> dict[str, str]:
     while step:
         last = step if step.tb_frame.f_code.co_filename in files else last
         step = step.tb_next
-    return dict(islice(_described(last), MOST_OPERANDS)) if last else {}
+    return dict(islice(_described(last), _MOST_OPERANDS)) if last else {}
 
 
 def _described(step: TracebackType) -> Iterator[tuple[str, str]]:
@@ -101,10 +101,7 @@ def _describe(value: Any) -> str:
     text = f"{name} of shape {tuple(shape)}"
     if hasattr(value, "dtype"):
         text += f" and type {value.dtype}"
-    if (
-        0 not in shape
-        and max(shape) ** len(shape) <= _LARGEST_SHOWN_WHOLE
-        and hasattr(value, "tolist")
-    ):
+    is_small = 0 not in shape and max(shape) ** len(shape) <= _LARGEST_SHOWN_WHOLE
+    if is_small and hasattr(value, "tolist"):
         text += f": {_short.repr(value.tolist())}"
     return text

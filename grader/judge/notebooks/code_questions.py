@@ -39,8 +39,7 @@ def outcome_of(
     failed = [test for test in tests if not scored[test].run.passed]
     flags = _flags(failed, rehearsal, scored)
     if not credit and _is_untouched(copy, name):
-        message = "Not attempted."
-        return Outcome(name, "missing", message=message, behaviour="untouched")
+        return Outcome(name, "missing", message="Not attempted.", behaviour="untouched")
     visible = next((t for t in failed if t in shown and not shown[t].run.passed), None)
     titles = {test: _title(test, tests) for test in tests}
     groups = [GroupResult(titles[test], test not in failed) for test in tests]
@@ -63,6 +62,7 @@ def outcome_of(
 
 
 def _share(test: CellTest, result: TestResult) -> float:
+    """A test that ends in a number earns that many points. nbgrader ignores a negative one."""
     number = result.run.number
     if not (result.run.passed and test.gives_points and test.points and number is not None):
         return float(result.run.passed)
@@ -87,28 +87,25 @@ def _flags(failed: list[CellTest], rehearsal: Rehearsal, scored: Results) -> lis
         failures += [each for each in reasons if not each.obstacle or each.obstacle not in harmless]
     flags = review_flags(failures, [each for test in failed for each in scored[test].obstacles])
     flags += sorted({scored[test].doubt for test in failed} - {""})
-    is_masters = any(not rehearsal.results[test].run.passed for test in failed)
-    return flags + ["Points were lost to a test that the master fails too."] * is_masters
+    if any(not rehearsal.results[test].run.passed for test in failed):
+        flags.append("Points were lost to a test that the master fails too.")
+    return flags
 
 
 def _status(failed: list[TestResult]) -> Status:
     if any(each.stopped and each.stopped.kind == TIMEOUT for each in failed):
         return "timeout"
-    is_wrong = not failed or any(
-        e.run.error in ("", "AssertionError") and not e.stopped for e in failed
-    )
-    return "failed" if is_wrong else "error"
+    is_wrong = any(e.run.error in ("", "AssertionError") and not e.stopped for e in failed)
+    return "failed" if is_wrong or not failed else "error"
 
 
 def _message(count: int, failed: list[CellTest], shown: TestResult | None) -> str:
     if not failed:
         return "The test gives this answer part of its points."
     if shown is None:
-        if all(test.has_hidden_part for test in failed):
-            return (
-                "A hidden test fails." if len(failed) == 1 else f"{len(failed)} hidden tests fail."
-            )
-        return "A test fails here, though it passes when the hidden tests are left out."
+        if not all(test.has_hidden_part for test in failed):
+            return "A test fails here, though it passes when the hidden tests are left out."
+        return "A hidden test fails." if len(failed) == 1 else f"{len(failed)} hidden tests fail."
     message = "The test fails." if count == 1 else f"{count - len(failed)} of {count} tests pass."
     if shown.run.error == "NameError" and shown.skipped:
         last = shown.skipped[-1]
@@ -135,14 +132,11 @@ def _answers_before(copy: StudentCopy, name: str) -> list[int]:
     found: list[int] = []
     cells = copy.master.cells
     end = next(index for index, cell in enumerate(cells) if cell.tests and cell.question == name)
-    for index in range(end - 1, -1, -1):
-        if cells[index].role == "tests" and found:
+    for index in reversed(range(end)):
+        cell = cells[index]
+        if cell.role == "tests" and found:
             break
-        if (
-            cells[index].role == "answer"
-            and cells[index].kind == "code"
-            and not cells[index].question
-        ):
+        if cell.role == "answer" and cell.kind == "code" and not cell.question:
             found.insert(0, index)
     return found
 

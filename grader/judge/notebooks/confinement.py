@@ -25,6 +25,7 @@ _REFUSED = {
     *("os.remove", "os.rename", "os.mkdir", "os.rmdir", "os.chdir", "os.putenv"),
     *("pickle.find_class", "sqlite3.connect", "socket.getaddrinfo"),
 }
+_WATCHED = {"open", "exec", *_REFUSED}
 _RUN_THEIR_OWN_CODE = "grader", "collections", "dataclasses", "typing"
 
 
@@ -83,9 +84,7 @@ def _library_folders() -> tuple[str, ...]:
 
 
 def _audit(event: str, args: tuple[Any, ...]) -> None:
-    if (confinement := _current.get()) is None or not (
-        event in ("open", "exec") or event in _REFUSED
-    ):
+    if event not in _WATCHED or (confinement := _current.get()) is None:
         return
     stack = traceback.walk_stack(sys._getframe(1))
     callers = [str(frame.f_globals.get("__name__")) for frame, _ in stack]

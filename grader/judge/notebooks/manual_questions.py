@@ -28,6 +28,7 @@ def answer_cells(copy: StudentCopy, name: str) -> list[int]:
     """Return where the student wrote: in the cells meant for it, or in new ones beside them."""
     own = [i for i, c in enumerate(copy.master.cells) if c.question == name and not c.tests]
     meant = {copy.places[index] for index in own if index in copy.places}
+    # A task has no cell for its answer, which follows its prompt.
     is_task = all(copy.master.cells[index].role != "answer" for index in own)
     others = set(copy.places.values()) - (set() if is_task else meant)
     beside = set()
@@ -48,18 +49,20 @@ def collect_answer(
     for at in places:
         cell = copy.cells[at]
         parts.append(_PLACEHOLDERS.sub("", cell.source).strip())
-        parts += [f"Saved output:\n{cell.output.strip()}"] if cell.output.strip() else []
+        if output := cell.output.strip():
+            parts.append(f"Saved output:\n{output}")
         images += cell.images or drawn.get(at + 1, [])
     answer = "\n\n".join(filter(None, parts)) or _added_to_prompt(copy, question.name)
     if not answer and not images:
         return _nothing(question, copy, work)
+    # An answer that points to a file is not the same as another with the same words.
     is_elsewhere = "](" in answer or any(file in answer for file in work.files)
     behaviour = own_group(work) if is_elsewhere else digest(answer.split(), *images)
     return replace(to_mark(question.name, answer, behaviour), images=images)
 
 
 def _nothing(question: MasterQuestion, copy: StudentCopy, work: Work) -> Outcome:
-    """It is a blank only if the blank is still there. A task can be done anywhere."""
+    """Call it unanswered only if the placeholder is still there. Otherwise a TA has to look."""
     cells = copy.master.cells
     own = [i for i, cell in enumerate(cells) if cell.question == question.name]
     blanks = [cells[i] for i in own if cells[i].role == "answer"]

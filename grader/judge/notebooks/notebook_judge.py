@@ -59,7 +59,7 @@ class NotebookJudge:
             if not copies:
                 judgement.outcomes += _not_handed_in(notebook, work)
                 continue
-            if notebook.questions and (rivals := [c.file for c in copies[1:] if c.rank()[0]]):
+            if notebook.questions and (rivals := [c.file for c in copies[1:] if c.is_worked_on]):
                 graded = shown(copies[0].file)
                 judgement.flags.append(
                     f"{graded} was graded, but there is work in {listed(rivals)}."
@@ -69,10 +69,8 @@ class NotebookJudge:
 
     def passes(self, runners: Runners, notebook: MasterNotebook) -> bool:
         """Say whether the work does as well as the master on this notebook's tests."""
-        copy, rehearsal = (
-            copies_in(runners.work, self.master)[notebook][0],
-            self.rehearsals[notebook],
-        )
+        copy = copies_in(runners.work, self.master)[notebook][0]
+        rehearsal = self.rehearsals[notebook]
         results, _ = _scored(rehearsal, copy, runners, frozenset())
         own = {test: each.run for test, each in rehearsal.results.items() if each.run.passed}
         return all(
@@ -93,6 +91,7 @@ class NotebookJudge:
             }
             outcomes = with_root_cause(outcomes, notebook, rehearsal.setup.names)
             drawn, into.isolation = run.plots, run.isolation
+            # A master may raise an error on purpose, to teach a point.
             meant = set(map(_error_in, rehearsal.notes)) - {None}
             into.notes += [note for note in notes if _error_in(note) not in meant]
             into.output += run.output
@@ -104,7 +103,7 @@ class NotebookJudge:
 
 
 def _patient(limits: Limits) -> Limits:
-    """The default limits are yet to be raised to suit the master."""
+    """Give the master plenty of time, since the default limits are then raised to suit it."""
     if limits.cpu_seconds != Limits().cpu_seconds:
         return limits
     return replace(limits, cpu_seconds=_MASTERS_SECONDS, load_seconds=5 * _MASTERS_SECONDS)
@@ -130,7 +129,8 @@ def _readable(
     for test in failed:
         stopped = scored[test].stopped
         if stopped and stopped.kind == TIMEOUT and not test.has_hidden_part:
-            readable.setdefault(test, TestResult(TestRun(False), True, Failure(TIMEOUT)))
+            timed_out = TestResult(TestRun(False), may_be_shown=True, stopped=Failure(TIMEOUT))
+            readable.setdefault(test, timed_out)
     has_more = any(test.visible and test not in readable for test in failed)
     if not has_more and (not failed or run.notes == run.shown_notes):
         return readable, run.shown_notes
@@ -168,7 +168,7 @@ def _run(
 
 
 def _error_in(note: Note) -> tuple[str, str, str] | None:
-    """Return what a student's error shares with one that the master makes to teach a point."""
+    """Return what tells one error from another, whoever's notebook it is in."""
     if isinstance(note, SkippedStatement) and not note.reason.obstacle:
         return note.source, note.reason.kind, note.reason.message
     return None

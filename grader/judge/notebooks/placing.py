@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 
 from grader.course.notebooks.master import Master, MasterCell, MasterNotebook
-from grader.intake.names import original_stem
+from grader.intake.names import name_of, original_stem
 from grader.records.notebook_marks import CHECKER_LABEL, IGNORED_TAG
 from grader.records.submission import Cell, Work
 
@@ -33,7 +33,8 @@ class StudentCopy:
     def __init__(self, master: MasterNotebook, file: str, cells: list[Cell]) -> None:
         self.master, self.file, self.cells = master, file, cells
         self._labelled = self._by_label()
-        self.places = self._by_text() | self._labelled  # By the index of the master's cell.
+        # For the index of each of the master's cells that was found, that of the student's.
+        self.places = self._by_text() | self._labelled
         self._add_reworded()
 
     @cached_property
@@ -56,7 +57,8 @@ class StudentCopy:
             is_code = own.kind == "code" or own.label in self._code_labels
             source = own.source if is_code and not is_left_out else ""
             source = replaced.get(at, "" if wording(source) in tests else source)
-            steps += [CodeStep(at + 1, source)] if source.strip() else []
+            if source.strip():
+                steps.append(CodeStep(at + 1, source))
             steps += after[at]
         return steps
 
@@ -77,14 +79,17 @@ class StudentCopy:
 
     def rank(self) -> tuple[bool, bool, int]:
         """Of several copies, one that was worked on comes first, and then the one named right."""
-        answers = (c.starter for c in self.master.cells if c.role == "answer" and c.starter)
-        own = [wording(cell.source) for cell in self.cells]
-        is_blank = all(wording(starter) in own for starter in answers)
-        return bool(self.places) and not is_blank, self.is_named_right, len(self.places)
+        return self.is_worked_on, self.is_named_right, len(self.places)
+
+    @property
+    def is_worked_on(self) -> bool:
+        blanks = (c.starter for c in self.master.cells if c.role == "answer" and c.starter)
+        own = {wording(cell.source) for cell in self.cells}
+        return bool(self.places) and not own.issuperset(map(wording, blanks))
 
     @property
     def is_named_right(self) -> bool:
-        return original_stem(self.file.rpartition("/")[2]) == original_stem(self.master.file)
+        return original_stem(name_of(self.file)) == original_stem(self.master.file)
 
     @cached_property
     def _released(self) -> set[str]:

@@ -27,10 +27,10 @@ class Rehearsal:
     @property
     def failed(self) -> dict[CellTest, str]:
         """What happened in each test that the master does not pass."""
-        return {test: happened(each) for test, each in self.results.items() if not each.run.passed}
+        return {test: _happened(each) for test, each in self.results.items() if not each.run.passed}
 
 
-def happened(result: TestResult) -> str:
+def _happened(result: TestResult) -> str:
     run = result.run
     if result.stopped:
         return f"it was stopped, as {in_words(result.stopped)}"
@@ -51,7 +51,8 @@ def libraries_of(master: Master) -> list[str]:
             except Exception:  # The tests that need it will say so.
                 continue
             is_own = str(master.folder) in repr(sys.modules.get(module))
-            found += [] if is_own or module.partition(".")[0] in _NOT_LIBRARIES else [module]
+            if not is_own and module.partition(".")[0] not in _NOT_LIBRARIES:
+                found.append(module)
     return found
 
 
@@ -87,10 +88,11 @@ def rehearse(
 
 
 def _doubt(test: CellTest, result: TestResult) -> str:
+    """Return why the master's run shows that the test cannot run in the judge, or nothing."""
     used = {name for each in statements_in(test.source) for name in globals_in(each)[1]}
     if not result.run.passed:
         # Reading a stand-in's source gives ours, which would only puzzle the instructor.
-        why = "it reads the student's source" if "getsource" in test.source else happened(result)
+        why = "it reads the student's source" if "getsource" in test.source else _happened(result)
         return f"the master does not pass it from outside ({why})"
     if not result.read and used - {"print"}:  # In the judge, anybody would pass it.
         return "it reaches the student's work by none of their names"

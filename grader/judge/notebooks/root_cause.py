@@ -2,6 +2,8 @@
 
 import ast
 from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,23 +12,21 @@ from grader.course.notebooks.names import MasterNames, globals_in, statements_in
 from grader.records.result import Outcome
 
 
+class _Suspect(NamedTuple):
+    name: str
+    questions: list[str]  # Those that fail and use it, in order.
+    is_tested: bool  # The first of them tests the name itself.
+
+
 def with_root_cause(
     outcomes: dict[str, Outcome], notebook: MasterNotebook, names: MasterNames
 ) -> dict[str, Outcome]:
     """A name is blamed if the first question to use it fails, and later ones that use it do."""
-    blamed: list[tuple[list[str], bool, str]] = []
-    uses = _uses(notebook, names)
-    for name, users in uses:
-        failed = [each for each in users if outcomes[each].credit < 1]
-        if failed and failed[0] == next(iter(users)):
-            attempted = [each for each in failed[1:] if outcomes[each].status != "missing"]
-            # A name that no test looks at is blamed only if all that use it fail.
-            if users[failed[0]] or len(failed) == len(users):
-                blamed.append(([failed[0], *attempted], users[failed[0]], name))
-    questions, _, name = max(blamed, key=lambda e: (len(e[0]), e[1]), default=([], False, ""))
-    if len(questions) < 2:
+    suspects = _suspects(outcomes, notebook, names)
+    worst = max(suspects, key=lambda each: (len(each.questions), each.is_tested), default=None)
+    if worst is None or len(worst.questions) < 2:
         return outcomes
-    first, *others = questions
+    name, (first, *others) = worst.name, worst.questions
     listed = ", ".join(f"`{question}`" for question in others)
     lead = f"Look at `{name}` first. What fails in {listed} uses it too."
     changed = {
@@ -35,6 +35,19 @@ def with_root_cause(
     }
     root = replace(outcomes[first], message=f"{lead} {outcomes[first].message}", affects=others)
     return outcomes | changed | {first: root}
+
+
+def _suspects(
+    outcomes: dict[str, Outcome], notebook: MasterNotebook, names: MasterNames
+) -> Iterator[_Suspect]:
+    for name, users in _uses(notebook, names):
+        failed = [each for each in users if outcomes[each].credit < 1]
+        if not failed or failed[0] != next(iter(users)):
+            continue
+        # A name that no test looks at is blamed only if all that use it fail.
+        if (is_tested := users[failed[0]]) or len(failed) == len(users):
+            attempted = [each for each in failed[1:] if outcomes[each].status != "missing"]
+            yield _Suspect(name, [failed[0], *attempted], is_tested)
 
 
 def _uses(notebook: MasterNotebook, names: MasterNames) -> list[tuple[str, dict[str, bool]]]:

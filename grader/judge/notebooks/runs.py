@@ -39,7 +39,7 @@ class Setup:
     seed: int
     beside: dict[CellTest, str] = field(default_factory=dict)  # Why each cannot run in the judge.
     written: frozenset[str] = frozenset()  # The files that the notebook writes.
-    attributes: dict[CellTest, set[str]] = field(default_factory=dict)  # Read of objects.
+    attributes: dict[CellTest, set[str]] = field(default_factory=dict)  # As in `TestResult`.
     autotests: dict[CellTest, dict[str, list[str]]] | None = None
 
 
@@ -53,8 +53,8 @@ class TestResult:
     skipped: list[SkippedStatement] = field(default_factory=list)  # Above the test.
     banned: str = ""
     doubt: str = ""  # For staff: why it may have failed only for running in the judge.
-    read: set[str] = field(default_factory=set)
-    attributes: set[str] = field(default_factory=set)
+    read: set[str] = field(default_factory=set)  # The student's names that the test used.
+    attributes: set[str] = field(default_factory=set)  # Those that it read of their objects.
 
 
 class NotebookRun:
@@ -70,7 +70,10 @@ class NotebookRun:
         private: bool = True,
         draws: frozenset[int] = frozenset(),
     ) -> None:
-        """`tests` gives the source to run for each. `draws` numbers the cells to keep plots of."""
+        """`tests` gives the source to run for each. `draws` numbers the cells to keep plots of.
+
+        With `private`, the runner also gets the master's private files.
+        """
         self._setup, self._copy, self._tests = setup, copy, tests
         self._in_judge, self._draws = in_judge, draws
         self._files = setup.master.private_files if private else {}
@@ -126,9 +129,8 @@ class NotebookRun:
                     self.plots[step.number] = self._run_cells(session, waiting, plots=True)
                 continue
             for test in step.tests:
-                if test in self._tests and not (
-                    test in self.results and self.results[test].stopped
-                ):
+                lost_a_runner = test in self.results and self.results[test].stopped
+                if test in self._tests and not lost_a_runner:
                     self._run_cells(session, waiting)
                     own = JudgeScope(setup.names, imports, session.objects, is_shared=False)
                     self._run_test(session, test, shared if notebook.tests_share_names else own)

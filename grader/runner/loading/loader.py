@@ -27,15 +27,11 @@ from grader.runner.loading.parsing import split
 from grader.runner.loading.reused_names import ReusedNames
 from grader.runner.loading.statements import ANY_NAME, Statement
 from grader.runner.loading.time_budget import TimeBudget
+from grader.runner.notebooks.cell_history import CellHistory
 from grader.runner.notebooks.figures import PlotCollector
-from grader.runner.notebooks.jupyter import (
-    CellHistory,
-    Shell,
-    provide_builtins,
-    provide_notebook_modules,
-)
+from grader.runner.notebooks.jupyter import Shell, provide_builtins
 from grader.runner.notebooks.magics import restore_colab_cells
-from grader.runner.notebooks.tool_modules import provide_tool_modules
+from grader.runner.notebooks.tool_modules import provide_notebook_modules, provide_tool_modules
 from grader.runner.obstacles import Obstacles
 from grader.runner.protocol import Load, NotRun, Redirected, RunOn
 from grader.runner.substitutes import Substitutes

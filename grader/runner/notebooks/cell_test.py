@@ -34,7 +34,7 @@ class TestRun(Struct, omit_defaults=True):
     passed: bool
     number: float | None = None  # What the test ended in, if that could be its points.
     error: str = ""  # The class of the exception.
-    line: int = 0  # The last of the statement that failed.
+    line: int = 0  # The last line of the statement that failed.
     got: str = ""
     expected: str = ""
     autotests: dict[str, list[str]] = {}
@@ -68,25 +68,31 @@ def run_test(test: TestCode, scope: dict[str, Any], rewrite: Rewrite | None = No
     except BaseException as error:  # pytest's failures are no `Exception`.
         if isinstance(error, KeyboardInterrupt) or _is_our_stop(error):
             raise
-        frames = traceback.walk_tb(error.__traceback__)
-        lines = [line for frame, line in frames if frame.f_code.co_filename == _FILE] or [end]
-        run = TestRun(False, None, type(error).__name__, lines[0], _said(error))
-        if isinstance(error, _NotAsMaster):
-            run.got, run.expected = error.args
-        elif isinstance(error, AssertionError):
-            failed = [each for each in comparisons if each.covers(lines[-1])]
-            _explain(run, failed[-1:], noted, str(error) if failed and failed[-1].has_words else "")
-        run.line = max([run.line, *(c.last_line for c in comparisons if c.covers(run.line))])
-        return run
+        return _raised(error, comparisons, noted, end)
     if test.output is not None and not _is_same_output(test.output, printed.getvalue()):
         got, expected = (_shown(text) or "No output." for text in (printed.getvalue(), test.output))
         run = TestRun(False, line=end, got=got, expected=expected)
-        if _plain(got) == "False":
-            _explain(run, [each for each in comparisons if each.is_last], noted, "")
+        if _plain(got) == "False" and (ending := [each for each in comparisons if each.is_last]):
+            _add_operands(run, ending[0], noted)
         return run
     is_number = issubclass(type(value), numbers.Real) and not isinstance(value, bool)
     number = float(value) if is_number and 0 <= value <= _MOST_POINTS else None
     return TestRun(True, number, autotests=autotests.seen)
+
+
+def _raised(
+    error: BaseException, comparisons: list[Comparison], noted: dict[int, Any], end: int
+) -> TestRun:
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == _FILE] or [end]
+    run = TestRun(False, error=type(error).__name__, line=lines[0], got=_said(error))
+    failed = [each for each in comparisons if each.covers(lines[-1])]
+    if isinstance(error, _NotAsMaster):
+        run.got, run.expected = error.args
+    elif isinstance(error, AssertionError) and failed:
+        _add_operands(run, failed[-1], noted, str(error) if failed[-1].has_words else "")
+    run.line = max([run.line, *(c.last_line for c in comparisons if c.covers(run.line))])
+    return run
 
 
 def _is_our_stop(error: BaseException) -> bool:
@@ -109,10 +115,11 @@ def _compiled(
         return compile(tree, _FILE, "exec", dont_inherit=True), last, comparisons
 
 
-def _explain(run: TestRun, failed: list[Comparison], noted: dict[int, Any], words: str) -> None:
-    if failed and (told := failed[0].told(noted, _described)):
-        run.got, run.expected = told
-        run.got += f"\n{_shown(words)}" * bool(words)
+def _add_operands(run: TestRun, failed: Comparison, noted: dict[int, Any], words: str = "") -> None:
+    """Say what was compared, and then the `words` that the author gave the assertion."""
+    if told := failed.told(noted, _described):
+        got, run.expected = told
+        run.got = f"{got}\n{_shown(words)}" if words else got
 
 
 def _is_same_output(expected: str, got: str) -> bool:

@@ -1,4 +1,4 @@
-"""Stand-ins for the packages that notebooks written for nbgrader and Otter import."""
+"""Stand-ins for the packages that notebooks import: Colab's, nbgrader's and Otter's."""
 
 import functools
 import re
@@ -6,21 +6,56 @@ import sys
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 
-class Absent(ModuleType):
-    """Takes any call or attribute and gives another of its kind. As a decorator it does nothing."""
+class Inert(ModuleType):
+    """Has every attribute. Calling one does nothing, and gives None."""
 
-    def __getattr__(self, name: str) -> "Absent":
+    def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
+        return self._attribute(name)
+
+    def __call__(self, *args: object, **kwargs: object) -> Any:
+        return None
+
+    def _attribute(self, name: str) -> "Inert":
+        return Inert(name)
+
+
+class Absent(Inert):
+    """Calling it gives itself, so calls can be chained. As a decorator it changes nothing."""
+
+    def _attribute(self, name: str) -> "Absent":
         return Absent(name)
 
     def __call__(self, *args: Any, **kwargs: object) -> Any:
         is_decorating = len(args) == 1 and callable(args[0]) and not kwargs
         return args[0] if is_decorating else self
+
+
+def provide_notebook_modules(source: str, scratch: str, data: list[str]) -> None:
+    sys.modules["import_ipynb"] = Inert("import_ipynb")  # Intake makes modules of notebooks.
+    if "colab" in source:
+        _provide_colab(scratch, data)
+    if "tqdm" in source:
+        import tqdm  # Its notebook bars need widgets.
+
+        sys.modules["tqdm.notebook"] = tqdm.std
+        vars(tqdm).update(notebook=tqdm.std, tqdm_notebook=tqdm.tqdm, tnrange=tqdm.trange)
+
+
+def _provide_colab(scratch: str, data: list[str]) -> None:
+    google = sys.modules.setdefault("google", Inert("google"))
+    colab = sys.modules["google.colab"] = vars(google)["colab"] = Inert("google.colab")
+    for name in "auth", "data_table", "drive", "files", "output", "patches", "userdata":
+        sys.modules[f"google.colab.{name}"] = vars(colab)[name] = Inert(f"google.colab.{name}")
+    vars(colab.files)["upload"] = lambda *args, **kwargs: {
+        name: Path(scratch, name).read_bytes() for name in data
+    }
 
 
 def provide_tool_modules(source: str) -> None:

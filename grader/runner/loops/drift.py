@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from types import FrameType
 from typing import NamedTuple
 
-from grader.runner.loop_state import Unknowable, is_number, value_in
+from grader.runner.loops.state import Unknowable, is_number, value_in
 from grader.syntax import last_name, names_in
 
 _BINDERS = "name", "asname", "rest"
@@ -38,8 +38,8 @@ class Drift:
         self._frame, self._loop = frame, loop
         self._parents = {c: node for node in ast.walk(loop) for c in ast.iter_child_nodes(node)}
         self._may_skip = any(isinstance(node, ast.Continue) for node in self._parents)
-        self.moving: set[str] = set()  # Of the names that were asked about.
-        self.lists: set[str] = set()  # The same. Under another name, they could change unseen.
+        self.moving: set[str] = set()  # The names in the test whose value or length changes.
+        self.lists: set[str] = set()  # The lists whose length it depends on.
 
     def stays_true(self, test: ast.expr) -> bool:
         match test:

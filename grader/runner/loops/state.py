@@ -21,6 +21,7 @@ _IMPURE_NAMES = {"input", "open", "id", "hash", "eval", "exec", "globals", "loca
 _IMPURE_NAMES |= {"vars", "__import__", "random", "empty", "empty_like", "datetime64", "load"}
 _IMPURE_NAMES |= {"loadtxt", "genfromtxt", "fromfile", "memmap"}
 _DATA = range, slice, complex, deque, defaultdict, Counter, OrderedDict
+_COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp
 _IMPORT = dis.opmap["IMPORT_NAME"]
 
 
@@ -52,11 +53,8 @@ def check_is_pure(loop: ast.stmt) -> None:
     for node in ast.walk(loop):
         if last_name(node) in _IMPURE_NAMES or is_import(node):
             raise Unknowable
-        # From Python 3.12, these keep an iterator in the loop's own frame.
-        if (
-            isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp)
-            and node.lineno == loop.lineno
-        ):
+        # From Python 3.12, a comprehension keeps an iterator in the loop's own frame.
+        if isinstance(node, _COMPREHENSIONS) and node.lineno == loop.lineno:
             raise Unknowable
 
 
@@ -136,28 +134,23 @@ class _StatePickler(pickle.Pickler):
 
 
 def _parts(value: Any) -> Any:
+    """Return all that decides how a module, a function, a class or an object behaves."""
     kind = type(value)
     if kind is ModuleType and value.__name__ in _PURE_PACKAGES:
         return value.__name__
     if kind is FunctionType:
         used = [value.__globals__.get(name) for name in _names_in(value.__code__)]
         cells = [cell.cell_contents for cell in value.__closure__ or ()]
-        return (
-            id(value.__code__),
-            used,
-            cells,
-            value.__defaults__,
-            value.__kwdefaults__,
-            vars(value),
-        )
+        defaults = value.__defaults__, value.__kwdefaults__
+        return id(value.__code__), used, cells, defaults, vars(value)
     if kind is MethodType:
         return value.__func__, value.__self__
     if kind is type:
         own = {k: v for k, v in vars(value).items() if k not in ("__dict__", "__weakref__")}
         return own, value.__bases__
-    if not any("__new__" in vars(base) for base in kind.__mro__[:-1]) and hasattr(
-        value, "__dict__"
-    ):
+    # A class with its own `__new__`, as those written in C have, may keep state that we cannot see.
+    is_plain = not any("__new__" in vars(base) for base in kind.__mro__[:-1])
+    if is_plain and hasattr(value, "__dict__"):
         return kind, vars(value)
     raise Unknowable
 

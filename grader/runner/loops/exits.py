@@ -1,25 +1,23 @@
-"""The ways out of a running loop besides its test, and where code was stuck when it was stopped."""
+"""The ways out of a running loop besides its test."""
 
 import ast
 import inspect
 import linecache
 import traceback
-from collections import Counter
 from collections.abc import Collection
 from types import FrameType
 from typing import Any
 
-from grader.runner.failure import StuckAt, sendable
+from grader.runner.failure import sendable
 from grader.runner.loading.parsing import line_of, nodes_at
-from grader.runner.loop_state import value_in
+from grader.runner.loops.state import value_in
 from grader.values import codec
 
 _TAKE_EVERY_ITEM = list, tuple, set, sorted, sum, min, max
-_DEEP = 50  # With this many calls from one line still open, the recursion is what went wrong.
 
 
 def running_line(frame: FrameType) -> int:
-    """The jump back to the top of a loop may belong to no line."""
+    """Unlike `f_lineno`, this is never None."""
     return line_of(frame.f_code, frame.f_lasti)
 
 
@@ -71,9 +69,8 @@ def is_drained(generator: FrameType) -> bool:
             case ast.For(iter=source) if not has_exit(node) and not is_generator(taker):
                 # The loop's body could change a list that the generator waits on.
                 is_apart = all(map(_is_fixed, generator.f_locals.values()))
-                return (
-                    is_apart and not _uses_globals(generator) and _makes(taker, source, generator)
-                )
+                is_apart = is_apart and not _uses_globals(generator)
+                return is_apart and _makes(taker, source, generator)
     return False
 
 
@@ -93,23 +90,6 @@ def _is_fixed(value: Any) -> bool:
 def _uses_globals(frame: FrameType) -> bool:
     code = frame.f_code
     return bool(code.co_freevars) or not frame.f_globals.keys().isdisjoint(code.co_names)
-
-
-def stuck_at(error: BaseException, files: Collection[str]) -> StuckAt | None:
-    """Return the line whose calls had piled up, or else the outermost `while` that was running.
-
-    Which of the inner loops was running is a matter of chance.
-    """
-    steps = traceback.walk_tb(error.__traceback__)
-    own = [(f.f_code, n or running_line(f)) for f, n in steps if f.f_code.co_filename in files]
-    for (code, line), count in Counter(own).most_common(1):
-        if count >= _DEEP:
-            return StuckAt(code.co_filename, line, source_line(code.co_filename, line), "call")
-    for code, line in [] if isinstance(error, RecursionError) else own:
-        for node in nodes_at(file := code.co_filename, line):
-            if isinstance(node, ast.While) and node.lineno >= code.co_firstlineno:
-                return StuckAt(file, node.lineno, source_line(file, node.lineno), "loop")
-    return None
 
 
 def source_line(file: str, line: int) -> str:
