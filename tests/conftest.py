@@ -43,13 +43,13 @@ def grade():
     graders = {}
     with contextlib.ExitStack() as stack:
 
-        def grade(assignment, work, course=ROOT):
+        def grade(assignment, work, course=ROOT, **options):
             if (course, assignment) not in graders:
                 loaded = load_assignment(find_course(course), assignment)
                 graders[course, assignment] = stack.enter_context(Grader(loaded))
             if isinstance(work, str):
                 work = work_from_source(f"{assignment}.py", textwrap.dedent(work))
-            return Graded(graders[course, assignment].grade(work))
+            return Graded(graders[course, assignment].grade(work, **options))
 
         yield grade
 

@@ -43,10 +43,6 @@ def test_the_number_question_agrees_with_the_reference():
     assert question.answer == erm.empirical_risk(lambda x: x[0], X, y, erm.squared_loss)
 
 
-def test_the_assignment_is_worth_100_points():
-    assert sum(each.points for each in ASSIGNMENT.exercises + ASSIGNMENT.questions) == 100
-
-
 @pytest.mark.parametrize(
     ("loss", "theirs"),
     [

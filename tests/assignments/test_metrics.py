@@ -54,12 +54,6 @@ def test_the_number_question_agrees_with_the_reference():
     assert question.answer == pytest.approx(metrics.f1_score(y_true, y_pred, 1))
 
 
-def test_the_assignment_is_worth_100_points():
-    items = [*ASSIGNMENT.exercises, *ASSIGNMENT.tests, *ASSIGNMENT.questions]
-
-    assert sum(each.points for each in items) == 100
-
-
 @seeded
 @given(predictions, st.permutations("abcd"))
 def test_counts_agree_with_scikit_learn(lists, order):

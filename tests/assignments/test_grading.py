@@ -1,4 +1,4 @@
-"""`knn` and `id3` against right and wrong work, as students write it."""
+"""The bundled assignments against right and wrong work, as students write it."""
 
 import re
 from functools import cache
@@ -19,14 +19,15 @@ from grader.values.tolerance import Tolerance
 from tests.samples import samples
 
 ROOT = Path(__file__).parents[2]
-NAMES = ["knn", "id3"]
+NAMES = ["erm", "knn", "id3", "metrics"]
 ASSIGNMENTS = {name: load_assignment(find_course(ROOT), name) for name in NAMES}
 EXERCISES = {each.name: each for loaded in ASSIGNMENTS.values() for each in loaded.exercises}
 
 
 SAMPLES = [sample for name in NAMES for sample in samples("bugs", name)]
 BUGS = {
-    name: [each for each in SAMPLES if each.edit and each.exercise == name] for name in EXERCISES
+    name: [each for each in SAMPLES if each.kind == "bug" and each.exercise == name]
+    for name in EXERCISES
 }
 
 
@@ -56,7 +57,8 @@ def test_a_right_solution_gets_full_marks(grade, assignment, style):
 
     graded = grade(assignment, (loaded.folder / "solutions" / f"{style}.py").read_text())
 
-    assert [each.name for each in loaded.exercises if graded[each.name].credit < 1] == []
+    items = [*loaded.exercises, *loaded.tests]
+    assert [each.name for each in items if graded[each.name].credit < 1] == []
 
 
 @pytest.mark.parametrize("name", EXERCISES)
@@ -64,9 +66,10 @@ def test_the_cases_tell_every_bug_from_the_right_code_that_it_came_from(name):
     own = [sample for sample in SAMPLES if sample.exercise == name]
 
     assert len(BUGS[name]) >= 2
-    assert [str(sample) for sample in own if passes(sample) == bool(sample.edit)] == []
+    assert [str(sample) for sample in own if passes(sample) == (sample.kind == "bug")] == []
 
 
+# `python -m benchmarks.diagnosis bugs` grades them all.
 @pytest.mark.parametrize("bug", [bug for bugs in BUGS.values() for bug in bugs[::10]], ids=str)
 def test_a_bug_loses_points_and_is_never_misnamed(grade, bug):
     exercise = EXERCISES[bug.exercise]
@@ -78,21 +81,64 @@ def test_a_bug_loses_points_and_is_never_misnamed(grade, bug):
     assert outcome.mistake == bug.mistake if bug.mistake else outcome.mistake not in written
 
 
-@pytest.mark.parametrize("assignment", NAMES)
-def test_hard_coding_the_worked_example_keeps_at_most_a_quarter(grade, assignment):
+def best_credit(grade, assignment, answer_for):
+    """Return the most that an exercise earns if each just returns `answer_for(its name)`."""
     names = [each.name for each in ASSIGNMENTS[assignment].exercises if isinstance(each, Exercise)]
-    answers = {name: literal(plain(cases_of(name)[0].reference_answer)) for name in names}
+    source = "".join(f"def {name}(*_): return {answer_for(name)}\n" for name in names)
+    graded = grade(assignment, source, credit_only=True)
+    return max(graded[name].credit for name in names)
 
-    graded = grade(assignment, "".join(f"def {n}(*_): return {answers[n]}\n" for n in names))
 
-    assert 0 < max(graded[name].credit for name in names) <= 0.25
+@pytest.mark.parametrize("assignment", ["knn", "id3"])
+def test_hard_coding_the_worked_example_keeps_at_most_a_quarter(grade, assignment):
+    def worked(name):
+        return literal(plain(cases_of(name)[0].reference_answer))
+
+    assert 0 < best_credit(grade, assignment, worked) <= 0.25
+
+
+@pytest.mark.parametrize("assignment", ["erm", "metrics"])
+@pytest.mark.parametrize(
+    "constant", ["0", "1", "0.5", "3072", "0.8", "(12, 4, 6, 28)", "[[12, 6], [4, 28]]"]
+)
+def test_a_constant_keeps_at_most_a_quarter(grade, assignment, constant):
+    assert best_credit(grade, assignment, lambda name: constant) <= 0.25
+
+
+@pytest.mark.parametrize("place", [0, 1, -1])
+def test_a_hypothesis_from_a_fixed_place_keeps_at_most_a_quarter(grade, place):
+    graded = grade(
+        "erm",
+        f"""
+        def erm(hypotheses, X, y, loss):
+            return hypotheses[{place} % len(hypotheses)]
+
+        class OnlineERM:
+            def __init__(self, hypotheses, loss): self.choice = erm(hypotheses, 0, 0, 0)
+            def update(self, x, y): pass
+            def best(self): return self.choice
+        """,
+        credit_only=True,
+    )
+
+    assert graded["erm"].credit <= 0.25
+    assert graded["OnlineERM"].credit <= 0.25
+
+
+def test_each_property_test_fails_on_a_bug(grade):
+    wanted = "swapped_fp_and_fn", "transposed", "arithmetic_mean", "dropped_the_remainder"
+    source = "".join(bug.source for bug in samples("bugs", "metrics") if bug.mistake in wanted)
+
+    graded = grade("metrics", source, credit_only=True)
+
+    assert {graded[test.name].status for test in ASSIGNMENTS["metrics"].tests} == {"failed"}
 
 
 @pytest.mark.parametrize("assignment", NAMES)
 def test_the_points_total_100(assignment):
     loaded = ASSIGNMENTS[assignment]
 
-    assert sum(each.points for each in [*loaded.exercises, *loaded.questions]) == 100
+    assert sum(each.points for each in [*loaded.exercises, *loaded.tests, *loaded.questions]) == 100
 
 
 @pytest.mark.parametrize("assignment", NAMES)
