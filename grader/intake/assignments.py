@@ -49,7 +49,10 @@ class Assignments:
         return known is not None and takes_predictions(self.names[known])
 
     def defined(self, entry: Entry, assignment: str | None) -> dict[str, bool]:
-        """Return the asked names that the entry defines, each with whether it is answered."""
+        """Return the asked names that the entry defines, each with whether it is answered.
+
+        Without an `assignment`, those of every assignment count. A project's start with its name.
+        """
         wanted = [assignment] if assignment else list(self.names)
         found: dict[str, bool] = {}
         try:

@@ -105,12 +105,12 @@ class Level:
         return any(self._defined(entry).values())
 
     def has_masters_name(self) -> bool:
-        """Say whether a notebook at the top has the name that its master has."""
+        """Say whether a notebook at the top has the name of an imported assignment's master."""
         sent = {original_stem(entry.origin) for entry in self.loose_code}
         return not sent.isdisjoint(map(original_stem, self._masters))
 
     def has_renamed_copies(self) -> bool:
-        """Say whether a master's copies were told apart by name, as `lab-s1` and `lab-s2` are."""
+        """Say whether three or more copies of a master were renamed, as to `lab-s1.ipynb`."""
         if not self._masters or self.has_masters_name():
             return False
         answered = filter(self.is_answered, self.loose_code)

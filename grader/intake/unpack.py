@@ -86,6 +86,7 @@ def _expand_zip(file: SentFile, budget: Budget, depth: int, *, alone: bool) -> l
         inside = list(_expand(list_zip(file, budget), budget, depth))
     except Unreadable as error:
         return [SentFile(file.path, skipped=str(error))]
+    # A ZIP that was sent alone is the submission, whatever it holds.
     if alone or any(member.suffix in CODE_SUFFIXES for member in inside):
         return [member.moved(f"{file.path}/{member.path}") for member in inside]
     return [file]  # Data, which the code may open as it is.

@@ -251,3 +251,9 @@ def test_a_sibling_keeps_its_text_under_another_coding_line(read):
     work = read({"knn.py": WORKED, "utils.py": "# coding: cp1252\nK = '€'".encode("cp1252")})
 
     assert work.files["utils.py"].decode() == "# coding: utf-8\nK = '€'"
+
+
+def test_a_module_named_handout_is_not_taken_for_the_released_handout(read):
+    work = read({"handout.py": WORKED, "handout.md": "# kNN", "data.csv": "1,2"})
+
+    assert (work.main, list(work.files)) == ("handout.py", ["data.csv"])

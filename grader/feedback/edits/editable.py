@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.util import decode_source
 
-from grader.feedback.edits.source_text import SourceText, TextEdit, lines_of
+from grader.feedback.edits.source_text import SourceText, TextEdit
 from grader.records.submission import Cell, Work
 from grader.runner.loading.parsing import split
 from grader.runner.protocol import FunctionText
-from grader.syntax import first_line_of, names_in_order
+from grader.syntax import first_line_of, lines_of, names_in_order
 
 _LONGEST_FILE = 200_000
 _LONGEST_FUNCTION = 10_000

@@ -126,10 +126,6 @@ class SourceText:
             waiting += reversed(children)
 
 
-def lines_of(statement: ast.stmt) -> range:
-    return range(statement.lineno, (statement.end_lineno or statement.lineno) + 1)
-
-
 def _is_inert(node: ast.AST) -> bool:
     match node:
         # The `strict` of `zip` is an assertion.

@@ -12,9 +12,10 @@ from grader.feedback.edits.borrowed import additions, insertions
 from grader.feedback.edits.editable import Editable
 from grader.feedback.edits.mending import moves, small_edits
 from grader.feedback.edits.shapes import Shapes, tokens
-from grader.feedback.edits.source_text import Slip, TextEdit, lines_of
+from grader.feedback.edits.source_text import Slip, TextEdit
 from grader.feedback.repair.trials import EditTrials, OutOfWork, TrialCase, Version
 from grader.runner.edited_code import LINES_PER_FUNCTION
+from grader.syntax import lines_of
 
 _MOST_EDITS = 2  # With more, the code may pass without the edits showing what was wrong.
 _FIRST_CASES = 3  # Most edits that mend the failing case break one of these.

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from grader.course.notebooks.names import MasterNames, globals_in, statements_in
-from grader.syntax import is_import, last_name, parse
+from grader.syntax import is_import, last_name, modules_imported, parse
 
 _EVALUATES = {"eval", "exec", "compile", "query", "__import__", "import_module", "get_ipython"}
 _EVALUATES |= {"pickle", "dill", "joblib", "marshal", "read_pickle", "allow_pickle", "subprocess"}
@@ -53,12 +53,11 @@ def root_of(node: ast.AST) -> str:
 
 
 def packages_in(statement: ast.stmt) -> set[str]:
-    if isinstance(statement, ast.ImportFrom):
-        return {(statement.module or "").partition(".")[0]}
-    return {alias.name.partition(".")[0] for alias in getattr(statement, "names", ())}
+    return {module.partition(".")[0] for module, _ in modules_imported(statement)}
 
 
 def _with_helpers(statements: list[ast.stmt], names: MasterNames) -> Iterator[ast.AST]:
+    """Yield the nodes of these statements, and of the master's given functions that they use."""
     waiting = list(statements)
     for statement in waiting:
         helpers = (names.given.get(name) for name in sorted(globals_in(statement)[1]))

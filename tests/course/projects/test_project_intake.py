@@ -6,6 +6,7 @@ from grader.author_tools.release.template import make_template
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.intake.collect import collect
+from grader.intake.limits import MB
 from grader.intake.work import read_work
 from tests.course.projects import tiny
 from tests.course.projects.tiny import EDITED, SOLVED, changed, zipped
@@ -54,6 +55,13 @@ def test_a_dataset_of_many_files_does_not_get_it_refused(read):
     images = {f"data/train/{number}.jpg": b"" for number in range(10_100)}
 
     assert list(read({"hw.zip": zipped(ONLY_EDITED | images)}).files) == EDITED
+
+
+def test_data_that_is_too_large_to_keep_is_named(read):
+    work = read(changed("tiny/maths.py", "2 * x", "2 * x  # big.csv") | {"big.csv": "0" * 21 * MB})
+
+    assert "big.csv" not in work.files
+    assert work.notes == ["Left out (it is past the limit of 500 other files or 20 MB): big.csv."]
 
 
 def test_a_second_copy_with_other_answers_is_flagged(read):
