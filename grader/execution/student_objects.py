@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grader.execution.mirrored_classes import MirroredClasses
 from grader.execution.object_stand_in import NO_DATA, StudentObject, is_student_object
+from grader.execution.tensors_of_tests import TensorsOfTests
 from grader.runner.protocol import GLOBAL, OPERATION, Effects, Invoke, ObjectClass, Returned
 from grader.values.codec import Handle, Malformed, decode
 from grader.values.in_place import overwrite
@@ -35,6 +36,8 @@ class StudentObjects:
         self._names: dict[int, tuple[StudentObject, str]] = {}  # By the stand-in's id.
         self._looked_up: dict[str, StudentObject] = {}  # Until the runner says that one is rebound.
         self._latest = Effects()
+        self._tensors = TensorsOfTests(self)
+        self._is_waiting = False  # For a reply. Meanwhile the runner may call back.
         self._originals: dict[int, tuple[Any, Any]] | None = None
         self.has_sent_values = False
         self._uses = 0
@@ -56,6 +59,7 @@ class StudentObjects:
         finally:
             for changed, original in self._originals.values():
                 overwrite(changed, original)
+            self._tensors.shared.restore()
             self._originals = None
             self._looked_up = {}
 
@@ -121,6 +125,8 @@ class StudentObjects:
     def resolve(self, handle: Handle) -> Any:
         if handle.key in self._by_key:
             return self._by_key[handle.key]
+        if handle.key in self._tensors.shared.by_key:
+            return self._tensors.shared.by_key[handle.key]
         if exception := self._latest.exceptions.get(handle.key):
             return self._classes.exception(exception)
         described = self._latest.classes.get(handle.key)
@@ -135,6 +141,7 @@ class StudentObjects:
         for each in self._by_key.values():
             each._grader_handle = each._grader_handle._replace(key=_GONE)
         self._by_key, self._looked_up = {}, {}
+        self._tensors.forget()
 
     def _module(self, prefix: str) -> Any:
         """The prefix is empty for the graded file, and `module:` for a module of a project."""
@@ -154,11 +161,24 @@ class StudentObjects:
     def _send(self, key: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         self.has_sent_values = True
         self._uses += 1
-        request = Invoke(key, None, self._session.encode((args, kwargs)), for_test=True)
-        return self._value(self.invoke(request), (*args, *kwargs.values()))
+        sent = self._tensors.as_sent((args, kwargs)) if self._shares_tensors() else (args, kwargs)
+        request = Invoke(key, None, self._session.encode(sent), for_test=True)
+        return self._request(request, (*args, *kwargs.values()))
 
-    def _request(self, request: Invoke) -> Any:
-        return self._value(self.invoke(request))
+    def _request(self, request: Invoke, given: tuple[Any, ...] = ()) -> Any:
+        if not self._shares_tensors():
+            return self._value(self.invoke(request), given)
+        self._is_waiting = True
+        try:
+            reply = self.invoke(self._tensors.with_news(request))
+        finally:
+            self._is_waiting = False
+        self._tensors.take_in(reply)
+        return self._value(reply, given)
+
+    def _shares_tensors(self) -> bool:
+        """Not in a call that the judge only passes on, from the reference to the student's code."""
+        return "torch" in sys.modules and self._originals is not None and not self._is_waiting
 
     def _value(self, reply: Returned, given: tuple[Any, ...] = ()) -> Any:
         effects = self._latest = reply.effects or Effects()

@@ -14,6 +14,7 @@ from grader.runner.protocol import Effects, ObjectClass
 from grader.values.codec import Export, Handle, Malformed, encode_except
 from grader.values.libraries import adapter_for
 from grader.values.pytorch.gradients import answer_remote
+from grader.values.pytorch.shared_tensors import is_shared
 
 _CONTAINERS = list, dict, set
 _SCALARS = type(None), bool, int, float, complex, str, bytes, date, datetime, time, timedelta
@@ -40,15 +41,16 @@ class LookedUp:
 
 
 class ObservedCall:
-    def __init__(self, export: Export) -> None:
+    def __init__(self, export: Export, shares_tensors: bool) -> None:
         self._export_object = export
+        self._stays = _stays_or_is_shared if shares_tensors else _would_change_type
         self._effects = Effects()
 
     def run(self, function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:
         mutable = [
             (number, each, self._content(each))
             for number, each in enumerate((*args, *kwargs.values()))
-            if type(each) in _CONTAINERS or adapter_for(each)
+            if type(each) in _CONTAINERS or (adapter_for(each) and not self._stays(each))
         ]
         value = None
         stderr, sys.stderr = sys.stderr, io.StringIO()  # A warning is not printed output.
@@ -67,7 +69,7 @@ class ObservedCall:
         return value
 
     def encode(self, value: Any) -> bytes:
-        return encode_except(value, self._export, _would_change_type)
+        return encode_except(value, self._export, self._stays)
 
     def effects(self, error: BaseException | None, printed: str) -> Effects:
         self._effects.printed = printed
@@ -90,6 +92,10 @@ class ObservedCall:
 
 def _would_change_type(value: Any) -> bool:
     return type(value) not in _DATA and not adapter_for(value)
+
+
+def _stays_or_is_shared(value: Any) -> bool:
+    return is_shared(value) or _would_change_type(value)
 
 
 def _describe(kind: type) -> ObjectClass:

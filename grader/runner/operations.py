@@ -10,7 +10,9 @@ import numpy as np
 
 from grader.runner.notebooks.operations import NOTEBOOK_OPERATIONS
 from grader.values.codec import Handle, encode_answer
+from grader.values.pytorch.shared_tensors import SharedTensors
 
+TENSORS = SharedTensors()  # This runner's side.
 ARITHMETIC = "add sub mul matmul truediv floordiv mod pow lshift rshift and or xor".split()  # noqa: SIM905
 _OPPOSITES = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
 # Each is named for the special method that it runs.
@@ -74,4 +76,6 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "array": np.asarray,
     "data": _as_data,
     "parameters": _parameters,
+    "gradients": TENSORS.gradients,
+    "unpickled": TENSORS.unpickled,
 }

@@ -294,6 +294,8 @@ class Invoke(_Message):
     seconds: float | None = None  # As for `Ask`.
     during: str = ""  # To the reference: the exercise whose code made this call.
     for_test: bool = False  # Keep every type as it is, and report what else the call did.
+    tensors: bytes | None = None  # The `news` of `SharedTensors`, if tensors are shared.
+    tracks_gradients: bool = True
 
 
 class ObjectClass(Struct, frozen=True):
@@ -311,6 +313,7 @@ class Effects(Struct, omit_defaults=True):
     raised: ObjectClass | None = None
     printed: str = ""
     changed: dict[int, bytes] = {}
+    tensors: bytes | None = None  # As for `Invoke`.
     returned_argument: int | None = None
     has_rebound: bool = False  # A top-level name that was looked up now means something else.
 

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import sys
 from collections.abc import Callable
 from functools import cached_property, partial
 from typing import Any
@@ -17,7 +18,7 @@ from grader.runner.loading.loader import Loader
 from grader.runner.loading.starter_code import supply_deleted
 from grader.runner.observed_call import LookedUp, ObservedCall
 from grader.runner.obstacles import OBSTACLES
-from grader.runner.operations import OPERATIONS
+from grader.runner.operations import OPERATIONS, TENSORS
 from grader.runner.protocol import (
     CALLER,
     GLOBAL,
@@ -49,6 +50,7 @@ from grader.values.hand_over import hand_over
 from grader.values.instances import Unmade, building
 from grader.values.pytorch.draw_order import in_order
 from grader.values.pytorch.gradients import answer_remote, call_remote
+from grader.values.pytorch.shared_tensors import is_shared
 from grader.values.script import evaluate
 from grader.values.seeding import repeatable, reseed
 
@@ -216,9 +218,12 @@ class Runner:
         return EditedCode(self._guard, answers)
 
     def _invoke(self, request: Invoke, *, nested: bool = False) -> Returned:
-        call = ObservedCall(self._export) if request.for_test else None
+        shares = request.tensors is not None
+        call = ObservedCall(self._export_for_test, shares) if request.for_test else None
 
         def use() -> bytes:
+            if request.tensors:
+                TENSORS.take_in(request.tensors)
             value: Any = None if request.key == CALLER else self._object(request.key)
             if call and request.key.startswith(GLOBAL):
                 module, _, name = request.key.removeprefix(GLOBAL).rpartition(":")
@@ -230,6 +235,8 @@ class Runner:
                 args, kwargs = decode(request.arguments, self._resolve)
                 if BY_VALUE in kwargs:
                     value = self._by_value.answerer(request, kwargs.pop(BY_VALUE))
+                if not request.tracks_gradients and (torch := sys.modules.get("torch")):
+                    value = torch.no_grad()(partial(value))
                 value = (call.run if call else answer_remote)(value, args, kwargs)
             return call.encode(value) if call else self._encode(value)
 
@@ -237,6 +244,7 @@ class Runner:
         effects = call.effects(error, self._guard.take_output()) if call else None
         if effects:
             effects.has_rebound = self._looked_up.take_rebound()
+            effects.tensors = self._guard.run(TENSORS.news)[0] if shares else None
         failure = None if error is None else self._describe(error)
         if nested:  # What it met is reported with the request that it is part of.
             return Returned(value, failure, effects=effects)
@@ -274,7 +282,14 @@ class Runner:
             )
         return self._handles[id(value)]
 
+    def _export_for_test(self, value: Any) -> Handle:
+        if is_shared(value):
+            return Handle("runner", TENSORS.key_of(value), "Tensor")
+        return self._export(value)
+
     def _object(self, key: str) -> Any:
+        if key in TENSORS.by_key:
+            return TENSORS.by_key[key]
         if key.startswith(OPERATION):
             return OPERATIONS[key.removeprefix(OPERATION)]
         if key.startswith(GLOBAL):
