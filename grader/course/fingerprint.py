@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -23,7 +24,7 @@ from grader.course.assignment import Assignment
 from grader.course.config import package_of
 from grader.course.course_files import feedback_files, graded_files, state_of_files
 from grader.course.file_digests import file_digest
-from grader.course.notebooks.master import MasterNotebook
+from grader.course.notebooks.master import MASTER_FOLDER, MasterNotebook
 from grader.course.notebooks.names import imported_modules
 from grader.course.questions import Plot, Question, Written
 
@@ -50,19 +51,36 @@ def digest(*parts: object) -> str:
     return hasher.hexdigest()
 
 
+class FilesAsLoaded(NamedTuple):
+    graded: dict[Path, bytes | str]  # The source of each module, and a digest of any other file.
+    for_feedback: list[str]
+
+
+@lru_cache(maxsize=32)
+def read_files(assignment: Assignment) -> FilesAsLoaded:
+    """Read them once for a loaded assignment, so that a later edit does not count as its code."""
+    as_data = assignment.folder / "data", assignment.folder / MASTER_FOLDER
+
+    def content(path: Path) -> bytes | str:
+        is_code = path.suffix == ".py" and not any(map(path.is_relative_to, as_data))
+        return path.read_bytes() if is_code else file_digest(path)
+
+    installation()  # This is cached too, so it describes the libraries that were imported.
+    graded = {path: content(path) for path in graded_files(assignment)}
+    return FilesAsLoaded(graded, list(map(file_digest, feedback_files(assignment))))
+
+
 @lru_cache(maxsize=32)
 def fingerprints(assignment: Assignment) -> Fingerprints:
-    """Work them out once for a loaded assignment. Forked workers inherit them with its code."""
+    files = read_files(assignment)
     config, settings, root = assignment.course.config, assignment.settings, assignment.course.root
     hints = {hint for exercise in assignment.exercises for hint in exercise.hints()}
     wording: list[object] = [test.public_source for test in assignment.tests]
     contents = []
     master = assignment.master
     masters = {master.folder / each.file: each for each in master.notebooks} if master else {}
-    for path in graded_files(assignment):
-        is_code = path.suffix == ".py" and not path.is_relative_to(assignment.folder / "data")
-        is_code = is_code and not (master and path.is_relative_to(master.folder))
-        content = _code_alone(path, hints, wording) if is_code else file_digest(path)
+    for path, read in files.graded.items():
+        content = _code_alone(read, hints, wording) if isinstance(read, bytes) else read
         if path in masters:
             content = _what_is_run(masters[path], wording)
         contents.append((path.relative_to(root).as_posix(), content))
@@ -79,7 +97,7 @@ def fingerprints(assignment: Assignment) -> Fingerprints:
     credit |= {each.name: common for each in assignment.master_questions}
     credit |= {each.name: digest(common, _what_is_right(each)) for each in questions}
     wording += [_as_asked(question) for question in questions]
-    wording += map(file_digest, feedback_files(assignment))
+    wording += files.for_feedback
     return Fingerprints(credit, digest(FEEDBACK_VERSION, *wording))
 
 
@@ -130,9 +148,8 @@ def _this_code() -> str:
     return digest(sys.version, Path(__file__).read_bytes())
 
 
-def _code_alone(path: Path, hints: set[str], wording: list[object]) -> str:
+def _code_alone(source: bytes, hints: set[str], wording: list[object]) -> str:
     """Return a digest without points, comments, docstrings and hints. Add those to `wording`."""
-    source = path.read_bytes()
     key = digest(_this_code(), source, sorted(hints))
     both = remembered(key, lambda: json.dumps(_split(source, hints)).encode())
     code, words = json.loads(both)

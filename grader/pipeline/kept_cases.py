@@ -30,8 +30,6 @@ class KeptCases:
         self._assignment = assignment
         self._exercises = {e.name: e for e in assignment.exercises if isinstance(e, Exercise)}
         self._key = f"cases-{digest(assignment.folder)}"  # Each version replaces the last.
-        # The titles of groups are wording, so the fingerprint of feedback counts too.
-        self._version = digest(fingerprints(assignment), installation())
         self._reads = ""  # The record of the files that no fingerprint covers.
         self._megabytes = 0.0
         self._recalled: Cases = {}
@@ -62,17 +60,21 @@ class KeptCases:
         """Call this in a process that grades no more, since it runs the generators again."""
         with contextlib.suppress(Exception):  # Much that an author may use cannot be pickled.
             content = io.BytesIO()
-            pickle.dump((self._version, self._reads, self._megabytes), content)
+            pickle.dump((self._version(), self._reads, self._megabytes), content)
             states = {name: [case.state() for case in each] for name, each in cases.items()}
             _Pickler(content, self._assignment).dump(states)
             seed = self._assignment.course.config.seed
             if all(draws_alike_again(each, seed) for each in cases.values()):
                 remember(self._key, content.getvalue())
 
+    def _version(self) -> str:
+        # The titles of groups are wording, so the fingerprint of feedback counts too.
+        return digest(fingerprints(self._assignment), installation())
+
     def _recall(self) -> None:
         content = io.BytesIO(recall(self._key) or b"")
         version, reads, megabytes = pickle.load(content)
-        if version != self._version or not is_unchanged(reads, self._assignment.course.root):
+        if version != self._version() or not is_unchanged(reads, self._assignment.course.root):
             return
         states: dict[str, list[dict[str, Any]]] = _Unpickler(content, self._assignment).load()
         cases = {

@@ -11,11 +11,16 @@ class Proof:
     """It holds until the course, the grader, the installed packages or the system changes."""
 
     def __init__(self, assignment: Assignment, *, sandbox: bool) -> None:
-        course = assignment.folder, fingerprints(assignment).credit, assignment.settings.drop
-        self._key = digest(course, installation(), sandbox)
-        self._assignment, reads = assignment, recall(self._key)
-        self.holds = reads is not None and is_unchanged(reads.decode(), assignment.course.root)
+        self._assignment = assignment
+        self._key = f"proof-{digest(assignment.folder, sandbox)}"
+        version, _, reads = (recall(self._key) or b"").decode().partition(" ")
+        is_current = bool(version) and version == self._version()  # A first run needs none yet.
+        self.holds = is_current and is_unchanged(reads, assignment.course.root)
 
     def keep(self) -> None:
         self.holds = True
-        remember(self._key, record_of_other_reads(self._assignment).encode())
+        remember(self._key, f"{self._version()} {record_of_other_reads(self._assignment)}".encode())
+
+    def _version(self) -> str:
+        credit, dropped = fingerprints(self._assignment).credit, self._assignment.settings.drop
+        return digest(credit, dropped, installation())

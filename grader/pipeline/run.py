@@ -6,8 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from grader.course.assignment import Assignment
 from grader.course.config import Course
 from grader.course.file_digests import keep_digests
+from grader.course.fingerprint import fingerprints, read_files
 from grader.course.outline import outline_of
 from grader.course.starters.project import skeletons
 from grader.errors import GraderError
@@ -16,7 +18,6 @@ from grader.lms import github
 from grader.lms.downloads import RECOGNISERS
 from grader.pipeline.workers import Task, Workers, assignment_at, names_asked_for
 from grader.policy.roster import read_roster
-from grader.records.outline import Outline
 from grader.records.result import Result
 
 if TYPE_CHECKING:
@@ -49,30 +50,32 @@ def grade_class(
 ) -> list["ClassRun"]:
     """Grade what is new or stale, including earlier students' stored work, and write the files."""
     assignments = [assignment_at(course.root, name) for name in collection.assignments]
-    outlines = list(map(outline_of, assignments))
+    for each in assignments:
+        read_files(each)  # Forked workers inherit the files with the code that they hold.
     with _closing(start_workers()) as workers:
         workers.make_room(0 if (out / "gradebook.db").exists() else len(collection))
         checks = [
             (each, workers.submit(Task(each.name, with_reference=number == 0)))
-            for each in outlines
+            for each in assignments
             for number in range(workers.capacity)
         ]
         # Only now, while the workers draw their cases. They need none of this.
+        outlines = list(map(outline_of, assignments))
         from grader.pipeline.class_run import grade_into_gradebook
         from grader.reports.publish import warm_up
 
         warm_up()
         # An error in the course or the sandbox stops the run before it has changed anything.
-        for outline, check in checks:
-            _expect_same_course(outline, check.result())
+        for assignment, check in checks:
+            _expect_same_course(assignment, check.result())
         runs = grade_into_gradebook(collection, course, outlines, out, workers, sandbox=sandbox)
     keep_digests()
     return runs
 
 
-def _expect_same_course(outline: Outline, check: Result) -> None:
-    if not outline.fingerprints().items() <= check.fingerprints.items():
-        raise GraderError(f"The files of {outline.name} changed as grading began. Run it again.")
+def _expect_same_course(assignment: Assignment, check: Result) -> None:
+    if not fingerprints(assignment).credit.items() <= check.fingerprints.items():
+        raise GraderError(f"The files of {assignment.name} changed as grading began. Run it again.")
 
 
 @contextlib.contextmanager

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from grader.course.assignment import Assignment
 from grader.course.course_files import record_of_other_reads
-from grader.course.fingerprint import GRADING_VERSION, digest, fingerprints
+from grader.course.fingerprint import GRADING_VERSION, digest, fingerprints, read_files
 from grader.course.loading.usage import Usage
 from grader.errors import GraderError, did_you_mean
 from grader.execution.executor import Executor
@@ -48,6 +48,7 @@ class Grader:
         use_kept_cases: bool = False,
     ) -> None:
         self.assignment = assignment
+        read_files(assignment)  # Now, since drawing the cases may take long.
         self._isolation: Isolation = "landlock" if sandbox else "none"
         self._proof = Proof(assignment, sandbox=sandbox)
         # Started first, so that it imports its libraries while the cases are drawn.
@@ -60,11 +61,11 @@ class Grader:
         )
         with contextlib.ExitStack() as on_error:
             on_error.callback(self.executor.close)
-            self._fingerprints = fingerprints(assignment)
             self.kept_cases = KeptCases(assignment)
             drawn = self.kept_cases.recall() if use_kept_cases else {}
             with self.kept_cases.drawing() as answering:
                 self.judge = Judge(assignment, drawn)
+            self._fingerprints = fingerprints(assignment)
             answering.seconds = self.judge.slowest_reference()
             limits, key = assignment.course.config.limits, digest(self._fingerprints.credit)
             loading = assignment.loading

@@ -300,6 +300,25 @@ def test_a_second_run_draws_nothing_and_gives_the_same_results(classroom, tmp_pa
     assert not log.exists()
 
 
+def test_cases_are_not_kept_for_code_that_was_saved_while_they_were_drawn(classroom):
+    saving = """
+@mean.edge(cases=1)
+def saves(rng, size):
+    with open(__file__, "a") as file:
+        file.write("mean.example([9.0])\\n")
+    return [1.0]
+"""
+    (classroom.root / EXERCISES).write_text(AS_DATA + saving)
+    assignment = load_assignment(find_course(classroom.root), "toy")
+    with Grader(assignment) as grader:
+        saved = (classroom.root / EXERCISES).read_text()
+        grader.kept_cases.keep(grader.judge.scored_cases())
+    (classroom.root / EXERCISES).write_text(saved)  # Keeping draws some again.
+
+    assert KeptCases(assignment).recall()
+    assert not KeptCases(load_assignment(find_course(classroom.root), "toy")).recall()
+
+
 def test_kept_cases_do_not_outlive_a_new_file_beside_those_that_a_generator_read(make_course):
     listing = """
 @mean.edge(cases=1)

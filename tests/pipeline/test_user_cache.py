@@ -15,6 +15,7 @@ from grader.course.file_digests import file_digest
 from grader.errors import GraderError
 from grader.execution.forkserver import ForkServer
 from grader.intake.work import work_from_source
+from grader.pipeline.proof import Proof
 from grader.pipeline.stages import Grader
 from tests import toy
 
@@ -121,6 +122,21 @@ def test_a_grade_is_the_same_once_the_reference_is_known_to_pass(make_course, mo
         grader.check()
 
         assert grader.grade(work) == fresh
+
+
+def test_the_reference_is_graded_again_after_a_change_to_a_file_that_the_course_read(make_course):
+    reading = "open(__file__.replace('course/assignments/toy/exercises.py', 'outside')).close()\n"
+    files = {f"course/{name}": text for name, text in toy.FILES.items()}
+    files["course/assignments/toy/exercises.py"] += reading
+    top = make_course(files | {"outside": "1"})
+
+    def proof():
+        return Proof(load_assignment(find_course(top / "course"), "toy"), sandbox=True)
+
+    proof().keep()
+    assert proof().holds
+    (top / "outside").write_text("22")
+    assert not proof().holds
 
 
 def test_a_reference_that_passed_only_without_the_sandbox_is_refused_each_time(make_course):
