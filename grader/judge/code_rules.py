@@ -97,7 +97,7 @@ class RuleCheck:
         """Add what the code goes on to do once its failed helpers answer."""
         if not (helpers := self._helpers(score)):
             return unaided
-        session = (score.runners or runners).scored(score.substitutes)
+        session = runners.scored(score.substitutes)
         helped = self.watch(runners, session, self.scorer.scored)
         calls = [Sighting("call", key) for key in helpers]
         for key in helpers:
@@ -181,11 +181,12 @@ def enforce(
     if earning:
         runners.close()  # The code may remember answers, and not run again to give them.
     # All are watched unaided first, since each change of helpers loads the student's file again.
-    seen = {check: check.watch(runners, runners.scored(), check.scorer.scored) for check in earning}
-    seen = {check: check.with_help(runners, scored[check], seen[check]) for check in earning}
+    on = {check: scored[check].runners or runners for check in earning}
+    seen = {check: check.watch(own, own.scored(), check.scorer.scored) for check, own in on.items()}
+    seen = {check: check.with_help(own, scored[check], seen[check]) for check, own in on.items()}
     found, excuses = {}, Excuses({})
     for check, score in scored.items():
-        by_rule = check.breaches(runners, score, seen[check], excuses) if check in seen else {}
+        by_rule = check.breaches(on[check], score, seen[check], excuses) if check in seen else {}
         if by_rule:
             found[check.scorer.name] = Breaches(check, by_rule, excuses)
             _charge(score, list(by_rule))

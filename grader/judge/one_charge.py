@@ -123,7 +123,9 @@ class _Tries:
             in_their_ways = runners.in_students_ways(containers, right)
             score = scorer.score(in_their_ways, loaded, self._helpers)
             if score.outcome.forgiven:
-                yield Score(score.outcome, score.trial, score.substitutes, in_their_ways)
+                yield Score(
+                    score.outcome, score.trial, score.substitutes, score.runners or in_their_ways
+                )
         if (ways and differ and self._may_use(scorer, right)) or self._trains(helped, right):
             yield scorer.score(runners, loaded, tuple(self._earlier))
 

@@ -69,15 +69,16 @@ class CaseScorer:
     ) -> Score | None:
         """Return a pass that it earns before later cells reuse the names of its helpers."""
         clashes = [each for each in definition.obstacles if each.kind == "name clash"]
-        # Rules are watched on the whole notebook, so they would miss the earlier helpers.
-        if not clashes or not runners.work.is_notebook or self.exercise.code_rules:
+        if not clashes or not runners.work.is_notebook:
             return None
-        score = self._run(runners.without([c.place for c in clashes]), definition, substitutes)
+        as_written = runners.without([clash.place for clash in clashes])
+        score = self._run(as_written, definition, substitutes)
         if score.outcome.credit < 1:
             return None
         names = code_names(sorted({clash.subject[:100] for clash in clashes})[:5])
         message = f"This is right with {names} as first written, so it keeps its points."
-        return Score(replace(score.outcome, message=message), score.trial, score.substitutes)
+        outcome = replace(score.outcome, message=message)
+        return Score(outcome, score.trial, score.substitutes, as_written)
 
     def _run(self, runners: Runners, definition: Definition, substitutes: Substitutes) -> Score:
         session = runners.scored(substitutes)

@@ -19,7 +19,16 @@ class Obstacle(Struct, frozen=True, omit_defaults=True):
     """Something that may have stopped right code here, and not on the student's machine."""
 
     kind: Literal[
-        "library", "import", "file", "refusal", "limit", "name clash", "weights", "order", "helper"
+        "library",
+        "import",
+        "file",
+        "refusal",
+        "limit",
+        "name clash",
+        "margin",
+        "weights",
+        "order",
+        "helper",
     ]
     subject: str = ""  # The library, module, file, limit or name.
     place: str = ""  # The top-level statement, if it happened while loading.

@@ -22,8 +22,8 @@ _MARGIN = 100  # Another right solution may round this many times worse than the
 _SCRAMBLERS = 0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93, 0xFF51AFD7ED558CCD
 
 
-def sizes_in(value: Any, kinds: str = "f") -> Floats:
-    return np.abs(np.nan_to_num(_numbers_in(value, kinds), posinf=0, neginf=0))
+def sizes_in(value: Any) -> Floats:
+    return np.abs(np.nan_to_num(_numbers_in(value), posinf=0, neginf=0))
 
 
 def largest_in(value: Any, kinds: str = "f") -> float:

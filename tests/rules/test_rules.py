@@ -37,6 +37,20 @@ def lost(graded):
     return {each.name: each.credit for each in graded.result.outcomes if each.credit < 1}
 
 
+@pytest.mark.parametrize(
+    ("helper", "credit"),
+    [("X.sum(axis=1)", {}), ("np.array([r.sum() for r in X])", {"row_sums": 0})],
+)
+def test_rules_are_checked_on_a_helper_as_it_was_before_its_name_was_reused(
+    grade, graded, helper, credit
+):
+    uses_helper = f"def add(X): return {helper}\ndef row_sums(X): return add(X)"
+    cells = RIGHT.replace(SUMS, ""), uses_helper, "def add(a, b): return a + b"
+    result = grade("ruled", toy.notebook(*cells), graded.course)
+
+    assert lost(result) == credit
+
+
 def test_code_that_keeps_the_rules_keeps_its_marks(graded):
     result = graded("""
         import functools, statistics

@@ -103,6 +103,14 @@ def test_a_reused_helper_is_named_where_the_exercise_fails_either_way(grade_toy)
     assert "At cell 3, line 1, `step` is set again" in graded.result.notes[0]
 
 
+def test_in_a_module_the_last_helper_of_a_name_counts_and_is_flagged(grade_toy):
+    uses_step = "def step(f, x): return f(x)\ndef twice(f, x): return step(f, step(f, x))\n"
+    graded = grade_toy(WITHOUT_TWICE + uses_step + "def step(f, x): return x")
+
+    assert lost(graded) == ["twice"]
+    assert "`step`, which it uses, is set again" in graded["twice"].flags[0]
+
+
 def test_a_helper_that_a_later_cell_corrects_counts_as_in_jupyter(grade_toy):
     uses_step = "def step(f, x): return x\ndef twice(f, x): return step(f, step(f, x))"
     graded = grade_toy(notebook(WITHOUT_TWICE, uses_step, "def step(f, x): return f(x)"))

@@ -2,12 +2,15 @@
 
 import ast
 import inspect
-from collections.abc import Callable
+import linecache
+import re
+from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from grader.blanks import essence, is_blank
 from grader.records.result import Excerpt
-from grader.runner.failure import Failure, sendable
+from grader.runner.failure import Failure, Obstacle, sendable
 from grader.runner.loading.history import History
 from grader.runner.loading.statements import ANY_NAME, Statement
 from grader.runner.loading.stubs import is_as_written, is_stub
@@ -16,6 +19,7 @@ from grader.syntax import definitions_in, first_line_of
 from grader.values.address import Address
 
 _MAX_EXCERPT_LINES = 120
+_METHOD = re.compile(r"[ \t]*def +(\w+) *\( *self\b")
 _UNSET = object()
 
 
@@ -94,7 +98,7 @@ class Definitions:
             definition.skipped = self._history.skipped_for(name, self._functions)
             if name in self._functions and chosen:
                 clashes = list(self._history.clashes(chosen.statement, self._seen))
-                definition.obstacles += clashes
+                definition.obstacles += [*_methods_outside(chosen), *clashes]
                 for clash in {each.subject: each for each in reversed(clashes)}.values():
                     self._history.note(Redefined(clash.place, clash.subject))
         return definition
@@ -144,6 +148,19 @@ class Definitions:
     def _is_accident(self, name: str, value: Any) -> bool:
         """Such as `accuracy = accuracy(a, b)`, or a banned library's function to compare with."""
         return name in self._functions and (not callable(value) or self._is_banned(value))
+
+
+def _methods_outside(chosen: _Binding) -> Iterator[Obstacle]:
+    """Code that slips to the margin may still be valid Python. The class then ends there."""
+    statement = chosen.statement
+    if isinstance(statement.node, ast.ClassDef):
+        below = linecache.getlines(statement.file)[statement.last_line :]
+        until_next = takewhile(lambda line: not line.startswith("class "), below)
+        for number, line in enumerate(until_next, statement.last_line + 1):
+            found = _METHOD.match(line)
+            if found and inspect.getattr_static(chosen.value, found[1], _UNSET) is _UNSET:
+                yield Obstacle("margin", found[1], f"{statement.file}, line {number}")
+                return
 
 
 def _narrowed(

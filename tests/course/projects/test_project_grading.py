@@ -319,6 +319,26 @@ def test_a_syntax_error_in_a_method_costs_only_that_method(grade, course, right,
     assert result.result.flags == []
 
 
+@pytest.mark.parametrize(
+    ("block", "lost_ones", "is_flagged"),
+    [
+        ("if self.side:\n            return 1", ["Square.area"], False),
+        ("for _ in 'a':\n    x = 1\nreturn x", ["Square.area"], False),
+        ("        return self.side**2\ndef half(self):\n        return 1", [], False),
+        ("if False:\n    pass", ["Square.area", "Square.volume"], True),  # This is valid Python.
+    ],
+)
+def test_methods_below_a_block_at_the_margin_are_graded_or_flagged(
+    grade, course, block, lost_ones, is_flagged
+):
+    source = textwrap.dedent(tiny.ONE_FILE)
+    source = source.replace("        return self.side * self.side", "        x = 1\n" + block)
+    result = grade("shapes", source, course)
+
+    assert lost(result) == lost_ones
+    assert any("outside its class" in flag for flag in result["Square.volume"].flags) == is_flagged
+
+
 def test_deleting_given_code_that_cases_use_costs_nothing(grade, make_course):
     given = (
         "import math\nSCALE = 2\nclass Box:\n    def size(self):\n        return math.e * SCALE\n"
