@@ -15,7 +15,7 @@ class Account:
 
     label: str
     ids: Sequence[Id]
-    entry: str = ""  # The grade that it holds: a score as `points` writes it, EXCUSED, or nothing.
+    entry: str = ""  # The grade that it holds, or EXCUSED. A score is as `points` writes it.
     group: str = ""  # Set where a group has sent one submission.
     closed: str = ""  # Why no grade may be sent, if none may.
 

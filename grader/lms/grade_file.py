@@ -21,6 +21,7 @@ from grader.tables import Row, plain_id, read_table
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?(?:[Ee][-+]?\d\d?)?")
 _THOUSANDS = re.compile(r"(?<=\d)[.,\s'](?=\d{3}[.,]\d+$)")
 _EXCUSAL = re.compile(r"ex|excused|exempt(ed)?", re.IGNORECASE)
+_OTHER_GRADE = re.compile(r"[A-F][-+]?|.*\d.*")  # Such as B+ or 85%, but not "Needs Grading".
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -133,7 +134,9 @@ class GradeFile(ABC):
         cell = row[self.column.index]
         if (score := number(cell)) is not None:
             return points(score)
-        return EXCUSED if _EXCUSAL.fullmatch(cell) else ""
+        if _EXCUSAL.fullmatch(cell):
+            return EXCUSED
+        return cell if _OTHER_GRADE.fullmatch(cell) else ""
 
 
 def number(cell: str) -> float | None:

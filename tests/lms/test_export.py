@@ -65,6 +65,17 @@ def test_the_moodle_capture_comes_back_with_new_grades_and_no_comments(book, exp
 
 
 @pytest.mark.parametrize(
+    ("held", "is_listed"), [("B+", True), ("85%", True), ("Needs Grading", False)]
+)
+def test_a_replaced_grade_is_listed_even_if_it_is_not_in_points(book, export, held, is_listed):
+    plain(book, {"z_muller": 50})
+
+    done = export("blackboard", BLACKBOARD.replace("17.50", held).replace("HW_1", "HW1"))
+
+    assert (done.exit_code, f"{held} -> 10" in done.text) == (0, is_listed)
+
+
+@pytest.mark.parametrize(
     ("capture", "scores", "expected"),
     [
         ("blind", {"5": 50, "6": 60, "7": 70}, {5: "10", 6: "12", 7: "14"}),
