@@ -23,7 +23,9 @@ _SCRAMBLERS = 0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93, 0xFF51
 
 
 def sizes_in(value: Any) -> Floats:
-    return np.abs(np.nan_to_num(_numbers_in(value), posinf=0, neginf=0))
+    """Return the size of each float, with 0 for one that is not finite."""
+    sizes = np.abs(_numbers_in(value))
+    return np.where(sizes < math.inf, sizes, 0)
 
 
 def largest_in(value: Any, kinds: str = "f") -> float:

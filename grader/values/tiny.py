@@ -20,11 +20,14 @@ from grader.values.rounding import (
     NUDGES,
     AskAgain,
     Change,
+    Floats,
     answer_after,
     is_whole,
     largest_in,
     power_of_ten,
+    sizes_in,
 )
+from grader.values.tolerance import Tolerance
 
 _UNDERFLOW, _TINY = 1e-300, 1e-6  # For a larger answer, the default `atol` is fine enough.
 _SHARE = 1e-3  # Of a tiny answer, which it may be off by.
@@ -40,21 +43,35 @@ class TinySize(IntEnum):
     MATTERS = 2
 
 
+def is_all_tiny(answer: Any) -> bool:
+    return _UNDERFLOW < largest_in(answer) < _TINY
+
+
 def tiny_atol(answer: Any) -> float | None:
-    """Return the tolerance under which the answer's size counts, if all of it is tiny."""
-    size = largest_in(answer)
-    return power_of_ten(_SHARE * size) if _UNDERFLOW < size < _TINY else None
+    """Return the tolerance under which the size of the answer's tiny floats counts, if any."""
+    sizes = sizes_in(answer)
+    return None if (at := _telling(sizes)) is None else power_of_ten(_SHARE * sizes[at])
+
+
+def _telling(sizes: Floats) -> int | None:
+    """Return where the largest is if all are tiny, or else the smallest that is unlike noise."""
+    if _UNDERFLOW < sizes.max(initial=0) < _TINY:
+        return int(sizes.argmax())
+    is_unlike_noise = (sizes < _LEAST_NOISE) | (sizes > _MOST_NOISE)
+    (tiny,) = np.nonzero((sizes > _UNDERFLOW) & (sizes < Tolerance.atol) & is_unlike_noise)
+    return int(tiny[sizes[tiny].argmin()]) if tiny.size else None
 
 
 def tiny_size(answer: Any, ask_again: AskAgain, arguments: int) -> TinySize | None:
-    """Return what one tiny answer shows, if anything. No call has more than these `arguments`."""
-    size, places = largest_in(answer), range(min(arguments, _MOST_ARGUMENTS))
+    """Return what one answer shows, if anything. No call has more than these `arguments`."""
+    at, places = _telling(sizes_in(answer)), range(min(arguments, _MOST_ARGUMENTS))
+    size = float(sizes_in(answer)[at])
 
     def sizes_after(changes: Iterable[Change], place: int | None = None) -> list[float]:
         sizes = []
         for change in changes:
             with contextlib.suppress(Exception), _step_limit():  # The inputs may now be invalid.
-                sizes.append(largest_in(answer_after(change, ask_again, place)))
+                sizes.append(float(sizes_in(answer_after(change, ask_again, place))[at]))
         return sizes
 
     def moves(nudges: list[Change], place: int | None = None) -> float:

@@ -27,6 +27,8 @@ def slope(x): return np.exp(-abs(x)) / (1 + np.exp(-abs(x))) ** 2
 def log_loss(y, p): return -np.mean(np.log(np.clip(np.where(y == 1, p, 1 - p), 1e-15, 1 - 1e-15)))
 def widened(x): return np.cumsum(x.astype("float32") / 3).tolist()
 def raw(n): return bytes(range(n)), [n / 3]
+def near_and_far(x): return np.exp(-x * x / 2)
+def sigmoids(x): return 1 / (1 + np.exp(-x))
 def halved(n):
     p = 1.0
     while n != 0:
@@ -34,6 +36,7 @@ def halved(n):
     return p
 """
 EXERCISES = """
+import numpy as np
 import pandas as pd
 from grader import exercise
 from reference import hw
@@ -68,6 +71,8 @@ add(hw.slope, lambda rng, size: rng.uniform(30, 60, size))
 add(hw.log_loss, lambda rng, size: (y := rng.integers(2, size=size), y * 1.0))
 add(hw.widened, lambda rng, size: rng.normal(size=size))
 add(hw.raw, lambda rng, size: size)
+for each in hw.near_and_far, hw.sigmoids:
+    add(each, lambda rng, size: np.array([0, -25, 50]) + rng.normal(size=3))
 add(hw.halved, lambda rng, size: 70 + size)
 """
 RIGHT = """
@@ -82,6 +87,8 @@ def table(t): return {"x": 0.0}
 def likelihood(ps, ys): return np.exp(np.sum(ys * np.log(ps) + (1 - ys) * np.log1p(-ps)))
 def heads(n, k): return math.exp(math.log(math.comb(n, k)) - n * math.log(2))
 def whole_residue(x): return 0.0
+def sigmoids(x): return (1 + np.tanh(x / 2)) / 2
+def near_and_far(x): return np.exp(-x * x / 4) ** 2
 def widened(x): return np.cumsum(x) / 3
 def raw(n): return bytearray(range(n)), __import__("array").array("d", [n / 3])
 def upper_tail(x): return 1 - 1 / (1 + np.exp(-np.clip(x, -30, 30)))
@@ -99,6 +106,7 @@ def likelihood(ps, ys): return round(np.where(ys == 1, ps, 1 - ps).prod(), 12)
 def heads(n, k): return math.comb(n, k) / 2 ** min(n, 63)
 def spelt(word): return math.prod(1 / ord(letter) for letter in word[:20])
 def halved(n): return 0.5 ** (n - 1)
+def near_and_far(x): return np.exp(-x * x / 2).clip(1e-12)
 """
 
 
@@ -134,4 +142,4 @@ def test_errors_that_are_small_but_not_noise_cost_marks(grade, course):
 
     tiny = ["likelihood", "heads", "spelt", "halved"]
     assert lost(graded) == ["joint", "density", "centred", "table", "inverse", *tiny]
-    assert flagged(graded) == ["joint", "density", *tiny]
+    assert flagged(graded) == ["joint", "density", *tiny[:3], "near_and_far", "halved"]

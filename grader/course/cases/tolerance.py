@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from grader.values import rounding
 from grader.values.precision import coarsest_epsilon, default_tolerance, on_one_scale
-from grader.values.tiny import TinySize, tiny_atol, tiny_size
+from grader.values.tiny import TinySize, is_all_tiny, tiny_atol, tiny_size
 from grader.values.tolerance import Tolerance
 
 if TYPE_CHECKING:
@@ -35,12 +35,13 @@ def tiny_size_in(scored: list[Case]) -> TinySize:
     """Return whether the size of an exercise's tiny answers matters, by a vote among a few."""
     if not scored or scored[0].exercise.rule or scored[0].exercise.atol is not None:
         return TinySize.IRRELEVANT
+    voters = [case for case in scored if is_all_tiny(case.reference_answer)] or scored
+    tiny = (c for c in reversed(voters) if tiny_atol(c.reference_answer) and not _is_coarse(c))
     votes = (
         tiny_size(case.reference_answer, case.ask_the_reference, _most_arguments(case))
-        for case in reversed(scored)
-        if tiny_atol(case.reference_answer) and not _is_coarse(case)
+        for case in islice(tiny, _VOTES)
     )
-    cast = sorted(islice((vote for vote in votes if vote is not None), _VOTES))
+    cast = sorted(vote for vote in votes if vote is not None)
     return cast[(len(cast) - 1) // 2] if cast else TinySize.IRRELEVANT
 
 
@@ -75,8 +76,9 @@ def _inputs(case: Case) -> list[Any]:
 
 def _float64_atol(case: Case, inputs: Any) -> float:
     """Go below the default for tiny answers, and above it for the noise of large inputs."""
-    if case.tiny_size is TinySize.MATTERS and (atol := tiny_atol(case.reference_answer)):
-        return atol
+    # Beside an ordinary value, a tiny one may be worked out from it, as `1 - p` is.
+    if case.tiny_size is TinySize.MATTERS and is_all_tiny(case.reference_answer):
+        return tiny_atol(case.reference_answer) or 0
     default, answer = Tolerance(), case.reference_answer
     rtol = default.rtol if case.exercise.rtol is None else case.exercise.rtol
     # An author who states a finer `rtol` is asking for careful arithmetic.
