@@ -9,6 +9,7 @@ import hashlib
 import json
 import os
 import platform
+import re
 import sys
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -27,12 +28,14 @@ from grader.course.file_digests import file_digest
 from grader.course.notebooks.master import MASTER_FOLDER, MasterNotebook
 from grader.course.notebooks.names import imported_modules
 from grader.course.questions import Plot, Question, Written
+from grader.syntax import parse
 
 # Raise the first with any change to the grader that can move a score, and the second with any
 # that changes what a student reads. Stored scores stand until `grader grade` replaces them.
 GRADING_VERSION = 1
 FEEDBACK_VERSION = 1
 
+_READS_DOCSTRINGS = re.compile(rb"doctest|getdoc|__doc__(?! *=[^=])")  # They may then be data.
 _TAKE_POINTS = "exercise", "scored", "typed_in"
 _SHORTEST_PART_OF_A_HINT = 12
 
@@ -79,8 +82,12 @@ def fingerprints(assignment: Assignment) -> Fingerprints:
     contents = []
     master = assignment.master
     masters = {master.folder / each.file: each for each in master.notebooks} if master else {}
+    sources = (each for each in files.graded.values() if isinstance(each, bytes))
+    reads_docstrings = any(map(_READS_DOCSTRINGS.search, sources))
     for path, read in files.graded.items():
         content = _code_alone(read, hints, wording) if isinstance(read, bytes) else read
+        if reads_docstrings and isinstance(read, bytes):
+            content = digest(content, _docstrings(read))
         if path in masters:
             content = _what_is_run(masters[path], wording)
         contents.append((path.relative_to(root).as_posix(), content))
@@ -178,6 +185,12 @@ def _split(source: bytes, hints: set[str]) -> tuple[str, list[str]]:
             case ast.Call(ast.Attribute(ast.Attribute(attr="mark") | ast.Name("mark"), "points")):
                 node.args = []
     return digest(ast.dump(tree)), wording
+
+
+def _docstrings(source: bytes) -> list[object]:
+    nodes = ast.walk(parse(source) or ast.Pass())
+    values = (node.value for node in nodes if isinstance(node, ast.Expr))
+    return [value.value for value in values if isinstance(value, ast.Constant)]
 
 
 def _what_is_run(notebook: MasterNotebook, wording: list[object]) -> str:

@@ -183,6 +183,14 @@ def test_cases_follow_a_file_outside_the_course(make_course, tmp_path, when):
     assert recalled(root) == {}
 
 
+def test_a_docstring_counts_as_code_in_a_course_that_reads_docstrings(make_course):
+    root = course_with(make_course, 'def given(): "1"\nmean.example([int(given.__doc__)])')
+    before = fingerprints(load_assignment(find_course(root), "toy"))
+    (root / EXERCISES).write_text((root / EXERCISES).read_text().replace('(): "1"', '(): "2"'))
+
+    assert fingerprints(load_assignment(find_course(root), "toy")).credit != before.credit
+
+
 READS_ELSEWHERE = {
     "config.yaml": "seed: 1\n",
     "reference/hw.py": "def same(x): return x\ndef other(x): return x\n",

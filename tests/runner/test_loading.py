@@ -131,6 +131,11 @@ def test_a_name_that_is_reused_by_accident_keeps_its_definition(grade_toy, later
     [
         ["%matplotlib inline\n!pip install x\n%load_ext autoreload\ntotal?" + RIGHT],
         ["%%time" + RIGHT],
+        [
+            "%env ON=1",
+            "import os",
+            RIGHT.replace("sum(values)", "os.environ['ON'] and sum(values)"),
+        ],
         ["# a comment\n%%capture out\n1 / 0" + RIGHT],
         [TOTAL + MEAN + APPLY + TALLY, "%time DATA_MEAN = mean([1, 2, 5.5])"],
         [TOTAL + MEAN + APPLY + TALLY, "DATA_MEAN = %time mean([1, 2, 5.5])"],

@@ -2,6 +2,7 @@
 
 import builtins
 import importlib
+import os
 import re
 import sys
 from collections.abc import Callable
@@ -46,6 +47,8 @@ class Shell(Inert):
                 words = re.findall(r"""(?:"([^"]+)"|'([^']+)'|(?<!\S)([^\s-]\S*))""", line)
                 file = Path("".join(words[0])).with_suffix(".py")  # Intake converts notebooks.
                 self._run_source(decode_source(file.read_bytes()), file.name, caller.f_globals)
+            case "env" | "set_env" if setting := re.match(r"(\w+)[= ] *(.+)", line):
+                os.environ[setting[1]] = setting[2]
             case "pylab":
                 exec(_PYLAB, caller.f_globals)
             case _ if name not in _ONLY_SET_UP_JUPYTER:
