@@ -36,6 +36,17 @@ from grader.values.address import Address
 from grader.values.codec import room_for
 
 
+def starter_outlines(assignment: Assignment) -> dict[str, Starter]:
+    """Of the modules that hold an exercise. Another may be a script, which nothing imports."""
+    outlines = {}
+    for file, text in assignment.starters.items():
+        paths = (path for path, _ in definitions_in(ast.parse(text).body))
+        defined = [path for path in paths if "." not in path and not path.startswith("_")]
+        if assignment.asked_in(file):
+            outlines[module_name(file) if assignment.project else ""] = Starter(defined, text)
+    return outlines
+
+
 class Executor:
     """Close it when done: it keeps fork servers."""
 
@@ -157,14 +168,7 @@ class Executor:
 
     @cached_property
     def _starter_outlines(self) -> dict[str, Starter]:
-        """Of the modules that hold an exercise. Another may be a script, which nothing imports."""
-        assignment, outlines = self._assignment, {}
-        for file, text in assignment.starters.items():
-            paths = (path for path, _ in definitions_in(ast.parse(text).body))
-            defined = [path for path in paths if "." not in path and not path.startswith("_")]
-            if assignment.asked_in(file):
-                outlines[module_name(file) if assignment.project else ""] = Starter(defined, text)
-        return outlines
+        return starter_outlines(self._assignment)
 
     @property
     def _needed(self) -> list[str]:

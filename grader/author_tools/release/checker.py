@@ -13,13 +13,14 @@ import re
 import sys
 import textwrap
 import traceback
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType, FunctionType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from grader.values.compare import compare
 from grader.values.difference import read_verdict
@@ -33,6 +34,9 @@ if TYPE_CHECKING:
     from grader.rules.public import PublicRuleCheck
 
 SUITE_FILE = "suite.json"  # The public pytest tests, with the names that each uses.
+GIVEN_FILE = "given.json"  # The `GivenCode` of each module.
+# For each function and class that you were given: the statements it needs, with what each binds.
+GivenCode = dict[str, list[tuple[list[str], str]]]
 _DEFINES_USE_WEIGHTS = "def use_weights("
 _PATTERNS = {pattern.__name__: pattern for pattern in (AnyOrder, Between, Maybe, OneOf)}
 
@@ -185,13 +189,16 @@ class Checks:
 
     def _home(self, name: str, work: Mapping[str, Any]) -> tuple[str, Mapping[str, Any]]:
         module, top = self.homes.get(name, ("", name))
-        return top, vars(import_module(module)) if module else work
+        namespace = vars(import_module(module)) if module else work
+        supply_deleted(module, cast("dict[str, Any]", namespace))
+        return top, namespace
 
     def public_check(self, *names: str) -> None:
         """Print how the named exercises do in this notebook, or else how everything does."""
         work = sys._getframe(1).f_globals
         file = Path(__file__).with_name(SUITE_FILE)
         suite = json.loads(file.read_text("utf-8")) if file.exists() else {}
+        supply_deleted("", work)
         tested = {name for used in suite.values() for name in used}
         for name in names or [*self.cases, *self.answers]:
             if name not in tested or self.cases.get(name):
@@ -214,6 +221,18 @@ class Checks:
         if all(case.expected is None and case.rule is None for case in cases):
             return f"{name} returns an answer. Only grading will tell whether it is right."
         return f"{name} passes its public cases. Grading uses more, so test it yourself too."
+
+
+def supply_deleted(module: str, namespace: dict[str, Any]) -> None:
+    """Put back the given functions and classes that a module lacks, as grading does."""
+    file = Path(__file__).with_name(GIVEN_FILE)
+    given: GivenCode = json.loads(file.read_text("utf-8")).get(module, {}) if file.exists() else {}
+    for name in [name for name in given if name not in namespace]:
+        warnings.warn(f"Your code no longer has {name}, so the given one is used.", stacklevel=2)
+        for binds, source in given[name]:
+            if any(each not in namespace for each in binds):
+                with contextlib.suppress(Exception):  # What needs it then says so.
+                    exec(source, namespace)
 
 
 def _test_verdicts(work: dict[str, Any], tests: list[str], names: set[str]) -> list[str]:

@@ -26,6 +26,7 @@ from unittest import mock
 
 import pytest
 
+from grader.author_tools.release.checker import supply_deleted
 from grader.splitting import parsed, pieces
 from grader.values.seeding import repeatable, reseed
 
@@ -52,7 +53,9 @@ def prepare(main: str, names: Collection[str], seconds: float) -> Any:
             spec = PathFinder.find_spec(name, path, target)
             if not (spec and spec.origin and _is_students(Path(spec.origin), name)):
                 return None
-            spec.loader = _LenientLoader(name, spec.origin, names if name == main else (), seconds)
+            spec.loader = _LenientLoader(
+                name, spec.origin, names if name == main else None, seconds
+            )
             return spec
 
     sys.meta_path.insert(sys.meta_path.index(PathFinder), Finder)
@@ -87,9 +90,10 @@ def _as_in_grading() -> Iterator[None]:
 
 
 class _LenientLoader(SourceFileLoader):
-    def __init__(self, name: str, path: str, names: Collection[str], seconds: float) -> None:
+    def __init__(self, name: str, path: str, names: Collection[str] | None, seconds: float) -> None:
+        """Only the main module has `names`."""
         super().__init__(name, path)
-        self._names, self._seconds = names, seconds
+        self._is_main, self._names, self._seconds = names is not None, names or (), seconds
 
     def exec_module(self, module: ModuleType) -> None:
         flags = 0
@@ -104,6 +108,7 @@ class _LenientLoader(SourceFileLoader):
                         exec(code, vars(module))
                 except (Exception, SystemExit, _TookTooLong) as error:
                     self._skipped(error, statement.lineno)
+        supply_deleted("" if self._is_main else self.name, vars(module))
         vars(module).setdefault("__getattr__", partial(undefined, self._names))
 
     def _statements(self) -> Iterator[ast.stmt]:

@@ -1,5 +1,6 @@
 """The files that hold the public tests."""
 
+import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +16,9 @@ from grader.course.authoring import Exercise, TypedIn
 from grader.course.cases.case import Case
 from grader.course.cases.drawing import scored_cases
 from grader.course.questions import Plot, Written
+from grader.execution.executor import starter_outlines
 from grader.records.skeleton import ANSWERS_FILE
+from grader.runner.loading.starter_code import statements_for
 from grader.values.tolerance import Tolerance
 
 # What the checker needs of `grader.values`, so that it compares as grading does.
@@ -102,6 +105,8 @@ class PublicTests:
             names=[each.name for each in asked_for(self.assignment) if self.assignment.tests],
             seconds=self.assignment.course.config.limits.cpu_seconds,
         )
+        if given := _given_code(self.assignment):
+            texts[checker.GIVEN_FILE] = json.dumps(given, indent=1) + "\n"
         texts["cases.py"] = self._cases_module()
         return {f"{package}/{name}": text for name, text in texts.items()}
 
@@ -156,6 +161,16 @@ def public_tests(assignment: Assignment) -> PublicTests:
     return PublicTests(assignment, scored, cases, shipped_rules, PublicCodeRules(assignment))
 
 
+def _given_code(assignment: Assignment) -> dict[str, checker.GivenCode]:
+    """Return, by module, what grading would put back if a student deleted it."""
+    given = {}
+    for module, starter in starter_outlines(assignment).items():
+        asked = {at.top for at in assignment.addresses.values() if at.module == module}
+        if names := [name for name in starter.defined if name not in asked]:
+            given[module] = {name: statements_for([name], starter, asked) for name in names}
+    return given
+
+
 def _modules(folder: Path, patterns: str) -> dict[str, Path]:
     paths = (path for each in patterns.split() for path in sorted(folder.glob(f"{each}.py")))
     return {path.relative_to(folder).as_posix(): path for path in paths}
@@ -164,6 +179,7 @@ def _modules(folder: Path, patterns: str) -> dict[str, Path]:
 def _with_relative_imports(path: Path, name: str) -> str:
     dots = "." * (1 + name.count("/"))
     text = path.read_text("utf-8").replace(f"from {values.__name__}.", f"from {dots}")
+    text = text.replace(f"from {checker.__name__} ", f"from {dots} ")
     text = text.replace(f"from {__package__}.", f"from {dots}")
     return text.replace("from grader.", f"from {dots}")
 

@@ -39,6 +39,27 @@ def public_tests(folder, files):
     return subprocess.run(command, cwd=tiny.write(folder, files), capture_output=True, text=True)
 
 
+def test_the_public_tests_put_back_deleted_given_code_as_grading_does(make_course, tmp_path):
+    given = (
+        "import math\nSCALE = 2\nclass Box:\n    def size(self):\n        return math.e * SCALE\n"
+    )
+    answer = "def half(box):\n    # BEGIN SOLUTION\n    return box.size() / 2\n    # END SOLUTION\n"
+    files = {
+        "assignment.yaml": "title: H",
+        "exercises.py": "from grader import exercise\nfrom reference import hw\n"
+        "exercise(hw.half, points=1, cases=1)(lambda rng, size: hw.Box())",
+        "test_box.py": "import pytest\nfrom hw import Box, half\n"
+        "@pytest.mark.public\n@pytest.mark.points(1)\ndef test_box():\n    assert half(Box()) > 2",
+    }
+    files = {f"assignments/hw/{name}": text for name, text in files.items()}
+    released = make_template(load(make_course(files | {"reference/hw.py": given + answer}), "hw"))
+
+    done = public_tests(tmp_path, released.files | {"hw.py": answer})
+
+    assert "3 passed" in done.stdout
+    assert "no longer has Box, so the given one is used" in done.stdout
+
+
 def test_release_removes_only_the_regions(released):
     text, model = released["tiny/text.py"].decode(), released["tiny/model.py"].decode()
 
