@@ -11,6 +11,10 @@ import numpy as np
 from grader import OneOf, Raised
 
 from .. import rules
+from ..exercises import (
+    label_a,
+    label_b,
+)
 from .queries import VOTING, Query, query_mistake, query_symptom
 
 Votes = dict[Any, float]
@@ -136,3 +140,14 @@ def labels_used_as_numbers(answer: Any, q: Query) -> bool:
     is_position = q.y.dtype.kind != "U" and q.y.min() >= 0 and q.y.max() <= 1000
     is_converted = isinstance(answer, int) and str(answer) in q.y.tolist()  # As "10" can be.
     return (isinstance(answer, Raised) or is_converted) and not is_position
+
+
+# The example that is worked by hand.
+
+
+for label, wrong in (label_a, "+"), (label_b, "-"):
+    label.mistake(
+        "miscounted_neighbours",
+        wrong,
+        "Measure the distance to all eight points, keep the three nearest, and count their labels.",
+    )
