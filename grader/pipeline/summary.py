@@ -8,6 +8,7 @@ from grader.pipeline.class_run import ClassRun
 from grader.policy.marks import BY_HAND
 from grader.records.grade import Grade
 from grader.reports.words import counted, points
+from grader.tables import without_zeros
 
 _LISTED = 15
 
@@ -40,8 +41,11 @@ def summary(run: ClassRun, out: Path) -> Iterator[str]:
         "Another attempt counts than the one here (grade a file by itself to make it the latest)",
         [g.student for g in grades if run.students.get(g.student, g.work) != g.work],
     )
-    yield from _listing("Not on the roster (is a column of their ids missing?)", run.unenrolled)
-    yield from _listing("Not submitted", [g.student for g in run.grades if g.state == "absent"])
+    absent = [grade.student for grade in run.grades if grade.state == "absent"]
+    yield from _listing(
+        "Not on the roster (is a column of their ids missing?)", _strangers(run.unenrolled, absent)
+    )
+    yield from _listing("Not submitted", absent)
     yield from (f"  {warning}" for warning in run.warnings)
     if any(grade.isolation == "none" and grade.state == "graded" for grade in grades):
         yield "  Some work was graded with no sandbox, and its results say so."
@@ -58,6 +62,16 @@ def faults(runs: list[ClassRun]) -> str:
         f"and will be tried again by the next run: {problem}"
         for problem, who in list(students.items())[:5]
     )
+
+
+def _strangers(unenrolled: list[str], absent: list[str]) -> list[str]:
+    alike = {without_zeros(student): student for student in absent}
+    return [
+        f"{each}: the roster has {other}. Did a spreadsheet drop the leading zeros?"
+        if (other := alike.get(without_zeros(each)))
+        else each
+        for each in unenrolled
+    ]
 
 
 def _moved(run: ClassRun, grade: Grade) -> bool:

@@ -143,6 +143,16 @@ def test_work_sent_under_an_older_id_is_still_in_the_document(graded):
     assert scores(graded.grade()) == {"1001": 8, "bo": 8}
 
 
+def test_a_roster_that_lost_its_leading_zeros_is_named_as_the_cause(classroom):
+    (classroom.root / "roster.csv").write_text("id\n1001\n")
+    classroom.edit("config.yaml", "seed:", "roster: roster.csv\nseed:")
+    classroom.submit("001001", RIGHT)
+
+    classroom.grade("-a", "toy")
+
+    assert "001001: the roster has 1001. Did a spreadsheet drop" in classroom.said
+
+
 def test_an_old_download_undoes_no_late_file_wherever_it_lies(graded):
     (graded.root / "bo.py").write_text(RIGHT)
     graded.grade("-a", "toy", path="bo.py")
