@@ -135,6 +135,9 @@ def latency(work: Path, students: int) -> None:
             cold.append(all_right(grade(one, name)))
             cached.append(all_right(grade(one, name)))
         print(f"one {name} notebook: cold {medians(cold)}; cached {medians(cached)}")
+        bugs = write_class(work / f"{name}-bugs", classes.half_with_bugs(name)[::2], 7, ".ipynb")
+        wrong = [grade(each, name) for each in sorted(bugs.glob("*.ipynb"))]
+        print(f"  with a bug, cached: {medians(wrong)}")
     folder = write_class(work / "class", [plain_knn()], 300)
     first = grade(folder, "knn")
     peers.write(folder / "s00007.py", plain_knn().replace("np.sqrt", ""))
