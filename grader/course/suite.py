@@ -10,6 +10,8 @@ from grader.errors import GraderError
 from grader.sentences import first_paragraph
 from grader.syntax import first_line_of, last_name
 
+_Function = ast.FunctionDef | ast.AsyncFunctionDef
+
 
 @dataclass(frozen=True)
 class SuiteTest:
@@ -23,7 +25,16 @@ class SuiteTest:
 
 
 def find_tests(folder: Path) -> list[SuiteTest]:
-    return [test for file in sorted(folder.glob("test_*.py")) for test in _tests_in(file)]
+    tests = [test for file in sorted(folder.glob("test_*.py")) for test in _tests_in(file)]
+    patterns = "test_*.py", "*_test.py", "tests/**/*.py"
+    unused = {file for each in patterns for file in folder.glob(each)} - {t.file for t in tests}
+    for file in sorted(unused):
+        if b"mark.points" in file.read_bytes():
+            raise GraderError(
+                f"{file} gives points, but none of its tests would be run. Put them in a file "
+                f"named test_*.py in {folder}, as functions at its top level or in a Test class."
+            )
+    return tests
 
 
 def parse_suite_file(file: Path) -> ast.Module:
@@ -42,7 +53,7 @@ def _tests_in(file: Path) -> Iterator[SuiteTest]:
         for node in body:
             if isinstance(node, ast.ClassDef) and (node.name.startswith("Test") or node.bases):
                 yield from walk(node.body, f"{prefix}{node.name}.", node.decorator_list + inherited)
-            elif isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
+            elif isinstance(node, _Function) and node.name.startswith("test"):
                 marks = node.decorator_list + inherited
                 if "fixture" not in map(mark_name, marks):
                     yield _test(file, node, prefix + node.name, marks)
@@ -50,7 +61,12 @@ def _tests_in(file: Path) -> Iterator[SuiteTest]:
     return walk(parse_suite_file(file).body, "", [])
 
 
-def _test(file: Path, node: ast.FunctionDef, name: str, marks: list[ast.expr]) -> SuiteTest:
+def _test(file: Path, node: _Function, name: str, marks: list[ast.expr]) -> SuiteTest:
+    if isinstance(node, ast.AsyncFunctionDef):
+        raise GraderError(
+            f"{file}, line {node.lineno}: {name} is an `async def`, which cannot be run here. "
+            "Make it a plain `def`."
+        )
     match next((mark for mark in marks if mark_name(mark) == "points"), None):
         case ast.Call(args=[ast.Constant(int(points) | float(points))]) if points < math.inf:
             pass

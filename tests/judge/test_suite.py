@@ -118,10 +118,23 @@ def test_a_test_is_forgiven_a_failed_helper_but_not_a_failed_subject(grade, make
     )
 
 
-def test_a_test_without_points_is_the_instructors_error(make_course):
-    course = make_course(FILES | {"assignments/toy/test_more.py": "def test_more():\n    pass\n"})
+MORE = "import pytest\npytestmark = pytest.mark.points(1)\n{}def test_more(): pass\n"
 
-    with pytest.raises(GraderError, match=r"test_more\.py, line 1: test_more needs its points"):
+
+@pytest.mark.parametrize(
+    ("file", "text", "message"),
+    [
+        ("test_more.py", "def test_more(): pass", ", line 1: test_more needs its points"),
+        ("test_more.py", MORE.format("async "), ", line 3: test_more is an `async def`"),
+        ("test_more.py", MORE.format("if True:\n    "), " gives points, but none"),
+        ("more_test.py", MORE.format(""), " gives points, but none"),
+        ("tests/test_more.py", MORE.format(""), " gives points, but none"),
+    ],
+)
+def test_a_test_that_would_not_count_is_the_instructors_error(make_course, file, text, message):
+    course = make_course(FILES | {f"assignments/toy/{file}": text})
+
+    with pytest.raises(GraderError, match=file + message):
         load_assignment(find_course(course), "toy")
 
 
