@@ -1,4 +1,4 @@
-"""The judge's counterparts of classes in a runner. Nothing is imported on a runner's say-so."""
+"""The judge's counterparts of classes in a runner. A runner cannot make it import one."""
 
 import keyword
 import sys

@@ -1,4 +1,4 @@
-"""What `import knn` gives a plain pytest test: the student's module, at arm's length."""
+"""What `import knn` gives a plain pytest test: a stand-in for the student's module in a runner."""
 
 import traceback
 from collections.abc import Collection
@@ -8,6 +8,7 @@ from typing import Any
 from grader.execution.faults import RunnerLost
 from grader.execution.session import Session
 
+# The stand-in's own attributes. Setting any other sets it in the runner.
 _OWN = "_public_names", "_session", "_collecting", "_withheld", "_main", "_prefix", "_below"
 
 
@@ -31,7 +32,7 @@ class StandIn(ModuleType):
     def __init__(
         self, name: str, public_names: list[str], session: Session, withheld: Collection[str]
     ) -> None:
-        """`withheld` are the names that the reference answers for. It earns no test by itself."""
+        """A test cannot get the `withheld` names, since the reference would answer for them."""
         super().__init__(name)
         self._withheld, self._main, self._prefix = withheld, self, ""
         self._below: Collection[str] = ()

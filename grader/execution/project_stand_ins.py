@@ -32,7 +32,7 @@ class _StandInFinder(MetaPathFinder, Loader):
         return self._modules[spec.name][0]
 
     def exec_module(self, module: ModuleType) -> None:
-        """It runs in the runner."""
+        """Do nothing, since the module's code runs in the runner."""
 
 
 @contextlib.contextmanager

@@ -106,7 +106,10 @@ class Runners:
         return other
 
     def narrowed(self, name: str) -> "Runners | None":
-        """Return those that load only what this exercise seems to need, if that is worth while."""
+        """Return those that load only what this exercise seems to need, if that is worth while.
+
+        The choice depends on timing, so no credit may come from them.
+        """
         plan = self._plans[()]
         names = len(plan.request.functions) + len(plan.request.variables)
         needed = (names > _MANY_NAMES or plan.seconds > _SLOW_LOAD_SECONDS) and self._needed_code
@@ -118,12 +121,12 @@ class Runners:
         part._plans[()].request = replace(
             request,
             cells=[(number, source) for number, source in request.cells if source],
-            functions=list(part.within(request.functions)),
-            variables=list(part.within(request.variables)),
+            functions=list(part._within(request.functions)),
+            variables=list(part._within(request.variables)),
         )
         return part
 
-    def within(self, exercises: Collection[str]) -> tuple[str, ...]:
+    def _within(self, exercises: Collection[str]) -> tuple[str, ...]:
         """Return those of the exercises that have a part in the code that these runners load."""
         names = self._names
         return tuple(each for each in exercises if names is None or self._top(each) in names)
@@ -172,7 +175,7 @@ class Runners:
         return NeededCode(self.work) if is_one_file else None
 
     def _switch(self, is_scored: bool, substitutes: Substitutes) -> Session:
-        live, substitutes = self._live, self.within(substitutes)
+        live, substitutes = self._live, self._within(substitutes)
         if live.session is None or live.purpose != (self, is_scored, substitutes):
             self.close()
             if substitutes not in self._plans:

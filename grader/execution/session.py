@@ -60,7 +60,7 @@ class Session:
         self._unhelped: list[Obstacle] = []
         self.failed_callbacks = 0  # How often a callable that this runner was given has raised.
         self.shows_operands = False  # Only where nothing is scored: it runs their code again.
-        self.banned_use = ""  # Since it was last cleared, like the next two.
+        self.banned_use = ""  # Since `forget_findings`, like the next two.
         self.obstacles: list[Obstacle] = []
         self.last_failure: Failure | None = None
         self.asking = ""  # The exercise whose cases it is playing, if any.
@@ -70,9 +70,7 @@ class Session:
         self._granted: dict[str, Any] = {}  # All of the judge's that this runner may call.
         self.objects = StudentObjects(self)
         self._answer_bytes = 0
-        self.allowance: float | None = (
-            None  # The seconds that the next request starts a clock with.
-        )
+        self.allowance: float | None = None  # In seconds, if the next request starts a clock.
 
     def __enter__(self) -> Session:
         return self
@@ -166,6 +164,9 @@ class Session:
         """Return, in order, the substitutes that were called since the last time."""
         called, self._substitutes_called = self._substitutes_called, set()
         return [name for name in self.substitutes if name in called]
+
+    def forget_findings(self) -> None:
+        self.banned_use, self.last_failure, self.obstacles = "", None, []
 
     def start_clock(self, seconds: float) -> None:
         """Allow this much time from the next request on. Loading does not count."""

@@ -38,9 +38,10 @@ class StudentObjects:
         self._latest = Effects()
         self._tensors = TensorsOfTests(self)
         self._is_waiting = False  # For a reply. Meanwhile the runner may call back.
+        # Within `effects`: each argument that a call has changed, and a copy from before.
         self._originals: dict[int, tuple[Any, Any]] | None = None
         self.has_sent_values = False
-        self._uses = 0
+        self._uses = 0  # Calls and operations so far. Any of them may have changed a variable.
         self.attributes_read: set[str] = set()
         # If set, any other attribute comes from the data that an object holds. Otherwise
         # `answer.equals(expected)` could be a method of the student's.
@@ -103,7 +104,7 @@ class StudentObjects:
         return self._request(Invoke(self._live_handle(owner).key, name, for_test=True))
 
     def apply(self, operation: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        self._session.load()  # Loading withdraws whatever the runner had been granted.
+        self._session.load()  # Before encoding, since loading drops the handles given so far.
         return self._send(OPERATION + operation, args, kwargs)
 
     def call(self, function: StudentObject, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
@@ -209,14 +210,16 @@ def _instance(kind: type[Exception], reply: Returned) -> Exception:
     """Return an exception of that class, whatever arguments its `__init__` wants."""
     assert reply.failure
     message = reply.failure.message
-    members = {"__init__": Exception.__init__, "__str__": lambda self: message}
+    members = {
+        "__init__": Exception.__init__,
+        "__str__": lambda self: message,
+        "__module__": "builtins",
+    }
     try:
-        error: Exception = type(kind.__name__, (kind,), members | {"__module__": "builtins"})(
-            message
-        )
+        subclass: type[Exception] = type(kind.__name__, (kind,), members)
+        return subclass(message)
     except TypeError:
         return reply.failure.as_exception()
-    return error
 
 
 def _copy(value: Any) -> Any:

@@ -24,6 +24,7 @@ from grader.runner.protocol import Invoke, Returned
 _RUN_BYTES = 8 * 2**20
 _ALL_BYTES = 64 * 2**20
 _STEP_BYTES = 500  # What Python needs to hold one.
+_MOST_REPLIES = 32  # To one request. Past that, the next student's is unlikely to be a repeat.
 _encode = msgspec.msgpack.Encoder().encode
 
 
@@ -52,9 +53,11 @@ class Transcripts:
         run, step = _Transcript(session), self._first
         while step.request and (following := step.after.get(run.ask_ahead(step.request))):
             step = following
-        session.banned_use, session.last_failure, session.obstacles = "", None, []
+        session.forget_findings()
         if step.outcomes:
             return list(step.outcomes)
+        if len(step.after) >= _MOST_REPLIES or self._room <= 0:
+            run.stop_noting()
         outcomes = run.serve(run_tests)
         if run.has_strayed:  # These tests do not repeat themselves, so none is remembered again.
             self._first, self._room = _Step(), 0
@@ -65,8 +68,6 @@ class Transcripts:
         return outcomes
 
     def _remember(self, exchanges: list[tuple[_Request, bytes]], outcomes: list[Outcome]) -> None:
-        if self._room <= 0:
-            return
         step = self._first
         for request, reply in exchanges:
             step.request = request
@@ -91,6 +92,9 @@ class _Transcript:
     def is_repeatable(self) -> bool:
         """Whether the exchanges are all that passed between the tests and the student's code."""
         return self._room > 0 and self._session.has_only_answered(self._connection)
+
+    def stop_noting(self) -> None:
+        self._room = 0
 
     def ask_ahead(self, request: _Request) -> bytes:
         self._session.allowance = request.seconds

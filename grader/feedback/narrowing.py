@@ -7,22 +7,22 @@ of the exercises. Credit never uses this, since whether a file is slow depends o
 from dataclasses import replace
 
 from grader.execution.runners import Runners
-from grader.judge.scorers import Score, Scorer
+from grader.judge.scorers import CaseScorer, Score
 from grader.judge.trial import Reply
 from grader.runner.protocol import Loaded
 from grader.values.shown import shown
 
 
-def runners_for(scorer: Scorer, score: Score, runners: Runners, loaded: Loaded) -> Runners:
+def runners_for(scorer: CaseScorer, score: Score, runners: Runners, loaded: Loaded) -> Runners:
     """Return runners of just the code that the exercise needs, if that answers just the same."""
     definition = loaded.definition(scorer.name)
-    is_run = definition.code and not (definition.is_stub or definition.is_literal)
+    is_run = definition.code and not definition.is_stub
     # A flag may stand for a file that another statement should have written.
     part = runners.narrowed(scorer.name) if is_run and not score.outcome.flags else None
     return part if part and _repeats(scorer, score, part) else runners
 
 
-def _repeats(scorer: Scorer, score: Score, part: Runners) -> bool:
+def _repeats(scorer: CaseScorer, score: Score, part: Runners) -> bool:
     if (loaded := part.scored().try_load()) is None:
         return False
     first, second = score.trial, scorer.score(part, loaded, score.substitutes).trial
@@ -36,9 +36,8 @@ def _repeats(scorer: Scorer, score: Score, part: Runners) -> bool:
 
 def _are_alike(first: Reply, second: Reply) -> bool:
     if first.failure and second.failure:
-        return all(
-            getattr(first.failure, k) == getattr(second.failure, k) for k in ("kind", "message")
-        )
+        one, other = first.failure, second.failure
+        return (one.kind, one.message) == (other.kind, other.message)
     return first is second or (
         first.failure is second.failure and shown(first.value) == shown(second.value)
     )

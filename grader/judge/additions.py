@@ -83,7 +83,7 @@ def not_found(name: str, what: str, work: Work, places: list[str]) -> Outcome:
 
 
 def own_group(work: Work) -> str:
-    """Return a behaviour that only an identical submission shares."""
+    """Return a `behaviour` that groups this answer only with those of identical submissions."""
     return digest(msgpack.encode(work))
 
 

@@ -18,7 +18,7 @@ from grader.rules.kinds import CodeRule, Forbid, KeepsInputs, Within
 from grader.rules.sightings import Focus, Sighting
 from grader.rules.wording import stated
 
-_WATCHED_TIME_FACTOR = 3  # Running out of time under watch costs nothing.
+_WATCHED_TIME_FACTOR = 3  # Watched code is slower. If it still runs out, it loses no points.
 _MOST_SIGHTINGS = 2_000
 _LONGEST_SIGHTING = 2_000
 
@@ -26,7 +26,7 @@ _LONGEST_SIGHTING = 2_000
 @dataclass
 class Watched:
     sightings: list[Sighting]
-    is_whole: bool  # It was not stopped, so what was not seen did not happen.
+    is_whole: bool  # It ran to its end, so the sightings are complete.
 
 
 def watch(session: Session, cases: CaseSet, focus: Focus, seconds: float) -> Watched:
@@ -73,7 +73,7 @@ class RuleCheck:
             seen = rule.breaches(watched.sightings, is_whole=watched.is_whole)
             if rule in self.speed_tests:
                 seen += self._timed(runners, score, rule, locate=bool(excuses.rules))
-            # What earned the points is the reference's helper, so that has to keep the rule too.
+            # The points were earned with the reference's helper, so it must keep the rule too.
             for key in self._helpers(score):
                 if self._rules_out(runners, rule, key):
                     seen += calls_of(key, watched.sightings) or [Sighting("call", key)]
@@ -138,7 +138,7 @@ class RuleCheck:
 
 @dataclass(frozen=True)
 class Excuses:
-    """One charge: what an exercise that lost points does against its own rules is charged there."""
+    """One charge for rules: a breach inside a helper that lost points is charged only there."""
 
     rules: Mapping[str, list[CodeRule]]  # Of those exercises, by key.
 

@@ -77,20 +77,21 @@ def absent(name: str, definition: Definition, work: Work) -> Outcome:
         hint = "This is still the blank from the template. Fill it in."
         return Outcome(name, "missing", 0.0, "Not attempted.", mistake, hint, behaviour="untouched")
     problem = definition.problem or Failure("NameError")
+    in_markdown = _in_markdown(name, work)
     if definition.defined:
         cause = f"cannot be read: {in_words(problem)}" if definition.problem else "is None"
         message = f"`{name}` {cause}."
     elif problem.about == name:
         message = problem.cause[:1000]
     else:
-        message = f"`{name}` is not defined. {_in_markdown(name, work) or problem.cause[:1000]}"
+        message = f"`{name}` is not defined. {in_markdown or problem.cause[:1000]}"
     return Outcome(
         name,
         "missing",
         message=message.strip(),
         code=code(definition),
         behaviour=digest("missing", message),  # A misspelt name is not a missing function.
-        unloaded=not definition.defined and bool(problem.cause or _in_markdown(name, work)),
+        unloaded=not definition.defined and bool(problem.cause or in_markdown),
         flags=review_flags([problem], definition.obstacles),
     )
 

@@ -58,7 +58,7 @@ class PytestSession:
                 pytest.main([*self._options, *self._files], [_Marks(), plugin])
 
     def _run_again(self, plugin: object) -> None:
-        # It is put back only after a run that came to its end.
+        # A run that is cut short leaves pytest in no known state, so its session is dropped.
         session, self._session = self._session or self._start(), None
         config, manager = session.config, session.config.pluginmanager
         plugins = manager.get_plugins()
@@ -115,7 +115,7 @@ class PytestSession:
 
 
 class _Marks:
-    """A pytest plugin."""
+    """A pytest plugin that declares our marks."""
 
     def pytest_configure(self, config: pytest.Config) -> None:
         # To explain a failed assertion, pytest 8 wants these two of the terminal, which is off.

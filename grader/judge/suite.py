@@ -47,7 +47,7 @@ _SEES_MORE = re.compile(
 def run_suite(assignment: Assignment, session: Session, *, in_full: bool = False) -> list[Outcome]:
     """Return an outcome for each test. A public one shows what the session says.
 
-    With `in_full`, tests may call the session's substitutes themselves, which must earn nothing.
+    With `in_full`, a test may call a substitute directly, so its outcome must give no credit.
     """
     run = partial(_run, assignment, session, in_full=in_full)
     transcripts = _transcripts_for(assignment, session.limits.cpu_seconds)
@@ -62,7 +62,7 @@ def _run(assignment: Assignment, session: Session, *, in_full: bool) -> list[Out
     name = Path(ANSWERS_FILE).stem if assignment.project else assignment.name
     withheld = [] if in_full else [assignment.addresses[each].top for each in session.substitutes]
     stand_in = StandIn(name, assignment.reference_names, session, withheld)
-    marker = _OutcomeRecorder(assignment.tests, session, stand_in)
+    recorder = _OutcomeRecorder(assignment.tests, session, stand_in)
     session.start_clock(session.limits.cpu_seconds)
     with (
         _as_module(stand_in),
@@ -70,10 +70,10 @@ def _run(assignment: Assignment, session: Session, *, in_full: bool) -> list[Out
         repeatable(),
         session.objects.effects(),
     ):
-        _pytest_for(assignment).run(marker)
-    if marker.fault:
-        raise marker.fault
-    return [marker.outcome(test) for test in assignment.tests]
+        _pytest_for(assignment).run(recorder)
+    if recorder.fault:
+        raise recorder.fault
+    return [recorder.outcome(test) for test in assignment.tests]
 
 
 @lru_cache(maxsize=16)
@@ -100,7 +100,7 @@ def _transcripts_for(assignment: Assignment, cpu_seconds: float) -> Transcripts 
 
 
 class _OutcomeRecorder:
-    """A pytest plugin."""
+    """A pytest plugin that notes what happens in each test, for one student."""
 
     def __init__(self, tests: list[SuiteTest], session: Session, stand_in: StandIn) -> None:
         self._tests = {test.name: test for test in tests}
@@ -144,7 +144,7 @@ class _OutcomeRecorder:
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> pytest.TestReport:
-        """Take note, and spare pytest the long work of writing a traceback.
+        """Note the result. Returning a bare report spares pytest writing a traceback.
 
         It must not be `tryfirst`: the hook that puts a `unittest` failure into `call` is.
         """
@@ -160,7 +160,7 @@ class _OutcomeRecorder:
         self._banned[name] = self._banned.get(name) or self._session.banned_use
         self._helped_by[name] |= dict.fromkeys(self._session.take_substitutes_called())
         self._obstacles[name] += self._session.obstacles
-        self._session.banned_use, self._session.last_failure, self._session.obstacles = "", None, []
+        self._session.forget_findings()
         when: Any = call.when
         verdict: Any = "failed" if error else "passed"
         return pytest.TestReport(item.nodeid, item.location, {}, verdict, None, when)

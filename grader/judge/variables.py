@@ -29,7 +29,7 @@ def mark_typed_in(exercise: TypedIn, value: Any) -> Outcome:
     difference = compare(value, exercise.value, tolerance)
     if difference is None:
         return Outcome(exercise.name, "passed", 1.0, answer=answer)
-    mistake, hint = _typed_in_mistake(exercise, value)
+    mistake, hint = _typed_in_mistake(exercise, value, tolerance)
     message = _without_the_answer(difference, value, exercise.value)
     behaviour = digest(mistake or answer)
     return Outcome(
@@ -61,19 +61,18 @@ def mark_concept(question: Concept, value: Any) -> Outcome:
     )
 
 
-def _typed_in_mistake(exercise: TypedIn, value: Any) -> tuple[str | None, str | None]:
-    tolerance = typed_tolerance(exercise.value, exercise.tolerance)
+def _typed_in_mistake(
+    exercise: TypedIn, value: Any, tolerance: Tolerance
+) -> tuple[str | None, str | None]:
     for mistake in exercise.mistakes:
         if compare(value, mistake.value, tolerance) is None:
             return mistake.name, mistake.hint
     right = plain(exercise.value)
-    if (
-        isinstance(right, float)
-        and 0 < right <= 1
-        and compare(value, 100 * right, Tolerance(atol=0.05)) is None
-    ):
+    if not isinstance(right, float):
+        return None, None
+    if 0 < right <= 1 and compare(value, 100 * right, Tolerance(atol=0.05)) is None:
         return "percent_for_fraction", "Is a percentage what is asked for?"
-    if isinstance(right, float) and not compare(value, OneOf(round(right, 1), round(right, 2))):
+    if compare(value, OneOf(round(right, 1), round(right, 2))) is None:
         return "rounded", "Give three decimals, and round only at the end."
     return None, None
 
@@ -134,7 +133,7 @@ def _mark_matching(question: Matching, value: Any) -> tuple[float, str, list[str
 
 
 def _chosen(value: Any, options: Mapping[str, str]) -> set[str | None]:
-    """Read "b", "(B)", "a, c", "ac", ["a", "c"] or an option's text. None stands for a stray."""
+    """Read "b", "(B)", "a, c", "ac", ["a", "c"] or an option's text. Any other part is None."""
     parts: Iterable[Any] = value if isinstance(value, list) else [value]
     if isinstance(value, str) and _key_of(value, options) is None:
         parts = re.findall(r"\w+", re.sub(r"\band\b", " ", value[:200]))

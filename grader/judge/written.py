@@ -24,7 +24,7 @@ LONGEST_ANSWER = 20_000  # Characters shown.
 _SHORT_ANSWER = 30  # Words and symbols. In so few, a comma can change the meaning.
 _WORD_OR_SYMBOL = re.compile(r"\w+(?:[.,]\d+)*|[^\s`]")
 _END_OF_CLAUSE = re.compile(r"[.,;:](?=\s|$)")
-_NOT_ANSWERS = "handout.md"
+_HANDOUT = "handout.md"
 _PASTED_PICTURE = "](attachment:"
 
 
@@ -113,7 +113,7 @@ def _in_markdown(name: str, names: list[str], work: Work) -> Iterator[str]:
 def _in_text_files(name: str, names: list[str], work: Work) -> Iterator[str]:
     for file, text in text_files(work):
         path = PurePosixPath(file.casefold())
-        if path.name == _NOT_ANSWERS:
+        if path.name == _HANDOUT:
             continue
         is_own_file = path.stem == name.casefold() or re.search("answer|written", path.stem)
         if (under := _text_under(name, names, text)) is not None:

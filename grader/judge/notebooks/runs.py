@@ -156,7 +156,7 @@ class NotebookRun:
         skipped = [note for note in self.notes if isinstance(note, SkippedStatement)]
         result = self.results[test] = TestResult(TestRun(False), not self._has_seen_hidden)
         result.skipped = skipped
-        session.banned_use, session.last_failure, session.obstacles = "", None, []
+        session.forget_findings()
         session.start_clock(session.limits.cpu_seconds)
         session.objects.attributes_allowed = None
         try:
