@@ -129,6 +129,16 @@ def test_a_later_failure_is_forgiven_however_it_is_reached(grade, course, use, s
     assert (smallest.credit, "largest" in smallest.forgiven) == (1, True)
 
 
+def test_help_that_loading_needed_counts_for_every_exercise(grade, course):
+    source = RIGHT.replace("sum(values)", "sum(values) + 1").replace("+ STEP", "+ ONE")
+
+    graded = grade("sums", f"{source}ONE = total([1])\n", course)
+
+    assert [(graded[n].credit, graded[n].forgiven) for n in ("largest", "smallest")] == [
+        (1, ["total"])
+    ] * 2
+
+
 @pytest.mark.parametrize(
     ("needed", "statement"),
     [
