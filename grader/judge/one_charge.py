@@ -148,8 +148,7 @@ class _Tries:
     def _may_be_charged_twice(self, helped: Score, unaided: Score) -> bool:
         name = helped.outcome.name
         was_hindered = {*helped.outcome.flags} - {*unaided.outcome.flags}
-        # Code that does better with a wrong helper than with a right one relies on its ways.
-        if was_hindered or helped.outcome.credit < unaided.outcome.credit:
+        if was_hindered or _does_worse(helped, unaided):
             return True
         ways = [self._ways_of(helper) for helper in helped.outcome.forgiven]
         if _met_an_unusable_object(helped) and not all(each.is_known for each in ways):
@@ -168,6 +167,15 @@ def _better(unaided: Score, helped: Score) -> Score:
         flags = {*unaided.outcome.flags, *helped.outcome.flags}
         unaided.outcome = replace(unaided.outcome, flags=sorted(flags))
     return unaided
+
+
+def _does_worse(helped: Score, unaided: Score) -> bool:
+    """Code that earns more with a wrong helper relies on it, and so does code that it keeps from
+    crashing on most cases. A crash on a few is a bug of its own, in an edge.
+    """
+    ours, own = (each.trial.replies if each.trial else [] for each in (helped, unaided))
+    crashes = sum(bool(a.failure and not b.failure) for a, b in zip(ours, own, strict=False))
+    return 2 * crashes > len(ours) or helped.outcome.credit < unaided.outcome.credit
 
 
 def _met_an_unusable_object(score: Score) -> bool:

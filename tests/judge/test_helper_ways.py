@@ -92,6 +92,7 @@ ENDS, UNPACKING = "return [min(v), max(v)]", "low, high = ends(v)"
 AS_ARRAY = {ENDS: "return np.array([0, max(v)])"}
 OWN_CACHE = {"w, (x, w)": "w, (w, x)", "x, w = cache": "w, x = cache"}
 WRONG_FIT = {"return sum(v)": "return 0"}
+CRASHES_WITH_OURS = {"min(v)": "0", "high - low": "[high][int(low)]"}
 
 
 @pytest.fixture(scope="module")
@@ -167,8 +168,18 @@ def test_code_that_fits_the_students_own_ways_keeps_its_points(charged, helper, 
             WRONG_FIT
             | {"self.values = v": "self.values = [-v[0]]", "return sum(self": "return -sum(self"},
         ),
+        ("spread", CRASHES_WITH_OURS),
     ],
-    ids=["structure", "argument", "global", "crash", "cache", "attribute", "its meaning"],
+    ids=[
+        "structure",
+        "argument",
+        "global",
+        "crash",
+        "cache",
+        "attribute",
+        "its meaning",
+        "mistake",
+    ],
 )
 def test_points_that_may_rest_on_what_no_exercise_checks_are_flagged(charged, name, changes):
     assert charged(changes)[name] is True

@@ -346,6 +346,12 @@ def test_like_layers_may_be_made_in_any_order(grade, attend_course, source, cred
     assert [(each.credit, each.flags) for each in outcomes] == [(credit, [])] * 2
 
 
+def test_a_layer_that_starts_as_ones_and_zeros_has_to_be_used(grade, attend_course):
+    source = ATTEND.replace("self.norm(self.gate", "nn.LayerNorm(3)(self.gate")
+
+    assert grade("attend", source, attend_course)["Gated"].credit == 0
+
+
 def test_another_order_keeps_the_credit_that_a_bug_in_an_edge_leaves(grade, attend_course):
     source = REORDERED.replace("    sgd =", "    x = x.clamp(max=4)\n    sgd =")
 

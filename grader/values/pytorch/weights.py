@@ -107,7 +107,8 @@ def loading(first: Weights, second: Weights) -> str | None:
     """Return a `Step`'s operation, from the weights that the reference has under two seeds.
 
     Weights that are the same under both are part of the solution, so students' code has to work
-    them out. Only a uniform one, such as a zero bias, is given along with the random ones.
+    them out. Only a uniform one, such as a zero bias, is drawn too, near its value. As it stands,
+    it would hide a bias that is never added, or one norm that is used in the place of two.
     """
     drawn, uniform = {}, {}
     for name, weight in first.items():
@@ -117,15 +118,21 @@ def loading(first: Weights, second: Weights) -> str | None:
         values = weight.detach()
         if not values.equal(other):
             low, high = _range(values, other.detach())
-            drawn[name] = f"torch.empty({tuple(weight.shape)}).uniform_({low}, {high})"
+            drawn[name] = _drawing(weight, low, high)
         elif weight.requires_grad and _is_uniform(values):
-            uniform[name] = f"torch.full({tuple(weight.shape)}, {_short(values.max().item(), 7)})"
+            level = values.max().item()
+            reach = abs(level or 1) / 4
+            uniform[name] = _drawing(weight, _short(level - reach, 2), _short(level + reach, 2))
     if not drawn:
         return None
     given = drawn | uniform
     lines = "".join(f"    {name!r}: {given[name]},\n" for name in first if name in given)
     kept = [name for name in first if name not in given]
     return f"use_weights({{}}, {{{{\n{lines}}}}}{f', kept={kept}' * bool(kept)})"
+
+
+def _drawing(weight: Any, low: float, high: float) -> str:
+    return f"torch.empty({tuple(weight.shape)}).uniform_({low}, {high})"
 
 
 def _is_uniform(values: Any) -> bool:
