@@ -1,5 +1,7 @@
 """`grader new`."""
 
+import sys
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
@@ -128,6 +130,16 @@ def test_a_notebook_gives_its_last_definitions_without_its_magics(make_course):
     assert (course / "reference/hw.py").read_text().endswith('"""\n\ndef f(x): return 2 * x\n')
 
 
+def test_a_notebooks_solution_markers_do_not_break_the_reference(make_course):
+    course = make_course({})
+    cell = "def f(x: int):\n    ### BEGIN SOLUTION\n    return 2 * x\n    ### END SOLUTION"
+    nbformat.write(new_notebook(cells=[new_code_cell(cell)]), course / "a.ipynb")
+
+    new_assignment(find_course(course), "hw", course / "a.ipynb")
+
+    assert load_assignment(find_course(course), "hw").names() == ["f"]
+
+
 @pytest.mark.parametrize(
     ("name", "source", "message"),
     [
@@ -168,3 +180,39 @@ def test_a_generator_does_not_hide_a_built_in_that_another_needs(make_course):
     [exercise] = load_assignment(find_course(course), "hw").exercises
 
     assert scored_cases(exercise, 1)
+
+
+def test_the_modules_that_a_solution_imports_are_provided_with_their_data(make_course, grade):
+    files = {
+        "mine/hw.py": "from helpers import *\ndef scaled(x: int):\n    return factor() * x + 1\n",
+        "mine/helpers.py": "from tools.reading import read\ndef factor(): return read('k.txt')\n",
+        "mine/tools/__init__.py": "",
+        "mine/tools/reading.py": "def read(name): return int(open(name).read())\n",
+        "mine/k.txt": "7",
+        "mine/notes.py": "",
+    }
+    course = make_course(files)
+
+    made = new_assignment(find_course(course), "hw", course / "mine/hw.py")
+
+    assert made.data == ["helpers.py", "k.txt", "tools/__init__.py", "tools/reading.py"]
+    work = "import helpers\ndef scaled(x):\n    return 1 + x * helpers.factor()\n"
+    assert grade("hw", work, course)["scaled"].credit == 1
+    assert "helpers" not in sys.modules
+
+
+def test_a_statement_that_fails_costs_only_the_exercises_that_need_it(make_course):
+    solution = """
+        from __future__ import annotations
+        from last_week import *
+        import no_such
+        def twice(x: int, y: Undefined = 1): return 2 * x
+        def words(n: int): return no_such.corpus[:n]
+    """
+    course = make_course({"mine/hw.py": solution})
+
+    made = new_assignment(find_course(course), "hw", course / "mine/hw.py")
+
+    assert list(made.exercises) == ["twice"]
+    assert made.left_out["words"].startswith("it needs `import no_such`, which fails (Module")
+    assert "last_week" not in (course / "reference/hw.py").read_text()

@@ -54,7 +54,9 @@ def _value(text: str, lengths: dict[str, int]) -> Any:
     if not (shape := next(shapes, None)):
         if _NO_NUMBER.search(text):
             return None
-        return 0.5 if _REAL.search(text) else 2 if _WHOLE.search(text) else None
+        if _REAL.search(text) and "number of" not in text:
+            return 0.5
+        return 2 if _WHOLE.search(text) or "number of" in text else None
     axes = (axis.strip() for axis in shape.split(",") if axis.strip(" ."))
     sizes = [
         int(axis) if axis.isdigit() else lengths.setdefault(axis, _CLASSES + len(lengths) % 5)

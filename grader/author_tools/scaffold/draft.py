@@ -111,6 +111,8 @@ class Scaffold:
         if self.unmarked:
             yield f"Not marked, so students would be given: {', '.join(self.unmarked)}."
             yield "Mark any that is part of your solution."
+        if modules := [path for path in self.data if path.endswith(".py")]:
+            yield f"Students are given {', '.join(modules)}, so move any solution out of there."
         for name, reason in self.blanks.items():
             yield f"Blank, and commented out: {name}, as {reason}."
         for name, reason in self.left_out.items():

@@ -71,6 +71,33 @@ class SolutionFile:
         exec(compile(self.source(), self.FILENAME, "exec", dont_inherit=True), scope)
         return scope
 
+    def with_named_imports(self) -> "SolutionFile":
+        """Return it with each `import *` cut down to the names that are used, if any are."""
+        used = names_in(*(each.node for each in self.statements)) - self.definitions().keys()
+        statements = []
+        for statement in self.statements:
+            match statement.node:
+                case ast.ImportFrom(module, [ast.alias("*")]):
+                    offered, _ = SolutionFile([statement]).run_each()
+                    if names := ", ".join(sorted(used & offered.keys() - {"__name__"})):
+                        statements += _statements(f"from {module} import {names}")
+                case _:
+                    statements.append(statement)
+        return SolutionFile(statements)
+
+    def run_each(self) -> tuple[dict[str, Any], dict[SourceStatement, BaseException]]:
+        """Run every statement, whether or not earlier ones raise. Return what each raised, too."""
+        scope: dict[str, Any] = {"__name__": __name__}
+        futures = [s for s in self.statements if getattr(s.node, "module", "") == "__future__"]
+        raised: dict[SourceStatement, BaseException] = {}
+        for statement in self.statements:
+            source = SolutionFile([*futures, statement]).source()
+            try:
+                exec(compile(source, self.FILENAME, "exec", dont_inherit=True), scope)
+            except (Exception, SystemExit) as error:
+                raised[statement] = error
+        return scope, raised
+
     def with_examples(self) -> "SolutionFile":
         """Return the program followed by its demonstrations: `main`, tests and doctests."""
         added = []

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
+from grader.course.config import package_of
 from grader.course.starters.project import Project, read_marked
 from grader.course.starters.regions import MarkedText
 from grader.syntax import parse
@@ -20,15 +21,19 @@ from grader.values.script import StudentsOwn
 
 
 class Home:
-    """A project's modules are importable only inside it, so two may share a package's name."""
+    """An assignment's modules are importable only inside it, so two may share a package's name."""
 
-    def __init__(self, workplace: Path, project: Project | None = None) -> None:
+    def __init__(
+        self, workplace: Path, project: Project | None = None, *, has_data: bool = False
+    ) -> None:
+        """With `has_data`, students are given the workplace's files, which may include modules."""
         self.workplace, self.project = workplace, project
         self.main: ModuleType | None = None  # The reference, where it is one file.
         self.is_marked = project is not None  # Students start from the reference's own text.
         self.modules: dict[str, ModuleType] = {}
         self.constructions: Constructions = {}  # Of what was made as `exercises.py` was imported.
-        files = project.files if project else ()
+        self._import_root = project.folder if project else workplace
+        files = project.files if project else _modules_in(workplace) if has_data else ()
         self._tops = {f.partition("/")[0].removesuffix(".py") for f in files if f.endswith(".py")}
         self._tops -= {"grader", "assignments", "reference"}  # `exercises.py` needs ours.
         self._is_entered = False
@@ -40,11 +45,11 @@ class Home:
 
     @contextlib.contextmanager
     def importing(self, modules: dict[str, ModuleType]) -> Iterator[None]:
-        """Import from the project's folder, starting from `modules` and adding to them."""
-        if self.project is None or self._is_entered:
+        """Import from the project or the data, starting from `modules` and adding to them."""
+        if not self._tops or self._is_entered:
             yield
             return
-        others, folder = self._take_modules(), str(self.project.folder)
+        others, folder = self._take_modules(), str(self._import_root)
         sys.modules.update(modules)
         sys.path.insert(0, folder)
         before, sys.dont_write_bytecode, self._is_entered = sys.dont_write_bytecode, True, True
@@ -120,8 +125,13 @@ class Home:
 
     def _take_modules(self) -> dict[str, ModuleType]:
         tops = tuple(self._tops)  # PyTorch has thousands of modules, so the quick test is first.
-        names = [n for n in list(sys.modules) if n.startswith(tops) and self.owns(n)]
+        names = [n for n in list(sys.modules) if n.startswith(tops) and package_of(n) in tops]
         return {name: sys.modules.pop(name) for name in names}
+
+
+def _modules_in(folder: Path) -> list[str]:
+    found = *folder.glob("*.py"), *folder.glob("*/__init__.py")
+    return [path.relative_to(folder).as_posix() for path in found]
 
 
 def _code_and_markers(function: Any) -> tuple[CodeType, MarkedText | None]:

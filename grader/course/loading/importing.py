@@ -48,8 +48,9 @@ def _course_parts(file: str) -> tuple[str, ...]:
 def home_of(root: Path, folder: Path) -> Home:
     project = project_at(root, folder.name)
     # The reference finds its data where a student's code would.
-    data = folder / "data"
-    return Home(data if data.is_dir() else project.folder if project else folder, project)
+    if (data := folder / "data").is_dir():
+        return Home(data, project, has_data=True)
+    return Home(project.folder if project else folder, project)
 
 
 def _import_reference(root: Path, name: str, home: Home) -> list[str]:
