@@ -22,6 +22,8 @@ def test_public_cases(exercise, work):
     failure = CHECKS.failure(exercise, work)
     if failure:
         pytest.fail(failure, pytrace=False)
+    if not CHECKS.cases[exercise]:
+        pytest.skip(exercise + " has no public case. Only grading will tell whether it is right.")
 
 
 def test_reminders(work):
