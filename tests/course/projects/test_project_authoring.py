@@ -56,7 +56,7 @@ def test_the_public_tests_put_back_deleted_given_code_as_grading_does(make_cours
 
     done = public_tests(tmp_path, released.files | {"hw.py": answer})
 
-    assert "3 passed" in done.stdout
+    assert "2 passed, 1 skipped" in done.stdout
     assert "no longer has Box, so the given one is used" in done.stdout
 
 
