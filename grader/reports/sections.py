@@ -11,6 +11,7 @@ class Sections(NamedTuple):
     marked: list[ItemScore]  # The other items that a person marked.
     unmarked: list[ItemScore]
     passed: list[ItemScore]  # With no word from a TA.
+    right: int  # How many passed, with or without a word from a TA.
     resting_on: dict[str, list[str]]  # By exercise, those that were graded as if it were right.
 
 
@@ -27,12 +28,14 @@ def sections_of(grade: Grade) -> Sections:
     to_fix.sort(key=lambda each: (each.item.name not in is_root, each.verdict == "missing"))
     # One slip of the pen can cost a whole exercise, and is the quickest thing to mend.
     to_fix.sort(key=lambda each: -each.item.points if each.outcome.unloaded else 0)
+    right = [each for each in items if each.verdict == "passed"]
     return Sections(
         to_fix,
         blank=[each for each in to_fix if _is_blank(each)],
         marked=[each for each in items if each.marked and each.verdict in ("passed", "manual")],
         unmarked=[each for each in items if each.unmarked],
-        passed=[each for each in items if each.verdict == "passed" and not each.marked],
+        passed=[each for each in right if not each.marked],
+        right=len(right),
         resting_on=resting_on,
     )
 

@@ -1,6 +1,7 @@
 """The Jinja2 set-up that the reports share with the review pages."""
 
 import hashlib
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -8,11 +9,14 @@ import jinja2
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, StrictUndefined
 from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup
+from msgspec import msgpack
 
 from grader.cache import recall, remember
 from grader.reports import markup, words
 
 TEMPLATES = Path(__file__).parent / "templates"
+_MOST_FRAGMENTS = 200
+_fragments: dict[tuple[object, bytes], str] = {}
 
 
 class _CompiledTemplates(BytecodeCache):
@@ -30,10 +34,21 @@ class _CompiledTemplates(BytecodeCache):
         remember(bucket.key, bucket.bytecode_to_string())
 
 
+def _shared(macro: Callable[..., str], *facts: object) -> str:
+    """Call a macro, or reuse what it made of equal facts for another page."""
+    key = macro, hashlib.sha256(msgpack.encode(facts)).digest()
+    if (html := _fragments.get(key)) is None:
+        if len(_fragments) >= _MOST_FRAGMENTS:
+            _fragments.clear()
+        html = _fragments[key] = macro(*facts)
+    return html
+
+
 def install(environment: Environment) -> None:
     """Let `environment` import "reports/outcome.html" and use the filters that it needs."""
     loaders = [environment.loader] if environment.loader else []
     environment.loader = ChoiceLoader([*loaders, FileSystemLoader(TEMPLATES)])
+    environment.globals["shared"] = _shared
     environment.filters.update(
         highlight=markup.highlight,
         image_uri=markup.image_uri,

@@ -37,8 +37,6 @@ from grader.values.pytorch.setup import import_late_parts, set_up_torch
 # Imported by most submissions, or by NumPy on first use. Once here is cheaper than in each runner.
 _COMMON = "numpy.ma numpy.random numpy.typing csv dataclasses heapq json statistics typing"
 _DYING_SECONDS = 1.0
-# A request this large has `malloc` sort its free blocks, which would copy 100 pages in each runner.
-_TIDYING_BYTES = 50_000
 
 _decode = msgspec.msgpack.Decoder(Spawn | Retire).decode
 
@@ -135,7 +133,6 @@ class RunnerFactory:
             self._preloaded.update(needed)
         # A collection in a runner would otherwise copy every page that holds an object.
         gc.freeze()
-        bytes(_TIDYING_BYTES)
 
     def _spawn(self, preload: list[str], channel: int) -> Spawned | SetupFailed:
         server = os.getpid()
