@@ -39,11 +39,10 @@ class HelperWays:
     has_other_form: bool = False  # Even of the checked values, such as a transposed matrix.
     unchecked: set[str] = field(default_factory=set)  # As in `HandOver.differences`.
 
-    def may_have_misled(self, names_read: set[str]) -> bool:
-        """Say whether code that reads these attributes and variables may depend on these ways."""
-        return self.has_other_form or not self.unchecked.isdisjoint(
-            {RESULTS, ARGUMENTS, *names_read}
-        )
+    @property
+    def differ(self) -> bool:
+        """Whether the reference's help may go better if it fits in with these ways."""
+        return self.has_other_containers or bool(self.unchecked)
 
 
 def helper_ways(trial: Trial | None, definition: Definition, session: Session | None) -> HelperWays:
@@ -66,11 +65,13 @@ def helper_ways(trial: Trial | None, definition: Definition, session: Session | 
 
 
 def names_read(name: str, exercises: Iterable[str], loaded: Loaded, work: Work) -> set[str]:
-    """Return what an exercise's code reads, or any function that is not another exercise."""
+    """Return the parts of a `HandOver` that an exercise may read, in its own code or in any
+    function that is not another exercise.
+    """
     read = sum((_names_in(source, ast.Load) for source in work.code()), Counter[str]())
     for other in exercises:
         read -= _names_in(_source(loaded.definition(other)), ast.Load)
-    return {*read, *_names_in(_source(loaded.definition(name)), ast.Load)}
+    return {RESULTS, ARGUMENTS, *read, *_names_in(_source(loaded.definition(name)), ast.Load)}
 
 
 def _ask(session: Session, cases: list[Case]) -> dict[Case, HandOver]:
@@ -88,8 +89,10 @@ def _ours(case: Case) -> HandOver:
     if case not in _references:
         exercise = case.exercise
         play = partial(case.answer_of, exercise.reference)
-        with case.running_the_reference():
+        try:
             _references[case] = hand_over(exercise.subject, case.calls, play, is_reference=True)
+        except (Malformed, TypeError):  # What cannot be looked into counts as different.
+            _references[case] = HandOver({}, {})
     return _references[case]
 
 

@@ -21,7 +21,7 @@ from grader.judge import outcomes
 from grader.judge.code_rules import Breaches, RuleCheck, changing_inputs, enforce
 from grader.judge.metric_scorer import MetricScorer
 from grader.judge.notebooks.project_answers import collect_from_notebooks
-from grader.judge.one_charge import charge_once
+from grader.judge.one_charge import OneCharge
 from grader.judge.plots import collect_plots
 from grader.judge.scorers import CaseScorer, Score, Scorer, VariableScorer, value_of
 from grader.judge.variables import mark_concept, mark_typed_in
@@ -115,10 +115,10 @@ class Judge:
         # The tests come first, since a public one shows what the runner says.
         tests = self._run_tests(runners)
         if assignment.settings.one_charge:
-            scores, failed = charge_once(self.scorers, runners, loaded)
-            if harmful := changing_inputs(self._rule_checks, runners, scores):
-                scores, failed = charge_once(self.scorers, runners, loaded, harmful)
-            tests = self._retry_tests(runners, tests, failed)
+            charge = OneCharge(self.scorers, runners, loaded)
+            if harmful := changing_inputs(self._rule_checks, runners, charge.scores):
+                charge = OneCharge(self.scorers, runners, loaded, harmful)
+            scores, tests = charge.scores, charge.of_tests(tests, self._run_tests)
         else:
             scores = [scorer.score(runners, loaded) for scorer in self.scorers]
         scores += map(Score, tests)
@@ -172,24 +172,6 @@ class Judge:
         session.limits = replace(session.limits, cpu_seconds=limits.cpu_seconds)
         with closing(runners):
             return run_suite(self.assignment, session, in_full=in_full)
-
-    def _retry_tests(
-        self, runners: Runners, tests: list[Outcome], failed: Substitutes
-    ) -> list[Outcome]:
-        if not failed or all(test.status in ("passed", "missing") for test in tests):
-            return tests
-        tests = [
-            retry if retry.forgiven and not own.credit else own
-            for own, retry in zip(tests, self._run_tests(runners, failed), strict=True)
-        ]
-        if all(test.status in ("passed", "missing") for test in tests):
-            return tests
-        # This run changes no credit. It tells which tests fail only for the exercises they call.
-        mended = self._run_tests(runners, failed, in_full=True)
-        return [
-            outcomes.blaming(own, right.forgiven) if right.credit and not own.credit else own
-            for own, right in zip(tests, mended, strict=True)
-        ]
 
     def _question(self, question: Question, runners: Runners, loaded: Loaded) -> Score:
         if isinstance(question, Plot):

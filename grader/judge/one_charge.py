@@ -1,6 +1,7 @@
 """One charge for one mistake: an exercise is not failed for calling one that has failed."""
 
 from collections.abc import Collection, Container, Iterator
+from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -9,51 +10,75 @@ from grader.judge import outcomes
 from grader.judge.flags import review_flags
 from grader.judge.helper_ways import HelperWays, helper_ways, names_read
 from grader.judge.scorers import CaseScorer, Score, Scorer
+from grader.records.result import Outcome
 from grader.runner.failure import OF_AN_UNUSABLE_OBJECT, Obstacle
 from grader.runner.protocol import Loaded
 
 
-def charge_once(
-    scorers: list[Scorer], runners: Runners, loaded: Loaded, harmful: Container[str] = ()
-) -> tuple[list[Score], Substitutes]:
-    """Score each exercise. One that fails is tried again, with the reference answering for the
-    earlier failures. Return the scores, and the functions that the reference answered for.
+class RunTests(Protocol):
+    def __call__(
+        self, runners: Runners, substitutes: Substitutes = (), *, in_full: bool = False
+    ) -> list[Outcome]: ...
 
-    Those in `harmful` count as failures even if their answers are right.
+
+class OneCharge:
+    """Scores one student's exercises. One that fails is tried again, with the reference answering
+    for the earlier failures.
     """
-    tries = _Tries(scorers, runners, loaded)
-    scores = []
-    for scorer in scorers:
-        scores.append(score := tries.best_for(scorer))
-        if scorer.can_be_substituted:
-            tries.note(scorer.name, score, score.outcome.credit < 1 or scorer.name in harmful)
-    return scores, tries.failed
 
-
-class _Tries:
-    """Those of one student's exercises. Each is first tried with no help, and then in turn."""
-
-    def __init__(self, scorers: list[Scorer], runners: Runners, loaded: Loaded) -> None:
+    def __init__(
+        self, scorers: list[Scorer], runners: Runners, loaded: Loaded, harmful: Container[str] = ()
+    ) -> None:
+        """Those in `harmful` count as failures even if their answers are right."""
         self._runners, self._loaded = runners, loaded
         self._names = [scorer.name for scorer in scorers]
         self._unaided: dict[str, Score] = {}
         self._ways: dict[str, HelperWays] = {}
         self._earlier: dict[str, Score] = {}  # Those that the reference can answer for.
-        self.failed: Substitutes = ()
-        self._helpers: Substitutes = ()  # Each change to these loads the student's file again.
+        self._failed: Substitutes = ()
+        self._helpers: Substitutes = ()  # The first few of those. A change loads the file again.
+        self.scores: list[Score] = []
         self._try_unaided(scorers)
+        for scorer in scorers:
+            self.scores.append(score := self._best_for(scorer))
+            if scorer.can_be_substituted:
+                self._earlier[scorer.name] = score
+                if score.outcome.credit < 1 or scorer.name in harmful:
+                    self._failed += (scorer.name,)
 
-    def note(self, name: str, score: Score, has_failed: bool) -> None:
-        self._earlier[name] = score
-        self.failed += (name,) * has_failed
+    def of_tests(self, tests: list[Outcome], run: RunTests) -> list[Outcome]:
+        """Return these outcomes of pytest tests, after tries with help for the failed exercises."""
+        runners, failed = self._runners, self._failed
+        if not failed or _are_settled(tests):
+            return tests
+        helped = run(runners, failed)
+        tests = list(map(_forgiven, tests, helped))
+        # By each test that still fails, the substitutes that it called.
+        used = {
+            own.name: h.forgiven for own, h in zip(tests, helped, strict=True) if not own.credit
+        }
+        ways = {name: self._ways_of(name) for names in used.values() for name in names}
+        if any(each.differ for each in ways.values()):
+            tests = list(map(_forgiven, tests, run(self._in_students_ways(ways), failed)))
+        if _are_settled(tests):
+            return tests
+        # This run changes no credit. It tells which tests fail only for the exercises they call.
+        for number, mended in enumerate(run(runners, failed, in_full=True)):
+            if (own := tests[number]).credit:
+                continue
+            if mended.credit:
+                tests[number] = outcomes.blaming(own, mended.forgiven)
+            elif self._may_be_misled(own.name, used[own.name], helped[number].status == "error"):
+                tests[number] = _flagged(own, used[own.name])
+        return tests
 
-    def best_for(self, scorer: Scorer) -> Score:
+    def _best_for(self, scorer: Scorer) -> Score:
         unaided = self._unaided.get(scorer.name)
         if unaided and unaided.outcome.credit == 1:
             return unaided
-        newer = self.failed[len(self._helpers) :]
+        newer = self._failed[len(self._helpers) :]
         if not self._helpers or self._may_use(scorer, newer):
-            self._helpers = self.failed
+            self._helpers = self._failed
         helped = unaided
         if self._helpers or not helped:
             helped = scorer.score(self._runners, self._loaded, self._helpers)
@@ -68,7 +93,9 @@ class _Tries:
                 return self._passed(score)
             best = score if score.outcome.credit > best.outcome.credit else best
         if outcome.forgiven and self._may_be_charged_twice(helped, unaided):
-            _flag(best, outcome.forgiven)
+            best.outcome = _flagged(best.outcome, outcome.forgiven)
+            if best.trial:  # So that feedback does not call it a separate mistake.
+                best.trial.obstacles += _doubts(outcome.forgiven)
         return best
 
     def _try_unaided(self, scorers: list[Scorer]) -> None:
@@ -116,24 +143,29 @@ class _Tries:
         # Without a trial, as for a variable, it is not known which of them were called.
         used = helped.outcome.forgiven if helped.trial else self._helpers
         ways = {name: self._ways_of(name) for name in used if self._may_use(scorer, [name])}
-        right = [name for name in self._earlier if name not in self.failed]
-        differ = _met_an_unusable_object(helped) or any(each.unchecked for each in ways.values())
-        if ways and (differ or any(each.has_other_containers for each in ways.values())):
-            containers = {name: each.containers for name, each in ways.items()}
-            in_their_ways = runners.in_students_ways(containers, right)
+        is_unusable = bool(ways) and _met_an_unusable_object(helped)
+        if is_unusable or any(each.differ for each in ways.values()):
+            in_their_ways = self._in_students_ways(ways)
             score = scorer.score(in_their_ways, loaded, self._helpers)
             if score.outcome.forgiven:
-                yield Score(
-                    score.outcome, score.trial, score.substitutes, score.runners or in_their_ways
-                )
-        if (ways and differ and self._may_use(scorer, right)) or self._trains(helped, right):
+                score.runners = score.runners or in_their_ways
+                yield score
+        has_unchecked = is_unusable or any(each.unchecked for each in ways.values())
+        if (has_unchecked and self._may_use(scorer, self._right())) or self._trains(helped):
             yield scorer.score(runners, loaded, tuple(self._earlier))
 
-    def _trains(self, score: Score, right: list[str]) -> bool:
+    def _right(self) -> list[str]:
+        return [name for name in self._earlier if name not in self._failed]
+
+    def _in_students_ways(self, ways: dict[str, HelperWays]) -> Runners:
+        containers = {name: each.containers for name, each in ways.items()}
+        return self._runners.in_students_ways(containers, self._right())
+
+    def _trains(self, score: Score) -> bool:
         """Say whether it trains a right network, whose first weights are the student's choice."""
         if not score.trial or any(reply.failure for reply in score.trial.wrong):
             return False
-        trials = {name: self._earlier[name].trial for name in right}
+        trials = {name: self._earlier[name].trial for name in self._right()}
         networks = [name for name, t in trials.items() if t and any(c.weights for c in t.cases)]
         draws = any(case.draws_from_torch for case in score.trial.cases)
         return draws and self._runners.may_use(score.outcome.name, networks)
@@ -141,22 +173,35 @@ class _Tries:
     def _passed(self, score: Score) -> Score:
         """Name only the helpers that are wrong."""
         if score.trial:
-            helpers = [name for name in score.outcome.forgiven if name in self.failed]
+            helpers = [name for name in score.outcome.forgiven if name in self._failed]
             score.outcome = outcomes.passed(score.outcome.name, helpers)
         return score
 
     def _may_be_charged_twice(self, helped: Score, unaided: Score) -> bool:
-        name = helped.outcome.name
-        was_hindered = {*helped.outcome.flags} - {*unaided.outcome.flags}
-        if was_hindered or _does_worse(helped, unaided):
+        outcome, crashes = helped.outcome, _met_an_unusable_object(helped)
+        was_hindered = bool({*outcome.flags} - {*unaided.outcome.flags})
+        return (
+            was_hindered
+            or _does_worse(helped, unaided)
+            or self._may_be_misled(outcome.name, outcome.forgiven, crashes)
+        )
+
+    def _may_be_misled(self, name: str, helpers: list[str], crashes: bool) -> bool:
+        """Say whether code may rest on more than the checked values of these helpers."""
+        ways = list(map(self._ways_of, helpers))
+        if any(each.has_other_form or (crashes and not each.is_known) for each in ways):
             return True
-        ways = [self._ways_of(helper) for helper in helped.outcome.forgiven]
-        if _met_an_unusable_object(helped) and not all(each.is_known for each in ways):
-            return True
-        has_unchecked = any(each.unchecked for each in ways)
-        work = self._runners.work
-        read = names_read(name, self._names, self._loaded, work) if has_unchecked else set()
-        return any(each.may_have_misled(read) for each in ways)
+        if unchecked := {part for each in ways for part in each.unchecked}:
+            unchecked &= names_read(name, self._names, self._loaded, self._runners.work)
+        return bool(unchecked)
+
+
+def _are_settled(tests: list[Outcome]) -> bool:
+    return all(test.status in ("passed", "missing") for test in tests)
+
+
+def _forgiven(own: Outcome, helped: Outcome) -> Outcome:
+    return helped if helped.credit and helped.forgiven and not own.credit else own
 
 
 def _better(unaided: Score, helped: Score) -> Score:
@@ -183,9 +228,9 @@ def _met_an_unusable_object(score: Score) -> bool:
     return any(failure and failure.builtin in OF_AN_UNUSABLE_OBJECT for failure in failures)
 
 
-def _flag(score: Score, helpers: list[str]) -> None:
-    doubts = [Obstacle("helper", name) for name in helpers]
-    flags = {*score.outcome.flags, *review_flags([], doubts)}
-    score.outcome = replace(score.outcome, flags=sorted(flags))
-    if score.trial:
-        score.trial.obstacles += doubts
+def _doubts(helpers: list[str]) -> list[Obstacle]:
+    return [Obstacle("helper", name) for name in helpers]
+
+
+def _flagged(outcome: Outcome, helpers: list[str]) -> Outcome:
+    return replace(outcome, flags=sorted({*outcome.flags, *review_flags([], _doubts(helpers))}))

@@ -188,6 +188,7 @@ class _OutcomeRecorder:
             message="It tests code that is not written yet." if status == "missing" else message,
             counterexample=failed if test.public_source else None,
             behaviour=digest([(case, _happened(error)) for case, error in errors]),
+            forgiven=list(self._helped_by[test.name]),
             flags=review_flags(
                 [failure, stopped], [*self._obstacles[test.name], *self._met_loading]
             ),

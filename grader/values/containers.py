@@ -31,7 +31,9 @@ def containers_of(value: Any, depth: int = 3) -> Containers:
         return name, value.dtype.kind
     if isinstance(value, Iterator):
         return "iterator", ()
-    return name if name in (*_MAPPINGS, "Tensor") else "scalar" * isinstance(value, np.generic), ()
+    if isinstance(value, np.generic):
+        return "scalar", ()
+    return name if name in (*_MAPPINGS, "Tensor", "set") else "", ()
 
 
 def in_containers(value: Any, containers: Containers) -> Any:
@@ -43,6 +45,10 @@ def in_containers(value: Any, containers: Containers) -> Any:
         return sys.modules["torch"].as_tensor(value)
     if name in _MAPPINGS and (isinstance(value, Mapping) or type(value).__name__ == "Series"):
         return value if type(value).__name__ == name else _MAPPINGS[name](dict(value))
+    if name == "set" and is_sequence(value):
+        return set(plain(value))
+    if name in (*_SEQUENCES, "ndarray") and isinstance(value, set | frozenset):
+        value = sorted(value, key=repr)
     if not is_sequence(value):
         return value
     if name == "Series":

@@ -108,6 +108,8 @@ class _Sampler:
             sample = tuple(self._sample(v, depth + 1, checked) for v in islice(items, _MOST_ITEMS))
         elif isinstance(data := comparable(value), np.ndarray):
             sample = [list(data.shape), plain(data.flat[:: data.size // _MOST_ITEMS + 1])]
+        elif isinstance(value, set | frozenset):
+            sample = sorted(map(repr, value))[:_MOST_ITEMS]
         else:
             sample = data if is_number(data) else repr(data)[:200]
         return _CHECKED if checked else sample
@@ -117,16 +119,19 @@ class _Sampler:
         if is_code or id(value) in self._objects:
             return
         self._objects.add(id(value))
-        attributes = attributes_of(value) if hasattr(value, "__dict__") else {}
-        for name in _OF_A_NETWORK:
-            attributes |= attributes.pop(name, {})
+        has_attributes = hasattr(value, "__dict__") or hasattr(value, "__slots__")
+        attributes = attributes_of(value) if has_attributes else {}
+        for name in _OF_A_NETWORK if hasattr(type(value), "named_parameters") else ():
+            attributes |= attributes.pop(name)
         for name, part in attributes.items():
             self.add(name, [part], depth + 1, checked)
 
 
 def _is_data(value: Any) -> bool:
-    kinds = Mapping, list, tuple, deque, set, frozenset, str, bytes
-    return value is None or is_number(value) or isinstance(value, kinds) or bool(adapter_for(value))
+    kinds = Mapping, list, tuple, deque, set, frozenset, str, bytes, np.ndarray
+    if value is None or is_number(value) or isinstance(value, kinds):
+        return True
+    return adapter_for(value) is not None and comparable(value) is not value  # Not a network.
 
 
 def _by_key(item: tuple[Any, Any]) -> str:

@@ -47,6 +47,11 @@ def total(x, w):
     return out + step_back(cache)
     # END SOLUTION
 
+def middle(v):
+    # BEGIN SOLUTION
+    return sum(ends(v)) / 2
+    # END SOLUTION
+
 class Mean:
     count = 1
     def fit(self, v):
@@ -88,6 +93,12 @@ exercise(ways.total, points=1, cases=3)(lambda rng, size: tuple(numbers(rng, 2))
 graded(ways.Mean.fit, lambda s, v: s.call().fit(v))
 graded(ways.Mean.predict, lambda s, v: fitted(s, v).predict())
 """
+TESTS = """
+import pytest, ways
+@pytest.mark.points(1)
+def test_middle():
+    assert ways.middle([1, 2, 7]) == 4
+"""
 ENDS, UNPACKING = "return [min(v), max(v)]", "low, high = ends(v)"
 AS_ARRAY = {ENDS: "return np.array([0, max(v)])"}
 OWN_CACHE = {"w, (x, w)": "w, (w, x)", "x, w = cache": "w, x = cache"}
@@ -99,6 +110,7 @@ CRASHES_WITH_OURS = {"min(v)": "0", "high - low": "[high][int(low)]"}
 def charged(make_course, grade):
     """Return the exercises that lose points, each with whether a second charge is feared."""
     files = {"assignments/ways/assignment.yaml": "title: W", "reference/ways.py": RIGHT}
+    files["assignments/ways/test_ways.py"] = TESTS
     course = make_course(files | {"assignments/ways/exercises.py": EXERCISES})
 
     def charged(changes):
@@ -124,8 +136,9 @@ def charged(make_course, grade):
         ("step", OWN_CACHE | {"x * w,": "x + w,"}),
         ("step_back", OWN_CACHE | {"return w\n": "return x\n"}),
         ("chain", OWN_CACHE | {"caches = []": "caches = [0] * (4 / 2)"}),
+        ("ends", AS_ARRAY | {"sum(ends(v)) / 2": "ends(v).mean()"}),
     ],
-    ids=["array", "array with no crash", "forward", "backward", "cache of caches"],
+    ids=["array", "array with no crash", "forward", "backward", "cache of caches", "pytest"],
 )
 def test_code_that_fits_the_students_own_ways_keeps_its_points(charged, helper, changes):
     assert charged(changes) == {helper: False}
@@ -169,6 +182,7 @@ def test_code_that_fits_the_students_own_ways_keeps_its_points(charged, helper, 
             | {"self.values = v": "self.values = [-v[0]]", "return sum(self": "return -sum(self"},
         ),
         ("spread", CRASHES_WITH_OURS),
+        ("test_middle", {ENDS: "return [[0], [max(v)]]", "sum(ends(v))": "sum(sum(ends(v), []))"}),
     ],
     ids=[
         "structure",
@@ -179,6 +193,7 @@ def test_code_that_fits_the_students_own_ways_keeps_its_points(charged, helper, 
         "attribute",
         "its meaning",
         "mistake",
+        "pytest",
     ],
 )
 def test_points_that_may_rest_on_what_no_exercise_checks_are_flagged(charged, name, changes):
@@ -194,8 +209,17 @@ def test_points_that_may_rest_on_what_no_exercise_checks_are_flagged(charged, na
         ("total", {"x * w,": "x + w,", "out + step": "out - step"}),
         ("Mean.predict", WRONG_FIT | {"len(self.values)": "2"}),
         ("Mean.predict", {"return sum(v)": "self.note = 1; return 0", "len(self.values)": "2"}),
+        ("test_middle", {"min(v)": "0", "(v)) / 2": "(v)) / 3"}),
     ],
-    ids=["values", "array", "crashes", "same cache", "same attribute", "unread attribute"],
+    ids=[
+        "values",
+        "array",
+        "crashes",
+        "same cache",
+        "same attribute",
+        "unread attribute",
+        "pytest",
+    ],
 )
 def test_a_second_bug_is_charged_with_no_flag(charged, name, changes):
     assert charged(changes)[name] is False

@@ -124,13 +124,15 @@ class CallsByValue:
 
         with contextlib.ExitStack() as undoing:
             for name in set(lent).intersection(self._request.functions):
-                own = self._homes.find(self._request.address(name))
-                for user in own, function:
-                    namespace = getattr(user, "__globals__", {})
+                if not isinstance(
+                    own := self._homes.find(self._request.address(name)), FunctionType
+                ):
+                    continue
+                # The answering function's module may have imported it.
+                for namespace in own.__globals__, getattr(function, "__globals__", {}):
                     for key in [key for key, value in namespace.items() if value is own]:
-                        if isinstance(own, FunctionType):
-                            undoing.callback(namespace.__setitem__, key, own)
-                            namespace[key] = borrowed(name)
+                        undoing.callback(namespace.__setitem__, key, own)
+                        namespace[key] = borrowed(name)
             yield
 
     @contextlib.contextmanager
