@@ -268,6 +268,7 @@ def _sections(level: Level, entries: Sequence[Entry]) -> dict[str, Level]:
         if not (inner := level.enter(entry)) or not _is_class(inner):
             return {}
         sections[entry.origin] = inner
-    # Students' own folders would all repeat the same names, such as old/ and new/.
-    contents = {frozenset(file.path for file in inner.listing) for inner in sections.values()}
-    return sections if len(contents) > 1 else {}
+    # Students' own folders mostly repeat the same names, such as old/ and new/, or the starter's.
+    names = [{entry.name for entry in inner.with_code} for inner in sections.values()]
+    shared = set.intersection(*names) if names else set()
+    return sections if len(names) > 1 and 2 * len(shared) <= min(map(len, names)) else {}

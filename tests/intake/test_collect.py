@@ -146,6 +146,13 @@ def test_folders_of_students_are_one_class(pack, students, file):
     assert collection.notices == ["Taken as folders of students: tuesday/, thursday.zip."]
 
 
+def test_folders_that_mostly_hold_the_same_names_are_students(pack):
+    starter = section("lab", "costs", "helpers")
+    files = {**under("ada", starter), **under("bob", {**starter, **section("more")})}
+
+    assert who(collected(pack(files))) == ["knn/ada", "knn/bob"]
+
+
 def test_a_folder_among_students_is_a_class_if_large_and_flagged_if_in_doubt(pack):
     late = {**section(*"pqrst"), "knn.py": TEMPLATE}
     drafts = section(*range(6), file="try{}.py")
