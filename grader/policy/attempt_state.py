@@ -1,5 +1,7 @@
 """Whether an attempt has a score, or needs a person to look at it."""
 
+from collections.abc import Container
+
 from msgspec.structs import replace
 
 from grader.gradebook.attempts import Attempt
@@ -9,14 +11,15 @@ from grader.records.result import Outcome
 STILL_TO_GRADE = "fault", "ungraded", "stale"  # The next run tries these again.
 
 
-def flags_of(attempt: Attempt) -> list[str]:
+def flags_of(attempt: Attempt, dropped: Container[str] = ()) -> list[str]:
     """Return what the grader noticed, which a TA may clear."""
     flags = [*attempt.flags]
     if attempt.unreadable:
         flags.insert(0, attempt.unreadable)
     if attempt.brief and attempt.current:
         flags += attempt.brief.flags
-        flags += [flag for outcome in attempt.brief.outcomes for flag in _named_flags(outcome)]
+        counted = (each for each in attempt.brief.outcomes if each.name not in dropped)
+        flags += [flag for outcome in counted for flag in _named_flags(outcome)]
     return list(dict.fromkeys(flags))
 
 

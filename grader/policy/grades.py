@@ -196,7 +196,8 @@ class GradeCalculator:
 
     def _reasons(self, attempt: Attempt | None, doubts: list[str], own: OwnDecisions) -> list[str]:
         """Say why a person should look. An override settles all about the work that it saw."""
-        work, flags = (attempt.work, flags_of(attempt)) if attempt else (None, [])
+        work = attempt.work if attempt else None
+        flags = flags_of(attempt, self.outline.dropped) if attempt else []
         reasons = [flag for flag in flags if Cleared(flag, work or "") not in own.cleared] + doubts
         if override := own.override:
             reasons = [] if override.work == work else [CHANGED_UNDER_OVERRIDE, *reasons]

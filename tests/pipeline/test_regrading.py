@@ -41,6 +41,17 @@ def test_changing_points_or_dropping_an_exercise_reruns_nobody(graded):
     assert (ran(results), scores(results)) == ([], {"ada": 17, "bo": 10})
 
 
+def test_a_dropped_exercise_asks_for_no_review(graded):
+    graded.submit("bo", RIGHT.replace("f(f(x))", "__import__('no_such').twice(f, x)"))
+    graded.grade()
+    assert "To review" in graded.said
+
+    graded.edit("assignments/toy/assignment.yaml", "title", "drop: [twice]\ntitle")
+    graded.grade()
+
+    assert "To review" not in graded.said
+
+
 @pytest.mark.parametrize(
     ("file", "old", "new", "score"),
     [
