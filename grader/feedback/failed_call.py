@@ -54,7 +54,7 @@ def _write_down(reply: Reply) -> FailedCall:
     if difference and only is not None:
         value, difference = value[only], dataclasses.replace(difference, path=difference.path[1:])
     call, expected = _question(case, only)
-    call = call if reply.printed else by_name_alone(call)
+    call = by_name_alone(call, reply.printed)
     printed = reply.printed[:LONGEST_SHOWN]
     if failure:
         loop = _pointer(failure)

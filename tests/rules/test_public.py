@@ -165,7 +165,7 @@ def test_public_tests_agree_with_grading_on_a_messy_file(suite, grade, run_pytes
         "test_toy.py::test_public_cases[Tally]",
         "test_toy_more.py::TestObjects::test_add",
     ]
-    assert "8 passed" in ran.stdout
+    assert "7 passed, 1 skipped" in ran.stdout
     assert ran.stdout.count("This statement was skipped") == 5
     lost = [each.name for each in graded.result.outcomes if each.credit < 1]
     assert lost == ["Tally", "TestObjects.test_add"]

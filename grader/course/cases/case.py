@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import inspect
+import io
 import operator
 import warnings
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -225,7 +226,8 @@ class Case:
     @contextmanager
     def _as_the_runner_would(self, seed: int | None = None) -> Iterator[None]:
         reseed(self.seed if seed is None else seed)
-        with self.exercise.home.entered(), warnings.catch_warnings(action="ignore"):
+        silence = redirect_stdout(io.StringIO())
+        with self.exercise.home.entered(), warnings.catch_warnings(action="ignore"), silence:
             yield
 
     def running_the_reference(self) -> AbstractContextManager[None]:

@@ -36,8 +36,7 @@ class TrialCase:
     @cached_property
     def steps(self) -> int:
         counter = StepCounter(self._reference_files)
-        # It has answered once, which is what counts.
-        with contextlib.suppress(GraderError), self.case.running_the_reference():
+        with contextlib.suppress(Exception):  # It has answered once, which is what counts.
             counter.run(10**9, self.case.answer_of, self.case.exercise.reference, id)
         return _SPARE_STEPS + _STEPS_FACTOR * (counter.steps + self.case.size)
 

@@ -42,6 +42,7 @@ def use_weights(model, weights, kept=()):
     if left:
         print("Your network has no place for:", *left)
     return unsure + [n for n in left if n not in own or own[n].numel() == left[n].numel()]"""
+_SAID = re.findall(r'print\("(.*?)"', USE_WEIGHTS)
 _USE = re.compile(r"(?ms)^use_weights\((\w+), (\{\n.*?^\})[^\n]*\)$")
 
 # Hears of a network with other names, and of the weights that may not have found their place.
@@ -62,8 +63,10 @@ def reporting(
     return use
 
 
-def by_name_alone(source: str) -> str:
+def by_name_alone(source: str, printed: str) -> str:
     """Shorten a case for a module that has the reference's names: `use_weights` prints nothing."""
+    if any(words in printed for words in _SAID):
+        return source
     source = source.replace(f"{USE_WEIGHTS}\n", "")
     return _USE.sub(r"\1.load_state_dict(\2, strict=False)", source)
 
