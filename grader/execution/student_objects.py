@@ -13,6 +13,7 @@ from grader.execution.object_stand_in import NO_DATA, StudentObject, is_student_
 from grader.execution.tensors_of_tests import TensorsOfTests
 from grader.runner.protocol import GLOBAL, OPERATION, Effects, Invoke, ObjectClass, Returned
 from grader.values.codec import Handle, Malformed, decode
+from grader.values.generators import global_states
 from grader.values.in_place import overwrite
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ class StudentObjects:
         # Within `effects`: each argument that a call has changed, and a copy from before.
         self._originals: dict[int, tuple[Any, Any]] | None = None
         self.has_sent_values = False
+        self.seeded: set[str] = set()  # The generators that a test has seeded since the last call.
         self._uses = 0  # Calls and operations so far. Any of them may have changed a variable.
         self.attributes_read: set[str] = set()
         # If set, any other attribute comes from the data that an object holds. Otherwise
@@ -160,6 +162,10 @@ class StudentObjects:
         return value._grader_handle
 
     def _send(self, key: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        if self.seeded:  # Only this way: a runner must not choose the inputs that a test draws.
+            states = {kind: state for kind, state in global_states().items() if kind in self.seeded}
+            self.seeded.clear()
+            self._send(OPERATION + "restore generators", (states,), {})
         self.has_sent_values = True
         self._uses += 1
         sent = self._tensors.as_sent((args, kwargs)) if self._shares_tensors() else (args, kwargs)

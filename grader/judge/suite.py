@@ -35,6 +35,7 @@ from grader.records.skeleton import ANSWERS_FILE
 from grader.runner.failure import TIMEOUT, Failure, Obstacle, sendable
 from grader.runner.protocol import Definition
 from grader.syntax import is_import, parse
+from grader.values.generators import noting_seeds
 from grader.values.seeding import repeatable, reseed
 
 _LONGEST_TEXT = 1500
@@ -68,6 +69,7 @@ def _run(assignment: Assignment, session: Session, *, in_full: bool) -> list[Out
         _as_module(stand_in),
         project_stand_ins(assignment, stand_in),
         repeatable(),
+        noting_seeds(session.objects.seeded),
         session.objects.effects(),
     ):
         _pytest_for(assignment).run(recorder)
@@ -140,6 +142,7 @@ class _OutcomeRecorder:
             self._failures[name] = None
             self._session.start_clock(self._session.limits.cpu_seconds)
         reseed(0)
+        self._session.objects.seeded.clear()
 
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]

@@ -10,6 +10,7 @@ import numpy as np
 
 from grader.runner.notebooks.operations import NOTEBOOK_OPERATIONS
 from grader.values.codec import Handle, encode_answer
+from grader.values.generators import restore_global
 from grader.values.pytorch.shared_tensors import SharedTensors
 
 TENSORS = SharedTensors()  # This runner's side.
@@ -76,6 +77,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "array": np.asarray,
     "data": _as_data,
     "parameters": _parameters,
+    "restore generators": restore_global,
     "gradients": TENSORS.gradients,
     "unpickled": TENSORS.unpickled,
 }

@@ -101,6 +101,27 @@ def drawing_from(states: States | None) -> Iterator[States]:
             restore_global({kind: state for kind, state in own.items() if state != end.get(kind)})
 
 
+@contextlib.contextmanager
+def noting_seeds(seeded: set[str]) -> Iterator[None]:
+    """Within this, code that seeds a global generator adds that generator's kind to the set."""
+
+    def noting(kind: str, seed: Callable[..., Any]) -> Callable[..., Any]:
+        def note(*args: Any, **kwargs: Any) -> Any:
+            seeded.add(kind)
+            return seed(*args, **kwargs)
+
+        return note
+
+    places = [("Random", random, "seed"), ("RandomState", np.random, "seed")]
+    if torch := sys.modules.get("torch"):
+        places += [("torch", module, "manual_seed") for module in (torch, torch.random)]
+    with contextlib.ExitStack() as undoing:
+        for kind, module, name in places:
+            undoing.callback(setattr, module, name, seed := getattr(module, name))
+            setattr(module, name, noting(kind, seed))
+        yield
+
+
 def _global_generators() -> dict[str, Any]:
     found = {"Random": vars(random)["_inst"], "RandomState": vars(np.random.mtrand)["_rand"]}
     torch = sys.modules.get("torch")

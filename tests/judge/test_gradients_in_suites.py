@@ -92,6 +92,12 @@ def test_every_parameter_learns():
     model.zero_grad()
     assert model.out.bias.grad is None
 
+def test_seed():
+    torch.manual_seed(3)
+    model = nets.Net()
+    torch.manual_seed(3)
+    assert model.hidden.weight.equal(nn.Linear(2, 4).weight)
+
 def test_set_weights():
     model = nets.Net()
     nn.init.zeros_(model.out.weight)

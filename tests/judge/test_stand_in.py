@@ -37,6 +37,7 @@ def table(): return pd.DataFrame({"a": [1, 2]})
 def squares(n): return [i * i for i in range(1, n + 1)]
 def total(n): return sum(squares(n))
 def greet(name): print("Hello,", name)
+def noise(): return np.random.rand(), __import__("random").random()
 def draw(rng): return rng.random()
 def grow(items, array, frame):
     items.append(1); array *= 2; frame["b"] = 0
@@ -105,6 +106,10 @@ def test_patched(monkeypatch):
     assert things.total(2) == 5
 def test_generator_argument():
     assert things.draw(np.random.default_rng(1)) == np.random.default_rng(1).random()
+def test_seeded():
+    import random
+    np.random.seed(5); random.seed(6); np.random.rand()
+    assert things.noise() == (np.random.RandomState(5).rand(2)[1], random.Random(6).random())
 def test_changed_in_place():
     items, array, frame = [], np.ones(2), pd.DataFrame({"a": [1]})
     assert things.grow(items, array, frame) is items
