@@ -20,9 +20,10 @@ from typing import Any, NamedTuple
 Draw = tuple[str, int]  # Its kind, and how many of that kind came before it.
 Weights = dict[str, Any]
 
-_MOST_ALIKE = 48  # More draws of one kind than this are noise in a loop, and not layers.
 _MOST_TRIES = 400
-_OF_WEIGHTS = "aten.uniform_.", "aten.normal", "aten.rand.", "aten.randn.", "loaded"
+# The kinds of draw that make weights. More alike draws than this are noise in a loop, not layers.
+_MOST_ALIKE = {"loaded": 400, "aten.uniform_": 400, "aten.normal_": 400}
+_MOST_ALIKE |= {"aten.normal": 48, "aten.rand": 48, "aten.randn": 48}
 
 
 class Order(NamedTuple):
@@ -56,7 +57,7 @@ class Draws:
         return [
             (kind, number)
             for kind, count in self.counts.items()
-            if kind.startswith(_OF_WEIGHTS) and 1 < count <= _MOST_ALIKE
+            if 1 < count <= _MOST_ALIKE.get(kind.partition(" ")[0], 0)
             for number in range(count)
         ]
 
@@ -94,7 +95,7 @@ def _seeded_by_kind(draws: Draws) -> Any:
         def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = ()) -> Any:
             if torch.Tag.nondeterministic_seeded not in op.tags:
                 return op(*args, **dict(kwargs))
-            kind = f"{op} {[_rough(each) for each in args]}"
+            kind = f"{op.overloadpacket} {[_rough(each) for each in args]}"
             seed = f"{torch.initial_seed()} {kind} {draws.next_value(kind)}"
             with torch.random.fork_rng(devices=[]):
                 torch.default_generator.manual_seed(zlib.crc32(seed.encode()))

@@ -14,7 +14,7 @@ def causal_mask(rng, size):
     return int(rng.integers(size + 1, 3 * size + 2))
 
 
-@exercise(attention.scaled_dot_product, points=8)
+@exercise(attention.scaled_dot_product, points=8, order_matters=True)
 def scaled_dot_product(rng, size):
     """Weigh the values by how well their keys match each query."""
     d = int(rng.integers(2, 5))
