@@ -27,6 +27,7 @@ _BY_OBSTACLE = {
     "refusal": "Points were lost to something that the sandbox refuses: {}",
     "limit": "Points were lost to the {} limit",
     "name clash": "Points may have been lost because `{}`, which it uses, is set again later",
+    "other version": "Points were lost, but an earlier cell has another version of `{}`",
     "margin": "Points may have been lost because the method `{}` is outside its class",
     "weights": "Points may have been lost because parameters have other names than {}",
     "order": "Points may have been lost to the order in which `{}` makes its layers",

@@ -25,6 +25,7 @@ class Obstacle(Struct, frozen=True, omit_defaults=True):
         "refusal",
         "limit",
         "name clash",
+        "other version",
         "margin",
         "weights",
         "order",

@@ -109,6 +109,15 @@ def test_a_name_defined_twice_says_which_was_graded(grade_toy):
     ]
 
 
+def test_a_right_function_that_a_later_cell_replaces_is_flagged(grade_toy):
+    graded = grade_toy(notebook(RIGHT, "def twice(f, x):\n    return f(x)"))
+
+    assert lost(graded) == ["twice"]
+    assert graded["twice"].flags == [
+        "Points were lost, but an earlier cell has another version of `twice` (at cell 1, line 8)."
+    ]
+
+
 @pytest.mark.parametrize(
     "later",
     [

@@ -99,6 +99,7 @@ class Definitions:
             if name in self._functions and chosen:
                 clashes = list(self._history.clashes(chosen.statement, self._seen))
                 definition.obstacles += [*_methods_outside(chosen), *clashes]
+                definition.obstacles += self._in_earlier_cells(name, chosen.statement)
                 for clash in {each.subject: each for each in reversed(clashes)}.values():
                     self._history.note(Redefined(clash.place, clash.subject))
         return definition
@@ -136,6 +137,13 @@ class Definitions:
             else:
                 found.value, found.banned = encoded, banned_use
         return found
+
+    def _in_earlier_cells(self, name: str, graded: Statement) -> list[Obstacle]:
+        """A lab may reuse a name for a second task, so the first version may be the answer."""
+        written = (each.statement for each in self._bindings[name] if not each.is_stub())
+        first = next((each for each in written if each.defines_code()), graded)
+        is_other = first.is_main and first.file != graded.file and first.lines() != graded.lines()
+        return [Obstacle("other version", name, first.place)] if is_other else []
 
     def _chosen(self, name: str) -> _Binding | None:
         bindings = self._bindings[name]
