@@ -19,6 +19,7 @@ from grader.execution.faults import RunnerLost, in_words
 from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
 from grader.judge.code_rules import Breaches, RuleCheck, changing_inputs, enforce
+from grader.judge.given_code import flag_changed_given_code
 from grader.judge.metric_scorer import MetricScorer
 from grader.judge.notebooks.project_answers import collect_from_notebooks
 from grader.judge.one_charge import OneCharge
@@ -42,6 +43,7 @@ class Judgement:
     flags: list[str]
     missing_libraries: set[str]  # Not installed here, and points were lost.
     breaches: dict[str, Breaches]  # By exercise.
+    notes: list[str]  # For the student, besides those on loading.
 
 
 def _scorer_for(
@@ -102,6 +104,7 @@ class Judge:
             master.flags + (rest.flags if rest else []),
             master.missing_libraries | (rest.missing_libraries if rest else set()),
             rest.breaches if rest else {},
+            rest.notes if rest else [],
         )
 
     def _judge_declared(self, runners: Runners) -> Judgement:
@@ -122,6 +125,7 @@ class Judge:
         else:
             scores = [scorer.score(runners, loaded) for scorer in self.scorers]
         scores += map(Score, tests)
+        notes = flag_changed_given_code(assignment, runners.work, scores)
         in_notebooks = collect_from_notebooks(assignment, runners.work)
         scores += [
             Score(found)
@@ -132,7 +136,7 @@ class Judge:
         missing = self._blame_libraries(scores, loaded)
         one_charge = assignment.settings.one_charge
         breaches = enforce(self._rule_checks, runners, scores, one_charge=one_charge)
-        return Judgement(scores, loaded, session.isolation, flags, missing, breaches)
+        return Judgement(scores, loaded, session.isolation, flags, missing, breaches, notes)
 
     def passes(self, runners: Runners, names: Collection[str]) -> bool:
         """Return whether all of these are right, stopping at the first that is not."""

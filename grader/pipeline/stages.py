@@ -192,7 +192,7 @@ class Grader:
         return replace(
             self._empty_result(),
             outcomes=[score.outcome for score in judgement.scores],
-            notes=load_notes(judgement),
+            notes=[*judgement.notes, *load_notes(judgement)],
             flags=judgement.flags,
             missing_libraries=sorted(name[:60] for name in judgement.missing_libraries)[:10],
             load_output=loaded.output[: 2048 * output_limit],

@@ -356,6 +356,25 @@ def test_deleting_given_code_that_cases_use_costs_nothing(grade, make_course):
     assert "`half` is not defined" in grade("hw", given, course)["half"].message
 
 
+def test_points_lost_beside_changed_given_code_are_flagged(grade, make_course):
+    given = "SCALE = 2\nclass Box:\n    def size(self): return 3 * SCALE\ndef demo(): return 1\n"
+    answer = "def half(box):\n    # BEGIN SOLUTION\n    return box.size() / 2\n    # END SOLUTION\n"
+    exercises = "from grader import exercise\nfrom reference import hw\n"
+    exercises += "exercise(hw.half, points=1, cases=1)(lambda rng, size: hw.Box())"
+    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": exercises}
+    course = make_course(files | {"reference/hw.py": given + answer})
+
+    def said(old, new, answer=answer):
+        graded = grade("hw", given.replace(old, new) + answer, course)
+        assert graded["half"].flags == graded.result.notes
+        return "".join(graded.result.notes)
+
+    assert "not as it was handed out: `Box.size`." in said("size", "area")
+    assert "not as it was handed out: `SCALE`." in said("= 2", "= 4")
+    assert not said("3 * SCALE", "SCALE * 3")
+    assert not said("return 1", "return 0", answer.replace("/", "*"))
+
+
 def test_moving_a_marker_has_everyone_graded_again(make_course):
     moved = textwrap.dedent(tiny.ONE_FILE).replace(
         "result = None\n        # BEGIN SOLUTION", "# BEGIN SOLUTION\n        result = None"

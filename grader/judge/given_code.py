@@ -1,0 +1,75 @@
+"""Pointing out where points were lost by code that uses given code which the student changed."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from grader.blanks import essence
+from grader.course.assignment import Assignment
+from grader.course.starters.regions import MarkedText
+from grader.course.suite import parse_suite_file
+from grader.judge.scorers import Score
+from grader.reachability import reachable
+from grader.records.submission import Work
+from grader.sentences import first_few
+from grader.syntax import defined_by, definitions_in, parse, words_in
+
+
+def flag_changed_given_code(assignment: Assignment, work: Work, scores: list[Score]) -> list[str]:
+    """Flag each such loss, and return a note on them for the student.
+
+    The student's copy is the one that runs, since their answers may rely on their changes.
+    """
+    lost = [each for each in scores if each.outcome.status in ("failed", "error", "timeout")]
+    if not (lost and assignment.marked):
+        return []
+    changed: list[str] = []
+    statements = defaultdict[str, list[ast.stmt]](list)
+    for file, marked in assignment.marked.items():
+        cells = [cell.source for cell in work.cells if cell.kind == "code"]
+        trees = map(parse, [work.files.get(file, b"")] if assignment.project else cells)
+        body = [statement for tree in trees if tree for statement in tree.body]
+        changed += _changed(marked, body)
+        for statement in body:
+            for name in defined_by(statement):
+                statements[name].append(statement)
+    suspects: set[str] = set()
+    for score in lost if changed else ():
+        used = reachable(_names_called(assignment, score), lambda n: words_in(*statements[n]))
+        if paths := {path for path in changed if path.partition(".")[0] in used}:
+            score.outcome = replace(score.outcome, flags=[*score.outcome.flags, _sentence(paths)])
+            suspects |= paths
+    return [_sentence(suspects)] if suspects else []
+
+
+def _sentence(paths: set[str]) -> str:
+    names = first_few([f"`{path}`" for path in sorted(paths)], 5)
+    return f"Points may have been lost because given code is not as it was handed out: {names}."
+
+
+def _changed(marked: MarkedText, body: list[ast.stmt]) -> Iterator[str]:
+    """A function or class that is wholly deleted is put back, so it is no change."""
+    own, defined = _parts(body), {name for each in body for name in defined_by(each)}
+    for path, given in _parts(ast.parse(marked.text).body).items():
+        is_given = not marked.holds_solution(given.lineno, given.end_lineno or given.lineno)
+        is_same = path in own and essence(own[path]) == essence(given)
+        if is_given and not is_same and path.partition(".")[0] in defined:
+            yield path
+
+
+def _parts(body: list[ast.stmt]) -> dict[str, ast.stmt]:
+    """Return a module's constants, functions and methods."""
+    constants = {name: each for each in body for name in defined_by(each) if name.isupper()}
+    parts = constants | dict(definitions_in(body))
+    return {path: each for path, each in parts.items() if not isinstance(each, ast.ClassDef)}
+
+
+def _names_called(assignment: Assignment, score: Score) -> Iterator[str]:
+    name = score.outcome.name
+    if address := assignment.addresses.get(name):
+        yield address.top
+    for reply in score.trial.wrong if score.trial else ():
+        yield from (each.top for each in reply.case.instances.addresses())
+    yield from words_in(*(parse_suite_file(t.file) for t in assignment.tests if t.name == name))
