@@ -11,6 +11,7 @@ from grader.author_tools.verify.run import verify_assignment
 from grader.author_tools.verify.ties import check_ties
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
+from grader.feedback.edits.mutants import mutants
 from grader.pipeline.stages import Grader
 from tests.author_tools import sample
 
@@ -184,6 +185,38 @@ def test_an_answer_that_only_the_references_draws_give_is_pointed_out(verify):
     found = verify(reference, exercises)[Check.TIES]
 
     assert re.findall(r"(\w+) draws random numbers", found) == ["pick"]
+
+
+def test_rows_that_an_index_points_to_are_no_tie_but_the_first_k_may_be(make_course):
+    reference = """
+        def by_place(rows, place): return rows[place]
+        def by_word(rows, places): return rows[places["a"]]
+        def first(rows, k): return rows[:k].sum()
+    """
+    draws = """
+        def with_rows(function, other):
+            exercise(function, points=1)(lambda rng, n: (rng.random((n + 2, 2)), other(rng, n)))
+        with_rows(one.by_place, lambda rng, n: rng.integers(n))
+        with_rows(one.by_word, lambda rng, n: {"a": int(rng.integers(n))})
+        with_rows(one.first, lambda rng, n: rng.integers(n) + 1)
+    """
+    files = {
+        "reference/one.py": reference,
+        "assignments/one/exercises.py": IMPORTS + textwrap.dedent(draws),
+        "assignments/one/assignment.yaml": "title: One",
+    }
+
+    with Grader(load_assignment(find_course(make_course(files)), "one")) as grader:
+        assert [finding.text.split()[0] for finding in check_ties(grader)] == ["first"]
+
+
+def test_what_is_only_printed_is_not_mutated():
+    source = "def step(n):\n    if n:\n        print(n + 1, max(n, 2))\n    return n + 1\n"
+
+    lines = {edit.line for edit, _ in mutants(source)}
+
+    assert 4 in lines
+    assert 3 not in lines
 
 
 def test_an_accidental_order_is_found_in_a_method_too(make_course):

@@ -1,5 +1,6 @@
 """Noticing an unfair tie: one accepted answer, which chance or the order of rows decides."""
 
+import ast
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -15,6 +16,7 @@ from grader.course.cases.case import Case
 from grader.course.cases.drawing import changed_case
 from grader.errors import GraderError
 from grader.pipeline.stages import Grader
+from grader.syntax import definition_of, last_name
 from grader.values.adapter import LabelledRows
 from grader.values.compare import compare
 from grader.values.literal import literal
@@ -64,6 +66,8 @@ def _by_chance(exercise: Exercise, cases: list[Case]) -> Finding | None:
 
 def _by_order_of_rows(exercise: Exercise, cases: list[Case], used: set[str]) -> Finding | None:
     calls = [case for case in cases if not case.is_script and case.size <= _LARGEST_CASE]
+    if _takes_an_index(exercise, calls):
+        return None
     tables, sorts = list(_tables(calls)), bool(used & _SET_AN_ORDER)
     single = sorted((c for c in calls if not c.has_other_answers()), key=lambda case: case.size)
     changes = (each for case in single for rows in tables for each in _changes(case, rows, sorts))
@@ -74,6 +78,21 @@ def _by_order_of_rows(exercise: Exercise, cases: list[Case], used: set[str]) -> 
         f"{exercise.name} accepts one answer, but reordering the rows changes it. If that is a "
         "tie,\naccept every answer with `expects`. If not, say order_matters=True.",
         change,
+    )
+
+
+def _takes_an_index(exercise: Exercise, cases: list[Case]) -> bool:
+    """Say whether the reference indexes by a number that it is given, or by a mapping's value."""
+    if not (found := definition_of(exercise.reference)):
+        return False
+    function = found[0]
+    indices = [each.slice for each in ast.walk(function) if isinstance(each, ast.Subscript)]
+    used = {last_name(part) for each in indices for part in getattr(each, "elts", [each])}
+    used |= {last_name(each.value) for each in indices if isinstance(each, ast.Subscript)}
+    return any(
+        parameter.arg in used and isinstance(value, int | np.integer | dict)
+        for case in cases
+        for parameter, value in zip(function.args.args, case.script.inputs, strict=False)
     )
 
 

@@ -11,13 +11,22 @@ from grader.feedback.edits.source_text import Slip, SourceText, TextEdit
 def mutants(source: str, on_line: Callable[[int], bool] = bool) -> Iterator[tuple[TextEdit, str]]:
     """Yield each slip on the chosen lines, with the whole text that it gives."""
     text, seen = SourceText(source), {source}
+    printing = {part for node in text.nodes if _prints(node) for part in ast.walk(node)}
     for node in text.nodes:
         for edit in _slips_in(text, node):
-            if not on_line(edit.line):
+            if node in printing or not on_line(edit.line):
                 continue
             if (changed := text.edited(edit)) not in seen and _compiles(changed):
                 seen.add(changed)
                 yield edit, changed
+
+
+def _prints(node: ast.AST) -> bool:
+    """No case compares what is printed."""
+    match node:
+        case ast.Expr(ast.Call(ast.Name("print"))):
+            return True
+    return False
 
 
 def _slips_in(text: SourceText, node: ast.AST) -> Iterator[TextEdit]:
