@@ -197,7 +197,7 @@ def test_rows_that_an_index_points_to_are_no_tie_but_the_first_k_may_be(make_cou
         def with_rows(function, other):
             exercise(function, points=1)(lambda rng, n: (rng.random((n + 2, 2)), other(rng, n)))
         with_rows(one.by_place, lambda rng, n: rng.integers(n))
-        with_rows(one.by_word, lambda rng, n: {"a": int(rng.integers(n))})
+        with_rows(one.by_word, lambda rng, n: {"c": 2, "a": 0, "b": 1})
         with_rows(one.first, lambda rng, n: rng.integers(n) + 1)
     """
     files = {

@@ -82,18 +82,22 @@ def _by_order_of_rows(exercise: Exercise, cases: list[Case], used: set[str]) -> 
 
 
 def _takes_an_index(exercise: Exercise, cases: list[Case]) -> bool:
-    """Say whether the reference indexes by a number that it is given, or by a mapping's value."""
+    """Say whether the reference indexes by a number that it is given, or has a vocabulary."""
     if not (found := definition_of(exercise.reference)):
         return False
     function = found[0]
     indices = [each.slice for each in ast.walk(function) if isinstance(each, ast.Subscript)]
     used = {last_name(part) for each in indices for part in getattr(each, "elts", [each])}
-    used |= {last_name(each.value) for each in indices if isinstance(each, ast.Subscript)}
     return any(
-        parameter.arg in used and isinstance(value, int | np.integer | dict)
+        (parameter.arg in used and isinstance(value, int | np.integer)) or _is_vocabulary(value)
         for case in cases
         for parameter, value in zip(function.args.args, case.script.inputs, strict=False)
     )
+
+
+def _is_vocabulary(value: Any) -> bool:
+    numbers = [n for n in value.values() if type(n) is int] if isinstance(value, dict) else []
+    return len(numbers) > 2 and sorted(numbers) == [*range(len(value))]
 
 
 def _accidental_order(exercise: Exercise, cases: list[Case], used: set[str]) -> Finding | None:
