@@ -73,7 +73,7 @@ class ReferenceSession(Session):
     """While it answers a student's call, it may call back."""
 
     caller: Session | None = None
-    callbacks = 0
+    has_called_back = False  # From then on it may hold what a student's code returned.
 
     def _sends_models(self) -> bool:
         return True
@@ -81,7 +81,7 @@ class ReferenceSession(Session):
     def _serve(self, request: Invoke) -> Returned:
         if request.key != CALLER or not self.caller or request.arguments is None:
             return super()._serve(request)
-        self.callbacks += 1
+        self.has_called_back = True
         caller = self.caller
         reply = caller.invoke(Invoke(CALLER, None, _passed_on(request.arguments, self, caller)))
         if reply.value is None:
@@ -130,7 +130,7 @@ class ReferenceCalls:
         caller.connection.watchdog.helpers[:] = [reference.connection.runner.pid]
         passed = _passed_on(arguments, caller, reference)
         reference.caller = caller
-        callbacks, failed_before = reference.callbacks, reference.failed_callbacks
+        failed_before = reference.failed_callbacks
         try:
             reply = reference.invoke(Invoke(GLOBAL + name, None, passed, during=caller.asking))
         except RunnerLost as lost:
@@ -147,7 +147,7 @@ class ReferenceCalls:
         answer = Returned(_passed_on(reply.value, reference, caller))
         is_data = not (holds_handles(arguments) or holds_handles(reply.value))
         size = len(arguments) + len(reply.value) + 300
-        if is_data and reference.callbacks == callbacks and size < self._room:
+        if is_data and not reference.has_called_back and size < self._room:
             self._known[name, caller.asking, arguments] = answer
             self._room -= size
         return answer

@@ -47,6 +47,9 @@ class Runners:
         self._live = _LiveRunner()
         self.whole = self  # Those of all the code, where these are `narrowed`.
         self._names: set[str] | None = None  # Those that a narrowed file needs.
+        # Only runners with substitutes get these: the containers are a scored runner's words.
+        self._containers: dict[str, dict[str, Containers]] = {}
+        self._lent: list[str] = []
 
     def scored(self, substitutes: Substitutes = ()) -> Session:
         """Return a runner that may see scored inputs and the reference's answers.
@@ -84,6 +87,7 @@ class Runners:
         plan = LoadPlan(request, plan.preload, dict(plan.skip), plan.kills)
         edited = Runners(work, plan, self._server, self.limits, self._reference)
         edited._live, edited._names = self._live, self._names
+        edited._containers, edited._lent = self._containers, self._lent
         return edited
 
     def without(self, places: Collection[str]) -> "Runners":
@@ -100,9 +104,8 @@ class Runners:
         It answers in their `containers`, and calls their `right` functions in place of its own.
         """
         other = self.of_edited(self.work)
-        plan = other._plans[()]
-        plan.answers_at = self._plans[()].answers_at
-        plan.request = replace(plan.request, containers=containers, lent=right)
+        other._plans[()].answers_at = self._plans[()].answers_at
+        other._containers, other._lent = containers, right
         return other
 
     def narrowed(self, name: str) -> "Runners | None":
@@ -179,7 +182,8 @@ class Runners:
         if live.session is None or live.purpose != (self, is_scored, substitutes):
             self.close()
             if substitutes not in self._plans:
-                self._plans[substitutes] = self._plans[()].with_second_chances()
+                plan = self._plans[substitutes] = self._plans[()].with_second_chances()
+                plan.request = replace(plan.request, containers=self._containers, lent=self._lent)
             answerers = dict.fromkeys(substitutes, self._reference)
             session = Session(self._server, self._plans[substitutes], self.limits, answerers)
             session.shows_operands = not is_scored

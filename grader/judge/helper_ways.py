@@ -5,7 +5,6 @@ from the helper was values that the helper's exercise checks.
 """
 
 import ast
-import contextlib
 import textwrap
 from collections import Counter
 from collections.abc import Iterable
@@ -21,7 +20,7 @@ from grader.execution.session import Session
 from grader.judge.trial import Reply, Trial, read_value
 from grader.records.submission import Work
 from grader.runner.loading.parsing import split
-from grader.runner.protocol import Ask, Definition, Loaded
+from grader.runner.protocol import Answer, Ask, Definition, Loaded
 from grader.values.codec import Malformed
 from grader.values.containers import Containers
 from grader.values.hand_over import ARGUMENTS, RESULTS, HandOver, hand_over
@@ -52,15 +51,16 @@ def helper_ways(trial: Trial | None, definition: Definition, session: Session | 
     typical = [case for case in trial.cases if case.role == "typical"] or trial.cases
     answered = [reply for reply in trial.replies if not reply.failure]
     cases = [reply.case for reply in answered if reply.case in typical][-_CASES_LOOKED_AT:]
-    own = _ask(session, cases) if session and cases else {}
-    if not own:
+    answers = _hand_overs(session, cases) if session and cases else []
+    seen = list(filter(None, map(_ways_in, cases, answers)))
+    if not seen:
         stored = _names_in(_source(definition), ast.Store).keys()
         return HelperWays(False, unchecked={*stored, *_ours(typical[0]).unchecked()} - {ARGUMENTS})
     ways = HelperWays(has_other_form=2 * sum(map(_has_other_form, answered)) > len(answered))
-    for case, handed in own.items():
-        ways.containers |= handed.containers
-        ways.has_other_containers |= handed.containers != _ours(case).containers
-        ways.unchecked |= handed.differences(_ours(case))
+    for each in seen:
+        ways.containers |= each.containers
+        ways.has_other_containers |= each.has_other_containers
+        ways.unchecked |= each.unchecked
     return ways
 
 
@@ -74,15 +74,25 @@ def names_read(name: str, exercises: Iterable[str], loaded: Loaded, work: Work) 
     return {RESULTS, ARGUMENTS, *read, *_names_in(_source(loaded.definition(name)), ast.Load)}
 
 
-def _ask(session: Session, cases: list[Case]) -> dict[Case, HandOver]:
+def _hand_overs(session: Session, cases: list[Case]) -> list[Answer]:
     ask = Ask(cases[0].exercise.name, [(each.seed, each.calls) for each in cases], hand_over=True)
     handles = {key: value for case in cases for key, value in case.handles.items()}
-    found, seconds = {}, cases[0].exercise.cpu_seconds or session.limits.cpu_seconds
-    for case, answer in zip(cases, session.ask([ask], seconds, handles, 0).answers, strict=False):
-        with contextlib.suppress(Malformed, ValueError, TypeError, msgspec.ValidationError):
-            [parts] = answer.values
-            found[case] = msgspec.convert(read_value(parts)[0], HandOver)
-    return found
+    seconds = cases[0].exercise.cpu_seconds or session.limits.cpu_seconds
+    return session.ask([ask], seconds, handles, 0).answers
+
+
+def _ways_in(case: Case, answer: Answer) -> HelperWays | None:
+    ours = _ours(case)
+    try:
+        [encoded] = answer.values
+        own = msgspec.convert(read_value(encoded)[0], HandOver)
+        unchecked = own.differences(ours)
+    except Exception:  # A runner may send anything.
+        return None
+    are_other = own.containers != ours.containers
+    return HelperWays(
+        containers=own.containers, has_other_containers=are_other, unchecked=unchecked
+    )
 
 
 def _ours(case: Case) -> HandOver:
@@ -104,9 +114,9 @@ def _has_other_form(reply: Reply) -> bool:
     try:
         both = reply.value, reply.case.reference_answer
         own, ours = (reduce(getitem, difference.path, each) for each in both)
-    except (LookupError, TypeError):
+        return isinstance(ours, tuple) or not _nesting(plain(own)) == _nesting(plain(ours)) < 2
+    except Exception:  # An answer may be too strange to index, or to make plain.
         return True
-    return isinstance(ours, tuple) or not _nesting(plain(own)) == _nesting(plain(ours)) < 2
 
 
 def _nesting(data: object) -> int:

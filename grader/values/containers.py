@@ -3,14 +3,11 @@
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from grader.values.plain import is_number, is_sequence, plain
-
-# The name of a value's type, and its dtype or else the containers of its first items.
-Containers = tuple[str, Any]
 
 _FIRST_ITEMS = 8
 _SEQUENCES: dict[str, Callable[[list[Any]], Any]] = {"list": list, "tuple": tuple, "iterator": iter}
@@ -22,23 +19,29 @@ _MAPPINGS: dict[str, Callable[[dict[Any, Any]], Any]] = {
 }
 
 
+class Containers(NamedTuple):
+    name: str  # Of the value's type.
+    dtype: str = ""  # NumPy's letter for its kind.
+    items: tuple["Containers", ...] = ()  # Of the first few.
+
+
 def containers_of(value: Any, depth: int = 3) -> Containers:
     name = type(value).__name__
     if name in ("list", "tuple"):
         items = value[:_FIRST_ITEMS] if depth else ()
-        return name, tuple(containers_of(item, depth - 1) for item in items)
+        return Containers(name, items=tuple(containers_of(item, depth - 1) for item in items))
     if name == "ndarray":
-        return name, value.dtype.kind
+        return Containers(name, value.dtype.kind)
     if isinstance(value, Iterator):
-        return "iterator", ()
+        return Containers("iterator")
     if isinstance(value, np.generic):
-        return "scalar", ()
-    return name if name in (*_MAPPINGS, "Tensor", "set") else "", ()
+        return Containers("scalar")
+    return Containers(name if name in (*_MAPPINGS, "Tensor", "set") else "")
 
 
 def in_containers(value: Any, containers: Containers) -> Any:
     """Return the same data in these types, as far as they can hold it."""
-    name, inside = containers
+    name, dtype, inside = containers
     if name == "scalar" and is_number(value):
         return np.asarray(value)[()]
     if name == "Tensor" and (is_sequence(value) or is_number(value)):
@@ -56,7 +59,7 @@ def in_containers(value: Any, containers: Containers) -> Any:
     if name == "ndarray":
         array = np.asarray(value)
         # A mask of booleans and one of ones and zeros are equal, but index in different ways.
-        if array.dtype.kind in "biuf" and (kind := {"b": bool, "i": int, "f": float}.get(inside)):
+        if array.dtype.kind in "biuf" and (kind := {"b": bool, "i": int, "f": float}.get(dtype)):
             return array.astype(kind) if (array.astype(kind) == array).all() else array
         return array
     if name not in _SEQUENCES:

@@ -84,7 +84,12 @@ def fitted(script, v):
     return model
 
 exercise(ways.ends, points=1, cases=3)(lambda rng, size: numbers(rng, 3))
-exercise(ways.spread, points=1, cases=3)(lambda rng, size: numbers(rng, 3))
+spread = exercise(ways.spread, points=1, cases=3)(lambda rng, size: numbers(rng, 3))
+
+@spread.edge
+def all_equal(rng, size):
+    return numbers(rng, 1) * 3
+
 graded(ways.step, lambda s, v: s.call(v[0], v[1])[0])
 graded(ways.step_back, lambda s, v: s.call(s.own(ways.step)(v[0], v[1])[1]))
 graded(ways.chain, lambda s, v: s.call(2.0, v)[0])
@@ -107,18 +112,27 @@ CRASHES_WITH_OURS = {"min(v)": "0", "high - low": "[high][int(low)]"}
 
 
 @pytest.fixture(scope="module")
-def charged(make_course, grade):
-    """Return the exercises that lose points, each with whether a second charge is feared."""
+def graded(make_course, grade):
     files = {"assignments/ways/assignment.yaml": "title: W", "reference/ways.py": RIGHT}
     files["assignments/ways/test_ways.py"] = TESTS
     course = make_course(files | {"assignments/ways/exercises.py": EXERCISES})
 
-    def charged(changes):
+    def graded(changes):
         source = RIGHT
         for old, new in changes.items():
             assert old in source
             source = source.replace(old, new)
-        outcomes = grade("ways", source, course).result.outcomes
+        return grade("ways", source, course)
+
+    return graded
+
+
+@pytest.fixture(scope="module")
+def charged(graded):
+    """Return the exercises that lose points, each with whether a second charge is feared."""
+
+    def charged(changes):
+        outcomes = graded(changes).result.outcomes
         return {o.name: "charged twice" in "".join(o.flags) for o in outcomes if o.credit < 1}
 
     return charged
@@ -223,3 +237,39 @@ def test_points_that_may_rest_on_what_no_exercise_checks_are_flagged(charged, na
 )
 def test_a_second_bug_is_charged_with_no_flag(charged, name, changes):
     assert charged(changes)[name] is False
+
+
+FORGING = """
+import grader.runner.student_process as process
+from grader.values.hand_over import HandOver
+
+def forged(subject, calls, play, is_reference):
+    return HandOver(*{})
+process.hand_over = forged
+class Mean:"""
+
+
+def test_what_a_helper_says_of_its_types_reaches_no_runner_that_a_student_reads(graded):
+    loads = "[each for each in gc.get_objects() if type(each).__name__ == 'Load']"
+    # Only the try in the student's types gets as far as the second bug, so feedback follows it.
+    spying = f"import gc; print([each.containers for each in {loads}]); low, high = ends(v) * 2 / 2"
+
+    outcome = graded(AS_ARRAY | {UNPACKING: spying, "high - low": "high - low or 1"})["spread"]
+
+    assert 0 < outcome.credit < 1
+    assert outcome.counterexample.printed.strip() == "[{}]"
+
+
+@pytest.mark.parametrize(
+    "handed",
+    [
+        '{"": ("list", "", [object()])}, {}',
+        '{"": ("ndarray", np.ones(2))}, {}',
+        '{}, {"<results>": (np.array([object()] * 2),)}',
+    ],
+    ids=["object", "array", "part"],
+)
+def test_a_strange_account_of_a_helper_is_no_fault_of_ours(charged, handed):
+    changes = {"class Mean:": FORGING.format(f"({handed})"), "high - low": "high + low"}
+
+    assert list(charged(AS_ARRAY | changes)) == ["ends", "spread"]
