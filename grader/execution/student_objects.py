@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from grader.execution.faults import RunnerLost
 from grader.execution.mirrored_classes import MirroredClasses
 from grader.execution.object_stand_in import NO_DATA, StudentObject, is_student_object
 from grader.execution.tensors_of_tests import TensorsOfTests
@@ -37,7 +38,7 @@ class StudentObjects:
         self._names: dict[int, tuple[StudentObject, str]] = {}  # By the stand-in's id.
         self._looked_up: dict[str, StudentObject] = {}  # Until the runner says that one is rebound.
         self._latest = Effects()
-        self._tensors = TensorsOfTests(self)
+        self._tensors = TensorsOfTests(self, session.limits.memory_mb * 2**20)
         self._is_waiting = False  # For a reply. Meanwhile the runner may call back.
         # Within `effects`: each argument that a call has changed, and a copy from before.
         self._originals: dict[int, tuple[Any, Any]] | None = None
@@ -180,7 +181,11 @@ class StudentObjects:
             reply = self.invoke(self._tensors.with_news(request))
         finally:
             self._is_waiting = False
-        self._tensors.take_in(reply)
+        try:
+            self._tensors.take_in(reply)
+        except RunnerLost:
+            self._session.close()  # The two sides no longer agree on what they share.
+            raise
         return self._value(reply, given)
 
     def _shares_tensors(self) -> bool:

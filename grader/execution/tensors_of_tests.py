@@ -19,14 +19,15 @@ if TYPE_CHECKING:
 
 
 class TensorsOfTests:
-    def __init__(self, objects: StudentObjects) -> None:
-        self._objects = objects
-        self.shared = SharedTensors(self._backward)
+    def __init__(self, objects: StudentObjects, room: int) -> None:
+        """`room` is the runner's memory. It keeps what it shares, so it cannot share more."""
+        self._objects, self._room = objects, room
+        self.shared = SharedTensors(self._backward, room)
         self._optimisers: dict[Any, Any] = {}  # The runner's copy of each holds its state.
 
     def forget(self) -> None:
         self.shared.restore()
-        self.shared, self._optimisers = SharedTensors(self._backward), {}
+        self.shared, self._optimisers = SharedTensors(self._backward, self._room), {}
 
     def as_sent(self, value: Any) -> Any:
         """Put stand-ins in the place of shared tensors, and of the objects that hold some."""
@@ -53,6 +54,8 @@ class TensorsOfTests:
         try:
             if reply.effects and reply.effects.tensors:
                 self.shared.take_in(reply.effects.tensors)
+        except MemoryError:
+            raise RunnerLost(Failure("MemoryError")) from None
         except Exception:  # PyTorch refuses bad parts in many ways.
             raise RunnerLost(Failure(UNSENDABLE, "it holds a malformed tensor")) from None
 

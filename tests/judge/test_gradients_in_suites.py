@@ -1,7 +1,10 @@
 """A plain pytest suite sees gradients and weights as it would in one process."""
 
+from importlib import import_module
+
 import pytest
 
+from grader.values.pytorch.shared_tensors import SharedTensors
 from tests.pytorch import needs_torch
 
 pytestmark = needs_torch
@@ -166,3 +169,30 @@ def test_a_wrong_gradient_fails_the_tests_that_look_at_it(failed):
         *("input_gradient", "gradcheck", "second_derivative"),
         *("every_parameter_learns", "update", "train_step"),
     ]
+
+
+def test_a_tests_own_tensor_is_put_back_whatever_a_runner_made_of_it():
+    torch = import_module("torch")
+    tests, runners, count = SharedTensors(backward=print), SharedTensors(), torch.tensor(3)
+    key = tests.key_of(count)
+    runners.take_in(tests.news())
+    runners.by_key[key].data = torch.ones(2)
+    runners.by_key[key].requires_grad_()
+    tests.take_in(runners.news())
+
+    tests.restore()
+
+    assert (count.item(), count.dtype) == (3, torch.int64)
+
+
+def test_a_runner_cannot_have_the_judge_hold_more_tensors_than_it_could_itself():
+    torch = import_module("torch")
+    tests, runners = SharedTensors(backward=print, room=30_000), SharedTensors()
+
+    def send():
+        runners.key_of(torch.zeros(5000, requires_grad=True))
+        tests.take_in(runners.news())
+
+    send()
+    with pytest.raises(MemoryError):
+        send()

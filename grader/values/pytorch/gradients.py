@@ -6,6 +6,7 @@ The backward pass calls the function again, with the gradients of its result as 
 
 import sys
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 Remote = Callable[[tuple[Any, ...], dict[str, Any]], Any]
@@ -22,17 +23,36 @@ def call_remote(remote: Remote, args: tuple[Any, ...], kwargs: dict[str, Any]) -
     if not (outputs := _tracked(result)):
         return result
 
-    def forward(context: Any, *inputs: Any) -> tuple[Any, ...]:
-        return tuple(each.detach().clone() for each in outputs)
-
-    def backward(context: Any, *upstream: Any) -> tuple[Any, ...]:
+    def backward(*upstream: Any) -> Any:
         with torch.enable_grad():  # The function may call back, as a method does its layers.
             return None, *remote(args, {**kwargs, _UPSTREAM: upstream})
 
-    methods = {"forward": staticmethod(forward), "backward": staticmethod(backward)}
-    link: Any = type("Remote", (torch.autograd.Function,), methods)
     anchor = torch.zeros((), requires_grad=True)  # It stands for the weights on the other side.
-    return _replaced(result, link.apply(anchor, *inputs))
+    return _replaced(result, linked(outputs, [anchor, *inputs], backward))
+
+
+def linked(outputs: list[Any], inputs: list[Any], backward: Callable[..., Any]) -> tuple[Any, ...]:
+    """Return copies of tensors that another process computed, as if computed here from `inputs`.
+
+    `backward` takes the gradient of each output, and returns that of each input.
+    """
+    copies: tuple[Any, ...] = _link().apply(outputs, backward, *inputs)
+    return copies
+
+
+@cache
+def _link() -> Any:
+    class Remote(sys.modules["torch"].autograd.Function):  # type: ignore[misc]
+        @staticmethod
+        def forward(context: Any, outputs: list[Any], backward: Any, *inputs: Any) -> Any:
+            context.remote = backward
+            return tuple(each.detach().clone() for each in outputs)
+
+        @staticmethod
+        def backward(context: Any, *upstream: Any) -> Any:
+            return None, None, *context.remote(*upstream)
+
+    return Remote
 
 
 def answer_remote(function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:

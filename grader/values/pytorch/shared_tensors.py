@@ -5,16 +5,19 @@ numbers and its `.grad` up to date. Any other tensor keeps its graph on the side
 """
 
 import io
+import math
 import pickle
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import partial
 from importlib import import_module
 from typing import Any, NamedTuple, NoReturn
 
 from grader.values.codec import Malformed, decode, encode
+from grader.values.pytorch.gradients import linked
 
-PREFIX = "tensor/"  # Starts the key of each.
+_OF_TESTS, _OF_STUDENTS = "tensor/test/", "tensor/student/"  # A key says where its tensor began.
+_BYTES_OF_ANY = 1000  # Roughly what it takes to hold a tensor, besides its numbers.
 # Given a tensor's key, its sources' keys and its gradient, returns the gradients of the sources.
 Backward = Callable[[str, list[str], Any], Any]
 
@@ -35,9 +38,13 @@ def is_shared(value: object) -> bool:
 
 
 class SharedTensors:
-    def __init__(self, backward: Backward | None = None) -> None:
-        """The judge's side has a `backward`, with which it reaches the graphs in the runner."""
-        self._backward = backward
+    def __init__(self, backward: Backward | None = None, room: float = math.inf) -> None:
+        """The judge's side has a `backward`, with which it reaches the graphs in the runner.
+
+        It raises `MemoryError` once the runner's tensors take more bytes than `room`.
+        """
+        self._backward, self._room = backward, room
+        self._sizes: dict[str, int] = {}
         self.by_key: dict[str, Any] = {}
         self._keys: dict[tuple[int, int], str] = {}  # By `_identity`.
         self._leaves: dict[str, Any] = {}  # In a runner, one stands for each result of the test's.
@@ -51,7 +58,7 @@ class SharedTensors:
         sources = None
         if not tensor.is_leaf:
             sources = [] if self._backward else list(map(self.key_of, _sources_of(tensor)))
-        key = f"{PREFIX}{'test' if self._backward else 'student'}/{len(self.by_key)}"
+        key = f"{_OF_TESTS if self._backward else _OF_STUDENTS}{len(self.by_key)}"
         self._keys[_identity(tensor)], self.by_key[key] = key, tensor
         state = self._unsent[key] = _state(tensor, sources)
         if tensor.is_leaf:
@@ -71,6 +78,7 @@ class SharedTensors:
             import_module("torch")
         for key, fields in decode(news, _refuse):
             state = _State(*fields)
+            self._make_room(key, state)
             if key not in self.by_key:
                 self._add(key, state)
             if (leaf := self._leaves.get(key)) is not None:
@@ -120,36 +128,28 @@ class SharedTensors:
         unpickler.persistent_load = self.by_key.__getitem__
         return unpickler.load()
 
+    def _make_room(self, key: str, state: _State) -> None:
+        size = _BYTES_OF_ANY + state.numbers.nbytes
+        self._room -= size - self._sizes.get(key, 0)
+        self._sizes[key] = size
+        if self._room < 0:
+            raise MemoryError
+
     def _add(self, key: str, state: _State) -> None:
+        if self._backward and not key.startswith(_OF_STUDENTS):
+            raise Malformed("it names a tensor that the test did not send")
         torch, tensor = sys.modules["torch"], state.numbers
         if state.sources is not None and self._backward:
-            backward, sources = self._backward, state.sources
-            inputs = [self.by_key[each] for each in sources]
+            inputs = [self.by_key[each] for each in state.sources]
+            backward = partial(self._backward, key, state.sources)
             with torch.enable_grad():
-                self.by_key[key] = _link().apply(
-                    tensor, lambda upstream: backward(key, sources, upstream), *inputs
-                )
+                [self.by_key[key]] = linked([tensor], inputs, backward)
             return
         leaf = torch.nn.Parameter(tensor, False) if state.is_parameter else tensor
         self._leaves[key] = leaf.requires_grad_(state.requires_grad)
         with torch.enable_grad():  # A leaf could not be changed in place, as a result can.
             self.by_key[key] = leaf if state.sources is None else leaf.clone()
         self._keys[_identity(leaf)] = self._keys[_identity(self.by_key[key])] = key
-
-
-@cache
-def _link() -> Any:
-    class Remote(sys.modules["torch"].autograd.Function):  # type: ignore[misc]
-        @staticmethod
-        def forward(context: Any, numbers: Any, backward: Any, *sources: Any) -> Any:
-            context.remote = backward
-            return numbers.clone()
-
-        @staticmethod
-        def backward(context: Any, upstream: Any) -> Any:
-            return None, None, *context.remote(upstream)
-
-    return Remote
 
 
 def _refuse(value: object) -> NoReturn:
@@ -192,6 +192,8 @@ def _is_in_state(leaf: Any, state: _State) -> bool:
 
 def _update(leaf: Any, state: _State) -> None:
     if (leaf.shape, leaf.dtype) != (state.numbers.shape, state.numbers.dtype):
+        if leaf.is_leaf:  # Otherwise it could not take whole numbers.
+            leaf.requires_grad_(False)
         leaf.data = state.numbers
     elif not _are_equal(leaf, state.numbers):
         leaf.data.copy_(state.numbers)
