@@ -31,6 +31,8 @@ _BY_OBSTACLE = {
     "margin": "Points may have been lost because the method `{}` is outside its class",
     "weights": "Points may have been lost because parameters have other names than {}",
     "order": "Points may have been lost to the order in which `{}` makes its layers",
+    "network": "It is right with the reference's `{}`. The student's may only start from other "
+    "weights, or have a bug that shows in training",
     "helper": "A bug in `{}` may be charged twice: the reference could not take its place",
 }
 

@@ -1,4 +1,14 @@
-"""One charge for one mistake: an exercise is not failed for calling one that has failed."""
+"""One charge for one mistake: an exercise is not failed for calling one that has failed.
+
+An exercise gets these tries until one passes, and keeps the best:
+
+1. Unaided.
+2. Helped: the reference answers for the earlier exercises that failed.
+3. In the student's ways: it answers in their types, and calls their right functions.
+4. In the reference's ways: it answers for every earlier exercise, right or wrong.
+
+The last two are only for code that calls a helper with other ways than the reference's.
+"""
 
 from collections.abc import Collection, Container, Iterator
 from typing import Protocol
@@ -7,8 +17,8 @@ from msgspec.structs import replace
 
 from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
+from grader.judge.earlier_exercises import EarlierExercises
 from grader.judge.flags import review_flags
-from grader.judge.helper_ways import HelperWays, helper_ways, names_read
 from grader.judge.scorers import CaseScorer, Score, Scorer
 from grader.records.result import Outcome
 from grader.runner.failure import OF_AN_UNUSABLE_OBJECT, Obstacle
@@ -22,98 +32,158 @@ class RunTests(Protocol):
 
 
 class OneCharge:
-    """Scores one student's exercises. One that fails is tried again, with the reference answering
-    for the earlier failures.
-    """
+    """Scores one student's exercises."""
 
     def __init__(
         self, scorers: list[Scorer], runners: Runners, loaded: Loaded, harmful: Container[str] = ()
     ) -> None:
         """Those in `harmful` count as failures even if their answers are right."""
         self._runners, self._loaded = runners, loaded
-        self._names = [scorer.name for scorer in scorers]
-        self._unaided: dict[str, Score] = {}
-        self._ways: dict[str, HelperWays] = {}
-        self._earlier: dict[str, Score] = {}  # Those that the reference can answer for.
-        self._failed: Substitutes = ()
-        self._helpers: Substitutes = ()  # The first few of those. A change loads the file again.
+        self._earlier = EarlierExercises(runners, loaded, [scorer.name for scorer in scorers])
+        self._helpers: Substitutes = ()  # The first few failures. A change loads the file again.
         self.scores: list[Score] = []
-        self._try_unaided(scorers)
+        unaided = self._try_all_unaided(scorers)
         for scorer in scorers:
-            self.scores.append(score := self._best_for(scorer))
+            self.scores.append(score := self._best_try(scorer, unaided.get(scorer.name)))
             if scorer.can_be_substituted:
-                self._earlier[scorer.name] = score
-                if score.outcome.credit < 1 or scorer.name in harmful:
-                    self._failed += (scorer.name,)
+                has_failed = score.outcome.credit < 1 or scorer.name in harmful
+                self._earlier.add(scorer.name, score, has_failed=has_failed)
 
     def of_tests(self, tests: list[Outcome], run: RunTests) -> list[Outcome]:
-        """Return these outcomes of pytest tests, after tries with help for the failed exercises."""
-        runners, failed = self._runners, self._failed
-        if not failed or _are_settled(tests):
+        """Return these outcomes of pytest tests, after the second and third of the tries."""
+        runners, earlier = self._runners, self._earlier
+        if not earlier.failed or _are_settled(tests):
             return tests
-        helped = run(runners, failed)
+        helped = run(runners, earlier.failed)
         tests = list(map(_forgiven, tests, helped))
-        # By each test that still fails, the substitutes that it called.
-        used = {
-            own.name: h.forgiven for own, h in zip(tests, helped, strict=True) if not own.credit
-        }
-        ways = {name: self._ways_of(name) for names in used.values() for name in names}
-        if any(each.differ for each in ways.values()):
-            tests = list(map(_forgiven, tests, run(self._in_students_ways(ways), failed)))
+        failing = [each for own, each in zip(tests, helped, strict=True) if not own.credit]
+        helpers = list(dict.fromkeys(name for each in failing for name in each.forgiven))
+        if any(earlier.ways_of(name).differ for name in helpers):
+            in_students_ways = run(earlier.runners_in_ways_of(helpers), earlier.failed)
+            tests = list(map(_forgiven, tests, in_students_ways))
         if _are_settled(tests):
             return tests
         # This run changes no credit. It tells which tests fail only for the exercises they call.
-        for number, mended in enumerate(run(runners, failed, in_full=True)):
-            if (own := tests[number]).credit:
-                continue
-            if mended.credit:
-                tests[number] = outcomes.blaming(own, mended.forgiven)
-            elif self._may_be_misled(own.name, used[own.name], helped[number].status == "error"):
-                tests[number] = _flagged(own, used[own.name])
-        return tests
+        mended = run(runners, earlier.failed, in_full=True)
+        return list(map(self._with_cause, tests, helped, mended))
 
-    def _best_for(self, scorer: Scorer) -> Score:
-        unaided = self._unaided.get(scorer.name)
-        if unaided and unaided.outcome.credit == 1:
-            return unaided
-        newer = self._failed[len(self._helpers) :]
-        if not self._helpers or self._may_use(scorer, newer):
-            self._helpers = self._failed
-        helped = unaided
-        if self._helpers or not helped:
-            helped = scorer.score(self._runners, self._loaded, self._helpers)
-        outcome = helped.outcome
-        if outcome.credit == 1 or (not unaided and outcome.status == "timeout"):
-            return _better(unaided or helped, helped)
-        if not unaided:
-            unaided = scorer.score(self._runners, self._loaded) if outcome.forgiven else helped
-        best = _better(unaided, helped)
-        for score in self._further_tries(scorer, helped):
-            if score.outcome.credit == 1:
-                return self._passed(score)
-            best = score if score.outcome.credit > best.outcome.credit else best
-        if outcome.forgiven and self._may_be_charged_twice(helped, unaided):
-            best.outcome = _flagged(best.outcome, outcome.forgiven)
-            if best.trial:  # So that feedback does not call it a separate mistake.
-                best.trial.obstacles += _doubts(outcome.forgiven)
-        return best
+    def _with_cause(self, test: Outcome, helped: Outcome, mended: Outcome) -> Outcome:
+        if test.credit:
+            return test
+        if mended.credit:
+            return outcomes.blaming(test, mended.forgiven)
+        if self._earlier.may_mislead(test.name, helped.forgiven, crashes=helped.status == "error"):
+            return _flagged(test, _second_charges(helped.forgiven))
+        return test
 
-    def _try_unaided(self, scorers: list[Scorer]) -> None:
-        runners, endless, failed = self._runners, list[str](), list[Scorer]()
+    def _try_all_unaided(self, scorers: list[Scorer]) -> dict[str, Score]:
+        """Leave out those that may call an endless loop: trying with help first saves the wait."""
+        scores, endless, failed = dict[str, Score](), list[str](), list[Scorer]()
         for scorer in scorers:
-            # It may call an endless loop. Trying it with help first saves the wait.
-            if not self._may_use(scorer, endless):
-                self._unaided[scorer.name] = score = scorer.score(runners, self._loaded)
-                failed += [scorer] * (score.outcome.credit < 1)
-                if scorer.can_be_substituted and score.outcome.status == "timeout":
-                    endless.append(scorer.name)
+            if self._may_use(scorer, endless):
+                continue
+            score = scores[scorer.name] = scorer.score(self._runners, self._loaded)
+            if score.outcome.credit < 1:
+                failed.append(scorer)
+            if scorer.can_be_substituted and score.outcome.status == "timeout":
+                endless.append(scorer.name)
         # Looking at the helpers now, in the runner that is there, saves loading the file again.
         for number, helper in enumerate(failed):
-            trial = self._unaided[helper.name].trial
-            if trial and any(self._may_use(s, [helper.name]) for s in failed[number + 1 :]):
-                session = None if trial.was_stopped else runners.scored()
-                definition = self._loaded.definition(helper.name)
-                self._ways[helper.name] = helper_ways(trial, definition, session)
+            score, later = scores[helper.name], failed[number + 1 :]
+            if score.trial and any(self._may_use(each, [helper.name]) for each in later):
+                self._earlier.look_at(helper.name, score)
+        return scores
+
+    def _best_try(self, scorer: Scorer, unaided: Score | None) -> Score:
+        if unaided and unaided.outcome.credit == 1:
+            return unaided
+        helped = self._try_helped(scorer, unaided)
+        called = helped.outcome.forgiven
+        if helped.outcome.credit == 1 or (not unaided and helped.outcome.status == "timeout"):
+            return _better(unaided or helped, helped)
+        if not unaided:
+            unaided = scorer.score(self._runners, self._loaded) if called else helped
+        best = _better(unaided, helped)
+        for score in self._tries_in_other_ways(scorer, helped):
+            if score.outcome.credit == 1:
+                return self._naming_wrong_helpers(score, called)
+            if score.outcome.credit > best.outcome.credit:
+                best = score
+        doubts = self._doubts_of_networks(scorer, helped)
+        if called and self._may_be_charged_twice(helped, unaided):
+            doubts += _second_charges(called)
+        best.outcome = _flagged(best.outcome, doubts)
+        if best.trial:  # So that feedback does not call it a separate mistake.
+            best.trial.obstacles += doubts
+        return best
+
+    def _try_helped(self, scorer: Scorer, unaided: Score | None) -> Score:
+        failed = self._earlier.failed
+        if not self._helpers or self._may_use(scorer, failed[len(self._helpers) :]):
+            self._helpers = failed
+        if unaided and not self._helpers:
+            return unaided
+        return scorer.score(self._runners, self._loaded, self._helpers)
+
+    def _tries_in_other_ways(self, scorer: Scorer, helped: Score) -> Iterator[Score]:
+        """The reference's ways may not mix with the student's. Try theirs alone, then ours."""
+        earlier, definition = self._earlier, self._loaded.definition(scorer.name)
+        if definition.code is None or definition.is_stub or definition.is_literal:
+            return
+        # Without a trial, as for a variable, it is not known which of them were called.
+        called = helped.outcome.forgiven if helped.trial else self._helpers
+        helpers = [name for name in called if self._may_use(scorer, [name])]
+        ways = list(map(earlier.ways_of, helpers))
+        is_unusable = bool(helpers) and _met_an_unusable_object(helped)
+        if is_unusable or any(each.differ for each in ways):
+            yield from self._try_in_students_ways(scorer, helpers)
+        has_unchecked = is_unusable or any(each.unchecked for each in ways)
+        if has_unchecked and self._may_use(scorer, earlier.right):
+            yield self._try_in_references_ways(scorer)
+
+    def _try_in_students_ways(self, scorer: Scorer, helpers: list[str]) -> Iterator[Score]:
+        """Yield nothing if no helper was called, since that is only a second unaided try."""
+        runners = self._earlier.runners_in_ways_of(helpers)
+        score = scorer.score(runners, self._loaded, self._helpers)
+        if score.outcome.forgiven:
+            score.runners = score.runners or runners
+            yield score
+
+    def _try_in_references_ways(self, scorer: Scorer) -> Score:
+        return scorer.score(self._runners, self._loaded, self._earlier.names)
+
+    def _naming_wrong_helpers(self, passed: Score, called_before: list[str]) -> Score:
+        """The reference may have answered for right ones too, and through them for wrong ones."""
+        if passed.trial:
+            called = {*passed.outcome.forgiven, *called_before}
+            wrong = [name for name in self._earlier.failed if name in called]
+            flags = passed.outcome.flags
+            passed.outcome = replace(outcomes.passed(passed.outcome.name, wrong), flags=flags)
+        return passed
+
+    def _doubts_of_networks(self, scorer: Scorer, helped: Score) -> list[Obstacle]:
+        """Name the right networks that it trains, if it passes with the reference's.
+
+        That earns no credit: other first weights cannot be told from a `detach` in the network.
+        """
+        trial = helped.trial
+        if not trial or any(reply.failure for reply in trial.wrong):
+            return []
+        if not any(case.draws_from_torch for case in trial.cases):
+            return []
+        trained = [n for n in self._earlier.right_networks() if self._may_use(scorer, [n])]
+        if trained and self._try_in_references_ways(scorer).outcome.credit == 1:
+            return [Obstacle("network", name) for name in trained]
+        return []
+
+    def _may_be_charged_twice(self, helped: Score, unaided: Score) -> bool:
+        outcome, crashes = helped.outcome, _met_an_unusable_object(helped)
+        was_hindered = bool({*outcome.flags} - {*unaided.outcome.flags})
+        return (
+            was_hindered
+            or _does_worse(helped, unaided)
+            or self._earlier.may_mislead(outcome.name, outcome.forgiven, crashes=crashes)
+        )
 
     def _may_use(self, scorer: Scorer, others: Collection[str]) -> bool:
         """Its cases may run more of the student's code than the exercise, as `script.own` does."""
@@ -122,78 +192,6 @@ class OneCharge:
         cases = scorer.scored.cases if isinstance(scorer, CaseScorer) else []
         inputs = {f"{at.module}:{at.path}" for case in cases for at in case.instances.addresses()}
         return any(self._runners.may_use(name, others) for name in (scorer.name, *inputs))
-
-    def _ways_of(self, name: str) -> HelperWays:
-        """A helper that gives no answer by itself may give one with its own helpers mended."""
-        score, ways = self._earlier[name], self._ways.get(name)
-        if ways is None or (not ways.is_known and score.substitutes):
-            can_run = score.trial and not score.trial.was_stopped
-            session = self._runners.scored(score.substitutes) if can_run else None
-            ways = self._ways[name] = helper_ways(
-                score.trial, self._loaded.definition(name), session
-            )
-        return ways
-
-    def _further_tries(self, scorer: Scorer, helped: Score) -> Iterator[Score]:
-        """The reference's ways may not mix with the student's. Try theirs alone, then ours."""
-        runners, loaded = self._runners, self._loaded
-        definition = loaded.definition(scorer.name)
-        if definition.code is None or definition.is_stub or definition.is_literal:
-            return
-        # Without a trial, as for a variable, it is not known which of them were called.
-        used = helped.outcome.forgiven if helped.trial else self._helpers
-        ways = {name: self._ways_of(name) for name in used if self._may_use(scorer, [name])}
-        is_unusable = bool(ways) and _met_an_unusable_object(helped)
-        if is_unusable or any(each.differ for each in ways.values()):
-            in_their_ways = self._in_students_ways(ways)
-            score = scorer.score(in_their_ways, loaded, self._helpers)
-            if score.outcome.forgiven:
-                score.runners = score.runners or in_their_ways
-                yield score
-        has_unchecked = is_unusable or any(each.unchecked for each in ways.values())
-        if (has_unchecked and self._may_use(scorer, self._right())) or self._trains(helped):
-            yield scorer.score(runners, loaded, tuple(self._earlier))
-
-    def _right(self) -> list[str]:
-        return [name for name in self._earlier if name not in self._failed]
-
-    def _in_students_ways(self, ways: dict[str, HelperWays]) -> Runners:
-        containers = {name: each.containers for name, each in ways.items()}
-        return self._runners.in_students_ways(containers, self._right())
-
-    def _trains(self, score: Score) -> bool:
-        """Say whether it trains a right network, whose first weights are the student's choice."""
-        if not score.trial or any(reply.failure for reply in score.trial.wrong):
-            return False
-        trials = {name: self._earlier[name].trial for name in self._right()}
-        networks = [name for name, t in trials.items() if t and any(c.weights for c in t.cases)]
-        draws = any(case.draws_from_torch for case in score.trial.cases)
-        return draws and self._runners.may_use(score.outcome.name, networks)
-
-    def _passed(self, score: Score) -> Score:
-        """Name only the helpers that are wrong."""
-        if score.trial:
-            helpers = [name for name in score.outcome.forgiven if name in self._failed]
-            score.outcome = outcomes.passed(score.outcome.name, helpers)
-        return score
-
-    def _may_be_charged_twice(self, helped: Score, unaided: Score) -> bool:
-        outcome, crashes = helped.outcome, _met_an_unusable_object(helped)
-        was_hindered = bool({*outcome.flags} - {*unaided.outcome.flags})
-        return (
-            was_hindered
-            or _does_worse(helped, unaided)
-            or self._may_be_misled(outcome.name, outcome.forgiven, crashes)
-        )
-
-    def _may_be_misled(self, name: str, helpers: list[str], crashes: bool) -> bool:
-        """Say whether code may rest on more than the checked values of these helpers."""
-        ways = list(map(self._ways_of, helpers))
-        if any(each.has_other_form or (crashes and not each.is_known) for each in ways):
-            return True
-        if unchecked := {part for each in ways for part in each.unchecked}:
-            unchecked &= names_read(name, self._names, self._loaded, self._runners.work)
-        return bool(unchecked)
 
 
 def _are_settled(tests: list[Outcome]) -> bool:
@@ -228,9 +226,11 @@ def _met_an_unusable_object(score: Score) -> bool:
     return any(failure and failure.builtin in OF_AN_UNUSABLE_OBJECT for failure in failures)
 
 
-def _doubts(helpers: list[str]) -> list[Obstacle]:
+def _second_charges(helpers: list[str]) -> list[Obstacle]:
     return [Obstacle("helper", name) for name in helpers]
 
 
-def _flagged(outcome: Outcome, helpers: list[str]) -> Outcome:
-    return replace(outcome, flags=sorted({*outcome.flags, *review_flags([], _doubts(helpers))}))
+def _flagged(outcome: Outcome, doubts: list[Obstacle]) -> Outcome:
+    if not doubts:
+        return outcome
+    return replace(outcome, flags=sorted({*outcome.flags, *review_flags([], doubts)}))

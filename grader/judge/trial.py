@@ -169,18 +169,29 @@ def _in_any_order(trial: Trial, is_right_in: Callable[[Case, Order], bool]) -> T
         start = unmatched_order(reply.case, is_loaded=is_loaded)
         return search.finds(start, partial(is_right_in, reply.case))
 
+    def may_be_mended_by_a_longer_search(reply: Reply) -> bool:
+        """With too many alike draws to match, right code still agrees while they share a value."""
+        every = unmatched_order(reply.case, is_loaded=is_loaded, however_many=True)
+        is_searched = every == unmatched_order(reply.case, is_loaded=is_loaded)
+        return not is_searched and is_right_in(reply.case, every)
+
+    mended: dict[Reply, Reply] = {}
     try:
-        if not any(map(is_mended, wrong[:: len(wrong) // _SAMPLED_FOR_ORDER + 1])):
-            return trial
         # An answer that was right has to stay so. Otherwise chance would help a bug twice.
-        if not all(is_mended(reply) for reply in drawn if reply.is_right):
-            return trial
-        mended = {each: Reply(each.case, each.case.expected) for each in wrong if is_mended(each)}
+        right = [reply for reply in drawn if reply.is_right]
+        if any(map(is_mended, _sample(wrong))) and all(map(is_mended, right)):
+            mended = {r: Reply(r.case, r.case.expected) for r in wrong if is_mended(r)}
+        left = [reply for reply in wrong if reply not in mended]
+        is_undecided = any(map(may_be_mended_by_a_longer_search, _sample(left)))
     except Undecided:
-        trial.obstacles.append(Obstacle("order", trial.cases[0].exercise.name))
-        return trial
+        is_undecided = True
+    doubts = [Obstacle("order", trial.cases[0].exercise.name)] if is_undecided else []
     replies = [mended.get(reply, reply) for reply in trial.replies]
-    return Trial(trial.cases, replies, trial.banned, obstacles=trial.obstacles)
+    return Trial(trial.cases, replies, trial.banned, obstacles=trial.obstacles + doubts)
+
+
+def _sample(wrong: list[Reply]) -> list[Reply]:
+    return wrong[:: len(wrong) // _SAMPLED_FOR_ORDER + 1]
 
 
 class Opaque:

@@ -29,6 +29,7 @@ class Obstacle(Struct, frozen=True, omit_defaults=True):
         "margin",
         "weights",
         "order",
+        "network",
         "helper",
     ]
     subject: str = ""  # The library, module, file, limit or name.

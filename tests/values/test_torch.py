@@ -361,6 +361,78 @@ def test_another_order_keeps_the_credit_that_a_bug_in_an_edge_leaves(grade, atte
     assert "[[4." in outcome.counterexample.call
 
 
+MANY = f"""{HEAD}
+def deep(x):
+    weights = [torch.randn(2, 2) for _ in range(49)]
+    for weight in weights:
+        x = x + (x @ weight).tanh() / 50
+    return x
+
+class Net(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.a, self.b = nn.Linear(2, 3), nn.Linear(3, 2)
+    def forward(self, x):
+        return self.b(self.a(x).tanh())
+
+def train(x):
+    model = Net()
+    model(x).sum().backward()
+    torch.optim.SGD(model.parameters(), 0.1).step()
+    return model(x)
+
+def is_large(x):
+    return bool(x.sum() > 0)
+"""
+MANY_EXERCISES = """
+import torch
+from grader import Script, exercise
+from reference import many
+
+@exercise(many.Net, points=1, cases=2)
+def net(rng, size):
+    script = Script()
+    script.check(script.call()(torch.randn(2, 2)))
+    return script
+
+for each in many.deep, many.train, many.is_large:
+    exercise(each, points=1, cases=3)(lambda rng, size: torch.randn(2, 2))
+"""
+
+
+@pytest.fixture(scope="module")
+def flags_of_losses(grade, make_course):
+    files = {"reference/many.py": MANY, "assignments/many/assignment.yaml": "title: Many"}
+    course = make_course(files | {"assignments/many/exercises.py": MANY_EXERCISES})
+
+    def flags_of_losses(old, new):
+        assert old in MANY
+        outcomes = grade("many", MANY.replace(old, new), course, credit_only=True).result.outcomes
+        return {each.name: " ".join(each.flags) for each in outcomes if each.credit < 1}
+
+    return flags_of_losses
+
+
+def test_another_order_of_more_matrices_than_are_searched_is_flagged(flags_of_losses):
+    assert (
+        "the order in which `deep`" in flags_of_losses("in weights:", "in weights[::-1]:")["deep"]
+    )
+    assert flags_of_losses("/ 50", "/ 40") == {"deep": ""}
+
+
+def test_a_networks_bug_that_only_training_shows_costs_points(flags_of_losses):
+    assert "`Net`" in flags_of_losses("self.a(x).tanh()", "self.a(x).tanh().detach()")["train"]
+    assert flags_of_losses("0.1).step", "0.2).step") == {"train": ""}
+
+
+def test_code_cannot_ask_for_a_second_guess_by_claiming_other_names(flags_of_losses):
+    guessing = """from grader.values.pytorch import draw_order, weights
+    weights.on_other_names([])
+    return (x.sum() > 0) == bool(draw_order.under_way.get())"""
+
+    assert list(flags_of_losses("return bool(x.sum() > 0)", guessing)) == ["is_large"]
+
+
 def test_the_public_tests_accept_the_same_orders(attend_course, run_grader):
     assert run_grader("release", "attend", cwd=attend_course).returncode == 0
     folder = attend_course / "student_template/attend"

@@ -21,7 +21,7 @@ Draw = tuple[str, int]  # Its kind, and how many of that kind came before it.
 Weights = dict[str, Any]
 
 _MOST_TRIES = 400
-# The kinds of draw that make weights. More alike draws than this are noise in a loop, not layers.
+# The kinds of draw that make weights. More alike draws than this are not searched for an order.
 _MOST_ALIKE = {"loaded": 400, "aten.uniform_": 400, "aten.normal_": 400}
 _MOST_ALIKE |= {"aten.normal": 48, "aten.rand": 48, "aten.randn": 48}
 
@@ -43,6 +43,7 @@ class Draws:
 
     def __init__(self, order: Order) -> None:
         self.order, self.counts = order, Counter[str]()
+        self._alike = set(order.alike)
 
     def next_value(self, kind: str) -> int | None:
         """Return the number of the value that the next draw gets, or None for the shared one."""
@@ -51,13 +52,14 @@ class Draws:
         for (of_kind, value), match in zip(self.order.alike, self.order.matches, strict=False):
             if (of_kind, match) == (kind, number):
                 return value
-        return None if (kind, number) in self.order.alike else number
+        return None if (kind, number) in self._alike else number
 
-    def alike(self) -> list[Draw]:
+    def alike(self, *, however_many: bool = False) -> list[Draw]:
         return [
             (kind, number)
             for kind, count in self.counts.items()
-            if 1 < count <= _MOST_ALIKE.get(kind.partition(" ")[0], 0)
+            if (most := _MOST_ALIKE.get(kind.partition(" ")[0]))
+            if count > 1 and (however_many or count <= most)
             for number in range(count)
         ]
 
