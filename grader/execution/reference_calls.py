@@ -85,7 +85,7 @@ class ReferenceSession(Session):
         caller = self.caller
         reply = caller.invoke(Invoke(CALLER, None, _passed_on(request.arguments, self, caller)))
         if reply.value is None:
-            self.failed_callbacks += 1
+            self.callbacks.failures += 1
             return Returned(None, reply.failure)
         return Returned(_passed_on(reply.value, caller, self))
 
@@ -130,7 +130,7 @@ class ReferenceCalls:
         caller.connection.watchdog.helpers[:] = [reference.connection.runner.pid]
         passed = _passed_on(arguments, caller, reference)
         reference.caller = caller
-        failed_before = reference.failed_callbacks
+        failed_before = reference.callbacks.failures
         try:
             reply = reference.invoke(Invoke(GLOBAL + name, None, passed, during=caller.asking))
         except RunnerLost as lost:
@@ -140,7 +140,9 @@ class ReferenceCalls:
             assert reply.failure
             kind = reply.failure.builtin
             # An error in a function that the student passed is theirs, whoever calls it.
-            is_ours = kind in OF_AN_UNUSABLE_OBJECT and reference.failed_callbacks == failed_before
+            is_ours = (
+                kind in OF_AN_UNUSABLE_OBJECT and reference.callbacks.failures == failed_before
+            )
             obstacle = Obstacle("helper", name) if is_ours else None
             failure = Failure(kind, reply.failure.message, builtin=kind, obstacle=obstacle)
             return Returned(None, failure)

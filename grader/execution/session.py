@@ -8,38 +8,33 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.course.config import Limits
+from grader.execution.callbacks import Callbacks
 from grader.execution.connection import Connection, broken_protocol
-from grader.execution.copies import source_of_copy
 from grader.execution.faults import Fault, RunnerLost
 from grader.execution.forkserver import ForkServer
 from grader.execution.load_plan import LoadPlan
+from grader.execution.loading import LoadProgress
 from grader.execution.object_stand_in import is_student_object
 from grader.execution.student_objects import StudentObjects
 from grader.records.result import Isolation
-from grader.runner.failure import TIMEOUT, UNSENDABLE, Failure, Obstacle, builtin_class, sendable
+from grader.runner.failure import TIMEOUT, UNSENDABLE, Failure, Obstacle
 from grader.runner.protocol import (
     SUBSTITUTE,
     Answer,
     Answers,
     Ask,
     EditRuns,
-    Exhausted,
     FromRunner,
     Invoke,
     Loaded,
     Returned,
-    Running,
     SetupFailed,
     TryEdits,
 )
 from grader.values.codec import Handle, Malformed, decode, encode_except
-from grader.values.pytorch.gradients import answer_remote
 
 MESSAGE_BYTES = 2**20  # Besides what the instructor's own inputs and answers call for.
-_LOADED_BYTES = 8 * 2**20
 _LARGE_BYTES = 64 * 2**20  # A test may look at a whole data set, and a helper take a whole model.
-_KILLS_BEFORE_DEFINITIONS_ONLY = 3
-_MAX_KILLS = 8
 
 # Answers for a failed exercise: it takes the name, the encoded arguments and the caller.
 Substitute = Callable[[str, bytes, "Session"], Returned]
@@ -58,7 +53,6 @@ class Session:
         self._substitutes_called: set[str] = set()
         self.called_while_loading: list[str] = []  # Of the substitutes.
         self._unhelped: list[Obstacle] = []
-        self.failed_callbacks = 0  # How often a callable that this runner was given has raised.
         self.shows_operands = False  # Only where nothing is scored: it runs their code again.
         self.banned_use = ""  # Since `forget_findings`, like the next two.
         self.obstacles: list[Obstacle] = []
@@ -67,7 +61,7 @@ class Session:
         self.isolation: Isolation | None = None
         self._connection: Connection | None = None
         self._loaded: Loaded | None = None
-        self._granted: dict[str, Any] = {}  # All of the judge's that this runner may call.
+        self.callbacks = Callbacks(self.encode, self.decode)
         self.objects = StudentObjects(self)
         self._answer_bytes = 0
         self.allowance: float | None = None  # In seconds, if the next request starts a clock.
@@ -98,19 +92,12 @@ class Session:
         while self._loaded is None:
             if plan.hopeless:
                 raise RunnerLost(plan.hopeless)
-            places: list[str] = []
+            progress = LoadProgress()
             try:
-                self._loaded = self._try_load(places, plots and "plots" not in plan.skip)
-                plan.skip |= dict.fromkeys(self._loaded.timed_out, Failure(TIMEOUT))
-                written = (each.code for each in self._loaded.definitions.values() if each.code)
-                plan.answers_at = {f"{code.place}, line {code.first_line}" for code in written}
+                self._loaded = self._start_runner(progress, plots and "plots" not in plan.skip)
             except RunnerLost as lost:
                 self.close()
-                plan.kills += 1
-                if plan.kills > _MAX_KILLS or not places or places[-1] in plan.skip:
-                    plan.hopeless = lost.failure
-                else:
-                    plan.skip[places[-1]] = lost.failure
+                plan.note_kill(lost.failure, progress.place, is_overdue=progress.is_overdue)
         return self._loaded
 
     def try_load(self) -> Loaded | None:
@@ -191,7 +178,7 @@ class Session:
 
     def has_only_answered(self, connection: Connection) -> bool:
         """Return whether that runner is still the one in use, and has had nothing to call back."""
-        return connection is self._connection and not self._granted
+        return connection is self._connection and not self.callbacks.granted
 
     def _caught_up(self, known: Returned | RunnerLost) -> Returned:
         if isinstance(known, RunnerLost):
@@ -203,7 +190,7 @@ class Session:
 
     def _exchange(self, request: Ask | TryEdits | Invoke, handles: Mapping[str, Any]) -> FromRunner:
         connection = self.connection
-        self._granted.update(handles)
+        self.callbacks.granted.update(handles)
         seconds, self.allowance = self.allowance, None
         if seconds is not None:
             connection.watchdog.allow(seconds)
@@ -224,9 +211,9 @@ class Session:
     def decode(self, data: bytes) -> Any:
         return decode(data, self._resolve)
 
-    def _try_load(self, places: list[str], plots: bool) -> Loaded:
+    def _start_runner(self, progress: LoadProgress, plots: bool) -> Loaded:
         plan, limits = self._plan, self.limits
-        self._granted = {}
+        self.callbacks.granted.clear()
         connection = self._connection = Connection(self._server, plan.preload, limits, self._serve)
         self.isolation = connection.runner.isolation
         watchdog = connection.watchdog
@@ -237,34 +224,23 @@ class Session:
                 plan.request,
                 substitutes=list(self.substitutes),
                 skip=plan.skip,
-                definitions_only=plan.kills >= _KILLS_BEFORE_DEFINITIONS_ONLY,
+                definitions_only=plan.definitions_only,
                 plots=plots,
                 operands=self.shows_operands,
             )
         )
-        room = plan.request.output_limit + sum(plan.request.variable_bytes.values())
-        while True:
-            match connection.receive(_LOADED_BYTES + room):
-                case Running(place):
-                    places[:] = [place[:300]]
-                    if watchdog.spent > 3 * limits.load_seconds + limits.cpu_seconds:
-                        plan.kills += _KILLS_BEFORE_DEFINITIONS_ONLY
-                        raise RunnerLost(Failure(TIMEOUT))
-                    watchdog.allow(plan.request.statement_seconds)
-                case Loaded() as loaded:
-                    plan.seconds = max(plan.seconds, watchdog.spent)
-                    called = self._substitutes_called
-                    self.called_while_loading = [n for n in self.substitutes if n in called]
-                    return loaded
-                case Exhausted():
-                    raise RunnerLost(Failure("MemoryError"))
-                case SetupFailed(reason) if not places:
-                    raise Fault(f"a runner could not be set up: {reason}")
-                case _:
-                    raise broken_protocol()
+        match progress.follow(connection, plan, 3 * limits.load_seconds + limits.cpu_seconds):
+            case Loaded() as loaded:
+                plan.note_load(loaded, watchdog.spent)
+                called = self._substitutes_called
+                self.called_while_loading = [name for name in self.substitutes if name in called]
+                return loaded
+            case SetupFailed(reason) if progress.place is None:
+                raise Fault(f"a runner could not be set up: {reason}")
+        raise broken_protocol()
 
     def _serve(self, request: Invoke) -> Returned:
-        """Answer a call that the runner made. It gets no attribute, and none of our frames."""
+        """Answer a call that the runner made. It gets no attribute of ours."""
         name = request.key.removeprefix(SUBSTITUTE)
         if request.attribute is not None or request.arguments is None:
             raise broken_protocol()
@@ -274,33 +250,10 @@ class Session:
             if reply.failure and reply.failure.obstacle:
                 self._unhelped[:] = [reply.failure.obstacle]
             return reply
-        if request.key not in self._granted:
-            raise broken_protocol()
-        try:
-            args, kwargs = self.decode(request.arguments)
-            function = self._granted[request.key]
-            if is_student_object(function):  # Its own runner works out any gradients.
-                return Returned(self.encode(function(*args, **kwargs)))
-            return Returned(self.encode(answer_remote(function, args, kwargs)))
-        except Fault:
-            raise
-        except Exception as error:
-            self.failed_callbacks += 1
-            message = sendable(str(error)[:500])
-            kind = builtin_class(error)
-            return Returned(None, Failure(kind, message, builtin=kind))
+        return self.callbacks.answer(request.key, request.arguments)
 
     def _export(self, value: Any) -> Handle:
-        if handle := self.objects.handle_of(value):
-            return handle
-        key = next((key for key, known in self._granted.items() if known is value), None)
-        self._granted[key := key or f"granted/{len(self._granted)}"] = value
-        if source := source_of_copy(value):
-            return Handle("source", key, source)
-        if not callable(value):
-            raise TypeError(f"a {type(value).__name__} cannot be sent to the student's code")
-        label = "function" if is_student_object(value) else getattr(value, "__name__", "")
-        return Handle("judge", key, label)
+        return self.objects.handle_of(value) or self.callbacks.grant(value)
 
     def _resolve(self, handle: Handle) -> Any:
         if handle.owner.startswith("runner"):
@@ -309,7 +262,7 @@ class Session:
             return lambda *args, **kwargs: self.unwrap(
                 self._serve(Invoke(handle.key, arguments=self.encode((args, kwargs))))
             )
-        return self._granted[handle.key]
+        return self.callbacks.granted[handle.key]
 
     def unwrap(self, reply: Returned) -> Any:
         """Return the value in a reply, or raise the exception."""

@@ -4,11 +4,10 @@ from typing import Any
 
 from grader.execution.connection import broken_protocol
 from grader.execution.faults import Fault, RunnerLost
+from grader.execution.loading import LoadProgress
 from grader.execution.session import Session
 from grader.runner.failure import TIMEOUT, Failure
-from grader.runner.protocol import Exhausted, Invoke, Loaded, Returned, Running, RunOn
-
-_REPLY_BYTES = 8 * 2**20
+from grader.runner.protocol import Invoke, Loaded, Returned, RunOn
 
 
 class SteppingSession(Session):
@@ -18,30 +17,21 @@ class SteppingSession(Session):
 
     def run_on(self, request: RunOn) -> Loaded:
         """Run these cells. A statement that has to be killed is left out by the next session."""
-        plan, connection, place = self._plan, self.connection, ""
+        plan, connection, progress = self._plan, self.connection, LoadProgress()
         connection.watchdog.allow(plan.request.statement_seconds)
         deadline = connection.watchdog.spent + 3 * self.limits.load_seconds
         try:
             connection.send(request)
-            while True:
-                match connection.receive(_REPLY_BYTES + plan.request.output_limit):
-                    case Running(place):
-                        if connection.watchdog.spent > deadline:
-                            raise RunnerLost(Failure(TIMEOUT))
-                        connection.watchdog.allow(plan.request.statement_seconds)
-                    case Loaded() as loaded:
-                        plan.skip |= dict.fromkeys(loaded.timed_out[:100], Failure(TIMEOUT))
-                        return loaded
-                    case Exhausted():
-                        raise RunnerLost(Failure("MemoryError"))
-                    case _:
-                        raise broken_protocol()
+            if not isinstance(loaded := progress.follow(connection, plan, deadline), Loaded):
+                raise broken_protocol()
         except RunnerLost as lost:
             self.close()
-            if not place or place[:300] in plan.skip:
+            if not progress.place or progress.place in plan.skip:
                 plan.hopeless = lost.failure
-            plan.skip[place[:300]] = lost.failure
+            plan.skip[progress.place or ""] = lost.failure
             raise
+        plan.skip |= dict.fromkeys(loaded.timed_out[:100], Failure(TIMEOUT))
+        return loaded
 
     def invoke(self, request: Invoke, *args: Any, **kwargs: Any) -> Returned:
         if self.lost:

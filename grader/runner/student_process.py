@@ -1,6 +1,5 @@
 """A runner's life: load the student's code, then answer the judge's questions with it."""
 
-import itertools
 import os
 import sys
 from collections.abc import Callable
@@ -10,19 +9,19 @@ from typing import Any
 from grader.runner.banned import BannedWatch
 from grader.runner.by_value.calls import BY_VALUE, CallsByValue
 from grader.runner.edited_code import EditedCode
-from grader.runner.failure import TIMEOUT, UNSENDABLE, Failure, sendable
+from grader.runner.failure import TIMEOUT, UNSENDABLE, Failure
 from grader.runner.guard import Guard
+from grader.runner.handles import Handles
 from grader.runner.link import JudgeLink
 from grader.runner.loading.imports import is_students
 from grader.runner.loading.loader import Loader
 from grader.runner.loading.starter_code import supply_deleted
 from grader.runner.observed_call import LookedUp, ObservedCall
 from grader.runner.obstacles import OBSTACLES
-from grader.runner.operations import OPERATIONS, TENSORS
+from grader.runner.operations import TENSORS
 from grader.runner.protocol import (
     CALLER,
     GLOBAL,
-    OPERATION,
     SUBSTITUTE,
     VARIABLE_BYTES,
     Answer,
@@ -45,13 +44,11 @@ from grader.runner.rule_observer import Observer
 from grader.runner.substitutes import JudgeFunction, Substitutes
 from grader.values.address import Address
 from grader.values.calls import Call, play
-from grader.values.codec import Handle, Resolve, decode, encode, encode_answer
+from grader.values.codec import Handle, Resolve
 from grader.values.hand_over import hand_over
 from grader.values.instances import Unmade, building
 from grader.values.pytorch.draw_order import in_order
 from grader.values.pytorch.gradients import answer_remote, call_remote
-from grader.values.pytorch.shared_tensors import is_shared
-from grader.values.script import evaluate
 from grader.values.seeding import repeatable, reseed
 
 
@@ -83,11 +80,9 @@ def _play_for_hand_over(
 class Runner:
     def __init__(self, link: JudgeLink, request: Load, scratch: str) -> None:
         self._link, self._request, self._scratch = link, request, scratch
-        self._objects: dict[str, Any] = {}
-        self._handles: dict[int, Handle] = {}
+        self._handles = Handles(self._find_global, self.call_judge)
         self._guard = Guard(request.output_limit, with_operands=request.operands)
         self._looked_up = LookedUp()
-        self._keys = itertools.count()
         self._obstacles = OBSTACLES
         self._watch = BannedWatch(request.banned, lambda f: is_students(f.f_globals, scratch))
         functions = dict(
@@ -99,9 +94,7 @@ class Runner:
         self._loader = Loader(
             request, scratch, self._guard, self._watch, self._obstacles, substitutes, self._announce
         )
-        self._observer = Observer(
-            self._guard, lambda name: self._object(GLOBAL + name), self.call_judge
-        )
+        self._observer = Observer(self._guard, self._find_global, self.call_judge)
 
     def load(self) -> Loaded:
         reseed(0)
@@ -157,10 +150,10 @@ class Runner:
         return call_remote(partial(self._call_judge, key), args, kwargs)
 
     def _call_judge(self, key: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        request = Invoke(key, arguments=self._encode((args, kwargs)))
+        request = Invoke(key, arguments=self._handles.encode((args, kwargs)))
         reply: Returned = self._guard.uninterrupted(self._link.exchange, request, self._call_back)
         if reply.value is not None:
-            return decode(reply.value, self._resolve)
+            return self._handles.decode(reply.value)
         assert reply.failure
         raise reply.failure.as_exception()
 
@@ -175,7 +168,7 @@ class Runner:
             address = Address(address.module, f"{address.path}.{method}")
         made = JudgeFunction(call, SUBSTITUTE + name, address.method or address.path)
         if not method:
-            self._keep(Handle("judge", SUBSTITUTE + name, name), made)
+            self._handles.keep(Handle("judge", SUBSTITUTE + name, name), made)
         return address, made
 
     @cached_property
@@ -199,7 +192,11 @@ class Runner:
             if request.hand_over:
                 play = _play_for_hand_over
             values, error = self._guard.run(
-                play, subject, calls, building(self._resolve, homes.find), self._encode_answer
+                play,
+                subject,
+                calls,
+                building(self._handles.resolve, homes.find),
+                self._handles.encode_answer,
             )
             failure = None if error is None else self._describe(error)
             answers.append(Answer(values or [], failure, self._guard.take_output()))
@@ -213,18 +210,20 @@ class Runner:
         def answers(name: str, calls: list[Call]) -> list[bytes]:
             find = self._loader.homes.find
             subject = find(self._request.address(name).subject)
-            return play(subject, calls, building(self._resolve, find), self._encode_answer)
+            return play(
+                subject, calls, building(self._handles.resolve, find), self._handles.encode_answer
+            )
 
         return EditedCode(self._guard, answers)
 
     def _invoke(self, request: Invoke, *, nested: bool = False) -> Returned:
         shares = request.tensors is not None
-        call = ObservedCall(self._export_for_test, shares) if request.for_test else None
+        call = ObservedCall(self._handles.export_for_test, shares) if request.for_test else None
 
         def use() -> bytes:
             if request.tensors:
                 TENSORS.take_in(request.tensors)
-            value: Any = None if request.key == CALLER else self._object(request.key)
+            value: Any = None if request.key == CALLER else self._handles.find(request.key)
             if call and request.key.startswith(GLOBAL):
                 module, _, name = request.key.removeprefix(GLOBAL).rpartition(":")
                 home = self._loader.homes.find(Address(module, ""))
@@ -232,13 +231,13 @@ class Runner:
             if request.attribute:
                 value = getattr(value, request.attribute)
             if request.arguments is not None:
-                args, kwargs = decode(request.arguments, self._resolve)
+                args, kwargs = self._handles.decode(request.arguments)
                 if BY_VALUE in kwargs:
                     value = self._by_value.answerer(request, kwargs.pop(BY_VALUE))
                 if not request.tracks_gradients and (torch := sys.modules.get("torch")):
                     value = torch.no_grad()(partial(value))
                 value = (call.run if call else answer_remote)(value, args, kwargs)
-            return call.encode(value) if call else self._encode(value)
+            return call.encode(value) if call else self._handles.encode(value)
 
         value, error = self._guard.run(use)
         effects = call.effects(error, self._guard.take_output()) if call else None
@@ -262,52 +261,11 @@ class Runner:
     def _encode_variable(self, name: str, value: Any) -> bytes | Failure:
         self._guard.start_clock(self._request.statement_seconds / 10)
         encoded: bytes
-        encoded, error = self._guard.run(self._encode_answer, value)
+        encoded, error = self._guard.run(self._handles.encode_answer, value)
         room = VARIABLE_BYTES + self._request.variable_bytes.get(name, 0)
         if error is None and len(encoded) > room:
             return Failure(UNSENDABLE, "it is far larger than an answer could be")
         return encoded if error is None else self._describe(error)
 
-    def _encode(self, value: Any) -> bytes:
-        return encode(value, self._export)
-
-    def _encode_answer(self, value: Any) -> bytes:
-        return encode_answer(value, self._export)
-
-    def _export(self, value: Any) -> Handle:
-        if id(value) not in self._handles:
-            key, label = str(next(self._keys)), sendable(type(value).__name__)
-            self._keep(
-                Handle("runner callable" if callable(value) else "runner", key, label), value
-            )
-        return self._handles[id(value)]
-
-    def _export_for_test(self, value: Any) -> Handle:
-        if is_shared(value):
-            return Handle("runner", TENSORS.key_of(value), "Tensor")
-        return self._export(value)
-
-    def _object(self, key: str) -> Any:
-        if key in TENSORS.by_key:
-            return TENSORS.by_key[key]
-        if key.startswith(OPERATION):
-            return OPERATIONS[key.removeprefix(OPERATION)]
-        if key.startswith(GLOBAL):
-            return self._loader.homes.find(self._request.address(key.removeprefix(GLOBAL)))
-        return self._objects[key]
-
-    def _resolve(self, handle: Handle) -> Any:
-        if handle.owner.startswith("runner"):
-            return self._object(handle.key)
-        if handle.key not in self._objects:
-            made: Callable[..., Any] = (
-                evaluate(handle.label)
-                if handle.owner == "source"
-                else JudgeFunction(self.call_judge, handle.key, handle.label)
-            )
-            self._keep(handle, made)
-        return self._objects[handle.key]
-
-    def _keep(self, handle: Handle, value: Any) -> None:
-        self._objects[handle.key] = value
-        self._handles[id(value)] = handle
+    def _find_global(self, name: str) -> Any:
+        return self._loader.homes.find(self._request.address(name))

@@ -53,7 +53,7 @@ def course(make_course):
 @pytest.fixture
 def graded(grade, course, monkeypatch):
     """Grade as if the file were slow to load, or not. Count the loads of its last statement."""
-    loads, load = [], Session._try_load
+    loads, load = [], Session._start_runner
 
     def counted(session, *args):
         loads.extend(text for _, text in session._plan.request.cells if "MARK" in text)
@@ -64,7 +64,7 @@ def graded(grade, course, monkeypatch):
         monkeypatch.setattr(runners, "_SLOW_LOAD_SECONDS", -1 if is_slow else 999)
         return grade("sums", f"{source}MARK = 1\n", course).result.outcomes, len(loads)
 
-    monkeypatch.setattr(Session, "_try_load", counted)
+    monkeypatch.setattr(Session, "_start_runner", counted)
     return graded
 
 
