@@ -1,9 +1,10 @@
 """What a helper hands on to the code that calls it, beyond the values that its exercise checks."""
 
+import dis
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,22 +66,33 @@ def hand_over(subject: Any, calls: list[Call], play: Player, *, is_reference: bo
     sampler = _Sampler(checked if is_reference else [])
     sampler.add(RESULTS, results)
     sampler.add(ARGUMENTS, arguments)
+    # The reference's variables hold what the case before left, so a change may not show.
+    assigned = _assigned_by(subject)
     for name, value in _variables_of(subject).items():
-        if content_of(value) != before.get(name):
+        may_change = name in assigned or isinstance(value, dict | list | set | deque)
+        if (is_reference and may_change) or content_of(value) != before.get(name):
             sampler.add(name, [value])
     return HandOver(containers, dict(sampler.parts))
 
 
+def _functions_of(subject: Any) -> list[FunctionType]:
+    members = vars(subject).values() if isinstance(subject, type) else [subject]
+    return [each for each in members if hasattr(each, "__code__")]
+
+
 def _variables_of(subject: Any) -> dict[str, Any]:
     """Return the global variables that a function, or a class's methods, mention."""
-    functions = vars(subject).values() if isinstance(subject, type) else [subject]
     return {
         name: function.__globals__[name]
-        for function in functions
-        if hasattr(function, "__code__")
+        for function in _functions_of(subject)
         for name in function.__code__.co_names
         if _is_data(function.__globals__.get(name, NotImplemented))
     }
+
+
+def _assigned_by(subject: Any) -> set[str]:
+    steps = (step for each in _functions_of(subject) for step in dis.get_instructions(each))
+    return {step.argval for step in steps if step.opname == "STORE_GLOBAL"}
 
 
 class _Sampler:

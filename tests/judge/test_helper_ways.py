@@ -2,6 +2,9 @@
 
 import pytest
 
+from grader.values.calls import Call
+from grader.values.hand_over import hand_over
+
 RIGHT = """
 import numpy as np
 
@@ -273,3 +276,18 @@ def test_a_strange_account_of_a_helper_is_no_fault_of_ours(charged, handed):
     changes = {"class Mean:": FORGING.format(f"({handed})"), "high - low": "high + low"}
 
     assert list(charged(AS_ARRAY | changes)) == ["ends", "spread"]
+
+
+@pytest.mark.parametrize("keeping", ["global LAST; LAST = x", "SEEN['last'] = x"])
+def test_what_the_reference_hands_on_does_not_depend_on_the_case_before(keeping):
+    names = {"LAST": None, "SEEN": {}}
+    exec(f"def helper(x): {keeping}", names)
+    helper, calls = names["helper"], [Call(None, None, b"", None, checked=False)]
+
+    def played(keep, make):
+        return make(helper, 3)
+
+    first, again = (hand_over(helper, calls, played, is_reference=True) for _ in range(2))
+
+    assert first == again
+    assert first.unchecked() & {"LAST", "SEEN"}
