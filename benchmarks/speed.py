@@ -171,6 +171,16 @@ def wide(work: Path, students: int) -> None:
     print("a 50 MB input:", all_right(grade(folder, "large", course)).each())
 
 
+def provided_data(work: Path, students: int) -> None:
+    """Nobody reads the file, so any difference is our own cost."""
+    course = classes.same_checks_course(work / "course")
+    peers.write_submissions(work / "class", students, "module")
+    print("without data:", all_right(grade(work / "class", "knn", course)).each())
+    (data := course / "assignments/knn/data").mkdir()
+    (data / "images.bin").write_bytes(os.urandom(200 * 2**20))
+    print("with 200 MB:", all_right(grade(work / "class", "knn", course)).each())
+
+
 def troubled(work: Path, students: int) -> None:
     sources = [plain_knn()] * 3 * len(classes.TROUBLES)
     for number, trouble in enumerate(classes.TROUBLES):
@@ -181,7 +191,10 @@ def troubled(work: Path, students: int) -> None:
     print(f"the other {len(all_right(graded).results)} have every code exercise right")
 
 
-PARTS = {f.__name__: f for f in (side_by_side, plain_pytest, alone, latency, scale, wide, troubled)}
+PARTS = {
+    part.__name__: part
+    for part in (side_by_side, plain_pytest, alone, latency, scale, wide, provided_data, troubled)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
