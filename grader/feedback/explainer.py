@@ -34,9 +34,10 @@ from grader.feedback.evidence.study import Study
 from grader.feedback.failed_call import failed_call, illustrated_call
 from grader.feedback.messages import summary
 from grader.feedback.metric_explainer import rehearsed
+from grader.judge.case_set import CaseSet
 from grader.judge.judge import Judge
 from grader.judge.scorers import Score
-from grader.judge.trial import CaseSet, Reply, Trial
+from grader.judge.trial import Reply, Trial
 from grader.records.result import Outcome, StaffOnly
 
 T = TypeVar("T")

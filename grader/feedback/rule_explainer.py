@@ -8,9 +8,9 @@ from grader.course.cases.drawing import large_cases
 from grader.course.fingerprint import digest
 from grader.execution.runners import Runners
 from grader.judge import outcomes
+from grader.judge.case_set import CaseSet
 from grader.judge.code_rules import Breaches, calls_of
 from grader.judge.scorers import Score
-from grader.judge.trial import CaseSet
 from grader.records.result import Outcome, StaffOnly
 from grader.rules.kinds import CodeRule, Within
 from grader.rules.sightings import Sighting

@@ -11,9 +11,9 @@ from grader.course.code_rules import focus_of, key_of
 from grader.course.fingerprint import digest
 from grader.execution.runners import Runners
 from grader.execution.session import Session
+from grader.judge.case_set import CaseSet, Observation
 from grader.judge.scorers import CaseScorer, Score
 from grader.judge.speed import SpeedTest
-from grader.judge.trial import CaseSet, Observation
 from grader.rules.kinds import CodeRule, Forbid, KeepsInputs, Within
 from grader.rules.sightings import Focus, Sighting
 from grader.rules.wording import stated

@@ -10,8 +10,9 @@ from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
 from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
+from grader.judge.case_set import CaseSet
 from grader.judge.flags import opaque_flag, review_flags
-from grader.judge.trial import CaseSet, Trial, read_value
+from grader.judge.trial import Trial, read_value
 from grader.records.result import Outcome
 from grader.runner.protocol import Definition, Loaded
 from grader.sentences import code_names

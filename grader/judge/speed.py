@@ -13,7 +13,8 @@ from grader.course.cases.drawing import large_cases
 from grader.errors import GraderError
 from grader.execution.session import Session
 from grader.execution.stopwatch import Stopwatch
-from grader.judge.trial import CaseSet, Observation, Reply
+from grader.judge.case_set import CaseSet, Observation
+from grader.judge.trial import Reply
 from grader.rules.kinds import Within
 from grader.rules.sightings import Focus, Sighting
 from grader.runner.failure import TIMEOUT

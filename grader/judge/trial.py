@@ -1,32 +1,21 @@
-"""Putting cases to a student's code, and judging each answer."""
+"""What a student's code made of some cases: each answer, judged."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
-from msgspec.structs import replace
-
 from grader.course.cases.case import Case
-from grader.course.cases.layer_order import depends_on_order, expected_in, unmatched_order
 from grader.course.cases.tolerance import is_in_doubt
 from grader.errors import GraderError
-from grader.execution.session import Session
-from grader.rules.sightings import Focus
-from grader.runner.failure import OTHER_NAMES, TIMEOUT, UNSENDABLE, Failure, Obstacle
-from grader.runner.protocol import OBSERVER, Answer, Ask
-from grader.values.codec import Handle, Malformed, decode, room_for
+from grader.runner.failure import TIMEOUT, UNSENDABLE, Failure, Obstacle
+from grader.runner.protocol import Answer
+from grader.values.codec import Handle, Malformed, decode
 from grader.values.difference import Difference
-from grader.values.pytorch.draw_order import Order, OrderSearch, Undecided
 
 T = TypeVar("T")
-
-_BATCH_BYTES = 2**20
-_REMEMBERED_ANSWERS = 40
-_REMEMBERED_BYTES = 4096
-_SAMPLED_FOR_ORDER = 4  # If another order mends none of so many wrong answers, it is no excuse.
 
 
 @dataclass(eq=False)
@@ -96,104 +85,6 @@ class Trial:
         return self.timed_out or len(self.replies) < len(self.cases)
 
 
-@dataclass(frozen=True)
-class Observation:
-    """Has a run of cases watched or timed. The runner calls `listener`, with what it sees."""
-
-    focus: Focus
-    listener: Callable[..., None]
-    timed: bool = False
-
-
-class CaseSet:
-    """Cases of one exercise, encoded once for a whole class."""
-
-    def __init__(self, cases: list[Case], *, always_together: bool = False) -> None:
-        """Seeding takes as long as many a call. Cases that are `always_together` are repeatable
-        with one seed, unless the code has to draw what the reference draws.
-        """
-        self.cases = cases
-        self._handles = {key: value for case in cases for key, value in case.handles.items()}
-        self._answer_bytes = sum(room_for(case.reference_answer) + 3000 for case in cases)
-        seeds_once = always_together and not any(case.draws for case in cases)
-        self._batches = [replace(each, seeds_once=seeds_once) for each in _batches(cases)]
-        # Most right answers are the same byte for byte, so most need not even be decoded.
-        self._seen: list[dict[tuple[bytes, ...], Reply]] = [{} for _ in cases]
-
-    def put_to(self, session: Session, seconds: float, seen_by: Observation | None = None) -> Trial:
-        if not self.cases:
-            return Trial([], [])
-        batches, handles = self._batches, self._handles
-        if seen_by:
-            batches = [replace(each, focus=seen_by.focus, timed=seen_by.timed) for each in batches]
-            handles = handles | {OBSERVER: seen_by.listener}
-        answers = session.ask(batches, seconds, handles, self._answer_bytes)
-        replies = []
-        for case, seen, answer in zip(self.cases, self._seen, answers.answers, strict=False):
-            if answer.failure or answer.printed:
-                replies.append(judged(case, answer))
-                continue
-            key = tuple(answer.values)
-            if (reply := seen.get(key)) is None:
-                reply = judged(case, answer)
-                if len(seen) < _REMEMBERED_ANSWERS and sum(map(len, key)) < _REMEMBERED_BYTES:
-                    seen[key] = reply
-            replies.append(reply)
-        trial = Trial(self.cases, replies, answers.banned, obstacles=answers.obstacles)
-        if trial.wrong and not seen_by:
-            trial = _in_any_order(trial, partial(self._is_right_in, session, seconds))
-        trial.helped_by = session.take_substitutes_called()
-        return trial
-
-    def _is_right_in(self, session: Session, seconds: float, case: Case, order: Order) -> bool:
-        ask = Ask(case.exercise.name, [(case.seed, case.calls)], order=order)
-        answer = session.ask([ask], seconds, case.handles, self._answer_bytes).answers[0]
-        if answer.failure and not answer.failure.builtin:  # Such as the time limit.
-            raise Undecided
-        reply = judged(case, answer)
-        return not (reply.failure or case.compare(reply.value, expected_in(case, order)))
-
-
-def _in_any_order(trial: Trial, is_right_in: Callable[[Case, Order], bool]) -> Trial:
-    """Right code that makes its layers in another order starts from other weights."""
-    is_loaded = OTHER_NAMES in trial.obstacles
-    trial.obstacles = [each for each in trial.obstacles if each != OTHER_NAMES]
-    answered = (reply for reply in trial.replies if not reply.failure)
-    drawn = [reply for reply in answered if depends_on_order(reply.case, is_loaded=is_loaded)]
-    if not (wrong := [reply for reply in drawn if not reply.is_right]):
-        return trial
-    search = OrderSearch()
-
-    @cache
-    def is_mended(reply: Reply) -> bool:
-        start = unmatched_order(reply.case, is_loaded=is_loaded)
-        return search.finds(start, partial(is_right_in, reply.case))
-
-    def may_be_mended_by_a_longer_search(reply: Reply) -> bool:
-        """With too many alike draws to match, right code still agrees while they share a value."""
-        every = unmatched_order(reply.case, is_loaded=is_loaded, however_many=True)
-        is_searched = every == unmatched_order(reply.case, is_loaded=is_loaded)
-        return not is_searched and is_right_in(reply.case, every)
-
-    mended: dict[Reply, Reply] = {}
-    try:
-        # An answer that was right has to stay so. Otherwise chance would help a bug twice.
-        right = [reply for reply in drawn if reply.is_right]
-        if any(map(is_mended, _sample(wrong))) and all(map(is_mended, right)):
-            mended = {r: Reply(r.case, r.case.expected) for r in wrong if is_mended(r)}
-        left = [reply for reply in wrong if reply not in mended]
-        is_undecided = any(map(may_be_mended_by_a_longer_search, _sample(left)))
-    except Undecided:
-        is_undecided = True
-    doubts = [Obstacle("order", trial.cases[0].exercise.name)] if is_undecided else []
-    replies = [mended.get(reply, reply) for reply in trial.replies]
-    return Trial(trial.cases, replies, trial.banned, obstacles=trial.obstacles + doubts)
-
-
-def _sample(wrong: list[Reply]) -> list[Reply]:
-    return wrong[:: len(wrong) // _SAMPLED_FOR_ORDER + 1]
-
-
 class Opaque:
     """An object of the student's that is not data. It equals nothing."""
 
@@ -240,16 +131,3 @@ def judged(case: Case, answer: Answer) -> Reply:
     except Exception as error:  # No right answer is so strange that it cannot be compared.
         reason = str(error) if isinstance(error, Malformed) else "it is of an unexpected type"
         return Reply(case, failure=Failure(UNSENDABLE, reason), printed=answer.printed)
-
-
-def _batches(cases: list[Case]) -> Iterator[Ask]:
-    """Large inputs go one at a time, so that they take little of the student's memory."""
-    batch: list[Case] = []
-    size = 0
-    for case in cases:
-        batch.append(case)
-        size += case.size
-        if size > _BATCH_BYTES or case is cases[-1]:
-            asked = [(each.seed, each.calls) for each in batch]
-            yield Ask(case.exercise.name, asked)
-            batch, size = [], 0

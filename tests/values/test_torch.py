@@ -346,6 +346,16 @@ def test_like_layers_may_be_made_in_any_order(grade, attend_course, source, cred
     assert [(each.credit, each.flags) for each in outcomes] == [(credit, [])] * 2
 
 
+def test_slow_code_cannot_draw_out_the_search_for_an_order(grade, attend_course, monkeypatch):
+    monkeypatch.setattr("grader.judge.any_order._LIMITS_FOR_AN_ORDER", 0.01)
+    spin = "    end = time.process_time() + 0.2\n    while time.process_time() < end: pass\n"
+    source = "import time\n" + REORDERED.replace("    sgd =", spin + "    sgd =")
+
+    outcome = grade("attend", source, attend_course, credit_only=True)["attend"]
+
+    assert "the order in which `attend`" in " ".join(outcome.flags)
+
+
 def test_a_layer_that_starts_as_ones_and_zeros_has_to_be_used(grade, attend_course):
     source = ATTEND.replace("self.norm(self.gate", "nn.LayerNorm(3)(self.gate")
 

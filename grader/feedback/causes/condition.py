@@ -12,7 +12,8 @@ from grader.feedback.evidence.evidence import Evidence
 from grader.feedback.evidence.neighbours import neighbours
 from grader.feedback.evidence.study import LARGEST_STUDIED, Study
 from grader.feedback.facts.fact import Fact, Rank
-from grader.judge.trial import CaseSet, Reply
+from grader.judge.case_set import CaseSet
+from grader.judge.trial import Reply
 from grader.values.shown import shown
 
 _TRIED = 4  # Conditions put to the new draws. Among many, one would fit by chance.

@@ -3,8 +3,9 @@
 from grader.course.cases.case import Case
 from grader.execution.runners import Runners, Substitutes
 from grader.execution.session import Session
+from grader.judge.case_set import CaseSet
 from grader.judge.scorers import CaseScorer
-from grader.judge.trial import CaseSet, Reply, Trial
+from grader.judge.trial import Reply, Trial
 from grader.runner.failure import CRASH, OVER_LIMIT, TIMEOUT, UNSENDABLE
 from grader.values.shown import shown
 

@@ -13,8 +13,8 @@ from grader.feedback.evidence.arguments import Axis, shared_axes
 from grader.feedback.evidence.metered_copy import MeteredCopy
 from grader.feedback.facts.fact import Fact, Rank
 from grader.feedback.facts.whole_case import facts_of_answer, facts_of_inputs
+from grader.judge.case_set import CaseSet
 from grader.judge.scorers import CaseScorer
-from grader.judge.trial import CaseSet
 
 LARGEST_STUDIED = 100_000  # Bytes of input. Larger cases would take too long to look through.
 

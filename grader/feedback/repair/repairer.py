@@ -31,9 +31,10 @@ from grader.feedback.edits.shapes import Shapes
 from grader.feedback.failed_call import failed_call
 from grader.feedback.repair.search import Repair, RepairSearch, RepairStep
 from grader.feedback.repair.trials import EditTrials, OutOfWork, TrialCase
+from grader.judge.case_set import CaseSet
 from grader.judge.judge import Judge, Judgement
 from grader.judge.scorers import Score
-from grader.judge.trial import CaseSet, Trial
+from grader.judge.trial import Trial
 from grader.records.result import Outcome, Pointer, StaffOnly
 from grader.records.submission import Work
 
