@@ -20,7 +20,7 @@ _PLACEHOLDERS = re.compile(
 # What Otter puts after a question, and at the end of a notebook.
 _AFTER_ANSWERS = re.compile(
     r"\s*(<!-- END QUESTION|---\s+To double-check|## Submission\s"
-    r"|(#.*\s+)*grader\.(check_all|export))"
+    r"|(#.*\n\s*)*(#\s*)?grader\.(check_all|export))"
 )
 
 

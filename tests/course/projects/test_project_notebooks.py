@@ -108,6 +108,14 @@ def test_an_answer_in_another_place_is_never_taken_for_a_blank(graded, released)
     assert "lab.ipynb, cell 7" in outcome.message
 
 
+def test_a_cell_of_many_comments_does_not_stall_grading(graded):
+    comments = "# for i in range(3):  \n#     # print(i)  \n" * 40
+
+    result = graded({"lab.ipynb": notebook(*CELLS[:-1], ("code", f"{comments}k += 1"), CELLS[-1])})
+
+    assert "k += 1" in result["Q_LAB_2"].answer
+
+
 def test_a_damaged_notebook_is_flagged(graded, sent, released):
     files = {"lin.py": MODULE, "lab.ipynb": released["lab.ipynb"][:-99]}
 
