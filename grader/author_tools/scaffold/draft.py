@@ -5,8 +5,8 @@ import json
 import keyword
 import re
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from grader.author_tools.scaffold.generators import (
     returns_something,
 )
 from grader.author_tools.scaffold.observed import Observed
+from grader.author_tools.scaffold.private_state import MarkedFunction, private_state
 from grader.course.config import Course
 from grader.errors import GraderError
 from grader.sentences import first_paragraph
@@ -65,6 +66,13 @@ class Scaffold:
         else:
             title = _first_sentence(ast.get_docstring(node) or "") or f"Write {name}."
             self.exercises[name] = DraftExercise(name, subject, title, body, problem)
+
+    def blank_private_state(self, functions: Mapping[str, MarkedFunction]) -> None:
+        """Leave to the author the exercises whose drafts would fail other right solutions."""
+        for key, state in private_state(functions):
+            if key in self.exercises:
+                problem = f"students choose what is in `{state}`, so it needs `script.own`"
+                self.exercises[key] = replace(self.exercises[key], problem=problem)
 
     def refuse_if_empty(self, solution: Path) -> None:
         if not (self.exercises or self.typed):

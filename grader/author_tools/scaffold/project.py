@@ -194,7 +194,8 @@ def _draft_exercises(
         for each in _asked(module_name(file), marked, scaffold)
     ]
     paths, short = [each.path for each in asked], [name.rpartition(".")[2] for name in modules]
-    imports = []
+    imports, functions = [], {}
+    is_solution = {module_name(file): text.is_solution for file, text in project.modules.items()}
     quiet = warnings.catch_warnings(action="ignore")
     with instructors_code("The solution could not be run"), home.entered(), quiet:
         names = {name for each in asked for name in each.path.split(".")}
@@ -213,6 +214,8 @@ def _draft_exercises(
             definition = getattr(modules[each.module], each.code.name)
             calls = documented[each.module] | observed
             scaffold.draft(key, f"{alias}.{each.path}", each.code, definition, calls)
+            functions[key] = each.function, is_solution[each.module]
+    scaffold.blank_private_state(functions)
     return sorted(set(imports))
 
 

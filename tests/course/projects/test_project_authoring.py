@@ -336,3 +336,20 @@ def test_a_reference_that_parses_its_options_or_prints_disturbs_no_command(make_
     done = run_grader("grade", "work/ada", "-a", "two", cwd=course)
 
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_new_does_not_fix_the_layout_of_a_cache_that_students_choose(make_course, tmp_path):
+    begin, end = "    # BEGIN SOLUTION\n", "    # END SOLUTION\n"
+    pack, unpack = "    cache = (x, 2)\n", "    x, factor = cache\n"
+    result = f"{begin}    return dout * factor\n{end}"
+    layers = [
+        f"def own(x: float):\n{begin}{pack}{end}    return 2 * x, cache\n",
+        f"def own_back(dout: float, cache):\n{begin}{unpack}{end}{result}",
+        f"def given(x: float):\n{begin}    out = 2 * x\n{end}{pack}    return out, cache\n",
+        f"def given_back(dout: float, cache):\n{unpack}{result}",
+    ]
+    tiny.write(tmp_path, {"layers.py": "".join(layers)})
+
+    made = new_project(find_course(make_course({})), "hw", tmp_path)
+
+    assert [name for name, why in made.blanks.items() if "script.own" in why] == ["own", "own_back"]
