@@ -27,7 +27,7 @@ _DROPPED_LINE = re.compile(
 )
 _IGNORED_LINE = re.compile(r"(?m)^.*# IGNORE[ \t]*(\n|\Z)")
 _SOLVED_LINE = re.compile(r"(?m)^([ \t]*)(.*)# ?SOLUTION\b.*$")
-_TARGET = re.compile(r"""([\w.]+(\[[^=]*\])*(, *)?)+ *=(?!=)""")
+_TARGET = re.compile(r"""[\w.]([\w.]|, *|(?>\[[^=]*\]))* *=(?!=)""")
 _TEST_SETTINGS = re.compile(
     r"(?is)\A[^\n]*# *BEGIN TEST CONFIG[^\n]*\n(.*?)^[^\n]*# *END TEST CONFIG[^\n]*\n?",
     re.MULTILINE,

@@ -110,6 +110,17 @@ def test_an_offered_generator_grades_once_it_is_uncommented(grade, import_files,
     assert "The cases are the same in every run" in run_grader("verify", cwd=root).stdout
 
 
+def test_a_solved_line_keeps_only_its_targets_however_long_its_names(tmp_path):
+    lines = "plot_the_decision_boundary_of_the_trained_model(k=3)", "a[0][1], b.c = 1, 2"
+    solution = cell("code", "\n".join(f"{line}  # SOLUTION" for line in lines))
+    parts = question("name: q", "Plot it.", solution, cell("code", "b.c", "2"))
+    (tmp_path / "m.ipynb").write_text(notebook(parts))
+
+    cells = read_notebook(tmp_path / "m.ipynb").cells
+
+    assert "...\na[0][1], b.c = ..." in [each.starter for each in cells]
+
+
 def test_the_older_markdown_format_is_read(tmp_path):
     cells = [
         cell("markdown", "Set x.\n\n```\nBEGIN QUESTION\nname: q1\npoints:\n  each: 2\n```"),
