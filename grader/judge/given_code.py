@@ -26,19 +26,19 @@ def flag_changed_given_code(assignment: Assignment, work: Work, scores: list[Sco
     if not (lost and assignment.marked):
         return []
     changed: list[str] = []
-    statements = defaultdict[str, list[ast.stmt]](list)
+    mentions = defaultdict[str, set[str]](set)
     for file, marked in assignment.marked.items():
         cells = [cell.source for cell in work.cells if cell.kind == "code"]
         trees = map(parse, [work.files.get(file, b"")] if assignment.project else cells)
         body = [statement for tree in trees if tree for statement in tree.body]
         changed += _changed(marked, body)
-        for statement in body:
-            for name in defined_by(statement):
-                statements[name].append(statement)
+        for path, node in (_parts(body) | dict(definitions_in(body))).items():
+            code = node.bases if isinstance(node, ast.ClassDef) else [node]
+            mentions[_names_to_reach(path)[-1]] |= words_in(*code)
     suspects: set[str] = set()
     for score in lost if changed else ():
-        used = reachable(_names_called(assignment, score), lambda n: words_in(*statements[n]))
-        if paths := {path for path in changed if path.partition(".")[0] in used}:
+        used = reachable(_names_called(assignment, score), mentions.__getitem__)
+        if paths := {path for path in changed if used.issuperset(_names_to_reach(path))}:
             score.outcome = replace(score.outcome, flags=[*score.outcome.flags, _sentence(paths)])
             suspects |= paths
     return [_sentence(suspects)] if suspects else []
@@ -66,10 +66,20 @@ def _parts(body: list[ast.stmt]) -> dict[str, ast.stmt]:
     return {path: each for path, each in parts.items() if not isinstance(each, ast.ClassDef)}
 
 
+def _names_to_reach(path: str) -> list[str]:
+    """Some methods are run without being named, so to use their class is to use them."""
+    top, *inner = path.split(".")
+    return [top, *(name for name in inner if name != "forward" and not name.startswith("__"))]
+
+
 def _names_called(assignment: Assignment, score: Score) -> Iterator[str]:
     name = score.outcome.name
     if address := assignment.addresses.get(name):
-        yield address.top
+        yield from address.path.split(".")
     for reply in score.trial.wrong if score.trial else ():
         yield from (each.top for each in reply.case.instances.addresses())
-    yield from words_in(*(parse_suite_file(t.file) for t in assignment.tests if t.name == name))
+        yield from (step.method for step in reply.case.script.steps if step.method)
+    files = [test.file for test in assignment.tests if test.name == name]
+    if any(each.name == name for each in assignment.scored()):
+        files += assignment.folder.glob("*.py")
+    yield from words_in(*map(parse_suite_file, files))

@@ -357,7 +357,8 @@ def test_deleting_given_code_that_cases_use_costs_nothing(grade, make_course):
 
 
 def test_points_lost_beside_changed_given_code_are_flagged(grade, make_course):
-    given = "SCALE = 2\nclass Box:\n    def size(self): return 3 * SCALE\ndef demo(): return 1\n"
+    given = "SCALE = 2\nclass Box:\n    def size(self): return 3 * SCALE\n"
+    given += "    def demo(self): return 1\n"
     answer = "def half(box):\n    # BEGIN SOLUTION\n    return box.size() / 2\n    # END SOLUTION\n"
     exercises = "from grader import exercise\nfrom reference import hw\n"
     exercises += "exercise(hw.half, points=1, cases=1)(lambda rng, size: hw.Box())"
