@@ -28,10 +28,8 @@ class OrderTries:
         if self._seconds_left <= 0 or not session.try_load():
             raise Undecided
         watchdog = session.connection.watchdog
-        ask, before = (
-            Ask(case.exercise.name, [(case.seed, case.calls)], order=order),
-            watchdog.spent,
-        )
+        before = watchdog.spent
+        ask = Ask(case.exercise.name, [(case.seed, case.calls)], order=order)
         answer = session.ask([ask], self._seconds, case.handles, self._answer_bytes).answers[0]
         self._seconds_left -= watchdog.spent - before
         if answer.failure and not answer.failure.builtin:  # Such as the time limit.
