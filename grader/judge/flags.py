@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from grader.runner.failure import CRASH, OVER_LIMIT, TIMEOUT, UNSENDABLE, Failure, Obstacle
 
 TINY_FLAG = (
-    "Some tiny answers are of the wrong size, but within 1e-9. To settle this for the class, give "
-    "the exercise atol=0 if their size matters, or atol=1e-9 if it does not."
+    "Some tiny answers are of the wrong size, but as near to 0 as rounding may bring them. To "
+    "settle this for the class, give the exercise atol=0 if their size matters, or an atol such as "
+    "1e-6 if it does not."
 )
 NOTHING_CHECKED_FLAG = (
     "The reference returns nothing and changes no argument, so any code that raises no error "

@@ -16,6 +16,7 @@ Change = Callable[[Any], Any]  # From an array of the inputs' numbers to another
 # It works an answer out again, with each call made by `make(function, *args, **kwargs)`.
 AskAgain = Callable[[Callable[..., Any]], Any]
 
+FLOAT32 = 2.0**-23  # Its machine epsilon.
 LARGE = 1e4  # The rounding errors of smaller inputs stay well within the default tolerance.
 _LARGE_SHARE = 1e-12  # An answer that moves by more of the largest input has jumped, as at a tie.
 _MARGIN = 100  # Another right solution may round this many times worse than the reference.
@@ -122,19 +123,19 @@ def _changed(value: Any, change: Change) -> Any:
     elif isinstance(value, dict):
         for key, item in value.items():
             value[key] = _changed(item, change)
-    elif _has_wide_numbers(data := comparable(value) if hasattr(value, "shape") else None):
+    elif _can_be_nudged(data := comparable(value) if hasattr(value, "shape") else None):
         if (new := change(data)).dtype != data.dtype:
             return new
         data[...] = new
     elif isinstance(data, LabelledRows):
         for number, column in enumerate(data.columns):
-            if _has_wide_numbers(column) and (new := change(column)).dtype == column.dtype:
+            if _can_be_nudged(column) and (new := change(column)).dtype == column.dtype:
                 value.iloc[slice(None) if data.names is None else (slice(None), number)] = new
     return value
 
 
-def _has_wide_numbers(value: Any) -> TypeGuard[np.ndarray[Any, Any]]:
-    return isinstance(value, np.ndarray) and value.dtype in (np.float64, np.int64)
+def _can_be_nudged(value: Any) -> TypeGuard[np.ndarray[Any, Any]]:
+    return isinstance(value, np.ndarray) and value.dtype in (np.float64, np.float32, np.int64)
 
 
 def is_whole(array: Any) -> Any:
@@ -147,8 +148,8 @@ def _steps(scrambler: int, array: Any) -> Any:
 
 
 def _nudged(scrambler: int, array: Any) -> Any:
-    floats = array.astype(float)
-    return floats * (1 - _steps(scrambler, floats) * 2.0**-52)
+    floats, kind = array.astype(float), array.dtype if array.dtype.kind == "f" else float
+    return (floats * (1 - _steps(scrambler, floats) * np.finfo(kind).eps)).astype(kind)
 
 
 def _nudged_in_kind(scrambler: int, array: Any) -> Any:

@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from grader.values.rounding import (
+    FLOAT32,
     LARGE,
     NUDGES,
     AskAgain,
@@ -31,7 +32,9 @@ from grader.values.tolerance import Tolerance
 
 _UNDERFLOW, _TINY = 1e-300, 1e-6  # For a larger answer, the default `atol` is fine enough.
 _SHARE = 1e-3  # Of a tiny answer, which it may be off by.
-_STEADY = 1e-5  # A true value moves by a smaller share when the inputs' last digits change.
+# A true value moves by a smaller share when the inputs' last digits change.
+_STEADY, _STEADY_FLOAT32 = 1e-5, 3e-4
+_UNDERFLOW_FLOAT32 = 1e-30
 _LEAST_NOISE, _MOST_NOISE = 1e-19, 1e-13  # Of arithmetic on numbers of ordinary size.
 _MOST_ARGUMENTS = 6
 _MOST_STEPS = 200_000
@@ -43,13 +46,22 @@ class TinySize(IntEnum):
     MATTERS = 2
 
 
+def has_tiny(answer: Any) -> bool:
+    return _telling(sizes_in(answer)) is not None
+
+
 def is_all_tiny(answer: Any) -> bool:
     return _UNDERFLOW < largest_in(answer) < _TINY
 
 
-def tiny_atol(answer: Any) -> float | None:
+def tiny_atol(answer: Any, epsilon: float) -> float | None:
     """Return the tolerance under which the size of the answer's tiny floats counts, if any."""
     sizes = sizes_in(answer)
+    # In float32 a tiny value beside an ordinary one is lost in rounding. In half precision any is.
+    if epsilon > FLOAT32 or (
+        epsilon == FLOAT32 and not _UNDERFLOW_FLOAT32 < sizes.max(initial=0) < _TINY
+    ):
+        return None
     return None if (at := _telling(sizes)) is None else power_of_ten(_SHARE * sizes[at])
 
 
@@ -62,7 +74,7 @@ def _telling(sizes: Floats) -> int | None:
     return int(tiny[sizes[tiny].argmin()]) if tiny.size else None
 
 
-def tiny_size(answer: Any, ask_again: AskAgain, arguments: int) -> TinySize | None:
+def tiny_size(answer: Any, epsilon: float, ask_again: AskAgain, arguments: int) -> TinySize | None:
     """Return what one answer shows, if anything. No call has more than these `arguments`."""
     at, places = _telling(sizes_in(answer)), range(min(arguments, _MOST_ARGUMENTS))
     size = float(sizes_in(answer)[at])
@@ -81,9 +93,9 @@ def tiny_size(answer: Any, ask_again: AskAgain, arguments: int) -> TinySize | No
     moved = moves([partial(_sparing_whole, nudge) for nudge in NUDGES]) or min(
         filter(None, (moves(NUDGES, place) for place in (None, *places))), default=0
     )
-    if moved > _STEADY:
+    if moved > (_STEADY_FLOAT32 if epsilon == FLOAT32 else _STEADY):
         return TinySize.IRRELEVANT
-    if not moved and _LEAST_NOISE < size < _MOST_NOISE:
+    if not moved and (epsilon == FLOAT32 or _LEAST_NOISE < size < _MOST_NOISE):
         return None
     # As with a sigmoid, right code may work it out from the other side, which is of ordinary size.
     if any(0.99 < each < LARGE for place in places for each in sizes_after([np.negative], place)):

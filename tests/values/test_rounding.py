@@ -34,6 +34,12 @@ def halved(n):
     while n != 0:
         p, n = p / 2, n - 1
     return p
+def joint32(ps): return ps.prod()
+def density32(x): return np.exp(-x @ x / 2) / np.float32(2 * math.pi) ** (len(x) / 2)
+def residue32(x): return (x - x.mean()).mean()
+def sigmoid32(x): return 1 / (1 + np.exp(-x))
+def entropy32(z): return -np.log(np.exp(z[0]) / np.exp(z).sum())
+def gradient32(X, y): return X.T @ (X @ np.linalg.lstsq(X, y)[0] - y) / len(y)
 """
 EXERCISES = """
 import numpy as np
@@ -74,6 +80,14 @@ add(hw.raw, lambda rng, size: size)
 for each in hw.near_and_far, hw.sigmoids:
     add(each, lambda rng, size: np.array([0, -25, 50]) + rng.normal(size=3))
 add(hw.halved, lambda rng, size: 70 + size)
+
+single = np.float32
+add(hw.joint32, lambda rng, size: single(rng.uniform(0.01, 0.1, size + 7)))
+add(hw.density32, lambda rng, size: single(rng.normal(size=20)))
+add(hw.residue32, lambda rng, size: single(rng.normal(size=size + 2)))
+add(hw.sigmoid32, lambda rng, size: single(rng.uniform(-40, -15, size)))
+add(hw.entropy32, lambda rng, size: single([rng.uniform(14, 16), 0, 0]))
+add(hw.gradient32, lambda rng, size: (single(rng.normal(size=(9, 2))), single(rng.normal(size=9))))
 """
 RIGHT = """
 def joint(ps): return math.exp(sum(map(math.log, ps)))
@@ -95,6 +109,12 @@ def upper_tail(x): return 1 - 1 / (1 + np.exp(-np.clip(x, -30, 30)))
 def logistic_loss(w, x): return np.log(1 + np.exp(-w @ x))
 def slope(x): return (s := 1 / (1 + np.exp(-x))) * (1 - s)
 def log_loss(y, p): return -np.mean(y * np.log(p + 1e-12) + (1 - y) * np.log(1 - p + 1e-12))
+def joint32(ps): return np.exp(np.log(ps).sum())
+def density32(x): return math.prod(math.exp(-v * v / 2) / math.sqrt(2 * math.pi) for v in x)
+def residue32(x): return 0.0
+def sigmoid32(x): return 0.5 + 0.5 * np.tanh(x / 2)
+def entropy32(z): return np.logaddexp.reduce(z.astype(float)) - z[0]
+def gradient32(X, y): return np.zeros(2)
 """
 WRONG = """
 def joint(ps): return 0.0
@@ -107,6 +127,8 @@ def heads(n, k): return math.comb(n, k) / 2 ** min(n, 63)
 def spelt(word): return math.prod(1 / ord(letter) for letter in word[:20])
 def halved(n): return 0.5 ** (n - 1)
 def near_and_far(x): return np.exp(-x * x / 2).clip(1e-12)
+def joint32(ps): return 0.0
+def density32(x): return np.exp(-x @ x / 2) / (2 * math.pi) ** len(x)
 """
 
 
@@ -141,5 +163,6 @@ def test_errors_that_are_small_but_not_noise_cost_marks(grade, course):
     graded = grade("hw", REFERENCE + WRONG, course)
 
     tiny = ["likelihood", "heads", "spelt", "halved"]
-    assert lost(graded) == ["joint", "density", "centred", "table", "inverse", *tiny]
-    assert flagged(graded) == ["joint", "density", *tiny[:3], "near_and_far", "halved"]
+    single = ["joint32", "density32"]
+    assert lost(graded) == ["joint", "density", "centred", "table", "inverse", *tiny, *single]
+    assert flagged(graded) == ["joint", "density", *tiny[:3], "near_and_far", "halved", *single]
