@@ -26,7 +26,9 @@ def take_in(database: Database, submission: Submission, content: bytes, *, is_al
     new = Attempt(0, sender, submission.origin, work)
     candidates = _may_repeat(new, _earlier(database, submission, work), is_alone)
     if old := next((each for each in candidates if each.work == work), None):
-        merged = replace(sender.completed_from(old.sender), lms=old.sender.lms | sender.lms)
+        older, newer = sorted((old, new), key=_upload) if _upload(new) else (old, new)
+        lms = older.sender.lms | newer.sender.lms
+        merged = replace(sender.completed_from(old.sender), lms=lms)
         run(
             "UPDATE attempts SET sender = ?1, origin = ?2"
             " WHERE id = ?3 AND (sender, origin) != (?1, ?2)",
@@ -40,6 +42,22 @@ def take_in(database: Database, submission: Submission, content: bytes, *, is_al
             *(encode(sender), new.origin, INTAKE_VERSION),
         )
     return bool(database.value("SELECT total_changes()") != changes_before)
+
+
+def in_order_sent(attempts: list[Attempt]) -> list[Attempt]:
+    """Put them as they arrived, but an older upload to Canvas before the newer ones.
+
+    A download that has replaced the last one is newer: the student chose an earlier file again.
+    """
+    ordered: list[Attempt] = []
+    highest = 0
+    for attempt in sorted(attempts, key=lambda each: each.id):
+        upload, place = _upload(attempt), len(ordered)
+        if 0 < upload < highest and _place(attempt) != _place(ordered[-1]):
+            place = next(n for n, each in enumerate(ordered) if _upload(each) > upload)
+        ordered.insert(place, attempt)
+        highest = max(highest, upload)
+    return ordered
 
 
 def _earlier(database: Database, submission: Submission, work: str) -> list[Attempt]:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
+from grader.gradebook.arrivals import in_order_sent
 from grader.gradebook.attempts import Attempt
 from grader.records.grade import Enrolled, Team
 from grader.records.submission import Sender
@@ -40,13 +41,13 @@ class People:
         self._ids = {self._person(row.student): row.student for row in roster}
         self.attempts: dict[str, list[Attempt]] = {}  # In the order of arrival.
         for person, attempts in by_person.items():
-            attempts.sort(key=lambda attempt: attempt.id)
+            attempts = in_order_sent(attempts)
             student = self._ids[person] = attempts[-1].sender.student
             self.attempts[student] = attempts
             if len(attempts) > 1:
                 self.attempts[student] = _joined(student, attempts, attempts)
         for shared in by_team.values():
-            shared.sort(key=lambda attempt: attempt.id)
+            shared = in_order_sent(shared)
             for member in self.teammates(shared[0].sender.student):
                 own = by_person.get(self._person(member), [])
                 self.attempts[member] = _joined(member, own, self._with_doubt(shared))

@@ -90,3 +90,11 @@ def test_one_students_attempts_are_read_under_any_of_their_ids(book, tmp_path):
 
     assert list(book.attempts("hw", only="ADA")) == ["41", "Ada"]
     assert book.attempts("hw", only="nobody") == {}
+
+
+@pytest.mark.parametrize("older", ["broken", "good"])
+def test_an_older_download_from_canvas_displaces_nothing_when_it_is_graded_last(book, older):
+    for code, number in ("other", 902), ("good", 903), (older, 901):
+        book.add([from_canvas(code, number, f"{number}/download.zip")])
+
+    assert counted_code(book, "41") == "good"
