@@ -34,6 +34,19 @@ def declared() -> list[Exercise | TypedIn | Scored]:
     return _declared.get([])
 
 
+def tell_apart(made: Exercise | Scored) -> None:
+    """Put the name of its module before each function's name that several modules have."""
+    homes = [(each, getattr(each, "address", None)) for each in (*declared(), made)]
+    own = made.address
+    alike: list[Any] = [each for each, at in homes if at and own and at.path == own.path]
+    modules = {each.address.module for each in alike}
+    if len(modules) > 1:
+        is_short_enough = len({module.rpartition(".")[2] for module in modules}) == len(modules)
+        for each in alike:
+            module = each.address.module
+            each.qualifier = f"{module.rpartition('.')[2] if is_short_enough else module}."
+
+
 def register(made: Exercise | TypedIn | Scored) -> None:
     if not _is_amount(made.points):
         raise ValueError(f"{made.name} cannot be worth {made.points!r} points")

@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from dataclasses import replace as changed
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from grader.course.code_rules import focus_of, key_of
 from grader.course.fingerprint import digest
+from grader.errors import GraderError
 from grader.execution.runners import Runners
 from grader.execution.session import Session
 from grader.judge.case_set import CaseSet, Observation
@@ -48,6 +50,25 @@ def calls_of(key: str, sightings: list[Sighting]) -> list[Sighting]:
     return [each for each in sightings if (each.kind, each.subject) == ("call", key) and each.file]
 
 
+def _require_a_covered_call(scorer: CaseScorer, focus: Focus) -> None:
+    """A method's rules bind only the calls that a case makes of it, so there has to be one."""
+    covered = [focus.method is None]
+
+    def make(function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        covered.append(focus.covers(function))
+        return function(*args, **kwargs)
+
+    for case in scorer.scored.cases:
+        if any(covered):
+            return
+        case.ask_the_reference(make)
+    if not any(covered):
+        raise GraderError(
+            f"{scorer.name} has rules, but no case calls it directly, so none would be checked. "
+            "Have a Script call it, as in script.call(made, ...), where `made` is its object."
+        )
+
+
 class RuleCheck:
     """The rules of one exercise."""
 
@@ -56,6 +77,7 @@ class RuleCheck:
         self.rules = exercise.code_rules
         self._others = {key_of(each.exercise): each for each in scorers if each is not scorer}
         self.focus = focus_of(exercise, tuple(self._others))
+        _require_a_covered_call(scorer, self.focus)
         self._warm_up = CaseSet(scorer.scored.cases[:1])
         self.speed_tests: dict[CodeRule, SpeedTest] = {
             rule: SpeedTest(exercise, rule, seed, self._warm_up, self.focus)

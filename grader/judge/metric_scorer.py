@@ -18,7 +18,7 @@ from grader.execution.session import Session
 from grader.files import has_content
 from grader.judge import outcomes
 from grader.judge.flags import review_flags
-from grader.judge.predictions import BadPredictions, find_file, read_predictions
+from grader.judge.predictions import BadPredictions, find_files, read_predictions
 from grader.judge.scorers import Score
 from grader.records.result import FailedCall, Figures, Outcome, StaffOnly
 from grader.runner.failure import TIMEOUT, UNSENDABLE, Failure, Obstacle
@@ -81,8 +81,9 @@ class MetricScorer:
             for path, content in sent.items()
             if path not in self._provided or not has_content(self._provided[path], content)
         }
-        if not (path := find_file(wanted, own, any_name=any_name)):
+        if not (fitting := find_files(wanted, own, any_name=any_name)):
             return None
+        path = fitting[-1]
         try:
             predictions = read_predictions(wanted, path, own[path])
         except BadPredictions as problem:
@@ -93,7 +94,9 @@ class MetricScorer:
             run = self.baseline.run_of(lambda *args, **kwargs: predictions)
             outcome = self._measured(run.function, run)
         source = f"This is from your file `{path[-100:]}`."
-        return replace(outcome, message=f"{source} {outcome.message}".strip())
+        doubt = f"Several files hold predictions, and none is named {wanted.name}."
+        flags = outcome.flags + [doubt] * (len(fitting) > 1)
+        return replace(outcome, message=f"{source} {outcome.message}".strip(), flags=flags)
 
     def _of_code(
         self, runners: Runners, definition: Definition, substitutes: Substitutes

@@ -24,8 +24,11 @@ class BadPredictions(Exception):
     """The message is for the student. It tells nothing of the labels."""
 
 
-def find_file(wanted: Predictions, files: Mapping[str, bytes], *, any_name: bool) -> str | None:
-    """Return the path of the file, or of its latest copy. With `any_name`, a lone CSV will do."""
+def find_files(wanted: Predictions, files: Mapping[str, bytes], *, any_name: bool) -> list[str]:
+    """Return the path of the file, or of its latest copy.
+
+    Failing that, `any_name` allows a lone CSV, or else each that holds such predictions.
+    """
     tables = [path for path in files if path.lower().endswith(".csv")]
     stem = folded(stem_of(wanted.name))
 
@@ -34,8 +37,18 @@ def find_file(wanted: Predictions, files: Mapping[str, bytes], *, any_name: bool
         return stem in (folded(stem_of(name)), folded(original_stem(name)))
 
     if named := list(filter(is_named, tables)):
-        return max(named, key=lambda path: (-path.count("/"), copy_number(path)))
-    return tables[0] if any_name and len(tables) == 1 else None
+        return [max(named, key=lambda path: (-path.count("/"), copy_number(path)))]
+    if not any_name or len(tables) == 1:
+        return tables * any_name
+    return sorted(path for path in tables if _fits(wanted, path, files[path]))
+
+
+def _fits(wanted: Predictions, path: str, content: bytes) -> bool:
+    try:
+        read_predictions(wanted, path, content)
+    except BadPredictions:
+        return False
+    return True
 
 
 def read_predictions(wanted: Predictions, path: str, content: bytes) -> "np.ndarray[Any, Any]":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from inspect import isroutine
 from typing import Any, Literal
 
 Kind = Literal["loop", "forbidden", "call", "no call", "change", "slow", "wrong"]
@@ -23,6 +24,10 @@ class Focus:
         """Tell whether this call, of those that a case makes, is one of the exercise itself."""
         if self.method in (None, getattr(function, "__name__", "")):
             return True
+        if isinstance(function, type):
+            return self.method == "__init__"
+        if self.method in ("forward", "__call__") and not isroutine(function):
+            return hasattr(type(function), self.method)  # As in `model(x)`.
         # A decorator may have changed its name.
         return bool(function == getattr(getattr(function, "__self__", None), str(self.method), 0))
 

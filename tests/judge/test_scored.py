@@ -306,3 +306,29 @@ def test_the_example_challenge_is_sound(run_grader):
     done = run_grader("verify", "challenge", "--strict", cwd=ROOT / "examples/course")
 
     assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize(
+    ("answer", "credit"), [("X > 1005, {'mine': 1}", 1), ("1, {'loss': 0.5}", 0)]
+)
+def test_only_the_parts_that_the_metric_uses_need_the_references_form(
+    grade, course_with, answer, credit
+):
+    metric = "@scored(fit.predict, points=1, credit={0: 0, 1: 1})\n"
+    metric += "def accuracy(predict):\n    return np.mean(y == predict(X)[0])"
+    course = course_with(metric, returning("(X > 1005) * 1, {'loss': 0.5}"))
+
+    outcome = grade("fit", returning(answer), course)["predict"]
+
+    assert outcome.credit == credit
+    assert credit or "the shape (10,) as part 1" in outcome.message
+
+
+@pytest.mark.parametrize(("other", "flags"), [("epoch,loss\n1,0.5", 0), (None, 1)])
+def test_predictions_under_another_name_are_found_among_other_tables(grade, course, other, flags):
+    rows = "\n".join(["id,label", *ROWS])
+    files = {"mine.csv": rows.encode(), "other.csv": (other or rows).encode()}
+
+    outcome = grade("fit", Work("fit.py", [Cell("code", "pass")], files), course)["predict"]
+
+    assert (outcome.credit, len(outcome.flags)) == (1, flags)

@@ -126,7 +126,7 @@ def _earns_all(column: Array, order: Rows, baseline: Baseline) -> bool:
         if file and not exercise.reference:
             figures = baseline.measure(predictions(file.ids, file.labels or [0.5]))
         else:
-            parrot = _Parrot(exercise.function, vectors, predictions, file.ids if file else None)
+            parrot = _Parrot(exercise.called_as, vectors, predictions, file.ids if file else None)
             figures = baseline.measure(baseline.run_of(parrot).function)
         return figures is not None and exercise.credit(figures.private or 0.0) == 1
     return False

@@ -4,7 +4,7 @@ A metric trusts its input: NumPy broadcasts a wrong shape, `zip` stops at a shor
 skips NaN. Each could turn a useless answer into a good figure.
 """
 
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -20,16 +20,30 @@ class Unusable(BaseException):
         self.got = got  # This tells of the answer, so it is as secret as the inputs.
 
 
+class _UnusablePart:
+    """Stands for a part of the wrong form. It costs nothing unless the metric uses it."""
+
+    def __init__(self, problem: Unusable) -> None:
+        self._problem = problem
+
+    def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
+        raise self._problem
+
+    __getattr__ = __getitem__ = __call__ = __len__ = __iter__ = __bool__ = __float__ = _refuse
+    __array__ = __index__ = __hash__ = __eq__ = __ne__ = __lt__ = __gt__ = __le__ = __ge__ = _refuse
+
+
 def in_form(answer: Any, like: Any) -> Any:
     """Return the answer in the container that the reference used, or raise `Unusable`."""
     if isinstance(like, dict):
         if not isinstance(answer, dict) or answer.keys() != like.keys():
-            raise Unusable(f"a dict with the {len(like)} keys that are asked for", _words(answer))
-        return {key: in_form(answer[key], like[key]) for key in like}
+            raise Unusable(f"a dict with {len(like)} particular keys", _words(answer))
+        return {key: _part(answer[key], like[key], f"under {key!r}") for key in like}
     if isinstance(like, tuple):
         if not isinstance(answer, tuple | list | np.ndarray) or _length(answer) != len(like):
             raise Unusable(f"a tuple of {len(like)} parts", _words(answer))
-        return tuple(map(in_form, answer, like))
+        parts = enumerate(zip(answer, like, strict=True), 1)
+        return tuple(_part(*pair, f"as part {number}") for number, pair in parts)
     if (expected := _array(like)) is None:
         return answer
     given = _array(answer)
@@ -45,6 +59,13 @@ def in_form(answer: Any, like: Any) -> Any:
             return answer.loc[like.index]
         return type(like)(given, *like.axes)
     return given.tolist() if isinstance(like, list) else answer
+
+
+def _part(answer: Any, like: Any, place: str) -> Any:
+    try:
+        return in_form(answer, like)
+    except Unusable as problem:
+        return _UnusablePart(Unusable(f"{problem.expected} {place}", problem.got))
 
 
 def _length(answer: Any) -> int | None:

@@ -92,7 +92,7 @@ class Baseline:
     def __init__(self, exercise: Scored) -> None:
         """An error here is the course's, since no student's code is involved."""
         self.exercise = exercise
-        self.run = MetricRun(exercise.reference, exercise.function)
+        self.run = MetricRun(exercise.reference, exercise.called_as)
         self.figures: Figures | None = None  # None where only a file is asked for.
         self.seconds = 0.0  # The reference's CPU time, with the metric's.
         with instructors_code(f"The metric of {exercise.name} failed on the reference"):
@@ -105,13 +105,13 @@ class Baseline:
             if self.figures is None:
                 raise ValueError("its figure is NaN or infinite")
             if not self.run.steps:
-                raise ValueError(f"it never calls the {exercise.function} that it is given")
+                raise ValueError(f"it never calls the {exercise.called_as} that it is given")
         if exercise.file:
             self._check_file()
 
     def run_of(self, function: Any, practice: Practice | None = None) -> MetricRun:
         like = practice.like if practice else self.run.answers
-        return MetricRun(function, self.exercise.function, {} if self.exercise.any_shape else like)
+        return MetricRun(function, self.exercise.called_as, {} if self.exercise.any_shape else like)
 
     def measure(self, subject: Any) -> Figures | None:
         """Return the metric's figures, or None unless they are finite."""
@@ -136,7 +136,7 @@ class Baseline:
         """None if inputs of this kind cannot be invented, or if the reference fails on them."""
         if not (statements := practice_source(self.run.steps.values())):
             return None
-        run = MetricRun(self.exercise.reference, self.exercise.function)
+        run = MetricRun(self.exercise.reference, self.exercise.called_as)
         try:
             self.rehearse(statements, run)
         except Exception:
@@ -147,7 +147,7 @@ class Baseline:
         import pandas as pd
 
         with self._alike_for_all():
-            exec("\n".join(statements), {"np": np, "pd": pd, self.exercise.function: run.function})
+            exec("\n".join(statements), {"np": np, "pd": pd, self.exercise.called_as: run.function})
 
     @contextlib.contextmanager
     def _alike_for_all(self) -> Iterator[None]:
@@ -186,8 +186,8 @@ def _copy(value: Any, stand_for: Callable[[Any], Any]) -> tuple[Any, bytes]:
         others.append(stand_for(other))
         return Handle("judge", str(len(others) - 1), "")
 
-    content = encode(value, export)
-    return decode(content, lambda handle: others[int(handle.key)]), content
+    content = encode(value, export, exact=True)
+    return decode(content, lambda handle: others[int(handle.key)], exact=True), content
 
 
 def _unfenced(value: Any) -> Any:

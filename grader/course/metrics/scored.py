@@ -6,13 +6,15 @@ import math
 import numbers
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from grader.course.declarations import check_amounts, declared, register, title_of
+from grader.course.declarations import check_amounts, declared, register, tell_apart, title_of
 from grader.course.loading.home import Home, current_home
 from grader.tables import cell_key
+from grader.values.address import Address
 
 Metric = Callable[[Any], Any]
 
@@ -54,7 +56,7 @@ class Predictions:
 class Scored:
     """An exercise whose credit follows a figure. Made by `@scored`."""
 
-    name: str
+    own_name: str  # Empty where it is named after the student's function.
     title: str
     points: float
     metric: Metric
@@ -65,10 +67,24 @@ class Scored:
     any_shape: bool
     home: Home = field(default_factory=current_home)
     mistakes: tuple[()] = ()
+    qualifier: str = ""  # As for an `Exercise`.
+
+    @property
+    def name(self) -> str:
+        return self.own_name or self.function
+
+    @cached_property
+    def address(self) -> Address | None:
+        return self.home.address_of(self.reference) if self.reference else None
 
     @property
     def function(self) -> str:
-        """The name of what the student writes, if anything."""
+        """What the student writes, if anything, as an exercise on it would be named."""
+        return self.qualifier + self.address.path if self.address else ""
+
+    @property
+    def called_as(self) -> str:
+        """Its name in the calls that students are shown."""
         return self.reference.__name__ if self.reference else ""
 
     def credit(self, figure: float) -> float:
@@ -103,11 +119,11 @@ def scored(
 
     def declare(metric: Metric) -> Scored:
         # A function may also have cases, or a second metric.
-        taken = {each.name for each in declared()}
-        named_after = reference if reference and reference.__name__ not in taken else metric
-        name, title = named_after.__name__, title_of(metric)
-        check_amounts(name, cpu_seconds=cpu_seconds)
+        is_taken = any(getattr(each, "reference", None) is reference for each in declared())
+        name, title = metric.__name__ * (is_taken or not reference), title_of(metric)
         made = Scored(name, title, points, metric, curve, reference, file, cpu_seconds, any_shape)
+        tell_apart(made)
+        check_amounts(made.name, cpu_seconds=cpu_seconds)
         register(made)
         return made
 

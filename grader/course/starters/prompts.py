@@ -133,4 +133,6 @@ def _is_text(node: ast.stmt) -> bool:
 def _is_unwritten(node: ast.stmt) -> bool:
     is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
     refuses = isinstance(node, ast.Raise) or (is_call and "raise" in ast.unparse(node))
-    return refuses or is_blank(node)
+    # A template has `loss = None`, but `self.cache = None` may be all of an answer.
+    sets_attribute = isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Attribute)
+    return refuses or (is_blank(node) and not sets_attribute)

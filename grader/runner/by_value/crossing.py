@@ -98,7 +98,9 @@ class Crossing:
         if is_array(value):
             return "value", None
         if isinstance(value, type):
-            if not classes.is_own(value) and (lineage := classes.lineage(value)):
+            # A student's own class stays with them: the reference's must not run in its place.
+            stays = self._is_students and classes.is_own(value)
+            if not stays and (lineage := classes.lineage(value)):
                 return "class", lineage
         elif generators.kind_of(value):
             return "generator", None

@@ -179,6 +179,13 @@ def test_the_answer_to_a_prompt_is_found_whole(prompt, end):
     assert [lines[number - 1] for number in found] == answer
 
 
+@pytest.mark.parametrize(("target", "found"), [("self.cache", [range(3, 4)]), ("loss", [])])
+def test_setting_an_attribute_to_none_is_an_answer(target, found):
+    text = f"def clear(self):\n    # YOUR CODE HERE\n    {target} = None\n    # END YOUR CODE"
+
+    assert prompted_code(text) == found
+
+
 def test_an_answer_inside_a_list_is_found():
     text = "steps = [\n    # YOUR CODE HERE\n    flip,\n    # END YOUR CODE\n    scale,\n]\nx = 1"
 
