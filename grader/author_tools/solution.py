@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from grader.course.assignment import Assignment
-from grader.course.authoring import THREE_DECIMALS, Exercise, TypedIn
+from grader.course.authoring import Exercise, TypedIn
 from grader.course.metrics.scored import Scored
 from grader.course.suite import parse_suite_file
 from grader.reachability import reachable
 from grader.syntax import defined_by, definitions_in, parse, words_in
+from grader.values.tiny import default_for_typed
 
 
 def asked_for(assignment: Assignment) -> list[Exercise | TypedIn]:
@@ -21,7 +22,8 @@ def asked_for(assignment: Assignment) -> list[Exercise | TypedIn]:
         if not isinstance(each, Scored):
             asked[each.name] = each
         elif each.reference:
-            asked.setdefault(each.function, Exercise(each.reference, each.title, 0, None, []))
+            blank = Exercise(each.reference, each.title, 0, None, [], qualifier=each.qualifier)
+            asked.setdefault(each.function, blank)
     extra: list[Exercise | TypedIn] = []
     # With markers, the reference's own text says what is left to write.
     for name in () if assignment.marked else _tested_names(assignment):
@@ -31,7 +33,8 @@ def asked_for(assignment: Assignment) -> list[Exercise | TypedIn]:
             if callable(value):
                 extra.append(Exercise(value, f"Write `{name}`.", 0, None, groups=[]))
             else:
-                extra.append(TypedIn(name, f"Work out `{name}`.", 0, value, THREE_DECIMALS, module))
+                tolerance = default_for_typed(value)
+                extra.append(TypedIn(name, f"Work out `{name}`.", 0, value, tolerance, module))
     return [*asked.values(), *extra]
 
 

@@ -119,6 +119,7 @@ def _notes_on(assignment: Assignment, template: Template) -> Iterator[str]:
         yield f"Students get these as they are: {', '.join(_with_data_counted(provided))}."
     if template.unchecked:
         yield f"The public tests cannot tell right from wrong in: {', '.join(template.unchecked)}."
+        yield "  They need a case that is short enough to write out, and no private rule."
     for test, reason in template.withheld.items():
         yield f"The public test {test} is left out, since {reason}."
     if unasked := assignment.unasked_answers():

@@ -14,18 +14,17 @@ from typing import Any, Literal, TypeVar, overload
 import numpy as np
 
 from grader.course import code_rules
-from grader.course.declarations import check_amounts, declared, register, title_of
+from grader.course.declarations import check_amounts, register, tell_apart, title_of
 from grader.course.loading.home import Home, current_home
 from grader.course.mistakes import Raised, Symptom, WrongValue, WrongVersion
 from grader.rules.kinds import CodeRule
 from grader.values.address import Address
+from grader.values.tiny import default_for_typed
 
 Generator = Callable[[np.random.Generator, int], Any]
 Role = Literal["example", "typical", "edge"]
 F = TypeVar("F", bound=Callable[..., Any])
 K = TypeVar("K", WrongVersion, Symptom)
-
-THREE_DECIMALS = 0.0005
 
 
 @dataclass(frozen=True)
@@ -242,7 +241,7 @@ def exercise(
         title = title_of(function if is_nameless else generator)
         options = order_matters, any_row_order, rtol, atol
         made = Exercise(function, title, points, cpu_seconds, [typical], *options)
-        _tell_apart(made)
+        tell_apart(made)
         register(made)
         return made
 
@@ -250,25 +249,15 @@ def exercise(
 
 
 def typed_in(
-    module: ModuleType, name: str, title: str, *, points: float, tolerance: float = THREE_DECIMALS
+    module: ModuleType, name: str, title: str, *, points: float, tolerance: float | None = None
 ) -> TypedIn:
     """Make an exercise of the variable `name`, whose right value is in the reference `module`."""
+    value = getattr(module, name)
+    tolerance = default_for_typed(value) if tolerance is None else tolerance
     check_amounts(name, tolerance=tolerance)
-    made = TypedIn(name, title, points, getattr(module, name), tolerance, module.__name__)
+    made = TypedIn(name, title, points, value, tolerance, module.__name__)
     register(made)
     return made
-
-
-def _tell_apart(made: Exercise) -> None:
-    """Put the name of its module before each name that several modules have."""
-    exercises = (each for each in (*declared(), made) if isinstance(each, Exercise))
-    alike = [each for each in exercises if each.address.path == made.address.path]
-    modules = [each.address.module for each in alike]
-    if len(set(modules)) > 1:
-        short = [module.rpartition(".")[2] for module in modules]
-        qualifiers = short if len(set(short)) == len(short) else modules
-        for each, qualifier in zip(alike, qualifiers, strict=True):
-            each.qualifier = f"{qualifier}."
 
 
 def _group(generator: Generator, title: str, role: Role, cases: int) -> CaseGroup:

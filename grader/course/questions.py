@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from grader.records.outline import RubricItem
+from grader.values.tiny import default_for_typed
 
 
 class _Question(Struct, frozen=True, kw_only=True, tag_field="kind", tag=str.lower):
@@ -73,8 +74,12 @@ class Number(_Question, frozen=True, kw_only=True):
 
     answer: float
     why: str
-    tolerance: Annotated[float, Meta(ge=0)] = 0.0005
+    tolerance: Annotated[float, Meta(ge=0)] | None = None
     wrong: list[WrongNumber] = []
+
+    @property
+    def allowed(self) -> float:
+        return default_for_typed(self.answer) if self.tolerance is None else self.tolerance
 
 
 class Written(_Question, frozen=True, kw_only=True):

@@ -10,7 +10,7 @@ import inspect
 import numbers
 import operator
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
@@ -113,6 +113,12 @@ class StudentObject:
 
     def __array__(self, dtype: Any = None, copy: object = None) -> Any:
         return np.asarray(_apply("array", self), dtype)
+
+    def __mro_entries__(self, bases: object) -> NoReturn:
+        raise TypeError(
+            "a test cannot subclass a class of the student's. Define the subclass in the "
+            "reference instead, beside its base and outside the solution markers"
+        )
 
     def __instancecheck__(self, value: Any) -> bool:
         return is_student_object(value) and _apply("isinstance", value, self) is True

@@ -12,8 +12,10 @@ from grader.execution.faults import RunnerLost
 from grader.execution.mirrored_classes import MirroredClasses
 from grader.execution.object_stand_in import NO_DATA, StudentObject, is_student_object
 from grader.execution.tensors_of_tests import TensorsOfTests
+from grader.runner.operations import SPECIAL_METHODS
 from grader.runner.protocol import GLOBAL, OPERATION, Effects, Invoke, ObjectClass, Returned
 from grader.values.codec import Handle, Malformed, decode
+from grader.values.exact_types import MAPPINGS
 from grader.values.generators import global_states
 from grader.values.in_place import overwrite
 
@@ -135,7 +137,7 @@ class StudentObjects:
             return self._classes.exception(exception)
         described = self._latest.classes.get(handle.key)
         if described is None:  # An argument of a call that the runner makes.
-            methods = ["call", "getitem", "len", "iter", "next", "contains"]
+            methods = [each for each in SPECIAL_METHODS if each != "index"]  # It is no integer.
             return self._classes.stand_in(ObjectClass([("", handle.label)], methods))(self, handle)
         made = self._by_key[handle.key] = self._classes.stand_in(described)(self, handle)
         return made
@@ -211,7 +213,7 @@ class StudentObjects:
     def _change(self, argument: Any, encoded: bytes) -> None:
         assert self._originals is not None
         changed = self._session.unwrap(Returned(encoded))
-        if type(changed) is type(argument) and not is_student_object(argument):
+        if not is_student_object(argument) and _is_same_kind(changed, argument):
             if id(argument) not in self._originals:
                 self._originals[id(argument)] = argument, _copy(argument)
             overwrite(argument, changed)
@@ -231,6 +233,10 @@ def _instance(kind: type[Exception], reply: Returned) -> Exception:
         return subclass(message)
     except TypeError:
         return reply.failure.as_exception()
+
+
+def _is_same_kind(changed: Any, argument: Any) -> bool:
+    return type(changed) is (dict if type(argument) in MAPPINGS else type(argument))
 
 
 def _copy(value: Any) -> Any:

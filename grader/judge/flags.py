@@ -9,6 +9,10 @@ TINY_FLAG = (
     "settle this for the class, give the exercise atol=0 if their size matters, or an atol such as "
     "1e-6 if it does not."
 )
+NOISE_FLAG = (
+    "Points were lost to answers that are very close, and the reference's own answers move with "
+    "rounding. To settle this for the class, give the exercise an rtol and an atol."
+)
 NOTHING_CHECKED_FLAG = (
     "The reference returns nothing and changes no argument, so any code that raises no error "
     "passes. What it prints or draws is not compared."
@@ -29,6 +33,7 @@ _BY_OBSTACLE = {
     "limit": "Points were lost to the {} limit",
     "name clash": "Points may have been lost because `{}`, which it uses, is set again later",
     "other version": "Points were lost, but an earlier cell has another version of `{}`",
+    "set again": "Points may have been lost because `{}` is set a second time",
     "margin": "Points may have been lost because the method `{}` is outside its class",
     "weights": "Points may have been lost because parameters have other names than {}",
     "order": "Points may have been lost to the order in which `{}` makes its layers",

@@ -6,7 +6,13 @@ from msgspec.structs import replace
 
 from grader.course.fingerprint import digest
 from grader.execution.faults import in_words
-from grader.judge.flags import NOTHING_CHECKED_FLAG, TINY_FLAG, opaque_flag, review_flags
+from grader.judge.flags import (
+    NOISE_FLAG,
+    NOTHING_CHECKED_FLAG,
+    TINY_FLAG,
+    opaque_flag,
+    review_flags,
+)
 from grader.judge.group_credit import credit, group_results
 from grader.judge.trial import Trial
 from grader.records.result import Excerpt, Outcome, Status
@@ -32,6 +38,8 @@ def of_trial(name: str, trial: Trial, definition: Definition) -> Outcome:
         flags.append(opaque_flag(opaque))
     if trial.hangs_on_tiny_sizes:
         flags.append(TINY_FLAG)
+    elif trial.hangs_on_noise:
+        flags.append(NOISE_FLAG)
     return Outcome(
         name,
         _status(trial),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
@@ -16,6 +16,7 @@ from grader.values.codec import Handle, Malformed, decode
 from grader.values.difference import Difference
 
 T = TypeVar("T")
+_DOUBT = 100  # A few runs of the reference can miss noise that is this many times larger.
 
 
 @dataclass(eq=False)
@@ -74,6 +75,18 @@ class Trial:
             return False
         in_doubt = [reply for reply in self.replies if reply.is_in_doubt]
         return bool(in_doubt) and all(reply in in_doubt for reply in self.wrong)
+
+    @property
+    def hangs_on_noise(self) -> bool:
+        """Whether it fails only narrowly, where the reference's own answers are unsteady too."""
+        if any(reply.failure or not reply.case.is_near(reply.value) for reply in self.wrong):
+            return False
+        noisy = [each.widest_tolerance for each in self.cases if each.is_noisy]
+        if not noisy:
+            return False
+        rtol, atol = max(each.rtol for each in noisy), max(each.atol for each in noisy)
+        doubt = replace(noisy[0], rtol=_DOUBT * rtol, atol=_DOUBT * atol)
+        return not any(r.case.compare(r.value, r.case.expected, doubt) for r in self.wrong)
 
     @property
     def timed_out(self) -> bool:

@@ -88,7 +88,7 @@ def _without_the_answer(difference: Difference, value: Any, right: Any) -> str:
 
 
 def _mark_number(question: Number, value: Any) -> tuple[float, str, list[str]]:
-    tolerance = typed_tolerance(question.answer, question.tolerance)
+    tolerance = typed_tolerance(question.answer, question.allowed)
 
     def difference_from(number: float) -> Difference | None:
         # YAML's 1000000 has become a float, but is a count: 1000001 is not close to it.

@@ -26,6 +26,7 @@ class Obstacle(Struct, frozen=True, omit_defaults=True):
         "limit",
         "name clash",
         "other version",
+        "set again",
         "margin",
         "weights",
         "order",

@@ -27,7 +27,7 @@ class Handles:
         return encode_answer(value, self._export)
 
     def decode(self, data: bytes) -> Any:
-        return decode(data, self.resolve)
+        return decode(data, self.resolve, exact=True)
 
     def export_for_test(self, value: Any) -> Handle:
         if is_shared(value):

@@ -12,11 +12,13 @@ from grader.runner.failure import sendable
 from grader.runner.operations import SPECIAL_METHODS
 from grader.runner.protocol import Effects, ObjectClass
 from grader.values.codec import Export, Handle, Malformed, encode_except
+from grader.values.exact_types import MAPPINGS
 from grader.values.libraries import adapter_for
 from grader.values.pytorch.gradients import answer_remote
 from grader.values.pytorch.shared_tensors import is_shared
 
 _CONTAINERS = list, dict, set
+_WATCHED = *_CONTAINERS, *MAPPINGS
 _SCALARS = type(None), bool, int, float, complex, str, bytes, date, datetime, time, timedelta
 _DATA = frozenset({*_CONTAINERS, tuple, frozenset, *_SCALARS})
 _SPECIAL = {f"__{name}__": name for name in SPECIAL_METHODS}
@@ -50,7 +52,7 @@ class ObservedCall:
         mutable = [
             (number, each, self._content(each))
             for number, each in enumerate((*args, *kwargs.values()))
-            if type(each) in _CONTAINERS or (adapter_for(each) and not self._stays(each))
+            if type(each) in _WATCHED or (adapter_for(each) and not self._stays(each))
         ]
         value = None
         stderr, sys.stderr = sys.stderr, io.StringIO()  # A warning is not printed output.
@@ -63,7 +65,7 @@ class ObservedCall:
                     self._effects.returned_argument = number
                 try:
                     if self._content(each) != before:
-                        self._effects.changed[number] = self.encode(each)
+                        self._effects.changed[number] = self._as_data(each)
                 except Malformed:  # It now holds itself, say.
                     continue
         return value
@@ -79,7 +81,10 @@ class ObservedCall:
     def _content(self, value: Any) -> object:
         if type(value) is np.ndarray and not value.dtype.hasobject:  # The usual case, made quick.
             return value.shape, value.dtype, value.tobytes()
-        return self.encode(value)
+        return self._as_data(value)
+
+    def _as_data(self, argument: Any) -> bytes:
+        return self.encode(dict(argument) if type(argument) in MAPPINGS else argument)
 
     def _export(self, value: Any) -> Handle:
         handle = self._export_object(value)

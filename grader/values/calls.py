@@ -87,8 +87,8 @@ def _prepare(
         function = _as_function(call.operation)
     elif call.method:
         function = getattr(function, call.method)
-    kwargs = decode(call.kwargs, resolve_step) if call.kwargs else {}
-    return function, decode(call.args, resolve_step), kwargs
+    kwargs = decode(call.kwargs, resolve_step, exact=True) if call.kwargs else {}
+    return function, decode(call.args, resolve_step, exact=True), kwargs
 
 
 @lru_cache(maxsize=4096)

@@ -16,6 +16,7 @@ import msgspec
 import numpy as np
 
 from grader.values.adapter import MAX_DEPTH, Malformed
+from grader.values.exact_types import Parts, built_from, parts_of
 from grader.values.libraries import ADAPTERS, adapter_for
 from grader.values.plain import comparable
 from grader.values.script import Placeholder
@@ -58,8 +59,11 @@ Export = Callable[[Any], Handle]
 Resolve = Callable[[Handle], Any]
 
 
-def encode(value: object, export: Export) -> bytes:
-    """Return `value` as bytes. Whatever is not data becomes the handle that `export` gives."""
+def encode(value: object, export: Export, *, exact: bool = False) -> bytes:
+    """Return `value` as bytes. Whatever is not data becomes the handle that `export` gives.
+
+    With `exact`, a container such as a `Counter` keeps its type if it is decoded so too.
+    """
 
     def pack_other(other: Any, depth: int) -> object:
         if adapter := adapter_for(other):
@@ -68,7 +72,7 @@ def encode(value: object, export: Export) -> bytes:
                 return node
         return ["handle", *export(other)]
 
-    return _dump(_pack(value, pack_other, MAX_DEPTH))
+    return _dump(_pack(value, pack_other, MAX_DEPTH, exact))
 
 
 def encode_answer(value: object, export: Export) -> bytes:
@@ -89,7 +93,7 @@ def encode_except(value: object, export: Export, stays: Callable[[Any], bool]) -
         if kind in _SCALARS:
             return part
         if kind is int or kind is np.ndarray:
-            return _pack(part, as_handle, depth)
+            return _pack(part, as_handle, depth, exact=True)
         if depth and kind in _CONTAINERS:
             items = chain.from_iterable(part.items()) if kind is dict else part
             return [kind.__name__, *map(pack, items, repeat(depth - 1))]
@@ -97,7 +101,7 @@ def encode_except(value: object, export: Export, stays: Callable[[Any], bool]) -
             return as_handle(part, depth)
         if isinstance(part, _NUMPY_SCALARS):
             return ["scalar", pack(np.asarray(part), depth)]
-        return _pack(part, as_handle, depth)
+        return _pack(part, as_handle, depth, exact=True)
 
     def as_handle(part: Any, depth: int) -> object:
         return ["handle", *export(part)]
@@ -105,10 +109,10 @@ def encode_except(value: object, export: Export, stays: Callable[[Any], bool]) -
     return _dump(pack(value, MAX_DEPTH))
 
 
-def decode(data: bytes, resolve: Resolve) -> Any:
+def decode(data: bytes, resolve: Resolve, *, exact: bool = False) -> Any:
     """Return a new copy of the encoded value, or raise `Malformed`."""
     try:
-        return _unpack(_load(data), resolve, MAX_DEPTH)
+        return _unpack(_load(data), resolve, MAX_DEPTH, exact)
     except Malformed:
         raise
     except Exception as error:  # NumPy and pandas refuse bad parts in many ways.
@@ -132,7 +136,9 @@ def libraries_in(data: bytes) -> set[str]:
     return {name for name in in_use if name.encode() in data}
 
 
-def _pack(value: Any, other: Callable[[Any, int], object], depth: int) -> object:
+def _pack(
+    value: Any, other: Callable[[Any, int], object], depth: int, exact: bool = False
+) -> object:
     kind = type(value)
     if kind in _SCALARS:
         return value
@@ -141,19 +147,24 @@ def _pack(value: Any, other: Callable[[Any, int], object], depth: int) -> object
     if depth == 0:
         raise Malformed(f"it is nested more than {MAX_DEPTH} deep, or holds itself")
     depth -= 1
+    if exact and kind not in _CONTAINERS and (parts := parts_of(value)):
+        return ["exact", *[_pack(part, other, depth, exact) for part in parts]]
     if adapter := adapter_for(value):
-        node = adapter.pack(value, lambda part: _pack(part, other, depth))
+        node = adapter.pack(value, lambda part: _pack(part, other, depth, exact))
         if node is not NotImplemented:
             return node
     if isinstance(value, tuple):
-        return ["tuple", *[_pack(item, other, depth) for item in value]]
+        return ["tuple", *[_pack(item, other, depth, exact) for item in value]]
     if isinstance(value, _LISTED) and kind is not Placeholder:
-        return ["list", *[_pack(item, other, depth) for item in value]]
+        return ["list", *[_pack(item, other, depth, exact) for item in value]]
     if isinstance(value, Mapping):
-        return ["dict", *[_pack(part, other, depth) for pair in value.items() for part in pair]]
+        return [
+            "dict",
+            *[_pack(part, other, depth, exact) for pair in value.items() for part in pair],
+        ]
     if isinstance(value, set | frozenset):
         tag = "set" if isinstance(value, set) else "frozenset"
-        return [tag, *[_pack(item, other, depth) for item in value]]
+        return [tag, *[_pack(item, other, depth, exact) for item in value]]
     if isinstance(value, str):
         return str.__str__(value)
     if isinstance(value, int):
@@ -170,7 +181,7 @@ def _pack(value: Any, other: Callable[[Any, int], object], depth: int) -> object
     return other(value, depth)
 
 
-def _unpack(node: Any, resolve: Resolve, depth: int) -> Any:
+def _unpack(node: Any, resolve: Resolve, depth: int, exact: bool) -> Any:
     if type(node) is not list:
         if type(node) in _LEAVES:
             return node
@@ -179,11 +190,12 @@ def _unpack(node: Any, resolve: Resolve, depth: int) -> Any:
         raise Malformed(f"it is nested more than {MAX_DEPTH} deep")
     tag = node[0]
     if adapter := _BY_TAG.get(tag):
-        return adapter.unpack(tag, node[1:], lambda part: _unpack(part, resolve, depth - 1))
+        return adapter.unpack(tag, node[1:], lambda part: _unpack(part, resolve, depth - 1, exact))
     if tag == "handle":
         return resolve(msgspec.convert(node[1:], Handle))
     parts = [
-        part if type(part) in _LEAVES else _unpack(part, resolve, depth - 1) for part in node[1:]
+        part if type(part) in _LEAVES else _unpack(part, resolve, depth - 1, exact)
+        for part in node[1:]
     ]
     match tag:
         case "tuple":
@@ -196,6 +208,8 @@ def _unpack(node: Any, resolve: Resolve, depth: int) -> Any:
             return set(_keys(parts))
         case "frozenset":
             return frozenset(_keys(parts))
+        case "exact":
+            return built_from(Parts(*parts)) if exact else Parts(*parts).data
         case "int":
             return int(parts[0], 16)
         case "complex":

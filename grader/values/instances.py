@@ -15,6 +15,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from types import FrameType
 from typing import Any, Literal
 
@@ -74,6 +75,7 @@ class _Making:
 
     def source(self, names: Mapping[int, str]) -> str:
         variable, path = self.variable, self.address.path
+        write = partial(literal, names=names, exact=True)
         match self.action:
             case "name":
                 return ""
@@ -81,15 +83,15 @@ class _Making:
                 return f"{variable} = {path}.__new__({path})"
             case "call":
                 args, kwargs = self.data
-                parts = [literal(each, names) for each in args]
-                parts += [f"{key}={literal(each, names)}" for key, each in kwargs.items()]
+                parts = [write(each) for each in args]
+                parts += [f"{key}={write(each)}" for key, each in kwargs.items()]
                 return f"{variable} = {path}({', '.join(parts)})"
             case "set":
-                return f"{variable}.{self.attribute} = {literal(self.data, names)}"
+                return f"{variable}.{self.attribute} = {write(self.data)}"
         if self.attribute == _WEIGHTS:
             lines = (f"    {name!r}: {literal(each)},\n" for name, each in self.data.items())
             return _filling(variable, _WEIGHTS, f"{{\n{''.join(lines)}}}")
-        return _filling(variable, self.attribute, literal(self.data, names))
+        return _filling(variable, self.attribute, write(self.data))
 
 
 def _filling(variable: str, how: str, value: str) -> str:
@@ -111,7 +113,13 @@ class Instance:
 
     def handle(self, export: Export) -> Handle:
         sent = [
-            (each.variable, each.action, each.address, each.attribute, encode(each.data, export))
+            (
+                each.variable,
+                each.action,
+                each.address,
+                each.attribute,
+                encode(each.data, export, exact=True),
+            )
             for each in self.steps
         ]
         return Handle("instance", self.variable, "", msgspec.msgpack.encode(sent))
@@ -137,7 +145,7 @@ def building(resolve: Resolve, find: Callable[[Address], Any]) -> Resolve:
 
     def carry_out(steps: _Sent) -> None:
         for variable, action, address, attribute, data in steps:
-            value = decode(data, resolve_instance)
+            value = decode(data, resolve_instance, exact=True)
             if action == "set":
                 object.__setattr__(made[variable], attribute, value)
             elif action == "fill":

@@ -3,30 +3,43 @@
 import math
 from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
+from functools import partial
 from itertools import islice
 from typing import Any
 
+from grader.values import exact_types
 from grader.values.libraries import adapter_for
 from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
 from grader.values.script import Function
 
 
-def literal(value: Any, names: Mapping[int, str] | None = None, *, most: int | None = None) -> str:
+def literal(
+    value: Any,
+    names: Mapping[int, str] | None = None,
+    *,
+    most: int | None = None,
+    exact: bool = False,
+) -> str:
     """Return source that evaluates to `value`. `names` stand in for objects, by their `id`.
 
     With `most`, only that many characters are sure to be right, and a large value costs little.
+    With `exact`, a container such as a `Counter` keeps its type, and may need a `preamble`.
     """
     names = names or {}
     if most and adapter_for(value) and math.prod(getattr(value, "shape", ())) > most:
         return repr(value)
 
+    write = partial(literal, names=names, exact=exact)
+
     def each(values: Iterable[object]) -> str:
-        return ", ".join(literal(item, names, most=most) for item in islice(values, most))
+        return ", ".join(write(item, most=most) for item in islice(values, most))
 
     if id(value) in names:
         return names[id(value)]
+    if exact and (parts := exact_types.parts_of(value)):
+        return exact_types.source_of(parts, write)
     adapter = adapter_for(value)
-    if adapter and (source := adapter.source(value, lambda part: literal(part, names))):
+    if adapter and (source := adapter.source(value, write)):
         return source
     match value:
         case float() if not math.isfinite(value):
@@ -40,7 +53,7 @@ def literal(value: Any, names: Mapping[int, str] | None = None, *, most: int | N
         case set() | frozenset():
             return f"{{{each(sorted(value, key=literal))}}}" if value else "set()"
         case dict():
-            pairs = (f"{literal(key, names)}: {literal(v, names)}" for key, v in value.items())
+            pairs = (f"{write(key)}: {write(item)}" for key, item in value.items())
             return f"{{{', '.join(pairs)}}}"
         case date() if getattr(value, "tzinfo", None) is None:
             return f"np.datetime64({value.isoformat()!r}).item()"

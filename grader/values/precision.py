@@ -41,7 +41,7 @@ def typed_tolerance(right: Any, stated: float) -> Tolerance:
     """Return the tolerance for a value that a student types in, from the one that is stated."""
     default = Tolerance.for_floats(coarsest_epsilon(right))
     # The margin lets a value through that is off by exactly what is stated.
-    return replace(default, atol=stated * (1 + 1e-9) + 1e-12)
+    return replace(default, atol=stated * (1 + 1e-9) + min(1e-12, stated / 10 or 1))
 
 
 def tables_in(value: Any) -> list[LabelledRows]:

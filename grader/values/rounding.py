@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
+from itertools import product
 from typing import Any, TypeGuard
 
 import numpy as np
@@ -18,7 +19,9 @@ AskAgain = Callable[[Callable[..., Any]], Any]
 
 FLOAT32 = 2.0**-23  # Its machine epsilon.
 LARGE = 1e4  # The rounding errors of smaller inputs stay well within the default tolerance.
-_LARGE_SHARE = 1e-12  # An answer that moves by more of the largest input has jumped, as at a tie.
+# Noise is at most these shares of the largest input, or of the largest float in the answer.
+_LARGE_SHARE, _ANSWER_SHARE = 1e-12, 1e-3
+_BESIDE_ZERO = 1e-5  # A root makes this much of the noise in a difference that should be 0.
 _MARGIN = 100  # Another right solution may round this many times worse than the reference.
 _SCRAMBLERS = 0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93, 0xFF51AFD7ED558CCD
 
@@ -59,28 +62,31 @@ def answer_after(change: Change, ask_again: AskAgain, place: int | None = None) 
         return ask_again(make)
 
 
-def noise_in(answer: Any, ask_again: AskAgain) -> Floats:
-    """Return how far each float of the answer moves when the inputs' last digits change."""
+def most_noise(answer: Any, inputs: Any) -> float:
+    """Return the most by which an answer can move for rounding. More is a jump, as at a tie."""
+    return max(most for _, most in _probes(answer, inputs))
+
+
+def room_for_noise(answer: Any, inputs: Any, ask_again: AskAgain) -> Floats:
+    """Return how far rounding may take each float of the answer in another right solution."""
     floats = _numbers_in(answer)
-    noise = np.zeros_like(floats)
-    for scrambler in _SCRAMBLERS:
+    room = np.zeros_like(floats)
+    for (nudge, most), scrambler in product(_probes(answer, inputs), _SCRAMBLERS):
         # The nudged inputs may not be valid ones, and then they tell nothing.
         with suppress(Exception), np.errstate(all="ignore"):
-            again = answer_after(partial(_nudged_in_kind, scrambler), ask_again)
-            noise = np.fmax(noise, np.abs(_numbers_in(again).reshape(floats.shape) - floats))
-    return noise
+            again = answer_after(partial(nudge, scrambler), ask_again)
+            moved = np.abs(_numbers_in(again).reshape(floats.shape) - floats)
+            room = np.fmax(room, np.where(moved <= most, np.minimum(_MARGIN * moved, most), 0))
+    return room
 
 
-def most_noise(largest_input: float) -> float:
-    return min(_LARGE_SHARE * largest_input, 0.1)
-
-
-def large_atol(answer: Any, noise: Floats, largest_input: float, rtol: float) -> float:
-    """Return the tolerance that covers the noise which `rtol` does not."""
-    most = most_noise(largest_input)
-    is_uncovered = (noise <= most) & (noise > rtol * sizes_in(answer) / _MARGIN)
-    atol = min(_MARGIN * float(noise.max(initial=0, where=is_uncovered)), most)
-    return atol and power_of_ten(atol)
+def _probes(answer: Any, inputs: Any) -> list[tuple[Callable[[int, Any], Any], float]]:
+    """Return ways to nudge the inputs, each with the largest move that it can put down to noise."""
+    of_answer = max(_ANSWER_SHARE * largest_in(answer), _BESIDE_ZERO)
+    if (largest := largest_in(inputs, "fi")) <= LARGE:
+        return [(_floats_nudged, of_answer)]
+    of_inputs = min(_LARGE_SHARE * largest, 0.1)
+    return [(_floats_nudged, max(of_answer, of_inputs)), (_integers_moved, of_inputs)]
 
 
 def power_of_ten(number: float) -> float:
@@ -152,11 +158,18 @@ def _nudged(scrambler: int, array: Any) -> Any:
     return (floats * (1 - _steps(scrambler, floats) * np.finfo(kind).eps)).astype(kind)
 
 
-def _nudged_in_kind(scrambler: int, array: Any) -> Any:
-    """Small whole numbers may be labels or counts, so they do not move. Integers stay integers."""
-    is_float = array.dtype.kind == "f"
-    moved = _nudged(scrambler, array) if is_float else array - _steps(scrambler, array)
-    return np.where(is_whole(array) & (np.abs(array) <= LARGE), array, moved)
+def _floats_nudged(scrambler: int, array: Any) -> Any:
+    """Small whole numbers may be labels or counts, so they do not move."""
+    if array.dtype.kind != "f":
+        return array
+    return np.where(is_whole(array) & (np.abs(array) <= LARGE), array, _nudged(scrambler, array))
+
+
+def _integers_moved(scrambler: int, array: Any) -> Any:
+    """Large ones move by a little, which leaves a result such as a mean residue as it was."""
+    if array.dtype.kind == "f":
+        return array
+    return np.where(np.abs(array) <= LARGE, array, array - _steps(scrambler, array))
 
 
 NUDGES: list[Change] = [partial(_nudged, scrambler) for scrambler in _SCRAMBLERS]

@@ -10,12 +10,23 @@ import numpy as np
 from grader.values.pytorch import weights
 
 _TORCH = re.compile(r"(?<![\w.'\"/])torch\.[\w.]+(?:\(|, |\)|\]|$)")  # And not in a sentence.
-_SUBMODULE = re.compile(r"(?<![\w.'\"/])((?:scipy|sklearn)\.[a-z_]+)\.[\w.]+\(")
+_STANDARD = (
+    "argparse",
+    "collections",
+    "fractions",
+    "functools",
+    "itertools",
+    "math",
+    "operator",
+    "types",
+)
+_MODULE = re.compile(rf"(?<![\w.'\"/])((?:scipy|sklearn)\.[a-z_]+|{'|'.join(_STANDARD)})\.[\w.]+\(")
+KNOWN_MODULES = "np", "torch", "scipy", "sklearn", *_STANDARD
 
 
 def preamble(source: str) -> list[str]:
     """Return the statements that have to come before `source`."""
-    imports = [f"import {module}" for module in sorted(set(_SUBMODULE.findall(source)))]
+    imports = [f"import {module}" for module in sorted(set(_MODULE.findall(source)))]
     if "use_weights(" in source:
         return [*imports, "import torch", weights.USE_WEIGHTS]
     return [*imports, "import torch"] if _TORCH.search(source) else imports

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from grader.values.scope import scope_for
+from grader.values.scope import KNOWN_MODULES, scope_for
 
 # Set while an assignment's modules are imported.
 functions_made: ContextVar[list[Function]] = ContextVar("functions_made")
@@ -138,6 +138,8 @@ class Script:
                 'apply takes a built-in, a name such as "np.sum", or a Function. '
                 "To call something of the student's, write script.own(function)(...)"
             )
+        if (first := name.partition(".")[0]) not in KNOWN_MODULES and not hasattr(builtins, first):
+            raise TypeError(f"apply knows only the built-ins, and {', '.join(KNOWN_MODULES)}")
         return self._operate(f"{name}({places})", *args, *kwargs.values())
 
     def check(self, result: Any) -> None:
@@ -212,6 +214,23 @@ def _both_ways(sign: str) -> tuple[Callable[..., Placeholder], Callable[..., Pla
     return _operator(f"{{}} {sign} {{}}"), _operator(f"{{}} {sign} {{}}", reflected=True)
 
 
+def _subscript(index: Any) -> tuple[str, list[Any]]:
+    """Return what stands between the brackets, with a `{}` for each of the parts."""
+    parts: list[Any] = []
+
+    def written(item: Any) -> str:
+        if isinstance(item, slice):
+            ends = item.start, item.stop, item.step
+            return ":".join("" if e is None else written(e) for e in ends).removesuffix(":")
+        if item is ...:
+            return "..."
+        parts.append(item)
+        return "{}"
+
+    has_axes = type(index) is tuple and len(index) > 1
+    return ", ".join(map(written, index)) if has_axes else written(index), parts
+
+
 class Placeholder:
     """The result that a step of a script will have."""
 
@@ -236,22 +255,14 @@ class Placeholder:
             self._script.apply(setattr, self, name, value)
 
     def __getitem__(self, index: Any) -> Placeholder:
-        parts: list[Any] = []
-
-        def written(item: Any) -> str:
-            if isinstance(item, slice):
-                ends = item.start, item.stop, item.step
-                return ":".join("" if e is None else written(e) for e in ends).removesuffix(":")
-            if item is ...:
-                return "..."
-            parts.append(item)
-            return "{}"
-
-        has_axes = type(index) is tuple and len(index) > 1
-        inside = ", ".join(map(written, index)) if has_axes else written(index)
+        inside, parts = _subscript(index)
         return self._script._operate(f"{{}}[{inside}]", self, *parts)
 
-    __setitem__ = _operator("{}.__setitem__({}, {})")
+    def __setitem__(self, index: Any, value: Any) -> None:
+        inside, parts = _subscript(index)
+        key = inside if inside == "{}" else f"np.s_[{inside}]"
+        self._script._operate(f"{{}}.__setitem__({key}, {{}})", self, *parts, value)
+
     __add__, __radd__ = _both_ways("+")
     __sub__, __rsub__ = _both_ways("-")
     __mul__, __rmul__ = _both_ways("*")

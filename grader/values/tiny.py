@@ -36,6 +36,7 @@ _SHARE = 1e-3  # Of a tiny answer, which it may be off by.
 _STEADY, _STEADY_FLOAT32 = 1e-5, 3e-4
 _UNDERFLOW_FLOAT32 = 1e-30
 _LEAST_NOISE, _MOST_NOISE = 1e-19, 1e-13  # Of arithmetic on numbers of ordinary size.
+_THREE_DECIMALS = 0.0005
 _MOST_ARGUMENTS = 6
 _MOST_STEPS = 200_000
 
@@ -44,6 +45,13 @@ class TinySize(IntEnum):
     IRRELEVANT = 0
     IN_DOUBT = 1
     MATTERS = 2
+
+
+def default_for_typed(right: Any) -> float:
+    """Return three decimals as the tolerance, or two digits where that would let 0 pass."""
+    largest = largest_in(right)
+    is_small = _UNDERFLOW < largest <= _THREE_DECIMALS and not _LEAST_NOISE < largest < _MOST_NOISE
+    return largest / 20 if is_small else _THREE_DECIMALS
 
 
 def has_tiny(answer: Any) -> bool:

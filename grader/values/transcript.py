@@ -97,7 +97,7 @@ def _step_source(
 ) -> list[str]:
     """Return an assignment for each argument that goes into a variable, and then the call."""
     given: list[tuple[int | str, object]] = [*enumerate(step.args), *step.kwargs.items()]
-    written = {key: literal(value, names) for key, value in given}
+    written = {key: literal(value, names, exact=True) for key, value in given}
     if step.operation:
         operands = (
             f"({each})" if each[0] == "-" and "**" in step.operation else each

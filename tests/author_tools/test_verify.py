@@ -210,6 +210,30 @@ def test_rows_that_an_index_points_to_are_no_tie_but_the_first_k_may_be(make_cou
         assert [finding.text.split()[0] for finding in check_ties(grader)] == ["first"]
 
 
+def test_an_order_that_is_not_compared_or_not_chosen_is_pointed_out(make_course):
+    reference = """
+        def ranked(scores): return dict(sorted(scores.items(), key=lambda pair: pair[1]))
+        def means(table): return table[["b", "a"]].mean()
+        def first_means(table): return table[["a", "b"]].mean()
+        def total(matrix): return matrix.sum()
+    """
+    draws = """
+        import pandas as pd, scipy.sparse
+        exercise(one.ranked, points=1)(lambda rng, size: dict(zip("abc", rng.random(3))))
+        for each in one.means, one.first_means:
+            exercise(each, points=1)(lambda r, n: pd.DataFrame(r.random((n, 3)), None, [*"abc"]))
+        exercise(one.total, points=1)(lambda rng, n: scipy.sparse.csr_matrix(rng.random((n, 2))))
+    """
+    files = {
+        "reference/one.py": reference,
+        "assignments/one/exercises.py": IMPORTS + textwrap.dedent(draws),
+        "assignments/one/assignment.yaml": "title: One",
+    }
+
+    with Grader(load_assignment(find_course(make_course(files)), "one")) as grader:
+        assert [finding.text.split()[0] for finding in check_ties(grader)] == ["ranked", "means"]
+
+
 def test_what_is_only_printed_is_not_mutated():
     source = "def step(n):\n    if n:\n        print(n + 1, max(n, 2))\n    return n + 1\n"
 

@@ -191,3 +191,37 @@ def test_the_templates_blank_matching_is_unanswered(answer):
 
 def test_a_typeset_minus_is_a_minus(grade):
     assert grade("knn", "LABEL_A = '\N{MINUS SIGN}'")["LABEL_A"].credit == 1
+
+
+@pytest.fixture(scope="module")
+def small_answers(make_course):
+    question = (
+        "- {name: Q_RATE, kind: number, title: R, prompt: R, points: 1, answer: 0.0003, why: R}"
+    )
+    exercise = "from grader import typed_in\nfrom reference import hw\n"
+    return make_course(
+        {
+            "reference/hw.py": "LIMIT = 8.99e-5",
+            "assignments/hw/assignment.yaml": "title: H",
+            "assignments/hw/exercises.py": exercise + "typed_in(hw, 'LIMIT', 'L', points=1)",
+            "assignments/hw/questions.yaml": question,
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    ("limit", "rate", "credit"), [(9e-5, 3e-4, 1), (0, 0, 0), (-4e-4, 7e-4, 0)]
+)
+def test_a_small_typed_answer_has_to_be_of_the_right_size(
+    grade, small_answers, limit, rate, credit
+):
+    graded = grade("hw", f"LIMIT = {limit}\nQ_RATE = {rate}", small_answers)
+
+    assert [each.credit for each in graded.result.outcomes] == [credit, credit]
+
+
+def test_an_answer_whose_name_is_used_again_is_flagged(grade, small_answers):
+    graded = grade("hw", "LIMIT = 9e-5\nfor LIMIT in range(3): pass\nQ_RATE = 1", small_answers)
+
+    assert "`LIMIT` is set a second time" in graded["LIMIT"].flags[0]
+    assert graded["Q_RATE"].flags == []

@@ -20,6 +20,7 @@ class Stack:
     def __add__(self, other): return Stack([*self, *other])
     def __eq__(self, other): return self._items == other._items
     def __lt__(self, other): return len(self) < len(other)
+    def __neg__(self): return Stack(self._items[::-1])
     def pop(self):
         if not self._items: raise Empty("nothing to pop")
         return self._items.pop()
@@ -38,6 +39,7 @@ def squares(n): return [i * i for i in range(1, n + 1)]
 def total(n): return sum(squares(n))
 def greet(name): print("Hello,", name)
 def noise(): return np.random.rand(), __import__("random").random()
+def last_after(change): return change(Stack([1, 2]))[-1]
 def draw(rng): return rng.random()
 def grow(items, array, frame):
     items.append(1); array *= 2; frame["b"] = 0
@@ -104,6 +106,7 @@ def test_patched(monkeypatch):
         things.total(2)
     monkeypatch.undo()
     assert things.total(2) == 5
+def test_callback(): assert things.last_after(lambda stack: -stack) == 1
 def test_generator_argument():
     assert things.draw(np.random.default_rng(1)) == np.random.default_rng(1).random()
 def test_seeded():

@@ -86,6 +86,7 @@ FREED = Tolerance(any_row_order=True)
     ("answer", "expected", "in_order", "in_any_order"),
     [
         (SERIES.copy(), SERIES, True, True),
+        ({0: 2.0, 1: 1.0}, pd.Series([1.0, 2.0]).groupby(np.arange(2)).mean(), False, False),
         (SERIES.tolist(), SERIES, True, True),
         (SERIES[::-1], SERIES, False, True),
         (SERIES.set_axis([*"abb"]), SERIES, False, False),

@@ -52,6 +52,7 @@ def batches(rng, size):
     script.check(script.apply(len, data))
     script.check(next(script.apply(iter, data)))
     data.items = [1, 2, 3]
+    data.items[1:] = [script.apply("types.SimpleNamespace", n=2).n, 3]
     script.check(script.apply(list, data))
     script.check(script.apply(Function("lambda d: {len(b) for b in d}"), data))
     return script

@@ -64,13 +64,13 @@ def _written_out(case: Case, rule: str | None) -> checker.PublicCase:
     setup, call = source_of(case)
     expected = judged_by = None
     if rule:
-        inputs = (literal(each, case.names()) for each in case.script.inputs)
+        inputs = (literal(each, case.names(), exact=True) for each in case.script.inputs)
         judged_by = f"{rule}({', '.join(['answer', *inputs])})"
     elif case.exercise.rule is None or case.reference_answer is None:
         expected = _source_of_answer(case, case.expected)
     setup = [*(line for line in preamble(expected or judged_by or "") if line not in setup), *setup]
     return checker.PublicCase(
-        case.group, call, setup, expected, judged_by, case.seed, case.tolerance
+        case.group, call, setup, expected, judged_by, case.seed, case.widest_tolerance
     )
 
 

@@ -24,7 +24,7 @@ class Check(Enum):
     MISTAKES = "Each known mistake is caught, and gets its own hint"
     CONSTANTS = "A constant with the worked examples keeps at most a quarter"
     DETERMINISM = "The cases are the same in every run"
-    TIES = "No accepted answer hangs on chance, or on an accidental order of rows"
+    TIES = "No accepted answer hangs on chance, on rounding or on an accidental order"
     SIDE_EFFECTS = "Each change to an argument is checked"
     METRICS = "Held-out labels are kept apart, and the reference is on each curve"
     MUTANTS = "The cases catch the mutants of the reference"

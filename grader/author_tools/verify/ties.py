@@ -1,10 +1,11 @@
-"""Noticing an unfair tie: one accepted answer, which chance or the order of rows decides."""
+"""Noticing an unfair tie: one accepted answer, which chance, rounding or an order decides."""
 
 import ast
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from grader.course.cases.case import Case
 from grader.course.cases.drawing import changed_case
 from grader.errors import GraderError
 from grader.pipeline.stages import Grader
-from grader.syntax import definition_of, last_name
+from grader.syntax import definition_of, last_name, words_in
 from grader.values.adapter import LabelledRows
 from grader.values.compare import compare
 from grader.values.literal import literal
@@ -25,6 +26,7 @@ from grader.values.precision import tables_in
 from grader.values.tolerance import Tolerance
 
 _LARGEST_CASE = 100_000  # Bytes.
+_QUICK, _ERRATIC = 0.5, 1e-3  # Seconds for a case, and an `rtol`.
 # These leave rows in an order of pandas' choosing, which another right solution need not have.
 _LEAVE_AN_ORDER = {"crosstab", "groupby", "merge", "pivot", "pivot_table", "unique", "value_counts"}
 _SET_AN_ORDER = {
@@ -42,12 +44,16 @@ def check_ties(grader: Grader) -> Iterator[Finding]:
     solution = Solution(grader.assignment)
     for scorer in grader.judge.case_scorers.values():
         exercise, cases = scorer.exercise, scorer.scored.cases
+        if finding := _sorted_dict(exercise, cases):
+            yield finding
         if exercise.order_matters:
             continue
         used = solution.names_used_by([exercise.address.top])
         if finding := (
             _by_chance(exercise, cases)
+            or _by_rounding(exercise, cases)
             or _accidental_order(exercise, cases, used)
+            or _order_of_columns(exercise, cases, used)
             or _by_order_of_rows(exercise, cases, used)
         ):
             yield finding
@@ -61,6 +67,18 @@ def _by_chance(exercise: Exercise, cases: list[Case]) -> Finding | None:
         f"{exercise.name} draws random numbers, and accepts only the reference's own draws. Accept "
         "every answer\nwith `accepts`. If the handout names each draw, in order, say "
         "order_matters=True.",
+    )
+
+
+def _by_rounding(exercise: Exercise, cases: list[Case]) -> Finding | None:
+    """Slight noise is allowed for. Where it grows this much, as in an optimiser, it is erratic."""
+    quick = (case for case in cases if case.reference_seconds < _QUICK and exercise.rtol is None)
+    if not any(case.is_noisy and case.widest_tolerance.rtol >= _ERRATIC for case in quick):
+        return None
+    return Finding(
+        Check.TIES,
+        f"{exercise.name} magnifies rounding errors, so right code may miss its answers. Draw "
+        "inputs on which it\nconverges, state an rtol, or judge the answer with `accepts`.",
     )
 
 
@@ -120,10 +138,46 @@ def _accidental_order(exercise: Exercise, cases: list[Case], used: set[str]) -> 
     return None
 
 
+def _order_of_columns(exercise: Exercise, cases: list[Case], used: set[str]) -> Finding | None:
+    """Point out a result with a row for each column of an input, in an order of its own."""
+    if exercise.any_row_order or exercise.rule or used & _SET_AN_ORDER:
+        return None
+    for case in cases:
+        given = [table.names for table in tables_in([step.args for step in case.script.steps])]
+        for table, names in product(tables_in(case.expected), filter(None, given)):
+            in_order = [name for name in names if name in table.labels]
+            if len(in_order) == len(table.labels) and in_order != table.labels:
+                return Finding(
+                    Check.TIES,
+                    f"{exercise.name} accepts its rows in one order, which is not that of the "
+                    "input's columns.\nSay any_row_order=True. If the handout asks for this "
+                    "order, say order_matters=True.",
+                    f"One answer is {literal(case.reference_answer, most=200)}",
+                )
+    return None
+
+
+def _sorted_dict(exercise: Exercise, cases: list[Case]) -> Finding | None:
+    """Point out that the order of a dict's keys is not compared, if the reference sets one."""
+    found = definition_of(exercise.reference)
+    if exercise.any_row_order or exercise.rule or not found:
+        return None
+    returned = (each.value for each in ast.walk(found[0]) if isinstance(each, ast.Return))
+    if not any(each and words_in(each) & _SET_AN_ORDER for each in returned):
+        return None
+    if not any(isinstance(case.expected, dict) and len(case.expected) > 1 for case in cases):
+        return None
+    return Finding(
+        Check.TIES,
+        f"{exercise.name} sorts a dict, but the order of a dict is not compared. If the handout "
+        "asks for it,\ncheck `list(answer)` with `accepts`. If not, say any_row_order=True.",
+    )
+
+
 def _tables(cases: list[Case]) -> Iterator[list[int]]:
     """Yield the positions of the arguments that have rows, grouped where they share them."""
     arguments = enumerate(zip(*(case.script.inputs for case in cases), strict=False))
-    sequences = {position: each for position, each in arguments if all(map(is_sequence, each))}
+    sequences = {position: each for position, each in arguments if all(map(_has_rows, each))}
     by_lengths = defaultdict(list)
     for position, values in sequences.items():
         by_lengths[tuple(map(len, values))].append(position)
@@ -136,6 +190,11 @@ def _tables(cases: list[Case]) -> Iterator[list[int]]:
         are_images = all(getattr(sequences[p][0], "ndim", 0) > 2 for p in positions)
         if not (are_coordinates or are_pointed_to or are_sorted or are_images):
             yield positions
+
+
+def _has_rows(value: Any) -> bool:
+    """A named tuple's items are no rows, and a sparse matrix has no `len`."""
+    return is_sequence(value) and not (hasattr(value, "_fields") or hasattr(value, "toarray"))
 
 
 def _are_indices(values: Any, length: int) -> bool:
@@ -156,7 +215,9 @@ def _is_ascending(values: Any) -> bool:
 
 def _changes(case: Case, positions: list[int], sorts: bool) -> Iterator[str]:
     # Unless the reference sorts, a table's rows may just follow those of the inputs.
-    tolerance = case.tolerance if sorts else replace(case.tolerance, any_row_order=True)
+    tolerance = replace(
+        case.widest_tolerance, any_row_order=case.exercise.any_row_order or not sorts
+    )
     count = len(case.script.inputs[positions[0]])
     shuffled = np.random.default_rng(case.seed).permutation(count).tolist()
     for order in [*range(count)][::-1], shuffled:

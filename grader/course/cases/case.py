@@ -17,7 +17,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.course.authoring import Exercise, Role
-from grader.course.cases.tolerance import tolerance_of
+from grader.course.cases.tolerance import near_tolerance, tolerance_of, widest_tolerance
 from grader.course.loading.importing import instructors_code
 from grader.course.loading.usage import own_seconds
 from grader.errors import GraderError
@@ -173,6 +173,23 @@ class Case:
     def tolerance(self) -> Tolerance:
         return tolerance_of(self)
 
+    @cached_property
+    def near_tolerance(self) -> Tolerance | None:
+        return near_tolerance(self)
+
+    @cached_property
+    def widest_tolerance(self) -> Tolerance:
+        """It takes several runs of the reference, so it is used only for an answer that is near."""
+        return widest_tolerance(self)
+
+    @property
+    def is_noisy(self) -> bool:
+        return self.widest_tolerance != self.tolerance
+
+    def is_near(self, answer: Any) -> bool:
+        near = self.near_tolerance
+        return near is not None and self.compare(answer, self.expected, near) is None
+
     def compare(
         self, answer: Any, expected: Any, tolerance: Tolerance | None = None
     ) -> Difference | None:
@@ -193,6 +210,8 @@ class Case:
         """Return what is wrong with `answer`, if anything."""
         if (rule := self.exercise.rule) is None:
             found = self.compare(answer, self.expected)
+            if found and found.kind == "value" and self.is_near(answer):
+                found = self.compare(answer, self.expected, self.widest_tolerance)
             return _UNCHANGED if found and self._is_unchanged(answer) else found
         try:
             verdict = self._apply_rule(lambda *inputs: rule(plain(answer), *inputs))
@@ -251,7 +270,7 @@ class Case:
     def _encode(self, arguments: object) -> bytes:
         if self.exercise.takes_instances:
             arguments = self.instances.replace(arguments)
-        return encode(arguments, self._export)
+        return encode(arguments, self._export, exact=True)
 
     def _resolver(self) -> Resolve:
         return building(self._resolve, self.exercise.home.find)

@@ -7,8 +7,15 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from grader.values import rounding
 from grader.values.precision import coarsest_epsilon, default_tolerance, on_one_scale
+from grader.values.rounding import (
+    FLOAT32,
+    most_noise,
+    power_of_ten,
+    room_for_noise,
+    sizes_in,
+    was_float32,
+)
 from grader.values.tiny import TinySize, has_tiny, is_all_tiny, tiny_atol, tiny_size
 from grader.values.tolerance import Tolerance
 
@@ -16,23 +23,49 @@ if TYPE_CHECKING:
     from grader.course.cases.case import Case
 
 _VOTES = 7
+_NEAR = 0.01  # An answer that is off by a larger share is not off for rounding.
 
 
 def tolerance_of(case: Case) -> Tolerance:
     """It follows the coarsest float type in the case, unless the author has stated one."""
-    exercise, inputs = case.exercise, _inputs(case)
-    tolerance = default_tolerance(_epsilon(case), inputs)
-    if exercise.atol is None and exercise.rule is None:
-        # Beside an ordinary value, a tiny one may be worked out from it, as `1 - p` is.
-        is_strict = case.tiny_size is TinySize.MATTERS and is_all_tiny(case.reference_answer)
-        if is_strict and (atol := _tiny_atol(case)):
-            tolerance = replace(tolerance, atol=atol)
-        elif not tolerance.of_largest:
-            tolerance = replace(tolerance, atol=_float64_atol(case, inputs))
+    exercise = case.exercise
+    tolerance = default_tolerance(_epsilon(case), _inputs(case))
+    # Beside an ordinary value, a tiny one may be worked out from it, as `1 - p` is.
+    if case.tiny_size is TinySize.MATTERS and is_all_tiny(case.reference_answer):
+        tolerance = replace(tolerance, atol=_tiny_atol(case) or tolerance.atol)
     if case.weights:  # A gradient that cancels out keeps the rounding error of the others.
         tolerance = on_one_scale(tolerance, case.reference_answer)
     tolerance = tolerance.overridden(exercise.rtol, exercise.atol)
     return replace(tolerance, any_row_order=exercise.any_row_order)
+
+
+def near_tolerance(case: Case) -> Tolerance | None:
+    """Return the most that the reference's own noise could excuse, if the default allows for it."""
+    exercise, answer = case.exercise, case.reference_answer
+    is_default = exercise.rule is None and exercise.atol is None and _epsilon(case) < FLOAT32
+    # An author who states a finer `rtol` is asking for careful arithmetic.
+    if not is_default or case.tolerance.rtol < Tolerance.rtol or not sizes_in(answer).size:
+        return None
+    rtol = max(case.tolerance.rtol, _NEAR)
+    return replace(case.tolerance, rtol=rtol, atol=most_noise(answer, _inputs(case)))
+
+
+def widest_tolerance(case: Case) -> Tolerance:
+    """Return the case's tolerance, with room for the noise in the reference's own answer."""
+    usual, answer = case.tolerance, case.reference_answer
+    if case.near_tolerance is None:
+        return usual
+    room, sizes = room_for_noise(answer, _inputs(case), case.ask_the_reference), sizes_in(answer)
+    is_short = room > usual.atol + usual.rtol * sizes
+    # Where possible it goes by each entry's size, so that a large one hides no bug in a small one.
+    by_size = is_short & (room <= _NEAR * sizes) & (case.exercise.rtol is None)
+    rtol = (room[by_size] / sizes[by_size]).max(initial=0)
+    atol = room[is_short & ~by_size].max(initial=0)
+    return replace(
+        usual,
+        rtol=max(usual.rtol, rtol and power_of_ten(rtol)),
+        atol=max(usual.atol, atol and power_of_ten(atol)),
+    )
 
 
 def tiny_size_in(scored: list[Case]) -> TinySize:
@@ -71,22 +104,9 @@ def _epsilon(case: Case) -> float:
     # Working out the reference's answer also sets `answer_epsilon`.
     in_expected = coarsest_epsilon([case.expected, case.reference_answer])
     epsilon = max(in_expected, case.answer_epsilon, coarsest_epsilon(_inputs(case)))
-    is_widened = epsilon < rounding.FLOAT32 and rounding.was_float32(case.reference_answer)
-    return rounding.FLOAT32 if is_widened else epsilon
+    is_widened = epsilon < FLOAT32 and was_float32(case.reference_answer)
+    return FLOAT32 if is_widened else epsilon
 
 
 def _inputs(case: Case) -> list[Any]:
     return [*((step.args, step.kwargs) for step in case.script.steps), *case.weights]
-
-
-def _float64_atol(case: Case, inputs: Any) -> float:
-    """Go above the default for the noise of large inputs."""
-    default, answer = Tolerance(), case.reference_answer
-    rtol = default.rtol if case.exercise.rtol is None else case.exercise.rtol
-    # An author who states a finer `rtol` is asking for careful arithmetic.
-    if rtol < default.rtol or (largest := rounding.largest_in(inputs, "fi")) <= rounding.LARGE:
-        return default.atol
-    if (rtol * rounding.sizes_in(answer) >= rounding.most_noise(largest)).all():
-        return default.atol
-    noise = rounding.noise_in(answer, case.ask_the_reference)
-    return max(default.atol, rounding.large_atol(answer, noise, largest, rtol))

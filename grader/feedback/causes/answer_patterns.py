@@ -144,7 +144,7 @@ def _misses_of_content(failing: list[Reply]) -> Iterator[tuple[Cause, _Test]]:
     # The names of the student's own types are theirs to choose, so they are not repeated.
     if kind != wanted and "object of type" not in kind:
         cause = wherever("wrong_kind", f"it is {kind}, where {wanted} is asked for")
-        yield cause, lambda reply: _kinds(reply) == kinds
+        yield cause, lambda reply: _kinds(reply) == kinds and _is_refused_for_its_kind(reply)
 
 
 def _arguments(case: Case) -> list[Named]:
@@ -238,6 +238,12 @@ def _is_wrong_only_at(place: int, reply: Reply) -> bool:
         return False
     repaired = [right[i] if i == place else item for i, item in enumerate(reply.value)]
     return not reply.case.has_other_answers() and reply.case.difference(repaired) is None
+
+
+def _is_refused_for_its_kind(reply: Reply) -> bool:
+    """Some kinds will do for others, as a dict will for a Series."""
+    found = reply.difference
+    return found is not None and found.kind in ("type", "missing") and not found.path
 
 
 def _kinds(reply: Reply) -> tuple[str, str]:

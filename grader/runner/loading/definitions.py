@@ -102,6 +102,8 @@ class Definitions:
                 definition.obstacles += self._in_earlier_cells(name, chosen.statement)
                 for clash in {each.subject: each for each in reversed(clashes)}.values():
                     self._history.note(Redefined(clash.place, clash.subject))
+            elif chosen and not definition.obstacles:
+                definition.obstacles += self._set_again(name, chosen.statement)
         return definition
 
     def _describe(
@@ -144,6 +146,13 @@ class Definitions:
         first = next((each for each in written if each.defines_code()), graded)
         is_other = first.is_main and first.file != graded.file and first.lines() != graded.lines()
         return [Obstacle("other version", name, first.place)] if is_other else []
+
+    def _set_again(self, name: str, graded: Statement) -> list[Obstacle]:
+        """Later code may use an answer's name for something else, as `for K in ...` does."""
+        written = (each.statement for each in self._bindings[name] if not each.is_stub())
+        return (
+            [] if next(written, graded) is graded else [Obstacle("set again", name, graded.place)]
+        )
 
     def _chosen(self, name: str) -> _Binding | None:
         bindings = self._bindings[name]

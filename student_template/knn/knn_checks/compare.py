@@ -100,7 +100,20 @@ def _compare_number(
         close = abs(answer - expected) <= allowed < math.inf
     except OverflowError:
         close = False
-    return None if close else _wrong_value(answer, expected)
+    if close or (expected == 0 and _is_root_of_noise(answer, allowed)):
+        return None
+    return _wrong_value(answer, expected)
+
+
+def _is_root_of_noise(answer: Any, allowed: float) -> bool:
+    """Say whether its square is a rounding error, as a point's distance to itself often is.
+
+    Where large terms cancel, what is left is a few units of their last binary place.
+    """
+    if not (isinstance(answer, float) and 0 < answer < 0.01 and answer**2 <= allowed):
+        return False
+    units = math.frexp(answer**2)[0] * 64
+    return units > 0 and math.isclose(units, round(units), rel_tol=1e-6)
 
 
 def _compare_options(

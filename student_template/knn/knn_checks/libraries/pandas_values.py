@@ -24,8 +24,7 @@ class PandasAdapter(Adapter):
 
         match value:
             case pd.DataFrame() | pd.Series():
-                labels = value.index.tolist()
-                is_numbered = value.index.name is None and labels == list(range(len(labels)))
+                labels, is_numbered = value.index.tolist(), _is_numbered(value.index)
                 if isinstance(value, pd.Series):
                     return LabelledRows(labels, None, [_array(value)], is_numbered)
                 columns = list(map(_array, _columns(value)))
@@ -91,11 +90,18 @@ def _array(column: Any) -> Array:
     return items
 
 
+def _is_numbered(index: Any) -> bool:
+    """The classes 0, 1 and 2 of a `groupby` look like the numbers of rows, but are not a range."""
+    import pandas as pd
+
+    is_range = isinstance(index, pd.RangeIndex) and index.name is None
+    return not len(index) or (is_range and (index.start, index.step) == (0, 1))
+
+
 def _index_source(index: Any, write: Callable[[Any], str]) -> str:
     if index.name is not None:
         return f", index={write(index)}"
-    labels = index.tolist()
-    return "" if labels == list(range(len(labels))) else f", index={write(labels)}"
+    return "" if _is_numbered(index) else f", index={write(index.tolist())}"
 
 
 def _dtype_source(column: Any) -> str:

@@ -1,0 +1,88 @@
+"""Containers that do more than a list, dict or array does, and so keep their type as inputs.
+
+A student's code may rely on `counts[missing]`, `step.reward` or `*` between matrices.
+"""
+
+from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
+from collections.abc import Callable
+from copy import deepcopy
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+MAPPINGS = Counter, OrderedDict, defaultdict
+_FACTORIES = int, float, str, bool, list, set, dict
+
+
+class Parts(NamedTuple):
+    kind: str
+    data: Any  # What the value counts as wherever its type does not matter.
+    detail: Any = None
+
+
+def parts_of(value: Any) -> Parts | None:
+    """Return None for a value of any other type."""
+    match value:
+        case Counter():
+            return Parts("Counter", dict(value))
+        case OrderedDict():
+            return Parts("OrderedDict", dict(value))
+        case defaultdict() if factory := value.default_factory:
+            default = factory()
+            is_endless = getattr(default, "default_factory", None) is factory
+            return None if is_endless else Parts("defaultdict", dict(value), default)
+        case deque():
+            return Parts("deque", list(value), value.maxlen)
+        case tuple() if fields := getattr(value, "_fields", None):
+            return Parts("namedtuple", tuple(value), (type(value).__name__, tuple(fields)))
+        case np.matrix():
+            return Parts("matrix", np.asarray(value))
+        case np.ndarray() if value.dtype.names:
+            return Parts("records", value.tolist(), value.dtype.descr)
+        case np.ndarray() if hasattr(value, "mask"):
+            return Parts("masked", np.asarray(value), np.ma.getmaskarray(value))
+    return None
+
+
+def built_from(parts: Parts) -> Any:
+    """Undo `parts_of`. Making a class is slow, so the judge never does this for a student."""
+    return _BUILDERS[parts.kind](parts.data, parts.detail)
+
+
+def source_of(parts: Parts, write: Callable[[Any], str]) -> str:
+    kind, data, detail = parts
+    match kind:
+        case "defaultdict":
+            is_empty = type(detail) in _FACTORIES and not detail
+            factory = type(detail).__name__ if is_empty else f"lambda: {write(detail)}"
+            return f"collections.defaultdict({factory}, {write(data)})"
+        case "deque" if detail is not None:
+            return f"collections.deque({write(data)}, maxlen={detail})"
+        case "namedtuple":
+            made = f"collections.namedtuple({detail[0]!r}, {' '.join(detail[1])!r})"
+            return f"{made}({', '.join(map(write, data))})"
+        case "matrix":
+            return f"np.matrix({write(data)})"
+        case "masked":
+            return f"np.ma.masked_array({write(data)}, {write(detail)})"
+        case "records":
+            return f"np.array({write(data)}, dtype={write(detail)})"
+    return f"collections.{kind}({write(data)})"
+
+
+@lru_cache(maxsize=64)
+def _named_tuple(name: str, fields: tuple[str, ...]) -> Any:
+    return namedtuple(name, fields, rename=True)
+
+
+_BUILDERS: dict[str, Callable[[Any, Any], Any]] = {
+    "Counter": lambda data, _: Counter(data),
+    "OrderedDict": lambda data, _: OrderedDict(data),
+    "defaultdict": lambda data, default: defaultdict(partial(deepcopy, default), data),
+    "deque": deque,
+    "namedtuple": lambda data, detail: _named_tuple(*detail)(*data),
+    "matrix": lambda data, _: np.asarray(data).view(np.matrix),
+    "masked": lambda data, mask: np.ma.masked_array(data, mask),  # `np.ma` is slow to import.
+    "records": np.array,
+}
