@@ -204,7 +204,7 @@ class Session:
 
     def encode(self, value: object) -> bytes:
         """Encode for this runner, which may then call any callable in the value."""
-        encoded = encode_except(value, self._export, _stays_here)
+        encoded = encode_except(value, self._export, _stays_here, exact=True)
         self._answer_bytes = max(self._answer_bytes, 4 * len(encoded))
         return encoded
 

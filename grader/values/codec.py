@@ -85,7 +85,9 @@ def encode_answer(value: object, export: Export) -> bytes:
     return _dump(_pack(value, pack_other, MAX_DEPTH))
 
 
-def encode_except(value: object, export: Export, stays: Callable[[Any], bool]) -> bytes:
+def encode_except(
+    value: object, export: Export, stays: Callable[[Any], bool], *, exact: bool = False
+) -> bytes:
     """Encode a value for a test, which may look at types. What `stays` becomes a handle."""
 
     def pack(part: Any, depth: int) -> object:
@@ -93,7 +95,7 @@ def encode_except(value: object, export: Export, stays: Callable[[Any], bool]) -
         if kind in _SCALARS:
             return part
         if kind is int or kind is np.ndarray:
-            return _pack(part, as_handle, depth, exact=True)
+            return _pack(part, as_handle, depth, exact)
         if depth and kind in _CONTAINERS:
             items = chain.from_iterable(part.items()) if kind is dict else part
             return [kind.__name__, *map(pack, items, repeat(depth - 1))]
@@ -101,7 +103,7 @@ def encode_except(value: object, export: Export, stays: Callable[[Any], bool]) -
             return as_handle(part, depth)
         if isinstance(part, _NUMPY_SCALARS):
             return ["scalar", pack(np.asarray(part), depth)]
-        return _pack(part, as_handle, depth, exact=True)
+        return _pack(part, as_handle, depth, exact)
 
     def as_handle(part: Any, depth: int) -> object:
         return ["handle", *export(part)]
@@ -110,7 +112,10 @@ def encode_except(value: object, export: Export, stays: Callable[[Any], bool]) -
 
 
 def decode(data: bytes, resolve: Resolve, *, exact: bool = False) -> Any:
-    """Return a new copy of the encoded value, or raise `Malformed`."""
+    """Return a new copy of the encoded value, or raise `Malformed`.
+
+    The judge never asks for `exact` types from a runner's bytes, since that may make a class.
+    """
     try:
         return _unpack(_load(data), resolve, MAX_DEPTH, exact)
     except Malformed:
@@ -158,10 +163,8 @@ def _pack(
     if isinstance(value, _LISTED) and kind is not Placeholder:
         return ["list", *[_pack(item, other, depth, exact) for item in value]]
     if isinstance(value, Mapping):
-        return [
-            "dict",
-            *[_pack(part, other, depth, exact) for pair in value.items() for part in pair],
-        ]
+        items = chain.from_iterable(value.items())
+        return ["dict", *[_pack(item, other, depth, exact) for item in items]]
     if isinstance(value, set | frozenset):
         tag = "set" if isinstance(value, set) else "frozenset"
         return [tag, *[_pack(item, other, depth, exact) for item in value]]

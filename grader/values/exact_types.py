@@ -46,7 +46,7 @@ def parts_of(value: Any) -> Parts | None:
 
 
 def built_from(parts: Parts) -> Any:
-    """Undo `parts_of`. Making a class is slow, so the judge never does this for a student."""
+    """Undo `parts_of`."""
     return _BUILDERS[parts.kind](parts.data, parts.detail)
 
 

@@ -61,7 +61,7 @@ class MetricRun:
     def call(self, fenced: _Fenced, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         path = f"{fenced._path}()"
         self.steps.setdefault(path, MetricCall(fenced._path, args, kwargs))
-        (own_args, own_kwargs), content = _copy((args, kwargs), _unfenced)
+        (own_args, own_kwargs), content = _copy((args, kwargs), _unfenced, exact=True)
         self.first_arguments = self.first_arguments or digest(content)
         self.libraries |= libraries_in(content)
         key = path, tuple(map(_size, [*args, *kwargs.values()]))
@@ -178,7 +178,7 @@ class Baseline:
             ) from None
 
 
-def _copy(value: Any, stand_for: Callable[[Any], Any]) -> tuple[Any, bytes]:
+def _copy(value: Any, stand_for: Callable[[Any], Any], *, exact: bool = False) -> tuple[Any, bytes]:
     """Return a copy as it would cross to a runner, and its bytes. Only data is copied."""
     others: list[Any] = []
 
@@ -186,8 +186,8 @@ def _copy(value: Any, stand_for: Callable[[Any], Any]) -> tuple[Any, bytes]:
         others.append(stand_for(other))
         return Handle("judge", str(len(others) - 1), "")
 
-    content = encode(value, export, exact=True)
-    return decode(content, lambda handle: others[int(handle.key)], exact=True), content
+    content = encode(value, export, exact=exact)
+    return decode(content, lambda handle: others[int(handle.key)], exact=exact), content
 
 
 def _unfenced(value: Any) -> Any:
