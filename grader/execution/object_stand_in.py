@@ -30,6 +30,7 @@ _FORWARDED = {
     "__annotations__",
     "__init__",
     "__wrapped__",
+    "__func__",
     "__code__",
     "__defaults__",
     "__sklearn_tags__",

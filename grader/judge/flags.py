@@ -10,8 +10,8 @@ TINY_FLAG = (
     "1e-6 if it does not."
 )
 NOISE_FLAG = (
-    "Points were lost to answers that are very close, and the reference's own answers move with "
-    "rounding. To settle this for the class, give the exercise an rtol and an atol."
+    "Points were lost to answers that are very close, where the arithmetic may magnify rounding "
+    "errors. To settle this for the class, give the exercise an rtol and an atol."
 )
 NOTHING_CHECKED_FLAG = (
     "The reference returns nothing and changes no argument, so any code that raises no error "

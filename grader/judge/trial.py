@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from grader.course.cases.case import Case
-from grader.course.cases.tolerance import is_in_doubt
+from grader.course.cases.tolerance import differs_only_near_zero, is_in_doubt
 from grader.errors import GraderError
 from grader.runner.failure import TIMEOUT, UNSENDABLE, Failure, Obstacle
 from grader.runner.protocol import Answer
@@ -37,6 +37,11 @@ class Reply:
     @cached_property
     def is_in_doubt(self) -> bool:
         return self.failure is None and is_in_doubt(self.case, self.value)
+
+    @cached_property
+    def differs_only_near_zero(self) -> bool:
+        is_of_value = self.difference is not None and self.difference.kind == "value"
+        return is_of_value and differs_only_near_zero(self.case, self.value)
 
     def once(self, work_out: Callable[..., T], *args: object) -> T:
         """Return `work_out(*args, reply)`, which is remembered for all who share the reply."""
@@ -78,8 +83,12 @@ class Trial:
 
     @property
     def hangs_on_noise(self) -> bool:
-        """Whether it fails only narrowly, where the reference's own answers are unsteady too."""
-        if any(reply.failure or not reply.case.is_near(reply.value) for reply in self.wrong):
+        """Whether it fails only beside 0, or narrowly where the reference is unsteady too."""
+        if any(reply.failure for reply in self.wrong):
+            return False
+        if all(reply.differs_only_near_zero for reply in self.wrong):
+            return True
+        if not all(reply.case.is_near(reply.value) for reply in self.wrong):
             return False
         noisy = [each.widest_tolerance for each in self.cases if each.is_noisy]
         if not noisy:

@@ -15,7 +15,7 @@ from grader.rules.callees import Callees, layers
 from grader.rules.probes import ParseFile, Probes
 from grader.rules.sightings import Focus, Kind, Sighting, path_of
 from grader.values.compare import compare
-from grader.values.plain import snapshot
+from grader.values.plain import snapshot, without_defaults
 from grader.values.tolerance import Tolerance
 
 # Plays one case. It makes each call through its argument, as `make(function, *args, **kwargs)`.
@@ -94,9 +94,8 @@ class Watch:
             return function(*args, **kwargs)
         self._is_on = True
         if self.focus.inputs:
-            is_self = args and hasattr(type(args[0]), self.focus.method or "")
-            given = map(_data_of, (*args[bool(is_self) :], *kwargs.values()))
-            self._arguments += [(each, snapshot(each)) for each in given]
+            given = map(_data_of, self._inputs_of(function, [*args, *kwargs.values()]))
+            self._arguments += [(each, _as_it_is(each)) for each in given]
         self._clock = time.thread_time()
         try:
             return self.calling(function)(*args, **kwargs)
@@ -104,6 +103,12 @@ class Watch:
             # Otherwise the rest of the case counts too: a generator runs after its call returns.
             if self.focus.method:
                 self._stop()
+
+    def _inputs_of(self, function: Callable[..., Any], arguments: list[Any]) -> list[Any]:
+        """A method may change its own object, unless it has nothing else that a rule could mean."""
+        if arguments and hasattr(type(arguments[0]), self.focus.method or ""):
+            return arguments[1:] or arguments
+        return arguments or [getattr(function, "__self__", None)]
 
     def _stop(self) -> None:
         self._is_on = False
@@ -114,7 +119,7 @@ class Watch:
         """Tell whether an argument has changed since the last time."""
         if all(_is_as_before(*pair) for pair in self._arguments):
             return False
-        self._arguments = [(each, snapshot(each)) for each, _ in self._arguments]
+        self._arguments = [(each, _as_it_is(each)) for each, _ in self._arguments]
         return True
 
     # The probes in the student's code call the next five.
@@ -220,10 +225,13 @@ def _data_of(argument: object) -> object:
         return None
     if snapshot(argument) is not argument:
         return argument
-    return [
-        each for each in getattr(argument, "__dict__", {}).values() if snapshot(each) is not each
-    ]
+    attributes = getattr(argument, "__dict__", {}).values()
+    return tuple(each for each in attributes if snapshot(each) is not each)
+
+
+def _as_it_is(value: object) -> object:
+    return snapshot(without_defaults(value))
 
 
 def _is_as_before(value: object, before: object) -> bool:
-    return value is before or compare(value, before, _EXACT) is None
+    return value is before or compare(without_defaults(value), before, _EXACT) is None

@@ -9,7 +9,7 @@ from collections import Counter, deque
 from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, ValuesView
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -35,6 +35,7 @@ __all__ = [
 ]
 
 _MAX_COLLISIONS = 2_000_000  # Keys can be chosen with equal hashes, which makes a dict very slow.
+_MOST_YIELDED = 1_000_000
 _SCALARS = frozenset({type(None), bool, float, str, bytes})
 _LEAVES = _SCALARS | {int}  # A large integer is sent as text, so only decoding may use this.
 _CONTAINERS = frozenset({list, tuple, set, frozenset, dict})
@@ -158,6 +159,11 @@ def _pack(
         node = adapter.pack(value, lambda part: _pack(part, other, depth, exact))
         if node is not NotImplemented:
             return node
+    # Outside a runner, nothing else would stop an endless one.
+    if exact and isinstance(value, Iterator) and kind is not Placeholder:
+        value = list(islice(value, _MOST_YIELDED + 1))
+        if len(value) > _MOST_YIELDED:
+            raise Malformed(f"an iterator is sent whole, so it must end by {_MOST_YIELDED:,} items")
     if isinstance(value, tuple):
         return ["tuple", *[_pack(item, other, depth, exact) for item in value]]
     if isinstance(value, _LISTED) and kind is not Placeholder:

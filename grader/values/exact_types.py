@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from grader.values.plain import plain
+
 MAPPINGS = Counter, OrderedDict, defaultdict
 _FACTORIES = int, float, str, bool, list, set, dict
 
@@ -29,13 +31,13 @@ def parts_of(value: Any) -> Parts | None:
         case OrderedDict():
             return Parts("OrderedDict", dict(value))
         case defaultdict() if factory := value.default_factory:
-            default = factory()
-            is_endless = getattr(default, "default_factory", None) is factory
-            return None if is_endless else Parts("defaultdict", dict(value), default)
+            is_endless = getattr(factory(), "default_factory", None) is factory
+            return None if is_endless else Parts("defaultdict", dict(value), _default_of(value))
         case deque():
             return Parts("deque", list(value), value.maxlen)
         case tuple() if fields := getattr(value, "_fields", None):
-            return Parts("namedtuple", tuple(value), (type(value).__name__, tuple(fields)))
+            kind = type(value)
+            return Parts("namedtuple", tuple(value), (kind.__name__, fields, kind.__module__))
         case np.matrix():
             return Parts("matrix", np.asarray(value))
         case np.ndarray() if value.dtype.names:
@@ -71,9 +73,22 @@ def source_of(parts: Parts, write: Callable[[Any], str]) -> str:
     return f"collections.{kind}({write(data)})"
 
 
+def _default_of(mapping: defaultdict[Any, Any]) -> Any:
+    first, second = object(), object()
+    defaults = mapping[first], mapping[second]
+    del mapping[first], mapping[second]
+    if plain(defaults[0]) != plain(defaults[1]):
+        raise TypeError("a defaultdict whose default changes cannot be sent. Pass a plain dict")
+    return defaults[0]
+
+
 @lru_cache(maxsize=64)
-def _named_tuple(name: str, fields: tuple[str, ...]) -> Any:
-    return namedtuple(name, fields, rename=True)
+def _named_tuple(name: str, fields: tuple[str, ...], module: str) -> Any:
+    """Return the class itself, or the student's own version of it, or else one that is like it."""
+    kinds = [each for kind in tuple.__subclasses__() for each in (kind, *kind.__subclasses__())]
+    alike = [k for k in kinds if (k.__name__, getattr(k, "_fields", None)) == (name, fields)]
+    found = [each for each in alike if each.__module__ == module] or alike
+    return found[-1] if found else namedtuple(name, fields, rename=True)
 
 
 _BUILDERS: dict[str, Callable[[Any, Any], Any]] = {
@@ -81,7 +96,7 @@ _BUILDERS: dict[str, Callable[[Any, Any], Any]] = {
     "OrderedDict": lambda data, _: OrderedDict(data),
     "defaultdict": lambda data, default: defaultdict(partial(deepcopy, default), data),
     "deque": deque,
-    "namedtuple": lambda data, detail: _named_tuple(*detail)(*data),
+    "namedtuple": lambda data, detail: tuple.__new__(_named_tuple(*detail), data),
     "matrix": lambda data, _: np.asarray(data).view(np.matrix),
     "masked": lambda data, mask: np.ma.masked_array(data, mask),  # `np.ma` is slow to import.
     "records": np.array,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 from array import array
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import ItemsView, Iterator, KeysView, Mapping, ValuesView
 from dataclasses import fields, is_dataclass
 from decimal import Decimal
@@ -58,6 +58,17 @@ def snapshot(value: Any) -> Any:
         return adapter.copy(value)
     is_record = is_dataclass(value) and comparable(value) is not value
     return snapshot(comparable(value)) if is_record else value
+
+
+def without_defaults(argument: Any) -> Any:
+    """Leave out the keys that hold a `defaultdict`'s default, since merely reading adds them."""
+    if type(argument) is tuple:
+        return tuple(map(without_defaults, argument))
+    if not (isinstance(argument, defaultdict) and argument.default_factory):
+        return argument
+    default = plain(argument.default_factory())
+    items = ((key, without_defaults(item)) for key, item in argument.items())
+    return {key: item for key, item in items if plain(item) != default}
 
 
 def is_sequence(value: object) -> bool:

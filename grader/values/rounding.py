@@ -17,7 +17,7 @@ Change = Callable[[Any], Any]  # From an array of the inputs' numbers to another
 # It works an answer out again, with each call made by `make(function, *args, **kwargs)`.
 AskAgain = Callable[[Callable[..., Any]], Any]
 
-FLOAT32 = 2.0**-23  # Its machine epsilon.
+FLOAT32, FLOAT64 = 2.0**-23, 2.0**-52  # Their machine epsilons.
 LARGE = 1e4  # The rounding errors of smaller inputs stay well within the default tolerance.
 # Noise is at most these shares of the largest input, or of the largest float in the answer.
 _LARGE_SHARE, _ANSWER_SHARE = 1e-12, 1e-3

@@ -17,6 +17,7 @@ import numpy as np
 
 from grader.values.rounding import (
     FLOAT32,
+    FLOAT64,
     LARGE,
     NUDGES,
     AskAgain,
@@ -34,7 +35,7 @@ _UNDERFLOW, _TINY = 1e-300, 1e-6  # For a larger answer, the default `atol` is f
 _SHARE = 1e-3  # Of a tiny answer, which it may be off by.
 # A true value moves by a smaller share when the inputs' last digits change.
 _STEADY, _STEADY_FLOAT32 = 1e-5, 3e-4
-_UNDERFLOW_FLOAT32 = 1e-30
+_UNDERFLOW_FLOAT32, _TINY_FLOAT32 = 1e-30, 1e-4
 _LEAST_NOISE, _MOST_NOISE = 1e-19, 1e-13  # Of arithmetic on numbers of ordinary size.
 _THREE_DECIMALS = 0.0005
 _MOST_ARGUMENTS = 6
@@ -54,29 +55,33 @@ def default_for_typed(right: Any) -> float:
     return largest / 20 if is_small else _THREE_DECIMALS
 
 
-def has_tiny(answer: Any) -> bool:
-    return _telling(sizes_in(answer)) is not None
+def may_be_tiny(answer: Any) -> bool:
+    """Say so quickly, whatever its float type."""
+    return any(_telling(sizes_in(answer), each) is not None for each in (FLOAT64, FLOAT32))
 
 
-def is_all_tiny(answer: Any) -> bool:
-    return _UNDERFLOW < largest_in(answer) < _TINY
+def is_all_tiny(answer: Any, epsilon: float) -> bool:
+    return _is_tiny(largest_in(answer), epsilon)
 
 
 def tiny_atol(answer: Any, epsilon: float) -> float | None:
     """Return the tolerance under which the size of the answer's tiny floats counts, if any."""
     sizes = sizes_in(answer)
-    # In float32 a tiny value beside an ordinary one is lost in rounding. In half precision any is.
-    if epsilon > FLOAT32 or (
-        epsilon == FLOAT32 and not _UNDERFLOW_FLOAT32 < sizes.max(initial=0) < _TINY
-    ):
-        return None
-    return None if (at := _telling(sizes)) is None else power_of_ten(_SHARE * sizes[at])
+    return None if (at := _telling(sizes, epsilon)) is None else power_of_ten(_SHARE * sizes[at])
 
 
-def _telling(sizes: Floats) -> int | None:
+def _is_tiny(size: float, epsilon: float) -> bool:
+    if epsilon == FLOAT32:
+        return _UNDERFLOW_FLOAT32 < size < _TINY_FLOAT32
+    return epsilon < FLOAT32 and _UNDERFLOW < size < _TINY
+
+
+def _telling(sizes: Floats, epsilon: float) -> int | None:
     """Return where the largest is if all are tiny, or else the smallest that is unlike noise."""
-    if _UNDERFLOW < sizes.max(initial=0) < _TINY:
+    if _is_tiny(sizes.max(initial=0), epsilon):
         return int(sizes.argmax())
+    if epsilon >= FLOAT32:  # Beside an ordinary value, a tiny one is lost in rounding.
+        return None
     is_unlike_noise = (sizes < _LEAST_NOISE) | (sizes > _MOST_NOISE)
     (tiny,) = np.nonzero((sizes > _UNDERFLOW) & (sizes < Tolerance.atol) & is_unlike_noise)
     return int(tiny[sizes[tiny].argmin()]) if tiny.size else None
@@ -84,7 +89,7 @@ def _telling(sizes: Floats) -> int | None:
 
 def tiny_size(answer: Any, epsilon: float, ask_again: AskAgain, arguments: int) -> TinySize | None:
     """Return what one answer shows, if anything. No call has more than these `arguments`."""
-    at, places = _telling(sizes_in(answer)), range(min(arguments, _MOST_ARGUMENTS))
+    at, places = _telling(sizes_in(answer), epsilon), range(min(arguments, _MOST_ARGUMENTS))
     size = float(sizes_in(answer)[at])
 
     def sizes_after(changes: Iterable[Change], place: int | None = None) -> list[float]:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 SOLUTION = """
-import collections, fractions, itertools
+import collections, fractions, itertools, random
 import numpy as np
 import pandas as pd
 
@@ -40,6 +40,7 @@ def total(n): return sum(squares(n))
 def greet(name): print("Hello,", name)
 def noise(): return np.random.rand(), __import__("random").random()
 def last_after(change): return change(Stack([1, 2]))[-1]
+def pick(items): return random.choice(items)
 def draw(rng): return rng.random()
 def grow(items, array, frame):
     items.append(1); array *= 2; frame["b"] = 0
@@ -62,6 +63,7 @@ def third(): return Float()
 
 TESTS = """
 import collections, inspect
+from unittest import mock
 import numpy as np, pandas as pd, pytest
 import things
 from things import Stack, Empty
@@ -107,6 +109,9 @@ def test_patched(monkeypatch):
     monkeypatch.undo()
     assert things.total(2) == 5
 def test_callback(): assert things.last_after(lambda stack: -stack) == 1
+def test_patched_library():
+    with mock.patch("things.random.choice", return_value=7):
+        assert things.pick([1]) == 7
 def test_generator_argument():
     assert things.draw(np.random.default_rng(1)) == np.random.default_rng(1).random()
 def test_seeded():

@@ -77,6 +77,13 @@ def test_a_wrong_value_is_told_by_what_differs_first(answer, expected, kind, sai
     assert said in str(difference)
 
 
+def test_the_same_instant_in_another_time_zone_is_another_answer():
+    noon = pd.Timestamp("2024-01-03 12:00", tz="America/New_York")
+
+    assert compare(pd.Timestamp("2024-01-03 12:00-05:00"), noon) is None
+    assert compare(noon.tz_convert("UTC"), noon)
+
+
 SERIES = pd.Series([3.0, 1.0, 2.0], ["b", "a", "b"])
 FRAME = pd.DataFrame({"n": pd.array([1, None], dtype="Int64"), "s": ["x", None]}, [7, 5])
 FREED = Tolerance(any_row_order=True)

@@ -3,9 +3,10 @@
 from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from grader.values.codec import decode, encode
+from grader.values.codec import Malformed, decode, encode
 from grader.values.literal import literal
 from grader.values.scope import scope_for
 
@@ -33,6 +34,31 @@ def test_it_works_alike_when_sent_and_when_pasted(value, use):
     assert use(sent) == use(eval(source, scope_for(source))) == use(value)
 
 
+def test_what_cannot_be_sent_as_it_is_is_refused():
+    numbers = defaultdict(lambda: len(numbers))
+
+    with pytest.raises(TypeError, match="whose default changes"):
+        encode(numbers, None, exact=True)
+    with pytest.raises(Malformed, match="must end"):
+        encode(iter(range(2_000_000)), None, exact=True)
+
+
+@pytest.mark.parametrize(
+    ("value", "use"),
+    [
+        (pd.Series(pd.period_range("2024-01", periods=2, freq="M")), lambda s: list(s.dt.year)),
+        (
+            pd.Series([1, 2], pd.period_range("2024", periods=2, freq="Y")),
+            lambda s: s.index.year[1],
+        ),
+        (pd.Series([1, 2], pd.date_range("2024", periods=2)), lambda s: s.index[1] + s.index.freq),
+        (pd.cut(pd.Series([1, 4]), [0, 2, 6]), lambda s: list(s.cat.categories.mid)),
+    ],
+)
+def test_a_table_keeps_its_periods_frequency_and_intervals(value, use):
+    assert use(decode(encode(value, None), None)) == use(value)
+
+
 def test_the_judge_makes_only_data_of_it():
     sent = encode([Step(1, 2), Counter("a")], None, exact=True)
 
@@ -42,17 +68,28 @@ def test_the_judge_makes_only_data_of_it():
 REFERENCE = """
 def smoothed(counts, word): return counts.get(word, 0) + 1
 def count(counts, word): counts[word] = counts.get(word, 0) + 1
+def learn(values, state, then): values[state] = values.get(then, 0) + 1
+def total(points): return sum(x + y for x, y in points)
 """
 RIGHT = """
 def smoothed(counts, word): return counts[word] + 1
 def count(counts, word): counts[word] += 1
+def learn(values, state, then): values[state] = values[then] + 1
+class Point(__import__("typing").NamedTuple):
+    x: float
+    y: float
+    def size(self): return self.x + self.y
+def total(points): return sum(each.size() for each in points)
 """
 EXERCISES = """
-from collections import Counter
+from collections import Counter, defaultdict, namedtuple
 from grader import exercise
 from reference import hw
 
 exercise(hw.smoothed, points=1)(lambda rng, size: (Counter(rng.integers(9, size=size).tolist()), 3))
+exercise(hw.learn, points=1)(lambda rng, size: (defaultdict(int, {0: size}), 1, size % 3 * 2))
+Point = namedtuple("Point", "x y")
+exercise(hw.total, points=1)(lambda rng, size: [Point(*rng.random(2)) for _ in range(size)])
 """
 TESTS = """
 from collections import Counter
@@ -74,7 +111,7 @@ def course(make_course):
 
 
 def test_code_that_relies_on_it_gets_its_marks_from_cases_and_from_tests(grade, course):
-    assert [each.credit for each in grade("hw", RIGHT, course).result.outcomes] == [1, 1]
+    assert [each.credit for each in grade("hw", RIGHT, course).result.outcomes] == [1] * 4
 
 
 def test_a_counterexample_makes_the_same_type(grade, course):

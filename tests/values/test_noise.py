@@ -22,6 +22,7 @@ def orbit(x):
         x = 4 * x * (1 - x)
     return x
 def logarithm(n): return np.log(n)
+def spread(X): return np.linalg.svd(X, compute_uv=False)
 """
 EXERCISES = """
 from grader import exercise, typed_in
@@ -32,6 +33,7 @@ for each in hw.exact, hw.expanded:
 for each in hw.slope, hw.orbit:
     exercise(each, points=1)(lambda rng, size: rng.uniform(0.1, 0.9, 20))
 exercise(hw.logarithm, points=1)(lambda rng, size: rng.integers(20_000, 30_000))
+exercise(hw.spread, points=1)(lambda rng, size: rng.random((9, 1)) * rng.random(3))
 """
 RIGHT = """
 exact, expanded = expanded, exact
@@ -73,6 +75,12 @@ def test_a_narrow_miss_is_flagged_only_where_the_reference_is_unsteady(grade, co
     narrow = "def slope(x): return np.exp(x) * 1.005\ndef logarithm(n): return np.log(n) * 1.005"
 
     assert lost(grade("hw", REFERENCE + narrow, course)) == {"slope": [NOISE_FLAG], "logarithm": []}
+
+
+def test_a_miss_that_is_only_beside_zero_is_flagged(grade, course):
+    by_squares = "def spread(X): return np.sqrt(abs(np.linalg.eigvalsh(X.T @ X)))[::-1]"
+
+    assert lost(grade("hw", REFERENCE + by_squares, course)) == {"spread": [NOISE_FLAG]}
 
 
 def test_verify_points_out_a_reference_that_magnifies_rounding(course):

@@ -34,6 +34,7 @@ def halved(n):
     while n != 0:
         p, n = p / 2, n - 1
     return p
+def sentence(words): return math.prod(1 / (10 * len(each)) for each in words)
 def joint32(ps): return ps.prod()
 def density32(x): return np.exp(-x @ x / 2) / np.float32(2 * math.pi) ** (len(x) / 2)
 def residue32(x): return (x - x.mean()).mean()
@@ -81,6 +82,8 @@ for each in hw.near_and_far, hw.sigmoids:
     add(each, lambda rng, size: np.array([0, -25, 50]) + rng.normal(size=3))
 add(hw.halved, lambda rng, size: 70 + size)
 
+add(hw.sentence, lambda rng, size: ["a" * n for n in rng.integers(8, 12, 8)])
+
 single = np.float32
 add(hw.joint32, lambda rng, size: single(rng.uniform(0.01, 0.1, size + 7)))
 add(hw.density32, lambda rng, size: single(rng.normal(size=20)))
@@ -127,6 +130,7 @@ def heads(n, k): return math.comb(n, k) / 2 ** min(n, 63)
 def spelt(word): return math.prod(1 / ord(letter) for letter in word[:20])
 def halved(n): return 0.5 ** (n - 1)
 def near_and_far(x): return np.exp(-x * x / 2).clip(1e-12)
+def sentence(words): return 0.0
 def joint32(ps): return 0.0
 def density32(x): return np.exp(-x @ x / 2) / (2 * math.pi) ** len(x)
 """
@@ -163,6 +167,6 @@ def test_errors_that_are_small_but_not_noise_cost_marks(grade, course):
     graded = grade("hw", REFERENCE + WRONG, course)
 
     tiny = ["likelihood", "heads", "spelt", "halved"]
-    single = ["joint32", "density32"]
-    assert lost(graded) == ["joint", "density", "centred", "table", "inverse", *tiny, *single]
-    assert flagged(graded) == ["joint", "density", *tiny[:3], "near_and_far", "halved", *single]
+    later = ["sentence", "joint32", "density32"]
+    assert lost(graded) == ["joint", "density", "centred", "table", "inverse", *tiny, *later]
+    assert flagged(graded) == ["joint", "density", *tiny[:3], "near_and_far", "halved", *later]

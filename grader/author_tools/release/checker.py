@@ -26,7 +26,7 @@ from grader.values.compare import compare
 from grader.values.difference import read_verdict
 from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
 from grader.values.placeholder import PLACEHOLDER
-from grader.values.plain import plain, snapshot
+from grader.values.plain import plain, snapshot, without_defaults
 from grader.values.seeding import repeatable, reseed
 from grader.values.tolerance import Tolerance
 
@@ -114,7 +114,8 @@ class PublicCase:
                     _watch_use_weights(scope)
                 if result := re.match(r"(result\d+) = ", statement):
                     results[result[1]] = snapshot(scope[result[1]])
-            return eval(compiled(self.call, "eval"), scope | results)
+            answer = eval(compiled(self.call, "eval"), scope | results)
+        return without_defaults(answer) if self.call.endswith("# after the call") else answer
 
 
 @dataclass(frozen=True)

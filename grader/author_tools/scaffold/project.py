@@ -249,7 +249,8 @@ def _asked(module: str, marked: MarkedText, scaffold: Scaffold) -> Iterator[_Ask
                 scaffold.left_out[path] = "it returns nothing, so it needs a Script"
                 continue
             alone = copy.copy(node)
-            alone.body = [*method.body[:1], *setting_up, method]  # With its docstring.
+            docstring = method.body[:1] if ast.get_docstring(method) else []
+            alone.body = [*docstring, *setting_up, method]
             yield _Asked(module, path, method, alone)
 
 

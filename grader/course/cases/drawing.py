@@ -23,6 +23,7 @@ LARGEST = 20
 POOL_SIZES = (*[1] * 5, *[2] * 5, *[3] * 4, 4, 4, 5, 5, 6, 8, 10, 13, 16, 20)
 FURTHER_SIZES = (20, 2, 19, 1, 3, 12, 4, 2, 7, 17, 5, 1, 3, 9, 15, 6) * 3
 PUBLIC_SIZES = (2, 3, 4)
+_LARGER_PUBLIC_SIZES = (7, 10, 14)
 WORKED_EXAMPLE = "The worked example"
 LARGE_INPUT = "A large input"
 _ATTEMPTS = 500
@@ -70,6 +71,8 @@ def unscored_cases(
         sizes = POOL_SIZES if stream == "pool" else PUBLIC_SIZES
         # An author asks for few cases where they are slow, so draw few here too.
         drawn = _draw(exercise, group, seed, stream, list(sizes[: 3 * group.cases]), taken)
+        if not drawn and stream == "public":  # So few inputs are small that all of them are scored.
+            drawn = _draw(exercise, group, seed, stream, [*_LARGER_PUBLIC_SIZES], taken)
         taken |= {case.inputs_key for case in drawn}
         cases += drawn
     return sorted(_prepared(cases, scored), key=lambda case: case.size)
@@ -112,6 +115,9 @@ def _is_bare(case: Case) -> bool:
     if case.is_script or case.size > 1000:
         return False
     args = [plain(each) for each in case.script.inputs]
+    # An object of the course's may have an `__eq__` that cannot take anything else.
+    if not all(isinstance(each, list | dict | str | int | float | None) for each in args):
+        return False
     others = [each for each in args if each not in ([], {}, "")]
     allowed = range(-9, 10) if len(others) < len(args) else (0,)
     return all(each is None or each in allowed for each in others)

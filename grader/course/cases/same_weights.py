@@ -20,8 +20,10 @@ def with_same_weights(case: Case) -> Case:
         return case
     with other_seeds():
         second = _new_weights(replace(case, key=f"{case.key}/again", handles={}, placeholders=[]))
+    is_odd = int(case.key.rpartition("/")[2]) % 2 == 1
     for number, (step, weights) in enumerate(first.items()):
-        if operation := loading(weights, second.get(step, {})):
+        # Half of the cases check the values that a norm starts with, and half that it uses them.
+        if operation := loading(weights, second.get(step, {}), tries_uniform=is_odd):
             script.follow(step, f"torch.manual_seed({case.seed % 1000 + number})", operation)
     ones = [weight.new_ones(()) for weights in first.values() for weight in weights.values()]
     return replace(case, handles={}, placeholders=[], weights=ones)

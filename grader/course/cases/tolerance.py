@@ -10,19 +10,22 @@ from typing import TYPE_CHECKING, Any
 from grader.values.precision import coarsest_epsilon, default_tolerance, on_one_scale
 from grader.values.rounding import (
     FLOAT32,
+    FLOAT64,
+    largest_in,
     most_noise,
     power_of_ten,
     room_for_noise,
     sizes_in,
     was_float32,
 )
-from grader.values.tiny import TinySize, has_tiny, is_all_tiny, tiny_atol, tiny_size
+from grader.values.tiny import TinySize, is_all_tiny, may_be_tiny, tiny_atol, tiny_size
 from grader.values.tolerance import Tolerance
 
 if TYPE_CHECKING:
     from grader.course.cases.case import Case
 
 _VOTES = 7
+_ROOT_MARGIN = 10
 _NEAR = 0.01  # An answer that is off by a larger share is not off for rounding.
 
 
@@ -31,8 +34,8 @@ def tolerance_of(case: Case) -> Tolerance:
     exercise = case.exercise
     tolerance = default_tolerance(_epsilon(case), _inputs(case))
     # Beside an ordinary value, a tiny one may be worked out from it, as `1 - p` is.
-    if case.tiny_size is TinySize.MATTERS and is_all_tiny(case.reference_answer):
-        tolerance = replace(tolerance, atol=_tiny_atol(case) or tolerance.atol)
+    if case.tiny_size is TinySize.MATTERS and _is_all_tiny(case):
+        tolerance = replace(tolerance, atol=min(_tiny_atol(case) or 1, tolerance.atol))
     if case.weights:  # A gradient that cancels out keeps the rounding error of the others.
         tolerance = on_one_scale(tolerance, case.reference_answer)
     tolerance = tolerance.overridden(exercise.rtol, exercise.atol)
@@ -68,17 +71,29 @@ def widest_tolerance(case: Case) -> Tolerance:
     )
 
 
+def differs_only_near_zero(case: Case, answer: Any) -> bool:
+    """Say whether the square of each wrong float, and of the right one, could be rounding noise."""
+    if case.exercise.rule or case.exercise.atol is not None or not sizes_in(answer).size:
+        return False
+    zero = _ROOT_MARGIN * max(_epsilon(case), FLOAT64) ** 0.5 * largest_in(_inputs(case), "fi")
+    return case.compare(answer, case.expected, replace(case.tolerance, zero=zero)) is None
+
+
 def tiny_size_in(scored: list[Case]) -> TinySize:
     """Return whether the size of an exercise's tiny answers matters, by a vote among a few."""
     if not scored or scored[0].exercise.rule or scored[0].exercise.atol is not None:
         return TinySize.IRRELEVANT
-    voters = [case for case in scored if is_all_tiny(case.reference_answer)] or scored
+    voters = [case for case in scored if _is_all_tiny(case)] or scored
     votes = (
         tiny_size(each.reference_answer, _epsilon(each), each.ask_the_reference, _arguments(each))
         for each in islice(filter(_tiny_atol, reversed(voters)), _VOTES)
     )
     cast = sorted(vote for vote in votes if vote is not None)
-    return cast[(len(cast) - 1) // 2] if cast else TinySize.IRRELEVANT
+    if cast:
+        return cast[(len(cast) - 1) // 2]
+    # Words have no digits to nudge. But noise would be exactly 0 now and then.
+    are_words = all(_is_all_tiny(each) and not largest_in(_inputs(each), "fi") for each in scored)
+    return TinySize.MATTERS if are_words else TinySize.IRRELEVANT
 
 
 def is_in_doubt(case: Case, answer: Any) -> bool:
@@ -95,9 +110,14 @@ def _arguments(case: Case) -> int:
     return max(len(step.args) + len(step.kwargs) for step in case.script.steps)
 
 
+def _is_all_tiny(case: Case) -> bool:
+    answer = case.reference_answer
+    return may_be_tiny(answer) and is_all_tiny(answer, _epsilon(case))
+
+
 def _tiny_atol(case: Case) -> float | None:
     answer = case.reference_answer
-    return tiny_atol(answer, _epsilon(case)) if has_tiny(answer) else None
+    return tiny_atol(answer, _epsilon(case)) if may_be_tiny(answer) else None
 
 
 def _epsilon(case: Case) -> float:

@@ -19,6 +19,7 @@ from grader.values.pytorch.gradients import call_remote
 
 BY_VALUE = "<by value>"  # The keyword of such a call, with its method. No real one has this name.
 _BACKWARD = "<backward>"  # For a method: pass a gradient on through the caller's graph.
+_USED_ONCE = "input tensor", "remote", "items"
 
 
 class CallsByValue:
@@ -73,7 +74,7 @@ class CallsByValue:
         crossing, torch = Crossing(classes, is_caller=True), sys.modules.get("torch")
         packed = crossing.packed((args, tuple(kwargs.items())))
         # The generators' states are large, and a function of plain data can be called again.
-        is_plain = not any(form in ("input tensor", "remote") for form, _, _ in packed[1].values())
+        is_plain = not any(form in _USED_ONCE for form, _, _ in packed[1].values())
         draws = not is_plain or key == CALLER or (key, method) in self._drawing
         setting = (
             generators.global_states() if draws else None,

@@ -1,5 +1,6 @@
 """The objects of one call, which both sides number alike."""
 
+import io
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -106,6 +107,8 @@ class Crossing:
             return "generator", None
         elif lineage := classes.lineage(type(value)):
             return "named tuple" if isinstance(value, tuple) else "object", lineage
+        if isinstance(value, Iterator) and not isinstance(value, io.IOBase):
+            return "items", None
         if isinstance(classes, StudentsClasses):
             if is_sendable(value):
                 return "value", None
@@ -114,7 +117,7 @@ class Crossing:
         if isinstance(value, Remote):
             self._ready[len(self.objects)] = vars(value)["_number"]
             return "remote", None
-        if not isinstance(value, Iterator) and (data := pickled(value, classes.is_own)):
+        if data := pickled(value, classes.is_own):
             self._ready[len(self.objects)] = data
             return "pickled", None
         return "value", None

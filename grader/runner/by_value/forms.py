@@ -4,7 +4,7 @@ import io
 import pickle
 import sys
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
@@ -61,6 +61,16 @@ class _NamedTuple(_Fixed):
 
     def make(self, kind: Any, state: Any, unpack: Convert) -> Any:
         return tuple.__new__(kind, unpack(state))
+
+
+class _Items(_Fixed):
+    """What an iterator yields, such as a network's parameters. They arrive as a list."""
+
+    def state(self, value: Any, pack: Convert) -> Any:
+        return pack(tuple(value))
+
+    def make(self, kind: Any, state: Any, unpack: Convert) -> Any:
+        return list(unpack(state))
 
 
 class _Pickled(_Fixed):
@@ -172,7 +182,7 @@ def is_sendable(value: Any) -> bool:
     """Say whether the codec sends all that matters of it: its data, or the right to call it."""
     if isinstance(value, io.IOBase):
         return False
-    if isinstance(value, Iterator | FunctionType | JudgeFunction):
+    if isinstance(value, FunctionType | JudgeFunction):
         return True
     return not holds_handles(content_of(value))
 
@@ -186,6 +196,7 @@ FORMS: dict[str, Form] = {
     "value": Form(),
     "class": _Class(),
     "named tuple": _NamedTuple(),
+    "items": _Items(),
     "pickled": _Pickled(),
     "remote": _Fixed(),
     "generator": _Generator(),

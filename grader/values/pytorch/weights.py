@@ -106,12 +106,13 @@ def other_seeds() -> Iterator[None]:
         torch.manual_seed = manual_seed
 
 
-def loading(first: Weights, second: Weights) -> str | None:
+def loading(first: Weights, second: Weights, *, tries_uniform: bool) -> str | None:
     """Return a `Step`'s operation, from the weights that the reference has under two seeds.
 
     Weights that are the same under both are part of the solution, so students' code has to work
     them out. Only a uniform one, such as a zero bias, is drawn too, near its value. As it stands,
     it would hide a bias that is never added, or one norm that is used in the place of two.
+    In a module with no random weight, that is done only if it `tries_uniform`.
     """
     drawn, uniform = {}, {}
     for name, weight in first.items():
@@ -126,7 +127,7 @@ def loading(first: Weights, second: Weights) -> str | None:
             level = values.max().item()
             reach = abs(level or 1) / 4
             uniform[name] = _drawing(weight, _short(level - reach, 2), _short(level + reach, 2))
-    if not drawn:
+    if not (drawn or (uniform and tries_uniform)):
         return None
     given = drawn | uniform
     lines = "".join(f"    {name!r}: {given[name]},\n" for name in first if name in given)

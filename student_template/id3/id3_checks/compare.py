@@ -60,7 +60,9 @@ def _compare(answer: Any, expected: Any, tolerance: Tolerance, largest: float) -
 
 
 def _moment(value: Any) -> Any:
-    """A day equals its midnight, which is all that NumPy and pandas can hold."""
+    """A day equals its midnight, which is all that NumPy and pandas can hold. A zone counts."""
+    if isinstance(value, datetime) and value.tzinfo:
+        return value, value.utcoffset()
     return datetime.combine(value, time()) if type(value) is date else value
 
 
@@ -100,7 +102,9 @@ def _compare_number(
         close = abs(answer - expected) <= allowed < math.inf
     except OverflowError:
         close = False
-    if close or (expected == 0 and _is_root_of_noise(answer, allowed)):
+    if close or (abs(expected) <= allowed and _is_root_of_noise(answer, allowed)):
+        return None
+    if tolerance.zero and max(abs(answer), abs(expected)) <= tolerance.zero:
         return None
     return _wrong_value(answer, expected)
 

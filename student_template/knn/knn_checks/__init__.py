@@ -26,7 +26,7 @@ from .compare import compare
 from .difference import read_verdict
 from .patterns import AnyOrder, Between, Maybe, OneOf
 from .placeholder import PLACEHOLDER
-from .plain import plain, snapshot
+from .plain import plain, snapshot, without_defaults
 from .seeding import repeatable, reseed
 from .tolerance import Tolerance
 
@@ -114,7 +114,8 @@ class PublicCase:
                     _watch_use_weights(scope)
                 if result := re.match(r"(result\d+) = ", statement):
                     results[result[1]] = snapshot(scope[result[1]])
-            return eval(compiled(self.call, "eval"), scope | results)
+            answer = eval(compiled(self.call, "eval"), scope | results)
+        return without_defaults(answer) if self.call.endswith("# after the call") else answer
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 # For bfloat16, float16 and float32: an epsilon that only this type and coarser ones exceed, then
 # `rtol`, `of_largest` and `at_most`.
@@ -22,6 +22,7 @@ class Tolerance:
     of_largest: float = 0.0
     input_error: float = 0.0
     at_most: float = 0.0
+    zero: float = field(default=0.0, repr=False)  # Any two numbers below it count as equal.
 
     @classmethod
     def for_floats(cls, epsilon: float, largest_input: float = 0.0) -> Tolerance:

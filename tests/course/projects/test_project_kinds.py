@@ -35,6 +35,18 @@ class Node:
         return -self.value
         # END SOLUTION
 
+class Bag:
+    def __init__(self, value):
+        self.value = value
+
+    def __eq__(self, other):
+        return self.value == other.value
+
+    def largest(self):
+        # BEGIN SOLUTION
+        return max(self.value)
+        # END SOLUTION
+
 def doubled_square(value):
     # BEGIN SOLUTION
     node = Node(value).squared()
@@ -59,6 +71,7 @@ def using(use):
 exercise(nodes.Node.squared, points=1)(using(lambda node: node.squared().value))
 exercise(nodes.doubled_square, points=1)(lambda rng, size: rng.uniform(3, 9))
 exercise(nodes.Node.__call__, points=1)(using(lambda node: node([1, 2]))).forbid("loops")
+exercise(nodes.Bag.largest, points=1)(lambda rng, size: nodes.Bag([*rng.random(3)])).keeps_inputs()
 """
 
 
@@ -73,16 +86,21 @@ def course_with(make_course):
 
 
 @pytest.fixture(scope="module")
-def lost(grade, course_with, tmp_path_factory):
+def graded(grade, course_with, tmp_path_factory):
     course = course_with(EXERCISES)
 
-    def lost(file, old, new):
+    def graded(file, old, new):
         files = REFERENCE | {file: REFERENCE[file].replace(old, new)}
         folder = tiny.write(tmp_path_factory.mktemp("student"), files)
         work = read_work(folder, "hw", list, skeletons(course, ["hw"])["hw"])
-        return [each.name for each in grade("hw", work, course).result.outcomes if each.credit < 1]
+        return grade("hw", work, course)
 
-    return lost
+    return graded
+
+
+@pytest.fixture(scope="module")
+def lost(graded):
+    return lambda *edit: [each.name for each in graded(*edit).result.outcomes if each.credit < 1]
 
 
 @pytest.mark.parametrize("module", ["near", "far"])
@@ -96,6 +114,16 @@ def test_a_bug_costs_once_where_the_reference_hands_back_a_class(lost):
 
 def test_a_methods_rules_hold_where_a_script_calls_its_object(lost):
     assert lost("nodes.py", "sum(items)", "sum(each for each in items)") == ["Node.__call__"]
+
+
+def test_a_method_with_no_other_argument_has_to_keep_its_object(lost):
+    assert lost("nodes.py", "max(self.value)", "self.value.sort() or self.value[-1]") == [
+        "Bag.largest"
+    ]
+
+
+def test_an_input_whose_equality_is_fussy_still_gets_a_counterexample(graded):
+    assert graded("nodes.py", "max(", "min(")["Bag.largest"].counterexample
 
 
 def test_a_rule_that_no_case_would_check_is_refused(course_with):

@@ -51,6 +51,8 @@ class PandasAdapter(Adapter):
         match value:
             case pd.Index():
                 name = "" if value.name is None else f", name={write(value.name)}"
+                if isinstance(value, pd.DatetimeIndex) and _has_plain_frequency(value):
+                    return f"pd.DatetimeIndex({write(value.tolist())}, {value.freqstr!r}{name})"
                 return f"pd.Index({write(value.tolist())}{name})"
             case pd.Series():
                 index = _index_source(value.index, write)
@@ -99,7 +101,7 @@ def _is_numbered(index: Any) -> bool:
 
 
 def _index_source(index: Any, write: Callable[[Any], str]) -> str:
-    if index.name is not None:
+    if index.name is not None or getattr(index, "freq", None):
         return f", index={write(index)}"
     return "" if _is_numbered(index) else f", index={write(index.tolist())}"
 
@@ -124,8 +126,14 @@ def _take_apart(value: object) -> tuple[Any, ...] | None:
         case pd.MultiIndex():
             levels = (value.get_level_values(level) for level in range(value.nlevels))
             return "levels", *levels
+        case pd.DatetimeIndex() | pd.TimedeltaIndex() if _has_plain_frequency(value):
+            return "regular", value._with_freq(None), value.freqstr  # type: ignore[union-attr]
         case pd.Index():
             return "index", _values(value), value.name
+        case pd.arrays.PeriodArray():
+            return "periods", value.asi8, value.freqstr  # type: ignore[attr-defined]
+        case pd.arrays.IntervalArray():
+            return "intervals", value.left, value.right, value.closed
         case pd.Categorical():
             return "categories", value.codes, value.categories, bool(value.ordered)
         case pd.arrays.DatetimeArray() if value.tz is not None:
@@ -141,6 +149,11 @@ def _take_apart(value: object) -> tuple[Any, ...] | None:
         case pd.Period():
             return "period", value.ordinal, value.freqstr
     return ("missing",) if value is pd.NA else ("no time",) if value is pd.NaT else None
+
+
+def _has_plain_frequency(index: Any) -> bool:
+    """A calendar of holidays is not part of a frequency's name."""
+    return (index.freq is not None and not hasattr(index.freq, "holidays")) or index.freqstr == "B"
 
 
 @cache
@@ -198,8 +211,20 @@ def _builders() -> dict[str, Callable[..., Any]]:
         _require(isinstance(single, pd.Index))
         return single[0]
 
+    def regular(times: Any, frequency: Any) -> Any:
+        _require(isinstance(times, pd.DatetimeIndex | pd.TimedeltaIndex) and _is_short(frequency))
+        return type(times)(times, freq=frequency)
+
+    def periods(ordinals: Any, frequency: Any) -> Any:
+        _require(is_column(ordinals) and _is_short(frequency))
+        return pd.arrays.PeriodArray(ordinals, dtype=pd.PeriodDtype(frequency))
+
+    def intervals(left: Any, right: Any, closed: Any) -> Any:
+        _require(isinstance(left, pd.Index) and isinstance(right, pd.Index))
+        return pd.arrays.IntervalArray.from_arrays(left, right, closed)
+
     def period(ordinal: Any, frequency: Any) -> Any:
-        _require(isinstance(ordinal, int) and isinstance(frequency, str) and len(frequency) < 20)
+        _require(isinstance(ordinal, int) and _is_short(frequency))
         return pd.Period(ordinal=ordinal, freq=frequency)
 
     return {
@@ -213,10 +238,17 @@ def _builders() -> dict[str, Callable[..., Any]]:
         "extension": extension,
         "item": item,
         "interval": lambda left, right, closed: pd.Interval(left, right, closed),
+        "intervals": intervals,
         "period": period,
+        "periods": periods,
+        "regular": regular,
         "no time": lambda: pd.NaT,
         "missing": lambda: pd.NA,
     }
+
+
+def _is_short(name: object) -> bool:
+    return isinstance(name, str) and len(name) < 20
 
 
 def _require(holds: object) -> None:
