@@ -11,8 +11,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from grader.course.cases.case.drawing import scored_cases
-from grader.course.cases.case.source import source_of
+from grader.course.cases.drawing import scored_cases
+from grader.course.cases.source import source_of
 
 from benchmarks.classes import ROOT
 from benchmarks.peers import clocks
