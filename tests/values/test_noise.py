@@ -22,6 +22,7 @@ def orbit(x):
         x = 4 * x * (1 - x)
     return x
 def logarithm(n): return np.log(n)
+def share(pixels): return pixels / pixels.sum()
 def spread(X): return np.linalg.svd(X, compute_uv=False)
 """
 EXERCISES = """
@@ -33,6 +34,7 @@ for each in hw.exact, hw.expanded:
 for each in hw.slope, hw.orbit:
     exercise(each, points=1)(lambda rng, size: rng.uniform(0.1, 0.9, 20))
 exercise(hw.logarithm, points=1)(lambda rng, size: rng.integers(20_000, 30_000))
+exercise(hw.share, points=1)(lambda rng, size: np.float32(rng.uniform(100, 255, 9)))
 exercise(hw.spread, points=1)(lambda rng, size: rng.random((9, 1)) * rng.random(3))
 """
 RIGHT = """
@@ -79,8 +81,11 @@ def test_a_narrow_miss_is_flagged_only_where_the_reference_is_unsteady(grade, co
 
 def test_a_miss_that_is_only_beside_zero_is_flagged(grade, course):
     by_squares = "def spread(X): return np.sqrt(abs(np.linalg.eigvalsh(X.T @ X)))[::-1]"
+    halved = "\ndef share(pixels): return pixels / pixels.sum() / 2"
 
-    assert lost(grade("hw", REFERENCE + by_squares, course)) == {"spread": [NOISE_FLAG]}
+    graded = grade("hw", REFERENCE + by_squares + halved, course)
+
+    assert lost(graded) == {"share": [], "spread": [NOISE_FLAG]}
 
 
 def test_verify_points_out_a_reference_that_magnifies_rounding(course):

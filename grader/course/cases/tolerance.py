@@ -75,7 +75,9 @@ def differs_only_near_zero(case: Case, answer: Any) -> bool:
     """Say whether the square of each wrong float, and of the right one, could be rounding noise."""
     if case.exercise.rule or case.exercise.atol is not None or not sizes_in(answer).size:
         return False
-    zero = _ROOT_MARGIN * max(_epsilon(case), FLOAT64) ** 0.5 * largest_in(_inputs(case), "fi")
+    root = _ROOT_MARGIN * max(_epsilon(case), FLOAT64) ** 0.5 * largest_in(_inputs(case), "fi")
+    # Beside large inputs, a whole answer of probabilities would otherwise count as near 0.
+    zero = min(root, _NEAR * max(largest_in(case.reference_answer), _NEAR))
     return case.compare(answer, case.expected, replace(case.tolerance, zero=zero)) is None
 
 
