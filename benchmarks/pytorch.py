@@ -11,13 +11,12 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from grader.course.cases.drawing import scored_cases
-from grader.course.cases.source import source_of
-
 from benchmarks.classes import ROOT
 from benchmarks.peers import clocks
 from benchmarks.speed import all_right, grade
 from grader.course.assignment import load_assignment
+from grader.course.cases.drawing import scored_cases
+from grader.course.cases.source import source_of
 from grader.course.config import find_course
 from grader.values.literal import literal
 

@@ -26,6 +26,8 @@ def rehearsed(scorer: MetricScorer, runners: Runners, outcome: Outcome) -> Outco
     run = scorer.baseline.run_of(scorer.stand_in(session), practice)
     try:
         scorer.baseline.rehearse(practice.statements, run)
+        if named := [each for each in run.bad_parts if each.expected in outcome.message]:
+            raise named[0]
     except Unusable as unusable:
         return replace(outcome, counterexample=FailedCall(call, unusable.got, unusable.expected))
     except RunnerLost as lost:

@@ -13,6 +13,10 @@ NOISE_FLAG = (
     "Points were lost to answers that are very close, where the arithmetic may magnify rounding "
     "errors. To settle this for the class, give the exercise an rtol and an atol."
 )
+READ_KEYS_FLAG = (
+    "Points may have been lost only because reading a defaultdict adds keys to it. If its keys "
+    "matter, pass a plain dict."
+)
 NOTHING_CHECKED_FLAG = (
     "The reference returns nothing and changes no argument, so any code that raises no error "
     "passes. What it prints or draws is not compared."

@@ -9,6 +9,7 @@ from grader.execution.faults import in_words
 from grader.judge.flags import (
     NOISE_FLAG,
     NOTHING_CHECKED_FLAG,
+    READ_KEYS_FLAG,
     TINY_FLAG,
     opaque_flag,
     review_flags,
@@ -40,6 +41,8 @@ def of_trial(name: str, trial: Trial, definition: Definition) -> Outcome:
         flags.append(TINY_FLAG)
     elif trial.hangs_on_noise:
         flags.append(NOISE_FLAG)
+    elif trial.hangs_on_read_keys:
+        flags.append(READ_KEYS_FLAG)
     return Outcome(
         name,
         _status(trial),

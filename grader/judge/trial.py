@@ -98,6 +98,18 @@ class Trial:
         return not any(r.case.compare(r.value, r.case.expected, doubt) for r in self.wrong)
 
     @property
+    def hangs_on_read_keys(self) -> bool:
+        """Whether it fails only on which keys there are, where reading an input adds some."""
+
+        def may_be_so(reply: Reply) -> bool:
+            # In a single call, the keys that the student's reading adds are left out already.
+            kinds = ("missing", "shape") if reply.case.is_script else ("missing",)
+            found = reply.difference
+            return found is not None and found.kind in kinds and reply.case.has_defaultdict()
+
+        return all(map(may_be_so, self.wrong))
+
+    @property
     def timed_out(self) -> bool:
         last = self.replies[-1].failure if self.replies else None
         return last is not None and last.kind == TIMEOUT

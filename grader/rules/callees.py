@@ -6,7 +6,7 @@ import functools
 import pkgutil
 import sys
 from collections.abc import Iterator
-from types import BuiltinMethodType, FunctionType, MethodType, ModuleType
+from types import BuiltinMethodType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -37,11 +37,10 @@ class Callees:
                 self._learn(name, named(name))
         if not (self._known or self._modules):
             return None
-        if isinstance(callee, type) and (known := self._known.get(id(_init_of(callee)))):
-            return known[0]
         for layer in layers(callee):
-            if known := self._known.get(id(layer)):
-                return known[0]
+            for each in layer.__mro__ if isinstance(layer, type) else [layer]:
+                if known := self._known.get(id(each)):
+                    return known[0]
             for module in self._modules:
                 if f"{getattr(layer, '__module__', '')}.".startswith(f"{module}."):
                     return module
@@ -52,8 +51,6 @@ class Callees:
         if isinstance(value, ModuleType):
             self._modules.append(name)
             members = _offered(value)
-        elif isinstance(value, type) and isinstance(vars(value).get("__init__"), FunctionType):
-            members.append(vars(value)["__init__"])  # A subclass calls it, or inherits it.
         elif isinstance(value, MethodType) and isinstance(value.__self__, type):
             members = [value.__func__]  # A class method is bound anew each time.
         self._known |= {id(member): (name, member) for member in members}
@@ -78,10 +75,6 @@ def layers(callee: Any, most: int = _MOST_LAYERS) -> Iterator[object]:
         inner = getattr(callee, "__dict__", {}).get("__wrapped__")
     if inner is not None and most:
         yield from layers(inner, most - 1)
-
-
-def _init_of(kind: type) -> object:
-    return next(vars(each)["__init__"] for each in kind.__mro__ if "__init__" in vars(each))
 
 
 def _is_in_reach(name: str) -> bool:

@@ -15,7 +15,7 @@ from grader.rules.callees import Callees, layers
 from grader.rules.probes import ParseFile, Probes
 from grader.rules.sightings import Focus, Kind, Sighting, path_of
 from grader.values.compare import compare
-from grader.values.plain import snapshot, without_defaults
+from grader.values.plain import snapshot, without_read_keys
 from grader.values.tolerance import Tolerance
 
 # Plays one case. It makes each call through its argument, as `make(function, *args, **kwargs)`.
@@ -95,7 +95,7 @@ class Watch:
         self._is_on = True
         if self.focus.inputs:
             given = map(_data_of, self._inputs_of(function, [*args, *kwargs.values()]))
-            self._arguments += [(each, _as_it_is(each)) for each in given]
+            self._arguments += [(each, snapshot(each)) for each in given]
         self._clock = time.thread_time()
         try:
             return self.calling(function)(*args, **kwargs)
@@ -119,7 +119,7 @@ class Watch:
         """Tell whether an argument has changed since the last time."""
         if all(_is_as_before(*pair) for pair in self._arguments):
             return False
-        self._arguments = [(each, _as_it_is(each)) for each, _ in self._arguments]
+        self._arguments = [(each, snapshot(each)) for each, _ in self._arguments]
         return True
 
     # The probes in the student's code call the next five.
@@ -229,9 +229,7 @@ def _data_of(argument: object) -> object:
     return tuple(each for each in attributes if snapshot(each) is not each)
 
 
-def _as_it_is(value: object) -> object:
-    return snapshot(without_defaults(value))
-
-
 def _is_as_before(value: object, before: object) -> bool:
-    return value is before or compare(without_defaults(value), before, _EXACT) is None
+    return (
+        value is before or compare(without_read_keys(value, value, before), before, _EXACT) is None
+    )

@@ -8,7 +8,6 @@ from typing import Any
 from msgspec import Struct
 
 from grader.values.codec import Handle, Resolve, decode, encode
-from grader.values.plain import without_defaults
 from grader.values.script import SUBJECT, evaluate
 
 Argument = tuple[int, int | str]  # The number of a call, and a position or keyword in it.
@@ -48,7 +47,7 @@ def play(
             given |= {key: each for key, each in _arguments(number, args, kwargs) if key in wanted}
         results.append(make(function, *args, **kwargs))
         if call.changes:
-            changed = tuple(without_defaults(given[argument]) for argument in call.changes)
+            changed = tuple(given[argument] for argument in call.changes)
             kept.append(keep(changed if len(changed) > 1 else changed[0]))
         elif call.checked:
             kept.append(keep(results[-1]))
@@ -68,10 +67,10 @@ def effects(subject: Any, calls: list[Call], resolve: Resolve) -> dict[int, dict
         if not call.operation:
             given.update(_arguments(number, args, kwargs))
         in_reach = [key for key in given if call.checked and key[0] in (number, call.target)]
-        before = {key: content_of_argument(given[key]) for key in in_reach}
+        before = {key: content_of(given[key]) for key in in_reach}
         results.append(function(*args, **kwargs))
         if call.checked and results[-1] is None and not call.operation:
-            found[number] = {k: content_of_argument(given[k]) != before[k] for k in in_reach}
+            found[number] = {key: content_of(given[key]) != before[key] for key in in_reach}
     return found
 
 
@@ -103,10 +102,6 @@ def _arguments(
 ) -> Iterator[tuple[Argument, Any]]:
     yield from (((number, position), value) for position, value in enumerate(args))
     yield from (((number, keyword), value) for keyword, value in kwargs.items())
-
-
-def content_of_argument(value: Any) -> bytes:
-    return content_of(without_defaults(value))
 
 
 def content_of(value: Any) -> bytes:

@@ -41,9 +41,10 @@ def parts_of(value: Any) -> Parts | None:
         case np.matrix():
             return Parts("matrix", np.asarray(value))
         case np.ndarray() if value.dtype.names:
-            return Parts("records", value.tolist(), value.dtype.descr)
-        case np.ndarray() if hasattr(value, "mask"):
-            return Parts("masked", np.asarray(value), np.ma.getmaskarray(value))
+            name = "recarray" if type(value).__name__ == "recarray" else "records"
+            return Parts(name, value.tolist(), value.dtype.descr)
+        case np.ndarray() if hasattr(value, "fill_value"):
+            return Parts("masked", np.asarray(value), (np.ma.getmaskarray(value), value.fill_value))
     return None
 
 
@@ -67,9 +68,10 @@ def source_of(parts: Parts, write: Callable[[Any], str]) -> str:
         case "matrix":
             return f"np.matrix({write(data)})"
         case "masked":
-            return f"np.ma.masked_array({write(data)}, {write(detail)})"
-        case "records":
-            return f"np.array({write(data)}, dtype={write(detail)})"
+            mask, filler = map(write, detail)
+            return f"np.ma.masked_array({write(data)}, {mask}, fill_value={filler})"
+        case "records" | "recarray":
+            return f"np.{'rec.' * (kind == 'recarray')}array({write(data)}, dtype={write(detail)})"
     return f"collections.{kind}({write(data)})"
 
 
@@ -98,6 +100,7 @@ _BUILDERS: dict[str, Callable[[Any, Any], Any]] = {
     "deque": deque,
     "namedtuple": lambda data, detail: tuple.__new__(_named_tuple(*detail), data),
     "matrix": lambda data, _: np.asarray(data).view(np.matrix),
-    "masked": lambda data, mask: np.ma.masked_array(data, mask),  # `np.ma` is slow to import.
+    "masked": lambda data, detail: np.ma.masked_array(data, detail[0], fill_value=detail[1]),
     "records": np.array,
+    "recarray": lambda data, dtype: np.array(data, dtype).view(np.recarray),
 }

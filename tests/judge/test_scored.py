@@ -309,19 +309,20 @@ def test_the_example_challenge_is_sound(run_grader):
 
 
 @pytest.mark.parametrize(
-    ("answer", "credit"), [("X > 1005, {'mine': 1}", 1), ("1, {'loss': 0.5}", 0)]
+    ("answer", "credit"), [("(X > 1005) * 1, {'mine': 1}", 1), ("1, {'loss': 0.5}", 0)]
 )
 def test_only_the_parts_that_the_metric_uses_need_the_references_form(
     grade, course_with, answer, credit
 ):
     metric = "@scored(fit.predict, points=1, credit={0: 0, 1: 1})\n"
-    metric += "def accuracy(predict):\n    return np.mean(y == predict(X)[0])"
+    metric += "def accuracy(predict):\n    return 1 - np.mean(abs(predict(X)[0] - 0 - y))"
     course = course_with(metric, returning("(X > 1005) * 1, {'loss': 0.5}"))
 
     outcome = grade("fit", returning(answer), course)["predict"]
 
     assert outcome.credit == credit
     assert credit or "the shape (10,) as part 1" in outcome.message
+    assert credit or outcome.counterexample.got == "one number"
 
 
 @pytest.mark.parametrize(("other", "flags"), [("epoch,loss\n1,0.5", 0), (None, 1)])

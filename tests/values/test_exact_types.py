@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from grader.judge.flags import READ_KEYS_FLAG
 from grader.values.codec import Malformed, decode, encode
 from grader.values.literal import literal
 from grader.values.scope import scope_for
@@ -24,6 +25,8 @@ Step = namedtuple("Step", "reward done")
         ([Step(1.5, Counter("a"))], lambda steps: steps[0].reward + steps[0].done["z"]),
         (np.eye(2).view(np.matrix) + 1, lambda matrix: (matrix * matrix).tolist()),
         (np.ma.masked_array([1.0, 9.0], [False, True]), lambda values: values.mean()),
+        (np.rec.array([(1, 2.5)], names="n,x"), lambda rows: rows.x[0]),
+        (np.ma.masked_array([1, 9], [False, True], fill_value=-1), lambda v: v.filled().tolist()),
         (np.array([(1, 2.5)], dtype=[("n", "i8"), ("x", "f8")]), lambda rows: rows["x"][0]),
     ],
 )
@@ -52,6 +55,10 @@ def test_what_cannot_be_sent_as_it_is_is_refused():
             lambda s: s.index.year[1],
         ),
         (pd.Series([1, 2], pd.date_range("2024", periods=2)), lambda s: s.index[1] + s.index.freq),
+        (
+            pd.Series(1, pd.date_range("2024", periods=2, freq=pd.DateOffset(months=1))),
+            pd.Series.sum,
+        ),
         (pd.cut(pd.Series([1, 4]), [0, 2, 6]), lambda s: list(s.cat.categories.mid)),
     ],
 )
@@ -70,6 +77,8 @@ def smoothed(counts, word): return counts.get(word, 0) + 1
 def count(counts, word): counts[word] = counts.get(word, 0) + 1
 def learn(values, state, then): values[state] = values.get(then, 0) + 1
 def total(points): return sum(x + y for x, y in points)
+def take(counts): del counts[0]
+def visit(seen): seen[1] += 1 + seen[9]
 """
 RIGHT = """
 def smoothed(counts, word): return counts[word] + 1
@@ -80,6 +89,8 @@ class Point(__import__("typing").NamedTuple):
     y: float
     def size(self): return self.x + self.y
 def total(points): return sum(each.size() for each in points)
+def take(counts): counts.pop(0 * counts[7])
+def visit(seen): seen[1] += 1 - seen[9]
 """
 EXERCISES = """
 from collections import Counter, defaultdict, namedtuple
@@ -90,6 +101,8 @@ exercise(hw.smoothed, points=1)(lambda rng, size: (Counter(rng.integers(9, size=
 exercise(hw.learn, points=1)(lambda rng, size: (defaultdict(int, {0: size}), 1, size % 3 * 2))
 Point = namedtuple("Point", "x y")
 exercise(hw.total, points=1)(lambda rng, size: [Point(*rng.random(2)) for _ in range(size)])
+for each in hw.take, hw.visit:
+    exercise(each, points=1)(lambda rng, size: defaultdict(int, {0: 1, 1: size}))
 """
 TESTS = """
 from collections import Counter
@@ -111,7 +124,16 @@ def course(make_course):
 
 
 def test_code_that_relies_on_it_gets_its_marks_from_cases_and_from_tests(grade, course):
-    assert [each.credit for each in grade("hw", RIGHT, course).result.outcomes] == [1] * 4
+    assert [each.credit for each in grade("hw", RIGHT, course).result.outcomes] == [1] * 6
+
+
+def test_a_key_that_is_not_deleted_costs_marks_and_one_that_was_not_read_is_flagged(grade, course):
+    graded = grade(
+        "hw", RIGHT + "def take(counts): counts[0] -= 1\ndef visit(seen): seen[1] += 1", course
+    )
+
+    assert [graded[name].credit for name in ("take", "visit")] == [0, 0]
+    assert [graded[name].flags for name in ("take", "visit")] == [[], [READ_KEYS_FLAG]]
 
 
 def test_a_counterexample_makes_the_same_type(grade, course):

@@ -8,6 +8,7 @@ from grader.course.config import find_course
 from grader.judge.flags import NOISE_FLAG
 from grader.pipeline.stages import Grader
 from grader.values.compare import compare
+from grader.values.tolerance import Tolerance
 
 REFERENCE = """
 import numpy as np
@@ -26,7 +27,8 @@ def share(pixels): return pixels / pixels.sum()
 def spread(X): return np.linalg.svd(X, compute_uv=False)
 """
 EXERCISES = """
-from grader import exercise, typed_in
+import numpy as np
+from grader import exercise
 from reference import hw
 
 for each in hw.exact, hw.expanded:
@@ -101,3 +103,4 @@ def test_verify_points_out_a_reference_that_magnifies_rounding(course):
 )
 def test_only_the_root_of_a_rounding_error_passes_for_zero(answer, is_zero):
     assert (compare(answer, 0.0) is None) == is_zero
+    assert compare(answer, 0.0, Tolerance(atol=answer / 2))

@@ -6,7 +6,7 @@ from typing import Any
 from grader.author_tools.verify.findings import Check, Finding
 from grader.course.cases.case import Case
 from grader.pipeline.stages import Grader
-from grader.values.calls import content_of_argument
+from grader.values.calls import content_of
 
 
 def check_side_effects(grader: Grader) -> Iterator[Finding]:
@@ -26,12 +26,10 @@ def _changes_what_it_does_not_return(case: Case) -> bool:
 
     def make(function: Any, /, *args: Any, **kwargs: Any) -> Any:
         data = [each for each in args if isinstance(each, list | dict | set) or _is_array(each)]
-        before = list(map(content_of_argument, data))
+        before = list(map(content_of, data))
         result = function(*args, **kwargs)
         returned = map(id, result if isinstance(result, tuple) else [result])
-        changed = {
-            id(e) for e, old in zip(data, before, strict=True) if content_of_argument(e) != old
-        }
+        changed = {id(e) for e, old in zip(data, before, strict=True) if content_of(e) != old}
         found.extend(changed.difference(returned))
         return result
 

@@ -29,7 +29,7 @@ from grader.values.difference import Difference, read_verdict
 from grader.values.generators import drew_since_reseed
 from grader.values.instances import Constructions, Instance, Instances, building
 from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
-from grader.values.plain import plain
+from grader.values.plain import plain, without_read_keys
 from grader.values.precision import coarsest_epsilon, copy_of
 from grader.values.pytorch.setup import has_drawn
 from grader.values.script import Function, Placeholder, Script, Step
@@ -99,6 +99,10 @@ class Case:
     def libraries(self) -> set[str]:
         """Return the packages that a runner needs for the inputs."""
         return libraries_in(self._sent())
+
+    def has_defaultdict(self) -> bool:
+        """Never wrongly False. A string among the inputs can make it wrongly True."""
+        return b"defaultdict" in self._sent()
 
     def _sent(self) -> bytes:
         return b"".join(
@@ -209,10 +213,13 @@ class Case:
     def difference(self, answer: Any) -> Difference | None:
         """Return what is wrong with `answer`, if anything."""
         if (rule := self.exercise.rule) is None:
+            if (given := self._given_to_change()) is not None:
+                answer = without_read_keys(answer, given, given, self.reference_answer)
             found = self.compare(answer, self.expected)
             if found and found.kind == "value" and self.is_near(answer):
                 found = self.compare(answer, self.expected, self.widest_tolerance)
-            return _UNCHANGED if found and self._is_unchanged(answer) else found
+            is_unchanged = found and given is not None and compare(answer, given) is None
+            return _UNCHANGED if is_unchanged else found
         try:
             verdict = self._apply_rule(lambda *inputs: rule(plain(answer), *inputs))
         except GraderError:
@@ -236,11 +243,12 @@ class Case:
         with instructors_code(blame), self.exercise.home.entered():
             return rule(*self.inputs())
 
-    def _is_unchanged(self, answer: Any) -> bool:
+    def _given_to_change(self) -> Any:
+        """Return the arguments that are the answer, as they were before the call, or None."""
         if self.is_script or not self.calls[0].changes:
-            return False
+            return None
         given = tuple(self.script.inputs[int(key)] for _, key in self.calls[0].changes)
-        return compare(answer, given if len(given) > 1 else given[0]) is None
+        return given if len(given) > 1 else given[0]
 
     @contextmanager
     def _as_the_runner_would(self, seed: int | None = None) -> Iterator[None]:

@@ -24,13 +24,18 @@ class _UnusablePart:
     """Stands for a part of the wrong form. It costs nothing unless the metric uses it."""
 
     def __init__(self, problem: Unusable) -> None:
-        self._problem = problem
+        self.problem = problem
 
-    def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
-        raise self._problem
+    def refuse(self, *args: object, **kwargs: object) -> NoReturn:
+        raise self.problem
 
-    __getattr__ = __getitem__ = __call__ = __len__ = __iter__ = __bool__ = __float__ = _refuse
-    __array__ = __index__ = __hash__ = __eq__ = __ne__ = __lt__ = __gt__ = __le__ = __ge__ = _refuse
+
+_USES = """
+    getattr getitem call len iter bool int float array index hash abs neg round eq ne lt gt le ge
+    add radd sub rsub mul rmul matmul rmatmul truediv rtruediv floordiv rfloordiv mod rmod pow rpow
+"""
+for _use in _USES.split():
+    setattr(_UnusablePart, f"__{_use}__", _UnusablePart.refuse)
 
 
 def in_form(answer: Any, like: Any) -> Any:
@@ -59,6 +64,14 @@ def in_form(answer: Any, like: Any) -> Any:
             return answer.loc[like.index]
         return type(like)(given, *like.axes)
     return given.tolist() if isinstance(like, list) else answer
+
+
+def problems_of_parts(formed: Any) -> list[Unusable]:
+    """Return what is wrong with the parts of an answer that has been put `in_form`."""
+    if type(formed) is _UnusablePart:
+        return [formed.problem]
+    parts = formed.values() if type(formed) is dict else formed if type(formed) is tuple else ()
+    return [problem for part in parts for problem in problems_of_parts(part)]
 
 
 def _part(answer: Any, like: Any, place: str) -> Any:

@@ -16,7 +16,7 @@ import numpy as np
 
 from grader.course.fingerprint import digest
 from grader.course.loading.importing import instructors_code
-from grader.course.metrics.answer_form import Unusable, in_form
+from grader.course.metrics.answer_form import Unusable, in_form, problems_of_parts
 from grader.course.metrics.practice import MetricCall, practice_source
 from grader.course.metrics.scored import Scored
 from grader.errors import GraderError
@@ -56,6 +56,7 @@ class MetricRun:
         self.libraries: set[str] = set()  # Those that the arguments need.
         self.first_arguments = ""  # A digest.
         self.raised: Exception | None = None  # By the function, as against the metric.
+        self.bad_parts: list[Unusable] = []  # Which matter only if the metric uses them.
         self._like = like or {}
 
     def call(self, fenced: _Fenced, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
@@ -75,7 +76,9 @@ class MetricRun:
             raise
         if key not in self.answers:  # A copy of its own, since the metric may change the other.
             self.answers[key] = _copy(value, lambda fenced: fenced)[0]
-        return in_form(value, self._like.get(key))
+        formed = in_form(value, self._like.get(key))
+        self.bad_parts += problems_of_parts(formed)
+        return formed
 
 
 @dataclass(frozen=True)

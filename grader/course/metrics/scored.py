@@ -120,7 +120,7 @@ def scored(
     def declare(metric: Metric) -> Scored:
         # A function may also have cases, or a second metric.
         is_taken = any(getattr(each, "reference", None) is reference for each in declared())
-        name, title = metric.__name__ * (is_taken or not reference), title_of(metric)
+        name, title = metric.__name__ if is_taken or not reference else "", title_of(metric)
         made = Scored(name, title, points, metric, curve, reference, file, cpu_seconds, any_shape)
         tell_apart(made)
         check_amounts(made.name, cpu_seconds=cpu_seconds)

@@ -26,7 +26,7 @@ from .compare import compare
 from .difference import read_verdict
 from .patterns import AnyOrder, Between, Maybe, OneOf
 from .placeholder import PLACEHOLDER
-from .plain import plain, snapshot, without_defaults
+from .plain import plain, snapshot, without_read_keys
 from .seeding import repeatable, reseed
 from .tolerance import Tolerance
 
@@ -62,7 +62,10 @@ class PublicCase:
         scope = {**helpers, **_PATTERNS, name: subject}
         answer = self._answer(name, scope, None)
         if self.expected is not None:
-            difference = compare(answer, eval(self.expected, scope), self.tolerance)
+            expected = eval(self.expected, scope)
+            if self.call.endswith("# after the call"):
+                answer = without_read_keys(answer, answer, expected)
+            difference = compare(answer, expected, self.tolerance)
             if difference and not (self.in_order and self._is_right_in_any_order(name, scope)):
                 return str(difference)
             return None
@@ -114,8 +117,7 @@ class PublicCase:
                     _watch_use_weights(scope)
                 if result := re.match(r"(result\d+) = ", statement):
                     results[result[1]] = snapshot(scope[result[1]])
-            answer = eval(compiled(self.call, "eval"), scope | results)
-        return without_defaults(answer) if self.call.endswith("# after the call") else answer
+            return eval(compiled(self.call, "eval"), scope | results)
 
 
 @dataclass(frozen=True)

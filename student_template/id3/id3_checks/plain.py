@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 from array import array
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import ItemsView, Iterator, KeysView, Mapping, ValuesView
 from dataclasses import fields, is_dataclass
 from decimal import Decimal
@@ -60,15 +60,25 @@ def snapshot(value: Any) -> Any:
     return snapshot(comparable(value)) if is_record else value
 
 
-def without_defaults(argument: Any) -> Any:
-    """Leave out the keys that hold a `defaultdict`'s default, since merely reading adds them."""
-    if type(argument) is tuple:
-        return tuple(map(without_defaults, argument))
-    if not (isinstance(argument, defaultdict) and argument.default_factory):
-        return argument
-    default = plain(argument.default_factory())
-    items = ((key, without_defaults(item)) for key, item in argument.items())
-    return {key: item for key, item in items if plain(item) != default}
+def without_read_keys(value: Any, typed: Any, *known: Any) -> Any:
+    """Leave out the keys that merely reading a `defaultdict` added to `value`.
+
+    The other arguments have its structure. `typed` has the defaults, and the `known` keys stay.
+    """
+    if type(value) is tuple:
+        rows = [each for each in (typed, *known) if type(each) is tuple and len(each) == len(value)]
+        return tuple(map(without_read_keys, value, *rows)) if len(rows) > len(known) else value
+    if not (isinstance(value, dict) and isinstance(typed, dict)):
+        return value
+    factory = getattr(typed, "default_factory", None)
+    mappings = [each for each in known if isinstance(each, dict)]
+    default, kept = factory() if factory else None, {}
+    for key, item in value.items():
+        inside = [each[key] for each in mappings if key in each]
+        item = without_read_keys(item, typed.get(key, default), *inside)
+        if inside or not factory or plain(item) != plain(default):
+            kept[key] = item
+    return kept
 
 
 def is_sequence(value: object) -> bool:

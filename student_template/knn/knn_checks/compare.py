@@ -29,6 +29,8 @@ from .plain import (
 from .tolerance import Tolerance
 
 _DEFAULT = Tolerance()
+_LARGEST_ROOT = 0.005  # Of a float32 rounding error. Above it lie ordinary shares, such as 1/128.
+_MOST_UNITS = 64  # In the last binary place, which a few roundings can add up to.
 
 
 def compare(answer: Any, expected: Any, tolerance: Tolerance = _DEFAULT) -> Difference | None:
@@ -102,7 +104,8 @@ def _compare_number(
         close = abs(answer - expected) <= allowed < math.inf
     except OverflowError:
         close = False
-    if close or (abs(expected) <= allowed and _is_root_of_noise(answer, allowed)):
+    is_default = tolerance.of_largest or tolerance.atol == _DEFAULT.atol
+    if close or (is_default and abs(expected) <= allowed and _is_root_of_noise(answer, allowed)):
         return None
     if tolerance.zero and max(abs(answer), abs(expected)) <= tolerance.zero:
         return None
@@ -114,9 +117,9 @@ def _is_root_of_noise(answer: Any, allowed: float) -> bool:
 
     Where large terms cancel, what is left is a few units of their last binary place.
     """
-    if not (isinstance(answer, float) and 0 < answer < 0.01 and answer**2 <= allowed):
+    if not (isinstance(answer, float) and 0 < answer < _LARGEST_ROOT and answer**2 <= allowed):
         return False
-    units = math.frexp(answer**2)[0] * 64
+    units = math.frexp(answer**2)[0] * _MOST_UNITS
     return units > 0 and math.isclose(units, round(units), rel_tol=1e-6)
 
 

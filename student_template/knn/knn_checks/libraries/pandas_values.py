@@ -51,8 +51,11 @@ class PandasAdapter(Adapter):
         match value:
             case pd.Index():
                 name = "" if value.name is None else f", name={write(value.name)}"
-                if isinstance(value, pd.DatetimeIndex) and _has_plain_frequency(value):
-                    return f"pd.DatetimeIndex({write(value.tolist())}, {value.freqstr!r}{name})"
+                if isinstance(value, pd.DatetimeIndex | pd.TimedeltaIndex) and _has_plain_frequency(
+                    value
+                ):
+                    kind = type(value).__name__
+                    return f"pd.{kind}({write(value.tolist())}, freq={value.freqstr!r}{name})"
                 return f"pd.Index({write(value.tolist())}{name})"
             case pd.Series():
                 index = _index_source(value.index, write)
@@ -152,8 +155,13 @@ def _take_apart(value: object) -> tuple[Any, ...] | None:
 
 
 def _has_plain_frequency(index: Any) -> bool:
-    """A calendar of holidays is not part of a frequency's name."""
-    return (index.freq is not None and not hasattr(index.freq, "holidays")) or index.freqstr == "B"
+    """Say whether its name tells all about it, which is not so for a `DateOffset` or holidays."""
+    from pandas.tseries.frequencies import to_offset
+
+    try:
+        return index.freq is not None and to_offset(index.freqstr) == index.freq
+    except ValueError:
+        return False
 
 
 @cache
