@@ -4,19 +4,6 @@ from collections.abc import Iterable
 
 from grader.runner.failure import CRASH, OVER_LIMIT, TIMEOUT, UNSENDABLE, Failure, Obstacle
 
-TINY_FLAG = (
-    "Some tiny answers are of the wrong size, but as near to 0 as rounding may bring them. To "
-    "settle this for the class, give the exercise atol=0 if their size matters, or an atol such as "
-    "1e-6 if it does not."
-)
-NOISE_FLAG = (
-    "Points were lost to answers that are very close, where the arithmetic may magnify rounding "
-    "errors. To settle this for the class, give the exercise an rtol and an atol."
-)
-READ_KEYS_FLAG = (
-    "Points may have been lost only because reading a defaultdict adds keys to it. If its keys "
-    "matter, pass a plain dict."
-)
 NOTHING_CHECKED_FLAG = (
     "The reference returns nothing and changes no argument, so any code that raises no error "
     "passes. What it prints or draws is not compared."

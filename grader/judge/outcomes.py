@@ -6,14 +6,8 @@ from msgspec.structs import replace
 
 from grader.course.fingerprint import digest
 from grader.execution.faults import in_words
-from grader.judge.flags import (
-    NOISE_FLAG,
-    NOTHING_CHECKED_FLAG,
-    READ_KEYS_FLAG,
-    TINY_FLAG,
-    opaque_flag,
-    review_flags,
-)
+from grader.judge.doubts import doubt_about
+from grader.judge.flags import NOTHING_CHECKED_FLAG, opaque_flag, review_flags
 from grader.judge.group_credit import credit, group_results
 from grader.judge.trial import Trial
 from grader.records.result import Excerpt, Outcome, Status
@@ -32,17 +26,12 @@ def of_trial(name: str, trial: Trial, definition: Definition) -> Outcome:
         outcome = passed(name, trial.helped_by)
         if all(case.reference_answer is None for case in trial.cases):
             return replace(outcome, flags=[NOTHING_CHECKED_FLAG])
-        return replace(outcome, flags=[TINY_FLAG]) if trial.hangs_on_tiny_sizes else outcome
+        return replace(outcome, flags=doubt_about(trial))
     failures = [reply.failure for reply in trial.wrong]
     flags = review_flags(failures, [*trial.obstacles, *definition.obstacles])
     if opaque := max(reply.opaque for reply in trial.wrong):
         flags.append(opaque_flag(opaque))
-    if trial.hangs_on_tiny_sizes:
-        flags.append(TINY_FLAG)
-    elif trial.hangs_on_noise:
-        flags.append(NOISE_FLAG)
-    elif trial.hangs_on_read_keys:
-        flags.append(READ_KEYS_FLAG)
+    flags += doubt_about(trial)
     return Outcome(
         name,
         _status(trial),

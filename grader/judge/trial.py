@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from grader.course.cases.case import Case
-from grader.course.cases.tolerance import differs_only_near_zero, is_in_doubt
 from grader.errors import GraderError
 from grader.runner.failure import TIMEOUT, UNSENDABLE, Failure, Obstacle
 from grader.runner.protocol import Answer
@@ -16,7 +15,6 @@ from grader.values.codec import Handle, Malformed, decode
 from grader.values.difference import Difference
 
 T = TypeVar("T")
-_DOUBT = 100  # A few runs of the reference can miss noise that is this many times larger.
 
 
 @dataclass(eq=False)
@@ -33,15 +31,6 @@ class Reply:
     @cached_property
     def is_right(self) -> bool:
         return self.failure is None and self.difference is None
-
-    @cached_property
-    def is_in_doubt(self) -> bool:
-        return self.failure is None and is_in_doubt(self.case, self.value)
-
-    @cached_property
-    def differs_only_near_zero(self) -> bool:
-        is_of_value = self.difference is not None and self.difference.kind == "value"
-        return is_of_value and differs_only_near_zero(self.case, self.value)
 
     def once(self, work_out: Callable[..., T], *args: object) -> T:
         """Return `work_out(*args, reply)`, which is remembered for all who share the reply."""
@@ -72,42 +61,6 @@ class Trial:
     @property
     def passed(self) -> bool:
         return not self.wrong and not self.banned
-
-    @property
-    def hangs_on_tiny_sizes(self) -> bool:
-        """Whether it passes or fails according to whether the size of tiny answers matters."""
-        if not (self.cases and self.cases[0].tiny_size):
-            return False
-        in_doubt = [reply for reply in self.replies if reply.is_in_doubt]
-        return bool(in_doubt) and all(reply in in_doubt for reply in self.wrong)
-
-    @property
-    def hangs_on_noise(self) -> bool:
-        """Whether it fails only beside 0, or narrowly where the reference is unsteady too."""
-        if any(reply.failure for reply in self.wrong):
-            return False
-        if all(reply.differs_only_near_zero for reply in self.wrong):
-            return True
-        if not all(reply.case.is_near(reply.value) for reply in self.wrong):
-            return False
-        noisy = [each.widest_tolerance for each in self.cases if each.is_noisy]
-        if not noisy:
-            return False
-        rtol, atol = max(each.rtol for each in noisy), max(each.atol for each in noisy)
-        doubt = replace(noisy[0], rtol=_DOUBT * rtol, atol=_DOUBT * atol)
-        return not any(r.case.compare(r.value, r.case.expected, doubt) for r in self.wrong)
-
-    @property
-    def hangs_on_read_keys(self) -> bool:
-        """Whether it fails only on which keys there are, where reading an input adds some."""
-
-        def may_be_so(reply: Reply) -> bool:
-            # In a single call, the keys that the student's reading adds are left out already.
-            kinds = ("missing", "shape") if reply.case.is_script else ("missing",)
-            found = reply.difference
-            return found is not None and found.kind in kinds and reply.case.has_defaultdict()
-
-        return all(map(may_be_so, self.wrong))
 
     @property
     def timed_out(self) -> bool:
