@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from grader.course.cases.order import sorts_a_dict
 from grader.course.cases.tolerance import differs_only_near_zero, is_in_doubt
 from grader.judge.trial import Reply, Trial
-from grader.values.plain import comparable, is_number
+from grader.values.compare import compare
+from grader.values.plain import comparable, is_number, plain
 
 TINY_FLAG = (
     "Some tiny answers are of the wrong size, but as near to 0 as rounding may bring them. To "
@@ -24,6 +26,10 @@ READ_KEYS_FLAG = (
     "Points may have been lost only because reading a defaultdict adds keys to it. If its keys "
     "matter, pass a plain dict."
 )
+DICT_ORDER_FLAG = (
+    "The reference sorts its dict, and this one passes in another order. To settle this for the "
+    "class, check the order with `accepts`, or give the exercise any_row_order=True."
+)
 WRAPPED_FLAG = "Points were lost only because the right number comes in an array of one entry."
 _UNSEEN_NOISE = 100  # A few runs of the reference can miss noise that is this many times larger.
 
@@ -32,7 +38,7 @@ def doubt_about(trial: Trial) -> list[str]:
     """Return the flag for the first doubt that holds, if any does."""
     if any(reply.failure for reply in trial.wrong):
         return []
-    for holds, flag in _DOUBTS if trial.wrong else _DOUBTS[:1]:
+    for holds, flag in _ABOUT_A_LOSS if trial.wrong else _ABOUT_A_PASS:
         with suppress(Exception):  # An answer too strange to look at again is plainly wrong.
             if holds(trial):
                 return [flag]
@@ -48,6 +54,15 @@ def _hangs_on_tiny_sizes(trial: Trial) -> bool:
 
 def _is_tiny_and_off(reply: Reply) -> bool:
     return is_in_doubt(reply.case, reply.value)
+
+
+def _is_an_unsorted_dict(trial: Trial) -> bool:
+    return sorts_a_dict(trial.cases) and any(each.once(_has_other_order) for each in trial.replies)
+
+
+def _has_other_order(reply: Reply) -> bool:
+    right = reply.case.reference_answer
+    return isinstance(right, dict) and compare(list(plain(reply.value)), list(right)) is not None
 
 
 def _is_near_unsteady_answers(trial: Trial) -> bool:
@@ -91,8 +106,8 @@ def _unwrapped(answer: Any, right: Any) -> Any:
     return answer.item() if is_wrapped and is_number(comparable(right)) else answer
 
 
-# Only the first can also hold for a pass.
-_DOUBTS = [
+_ABOUT_A_PASS = [(_hangs_on_tiny_sizes, TINY_FLAG), (_is_an_unsorted_dict, DICT_ORDER_FLAG)]
+_ABOUT_A_LOSS = [
     (_hangs_on_tiny_sizes, TINY_FLAG),
     (_always(_is_off_beside_zero, "value"), NOISE_FLAG),
     (_is_near_unsteady_answers, NOISE_FLAG),

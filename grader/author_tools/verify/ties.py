@@ -1,6 +1,5 @@
 """Noticing an unfair tie: one accepted answer, which chance, rounding or an order decides."""
 
-import ast
 from collections.abc import Iterator
 from itertools import product
 
@@ -9,23 +8,14 @@ from grader.author_tools.verify.findings import Check, Finding
 from grader.author_tools.verify.row_order import by_order_of_rows
 from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
+from grader.course.cases.order import SET_AN_ORDER, sorts_a_dict
 from grader.pipeline.stages import Grader
-from grader.syntax import definition_of, words_in
 from grader.values.literal import literal
 from grader.values.precision import tables_in
 
 _QUICK, _ERRATIC = 0.5, 1e-3  # Seconds for a case, and an `rtol`.
 # These leave rows in an order of pandas' choosing, which another right solution need not have.
 _LEAVE_AN_ORDER = {"crosstab", "groupby", "merge", "pivot", "pivot_table", "unique", "value_counts"}
-_SET_AN_ORDER = {
-    "argsort",
-    "nlargest",
-    "nsmallest",
-    "reindex",
-    "sort_index",
-    "sort_values",
-    "sorted",
-}
 
 
 def check_ties(grader: Grader) -> Iterator[Finding]:
@@ -42,7 +32,7 @@ def check_ties(grader: Grader) -> Iterator[Finding]:
             or _by_rounding(exercise, cases)
             or _accidental_order(exercise, cases, used)
             or _order_of_columns(exercise, cases, used)
-            or by_order_of_rows(exercise, cases, sorts=bool(used & _SET_AN_ORDER))
+            or by_order_of_rows(exercise, cases, sorts=bool(used & SET_AN_ORDER))
         ):
             yield finding
 
@@ -75,7 +65,7 @@ def _accidental_order(exercise: Exercise, cases: list[Case], used: set[str]) -> 
     if exercise.any_row_order or exercise.rule:
         return None
     causes = sorted(used & _LEAVE_AN_ORDER)
-    if not causes or used & _SET_AN_ORDER:
+    if not causes or used & SET_AN_ORDER:
         return None
     for case in sorted(cases, key=lambda case: case.size):
         given = [table.labels for table in tables_in([step.args for step in case.script.steps])]
@@ -92,7 +82,7 @@ def _accidental_order(exercise: Exercise, cases: list[Case], used: set[str]) -> 
 
 def _order_of_columns(exercise: Exercise, cases: list[Case], used: set[str]) -> Finding | None:
     """Point out a result with a row for each column of an input, in an order of its own."""
-    if exercise.any_row_order or exercise.rule or used & _SET_AN_ORDER:
+    if exercise.any_row_order or exercise.rule or used & SET_AN_ORDER:
         return None
     for case in cases:
         given = [table.names for table in tables_in([step.args for step in case.script.steps])]
@@ -111,13 +101,7 @@ def _order_of_columns(exercise: Exercise, cases: list[Case], used: set[str]) -> 
 
 def _sorted_dict(exercise: Exercise, cases: list[Case]) -> Finding | None:
     """Point out that the order of a dict's keys is not compared, if the reference sets one."""
-    found = definition_of(exercise.reference)
-    if exercise.any_row_order or exercise.rule or not found:
-        return None
-    returned = (each.value for each in ast.walk(found[0]) if isinstance(each, ast.Return))
-    if not any(each and words_in(each) & _SET_AN_ORDER for each in returned):
-        return None
-    if not any(isinstance(case.expected, dict) and len(case.expected) > 1 for case in cases):
+    if not sorts_a_dict(cases):
         return None
     return Finding(
         Check.TIES,
