@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from grader.course.cases.case import Case
 from grader.course.code_rules import focus_of, key_of
 from grader.course.fingerprint import digest
 from grader.errors import GraderError
@@ -52,21 +53,22 @@ def calls_of(key: str, sightings: list[Sighting]) -> list[Sighting]:
 
 def _require_a_covered_call(scorer: CaseScorer, focus: Focus) -> None:
     """A method's rules bind only the calls that a case makes of it, so there has to be one."""
-    covered = [focus.method is None]
-
-    def make(function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        covered.append(focus.covers(function))
-        return function(*args, **kwargs)
-
-    for case in scorer.scored.cases:
-        if any(covered):
-            return
-        case.ask_the_reference(make)
-    if not any(covered):
+    if focus.method and not any(_covers_a_call(focus, case) for case in scorer.scored.cases):
         raise GraderError(
             f"{scorer.name} has rules, but no case calls it directly, so none would be checked. "
             "Have a Script call it, as in script.call(made, ...), where `made` is its object."
         )
+
+
+def _covers_a_call(focus: Focus, case: Case) -> bool:
+    called = []
+
+    def make(function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        called.append(function)
+        return function(*args, **kwargs)
+
+    case.ask_the_reference(make)
+    return any(map(focus.covers, called))
 
 
 class RuleCheck:

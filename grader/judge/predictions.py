@@ -38,8 +38,10 @@ def find_files(wanted: Predictions, files: Mapping[str, bytes], *, any_name: boo
 
     if named := list(filter(is_named, tables)):
         return [max(named, key=lambda path: (-path.count("/"), copy_number(path)))]
-    if not any_name or len(tables) == 1:
-        return tables * any_name
+    if not any_name:
+        return []
+    if len(tables) == 1:  # Even one that does not fit, so that the student learns why.
+        return tables
     return sorted(path for path in tables if _fits(wanted, path, files[path]))
 
 

@@ -30,7 +30,8 @@ _WEIGHTS, _BUFFERS = "use_weights", "load_state_dict"
 Arguments = tuple[tuple[Any, ...], dict[str, Any]]
 Constructions = dict[int, tuple[object, Arguments]]  # By `id`. It keeps each object alive.
 _Action = Literal["name", "call", "blank", "set", "fill"]
-_Sent = list[tuple[str, _Action, Address, str, bytes]]
+_SentStep = tuple[str, _Action, Address, str, bytes]
+_Sent = list[_SentStep]
 
 
 @contextlib.contextmanager
@@ -73,6 +74,10 @@ class _Making:
     attribute: str = ""
     data: Any = None
 
+    def as_sent(self, export: Export) -> _SentStep:
+        data = encode(self.data, export, exact=True)
+        return self.variable, self.action, self.address, self.attribute, data
+
     def source(self, names: Mapping[int, str]) -> str:
         variable, path = self.variable, self.address.path
         write = partial(literal, names=names, exact=True)
@@ -112,16 +117,7 @@ class Instance:
         return self.variable
 
     def handle(self, export: Export) -> Handle:
-        sent = [
-            (
-                each.variable,
-                each.action,
-                each.address,
-                each.attribute,
-                encode(each.data, export, exact=True),
-            )
-            for each in self.steps
-        ]
+        sent = [each.as_sent(export) for each in self.steps]
         return Handle("instance", self.variable, "", msgspec.msgpack.encode(sent))
 
 

@@ -57,7 +57,8 @@ def default_for_typed(right: Any) -> float:
 
 def may_be_tiny(answer: Any) -> bool:
     """Say so quickly, whatever its float type."""
-    return any(_telling(sizes_in(answer), each) is not None for each in (FLOAT64, FLOAT32))
+    sizes = sizes_in(answer)
+    return any(_telling(sizes, each) is not None for each in (FLOAT64, FLOAT32))
 
 
 def is_all_tiny(answer: Any, epsilon: float) -> bool:

@@ -19,7 +19,7 @@ from grader.values.pytorch.gradients import call_remote
 
 BY_VALUE = "<by value>"  # The keyword of such a call, with its method. No real one has this name.
 _BACKWARD = "<backward>"  # For a method: pass a gradient on through the caller's graph.
-_USED_ONCE = "input tensor", "remote", "items"
+_USED_ONCE = "input tensor", "remote", "items"  # A call with one of these cannot be repeated.
 
 
 class CallsByValue:

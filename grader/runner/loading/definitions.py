@@ -150,9 +150,8 @@ class Definitions:
     def _set_again(self, name: str, graded: Statement) -> list[Obstacle]:
         """Later code may use an answer's name for something else, as `for K in ...` does."""
         written = (each.statement for each in self._bindings[name] if not each.is_stub())
-        return (
-            [] if next(written, graded) is graded else [Obstacle("set again", name, graded.place)]
-        )
+        is_first = next(written, graded) is graded
+        return [] if is_first else [Obstacle("set again", name, graded.place)]
 
     def _chosen(self, name: str) -> _Binding | None:
         bindings = self._bindings[name]

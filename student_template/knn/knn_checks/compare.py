@@ -120,7 +120,7 @@ def _is_root_of_noise(answer: Any, allowed: float) -> bool:
     if not (isinstance(answer, float) and 0 < answer < _LARGEST_ROOT and answer**2 <= allowed):
         return False
     units = math.frexp(answer**2)[0] * _MOST_UNITS
-    return units > 0 and math.isclose(units, round(units), rel_tol=1e-6)
+    return math.isclose(units, round(units), rel_tol=1e-6)
 
 
 def _compare_options(

@@ -51,11 +51,9 @@ class PandasAdapter(Adapter):
         match value:
             case pd.Index():
                 name = "" if value.name is None else f", name={write(value.name)}"
-                if isinstance(value, pd.DatetimeIndex | pd.TimedeltaIndex) and _has_plain_frequency(
-                    value
-                ):
-                    kind = type(value).__name__
-                    return f"pd.{kind}({write(value.tolist())}, freq={value.freqstr!r}{name})"
+                if _has_plain_frequency(value):
+                    kind, frequency = type(value).__name__, value.freqstr  # type: ignore[attr-defined]
+                    return f"pd.{kind}({write(value.tolist())}, freq={frequency!r}{name})"
                 return f"pd.Index({write(value.tolist())}{name})"
             case pd.Series():
                 index = _index_source(value.index, write)
@@ -129,8 +127,8 @@ def _take_apart(value: object) -> tuple[Any, ...] | None:
         case pd.MultiIndex():
             levels = (value.get_level_values(level) for level in range(value.nlevels))
             return "levels", *levels
-        case pd.DatetimeIndex() | pd.TimedeltaIndex() if _has_plain_frequency(value):
-            return "regular", value._with_freq(None), value.freqstr  # type: ignore[union-attr]
+        case pd.Index() if _has_plain_frequency(value):
+            return "regular", value._with_freq(None), value.freqstr  # type: ignore[attr-defined]
         case pd.Index():
             return "index", _values(value), value.name
         case pd.arrays.PeriodArray():
@@ -155,11 +153,13 @@ def _take_apart(value: object) -> tuple[Any, ...] | None:
 
 
 def _has_plain_frequency(index: Any) -> bool:
-    """Say whether its name tells all about it, which is not so for a `DateOffset` or holidays."""
-    from pandas.tseries.frequencies import to_offset
+    """Say whether it has one whose name tells all, as that of a `DateOffset` does not."""
+    import pandas as pd
 
+    if not isinstance(index, pd.DatetimeIndex | pd.TimedeltaIndex) or not index.freqstr:
+        return False
     try:
-        return index.freq is not None and to_offset(index.freqstr) == index.freq
+        return pd.tseries.frequencies.to_offset(index.freqstr) == index.freq
     except ValueError:
         return False
 
