@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-import sys
 import sysconfig
 import venv
 import zipfile
@@ -47,16 +46,3 @@ def installed(tmp_path_factory):
     [source] = (folder / "source").iterdir()
     [wheel] = WheelBuilder(str(source)).build(directory=str(folder), versions=["standard"])
     return Installed(folder / "venv", wheel)
-
-
-@pytest.fixture(scope="session")
-def run_pytest():
-    """Run the public tests in a folder, as a student who has no `grader` would."""
-    no_grader = "import sys, pytest; sys.modules['grader'] = None; sys.exit(pytest.main(['-q']))"
-
-    def run(folder):
-        environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-        command = [sys.executable, "-B", "-c", no_grader]
-        return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-
-    return run

@@ -4,8 +4,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import nbformat
@@ -20,6 +18,7 @@ from grader.course.config import find_course
 from grader.errors import GraderError
 from grader.intake.work import read_work
 from tests.author_tools import sample
+from tests.author_tools.student import run_cells, run_pytest
 
 ROOT = Path(__file__).parents[2]
 
@@ -90,7 +89,7 @@ def test_the_blank_template_earns_nothing_and_loads_without_a_note(grade, releas
     assert (result.notes, result.load_output) == ([], "")
 
 
-def test_public_tests_accept_other_tie_breaks_and_only_remind(students_copy, run_pytest):
+def test_public_tests_accept_other_tie_breaks_and_only_remind(students_copy):
     (students_copy / "sample.py").write_text(sample.OTHER_TIE_BREAKS.replace('"red"', '"wrong"'))
 
     run = run_pytest(students_copy)
@@ -99,7 +98,7 @@ def test_public_tests_accept_other_tie_breaks_and_only_remind(students_copy, run
     assert "Not answered yet: Q_ONE, Q_WHY" in run.stdout
 
 
-def test_public_tests_show_the_call_that_fails(students_copy, run_pytest):
+def test_public_tests_show_the_call_that_fails(students_copy):
     wrong = sample.REFERENCE.replace("scale * ", "").replace("range(2,", "range(1,")
     (students_copy / "sample.py").write_text(wrong.replace("_sum +=", "_sun +="))
 
@@ -111,7 +110,7 @@ def test_public_tests_show_the_call_that_fails(students_copy, run_pytest):
     assert re.search(r"spread\(\s*np.array", run.stdout)
 
 
-def test_a_hidden_rule_never_ships_and_rejects_no_valid_answer(make_course, run_pytest):
+def test_a_hidden_rule_never_ships_and_rejects_no_valid_answer(make_course):
     folder = release(make_course(sample.changed("exercises.py", "(public=True)", "")))
     (folder / "sample.py").write_text(sample.OTHER_TIE_BREAKS)
 
@@ -126,7 +125,32 @@ def test_no_public_case_is_a_scored_one(make_course):
     scored = {source_of(case)[1] for case in tests.scored["divisor"]}
 
     assert len(scored) > 6
+    assert tests.cases["divisor"]
     assert not scored & {case.call for case in tests.cases["divisor"]}
+
+
+def test_public_cases_are_larger_only_where_every_small_input_is_scored(make_course):
+    exercises = """
+        from grader import exercise
+        from reference import hw
+
+        exercise(hw.few, points=1)(lambda rng, size: size)
+        exercise(hw.many, points=1)(lambda rng, size: size + rng.random())
+    """
+    reference = "def few(n):\n    return n * n\ndef many(x):\n    return x + 1\n"
+    files = {"assignments/hw/exercises.py": exercises, "assignments/hw/assignment.yaml": "title: H"}
+    course = make_course(files | {"reference/hw.py": reference})
+    folder = release(course, "hw")
+    wrong_if_large = reference.replace("n * n", "n * min(n, 5)").replace("x + 1", "min(x, 5) + 1")
+    (folder / "hw.py").write_text(wrong_if_large)
+
+    run = run_pytest(folder)
+
+    assert re.findall(r"FAILED .*\[(\w+)\]", run.stdout) == ["few"]
+    assert "skipped" not in run.stdout
+    tests = public_tests(load_assignment(find_course(course), "hw"))
+    scored = {source_of(case)[1] for case in tests.scored["few"]}
+    assert not scored & {case.call for case in tests.cases["few"]}
 
 
 def test_the_notebook_puts_each_stub_after_its_section(released):
@@ -146,9 +170,8 @@ def test_the_notebook_alone_brings_its_checks_and_data(released, tmp_path):
     cells = json.loads((released / "sample.ipynb").read_text())["cells"]
     code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
     solved = [*code, sample.REFERENCE, "public_check()"]
-    (tmp_path / "run.py").write_text("\n".join(solved))
 
-    run = subprocess.run([sys.executable, "run.py"], cwd=tmp_path, capture_output=True, text=True)
+    run = run_cells(tmp_path, solved)
 
     assert "spread, or something that it calls, is not written yet" in run.stdout, run.stderr
     assert "spread passes its public cases" in run.stdout

@@ -19,10 +19,10 @@ IMPORTS = "import numpy as np\nfrom grader import *\nfrom reference import one\n
 
 
 @pytest.fixture(scope="module")
-def verify(make_course):
-    """Return what is found in the assignment `one`, as text by check."""
+def assignment_of(make_course):
+    """Load an assignment `one`. A solution called `other_py` is saved as solutions/other.py."""
 
-    def verify(reference, exercises, seeds=1, **solutions):
+    def assignment_of(reference, exercises, **solutions):
         files = {
             "reference/one.py": reference,
             "assignments/one/exercises.py": IMPORTS + textwrap.dedent(exercises),
@@ -30,7 +30,22 @@ def verify(make_course):
         }
         for name, text in solutions.items():
             files["assignments/one/solutions/" + name.replace("_", ".")] = text
-        assignment = load_assignment(find_course(make_course(files)), "one")
+        return load_assignment(find_course(make_course(files)), "one")
+
+    return assignment_of
+
+
+def ties_in(assignment):
+    with Grader(assignment) as grader:
+        return [finding.text for finding in check_ties(grader)]
+
+
+@pytest.fixture(scope="module")
+def verify(assignment_of):
+    """Return what is found in the assignment `one`, as text by check."""
+
+    def verify(reference, exercises, seeds=1, **solutions):
+        assignment = assignment_of(reference, exercises, **solutions)
         verdict = verify_assignment(assignment, seeds, sandbox=True)
         found = {"report": "\n".join(report(verdict))}
         for each in verdict.findings:
@@ -73,12 +88,8 @@ def unsound(verify):
     )
 
 
-NOT_FOR_IT = {
-    Check.SIDE_EFFECTS,
-    Check.NOTEBOOKS,
-    Check.BLANK_COPY,
-    Check.METRICS,
-}  # It has no notebook or metric.
+# The sample has no notebook or metric.
+NOT_FOR_THE_SAMPLE = {Check.SIDE_EFFECTS, Check.NOTEBOOKS, Check.BLANK_COPY, Check.METRICS}
 
 
 def test_a_sound_assignment_verifies_clean(make_course, run_grader):
@@ -88,7 +99,7 @@ def test_a_sound_assignment_verifies_clean(make_course, run_grader):
     run = run_grader("verify", "--strict", cwd=course)
 
     assert run.returncode == 0, run.stdout + run.stderr
-    assert len(re.findall(r"(?m)^  ok ", run.stdout)) == len(set(Check) - NOT_FOR_IT)
+    assert len(re.findall(r"(?m)^  ok ", run.stdout)) == len(set(Check) - NOT_FOR_THE_SAMPLE)
 
 
 def test_an_unfair_tie_is_told_from_an_answer_that_follows_its_rows(unsound):
@@ -187,7 +198,7 @@ def test_an_answer_that_only_the_references_draws_give_is_pointed_out(verify):
     assert re.findall(r"(\w+) draws random numbers", found) == ["pick"]
 
 
-def test_rows_that_an_index_points_to_are_no_tie_but_the_first_k_may_be(make_course):
+def test_rows_that_an_index_points_to_are_no_tie_but_the_first_k_may_be(assignment_of):
     reference = """
         def by_place(rows, place): return rows[place]
         def by_word(rows, places): return rows[places["a"]]
@@ -200,17 +211,13 @@ def test_rows_that_an_index_points_to_are_no_tie_but_the_first_k_may_be(make_cou
         with_rows(one.by_word, lambda rng, n: {"c": 2, "a": 0, "b": 1})
         with_rows(one.first, lambda rng, n: rng.integers(n) + 1)
     """
-    files = {
-        "reference/one.py": reference,
-        "assignments/one/exercises.py": IMPORTS + textwrap.dedent(draws),
-        "assignments/one/assignment.yaml": "title: One",
-    }
 
-    with Grader(load_assignment(find_course(make_course(files)), "one")) as grader:
-        assert [finding.text.split()[0] for finding in check_ties(grader)] == ["first"]
+    found = ties_in(assignment_of(reference, draws))
+
+    assert [text.split()[0] for text in found] == ["first"]
 
 
-def test_an_order_that_is_not_compared_or_not_chosen_is_pointed_out(make_course):
+def test_an_order_that_is_not_compared_or_not_chosen_is_pointed_out(assignment_of):
     reference = """
         def ranked(scores): return dict(sorted(scores.items(), key=lambda pair: pair[1]))
         def means(table): return table[["b", "a"]].mean()
@@ -224,14 +231,10 @@ def test_an_order_that_is_not_compared_or_not_chosen_is_pointed_out(make_course)
             exercise(each, points=1)(lambda r, n: pd.DataFrame(r.random((n, 3)), None, [*"abc"]))
         exercise(one.total, points=1)(lambda rng, n: scipy.sparse.csr_matrix(rng.random((n, 2))))
     """
-    files = {
-        "reference/one.py": reference,
-        "assignments/one/exercises.py": IMPORTS + textwrap.dedent(draws),
-        "assignments/one/assignment.yaml": "title: One",
-    }
 
-    with Grader(load_assignment(find_course(make_course(files)), "one")) as grader:
-        assert [finding.text.split()[0] for finding in check_ties(grader)] == ["ranked", "means"]
+    found = ties_in(assignment_of(reference, draws))
+
+    assert [text.split()[0] for text in found] == ["ranked", "means"]
 
 
 def test_what_is_only_printed_is_not_mutated():
@@ -243,7 +246,7 @@ def test_what_is_only_printed_is_not_mutated():
     assert 3 not in lines
 
 
-def test_an_accidental_order_is_found_in_a_method_too(make_course):
+def test_an_accidental_order_is_found_in_a_method_too(assignment_of):
     reference = """
         import pandas as pd
         class Tally:
@@ -251,13 +254,8 @@ def test_an_accidental_order_is_found_in_a_method_too(make_course):
             def counts(words): return pd.Series(words).value_counts()
     """
     draw = "exercise(one.Tally.counts, points=1)(lambda rng, size: rng.integers(3, size=size))"
-    files = {
-        "reference/one.py": reference,
-        "assignments/one/exercises.py": IMPORTS + draw,
-        "assignments/one/assignment.yaml": "title: One",
-    }
 
-    with Grader(load_assignment(find_course(make_course(files)), "one")) as grader:
-        [finding] = check_ties(grader)
+    found = ties_in(assignment_of(reference, draw))
 
-    assert "the one that `value_counts` leaves" in finding.text
+    assert len(found) == 1
+    assert "the one that `value_counts` leaves" in found[0]

@@ -1,8 +1,6 @@
 """The public tests agree with grading, on rules and on plain pytest tests."""
 
 import json
-import subprocess
-import sys
 import textwrap
 
 import pytest
@@ -13,7 +11,7 @@ from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.intake.work import read_work
 from tests import toy
-from tests.author_tools.conftest import run_pytest  # noqa: F401
+from tests.author_tools.student import run_cells, run_pytest
 from tests.rules.course import FILES, LENGTH, RIGHT, SHARES, SQUARES, SUMS
 
 SUITE = '''
@@ -146,13 +144,13 @@ def test_nothing_of_a_hidden_test_or_of_the_reference_is_released(suite):
 
     assert [path for path, content in template.files.items() if b"SECRET" in content] == []
     assert {"test_toy_more.py", "conftest.py", "helpers.py"} <= template.files.keys()
-    assert "from reference import" in template.withheld.pop("test_with_the_reference")
-    assert "a part of TAGGED" in template.withheld.pop("test_filtered")
-    assert "FileNotFoundError" in template.withheld.pop("test_reads_a_file")
-    assert template.withheld == {}
+    assert "from reference import" in template.withheld["test_with_the_reference"]
+    assert "a part of TAGGED" in template.withheld["test_filtered"]
+    assert "FileNotFoundError" in template.withheld["test_reads_a_file"]
+    assert len(template.withheld) == 3
 
 
-def test_public_tests_agree_with_grading_on_a_messy_file(suite, grade, run_pytest):  # noqa: F811
+def test_public_tests_agree_with_grading_on_a_messy_file(suite, grade):
     course, assignment, template = suite
     code = MESS + toy.RIGHT.replace("+= amount", "-= amount")
     (template.folder / "toy.py").write_text(code)
@@ -176,9 +174,8 @@ def test_the_notebook_alone_runs_the_public_tests_on_its_latest_code(suite, tmp_
     set_up = next("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
     wrong = toy.RIGHT.replace("+= amount", "-= amount")
     steps = [set_up, wrong, "public_check('Tally')", toy.RIGHT, "print('NOW')", "public_check()"]
-    (tmp_path / "run.py").write_text("\n".join(steps))
 
-    run = subprocess.run([sys.executable, "run.py"], cwd=tmp_path, capture_output=True, text=True)
+    run = run_cells(tmp_path, steps)
 
     before, _, after = run.stdout.partition("NOW")
     assert "TestObjects::test_add fails" in before, run.stderr
@@ -201,7 +198,7 @@ def test_the_handout_states_the_rules_and_a_second_release_changes_nothing(ruled
     assert stale_files(make_template(assignment)) == []
 
 
-def test_right_code_passes_the_public_rules(ruled, run_pytest):  # noqa: F811
+def test_right_code_passes_the_public_rules(ruled):
     _, template = ruled
     (template.folder / "ruled.py").write_text(RIGHT)
 
@@ -210,7 +207,7 @@ def test_right_code_passes_the_public_rules(ruled, run_pytest):  # noqa: F811
     assert ran.returncode == 0, ran.stdout
 
 
-def test_the_public_tests_name_the_line_that_breaks_each_rule(ruled, run_pytest):  # noqa: F811
+def test_the_public_tests_name_the_line_that_breaks_each_rule(ruled):
     _, template = ruled
     broken = """
         from helper import slow as row_sums
