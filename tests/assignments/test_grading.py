@@ -32,19 +32,19 @@ BUGS = {
 
 
 @cache
-def cases_of(name, seed=1):
-    return scored_cases(EXERCISES[name], seed)
+def cases_of(name):
+    return scored_cases(EXERCISES[name], 1)
 
 
-def passes(sample, seed=1):
+def passes(sample):
     """Run a sample in this process, which is much quicker than grading it with feedback."""
     exercise, defined = EXERCISES[sample.exercise], {}
     exec(sample.source, defined)
     subject = defined[sample.exercise]
     if isinstance(exercise, TypedIn):
         return compare(subject, exercise.value, Tolerance(atol=exercise.tolerance)) is None
+    cases = cases_of(sample.exercise)
     try:
-        cases = cases_of(sample.exercise, seed)
         return not any(case.difference(case.answer_of(subject, plain)) for case in cases)
     except Exception:
         return False
@@ -167,9 +167,9 @@ def cleaning(function, clean):
     return lambda *inputs: function(*map(cleaned, inputs))
 
 
-def is_caught(name, subject, seed):
+def is_caught(name, subject):
     try:
-        return any(c.difference(c.answer_of(subject, plain)) for c in cases_of(name, seed))
+        return any(c.difference(c.answer_of(subject, plain)) for c in cases_of(name))
     except (KeyError, ValueError, ZeroDivisionError):
         return True
 
@@ -178,7 +178,10 @@ def is_caught(name, subject, seed):
     "name", ["entropy", "information_gain", "zero_r", "id3", "one_r", "tree_to_rules"]
 )
 def test_stripping_names_and_values_costs_marks(name):
-    assert is_caught(name, cleaning(EXERCISES[name].reference, str.strip), 1)
+    reference = EXERCISES[name].reference
+
+    assert not is_caught(name, cleaning(reference, lambda text: text))
+    assert is_caught(name, cleaning(reference, str.strip))
 
 
 @pytest.mark.parametrize("name", ["information_gain", "id3", "one_r", "naive_bayes"])
@@ -186,7 +189,7 @@ def test_dropping_rows_with_a_question_mark_costs_marks(name):
     def without_them(data, *rest):
         return EXERCISES[name].reference(data[(data != "?").all(axis=1)], *rest)
 
-    assert is_caught(name, without_them, 1)
+    assert is_caught(name, without_them)
 
 
 @pytest.mark.parametrize("name", ["knn_classify", "id3"])

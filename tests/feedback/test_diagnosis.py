@@ -186,7 +186,10 @@ def test_an_exception_that_gives_its_cause_away_gets_a_hint(told, signature, bod
 def test_code_that_fails_by_no_rule_of_ours_is_given_no_condition(told, modulus):
     body = f"return sum(i < x for i in seq) + (hash((x, *seq)) % {modulus} == 0) * (x + 200)"
 
-    assert told("search(x, seq)", body).hint is None
+    outcome = told("search(x, seq)", body)
+
+    assert outcome.credit < 1
+    assert outcome.hint is None
 
 
 @pytest.mark.parametrize(
@@ -214,6 +217,7 @@ def test_what_the_code_computes_instead_is_named(told, signature, body, mistake)
 def test_a_variant_that_fits_only_most_answers_is_not_named(told):
     outcome = told("total(values)", "return sum(values[1:]) + (len(values) > 12)")
 
+    assert outcome.credit < 1
     assert outcome.mistake != "without_the_first_item"
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from tests.toy import APPLY, MEAN, RIGHT, TALLY, TOTAL, TYPED
+from tests.feedback.slips import total_does
+from tests.toy import MEAN, RIGHT, TALLY, TOTAL
 
 WRONG_TOTAL = TOTAL.replace("sum(values)", "sum(values[:-1])")
-REST = APPLY + TALLY + TYPED
 SHARED_EXAMPLES = """
 class OnlineERM:
     seen = []
@@ -20,10 +20,6 @@ class OnlineERM:
     def best(self):
         return min(self.hypotheses, key=lambda h: sum(self.loss(h(x), y) for x, y in self.seen))
 """
-
-
-def total_does(body):
-    return RIGHT.replace("return sum(values)", body)
 
 
 def test_the_counterexample_is_small_unscored_and_fails_when_pasted(grade_toy):
@@ -119,7 +115,10 @@ def test_objects_that_share_state_get_a_counterexample_that_fails_when_pasted(gr
 def test_code_that_fails_by_chance_is_not_said_to_remember(grade_toy):
     body = "import random\n    return sum(values) if random.SystemRandom().random() < 0.6 else 0"
 
-    assert grade_toy(total_does(body))["total"].mistake is None
+    outcome = grade_toy(total_does(body))["total"]
+
+    assert outcome.credit < 1
+    assert outcome.mistake is None
 
 
 @pytest.mark.parametrize(

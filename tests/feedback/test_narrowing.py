@@ -5,7 +5,7 @@ import pytest
 from grader.execution import runners
 from grader.execution.needed_code import NeededCode
 from grader.execution.session import Session
-from tests.conftest import work_from_source
+from grader.intake.work import work_from_source
 
 RIGHT = """
 import numpy as np

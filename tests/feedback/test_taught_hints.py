@@ -9,17 +9,14 @@ from grader.errors import GraderError
 from grader.feedback.saving_hints import save_hint
 from grader.records.submission import Cell, Work
 from tests import toy
+from tests.feedback.slips import total_does
 from tests.toy import RIGHT
 
 ODD = "return sum(values) + values[0] * values[-1]"
 HINTED = f"# Hint for total: Why multiply?\n# Only add.\ndef total(values):\n    {ODD}\n"
 
 
-def total_does(body):
-    return RIGHT.replace("return sum(values)", body)
-
-
-def test_it_reaches_the_same_bug_in_other_words_and_no_other_bug(grade, grade_toy, make_course):
+def test_a_hint_reaches_the_same_bug_in_other_words_and_no_other(grade, grade_toy, make_course):
     course = make_course(toy.FILES | {"assignments/toy/hints/product.py": HINTED})
     same = total_does("return values[-1] * values[0] + sum(reversed(values))")
     taught, other = grade("toy", same, course), grade("toy", total_does("return 1.5"), course)
