@@ -30,7 +30,7 @@ def counted_code(book, student):
     ],
     ids=["uploaded again", "chosen again", "the first download again"],
 )
-def test_good_then_broken_then_good_from_canvas(book, third, code):
+def test_good_work_replaces_broken_work_only_if_canvas_got_it_again(book, third, code):
     for each in from_canvas("good", 901, "a.zip"), from_canvas("broken", 902, "b.zip"), third:
         book.add([each])
 

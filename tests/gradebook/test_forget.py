@@ -88,7 +88,7 @@ def test_an_id_that_may_be_two_people_is_refused(book, first, second):
         refuse_namesakes(book, {"1"}, book.assignments())
 
 
-def test_such_an_id_is_forgotten_in_the_assignment_that_is_named(book, run_grader):
+def test_an_id_of_two_people_is_forgotten_only_in_the_assignment_that_is_named(book, run_grader):
     in_two_assignments(book, ("Zoë", "moodle"), ("Team A", "moodle"))
 
     refused = run_grader("forget", "1", "--out", book.out)

@@ -108,7 +108,9 @@ def test_unclear_settings_are_refused_with_the_files_name(read, lines, complaint
         (DAILY, None, 6),
     ],
 )
-def test_what_lateness_costs(book, settings, sent, score):
+def test_each_started_period_past_the_students_deadline_costs_the_penalty(
+    book, settings, sent, score
+):
     hand_in(book, "ada", at=sent and datetime.fromisoformat(sent))
     set_lateness(book, **settings)
 

@@ -1,8 +1,12 @@
+"""A TA's mark follows its group through a regrade."""
+
 import pytest
+from msgspec.structs import replace
 
 from grader.gradebook.edits import Mark, Subject
 from grader.gradebook.regrouping import follow_groups
-from grader.policy.grades import class_grades
+from grader.gradebook.rename import rename_item
+from grader.policy.grades import GradeCalculator, class_grades
 from grader.web.review.classroom import Classroom
 from tests.gradebook.invented import OUTLINE, decide, grade_of, hand_in, mark_group, result
 
@@ -50,3 +54,22 @@ def test_a_group_is_followed_once_an_interrupted_regrade_is_finished(regrade):
 )
 def test_a_group_that_really_changed_returns_to_the_queue(regrade, change, to_look_at):
     assert regrade(**change) == to_look_at
+
+
+@pytest.mark.parametrize("graded_first", [True, False])
+def test_marks_on_a_renamed_exercise_are_reported_and_can_be_carried_over(book, graded_first):
+    work = hand_in(book, "ada", 0.5)
+    mark_group(book, "mean", "sum", points=2)
+    mean, why = OUTLINE.items
+    book.save_outline(replace(OUTLINE, items=[replace(mean, name="average"), why]))
+    before = result(0.5, wrong="another key", prints={"average": "m1", "Q_WHY": "w1"})
+    renamed = replace(before.outcomes[0], name="average")
+    regraded = [(work, replace(before, outcomes=[renamed, before.outcomes[1]]))]
+    book.save_results("hw", regraded * graded_first)
+    [warning] = GradeCalculator(book, "hw").warnings()
+
+    rename_item(book, "hw", "mean", "average")
+    book.save_results("hw", regraded)
+
+    assert "`grader rename mean NEW_NAME -a hw`" in warning
+    assert (grade_of(book, "ada").score, GradeCalculator(book, "hw").warnings()) == (5, [])

@@ -147,7 +147,8 @@ def test_a_damaged_record_is_named(course, column):
 
     with Gradebook(course / "results") as book, pytest.raises(GraderError, match="is damaged"):
         work = class_grades(book, "sums")[0].work
-        book.result("sums", work), book.work(work)
+        book.result("sums", work)
+        book.work(work)
 
 
 def test_a_damaged_brief_sends_the_work_back_to_be_graded(course):

@@ -3,11 +3,10 @@ from grader.course.config import find_course
 from grader.intake.work import work_from_source
 from grader.pipeline.stages import Grader
 from tests import toy
-from tests.web.portal.course import BUGGY
 
 
 def test_credit_and_then_feedback_add_up_to_the_result_of_one_step(make_course):
-    work = work_from_source("toy.py", BUGGY)
+    work = work_from_source("toy.py", toy.RIGHT.replace("sum(values)", "sum(values[:-1])"))
     wrong_guess = work_from_source("toy.py", toy.RIGHT + "DATA_MEAN = 1")
 
     with Grader(load_assignment(find_course(make_course(toy.FILES)), "toy")) as grader:

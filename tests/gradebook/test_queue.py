@@ -1,18 +1,16 @@
+"""Whose work the portal grades next."""
+
 import time
 
 import pytest
 
 from grader.gradebook import queue
-from grader.gradebook.book import Gradebook
 from grader.gradebook.queue import JobQueue
-from tests.gradebook.invented import OUTLINE
 
 
 @pytest.fixture
-def jobs(tmp_path):
-    with Gradebook(tmp_path, create=True) as book:
-        book.save_outline(OUTLINE)
-        yield JobQueue(book)
+def jobs(book):
+    return JobQueue(book)
 
 
 def drain(jobs):
