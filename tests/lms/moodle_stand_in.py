@@ -16,6 +16,11 @@ from tests.lms.servers import TOKEN, Server, reply
 
 COMMENT = "plugindata[assignfeedbackcomments_editor][text]"
 FILES = "plugindata[files_filemanager]"
+ZOE, SAM, WEI, NADIA = 4, 5, 6, 7  # User ids. Their participant ids are 1, 4, 2 and 3.
+
+
+def is_save(request):
+    return request.form.get("wsfunction") == "mod_assign_save_grade"
 
 
 class Moodle(Server):

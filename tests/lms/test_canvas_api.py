@@ -1,4 +1,4 @@
-import time
+import threading
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from werkzeug import Response
 
+from grader.errors import GraderError
 from grader.gradebook.forget import forget
 from grader.lms import http
 from grader.lms.push import only_push
@@ -138,14 +139,20 @@ def test_a_reply_that_times_out_leads_to_no_second_comment(canvas, book, monkeyp
     enrol(canvas, book, {1: 50})
     monkeypatch.setattr(http, "TIMEOUT_SECONDS", 1)
 
-    def slow(request, answer):
+    push_ended, waited_out = threading.Event(), threading.Event()
+
+    def hold_the_reply(request, answer):
         response = answer(request)
-        time.sleep(1.2 if request.method == "PUT" else 0)
+        if request.method == "PUT" and not push_ended.wait(30):
+            waited_out.set()
         return response
 
-    canvas.trap = slow
+    canvas.trap = hold_the_reply
+    done = canvas.run("push", "--yes")
+    push_ended.set()
 
-    assert canvas.run("push", "--yes").exit_code == 0
+    assert not waited_out.is_set()
+    assert done.exit_code == 0
     assert len(canvas.reports(1)) == 1
 
 
@@ -182,7 +189,7 @@ def test_canvas_alone_may_deduct_for_lateness(canvas, book):
     assert "1 up to date" in canvas.run("push").text
 
 
-def test_nobody_is_penalised_by_both(canvas, book):
+def test_nobody_is_penalised_for_lateness_by_both_us_and_canvas(canvas, book):
     canvas.late_deduction = 2
     penalise_lateness(book)
     enrol(canvas, book, {1: 100}, late=True)
@@ -282,7 +289,7 @@ def test_the_address_may_be_a_pages_but_must_be_encrypted():
         "https://[x",
         "https://",
     ):
-        with pytest.raises(http.GraderError, match="https://"):
+        with pytest.raises(GraderError, match="https://"):
             http.site_of(wrong)
 
 

@@ -1,5 +1,6 @@
 import csv
 import io
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -19,23 +20,9 @@ from tests.lms.classes import (
     submitted,
     zipped,
 )
+from tests.lms.sheets import BLACKBOARD, BRIGHTSPACE, CANVAS, cells
 
-CANVAS = (INVENTED / "canvas-gradebook.csv").read_text()
 WORKSHEET = (MOODLE / "worksheet.csv").read_text()
-BLACKBOARD = (INVENTED / "blackboard-grade-center.csv").read_text()
-BRIGHTSPACE = """\
-OrgDefinedId,Username,Last Name,First Name,HW1 Points Grade <Numeric MaxPoints:20 Weight:10>,\
-Quiz Points Grade <Numeric MaxPoints:5>,End-of-Line Indicator
-#001001,#zmuller,Müller-Lind,Zoë,,4,#
-#001002,#sobrien,O'Brien,Sam,,,#
-#001003,#nnoor,Noor,Nadia,,,#
-#001004,#nnoor2,Noor,Nadia,11,,#
-"""
-
-
-def cells(done, key, value):
-    rows = csv.DictReader(io.StringIO(done.sheet.decode("utf-8-sig")))
-    return {row[key]: row[value] for row in rows if row[key]}
 
 
 def saved_by_excel(text, delimiter, encoding):
@@ -348,13 +335,15 @@ def test_a_stale_result_is_not_exported_even_unreviewed(book, export):
 
 def test_the_instructors_file_is_never_overwritten(book, export, command):
     plain(book, {"zmuller": 50})
-    export("canvas", CANVAS)
+    before = export("canvas", CANVAS).sheet
+    plain(book, {"zmuller": 75})
 
     done = command(
         "export", "canvas", "-a", "hw1", "--gradebook", "up/hw1-canvas-grades.csv", "--to", "up"
     )
 
     assert "Choose another --to" in done.text
+    assert Path("up/hw1-canvas-grades.csv").read_bytes() == before
 
 
 def test_another_lmss_file_is_named_as_such(book, export):

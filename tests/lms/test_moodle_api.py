@@ -6,13 +6,8 @@ import pytest
 from werkzeug import Response
 
 from tests.lms.classes import MOODLE, collected, penalise_lateness, plain, pulled, score
+from tests.lms.moodle_stand_in import NADIA, SAM, WEI, ZOE, is_save
 from tests.lms.servers import TOKEN, HangUp, Server, reply
-
-ZOE, SAM, WEI, NADIA = 4, 5, 6, 7  # User ids. Their participant ids are 1, 4, 2 and 3.
-
-
-def is_save(request):
-    return request.form.get("wsfunction") == "mod_assign_save_grade"
 
 
 def test_a_pull_gives_the_downloads_ids_and_work_with_times(moodle):
@@ -199,7 +194,7 @@ def test_an_id_stays_when_moodle_numbers_the_participants_later(moodle):
     )
 
 
-def test_nobody_is_penalised_by_both(moodle, book):
+def test_nobody_is_penalised_for_lateness_by_both_us_and_moodle(moodle, book):
     moodle.assignment["gradepenalty"] = 1
     penalise_lateness(book, extensions={"4": "2027-02-01"}, cap="50%")
     score(book, pulled(moodle), {"1": 100, "4": 100})

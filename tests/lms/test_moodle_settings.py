@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from tests.lms.classes import MOODLE, collected, penalise_lateness, pulled, score
+from tests.lms.moodle_stand_in import NADIA, SAM, WEI, ZOE, is_save
 from tests.lms.servers import HangUp, reply
-from tests.lms.test_moodle_api import NADIA, SAM, WEI, ZOE, is_save
 
 AFTER_THE_WORK = 1_799_000_000
 

@@ -18,7 +18,7 @@ from tests.lms.classes import (
     submitted,
     zipped,
 )
-from tests.lms.test_export import BLACKBOARD, BRIGHTSPACE, CANVAS, cells
+from tests.lms.sheets import BLACKBOARD, BRIGHTSPACE, CANVAS, cells
 
 # Each sent their work 2.5 days late. Ada has an extension and Ben an override, both of 4 days.
 # Cy's group has an override of 2 days. Eve has neither.
