@@ -9,10 +9,12 @@ import sys
 
 import pytest
 
-from tests.pipeline.test_interruptions import SLOW, saved
+from tests.pipeline.progress import SLOW, saved
 from tests.toy import RIGHT
 
 pytest.importorskip("distributed")
+
+STUDENTS = 12  # Enough that work is still waiting when the first result is saved.
 
 
 @pytest.fixture
@@ -54,7 +56,7 @@ def certificate(tmp_path):
 def test_grades_over_tls_equal_a_local_runs_though_a_worker_is_killed(
     classroom, cluster, certificate, until
 ):
-    for number in range(24):
+    for number in range(STUDENTS):
         source = RIGHT.replace("sum(values)", f"sum(values[:{number}])")
         classroom.submit(f"s{number}", SLOW + source)
     address, add_worker = cluster(*certificate)
@@ -64,7 +66,7 @@ def test_grades_over_tls_equal_a_local_runs_though_a_worker_is_killed(
     with classroom.start("--scheduler", address, *certificate) as process:
         until(lambda: saved(classroom) or process.poll() is not None)
         doomed.kill()
-        assert saved(classroom) < 24
+        assert saved(classroom) < STUDENTS
         document, said = process.communicate()
 
     assert process.returncode == 0, said

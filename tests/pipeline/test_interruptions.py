@@ -5,15 +5,14 @@ import json
 import os
 import resource
 import signal
-import sqlite3
 
 import psutil
 import pytest
 
+from tests.pipeline.progress import SLOW, saved
 from tests.toy import RIGHT
 
 STUDENTS = 12
-SLOW = "import time\nwhile time.process_time() < 0.15: pass\n"
 
 
 @pytest.fixture
@@ -21,16 +20,6 @@ def busy(classroom):
     for number in range(STUDENTS):
         classroom.submit(f"s{number}", f"{SLOW}{RIGHT}# {number}")
     return classroom
-
-
-def saved(classroom):
-    book = f"file:{classroom.root}/results/gradebook.db?mode=ro"
-    with (
-        contextlib.suppress(sqlite3.Error),
-        contextlib.closing(sqlite3.connect(book, uri=True)) as db,
-    ):
-        return db.execute("SELECT count(*) FROM results").fetchone()[0]
-    return 0
 
 
 def is_server(process):
@@ -95,7 +84,6 @@ def test_a_process_of_ours_that_is_killed_costs_no_student_a_point(busy, until, 
 
 
 def test_a_run_that_is_refused_early_leaves_nothing_behind(busy):
-    (busy.root / "tmp").mkdir(exist_ok=True)
     busy.edit("reference/toy.py", "f(f(x))", "f(f(x)")
     failed = busy.run(env=os.environ | {"TMPDIR": str(busy.root / "tmp")})
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -154,14 +153,15 @@ def test_a_reference_that_passed_only_without_the_sandbox_is_refused_each_time(m
 
 
 def test_a_server_that_is_closed_while_it_imports_leaves_nothing(
-    make_course, monkeypatch, tmp_path
+    make_course, monkeypatch, tmp_path, until
 ):
     (temporary := tmp_path / "tmp").mkdir()
     monkeypatch.setattr("tempfile.tempdir", str(temporary))
     server = ForkServer(find_course(make_course({})), [], sandbox=True, preload=["pandas"])
-    while server.is_alive() and not any(path.is_dir() for path in temporary.glob("*/*")):
-        time.sleep(0.01)
-    server.close()
+    try:
+        until(lambda: any(path.is_dir() for path in temporary.glob("*/*")))
+    finally:
+        server.close()
 
     assert not list(temporary.iterdir())
 

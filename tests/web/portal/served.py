@@ -113,3 +113,9 @@ class Person:
     def graded(self, receipt):
         """Wait for the score and the feedback."""
         return until(lambda: (a := self.ask(receipt).json()).get("feedback") == "ready" and a)
+
+
+def run_submit_cell(cell, folder, typed):
+    """Return what the cell prints. With no terminal, its `getpass` reads standard input."""
+    options = {"cwd": folder, "capture_output": True, "start_new_session": True}
+    return subprocess.run([sys.executable, "-c", cell], input=typed, text=True, **options).stdout

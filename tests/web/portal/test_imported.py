@@ -2,11 +2,9 @@
 
 import json
 import re
-import subprocess
-import sys
 
 from tests.judge.notebooks import masters
-from tests.web.portal.served import Served, until
+from tests.web.portal.served import Served, run_submit_cell, until
 
 REPORT = "/a/hw/attempts/1"
 
@@ -34,16 +32,12 @@ def test_one_notebooks_cell_submits_them_all_and_is_no_part_of_an_answer(make_co
         page, key = student.get("/a/hw").text, student.post("/a/hw/key").text
         typed = f"{student.url}/#" + re.search(r"Bearer ([\w-]+)", key)[1]
 
-        def run():
-            # With no terminal, `getpass` reads standard input.
-            options = {"cwd": folder, "capture_output": True, "start_new_session": True}
-            command = [sys.executable, "-c", last_cell]
-            return subprocess.run(command, input=typed, text=True, **options).stdout
-
-        assert "Submitted." in run()
+        assert "Submitted." in run_submit_cell(last_cell, folder, typed)
         report = until(lambda: re.search(r"(?s).*exercises passed.*", student.get(REPORT).text))[0]
         functions.unlink()
-        assert "functions.ipynb is not beside this notebook" in run()
+        assert "functions.ipynb is not beside this notebook" in run_submit_cell(
+            last_cell, folder, typed
+        )
 
     assert "Download essay.ipynb" in page and '-F "file=@functions.ipynb"' in key
     assert "No answer was found" in report and "_submit" not in report

@@ -59,9 +59,11 @@ def test_work_is_graded_again_when_its_worker_is_killed(portal):
     student.graded(student.submit(toy.RIGHT))
     receipt = student.submit(toy.RIGHT + "while True: pass")
 
-    for child in psutil.Process(portal.process.pid).children():
-        if "--multiprocessing-fork" in child.cmdline():
-            child.kill()
+    children = psutil.Process(portal.process.pid).children()
+    workers = [child for child in children if "--multiprocessing-fork" in child.cmdline()]
+    assert workers
+    for worker in workers:
+        worker.kill()
 
     assert student.graded(receipt)["score"] == 9
 

@@ -1,35 +1,21 @@
 import io
-import json
 import os
 import re
-import subprocess
-import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 
 from grader.author_tools.release import submit_cell
 from grader.web.portal import limits
 from tests import toy
+from tests.intake.builders import notebook, zipped
 from tests.web.portal.course import BUGGY, DOUBLE, TOY, small
-from tests.web.portal.served import Served
+from tests.web.portal.served import Served, run_submit_cell
 
 HOSTILE = "<script>alert(1)</script>"
-
-
-def zipped(files):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return content.getvalue()
-
-
-def notebook(*sources):
-    cells = [{"cell_type": "code", "source": each, "metadata": {}} for each in sources]
-    return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells})
 
 
 def words(page):
@@ -230,12 +216,7 @@ def test_the_notebooks_cell_submits_with_a_key_that_it_does_not_keep(newcomer, t
     (tmp_path / "toy.ipynb").write_text(notebook(toy.RIGHT, cell))
     old, key = (re.search(r"Bearer ([\w-]+)", student.post("/a/toy/key").text) for _ in range(2))
 
-    def run(typed):
-        # With no terminal, `getpass` reads standard input.
-        options = {"cwd": tmp_path, "capture_output": True, "start_new_session": True}
-        return subprocess.run(
-            [sys.executable, "-c", cell], input=typed, text=True, **options
-        ).stdout
+    run = partial(run_submit_cell, cell, tmp_path)
 
     printed = run(f"{student.url}/#{key[1]}\n")
 

@@ -67,8 +67,8 @@ def test_undo_goes_back_step_by_step_through_a_change_of_id(book, tess, tom):
     assert grade_of(book, "bob").score == 1
 
 
-def test_an_undo_that_the_release_stored_keeps_its_meaning(book, tess):
-    for text in "Good", "Better", "Good":  # It stored an undo as one more edit.
+def test_an_undo_in_an_older_gradebook_keeps_its_meaning(book, tess):
+    for text in "Good", "Better", "Good":  # There, an undo is one more edit.
         decide(book, Subject("comment", "ada"), Comment(text))
 
     assert grade_of(book, "ada").comment == "Good"

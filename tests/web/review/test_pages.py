@@ -20,6 +20,7 @@ from grader.web.review.app import create_app
 from grader.web.review.publisher import Publisher
 from grader.web.review.site import Site
 from tests.gradebook.invented import OUTLINE, grade_of, hand_in, result, submission
+from tests.web.portal.served import until
 from tests.web.review.visitor import ANSWER, Visitor
 
 
@@ -162,8 +163,7 @@ def test_names_can_be_hidden_on_every_page(book, tess):
     for n in range(4):
         hand_in(book, f"other{n}")
     tess.post("/a/hw/students/zelda/comment", comment="Fine")
-    while "Comparing" in tess.read("/a/hw/similar"):
-        pass
+    until(lambda: "Comparing" not in tess.read("/a/hw/similar"))
     paths = ["", "students", "students/zelda", "items/mean/group?key=sum", "log", "similar"]
     paths.append("similar/pair?left=zelda&right=zeno")
 
