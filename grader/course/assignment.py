@@ -13,6 +13,7 @@ from grader.course.config import AssignmentSettings, Course, package_of
 from grader.course.loading.home import Home
 from grader.course.loading.importing import home_of, import_code, imported_files, noting_constants
 from grader.course.loading.libraries import imported_libraries
+from grader.course.loading.named_paths import named_outside
 from grader.course.loading.reads import Reads
 from grader.course.loading.usage import Usage
 from grader.course.metrics.scored import Scored
@@ -171,6 +172,7 @@ def load_assignment(course: Course, name: str) -> Assignment:
     reads = Reads(course.root)
     with reads.noting(), noting_constants(home) as constants:
         exercises, offered, needed, loading = import_code(course.root, folder, home)
+    reads.note_all(named_outside(course.root, folder, home))
     sources = imported_files()
     needed += [
         p for p in sources if p.is_relative_to(course.root / "reference") and p not in needed

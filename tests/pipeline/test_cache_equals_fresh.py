@@ -183,6 +183,48 @@ def test_cases_follow_a_file_outside_the_course(make_course, tmp_path, when):
     assert recalled(root) == {}
 
 
+@pytest.mark.parametrize(
+    "path",
+    [
+        '"{top}/shared/start.txt"',
+        'os.path.join("{top}/shared", f"start.{{EXTENSION}}")',
+        'os.environ["DATA_OF_TOY"] + "/start.txt"',
+        'Path(__file__).parents[3] / "shared" / "start.txt"',
+        '"../../../../shared/start.txt"',
+    ],
+)
+def test_cases_follow_a_file_that_python_never_opens(make_course, monkeypatch, path):
+    top = make_course({f"course/{n}": t for n, t in toy.FILES.items()} | {"shared/start.txt": "1"})
+    monkeypatch.setenv("DATA_OF_TOY", str(top / "shared"))
+    code = f"""
+        import os, subprocess
+        from pathlib import Path
+        EXTENSION = "txt"
+        def read(): return float(subprocess.check_output(["cat", {path.format(top=top)}]))
+        mean.edge(lambda rng, size: [read()], cases=1)
+    """
+    (top / "course" / EXERCISES).write_text(AS_DATA + textwrap.dedent(code))
+    fresh = drawn(top / "course", keep=True)
+    (top / "unrelated.txt").touch()
+    assert recalled(top / "course") == fresh
+
+    (top / "shared/start.txt").write_text("22")
+
+    assert recalled(top / "course") == {}
+
+
+@pytest.mark.parametrize("switch", ['os.environ.get("HARD_TOY")', 'os.path.exists("{file}")'])
+def test_cases_follow_a_switch_outside_the_course(make_course, tmp_path, monkeypatch, switch):
+    file = tmp_path / "hard"
+    root = course_with(make_course, f"import os\nif {switch.format(file=file)}: mean.example([9])")
+    assert drawn(root, keep=True) == recalled(root)
+
+    file.touch()
+    monkeypatch.setenv("HARD_TOY", "1")
+
+    assert recalled(root) == {}
+
+
 def test_a_docstring_counts_as_code_in_a_course_that_reads_docstrings(make_course):
     root = course_with(make_course, 'def given(): "1"\nmean.example([int(given.__doc__)])')
     before = fingerprints(load_assignment(find_course(root), "toy"))

@@ -106,9 +106,12 @@ def noting_constants(home: Home) -> Iterator[list[object]]:
         yield constants
     finally:
         functions_made.reset(token)
-    modules = *_course_modules().values(), *home.modules.values()
-    values = (value for module in modules for value in vars(module).values())
+    values = (value for module in own_modules(home) for value in vars(module).values())
     constants += (each for each in values if type(each) is type and issubclass(each, tuple))
+
+
+def own_modules(home: Home) -> list[ModuleType]:
+    return [*_course_modules().values(), *home.modules.values()]
 
 
 def imported_files() -> list[Path]:

@@ -10,17 +10,18 @@ import json
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cache
 from importlib.util import source_from_cache
 from pathlib import Path
 from types import FrameType
 from typing import Any
+from zlib import crc32
 
 from grader.cache import recall, remember
 from grader.records.result import OTHER_READS
 
-States = dict[str, list[int]]  # By path. That of a missing file is empty.
+States = dict[str, list[int]]  # By path, or by `$VARIABLE`. That of a missing one is empty.
 
 _GRADER = f"{Path(__file__).parents[2]}/"
 _PYTHON = f"{Path(os.__file__).parent}/"
@@ -79,6 +80,10 @@ class Reads:
         elif path not in self._written and path not in self._states:
             self._states[path] = _state(path)
 
+    def note_all(self, paths: Iterable[str]) -> None:
+        for path in filter(_may_be_data, paths):
+            self.note(path, is_written=False)
+
     def _is_shared_module(self, path: str) -> bool:
         own = f"{self._root}/assignments/", f"{self._root}/reference/"
         return path.endswith(".py") and not path.startswith(own)
@@ -104,6 +109,8 @@ def _recalled(record: str, root: Path | None) -> States | None:
 
 def _state(path: str) -> list[int]:
     """A folder's changes when it gains or loses a file."""
+    if path.startswith("$"):
+        return [crc32(os.fsencode(os.environ[path[1:]]))] if path[1:] in os.environ else []
     try:
         status = os.stat(path)  # noqa: PTH116 - Path is far slower
     except (OSError, ValueError):
@@ -121,7 +128,7 @@ def _on_event(event: str, args: tuple[Any, ...]) -> None:
         return
     with contextlib.suppress(TypeError, ValueError, OSError):  # The call itself will report it.
         path = os.path.abspath(os.fsdecode(args[0] or "."))  # noqa: PTH100 - links stay
-        if path.startswith(_NEVER_DATA) or _is_installed(path):
+        if not _may_be_data(path):
             return
         caller = sys._getframe(1)
         # Python lists folders to find a module. Only the file that it then loads is read for us.
@@ -131,6 +138,10 @@ def _on_event(event: str, args: tuple[Any, ...]) -> None:
         is_written = event not in _READS or (event == "open" and args[2] & os.O_CREAT)
         path = source_from_cache(path) if path.endswith(".pyc") else path
         _noting[-1].note(path, is_written=bool(is_written))
+
+
+def _may_be_data(path: str) -> bool:
+    return not (path.startswith(_NEVER_DATA) or _is_installed(path))
 
 
 def _is_installed(path: str) -> bool:
