@@ -1,8 +1,9 @@
 """Gathers the files that the graded one may need beside it."""
 
+import re
 import sys
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from grader.intake.choice import MainFile
@@ -15,6 +16,7 @@ from grader.intake.names import (
     WRITING_SUFFIXES,
     copy_number,
     folder_of,
+    listed,
     name_of,
     original_stem,
     shown,
@@ -24,6 +26,7 @@ from grader.intake.scanning import imported_names, imports
 _Placed = list[tuple[str, SentFile]]  # Files, each with the path that it is to have.
 
 _MAX_PACKAGE_DEPTH = 3
+_CHANGES_THE_PATH = re.compile(r"(?m)^[^#\n]*?(sys\.path\.append|sys\.path\.insert|chdir|%cd)(.*)")
 # Where not all files fit: code and written answers first, then data (2), then documents.
 _IMPORTANCE = {".py": 0, ".md": 1, ".txt": 1, **dict.fromkeys(DOCUMENT_FORMATS, 3)}
 _NEVER_NEEDED = {".ipynb", *FOREIGN_FORMATS} - {".gz", ".bz2", ".xz", *DOCUMENT_FORMATS}
@@ -51,6 +54,17 @@ class Companions:
         used = [f"{shown(file.path)} was used as {path}." for path, file in self._stand_ins]
         self.files = self._kept.in_order()
         self.notes, self.flags = [*used, *self._kept.notes()], self._kept.flags()
+        self.flags += self._doubts()
+
+    def _doubts(self) -> Iterator[str]:
+        """Yield a flag for each module from another folder that the code may not have meant."""
+        code = self._choice.program.code
+        meant = _on_the_path(code, self._others).values() if self._stand_ins else ()
+        for path, file in self._stand_ins:
+            rivals = [p for p, each in self._others.items() if each.name == file.name]
+            rivals = [each for each in rivals if each != file.path]
+            if rivals and file not in meant and folder_of(file.path) != self._home:
+                yield f"{shown(file.path)} was used as {path}, but there is also {listed(rivals)}."
 
     def _gather(self, wrapper: str) -> None:
         choice, home, others = self._choice, self._home, self._others
@@ -69,6 +83,7 @@ class Companions:
             | _as_modules(notebooks)
             | _importable_files(placed)
             | _as_modules(chosen)
+            | _as_modules(_on_the_path(choice.program.code, placed))
         )
         spare = {file.path for path, file in self._stand_ins if file.name != path}
         spare.update(path for path in choice.passed_over if path.endswith(".py"))
@@ -142,6 +157,19 @@ def _importable_files(placed: Mapping[str, SentFile]) -> dict[str, _Placed]:
             options[folder][distance].append((path[start:], file))
             start = end
     return {name: ranked[min(ranked)] for name, ranked in options.items()}
+
+
+def _on_the_path(code: str, placed: Mapping[str, SentFile]) -> dict[str, SentFile]:
+    """Return the modules in the folders that the code puts on its path, or moves into."""
+    found: dict[str, SentFile] = {}
+    has_change = any(word in code for word in ("sys.path", "chdir", "%cd"))  # The search is slow.
+    for how, rest in _CHANGES_THE_PATH.findall(code) if has_change else ():
+        named = set(re.findall(r"[\w-]+", rest))
+        for path, file in placed.items():
+            is_behind = how.endswith("append") and (file.name in placed or file.name[:-3] in found)
+            if file.suffix == ".py" and name_of(folder_of(path)[:-1]) in named and not is_behind:
+                found[file.name[:-3]] = file
+    return found
 
 
 def _is_named_in(code: str, name: str) -> bool:

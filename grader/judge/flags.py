@@ -22,6 +22,8 @@ _BY_OBSTACLE = {
     "file": "Points were lost to a file that is not here: {}",
     "refusal": "Points were lost to something that the sandbox refuses: {}",
     "limit": "Points were lost to the {} limit",
+    "stand-in": "Points may have been lost because `{}` of Jupyter or Colab is only imitated here",
+    "namesake": "Points may have been lost because several files are named `{}`",
     "name clash": "Points may have been lost because `{}`, which it uses, is set again later",
     "other version": "Points were lost, but an earlier cell has another version of `{}`",
     "set again": "Points may have been lost because `{}` is set a second time",

@@ -68,8 +68,9 @@ class CaseScorer:
     def _run_as_written(
         self, runners: Runners, definition: Definition, substitutes: Substitutes
     ) -> Score | None:
-        """Return a pass that it earns before later cells reuse the names of its helpers."""
+        """Return a pass that it earns before later cells reuse or change what it needs."""
         clashes = [each for each in definition.obstacles if each.kind == "name clash"]
+        clashes += definition.later_changes
         if not clashes or not runners.work.is_notebook:
             return None
         as_written = runners.without([clash.place for clash in clashes])

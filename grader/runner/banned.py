@@ -8,6 +8,7 @@ import contextlib
 import copy
 import copyreg
 import pickle
+import re
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial, wraps
@@ -17,6 +18,7 @@ from typing import Any
 
 _IMMUTABLE_TYPE = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
 _WORKING_METHODS = "__init__", "__call__"  # Besides the public ones.
+_LOADS_DATA = re.compile(r"\.datasets\.(load|fetch)_|\.Bunch$")
 _COMPILED_METHODS = MethodDescriptorType, WrapperDescriptorType
 
 
@@ -121,9 +123,11 @@ class BannedWatch:
         return _WatchedCallable(kind, partial(self._reporting, name=name))  # type: ignore[return-value]
 
     def _reporting(self, function: Callable[..., Any], name: str) -> Callable[..., Any]:
+        counted = "" if _LOADS_DATA.search(name) else name
+
         @wraps(function)
         def report(*args: Any, **kwargs: Any) -> Any:
-            self._used = self._used or name
+            self._used = self._used or counted
             result = function(*args, **kwargs)
             self._watch_instance(result)
             return result

@@ -24,6 +24,8 @@ class Obstacle(Struct, frozen=True, omit_defaults=True):
         "file",
         "refusal",
         "limit",
+        "stand-in",
+        "namesake",
         "name clash",
         "other version",
         "set again",

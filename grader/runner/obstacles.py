@@ -7,6 +7,7 @@ import os
 import re
 import socket
 import subprocess
+import sys
 import traceback
 from collections.abc import Callable, Collection, Iterator
 from functools import wraps
@@ -36,7 +37,10 @@ _REFUSED_CALLS = [
     (socket, "getaddrinfo", "the network"),
     (socket.socket, "__init__", "the network"),
 ]
-_FILE_CALLS = (builtins, "open"), (io, "open"), (os, "open"), (os, "mkdir"), (os, "listdir")
+_FILE_CALLS = [(builtins, "open"), (io, "open")]
+_FILE_CALLS += [(os, name) for name in ("open", "mkdir", "listdir", "scandir", "stat")]
+# Their `exists`, `glob` and `walk` swallow the error, so the student's code never sees it.
+_SEARCHING = "os", "genericpath", "glob", "pathlib"
 
 
 class Obstacles:
@@ -45,6 +49,7 @@ class Obstacles:
     def __init__(self) -> None:
         self._met: list[Obstacle] = []
         self._student_files: Collection[str] = ()
+        self._scratch = ""
         self._file_error: OSError | None = None  # The latest. It may still be on its way up.
         self._wrappers = [
             (owner, name, self._noting(getattr(owner, name), Obstacle("refusal", subject)))
@@ -53,8 +58,8 @@ class Obstacles:
             (owner, name, self._keeping_errors(getattr(owner, name))) for owner, name in _FILE_CALLS
         ]
 
-    def install(self, student_files: Collection[str]) -> None:
-        self._student_files = student_files
+    def install(self, student_files: Collection[str], scratch: str) -> None:
+        self._student_files, self._scratch = student_files, scratch
         for owner, name, wrapper in self._wrappers:
             setattr(owner, name, wrapper)
         weights.on_other_names = self._note_other_names
@@ -86,13 +91,25 @@ class Obstacles:
             try:
                 return function(*args, **kwargs)
             except OSError as error:
-                # A private root refuses a file by not having it.
-                if error.errno != errno.ENOENT or str(error.filename).startswith(("/", "..")):
+                path = str(error.filename)
+                is_outside = path.startswith(("/", "..")) and not path.startswith(self._scratch)
+                if is_outside and self._is_students_search() and (found := _as_obstacle(error)):
+                    self.add(found)
+                elif is_outside or error.errno != errno.ENOENT:  # A private root just lacks a file.
                     self._settle_file_error()
                     self._file_error = error
                 raise
 
         return call
+
+    def _is_students_search(self) -> bool:
+        is_search = False
+        for frame, _ in traceback.walk_stack(sys._getframe()):
+            package = str(frame.f_globals.get("__name__")).partition(".")[0]
+            if package not in (*_SEARCHING, "grader"):
+                return is_search and frame.f_code.co_filename in self._student_files
+            is_search |= package != "grader"
+        return False
 
     def _settle_file_error(self) -> None:
         """Libraries try files and do without, so only an error that reaches the student counts."""

@@ -157,6 +157,7 @@ class Definition(Struct, omit_defaults=True):
     problem: Failure | None = None  # Why it is not defined.
     banned: str = ""  # The banned function that computed a variable.
     obstacles: list[Obstacle] = []  # Those met while loading that may bear on this name.
+    later_changes: list[Obstacle] = []  # To the globals that it uses. They are too usual to flag.
     skipped: list[str] = []  # The places of skipped statements that it may depend on.
 
 

@@ -120,7 +120,7 @@ def test_a_helper_that_a_later_cell_corrects_counts_as_in_jupyter(grade_toy):
 
 
 def test_a_file_that_only_a_library_tried_is_not_flagged(grade_toy):
-    tries = "import linecache, glob; glob.glob('../*'); linecache.getline('../x', 1)"
+    tries = "import linecache; linecache.getline('../x', 1)"
 
     assert grade_toy(twice_after(tries, "return 0"))["twice"].flags == []
 

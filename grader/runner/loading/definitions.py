@@ -100,6 +100,7 @@ class Definitions:
                 clashes = list(self._history.clashes(chosen.statement, self._seen))
                 definition.obstacles += [*_methods_outside(chosen), *clashes]
                 definition.obstacles += self._in_earlier_cells(name, chosen.statement)
+                definition.later_changes = self._history.later_changes(chosen.statement, self._seen)
                 for clash in {each.subject: each for each in reversed(clashes)}.values():
                     self._history.note(Redefined(clash.place, clash.subject))
             elif chosen and not definition.obstacles:

@@ -32,6 +32,7 @@ class History:
         self._binders: defaultdict[str, list[Statement]] = defaultdict(list)
         self._has_rebinding = False  # Whether any name has two binders.
         self._order: dict[Statement, int] = {}  # Of those that ran.
+        self._actions: list[Statement] = []  # Those among them that do more than define a name.
         self._hindered: dict[Statement, Obstacle] = {}
 
     def note(self, note: Note) -> None:
@@ -45,6 +46,8 @@ class History:
             self._notes.remove(first_try)
             self._hindered.pop(statement, None)
         self._order[statement] = len(self._order)
+        if statement.is_main and not (statement.is_instant or statement.is_definition()):
+            self._actions.append(statement)
         for name in names:
             self._add_binder(name, statement)
             if name != ANY_NAME:  # One `import *` does not make up for another.
@@ -143,6 +146,19 @@ class History:
                 later = reversed(ran[ran.index(first[0]) + 1 :])
                 for each in (s for s in later if _is_redefined(name, first[0], s)):
                     yield Obstacle("name clash", name, each.place)
+
+    def later_changes(self, definition: Statement, graded: Collection[str]) -> list[Obstacle]:
+        """Return each place after a function where code changes a global that it already had."""
+        position = self._order.get(definition, len(self._order))
+        found = []
+        for action in (each for each in self._actions if self._order[each] > position):
+            for name in sorted(action.changes.difference(graded)):
+                earlier = [s for s in self.binders(name) if self._order.get(s, position) < position]
+                # A call such as `plt.plot()` is no change to the library.
+                if earlier and (name in action.binds or not all(map(Statement.is_import, earlier))):
+                    found.append(Obstacle("name clash", name, action.place))
+        used = self._reachable([definition], Statement.defines_code) if found else ()
+        return [each for each in found if any(each.subject in s.reads for s in used)]
 
     def _add_binder(self, name: str, statement: Statement) -> None:
         self._has_rebinding |= name in self._binders

@@ -65,7 +65,7 @@ class Loader:
         self.figures = PlotCollector()
 
         CLOCK.install(guard.student_files)
-        obstacles.install(guard.student_files)
+        obstacles.install(guard.student_files, scratch)
         _write_files(scratch, request.files)
         data = [file for file in (*request.provided, *request.files) if not file.endswith(".py")]
         if data:
@@ -209,6 +209,8 @@ class Loader:
             return None
         if self._loading and isinstance(raised, MemoryError):
             raise raised
+        if isinstance(raised, EOFError):  # The student was there to answer.
+            self._obstacles.add(Obstacle("stand-in", "input"))
         if isinstance(raised, NameError) and statement.is_main:
             self._too_early.append(statement)
         failure = self.history.explain(raised, self._guard.describe(raised))

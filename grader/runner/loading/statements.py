@@ -64,12 +64,15 @@ class Statement:
     @cached_property
     def changes(self) -> set[str]:
         """The global names that it may assign, or whose objects it may change."""
+        match self.node:
+            case ast.Assign([ast.Name(name)]):  # The usual case needs no walk.
+                return {name}
         changed: set[ast.AST] = set()
         for node in self._nodes:
             match node:
-                case ast.Name(ctx=ast.Store()):
+                case ast.Name(ctx=ast.Store() | ast.Del()):
                     changed.add(node)
-                case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()):
+                case ast.Attribute(ctx=use) | ast.Subscript(ctx=use) if type(use) is not ast.Load:
                     changed.add(_owner(node))
                 # A call whose result is dropped is made for its effect.
                 case ast.Expr(ast.Call(ast.Attribute() as method)):

@@ -15,7 +15,7 @@ from grader.runner.notebooks.tool_modules import Inert
 
 RunSource = Callable[[str, str, dict[str, Any]], None]
 
-_ONLY_SET_UP_JUPYTER = "matplotlib", "config", "load_ext", "reload_ext", "autoreload"
+_ONLY_SET_UP_JUPYTER = "matplotlib", "config", "load_ext", "reload_ext"
 _PYLAB = "import numpy as np, matplotlib.pyplot as plt\nfrom numpy import *"
 
 
@@ -26,6 +26,7 @@ class Shell(Inert):
         super().__init__("shell")
         self._run_source, self._not_run = run_source, not_run
         self.written: dict[str, str] = {}  # By `%%writefile`.
+        self._reloads = False
 
     def system(self, command: str) -> list[str]:
         self._not_run(f"!{command[:60]}")
@@ -49,6 +50,8 @@ class Shell(Inert):
                 self._run_source(decode_source(file.read_bytes()), file.name, caller.f_globals)
             case "env" | "set_env" if setting := re.match(r"(\w+)[= ] *(.+)", line):
                 os.environ[setting[1]] = setting[2]
+            case "autoreload":
+                self._reloads = True
             case "pylab":
                 exec(_PYLAB, caller.f_globals)
             case _ if name not in _ONLY_SET_UP_JUPYTER:
@@ -67,6 +70,8 @@ class Shell(Inert):
                 stream.write(body)
             self.written[str(file)] = file.read_text()
             importlib.invalidate_caches()
+            if self._reloads and file.suffix == ".py" and (module := sys.modules.get(file.stem)):
+                importlib.reload(module)
         else:
             self._not_run(f"%%{name}")
 
@@ -75,8 +80,9 @@ def provide_builtins(shell: Shell) -> None:
     vars(builtins).update(display=_display, get_ipython=lambda: shell, input=_no_input)
 
 
-def _display(*values: object, **options: object) -> None:
+def _display(*values: object, **options: object) -> Inert | None:
     print(*values, sep="\n")
+    return Inert("display") if options.get("display_id") else None
 
 
 def _no_input(prompt: object = "") -> str:

@@ -8,6 +8,7 @@ TRANSFORMER = "IPython.core.inputtransformer2"
 _MAGIC = re.compile(r"\n(?:[ \t]*+[%!?]|[\w.]++\?+[ \t]*$|>>>|In \[)|=[ \t]*[%!]", re.MULTILINE)
 _INDENTED = re.compile(r"\n*[ \t]+[^\s#]")
 _WRAPS_PYTHON = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(?:time|timeit|capture|prun)\b.*")
+_CAPTURED_AS = re.compile(r"%%capture.* ([^\W\d]\w*) *\Z")
 
 _COLAB_HEADING = "# Commented out IPython magic to ensure Python compatibility.\n"
 # It ends at an empty line. Where code follows at once, the student has uncommented it by hand.
@@ -48,7 +49,9 @@ def _uncommented(cell: str) -> str:
 def _without_wrappers(source: str) -> str:
     """Drop a `%%time` or the like, so that the cell's body is loaded statement by statement."""
     while wrapper := _WRAPS_PYTHON.match(source):
-        source = wrapper[1] + source[wrapper.end() :]
+        name = _CAPTURED_AS.search(wrapper[0])
+        stand_in = f"{name[1]} = get_ipython().capture" if name else ""
+        source = wrapper[1] + stand_in + source[wrapper.end() :]
     return source
 
 

@@ -10,9 +10,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from grader.runner.failure import Obstacle
+from grader.runner.obstacles import OBSTACLES
+
 
 class Inert(ModuleType):
-    """Has every attribute. Calling one does nothing, and gives None."""
+    """Has every attribute. Calling one gives None, and flags the points that may be lost to it."""
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
@@ -20,7 +23,7 @@ class Inert(ModuleType):
         return self._attribute(name)
 
     def __call__(self, *args: object, **kwargs: object) -> Any:
-        return None
+        OBSTACLES.add(Obstacle("stand-in", self.__name__))
 
     def _attribute(self, name: str) -> "Inert":
         return Inert(name)
@@ -33,19 +36,16 @@ class Absent(Inert):
         return Absent(name)
 
     def __call__(self, *args: Any, **kwargs: object) -> Any:
-        is_decorating = len(args) == 1 and callable(args[0]) and not kwargs
-        return args[0] if is_decorating else self
+        if len(args) == 1 and callable(args[0]) and not kwargs:
+            return args[0]
+        super().__call__()
+        return self
 
 
 def provide_notebook_modules(source: str, scratch: str, data: list[str]) -> None:
     sys.modules["import_ipynb"] = Inert("import_ipynb")  # Intake makes modules of notebooks.
     if "colab" in source:
         _provide_colab(scratch, data)
-    if "tqdm" in source:
-        import tqdm  # Its notebook bars need widgets.
-
-        sys.modules["tqdm.notebook"] = tqdm.std
-        vars(tqdm).update(notebook=tqdm.std, tqdm_notebook=tqdm.tqdm, tnrange=tqdm.trange)
 
 
 def _provide_colab(scratch: str, data: list[str]) -> None:
@@ -53,13 +53,32 @@ def _provide_colab(scratch: str, data: list[str]) -> None:
     colab = sys.modules["google.colab"] = vars(google)["colab"] = Inert("google.colab")
     for name in "auth", "data_table", "drive", "files", "output", "patches", "userdata":
         sys.modules[f"google.colab.{name}"] = vars(colab)[name] = Inert(f"google.colab.{name}")
-    vars(colab.files)["upload"] = lambda *args, **kwargs: {
-        name: Path(scratch, name).read_bytes() for name in data
-    }
+
+    def upload(*args: object, **kwargs: object) -> dict[str, bytes]:
+        if len(data) != 1:  # The student may have chosen only some of them.
+            OBSTACLES.add(Obstacle("stand-in", "upload"))
+        return {name: Path(scratch, name).read_bytes() for name in data}
+
+    vars(colab.files)["upload"] = upload
+
+
+def _provide_plain_bars() -> None:
+    """tqdm's bars for notebooks need widgets."""
+    import tqdm
+
+    class Bar(tqdm.tqdm):  # type: ignore[type-arg]
+        def __init__(self, *args: Any, display: bool = True, **options: Any) -> None:
+            super().__init__(*args, **options)
+
+    bars = {"tqdm": Bar, "tqdm_notebook": Bar, "trange": tqdm.trange, "tnrange": tqdm.trange}
+    vars(notebook := _provide(ModuleType("tqdm.notebook"))).update(bars)
+    vars(tqdm).update(notebook=notebook, tqdm_notebook=Bar, tnrange=tqdm.trange)
 
 
 def provide_tool_modules(source: str) -> None:
     """Provide those that the source mentions."""
+    if "tqdm" in source:
+        _provide_plain_bars()
     if "otter" in source and re.search(r"\b(import|from) +otter\b", source):
         _provide(Absent("otter"))
     if "ipywidgets" in source and "ipywidgets" not in sys.modules and not find_spec("ipywidgets"):
