@@ -49,6 +49,7 @@ class Exercise:
     groups: list[CaseGroup]
     order_matters: bool = False
     any_row_order: bool = False
+    dtypes: bool | None = None
     rtol: float | None = None
     atol: float | None = None
     examples: list[Any] = field(default_factory=list)
@@ -221,6 +222,7 @@ def exercise(
     cpu_seconds: float | None = None,
     order_matters: bool = False,
     any_row_order: bool = False,
+    dtypes: bool | None = None,
     rtol: float | None = None,
     atol: float | None = None,
 ) -> Callable[[Generator], Exercise]:
@@ -229,8 +231,9 @@ def exercise(
     `size` runs from 1, a case to work by hand, to 20. The generator returns the arguments as a
     tuple, one argument alone, a `Script`, or None to be asked again. Its docstring is the title.
     `order_matters` says that the answer rightly changes when an input's rows are reordered.
-    `any_row_order` accepts the rows of a Series or DataFrame in any order. `rtol` and `atol`
-    replace the tolerance that follows from the float types in each case.
+    `any_row_order` accepts the rows of a Series or DataFrame in any order. `dtypes` says whether
+    those of arrays and columns count. `rtol` and `atol` replace the tolerance that follows from the
+    float types in each case.
     """
     function: Any = reference.fget if isinstance(reference, property) else reference
     check_amounts(function.__name__, cpu_seconds=cpu_seconds, rtol=rtol, atol=atol)
@@ -239,7 +242,7 @@ def exercise(
         typical = _group(generator, "Typical inputs", "typical", cases)
         is_nameless = generator.__name__ == "<lambda>" and not generator.__doc__
         title = title_of(function if is_nameless else generator)
-        options = order_matters, any_row_order, rtol, atol
+        options = order_matters, any_row_order, dtypes, rtol, atol
         made = Exercise(function, title, points, cpu_seconds, [typical], *options)
         tell_apart(made)
         register(made)

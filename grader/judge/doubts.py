@@ -1,17 +1,23 @@
 """Flagging a verdict that the comparison had to guess at, since right and wrong code look alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from grader.course.cases.order import sorts_a_dict
-from grader.course.cases.tolerance import differs_only_near_zero, is_in_doubt
+from grader.course.cases.intent import (
+    lacks_new_labels,
+    leaves_the_order,
+    missed_dtype,
+    says,
+    sorts_a_dict,
+)
+from grader.course.cases.tolerance import differs_only_near_zero, is_in_doubt, is_off_by_whole_units
 from grader.judge.trial import Reply, Trial
 from grader.values.compare import compare
-from grader.values.plain import comparable, is_number, plain
+from grader.values.plain import comparable, items_of, plain
 
 TINY_FLAG = (
     "Some tiny answers are of the wrong size, but as near to 0 as rounding may bring them. To "
@@ -30,7 +36,26 @@ DICT_ORDER_FLAG = (
     "The reference sorts its dict, and this one passes in another order. To settle this for the "
     "class, check the order with `accepts`, or give the exercise any_row_order=True."
 )
-WRAPPED_FLAG = "Points were lost only because the right number comes in an array of one entry."
+ROW_ORDER_FLAG = (
+    "Points were lost only to the order of rows, which the reference leaves to pandas. To settle "
+    "this for the class, give the exercise any_row_order=True, or order_matters=True."
+)
+LABELS_FLAG = (
+    "This answer passes with no labels, though the reference makes an index or names its columns."
+)
+HUGE_FLAG = (
+    "Some huge answers pass though they are off by whole units. To settle this for the class, "
+    "give the exercise an rtol: 1e-6 accepts them, and 1e-12 does not."
+)
+DTYPE_FLAG = (
+    "The reference sets a dtype, and this answer passes with another. To settle this for the "
+    "class, give the exercise dtypes=True if they count, or dtypes=False."
+)
+SHAPE_FLAG = (
+    "Points were lost only to an axis of length one, as in (n, 1) for (n,) or [x] for x. To "
+    "settle this for the class, state the shape in the reference's docstring, or use `accepts`."
+)
+_Doubts = Sequence[tuple[Callable[..., object], str]]  # Each with its flag.
 _UNSEEN_NOISE = 100  # A few runs of the reference can miss noise that is this many times larger.
 
 
@@ -38,9 +63,20 @@ def doubt_about(trial: Trial) -> list[str]:
     """Return the flag for the first doubt that holds, if any does."""
     if any(reply.failure for reply in trial.wrong):
         return []
-    for holds, flag in _ABOUT_A_LOSS if trial.wrong else _ABOUT_A_PASS:
-        with suppress(Exception):  # An answer too strange to look at again is plainly wrong.
-            if holds(trial):
+    if trial.wrong:
+        return _first_of(_ABOUT_A_LOSS, trial)
+    about_each = (reply.once(_doubt_about_one) for reply in trial.replies)
+    return _first_of(_ABOUT_A_PASS, trial) or next(filter(None, about_each), [])
+
+
+def _doubt_about_one(reply: Reply) -> list[str]:
+    return _first_of(_ABOUT_A_RIGHT_ANSWER, reply.case, reply.value)
+
+
+def _first_of(doubts: _Doubts, *about: object) -> list[str]:
+    for holds, flag in doubts:
+        with suppress(Exception):  # An answer too strange to look at again raises no doubt.
+            if holds(*about):
                 return [flag]
     return []
 
@@ -87,30 +123,52 @@ def _is_off_beside_zero(reply: Reply) -> bool:
     return differs_only_near_zero(reply.case, reply.value)
 
 
+def _is_only_in_another_order(reply: Reply) -> bool:
+    case = reply.case
+    if not leaves_the_order(case.exercise):
+        return False
+    freed = replace(case.tolerance, any_row_order=True)
+    return case.compare(reply.value, case.expected, freed) is None
+
+
 def _may_be_read_keys(reply: Reply) -> bool:
     # In a single call, the keys that the student's reading adds have been left out already.
     is_extra = reply.difference is not None and reply.difference.kind == "shape"
     return reply.case.has_defaultdict() and (reply.case.is_script or not is_extra)
 
 
-def _is_only_wrapped(reply: Reply) -> bool:
-    return reply.case.difference(_unwrapped(reply.value, reply.case.reference_answer)) is None
+def _has_an_unstated_shape(reply: Reply) -> bool:
+    case = reply.case
+    if says(case.exercise, "shape"):
+        return False
+    return case.difference(_reshaped(reply.value, case.reference_answer)) is None
 
 
-def _unwrapped(answer: Any, right: Any) -> Any:
-    """Return the answer with a number in place of each array of one, where a number is right."""
-    answer = comparable(answer)
+def _reshaped(answer: Any, right: Any) -> Any:
+    """Give each array the right one's shape, where the two differ only in axes of length one."""
+    answer, right = comparable(answer), comparable(right)
+    if isinstance(answer, dict) and isinstance(right, dict):
+        return {key: _reshaped(item, right.get(key)) for key, item in answer.items()}
     if isinstance(answer, list | tuple) and isinstance(right, list | tuple):
-        return list(map(_unwrapped, answer, right)) if len(answer) == len(right) else answer
-    is_wrapped = isinstance(answer, np.ndarray) and answer.size == 1
-    return answer.item() if is_wrapped and is_number(comparable(right)) else answer
+        return list(map(_reshaped, answer, right)) if len(answer) == len(right) else answer
+    if isinstance(answer, np.ndarray) or isinstance(right, np.ndarray):
+        given, wanted = np.asarray(items_of(answer)), np.asarray(items_of(right))
+        if given.squeeze().shape == wanted.squeeze().shape:
+            return given.reshape(wanted.shape)
+    return answer
 
 
 _ABOUT_A_PASS = [(_hangs_on_tiny_sizes, TINY_FLAG), (_is_an_unsorted_dict, DICT_ORDER_FLAG)]
+_ABOUT_A_RIGHT_ANSWER: _Doubts = [
+    (missed_dtype, DTYPE_FLAG),
+    (lacks_new_labels, LABELS_FLAG),
+    (is_off_by_whole_units, HUGE_FLAG),
+]
 _ABOUT_A_LOSS = [
     (_hangs_on_tiny_sizes, TINY_FLAG),
     (_always(_is_off_beside_zero, "value"), NOISE_FLAG),
     (_is_near_unsteady_answers, NOISE_FLAG),
     (_always(_may_be_read_keys, "missing", "shape"), READ_KEYS_FLAG),
-    (_always(_is_only_wrapped, "type"), WRAPPED_FLAG),
+    (_always(_is_only_in_another_order, "value"), ROW_ORDER_FLAG),
+    (_always(_has_an_unstated_shape, "type", "shape"), SHAPE_FLAG),
 ]

@@ -35,6 +35,7 @@ _UNDERFLOW, _TINY = 1e-300, 1e-6  # For a larger answer, the default `atol` is f
 _SHARE = 1e-3  # Of a tiny answer, which it may be off by.
 # A true value moves by a smaller share when the inputs' last digits change.
 _STEADY, _STEADY_FLOAT32 = 1e-5, 3e-4
+_UNSTEADY = 0.02  # A small difference of inputs may move by this much, and noise by more.
 _UNDERFLOW_FLOAT32, _TINY_FLOAT32 = 1e-30, 1e-4
 _LEAST_NOISE, _MOST_NOISE = 1e-19, 1e-13  # Of arithmetic on numbers of ordinary size.
 _THREE_DECIMALS = 0.0005
@@ -49,10 +50,11 @@ class TinySize(IntEnum):
 
 
 def default_for_typed(right: Any) -> float:
-    """Return three decimals as the tolerance, or two digits where that would let 0 pass."""
-    largest = largest_in(right)
+    """Return three decimals as the tolerance, or 5% where a small value needs no such room."""
+    largest, sizes = largest_in(right), sizes_in(right)
     is_small = _UNDERFLOW < largest <= _THREE_DECIMALS and not _LEAST_NOISE < largest < _MOST_NOISE
-    return largest / 20 if is_small else _THREE_DECIMALS
+    is_exact = largest and (sizes == sizes.round(3)).all()  # Such as a learning rate of 0.001.
+    return min(largest / 20, _THREE_DECIMALS) if is_small or is_exact else _THREE_DECIMALS
 
 
 def may_be_tiny(answer: Any) -> bool:
@@ -107,15 +109,21 @@ def tiny_size(answer: Any, epsilon: float, ask_again: AskAgain, arguments: int) 
     moved = moves([partial(_sparing_whole, nudge) for nudge in NUDGES]) or min(
         filter(None, (moves(NUDGES, place) for place in (None, *places))), default=0
     )
-    if moved > (_STEADY_FLOAT32 if epsilon == FLOAT32 else _STEADY):
+    if moved > _UNSTEADY:
         return TinySize.IRRELEVANT
     if not moved and (epsilon == FLOAT32 or _LEAST_NOISE < size < _MOST_NOISE):
         return None
+    # An error between near inputs grows whichever way one moves. Right code may lose its digits.
+    beside = (sizes_after([_floats_times(0.99), _floats_times(1.01)], place) for place in places)
+    if moved and any(len(both) == 2 and min(both) > 2 * size for both in beside):
+        return TinySize.IN_DOUBT
+    if moved > (_STEADY_FLOAT32 if epsilon == FLOAT32 else _STEADY):
+        return TinySize.IRRELEVANT
     # As with a sigmoid, right code may work it out from the other side, which is of ordinary size.
     if any(0.99 < each < LARGE for place in places for each in sizes_after([np.negative], place)):
         return TinySize.IRRELEVANT
     # What falls off as exp(-x) may be a sigmoid's slope or a softmax, but also a plain decay.
-    halfway = (each for place in places for each in sizes_after([_floats_halved], place))
+    halfway = (each for place in places for each in sizes_after([_floats_times(0.5)], place))
     if any(each and 0.4 < math.log(each, size) < 0.6 for each in halfway):
         return TinySize.IN_DOUBT
     return TinySize.MATTERS
@@ -125,8 +133,8 @@ def _sparing_whole(nudge: Change, array: Any) -> Any:
     return np.where(is_whole(array), array, nudge(array)) if array.dtype.kind == "f" else array
 
 
-def _floats_halved(array: Any) -> Any:
-    return array / 2 if array.dtype.kind == "f" else array
+def _floats_times(factor: float) -> Change:
+    return lambda array: array * factor if array.dtype.kind == "f" else array
 
 
 @contextlib.contextmanager

@@ -5,7 +5,7 @@ import pytest
 from grader.author_tools.verify.ties import check_ties
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
-from grader.judge.doubts import NOISE_FLAG, WRAPPED_FLAG
+from grader.judge.doubts import NOISE_FLAG
 from grader.pipeline.stages import Grader
 from grader.values.compare import compare
 from grader.values.tolerance import Tolerance
@@ -88,13 +88,6 @@ def test_a_miss_that_is_only_beside_zero_is_flagged(grade, course):
     graded = grade("hw", REFERENCE + by_squares + halved, course)
 
     assert lost(graded) == {"share": [], "spread": [NOISE_FLAG]}
-
-
-@pytest.mark.parametrize(("factor", "flags"), [(1, [WRAPPED_FLAG]), (2, [])])
-def test_the_right_number_in_an_array_of_one_is_flagged(grade, course, factor, flags):
-    wrapped = f"def logarithm(n): return np.log([[n]]) * {factor}"
-
-    assert lost(grade("hw", REFERENCE + wrapped, course)) == {"logarithm": flags}
 
 
 def test_verify_points_out_a_reference_that_magnifies_rounding(course):

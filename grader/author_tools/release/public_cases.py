@@ -131,7 +131,7 @@ def steady(value: Any, names: dict[int, str]) -> Any:
         case float() if math.isfinite(value):
             return float(f"{round(value, 12):.10g}") + 0.0
         case np.ndarray() if value.dtype.kind == "f" and value.size:
-            return np.array(steady(value.tolist(), names))
+            return np.array(steady(value.tolist(), names), value.dtype)
         case list():
             return [steady(item, names) for item in value]
         case tuple():

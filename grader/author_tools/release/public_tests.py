@@ -23,7 +23,8 @@ from grader.values.tolerance import Tolerance
 
 # What the checker needs of `grader.values`, so that it compares as grading does.
 _COPIED = (
-    "adapter compare difference matching patterns placeholder plain seeding tolerance libraries/*"
+    "adapter compare difference dtypes matching patterns placeholder plain seeding tolerance "
+    "libraries/*"
 )
 _COPIED_FOR_NETWORKS = "pytorch/__init__ pytorch/draw_order pytorch/weights"
 

@@ -8,21 +8,19 @@ from grader.author_tools.verify.findings import Check, Finding
 from grader.author_tools.verify.row_order import by_order_of_rows
 from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
-from grader.course.cases.order import SET_AN_ORDER, sorts_a_dict
+from grader.course.cases.intent import LEAVE_AN_ORDER, SET_AN_ORDER, missed_dtype, sorts_a_dict
 from grader.pipeline.stages import Grader
 from grader.values.literal import literal
 from grader.values.precision import tables_in
 
 _QUICK, _ERRATIC = 0.5, 1e-3  # Seconds for a case, and an `rtol`.
-# These leave rows in an order of pandas' choosing, which another right solution need not have.
-_LEAVE_AN_ORDER = {"crosstab", "groupby", "merge", "pivot", "pivot_table", "unique", "value_counts"}
 
 
 def check_ties(grader: Grader) -> Iterator[Finding]:
     solution = Solution(grader.assignment)
     for scorer in grader.judge.case_scorers.values():
         exercise, cases = scorer.exercise, scorer.scored.cases
-        if finding := _sorted_dict(exercise, cases):
+        if finding := _sorted_dict(exercise, cases) or _set_dtype(exercise, cases):
             yield finding
         if exercise.order_matters:
             continue
@@ -64,7 +62,7 @@ def _accidental_order(exercise: Exercise, cases: list[Case], used: set[str]) -> 
     """Point out a table whose order of rows counts, although the reference never chose one."""
     if exercise.any_row_order or exercise.rule:
         return None
-    causes = sorted(used & _LEAVE_AN_ORDER)
+    causes = sorted(used & LEAVE_AN_ORDER)
     if not causes or used & SET_AN_ORDER:
         return None
     for case in sorted(cases, key=lambda case: case.size):
@@ -107,4 +105,15 @@ def _sorted_dict(exercise: Exercise, cases: list[Case]) -> Finding | None:
         Check.TIES,
         f"{exercise.name} sorts a dict, but the order of a dict is not compared. If the handout "
         "asks for it,\ncheck `list(answer)` with `accepts`. If not, say any_row_order=True.",
+    )
+
+
+def _set_dtype(exercise: Exercise, cases: list[Case]) -> Finding | None:
+    """Point out that dtypes are not compared, if the reference sets one."""
+    if not any(missed_dtype(case, None) for case in cases):
+        return None
+    return Finding(
+        Check.TIES,
+        f"{exercise.name} sets a dtype, but dtypes are not compared. If the handout asks for it, "
+        "say\ndtypes=True. If not, say dtypes=False.",
     )

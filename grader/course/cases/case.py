@@ -32,12 +32,13 @@ from grader.values.patterns import AnyOrder, Between, Maybe, OneOf
 from grader.values.plain import plain, without_read_keys
 from grader.values.precision import coarsest_epsilon, copy_of
 from grader.values.pytorch.setup import has_drawn
+from grader.values.rounding import largest_in
 from grader.values.script import Function, Placeholder, Script, Step
 from grader.values.seeding import reseed
 from grader.values.tiny import TinySize
 from grader.values.tolerance import Tolerance
 
-_UNCHANGED = Difference("value", "the call changed nothing: it has to change its argument in place")
+UNCHANGED = Difference("value", "the call changed nothing: it has to change its argument in place")
 
 
 @dataclass(eq=False)
@@ -62,7 +63,7 @@ class Case:
 
     def state(self) -> dict[str, Any]:
         """Return all that it works out, for a case that holds no object of the course's."""
-        _ = self.tolerance  # Every run needs it.
+        _ = self.tolerance, self.largest_answer  # Every run needs them.
         tied_to_this_process = "exercise", "constructions", "instances"
         return {name: each for name, each in vars(self).items() if name not in tied_to_this_process}
 
@@ -151,6 +152,11 @@ class Case:
         self.draws = drew_since_reseed() or self.draws_from_torch
         return answer
 
+    @cached_property
+    def largest_answer(self) -> float:
+        """The size of the largest float in the reference's answer."""
+        return largest_in(self.reference_answer)
+
     def rests_on_chance(self) -> bool:
         """Say whether the reference would lose the case if it drew other random numbers."""
         if self.exercise.rule or self.exercise.pattern:
@@ -219,7 +225,7 @@ class Case:
             if found and found.kind == "value" and self.is_near(answer):
                 found = self.compare(answer, self.expected, self.widest_tolerance)
             is_unchanged = found and given is not None and compare(answer, given) is None
-            return _UNCHANGED if is_unchanged else found
+            return UNCHANGED if is_unchanged else found
         try:
             verdict = self._apply_rule(lambda *inputs: rule(plain(answer), *inputs))
         except GraderError:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _VOTES = 7
 _ROOT_MARGIN = 10
+_FINE_RTOL = 1e-9
 _NEAR = 0.01  # An answer that is off by a larger share is not off for rounding.
 
 
@@ -39,7 +40,7 @@ def tolerance_of(case: Case) -> Tolerance:
     if case.weights:  # A gradient that cancels out keeps the rounding error of the others.
         tolerance = on_one_scale(tolerance, case.reference_answer)
     tolerance = tolerance.overridden(exercise.rtol, exercise.atol)
-    return replace(tolerance, any_row_order=exercise.any_row_order)
+    return replace(tolerance, any_row_order=exercise.any_row_order, dtypes=bool(exercise.dtypes))
 
 
 def near_tolerance(case: Case) -> Tolerance | None:
@@ -79,6 +80,15 @@ def differs_only_near_zero(case: Case, answer: Any) -> bool:
     # Beside large inputs, a whole answer of probabilities would otherwise count as near 0.
     zero = min(root, _NEAR * max(largest_in(case.reference_answer), _NEAR))
     return case.compare(answer, case.expected, replace(case.tolerance, zero=zero)) is None
+
+
+def is_off_by_whole_units(case: Case, answer: Any) -> bool:
+    """Say whether it is right only because its numbers are huge, as times in seconds are."""
+    is_default = case.exercise.rtol is None and case.tolerance.rtol == Tolerance.rtol
+    if case.largest_answer * Tolerance.rtol < 1 or case.exercise.rule or not is_default:
+        return False
+    strict = replace(case.tolerance, rtol=_FINE_RTOL, atol=max(case.tolerance.atol, 0.5))
+    return case.compare(answer, case.expected, strict) is not None and not case.is_noisy
 
 
 def tiny_size_in(scored: list[Case]) -> TinySize:

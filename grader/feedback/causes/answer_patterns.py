@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from grader.course.cases.case import Case
+from grader.course.cases.case import UNCHANGED, Case
 from grader.feedback.causes.cause import ENOUGH_WRONG, Cause
 from grader.feedback.evidence.arguments import Named, named_arguments
 from grader.feedback.evidence.evidence import Evidence
@@ -82,11 +82,18 @@ def fixed_answer(evidence: Evidence) -> Cause | None:
     if are_all_alike([reply.value for reply in replies]):
         hint = "Whatever the input, your answers are filled with one and the same value."
         return Cause("constant_answer", hint)
+    if case.calls[0].changes and _all_pass(_changes_nothing, replies):
+        hint = "Your code leaves its argument as it was. Change that in place: a copy is not seen."
+        return Cause("not_in_place", hint)
     for position, argument in enumerate(_arguments(case)):
         for name, pick, words in _PICKS:
             if _all_pass(partial(_is_picked, position, pick), replies):
                 return Cause(name, f"Your answer is always {words.format(argument.name)}.")
     return None
+
+
+def _changes_nothing(reply: Reply) -> bool:
+    return reply.is_right or reply.difference is UNCHANGED
 
 
 def near_miss(evidence: Evidence) -> Cause | None:

@@ -25,10 +25,10 @@ class PandasAdapter(Adapter):
         match value:
             case pd.DataFrame() | pd.Series():
                 labels, is_numbered = value.index.tolist(), _is_numbered(value.index)
-                if isinstance(value, pd.Series):
-                    return LabelledRows(labels, None, [_array(value)], is_numbered)
-                columns = list(map(_array, _columns(value)))
-                return LabelledRows(labels, value.columns.tolist(), columns, is_numbered)
+                names = value.columns.tolist() if isinstance(value, pd.DataFrame) else None
+                columns = [value] if names is None else list(_columns(value))
+                dtypes = [column.dtype for column in columns]
+                return LabelledRows(labels, names, list(map(_array, columns)), is_numbered, dtypes)
             case pd.Index() | pd.api.extensions.ExtensionArray():
                 return _array(value)
             case pd.Timestamp():

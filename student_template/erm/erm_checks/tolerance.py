@@ -22,6 +22,7 @@ class Tolerance:
     of_largest: float = 0.0
     input_error: float = 0.0
     at_most: float = 0.0
+    dtypes: bool = False  # Whether those of arrays and columns count.
     zero: float = field(default=0.0, repr=False)  # Any two numbers below it count as equal.
 
     @classmethod
@@ -37,7 +38,7 @@ class Tolerance:
     def overridden(self, rtol: float | None, atol: float | None) -> Tolerance:
         """Put an author's own values in place of the defaults."""
         if atol is not None:
-            return Tolerance(self.rtol if rtol is None else rtol, atol, self.any_row_order)
+            return Tolerance(self.rtol if rtol is None else rtol, atol)
         if rtol is None:
             return self
         return replace(

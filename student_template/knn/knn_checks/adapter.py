@@ -28,6 +28,7 @@ class LabelledRows:
     names: list[Any] | None
     columns: list[Array]
     is_numbered: bool  # The labels are only the rows' positions.
+    dtypes: list[Any]  # The library's own, which a column's array may not have.
 
     def rows(self) -> Array:
         if self.names is None:

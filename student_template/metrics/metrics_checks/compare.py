@@ -16,6 +16,7 @@ import numpy as np
 
 from .adapter import LabelledRows
 from .difference import Difference, brief, describe
+from .dtypes import other_dtype
 from .matching import alike, first_unmatched, sort_key
 from .patterns import AnyOrder, Between, Maybe, OneOf
 from .plain import (
@@ -35,7 +36,8 @@ _MOST_UNITS = 64  # In the last binary place, which a few roundings can add up t
 
 def compare(answer: Any, expected: Any, tolerance: Tolerance = _DEFAULT) -> Difference | None:
     """Return None if `answer` has the expected value, whatever container holds it."""
-    return _compare(answer, expected, tolerance, 0.0)
+    found = _compare(answer, expected, tolerance, 0.0)
+    return found or (other_dtype(answer, expected) if tolerance.dtypes else None)
 
 
 def _compare(answer: Any, expected: Any, tolerance: Tolerance, largest: float) -> Difference | None:
@@ -227,9 +229,11 @@ def _with_expected_keys(
 
 def _compare_table(answer: Any, expected: LabelledRows, tolerance: Tolerance) -> Difference | None:
     """Rows are compared in order, with their labels, and columns by name."""
+    if isinstance(answer, list | tuple):
+        answer = [_with_nan(each, is_row=expected.names is not None) for each in answer]
     if isinstance(answer, Mapping) and expected.names is None:
-        values = np.fromiter(answer.values(), object, len(answer))
-        answer = LabelledRows(list(answer), None, [values], is_numbered=False)
+        values = np.fromiter(map(_with_nan, answer.values()), object, len(answer))
+        answer = LabelledRows(list(answer), None, [values], is_numbered=False, dtypes=[])
     if not isinstance(answer, LabelledRows) or (answer.names is None) != (expected.names is None):
         # Without labels, only its position says which row is which.
         if tolerance.any_row_order and expected.is_numbered:
@@ -263,6 +267,13 @@ def _compare_table(answer: Any, expected: LabelledRows, tolerance: Tolerance) ->
     return in_order
 
 
+def _with_nan(item: Any, *, is_row: bool = False) -> Any:
+    """A table has NaN for each way to say that a value is missing."""
+    if is_row and isinstance(item, list | tuple):
+        return list(map(_with_nan, item))
+    return math.nan if item is None else item
+
+
 def _columns_by_name(answer: LabelledRows, expected: LabelledRows) -> list[Any] | Difference:
     if answer.names is None or expected.names is None or not compare(answer.names, expected.names):
         return answer.columns
@@ -286,7 +297,7 @@ def _compare_rows(
     if found := compare(tuple(labels), tuple(expected.labels), Tolerance(tolerance.rtol)):
         return Difference("shape", f"in the index, {found}")
     for number, (got, wanted) in enumerate(zip(columns, expected.columns, strict=True)):
-        if found := compare(got, wanted, tolerance):
+        if found := _compare(got, wanted, tolerance, 0.0):
             row, *rest = found.path
             assert isinstance(row, int)
             name = expected.names[number : number + 1] if expected.names else []
