@@ -18,11 +18,19 @@ from grader.cli.options import out_option
 def totals(to: Path | None, out: Path) -> None:
     """Give each student's scores and course total, as CSV."""
     from grader.files import write_whole
-    from grader.policy.course_copy import open_afresh
+    from grader.policy.course_copy import open_afresh, stored_course
+    from grader.policy.grades import GradeCalculator
     from grader.reports.course_sheet import course_csv
+    from grader.reports.terminal import printable
 
     with open_afresh(out) as book:
-        content = course_csv(book).encode()
+        names, course = book.assignments(), stored_course(book)
+        content = course_csv(
+            book, {*names} - {*course.assignment_names()} if course else ()
+        ).encode()
+        for name in names:
+            for warning in GradeCalculator(book, name).warnings():
+                click.echo(printable(f"Warning: {warning}"), err=True)
     if to:
         write_whole(to, content)
         click.echo(f"Wrote {to}.")

@@ -211,7 +211,10 @@ def _check_names(assignment: Assignment) -> None:
     names = assignment.names() + [test.name for test in assignment.tests]
     names += [question.name for question in assignment.master_questions]
     if not names:
-        raise GraderError(f"{folder}: it has no exercise in exercises.py, and no test_*.py.")
+        raise GraderError(
+            f"{folder}: it has no exercise in exercises.py, and no test_*.py. If the drafts in "
+            "exercises.py are still commented out, complete and uncomment them."
+        )
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise GraderError(f'{folder}: two exercises, questions or tests are named "{repeated[0]}".')
     for dropped in assignment.settings.drop:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from grader.gradebook.attempts import Attempt
 from grader.gradebook.blobs import decoded, encode, work_id
 from grader.gradebook.database import Database
-from grader.gradebook.rereading import adopt_new_reading
+from grader.gradebook.rereading import adopt_additions, adopt_new_reading
 from grader.records.submission import INTAKE_VERSION, Sender, Submission
 
 
@@ -24,22 +24,30 @@ def take_in(database: Database, submission: Submission, content: bytes, *, is_al
     )
     adopt_new_reading(database, submission, work)
     new = Attempt(0, sender, submission.origin, work)
-    candidates = _may_repeat(new, _earlier(database, submission, work), is_alone)
-    if old := next((each for each in candidates if each.work == work), None):
-        older, newer = sorted((old, new), key=_upload) if _upload(new) else (old, new)
+    earlier = _earlier(database, submission)
+    candidates = _may_repeat(new, earlier, is_alone)
+    old = next((each for each in candidates if each.work == work), None)
+    if not (old or is_alone or (earlier and earlier[-1].is_same_delivery(new))):
+        # A note that was left in an old download must not undo the attempts that followed it.
+        same = [each for each in candidates if each.is_same_delivery(new)]
+        old = adopt_additions(database, submission, work, same[0]) if same else None
+    if old:
+        older, newer = (
+            sorted((old, new), key=lambda each: each.upload) if new.upload else (old, new)
+        )
         lms = older.sender.lms | newer.sender.lms
         merged = replace(sender.completed_from(old.sender), lms=lms)
         run(
-            "UPDATE attempts SET sender = ?1, origin = ?2"
-            " WHERE id = ?3 AND (sender, origin) != (?1, ?2)",
-            *(encode(merged), new.origin, old.id),
+            "UPDATE attempts SET sender = ?1, origin = ?2, sent_files = ?3"
+            " WHERE id = ?4 AND (sender, origin, sent_files) != (?1, ?2, ?3)",
+            *(encode(merged), new.origin, submission.sent_files, old.id),
         )
     else:
         run(
-            "INSERT INTO attempts (assignment, student, work, sender, origin, intake_version)"
-            " VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT INTO attempts (assignment, student, work, sender, origin, intake_version,"
+            " sent_files) VALUES (?, ?, ?, ?, ?, ?, ?)",
             *(submission.assignment, sender.student, work),
-            *(encode(sender), new.origin, INTAKE_VERSION),
+            *(encode(sender), new.origin, INTAKE_VERSION, submission.sent_files),
         )
     return bool(database.value("SELECT total_changes()") != changes_before)
 
@@ -52,21 +60,20 @@ def in_order_sent(attempts: list[Attempt]) -> list[Attempt]:
     ordered: list[Attempt] = []
     highest = 0
     for attempt in sorted(attempts, key=lambda each: each.id):
-        upload, place = _upload(attempt), len(ordered)
+        upload, place = attempt.upload, len(ordered)
         if 0 < upload < highest and _place(attempt) != _place(ordered[-1]):
-            place = next(n for n, each in enumerate(ordered) if _upload(each) > upload)
+            place = next(n for n, each in enumerate(ordered) if each.upload > upload)
         ordered.insert(place, attempt)
         highest = max(highest, upload)
     return ordered
 
 
-def _earlier(database: Database, submission: Submission, work: str) -> list[Attempt]:
-    """Return the student's attempts with this work, or all of them if this one has no time."""
+def _earlier(database: Database, submission: Submission) -> list[Attempt]:
     sender = submission.sender
     rows = database.run(
         "SELECT id, sender, origin, work FROM attempts WHERE assignment = ? AND student = ?"
-        " AND (work = ? OR ?) ORDER BY id",
-        *(submission.assignment, sender.student, work, sender.submitted_at is None),
+        " ORDER BY id",
+        *(submission.assignment, sender.student),
     )
     return [
         Attempt(number, decoded(stored, Sender) or Sender(sender.student), *rest)
@@ -84,19 +91,14 @@ def _may_repeat(new: Attempt, earlier: list[Attempt], is_alone: bool) -> list[At
     if is_alone or (earlier and _is_sent_again(new, earlier)):
         return newest_first[:1]  # Going back to earlier content is a new attempt.
     # It may be an old download that is graded again, which must undo no later attempt.
-    return sorted(newest_first, key=lambda each: _upload(each) != _upload(new))
+    return sorted(newest_first, key=lambda each: each.upload != new.upload)
 
 
 def _is_sent_again(new: Attempt, earlier: list[Attempt]) -> bool:
     """Say whether a submission without a time is known to be newer than all the earlier ones."""
-    return _place(new) == _place(earlier[-1]) or 0 < max(map(_upload, earlier)) < _upload(new)
+    return _place(new) == _place(earlier[-1]) or 0 < max(e.upload for e in earlier) < new.upload
 
 
 def _place(attempt: Attempt) -> PurePath:
     """Return the path that a newer download would overwrite. Canvas's file names all change."""
-    return PurePath(attempt.origin).parent if _upload(attempt) else PurePath(attempt.origin)
-
-
-def _upload(attempt: Attempt) -> int:
-    """Return Canvas's number for the uploaded file, which rises with time, or else 0."""
-    return int(attempt.sender.lms.get("attachment", 0))
+    return PurePath(attempt.origin).parent if attempt.upload else PurePath(attempt.origin)

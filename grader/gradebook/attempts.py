@@ -1,6 +1,7 @@
 """An attempt as the gradebook remembers it."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.records.result import Outcome, Result
 from grader.records.submission import Sender
@@ -30,6 +31,23 @@ class Attempt(Struct, frozen=True, gc=False):
     brief: Brief | None = None
     current: bool = False
     isolation: str | None = None
+    is_added: bool = False  # It came with no time and from no LMS, as a repaired file does.
+
+    @property
+    def upload(self) -> int:
+        """Canvas's number for the uploaded file, which rises with time, or else 0."""
+        return int(self.sender.lms.get("attachment", 0))
+
+    def is_same_upload(self, other: "Attempt") -> bool:
+        """Say whether no time or number tells the two apart."""
+        return (self.sender.submitted_at, self.upload) == (other.sender.submitted_at, other.upload)
+
+    def is_same_delivery(self, other: "Attempt") -> bool:
+        """Say whether they also lay in the same place."""
+        return bool(self.origin) and self.origin == other.origin and self.is_same_upload(other)
+
+    def flagged(self, *flags: str) -> "Attempt":
+        return replace(self, flags=[*self.flags, *flags])
 
     def group(self, outcome: Outcome) -> str:
         """Return the key that students share when one mark on this item fits them all."""

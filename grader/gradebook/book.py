@@ -14,6 +14,7 @@ from grader.gradebook.attempts import Attempt, Brief, brief_of
 from grader.gradebook.blobs import decoded, encode, work_id
 from grader.gradebook.database import DamagedRecord, Database, placeholders
 from grader.gradebook.edits import EditLog
+from grader.gradebook.kept_teams import follow_roster, keep_teams, kept_teams
 from grader.records.grade import Enrolled, ids_of
 from grader.records.outline import Outline
 from grader.records.result import Outcome, Result
@@ -51,6 +52,10 @@ class Gradebook:
         row = str(root.resolve()), encode(roster)
         with self.database.transaction():
             if self.database.run("SELECT root, roster FROM course") != [row]:
+                for name in self.assignments():
+                    with suppress(DamagedRecord):  # Grading mends it.
+                        if column := self.outline(name).teams:
+                            keep_teams(self.database, name, self.teams(name), Teams(roster, column))
                 self.database.run("DELETE FROM course")
                 self.database.run("INSERT INTO course VALUES (?, ?)", *row)
                 self.touch_all()
@@ -72,12 +77,19 @@ class Gradebook:
             raise self.database.damaged("the roster", _GRADE_AGAIN)
         return roster
 
+    def teams(self, assignment: str) -> Teams:
+        """Return who shares work in an assignment, with the roster as it holds there."""
+        column = self.outline(assignment).teams
+        return Teams(self.roster(), column, kept_teams(self.database, assignment) if column else ())
+
     def save_outline(self, outline: Outline) -> None:
         with self.database.transaction():
             if outline.name in self.assignments():
                 with suppress(DamagedRecord):
                     stored = self.outline(outline.name)
                     self._carry_over(stored, outline)
+                    if stored.teams != outline.teams:  # Staff have chosen other teams for it.
+                        follow_roster(self.database, outline.name, self.roster())
                     for version in stored, outline:
                         self.edits(outline.name).end_outdated_rubric_values(version)
             self.database.run(
@@ -257,8 +269,8 @@ class Gradebook:
 
     def _ids_of(self, student: str, assignment: str) -> list[str]:
         """Return the ids that a student's attempts came under. Only an index is read."""
-        roster = self.roster()
-        theirs, teams = ids_of(student, roster), Teams(roster, self.outline(assignment).teams)
+        teams = self.teams(assignment)
+        theirs = ids_of(student, teams.roster)
         sql = "SELECT DISTINCT student FROM attempts WHERE assignment = ?"
         team, sent = teams.name(student), (each for (each,) in self.database.run(sql, assignment))
         return [e for e in sent if e.casefold() in theirs or (team and teams.name(e) == team)]

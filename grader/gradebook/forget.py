@@ -11,7 +11,6 @@ from grader.gradebook.blobs import encode
 from grader.gradebook.book import Gradebook
 from grader.records.grade import ids_of
 from grader.records.submission import Sender
-from grader.records.teams import Teams
 
 
 def known_students(book: Gradebook) -> list[str]:
@@ -22,8 +21,14 @@ def known_students(book: Gradebook) -> list[str]:
 
 def stored_ids(book: Gradebook, student: str) -> set[str]:
     """Return every id that the gradebook has for one person, in every letter case."""
-    theirs = ids_of(student, book.roster())
+    theirs = _aliases(book, student)
     return {each for each in known_students(book) if each.casefold() in theirs}
+
+
+def _aliases(book: Gradebook, student: str) -> set[str]:
+    """A team still knows the ids of a member who has left the roster."""
+    rosters = [book.roster(), *(book.teams(name).roster for name in book.assignments())]
+    return {each for roster in rosters for each in ids_of(student, roster)}
 
 
 def works_by_assignment(book: Gradebook) -> dict[str, set[str]]:
@@ -70,8 +75,7 @@ def forget(book: Gradebook, ids: set[str], assignments: Sequence[str] = ()) -> i
     run, count = book.database.run, "SELECT count(*) FROM attempts"
     with book.database.transaction():
         before: int = book.database.value(count)
-        roster = book.roster()
-        aliases = {each for student in ids for each in ids_of(student, roster)}
+        aliases = {each for student in ids for each in _aliases(book, student)}
         tables = book.database.tables_with("student")
         by_assignment = [each for each in book.database.tables_with("assignment") if each in tables]
         for assignment in assignments or book.assignments():
@@ -83,12 +87,12 @@ def forget(book: Gradebook, ids: set[str], assignments: Sequence[str] = ()) -> i
                     f"DELETE FROM {table} WHERE assignment = ? AND student = ?", assignment, student
                 )
         if not assignments:
-            for table, student in product(tables, ids):
-                run(f"DELETE FROM {table} WHERE student = ?", student)
             if root := book.course_root():
                 book.save_course(
                     root, [row for row in book.listed_roster() if row.student not in ids]
                 )
+            for table, student in product(tables, ids):
+                run(f"DELETE FROM {table} WHERE student = ?", student)
         run(
             "DELETE FROM results WHERE NOT EXISTS (SELECT 1 FROM attempts INDEXED BY"
             " attempts_by_work WHERE work = results.work AND assignment = results.assignment)"
@@ -100,7 +104,7 @@ def forget(book: Gradebook, ids: set[str], assignments: Sequence[str] = ()) -> i
 
 def _leave_to_team(book: Gradebook, assignment: str, ids: set[str]) -> None:
     """Put a team's work and marks under another member's id, since they are theirs too."""
-    teams, run = Teams(book.roster(), book.outline(assignment).teams), book.database.run
+    teams, run = book.teams(assignment), book.database.run
     for student in ids:
         members = teams.members(student)
         heirs = [row.student for row in members if student.casefold() not in row.ids]

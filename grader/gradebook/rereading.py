@@ -1,5 +1,6 @@
-"""Recognising files that an older intake made another work of, so they stay one attempt."""
+"""Recognising files that were once made into another work, so that they stay one attempt."""
 
+from grader.gradebook.attempts import Attempt
 from grader.gradebook.blobs import decoded
 from grader.gradebook.database import Database
 from grader.records.grade import Enrolled, ids_of
@@ -9,32 +10,57 @@ _NOT_ASCII = bytes(range(128, 256))
 
 
 def adopt_new_reading(database: Database, submission: Submission, work: str) -> None:
-    """Give `work` to the attempts that an older intake made of the same files."""
+    """Give `work` to the attempts that an older intake, or course, made of the same files."""
     time = submission.sender.submitted_at
     rows = database.run(
-        "SELECT a.id, sender, work, content FROM attempts a JOIN works w ON w.id = a.work"
-        " WHERE assignment = ? AND student = ? AND intake_version < ? ORDER BY a.id",
+        "SELECT a.id, sender, work, content, sent_files = ?4 FROM attempts a"
+        " JOIN works w ON w.id = a.work WHERE assignment = ?1 AND student = ?2"
+        " AND (intake_version < ?3 OR (sent_files = ?4 AND work != ?5)) ORDER BY a.id",
         *(submission.assignment, submission.sender.student, INTAKE_VERSION),
+        *(submission.sent_files or None, work),
     )
     same_files, same_time = [], []
-    for number, sender, old, content in rows:
+    for number, sender, old, content, is_same in rows:
         sent = (decoded(sender, Sender) or submission.sender).submitted_at
         if sent and time and sent != time:
             continue
-        if old == work or _is_part_of(decoded(content, Work), submission.work):
-            same_files.append((number, old))
+        stored = decoded(content, Work)
+        if old == work or _is_part_of(stored, submission.work):
+            same_files.append((number, old, True))
+        elif is_same:
+            same_files.append((number, old, bool(stored and _is_part_of(submission.work, stored))))
         elif sent and time:
-            same_time.append((number, old))
+            same_time.append((number, old, False))
 
     # With the LMS's time it is the same upload, even if another of its files is graded now.
-    for number, old in same_files or same_time[:1]:
-        sql = "UPDATE attempts SET work = ?, intake_version = ? WHERE id = ?"
-        database.run(sql, work, INTAKE_VERSION, number)
-        if old == work:
-            continue
-        _copy_result(database, submission.assignment, old, work)
-        if same_files:
+    for number, old, keeps_edits in same_files or same_time[:1]:
+        if keeps_edits and old != work:
             _move_edits(database, submission, old, work)
+        _replace_work(database, submission.assignment, number, old, work)
+
+
+def adopt_additions(
+    database: Database, submission: Submission, work: str, attempt: Attempt
+) -> Attempt | None:
+    """Give `work` to the attempt and return it, if all that is new is files other than code."""
+    old = decoded(database.value("SELECT content FROM works WHERE id = ?", attempt.work), Work)
+    new = submission.work
+    if not (old and _typed(old) == _typed(new) and old.files.items() <= new.files.items()):
+        return None
+    _replace_work(database, submission.assignment, attempt.id, attempt.work, work)
+    return attempt
+
+
+def _typed(work: Work) -> list[str]:
+    """Return its code and its cells, without the output that running a notebook changes."""
+    return [*work.code(), *(cell.source for cell in work.placed_cells().values())]
+
+
+def _replace_work(database: Database, assignment: str, attempt: int, old: str, new: str) -> None:
+    sql = "UPDATE attempts SET work = ?, intake_version = ? WHERE id = ?"
+    database.run(sql, new, INTAKE_VERSION, attempt)
+    if old != new:
+        _copy_result(database, assignment, old, new)
         if not database.run("SELECT 1 FROM attempts WHERE work = ?", old):
             database.run("DELETE FROM works WHERE id = ?", old)
 

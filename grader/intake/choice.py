@@ -1,5 +1,6 @@
 """Chooses the file that a student worked on."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -15,6 +16,8 @@ from grader.intake.names import (
 )
 from grader.intake.program import CodeFile
 from grader.records.submission import Cell
+
+_DEFINITION = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
 
 
 @dataclass
@@ -85,6 +88,10 @@ def choose(
         choice.flags.append(
             f"{graded} was graded as the most complete or latest copy, "
             f"but there is other work in {listed(close)}."
+        )
+    if fixes := _unused_fixes(candidates, used, rivals):
+        choice.flags.append(
+            f"There are two versions of some code, and one was run: {listed(fixes)}."
         )
     if rivals:
         choice.notes.append(f"{graded} was graded, not {listed(choice.passed_over)}.")
@@ -197,4 +204,28 @@ def _competes(rival: _Candidate, best: _Candidate) -> bool:
     if rival.program.age > best.program.age:
         return False  # The student sent the graded file later, so it replaces this one.
     differs = any(best.answers[name] != text for name, text in rival.own.items())
-    return differs and 2 * len(rival.own) > len(best.answers)
+    is_later = rival.program.age < best.program.age
+    return differs and (is_later or 2 * len(rival.own) > len(best.answers))
+
+
+def _unused_fixes(
+    candidates: Sequence[_Candidate], used: Sequence[_Candidate], rivals: Sequence[_Candidate]
+) -> list[str]:
+    """Name each helper that is used, with another file that may have been sent to replace it."""
+    spare = [one for one in candidates if one not in used and one not in rivals]
+    return [
+        f"{one.program.path} and {other.program.path}"
+        for one in used
+        for other in spare
+        if _may_replace(other.program, one.program)
+    ]
+
+
+def _may_replace(other: CodeFile, used: CodeFile) -> bool:
+    if other.code == used.code or other.age > used.age:
+        return False
+    if other.age < used.age:
+        return not set(_DEFINITION.findall(other.code)).isdisjoint(_DEFINITION.findall(used.code))
+    # Of "utils.py" and "utils-1.py", Python imports the first, but the second came later.
+    places = {(folder_of(e.path), folded(original_stem(e.name)), e.suffix) for e in (other, used)}
+    return len(places) == 1 and copy_number(other.name) > copy_number(used.name)

@@ -12,7 +12,7 @@ from msgspec import structs
 from grader.errors import GraderError, did_you_mean
 from grader.intake.assignments import Assignments
 from grader.intake.entries import Entry
-from grader.intake.files import Member
+from grader.intake.files import Member, digest_of
 from grader.intake.ids import student_id
 from grader.intake.inference import check_choice, infer, split_by_folder
 from grader.intake.layout import Layout, Survey
@@ -23,7 +23,7 @@ from grader.intake.unpack import Unpacked, accumulated
 from grader.intake.work import Names, work_of
 from grader.intake.zip_names import is_guessed, other_readings
 from grader.records.skeleton import Skeleton
-from grader.records.submission import Submission
+from grader.records.submission import Sender, Submission
 
 
 @dataclass(slots=True)
@@ -49,6 +49,10 @@ class Collection:
     def assignments(self) -> list[str]:
         return sorted({attempt.assignment for attempt in self._attempts})
 
+    @property
+    def senders(self) -> list[Sender]:
+        return [attempt.entry.sender for attempt in self._attempts]
+
     def __len__(self) -> int:
         return len(self._attempts)
 
@@ -69,6 +73,7 @@ class Collection:
                 structs.replace(entry.sender, student=attempt.student),
                 f"{self._root}/{attempt.origin}".rstrip("/"),
                 structs.replace(work, flags=[*entry.flags, *work.flags]),
+                digest_of([*entry.files, *earlier.files.values()]),
             )
 
 

@@ -1,10 +1,12 @@
 """Files, wherever they are stored."""
 
+import hashlib
 import os
 import stat
 import zipfile
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import BinaryIO
 
 from msgspec import Struct, structs
@@ -16,6 +18,7 @@ ZIP_ERRORS = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError),
     *(ValueError, OverflowError, RuntimeError),
 )
+_MAX_DIGESTED_BYTES = 4 * MB
 
 
 class Member(Struct, frozen=True):
@@ -75,6 +78,22 @@ class SentFile(Struct, frozen=True):
             stream.close()
             raise Unreadable("is not an ordinary file")
         return stream
+
+
+def digest_of(files: Iterable[SentFile]) -> str:
+    """Return what the same files have in common, zipped or not."""
+    rows = sorted((file.path, file.size(), _checksum(file)) for file in files if file.name)
+    return hashlib.sha256(ascii(rows).encode()).hexdigest()[:32]
+
+
+def _checksum(file: SentFile) -> int:
+    if isinstance(file.source, Member):
+        return file.source.info.CRC
+    with suppress(Unreadable):
+        return zlib.crc32(file.read(_MAX_DIGESTED_BYTES))
+    with suppress(OSError):  # Large data is not read for this, so a copy of it passes for new.
+        return os.lstat(file.source).st_mtime_ns if file.source else 0
+    return 0
 
 
 def _open_in_place(path: str, flags: int) -> int:

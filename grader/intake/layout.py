@@ -62,8 +62,9 @@ class Survey:
         *above, name = _names_down_to(path)
         around = self._course.called(above[-1])
         level = Level((name,), "", listing, around, False, self._course, self._recognisers)
+        from_download = _file_from_download(level, above[-1]) if path.is_file() else []
         if path.is_file() and listing[0].suffix != ".zip":
-            self._add_file(level, path, above)
+            self._add_file(level, above, from_download)
             return self._layout
         if path.is_file():
             try:
@@ -74,13 +75,23 @@ class Survey:
                 raise GraderError(f"{path}: {refusal}") from None
             level = replace(level, trail=(stem_of(name),), listing=listing, is_zipped=True)
         level = replace(level, assignment=self._course.called(level.name) or around)
-        if deliveries := _deliveries_in(level, above[-1]):
+        if from_download and not _is_class(level):
+            self._add(level, [replace(from_download[0], origin="")], [])
+        elif deliveries := _deliveries_in(level, above[-1]):
             self._add(level, deliveries, [])
         else:
             self._visit(level)
         return self._layout
 
-    def _add_file(self, level: Level, path: Path, above: Sequence[str]) -> None:
+    def _add_file(self, level: Level, above: Sequence[str], from_download: list[Entry]) -> None:
+        if from_download:
+            entry = replace(from_download[0], origin=level.name)
+            around = level.assignment or self._course.called(above[-2])
+            self._layout.batches.append(Batch("", around, [entry]))
+            self._layout.notices.append(
+                f"The student's id is \"{shown(entry.name)}\", as in the LMS's download."
+            )
+            return
         student, assignment = stem_of(level.name), level.assignment
         if not assignment and (assignment := self._course.called(above[-2])):
             # In knn/ada/hw1.py the folder names the student. In knn/late/ada.py the file does.
@@ -182,6 +193,16 @@ def _deliveries_in(level: Level, parent: str) -> list[Entry]:
     return [replace(entry, origin=entry.folder) for entry in entries]
 
 
+def _file_from_download(level: Level, parent: str) -> list[Entry]:
+    """Return the entry of a lone file that an LMS named, or whose folder it named."""
+    for folder in "", f"{parent}/":
+        listing = [file.moved(folder + file.path) for file in level.listing]
+        download = split_download("", listing, level.recognisers)
+        if download and (entries := [each for each in download.placed if each.sender.lms]):
+            return entries
+    return []
+
+
 def _is_title(name: str, course: Assignments) -> bool:
     """Say whether a lone file or folder is named for the work, like "hw1", and not its author."""
     return bool(course.called(name)) or is_numbered(name)
@@ -195,6 +216,8 @@ def _is_one_student(level: Level) -> bool:
     if level.has_copies(2) or level.has_renamed_copies():
         return False
     if level.main_entries() or level.has_helper() or level.has_masters_name():
+        return True
+    if level.has_parts() and not _holds_class(level, 2):
         return True
     if not level.loose_code or len({entry.name for entry in level.with_code}) > 1:
         return False

@@ -15,8 +15,11 @@ from grader.intake.names import CODE_SUFFIXES, mentions, original_stem
 from grader.intake.program import read_program
 from grader.intake.recogniser import Recogniser
 from grader.intake.scanning import imported_names
+from grader.intake.unpack import Unpacked
+from grader.intake.work import read_programs
 
 _MAX_DEPTH = 5
+_CODE_FOLDERS = {"notebook", "notebooks", "src", "source", "code", "scripts", "lib", "tests"}
 
 
 @dataclass(frozen=True)
@@ -149,6 +152,18 @@ class Level:
                     if program.is_notebook or not is_copying:
                         return True
         return False
+
+    def has_parts(self) -> bool:
+        """Say whether its folders are the parts of one work, as "notebooks/" and "config/" are."""
+        if self.with_code and all(e.origin[:-1].lower() in _CODE_FOLDERS for e in self.with_code):
+            return True
+        if len(self.with_code) != 1:
+            return False
+        others = [e for e in self.entries.placed if not (e.holds_code or e.is_loose)]
+        paths = [entry.origin + file.path for entry in others for file in entry.files if file.name]
+        files = {file.path: file for file in self.with_code[0].files if file.name and paths}
+        codes = [program.code for program in read_programs(Unpacked(files))]
+        return any(path in code for code in codes for path in paths)
 
     def _defined(self, entry: Entry) -> dict[str, bool]:
         if entry.origin not in self._definitions:

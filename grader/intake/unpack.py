@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.intake.files import Member, SentFile
 from grader.intake.limits import MAX_ZIP_DEPTH, Budget, Unreadable, UnsafeSubmission
 from grader.intake.listing import list_zip
-from grader.intake.names import CODE_SUFFIXES, folder_of, original_stem, shown
+from grader.intake.names import CODE_SUFFIXES, folded, folder_of, original_stem, shown
 
 
 @dataclass
@@ -39,9 +39,13 @@ def unpack(listing: Sequence[SentFile], *, is_project: bool = False) -> Unpacked
 def add_earlier(unpacked: Unpacked, earlier: Unpacked) -> None:
     """Add the files of earlier uploads that were not sent again."""
     sent_again = set(map(_slot, unpacked.files.values()))
+    in_any_case = {folded(_slot(file)): file for file in unpacked.files.values()}
     for path, file in earlier.files.items():
-        if _slot(file) not in sent_again:
-            unpacked.files[path] = replace(file, age=file.age + 1)
+        if _slot(file) in sent_again:
+            continue
+        # On the student's computer "Utils.py" may be "utils.py". The code may use either name.
+        newer = in_any_case.get(folded(_slot(file)))
+        unpacked.files[path] = newer.moved(path) if newer else replace(file, age=file.age + 1)
 
 
 def accumulated(listing: Sequence[SentFile], earlier: Unpacked, *, is_project: bool) -> Unpacked:

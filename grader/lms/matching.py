@@ -7,8 +7,10 @@ from typing import Generic, TypeVar
 
 from grader.intake.ids import student_id
 from grader.lms.accounts import Account, Id, Skipped, label
+from grader.lms.moodle.download import is_someone_else, names_in_download
 from grader.policy.people import by_id
 from grader.records.grade import Enrolled, Grade
+from grader.records.names import ClassNames
 from grader.tables import without_zeros
 
 # Ids that a download carries, most reliable first. They are valid only in that download's LMS.
@@ -84,6 +86,8 @@ class _Finder(Generic[A]):
                     self._exact[kind, value].append(account)
                     self._as_typed[kind, _typed(value)].append(account)
                     self._as_number[kind, _numeric(value)].append(account)
+        self._our_names = names_in_download(grade.sender for grade in grades)
+        self._their_names = ClassNames(dict(account.ids).get("full name") for account in accounts)
         enrolled = by_id(roster)
         self._hits = {g.student: self._public_hits(known_ids(g, enrolled)) for g in grades}
         self._votes = Counter(kind for hits in self._hits.values() for kind in hits)
@@ -92,6 +96,11 @@ class _Finder(Generic[A]):
         """Return the student's account or their group's accounts, or else why there are none."""
         own = grade.sender.lms if grade.sender.lms.get("lms") == self._lms else {}
         found, kind = self._own(own, OWN_KINDS)
+        if kind == "number" and (ours := self._our_names.get(own[kind])):
+            # Moodle numbers each assignment anew, so the name must agree too.
+            theirs = dict(found[0].ids).get("full name")
+            if theirs and is_someone_else(ours, theirs, self._their_names):
+                return [], f"that number is {found[0].label} there. Download and grade again"
         if not found and (hits := self._hits[grade.student]):
             # "1001" may be one student's SIS id and another's user id. Prefer the kind of id
             # that matches most of the class.

@@ -8,7 +8,7 @@ from grader.lms.accounts import EXCUSED, Account, Skipped, label
 from grader.lms.penalty_check import lacks_time
 from grader.policy.grades import GradeCalculator
 from grader.policy.views import ON_PRIVATE_DATA
-from grader.policy.warnings import stranded_items, untimed_work
+from grader.policy.warnings import untimed_work
 from grader.records.grade import Grade
 from grader.reports.words import counted, points, standing
 
@@ -84,7 +84,7 @@ def general_notes(grading: GradeCalculator, sent: Iterable[Grade]) -> list[str]:
     notes = []
     if unmarked := sum(map(_awaits_marks, scored)):
         notes.append(f"Answers not marked yet count 0, for {counted(unmarked, 'student')}.")
-    notes += stranded_items(grading.outline, grading.decisions)
+    notes += grading.idle_settings()
     if untimed := sum(lacks_time(grade, grading.deadlines.rules) for grade in scored):
         notes.append(untimed_work(counted(untimed, "student")))
     return notes

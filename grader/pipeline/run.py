@@ -17,7 +17,8 @@ from grader.intake.collect import Collection, collect
 from grader.lms import github
 from grader.lms.downloads import RECOGNISERS
 from grader.pipeline.workers import Task, Workers, assignment_at, names_asked_for
-from grader.policy.roster import read_roster
+from grader.policy.roster import read_roster, refuse_chance_matches
+from grader.records.grade import Enrolled
 from grader.records.result import Result
 
 if TYPE_CHECKING:
@@ -30,14 +31,19 @@ def find_submissions(path: Path, course: Course, chosen: str | None, out: Path) 
     def names(assignment: str) -> list[str]:
         return names_asked_for(assignment_at(course.root, assignment))
 
+    def roster() -> list[Enrolled]:
+        return read_roster(course.root / course.config.roster) if course.config.roster else []
+
     def enrolled() -> set[str]:
-        roster = read_roster(course.root / course.config.roster) if course.config.roster else []
-        return {each for row in roster for each in row.ids}
+        return {each for row in roster() for each in row.ids}
 
     assignments = {name: partial(names, name) for name in course.assignment_names()}
     projects = skeletons(course.root, list(assignments))
     recognisers = [*RECOGNISERS, partial(github.recognise, list(assignments))]
-    return collect(path, assignments, chosen, recognisers, [out], projects, enrolled)
+    collection = collect(path, assignments, chosen, recognisers, [out], projects, enrolled)
+    if from_moodle := [each for each in collection.senders if each.lms.get("lms") == "moodle"]:
+        refuse_chance_matches(from_moodle, roster())
+    return collection
 
 
 def grade_class(

@@ -8,6 +8,7 @@ from grader.policy.people import People
 from grader.records.grade import SlipDays
 from grader.records.lateness import Lateness
 from grader.records.outline import Outline
+from grader.records.submission import Sender
 
 
 class Deadlines:
@@ -36,6 +37,16 @@ class Deadlines:
                     dues.append(in_lms.astimezone(deadline.tzinfo))
             self._dues[student] = max(dues)
         return self._dues[student]
+
+    def is_late(self, student: str, sender: Sender) -> bool:
+        """Without a time, the LMS's word is taken."""
+        due, _ = self.spend(student, sent := sender.submitted_at)
+        return bool(due and days_late(self.terms, due, sent)) if sent else sender.marked_late
+
+    def has_extra_time(self, student: str) -> bool:
+        """Say whether work that comes after the deadline may still be on time."""
+        has_slip_days = self._has_slip_days and self.spendable(student)
+        return bool(self.terms.grace or has_slip_days) or self.due(student) != self.terms.deadline
 
     def spendable(self, student: str) -> int:
         """Return the most slip days that the student can spend on this assignment."""

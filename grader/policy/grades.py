@@ -14,15 +14,14 @@ from grader.policy import warnings
 from grader.policy.attempt_state import STILL_TO_GRADE, flags_of, state_of, with_flag
 from grader.policy.deadlines import Deadlines
 from grader.policy.decisions import Decisions, OwnDecisions
-from grader.policy.lateness import anchored, lateness, time_past
+from grader.policy.history import by_time, first_or_its_repair, latest_on_time
+from grader.policy.lateness import lateness, time_past
 from grader.policy.marks import score_items
 from grader.policy.people import People
 from grader.policy.views import FULL, View
-from grader.records.grade import Grade, ItemScore, roster_row
-from grader.records.lateness import Terms
+from grader.records.grade import Grade, ItemScore
 from grader.records.outline import Outline
 from grader.records.submission import Sender
-from grader.records.teams import Teams
 
 CHANGED_UNDER_OVERRIDE = "The work has changed since its score was overridden."
 
@@ -67,7 +66,9 @@ class GradeCalculator:
         with book.database.transaction(write=False):
             self.outline = outline = book.outline(assignment)
             self.revision = book.revision(assignment)
-            self.people = people = _read_people(book, outline, only)
+            self.people = people = People(
+                book.teams(assignment), book.attempts(assignment, only=only), only
+            )
             self.decisions = Decisions(people.representative)
             if view.has_marks:
                 self.decisions.take(_read_edits(book.edits(assignment), people, only))
@@ -81,7 +82,7 @@ class GradeCalculator:
         days_left = cache(partial(_slip_days_left, outline, self._previous))
         self.deadlines = Deadlines(outline, people, days_left)
         self._items = [item for item in outline.items if item.kind not in view.sealed_in(outline)]
-        self._histories: dict[str, list[Attempt]] = {}
+        self._histories: dict[str, tuple[list[Attempt], int]] = {}
 
     def grades(self) -> list[Grade]:
         return [self.grade(student) for student in self.students]
@@ -98,12 +99,7 @@ class GradeCalculator:
 
     def history(self, student: str) -> list[Attempt]:
         """Return the attempts in the order in which they are numbered."""
-        attempts = self.people.attempts.get(student, [])
-        if len(attempts) < 2:
-            return attempts
-        if student not in self._histories:
-            self._histories[student] = _by_time(attempts, self.deadlines.terms)
-        return self._histories[student]
+        return self._arranged(student)[0]
 
     def counted(self, grade: Grade) -> Attempt | None:
         return self.history(grade.student)[grade.attempt - 1] if grade.attempt else None
@@ -114,23 +110,44 @@ class GradeCalculator:
         return [flag for flag in flags_of(attempt) if flag in grade.reasons] if attempt else []
 
     def warnings(self) -> list[str]:
+        untimed = warnings.missing_times(self.outline.name, self.people, self.deadlines.rules)
+        return [*untimed, *self.idle_settings()]
+
+    def idle_settings(self) -> list[str]:
+        """Name each setting or mark that has no effect, and so may be a mistake."""
         name, people = self.outline.name, self.people
         lines = [*warnings.stranded_items(self.outline, self.decisions)]
         if previous := self._previous:
             lines += warnings.unlinked_ids(name, people, previous.outline.name, previous.people)
         return [*lines, *warnings.idle_lateness(name, people, self.deadlines.rules)]
 
+    def _arranged(self, student: str) -> tuple[list[Attempt], int]:
+        """Return the history, and the index of the attempt that counts unless the best does."""
+        attempts = self.people.attempts.get(student, [])
+        if len(attempts) < 2:
+            return attempts, len(attempts) - 1
+        if student not in self._histories:
+            deadlines = self.deadlines
+            attempts = by_time(attempts, deadlines.terms)
+            match deadlines.rules.counts:
+                case "first":
+                    self._histories[student] = first_or_its_repair(attempts)
+                case "latest_on_time":
+                    self._histories[student] = latest_on_time(
+                        attempts,
+                        partial(deadlines.is_late, student),
+                        has_extra_time=deadlines.has_extra_time(student),
+                    )
+                case _:
+                    self._histories[student] = attempts, len(attempts) - 1
+        return self._histories[student]
+
     def _choose(self, student: str, attempts: list[Attempt]) -> int:
         """Return the number of the attempt that counts. Marking never moves the choice."""
-        rule = self.deadlines.rules.counts
-        if len(attempts) < 2 or rule == "latest":
-            return len(attempts)
-        if rule == "first":
-            return 1
+        if len(attempts) < 2 or self.deadlines.rules.counts != "best":
+            return self._arranged(student)[1] + 1
         newest_first = range(len(attempts), 0, -1)
         grades = [self._grade(student, attempts, n, OwnDecisions()) for n in newest_first]
-        if rule == "latest_on_time":
-            return next((grade for grade in grades if not grade.late), grades[0]).attempt
         # The best is unknown while any attempt waits to be graded.
         waiting = (grade for grade in grades if grade.state in STILL_TO_GRADE)
         return (next(waiting, None) or max(grades, key=self._automatic_score)).attempt
@@ -206,29 +223,11 @@ class GradeCalculator:
         return reasons
 
 
-def _by_time(attempts: list[Attempt], terms: Terms) -> list[Attempt]:
-    """An attempt without a time follows all that arrived before it."""
-    newest, order = datetime.min.replace(tzinfo=UTC), {}
-    for attempt in attempts:
-        sent = attempt.sender.submitted_at
-        order[attempt.id] = anchored(sent, terms) if sent else newest
-        newest = max(newest, order[attempt.id])
-    return sorted(attempts, key=lambda attempt: order[attempt.id])
-
-
 def _slip_days_left(outline: Outline, previous: GradeCalculator | None, student: str) -> int:
     if previous is None:
         return outline.slip_days
     earlier = previous.grade(previous.people.known_as(student)).slip_days
     return earlier.left if earlier else 0
-
-
-def _read_people(book: Gradebook, outline: Outline, only: str | None) -> People:
-    roster = book.roster()
-    teams = Teams(roster, outline.teams)
-    if only is not None:
-        roster = teams.members(only) or [*filter(None, [roster_row(only, roster)])]
-    return People(roster, book.attempts(outline.name, only=only), teams)
 
 
 def _read_edits(log: EditLog, people: People, only: str | None) -> list[Edit]:

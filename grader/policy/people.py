@@ -8,12 +8,18 @@ from msgspec.structs import replace
 
 from grader.gradebook.arrivals import in_order_sent
 from grader.gradebook.attempts import Attempt
-from grader.records.grade import Enrolled, Team
+from grader.policy.history import with_changes_flagged, without_withdrawn
+from grader.records.grade import Enrolled, Team, roster_row
+from grader.records.names import ClassNames
 from grader.records.submission import Sender
 from grader.records.teams import Teams
 
 ANSWERS_NOTHING = "This attempt answers no exercise, though another does. It may be only a part."
 WHICH_MEMBERS = "Members of the team sent different work, with no times to say which is the latest."
+TEAM_CHANGED = (
+    "The roster has changed this team since the work came. The earlier team counts: "
+    "run `grader teams keep` or `grader teams update`."
+)
 
 
 def by_id(roster: Iterable[Enrolled]) -> dict[str, Enrolled]:
@@ -25,13 +31,20 @@ class People:
     """A class. Each student is known by the id of their newest arrival, or else by the roster's."""
 
     def __init__(
-        self, roster: list[Enrolled], sent: Mapping[str, list[Attempt]], teams: Teams | None = None
+        self, teams: Teams, sent: Mapping[str, list[Attempt]], only: str | None = None
     ) -> None:
-        self._roster, self._teams = by_id(roster), teams or Teams([], False)
+        """With `only`, the class is just that student and their team."""
+        roster = teams.roster
+        self._names = ClassNames(row.name for row in roster)
+        if only is not None:
+            roster = teams.members(only) or [*filter(None, [roster_row(only, roster)])]
+        self._roster, self._teams = by_id(roster), teams
         by_person: defaultdict[str, list[Attempt]] = defaultdict(list)
         by_team: defaultdict[str | None, list[Attempt]] = defaultdict(list)
         for student, attempts in sent.items():
             is_enrolled = student.casefold() in self._roster
+            attempts = with_changes_flagged(without_withdrawn(attempts))
+            attempts = list(map(self._with_name_checked, attempts))
             # An id from an LMS is no team's name, even if a team has the same number.
             may_have_team = is_enrolled or not any(each.sender.lms for each in attempts)
             if team := self._teams.name(student) if may_have_team else None:
@@ -51,6 +64,8 @@ class People:
             for member in self.teammates(shared[0].sender.student):
                 own = by_person.get(self._person(member), [])
                 self.attempts[member] = _joined(member, own, self._with_doubt(shared))
+        for student in self.attempts.keys() & map(self.known_as, teams.in_doubt):
+            self.attempts[student] = [e.flagged(TEAM_CHANGED) for e in self.attempts[student]]
         self.students = sorted(self._ids.values())
 
     def __contains__(self, student: str) -> bool:
@@ -90,7 +105,22 @@ class People:
         latest = {self._person(each.sender.student): each for each in shared}.values()
         if len({each.work for each in latest}) < 2 or all(e.sender.submitted_at for e in latest):
             return shared
-        return [replace(each, flags=[*each.flags, WHICH_MEMBERS]) for each in shared]
+        return [each.flagged(WHICH_MEMBERS) for each in shared]
+
+    def _with_name_checked(self, attempt: Attempt) -> Attempt:
+        """A number from an LMS may be somebody else's id on the roster, by chance or by a typo."""
+        sender = attempt.sender
+        name, listed = sender.name, self.enrolled(sender.student).name
+        if not (name and listed and sender.lms and sender.student.isdecimal()):
+            return attempt
+        # Canvas runs the words together, and may give a group's name in place of its member's.
+        is_canvas = sender.lms.get("lms") == "canvas"
+        if (self._names.is_anothers if is_canvas else self._names.contradicts)(name, listed):
+            return attempt.flagged(
+                f'The LMS has "{name}" under the id {sender.student}, but the roster has '
+                f'"{listed}". If they are two people, change the roster\'s ids.'
+            )
+        return attempt
 
     def _person(self, student: str) -> str:
         return self.enrolled(student).student.casefold()
@@ -106,20 +136,25 @@ def _joined(student: str, own: list[Attempt], attempts: list[Attempt]) -> list[A
     senders = [attempt.sender for attempt in own]
     ids = list(dict.fromkeys(sender.student for sender in senders))
     flags = [f"Work under the ids {', '.join(ids)} counts as one student's."] if ids[1:] else []
+    if len(emails := {each.lms.get("email", "").casefold() for each in senders} - {""}) > 1:
+        flags.append(f"Work from {' and '.join(sorted(emails))} counts as one student's.")
     name = next((sender.name for sender in reversed(senders) if sender.name), None)
     lms = next((sender.lms for sender in reversed(senders) if sender.lms), {})
-    marked_late = next((sender.marked_late for sender in reversed(senders) if sender.lms), False)
     has_credit = any(o.credit for each in attempts if each.brief for o in each.brief.outcomes)
-    joined, latest = [], Sender(student)
+    joined, latest, marked_late = [], Sender(student), False
     for attempt in attempts:
         sent = attempt.sender
+        is_added = not (sent.lms or sent.submitted_at)
+        marked_late = sent.marked_late if sent.lms else marked_late
         if attempt.id not in own_ids:
             sent = replace(sent, name=None, lms={})
-        latest = max(sent, latest, key=_time)
+        # An upload that the LMS calls late cannot take the time of one that was not.
+        is_later = sent.marked_late and not (sent.submitted_at or latest.marked_late)
+        latest = sent if is_later else max(sent, latest, key=_time)
         known = replace(latest, name=name, lms=lms, marked_late=marked_late)
         sender = replace(sent.completed_from(known), student=student)
         doubts = [ANSWERS_NOTHING] if has_credit and _answers_nothing(attempt) else []
-        joined.append(replace(attempt, sender=sender, flags=[*attempt.flags, *flags, *doubts]))
+        joined.append(replace(attempt.flagged(*flags, *doubts), sender=sender, is_added=is_added))
     return joined
 
 

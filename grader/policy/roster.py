@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from grader.errors import GraderError
 from grader.intake.ids import student_id
 from grader.records.grade import Enrolled
+from grader.records.names import ClassNames
+from grader.records.submission import Sender
 from grader.tables import Table, heading_key, is_rounded_id, plain_id, read_table
 
 # The first of these that a row fills in is the student's id.
@@ -44,7 +46,14 @@ def read_roster(path: Path) -> list[Enrolled]:
     teams = {key: at for at, key in headings.items() if "team" in key or "group" in key}
 
     roster: dict[str, Enrolled] = {}
+    width = max(len(table.header.cells), min((len(row.cells) for row in table.rows), default=0))
     for row in table.rows:
+        # An empty cell too many still shifts the others, unless every row ends in one.
+        if len(row.cells) > width or any(row.cells[len(table.header.cells) :]):
+            raise GraderError(
+                f"{path}, line {row.line}: it has more cells than there are headings. Put "
+                f'quotation marks around a name with "{table.delimiter}" in it.'
+            )
         name = " ".join((row[whole] or " ".join(row[part] for part in parts)).split())
         if row.cells == table.header.cells or heading_key(name) == "pointspossible":
             continue
@@ -62,6 +71,20 @@ def read_roster(path: Path) -> list[Enrolled]:
         if roster.setdefault(entry.student.casefold(), entry) != entry:
             raise GraderError(f'{path}, line {row.line}: a second student has the id "{ids[0]}".')
     return _without_shared_ids(list(roster.values()))
+
+
+def refuse_chance_matches(from_moodle: list[Sender], roster: list[Enrolled]) -> None:
+    """Moodle numbers the participants of each assignment, so small ids match those by chance."""
+    listed = {each: row.name for row in roster for each in row.ids}
+    names = ClassNames(listed.values())
+    for sender in from_moodle:
+        theirs = listed.get(sender.student)
+        if sender.name and theirs and names.is_anothers(sender.name, theirs):
+            raise GraderError(
+                f'Moodle\'s participant {sender.student} is "{sender.name}", but the roster gives '
+                f'that id to "{theirs}". Moodle numbers each assignment anew, so take the numbers '
+                "out of the roster, and let emails or usernames be its ids."
+            )
 
 
 def _columns(table: Table, headings: list[str]) -> list[int]:

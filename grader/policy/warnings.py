@@ -27,11 +27,14 @@ def unlinked_ids(name: str, people: People, earlier: str, theirs: People) -> Ite
         )
 
 
-def idle_lateness(name: str, people: People, rules: Lateness) -> Iterator[str]:
-    """Name each part of the rules on lateness that cannot be applied."""
+def missing_times(name: str, people: People, rules: Lateness) -> Iterator[str]:
     newest = [attempts[-1].sender for attempts in people.attempts.values()]
     if rules.penalty and (untimed := sum(not each.submitted_at for each in newest)):
         yield untimed_work(f"{untimed} of {len(newest)} students in {name}")
+
+
+def idle_lateness(name: str, people: People, rules: Lateness) -> Iterator[str]:
+    """Name each extension and excusal that cannot be applied."""
     for student, due in rules.terms.extensions.items():
         if rules.terms.deadline and due < rules.terms.deadline:
             yield f'The extension of "{student}" in {name} ends before the deadline.'

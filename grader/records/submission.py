@@ -75,6 +75,7 @@ class Sender(Struct, frozen=True, omit_defaults=True):
     extended_to: datetime | None = None  # The due date that the LMS gives this student alone.
     marked_late: bool = False  # A download without times says that it is late.
     lms_deducts: bool | None = None  # Whether the LMS has a late penalty on, if a pull found out.
+    active_at: datetime | None = None  # Until then at least, it was the one chosen in Gradescope.
 
     def completed_from(self, other: "Sender") -> "Sender":
         """Return a copy in which a missing name, time or LMS is that of the student's `other`."""
@@ -86,6 +87,7 @@ class Sender(Struct, frozen=True, omit_defaults=True):
             submitted_at=timed.submitted_at,
             extended_to=timed.extended_to,
             lms_deducts=timed.lms_deducts,
+            active_at=max(filter(None, [self.active_at, other.active_at]), default=None),
             lms=listed.lms,
             marked_late=listed.marked_late,
         )
@@ -98,3 +100,4 @@ class Submission(Struct, frozen=True):
     sender: Sender
     origin: str  # The absolute path of the entry that it came from, which may lead into a ZIP.
     work: Work
+    sent_files: str = ""  # A digest of the files, which no change to the course can move.

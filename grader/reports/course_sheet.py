@@ -1,6 +1,7 @@
 """One CSV for the whole course: a row for each student, and a column for each assignment."""
 
 from collections import defaultdict
+from collections.abc import Container
 
 from grader.gradebook.book import Gradebook
 from grader.gradebook.forget import whose_id
@@ -12,7 +13,8 @@ from grader.reports.spreadsheet import as_text, csv_text
 from grader.reports.words import points, standing
 
 
-def course_csv(book: Gradebook) -> str:
+def course_csv(book: Gradebook, gone: Container[str] = ()) -> str:
+    """`gone` has the assignments that the course no longer has, which may or may not count."""
     people: defaultdict[tuple[str, ...], dict[str, Grade]] = defaultdict(dict)
     with book.database.transaction(write=False):
         outlines, roster = in_order_of_deadline(book), by_id(book.roster())
@@ -24,7 +26,7 @@ def course_csv(book: Gradebook) -> str:
     rows = []
     for (key, *_), grades in sorted(people.items(), key=lambda pair: pair[0]):
         student = roster[key].student if key in roster else next(iter(grades.values())).student
-        rows.append(_row(student, grades, outlines))
+        rows.append(_row(student, grades, outlines, gone))
     fixed = ["student", "name", "total", "max_total"]
     fixed += ["slip_days_used", "slip_days_left"] * any(each.slip_days for each in outlines)
     fixed.append("not_final")
@@ -32,7 +34,9 @@ def course_csv(book: Gradebook) -> str:
     return csv_text([*fixed[:2], *names, *fixed[2:]], rows)
 
 
-def _row(student: str, grades: dict[str, Grade], outlines: list[Outline]) -> list[object]:
+def _row(
+    student: str, grades: dict[str, Grade], outlines: list[Outline], gone: Container[str]
+) -> list[object]:
     counted = [each for each in grades.values() if not each.excused]
     excused = grades.keys() - {each.assignment for each in counted}
     # Work that has no score yet is not a zero, so the total waits for it.
@@ -45,7 +49,8 @@ def _row(student: str, grades: dict[str, Grade], outlines: list[Outline]) -> lis
     if budget := max(each.slip_days for each in outlines):
         used = sum(each.slip_days.used for each in counted if each.slip_days)
         row += [used, budget - used]
-    doubts = (f"{each.assignment}: {doubt}" for each in counted if (doubt := _doubt(each)))
+    doubts = [f"{each.assignment}: {doubt}" for each in counted if (doubt := _doubt(each))]
+    doubts += [f"{each.name}: not in the course" for each in outlines if each.name in gone]
     return [*row, "; ".join(doubts)]
 
 

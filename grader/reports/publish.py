@@ -1,5 +1,6 @@
 """Bringing an assignment's folder of results up to date with the gradebook."""
 
+import shutil
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -32,6 +33,14 @@ def publish(book: Gradebook, assignment: str) -> list[Grade]:
         writer.keep_only(folder / _STAFF, submitted)
         _write_class(writer, folder, book, calculator, grades, grades)
     return grades
+
+
+def unpublish(book: Gradebook, assignment: str) -> None:
+    """Delete what `publish` wrote."""
+    for folder in _STUDENTS, _STAFF:
+        shutil.rmtree(book.out / assignment / folder, ignore_errors=True)
+    for file in "grades.csv", "index.html":
+        (book.out / assignment / file).unlink(missing_ok=True)
 
 
 def publish_moved(

@@ -1,6 +1,8 @@
 """Gradescope's export: `submission_<id>/` folders, described in `submission_metadata.yml`."""
 
 import re
+from collections import defaultdict
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime
 
@@ -10,6 +12,7 @@ import yaml
 from grader.errors import GraderError
 from grader.intake.recogniser import Delivery, Download, Recognised, Unplaced
 from grader.lms.layout import by_folder
+from grader.records.names import is_placeholder
 from grader.records.submission import Sender
 
 METADATA = "submission_metadata.yml"
@@ -24,9 +27,14 @@ class _Submitter(msgspec.Struct, rename=lambda key: f":{key}"):
     sid: str = ""
 
 
+class _Inactive(msgspec.Struct, rename=lambda key: f":{key}"):
+    created_at: str = ""
+
+
 class _Entry(msgspec.Struct, rename=lambda key: f":{key}"):
     submitters: list[_Submitter] = []
     created_at: str = ""
+    history: list[_Inactive] = []
     extended_to: str = ""  # Ours. It takes the place of the results.
 
 
@@ -37,6 +45,11 @@ def recognise(download: Download) -> Recognised | None:
     folders = by_folder(download.members)
     del folders[METADATA]
 
+    holders = defaultdict(set)
+    for person in (person for entry in entries.values() for person in entry.submitters):
+        holders[person.sid].add(person.email.casefold() or person.name)
+    exported_after = _newest_time(entries.values())
+
     deliveries, unplaced = [], []
     for folder in sorted({*folders, *entries}):
         entry = entries.get(folder, _Entry())
@@ -44,13 +57,27 @@ def recognise(download: Download) -> Recognised | None:
         if not people:
             unplaced.append(Unplaced(folder, f"{METADATA} names no submitter for it"))
         for person in people:
-            lms = {"lms": "gradescope", "sis": person.sid, "email": person.email}
+            # Students type their own SID, while the email is their account.
+            is_blank, is_shared = is_placeholder(person.sid), len(holders[person.sid]) > 1
+            sid = "" if is_blank or is_shared else person.sid
+            student = sid or person.email or f"{person.sid} {person.name}"
+            doubt = f"Another student also has the SID {person.sid}, so it was not used."
+            lms = {"lms": "gradescope", "sis": sid, "email": person.email}
             if len(people) > 1:
                 lms["group"] = folder
             sent, extended_to = _time(entry.created_at), _time(entry.extended_to)
-            sender = Sender(person.sid or person.email, person.name, sent, lms, extended_to)
-            deliveries.append(Delivery(sender, folders[folder]))
+            sender = Sender(student, person.name, sent, lms, extended_to, active_at=exported_after)
+            flags = [doubt] if is_shared and not is_blank else []
+            deliveries.append(Delivery(sender, folders[folder], flags))
     return Recognised(deliveries, unplaced)
+
+
+def _newest_time(entries: Collection[_Entry]) -> datetime | None:
+    """Return when the last submission was sent, if the export lists those that are not active."""
+    if not (inactive := [each.created_at for entry in entries for each in entry.history]):
+        return None
+    times = map(_time, [*inactive, *(entry.created_at for entry in entries)])
+    return max((time for time in times if time and time.tzinfo), default=None)
 
 
 def _read_metadata(download: Download) -> dict[str, _Entry]:

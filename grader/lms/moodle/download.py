@@ -5,10 +5,12 @@ The number is the participant's, or in a group assignment the group's. The ZIP d
 
 import html
 import re
+from collections.abc import Iterable
 
 from grader.intake.recogniser import Delivery, Download, Recognised
 from grader.lms.accounts import Id
 from grader.lms.layout import strays
+from grader.records.names import ClassNames, latin_words
 from grader.records.submission import Sender
 
 _MEMBER = re.compile(
@@ -39,7 +41,7 @@ def as_in_download(name: str) -> str:
 def download_ids(participant: str, name: str, group: str | None) -> list[Id]:
     """Return the ids under which a download holds this student's work."""
     if group is None:
-        return [("number", participant)]
+        return [("number", participant), ("full name", as_in_download(name))]
     # Moodle escapes a group's name as HTML before it drops characters: "R&D" becomes "Ramp;D".
     plain = html.unescape(group)
     ids = []
@@ -47,6 +49,19 @@ def download_ids(participant: str, name: str, group: str | None) -> list[Id]:
         per_member = f"{as_in_download(f'{spelling}-{name}')}_{participant}"  # Up to Moodle 4.0.
         ids += [("team", as_in_download(spelling)), ("folder", per_member)]
     return ids
+
+
+def names_in_download(senders: Iterable[Sender]) -> dict[str, str]:
+    """Return the name that came with each number. Blind marking gives all the same word."""
+    named = {s.lms["number"]: s.lms["team"] for s in senders if {"number", "team"} <= s.lms.keys()}
+    was_blind = len(named) > 1 and len(set(named.values())) == 1
+    return {} if was_blind else {n: name for n, name in named.items() if name != "Participant"}
+
+
+def is_someone_else(ours: str, theirs: str, names: ClassNames) -> bool:
+    """Compare a name in the download with Moodle's, where Excel spares only Latin letters."""
+    has_lost_letters = latin_words(ours) and not latin_words(theirs)
+    return bool(has_lost_letters) or names.contradicts(ours, theirs)
 
 
 def _sender(folder: str) -> Sender:

@@ -9,11 +9,17 @@ from typing import ClassVar
 
 from grader.errors import GraderError
 from grader.lms.grade_file import GradeColumn, GradeFile, StudentRow, number
-from grader.lms.moodle.download import download_ids
+from grader.lms.moodle.download import (
+    as_in_download,
+    download_ids,
+    is_someone_else,
+    names_in_download,
+)
 from grader.lms.moodle.wording import DEFAULT_GROUP, NOT_SUBMITTED, UNKNOWN_SENDER
 from grader.lms.moodle.worksheet_dates import DATE, timing_in_row
 from grader.lms.penalty_check import LmsTiming
 from grader.records.grade import Grade
+from grader.records.names import ClassNames
 from grader.records.outline import Outline
 from grader.records.submission import Sender
 from grader.tables import Row
@@ -168,21 +174,12 @@ class MoodleGradeFile(GradeFile):
     def _refuse_numbers_of_groups(self, grades: list[Grade], name: int | None) -> None:
         """Group 1 of another assignment would otherwise pass for participant 1 of this one."""
         names = {identifier[1]: row[name] for row, identifier in self._students()}
-        pairs = [
-            (ours["team"], names[ours["number"]])
-            for ours in (grade.sender.lms for grade in grades)
-            if names.get(ours.get("number", "")) and ours.get("team") not in (None, "Participant")
-        ]
-        was_blind = len(pairs) > 1 and len({ours for ours, _ in pairs}) == 1
-        if pairs and not was_blind and not any(_may_be_one_person(*pair) for pair in pairs):
+        ours = names_in_download(grade.sender for grade in grades)
+        pairs = [(ours[each], as_in_download(names[each])) for each in ours if names.get(each)]
+        listed = ClassNames(names.values())
+        if pairs and all(is_someone_else(*pair, listed) for pair in pairs):
             raise GraderError(
                 f'{self.table.path}: it lists "{pairs[0][1]}" under the number that the download '
                 f'gives to "{pairs[0][0]}", and no other name agrees either. '
                 "Use the worksheet of the assignment that you graded."
             )
-
-
-def _may_be_one_person(ours: str, theirs: str) -> bool:
-    # Excel may have damaged all but the ASCII letters.
-    one, other = (set(re.findall("[a-z]{2,}", name.lower())) for name in (ours, theirs))
-    return not one or not other or bool(one & other)

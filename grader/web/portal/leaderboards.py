@@ -10,7 +10,6 @@ from grader.gradebook.leaderboard_names import choose_name, chosen_names
 from grader.policy.leaderboard import Place, leaderboard, ranked
 from grader.policy.people import People
 from grader.records.outline import Item
-from grader.records.teams import Teams
 from grader.web.portal import limits
 from grader.web.portal.access import open_to, visitor
 from grader.web.portal.site import CachedRanking, portal
@@ -34,8 +33,7 @@ class Entrants:
     """A team is one entrant, known by its first member."""
 
     def __init__(self, standing: Standing) -> None:
-        roster = book().roster()
-        self._people = People(roster, {}, Teams(roster, standing.outline.teams))
+        self._people = People(book().teams(standing.name), {})
         self.own = self.of(visitor().student)
         self.choices = chosen_names(book(), standing.name)
         self.names = {self.of(student): name for student, name in self.choices.items()}

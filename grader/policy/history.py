@@ -1,0 +1,110 @@
+"""The order of one student's attempts, and the doubts that it leaves."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from msgspec.structs import replace
+
+from grader.gradebook.attempts import Attempt
+from grader.policy.lateness import anchored
+from grader.records.lateness import Terms
+from grader.records.submission import Sender
+
+WHICH_IS_ACTIVE = (
+    "Gradescope's exports differ on which submission is active, and do not show which is newer."
+)
+CHANGED_IN_PLACE = (
+    "These files changed since they were first graded, and now replace an attempt that came "
+    "after them. Nothing shows whether the student sent the change."
+)
+PERHAPS_ON_TIME = "An attempt came without a time, so it is unclear which is the last one on time."
+ADDED_DOES_NOT_COUNT = "A file was graded by hand after this attempt, and does not count."
+PERHAPS_A_REPAIR = "It counts as the repair of an unreadable attempt, but may be a later one."
+
+_NEVER = datetime.min.replace(tzinfo=UTC)
+
+
+def without_withdrawn(attempts: list[Attempt]) -> list[Attempt]:
+    """Leave out what a student withdrew in Gradescope, by making an earlier submission active."""
+    exported = [
+        (each, sent)
+        for each in attempts
+        if each.sender.lms.get("lms") == "gradescope" and (sent := each.sender.submitted_at)
+    ]
+    if len(exported) < 2:
+        return attempts
+
+    def recency(pair: tuple[Attempt, datetime]) -> tuple[datetime, float]:
+        # A new submission is active at once, so of two that are level, the earlier was chosen last.
+        attempt, sent = pair
+        seen = attempt.sender.active_at
+        return (seen, -sent.timestamp()) if seen else (_NEVER, attempt.id)
+
+    active, time = max(exported, key=recency)
+    withdrawn = [each for each, sent in exported if sent.timestamp() > time.timestamp()]
+    is_unsure = any(each.sender.active_at == active.sender.active_at for each in withdrawn)
+    standing = [each for each in attempts if each not in withdrawn]
+    return [each.flagged(WHICH_IS_ACTIVE) for each in standing] if is_unsure else standing
+
+
+def with_changes_flagged(attempts: list[Attempt]) -> list[Attempt]:
+    """Flag a changed copy of an old download that comes after an attempt from elsewhere."""
+    flagged = attempts[:2]
+    for number, attempt in enumerate(attempts[2:], 2):
+        *earlier, last = attempts[:number]
+        works = {each.work for each in earlier if each.is_same_delivery(attempt)}
+        is_change = works and attempt.work not in works and not last.is_same_delivery(attempt)
+        flagged.append(attempt.flagged(CHANGED_IN_PLACE) if is_change else attempt)
+    return flagged
+
+
+def by_time(attempts: list[Attempt], terms: Terms) -> list[Attempt]:
+    """An attempt without a time follows all that arrived before it."""
+    newest, order = _NEVER, {}
+    for attempt in attempts:
+        sent = attempt.sender.submitted_at
+        order[attempt.id] = anchored(sent, terms) if sent else newest
+        newest = max(newest, order[attempt.id])
+    return sorted(attempts, key=lambda attempt: order[attempt.id])
+
+
+def first_or_its_repair(attempts: list[Attempt]) -> tuple[list[Attempt], int]:
+    """Return the history under `counts: first`, and the index of the attempt that counts."""
+    attempts, index = _with_repair(attempts, 0)
+    if not index and any(_is_from_staff(each, attempts[0]) for each in attempts[1:]):
+        attempts = [attempts[0].flagged(ADDED_DOES_NOT_COUNT), *attempts[1:]]
+    return attempts, index
+
+
+def latest_on_time(
+    attempts: list[Attempt], is_late: Callable[[Sender], bool], *, has_extra_time: bool
+) -> tuple[list[Attempt], int]:
+    """As above, under `counts: latest_on_time`. An LMS knows nothing of our extra time."""
+    untimed = [each for each in attempts if not each.sender.submitted_at]
+    is_marked = any(each.sender.marked_late for each in untimed)
+    # Moodle's download does not even say what is late.
+    is_silent = sum(e.sender.lms.get("lms") == "moodle" and not e.is_added for e in untimed) > 1
+    if is_silent or (is_marked and has_extra_time):
+        attempts = [each.flagged(PERHAPS_ON_TIME) for each in attempts]
+    on_time = [index for index, each in enumerate(attempts) if not is_late(each.sender)]
+    return _with_repair(attempts, on_time[-1] if on_time else len(attempts) - 1)
+
+
+def _with_repair(attempts: list[Attempt], index: int) -> tuple[list[Attempt], int]:
+    """If the attempt that counts is unreadable, a repair of it counts, and is just as late."""
+    broken, before, later = attempts[index], attempts[: index + 1], attempts[index + 1 :]
+    repairs = [each for each in later if each.is_added or each.is_same_upload(broken)]
+    if not (broken.unreadable and repairs):
+        return attempts, index
+    repair = next((each for each in repairs if not each.unreadable), repairs[-1])
+    later.remove(repair)
+    if not _is_from_staff(repair, broken):
+        repair = repair.flagged(PERHAPS_A_REPAIR)
+    return [*before, replace(repair, sender=broken.sender), *later], index + 1
+
+
+def _is_from_staff(later: Attempt, attempt: Attempt) -> bool:
+    """Say whether `later` would have a time or a number of its own if the student had sent it."""
+    if later.is_added:
+        return not attempt.is_added
+    return later.is_same_upload(attempt) and bool(later.sender.submitted_at or later.upload)

@@ -1,0 +1,48 @@
+"""What the names and ids that people type say about who is who."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cached_property
+
+_PLACEHOLDER = re.compile(r"0*|n ?a|nan|nil|none|null|tb[ad]|unknown")
+
+
+def is_placeholder(cell: str) -> bool:
+    """Say whether a cell holds what people type where they have no value, such as "N/A"."""
+    return bool(_PLACEHOLDER.fullmatch(re.sub(r"[-#/.?_]", " ", cell.casefold()).strip()))
+
+
+class ClassNames:
+    """The names of a class, to check a match that rests on a number alone."""
+
+    def __init__(self, names: Iterable[str | None]) -> None:
+        self._names = list(filter(None, names))
+
+    def is_anothers(self, name: str, listed: str) -> bool:
+        """Say whether `name` is a classmate's, and not the one that is `listed` for its number."""
+        return name != listed and _letters(listed) != _letters(name) in self._all
+
+    def contradicts(self, name: str, listed: str) -> bool:
+        """Say so too if they share no word. Names in different scripts may still be one's own."""
+        if name == listed:
+            return False
+        one, other = latin_words(name), latin_words(listed)
+        return bool(one and other and not one & other) or self.is_anothers(name, listed)
+
+    @cached_property
+    def _all(self) -> set[str]:
+        return set(map(_letters, self._names)) - {""}
+
+
+def latin_words(name: str) -> set[str]:
+    """Return its words without their accents. A wrong code page spares only such letters."""
+    plain = (
+        each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each)
+    )
+    return set(re.findall("[a-z]{2,}", "".join(plain).casefold()))
+
+
+def _letters(name: str) -> str:
+    """Return what "Zoë Lind", "Lind, Zoe" and Canvas's "lindzoe" have in common."""
+    return "".join(sorted(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold())))

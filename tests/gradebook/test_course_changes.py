@@ -1,0 +1,83 @@
+"""Assignments that are renumbered or deleted, and settings that are mistyped."""
+
+import shutil
+
+import pytest
+
+from tests.intake.builders import write
+
+EXERCISES = '''
+from grader import exercise
+from reference import {name}
+
+@exercise({name}.{function}, points=10)
+def {function}(rng, size):
+    """Double a number."""
+    return int(rng.integers(3, 99))
+'''
+
+
+def assignment(name, function):
+    return {
+        f"reference/{name}.py": f"def {function}(x):\n    return 2 * x\n",
+        f"assignments/{name}/assignment.yaml": f"title: {name}\n",
+        f"assignments/{name}/exercises.py": EXERCISES.format(name=name, function=function),
+    }
+
+
+@pytest.fixture(scope="module")
+def graded(make_course, run_grader):
+    work = {"s/hw1/ada.py": "def f(x):\n    return x + x\n", "s/hw2/ada.py": "def g(x): return 0"}
+    root = make_course(assignment("hw1", "f") | assignment("hw2", "g") | work)
+    assert run_grader("grade", "s", "--jobs", 1, cwd=root).returncode == 0
+    return root
+
+
+@pytest.fixture
+def course(graded, tmp_path):
+    return shutil.copytree(graded, tmp_path / "course")
+
+
+@pytest.fixture
+def run(course, run_grader):
+    return lambda line: run_grader(*line.split(), cwd=course, input="")
+
+
+def test_renumbered_assignments_keep_their_own_work(course, run):
+    shutil.rmtree(course / "assignments/hw1")
+    (course / "reference/hw1.py").unlink()
+    write(course, assignment("hw2", "f") | assignment("hw3", "g"))
+
+    assert "now has the exercises of" in run("grade s/hw1/ada.py -a hw2 --jobs 1").stderr
+    assert "--merge" in run("rename hw1 hw2").stderr
+    assert [run(f"rename {names}").returncode for names in ("hw2 hw3", "hw1 hw2")] == [0, 0]
+    run("grade s/hw1/ada.py -a hw2 --jobs 1")
+    assert run("totals").stdout.splitlines()[1].startswith("ada,,10,,")  # hw3 awaits its regrade.
+
+
+def test_a_deleted_assignment_counts_until_it_is_removed(course, run):
+    shutil.rmtree(course / "assignments/hw2")
+    (course / "reference/hw2.py").unlink()
+
+    assert run("remove hw2").returncode == 1  # Nobody confirmed it.
+    assert "ada,,10,0,10,20,hw2: not in the course" in run("totals").stdout
+    assert run("remove hw2 --yes").returncode == 0
+    assert "ada,,10,10,10," in run("totals").stdout
+    assert not (course / "results/hw2/reports").exists()
+
+
+def test_mistyped_extensions_are_reported_wherever_grades_leave(course, run):
+    settings = "title: hw1\nlateness:\n  deadline: 2027-02-01 UTC\n  extensions:\n    adaa: 1 day\n"
+    sheet = "Last Name,First Name,Username,hw1 [Total Pts: 10 Score] |7\nA,A,ada,\n"
+    write(course, {"assignments/hw1/assignment.yaml": settings, "in.csv": sheet})
+
+    assert 'names "adaa"' in run("totals").stderr
+    assert 'names "adaa"' in run("export blackboard -a hw1 --gradebook in.csv --to up").stdout
+    write(course, {"assignments/hw1/assignment.yaml": f"{settings}    Adaa: 5 days\n"})
+    assert "two extensions" in run("totals").stderr
+
+
+def test_an_assignment_with_only_drafts_says_to_uncomment_them(course, run):
+    write(course, {"assignments/hw1/exercises.py": "# @exercise(hw1.f, points=10)\n"})
+
+    assert "uncomment them" in run("verify hw1").stderr
