@@ -77,8 +77,8 @@ def test_a_wrong_change_in_place_costs_once(grade, course, name, right, wrong):
     assert [each.name for each in graded.result.outcomes if each.credit < 1] == [name]
 
 
-def test_changing_nothing_is_not_taken_for_swapped_arguments(grade, course):
+def test_changing_a_copy_is_named_as_the_cause(grade, course):
     graded = grade("updates", RIGHT.replace("w -= g", "w = w - g"), course)
 
     assert graded["subtract"].credit == 0
-    assert graded["subtract"].mistake != "swapped_arguments"
+    assert graded["subtract"].mistake == "not_in_place"

@@ -220,6 +220,20 @@ def test_a_small_typed_answer_has_to_be_of_the_right_size(
     assert [each.credit for each in graded.result.outcomes] == [credit, credit]
 
 
+@pytest.mark.parametrize(("typed", "credit"), [(0.001, 1), (0.00102, 1), (0.0005, 0), (0.0014, 0)])
+def test_an_answer_as_exact_as_a_learning_rate_needs_no_room(make_course, grade, typed, credit):
+    exercise = "from grader import typed_in\nfrom reference import hw\n"
+    course = make_course(
+        {
+            "reference/hw.py": "RATE = 0.001",
+            "assignments/hw/assignment.yaml": "title: H",
+            "assignments/hw/exercises.py": exercise + "typed_in(hw, 'RATE', 'R', points=1)",
+        }
+    )
+
+    assert grade("hw", f"RATE = {typed}", course)["RATE"].credit == credit
+
+
 def test_an_answer_whose_name_is_used_again_is_flagged(grade, small_answers):
     graded = grade("hw", "LIMIT = 9e-5\nfor LIMIT in range(3): pass\nQ_RATE = 1", small_answers)
 

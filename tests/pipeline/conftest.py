@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -43,15 +42,3 @@ class Classroom:
 @pytest.fixture
 def classroom(make_course, run_grader):
     return Classroom(make_course(toy.FILES), run_grader)
-
-
-@pytest.fixture
-def until():
-    def until(condition):
-        deadline = time.monotonic() + 90
-        while not (found := condition()):
-            assert time.monotonic() < deadline, "it never happened"
-            time.sleep(0.01)
-        return found
-
-    return until

@@ -11,6 +11,7 @@ import pytest
 
 from tests.pipeline.progress import SLOW, saved
 from tests.toy import RIGHT
+from tests.waiting import until
 
 pytest.importorskip("distributed")
 
@@ -18,7 +19,7 @@ STUDENTS = 12  # Enough that work is still waiting when the first result is save
 
 
 @pytest.fixture
-def cluster(tmp_path, until, monkeypatch):
+def cluster(tmp_path, monkeypatch):
     """`cluster(options)` starts a scheduler, and returns its address and a way to add workers."""
     # Otherwise the scheduler keeps calling a killed worker for half a minute.
     monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "3s")

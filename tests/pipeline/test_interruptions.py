@@ -11,6 +11,7 @@ import pytest
 
 from tests.pipeline.progress import SLOW, saved
 from tests.toy import RIGHT
+from tests.waiting import until
 
 STUDENTS = 12
 
@@ -50,7 +51,7 @@ def all_have_full_marks(results):
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_run_leaves_nothing_behind_and_the_next_finishes(busy, until, how):
+def test_a_stopped_run_leaves_nothing_behind_and_the_next_finishes(busy, how):
     environment = os.environ | {"TMPDIR": str(busy.root / "tmp")}
     with busy.start("--jobs", "1", env=environment, start_new_session=True) as process:
         until(lambda: saved(busy) and descendants(process, "runner"))
@@ -68,7 +69,7 @@ def test_a_stopped_run_leaves_nothing_behind_and_the_next_finishes(busy, until, 
 
 
 @pytest.mark.parametrize("kind", ["worker", "fork server", "runner"])
-def test_a_process_of_ours_that_is_killed_costs_no_student_a_point(busy, until, kind):
+def test_a_process_of_ours_that_is_killed_costs_no_student_a_point(busy, kind):
     def kill_one():
         with contextlib.suppress(psutil.NoSuchProcess, IndexError):
             descendants(process, kind)[0].kill()

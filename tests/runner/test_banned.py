@@ -57,6 +57,13 @@ print(isinstance(KDTree([[0]]), cKDTree), copy.deepcopy(cKDTree([[0]])).n, renam
     assert graded.result.load_output == "2.0 1 0.0\nTrue 1 entr\n"
 
 
+def test_loading_a_data_set_of_a_banned_library_is_not_solving_with_it(grade_toy):
+    before = "from sklearn.datasets import load_iris\n"
+    body = "return sum(values) + load_iris().target[0]"
+
+    assert lost(grade_toy(solving_total_with(body, before))) == []
+
+
 def test_importing_a_banned_library_leaves_other_code_untraced(grade_toy):
     body = "assert sys.gettrace() is sys.getprofile() is None\n    return sum(values)"
 

@@ -15,7 +15,8 @@ from tests import toy
 from tests.browser import chromium, serious_findings
 from tests.lms.lti.stand_in import CLIENT_ID, REGISTRATION_TOKEN, Moodle
 from tests.lms.servers import reply
-from tests.web.portal.served import Served, until
+from tests.waiting import until
+from tests.web.portal.served import Served
 
 SETTINGS = "title: A toy\nportal: true\nteams: true\n"
 FILES = toy.FILES | {

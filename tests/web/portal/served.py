@@ -5,18 +5,10 @@ import io
 import re
 import subprocess
 import sys
-import time
 
 import requests
 
-
-def until(condition, seconds=40):
-    """Return the first true value of `condition()`."""
-    end = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < end, "It never happened."
-        time.sleep(0.05)
-    return value
+from tests.waiting import until
 
 
 class Served:

@@ -4,7 +4,8 @@ import json
 import re
 
 from tests.judge.notebooks import masters
-from tests.web.portal.served import Served, run_submit_cell, until
+from tests.waiting import until
+from tests.web.portal.served import Served, run_submit_cell
 
 REPORT = "/a/hw/attempts/1"
 

@@ -14,8 +14,9 @@ from playwright.sync_api import expect
 
 from tests import toy
 from tests.browser import chromium
+from tests.waiting import until
 from tests.web.portal.course import BUGGY, TOY
-from tests.web.portal.served import Served, until
+from tests.web.portal.served import Served
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "color_scheme": "dark"}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "light"}

@@ -13,8 +13,9 @@ from grader.gradebook.book import Gradebook
 from grader.gradebook.edits import Mark, Subject
 from grader.policy.grades import student_grade
 from tests import toy
+from tests.waiting import until
 from tests.web.portal.course import BUGGY, DOUBLE, ROSTER, TOY, small
-from tests.web.portal.served import Person, Served, until
+from tests.web.portal.served import Person, Served
 
 
 @pytest.fixture(scope="module")

@@ -20,7 +20,7 @@ from grader.web.review.app import create_app
 from grader.web.review.publisher import Publisher
 from grader.web.review.site import Site
 from tests.gradebook.invented import OUTLINE, grade_of, hand_in, result, submission
-from tests.web.portal.served import until
+from tests.waiting import until
 from tests.web.review.visitor import ANSWER, Visitor
 
 
