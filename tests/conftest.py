@@ -1,6 +1,5 @@
 """Fixtures that grade real work through the real sandbox."""
 
-import contextlib
 import errno
 import subprocess
 import sys
@@ -16,6 +15,7 @@ from grader.pipeline.stages import Grader
 from tests import toy
 
 ROOT = Path(__file__).parents[1]
+GRADERS_KEPT = 8  # Each has a fork server, and all the tests' servers would take gigabytes.
 
 
 class Graded:
@@ -40,18 +40,21 @@ def own_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def grade():
     """`grade("knn", source or Work)`, on the bundled course or on `course=`."""
-    graders = {}
-    with contextlib.ExitStack() as stack:
+    graders = {}  # The one used last comes last.
 
-        def grade(assignment, work, course=ROOT, **options):
-            if (course, assignment) not in graders:
-                loaded = load_assignment(find_course(course), assignment)
-                graders[course, assignment] = stack.enter_context(Grader(loaded))
-            if isinstance(work, str):
-                work = work_from_source(f"{assignment}.py", textwrap.dedent(work))
-            return Graded(graders[course, assignment].grade(work, **options))
+    def grade(assignment, work, course=ROOT, **options):
+        grader = graders.pop((course, assignment), None)
+        grader = grader or Grader(load_assignment(find_course(course), assignment))
+        graders[course, assignment] = grader
+        if len(graders) > GRADERS_KEPT:
+            graders.pop(next(iter(graders))).executor.close()
+        if isinstance(work, str):
+            work = work_from_source(f"{assignment}.py", textwrap.dedent(work))
+        return Graded(grader.grade(work, **options))
 
-        yield grade
+    yield grade
+    for grader in graders.values():
+        grader.executor.close()
 
 
 @pytest.fixture(scope="session")

@@ -55,7 +55,7 @@ def certificate(tmp_path):
 
 
 def test_grades_over_tls_equal_a_local_runs_though_a_worker_is_killed(
-    classroom, cluster, certificate, until
+    classroom, cluster, certificate
 ):
     for number in range(STUDENTS):
         source = RIGHT.replace("sum(values)", f"sum(values[:{number}])")

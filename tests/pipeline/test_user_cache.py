@@ -17,6 +17,7 @@ from grader.intake.work import work_from_source
 from grader.pipeline.proof import Proof
 from grader.pipeline.stages import Grader
 from tests import toy
+from tests.waiting import until
 
 
 @pytest.fixture(autouse=True)
@@ -153,7 +154,7 @@ def test_a_reference_that_passed_only_without_the_sandbox_is_refused_each_time(m
 
 
 def test_a_server_that_is_closed_while_it_imports_leaves_nothing(
-    make_course, monkeypatch, tmp_path, until
+    make_course, monkeypatch, tmp_path
 ):
     (temporary := tmp_path / "tmp").mkdir()
     monkeypatch.setattr("tempfile.tempdir", str(temporary))
