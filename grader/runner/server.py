@@ -131,6 +131,8 @@ class RunnerFactory:
                     set_up_torch()
                     import_late_parts()
             self._preloaded.update(needed)
+            # A large block has `malloc` sort what the imports freed. Each runner would do it again.
+            bytearray(2**16)
         # A collection in a runner would otherwise copy every page that holds an object.
         gc.freeze()
 
