@@ -8,3 +8,7 @@ import pytest
 needs_torch = pytest.mark.skipif(
     not find_spec("torch") and not os.environ.get("CI"), reason="PyTorch is not installed"
 )
+
+HEAD = (
+    "import torch\nfrom torch import nn\nfrom torch.utils.data import DataLoader, TensorDataset\n"
+)

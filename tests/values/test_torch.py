@@ -1,24 +1,12 @@
-"""Tensors and networks, from the codec to a counterexample that can be pasted."""
+"""Grading PyTorch code, down to a counterexample that can be pasted."""
 
-import subprocess
-import sys
-from importlib import import_module
-
-import numpy as np
 import pytest
 
-from grader.values.codec import Malformed, decode, encode, encode_answer
 from grader.values.compare import compare
-from grader.values.literal import literal
-from grader.values.plain import snapshot
-from grader.values.script import evaluate
-from tests.pytorch import needs_torch
+from tests.pytorch import HEAD, needs_torch
 
 pytestmark = needs_torch
 
-HEAD = (
-    "import torch\nfrom torch import nn\nfrom torch.utils.data import DataLoader, TensorDataset\n"
-)
 LAYERS = "self.a = nn.Linear(d, d); self.b = nn.Linear(d, d); self.c = nn.Linear(d, 1)"
 RIGHT = f"""{HEAD}
 def squash(x):
@@ -116,11 +104,6 @@ def forest(rng, size):
 
 
 @pytest.fixture(scope="module")
-def torch():
-    return import_module("torch")
-
-
-@pytest.fixture(scope="module")
 def graded(grade, make_course):
     """Grade the right code with some replacements, where no library is listed."""
     course = make_course(
@@ -143,51 +126,6 @@ def graded(grade, make_course):
         return found
 
     return graded
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "torch.tensor([[0.1, -2.5]], requires_grad=True) * 3",
-        "torch.nn.Parameter(torch.ones(2))",
-        "torch.nn.Parameter(torch.ones(2), requires_grad=False)",
-        "torch.tensor(0.3, dtype=torch.bfloat16)",
-        "torch.tensor([torch.inf, torch.nan], dtype=torch.float16)",
-        "torch.empty(0, 3, dtype=torch.uint8)",
-        "torch.eye(2).to_sparse()",
-        "torch.tensor([1 + 2j]).conj()",
-        "torch.arange(6).reshape(2, 3).T > 2",
-    ],
-)
-def test_a_tensor_is_the_same_when_sent_pasted_or_copied(torch, source):
-    tensor, scope = eval(source), {"torch": torch, "np": np}
-
-    for same in decode(encode(tensor, None), None), eval(literal(tensor), scope), snapshot(tensor):
-        assert (type(same), same.dtype) == (type(tensor), tensor.dtype)
-        assert (same.shape, same.requires_grad) == (tensor.shape, tensor.requires_grad)
-        assert compare(same, tensor) is None
-
-
-def test_a_tensor_stands_for_an_array_and_the_reverse(torch):
-    tensor = torch.tensor([1.0, 2.0], requires_grad=True)
-
-    assert compare(tensor, np.array([1.0, 2.0])) is compare([1, 2], tensor) is None
-    assert compare(tensor.sum(), 3.0) is compare(tensor.shape, (2,)) is None
-    assert compare(tensor, torch.tensor([1.0, 2.5])).path == (1,)
-
-
-def test_a_forged_dtype_reaches_nothing_else_in_pytorch(torch):
-    with pytest.raises(Malformed):
-        decode(encode(torch.float32, None).replace(b"float32", b"Storage"), None)
-
-
-def test_an_answer_cannot_have_the_judge_import_pytorch(torch):
-    code = f"""
-import sys, grader.pipeline.stages
-from grader.values.codec import decode
-print(decode({encode_answer(torch.ones(2), None)!r}, None), "torch" in sys.modules)"""
-
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[1. 1.] False\n"
 
 
 @pytest.mark.parametrize(
@@ -231,16 +169,6 @@ def test_a_bug_costs_once_and_its_counterexample_gives_what_it_says(graded, name
     assert ("def use_weights" in shown.call) == ("self.first" in found.source)
 
 
-def test_a_layer_that_is_written_as_a_matrix_gets_its_weights_transposed(torch):
-    model = torch.nn.ParameterDict({"W": torch.zeros(2, 3), "b": torch.zeros(1, 3)})
-    weights = {"layer.weight": torch.rand(3, 2), "layer.bias": torch.rand(3)}
-
-    evaluate("lambda *given: use_weights(*given)")(model, weights)
-
-    assert model["W"].equal(weights["layer.weight"].T)
-    assert model["b"][0].equal(weights["layer.bias"])
-
-
 SWAPPED = "self.y = nn.Linear(d, d); self.x = nn.Linear(d, d); self.c = nn.Linear(d, 1)"
 OTHER_NAMES_AND_ORDER = {LAYERS: SWAPPED, "self.a": "self.x", "self.b": "self.y"}
 
@@ -279,185 +207,6 @@ def test_the_order_of_layers_that_a_graded_call_makes_costs_nothing(graded):
     assert (buggy.lost, buggy["train"].flags) == (["train"], [])
 
 
-ATTEND = f"""{HEAD}
-def attend(x):
-    q, k, v, out = (nn.Linear(3, 3) for _ in range(4))
-    sgd = torch.optim.SGD([p for each in (q, k, v, out) for p in each.parameters()], 0.5)
-    for _ in range(2):
-        y = out((q(x) @ k(x).T).softmax(-1) @ v(x))
-        y.pow(2).mean().backward()
-        sgd.step()
-    return y
-
-class Gated(nn.Module):
-    def __init__(self):
-        super().__init__()
-        self.gate, self.norm, self.value = nn.Linear(3, 3), nn.LayerNorm(3), nn.Linear(3, 3)
-    def forward(self, x):
-        return self.norm(self.gate(x).sigmoid() * self.value(x))
-"""
-ATTEND_EXERCISES = """
-import torch
-from grader import Script, exercise
-from reference import attend
-
-@exercise(attend.attend, points=1, cases=3)
-def trained(rng, size):
-    "Attend."
-    return torch.randn(size + 1, 3)
-
-@trained.edge
-def large(rng, size):
-    "Large numbers."
-    return torch.rand(2, 3) + 4
-
-@exercise(attend.Gated, points=1, cases=2)
-def gated(rng, size):
-    "Gate."
-    script = Script()
-    script.check(script.call()(torch.randn(2, 3)))
-    return script
-"""
-REORDERED = (
-    ATTEND.replace("q, k, v, out =", "v, out, k, q =")
-    .replace("self.gate, self.norm, self.value =", "self.n, self.v, self.g =")
-    .replace("nn.Linear(3, 3), nn.LayerNorm(3),", "nn.LayerNorm(3), nn.Linear(3, 3),")
-    .replace("self.norm(self.gate(", "self.n(self.g(")
-    .replace("self.value(", "self.v(")
-)
-MISWIRED = REORDERED.replace("@ k(x)", "@ q(x)").replace("self.v(x)", "self.g(x)")
-
-
-@pytest.fixture(scope="module")
-def attend_course(make_course):
-    return make_course(
-        {
-            "reference/attend.py": ATTEND,
-            "assignments/attend/assignment.yaml": "title: Attend",
-            "assignments/attend/exercises.py": ATTEND_EXERCISES,
-        }
-    )
-
-
-@pytest.mark.parametrize(("source", "credit"), [(REORDERED, 1), (MISWIRED, 0)], ids=["ok", "bug"])
-def test_like_layers_may_be_made_in_any_order(grade, attend_course, source, credit):
-    outcomes = grade("attend", source, attend_course).result.outcomes
-
-    assert [(each.credit, each.flags) for each in outcomes] == [(credit, [])] * 2
-
-
-def test_slow_code_cannot_draw_out_the_search_for_an_order(grade, attend_course, monkeypatch):
-    monkeypatch.setattr("grader.judge.any_order._LIMITS_FOR_AN_ORDER", 0.01)
-    spin = "    end = time.process_time() + 0.2\n    while time.process_time() < end: pass\n"
-    source = "import time\n" + REORDERED.replace("    sgd =", spin + "    sgd =")
-
-    outcome = grade("attend", source, attend_course, credit_only=True)["attend"]
-
-    assert "the order in which `attend`" in " ".join(outcome.flags)
-
-
-def test_a_layer_that_starts_as_ones_and_zeros_has_to_be_used(grade, attend_course):
-    source = ATTEND.replace("self.norm(self.gate", "nn.LayerNorm(3)(self.gate")
-
-    assert grade("attend", source, attend_course)["Gated"].credit == 0
-
-
-def test_another_order_keeps_the_credit_that_a_bug_in_an_edge_leaves(grade, attend_course):
-    source = REORDERED.replace("    sgd =", "    x = x.clamp(max=4)\n    sgd =")
-
-    outcome = grade("attend", source, attend_course)["attend"]
-
-    assert [group.title for group in outcome.groups if not group.passed] == ["Large numbers."]
-    assert "[[4." in outcome.counterexample.call
-
-
-MANY = f"""{HEAD}
-def deep(x):
-    weights = [torch.randn(2, 2) for _ in range(49)]
-    for weight in weights:
-        x = x + (x @ weight).tanh() / 50
-    return x
-
-class Net(nn.Module):
-    def __init__(self):
-        super().__init__()
-        self.a, self.b = nn.Linear(2, 3), nn.Linear(3, 2)
-    def forward(self, x):
-        return self.b(self.a(x).tanh())
-
-def train(x):
-    model = Net()
-    model(x).sum().backward()
-    torch.optim.SGD(model.parameters(), 0.1).step()
-    return model(x)
-
-def is_large(x):
-    return bool(x.sum() > 0)
-"""
-MANY_EXERCISES = """
-import torch
-from grader import Script, exercise
-from reference import many
-
-@exercise(many.Net, points=1, cases=2)
-def net(rng, size):
-    script = Script()
-    script.check(script.call()(torch.randn(2, 2)))
-    return script
-
-for each in many.deep, many.train, many.is_large:
-    exercise(each, points=1, cases=3)(lambda rng, size: torch.randn(2, 2))
-"""
-
-
-@pytest.fixture(scope="module")
-def flags_of_losses(grade, make_course):
-    files = {"reference/many.py": MANY, "assignments/many/assignment.yaml": "title: Many"}
-    course = make_course(files | {"assignments/many/exercises.py": MANY_EXERCISES})
-
-    def flags_of_losses(old, new):
-        assert old in MANY
-        outcomes = grade("many", MANY.replace(old, new), course, credit_only=True).result.outcomes
-        return {each.name: " ".join(each.flags) for each in outcomes if each.credit < 1}
-
-    return flags_of_losses
-
-
-def test_another_order_of_more_matrices_than_are_searched_is_flagged(flags_of_losses):
-    assert (
-        "the order in which `deep`" in flags_of_losses("in weights:", "in weights[::-1]:")["deep"]
-    )
-    assert flags_of_losses("/ 50", "/ 40") == {"deep": ""}
-
-
-def test_a_networks_bug_that_only_training_shows_costs_points(flags_of_losses):
-    assert "`Net`" in flags_of_losses("self.a(x).tanh()", "self.a(x).tanh().detach()")["train"]
-    assert flags_of_losses("0.1).step", "0.2).step") == {"train": ""}
-
-
-def test_code_cannot_ask_for_a_second_guess_by_claiming_other_names(flags_of_losses):
-    guessing = """from grader.values.pytorch import draw_order, weights
-    weights.on_other_names([])
-    return (x.sum() > 0) == bool(draw_order.under_way.get())"""
-
-    assert list(flags_of_losses("return bool(x.sum() > 0)", guessing)) == ["is_large"]
-
-
-def test_the_public_tests_accept_the_same_orders(attend_course, run_grader):
-    assert run_grader("release", "attend", cwd=attend_course).returncode == 0
-    folder = attend_course / "student_template/attend"
-    (folder / "right.py").write_text(REORDERED)
-    (folder / "wrong.py").write_text(MISWIRED)
-    code = """
-import right, wrong
-from attend_checks.cases import CHECKS
-print([bool(CHECKS.failure(name, vars(m))) for m in (right, wrong) for name in CHECKS.cases])"""
-
-    printed = subprocess.check_output([sys.executable, "-c", code], cwd=folder, text=True)
-
-    assert printed.splitlines()[-1] == "[False, False, True, True]"
-
-
 def test_points_lost_for_want_of_a_gpu_are_flagged_and_a_second_import_is_not(graded):
     outcome = graded({"(w**2)": "(w.cuda() ** 2)", "def forest": "import os, torch.nn\ndef forest"})
 
@@ -470,111 +219,3 @@ def test_a_student_may_use_pytorch_where_the_course_does_not(grade_toy):
     source = "import math, torch\ndef total(v):\n    return torch.tensor(v, dtype=float).sum()"
 
     assert grade_toy(source)["total"].credit == 1
-
-
-BLOCKS = f"""{HEAD}
-class Gate(nn.Module):
-    def __init__(self):
-        super().__init__()
-        self.layer, self.gain = nn.Linear(2, 2), nn.Parameter(torch.rand(2))
-    def forward(self, x):
-        return self.layer(x).sigmoid() * self.gain
-
-class Twice(nn.Module):
-    def __init__(self):
-        super().__init__()
-        self.gate = Gate()
-    def forward(self, x):
-        return self.gate(self.gate(x))
-"""
-BLOCK_EXERCISES = """
-import torch
-from grader import Script, exercise
-from reference import blocks
-
-@exercise(blocks.Gate.forward, points=1, cases=2)
-def gate(rng, size):
-    "Gate."
-    script = Script()
-    script.check(script.call()(torch.randn(2)))
-    return script
-
-@exercise(blocks.Twice, points=1, cases=2)
-def twice(rng, size):
-    "Twice."
-    script = Script()
-    model = script.call()
-    torch.nn.MSELoss()(torch.ones(2) * model(torch.randn(2)), torch.ones(2)).backward()
-    script.check(model.gate.layer.weight.grad)
-    script.check(model.gate.gain.grad)
-    return script
-"""
-
-
-@pytest.mark.parametrize("name", ["Gate.forward", "Gate"])
-def test_gradients_reach_a_modules_layers_when_the_reference_answers_for_it(
-    grade, make_course, name
-):
-    course = make_course(
-        {
-            "reference/blocks.py": BLOCKS,
-            "assignments/blocks/assignment.yaml": "title: Blocks",
-            "assignments/blocks/exercises.py": BLOCK_EXERCISES.replace("Gate.forward", name),
-        }
-    )
-
-    found = grade("blocks", BLOCKS.replace("sigmoid", "tanh"), course)
-
-    assert (found[name].credit, found["Twice"].credit) == (0, 1)
-
-
-STACK = f"""{HEAD}
-class Stack(nn.Module):
-    def __init__(self):
-        super().__init__()
-        self.layers = nn.ModuleList([nn.Linear(2, 3), nn.BatchNorm1d(3)])
-    def forward(self, x):
-        for layer in self.layers:
-            x = layer(x).tanh()
-        return x
-
-def gradient(model, x):
-    model(x).sum().backward()
-    return next(model.parameters()).grad
-"""
-STACK_EXERCISES = """
-import torch
-from grader import exercise
-from reference import stack
-
-def used_model(rng, size):
-    model = stack.Stack()
-    model(torch.randn(3, 2))
-    return model.eval(), torch.randn(size, 2)
-
-exercise(stack.Stack.forward, points=1, cases=2)(used_model)
-exercise(stack.gradient, points=1, cases=2)(used_model)
-"""
-
-
-@pytest.fixture(scope="module")
-def stack_course(make_course):
-    return make_course(
-        {
-            "reference/stack.py": f"{STACK}# BEGIN SOLUTION\nDONE = True\n# END SOLUTION\n",
-            "assignments/stack/assignment.yaml": "title: Stack",
-            "assignments/stack/exercises.py": STACK_EXERCISES,
-        }
-    )
-
-
-def test_the_reference_can_loop_over_a_students_layers(grade, stack_course):
-    source, scope = STACK.replace("tanh", "sigmoid"), {}
-
-    found = grade("stack", source, stack_course)
-
-    assert (found["Stack.forward"].credit, found["gradient"].credit) == (0, 1)
-    shown = found["Stack.forward"].counterexample
-    *statements, answer = shown.call.splitlines()
-    exec("\n".join([source, *statements]), scope)
-    assert compare(eval(answer, scope), eval(shown.got, scope)) is None
