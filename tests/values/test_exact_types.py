@@ -1,5 +1,7 @@
 """An input keeps a type that the student's code may rely on."""
 
+import subprocess
+import sys
 from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
 
 import numpy as np
@@ -141,3 +143,12 @@ def test_a_counterexample_makes_the_same_type(grade, course):
 
     assert "import collections" in shown.call
     assert "smoothed(collections.Counter({" in shown.call
+
+
+def test_the_public_tests_also_overlook_keys_that_were_only_read(course, run_grader):
+    assert run_grader("release", "hw", cwd=course).returncode == 0
+    folder = course / "student_template/hw"
+    (folder / "hw.py").write_text(RIGHT)
+    code = "import hw, hw_checks.cases as c; print(c.CHECKS.failure('learn', vars(hw)))"
+
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=folder) == b"None\n"

@@ -69,8 +69,9 @@ def _written_out(case: Case, rule: str | None) -> checker.PublicCase:
     elif case.exercise.rule is None or case.reference_answer is None:
         expected = _source_of_answer(case, case.expected)
     setup = [*(line for line in preamble(expected or judged_by or "") if line not in setup), *setup]
+    tolerance, in_place = case.widest_tolerance, case.answers_in_place
     return checker.PublicCase(
-        case.group, call, setup, expected, judged_by, case.seed, case.widest_tolerance
+        case.group, call, setup, expected, judged_by, case.seed, tolerance, in_place
     )
 
 

@@ -188,7 +188,7 @@ def _with_relative_imports(path: Path, name: str) -> str:
 
 
 def _case_source(case: checker.PublicCase) -> str:
-    names = "setup", "call", "expected", "rule", "alike", "in_order"
+    names = "setup", "call", "expected", "rule", "in_place", "alike", "in_order"
     fields = {name: getattr(case, name) for name in names}
     lines = [f"PublicCase({case.group!r}, seed={case.seed},"]
     lines += [f"           {field}={value!r}," for field, value in fields.items() if value]

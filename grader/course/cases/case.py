@@ -249,9 +249,14 @@ class Case:
         with instructors_code(blame), self.exercise.home.entered():
             return rule(*self.inputs())
 
+    @property
+    def answers_in_place(self) -> bool:
+        """Whether it is one call, whose changed arguments are the answer."""
+        return not self.is_script and bool(self.calls[0].changes)
+
     def _given_to_change(self) -> Any:
         """Return the arguments that are the answer, as they were before the call, or None."""
-        if self.is_script or not self.calls[0].changes:
+        if not self.answers_in_place:
             return None
         given = tuple(self.script.inputs[int(key)] for _, key in self.calls[0].changes)
         return given if len(given) > 1 else given[0]

@@ -52,6 +52,7 @@ class PublicCase:
     rule: str | None = None
     seed: int = 0
     tolerance: Tolerance = Tolerance()  # noqa: RUF009 - it is frozen
+    in_place: bool = False  # The answer is what became of the arguments.
     # For a network: the draws that only their order tells apart, and what is expected as each in
     # turn is matched with one of yours.
     alike: Sequence[tuple[str, int]] = ()
@@ -63,7 +64,7 @@ class PublicCase:
         answer = self._answer(name, scope, None)
         if self.expected is not None:
             expected = eval(self.expected, scope)
-            if self.call.endswith("# after the call"):
+            if self.in_place:
                 answer = without_read_keys(answer, answer, expected)
             difference = compare(answer, expected, self.tolerance)
             if difference and not (self.in_order and self._is_right_in_any_order(name, scope)):
