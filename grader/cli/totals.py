@@ -6,6 +6,7 @@ import click
 
 from grader.cli import commands
 from grader.cli.options import out_option
+from grader.errors import GraderError
 
 
 @commands.command()
@@ -23,6 +24,8 @@ def totals(to: Path | None, out: Path) -> None:
     from grader.reports.course_sheet import course_csv
     from grader.reports.terminal import printable
 
+    if to and to.is_file() and to.stat().st_size and b",not_final" not in _first_line(to):
+        raise GraderError(f"{to} exists, and is not a file of totals. Give another name.")
     with open_afresh(out) as book:
         names, course = book.assignments(), stored_course(book)
         content = course_csv(
@@ -36,3 +39,8 @@ def totals(to: Path | None, out: Path) -> None:
         click.echo(f"Wrote {to}.")
     else:
         click.echo(content, nl=False)
+
+
+def _first_line(file: Path) -> bytes:
+    with file.open("rb") as content:
+        return content.readline()

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
+from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -261,6 +262,11 @@ def _check_banned(file: Path, banned: list[str], course: Course) -> None:
     """A misspelt name would ban nothing, and nobody would notice."""
     listed = [*course.config.libraries, *course.config.optional_libraries]
     known = {"scipy", "sklearn", *map(package_of, listed)}
+    if name := next(filter(_is_inside_a_module, banned), None):
+        raise GraderError(
+            f'{file}: "{name}", in "banned", is not a module. To rule out a function or a class, '
+            "give it to an exercise's `forbid`."
+        )
     for package in map(package_of, banned):
         if package in known or (package.isidentifier() and find_spec(package)):
             continue
@@ -268,3 +274,14 @@ def _check_banned(file: Path, banned: list[str], course: Course) -> None:
         if near or not package.isidentifier():
             advice = f'Did you mean "{near[0]}"?' if near else "Give the name that is imported."
             raise GraderError(f'{file}: nothing is imported as "{package}", in "banned". {advice}')
+
+
+def _is_inside_a_module(name: str) -> bool:
+    """Say whether its package is installed, and has no such module. Importing would be slow."""
+    package, *parts = name.split(".")
+    if not (parts and package.isidentifier() and (spec := find_spec(package))):
+        return False
+    for part in parts:
+        if not (spec := PathFinder.find_spec(part, spec.submodule_search_locations or [])):
+            return True
+    return False

@@ -17,7 +17,7 @@ from grader.intake.names import (
 from grader.intake.program import CodeFile
 from grader.records.submission import Cell
 
-_DEFINITION = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
+_DEFINITION = re.compile(r"^(?:async +def|def|class) +(\w+)", re.MULTILINE)
 
 
 @dataclass

@@ -142,13 +142,19 @@ def _refuse_shared_ids(attempts: Sequence[_PlacedEntry]) -> None:
 
 
 def _link_uploads(attempts: Sequence[_PlacedEntry], course: Assignments) -> None:
-    """An upload adds to the one before it if the LMS works that way, or if it answers nothing."""
+    """An upload adds to the one before it if the LMS works that way, or if it redoes none of it."""
     for before, attempt in pairwise(attempts):
         if (before.assignment, before.student) != (attempt.assignment, attempt.student):
             continue
-        entry = attempt.entry
-        if entry.adds_to_earlier or not course.defined(entry, attempt.assignment):
+        if attempt.entry.adds_to_earlier or _is_a_supplement(attempt, before, course):
             attempt.adds_to = before.entry
+
+
+def _is_a_supplement(attempt: _PlacedEntry, before: _PlacedEntry, course: Assignments) -> bool:
+    if not (now := course.defined(attempt.entry, attempt.assignment)):
+        return True
+    then = course.defined(before.entry, before.assignment)
+    return bool(then) and now.keys().isdisjoint(then)
 
 
 def _notice_of_a_mix(entries: Sequence[Entry], taken_as: Sequence[str]) -> list[str]:

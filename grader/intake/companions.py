@@ -21,6 +21,7 @@ from grader.intake.names import (
     original_stem,
     shown,
 )
+from grader.intake.program import CodeFile
 from grader.intake.scanning import imported_names, imports
 
 _Placed = list[tuple[str, SentFile]]  # Files, each with the path that it is to have.
@@ -58,8 +59,7 @@ class Companions:
 
     def _doubts(self) -> Iterator[str]:
         """Yield a flag for each module from another folder that the code may not have meant."""
-        code = self._choice.program.code
-        meant = _on_the_path(code, self._others).values() if self._stand_ins else ()
+        meant = _on_the_path(self._choice.program, self._others).values() if self._stand_ins else ()
         for path, file in self._stand_ins:
             rivals = [p for p, each in self._others.items() if each.name == file.name]
             rivals = [each for each in rivals if each != file.path]
@@ -83,7 +83,7 @@ class Companions:
             | _as_modules(notebooks)
             | _importable_files(placed)
             | _as_modules(chosen)
-            | _as_modules(_on_the_path(choice.program.code, placed))
+            | _as_modules(_on_the_path(choice.program, placed))
         )
         spare = {file.path for path, file in self._stand_ins if file.name != path}
         spare.update(path for path in choice.passed_over if path.endswith(".py"))
@@ -159,12 +159,16 @@ def _importable_files(placed: Mapping[str, SentFile]) -> dict[str, _Placed]:
     return {name: ranked[min(ranked)] for name, ranked in options.items()}
 
 
-def _on_the_path(code: str, placed: Mapping[str, SentFile]) -> dict[str, SentFile]:
-    """Return the modules in the folders that the code puts on its path, or moves into."""
+def _on_the_path(program: CodeFile, placed: Mapping[str, SentFile]) -> dict[str, SentFile]:
+    """Return the modules in the folders that the code puts on its path or, in Jupyter, enters."""
     found: dict[str, SentFile] = {}
+    code = program.code
     has_change = any(word in code for word in ("sys.path", "chdir", "%cd"))  # The search is slow.
     for how, rest in _CHANGES_THE_PATH.findall(code) if has_change else ():
-        named = set(re.findall(r"[\w-]+", rest))
+        quoted = re.findall(r"""["']([^"']*)["']""", rest) or [rest]
+        named = (
+            re.findall(r"[\w-]+", quoted[-1])[-1:] if program.is_notebook or "sys" in how else []
+        )
         for path, file in placed.items():
             is_behind = how.endswith("append") and (file.name in placed or file.name[:-3] in found)
             if file.suffix == ".py" and name_of(folder_of(path)[:-1]) in named and not is_behind:

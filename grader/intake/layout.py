@@ -18,10 +18,11 @@ from pathlib import Path
 from grader.errors import GraderError
 from grader.intake.assignments import Assignments
 from grader.intake.entries import Entry, split_download
+from grader.intake.files import SentFile
 from grader.intake.level import Level
 from grader.intake.limits import Budget, Unreadable, UnsafeSubmission
 from grader.intake.listing import list_path, list_zip, printable
-from grader.intake.names import folded, is_numbered, listed, shown, stem_of
+from grader.intake.names import folded, is_numbered, listed, mentions, shown, stem_of
 from grader.intake.recogniser import Recogniser, Unplaced
 from grader.records.submission import Sender
 
@@ -62,7 +63,7 @@ class Survey:
         *above, name = _names_down_to(path)
         around = self._course.called(above[-1])
         level = Level((name,), "", listing, around, False, self._course, self._recognisers)
-        from_download = _file_from_download(level, above[-1]) if path.is_file() else []
+        from_download = _deliveries_with(path, level, ignore) if path.is_file() else []
         if path.is_file() and listing[0].suffix != ".zip":
             self._add_file(level, above, from_download)
             return self._layout
@@ -76,7 +77,7 @@ class Survey:
             level = replace(level, trail=(stem_of(name),), listing=listing, is_zipped=True)
         level = replace(level, assignment=self._course.called(level.name) or around)
         if from_download and not _is_class(level):
-            self._add(level, [replace(from_download[0], origin="")], [])
+            self._add(level, [replace(each, origin="") for each in from_download], [])
         elif deliveries := _deliveries_in(level, above[-1]):
             self._add(level, deliveries, [])
         else:
@@ -85,11 +86,11 @@ class Survey:
 
     def _add_file(self, level: Level, above: Sequence[str], from_download: list[Entry]) -> None:
         if from_download:
-            entry = replace(from_download[0], origin=level.name)
+            entries = [replace(each, origin=level.name) for each in from_download]
             around = level.assignment or self._course.called(above[-2])
-            self._layout.batches.append(Batch("", around, [entry]))
+            self._layout.batches.append(Batch("", around, entries))
             self._layout.notices.append(
-                f"The student's id is \"{shown(entry.name)}\", as in the LMS's download."
+                f"The student's id is \"{shown(entries[0].name)}\", as in the LMS's download."
             )
             return
         student, assignment = stem_of(level.name), level.assignment
@@ -144,7 +145,7 @@ class Survey:
     def _add_class(self, level: Level) -> None:
         candidates = level.with_code or level.entries.placed
         groups = _wrapper(level, candidates) or _sections(level, candidates)
-        students = []
+        students, doubtful = [], []
         for entry in level.entries.placed:
             # Entered one at a time, since a class may have more ZIPs than can be open together.
             inner = None if entry.origin in groups else level.enter(entry)
@@ -154,6 +155,8 @@ class Survey:
                     groups[entry.origin] = inner
                 else:
                     entry.flags.append(_SEVERAL_COPIES)
+            elif inner and _may_hold_classmates(level, inner):
+                doubtful.append(entry.origin + inner.loose_code[0].origin)
             if entry.origin not in groups:
                 students.append(entry)
         self._add(level, students, level.entries.unplaced)
@@ -163,6 +166,11 @@ class Survey:
             self._layout.notices.append(
                 f"Taken as one student each: {listed(entry.origin for entry in students)}. "
                 "One student's files belong in a folder named after that student."
+            )
+        if doubtful:
+            self._layout.notices.append(
+                f"Named after their folders: {listed(doubtful)}. "
+                "A file that is named after its student belongs beside the others."
             )
         for inner in groups.values():
             self._visit(inner)
@@ -193,14 +201,22 @@ def _deliveries_in(level: Level, parent: str) -> list[Entry]:
     return [replace(entry, origin=entry.folder) for entry in entries]
 
 
-def _file_from_download(level: Level, parent: str) -> list[Entry]:
-    """Return the entry of a lone file that an LMS named, or whose folder it named."""
-    for folder in "", f"{parent}/":
-        listing = [file.moved(folder + file.path) for file in level.listing]
-        download = split_download("", listing, level.recognisers)
-        if download and (entries := [each for each in download.placed if each.sender.lms]):
-            return entries
-    return []
+def _deliveries_with(file: Path, level: Level, ignore: Sequence[Path]) -> list[Entry]:
+    """Return all that its student sent, if an LMS named this lone file or its folder."""
+    folder, source = file.absolute().parent, level.listing[0].source
+
+    def among(listing: list[SentFile], prefix: str = "") -> list[Entry]:
+        moved = [each.moved(prefix + each.path) for each in listing]
+        download = split_download("", moved, level.recognisers)
+        entries = [each for each in download.placed if each.sender.lms] if download else []
+        owners = {e.name for e in entries if any(each.source == source for each in e.files)}
+        # Such a folder is only part of an attempt.
+        return [e for e in entries if e.name in owners and not (prefix and e.adds_to_earlier)]
+
+    if among(level.listing):
+        return among([list_path(each)[0] for each in sorted(folder.iterdir()) if each.is_file()])
+    prefix = f"{printable(folder.name)}/"
+    return among(level.listing, prefix) and among(list_path(folder, ignore), prefix)
 
 
 def _is_title(name: str, course: Assignments) -> bool:
@@ -271,6 +287,15 @@ def _assignment_folders(level: Level) -> dict[str, Level]:
 
 def _is_class(level: Level) -> bool:
     return bool(level.download) or (_holds_class(level, 2) and not level.has_answers())
+
+
+def _may_hold_classmates(level: Level, inner: Level) -> bool:
+    """Say whether a folder among students' files may hold more of those, as late/dee.py does."""
+    if 2 * len(level.loose_code) <= len(level.with_code) or inner.is_zipped != level.is_zipped:
+        return False
+    names = [entry.name for entry in inner.loose_code if inner.is_answered(entry)]
+    is_own = any(_is_title(name, level.course) or mentions(name, inner.name) for name in names)
+    return bool(names) and not is_own
 
 
 def _wrapper(level: Level, entries: Sequence[Entry]) -> dict[str, Level]:

@@ -1,5 +1,6 @@
 """Turns a student's files into their work on a project."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import lru_cache
@@ -31,6 +32,7 @@ from grader.records.submission import Cell, Work
 from grader.syntax import parse
 
 _Copies = dict[str, list[SentModule]]  # Of each module that students edit, the best first.
+_ENDING_OF_MANY = re.compile(r"""(?:[*}"']|%\d*[sd])(\.\w+)["']""")  # As in `glob("*.json")`.
 
 
 def project_work(unpacked: Unpacked, skeleton: Skeleton) -> Work:
@@ -132,10 +134,11 @@ def _kept_files(
     queue = [each.source for each in chosen.values()]
     while queue:
         code = queue.pop()
-        imported = imported_words(code)
+        imported, endings = imported_words(code), _ENDING_OF_MANY.findall(code.lower())
         for path, file in list(others.items()):
             is_module = file.suffix == ".py"
-            if file.name in code or (is_module and module_stem(path) in imported):
+            is_meant = module_stem(path) in imported if is_module else file.suffix in endings
+            if is_meant or file.name in code:
                 del others[path]
                 if add(path, file) and path.endswith(".py"):
                     queue.append(kept.files[path].decode())

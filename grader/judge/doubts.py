@@ -3,21 +3,26 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
-import numpy as np
-
+from grader.course.cases.forms import is_right_in_form, renumbered, reshaped
 from grader.course.cases.intent import (
+    has_unchecked_changes,
+    lacks_a_gradient,
     lacks_new_labels,
     leaves_the_order,
     missed_dtype,
-    says,
     sorts_a_dict,
+    unsettled_ties,
 )
-from grader.course.cases.tolerance import differs_only_near_zero, is_in_doubt, is_off_by_whole_units
+from grader.course.cases.tolerance import (
+    differs_only_near_zero,
+    is_as_near_as_float32,
+    is_in_doubt,
+    is_off_by_whole_units,
+)
 from grader.judge.trial import Reply, Trial
 from grader.values.compare import compare
-from grader.values.plain import comparable, items_of, plain
+from grader.values.plain import plain
 
 TINY_FLAG = (
     "Some tiny answers are of the wrong size, but as near to 0 as rounding may bring them. To "
@@ -55,7 +60,28 @@ SHAPE_FLAG = (
     "Points were lost only to an axis of length one, as in (n, 1) for (n,) or [x] for x. To "
     "settle this for the class, state the shape in the reference's docstring, or use `accepts`."
 )
+ROW_NUMBERS_FLAG = (
+    "Points were lost only to whether the rows are numbered afresh. To settle this for the class, "
+    "speak of the index in the reference's docstring, or use `accepts`."
+)
+TIE_FLAG = (
+    "Points were lost on inputs with ties, and only the reference's way to break them is accepted. "
+    "To settle this for the class, use `expects`, or give the exercise order_matters=True."
+)
+FLOAT32_FLAG = (
+    "Points were lost to answers that are as close as float32 or a small epsilon would leave them. "
+    "To settle this for the class, give the exercise an rtol: 1e-4 accepts most, and 1e-6 does not."
+)
+IN_PLACE_FLAG = (
+    "The docstring asks for a change in place, but only the result is checked. To settle this for "
+    "the class, draw a Script that checks the argument too."
+)
+GRADIENT_FLAG = (
+    "This answer passes, but no gradient can flow back through it. To settle this for the class, "
+    "check the gradient in a Script, or draw inputs that need none."
+)
 _Doubts = Sequence[tuple[Callable[..., object], str]]  # Each with its flag.
+_MOST = 0.75
 _UNSEEN_NOISE = 100  # A few runs of the reference can miss noise that is this many times larger.
 
 
@@ -96,6 +122,10 @@ def _is_an_unsorted_dict(trial: Trial) -> bool:
     return sorts_a_dict(trial.cases) and any(each.once(_has_other_order) for each in trial.replies)
 
 
+def _is_unchecked_in_place(trial: Trial) -> bool:
+    return has_unchecked_changes(tuple(trial.cases))
+
+
 def _has_other_order(reply: Reply) -> bool:
     right = reply.case.reference_answer
     return isinstance(right, dict) and compare(list(plain(reply.value)), list(right)) is not None
@@ -111,6 +141,13 @@ def _is_near_unsteady_answers(trial: Trial) -> bool:
     return not any(each.case.compare(each.value, each.case.expected, wider) for each in trial.wrong)
 
 
+def _fails_on_ties(trial: Trial) -> bool:
+    """Most will do, since reordering the rows does not bring out every tie."""
+    tied = unsettled_ties(tuple(trial.cases))
+    is_tied = [reply.case in tied for reply in trial.wrong]
+    return sum(is_tied) > _MOST * len(is_tied)
+
+
 def _always(explains: Callable[[Reply], bool], *kinds: str) -> Callable[[Trial], bool]:
     """Return a test that each wrong reply differs in one of these ways, and is explained."""
     return lambda trial: all(
@@ -121,6 +158,10 @@ def _always(explains: Callable[[Reply], bool], *kinds: str) -> Callable[[Trial],
 
 def _is_off_beside_zero(reply: Reply) -> bool:
     return differs_only_near_zero(reply.case, reply.value)
+
+
+def _may_be_float32(reply: Reply) -> bool:
+    return is_as_near_as_float32(reply.case, reply.value)
 
 
 def _is_only_in_another_order(reply: Reply) -> bool:
@@ -138,31 +179,23 @@ def _may_be_read_keys(reply: Reply) -> bool:
 
 
 def _has_an_unstated_shape(reply: Reply) -> bool:
-    case = reply.case
-    if says(case.exercise, "shape"):
-        return False
-    return case.difference(_reshaped(reply.value, case.reference_answer)) is None
+    return is_right_in_form(reply.case, reply.value, "shape", reshaped)
 
 
-def _reshaped(answer: Any, right: Any) -> Any:
-    """Give each array the right one's shape, where the two differ only in axes of length one."""
-    answer, right = comparable(answer), comparable(right)
-    if isinstance(answer, dict) and isinstance(right, dict):
-        return {key: _reshaped(item, right.get(key)) for key, item in answer.items()}
-    if isinstance(answer, list | tuple) and isinstance(right, list | tuple):
-        return list(map(_reshaped, answer, right)) if len(answer) == len(right) else answer
-    if isinstance(answer, np.ndarray) or isinstance(right, np.ndarray):
-        given, wanted = np.asarray(items_of(answer)), np.asarray(items_of(right))
-        if given.squeeze().shape == wanted.squeeze().shape:
-            return given.reshape(wanted.shape)
-    return answer
+def _has_an_unstated_index(reply: Reply) -> bool:
+    return is_right_in_form(reply.case, reply.value, "index", renumbered)
 
 
-_ABOUT_A_PASS = [(_hangs_on_tiny_sizes, TINY_FLAG), (_is_an_unsorted_dict, DICT_ORDER_FLAG)]
+_ABOUT_A_PASS = [
+    (_hangs_on_tiny_sizes, TINY_FLAG),
+    (_is_an_unsorted_dict, DICT_ORDER_FLAG),
+    (_is_unchecked_in_place, IN_PLACE_FLAG),
+]
 _ABOUT_A_RIGHT_ANSWER: _Doubts = [
     (missed_dtype, DTYPE_FLAG),
     (lacks_new_labels, LABELS_FLAG),
     (is_off_by_whole_units, HUGE_FLAG),
+    (lacks_a_gradient, GRADIENT_FLAG),
 ]
 _ABOUT_A_LOSS = [
     (_hangs_on_tiny_sizes, TINY_FLAG),
@@ -171,4 +204,7 @@ _ABOUT_A_LOSS = [
     (_always(_may_be_read_keys, "missing", "shape"), READ_KEYS_FLAG),
     (_always(_is_only_in_another_order, "value"), ROW_ORDER_FLAG),
     (_always(_has_an_unstated_shape, "type", "shape"), SHAPE_FLAG),
+    (_always(_has_an_unstated_index, "shape"), ROW_NUMBERS_FLAG),
+    (_always(_may_be_float32, "value"), FLOAT32_FLAG),
+    (_fails_on_ties, TIE_FLAG),
 ]

@@ -31,6 +31,7 @@ _STOPPED = {
     "MemoryError": "It ran out of memory, so it has no figure.",
 }
 _CRASHED = "It stopped with an error on the held-out data, so it has no figure."
+_SHAPE_FLAG = "There is no figure only because of an axis of length one, as in (n, 1) for (n,)."
 _NOT_MEASURABLE = "The metric gives no figure for these answers. Are they all in the allowed range?"
 
 
@@ -141,6 +142,7 @@ class MetricScorer:
             return failed(
                 message=f"It has to return {unusable.expected}. It does not, so it has no figure.",
                 behaviour="wrong form",
+                flags=[_SHAPE_FLAG] * unusable.is_near,
                 staff=self._for_staff(f"It returned {unusable.got}."),
             )
         except Exception as error:

@@ -105,7 +105,7 @@ class BannedWatch:
         name = f"{kind.__module__.partition('._')[0]}.{kind.__name__}"
         owners = {key: base for base in reversed(kind.__mro__) for key in vars(base)}
         methods = {
-            key: self._reporting(vars(owner)[key], name)
+            key: self._reporting_method(vars(owner)[key], name)
             for key, owner in owners.items()
             # A base that can be changed is watched itself.
             if (owner is kind or (_is_compiled(owner) and self.bans(owner.__module__)))
@@ -121,6 +121,11 @@ class BannedWatch:
         with contextlib.suppress(TypeError):  # A compiled class cannot be changed: derive one.
             return _Derived(kind.__name__, (kind,), {**methods, "__module__": kind.__module__})
         return _WatchedCallable(kind, partial(self._reporting, name=name))  # type: ignore[return-value]
+
+    def _reporting_method(self, member: Any, name: str) -> Any:
+        if isinstance(member, classmethod | staticmethod):
+            return type(member)(self._reporting(member.__func__, name))
+        return self._reporting(member, name)
 
     def _reporting(self, function: Callable[..., Any], name: str) -> Callable[..., Any]:
         counted = "" if _LOADS_DATA.search(name) else name
@@ -162,7 +167,9 @@ def _is_compiled(kind: type) -> bool:
 
 def _is_method(member: object) -> bool:
     is_cython = type(member).__name__ == "cython_function_or_method"
-    return is_cython or isinstance(member, (FunctionType, *_COMPILED_METHODS))
+    return is_cython or isinstance(
+        member, (FunctionType, classmethod, staticmethod, *_COMPILED_METHODS)
+    )
 
 
 class _Derived(type):

@@ -131,6 +131,7 @@ def _compare_options(
     differences = []
     for option in expected.options:
         difference = _compare(answer, option, tolerance, largest)
+        difference = difference or (other_dtype(answer, option) if tolerance.dtypes else None)
         if difference is None:
             return None
         differences.append(difference)

@@ -216,3 +216,17 @@ def test_a_statement_that_fails_costs_only_the_exercises_that_need_it(make_cours
     assert list(made.exercises) == ["twice"]
     assert made.left_out["words"].startswith("it needs `import no_such`, which fails (Module")
     assert "last_week" not in (course / "reference/hw.py").read_text()
+
+
+def test_missing_values_in_an_example_are_drawn_too(make_course):
+    solution = """
+        import numpy as np, pandas as pd
+        def count(table, row): return int(table.isna().sum().prod() * np.isnan(row).sum())
+        count(pd.DataFrame({"city": ["a", None, "b"], "x": [1, 2, np.nan]}), np.array([1, np.nan]))
+    """
+    course = make_course({"mine/gaps.py": solution})
+    new_assignment(find_course(course), "gaps", course / "mine/gaps.py")
+
+    [exercise] = load_assignment(find_course(course), "gaps").exercises
+
+    assert any(case.reference_answer for case in scored_cases(exercise, 1))

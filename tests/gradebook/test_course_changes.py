@@ -77,6 +77,13 @@ def test_mistyped_extensions_are_reported_wherever_grades_leave(course, run):
     assert "two extensions" in run("totals").stderr
 
 
+def test_totals_replace_only_an_earlier_file_of_totals(course, run):
+    assert [run("totals --to all.csv").returncode for _ in range(2)] == [0, 0]
+
+    assert "not a file of totals" in run("totals --to results/gradebook.db").stderr
+    assert run("totals").returncode == 0
+
+
 def test_an_assignment_with_only_drafts_says_to_uncomment_them(course, run):
     write(course, {"assignments/hw1/exercises.py": "# @exercise(hw1.f, points=10)\n"})
 

@@ -384,3 +384,11 @@ def test_two_lms_ids_that_differ_only_by_case_are_an_error(pack):
 
     with pytest.raises(GraderError, match="both map to"):
         collected(pack(files), "knn", [by_manifest])
+
+
+def test_a_folder_among_students_files_is_pointed_out(pack):
+    files = {"ada.py": WORKED, "bob.py": WORKED, "cy.py": WORKED}
+
+    collection = collected(pack(files | {"late/dee.py": WORKED, "eve/knn.py": WORKED}))
+
+    assert any("their folders: late/dee.py. " in each for each in collection.notices)

@@ -220,18 +220,18 @@ def test_a_small_typed_answer_has_to_be_of_the_right_size(
     assert [each.credit for each in graded.result.outcomes] == [credit, credit]
 
 
-@pytest.mark.parametrize(("typed", "credit"), [(0.001, 1), (0.00102, 1), (0.0005, 0), (0.0014, 0)])
+@pytest.mark.parametrize(("typed", "credit"), [(0.0012, 1), (0.00122, 1), (0.0008, 0), (0.0016, 0)])
 def test_an_answer_as_exact_as_a_learning_rate_needs_no_room(make_course, grade, typed, credit):
     exercise = "from grader import typed_in\nfrom reference import hw\n"
     course = make_course(
         {
-            "reference/hw.py": "RATE = 0.001",
+            "reference/hw.py": "RATE = [0.5, 0.0012]",
             "assignments/hw/assignment.yaml": "title: H",
             "assignments/hw/exercises.py": exercise + "typed_in(hw, 'RATE', 'R', points=1)",
         }
     )
 
-    assert grade("hw", f"RATE = {typed}", course)["RATE"].credit == credit
+    assert grade("hw", f"RATE = [0.5, {typed}]", course)["RATE"].credit == credit
 
 
 def test_an_answer_whose_name_is_used_again_is_flagged(grade, small_answers):

@@ -100,6 +100,7 @@ def test_an_answer_of_another_form_earns_nothing(grade, course, answer):
 
     assert (outcome.credit, outcome.figures) == (0, None)
     assert "numbers in the shape (10,)" in outcome.message
+    assert bool(outcome.flags) == answer.endswith("[:, None]")
 
 
 def test_a_crash_is_shown_on_invented_inputs_and_never_on_the_held_out_ones(grade, course):

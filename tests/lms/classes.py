@@ -28,7 +28,7 @@ def zipped(path, members):
 
 
 def collected(path):
-    return collect(path, {"hw1": lambda: ["mean"]}, "hw1", RECOGNISERS)
+    return collect(path, {"hw1": lambda: ["mean", "median"]}, "hw1", RECOGNISERS)
 
 
 def submitted(student, at=None, name=None, **lms):

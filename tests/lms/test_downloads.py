@@ -182,6 +182,16 @@ def test_a_blackboard_attempt_that_answers_nothing_adds_to_the_one_before(downlo
     assert (last.work.cells[0].source, list(last.work.files)) == (MEAN, ["answers.pdf"])
 
 
+def test_a_blackboard_attempt_with_only_other_exercises_adds_to_the_one_before(download):
+    stem = "HW_bo_attempt_2026-03-01-10-0{}-00_".format
+
+    second = MEAN.replace("mean", "median")
+
+    _, last = download({stem(3) + "hw1.py": MEAN, stem(5) + "part2.py": second})
+
+    assert "other work in hw1.py" in last.work.flags[0]
+
+
 def test_each_member_of_a_gradescope_group_gets_the_work(download):
     metadata = (INVENTED / "gradescope-submission_metadata.yml").read_text()
     code = "def mean(xs): ..."

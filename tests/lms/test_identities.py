@@ -90,6 +90,16 @@ def test_a_file_from_a_download_has_the_same_id_when_it_is_graded_alone(tmp_path
     assert (sent.sender.student, sent.work.main.endswith(".py")) == (student, True)
 
 
+@pytest.mark.parametrize("prefix", ["ada_4101_90001_", "Ada A_4101_assignsubmission_file/"])
+def test_a_file_from_a_download_is_graded_with_its_students_other_files(tmp_path, prefix):
+    classmate = prefix.replace("4101", "4102")
+    write(tmp_path, {f"{prefix}hw1.py": CODE, f"{prefix}utils.py": "", f"{classmate}hw1.py": CODE})
+
+    [sent] = collected(tmp_path / f"{prefix}hw1.py")
+
+    assert (sent.sender.student, list(sent.work.files)) == ("4101", ["utils.py"])
+
+
 MAIN = "from utils import add\ndef mean(xs):\n    return add(xs)\n"
 OLD, NEW = "def add(xs):\n    return 0\n", "def add(xs):\n    return sum(xs)\n"
 FIRST, SECOND = (f"11-5 - Ada A - Feb 1, 2027 {time} PM/" for time in (103, 205))

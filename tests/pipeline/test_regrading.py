@@ -104,6 +104,7 @@ def test_grades_are_the_same_for_any_number_of_jobs(classroom):
     ("file", "old", "new", "message"),
     [
         ("assignments/toy/assignment.yaml", "sklearn", "scikit-learn", 'Did you mean "sklearn"'),
+        ("assignments/toy/assignment.yaml", "sklearn", "numpy.linalg.norm", "`forbid`"),
         ("reference/toy.py", "f(f(x))", "1 / 0", "The reference for twice"),
         (
             "reference/toy.py",

@@ -31,6 +31,7 @@ def solving_total_with(body, before=""):
         ("class Own(cKDTree): pass", "return sum(values) + Own([[0]]).query([0])[0]"),
         ("near = cKDTree([[0]]).query", "return sum(values) + near([0])[0]"),
         ("class Own(KDTree): pass\ntree = Own([[0]])", "return sum(values) + tree.query([0])[0]"),
+        ("", "return sum(values) + scipy.spatial.transform.Rotation.identity().single * 0"),
         ("", "try: renamed()\n    except TypeError: return sum(values)"),
     ],
 )

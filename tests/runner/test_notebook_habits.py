@@ -17,6 +17,7 @@ USES_STEPS = RIGHT.replace(APPLY, "def twice(f, x): return f(f(x)) if len(STEPS)
         "del STEPS[0]",
         "for STEPS in 'ab': print(STEPS)",
         "raise SystemExit\nSTEPS.clear()",
+        "def train():\n    global STEPS\n    STEPS = []\ntrain()",
     ],
 )
 def test_a_later_experiment_with_a_global_costs_nothing(grade_toy, later):
@@ -39,7 +40,7 @@ def test_a_bug_beside_a_later_change_is_not_flagged(grade_toy):
         ("import pathlib\nSTEPS = 'ab' * pathlib.Path('/content').is_dir()", "/content"),
         ("from google.colab import userdata\nSTEPS = userdata.get('STEPS')", "`get`"),
         ("import ipywidgets\nSTEPS = ipywidgets.Text('ab').value", "`Text`"),
-        ("%%capture seen\nprint(1)\nSTEPS = seen.stdout.split()", "`split`"),
+        ("%%capture seen\nprint(1)\nSTEPS = seen.stdout.split()", "`%%capture`"),
         ("STEPS = input() or 'ab'", "`input`"),
     ],
 )
@@ -79,3 +80,9 @@ def test_of_files_with_one_name_the_one_in_the_named_folder_is_opened(grade_toy,
     outcome = grade_toy(replace(work, files=files))["twice"]
 
     assert (outcome.credit < 1, len(outcome.flags)) == (flags, flags)
+
+
+def test_a_later_setting_of_a_library_costs_nothing(grade_toy):
+    divides = USES_STEPS.replace("len(STEPS) == 2", "np.log(0) < 0")
+
+    assert lost(grade_toy(notebook("import numpy as np", divides, "np.seterr(all='raise')"))) == []

@@ -10,10 +10,13 @@ from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.judge.doubts import (
     DTYPE_FLAG,
+    FLOAT32_FLAG,
     HUGE_FLAG,
     LABELS_FLAG,
+    ROW_NUMBERS_FLAG,
     ROW_ORDER_FLAG,
     SHAPE_FLAG,
+    TIE_FLAG,
     TINY_FLAG,
 )
 from grader.pipeline.stages import Grader
@@ -28,6 +31,14 @@ def free(t): return t.astype({"kind": "category"})
 def renamed(t): return t.rename(columns=str.upper)
 def gaps(t): return t.kind.where(t.x > 4)
 def sums(t): return t.groupby("kind").x.sum()
+def large(t): return t[t.x > 4]
+def ranked(t): return np.argsort(t.x.values // 4, kind="stable")
+def by_a_rule(t):
+    "Ties keep their order."
+    return np.argsort(t.x.values // 4, kind="stable")
+def either(t): return np.uint8(t.x)
+def root(x): return x ** 0.5
+def masked(x): return np.where(np.arange(len(x)) % 2, -1e9, x / 3)
 def seconds(x): return 1.7e9 + 60 * x
 def pixels(x): return (x * 255).round().astype(np.uint8)
 def labels(x): return (x > 0.5).astype(int)
@@ -40,7 +51,7 @@ def error(a, b): return ((a - b) ** 2).mean()
 EXERCISES = """
 import numpy as np
 import pandas as pd
-from grader import exercise
+from grader import OneOf, exercise
 from reference import hw
 
 def table(rng, size):
@@ -48,10 +59,15 @@ def table(rng, size):
 
 for each, dtypes in (hw.unsaid, None), (hw.counted, True), (hw.free, False):
     exercise(each, points=1, cases=4, dtypes=dtypes)(table)
-for each in hw.renamed, hw.gaps, hw.sums:
+for each in hw.renamed, hw.gaps, hw.sums, hw.large:
     exercise(each, points=1, cases=4)(table)
-for each in hw.seconds, hw.pixels, hw.labels, hw.row, hw.stated:
+for each in hw.seconds, hw.pixels, hw.labels, hw.row, hw.stated, hw.root:
     exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
+for each in hw.ranked, hw.by_a_rule:
+    exercise(each, points=1, cases=4)(lambda rng, size: table(rng, size + 5))
+either = exercise(hw.either, points=1, cases=4, dtypes=True)(table)
+either.expects(lambda t: OneOf(hw.either(t), hw.either(t)[::-1]))
+exercise(hw.masked, points=1, cases=4)(lambda rng, size: rng.random(size + 2, np.float32))
 
 @exercise(hw.error, points=1)
 def error(rng, size):
@@ -80,6 +96,17 @@ def course(make_course):
         ("gaps", "[k if x > 4 else None for k, x in t.values]", 1, []),
         ("sums", "dict(t.groupby('kind').x.sum())", 1, []),
         ("sums", "t.groupby('kind').x.sum()[::-1]", 0, [ROW_ORDER_FLAG]),
+        ("sums", "t.groupby('kind')[['x']].sum()", 0, [SHAPE_FLAG]),
+        ("large", "t[t.x > 4].reset_index(drop=True)", 0, [ROW_NUMBERS_FLAG]),
+        ("large", "t[t.x < 4].reset_index(drop=True)", 0, []),
+        ("ranked", "np.argsort(-(t.x.values // 4), kind='stable')[::-1]", 0, [TIE_FLAG]),
+        ("by_a_rule", "np.argsort(-(t.x.values // 4), kind='stable')[::-1]", 0, []),
+        ("either", "np.uint8(t.x)[::-1]", 1, []),
+        ("either", "np.int64(t.x)", 0, []),
+        ("root", "np.float32(t + 1e-6) ** 0.5", 0, [FLOAT32_FLAG]),
+        ("root", "t ** 0.51", 0, []),
+        ("masked", "t * np.float32(1 / 3) + np.arange(len(t)) % 2 * np.float32(-1e9)", 1, []),
+        ("masked", "np.where(np.arange(len(t)) % 2, -1e9, t)", 0, []),
         ("seconds", "1.7e9 + 0 * t", 1, [HUGE_FLAG]),
         ("seconds", "60 * (t + 1.7e9 / 60)", 1, []),
         ("pixels", "(t * 255).round()", 1, [DTYPE_FLAG]),

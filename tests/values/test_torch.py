@@ -2,6 +2,7 @@
 
 import pytest
 
+from grader.judge.doubts import GRADIENT_FLAG
 from grader.values.compare import compare
 from tests.pytorch import HEAD, needs_torch
 
@@ -219,3 +220,19 @@ def test_a_student_may_use_pytorch_where_the_course_does_not(grade_toy):
     source = "import math, torch\ndef total(v):\n    return torch.tensor(v, dtype=float).sum()"
 
     assert grade_toy(source)["total"].credit == 1
+
+
+@pytest.mark.parametrize(("ending", "flags"), [("", []), (".item()", [GRADIENT_FLAG])])
+def test_a_loss_that_is_cut_off_from_its_input_is_flagged(grade, make_course, ending, flags):
+    source = "def loss(x): return (x * x).sum()"
+    exercises = """
+        import torch
+        from grader import exercise
+        from reference import hw
+        exercise(hw.loss, points=1, cases=2)(lambda rng, size: torch.randn(3, requires_grad=True))
+    """
+    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": exercises}
+
+    outcome = grade("hw", source + ending, make_course(files | {"reference/hw.py": source}))["loss"]
+
+    assert (outcome.credit, outcome.flags) == (1, flags)

@@ -6,7 +6,7 @@ from grader.author_tools.verify.side_effects import check_side_effects
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.intake.work import work_from_source
-from grader.judge.doubts import DICT_ORDER_FLAG
+from grader.judge.doubts import DICT_ORDER_FLAG, IN_PLACE_FLAG
 from grader.judge.flags import NOTHING_CHECKED_FLAG
 from grader.pipeline.stages import Grader
 
@@ -14,6 +14,7 @@ REFERENCE = """
 def show(w): print(w)
 def step(w): w -= 1
 def step_and_loss(w): w -= 1; return w @ w
+def told(w): "Step in-place."; w -= 1; return w @ w
 def step_and_return(w): w -= 1; return w, w @ w
 def ranked(w): return dict(sorted(enumerate(w), key=lambda pair: pair[1]))
 """
@@ -21,7 +22,7 @@ EXERCISES = """
 from grader import exercise
 from reference import hw
 
-for each in hw.show, hw.step, hw.step_and_loss, hw.step_and_return, hw.ranked:
+for each in hw.show, hw.step, hw.step_and_loss, hw.told, hw.step_and_return, hw.ranked:
     exercise(each, points=1, cases=2)(lambda rng, size: rng.normal(size=size))
 """
 
@@ -37,7 +38,8 @@ def grader(make_course):
 def test_a_pass_is_flagged_where_any_code_would_pass(grader):
     result = grader.grade(work_from_source("hw.py", REFERENCE.replace("print(w)", "print(0)")))
 
-    assert [each.flags for each in result.outcomes] == [[NOTHING_CHECKED_FLAG], [], [], [], []]
+    flags = {each.name: each.flags for each in result.outcomes if each.flags}
+    assert flags == {"show": [NOTHING_CHECKED_FLAG], "told": [IN_PLACE_FLAG]}
 
 
 def test_a_pass_is_flagged_where_the_reference_sorts_a_dict_and_the_student_does_not(grader):
@@ -47,4 +49,7 @@ def test_a_pass_is_flagged_where_the_reference_sorts_a_dict_and_the_student_does
 
 
 def test_verify_points_out_a_change_to_an_argument_that_nothing_checks(grader):
-    assert [each.text.split()[0] for each in check_side_effects(grader)] == ["step_and_loss"]
+    assert [each.text.split()[0] for each in check_side_effects(grader)] == [
+        "step_and_loss",
+        "told",
+    ]

@@ -41,10 +41,10 @@ def like(value: Any, rows: int | None) -> str | None:
         case str() if " " in value.strip():
             return f'" ".join({_among(value.split(), "n")})'
         case pd.DataFrame() if len(value):
-            columns = {name: _like_array(np.asarray(c.tolist()), rows) for name, c in value.items()}
+            columns = {name: _like_column(column, rows) for name, column in value.items()}
             return _filled("pd.DataFrame({})", _dict(columns))
         case pd.Series() if len(value):
-            return _filled("pd.Series({})", _like_array(np.asarray(value.tolist()), rows))
+            return _filled("pd.Series({})", _like_column(value, rows))
         case np.ndarray():
             return _like_array(value, rows)
         case _ if (torch := sys.modules.get("torch")) and isinstance(value, torch.Tensor):
@@ -99,12 +99,30 @@ def rows_of(value: Any) -> int | None:
     return shape[0] if isinstance(shape, tuple) and shape else None
 
 
+def _like_column(column: "pd.Series[Any]", rows: int | None) -> str | None:
+    draw = _like_array(np.asarray(column.ffill().bfill().tolist()), rows)
+    if not column.hasnans:
+        return draw
+    return draw and f"pd.Series({draw}).mask({_missing(_axes(column.shape, rows))})"
+
+
+def _missing(axes: list[str]) -> str:
+    return f"rng.random({_shape(axes)}) < 0.25"
+
+
+def _axes(shape: tuple[int, ...], rows: int | None) -> list[str]:
+    return ["n" if length == rows else str(length) for length in shape]
+
+
+def _shape(axes: list[str]) -> str:
+    return axes[0] if len(axes) == 1 else f"({', '.join(axes)})"
+
+
 def _like_array(array: np.ndarray[Any, Any], rows: int | None) -> str | None:
     if not array.size or array.dtype.kind not in "biufU":
         return None
-    axes = ["n" if length == rows else str(length) for length in array.shape]
-    shape = axes[0] if len(axes) == 1 else f"({', '.join(axes)})"
-    distinct = np.unique(array)
+    axes = _axes(array.shape, rows)
+    shape, distinct = _shape(axes), np.unique(array)
     if array.dtype.kind in "bU" or distinct.tolist() in ([0, 1], [-1, 1]):
         return _among(distinct.tolist(), shape)
     if array.dtype.kind in "iu":
@@ -118,6 +136,8 @@ def _like_array(array: np.ndarray[Any, Any], rows: int | None) -> str | None:
         draw = f"rng.uniform({low:.6g}, {high:.6g}, size={shape}).round({digits})"
     else:
         draw = f"rng.normal(size={shape}).round(2)"
+    if array.dtype.kind == "f" and np.isnan(array).any():
+        draw = f"np.where({_missing(axes)}, np.nan, {draw})"
     is_default = array.dtype in (np.float64, np.int64)
     return draw if is_default else f"{draw}.astype({str(array.dtype)!r})"
 

@@ -1,14 +1,15 @@
 """Noticing an unfair tie: one accepted answer, which chance, rounding or an order decides."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
+from typing import Any
 
 from grader.author_tools.solution import Solution
 from grader.author_tools.verify.findings import Check, Finding
-from grader.author_tools.verify.row_order import by_order_of_rows
 from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
 from grader.course.cases.intent import LEAVE_AN_ORDER, SET_AN_ORDER, missed_dtype, sorts_a_dict
+from grader.course.cases.reordering import changed_by_reordering
 from grader.pipeline.stages import Grader
 from grader.values.literal import literal
 from grader.values.precision import tables_in
@@ -20,8 +21,7 @@ def check_ties(grader: Grader) -> Iterator[Finding]:
     solution = Solution(grader.assignment)
     for scorer in grader.judge.case_scorers.values():
         exercise, cases = scorer.exercise, scorer.scored.cases
-        if finding := _sorted_dict(exercise, cases) or _set_dtype(exercise, cases):
-            yield finding
+        yield from filter(None, [_sorted_dict(exercise, cases), _set_dtype(exercise, cases)])
         if exercise.order_matters:
             continue
         used = solution.names_used_by([exercise.address.top])
@@ -30,7 +30,7 @@ def check_ties(grader: Grader) -> Iterator[Finding]:
             or _by_rounding(exercise, cases)
             or _accidental_order(exercise, cases, used)
             or _order_of_columns(exercise, cases, used)
-            or by_order_of_rows(exercise, cases, sorts=bool(used & SET_AN_ORDER))
+            or _by_order_of_rows(exercise, cases, used)
         ):
             yield finding
 
@@ -95,6 +95,23 @@ def _order_of_columns(exercise: Exercise, cases: list[Case], used: set[str]) -> 
                     f"One answer is {literal(case.reference_answer, most=200)}",
                 )
     return None
+
+
+def _by_order_of_rows(exercise: Exercise, cases: list[Case], used: set[str]) -> Finding | None:
+    if not (change := next(changed_by_reordering(cases, sorts=bool(used & SET_AN_ORDER)), None)):
+        return None
+    case = change.case
+
+    def shown(inputs: Iterable[Any], answer: Any) -> str:
+        arguments = ", ".join(literal(each, case.names(), most=200) for each in inputs)
+        return f"{exercise.name}({arguments}) gives {literal(answer, most=200)}"
+
+    return Finding(
+        Check.TIES,
+        f"{exercise.name} accepts one answer, but reordering the rows changes it. If that is a "
+        "tie,\naccept every answer with `expects`. If not, say order_matters=True.",
+        f"{shown(case.inputs(), case.reference_answer)}\n{shown(change.inputs, change.answer)}",
+    )
 
 
 def _sorted_dict(exercise: Exercise, cases: list[Case]) -> Finding | None:

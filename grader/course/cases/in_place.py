@@ -1,9 +1,9 @@
 """Functions that answer by changing their arguments, as `list.sort` does."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from grader.course.cases.case import Case
-from grader.values.calls import Argument
+from grader.values.calls import Argument, content_of
 
 
 class _Parameter(NamedTuple):
@@ -36,3 +36,26 @@ def answer_with_changed_arguments(cases: list[Case], scored: list[Case]) -> None
 def _parameter(case: Case, number: int, argument: Argument) -> _Parameter:
     call, (given_to, key) = case.calls[number], argument
     return _Parameter(call.method, call.target is None, given_to == number, key)
+
+
+def changes_more_than_it_answers(case: Case) -> bool:
+    """Say whether the reference, in a single call, changes an argument that it does not return."""
+    if case.is_script or case.answers_in_place:
+        return False
+    found: list[int] = []
+
+    def make(function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        data = [each for each in args if isinstance(each, list | dict | set) or _is_array(each)]
+        before = list(map(content_of, data))
+        result = function(*args, **kwargs)
+        returned = map(id, result if isinstance(result, tuple) else [result])
+        changed = {id(e) for e, old in zip(data, before, strict=True) if content_of(e) != old}
+        found.extend(changed.difference(returned))
+        return result
+
+    case.ask_the_reference(make)
+    return bool(found)
+
+
+def _is_array(value: object) -> bool:
+    return hasattr(value, "shape")

@@ -1,12 +1,15 @@
 """What a reference's source shows that it means, where the comparison alone cannot tell."""
 
 import ast
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
 from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
+from grader.course.cases.in_place import changes_more_than_it_answers
+from grader.course.cases.reordering import changed_by_reordering
 from grader.syntax import definition_of, words_in
 from grader.values.adapter import LabelledRows
 from grader.values.difference import Difference
@@ -25,6 +28,7 @@ SET_AN_ORDER = {
 }
 # These leave rows in an order of pandas' choosing, which another right solution need not have.
 LEAVE_AN_ORDER = {"crosstab", "groupby", "merge", "pivot", "pivot_table", "unique", "value_counts"}
+_PICK_A_BEST = {"argmax", "argmin", "argpartition", "idxmax", "idxmin", "most_common", "topk"}
 _LABELLED = LabelledRows, Mapping
 _SET_A_DTYPE = {"astype", "Categorical", "convert_dtypes", "to_numeric"}
 # Right code gives any of these for an array, whatever the reference's `astype` says.
@@ -52,9 +56,35 @@ def _sorts_as_it_returns(exercise: Exercise) -> bool:
 @lru_cache(maxsize=256)
 def leaves_the_order(exercise: Exercise) -> bool:
     """Say whether its rows come as pandas leaves them, and the author has not spoken of that."""
-    found = definition_of(exercise.reference)
-    words = words_in(found[0]) if found and not exercise.order_matters else set()
+    words = set() if exercise.order_matters else _words_of(exercise)
     return bool(words & LEAVE_AN_ORDER) and not words & SET_AN_ORDER
+
+
+@lru_cache(maxsize=256)
+def unsettled_ties(cases: tuple[Case, ...]) -> set[Case]:
+    """Return those in which the reference ranks equal values, where the author has not said how."""
+    exercise = cases[0].exercise
+    ranks = _words_of(exercise) & (SET_AN_ORDER | _PICK_A_BEST)
+    if not ranks or exercise.order_matters or says(exercise, "tie"):
+        return set()
+    return {each.case for each in changed_by_reordering([*cases], sorts=bool(ranks & SET_AN_ORDER))}
+
+
+@lru_cache(maxsize=256)
+def has_unchecked_changes(cases: tuple[Case, ...]) -> bool:
+    """Say whether students are told to work in place, while only the result is checked."""
+    return says(cases[0].exercise, "in.?place") and any(map(changes_more_than_it_answers, cases))
+
+
+def lacks_a_gradient(case: Case, answer: Any) -> bool:
+    """Say whether the answer is cut off from an input that the reference's result leads back to."""
+
+    def is_tracked(value: Any) -> bool:
+        parts = value if isinstance(value, list | tuple) else [value]
+        return any(getattr(each, "requires_grad", False) for each in parts)
+
+    wants_one = not case.is_script and is_tracked(case.reference_answer)
+    return wants_one and is_tracked(case.script.inputs) and not is_tracked(answer)
 
 
 def lacks_new_labels(case: Case, answer: Any) -> bool:
@@ -86,10 +116,14 @@ def _sets_dtypes(exercise: Exercise) -> bool:
     """Say whether it converts or speaks of dtypes, and the author has not said if they count."""
     if exercise.dtypes is not None or exercise.rule or exercise.pattern:
         return False
+    return says(exercise, "dtype") or bool(_words_of(exercise) & _SET_A_DTYPE)
+
+
+def _words_of(exercise: Exercise) -> set[str]:
     found = definition_of(exercise.reference)
-    return says(exercise, "dtype") or bool(found and words_in(found[0]) & _SET_A_DTYPE)
+    return words_in(found[0]) if found else set()
 
 
 def says(exercise: Exercise, word: str) -> bool:
-    """Say whether the docstring that students are given has this word."""
-    return word in (exercise.reference.__doc__ or "").lower()
+    """Say whether the docstring that students are given has a word that starts so."""
+    return bool(re.search(rf"\b{word}", exercise.reference.__doc__ or "", re.IGNORECASE))

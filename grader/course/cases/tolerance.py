@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _VOTES = 7
 _ROOT_MARGIN = 10
+_ROUNDED_UP = 3
 _FINE_RTOL = 1e-9
 _NEAR = 0.01  # An answer that is off by a larger share is not off for rounding.
 
@@ -37,10 +38,24 @@ def tolerance_of(case: Case) -> Tolerance:
     # Beside an ordinary value, a tiny one may be worked out from it, as `1 - p` is.
     if case.tiny_size is TinySize.MATTERS and _is_all_tiny(case):
         tolerance = replace(tolerance, atol=min(_tiny_atol(case) or 1, tolerance.atol))
+    if tolerance.of_largest and exercise.atol is None:
+        tolerance = replace(tolerance, ceiling=_ceiling(case, tolerance))
     if case.weights:  # A gradient that cancels out keeps the rounding error of the others.
         tolerance = on_one_scale(tolerance, case.reference_answer)
     tolerance = tolerance.overridden(exercise.rtol, exercise.atol)
     return replace(tolerance, any_row_order=exercise.any_row_order, dtypes=bool(exercise.dtypes))
+
+
+def _ceiling(case: Case, tolerance: Tolerance) -> float:
+    """Keep a huge entry, such as a mask's -1e9, from excusing the ordinary ones beside it."""
+    sizes = sizes_in(case.reference_answer)
+    borrowed = tolerance.absolute(case.largest_answer)
+    is_excused = tolerance.rtol * sizes < borrowed
+    if not _NEAR <= (ordinary := sizes[is_excused].max(initial=0)) < borrowed / _NEAR:
+        return 0.0
+    room = room_for_noise(case.reference_answer, _inputs(case), case.ask_the_reference)
+    noise = room[is_excused].max()  # With none at all, the inputs could not be nudged.
+    return noise and power_of_ten(max(noise, tolerance.of_largest * max(ordinary, 1)) * _ROUNDED_UP)
 
 
 def near_tolerance(case: Case) -> Tolerance | None:
@@ -80,6 +95,17 @@ def differs_only_near_zero(case: Case, answer: Any) -> bool:
     # Beside large inputs, a whole answer of probabilities would otherwise count as near 0.
     zero = min(root, _NEAR * max(largest_in(case.reference_answer), _NEAR))
     return case.compare(answer, case.expected, replace(case.tolerance, zero=zero)) is None
+
+
+def is_as_near_as_float32(case: Case, answer: Any) -> bool:
+    """Say whether it would pass in that type, where the author has stated no tolerance."""
+    exercise = case.exercise
+    if exercise.rule or exercise.rtol is not None or exercise.atol is not None:
+        return False
+    coarse = default_tolerance(FLOAT32, _inputs(case))
+    coarse = replace(coarse, any_row_order=exercise.any_row_order)
+    is_fine = _epsilon(case) < FLOAT32 and case.largest_answer > _NEAR
+    return is_fine and case.compare(answer, case.expected, coarse) is None
 
 
 def is_off_by_whole_units(case: Case, answer: Any) -> bool:

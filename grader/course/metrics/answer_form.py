@@ -14,10 +14,11 @@ from grader.values.plain import plain
 class Unusable(BaseException):
     """An answer has the wrong form. Not an `Exception`, so that no metric swallows it."""
 
-    def __init__(self, expected: str, got: str) -> None:
+    def __init__(self, expected: str, got: str, *, is_near: bool = False) -> None:
         super().__init__(expected, got)
         self.expected = expected
         self.got = got  # This tells of the answer, so it is as secret as the inputs.
+        self.is_near = is_near  # Only an axis of length one is wrong.
 
 
 class _UnusablePart:
@@ -53,7 +54,8 @@ def in_form(answer: Any, like: Any) -> Any:
         return answer
     given = _array(answer)
     if given is None or _words(given) != _words(expected):
-        raise Unusable(_words(expected), _words(answer))
+        is_near = given is not None and _words(given.squeeze()) == _words(expected.squeeze())
+        raise Unusable(_words(expected), _words(answer), is_near=is_near)
     if _has_nan(given) and not _has_nan(expected):
         raise Unusable(f"{_words(expected)}, with no NaN", "NaN")
     if isinstance(like, np.ndarray):
@@ -78,7 +80,8 @@ def _part(answer: Any, like: Any, place: str) -> Any:
     try:
         return in_form(answer, like)
     except Unusable as problem:
-        return _UnusablePart(Unusable(f"{problem.expected} {place}", problem.got))
+        problem.expected += f" {place}"
+        return _UnusablePart(problem)
 
 
 def _length(answer: Any) -> int | None:

@@ -33,6 +33,7 @@ class History:
         self._has_rebinding = False  # Whether any name has two binders.
         self._order: dict[Statement, int] = {}  # Of those that ran.
         self._actions: list[Statement] = []  # Those among them that do more than define a name.
+        self._changes: dict[Statement, list[str]] = {}  # The names that each of those changes.
         self._hindered: dict[Statement, Obstacle] = {}
 
     def note(self, note: Note) -> None:
@@ -152,10 +153,10 @@ class History:
         position = self._order.get(definition, len(self._order))
         found = []
         for action in (each for each in self._actions if self._order[each] > position):
-            for name in sorted(action.changes.difference(graded)):
-                earlier = [s for s in self.binders(name) if self._order.get(s, position) < position]
-                # A call such as `plt.plot()` is no change to the library.
-                if earlier and (name in action.binds or not all(map(Statement.is_import, earlier))):
+            if action not in self._changes:
+                self._changes[action] = sorted(self._effects(action, graded).difference(graded))
+            for name in self._changes[action]:
+                if any(self._order.get(each, position) < position for each in self.binders(name)):
                     found.append(Obstacle("name clash", name, action.place))
         used = self._reachable([definition], Statement.defines_code) if found else ()
         return [each for each in found if any(each.subject in s.reads for s in used)]
@@ -183,8 +184,10 @@ class History:
             [statement], lambda each: each.defines_code() and each.binds.isdisjoint(graded)
         )
         changed = set().union(*(each.changes for each in helpers))
-        libraries = {name for name in changed if all(map(Statement.is_import, self.binders(name)))}
-        return statement.binds | statement.shown_as | (changed - libraries)
+        # `plt.plot()` is no change to the library, but `torch.set_grad_enabled(False)` is.
+        if not any(name.startswith("set") for name in statement.attributes):
+            changed = {n for n in changed if not all(map(Statement.is_import, self.binders(n)))}
+        return statement.binds | statement.shown_as | changed
 
     def _reachable(
         self, start: list[Statement], follows: Callable[[Statement], bool] = lambda _: True

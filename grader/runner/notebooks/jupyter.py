@@ -19,6 +19,14 @@ _ONLY_SET_UP_JUPYTER = "matplotlib", "config", "load_ext", "reload_ext"
 _PYLAB = "import numpy as np, matplotlib.pyplot as plt\nfrom numpy import *"
 
 
+class _Captured(Inert):
+    """What `%%capture NAME` sets. The output was not kept, so reading it is flagged."""
+
+    def _attribute(self, name: str) -> Inert:
+        self()
+        return super()._attribute(name)
+
+
 class Shell(Inert):
     """What `get_ipython()` returns."""
 
@@ -33,6 +41,10 @@ class Shell(Inert):
         return []
 
     getoutput = system
+
+    @property
+    def capture(self) -> "_Captured":
+        return _Captured("%%capture")
 
     def run_line_magic(self, name: str, line: str, *ignored: object) -> object:
         caller = sys._getframe(1)

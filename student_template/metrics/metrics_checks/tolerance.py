@@ -22,6 +22,7 @@ class Tolerance:
     of_largest: float = 0.0
     input_error: float = 0.0
     at_most: float = 0.0
+    ceiling: float = 0.0  # On both, if the small numbers are known not to come from the large.
     dtypes: bool = False  # Whether those of arrays and columns count.
     zero: float = field(default=0.0, repr=False)  # Any two numbers below it count as equal.
 
@@ -50,7 +51,8 @@ class Tolerance:
         if not self.of_largest:
             return self.atol
         inherited = min(self.input_error, self.at_most * largest)
-        return max(self.atol, self.of_largest * largest, inherited)
+        borrowed = max(self.of_largest * largest, inherited)
+        return max(self.atol, min(borrowed, self.ceiling or borrowed))
 
 
 def _short(number: float) -> float:

@@ -64,6 +64,15 @@ def test_data_that_is_too_large_to_keep_is_named(read):
     assert work.notes == ["Left out (it is past the limit of 500 other files or 20 MB): big.csv."]
 
 
+@pytest.mark.parametrize("mention", ["glob('*.json')", "f'table_{n}.json'"])
+def test_data_that_the_code_names_by_its_ending_is_kept(read, mention):
+    sent = changed("tiny/maths.py", "2 * x", f"2 * x or {mention}")
+
+    work = read(sent | {"tiny/table_1.json": "2", "tiny/other.csv": "3"})
+
+    assert work.files.keys() - set(EDITED) == {"tiny/table_1.json"}
+
+
 def test_a_second_copy_with_other_answers_is_flagged(read):
     work = read(SOLVED | under("old", changed("tiny/maths.py", "2 * x", "x + x")))
 

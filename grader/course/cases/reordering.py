@@ -3,13 +3,12 @@
 import ast
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from grader.author_tools.verify.findings import Check, Finding
 from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
 from grader.course.cases.drawing import changed_case
@@ -17,7 +16,6 @@ from grader.errors import GraderError
 from grader.syntax import definition_of, last_name
 from grader.values.adapter import LabelledRows
 from grader.values.compare import compare
-from grader.values.literal import literal
 from grader.values.plain import comparable, is_sequence, plain
 from grader.values.precision import tables_in
 from grader.values.tolerance import Tolerance
@@ -25,21 +23,25 @@ from grader.values.tolerance import Tolerance
 _LARGEST_CASE = 100_000  # Bytes.
 
 
-def by_order_of_rows(exercise: Exercise, cases: list[Case], *, sorts: bool) -> Finding | None:
+class Reordered(NamedTuple):
+    """A case's inputs with their rows in another order, and the answer that they then get."""
+
+    case: Case
+    inputs: list[Any]
+    answer: Any
+
+
+def changed_by_reordering(cases: list[Case], *, sorts: bool) -> Iterator[Reordered]:
+    """Yield the cases of one exercise that accept one answer and hang on the order, smallest first.
+
+    Unless the reference `sorts`, a table's rows may just follow those of the inputs.
+    """
     calls = [case for case in cases if not case.is_script and case.size <= _LARGEST_CASE]
-    if _takes_an_index(exercise, calls):
-        return None
-    tables = list(_tables(calls))
-    single = sorted((c for c in calls if not c.has_other_answers()), key=lambda case: case.size)
-    changes = (each for case in single for rows in tables for each in _changes(case, rows, sorts))
-    if not (change := next(changes, None)):
-        return None
-    return Finding(
-        Check.TIES,
-        f"{exercise.name} accepts one answer, but reordering the rows changes it. If that is a "
-        "tie,\naccept every answer with `expects`. If not, say order_matters=True.",
-        change,
-    )
+    if calls and not _takes_an_index(calls[0].exercise, calls):
+        tables = list(_tables(calls))
+        for case in sorted(calls, key=lambda case: case.size):
+            for rows in () if case.has_other_answers() else tables:
+                yield from _changes(case, rows, sorts)
 
 
 def _takes_an_index(exercise: Exercise, cases: list[Case]) -> bool:
@@ -100,8 +102,7 @@ def _is_ascending(values: Any) -> bool:
     return bool(items) and all(type(i) in (int, float) for i in items) and items == sorted(items)
 
 
-def _changes(case: Case, positions: list[int], sorts: bool) -> Iterator[str]:
-    # Unless the reference sorts, a table's rows may just follow those of the inputs.
+def _changes(case: Case, positions: list[int], sorts: bool) -> Iterator[Reordered]:
     tolerance = replace(
         case.widest_tolerance, any_row_order=case.exercise.any_row_order or not sorts
     )
@@ -115,14 +116,8 @@ def _changes(case: Case, positions: list[int], sorts: bool) -> Iterator[str]:
             answer = changed_case(case, tuple(inputs)).reference_answer
         except GraderError:  # Then the inputs are not valid in that order.
             continue
-        before = case.reference_answer
-        if not _follows(answer, before, order, tolerance):
-            yield f"{_shown(case, case.inputs(), before)}\n{_shown(case, inputs, answer)}"
-
-
-def _shown(case: Case, inputs: Iterable[Any], answer: Any) -> str:
-    arguments = ", ".join(literal(each, case.names(), most=200) for each in inputs)
-    return f"{case.exercise.name}({arguments}) gives {literal(answer, most=200)}"
+        if not _follows(answer, case.reference_answer, order, tolerance):
+            yield Reordered(case, inputs, answer)
 
 
 def _reordered(rows: Any, order: list[int]) -> Any:
