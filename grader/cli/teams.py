@@ -25,14 +25,14 @@ def teams(action: str, assignment: str, out: Path) -> None:
 
     with Gradebook(out) as book:
         refresh(book, assignment)
-        if not book.outline(assignment).teams:
+        if not (column := book.outline(assignment).teams):
             raise GraderError(f'{assignment} has no "teams" in its assignment.yaml.')
         with book.database.transaction():
             before = {each.student: each.score for each in class_grades(book, assignment)}
             if action == "keep":
-                confirm_teams(book.database, assignment)
+                confirm_teams(book.database, assignment, book.teams(assignment))
             else:
-                follow_roster(book.database, assignment, book.roster())
+                follow_roster(book.database, assignment, book.roster(), column)
             book.touch(assignment)
         after = {each.student: each.score for each in publish(book, assignment)}
 

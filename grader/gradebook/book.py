@@ -54,8 +54,8 @@ class Gradebook:
             if self.database.run("SELECT root, roster FROM course") != [row]:
                 for name in self.assignments():
                     with suppress(DamagedRecord):  # Grading mends it.
-                        if column := self.outline(name).teams:
-                            keep_teams(self.database, name, self.teams(name), Teams(roster, column))
+                        if self.outline(name).teams:
+                            keep_teams(self.database, name, self.teams(name), roster)
                 self.database.run("DELETE FROM course")
                 self.database.run("INSERT INTO course VALUES (?, ?)", *row)
                 self.touch_all()
@@ -80,7 +80,8 @@ class Gradebook:
     def teams(self, assignment: str) -> Teams:
         """Return who shares work in an assignment, with the roster as it holds there."""
         column = self.outline(assignment).teams
-        return Teams(self.roster(), column, kept_teams(self.database, assignment) if column else ())
+        kept = kept_teams(self.database, assignment) if column else None
+        return Teams(self.roster(), column, kept)
 
     def save_outline(self, outline: Outline) -> None:
         with self.database.transaction():
@@ -89,7 +90,7 @@ class Gradebook:
                     stored = self.outline(outline.name)
                     self._carry_over(stored, outline)
                     if stored.teams != outline.teams:  # Staff have chosen other teams for it.
-                        follow_roster(self.database, outline.name, self.roster())
+                        follow_roster(self.database, outline.name, self.roster(), outline.teams)
                     for version in stored, outline:
                         self.edits(outline.name).end_outdated_rubric_values(version)
             self.database.run(

@@ -6,48 +6,59 @@ An edit of the roster may correct a mistake, or set up the next assignment. Only
 from grader.gradebook.blobs import decoded, encode
 from grader.gradebook.database import Database
 from grader.records.grade import Enrolled
-from grader.records.teams import KeptTeam, Teams, team_key
+from grader.records.teams import KeptTeams, Member, Teams
 
 
-def kept_teams(database: Database, assignment: str) -> list[KeptTeam]:
-    sql = "SELECT enrolled, team, is_confirmed FROM kept_teams WHERE assignment = ? ORDER BY rowid"
-    kept = []
-    for stored, team, is_confirmed in database.run(sql, assignment):
-        if (row := decoded(stored, Enrolled)) is None:
+def kept_teams(database: Database, assignment: str) -> KeptTeams | None:
+    sql = "SELECT is_confirmed FROM kept_rosters WHERE assignment = ?"
+    if (is_confirmed := database.value(sql, assignment)) is None:
+        return None
+    sql = "SELECT member FROM kept_teams WHERE assignment = ? ORDER BY rowid"
+    members = []
+    for (stored,) in database.run(sql, assignment):
+        if (member := decoded(stored, Member)) is None:
             raise database.damaged(f"the teams of {assignment}")
-        kept.append(KeptTeam(row, team, bool(is_confirmed)))
-    return kept
+        members.append(member)
+    return KeptTeams(members, bool(is_confirmed))
 
 
-def keep_teams(database: Database, assignment: str, before: Teams, after: Teams) -> None:
-    """Before the roster changes, keep the team of all who have work, share it or would share it."""
-    rows = database.run("SELECT DISTINCT student FROM attempts WHERE assignment = ?", assignment)
-    senders = {student.casefold() for (student,) in rows}
-
-    def teams_of(student: str) -> set[str]:
-        return {team_key(name) for each in (before, after) if (name := each.name(student))}
-
-    with_work = {team for student in senders for team in teams_of(student)}
-    known = {each for row in before.roster for each in row.ids}
-    newcomers = [row for row in after.roster if known.isdisjoint(row.ids)]
-    for row in [*before.roster, *newcomers]:
-        if with_work & teams_of(row.student) or not senders.isdisjoint(row.ids):
-            team = before.name(row.student) if row.ids[0] in known else None
-            database.run(
-                "INSERT INTO kept_teams (assignment, student, team, enrolled) VALUES (?, ?, ?, ?)"
-                " ON CONFLICT DO UPDATE SET enrolled = excluded.enrolled",
-                *(assignment, row.student, team or "", encode(row)),
-            )
+def keep_teams(database: Database, assignment: str, before: Teams, roster: list[Enrolled]) -> None:
+    """Keep all the teams from `before` a change of the roster, if the assignment has any work."""
+    is_confirmed = bool(before.kept and before.kept.is_confirmed)
+    senders = database.run("SELECT DISTINCT student FROM attempts WHERE assignment = ?", assignment)
+    if not (senders or before.kept):
+        return
+    members = Teams(roster, before.column, KeptTeams(before.everyone())).everyone()
+    after, listed = Teams(roster, before.column, KeptTeams(members)), _ids(roster)
+    with_work = {after.name(student) for (student,) in senders}
+    # One who has left is kept only for the sake of their team's work.
+    members = [
+        e for e in members if e.row.ids[0] in listed or after.name(e.row.student) in with_work
+    ]
+    _store(database, assignment, KeptTeams(members, is_confirmed))
 
 
-def confirm_teams(database: Database, assignment: str) -> None:
-    database.run("UPDATE kept_teams SET is_confirmed = 1 WHERE assignment = ?", assignment)
+def confirm_teams(database: Database, assignment: str, teams: Teams) -> None:
+    _store(database, assignment, KeptTeams(teams.everyone(), is_confirmed=True))
 
 
-def follow_roster(database: Database, assignment: str, roster: list[Enrolled]) -> None:
+def follow_roster(
+    database: Database, assignment: str, roster: list[Enrolled], column: bool | str
+) -> None:
     """Give all who are on the roster its teams. Those who have left still share their work."""
-    listed = {each for row in roster for each in row.ids}
-    for row, _, _ in kept_teams(database, assignment):
-        if not listed.isdisjoint(row.ids):
-            sql = "DELETE FROM kept_teams WHERE assignment = ? AND student = ?"
-            database.run(sql, assignment, row.student)
+    if kept := kept_teams(database, assignment):
+        listed = _ids(roster)
+        left = [each for each in kept.members if listed.isdisjoint(each.row.ids)]
+        _store(database, assignment, KeptTeams([*Teams(roster, column).everyone(), *left]))
+
+
+def _ids(roster: list[Enrolled]) -> set[str]:
+    return {each for row in roster for each in row.ids}
+
+
+def _store(database: Database, assignment: str, kept: KeptTeams) -> None:
+    database.run("INSERT OR REPLACE INTO kept_rosters VALUES (?, ?)", assignment, kept.is_confirmed)
+    database.run("DELETE FROM kept_teams WHERE assignment = ?", assignment)
+    for each in kept.members:
+        row = assignment, each.row.student, encode(each)
+        database.run("INSERT INTO kept_teams VALUES (?, ?, ?)", *row)

@@ -30,12 +30,18 @@ def team_key(name: str) -> str:
     return " ".join(map(without_zeros, re.findall(r"\d+|[^\d ]+", text)))
 
 
-class KeptTeam(NamedTuple):
-    """A student's team as it was when the assignment's work came."""
+class Member(NamedTuple):
+    """A student who has a team."""
 
     row: Enrolled
-    team: str
-    is_confirmed: bool
+    names: list[str]  # All that the team has had, newest first. Work may come under any.
+
+
+class KeptTeams(NamedTuple):
+    """The teams as they were when an assignment's work came. All other students are alone."""
+
+    members: list[Member]
+    is_confirmed: bool = False  # Staff have said that they stay.
 
 
 class Teams:
@@ -45,25 +51,29 @@ class Teams:
     """
 
     def __init__(
-        self, roster: Sequence[Enrolled], column: bool | str, kept: Sequence[KeptTeam] = ()
+        self, roster: Sequence[Enrolled], column: bool | str, kept: KeptTeams | None = None
     ) -> None:
         headings = [heading_key(column)] if isinstance(column, str) else _USUAL_HEADINGS
-        self._listed, self._column, self._kept = roster, column, kept if column else ()
-        self.roster, kept_names = _with_kept(roster, self._kept)
+        self._listed, self.column, self.kept = roster, column, kept
+        self.roster, self._kept_names = _with_kept(roster, kept.members if kept else ())
         self.has_column = False
         self._members: defaultdict[str, list[Enrolled]] = defaultdict(list)
         self._keys: dict[str, str] = {}  # By each id of each student. Empty for one who is alone.
         self._names: dict[str, str] = {}
+        self._named: dict[str, str] = {}  # Each team's key, by the key of each of its names.
         for row in self.roster if column else ():
-            names = [row.teams[each] for each in headings if each in row.teams]
-            self.has_column |= bool(names)
-            name = kept_names.get(row.student, names[0] if names else "")
+            cells = [row.teams[each] for each in headings if each in row.teams]
+            self.has_column |= bool(cells)
+            name, *former = (self._kept_names.get(row.student) if kept else cells[:1]) or [""]
             key = team_key(name)
             is_alone = _ALONE.fullmatch(key) or is_placeholder(key)
             self._keys |= dict.fromkeys(row.ids, "" if is_alone else key)
             if not is_alone:
                 self._members[key].append(row)
                 self._names.setdefault(key, name)
+                self._named[key] = key
+                for each in former:
+                    self._named.setdefault(team_key(each), key)
 
     def members(self, who: str) -> list[Enrolled]:
         """Return the team of this student, or the team of this name, in the roster's order."""
@@ -72,45 +82,59 @@ class Teams:
     def name(self, who: str) -> str | None:
         return self._names.get(self._key(who))
 
+    def everyone(self) -> list[Member]:
+        """Return all who have a team. One that the roster has only renamed gains that name."""
+        today = {
+            member.student: self._today.name(row.student)
+            for row in self._listed
+            if self._is_as_listed(row.student)
+            for member in self.members(row.student) or [row]
+        }
+        found = []
+        for row in self.roster:
+            names = today.get(row.student), *self._kept_names.get(row.student, ())
+            found.append(Member(row, list(dict.fromkeys(filter(None, names)))))
+        return [each for each in found if each.names]
+
     @cached_property
     def in_doubt(self) -> list[str]:
-        """The students to whom the roster gives other teammates than those that were kept."""
-        unsettled = {i for each in self._kept if not each.is_confirmed for i in each.row.ids}
-        if not unsettled:
+        """The students to whom the roster gives another team than the one that was kept."""
+        if not self.kept or self.kept.is_confirmed:
             return []
-        today, listed = Teams(self._listed, self._column), {row.student for row in self._listed}
+        return [row.student for row in self._listed if not self._is_as_listed(row.student)]
 
-        def others(teams: Teams, student: str) -> set[str]:
-            return {row.student for row in teams.members(student)} & listed - {student}
+    @cached_property
+    def _today(self) -> "Teams":
+        return Teams(self._listed, self.column)
 
-        return [
-            row.student
-            for row in self._listed
-            if others(self, row.student) != others(today, row.student)
-            and not unsettled.isdisjoint(row.ids)
-        ]
+    def _is_as_listed(self, student: str) -> bool:
+        """Say whether the roster gives the same teammates, under no name of another team's."""
+        today, key = self._today, self._key(student)
+        ours, theirs = ({row.student for row in each.members(student)} for each in (self, today))
+        listed = {each for each in ours if each.casefold() in today._keys}
+        is_own_name = self._named.get(today._key(student), key) == key
+        return is_own_name and listed | {student} == theirs | {student}
 
     def _key(self, who: str) -> str:
         if not self._members:
             return ""
         key = self._keys.get(who.casefold())
-        return team_key(who) if key is None else key
+        return self._named.get(team_key(who), "") if key is None else key
 
 
 def _with_kept(
-    roster: Sequence[Enrolled], kept: Sequence[KeptTeam]
-) -> tuple[list[Enrolled], dict[str, str]]:
+    roster: Sequence[Enrolled], kept: Sequence[Member]
+) -> tuple[list[Enrolled], dict[str, list[str]]]:
     """Return the roster with the rows and ids that teams have lost, and the kept teams' names."""
     rows = {row.student: row for row in roster}
-    names: dict[str, str] = {}
+    names: dict[str, list[str]] = {}
     owners = {each: row.student for row in roster for each in row.ids} if kept else {}
-    for row, team, _ in kept:
+    for row, team in kept:
         student = next((owners[each] for each in row.ids if each in owners), row.student)
         names.setdefault(student, team)
-        if team:
-            now = rows.setdefault(student, replace(row, other_ids=()))
-            owners[student.casefold()] = student
-            lost = [each for each in (row.student, *row.other_ids) if each.casefold() not in owners]
-            rows[student] = replace(now, other_ids=(*now.other_ids, *lost))
-            owners |= dict.fromkeys(map(str.casefold, lost), student)
+        now = rows.setdefault(student, replace(row, other_ids=()))
+        owners[student.casefold()] = student
+        lost = [each for each in (row.student, *row.other_ids) if each.casefold() not in owners]
+        rows[student] = replace(now, other_ids=(*now.other_ids, *lost))
+        owners |= dict.fromkeys(map(str.casefold, lost), student)
     return list(rows.values()), names

@@ -25,6 +25,10 @@ def enrol(book, teams):
     book.save_course(book.out, rows)
 
 
+def settle(book, action):
+    return CliRunner().invoke(teams_command, [action, "-a", "hw", "--out", str(book.out)])
+
+
 def scores(book):
     grades = class_grades(book, "hw")
     assert grades == [grade_of(book, each.student) for each in grades]
@@ -64,17 +68,57 @@ def test_changed_teams_wait_for_staff_to_say_which_count(graded, action, moved):
     assert scores(graded) == SCORES | {"new": None}
     assert flagged(graded) == ["ada@x.edu", "bob", "cy", "dee"]
 
-    done = CliRunner().invoke(teams_command, [action, "-a", "hw", "--out", str(graded.out)])
+    done = settle(graded, action)
 
     assert (scores(graded), flagged(graded)) == (SCORES | {"new": None} | moved, [])
     assert ("bob: 6 -> 3" in done.output) == bool(moved)
 
 
-def test_a_new_name_for_a_team_and_a_change_to_one_without_work_need_no_review(graded):
-    enrol(graded, FIRST | {"ada": "Hawks", "bob": "Hawks", "eve": "Elks", "fay": "Elks"})
-    hand_in(graded, "fay")
+def test_late_work_goes_to_the_kept_team_whatever_the_roster_says_later(graded):
+    enrol(graded, FIRST | {"fay": "Bats"})
+    settle(graded, "update")
+    enrol(graded, FIRST | {"eve": "Elks", "fay": "Bats", "gus": "Elks"})
+    hand_in(graded, "eve")
+    assert flagged(graded) == ["eve", "fay"]
 
-    assert (scores(graded), flagged(graded)) == (SCORES | {"eve": 6, "fay": 6}, [])
+    settle(graded, "keep")
+    enrol(graded, FIRST | {"fay": "Owls", "gus": "Owls", "hal": "Cats"})
+
+    assert scores(graded) == SCORES | {"eve": 6, "fay": 6, "gus": None, "hal": None}
+    assert graded.teams("hw").in_doubt == []
+
+
+def test_teams_can_be_kept_before_the_roster_changes(graded):
+    settle(graded, "keep")
+    enrol(graded, FIRST | {"bob": "Cats"})
+
+    assert (scores(graded), flagged(graded)) == (SCORES, [])
+
+
+def test_a_renamed_team_has_the_work_under_each_of_its_names(graded):
+    hand_in(graded, "Elks")
+
+    for name in "Elks", "Moose":
+        enrol(graded, FIRST | {"ada": "Hawks", "bob": "Hawks", "eve": name})
+        assert (scores(graded), flagged(graded)) == (SCORES | {"eve": 6}, [])
+
+
+def test_teams_that_trade_names_keep_their_work_and_are_flagged(graded):
+    hand_in(graded, "Bats")
+
+    enrol(graded, FIRST | {"cy": "Bats", "dee": "Bats", "eve": "Cats"})
+
+    assert (scores(graded), flagged(graded)) == (SCORES | {"eve": 6}, ["cy", "dee", "eve"])
+
+
+@pytest.mark.parametrize("student", ["bob", "eve"])
+def test_a_forgotten_student_is_gone_once_the_roster_drops_them(graded, student):
+    forget(graded, stored_ids(graded, student))
+    enrol(graded, FIRST)
+
+    enrol(graded, {each: team for each, team in FIRST.items() if each != student})
+
+    assert (student in known_students(graded), flagged(graded)) == (False, [])
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,13 @@
--- The team that a student had in an assignment, where the roster changed after its work came.
+-- An assignment whose teams no longer follow the roster, which changed after its work came.
+CREATE TABLE kept_rosters (
+    assignment TEXT PRIMARY KEY REFERENCES assignments,
+    is_confirmed INTEGER NOT NULL  -- Staff have said that its teams stay.
+);
+
+-- Each student who has a team in such an assignment. All others work alone there.
 CREATE TABLE kept_teams (
     assignment TEXT NOT NULL REFERENCES assignments,
     student TEXT NOT NULL,
-    team TEXT NOT NULL,  -- Empty for one who was alone.
-    is_confirmed INTEGER NOT NULL DEFAULT 0,  -- Staff have said that it stays.
-    enrolled BLOB NOT NULL,  -- Their row of the roster, which may have gone since.
+    member BLOB NOT NULL,  -- The team's names, and their row of the roster, which may have gone.
     PRIMARY KEY (assignment, student)
 );
