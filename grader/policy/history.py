@@ -34,15 +34,15 @@ def without_withdrawn(attempts: list[Attempt]) -> list[Attempt]:
     if len(exported) < 2:
         return attempts
 
-    def recency(pair: tuple[Attempt, datetime]) -> tuple[datetime, float]:
+    def recency(pair: tuple[Attempt, datetime]) -> tuple[float, float]:
         # A new submission is active at once, so of two that are level, the earlier was chosen last.
         attempt, sent = pair
-        seen = attempt.sender.active_at
-        return (seen, -sent.timestamp()) if seen else (_NEVER, attempt.id)
+        return (attempt.sender.active_at or sent).timestamp(), -sent.timestamp()
 
     active, time = max(exported, key=recency)
     withdrawn = [each for each, sent in exported if sent.timestamp() > time.timestamp()]
-    is_unsure = any(each.sender.active_at == active.sender.active_at for each in withdrawn)
+    rivals = withdrawn + [each for each, sent in exported if each.id > active.id and sent != time]
+    is_unsure = any(each.sender.active_at == active.sender.active_at for each in rivals)
     standing = [each for each in attempts if each not in withdrawn]
     return [each.flagged(WHICH_IS_ACTIVE) for each in standing] if is_unsure else standing
 

@@ -40,11 +40,19 @@ def test_a_sid_that_is_shared_or_says_nothing_gives_way_to_the_email(tmp_path, s
     [
         ([(5, 1), (1, 5, 6)], 1, False),
         ([(1,), (5, 1), (1, 5), (1,)], 1, True),
-        ([(5,), (1,)], 1, True),
+        ([(5,), (1,)], 5, True),
         ([(1,), (5, 1), (1,)], 5, False),
         ([(5, 1), (1,)], 5, False),
+        ([(2, 1), (5,)], 5, False),
     ],
-    ids=["a newer export", "as new", "no history", "an old one again", "an old one last"],
+    ids=[
+        "a newer export",
+        "as new",
+        "no history",
+        "an old one again",
+        "an old one last",
+        "sent since",
+    ],
 )
 def test_the_submission_that_is_active_in_gradescope_counts(
     book, tmp_path, exports, day, is_flagged
