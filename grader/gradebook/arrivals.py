@@ -7,11 +7,13 @@ from msgspec.structs import replace
 from grader.gradebook.attempts import Attempt
 from grader.gradebook.blobs import decoded, encode, work_id
 from grader.gradebook.database import Database
-from grader.gradebook.rereading import adopt_additions, adopt_new_reading
+from grader.gradebook.rereading import TeamsOf, adopt_additions, adopt_new_reading
 from grader.records.submission import INTAKE_VERSION, Sender, Submission
 
 
-def take_in(database: Database, submission: Submission, content: bytes, *, is_alone: bool) -> bool:
+def take_in(
+    database: Database, submission: Submission, content: bytes, teams: TeamsOf, *, is_alone: bool
+) -> bool:
     """Keep a submission, whose work is encoded as `content`. Say whether that changed anything."""
     run, sender, work = database.run, submission.sender, work_id(content)
     changes_before = database.value("SELECT total_changes()")
@@ -22,7 +24,7 @@ def take_in(database: Database, submission: Submission, content: bytes, *, is_al
         " WHERE (unreadable, flags, content) IS NOT (?2, ?3, ?4)",
         *(work, submission.work.unreadable, encode(submission.work.flags), content),
     )
-    adopt_new_reading(database, submission, work)
+    adopt_new_reading(database, submission, work, teams)
     new = Attempt(0, sender, submission.origin, work)
     earlier = _earlier(database, submission)
     candidates = _may_repeat(new, earlier, is_alone)
@@ -30,7 +32,7 @@ def take_in(database: Database, submission: Submission, content: bytes, *, is_al
     if not (old or is_alone or (earlier and earlier[-1].is_same_delivery(new))):
         # A note that was left in an old download must not undo the attempts that followed it.
         same = [each for each in candidates if each.is_same_delivery(new)]
-        old = adopt_additions(database, submission, work, same[0]) if same else None
+        old = adopt_additions(database, submission, work, same[0], teams) if same else None
     if old:
         older, newer = (
             sorted((old, new), key=lambda each: each.upload) if new.upload else (old, new)

@@ -15,7 +15,7 @@ from grader.gradebook.blobs import decoded, encode, work_id
 from grader.gradebook.database import DamagedRecord, Database, placeholders
 from grader.gradebook.edits import EditLog
 from grader.gradebook.kept_teams import follow_roster, keep_teams, kept_teams
-from grader.records.grade import Enrolled, ids_of
+from grader.records.grade import Enrolled
 from grader.records.outline import Outline
 from grader.records.result import Outcome, Result
 from grader.records.submission import Sender, Submission, Work
@@ -137,9 +137,10 @@ class Gradebook:
         `is_alone` says that the instructor named this one submission, and not a class.
         """
         batch = [(each, encode(each.work)) for each in submissions]
+        teams = cache(self.teams)
         with self.database.transaction():
             for submission, content in batch:
-                if take_in(self.database, submission, content, is_alone=is_alone):
+                if take_in(self.database, submission, content, teams, is_alone=is_alone):
                     self.touch(submission.assignment)
         return [work_id(content) for _, content in batch]
 
@@ -270,11 +271,9 @@ class Gradebook:
 
     def _ids_of(self, student: str, assignment: str) -> list[str]:
         """Return the ids that a student's attempts came under. Only an index is read."""
-        teams = self.teams(assignment)
-        theirs = ids_of(student, teams.roster)
         sql = "SELECT DISTINCT student FROM attempts WHERE assignment = ?"
-        team, sent = teams.name(student), (each for (each,) in self.database.run(sql, assignment))
-        return [e for e in sent if e.casefold() in theirs or (team and teams.name(e) == team)]
+        sent = (each for (each,) in self.database.run(sql, assignment))
+        return self.teams(assignment).sharing(student, sent)
 
     def _freshness_test(self, assignment: str) -> Callable[[bytes | None], bool]:
         """Return a test of whether stored fingerprints are today's. Most results share theirs."""

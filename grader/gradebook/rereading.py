@@ -1,15 +1,21 @@
 """Recognising files that were once made into another work, so that they stay one attempt."""
 
+from collections.abc import Callable
+
 from grader.gradebook.attempts import Attempt
 from grader.gradebook.blobs import decoded
 from grader.gradebook.database import Database
-from grader.records.grade import Enrolled, ids_of
 from grader.records.submission import INTAKE_VERSION, Sender, Submission, Work
+from grader.records.teams import Teams
+
+TeamsOf = Callable[[str], Teams]  # By assignment. Few arrivals need them.
 
 _NOT_ASCII = bytes(range(128, 256))
 
 
-def adopt_new_reading(database: Database, submission: Submission, work: str) -> None:
+def adopt_new_reading(
+    database: Database, submission: Submission, work: str, teams: TeamsOf
+) -> None:
     """Give `work` to the attempts that an older intake, or course, made of the same files."""
     time = submission.sender.submitted_at
     rows = database.run(
@@ -34,20 +40,18 @@ def adopt_new_reading(database: Database, submission: Submission, work: str) -> 
 
     # With the LMS's time it is the same upload, even if another of its files is graded now.
     for number, old, keeps_edits in same_files or same_time[:1]:
-        if keeps_edits and old != work:
-            _move_edits(database, submission, old, work)
-        _replace_work(database, submission.assignment, number, old, work)
+        _replace_work(database, submission, number, old, work, teams, keeps_edits=keeps_edits)
 
 
 def adopt_additions(
-    database: Database, submission: Submission, work: str, attempt: Attempt
+    database: Database, submission: Submission, work: str, attempt: Attempt, teams: TeamsOf
 ) -> Attempt | None:
     """Give `work` to the attempt and return it, if all that is new is files other than code."""
     old = decoded(database.value("SELECT content FROM works WHERE id = ?", attempt.work), Work)
     new = submission.work
     if not (old and _typed(old) == _typed(new) and old.files.items() <= new.files.items()):
         return None
-    _replace_work(database, submission.assignment, attempt.id, attempt.work, work)
+    _replace_work(database, submission, attempt.id, attempt.work, work, teams, keeps_edits=True)
     return attempt
 
 
@@ -56,11 +60,22 @@ def _typed(work: Work) -> list[str]:
     return [*work.code(), *(cell.source for cell in work.placed_cells().values())]
 
 
-def _replace_work(database: Database, assignment: str, attempt: int, old: str, new: str) -> None:
+def _replace_work(
+    database: Database,
+    submission: Submission,
+    attempt: int,
+    old: str,
+    new: str,
+    teams: TeamsOf,
+    *,
+    keeps_edits: bool,
+) -> None:
     sql = "UPDATE attempts SET work = ?, intake_version = ? WHERE id = ?"
     database.run(sql, new, INTAKE_VERSION, attempt)
     if old != new:
-        _copy_result(database, assignment, old, new)
+        if keeps_edits:
+            _move_edits(database, submission, attempt, old, new, teams)
+        _copy_result(database, submission.assignment, old, new)
         if not database.run("SELECT 1 FROM attempts WHERE work = ?", old):
             database.run("DELETE FROM works WHERE id = ?", old)
 
@@ -94,19 +109,27 @@ def _copy_result(database: Database, assignment: str, old: str, new: str) -> Non
     )
 
 
-def _move_edits(database: Database, submission: Submission, old: str, new: str) -> None:
+def _move_edits(
+    database: Database, submission: Submission, attempt: int, old: str, new: str, teams: TeamsOf
+) -> None:
     """Make the overrides, marks and comments on the old work refer to the new one."""
-    roster = decoded(database.value("SELECT roster FROM course"), list[Enrolled]) or []
-    ids = ids_of(submission.sender.student, roster)
+    assignment, student = submission.assignment, submission.sender.student
     rows = database.run(
         "SELECT id, student, target, decision FROM edits WHERE assignment = ?1"
         " AND (instr(target, ?2) OR instr(decision, CAST(?2 AS BLOB))) ORDER BY id",
-        *(submission.assignment, old),
+        *(assignment, old),
     )
+    if not rows:
+        return
+    sql = "SELECT student FROM attempts WHERE assignment = ? AND work = ? AND id > ?"
+    later = [each for (each,) in database.run(sql, assignment, old, attempt)]
+    team = teams(assignment)
+    # If they sent the same work again, their edits stay with that attempt.
+    ids = [] if team.sharing(student, later) else team.sharing(student, {row[1] for row in rows})
     for number, whose, target, decision in rows:
         # All ids of works have one length, so the msgpack around them stays valid.
         changed = target.replace(old, new), decision.replace(old.encode(), new.encode()), number
-        if whose.casefold() in ids:
+        if whose in ids:
             database.run("UPDATE edits SET target = ?, decision = ? WHERE id = ?", *changed)
         elif not whose:  # A group's mark is copied, since classmates may still have the old work.
             database.run(

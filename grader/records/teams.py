@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.records.grade import Enrolled
+from grader.records.grade import Enrolled, ids_of
 from grader.records.names import is_placeholder
 from grader.tables import heading_key, plain_id, without_zeros
 
@@ -81,6 +81,11 @@ class Teams:
 
     def name(self, who: str) -> str | None:
         return self._names.get(self._key(who))
+
+    def sharing(self, student: str, ids: Iterable[str]) -> list[str]:
+        """Return those of the ids that stand for this student, a teammate or their team."""
+        own, team = ids_of(student, self.roster), self._key(student)
+        return [e for e in ids if e.casefold() in own or (team and self._key(e) == team)]
 
     def everyone(self) -> list[Member]:
         """Return all who have a team. One that the roster has only renamed gains that name."""

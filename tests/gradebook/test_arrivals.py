@@ -8,8 +8,17 @@ from msgspec.structs import replace
 from grader.gradebook.edits import Override, Subject
 from grader.policy.people import ANSWERS_NOTHING
 from grader.records.grade import Enrolled
+from grader.records.lateness import Lateness
 from grader.records.result import Outcome
-from tests.gradebook.invented import decide, grade_of, hand_in, result, set_lateness, submission
+from tests.gradebook.invented import (
+    OUTLINE,
+    decide,
+    grade_of,
+    hand_in,
+    result,
+    set_lateness,
+    submission,
+)
 
 
 def from_canvas(code, attachment, download):
@@ -98,3 +107,22 @@ def test_an_older_download_from_canvas_displaces_nothing_when_it_is_graded_last(
         book.add([from_canvas(code, number, f"{number}/download.zip")])
 
     assert counted_code(book, "41") == "good"
+
+
+@pytest.mark.parametrize(
+    ("marked", "counts"), [("ada", "first"), ("bob", "first"), ("ada", "latest")]
+)
+def test_a_note_in_an_old_download_leaves_the_tas_edits_standing(book, marked, counts):
+    book.save_course(book.out, [Enrolled(each, teams={"team": "Owls"}) for each in ("ada", "bob")])
+    book.save_outline(replace(OUTLINE, teams=True, lateness=Lateness(counts=counts)))
+    [work] = book.add([submission("ada", "good", origin="1/ada")])
+    book.add([submission("ada", "other", origin="2/ada")])
+    if counts == "latest":
+        book.add([submission("ada", "good", origin="3/ada")], is_alone=True)
+    book.save_results("hw", [(work, result())])
+    decide(book, Subject("override", marked), Override(8, 10, "Ill", work))
+
+    book.add([submission("ada", "good", origin="1/ada", files={"note.txt": b"We talked."})])
+
+    grade = grade_of(book, "ada")
+    assert (grade.score, grade.needs_review) == (8, False)
