@@ -8,6 +8,7 @@ from grader.errors import GraderError, did_you_mean
 from grader.gradebook.attempts import Attempt, Brief
 from grader.gradebook.blobs import decoded
 from grader.gradebook.book import Gradebook
+from grader.records.outline import Outline
 from grader.records.submission import Submission
 
 
@@ -42,6 +43,24 @@ def rename(book: Gradebook, old: str, new: str, *, merge: bool = False) -> None:
             book.add([Submission(new, each.sender, each.origin, work, sent_files[each.id])])
         # Saved over the old name's results, as by a regrade, so that groups keep their marks.
         book.save_results(new, [(work, result) for work, result in results.items() if result])
+
+
+def swap(book: Gradebook, one: str, other: str) -> None:
+    aside = f"{one}/aside"  # No folder has such a name.
+    with book.database.transaction():
+        for old, new in (other, aside), (one, other), (aside, one):
+            rename(book, old, new)
+
+
+def has_stayed(book: Gradebook, old: Outline, new: Outline) -> bool:
+    """Say whether the work under `old`'s name was graded on today's `old`, and not on `new`."""
+    # The results tell, since any command may have stored today's outline.
+    sql = "SELECT DISTINCT fingerprints FROM results WHERE assignment = ?"
+    stored = [decoded(each, dict[str, str]) or {} for (each,) in book.database.run(sql, old.name)]
+    if any(old.fingerprints().items() <= each.items() for each in stored):
+        return True
+    asked = set(chain(*stored)) or set(book.outline(old.name).fingerprints())
+    return len(asked & old.fingerprints().keys()) > len(asked & new.fingerprints().keys())
 
 
 def remove(book: Gradebook, assignment: str) -> None:

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from grader.gradebook.book import Gradebook
 from tests.intake.builders import write
 
 EXERCISES = '''
@@ -53,6 +54,35 @@ def test_renumbered_assignments_keep_their_own_work(course, run):
     assert [run(f"rename {names}").returncode for names in ("hw2 hw3", "hw1 hw2")] == [0, 0]
     run("grade s/hw1/ada.py -a hw2 --jobs 1")
     assert run("totals").stdout.splitlines()[1].startswith("ada,,10,,")  # hw3 awaits its regrade.
+
+
+@pytest.mark.parametrize(("function", "edit"), [("h", "# Edited.\nx = 1\n"), ("f", "")])
+def test_work_is_not_moved_from_an_assignment_that_is_still_there(course, run, function, edit):
+    write(course, assignment("hw3", function))
+    with (course / "reference/hw1.py").open("a") as reference:
+        reference.write(edit)
+
+    assert "still has the exercises" in run("rename hw1 hw3").stderr
+
+
+def test_work_follows_its_exercises_from_a_name_that_is_used_anew(course, run):
+    write(course, assignment("hw1", "h") | assignment("hw3", "f"))
+    run("totals")
+
+    assert run("rename hw1 hw3").returncode == 0
+
+
+def test_two_assignments_can_trade_names(course, run):
+    write(course, assignment("hw1", "g") | assignment("hw2", "f"))
+
+    assert "add --swap" in run("rename hw1 hw2 --merge").stderr
+    assert run("rename hw1 hw2 --swap").returncode == 0
+    (course / "s/hw1").rename(course / "s/was_hw1")
+    run("grade s/was_hw1 -a hw2 --jobs 1")
+    run("grade s/hw2 -a hw1 --jobs 1")
+    assert run("totals").stdout.splitlines()[1].startswith("ada,,0,10,10,20")
+    with Gradebook(course / "results") as book:
+        assert [len(book.attempts(name)["ada"]) for name in book.assignments()] == [1, 1]
 
 
 def test_a_deleted_assignment_counts_until_it_is_removed(course, run):
