@@ -225,6 +225,21 @@ def test_cases_follow_a_switch_outside_the_course(make_course, tmp_path, monkeyp
     assert recalled(root) == {}
 
 
+@pytest.mark.parametrize("named", ["term", "term/out"])
+def test_results_in_a_folder_that_the_course_names_are_no_data(make_course, tmp_path, named):
+    (out := tmp_path / "term/out").joinpath("toy").mkdir(parents=True)
+    (out / "gradebook.db").touch()
+    root = course_with(make_course, f"FOLDER = {str(tmp_path / named)!r}")
+    (out / "data.h5").touch()
+    fresh = drawn(root, keep=True)
+
+    for file in "gradebook.db", "gradebook.db-wal", "toy/grades.csv":
+        (out / file).write_text("new")
+    assert recalled(root) == fresh
+    (out / "data.h5").write_text("new")
+    assert recalled(root) == {}
+
+
 def test_a_docstring_counts_as_code_in_a_course_that_reads_docstrings(make_course):
     root = course_with(make_course, 'def given(): "1"\nmean.example([int(given.__doc__)])')
     before = fingerprints(load_assignment(find_course(root), "toy"))

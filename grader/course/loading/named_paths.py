@@ -18,6 +18,7 @@ _QUOTED = re.compile(r"""["']([\w./~][\w./~ =-]{0,250})(?=["'{%*])""")
 _VARIABLE = re.compile(r"""(?:environ(?:\.get)?|getenv)[\[(]\s*["'](\w+)["']""")
 _LONGEST_PATH = 250
 _MOST_FILES = 10_000  # In one folder.
+_GRADEBOOK = "gradebook.db"
 
 
 def named_outside(root: Path, folder: Path, home: Home) -> Iterator[str]:
@@ -39,8 +40,20 @@ def named_outside(root: Path, folder: Path, home: Home) -> Iterator[str]:
     shared = *root.parents, Path.home(), Path(tempfile.gettempdir())
     for path in named | set(filter(Path.is_file, beside)):
         if not path.is_relative_to(root) and path not in shared:
-            yield str(path)
-            yield from map(str, islice(path.rglob("*"), _MOST_FILES)) if os.path.isdir(path) else ()  # noqa: PTH112
+            yield from islice(_without_results(str(path), root), _MOST_FILES)
+
+
+def _without_results(path: str, root: Path) -> Iterator[str]:
+    """Yield the path and all that is in it, apart from what each run of the grader rewrites."""
+    if not os.path.isdir(path):  # noqa: PTH112
+        yield path
+    for folder, folders, files in os.walk(path):
+        if _GRADEBOOK in files:
+            folders[:] = [each for each in folders if not (root / "assignments" / each).is_dir()]
+            files[:] = [each for each in files if not each.startswith(_GRADEBOOK)]
+        else:
+            yield folder
+        yield from _joined([Path(folder)], files)
 
 
 def _may_be_path(text: str) -> bool:
