@@ -13,9 +13,10 @@ from grader.gradebook.book import Gradebook
 from grader.intake.collect import Collection
 from grader.pipeline.dispatch import Job, dispatch
 from grader.pipeline.workers import Workers
-from grader.policy.course_copy import check_teams, remember_course
+from grader.policy.course_copy import remember_course
 from grader.policy.former_scores import drop_scores, keep_scores
 from grader.policy.grades import GradeCalculator
+from grader.policy.outline_checks import check_outline
 from grader.policy.people import by_id
 from grader.records.grade import Grade
 from grader.records.outline import Outline
@@ -93,7 +94,7 @@ def _take_in(
         runs = {each.name: ClassRun(each, keep_scores(book, each.name)) for each in outlines}
         remember_course(book, course)
         for outline in outlines:
-            check_teams(book, course, outline)
+            check_outline(book, course, outline)
     for outline in outlines:
         book.save_outline(outline)
         book.requeue_damaged(outline.name)

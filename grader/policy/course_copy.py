@@ -13,12 +13,13 @@ from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
 from grader.gradebook.database import DamagedRecord
 from grader.policy.former_scores import adopt
+from grader.policy.outline_checks import check_outline
 from grader.policy.roster import read_roster
-from grader.records.lateness import Lateness
 from grader.records.outline import Outline
-from grader.records.teams import Teams
 from grader.sentences import first_few
 from grader.yamlfile import read_yaml
+
+check_teams = check_outline  # As pipeline/reading.py imports it.
 
 
 def open_afresh(out: Path, assignment: str | None = None) -> Gradebook:
@@ -77,52 +78,12 @@ def refresh(book: Gradebook, assignment: str | None = None) -> None:
         remember_course(book, course)
         for name in book.assignments():
             if assignment in (None, name) and name in course.assignment_names():
-                check_teams(book, course, outline := outline_of(load_assignment(course, name)))
+                check_outline(book, course, outline := outline_of(load_assignment(course, name)))
                 adopt(book, outline)
     elif root := book.course_root():
         _warn(
             f"The course is no longer in {root}, so its last stored points, deadlines and roster "
             "apply. If you moved it, run this from inside it."
-        )
-
-
-def check_teams(book: Gradebook, course: Course, outline: Outline) -> None:
-    """Refuse today's outline if storing it would make some grade a guess."""
-    path = course.folder(outline.name) / "assignment.yaml"
-    _refuse_anothers_name(book, outline)
-    _check_extensions(path, outline.lateness or Lateness())
-    if outline.teams and not Teams(book.roster(), outline.teams).has_column:
-        heading = "team" if outline.teams is True else outline.teams
-        raise GraderError(
-            f'{path}: "teams" needs a roster in '
-            f'config.yaml with a column headed "{heading}". Its heading must say "team" or "group".'
-        )
-
-
-def _check_extensions(path: Path, rules: Lateness) -> None:
-    # Not in `Lateness` itself, since a gradebook may have stored such a section.
-    first_of: dict[str, str] = {}
-    for student, extension in rules.extensions.items():
-        first = first_of.setdefault(student.casefold(), student)
-        if rules.extensions[first] != extension:
-            raise GraderError(
-                f'{path}: "{first}" and "{student}" are one student, with two extensions. Keep one.'
-            )
-
-
-def _refuse_anothers_name(book: Gradebook, outline: Outline) -> None:
-    """After a renumbering, the work under this name is that of the assignment which had it."""
-    name, stored = outline.name, {}
-    for each in book.assignments():
-        with suppress(DamagedRecord):
-            stored[each] = book.outline(each).fingerprints().keys()
-    asked = outline.fingerprints().keys()
-    if not (asked and stored.get(name) and asked.isdisjoint(stored[name]) and book.attempts(name)):
-        return
-    if former := next((each for each, items in stored.items() if items == asked), None):
-        raise GraderError(
-            f'"{name}" now has the exercises of "{former}", but the work under its name is for '
-            f"others. Run `grader rename {name} ITS_NEW_NAME` or `grader remove {name}` first."
         )
 
 
