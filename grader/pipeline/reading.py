@@ -18,8 +18,9 @@ from grader.gradebook.book import Gradebook
 from grader.gradebook.offers import offers, save_offer
 from grader.gradebook.queue import JobQueue
 from grader.pipeline.workers import names_asked_for, start_worker
-from grader.policy.course_copy import check_teams, remember_course
+from grader.policy.course_copy import remember_course
 from grader.policy.former_scores import adopt
+from grader.policy.outline_checks import check_outline
 
 _PATIENCE_SECONDS = 120
 
@@ -89,7 +90,7 @@ def _read_assignment(course: Course, name: str, book: Gradebook, reading: Course
             return
     assignment = load_assignment(course, name)
     outline = outline_of(assignment)
-    check_teams(book, course, outline)
+    check_outline(book, course, outline)
     offer = replace(
         assignment.settings.offer(),
         names=names_asked_for(assignment),

@@ -19,8 +19,6 @@ from grader.records.outline import Outline
 from grader.sentences import first_few
 from grader.yamlfile import read_yaml
 
-check_teams = check_outline  # As pipeline/reading.py imports it.
-
 
 def open_afresh(out: Path, assignment: str | None = None) -> Gradebook:
     """Open the gradebook with today's points, deadlines and roster: for one assignment, or all."""

@@ -189,7 +189,7 @@ def test_a_blackboard_attempt_with_only_other_exercises_adds_to_the_one_before(d
 
     _, last = download({stem(3) + "hw1.py": MEAN, stem(5) + "part2.py": second})
 
-    assert "other work in hw1.py" in last.work.flags[0]
+    assert "other work in hw1.py" in last.work.flags[-1]
 
 
 def test_each_member_of_a_gradescope_group_gets_the_work(download):
