@@ -43,7 +43,7 @@ def sorts_a_dict(cases: list[Case]) -> bool:
     has_order = (
         isinstance(e.reference_answer, dict) and len(e.reference_answer) > 1 for e in cases
     )
-    return any(has_order) and _sorts_as_it_returns(exercise)
+    return _sorts_as_it_returns(exercise) and any(has_order)
 
 
 @lru_cache(maxsize=256)
