@@ -73,6 +73,13 @@ def last_name(node: ast.AST | None) -> str:
     return str(getattr(node, "attr", None) or getattr(node, "id", ""))
 
 
+def owner_of(node: ast.AST) -> ast.AST:
+    """Return the `table` of `table["age"].values`."""
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return node
+
+
 def names_in(*nodes: ast.AST) -> set[str]:
     return set(names_in_order(*nodes))
 

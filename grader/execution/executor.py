@@ -104,6 +104,16 @@ class Executor:
         in_use = self._modules_in_use(work) if changed else ()
         return [name for name in changed if name in in_use]
 
+    def replaced(self, work: Work) -> list[str]:
+        """Return the provided data in whose place the student's copy, with other lines, is read."""
+
+        def differs(provided: Path, sent: bytes) -> bool:
+            is_far_larger = provided.stat().st_size > 2 * len(sent)
+            return is_far_larger or provided.read_bytes().splitlines() != sent.splitlines()
+
+        read = self._files(work) if self._provided.keys() & work.files.keys() else {}
+        return [n for n, file in self._provided.items() if n in read and differs(file, read[n])]
+
     def _modules_in_use(self, work: Work) -> set[str]:
         """Return those that the student's own modules, or the course's exercises, may import."""
         files = {name: code for name, code in self._files(work).items() if name.endswith(".py")}

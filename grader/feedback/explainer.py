@@ -31,14 +31,14 @@ from grader.feedback.evidence.counterexample import PoolSearch, ending
 from grader.feedback.evidence.evidence import Evidence
 from grader.feedback.evidence.shrinking import shrunk
 from grader.feedback.evidence.study import Study
-from grader.feedback.failed_call import failed_call, illustrated_call
+from grader.feedback.failed_call import failed_call, illustrated_call, without_the_answer
 from grader.feedback.messages import summary
 from grader.feedback.metric_explainer import rehearsed
 from grader.judge.case_set import CaseSet
 from grader.judge.judge import Judge
 from grader.judge.scorers import Score
 from grader.judge.trial import Reply, Trial
-from grader.records.result import Outcome, StaffOnly
+from grader.records.result import FailedCall, Outcome, StaffOnly
 
 T = TypeVar("T")
 
@@ -90,7 +90,7 @@ class Explainer:
             message=summary(trial, example, shows_both=_helper_has_a_part(evidence, example)),
             mistake=told[0].name if told else None,
             hint=" ".join(each.hint for each in told) or None,
-            counterexample=illustrated_call(example) if example else None,
+            counterexample=illustrated_call(example) if example else _only_call(search, trial),
             # Different slips can fail under one condition, so that alone makes no group.
             behaviour=behaviour(trial, outcome.credit, cause),
             staff=_for_staff(trial),
@@ -118,6 +118,15 @@ def _example(evidence: Evidence, causes: list[Cause]) -> Reply | None:
     if example and not evidence.is_helped:
         example = _safely(partial(shrunk, evidence, example, shows_them)) or example
     return example and search.as_pasted(example)
+
+
+def _only_call(search: PoolSearch, trial: Trial) -> FailedCall | None:
+    """A call with no arguments holds no secret, though its answer is the solution."""
+    case = trial.wrong[0].case
+    if case.is_script or case.script.inputs or trial.was_stopped:
+        return None
+    [reply] = search.own([case], unhurried=True)
+    return None if reply.is_right else without_the_answer(reply)
 
 
 def _helper_has_a_part(evidence: Evidence, example: Reply | None) -> bool:

@@ -13,7 +13,8 @@ from grader.judge.trial import Reply
 from grader.records.result import FailedCall, Picture, Pointer
 from grader.runner.failure import EndlessLoop, Failure, StuckAt, sendable
 from grader.sentences import code_names
-from grader.values.plain import plain
+from grader.values.difference import describe
+from grader.values.plain import comparable, plain
 from grader.values.pytorch.weights import by_name_alone
 from grader.values.shown import LONGEST_SHOWN, shown
 
@@ -39,6 +40,16 @@ def failed_call(reply: Reply) -> FailedCall:
 def illustrated_call(reply: Reply) -> FailedCall:
     """Add the exercise's picture of a wrong answer, if it has one."""
     return replace(failed_call(reply), picture=None if reply.failure else reply.once(_picture))
+
+
+def without_the_answer(reply: Reply) -> FailedCall:
+    """Say of the right answer at most what kind of value it is."""
+    call, difference = replace(failed_call(reply), expected=""), reply.difference
+    if not difference:
+        return call
+    is_other_kind = difference.kind == "type" and not difference.path
+    wanted = describe(comparable(reply.case.reference_answer))
+    return replace(call, difference=f"{wanted} was expected" * is_other_kind)
 
 
 def stopped_call(call: str, expected: str, failure: Failure) -> FailedCall:

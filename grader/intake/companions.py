@@ -64,7 +64,8 @@ class Companions:
             rivals = [p for p, each in self._others.items() if each.name == file.name]
             rivals = [each for each in rivals if each != file.path]
             if rivals and file not in meant and folder_of(file.path) != self._home:
-                yield f"{shown(file.path)} was used as {path}, but there is also {listed(rivals)}."
+                named = f" as {path}" * (file.path != path)
+                yield f"{shown(file.path)} was used{named}, but there is also {listed(rivals)}."
 
     def _gather(self, wrapper: str) -> None:
         choice, home, others = self._choice, self._home, self._others

@@ -68,10 +68,13 @@ class CaseScorer:
     def _run_as_written(
         self, runners: Runners, definition: Definition, substitutes: Substitutes
     ) -> Score | None:
-        """Return a pass that it earns before later cells reuse or change what it needs."""
+        """Return a pass that it earns before other code reuses or changes what it needs."""
         clashes = [each for each in definition.obstacles if each.kind == "name clash"]
         clashes += definition.later_changes
-        if not clashes or not runners.work.is_notebook:
+        if not runners.work.is_notebook:  # An importer gets it as it ends, but for experiments.
+            by_answers = {each.subject for each in clashes if not each.place}
+            clashes = [each for each in clashes if each.subject in by_answers]
+        if not clashes:
             return None
         as_written = runners.without([clash.place for clash in clashes])
         score = self._run(as_written, definition, substitutes)

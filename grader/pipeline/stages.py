@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from grader.feedback.stage import Feedback
 
 _FULL_OUTPUT_BYTES = 2**23
+_OVERRULED = "Provided files run as the course has them. The copies sent differ"
+_REPLACED = "The copies sent of provided data differ, and were read in its place"
 
 
 class Grader:
@@ -170,7 +172,8 @@ class Grader:
     def _grade(self, work: Work, *, credit_only: bool = False) -> Result:
         with self.assignment.reads.noting(), self.executor.runners(work) as runners:
             judgement = self.judge.judge(runners)
-            result = _noting_overruled(self._result(judgement), self.executor.overruled(work))
+            result = _noting(self._result(judgement), _OVERRULED, self.executor.overruled(work))
+            result = _noting(result, _REPLACED, self.executor.replaced(work))
             # Students see whether feedback is to come, so no guessable answer may decide it.
             is_wrong = any(each.trial and each.trial.wrong for each in judgement.scores)
             if credit_only and (is_wrong or judgement.breaches):
@@ -210,10 +213,10 @@ class Grader:
         )
 
 
-def _noting_overruled(result: Result, files: list[str]) -> Result:
+def _noting(result: Result, what: str, files: list[str]) -> Result:
     if not files:
         return result
-    note = f"Provided files run as the course has them. The copies sent differ: {listed(files)}."
+    note = f"{what}: {listed(files)}."
     may_have_cost = any(each.status in ("failed", "error", "timeout") for each in result.outcomes)
     flags = [*result.flags, *[note] * may_have_cost]
     return replace(result, notes=[*result.notes, note], flags=flags)

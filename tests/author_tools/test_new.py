@@ -230,3 +230,39 @@ def test_missing_values_in_an_example_are_drawn_too(make_course):
     [exercise] = load_assignment(find_course(course), "gaps").exercises
 
     assert any(case.reference_answer for case in scored_cases(exercise, 1))
+
+
+@pytest.fixture(scope="module")
+def drafted(make_course):
+    solution = """
+        import numpy as np, pandas as pd
+        df = pd.DataFrame({"age": [1, None, 5], "spare": 9})
+        df.fillna(0, inplace=True)
+        del df["spare"]
+        df.head()
+        def mean(): return df.values.mean()
+        def sigmoid(z): return 1 / (1 + np.exp(-z))
+        sigmoid(0), sigmoid(np.array([-1.5, 2.0]))
+        def shrunk(w, rate):
+            '''w: array of shape (D,)
+            rate: scalar.
+            Returns:
+                an array of shape (D,)'''
+            return w * rate
+    """
+    course = make_course({"mine/hw.py": solution})
+    new_assignment(find_course(course), "hw", course / "mine/hw.py")
+    exercises = load_assignment(find_course(course), "hw").exercises
+    return {each.name: scored_cases(each, 1)[0] for each in exercises}
+
+
+def test_changes_in_place_reach_the_reference_of_an_answer_with_no_arguments(drafted):
+    assert drafted["mean"].reference_answer == 2
+
+
+def test_a_call_on_an_array_counts_before_one_on_a_number(drafted):
+    assert drafted["sigmoid"].script.inputs[0].ndim == 1
+
+
+def test_the_last_parameter_does_not_take_the_shape_of_the_result(drafted):
+    assert isinstance(drafted["shrunk"].script.inputs[1], float)

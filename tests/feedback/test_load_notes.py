@@ -52,3 +52,11 @@ def test_what_fails_only_after_a_failed_import_is_one_note(grade_toy):
     first, rest = graded.result.notes
     assert "No module named 'no_such'" in first
     assert rest.startswith("Skipped 3 more statements")
+
+
+def test_a_check_that_fails_on_a_function_is_not_said_to_be_needed_for_it(grade_toy):
+    check = "def check(f): assert f([1]) == 1\ncheck(total)"
+
+    [note] = grade_toy(RIGHT.replace("sum(values)", "0") + check).result.notes
+
+    assert "Mend it first" not in note

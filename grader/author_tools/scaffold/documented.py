@@ -16,6 +16,7 @@ _SHAPE = re.compile(r"(?i:shape|size|^\W*)\W{0,3}[(\[]([\w ,.*]+)[)\]]")
 _WHOLE = re.compile(r"(?i)\b(labels?|indices|integers?|int|time ?step)\b")
 _REAL = re.compile(r"(?i)\b(float|scalar)\b")
 _NO_NUMBER = re.compile(r"(?i)\b(str(ing)?|dict(ionary)?|list|(nd)?array|tensor)\b")
+_SECTION = re.compile(r"(?i)\n\W*(?:returns?|yields?|raises|outputs?|examples?)\b")
 _CLASSES = 3  # No axis is shorter, so that a label can index any.
 
 
@@ -41,11 +42,13 @@ def _described(function: ast.FunctionDef, lengths: dict[str, int]) -> dict[str, 
     names = [each.arg for each in function.args.args]
     if not names:
         return {}
-    # An entry runs up to the next parameter's, or to an empty line.
+    # An entry runs up to the next parameter's, an empty line, or a heading such as `Returns:`.
     heading = rf"(?m)^[ \t]*(?:[-*] |:param |@param )?({'|'.join(names)})\b ?(?=[:(]|--)"
     _, *parts = re.split(heading, ast.get_docstring(function) or "")
     entries = reversed(list(zip(parts[::2], parts[1::2], strict=True)))
-    values = {name: _value(first_paragraph(text), lengths) for name, text in entries}
+    values = {
+        name: _value(first_paragraph(_SECTION.split(text)[0]), lengths) for name, text in entries
+    }
     return {name: values[name] for name in names if values.get(name) is not None}
 
 

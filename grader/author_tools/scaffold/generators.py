@@ -131,6 +131,8 @@ def _slots(reference: Any, method: str | None, observed: Observed, grows: bool) 
         getattr(reference, method or "__init__") if isinstance(reference, type) else reference
     )
     calls = observed.get(getattr(function, "__qualname__", ""), [])
+    # `sigmoid(0)` is tried first, but the call on an array shows what it is for.
+    calls = sorted(calls, key=lambda call: all(rows_of(each) is None for each in call.values()))
     lengths = (rows_of(value) for call in calls[:1] for value in call.values())
     # In `cost(theta, X, y)`, the rows are what most arguments have.
     commonest = Counter(filter(None, lengths)).most_common(1)
@@ -209,7 +211,8 @@ def _problem(reference: Callable[..., Any], body: list[str], seed: int) -> str |
         return "it returns NaN or infinity on the inputs that were drawn"
     if is_random:
         return "it is random, so it needs a rule"
-    if not any(cases[0].difference(case.expected) for case in cases):
+    takes_inputs = cases[0].is_script or cases[0].script.inputs
+    if takes_inputs and not any(cases[0].difference(case.expected) for case in cases):
         return "it gives one answer to all the inputs that were drawn"
     return None
 

@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import doctest
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,9 +20,13 @@ from grader.syntax import (
     free_names,
     is_import,
     names_in,
+    owner_of,
 )
 
-_ALTERING = {"add", "append", "extend", "fit", "insert", "pop", "remove", "sort", "update"}
+_ALTERING = re.compile(
+    r"add|append|clear|discard|extend|fill|fit|insert|load_state_dict|pop|remove|reverse|setdefault"
+    r"|sort|update|\w+[a-z]_"  # PyTorch's end in an underscore.
+)
 
 
 @dataclass(frozen=True)
@@ -187,10 +192,16 @@ def changed_by(node: ast.AST) -> set[str]:
             return set()
         case ast.Name(ctx=ast.Store()):
             return {node.id}
-        case ast.Subscript(value=owner, ctx=ast.Store()) | ast.Attribute(owner, ctx=ast.Store()):
+        case ast.Subscript(owner, ctx=use) | ast.Attribute(owner, ctx=use) if (
+            type(use) is not ast.Load
+        ):
             return names_in(owner)
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner), method))) if method in _ALTERING:
-            return {owner}
+        case ast.Expr(ast.Call(ast.Attribute(_, "shuffle" | "fill_diagonal"), [altered, *_])):
+            return names_in(altered)
+        case ast.Expr(ast.Call(ast.Attribute(owner, method), _, keywords)) if _ALTERING.fullmatch(
+            method
+        ) or any(each.arg == "inplace" for each in keywords):
+            return {base.id} if isinstance(base := owner_of(owner), ast.Name) else set()
         case ast.comprehension():
             return set()
     return {name for child in ast.iter_child_nodes(node) for name in changed_by(child)}

@@ -44,10 +44,10 @@ class PoolSearch:
         self._runners.close()
         return CaseSet(cases).put_to(self._session(), self._seconds)
 
-    def own(self, cases: list[Case]) -> list[Reply]:
+    def own(self, cases: list[Case], *, unhurried: bool = False) -> list[Reply]:
         """Run a few cases on the student's code with no substitute. The replies may be shown."""
-        trial = CaseSet(cases).put_to(self._runners.unscored(), self._seconds_for_a_case)
-        return trial.replies
+        seconds = self._seconds if unhurried else self._seconds_for_a_case
+        return CaseSet(cases).put_to(self._runners.unscored(), seconds).replies
 
     def to_show(self, failing: list[Reply]) -> Reply | None:
         """Return the counterexample, which comes from the student's code with no substitute.

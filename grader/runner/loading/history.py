@@ -1,5 +1,6 @@
 """What each top-level statement did to the names, and so why a name is missing or in doubt."""
 
+import ast
 import builtins
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -149,15 +150,22 @@ class History:
                     yield Obstacle("name clash", name, each.place)
 
     def later_changes(self, definition: Statement, graded: Collection[str]) -> list[Obstacle]:
-        """Return each place after a function where code changes a global that it already had."""
+        """Return each place after a function where code changes a global that it already had.
+
+        One with no place is another exercise, which changes it when it is graded.
+        """
         position = self._order.get(definition, len(self._order))
+        later = [each for each in self._actions if self._order[each] > position]
+        answers = (each for name in sorted(graded) for each in self.binders(name)[-1:])
+        others = [each for each in answers if each.defines_code() and each is not definition]
         found = []
-        for action in (each for each in self._actions if self._order[each] > position):
-            if action not in self._changes:
-                self._changes[action] = sorted(self._effects(action, graded).difference(graded))
-            for name in self._changes[action]:
+        for statement in later + others if self._actions else ():
+            if statement not in self._changes:
+                self._changes[statement] = sorted(self._effects(statement, ()).difference(graded))
+            place = "" if statement in others else statement.place
+            for name in self._changes[statement]:
                 if any(self._order.get(each, position) < position for each in self.binders(name)):
-                    found.append(Obstacle("name clash", name, action.place))
+                    found.append(Obstacle("name clash", name, place))
         used = self._reachable([definition], Statement.defines_code) if found else ()
         return [each for each in found if any(each.subject in s.reads for s in used)]
 
@@ -187,6 +195,8 @@ class History:
         # `plt.plot()` is no change to the library, but `torch.set_grad_enabled(False)` is.
         if not any(name.startswith("set") for name in statement.attributes):
             changed = {n for n in changed if not all(map(Statement.is_import, self.binders(n)))}
+        if isinstance(statement.node, ast.Expr):  # Nor does `check(cost)` change the function.
+            changed = {n for n in changed if not all(map(Statement.is_function, self.binders(n)))}
         return statement.binds | statement.shown_as | changed
 
     def _reachable(

@@ -10,6 +10,7 @@ from types import CodeType
 
 from grader.blanks import is_blank
 from grader.splitting import with_failing_methods
+from grader.syntax import owner_of
 
 ANY_NAME = "*"  # Stands for the names that `import *`, `%run` or the like binds.
 
@@ -73,10 +74,10 @@ class Statement:
                 case ast.Name(ctx=ast.Store() | ast.Del()):
                     changed.add(node)
                 case ast.Attribute(ctx=use) | ast.Subscript(ctx=use) if type(use) is not ast.Load:
-                    changed.add(_owner(node))
+                    changed.add(owner_of(node))
                 # A call whose result is dropped is made for its effect.
                 case ast.Expr(ast.Call(ast.Attribute() as method)):
-                    changed.add(_owner(method))
+                    changed.add(owner_of(method))
                 case ast.Expr(ast.Call(ast.Name(name), arguments)) if name != "print":
                     changed.update(arguments)
         return {node.id for node in self._global_names if node in changed}
@@ -120,6 +121,9 @@ class Statement:
                 if name == (alias.asname or bound):
                     return f"{module}.{bound}" if module else bound
         return None
+
+    def is_function(self) -> bool:
+        return isinstance(self.node, ast.FunctionDef)
 
     def is_definition(self) -> bool:
         return isinstance(self.node, _SCOPES) or self.is_import()
@@ -191,12 +195,6 @@ class Statement:
 def _has_call(node: ast.expr) -> bool:
     is_plain = isinstance(node, ast.Constant | ast.Name)
     return not is_plain and any(isinstance(part, ast.Call) for part in ast.walk(node))
-
-
-def _owner(node: ast.AST) -> ast.AST:
-    while isinstance(node, ast.Attribute | ast.Subscript):
-        node = node.value
-    return node
 
 
 def _local_names(scope: ast.AST) -> set[str]:

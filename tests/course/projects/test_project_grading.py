@@ -234,7 +234,7 @@ def test_the_answer_of_a_function_without_arguments_is_not_shown(grade, box):
     result = grade("hw", BOX.replace("731", "5"), box)
 
     assert lost(result) == ["best_side"]
-    assert result["best_side"].counterexample is None
+    assert "731" not in repr(result["best_side"].counterexample)
     with Grader(load_assignment(find_course(box), "hw")) as grader:
         assert list(check_constants(grader)) == []
 

@@ -24,7 +24,7 @@ def printed(grade, course):
     def printed(code, files=None):
         work = work_from_source("toy.py", f"{toy.RIGHT}\nimport os, sqlite3, numpy as np\n{code}")
         graded = grade("toy", replace(work, files=files or {}), course)
-        assert (toy.lost(graded), graded.result.notes) == ([], [])
+        assert (toy.lost(graded), len(graded.result.notes)) == ([], bool(files))
         return graded.result.load_output.strip()
 
     return printed
