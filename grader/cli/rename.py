@@ -60,6 +60,7 @@ def _rename_assignment(old: str, new: str, out: Path, *, merge: bool, swap: bool
         with book.database.transaction():
             if swap:
                 moving.swap(book, old, new)
+                refresh(book, old)
             else:
                 moving.rename(book, old, new, merge=merge)
             refresh(book, new)

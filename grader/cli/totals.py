@@ -24,7 +24,7 @@ def totals(to: Path | None, out: Path) -> None:
     from grader.reports.course_sheet import course_csv
     from grader.reports.terminal import printable
 
-    if to and to.is_file() and to.stat().st_size and b",not_final" not in _first_line(to):
+    if to and to.is_file() and to.stat().st_size and b"not_final" not in _first_line(to):
         raise GraderError(f"{to} exists, and is not a file of totals. Give another name.")
     with open_afresh(out) as book:
         names, course = book.assignments(), stored_course(book)

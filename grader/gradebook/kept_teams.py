@@ -49,7 +49,7 @@ def follow_roster(
     if kept := kept_teams(database, assignment):
         listed = _ids(roster)
         left = [each for each in kept.members if listed.isdisjoint(each.row.ids)]
-        _store(database, assignment, KeptTeams([*Teams(roster, column).everyone(), *left]))
+        _store(database, assignment, KeptTeams([*Teams(roster, column, kept).as_listed(), *left]))
 
 
 def _ids(roster: list[Enrolled]) -> set[str]:

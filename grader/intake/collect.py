@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import pairwise
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from msgspec import structs
@@ -142,19 +142,18 @@ def _refuse_shared_ids(attempts: Sequence[_PlacedEntry]) -> None:
 
 
 def _link_uploads(attempts: Sequence[_PlacedEntry], course: Assignments) -> None:
-    """An upload adds to the one before it if the LMS works that way, or if it redoes none of it."""
-    for before, attempt in pairwise(attempts):
-        if (before.assignment, before.student) != (attempt.assignment, attempt.student):
-            continue
-        if attempt.entry.adds_to_earlier or _is_a_supplement(attempt, before, course):
+    """An upload adds to those before it if the LMS works that way, or if it redoes none of them."""
+    for _, of_one in groupby(attempts, lambda each: (each.assignment, each.student)):
+        so_far: set[str] = set()
+        for before, attempt in pairwise(of_one):
+            if not attempt.entry.adds_to_earlier:
+                so_far = set(course.defined(before.entry, before.assignment)).union(
+                    so_far if before.adds_to else ()
+                )
+                now = course.defined(attempt.entry, attempt.assignment)
+                if now and not (so_far and so_far.isdisjoint(now)):
+                    continue
             attempt.adds_to = before.entry
-
-
-def _is_a_supplement(attempt: _PlacedEntry, before: _PlacedEntry, course: Assignments) -> bool:
-    if not (now := course.defined(attempt.entry, attempt.assignment)):
-        return True
-    then = course.defined(before.entry, before.assignment)
-    return bool(then) and now.keys().isdisjoint(then)
 
 
 def _notice_of_a_mix(entries: Sequence[Entry], taken_as: Sequence[str]) -> list[str]:

@@ -18,10 +18,10 @@ from pathlib import Path
 from grader.errors import GraderError
 from grader.intake.assignments import Assignments
 from grader.intake.entries import Entry, split_download
-from grader.intake.files import SentFile
 from grader.intake.level import Level
 from grader.intake.limits import Budget, Unreadable, UnsafeSubmission
 from grader.intake.listing import list_path, list_zip, printable
+from grader.intake.lone_file import deliveries_with
 from grader.intake.names import folded, is_numbered, listed, mentions, shown, stem_of
 from grader.intake.recogniser import Recogniser, Unplaced
 from grader.records.submission import Sender
@@ -63,7 +63,7 @@ class Survey:
         *above, name = _names_down_to(path)
         around = self._course.called(above[-1])
         level = Level((name,), "", listing, around, False, self._course, self._recognisers)
-        from_download = _deliveries_with(path, level, ignore) if path.is_file() else []
+        from_download = deliveries_with(path, level, ignore) if path.is_file() else []
         if path.is_file() and listing[0].suffix != ".zip":
             self._add_file(level, above, from_download)
             return self._layout
@@ -199,24 +199,6 @@ def _deliveries_in(level: Level, parent: str) -> list[Entry]:
         if entry.adds_to_earlier or (entry.folder and not level.course.called(entry.folder)):
             return []
     return [replace(entry, origin=entry.folder) for entry in entries]
-
-
-def _deliveries_with(file: Path, level: Level, ignore: Sequence[Path]) -> list[Entry]:
-    """Return all that its student sent, if an LMS named this lone file or its folder."""
-    folder, source = file.absolute().parent, level.listing[0].source
-
-    def among(listing: list[SentFile], prefix: str = "") -> list[Entry]:
-        moved = [each.moved(prefix + each.path) for each in listing]
-        download = split_download("", moved, level.recognisers)
-        entries = [each for each in download.placed if each.sender.lms] if download else []
-        owners = {e.name for e in entries if any(each.source == source for each in e.files)}
-        # Such a folder is only part of an attempt.
-        return [e for e in entries if e.name in owners and not (prefix and e.adds_to_earlier)]
-
-    if among(level.listing):
-        return among([list_path(each)[0] for each in sorted(folder.iterdir()) if each.is_file()])
-    prefix = f"{printable(folder.name)}/"
-    return among(level.listing, prefix) and among(list_path(folder, ignore), prefix)
 
 
 def _is_title(name: str, course: Assignments) -> bool:

@@ -74,7 +74,7 @@ FLOAT32_FLAG = (
 )
 IN_PLACE_FLAG = (
     "The docstring asks for a change in place, but only the result is checked. To settle this for "
-    "the class, draw a Script that checks the argument too."
+    "the class, check the argument in a Script too, or have the reference work on a copy."
 )
 GRADIENT_FLAG = (
     "This answer passes, but no gradient can flow back through it. To settle this for the class, "

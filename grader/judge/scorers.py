@@ -14,7 +14,8 @@ from grader.judge.case_set import CaseSet
 from grader.judge.flags import opaque_flag, review_flags
 from grader.judge.trial import Trial, read_value
 from grader.records.result import Outcome
-from grader.runner.protocol import Definition, Loaded
+from grader.runner.failure import Obstacle
+from grader.runner.protocol import Definition, LaterChange, Loaded
 from grader.sentences import code_names
 from grader.values.codec import Malformed
 
@@ -69,11 +70,12 @@ class CaseScorer:
         self, runners: Runners, definition: Definition, substitutes: Substitutes
     ) -> Score | None:
         """Return a pass that it earns before other code reuses or changes what it needs."""
-        clashes = [each for each in definition.obstacles if each.kind == "name clash"]
-        clashes += definition.later_changes
-        if not runners.work.is_notebook:  # An importer gets it as it ends, but for experiments.
-            by_answers = {each.subject for each in clashes if not each.place}
-            clashes = [each for each in clashes if each.subject in by_answers]
+        clashes: list[Obstacle | LaterChange] = [
+            *(each for each in definition.obstacles if each.kind == "name clash"),
+            *definition.later_changes,
+        ]
+        if not runners.work.is_notebook:  # What a module itself does counts, as for any importer.
+            clashes = [each for each in definition.later_changes if each.is_by_an_answer]
         if not clashes:
             return None
         as_written = runners.without([clash.place for clash in clashes])

@@ -101,6 +101,13 @@ class Teams:
             found.append(Member(row, list(dict.fromkeys(filter(None, names)))))
         return [each for each in found if each.names]
 
+    def as_listed(self) -> list[Member]:
+        """Return the roster's teams. One whose members are unchanged keeps its former names."""
+        same = {
+            row.student: names for row, names in self.everyone() if self._is_as_listed(row.student)
+        }
+        return [Member(row, same.get(row.student, names)) for row, names in self._today.everyone()]
+
     @cached_property
     def in_doubt(self) -> list[str]:
         """The students to whom the roster gives another team than the one that was kept."""

@@ -146,6 +146,14 @@ PLUMBING = {
 }
 
 
+class LaterChange(Struct, frozen=True):
+    """Code that changes a global after a function that uses it was defined."""
+
+    subject: str
+    place: str  # Empty where it is another exercise, which does so when it is graded.
+    is_by_an_answer: bool  # It happens inside another exercise.
+
+
 class Definition(Struct, omit_defaults=True):
     """What became of a name that the assignment asks for."""
 
@@ -157,7 +165,7 @@ class Definition(Struct, omit_defaults=True):
     problem: Failure | None = None  # Why it is not defined.
     banned: str = ""  # The banned function that computed a variable.
     obstacles: list[Obstacle] = []  # Those met while loading that may bear on this name.
-    later_changes: list[Obstacle] = []  # To the globals that it uses. They are too usual to flag.
+    later_changes: list[LaterChange] = []  # They are too usual to flag.
     skipped: list[str] = []  # The places of skipped statements that it may depend on.
 
 

@@ -53,10 +53,9 @@ def default_for_typed(right: Any) -> float:
     """Return three decimals as the tolerance, or 5% where a small value needs no such room."""
     largest, sizes = largest_in(right), sizes_in(right)
     is_small = _UNDERFLOW < largest <= _THREE_DECIMALS and not _LEAST_NOISE < largest < _MOST_NOISE
-    short = [size for size in sizes.tolist() if size in (round(size, 3), float(f"{size:.2g}"))]
-    is_exact = largest and len(short) == len(sizes)  # Such as a learning rate of 0.001.
-    scale = min(filter(None, short)) if is_exact else largest
-    return min(scale / 20, _THREE_DECIMALS) if is_small or is_exact else _THREE_DECIMALS
+    is_short = (size in (round(size, 3), float(f"{size:.2g}")) for size in sizes.tolist())
+    is_exact = largest and all(is_short)  # Such as a learning rate of 0.001.
+    return min(largest / 20, _THREE_DECIMALS) if is_small or is_exact else _THREE_DECIMALS
 
 
 def may_be_tiny(answer: Any) -> bool:

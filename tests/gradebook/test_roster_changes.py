@@ -8,6 +8,7 @@ from grader.cli.teams import teams as teams_command
 from grader.errors import GraderError
 from grader.gradebook.edits import Override, Subject
 from grader.gradebook.forget import forget, known_students, stored_ids
+from grader.gradebook.kept_teams import follow_roster
 from grader.policy.grades import class_grades
 from grader.policy.people import TEAM_CHANGED
 from grader.policy.roster import read_roster, refuse_chance_matches
@@ -101,6 +102,16 @@ def test_a_renamed_team_has_the_work_under_each_of_its_names(graded):
     for name in "Elks", "Moose":
         enrol(graded, FIRST | {"ada": "Hawks", "bob": "Hawks", "eve": name})
         assert (scores(graded), flagged(graded)) == (SCORES | {"eve": 6}, [])
+
+
+def test_a_renamed_team_keeps_its_work_when_the_teams_are_updated(graded):
+    hand_in(graded, "Elks")
+    for name in "Elks", "Moose":
+        enrol(graded, FIRST | {"eve": name})
+
+    follow_roster(graded.database, "hw", graded.roster(), True)
+
+    assert scores(graded)["eve"] == 6
 
 
 def test_teams_that_trade_names_keep_their_work_and_are_flagged(graded):

@@ -225,13 +225,13 @@ def test_an_answer_as_exact_as_a_learning_rate_needs_no_room(make_course, grade,
     exercise = "from grader import typed_in\nfrom reference import hw\n"
     course = make_course(
         {
-            "reference/hw.py": "RATE = [0.5, 0.0012]",
+            "reference/hw.py": "RATE = 0.0012",
             "assignments/hw/assignment.yaml": "title: H",
             "assignments/hw/exercises.py": exercise + "typed_in(hw, 'RATE', 'R', points=1)",
         }
     )
 
-    assert grade("hw", f"RATE = [0.5, {typed}]", course)["RATE"].credit == credit
+    assert grade("hw", f"RATE = {typed}", course)["RATE"].credit == credit
 
 
 def test_an_answer_whose_name_is_used_again_is_flagged(grade, small_answers):

@@ -48,7 +48,7 @@ def test_another_answer_that_changes_the_table_costs_this_one_nothing(graded, wo
 
 
 def test_a_module_that_itself_changes_the_table_is_graded_as_it_is_imported(graded):
-    assert lost(graded(READ + FIRST + LEAD + "df['all'] = 0")) == ["first"]
+    assert lost(graded(READ + FIRST + ADDS_A_COLUMN + "df['all'] = 0")) == ["first"]
 
 
 @pytest.mark.parametrize(

@@ -187,7 +187,9 @@ def test_a_blackboard_attempt_with_only_other_exercises_adds_to_the_one_before(d
 
     second = MEAN.replace("mean", "median")
 
-    _, last = download({stem(3) + "hw1.py": MEAN, stem(5) + "part2.py": second})
+    *_, last = download(
+        {stem(3) + "hw1.py": MEAN, stem(4) + "a.pdf": "%PDF-", stem(5) + "part2.py": second}
+    )
 
     assert "other work in hw1.py" in last.work.flags[-1]
 

@@ -91,7 +91,7 @@ def test_a_file_from_a_download_has_the_same_id_when_it_is_graded_alone(tmp_path
     if name.endswith(".zip"):
         zipped(tmp_path / name, {"hw1.py": CODE})
     else:
-        write(tmp_path, {name: CODE})
+        write(tmp_path, {name: CODE, "notes.py": "", "other.py": "", "plot.py": ""})
 
     [sent] = collected(tmp_path / name)
 
@@ -102,10 +102,12 @@ def test_a_file_from_a_download_has_the_same_id_when_it_is_graded_alone(tmp_path
 def test_a_file_from_a_download_is_graded_with_its_students_other_files(tmp_path, prefix):
     classmate = prefix.replace("4101", "4102")
     write(tmp_path, {f"{prefix}hw1.py": CODE, f"{prefix}utils.py": "", f"{classmate}hw1.py": CODE})
+    write(tmp_path, {f"{prefix}fixed.py": CODE + "FIXED = 1"})
 
-    [sent] = collected(tmp_path / f"{prefix}hw1.py")
+    [sent] = collected(tmp_path / f"{prefix}fixed.py")
 
-    assert (sent.sender.student, list(sent.work.files)) == ("4101", ["utils.py"])
+    assert (sent.sender.student, sent.work.main) == ("4101", "fixed.py")
+    assert list(sent.work.files) == ["utils.py"]
 
 
 MAIN = "from utils import add\ndef mean(xs):\n    return add(xs)\n"

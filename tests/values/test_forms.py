@@ -37,6 +37,7 @@ def by_a_rule(t):
     "Ties keep their order."
     return np.argsort(t.x.values // 4, kind="stable")
 def either(t): return np.uint8(t.x)
+def enough(x): return np.argmax(np.cumsum(x) > x.sum() / 2)
 def root(x): return x ** 0.5
 def masked(x): return np.where(np.arange(len(x)) % 2, -1e9, x / 3)
 def seconds(x): return 1.7e9 + 60 * x
@@ -61,7 +62,7 @@ for each, dtypes in (hw.unsaid, None), (hw.counted, True), (hw.free, False):
     exercise(each, points=1, cases=4, dtypes=dtypes)(table)
 for each in hw.renamed, hw.gaps, hw.sums, hw.large:
     exercise(each, points=1, cases=4)(table)
-for each in hw.seconds, hw.pixels, hw.labels, hw.row, hw.stated, hw.root:
+for each in hw.seconds, hw.pixels, hw.labels, hw.row, hw.stated, hw.root, hw.enough:
     exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
 for each in hw.ranked, hw.by_a_rule:
     exercise(each, points=1, cases=4)(lambda rng, size: table(rng, size + 5))
@@ -107,6 +108,7 @@ def course(make_course):
         ("root", "t ** 0.51", 0, []),
         ("masked", "t * np.float32(1 / 3) + np.arange(len(t)) % 2 * np.float32(-1e9)", 1, []),
         ("masked", "np.where(np.arange(len(t)) % 2, -1e9, t)", 0, []),
+        ("enough", "np.argmin(np.cumsum(t) > t.sum() / 2)", 0, []),
         ("seconds", "1.7e9 + 0 * t", 1, [HUGE_FLAG]),
         ("seconds", "60 * (t + 1.7e9 / 60)", 1, []),
         ("pixels", "(t * 255).round()", 1, [DTYPE_FLAG]),

@@ -14,7 +14,7 @@ from grader.syntax import definition_of, words_in
 from grader.values.adapter import LabelledRows
 from grader.values.difference import Difference
 from grader.values.dtypes import other_dtype
-from grader.values.plain import comparable
+from grader.values.plain import comparable, plain
 from grader.values.precision import tables_in
 
 SET_AN_ORDER = {
@@ -67,24 +67,38 @@ def unsettled_ties(cases: tuple[Case, ...]) -> set[Case]:
     ranks = _words_of(exercise) & (SET_AN_ORDER | _PICK_A_BEST)
     if not ranks or exercise.order_matters or says(exercise, "tie"):
         return set()
-    return {each.case for each in changed_by_reordering([*cases], sorts=bool(ranks & SET_AN_ORDER))}
+    changed = changed_by_reordering([*cases], sorts=bool(ranks & SET_AN_ORDER))
+    return {each.case for each in changed if _has_repeats(each.case.script.inputs)}
+
+
+def _has_repeats(inputs: Any) -> bool:
+    items, waiting = [], [plain(inputs)]
+    while waiting:
+        if isinstance(part := waiting.pop(), list | dict):
+            waiting += part.values() if isinstance(part, dict) else part
+        elif isinstance(part, int | float | str):
+            items.append(part)
+    return len(set(items)) < len(items)
 
 
 @lru_cache(maxsize=256)
 def has_unchecked_changes(cases: tuple[Case, ...]) -> bool:
     """Say whether students are told to work in place, while only the result is checked."""
-    return says(cases[0].exercise, "in.?place") and any(map(changes_more_than_it_answers, cases))
+    return says(cases[0].exercise, "in.?place(?! of)") and any(
+        map(changes_more_than_it_answers, cases)
+    )
 
 
 def lacks_a_gradient(case: Case, answer: Any) -> bool:
-    """Say whether the answer is cut off from an input that the reference's result leads back to."""
+    """Say whether a loss is cut off from an input that the reference's leads back to."""
 
     def is_tracked(value: Any) -> bool:
         parts = value if isinstance(value, list | tuple) else [value]
         return any(getattr(each, "requires_grad", False) for each in parts)
 
-    wants_one = not case.is_script and is_tracked(case.reference_answer)
-    return wants_one and is_tracked(case.script.inputs) and not is_tracked(answer)
+    right = case.reference_answer
+    is_loss = not case.is_script and is_tracked(right) and getattr(right, "ndim", None) == 0
+    return is_loss and is_tracked(case.script.inputs) and not is_tracked(answer)
 
 
 def lacks_new_labels(case: Case, answer: Any) -> bool:

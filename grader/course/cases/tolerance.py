@@ -26,7 +26,8 @@ if TYPE_CHECKING:
 
 _VOTES = 7
 _ROOT_MARGIN = 10
-_ROUNDED_UP = 3
+_MASK_SHARE = 1e-3  # What is masked is at most this share of the mask.
+_NEAR_FLOAT32_MAX = 3e38
 _FINE_RTOL = 1e-9
 _NEAR = 0.01  # An answer that is off by a larger share is not off for rounding.
 
@@ -47,15 +48,14 @@ def tolerance_of(case: Case) -> Tolerance:
 
 
 def _ceiling(case: Case, tolerance: Tolerance) -> float:
-    """Keep a huge entry, such as a mask's -1e9, from excusing the ordinary ones beside it."""
-    sizes = sizes_in(case.reference_answer)
-    borrowed = tolerance.absolute(case.largest_answer)
-    is_excused = tolerance.rtol * sizes < borrowed
-    if not _NEAR <= (ordinary := sizes[is_excused].max(initial=0)) < borrowed / _NEAR:
+    """Keep a mask, such as -1e9, from excusing the ordinary entries beside it."""
+    largest = case.largest_answer
+    is_round = largest > 1 and abs(largest / power_of_ten(largest) - 1) < _MASK_SHARE
+    if not (is_round or largest > _NEAR_FLOAT32_MAX):
         return 0.0
-    room = room_for_noise(case.reference_answer, _inputs(case), case.ask_the_reference)
-    noise = room[is_excused].max()  # With none at all, the inputs could not be nudged.
-    return noise and power_of_ten(max(noise, tolerance.of_largest * max(ordinary, 1)) * _ROUNDED_UP)
+    sizes = sizes_in(case.reference_answer)
+    ordinary = max(float(sizes[sizes < largest / 2].max(initial=0)), 1)
+    return power_of_ten(tolerance.at_most * ordinary) if ordinary < _MASK_SHARE * largest else 0.0
 
 
 def near_tolerance(case: Case) -> Tolerance | None:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from grader.runner.failure import NO_TIME_LEFT, OVER_LIMIT, TIMEOUT, Failure, Obstacle, sendable
 from grader.runner.loading.notes import why_skipped
 from grader.runner.loading.statements import ANY_NAME, Statement
-from grader.runner.protocol import Note, Restored, SkippedStatement
+from grader.runner.protocol import LaterChange, Note, Restored, SkippedStatement
 
 _MAX_NOTES = 1000
 _MAX_OBSTACLES = 3
@@ -149,11 +149,8 @@ class History:
                 for each in (s for s in later if _is_redefined(name, first[0], s)):
                     yield Obstacle("name clash", name, each.place)
 
-    def later_changes(self, definition: Statement, graded: Collection[str]) -> list[Obstacle]:
-        """Return each place after a function where code changes a global that it already had.
-
-        One with no place is another exercise, which changes it when it is graded.
-        """
+    def later_changes(self, definition: Statement, graded: Collection[str]) -> list[LaterChange]:
+        """Return each place after a function where code changes a global that it already had."""
         position = self._order.get(definition, len(self._order))
         later = [each for each in self._actions if self._order[each] > position]
         answers = (each for name in sorted(graded) for each in self.binders(name)[-1:])
@@ -162,12 +159,17 @@ class History:
         for statement in later + others if self._actions else ():
             if statement not in self._changes:
                 self._changes[statement] = sorted(self._effects(statement, ()).difference(graded))
-            place = "" if statement in others else statement.place
             for name in self._changes[statement]:
                 if any(self._order.get(each, position) < position for each in self.binders(name)):
-                    found.append(Obstacle("name clash", name, place))
+                    found.append((name, statement))
         used = self._reachable([definition], Statement.defines_code) if found else ()
-        return [each for each in found if any(each.subject in s.reads for s in used)]
+        return [
+            LaterChange(name, "", is_by_an_answer=True)
+            if statement in others
+            else LaterChange(name, statement.place, name not in self._effects(statement, graded))
+            for name, statement in found
+            if any(name in each.reads for each in used)
+        ]
 
     def _add_binder(self, name: str, statement: Statement) -> None:
         self._has_rebinding |= name in self._binders
@@ -193,8 +195,8 @@ class History:
         )
         changed = set().union(*(each.changes for each in helpers))
         # `plt.plot()` is no change to the library, but `torch.set_grad_enabled(False)` is.
-        if not any(name.startswith("set") for name in statement.attributes):
-            changed = {n for n in changed if not all(map(Statement.is_import, self.binders(n)))}
+        libraries = {name for name in changed if all(map(Statement.is_import, self.binders(name)))}
+        changed -= libraries - {statement.configured()}
         if isinstance(statement.node, ast.Expr):  # Nor does `check(cost)` change the function.
             changed = {n for n in changed if not all(map(Statement.is_function, self.binders(n)))}
         return statement.binds | statement.shown_as | changed

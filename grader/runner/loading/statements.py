@@ -122,6 +122,13 @@ class Statement:
                     return f"{module}.{bound}" if module else bound
         return None
 
+    def configured(self) -> str:
+        """Return the `np` of `np.seterr(all="raise")`, if this is such a call."""
+        match self.node:
+            case ast.Expr(ast.Call(ast.Attribute(owner, method))) if method.startswith("set"):
+                return getattr(owner_of(owner), "id", "")
+        return ""
+
     def is_function(self) -> bool:
         return isinstance(self.node, ast.FunctionDef)
 

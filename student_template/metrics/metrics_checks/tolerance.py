@@ -22,7 +22,7 @@ class Tolerance:
     of_largest: float = 0.0
     input_error: float = 0.0
     at_most: float = 0.0
-    ceiling: float = 0.0  # On both, if the small numbers are known not to come from the large.
+    ceiling: float = 0.0  # On both, where the largest number is only a mask.
     dtypes: bool = False  # Whether those of arrays and columns count.
     zero: float = field(default=0.0, repr=False)  # Any two numbers below it count as equal.
 
