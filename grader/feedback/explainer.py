@@ -85,12 +85,14 @@ class Explainer:
         cause, condition = (None, None) if trial.was_stopped else _diagnose(evidence)
         told = [each for each in (cause, condition) if each]
         example = _example(evidence, told)
+        call = illustrated_call(example) if example else _only_call(search, trial)
+        shows_both = _helper_has_a_part(evidence, example) if example else bool(call)
         return replace(
             outcome,
-            message=summary(trial, example, shows_both=_helper_has_a_part(evidence, example)),
+            message=summary(trial, example, shows_both=shows_both),
             mistake=told[0].name if told else None,
             hint=" ".join(each.hint for each in told) or None,
-            counterexample=illustrated_call(example) if example else _only_call(search, trial),
+            counterexample=call,
             # Different slips can fail under one condition, so that alone makes no group.
             behaviour=behaviour(trial, outcome.credit, cause),
             staff=_for_staff(trial),
@@ -123,15 +125,15 @@ def _example(evidence: Evidence, causes: list[Cause]) -> Reply | None:
 def _only_call(search: PoolSearch, trial: Trial) -> FailedCall | None:
     """A call with no arguments holds no secret, though its answer is the solution."""
     case = trial.wrong[0].case
-    if case.is_script or case.script.inputs or trial.was_stopped:
+    if not case.has_no_arguments or trial.was_stopped:
         return None
     [reply] = search.own([case], unhurried=True)
     return None if reply.is_right else without_the_answer(reply)
 
 
-def _helper_has_a_part(evidence: Evidence, example: Reply | None) -> bool:
+def _helper_has_a_part(evidence: Evidence, example: Reply) -> bool:
     """Say whether the call ends in another way with the student's own helper than with ours."""
-    if example is None or not evidence.is_helped:
+    if not evidence.is_helped:
         return False
     with_ours = (ending(reply) for reply in evidence.failing if reply.case is example.case)
     return ending(example) not in with_ours

@@ -16,6 +16,7 @@ from grader.course.cases.intent import (
 )
 from grader.course.cases.tolerance import (
     differs_only_near_zero,
+    hides_beside_large_entries,
     is_as_near_as_float32,
     is_in_doubt,
     is_off_by_whole_units,
@@ -51,6 +52,10 @@ LABELS_FLAG = (
 HUGE_FLAG = (
     "Some huge answers pass though they are off by whole units. To settle this for the class, "
     "give the exercise an rtol: 1e-6 accepts them, and 1e-12 does not."
+)
+SCALES_FLAG = (
+    "Some small entries are far off, and pass only beside much larger ones. To settle this for the "
+    "class, give the exercise an atol."
 )
 DTYPE_FLAG = (
     "The reference sets a dtype, and this answer passes with another. To settle this for the "
@@ -195,6 +200,7 @@ _ABOUT_A_RIGHT_ANSWER: _Doubts = [
     (missed_dtype, DTYPE_FLAG),
     (lacks_new_labels, LABELS_FLAG),
     (is_off_by_whole_units, HUGE_FLAG),
+    (hides_beside_large_entries, SCALES_FLAG),
     (lacks_a_gradient, GRADIENT_FLAG),
 ]
 _ABOUT_A_LOSS = [

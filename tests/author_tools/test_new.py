@@ -241,6 +241,11 @@ def drafted(make_course):
         del df["spare"]
         df.head()
         def mean(): return df.values.mean()
+        np.random.seed(0)
+        w = np.random.rand(2)
+        def _train(w): w -= 1
+        _train(w)
+        def trained(): return w
         def sigmoid(z): return 1 / (1 + np.exp(-z))
         sigmoid(0), sigmoid(np.array([-1.5, 2.0]))
         def shrunk(w, rate):
@@ -258,6 +263,10 @@ def drafted(make_course):
 
 def test_changes_in_place_reach_the_reference_of_an_answer_with_no_arguments(drafted):
     assert drafted["mean"].reference_answer == 2
+
+
+def test_a_seed_and_a_call_that_trains_reach_the_reference(drafted):
+    assert drafted["trained"].reference_answer.round(2).tolist() == [-0.45, -0.28]
 
 
 def test_a_call_on_an_array_counts_before_one_on_a_number(drafted):

@@ -15,6 +15,7 @@ from grader.judge.doubts import (
     LABELS_FLAG,
     ROW_NUMBERS_FLAG,
     ROW_ORDER_FLAG,
+    SCALES_FLAG,
     SHAPE_FLAG,
     TIE_FLAG,
     TINY_FLAG,
@@ -39,6 +40,7 @@ def by_a_rule(t):
 def either(t): return np.uint8(t.x)
 def enough(x): return np.argmax(np.cumsum(x) > x.sum() / 2)
 def root(x): return x ** 0.5
+def scaled(x): return x[:2] * [1, 3e6] + 1
 def masked(x): return np.where(np.arange(len(x)) % 2, -1e9, x / 3)
 def seconds(x): return 1.7e9 + 60 * x
 def pixels(x): return (x * 255).round().astype(np.uint8)
@@ -68,7 +70,8 @@ for each in hw.ranked, hw.by_a_rule:
     exercise(each, points=1, cases=4)(lambda rng, size: table(rng, size + 5))
 either = exercise(hw.either, points=1, cases=4, dtypes=True)(table)
 either.expects(lambda t: OneOf(hw.either(t), hw.either(t)[::-1]))
-exercise(hw.masked, points=1, cases=4)(lambda rng, size: rng.random(size + 2, np.float32))
+for each in hw.masked, hw.scaled:
+    exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 2, np.float32))
 
 @exercise(hw.error, points=1)
 def error(rng, size):
@@ -108,6 +111,7 @@ def course(make_course):
         ("root", "t ** 0.51", 0, []),
         ("masked", "t * np.float32(1 / 3) + np.arange(len(t)) % 2 * np.float32(-1e9)", 1, []),
         ("masked", "np.where(np.arange(len(t)) % 2, -1e9, t)", 0, []),
+        ("scaled", "[0, t[1] * 3e6 + 1]", 1, [SCALES_FLAG]),
         ("enough", "np.argmin(np.cumsum(t) > t.sum() / 2)", 0, []),
         ("seconds", "1.7e9 + 0 * t", 1, [HUGE_FLAG]),
         ("seconds", "60 * (t + 1.7e9 / 60)", 1, []),

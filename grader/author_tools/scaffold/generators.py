@@ -211,8 +211,8 @@ def _problem(reference: Callable[..., Any], body: list[str], seed: int) -> str |
         return "it returns NaN or infinity on the inputs that were drawn"
     if is_random:
         return "it is random, so it needs a rule"
-    takes_inputs = cases[0].is_script or cases[0].script.inputs
-    if takes_inputs and not any(cases[0].difference(case.expected) for case in cases):
+    has_inputs = not all(case.has_no_arguments for case in cases)
+    if has_inputs and not any(cases[0].difference(case.expected) for case in cases):
         return "it gives one answer to all the inputs that were drawn"
     return None
 

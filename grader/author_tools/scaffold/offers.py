@@ -14,6 +14,7 @@ from grader.author_tools.scaffold.generators import find_generator
 from grader.author_tools.scaffold.observed import TRIAL_SECONDS, observe
 from grader.author_tools.scaffold.solution_file import SolutionFile, SourceStatement
 from grader.course.assignment import Assignment
+from grader.course.loading.home import Home
 from grader.course.notebooks.master import Master, MasterNotebook
 from grader.course.notebooks.names import statements_in
 from grader.execution.cpu_limit import cpu_limit
@@ -35,7 +36,10 @@ def offered_generators(assignment: Assignment, master: Master) -> tuple[str, lis
     # The master's code runs among copies of its data, so it can harm none of it.
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
         shutil.copytree(master.folder, Path(scratch), dirs_exist_ok=True)
-        with contextlib.chdir(scratch), contextlib.redirect_stdout(io.StringIO()):
+        with (
+            Home(Path(scratch), has_data=True).entered(),
+            contextlib.redirect_stdout(io.StringIO()),
+        ):
             for notebook in master.notebooks:
                 bodies |= _bodies(notebook, assignment.course.config.seed)
     drafts = [

@@ -4,7 +4,7 @@ import ast
 import contextlib
 import doctest
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, TypeGuard
@@ -21,8 +21,11 @@ from grader.syntax import (
     is_import,
     names_in,
     owner_of,
+    words_in,
 )
 
+_CHANCE = "<chance>"  # Stands for the state of the global random generators.
+_DRAWING = {"random", "rand", "randn", "randperm", "sample", "train_test_split"}
 _ALTERING = re.compile(
     r"add|append|clear|discard|extend|fill|fit|insert|load_state_dict|pop|remove|reverse|setdefault"
     r"|sort|update|\w+[a-z]_"  # PyTorch's end in an underscore.
@@ -58,15 +61,13 @@ class SolutionFile:
         """Return just the statements that give these names their values: no experiments."""
         latest = self.definitions()
         current = [
-            (each, changed_by(each.node))
+            (each, changed_by(each.node) | _changed_by_call(each.node, latest))
             for each in self.statements
             if not isinstance(each.node, Definition) or latest[each.node.name] is each.node
         ]
 
         def uses(name: str) -> set[str]:
-            return {
-                n for each, changed in current if name in changed for n in free_names(each.node)
-            }
+            return {n for each, changed in current if name in changed for n in _used_by(each.node)}
 
         needed = reachable([*names, "*"], uses)  # "*" is set by `import *` and `__future__`.
         return SolutionFile([statement for statement, changed in current if changed & needed])
@@ -177,6 +178,28 @@ def _is_main_block(node: ast.stmt) -> TypeGuard[ast.If]:
 
 def _is_demonstration(node: ast.stmt) -> TypeGuard[ast.FunctionDef]:
     return isinstance(node, ast.FunctionDef) and node.name.partition("_")[0] in ("main", "test")
+
+
+def _used_by(node: ast.stmt) -> set[str]:
+    draws = not isinstance(node, Definition) and words_in(node) & _DRAWING
+    return free_names(node) | ({_CHANCE} if draws and not is_import(node) else set())
+
+
+def _changed_by_call(node: ast.stmt, definitions: Mapping[str, Definition]) -> set[str]:
+    """Return what a call that is made for its effect alters, if it seeds or is the file's own."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(attr="seed" | "manual_seed"))):
+            return {_CHANCE}
+        case ast.Expr(ast.Call(ast.Name(name), given)) if isinstance(
+            function := definitions.get(name), ast.FunctionDef
+        ):
+            changed = {each for statement in function.body for each in changed_by(statement)}
+            plain = (e.targets for e in ast.walk(function) if isinstance(e, ast.Assign))
+            rebound = {e.id for targets in plain for e in targets if isinstance(e, ast.Name)}
+            pairs = zip(function.args.args, given, strict=False)
+            altered = [value for parameter, value in pairs if parameter.arg in changed - rebound]
+            return names_in(*altered) | (changed & free_names(function))
+    return set()
 
 
 def changed_by(node: ast.AST) -> set[str]:

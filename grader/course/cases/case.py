@@ -250,6 +250,10 @@ class Case:
             return rule(*self.inputs())
 
     @property
+    def has_no_arguments(self) -> bool:
+        return not (self.is_script or self.script.inputs)
+
+    @property
     def answers_in_place(self) -> bool:
         """Whether it is one call, whose changed arguments are the answer."""
         return not self.is_script and bool(self.calls[0].changes)

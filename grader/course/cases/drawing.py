@@ -153,7 +153,7 @@ def _draw(
     # Each group has its own stream, so that editing one changes the cases of no other.
     key_of_stream = [seed, *f"{exercise.name}/{group.name}/{stream}".encode()]
     rng, torch_seeds = map(np.random.default_rng, [key_of_stream, [*key_of_stream, 1]])
-    cases = []
+    cases: list[Case] = []
     for number, size in enumerate(sizes):
         if torch := sys.modules.get("torch"):  # It cannot draw from `rng`.
             torch.default_generator.manual_seed(int(torch_seeds.integers(2**32)))
@@ -169,7 +169,8 @@ def _draw(
         position = exercise.groups.index(group) if group in exercise.groups else group.name
         key = f"{stream}/{position}/{number}"
         case = _case(exercise, key, group.title, group.role, drawn, constructions)
-        if case.inputs_key not in taken:
+        is_repeat = case.has_no_arguments and any(each.has_no_arguments for each in cases)
+        if case.inputs_key not in taken and not is_repeat:
             cases.append(case)
     return cases
 

@@ -28,6 +28,7 @@ _VOTES = 7
 _ROOT_MARGIN = 10
 _MASK_SHARE = 1e-3  # What is masked is at most this share of the mask.
 _NEAR_FLOAT32_MAX = 3e38
+_PLAINLY_OFF = 0.1
 _FINE_RTOL = 1e-9
 _NEAR = 0.01  # An answer that is off by a larger share is not off for rounding.
 
@@ -106,6 +107,15 @@ def is_as_near_as_float32(case: Case, answer: Any) -> bool:
     coarse = replace(coarse, any_row_order=exercise.any_row_order)
     is_fine = _epsilon(case) < FLOAT32 and case.largest_answer > _NEAR
     return is_fine and case.compare(answer, case.expected, coarse) is None
+
+
+def hides_beside_large_entries(case: Case, answer: Any) -> bool:
+    """Say whether an entry is off by half, and passes only for the size of the others."""
+    tolerance = case.tolerance
+    if not tolerance.of_largest or tolerance.absolute(case.largest_answer) <= _PLAINLY_OFF:
+        return False
+    strict = replace(tolerance, rtol=0.5, ceiling=_PLAINLY_OFF)
+    return not case.exercise.rule and case.compare(answer, case.expected, strict) is not None
 
 
 def is_off_by_whole_units(case: Case, answer: Any) -> bool:

@@ -13,6 +13,7 @@ from grader.judge.notebooks.placing import StudentCopy
 from grader.judge.notebooks.runs import NotebookRun, Setup, TestResult
 from grader.runner.notebooks.tool_modules import provide_tool_modules
 from grader.runner.protocol import Note
+from grader.syntax import defined_by, parse
 
 _NOT_LIBRARIES = "otter", "nose", "ipywidgets", "__future__"
 
@@ -62,7 +63,7 @@ def rehearse(
     setup = Setup(master, notebook, MasterNames(notebook), seed)
     setup.beside = {t: why for t in notebook.tests if (why := why_beside(t.source, setup.names))}
     beside: dict[CellTest, TestResult] = {}
-    seconds_beside = 0.0
+    seconds_beside, helpers = 0.0, _provided_names(master) - setup.names.bound
     # A test that moves out of the judge may have set something that a later one needs.
     while True:
         tests = {test: test.source for test in notebook.tests if test not in setup.beside}
@@ -70,7 +71,7 @@ def rehearse(
         if written := judged.written - setup.written - {f for f in master.files if f[-3:] == ".py"}:
             setup.written |= written
             continue
-        doubts = {t: why for t, each in judged.results.items() if (why := _doubt(t, each))}
+        doubts = {t: why for t, each in judged.results.items() if (why := _doubt(t, each, helpers))}
         if (doubts or setup.beside) and not beside:
             every = {test: test.source for test in notebook.tests}
             inside = NotebookRun(setup, copy, every, in_judge=False).run(runners)
@@ -87,7 +88,17 @@ def rehearse(
     return Rehearsal(setup, results, judged.notes, max(judged.seconds, seconds_beside))
 
 
-def _doubt(test: CellTest, result: TestResult) -> str:
+def _provided_names(master: Master) -> set[str]:
+    """Return the modules that students are given, and what they define."""
+    given = {
+        n: f for n, f in master.files.items() if n[-3:] == ".py" and n not in master.solved_files
+    }
+    trees = filter(None, (parse(file.read_bytes()) for file in given.values()))
+    defined = {name for tree in trees for each in tree.body for name in defined_by(each)}
+    return defined | {name.partition("/")[0].removesuffix(".py") for name in given}
+
+
+def _doubt(test: CellTest, result: TestResult, helpers: set[str]) -> str:
     """Return why the master's run shows that the test cannot run in the judge, or nothing."""
     used = {name for each in statements_in(test.source) for name in globals_in(each)[1]}
     if not result.run.passed:
@@ -96,6 +107,10 @@ def _doubt(test: CellTest, result: TestResult) -> str:
         return f"the master does not pass it from outside ({why})"
     if not result.read and used - {"print"}:  # In the judge, anybody would pass it.
         return "it reaches the student's work by none of their names"
+    if lost := sorted(
+        result.read & helpers
+    ):  # It came from the runner, where a student can set it.
+        return f"it needs `{lost[0]}`, whose module cannot be imported here"
     return ""
 
 

@@ -5,11 +5,12 @@ import contextlib
 import io
 import numbers
 import re
+import sys
 import traceback
 import warnings
 from collections.abc import Callable
 from functools import lru_cache
-from types import CodeType
+from types import CodeType, FrameType
 from typing import Any
 
 from msgspec import Struct
@@ -83,16 +84,23 @@ def run_test(test: TestCode, scope: dict[str, Any], rewrite: Rewrite | None = No
 def _raised(
     error: BaseException, comparisons: list[Comparison], noted: dict[int, Any], end: int
 ) -> TestRun:
-    frames = traceback.walk_tb(error.__traceback__)
+    frames = list(traceback.walk_tb(error.__traceback__))
     lines = [line for frame, line in frames if frame.f_code.co_filename == _FILE] or [end]
     run = TestRun(False, error=type(error).__name__, line=lines[0], got=_said(error))
     failed = [each for each in comparisons if each.covers(lines[-1])]
     if isinstance(error, _NotAsMaster):
         run.got, run.expected = error.args
-    elif isinstance(error, AssertionError) and failed:
+    elif isinstance(error, AssertionError) and failed and not _is_a_helpers(frames[-1][0], error):
         _add_operands(run, failed[-1], noted, str(error) if failed[-1].has_words else "")
     run.line = max([run.line, *(c.last_line for c in comparisons if c.covers(run.line))])
     return run
+
+
+def _is_a_helpers(frame: FrameType, error: AssertionError) -> bool:
+    """Say whether a function of the course's says in its own words what is wrong."""
+    file, package = frame.f_code.co_filename, str(frame.f_globals.get("__name__")).partition(".")[0]
+    is_library = "-packages/" in file or package in (*sys.stdlib_module_names, "grader")
+    return bool(error.args) and file != _FILE and not is_library
 
 
 def _is_our_stop(error: BaseException) -> bool:

@@ -169,3 +169,28 @@ def test_importing_the_students_copy_by_mistake_is_pointed_out(cubes, import_fil
 
     assert "students' copy?" in import_files("hw", "release/functions.ipynb", files).said
     assert "students' copy?" not in cubes.said
+
+
+HELPED = [
+    cell("code", "from checks import *"),
+    marked("code", "double", "def double(x):\n    return x + x", solution=True),
+    marked("code", "twice", "double(3)\ndouble_test(double)", points=1),
+]
+CHECKS = "def double_test(f):\n    assert f(2) == 4, 'Is it doubled?'\n"
+
+
+def test_a_helper_that_asserts_is_quoted_and_spoils_no_generator(grade, import_files):
+    imported = import_files("hw", "m.ipynb", {"m.ipynb": notebook(HELPED), "checks.py": CHECKS})
+
+    outcome = grade("hw", "def double(x): return x", imported.root)["twice"]
+
+    assert outcome.counterexample.got == "AssertionError: Is it doubled?"
+    assert "has generators for double" in imported.said
+
+
+def test_a_test_whose_helper_cannot_be_imported_is_listed_as_forgeable(import_files):
+    files = {"m.ipynb": notebook(HELPED), "checks.py": f"import absent_lib\n{CHECKS}"}
+
+    said = import_files("hw", "m.ipynb", files).said
+
+    assert "twice: it needs `double_test`, whose module cannot be imported" in said
