@@ -40,7 +40,7 @@ def by_a_rule(t):
 def either(t): return np.uint8(t.x)
 def enough(x): return np.argmax(np.cumsum(x) > x.sum() / 2)
 def root(x): return x ** 0.5
-def scaled(x): return x[:2] * [1, 3e6] + 1
+def scaled(x): return (x[:2] + 1) * [1, 3e6]
 def masked(x): return np.where(np.arange(len(x)) % 2, -1e9, x / 3)
 def seconds(x): return 1.7e9 + 60 * x
 def pixels(x): return (x * 255).round().astype(np.uint8)
@@ -111,7 +111,7 @@ def course(make_course):
         ("root", "t ** 0.51", 0, []),
         ("masked", "t * np.float32(1 / 3) + np.arange(len(t)) % 2 * np.float32(-1e9)", 1, []),
         ("masked", "np.where(np.arange(len(t)) % 2, -1e9, t)", 0, []),
-        ("scaled", "[0, t[1] * 3e6 + 1]", 1, [SCALES_FLAG]),
+        ("scaled", "[0, (t[1] + 1) * 3e6]", 1, [SCALES_FLAG]),
         ("enough", "np.argmin(np.cumsum(t) > t.sum() / 2)", 0, []),
         ("seconds", "1.7e9 + 0 * t", 1, [HUGE_FLAG]),
         ("seconds", "60 * (t + 1.7e9 / 60)", 1, []),
