@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+GRADEBOOK_FILE = "gradebook.db"  # A folder that has one is a folder of results.
 # What tools leave in any folder.
 CACHES = re.compile(r"__pycache__|__MACOSX|\.(DS_Store|git|ipynb_checkpoints|pytest_cache)")
 # Those, other hidden or compiled files, and the backups that editors and merges leave.

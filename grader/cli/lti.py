@@ -106,10 +106,11 @@ def status(out: Path) -> None:
 
 @contextmanager
 def _records(out: Path) -> Iterator["LtiRecords"]:
+    from grader.files import GRADEBOOK_FILE
     from grader.gradebook.book import Gradebook
     from grader.gradebook.lti import LtiRecords
 
-    if not (out / "gradebook.db").is_file():
+    if not (out / GRADEBOOK_FILE).is_file():
         raise GraderError(f"{out}: no gradebook here. Run `grader serve` first, or give its --out.")
     with Gradebook(out) as book:
         yield LtiRecords(book)

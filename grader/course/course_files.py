@@ -9,6 +9,7 @@ from stat import S_ISREG
 
 from grader.course.assignment import Assignment
 from grader.course.questions import Plot, Written
+from grader.files import GRADEBOOK_FILE
 
 HINTS = "hints"  # An assignment's folder of wrong solutions, each with its hint.
 # The YAML is read as settings, and the rest moves no score.
@@ -49,7 +50,7 @@ def _named_by(files: Iterable[Path], root: Path) -> Iterator[Path]:
     for entry in root.glob("[!.]*"):
         name = os.fsencode(entry.name)
         is_named = name in code and re.search(rb"""["'/]%b["'/]""" % re.escape(name), code)
-        if is_named and entry.name not in _NEVER_DATA and not (entry / "gradebook.db").exists():
+        if is_named and entry.name not in _NEVER_DATA and not (entry / GRADEBOOK_FILE).exists():
             yield entry
 
 

@@ -111,8 +111,10 @@ class Executor:
             is_far_larger = provided.stat().st_size > 2 * len(sent)
             return is_far_larger or provided.read_bytes().splitlines() != sent.splitlines()
 
-        read = self._files(work) if self._provided.keys() & work.files.keys() else {}
-        return [n for n, file in self._provided.items() if n in read and differs(file, read[n])]
+        if self._assignment.master or self._assignment.project:  # There the course's copy is read.
+            return []
+        sent = work.files
+        return [n for n, file in self._provided.items() if n in sent and differs(file, sent[n])]
 
     def _modules_in_use(self, work: Work) -> set[str]:
         """Return those that the student's own modules, or the course's exercises, may import."""

@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from grader.errors import GraderError
+from grader.files import GRADEBOOK_FILE
 from grader.gradebook.book import Gradebook
 from grader.gradebook.database import Database
 
@@ -31,7 +32,7 @@ def restore(backup: Path, out: Path) -> None:
             "or choose another --out."
         )
     out.mkdir(parents=True, exist_ok=True)
-    with _appearing_whole(out / "gradebook.db") as partial:
+    with _appearing_whole(out / GRADEBOOK_FILE) as partial:
         shutil.copyfile(backup, partial)
         if not _is_sound(partial):
             raise GraderError(f"{backup}: it is not a whole gradebook that this grader can read.")
@@ -51,7 +52,7 @@ def _is_sound(path: Path) -> bool:
 def _appearing_whole(target: Path) -> Iterator[Path]:
     """Yield a private file to fill. It takes the target's name once it is on the disk."""
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".partial-") as folder:
-        partial = Path(folder, "gradebook.db")
+        partial = Path(folder, GRADEBOOK_FILE)
         partial.touch(mode=0o600)
         yield partial
         _sync(partial)

@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 
 from grader.course.loading.reads import has_same_data
 from grader.errors import GraderError, did_you_mean
+from grader.files import GRADEBOOK_FILE
 from grader.gradebook.arrivals import take_in
 from grader.gradebook.attempts import Attempt, Brief, brief_of
 from grader.gradebook.blobs import decoded, encode, work_id
@@ -29,7 +30,7 @@ class Gradebook:
 
     def __init__(self, out: Path, *, create: bool = False) -> None:
         self.out = out.resolve()
-        path = self.out / "gradebook.db"
+        path = self.out / GRADEBOOK_FILE
         if create:
             self.out.mkdir(parents=True, exist_ok=True)
         elif not path.is_file():

@@ -143,17 +143,20 @@ def _refuse_shared_ids(attempts: Sequence[_PlacedEntry]) -> None:
 
 def _link_uploads(attempts: Sequence[_PlacedEntry], course: Assignments) -> None:
     """An upload adds to those before it if the LMS works that way, or if it redoes none of them."""
+
+    def answered(upload: _PlacedEntry) -> set[str]:
+        entry = upload.entry
+        return set() if entry.adds_to_earlier else set(course.defined(entry, upload.assignment))
+
     for _, of_one in groupby(attempts, lambda each: (each.assignment, each.student)):
-        so_far: set[str] = set()
-        for before, attempt in pairwise(of_one):
-            if not attempt.entry.adds_to_earlier:
-                so_far = set(course.defined(before.entry, before.assignment)).union(
-                    so_far if before.adds_to else ()
-                )
-                now = course.defined(attempt.entry, attempt.assignment)
-                if now and not (so_far and so_far.isdisjoint(now)):
-                    continue
-            attempt.adds_to = before.entry
+        uploads = list(of_one)
+        so_far = answered(uploads[0]) if uploads[1:] else set()
+        for before, upload in pairwise(uploads):
+            now = answered(upload)
+            if not now or (so_far and so_far.isdisjoint(now)):
+                upload.adds_to, so_far = before.entry, so_far | now
+            else:
+                so_far = now
 
 
 def _notice_of_a_mix(entries: Sequence[Entry], taken_as: Sequence[str]) -> list[str]:

@@ -166,10 +166,10 @@ def _on_the_path(program: CodeFile, placed: Mapping[str, SentFile]) -> dict[str,
     code = program.code
     has_change = any(word in code for word in ("sys.path", "chdir", "%cd"))  # The search is slow.
     for how, rest in _CHANGES_THE_PATH.findall(code) if has_change else ():
+        if "sys" not in how and not program.is_notebook:
+            continue
         quoted = re.findall(r"""["']([^"']*)["']""", rest) or [rest]
-        named = (
-            re.findall(r"[\w-]+", quoted[-1])[-1:] if program.is_notebook or "sys" in how else []
-        )
+        named = re.findall(r"[\w-]+", quoted[-1])[-1:]
         for path, file in placed.items():
             is_behind = how.endswith("append") and (file.name in placed or file.name[:-3] in found)
             if file.suffix == ".py" and name_of(folder_of(path)[:-1]) in named and not is_behind:

@@ -70,11 +70,11 @@ class CaseScorer:
         self, runners: Runners, definition: Definition, substitutes: Substitutes
     ) -> Score | None:
         """Return a pass that it earns before other code reuses or changes what it needs."""
-        clashes: list[Obstacle | LaterChange] = [
-            *(each for each in definition.obstacles if each.kind == "name clash"),
-            *definition.later_changes,
-        ]
-        if not runners.work.is_notebook:  # What a module itself does counts, as for any importer.
+        clashes: list[Obstacle | LaterChange]
+        if runners.work.is_notebook:
+            clashes = [each for each in definition.obstacles if each.kind == "name clash"]
+            clashes += definition.later_changes
+        else:  # What a module itself does counts, as for any importer.
             clashes = [each for each in definition.later_changes if each.is_by_an_answer]
         if not clashes:
             return None

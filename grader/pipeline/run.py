@@ -13,6 +13,7 @@ from grader.course.fingerprint import fingerprints, read_files
 from grader.course.outline import outline_of
 from grader.course.starters.project import skeletons
 from grader.errors import GraderError
+from grader.files import GRADEBOOK_FILE
 from grader.intake.collect import Collection, collect
 from grader.lms import github
 from grader.lms.downloads import RECOGNISERS
@@ -59,7 +60,7 @@ def grade_class(
     for each in assignments:
         read_files(each)  # Forked workers inherit the files with the code that they hold.
     with _closing(start_workers()) as workers:
-        workers.make_room(0 if (out / "gradebook.db").exists() else len(collection))
+        workers.make_room(0 if (out / GRADEBOOK_FILE).exists() else len(collection))
         checks = [
             (each, workers.submit(Task(each.name, with_reference=number == 0)))
             for each in assignments

@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 from grader.author_tools.scaffold.draws import as_given, like, of_type, rows_of
+from grader.author_tools.scaffold.effects import changed_inside
 from grader.author_tools.scaffold.observed import Observed, trial_seconds
-from grader.author_tools.scaffold.solution_file import changed_by
 from grader.course.authoring import exercise
 from grader.course.cases.drawing import scored_cases, unscored_cases
 from grader.errors import GraderError
@@ -99,7 +99,7 @@ def cause_of(error: BaseException) -> str:
 def may_change_an_argument(code: Definition) -> bool:
     if not isinstance(code, ast.FunctionDef):
         return False
-    changed = {name for statement in code.body for name in changed_by(statement)}
+    changed = changed_inside(code)
     return any(each.arg in changed for each in code.args.args)
 
 

@@ -3,12 +3,12 @@
 import ast
 import contextlib
 import doctest
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, TypeGuard
 
+from grader.author_tools.scaffold.effects import changed_by, changed_by_call, is_main_block, used_by
 from grader.errors import GraderError
 from grader.intake.work import read_work
 from grader.reachability import reachable
@@ -17,18 +17,8 @@ from grader.syntax import (
     Definition,
     defined_by,
     first_line_of,
-    free_names,
     is_import,
     names_in,
-    owner_of,
-    words_in,
-)
-
-_CHANCE = "<chance>"  # Stands for the state of the global random generators.
-_DRAWING = {"random", "rand", "randn", "randperm", "sample", "train_test_split"}
-_ALTERING = re.compile(
-    r"add|append|clear|discard|extend|fill|fit|insert|load_state_dict|pop|remove|reverse|setdefault"
-    r"|sort|update|\w+[a-z]_"  # PyTorch's end in an underscore.
 )
 
 
@@ -61,13 +51,13 @@ class SolutionFile:
         """Return just the statements that give these names their values: no experiments."""
         latest = self.definitions()
         current = [
-            (each, changed_by(each.node) | _changed_by_call(each.node, latest))
+            (each, changed_by(each.node) | changed_by_call(each.node, latest))
             for each in self.statements
             if not isinstance(each.node, Definition) or latest[each.node.name] is each.node
         ]
 
         def uses(name: str) -> set[str]:
-            return {n for each, changed in current if name in changed for n in _used_by(each.node)}
+            return {n for each, changed in current if name in changed for n in used_by(each.node)}
 
         needed = reachable([*names, "*"], uses)  # "*" is set by `import *` and `__future__`.
         return SolutionFile([statement for statement, changed in current if changed & needed])
@@ -108,7 +98,7 @@ class SolutionFile:
         """Return the program followed by its demonstrations: `main`, tests and doctests."""
         added = []
         for node in (statement.node for statement in self.statements):
-            if _is_main_block(node) or _is_demonstration(node):
+            if is_main_block(node) or _is_demonstration(node):
                 added += [SourceStatement(each, ast.unparse(each)) for each in node.body]
             elif isinstance(node, Definition):
                 with contextlib.suppress(SyntaxError, ValueError):
@@ -172,59 +162,5 @@ def _statements(source: str) -> list[SourceStatement]:
     return statements
 
 
-def _is_main_block(node: ast.stmt) -> TypeGuard[ast.If]:
-    return isinstance(node, ast.If) and "__name__" in names_in(node.test)
-
-
 def _is_demonstration(node: ast.stmt) -> TypeGuard[ast.FunctionDef]:
     return isinstance(node, ast.FunctionDef) and node.name.partition("_")[0] in ("main", "test")
-
-
-def _used_by(node: ast.stmt) -> set[str]:
-    draws = not isinstance(node, Definition) and words_in(node) & _DRAWING
-    return free_names(node) | ({_CHANCE} if draws and not is_import(node) else set())
-
-
-def _changed_by_call(node: ast.stmt, definitions: Mapping[str, Definition]) -> set[str]:
-    """Return what a call that is made for its effect alters, if it seeds or is the file's own."""
-    match node:
-        case ast.Expr(ast.Call(ast.Attribute(attr="seed" | "manual_seed"))):
-            return {_CHANCE}
-        case ast.Expr(ast.Call(ast.Name(name), given)) if isinstance(
-            function := definitions.get(name), ast.FunctionDef
-        ):
-            changed = {each for statement in function.body for each in changed_by(statement)}
-            plain = (e.targets for e in ast.walk(function) if isinstance(e, ast.Assign))
-            rebound = {e.id for targets in plain for e in targets if isinstance(e, ast.Name)}
-            pairs = zip(function.args.args, given, strict=False)
-            altered = [value for parameter, value in pairs if parameter.arg in changed - rebound]
-            return names_in(*altered) | (changed & free_names(function))
-    return set()
-
-
-def changed_by(node: ast.AST) -> set[str]:
-    """Return the names that a statement binds, or whose values it may alter."""
-    match node:
-        case ast.FunctionDef() | ast.ClassDef():
-            return {node.name}
-        case ast.ImportFrom(module="__future__"):
-            return {"*"}
-        case ast.alias():
-            return {node.asname or node.name.partition(".")[0]}
-        case ast.If() if _is_main_block(node):
-            return set()
-        case ast.Name(ctx=ast.Store()):
-            return {node.id}
-        case ast.Subscript(owner, ctx=use) | ast.Attribute(owner, ctx=use) if (
-            type(use) is not ast.Load
-        ):
-            return names_in(owner)
-        case ast.Expr(ast.Call(ast.Attribute(_, "shuffle" | "fill_diagonal"), [altered, *_])):
-            return names_in(altered)
-        case ast.Expr(ast.Call(ast.Attribute(owner, method), _, keywords)) if _ALTERING.fullmatch(
-            method
-        ) or any(each.arg == "inplace" for each in keywords):
-            return {base.id} if isinstance(base := owner_of(owner), ast.Name) else set()
-        case ast.comprehension():
-            return set()
-    return {name for child in ast.iter_child_nodes(node) for name in changed_by(child)}

@@ -12,13 +12,13 @@ from pathlib import Path, PurePath
 
 from grader.course.loading.home import Home
 from grader.course.loading.importing import own_modules
+from grader.files import GRADEBOOK_FILE
 
 # A quoted path, even inside a query, up to any placeholder in it.
 _QUOTED = re.compile(r"""["']([\w./~][\w./~ =-]{0,250})(?=["'{%*])""")
 _VARIABLE = re.compile(r"""(?:environ(?:\.get)?|getenv)[\[(]\s*["'](\w+)["']""")
 _LONGEST_PATH = 250
 _MOST_FILES = 10_000  # In one folder.
-_GRADEBOOK = "gradebook.db"
 
 
 def named_outside(root: Path, folder: Path, home: Home) -> Iterator[str]:
@@ -48,9 +48,9 @@ def _without_results(path: str, root: Path) -> Iterator[str]:
     if not os.path.isdir(path):  # noqa: PTH112
         yield path
     for folder, folders, files in os.walk(path):
-        if _GRADEBOOK in files:
+        if GRADEBOOK_FILE in files:
             folders[:] = [each for each in folders if not (root / "assignments" / each).is_dir()]
-            files[:] = [each for each in files if not each.startswith(_GRADEBOOK)]
+            files[:] = [each for each in files if not each.startswith(GRADEBOOK_FILE)]
         else:
             yield folder
         yield from _joined([Path(folder)], files)

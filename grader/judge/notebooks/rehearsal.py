@@ -107,9 +107,7 @@ def _doubt(test: CellTest, result: TestResult, helpers: set[str]) -> str:
         return f"the master does not pass it from outside ({why})"
     if not result.read and used - {"print"}:  # In the judge, anybody would pass it.
         return "it reaches the student's work by none of their names"
-    if lost := sorted(
-        result.read & helpers
-    ):  # It came from the runner, where a student can set it.
+    if lost := sorted(result.read & helpers):  # It came from the runner, so a student can set it.
         return f"it needs `{lost[0]}`, whose module cannot be imported here"
     return ""
 
