@@ -44,6 +44,8 @@ def take_in(
             " WHERE id = ?4 AND (sender, origin, sent_files) != (?1, ?2, ?3)",
             *(encode(merged), new.origin, submission.sent_files, old.id),
         )
+        if old.origin != new.origin and not sender.submitted_at:
+            _note_doubt(database, old, in_order_sent(earlier)[-1])
     else:
         run(
             "INSERT INTO attempts (assignment, student, work, sender, origin, intake_version,"
@@ -52,6 +54,12 @@ def take_in(
             *(encode(sender), new.origin, INTAKE_VERSION, submission.sent_files),
         )
     return bool(database.value("SELECT total_changes()") != changes_before)
+
+
+def _note_doubt(database: Database, repeated: Attempt, last: Attempt) -> None:
+    """Work that turns up in a new place may be an old download's copy, or have been sent again."""
+    sql = "UPDATE attempts SET perhaps_replaced = ? WHERE id = ?"
+    database.run(sql, repeated.work != last.work, last.id)
 
 
 def in_order_sent(attempts: list[Attempt]) -> list[Attempt]:

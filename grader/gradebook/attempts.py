@@ -31,6 +31,7 @@ class Attempt(Struct, frozen=True, gc=False):
     brief: Brief | None = None
     current: bool = False
     isolation: str | None = None
+    perhaps_replaced: bool = False  # The work of an earlier attempt came again after it.
     is_added: bool = False  # It came with no time and from no LMS, as a repaired file does.
 
     @property

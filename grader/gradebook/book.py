@@ -156,18 +156,19 @@ class Gradebook:
             chosen = "" if only is None else f"AND student IN {placeholders(ids)}"
             rows = self.database.run(
                 "SELECT student, a.id, sender, origin, a.work, unreadable, flags, brief,"
-                " fingerprints, isolation FROM attempts a JOIN works w ON w.id = a.work"
+                " fingerprints, isolation, perhaps_replaced"
+                " FROM attempts a JOIN works w ON w.id = a.work"
                 " LEFT JOIN results r ON r.work = a.work AND r.assignment = a.assignment"
                 f" WHERE a.assignment = ? {chosen} ORDER BY student, a.id",
                 *(assignment, *ids),
             )
         found = defaultdict(list)
-        for who, number, sender, origin, work, unreadable, flags, brief, prints, isolation in rows:
+        for who, number, sender, origin, work, unreadable, flags, brief, prints, *rest in rows:
             sender, flags = decoded(sender, Sender), decoded(flags, list[str])
             if sender is None or flags is None:
                 raise self.database.damaged(f"{who}'s attempt at {assignment}", _GRADE_AGAIN)
             sent = number, sender, origin, work, unreadable, flags
-            found[who].append(Attempt(*sent, decoded(brief, Brief), is_current(prints), isolation))
+            found[who].append(Attempt(*sent, decoded(brief, Brief), is_current(prints), *rest))
         return dict(found)
 
     def requeue_damaged(self, assignment: str) -> None:

@@ -17,6 +17,11 @@ CHANGED_IN_PLACE = (
     "These files changed since they were first graded, and now replace an attempt that came "
     "after them. Nothing shows whether the student sent the change."
 )
+PERHAPS_REPLACED = (
+    "An earlier attempt's files came again in another download, with no time. If that download is "
+    "the newer, grade the student's entry in it by itself."
+)
+PERHAPS_A_PART = "This attempt leaves out work that earned points in another. It may be a part."
 PERHAPS_ON_TIME = "An attempt came without a time, so it is unclear which is the last one on time."
 ADDED_DOES_NOT_COUNT = "A file was graded by hand after this attempt, and does not count."
 PERHAPS_A_REPAIR = "It counts as the repair of an unreadable attempt, but may be a later one."
@@ -48,13 +53,28 @@ def without_withdrawn(attempts: list[Attempt]) -> list[Attempt]:
 
 
 def with_changes_flagged(attempts: list[Attempt]) -> list[Attempt]:
-    """Flag a changed copy of an old download that comes after an attempt from elsewhere."""
+    """Flag the doubts that a copy of an old download leaves, whether it was changed or not."""
+    attempts = [e.flagged(PERHAPS_REPLACED) if e.perhaps_replaced else e for e in attempts]
     flagged = attempts[:2]
     for number, attempt in enumerate(attempts[2:], 2):
         *earlier, last = attempts[:number]
         works = {each.work for each in earlier if each.is_same_delivery(attempt)}
         is_change = works and attempt.work not in works and not last.is_same_delivery(attempt)
         flagged.append(attempt.flagged(CHANGED_IN_PLACE) if is_change else attempt)
+    return flagged
+
+
+def with_parts_flagged(attempts: list[Attempt]) -> list[Attempt]:
+    """Flag one that lacks an answer which earned points before it, or that has none at all."""
+    outcomes = [each.brief.outcomes if each.brief else [] for each in attempts]
+    has_credit = any(each.credit for own in outcomes for each in own)
+    flagged, earned = [], set[str]()
+    for attempt, own in zip(attempts, outcomes, strict=True):
+        is_empty = {each.status for each in own} - {"manual"} == {"missing"}
+        lacks_one = any(each.status == "missing" and each.name in earned for each in own)
+        is_part = lacks_one or (is_empty and has_credit)
+        flagged.append(attempt.flagged(PERHAPS_A_PART) if is_part else attempt)
+        earned.update(each.name for each in own if each.credit)
     return flagged
 
 

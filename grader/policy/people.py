@@ -8,13 +8,12 @@ from msgspec.structs import replace
 
 from grader.gradebook.arrivals import in_order_sent
 from grader.gradebook.attempts import Attempt
-from grader.policy.history import with_changes_flagged, without_withdrawn
+from grader.policy.history import with_changes_flagged, with_parts_flagged, without_withdrawn
 from grader.records.grade import Enrolled, Team, roster_row
 from grader.records.names import ClassNames
 from grader.records.submission import Sender
 from grader.records.teams import Teams
 
-ANSWERS_NOTHING = "This attempt answers no exercise, though another does. It may be only a part."
 WHICH_MEMBERS = "Members of the team sent different work, with no times to say which is the latest."
 TEAM_CHANGED = (
     "The roster has changed this team since the work came. The earlier team counts: "
@@ -140,9 +139,8 @@ def _joined(student: str, own: list[Attempt], attempts: list[Attempt]) -> list[A
         flags.append(f"Work from {' and '.join(sorted(emails))} counts as one student's.")
     name = next((sender.name for sender in reversed(senders) if sender.name), None)
     lms = next((sender.lms for sender in reversed(senders) if sender.lms), {})
-    has_credit = any(o.credit for each in attempts if each.brief for o in each.brief.outcomes)
     joined, latest, marked_late = [], Sender(student), False
-    for attempt in attempts:
+    for attempt in with_parts_flagged(attempts):
         sent = attempt.sender
         is_added = not (sent.lms or sent.submitted_at)
         marked_late = sent.marked_late if sent.lms else marked_late
@@ -153,16 +151,10 @@ def _joined(student: str, own: list[Attempt], attempts: list[Attempt]) -> list[A
         latest = sent if is_later else max(sent, latest, key=_time)
         known = replace(latest, name=name, lms=lms, marked_late=marked_late)
         sender = replace(sent.completed_from(known), student=student)
-        doubts = [ANSWERS_NOTHING] if has_credit and _answers_nothing(attempt) else []
-        joined.append(replace(attempt.flagged(*flags, *doubts), sender=sender, is_added=is_added))
+        joined.append(replace(attempt.flagged(*flags), sender=sender, is_added=is_added))
     return joined
 
 
 def _time(sender: Sender) -> datetime:
     sent = sender.submitted_at or datetime.min
     return sent.replace(tzinfo=sent.tzinfo or UTC)
-
-
-def _answers_nothing(attempt: Attempt) -> bool:
-    statuses = {each.status for each in attempt.brief.outcomes} if attempt.brief else set()
-    return statuses - {"manual"} == {"missing"}

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from grader.gradebook.edits import Override, Subject
-from grader.policy.people import ANSWERS_NOTHING
+from grader.policy.history import PERHAPS_A_PART, PERHAPS_REPLACED
 from grader.records.grade import Enrolled
 from grader.records.lateness import Lateness
 from grader.records.result import Outcome
@@ -61,7 +61,34 @@ def test_an_attempt_that_answers_nothing_after_one_that_did_is_flagged(book):
     outcomes = [Outcome("mean", "missing"), Outcome("Q_WHY", "manual")]
     book.save_results("hw", [(work, replace(result(), outcomes=outcomes))])
 
-    assert ANSWERS_NOTHING in grade_of(book, "ada").reasons
+    assert PERHAPS_A_PART in grade_of(book, "ada").reasons
+
+
+@pytest.mark.parametrize(("status", "is_flagged"), [("missing", True), ("failed", False)])
+def test_an_attempt_that_lacks_an_answer_which_earned_points_is_flagged(book, status, is_flagged):
+    for code, first in ("both", Outcome("mean", "passed", 1)), ("one", Outcome("mean", status)):
+        [work] = book.add([submission("ada", code)])
+        outcomes = [first, Outcome("mode", "passed", 1), Outcome("Q_WHY", "manual")]
+        book.save_results("hw", [(work, replace(result(), outcomes=outcomes))])
+
+    assert (PERHAPS_A_PART in grade_of(book, "ada").reasons) == is_flagged
+
+
+@pytest.mark.parametrize(
+    ("later", "is_flagged"),
+    [
+        ([("good", "c")], True),
+        ([("good", "c"), ("broken", "b")], True),
+        ([("good", "a")], False),
+        ([("good", "moved/a"), ("broken", "moved/b")], False),
+        ([("good", "c"), ("better", "d")], False),
+    ],
+)
+def test_earlier_work_in_a_new_download_without_times_is_flagged(book, later, is_flagged):
+    for code, download in ("good", "a"), ("broken", "b"), *later:
+        book.add([submission("ada", code, origin=f"{download}/ada")])
+
+    assert (PERHAPS_REPLACED in grade_of(book, "ada").reasons) == is_flagged
 
 
 @pytest.mark.parametrize(
