@@ -81,6 +81,8 @@ class BannedWatch:
 
     def _watch(self, value: Any, name: str) -> Any:
         """Return what the student gets in place of a value that a banned module holds."""
+        if type(value) is dict and any(map(self.is_banned, value.values())):  # A registry.
+            return {key: self._watch(each, f"{name}.{key}") for key, each in value.items()}
         if not isinstance(value, type) and (
             self._watch_instance(value) or not callable(value) or _is_borrowed(value, name)
         ):
@@ -135,7 +137,7 @@ class BannedWatch:
             self._used = self._used or counted
             result = function(*args, **kwargs)
             self._watch_instance(result)
-            return result
+            return self._watch(result, name) if type(result) is dict else result
 
         return report
 

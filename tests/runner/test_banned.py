@@ -43,6 +43,15 @@ def test_solving_with_a_banned_library_earns_nothing_and_is_flagged(grade_toy, b
     assert "banned library: scipy" in graded["total"].flags[0]
 
 
+@pytest.mark.parametrize("registry", ["distance_metrics()", "PAIRWISE_DISTANCE_FUNCTIONS"])
+def test_a_function_from_a_banned_librarys_registry_is_banned(grade_toy, registry):
+    before = f"from sklearn.metrics import pairwise\nl1 = pairwise.{registry}['l1']\n"
+    graded = grade_toy(solving_total_with("return sum(values) + l1([[0]], [[0]])[0, 0]", before))
+
+    assert lost(graded) == ["total"]
+    assert "banned library: sklearn" in graded["total"].flags[0]
+
+
 def test_using_a_banned_library_elsewhere_costs_nothing(grade_toy):
     elsewhere = """
 import copy, pickle
