@@ -230,6 +230,7 @@ def test_an_entry_that_the_lms_did_not_name_is_listed(download):
     "students",
     [
         ["ada_2026_01_hw1", "bo_2026_01_hw1"],
+        ["smith_2026_10_hw1"],
         ["ada_1001_2026_hw1", "bo_1002_2026_hw1"],
         ["ada_1001_20260301_hw1", "bo_1002_20260302_hw1"],
         ["ada_1001_1_hw1", "bo_1002_1_hw1"],

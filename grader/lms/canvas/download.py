@@ -14,6 +14,7 @@ _ANONYMOUS = re.compile(r"(?P<late>LATE_|late_)?anon_(?P<id>[A-Za-z0-9]{5})" + _
 _NAMED = re.compile(r"_(?P<id>[1-9]\d*)" + _FILE, re.ASCII)
 _SLUG = re.compile(r"([^A-Z/ ]*?)(?P<late>_LATE|_late)?")
 _YEAR_OR_DATE = re.compile(r"20[2-4]\d(?:[01]\d[0-3]\d)?")
+_YEAR_AND_MONTH = re.compile(r"20[2-4]\d_(?:[1-9]|1[0-2])")
 _CLASH_NUMBER = re.compile(r"-[1-9]\d?(?=\.\w+$)")
 
 
@@ -78,8 +79,11 @@ def _could_be_ids(students: list[dict[str, Reading]]) -> bool:
     """Rule out the numbers that people put in names: course codes, years, dates, versions."""
     if any(len({reading.slug for reading in files.values()}) > 1 for files in students):
         return False
-    uploads = [r.attachment for files in students for r in files.values() if r.attachment]
+    readings = [reading for files in students for reading in files.values()]
+    uploads = [each.attachment for each in readings if each.attachment]
     if uploads and all(map(_YEAR_OR_DATE.fullmatch, uploads)):
+        return False
+    if all(_YEAR_AND_MONTH.fullmatch(f"{each.id}_{each.attachment}") for each in readings):
         return False
     short = Counter(attachment for attachment in uploads if len(attachment) < 4)
     return max(short.values(), default=0) < 2
