@@ -1,6 +1,5 @@
 """Chooses the file that a student worked on."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -16,8 +15,7 @@ from grader.intake.names import (
 )
 from grader.intake.program import CodeFile
 from grader.records.submission import Cell
-
-_DEFINITION = re.compile(r"^(?:async +def|def|class) +(\w+)", re.MULTILINE)
+from grader.splitting import top_level_definitions
 
 
 @dataclass
@@ -225,7 +223,7 @@ def _may_replace(other: CodeFile, used: CodeFile) -> bool:
     if other.code == used.code or other.age > used.age:
         return False
     if other.age < used.age:
-        return not set(_DEFINITION.findall(other.code)).isdisjoint(_DEFINITION.findall(used.code))
+        return bool(top_level_definitions(other.code) & top_level_definitions(used.code))
     # Of "utils.py" and "utils-1.py", Python imports the first, but the second came later.
     places = {(folder_of(e.path), folded(original_stem(e.name)), e.suffix) for e in (other, used)}
     return len(places) == 1 and copy_number(other.name) > copy_number(used.name)

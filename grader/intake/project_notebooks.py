@@ -19,6 +19,7 @@ from grader.intake.project_modules import module_stem
 from grader.intake.unpack import Unpacked
 from grader.records.skeleton import Skeleton
 from grader.records.submission import Cell
+from grader.splitting import top_level_definitions
 
 _NOTEBOOK_NAME = re.compile(r"\.ipynb(\.(json|txt))?$", re.IGNORECASE)
 
@@ -64,7 +65,6 @@ def notebooks_defining(cells: list[Cell], modules: Iterable[str], skeleton: Skel
         dict.fromkeys(
             cell.notebook
             for cell in cells
-            if cell.kind == "code"
-            and not names.isdisjoint(re.findall(r"(?m)^(?:def|class) +(\w+)", cell.source))
+            if cell.kind == "code" and not names.isdisjoint(top_level_definitions(cell.source))
         )
     )

@@ -35,6 +35,7 @@ from grader.runner.notebooks.tool_modules import provide_notebook_modules, provi
 from grader.runner.obstacles import Obstacles
 from grader.runner.protocol import Load, NotRun, Redirected, RunOn
 from grader.runner.substitutes import Substitutes
+from grader.splitting import top_level_definitions
 
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 _RELATIVE_IMPORT = re.compile(r"from\s*\.")
@@ -135,8 +136,7 @@ class Loader:
         """Do what the student did by hand: run cells in another order, or import a written file."""
         namespace, lacks = vars(self.module), self.homes.main.lacks
         for file, source in self._shell.written.items():
-            defined = re.findall(r"(?m)^(?:def|class) +(\w+)", source)
-            if file.endswith(".py") and any(map(lacks, defined)):
+            if file.endswith(".py") and any(map(lacks, top_level_definitions(source))):
                 self.run_source(source, file, namespace)
         for statement in list(self._too_early):
             if statement.binds and all(n not in namespace or lacks(n) for n in statement.binds):
