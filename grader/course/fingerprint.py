@@ -22,8 +22,10 @@ import msgspec
 from grader.blanks import essence
 from grader.cache import remembered
 from grader.course.assignment import Assignment
+from grader.course.authoring import Exercise
 from grader.course.config import package_of
 from grader.course.course_files import feedback_files, graded_files, state_of_files
+from grader.course.cues import Cue, says
 from grader.course.file_digests import file_digest
 from grader.course.notebooks.master import MASTER_FOLDER, MasterNotebook
 from grader.course.notebooks.names import imported_modules
@@ -97,6 +99,7 @@ def fingerprints(assignment: Assignment) -> Fingerprints:
         library_versions((*listed, *assignment.libraries, *settings.banned)),
         (config.seed, config.limits, settings.banned, settings.one_charge),
         contents,
+        [says(e, cue) for e in assignment.exercises if isinstance(e, Exercise) for cue in Cue],
         *([essence(ast.parse(text)), file] for file, text in assignment.starters.items()),
     )
     questions = assignment.questions

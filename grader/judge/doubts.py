@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from grader.course.cases.forms import is_right_in_form, renumbered, reshaped
 from grader.course.cases.intent import (
-    has_unchecked_changes,
+    has_other_column_order,
     lacks_a_gradient,
     lacks_new_labels,
     leaves_the_order,
@@ -21,6 +21,7 @@ from grader.course.cases.tolerance import (
     is_in_doubt,
     is_off_by_whole_units,
 )
+from grader.course.cues import Cue
 from grader.judge.trial import Reply, Trial
 from grader.values.compare import compare
 from grader.values.plain import plain
@@ -48,6 +49,10 @@ ROW_ORDER_FLAG = (
 )
 LABELS_FLAG = (
     "This answer passes with no labels, though the reference makes an index or names its columns."
+)
+COLUMN_ORDER_FLAG = (
+    "The docstring speaks of the order of the columns, and this answer passes with another. To "
+    "settle this for the class, check `list(result.columns)` in a Script, or reword the docstring."
 )
 HUGE_FLAG = (
     "Some huge answers pass though they are off by whole units. To settle this for the class, "
@@ -78,8 +83,8 @@ FLOAT32_FLAG = (
     "To settle this for the class, give the exercise an rtol: 1e-4 accepts most, and 1e-6 does not."
 )
 IN_PLACE_FLAG = (
-    "The docstring asks for a change in place, but only the result is checked. To settle this for "
-    "the class, check the argument in a Script too, or have the reference work on a copy."
+    "The result is right, but an argument is not changed as the reference changes it. To settle "
+    "this for the class, check the argument in a Script too, or have the reference work on a copy."
 )
 GRADIENT_FLAG = (
     "This answer passes, but no gradient can flow back through it. To settle this for the class, "
@@ -125,10 +130,6 @@ def _is_tiny_and_off(reply: Reply) -> bool:
 
 def _is_an_unsorted_dict(trial: Trial) -> bool:
     return sorts_a_dict(trial.cases) and any(each.once(_has_other_order) for each in trial.replies)
-
-
-def _is_unchecked_in_place(trial: Trial) -> bool:
-    return has_unchecked_changes(tuple(trial.cases))
 
 
 def _has_other_order(reply: Reply) -> bool:
@@ -184,21 +185,21 @@ def _may_be_read_keys(reply: Reply) -> bool:
 
 
 def _has_an_unstated_shape(reply: Reply) -> bool:
-    return is_right_in_form(reply.case, reply.value, "shape", reshaped)
+    return is_right_in_form(reply.case, reply.value, Cue.SHAPE, reshaped)
 
 
 def _has_an_unstated_index(reply: Reply) -> bool:
-    return is_right_in_form(reply.case, reply.value, "index", renumbered)
+    return is_right_in_form(reply.case, reply.value, Cue.INDEX, renumbered)
 
 
 _ABOUT_A_PASS = [
     (_hangs_on_tiny_sizes, TINY_FLAG),
     (_is_an_unsorted_dict, DICT_ORDER_FLAG),
-    (_is_unchecked_in_place, IN_PLACE_FLAG),
 ]
 _ABOUT_A_RIGHT_ANSWER: _Doubts = [
     (missed_dtype, DTYPE_FLAG),
     (lacks_new_labels, LABELS_FLAG),
+    (has_other_column_order, COLUMN_ORDER_FLAG),
     (is_off_by_whole_units, HUGE_FLAG),
     (hides_beside_large_entries, SCALES_FLAG),
     (lacks_a_gradient, GRADIENT_FLAG),

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Protocol
 
 from msgspec.structs import replace
 
 from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
+from grader.course.cases.in_place import asking_for_side_effects
 from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
 from grader.judge.case_set import CaseSet
+from grader.judge.doubts import IN_PLACE_FLAG
 from grader.judge.flags import opaque_flag, review_flags
 from grader.judge.trial import Trial, read_value
 from grader.records.result import Outcome
@@ -91,11 +94,18 @@ class CaseScorer:
         session = runners.scored(substitutes)
         session.try_load()
         session.take_substitutes_called()
-        trial = self.scored.put_to(session, self.seconds(runners, substitutes))
+        seconds = self.seconds(runners, substitutes)
+        trial = self.scored.put_to(session, seconds)
         if trial.passed and not trial.helped_by:
             trial.helped_by = _bearing_on(self.name, session.called_while_loading, runners)
         outcome = outcomes.of_trial(self.name, trial, definition)
+        if trial.passed and self._side_effects.put_to(session, seconds).wrong:
+            outcome = replace(outcome, flags=[*outcome.flags, IN_PLACE_FLAG])
         return Score(outcome, trial, substitutes if trial.helped_by else ())
+
+    @cached_property
+    def _side_effects(self) -> CaseSet:
+        return CaseSet(asking_for_side_effects(self.scored.cases), always_together=True)
 
 
 class VariableScorer:

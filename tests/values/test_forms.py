@@ -9,6 +9,7 @@ from grader.author_tools.verify.ties import check_ties
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.judge.doubts import (
+    COLUMN_ORDER_FLAG,
     DTYPE_FLAG,
     FLOAT32_FLAG,
     HUGE_FLAG,
@@ -30,6 +31,9 @@ def unsaid(t): return t.astype({"kind": "category"})
 def counted(t): return t.astype({"kind": "category", "x": "Int8"}), np.float32(t.x)
 def free(t): return t.astype({"kind": "category"})
 def renamed(t): return t.rename(columns=str.upper)
+def arranged(t):
+    "Return the columns x and kind, in that order."
+    return t[["x", "kind"]]
 def gaps(t): return t.kind.where(t.x > 4)
 def sums(t): return t.groupby("kind").x.sum()
 def large(t): return t[t.x > 4]
@@ -62,7 +66,7 @@ def table(rng, size):
 
 for each, dtypes in (hw.unsaid, None), (hw.counted, True), (hw.free, False):
     exercise(each, points=1, cases=4, dtypes=dtypes)(table)
-for each in hw.renamed, hw.gaps, hw.sums, hw.large:
+for each in hw.renamed, hw.arranged, hw.gaps, hw.sums, hw.large:
     exercise(each, points=1, cases=4)(table)
 for each in hw.seconds, hw.pixels, hw.labels, hw.row, hw.stated, hw.root, hw.enough:
     exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
@@ -97,6 +101,9 @@ def course(make_course):
         ("counted", "t.astype({'kind': 'category', 'x': 'int8'}), list(t.x)", 0, []),
         ("free", "t", 1, []),
         ("renamed", "t.values", 1, [LABELS_FLAG]),
+        ("renamed", "t.rename(columns=str.upper)[['X', 'KIND']]", 1, []),
+        ("arranged", "t", 1, [COLUMN_ORDER_FLAG]),
+        ("arranged", "t.iloc[:, ::-1]", 1, []),
         ("gaps", "[k if x > 4 else None for k, x in t.values]", 1, []),
         ("sums", "dict(t.groupby('kind').x.sum())", 1, []),
         ("sums", "t.groupby('kind').x.sum()[::-1]", 0, [ROW_ORDER_FLAG]),

@@ -15,6 +15,9 @@ def show(w): print(w)
 def step(w): w -= 1
 def step_and_loss(w): w -= 1; return w @ w
 def told(w): "Step in-place."; w -= 1; return w @ w
+def updated(w): "Update w, and return the loss."; w -= 1; return w @ w
+def returned(w): "Step in place."; w -= 1; return w
+def either(w): "Update w."; w -= 1; return w
 def step_and_return(w): w -= 1; return w, w @ w
 def ranked(w): return dict(sorted(enumerate(w), key=lambda pair: pair[1]))
 """
@@ -22,7 +25,7 @@ EXERCISES = """
 from grader import exercise
 from reference import hw
 
-for each in hw.show, hw.step, hw.step_and_loss, hw.told, hw.step_and_return, hw.ranked:
+for each in filter(callable, vars(hw).values()):
     exercise(each, points=1, cases=2)(lambda rng, size: rng.normal(size=size))
 """
 
@@ -39,7 +42,14 @@ def test_a_pass_is_flagged_where_any_code_would_pass(grader):
     result = grader.grade(work_from_source("hw.py", REFERENCE.replace("print(w)", "print(0)")))
 
     flags = {each.name: each.flags for each in result.outcomes if each.flags}
-    assert flags == {"show": [NOTHING_CHECKED_FLAG], "told": [IN_PLACE_FLAG]}
+    assert flags == {"show": [NOTHING_CHECKED_FLAG]}
+
+
+def test_a_pass_is_flagged_where_it_lacks_a_change_that_the_docstring_asks_for(grader):
+    result = grader.grade(work_from_source("hw.py", REFERENCE.replace("w -= 1;", "w = w - 1;")))
+
+    flagged = [each.name for each in result.outcomes if each.flags == [IN_PLACE_FLAG]]
+    assert flagged == ["told", "updated", "returned"]
 
 
 def test_a_pass_is_flagged_where_the_reference_sorts_a_dict_and_the_student_does_not(grader):
@@ -52,4 +62,5 @@ def test_verify_points_out_a_change_to_an_argument_that_nothing_checks(grader):
     assert [each.text.split()[0] for each in check_side_effects(grader)] == [
         "step_and_loss",
         "told",
+        "updated",
     ]

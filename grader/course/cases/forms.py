@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from grader.course.cases.case import Case
-from grader.course.cases.intent import says
+from grader.course.cues import Cue, says
 from grader.values.adapter import LabelledRows
 from grader.values.plain import comparable, items_of
 
 Reform = Callable[[Any, Any], Any]  # From an array or table, and the right one.
 
 
-def is_right_in_form(case: Case, answer: Any, topic: str, reform: Reform) -> bool:
+def is_right_in_form(case: Case, answer: Any, topic: Cue, reform: Reform) -> bool:
     """Say whether it is right once reformed, and the docstring is silent on that `topic`."""
     if says(case.exercise, topic):
         return False

@@ -1,8 +1,11 @@
 """Functions that answer by changing their arguments, as `list.sort` does."""
 
+from collections import deque
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from grader.course.cases.case import Case
+from grader.course.cues import Cue, says
 from grader.values.calls import Argument, content_of
 
 
@@ -40,22 +43,41 @@ def _parameter(case: Case, number: int, argument: Argument) -> _Parameter:
 
 def changes_more_than_it_answers(case: Case) -> bool:
     """Say whether the reference, in a single call, changes an argument that it does not return."""
+    return bool(_side_effects(case, even_if_returned=False))
+
+
+def asking_for_side_effects(cases: list[Case]) -> list[Case]:
+    """Return copies whose answer is the changed arguments, if the docstring may ask for those."""
+    exercise = cases[0].exercise
+    is_in_place = says(exercise, Cue.IN_PLACE)
+    if not (is_in_place or says(exercise, Cue.A_CHANGE)):
+        return []
+    by_value, copies = replace(exercise, rule=None, pattern=None), []  # Those describe the result.
+    for case in cases:
+        if changed := _side_effects(case, even_if_returned=is_in_place):
+            copies.append(replace(case, exercise=by_value))
+            copies[-1].answer_with(0, changed)
+    return copies
+
+
+def _side_effects(case: Case, *, even_if_returned: bool) -> tuple[Argument, ...]:
     if case.is_script or case.answers_in_place:
-        return False
-    found: list[int] = []
+        return ()
+    found: list[Argument] = []
 
     def make(function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        data = [each for each in args if isinstance(each, list | dict | set) or _is_array(each)]
-        before = list(map(content_of, data))
+        before = {place: content_of(each) for place, each in enumerate(args) if _is_data(each)}
         result = function(*args, **kwargs)
-        returned = map(id, result if isinstance(result, tuple) else [result])
-        changed = {id(e) for e, old in zip(data, before, strict=True) if content_of(e) != old}
-        found.extend(changed.difference(returned))
+        parts = result if isinstance(result, tuple) else [result]
+        for place, old in before.items():
+            is_returned = any(part is args[place] for part in parts)
+            if content_of(args[place]) != old and (even_if_returned or not is_returned):
+                found.append((0, place))
         return result
 
     case.ask_the_reference(make)
-    return bool(found)
+    return tuple(found)
 
 
-def _is_array(value: object) -> bool:
-    return hasattr(value, "shape")
+def _is_data(value: object) -> bool:
+    return isinstance(value, list | dict | set | deque) or hasattr(value, "shape")

@@ -1,15 +1,14 @@
 """What a reference's source shows that it means, where the comparison alone cannot tell."""
 
 import ast
-import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
 from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
-from grader.course.cases.in_place import changes_more_than_it_answers
 from grader.course.cases.reordering import changed_by_reordering
+from grader.course.cues import Cue, says
 from grader.syntax import definition_of, words_in
 from grader.values.adapter import LabelledRows
 from grader.values.difference import Difference
@@ -65,7 +64,7 @@ def unsettled_ties(cases: tuple[Case, ...]) -> set[Case]:
     """Return those in which the reference ranks equal values, where the author has not said how."""
     exercise = cases[0].exercise
     ranks = _words_of(exercise) & (SET_AN_ORDER | _PICK_A_BEST)
-    if not ranks or exercise.order_matters or says(exercise, "tie"):
+    if not ranks or exercise.order_matters or says(exercise, Cue.TIES):
         return set()
     changed = changed_by_reordering([*cases], sorts=bool(ranks & SET_AN_ORDER))
     return {each.case for each in changed if _has_repeats(each.case.script.inputs)}
@@ -79,14 +78,6 @@ def _has_repeats(inputs: Any) -> bool:
         elif isinstance(part, int | float | str):
             items.append(part)
     return len(set(items)) < len(items)
-
-
-@lru_cache(maxsize=256)
-def has_unchecked_changes(cases: tuple[Case, ...]) -> bool:
-    """Say whether students are told to work in place, while only the result is checked."""
-    return says(cases[0].exercise, "in.?place(?! of)") and any(
-        map(changes_more_than_it_answers, cases)
-    )
 
 
 def lacks_a_gradient(case: Case, answer: Any) -> bool:
@@ -117,11 +108,19 @@ def lacks_new_labels(case: Case, answer: Any) -> bool:
     return False
 
 
+def has_other_column_order(case: Case, answer: Any) -> bool:
+    """Columns are compared by name, but the docstring may ask for them in an order."""
+    if not says(case.exercise, Cue.COLUMN_ORDER) or case.exercise.rule:
+        return False
+    own, right = ([each.names for each in tables_in(v)] for v in (answer, case.reference_answer))
+    return any(a and b and a != b for a, b in zip(own, right, strict=False))
+
+
 def missed_dtype(case: Case, answer: Any) -> Difference | None:
     """Return where the answer lacks a dtype that the reference seems to set on purpose."""
     if not _sets_dtypes(case.exercise):
         return None
-    ignored = () if says(case.exercise, "dtype") else _ORDINARY_DTYPES
+    ignored = () if says(case.exercise, Cue.DTYPE) else _ORDINARY_DTYPES
     return other_dtype(answer, case.reference_answer, ignored)
 
 
@@ -130,14 +129,9 @@ def _sets_dtypes(exercise: Exercise) -> bool:
     """Say whether it converts or speaks of dtypes, and the author has not said if they count."""
     if exercise.dtypes is not None or exercise.rule or exercise.pattern:
         return False
-    return says(exercise, "dtype") or bool(_words_of(exercise) & _SET_A_DTYPE)
+    return says(exercise, Cue.DTYPE) or bool(_words_of(exercise) & _SET_A_DTYPE)
 
 
 def _words_of(exercise: Exercise) -> set[str]:
     found = definition_of(exercise.reference)
     return words_in(found[0]) if found else set()
-
-
-def says(exercise: Exercise, word: str) -> bool:
-    """Say whether the docstring that students are given has a word that starts so."""
-    return bool(re.search(rf"\b{word}", exercise.reference.__doc__ or "", re.IGNORECASE))
