@@ -1,4 +1,4 @@
-"""Limiting the CPU time of an instructor's code that runs in this process."""
+"""A limit on the CPU time of the instructor's own code, which runs in our process."""
 
 import contextlib
 import signal
@@ -6,13 +6,13 @@ import threading
 from collections.abc import Callable, Iterator
 
 
-def _too_long() -> TimeoutError:
-    return TimeoutError("it took too long")
+class _OutOfTime(BaseException):
+    """Not an `Exception`, which a library's retries, or a cross-validation, would swallow."""
 
 
 @contextlib.contextmanager
-def cpu_limit(seconds: float, error: Callable[[], BaseException] = _too_long) -> Iterator[None]:
-    """Raise the error each time that the code inside has used this much time."""
+def cpu_limit(seconds: float, error: Callable[[], BaseException] = _OutOfTime) -> Iterator[None]:
+    """Stop the code inside once it has used this much time, with `error` or a TimeoutError."""
 
     def interrupt(*_: object) -> None:
         raise error()
@@ -24,6 +24,8 @@ def cpu_limit(seconds: float, error: Callable[[], BaseException] = _too_long) ->
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
     try:
         yield
+    except _OutOfTime:
+        raise TimeoutError("it took too long") from None
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, before)
