@@ -24,11 +24,6 @@ _DEPTH_CHANGE = {
 }
 
 
-def top_level_definitions(source: str) -> set[str]:
-    """Return the names of its functions and classes, at a glance and in spite of any errors."""
-    return set(re.findall(r"(?m)^(?:async +def|def|class) +(\w+)", source))
-
-
 def parsed(source: str) -> list[ast.stmt] | SyntaxError:
     try:
         return ast.parse(source).body

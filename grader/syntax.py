@@ -1,8 +1,9 @@
-"""Questions about Python code that its syntax tree answers. Nothing is run."""
+"""Questions about Python code that its text or its syntax tree answers. Nothing is run."""
 
 import ast
 import builtins
 import inspect
+import re
 import textwrap
 import warnings
 from collections.abc import Callable, Collection, Iterator
@@ -28,6 +29,11 @@ def definitions_in(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str
             yield prefix + node.name, node
         if isinstance(node, ast.ClassDef):
             yield from definitions_in(node.body, f"{prefix}{node.name}.")
+
+
+def top_level_definitions(source: str) -> set[str]:
+    """Return the names of its functions and classes, at a glance and in spite of any errors."""
+    return set(re.findall(r"(?m)^(?:async +def|def|class) +(\w+)", source))
 
 
 def definition_of(function: Callable[..., Any]) -> tuple[ast.FunctionDef, str] | None:

@@ -15,7 +15,7 @@ from grader.intake.names import (
 )
 from grader.intake.program import CodeFile
 from grader.records.submission import Cell
-from grader.splitting import top_level_definitions
+from grader.syntax import top_level_definitions
 
 
 @dataclass

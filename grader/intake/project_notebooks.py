@@ -19,7 +19,7 @@ from grader.intake.project_modules import module_stem
 from grader.intake.unpack import Unpacked
 from grader.records.skeleton import Skeleton
 from grader.records.submission import Cell
-from grader.splitting import top_level_definitions
+from grader.syntax import top_level_definitions
 
 _NOTEBOOK_NAME = re.compile(r"\.ipynb(\.(json|txt))?$", re.IGNORECASE)
 

@@ -35,7 +35,7 @@ from grader.runner.notebooks.tool_modules import provide_notebook_modules, provi
 from grader.runner.obstacles import Obstacles
 from grader.runner.protocol import Load, NotRun, Redirected, RunOn
 from grader.runner.substitutes import Substitutes
-from grader.splitting import top_level_definitions
+from grader.syntax import top_level_definitions
 
 _LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 _RELATIVE_IMPORT = re.compile(r"from\s*\.")
