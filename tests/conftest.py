@@ -84,6 +84,22 @@ def make_course(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def make_hw(make_course):
+    """Write a course whose one assignment is `hw`. A project's reference is `{path: text}`."""
+
+    def make(reference, exercises, others=()):
+        files = {"assignment.yaml": "title: H", "exercises.py": exercises}
+        files = {f"assignments/hw/{name}": text for name, text in files.items()}
+        if isinstance(reference, str):
+            files["reference/hw.py"] = reference
+        else:
+            files |= {f"reference/hw/{path}": text for path, text in reference.items()}
+        return make_course(files | dict(others))
+
+    return make
+
+
+@pytest.fixture(scope="session")
 def without_landlock():
     """A `preexec_fn` after which the kernel seems to have no Landlock, as under gVisor."""
     import pyseccomp as seccomp

@@ -129,7 +129,7 @@ def test_no_public_case_is_a_scored_one(make_course):
     assert not scored & {case.call for case in tests.cases["divisor"]}
 
 
-def test_public_cases_are_larger_only_where_every_small_input_is_scored(make_course):
+def test_public_cases_are_larger_only_where_every_small_input_is_scored(make_hw):
     exercises = """
         from grader import exercise
         from reference import hw
@@ -138,8 +138,7 @@ def test_public_cases_are_larger_only_where_every_small_input_is_scored(make_cou
         exercise(hw.many, points=1)(lambda rng, size: size + rng.random())
     """
     reference = "def few(n):\n    return n * n\ndef many(x):\n    return x + 1\n"
-    files = {"assignments/hw/exercises.py": exercises, "assignments/hw/assignment.yaml": "title: H"}
-    course = make_course(files | {"reference/hw.py": reference})
+    course = make_hw(reference, exercises)
     folder = release(course, "hw")
     wrong_if_large = reference.replace("n * n", "n * min(n, 5)").replace("x + 1", "min(x, 5) + 1")
     (folder / "hw.py").write_text(wrong_if_large)

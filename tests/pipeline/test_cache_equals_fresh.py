@@ -249,14 +249,10 @@ def test_a_docstring_counts_as_code_in_a_course_that_reads_docstrings(make_cours
 
 
 @pytest.mark.parametrize(("docstring", "regrades"), [("Of any shape.", True), ("Reworded.", False)])
-def test_a_docstring_that_settles_a_flag_has_the_work_graded_again(
-    make_course, docstring, regrades
-):
+def test_a_docstring_that_settles_a_flag_has_the_work_graded_again(make_hw, docstring, regrades):
     def credit_with(text):
         exercises = "import grader, reference.hw\ngrader.exercise(reference.hw.f, points=1)(max)"
-        files = {"assignment.yaml": "title: H", "exercises.py": exercises}
-        files = {f"assignments/hw/{name}": content for name, content in files.items()}
-        root = make_course(files | {"reference/hw.py": f"def f(x): {text!r}; return x"})
+        root = make_hw(f"def f(x): {text!r}; return x", exercises)
         return fingerprints(load_assignment(find_course(root), "hw")).credit
 
     assert (credit_with("Return it.") != credit_with(docstring)) == regrades

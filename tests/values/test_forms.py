@@ -85,10 +85,9 @@ def error(rng, size):
 
 
 @pytest.fixture(scope="module")
-def course(make_course):
-    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": EXERCISES}
+def course(make_hw):
     config = {"config.yaml": "seed: 1\nlibraries: [numpy, pandas]"}
-    return make_course(files | config | {"reference/hw.py": REFERENCE})
+    return make_hw(REFERENCE, EXERCISES, config)
 
 
 @pytest.mark.parametrize(

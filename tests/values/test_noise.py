@@ -56,9 +56,8 @@ def logarithm(n): return np.log(n + 1)
 
 
 @pytest.fixture(scope="module")
-def course(make_course):
-    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": EXERCISES}
-    return make_course(files | {"reference/hw.py": REFERENCE})
+def course(make_hw):
+    return make_hw(REFERENCE, EXERCISES)
 
 
 def lost(graded):

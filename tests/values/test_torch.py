@@ -223,7 +223,7 @@ def test_a_student_may_use_pytorch_where_the_course_does_not(grade_toy):
 
 
 @pytest.mark.parametrize(("ending", "flags"), [("", []), (".item()", [GRADIENT_FLAG])])
-def test_a_loss_that_is_cut_off_from_its_input_is_flagged(grade, make_course, ending, flags):
+def test_a_loss_that_is_cut_off_from_its_input_is_flagged(grade, make_hw, ending, flags):
     source = "def loss(x): return (x * x).sum()"
     exercises = """
         import torch
@@ -231,8 +231,7 @@ def test_a_loss_that_is_cut_off_from_its_input_is_flagged(grade, make_course, en
         from reference import hw
         exercise(hw.loss, points=1, cases=2)(lambda rng, size: torch.randn(3, requires_grad=True))
     """
-    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": exercises}
 
-    outcome = grade("hw", source + ending, make_course(files | {"reference/hw.py": source}))["loss"]
+    outcome = grade("hw", source + ending, make_hw(source, exercises))["loss"]
 
     assert (outcome.credit, outcome.flags) == (1, flags)

@@ -57,9 +57,8 @@ def shrink(rng, size):
 
 
 @pytest.fixture(scope="module")
-def lost(grade, make_course):
-    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": EXERCISES}
-    course = make_course(files | {"reference/hw.py": RIGHT})
+def lost(grade, make_hw):
+    course = make_hw(RIGHT, EXERCISES)
 
     def lost(source):
         outcomes = grade("hw", source, course).result.outcomes

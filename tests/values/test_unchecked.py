@@ -31,9 +31,8 @@ for each in filter(callable, vars(hw).values()):
 
 
 @pytest.fixture(scope="module")
-def grader(make_course):
-    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": EXERCISES}
-    course = find_course(make_course(files | {"reference/hw.py": REFERENCE}))
+def grader(make_hw):
+    course = find_course(make_hw(REFERENCE, EXERCISES))
     with Grader(load_assignment(course, "hw")) as grader:
         yield grader
 

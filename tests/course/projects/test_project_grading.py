@@ -152,7 +152,7 @@ def test_an_error_in_making_an_input_shows_the_students_line(graded):
     assert "self.total = strat" in result["Counter.add_all"].counterexample.traceback
 
 
-def test_the_reference_cannot_be_made_to_answer_the_exercise_under_test(grade, make_course):
+def test_the_reference_cannot_be_made_to_answer_the_exercise_under_test(grade, make_hw):
     solution = """
         def apply(model, x):
             # BEGIN SOLUTION
@@ -175,8 +175,7 @@ def test_the_reference_cannot_be_made_to_answer_the_exercise_under_test(grade, m
         exercise(hw.apply, points=1)(lambda rng, size: (hw.Same(), size))
         exercise(hw.Model.predict, points=9)(lambda rng, size: (hw.Model(), size))
     """
-    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": exercises}
-    course = make_course(files | {"reference/hw.py": solution})
+    course = make_hw(solution, exercises)
     work = solution.replace("model.predict(x)", "0").replace("7 * x", "apply(self, x)")
 
     assert grade("hw", work, course)["Model.predict"].credit == 0
@@ -213,7 +212,7 @@ BOX = """
 
 
 @pytest.fixture(scope="module")
-def box(make_course):
+def box(make_hw):
     exercises = """
         from grader import exercise
         from reference.hw import Box, best_side
@@ -222,8 +221,7 @@ def box(make_course):
             exercise(member, points=1)(lambda rng, size: Box(int(rng.integers(3, 999))))
         exercise(best_side, points=1, cases=1)(lambda rng, size: ())
     """
-    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": exercises}
-    return make_course(files | {"reference/hw.py": BOX})
+    return make_hw(BOX, exercises)
 
 
 def test_a_property_is_an_exercise_that_costs_once(grade, box):
@@ -253,7 +251,7 @@ PASSES = """
 
 
 @pytest.fixture(scope="module")
-def passes(make_course):
+def passes(make_hw):
     exercises = """
         from grader import Script, exercise
         from reference import hw
@@ -271,8 +269,7 @@ def passes(make_course):
             script.check(script.call(size, cache))
             return script
     """
-    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": exercises}
-    return make_course(files | {"reference/hw.py": PASSES})
+    return make_hw(PASSES, exercises)
 
 
 def test_a_backward_pass_gets_the_cache_of_the_students_own_forward_pass(grade, passes):
@@ -339,15 +336,14 @@ def test_methods_below_a_block_at_the_margin_are_graded_or_flagged(
     assert any("outside its class" in flag for flag in result["Square.volume"].flags) == is_flagged
 
 
-def test_deleting_given_code_that_cases_use_costs_nothing(grade, make_course):
+def test_deleting_given_code_that_cases_use_costs_nothing(grade, make_hw):
     given = (
         "import math\nSCALE = 2\nclass Box:\n    def size(self):\n        return math.e * SCALE\n"
     )
     answer = "def half(box):\n    # BEGIN SOLUTION\n    return box.size() / 2\n    # END SOLUTION\n"
     exercises = "from grader import exercise\nfrom reference import hw\n"
     exercises += "exercise(hw.half, points=1, cases=1)(lambda rng, size: hw.Box())"
-    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": exercises}
-    course = make_course(files | {"reference/hw.py": given + answer})
+    course = make_hw(given + answer, exercises)
 
     graded = grade("hw", answer, course)
 
@@ -356,14 +352,13 @@ def test_deleting_given_code_that_cases_use_costs_nothing(grade, make_course):
     assert "`half` is not defined" in grade("hw", given, course)["half"].message
 
 
-def test_points_lost_beside_changed_given_code_are_flagged(grade, make_course):
+def test_points_lost_beside_changed_given_code_are_flagged(grade, make_hw):
     given = "SCALE = 2\nclass Box:\n    def size(self): return 3 * SCALE\n"
     given += "    def demo(self): return 1\n"
     answer = "def half(box):\n    # BEGIN SOLUTION\n    return box.size() / 2\n    # END SOLUTION\n"
     exercises = "from grader import exercise\nfrom reference import hw\n"
     exercises += "exercise(hw.half, points=1, cases=1)(lambda rng, size: hw.Box())"
-    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": exercises}
-    course = make_course(files | {"reference/hw.py": given + answer})
+    course = make_hw(given + answer, exercises)
 
     def said(old, new, answer=answer):
         graded = grade("hw", given.replace(old, new) + answer, course)
@@ -402,7 +397,7 @@ def test_the_invented_class_gets_the_marks_that_it_deserves(grade, student, expe
     assert lost(grade("softmax", work, EXAMPLES)) == expected
 
 
-def test_a_projects_files_may_have_any_name(grade, make_course, tmp_path):
+def test_a_projects_files_may_have_any_name(grade, make_hw, tmp_path):
     marked = "def {}(x):\n    # BEGIN SOLUTION\n    return x + 1\n    # END SOLUTION\n"
     project = {
         "answers.py": marked.format("first"),
@@ -416,8 +411,7 @@ def test_a_projects_files_may_have_any_name(grade, make_course, tmp_path):
         for function in answers.first, statistics.second:
             exercise(function, points=1)(lambda rng, size: size)
     """
-    files = {"assignments/hw/assignment.yaml": "title: H", "assignments/hw/exercises.py": exercises}
-    course = make_course(files | {f"reference/hw/{path}": text for path, text in project.items()})
+    course = make_hw(project, exercises)
     work = read_work(tiny.write(tmp_path, project), "hw", list, skeletons(course, ["hw"])["hw"])
 
     assert lost(grade("hw", work, course)) == []
