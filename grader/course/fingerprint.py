@@ -39,7 +39,7 @@ FEEDBACK_VERSION = 1
 
 _READS_DOCSTRINGS = re.compile(rb"doctest|getdoc|__doc__(?! *=[^=])")  # They may then be data.
 _TAKE_POINTS = "exercise", "scored", "typed_in"
-_SHORTEST_PART_OF_A_HINT = 12
+_TAKE_A_HINT = "mistake", "symptom", "crash"
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,8 @@ def fingerprints(assignment: Assignment) -> Fingerprints:
     sources = (each for each in files.graded.values() if isinstance(each, bytes))
     reads_docstrings = any(map(_READS_DOCSTRINGS.search, sources))
     for path, read in files.graded.items():
-        content = _code_alone(read, hints, wording) if isinstance(read, bytes) else read
+        own_hints = set() if path.is_relative_to(root / "reference") else hints
+        content = _code_alone(read, own_hints, wording) if isinstance(read, bytes) else read
         if reads_docstrings and isinstance(read, bytes):
             content = digest(content, _docstrings(read))
         if path in masters:
@@ -172,22 +173,36 @@ def _split(source: bytes, hints: set[str]) -> tuple[str, list[str]]:
         tree = ast.parse(source)
     except SyntaxError:  # Nothing imports it, or loading would have failed.
         return hashlib.sha256(source).hexdigest(), []
-    all_hints, wording = "\n".join(hints), []
+    wording = []
     for node in ast.walk(tree):
+        for text in _wording_in(node, hints):
+            wording.append(str(text.value))
+            text.value = None
         match node:
-            case ast.Expr(ast.Constant(str(text)) as docstring):
-                wording.append(text)
-                docstring.value = None
-            case ast.Constant(str(text)) if text in hints or (
-                len(text) >= _SHORTEST_PART_OF_A_HINT and " " in text and text in all_hints
-            ):
-                wording.append(text)
-                node.value = None
             case ast.Call(ast.Name(name) | ast.Attribute(attr=name)) if name in _TAKE_POINTS:
                 node.keywords = [each for each in node.keywords if each.arg != "points"]
             case ast.Call(ast.Attribute(ast.Attribute(attr="mark") | ast.Name("mark"), "points")):
                 node.args = []
     return digest(ast.dump(tree)), wording
+
+
+def _wording_in(node: ast.AST, hints: set[str]) -> list[ast.Constant]:
+    """A part of a hint counts only where it is given as one: elsewhere it may be a label."""
+    match node:
+        case ast.Expr(ast.Constant(str()) as docstring):
+            return [docstring]
+        case ast.Constant(str(text)) if text in hints and " " in text:
+            return [node]
+        case ast.Call(ast.Name("typed_in") | ast.Attribute(attr="typed_in"), [_, _, title]):
+            return _texts_of(title)
+        case ast.Call(ast.Attribute(attr=name), [*_, last], []) if name in _TAKE_A_HINT:
+            return [e for e in _texts_of(last) if any(str(e.value) in hint for hint in hints)]
+    return []
+
+
+def _texts_of(node: ast.expr) -> list[ast.Constant]:
+    parts = node.values if isinstance(node, ast.JoinedStr) else [node]
+    return [each for each in parts if isinstance(each, ast.Constant)]
 
 
 def _docstrings(source: bytes) -> list[object]:

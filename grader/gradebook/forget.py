@@ -39,18 +39,16 @@ def works_by_assignment(book: Gradebook) -> dict[str, set[str]]:
 def refuse_namesakes(book: Gradebook, ids: set[str], assignments: Sequence[str]) -> None:
     """Raise GraderError if one of the ids may stand for different people in these assignments."""
     for student in sorted({each.casefold() for each in ids}):
-        senders = {}
+        people = {}
         for name in assignments:
             sent = (a.sender for each in book.attempts(name, only=student).values() for a in each)
-            if theirs := [sender for sender in sent if sender.student.casefold() == student]:
-                senders[name] = max(theirs, key=lambda sender: bool(sender.lms))
-        if len({whose_id(sender, name) for name, sender in senders.items()}) > 1:
-            each = (
-                f"{sender.name or sender.student} in {name}" for name, sender in senders.items()
-            )
+            theirs = [sender for sender in sent if sender.student.casefold() == student]
+            for sender in [each for each in theirs if each.lms] or theirs:
+                people[whose_id(sender, name)] = f"{sender.name or sender.student} in {name}"
+        if len(people) > 1:
             raise GraderError(
-                f'"{student}" may be more than one person: {", ".join(each)}. Nothing was erased. '
-                "Name each assignment that you mean with -a."
+                f'"{student}" may be more than one person: {", ".join(people.values())}. '
+                "Nothing was erased. Name each assignment that you mean with -a."
             )
 
 

@@ -94,7 +94,7 @@ def collect(
     if chosen is not None and chosen not in assignments:
         raise GraderError(f'There is no assignment "{chosen}". {did_you_mean(chosen, assignments)}')
     course = Assignments(assignments, chosen, projects or {})
-    layout = Survey(course, recognisers).of(path, ignore)
+    layout = Survey(course, recognisers, enrolled).of(path, ignore)
     attempts = list(_placed(layout, path, course))
     if not attempts:
         left = "".join(f"\n  {shown(one.entry)}: {one.reason}" for one in layout.unplaced[:10])
@@ -104,6 +104,7 @@ def collect(
     layout.notices += _settle_guessed_ids(attempts, enrolled)
     _refuse_shared_ids(attempts)
     attempts.sort(key=_order)
+    attempts = _without_empty_retries(attempts)
     _link_uploads(attempts, course)
     is_bare_file = path.is_file() and path.suffix.lower() != ".zip"
     root = printable(str((path.parent if is_bare_file else path).resolve()))
@@ -139,6 +140,13 @@ def _refuse_shared_ids(attempts: Sequence[_PlacedEntry]) -> None:
     if clashes:
         advice = "Rename one of each pair, or move one student's files into one folder."
         raise GraderError("\n".join([*clashes[:20], advice]))
+
+
+def _without_empty_retries(attempts: list[_PlacedEntry]) -> list[_PlacedEntry]:
+    """A later attempt that is only a comment must not make the work before it late."""
+    by_student = groupby(attempts, lambda each: (each.assignment, each.student))
+    numbered = (pair for _, of_one in by_student for pair in enumerate(of_one))
+    return [each for number, each in numbered if each.entry.files or not number]
 
 
 def _link_uploads(attempts: Sequence[_PlacedEntry], course: Assignments) -> None:

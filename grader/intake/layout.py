@@ -11,8 +11,10 @@ Each folder or ZIP is taken by the first of these rules that fits:
 `docs/submissions.md` gives the same rules for instructors.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
 from grader.errors import GraderError
@@ -28,9 +30,13 @@ from grader.records.submission import Sender
 
 _SURELY_A_CLASS = 5  # Copies of the assignment under unrelated names.
 _PERHAPS_A_CLASS = 3
+_FOR_SOME_STUDENTS = re.compile(
+    r"(?i)(late|resubmi\w+|regrade|extension|makeup)s?(.?submissions|.?work)?"
+)
 _SEVERAL_COPIES = (
     "It holds several copies of the assignment, and one was graded. "
-    "If they are different students', grade that folder by itself."
+    "If they are different students', grade that folder by itself, "
+    "with names that nobody else in the class has."
 )
 
 
@@ -53,8 +59,13 @@ class Layout:
 class Survey:
     """Builds the layout of one path."""
 
-    def __init__(self, course: Assignments, recognisers: Sequence[Recogniser]) -> None:
-        self._course = course
+    def __init__(
+        self,
+        course: Assignments,
+        recognisers: Sequence[Recogniser],
+        enrolled: Callable[[], set[str]],
+    ) -> None:
+        self._course, self._enrolled = course, cache(enrolled)
         self._recognisers = recognisers
         self._layout = Layout()
 
@@ -149,12 +160,10 @@ class Survey:
         for entry in level.entries.placed:
             # Entered one at a time, since a class may have more ZIPs than can be open together.
             inner = None if entry.origin in groups else level.enter(entry)
-            if inner and inner.has_copies(_PERHAPS_A_CLASS) and not inner.has_answers():
-                unnumbered = [each for each in inner.with_code if not is_numbered(each.name)]
-                if inner.has_copies(_SURELY_A_CLASS, unnumbered):
-                    groups[entry.origin] = inner
-                else:
-                    entry.flags.append(_SEVERAL_COPIES)
+            if inner and (_is_surely_a_class(inner) or self._is_named_for_nobody(inner)):
+                groups[entry.origin] = inner
+            elif inner and inner.has_copies(_PERHAPS_A_CLASS) and not inner.has_answers():
+                entry.flags.append(_SEVERAL_COPIES)
             elif inner and _may_hold_classmates(level, inner):
                 doubtful.append(entry.origin + inner.loose_code[0].origin)
             if entry.origin not in groups:
@@ -174,6 +183,15 @@ class Survey:
             )
         for inner in groups.values():
             self._visit(inner)
+
+    def _is_named_for_nobody(self, level: Level) -> bool:
+        """Say whether the ids lie inside it, as in late/dee/, or as the roster shows."""
+        names = [entry.name.casefold() for entry in level.with_code]
+        if not names or any(_is_title(name, self._course) for name in names):
+            return False
+        if _FOR_SOME_STUDENTS.fullmatch(level.name):
+            return True
+        return level.name.casefold() not in self._enrolled() and self._enrolled() >= set(names)
 
 
 def _names_down_to(path: Path) -> list[str]:
@@ -269,6 +287,16 @@ def _assignment_folders(level: Level) -> dict[str, Level]:
 
 def _is_class(level: Level) -> bool:
     return bool(level.download) or (_holds_class(level, 2) and not level.has_answers())
+
+
+def _is_surely_a_class(level: Level) -> bool:
+    """Say whether it holds many copies, or only sections of which one does."""
+    unnumbered = [each for each in level.with_code if not is_numbered(each.name)]
+    if level.has_copies(_SURELY_A_CLASS, unnumbered):
+        return not level.has_answers()
+    if len(level.with_code) < 2 or any(entry.is_loose for entry in level.with_code):
+        return False
+    return any(map(_is_surely_a_class, _sections(level, level.with_code).values()))
 
 
 def _may_hold_classmates(level: Level, inner: Level) -> bool:

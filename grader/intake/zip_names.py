@@ -17,7 +17,9 @@ _UNICODE_PATH = b"up"  # The tag of the extra field in which Info-ZIP, 7-Zip and
 
 def member_name(info: ZipInfo) -> str:
     name = _unicode_name(info)
-    return (_stored_name(info).decode(_GUESS) if name is None else name).replace("\\", "/")
+    if name is None and "/" in (name := _stored_name(info).decode(_GUESS)):
+        return name  # A backslash is then half of a Japanese or Chinese character.
+    return name.replace("\\", "/")
 
 
 def is_guessed(info: ZipInfo) -> bool:

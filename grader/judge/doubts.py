@@ -9,9 +9,11 @@ from grader.course.cases.intent import (
     has_other_column_order,
     lacks_a_gradient,
     lacks_new_labels,
+    leaves_a_lists_order,
     leaves_the_order,
     missed_dtype,
     sorts_a_dict,
+    stops_when_close,
     unsettled_ties,
 )
 from grader.course.cases.tolerance import (
@@ -24,6 +26,7 @@ from grader.course.cases.tolerance import (
 from grader.course.cues import Cue
 from grader.judge.trial import Reply, Trial
 from grader.values.compare import compare
+from grader.values.patterns import AnyOrder
 from grader.values.plain import plain
 
 TINY_FLAG = (
@@ -44,8 +47,16 @@ DICT_ORDER_FLAG = (
     "class, check the order with `accepts`, or give the exercise any_row_order=True."
 )
 ROW_ORDER_FLAG = (
-    "Points were lost only to the order of rows, which the reference leaves to pandas. To settle "
+    "Points were lost only to the order of rows, which the reference does not sort. To settle "
     "this for the class, give the exercise any_row_order=True, or order_matters=True."
+)
+LIST_ORDER_FLAG = (
+    "Points were lost only to the order of a list, of which the docstring says nothing. To settle "
+    "this for the class, expect an AnyOrder, or give the exercise order_matters=True."
+)
+STOPPING_FLAG = (
+    "Points were lost to answers that are close, where the reference itself stops once it is close "
+    "enough. To settle this for the class, give the exercise an rtol and an atol."
 )
 LABELS_FLAG = (
     "This answer passes with no labels, though the reference makes an index or names its columns."
@@ -92,6 +103,7 @@ GRADIENT_FLAG = (
 )
 _Doubts = Sequence[tuple[Callable[..., object], str]]  # Each with its flag.
 _MOST = 0.75
+_CLOSE = 0.02
 _UNSEEN_NOISE = 100  # A few runs of the reference can miss noise that is this many times larger.
 
 
@@ -172,10 +184,21 @@ def _may_be_float32(reply: Reply) -> bool:
 
 def _is_only_in_another_order(reply: Reply) -> bool:
     case = reply.case
-    if not leaves_the_order(case.exercise):
+    if not leaves_the_order(case):
         return False
     freed = replace(case.tolerance, any_row_order=True)
     return case.compare(reply.value, case.expected, freed) is None
+
+
+def _is_only_a_reordered_list(reply: Reply) -> bool:
+    case = reply.case
+    return leaves_a_lists_order(case) and not case.compare(reply.value, AnyOrder(case.expected))
+
+
+def _may_have_stopped_elsewhere(reply: Reply) -> bool:
+    case = reply.case
+    near = replace(case.tolerance, rtol=_CLOSE, atol=_CLOSE * max(case.largest_answer, _CLOSE))
+    return stops_when_close(case.exercise) and not case.compare(reply.value, case.expected, near)
 
 
 def _may_be_read_keys(reply: Reply) -> bool:
@@ -213,5 +236,7 @@ _ABOUT_A_LOSS = [
     (_always(_has_an_unstated_shape, "type", "shape"), SHAPE_FLAG),
     (_always(_has_an_unstated_index, "shape"), ROW_NUMBERS_FLAG),
     (_always(_may_be_float32, "value"), FLOAT32_FLAG),
+    (_always(_may_have_stopped_elsewhere, "value"), STOPPING_FLAG),
     (_fails_on_ties, TIE_FLAG),
+    (_always(_is_only_a_reordered_list, "value", "shape", "type"), LIST_ORDER_FLAG),
 ]

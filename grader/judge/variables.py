@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
+
 from grader.course.authoring import TypedIn
 from grader.course.fingerprint import digest
 from grader.course.questions import Choice, Choices, Concept, Matching, Number
@@ -13,9 +15,15 @@ from grader.values.difference import Difference, brief, describe
 from grader.values.patterns import OneOf
 from grader.values.plain import plain
 from grader.values.precision import typed_tolerance
+from grader.values.rounding import sizes_in
 from grader.values.shown import shown
+from grader.values.tiny import default_for_typed
 from grader.values.tolerance import Tolerance
 
+SMALL_VALUE_FLAG = (
+    "A small value passes, though it is far from the right one and no rounding of it. To settle "
+    "this for the class, state a finer or a wider tolerance."
+)
 _DASHES = str.maketrans(dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}", "-"))
 _NOT_RIGHT = "This is not the right answer."
 
@@ -28,7 +36,8 @@ def mark_typed_in(exercise: TypedIn, value: Any) -> Outcome:
     tolerance = typed_tolerance(exercise.value, exercise.tolerance)
     difference = compare(value, exercise.value, tolerance)
     if difference is None:
-        return Outcome(exercise.name, "passed", 1.0, answer=answer)
+        flags = _doubt_about_size(value, exercise.value, exercise.tolerance)
+        return Outcome(exercise.name, "passed", 1.0, answer=answer, flags=flags)
     mistake, hint = _typed_in_mistake(exercise, value, tolerance)
     message = _without_the_answer(difference, value, exercise.value)
     behaviour = digest(mistake or answer)
@@ -47,7 +56,10 @@ def mark_concept(question: Concept, value: Any) -> Outcome:
             credit, message, withheld = _mark_choice(question, plain(value))
     answer = shown(value)
     if credit == 1:
-        return Outcome(question.name, "passed", 1.0, answer=answer)
+        flags = []
+        if isinstance(question, Number):
+            flags = _doubt_about_size(value, question.answer, question.allowed)
+        return Outcome(question.name, "passed", 1.0, answer=answer, flags=flags)
     is_choice = withheld and not isinstance(question, Number)
     behaviour = digest(withheld if is_choice else answer)
     return Outcome(
@@ -59,6 +71,18 @@ def mark_concept(question: Concept, value: Any) -> Outcome:
         withheld=withheld,
         behaviour=behaviour,
     )
+
+
+def _doubt_about_size(value: Any, right: Any, allowed: float) -> list[str]:
+    """Three decimals are a wide tolerance for a value such as 0.0007."""
+    if allowed != default_for_typed(right):
+        return []
+    own, sizes = sizes_in(value), sizes_in(right)
+    if own.shape != sizes.shape:
+        return []
+    own, sizes = np.sort(own), np.sort(sizes)
+    is_off = ~np.isclose(own, sizes, rtol=0.05) & ~np.isclose(own, sizes.round(3))
+    return [SMALL_VALUE_FLAG] if is_off.any() else []
 
 
 def _typed_in_mistake(

@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -38,7 +38,7 @@ class ClassRun:
     students: dict[str, str] = field(default_factory=dict)  # The last work of each in the path.
     unenrolled: list[str] = field(default_factory=list)
     ran: set[str] = field(default_factory=set)  # The works whose credit was worked out anew.
-    missing_libraries: Counter[str] = field(default_factory=Counter)
+    missing_libraries: dict[str, list[str]] = field(default_factory=dict)  # By work that ran.
     warnings: list[str] = field(default_factory=list)
     grades: list[Grade] = field(default_factory=list)  # Of everyone in the gradebook.
 
@@ -132,7 +132,7 @@ def _grade_waiting(
         def note(job: Job, result: Result) -> None:
             if not job.feedback_only:
                 runs[job.assignment].ran.add(job.work)
-                runs[job.assignment].missing_libraries.update(result.missing_libraries)
+                runs[job.assignment].missing_libraries[job.work] = result.missing_libraries
             advance()
 
         # Any failure will be shown as highlighted code, and the highlighter is slow to load.

@@ -1,5 +1,6 @@
 """What a run says when it ends."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean, median
@@ -33,9 +34,10 @@ def summary(run: ClassRun, out: Path) -> Iterator[str]:
     yield from _listing(
         "To review", [f"{g.student}: {g.reasons[0]}" for g in grades if g.needs_review]
     )
+    missing = Counter(name for g in grades for name in run.missing_libraries.get(g.work or "", ()))
     yield from _listing(
         "Points were lost to modules that are not installed",
-        [f"{name} ({counted(n, 'student')})" for name, n in run.missing_libraries.most_common()],
+        [f"{name} ({counted(n, 'student')})" for name, n in missing.most_common()],
     )
     yield from _listing(
         "Another attempt counts than the one here (grade a file by itself to make it the latest)",

@@ -137,6 +137,8 @@ def _joined(student: str, own: list[Attempt], attempts: list[Attempt]) -> list[A
     flags = [f"Work under the ids {', '.join(ids)} counts as one student's."] if ids[1:] else []
     if len(emails := {each.lms.get("email", "").casefold() for each in senders} - {""}) > 1:
         flags.append(f"Work from {' and '.join(sorted(emails))} counts as one student's.")
+    if strangers := _two_names(senders):
+        flags.append(f"Work from {strangers} counts as one student's, since they have one number.")
     name = next((sender.name for sender in reversed(senders) if sender.name), None)
     lms = next((sender.lms for sender in reversed(senders) if sender.lms), {})
     joined, latest, marked_late = [], Sender(student), False
@@ -153,6 +155,14 @@ def _joined(student: str, own: list[Attempt], attempts: list[Attempt]) -> list[A
         sender = replace(sent.completed_from(known), student=student)
         joined.append(replace(attempt.flagged(*flags), sender=sender, is_added=is_added))
     return joined
+
+
+def _two_names(senders: list[Sender]) -> str:
+    """Moodle numbers participants, groups and users apart, so one number may be two people's."""
+    moodles = [each for each in senders if each.lms.get("lms") == "moodle" and each.name]
+    named = [e for e in moodles if e.name != f"Participant {e.student}"]
+    clashing = (e for e in named if e.student == named[0].student and e.name != named[0].name)
+    return next((f"{named[0].name} and {each.name}" for each in clashing), "")
 
 
 def _time(sender: Sender) -> datetime:

@@ -22,6 +22,7 @@ class Obstacle(Struct, frozen=True, omit_defaults=True):
         "library",
         "import",
         "file",
+        "encoding",
         "refusal",
         "limit",
         "stand-in",

@@ -156,6 +156,8 @@ def _as_obstacle(error: BaseException) -> Obstacle | None:
             return Obstacle("import", _brief(error.name or error.msg))
         case FileNotFoundError():
             return Obstacle("file", _brief(error.filename or error))
+        case UnicodeDecodeError():
+            return Obstacle("encoding", _brief(error.encoding))
         case socket.gaierror():
             return Obstacle("refusal", "the network")
         case OSError() if error.errno in _REFUSED_ERRORS:

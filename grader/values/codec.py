@@ -173,7 +173,9 @@ def _pack(
         return ["dict", *[_pack(item, other, depth, exact) for item in items]]
     if isinstance(value, set | frozenset):
         tag = "set" if isinstance(value, set) else "frozenset"
-        return [tag, *[_pack(item, other, depth, exact) for item in value]]
+        members = [_pack(item, other, depth, exact) for item in value]
+        # An input is the same in every process, though the order of a set of strings is not.
+        return [tag, *(sorted(members, key=repr) if exact else members)]
     if isinstance(value, str):
         return str.__str__(value)
     if isinstance(value, int):

@@ -54,8 +54,9 @@ def default_for_typed(right: Any) -> float:
     largest, sizes = largest_in(right), sizes_in(right)
     is_small = _UNDERFLOW < largest <= _THREE_DECIMALS and not _LEAST_NOISE < largest < _MOST_NOISE
     is_short = (size in (round(size, 3), float(f"{size:.2g}")) for size in sizes.tolist())
-    is_exact = largest and all(is_short)  # Such as a learning rate of 0.001.
-    return min(largest / 20, _THREE_DECIMALS) if is_small or is_exact else _THREE_DECIMALS
+    if largest and all(is_short):  # Such as learning rates of 0.001 and 0.1.
+        return min(float(sizes[sizes > 0].min()) / 20, _THREE_DECIMALS)
+    return largest / 20 if is_small else _THREE_DECIMALS
 
 
 def may_be_tiny(answer: Any) -> bool:

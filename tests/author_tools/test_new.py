@@ -275,3 +275,26 @@ def test_a_call_on_an_array_counts_before_one_on_a_number(drafted):
 
 def test_the_last_parameter_does_not_take_the_shape_of_the_result(drafted):
     assert isinstance(drafted["shrunk"].script.inputs[1], float)
+
+
+def test_a_result_whose_form_students_choose_is_left_blank(make_course):
+    solution = """
+        def fit(xs): "Use whatever datatype you wish."; return {"mean": sum(xs) / len(xs)}
+        def predict(model, x): "Take a model from fit."; return model["mean"] * x
+        def twice(x): "Double it."; return 2 * x
+        twice(predict(fit([1.5, 2.5]), 3.5))
+    """
+    course = make_course({"mine/hw.py": solution})
+
+    made = new_assignment(find_course(course), "hw", course / "mine/hw.py")
+
+    assert list(made.blanks) == ["fit", "predict"]
+
+
+def test_a_file_that_a_generator_names_is_provided(make_course):
+    solution = "def size(path): return len(open(path).read())\nsize('a.txt'), size('b.txt')"
+    course = make_course({"mine/hw.py": solution, "mine/a.txt": "a", "mine/b.txt": "bb"})
+
+    made = new_assignment(find_course(course), "hw", course / "mine/hw.py")
+
+    assert made.data == ["a.txt", "b.txt"]

@@ -88,6 +88,15 @@ def test_an_id_that_may_be_two_people_is_refused(book, first, second):
         refuse_namesakes(book, {"1"}, book.assignments())
 
 
+def test_two_people_with_one_number_in_one_assignment_are_flagged_and_not_erased(book):
+    for name in "Ada Ames", "Bob Best":
+        book.add([replace(submission("1", name), sender=Sender("1", name, lms={"lms": "moodle"}))])
+
+    assert any("Ada Ames and Bob Best" in each for each in grade_of(book, "1").reasons)
+    with pytest.raises(GraderError, match="Ada Ames in hw, Bob Best in hw"):
+        refuse_namesakes(book, {"1"}, book.assignments())
+
+
 def test_an_id_of_two_people_is_forgotten_only_in_the_assignment_that_is_named(book, run_grader):
     in_two_assignments(book, ("Zoë", "moodle"), ("Team A", "moodle"))
 

@@ -153,6 +153,27 @@ def test_folders_that_mostly_hold_the_same_names_are_students(pack):
     assert who(collected(pack(files))) == ["knn/ada", "knn/bob"]
 
 
+def test_sections_whose_groups_have_the_same_names_are_refused(pack):
+    groups = section(*range(6), file="group{}/knn.py")
+
+    with pytest.raises(GraderError, match='both map to the student id "group0"'):
+        collected(pack({**under("tue", groups), **under("thu", groups)}))
+
+
+def test_sections_may_lie_two_deep(pack):
+    ids = [f"{site}{day}{name}" for site in "ns" for day in "tw" for name in "abcde"]
+    files = {f"{each[0]}_campus/{each[1]}_day/{each}.py": WORKED for each in ids}
+
+    assert who(collected(pack(files))) == [f"knn/{each}" for each in ids]
+
+
+@pytest.mark.parametrize(("folder", "roster"), [("late", []), ("online", ["ada", "bob", "dee"])])
+def test_a_lone_student_in_a_folder_that_names_nobody_keeps_their_id(pack, folder, roster):
+    collection = collected(pack({**CLASS, f"{folder}/dee/knn.py": WORKED}), roster=roster)
+
+    assert who(collection) == ["knn/ada", "knn/bob", "knn/dee"]
+
+
 def test_a_folder_among_students_is_a_class_if_large_and_flagged_if_in_doubt(pack):
     late = {**section(*"pqrst"), "knn.py": TEMPLATE}
     drafts = section(*range(6), file="try{}.py")
@@ -198,7 +219,7 @@ def test_ids_in_a_zip_from_windows_or_macos_keep_their_letters(tmp_path, encodin
 
 @pytest.mark.parametrize(
     ("student", "encoding"),
-    [("søren", "cp1252"), ("müller", "cp437"), ("иван", "cp866"), ("山田", "shift_jis")],
+    [("søren", "cp1252"), ("müller", "cp437"), ("иван", "cp866"), ("表田", "shift_jis")],
 )
 def test_the_roster_tells_the_code_page_of_an_id(tmp_path, student, encoding):
     name = student.encode(encoding)
@@ -389,6 +410,6 @@ def test_two_lms_ids_that_differ_only_by_case_are_an_error(pack):
 def test_a_folder_among_students_files_is_pointed_out(pack):
     files = {"ada.py": WORKED, "bob.py": WORKED, "cy.py": WORKED}
 
-    collection = collected(pack(files | {"late/dee.py": WORKED, "eve/knn.py": WORKED}))
+    collection = collected(pack(files | {"extra/dee.py": WORKED, "eve/knn.py": WORKED}))
 
-    assert any("their folders: late/dee.py. " in each for each in collection.notices)
+    assert any("their folders: extra/dee.py. " in each for each in collection.notices)

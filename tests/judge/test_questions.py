@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from grader.intake.work import read_work, work_from_source
+from grader.judge.variables import SMALL_VALUE_FLAG
 from grader.records.submission import Cell
 from tests import toy
 from tests.conftest import ROOT
@@ -220,18 +221,43 @@ def test_a_small_typed_answer_has_to_be_of_the_right_size(
     assert [each.credit for each in graded.result.outcomes] == [credit, credit]
 
 
-@pytest.mark.parametrize(("typed", "credit"), [(0.0012, 1), (0.00122, 1), (0.0008, 0), (0.0016, 0)])
-def test_an_answer_as_exact_as_a_learning_rate_needs_no_room(make_course, grade, typed, credit):
-    exercise = "from grader import typed_in\nfrom reference import hw\n"
-    course = make_course(
-        {
-            "reference/hw.py": "RATE = 0.0012",
-            "assignments/hw/assignment.yaml": "title: H",
-            "assignments/hw/exercises.py": exercise + "typed_in(hw, 'RATE', 'R', points=1)",
-        }
-    )
+@pytest.mark.parametrize(
+    ("right", "typed", "credit", "flags"),
+    [
+        (0.0012, 0.00122, 1, []),
+        (0.0012, 0.0008, 0, []),
+        (0.0012, 0.0016, 0, []),
+        ([1e-4, 0.01], [0, 0.01], 0, []),
+        (0.0006859, 0.001, 1, []),
+        (0.0006859, 0.0002, 1, [SMALL_VALUE_FLAG]),
+    ],
+)
+def test_a_small_answer_gets_only_the_room_it_needs(make_hw, grade, right, typed, credit, flags):
+    exercise = "import grader, reference.hw\ngrader.typed_in(reference.hw, 'RATE', 'R', points=1)"
 
-    assert grade("hw", f"RATE = {typed}", course)["RATE"].credit == credit
+    outcome = grade("hw", f"RATE = {typed}", make_hw(f"RATE = {right}", exercise))["RATE"]
+
+    assert (outcome.credit, outcome.flags) == (credit, flags)
+
+
+@pytest.mark.parametrize("answer", ["n / 7", "{'share': n / 7}"])
+def test_no_counterexample_has_a_typed_in_answer(make_hw, grade, answer):
+    exercises = """
+        from grader import exercise, typed_in
+        from reference import hw
+
+        share = exercise(hw.share, points=1, cases=8)(lambda rng, size: size if size != 3 else 30)
+        share.example(40)
+        typed_in(hw, "SHARE", "S", points=1)
+    """
+
+    def shown(typed):
+        course = make_hw(f"def share(n): return {answer}\nSHARE = {typed} / 7", exercises)
+        work = f"def share(n): return None if n in (5, 40) else {answer}"
+        return grade("hw", work, course)["share"].counterexample
+
+    assert "0.714" in shown(100).expected
+    assert shown(5) is None
 
 
 def test_an_answer_whose_name_is_used_again_is_flagged(grade, small_answers):

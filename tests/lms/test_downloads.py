@@ -182,6 +182,14 @@ def test_a_blackboard_attempt_that_answers_nothing_adds_to_the_one_before(downlo
     assert (last.work.cells[0].source, list(last.work.files)) == (MEAN, ["answers.pdf"])
 
 
+def test_a_later_attempt_with_no_file_does_not_make_the_work_late(download):
+    stem = "HW_bo_attempt_2026-03-01-10-0{}-00".format
+
+    [only] = download({stem(3) + "_hw1.py": MEAN, stem(5) + ".txt": "Did it arrive?"})
+
+    assert only.sender.submitted_at.minute == 3
+
+
 def test_a_blackboard_attempt_with_only_other_exercises_adds_to_the_one_before(download):
     stem = "HW_bo_attempt_2026-03-01-10-0{}-00_".format
 

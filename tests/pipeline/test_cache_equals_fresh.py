@@ -258,6 +258,35 @@ def test_a_docstring_that_settles_a_flag_has_the_work_graded_again(make_hw, docs
     assert (credit_with("Return it.") != credit_with(docstring)) == regrades
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "regrades"),
+    [
+        ('"a good film"', '"a poor film"', True),
+        ('"a poor film"', '"a good film"', True),
+        ("Is it", "Was it", False),
+        ("Teh", "The", False),
+    ],
+)
+def test_only_text_that_is_given_as_wording_is_wording(make_hw, old, new, regrades):
+    reference = 'K = 1\ndef label(x): return "a good film"'
+    exercises = """
+        from grader import exercise, typed_in
+        from reference import hw
+
+        label = exercise(hw.label, points=1)(lambda rng, size: "a poor film")
+        label.mistake(f"Is it a good film or a poor film, {hw.K} says?")(abs)
+        typed_in(hw, "K", "Teh best k.", points=1)
+    """
+    roots = (
+        make_hw(reference, exercises),
+        make_hw(*(e.replace(old, new) for e in (reference, exercises))),
+    )
+
+    before, after = (fingerprints(load_assignment(find_course(e), "hw")).credit for e in roots)
+
+    assert (before != after) == regrades
+
+
 READS_ELSEWHERE = {
     "config.yaml": "seed: 1\n",
     "reference/hw.py": "def same(x): return x\ndef other(x): return x\n",

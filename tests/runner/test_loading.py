@@ -323,7 +323,9 @@ def test_threads_do_not_use_up_the_memory_allowance(grade_toy):
 def test_entropy_and_seeds_from_the_clock_are_the_same_on_every_run(grade_toy):
     draws = """
 import os, random, secrets, time, uuid, numpy as np
+from datetime import datetime
 from time import time_ns
+print(random.Random(datetime.now().timestamp()).random())
 started = time.time(); random.seed(time.time())
 SEED = int(time.time() * 1000) % 2**32
 print(random.random(), SEED, np.random.default_rng(time_ns()).random(), os.getpid(), os.urandom(4),
@@ -344,3 +346,9 @@ while time.time() < deadline: time.sleep(100)
 print(round(time.perf_counter() - started, -2))
 """
     assert grade_toy(waits + RIGHT).result.load_output == "600.0\n"
+
+
+def test_points_lost_to_text_in_another_encoding_are_flagged(grade_toy):
+    body = "return sum(values) + 0 * len(b'caf\\xe9'.decode())"
+
+    assert "not utf-8" in grade_toy(RIGHT.replace("return sum(values)", body))["total"].flags[0]

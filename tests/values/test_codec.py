@@ -178,3 +178,10 @@ def test_a_sparse_answer_crosses_as_its_array():
 
 def test_a_narrow_float_is_written_in_its_own_digits():
     assert literal(np.array([0.1], "float32")) == "np.array([0.1], dtype='float32')"
+
+
+def test_an_input_does_not_depend_on_the_order_of_a_set():
+    one, other = {0, 8}, {8, 0}
+
+    assert list(one) != list(other)
+    assert encode(one, None, exact=True) == encode(other, None, exact=True)

@@ -14,10 +14,12 @@ from grader.judge.doubts import (
     FLOAT32_FLAG,
     HUGE_FLAG,
     LABELS_FLAG,
+    LIST_ORDER_FLAG,
     ROW_NUMBERS_FLAG,
     ROW_ORDER_FLAG,
     SCALES_FLAG,
     SHAPE_FLAG,
+    STOPPING_FLAG,
     TIE_FLAG,
     TINY_FLAG,
 )
@@ -34,6 +36,23 @@ def renamed(t): return t.rename(columns=str.upper)
 def arranged(t):
     "Return the columns x and kind, in that order."
     return t[["x", "kind"]]
+def summary(t): return pd.Series({"low": t.x.min() - 1, "high": t.x.max()})
+def doubled(x): return [each * factor for each in x for factor in (1, 2)]
+def backwards(x):
+    "Reverse it."
+    return list(x[::-1])
+def newton(x, tol=1e-4):
+    guess = x + 1
+    while abs(guess**2 - x - 1).max() > tol:
+        guess = guess - (guess**2 - x - 1) / guess / 9
+    return guess
+def of_inputs(x):
+    '''Return a row.
+
+    Args:
+        x: of shape (n,).
+    '''
+    return x[None]
 def gaps(t): return t.kind.where(t.x > 4)
 def sums(t): return t.groupby("kind").x.sum()
 def large(t): return t[t.x > 4]
@@ -66,9 +85,11 @@ def table(rng, size):
 
 for each, dtypes in (hw.unsaid, None), (hw.counted, True), (hw.free, False):
     exercise(each, points=1, cases=4, dtypes=dtypes)(table)
-for each in hw.renamed, hw.arranged, hw.gaps, hw.sums, hw.large:
+for each in hw.summary, hw.renamed, hw.arranged, hw.gaps, hw.sums, hw.large:
     exercise(each, points=1, cases=4)(table)
 for each in hw.seconds, hw.pixels, hw.labels, hw.row, hw.stated, hw.root, hw.enough:
+    exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
+for each in hw.doubled, hw.backwards, hw.newton, hw.of_inputs:
     exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
 for each in hw.ranked, hw.by_a_rule:
     exercise(each, points=1, cases=4)(lambda rng, size: table(rng, size + 5))
@@ -103,6 +124,13 @@ def course(make_hw):
         ("renamed", "t.rename(columns=str.upper)[['X', 'KIND']]", 1, []),
         ("arranged", "t", 1, [COLUMN_ORDER_FLAG]),
         ("arranged", "t.iloc[:, ::-1]", 1, []),
+        ("summary", "{'high': t.x.max(), 'low': t.x.min() - 1}", 0, [ROW_ORDER_FLAG]),
+        ("doubled", "[*t, *2 * t]", 0, [LIST_ORDER_FLAG]),
+        ("backwards", "list(t)", 0, []),
+        ("newton", "(t + 1) ** 0.5", 0, [FLOAT32_FLAG]),
+        ("newton", "(t + 1) ** 0.5 - 1e-3", 0, [STOPPING_FLAG]),
+        ("newton", "t + 1", 0, []),
+        ("of_inputs", "t", 0, [SHAPE_FLAG]),
         ("gaps", "[k if x > 4 else None for k, x in t.values]", 1, []),
         ("sums", "dict(t.groupby('kind').x.sum())", 1, []),
         ("sums", "t.groupby('kind').x.sum()[::-1]", 0, [ROW_ORDER_FLAG]),

@@ -19,7 +19,7 @@ def updated(w): "Update w, and return the loss."; w -= 1; return w @ w
 def returned(w): "Step in place."; w -= 1; return w
 def either(w): "Update w."; w -= 1; return w
 def step_and_return(w): w -= 1; return w, w @ w
-def ranked(w): return dict(sorted(enumerate(w), key=lambda pair: pair[1]))
+def ranked(w): pairs = sorted(enumerate(w), key=lambda pair: pair[1]); return dict(pairs)
 """
 EXERCISES = """
 from grader import exercise

@@ -10,22 +10,21 @@ import pandas as pd
 
 from grader.author_tools.release import checker
 from grader.course.assignment import Assignment
-from grader.course.authoring import Exercise, TypedIn
+from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
 from grader.course.cases.drawing import unscored_cases
 from grader.course.cases.layer_order import depends_on_order, expected_in, unmatched_order
+from grader.course.cases.secrets import gives_away
 from grader.course.cases.source import source_of
 from grader.course.loading.importing import instructors_code
 from grader.course.metrics.baseline import Baseline
 from grader.course.metrics.scored import Scored
-from grader.values.compare import compare
 from grader.values.literal import literal
 from grader.values.patterns import AnyOrder, Maybe, OneOf
 from grader.values.pytorch.draw_order import Undecided
 from grader.values.pytorch.weights import USE_WEIGHTS
 from grader.values.scope import preamble
 from grader.values.script import Function
-from grader.values.tolerance import Tolerance
 
 # Not the course's seed: students could work that out from what they are given.
 PUBLIC_SEED = 0
@@ -43,7 +42,7 @@ def public_cases(
             continue
         written = _written_out(case, rule)
         is_short = len(repr(written).replace(repr(USE_WEIGHTS), "")) <= MAX_CHARACTERS
-        if is_short and not _gives_away(assignment, case) and _is_faithful(case, written, rule):
+        if is_short and not gives_away(assignment, case) and _is_faithful(case, written, rule):
             yield _for_any_order(case, written)
             if case.role == "edge":
                 edges_shown.add(case.group)
@@ -94,14 +93,6 @@ def _for_any_order(case: Case, written: checker.PublicCase) -> checker.PublicCas
         return written
     in_order = [_source_of_answer(case, answer) for answer in answers]
     return replace(written, alike=order.alike, in_order=in_order)
-
-
-def _gives_away(assignment: Assignment, case: Case) -> bool:
-    return any(
-        compare(case.reference_answer, typed.value, Tolerance(atol=2 * typed.tolerance)) is None
-        for typed in assignment.exercises
-        if isinstance(typed, TypedIn) and not isinstance(typed.value, str)
-    )
 
 
 def _is_faithful(case: Case, written: checker.PublicCase, rule: str | None) -> bool:

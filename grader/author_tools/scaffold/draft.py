@@ -20,7 +20,7 @@ from grader.author_tools.scaffold.generators import (
     returns_something,
 )
 from grader.author_tools.scaffold.observed import Observed
-from grader.author_tools.scaffold.private_state import MarkedFunction, private_state
+from grader.author_tools.scaffold.private_state import MarkedFunction, of_a_free_form, private_state
 from grader.course.config import Course
 from grader.errors import GraderError
 from grader.sentences import first_paragraph
@@ -45,6 +45,7 @@ class Scaffold:
     data: list[str] = field(default_factory=list)
     marked: list[str] = field(default_factory=list)  # The files that were given markers.
     marked_whole: bool = False  # They had no prompts, so every function was marked.
+    marked_helpers: list[str] = field(default_factory=list)
     unmarked: list[str] = field(default_factory=list)  # Code that may be an answer all the same.
     questions: list[str] = field(default_factory=list)
 
@@ -73,6 +74,13 @@ class Scaffold:
             if key in self.exercises:
                 problem = f"students choose what is in `{state}`, so it needs `script.own`"
                 self.exercises[key] = replace(self.exercises[key], problem=problem)
+
+    def blank_free_forms(self, definitions: Mapping[str, Definition]) -> None:
+        """As above, where a docstring leaves the form of a result to the student."""
+        docstrings = {key: ast.get_docstring(node) or "" for key, node in definitions.items()}
+        for key in self.exercises.keys() & of_a_free_form(docstrings):
+            problem = "students choose the form of its data, so it needs markers and `script.own`"
+            self.exercises[key] = replace(self.exercises[key], problem=problem)
 
     def refuse_if_empty(self, solution: Path) -> None:
         if not (self.exercises or self.typed):
@@ -116,6 +124,8 @@ class Scaffold:
             yield "Remove the markers from whatever students should be given."
         elif self.marked:
             yield f"The answers to your prompts are now marked in: {', '.join(self.marked)}."
+        if self.marked_helpers:
+            yield f"Marked too, since only the answers use them: {', '.join(self.marked_helpers)}."
         if self.unmarked:
             yield f"Not marked, so students would be given: {', '.join(self.unmarked)}."
             yield "Mark any that is part of your solution."

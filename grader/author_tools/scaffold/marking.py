@@ -5,7 +5,7 @@ import itertools
 import json
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +14,17 @@ from grader.course.notebooks.saved import SavedCell, read_saved
 from grader.course.starters.prompts import prompted_code, prompted_foreign_code, prompted_prose
 from grader.course.starters.regions import MARKER, MarkedText
 from grader.runner.notebooks.magics import to_python
-from grader.syntax import definitions_in, first_line_of, indent_of
+from grader.syntax import (
+    AnyDefinition,
+    definitions_in,
+    first_line_of,
+    indent_of,
+    last_name,
+    lines_of,
+)
 
 _BEGIN, _END = "# BEGIN SOLUTION", "# END SOLUTION"
+_USES = ast.Name | ast.Attribute
 
 
 def mark_prompted(marked: MarkedText) -> str:
@@ -42,10 +50,33 @@ def mark_foreign(marked: MarkedText, comment: str) -> str:
     return "\n".join(lines)
 
 
-def mark_every_function(text: str) -> str:
+def helpers_of_answers(marked: MarkedText) -> list[str]:
+    """Return the unmarked definitions that only the regions use, directly or through each other."""
+    tree = ast.parse(marked.text)
+    uses = [(last_name(n), n.lineno) for n in ast.walk(tree) if isinstance(n, _USES)]
+    unmarked = {
+        path: node
+        for path, node in definitions_in(tree.body)
+        if not marked.holds_solution(node.lineno, node.end_lineno or 0)
+    }
+    inside = {line for _, line in uses if marked.is_solution(line)}
+
+    def is_helper(node: AnyDefinition) -> bool:
+        lines = {line for name, line in uses if name == node.name}.difference(lines_of(node))
+        return bool(lines) and lines <= inside
+
+    found = []
+    while path := next((path for path, node in unmarked.items() if is_helper(node)), None):
+        inside.update(lines_of(unmarked.pop(path)))
+        found.append(path)
+    return found
+
+
+def mark_functions(text: str, only: Container[str] | None = None) -> str:
+    """Mark the body of each function and method, or of those with these paths."""
     lines = text.split("\n")
-    for _, node in reversed(list(definitions_in(ast.parse(text).body))):
-        if isinstance(node, ast.ClassDef) or is_blank(node):
+    for path, node in reversed(list(definitions_in(ast.parse(text).body))):
+        if isinstance(node, ast.ClassDef) or is_blank(node) or not (only is None or path in only):
             continue
         code = node.body[1:] if ast.get_docstring(node) else node.body
         first = (code or node.body)[0]

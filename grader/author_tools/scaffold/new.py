@@ -40,7 +40,7 @@ def new_assignment(course: Course, name: str, solution: Path) -> Scaffold:
     home = solution.parent.resolve()
     # The solution's code runs among copies of its data, so it can harm none of it.
     with tempfile.TemporaryDirectory() as scratch:
-        write_files(Path(scratch), _data_files(program, home))
+        write_files(Path(scratch), _data_files(_statements(program), home))
         workplace = Home(Path(scratch), has_data=True)
         with workplace.entered(), instructors_code(f"{solution} could not be run"):
             program = program if marked else program.with_named_imports()
@@ -49,7 +49,8 @@ def new_assignment(course: Course, name: str, solution: Path) -> Scaffold:
     scaffold.refuse_if_empty(solution)
 
     kept = program if marked else program.needed_for([*scaffold.exercises, *scaffold.typed])
-    data = _data_files(kept, home)
+    generators = filter(None, (parse("\n".join(each.body)) for each in scaffold.exercises.values()))
+    data = _data_files([*_statements(kept), *(e for tree in generators for e in tree.body)], home)
     scaffold.data = list(data)
     write_files(folder / "data", data)
     reference.parent.mkdir(exist_ok=True)
@@ -75,11 +76,15 @@ def _draft_exercises(
             scaffold.left_out[name] = f"it needs `{line}`, which fails ({cause})"
         else:
             scaffold.draft(name, f"{scaffold.name}.{name}", node, scope[name], calls)
+    scaffold.blank_free_forms(definitions)
 
 
-def _data_files(program: SolutionFile, home: Path) -> dict[str, Path]:
-    """Return the modules beside the solution that it imports, and the files that these name."""
-    code = [statement.node for statement in program.statements]
+def _statements(program: SolutionFile) -> list[ast.stmt]:
+    return [statement.node for statement in program.statements]
+
+
+def _data_files(code: list[ast.stmt], home: Path) -> dict[str, Path]:
+    """Return the modules beside the solution that the code imports, and the files that any name."""
     modules = reachable(
         _modules_used(code, home), lambda path: _modules_used(_code(home / path), home)
     )

@@ -1,11 +1,15 @@
 """Finding state that one answer hands to another in a layout that each student chooses."""
 
 import ast
+import re
 from collections.abc import Callable, Iterator, Mapping
 
 from grader.syntax import names_in
 
 MarkedFunction = tuple[ast.FunctionDef, Callable[[int], bool]]  # With its test for a marked line.
+_FREE_FORM = re.compile(
+    r"(?i)\b(whatever|any) (data ?type|data structure|format|form)\b.{0,20}\byou"
+)
 
 
 def private_state(functions: Mapping[str, MarkedFunction]) -> Iterator[tuple[str, str]]:
@@ -20,6 +24,13 @@ def private_state(functions: Mapping[str, MarkedFunction]) -> Iterator[tuple[str
     for key in functions:
         if names := state & {*made[key], *taken[key]}:
             yield key, min(names)
+
+
+def of_a_free_form(docstrings: Mapping[str, str]) -> list[str]:
+    """Return those whose docstring lets students choose a form, or that speak of one that does."""
+    free = {key for key, text in docstrings.items() if _FREE_FORM.search(" ".join(text.split()))}
+    names = {key.rpartition(".")[2] for key in free}
+    return [k for k, text in docstrings.items() if k in free or names & {*re.split(r"\W", text)}]
 
 
 def _made_by(function: ast.FunctionDef, is_solution: Callable[[int], bool]) -> dict[str, ast.expr]:

@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import copy
+import re
 import shutil
 import sys
 import tempfile
@@ -21,12 +22,14 @@ from grader.author_tools.scaffold.documented import documented_calls
 from grader.author_tools.scaffold.draft import Scaffold, check_name
 from grader.author_tools.scaffold.generators import SPELLINGS, cause_of, returns_something
 from grader.author_tools.scaffold.marking import (
-    mark_every_function,
+    helpers_of_answers,
     mark_foreign,
+    mark_functions,
     mark_notebook,
     mark_prompted,
 )
 from grader.author_tools.scaffold.observed import observe_project
+from grader.author_tools.scaffold.outputs import names_written
 from grader.author_tools.scaffold.solution_file import SolutionFile, read_program
 from grader.course.config import Course
 from grader.course.loading.home import Home
@@ -39,6 +42,8 @@ from grader.files import write_files
 from grader.intake.program import encode_module
 from grader.intake.scanning import imported_names
 from grader.syntax import Definition, words_in
+
+_PRIVATE = re.compile(r"\b_[^_]\w*$")
 
 
 class _Asked(NamedTuple):
@@ -105,33 +110,27 @@ def _mark_modules(root: Path, solution: Path, scaffold: Scaffold) -> None:
             text = mark(given)
         except SyntaxError as error:
             raise GraderError(f"{given.place}, line {error.lineno}: {error.msg}.") from None
+        if (marked := MarkedText(given.place, text)).regions:
+            text = _with_private_helpers(marked, path, scaffold)
+        elif "def " in text:
+            scaffold.unmarked.append(path)
         if text != given.text:
             (root / path).write_bytes(encode_module(text))
             scaffold.marked.append(path)
-        marked = MarkedText(given.place, text)
-        if marked.regions:
-            scaffold.unmarked += (f"{name} in {path}" for name in _helpers_of_answers(marked))
-        elif "def " in text:
-            scaffold.unmarked.append(path)
+
+
+def _with_private_helpers(marked: MarkedText, path: str, scaffold: Scaffold) -> str:
+    """Mark those that only the answers use. A public one may as well be given, so it is listed."""
+    helpers = helpers_of_answers(marked)
+    private = [each for each in helpers if _PRIVATE.search(each)]
+    scaffold.marked_helpers += (f"{each} in {path}" for each in private)
+    scaffold.unmarked += (f"{each} in {path}" for each in helpers if each not in private)
+    return mark_functions(marked.text, private)
 
 
 def _mark_all_but_tests(module: MarkedText) -> str:
     is_test = Path(module.place).name.startswith(("test_", "conftest"))
-    return module.text if is_test else mark_every_function(module.text)
-
-
-def _helpers_of_answers(marked: MarkedText) -> list[str]:
-    """Return the unmarked definitions that the module uses only in its regions."""
-    tree = ast.parse(marked.text)
-    uses = [(n.id, marked.is_solution(n.lineno)) for n in ast.walk(tree) if isinstance(n, ast.Name)]
-    only_there = {name for name, inside in uses if inside} - {n for n, inside in uses if not inside}
-    return [
-        node.name
-        for node in tree.body
-        if isinstance(node, Definition)
-        and node.name in only_there
-        and not marked.holds_solution(node.lineno, node.end_lineno or 0)
-    ]
+    return module.text if is_test else mark_functions(module.text)
 
 
 def _mark_notebooks(root: Path, scaffold: Scaffold) -> list[dict[str, Any]]:
@@ -160,8 +159,12 @@ def _mark_notebooks(root: Path, scaffold: Scaffold) -> list[dict[str, Any]]:
 
 def _mark_other_files(root: Path, scaffold: Scaffold) -> None:
     """Mark the answers in other languages, and leave out the documents that are answers."""
+    written = names_written(decode_source(file.read_bytes()) for file in root.rglob("*.py"))
     for path, file in Project(root).files.items():
-        if is_named_as_answers(path) and not MARKER.search(file.read_text("latin-1")):
+        if file.name in written and file.suffix != ".py":
+            scaffold.left_out[path] = "your solution writes it"
+            file.unlink()
+        elif is_named_as_answers(path) and not MARKER.search(file.read_text("latin-1")):
             scaffold.left_out[path] = "it is named like a document of answers"
             file.unlink()
         elif comment := OTHER_LANGUAGES.get(file.suffix.lower()):
@@ -216,6 +219,7 @@ def _draft_exercises(
             scaffold.draft(key, f"{alias}.{each.path}", each.code, definition, calls)
             functions[key] = each.function, is_solution[each.module]
     scaffold.blank_private_state(functions)
+    scaffold.blank_free_forms({key: function for key, (function, _) in functions.items()})
     return sorted(set(imports))
 
 

@@ -41,7 +41,7 @@ def check_determinism(grader: Grader) -> Iterator[Finding]:
         raise GraderError(f"Drawing the cases again failed:\n{other.stderr[-2000:]}")
     theirs = json.loads(other.stdout.splitlines()[-1])
     for name, scorer in grader.judge.case_scorers.items():
-        if theirs[name] != _summary([*scorer.scored.cases, *grader.feedback.pool(name).cases]):
+        if theirs[name] != _summary(scorer.scored.cases, course.config.seed):
             yield Finding(
                 Check.DETERMINISM,
                 f"The cases of {name}, or their answers, differ between two runs.",
@@ -49,7 +49,8 @@ def check_determinism(grader: Grader) -> Iterator[Finding]:
             )
 
 
-def _summary(cases: list[Case]) -> str:
+def _summary(scored: list[Case], seed: int) -> str:
+    cases = [*scored, *unscored_cases(scored[0].exercise, seed, "pool", scored)]
     single = (c for c in cases if c.exercise.rule is None and c.size <= _LARGEST_CASE)
     expected = (literal(steady(case.expected, case.names()), case.names()) for case in single)
     return digest(*(case.inputs_key for case in cases), *expected)
@@ -62,10 +63,7 @@ def _summaries(root: Path, name: str, seed: int) -> dict[str, str]:
             # Undo the last case's seeding, so that a generator that ignores `rng` shows up.
             random.seed()
             np.random.seed()
-            scored = scored_cases(exercise, seed)
-            summaries[exercise.name] = _summary(
-                [*scored, *unscored_cases(exercise, seed, "pool", scored)]
-            )
+            summaries[exercise.name] = _summary(scored_cases(exercise, seed), seed)
     return summaries
 
 

@@ -8,7 +8,13 @@ from grader.author_tools.solution import Solution
 from grader.author_tools.verify.findings import Check, Finding
 from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
-from grader.course.cases.intent import LEAVE_AN_ORDER, SET_AN_ORDER, missed_dtype, sorts_a_dict
+from grader.course.cases.intent import (
+    LEAVE_AN_ORDER,
+    SET_AN_ORDER,
+    missed_dtype,
+    sorts_a_dict,
+    stops_when_close,
+)
 from grader.course.cases.reordering import changed_by_reordering
 from grader.pipeline.stages import Grader
 from grader.values.literal import literal
@@ -28,6 +34,7 @@ def check_ties(grader: Grader) -> Iterator[Finding]:
         if finding := (
             _by_chance(exercise, cases)
             or _by_rounding(exercise, cases)
+            or _by_stopping(exercise, cases)
             or _accidental_order(exercise, cases, used)
             or _order_of_columns(exercise, cases, used)
             or _by_order_of_rows(exercise, cases, used)
@@ -55,6 +62,16 @@ def _by_rounding(exercise: Exercise, cases: list[Case]) -> Finding | None:
         Check.TIES,
         f"{exercise.name} magnifies rounding errors, so right code may miss its answers. Draw "
         "inputs on which it\nconverges, state an rtol, or judge the answer with `accepts`.",
+    )
+
+
+def _by_stopping(exercise: Exercise, cases: list[Case]) -> Finding | None:
+    if not (stops_when_close(exercise) and any(case.largest_answer for case in cases)):
+        return None
+    return Finding(
+        Check.TIES,
+        f"{exercise.name} stops once it is close enough, so right code may stop elsewhere. State "
+        "an rtol and an\natol, or judge the answer with `accepts`.",
     )
 
 

@@ -1,6 +1,7 @@
 """What a reference's source shows that it means, where the comparison alone cannot tell."""
 
 import ast
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -9,7 +10,7 @@ from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
 from grader.course.cases.reordering import changed_by_reordering
 from grader.course.cues import Cue, says
-from grader.syntax import definition_of, words_in
+from grader.syntax import defined_by, definition_of, words_in
 from grader.values.adapter import LabelledRows
 from grader.values.difference import Difference
 from grader.values.dtypes import other_dtype
@@ -28,6 +29,7 @@ SET_AN_ORDER = {
 # These leave rows in an order of pandas' choosing, which another right solution need not have.
 LEAVE_AN_ORDER = {"crosstab", "groupby", "merge", "pivot", "pivot_table", "unique", "value_counts"}
 _PICK_A_BEST = {"argmax", "argmin", "argpartition", "idxmax", "idxmin", "most_common", "topk"}
+_A_THRESHOLD = re.compile(r"(?i)\b(eps|\w?tol|thresh|allclose|converg|\de-\d|0\.00\d)")
 _LABELLED = LabelledRows, Mapping
 _SET_A_DTYPE = {"astype", "Categorical", "convert_dtypes", "to_numeric"}
 # Right code gives any of these for an array, whatever the reference's `astype` says.
@@ -47,16 +49,49 @@ def sorts_a_dict(cases: list[Case]) -> bool:
 
 @lru_cache(maxsize=256)
 def _sorts_as_it_returns(exercise: Exercise) -> bool:
+    """Say whether what it returns is sorted there, or in an assignment that leads there."""
     found = definition_of(exercise.reference)
-    nodes = ast.walk(found[0]) if found else ()
-    return any(words_in(each) & SET_AN_ORDER for each in nodes if isinstance(each, ast.Return))
+    nodes = list(ast.walk(found[0])) if found else []
+    words = words_in(*(each for each in nodes if isinstance(each, ast.Return)))
+    for node in reversed(nodes):
+        if isinstance(node, ast.Assign) and words & set(defined_by(node)):
+            words |= words_in(node.value)
+    return bool(words & {*SET_AN_ORDER, "most_common"})
+
+
+def leaves_the_order(case: Case) -> bool:
+    """Say whether its rows are in an order that nobody chose: as pandas or its author left them."""
+    words = _words_of(case.exercise)
+    if case.exercise.order_matters or words & SET_AN_ORDER:
+        return False
+    given = {label for table in _tables_given(case) for label in table.labels}
+    tables = tables_in(case.reference_answer)
+    names = {label for table in tables for label in table.labels if isinstance(label, str)}
+    return bool(words & LEAVE_AN_ORDER or names - given)
+
+
+def leaves_a_lists_order(case: Case) -> bool:
+    """Say whether it returns a list in the order of its loops, which students are not told."""
+    exercise = case.exercise
+    if case.is_script or exercise.order_matters or exercise.rule or exercise.pattern:
+        return False
+    is_chosen = says(exercise, Cue.ORDER) or _words_of(exercise) & SET_AN_ORDER
+    return isinstance(case.reference_answer, list) and not is_chosen
 
 
 @lru_cache(maxsize=256)
-def leaves_the_order(exercise: Exercise) -> bool:
-    """Say whether its rows come as pandas leaves them, and the author has not spoken of that."""
-    words = set() if exercise.order_matters else _words_of(exercise)
-    return bool(words & LEAVE_AN_ORDER) and not words & SET_AN_ORDER
+def stops_when_close(exercise: Exercise) -> bool:
+    """Say whether it iterates until a tolerance is met, and the author has stated none."""
+    found = definition_of(exercise.reference)
+    if not found or exercise.rule or exercise.rtol is not None or exercise.atol is not None:
+        return False
+    loops = (each for each in ast.walk(found[0]) if isinstance(each, ast.While | ast.For))
+    tests = (e for loop in loops for e in ast.walk(loop) if isinstance(e, ast.While | ast.If))
+    return any(_A_THRESHOLD.search(ast.unparse(each.test)) for each in tests)
+
+
+def _tables_given(case: Case) -> list[LabelledRows]:
+    return tables_in([step.args for step in case.script.steps])
 
 
 @lru_cache(maxsize=256)
@@ -100,7 +135,7 @@ def lacks_new_labels(case: Case, answer: Any) -> bool:
     for got, wanted in ((a, b) for a, b in pairs if type(a) is not type(b)):
         table = comparable(wanted)
         if isinstance(table, LabelledRows) and not isinstance(comparable(got), _LABELLED):
-            given = tables_in([step.args for step in case.script.steps])
+            given = _tables_given(case)
             known = [each for source in given for each in (source.labels, source.names)]
             made = [None if table.is_numbered else table.labels, table.names]
             if any(each and each not in [*known, list(range(len(each)))] for each in made):
@@ -132,6 +167,7 @@ def _sets_dtypes(exercise: Exercise) -> bool:
     return says(exercise, Cue.DTYPE) or bool(_words_of(exercise) & _SET_A_DTYPE)
 
 
+@lru_cache(maxsize=256)
 def _words_of(exercise: Exercise) -> set[str]:
     found = definition_of(exercise.reference)
     return words_in(found[0]) if found else set()

@@ -22,7 +22,7 @@ def neighbours(study: Study, case: Case) -> list[Case]:
 def _neighbours(study: Study, case: Case) -> Iterator[Case]:
     def valid(inputs: Iterable[tuple[Any, ...]]) -> Iterator[Case]:
         changed = filter(None, (study.changed(case, each) for each in inputs))
-        return (each for each in changed if not study.is_scored(each))
+        return (each for each in changed if not study.is_secret(each))
 
     args = case.script.inputs
     for position in range(len(args)) if len(args) > 1 else ():

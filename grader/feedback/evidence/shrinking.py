@@ -44,7 +44,7 @@ def _smaller(study: Study, case: Case, axis: Axis) -> Iterator[Case]:
         for start in range(0, length, gap) if length - gap >= _SHORTEST else ():
             kept = [*range(start), *range(start + gap, length)]
             smaller = study.changed(case, axis.take(args, kept), any_size=True)
-            if smaller is None or study.is_scored(smaller):
+            if smaller is None or study.is_secret(smaller):
                 continue
             if _is_as_clear(study, smaller, case, axis):
                 yield smaller

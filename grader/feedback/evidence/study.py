@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from grader.course.assignment import Assignment
 from grader.course.cases.case import Case
 from grader.course.cases.drawing import changed_case, further_cases, unscored_cases
+from grader.course.cases.secrets import gives_away
 from grader.errors import GraderError
 from grader.feedback.evidence.arguments import Axis, shared_axes
 from grader.feedback.evidence.metered_copy import MeteredCopy
@@ -31,12 +32,14 @@ class Study:
     @cached_property
     def pool(self) -> CaseSet:
         """Unscored cases, mostly small, in which causes are looked for."""
-        return CaseSet(unscored_cases(self.exercise, self._seed, "pool", self._scored))
+        return self._to_show(unscored_cases(self.exercise, self._seed, "pool", self._scored))
 
     @cached_property
     def further(self) -> CaseSet:
         """More unscored cases, of every size, to confirm what the pool suggests."""
-        return CaseSet(further_cases(self.exercise, self._seed, self._scored, self.pool.cases))
+        return self._to_show(
+            further_cases(self.exercise, self._seed, self._scored, self.pool.cases)
+        )
 
     @cached_property
     def axes(self) -> list[Axis]:
@@ -74,8 +77,16 @@ class Study:
         except GraderError:  # The reference or a rule cannot cope with them.
             return None
 
-    def is_scored(self, case: Case) -> bool:
-        return any(case.inputs_key == each.inputs_key for each in self._scored)
+    def is_secret(self, case: Case) -> bool:
+        """Say whether it is a scored case, or has a typed-in answer."""
+        is_scored = any(case.inputs_key == each.inputs_key for each in self._scored)
+        return is_scored or self._gives_away(case)
+
+    def _gives_away(self, case: Case) -> bool:
+        return gives_away(self.assignment, case, unless_common=True)
+
+    def _to_show(self, cases: list[Case]) -> CaseSet:
+        return CaseSet([case for case in cases if not self._gives_away(case)])
 
     @cached_property
     def _domain(self) -> tuple[frozenset[Fact], frozenset[Fact]]:

@@ -1,6 +1,5 @@
 """The clock and the entropy that a student's code gets, so that no grade depends on the moment."""
 
-import ast
 import os
 import random
 import sys
@@ -10,9 +9,9 @@ from functools import cache, wraps
 from types import CodeType
 
 from grader.runner.loading.parsing import nodes_at
+from grader.runner.loading.seeds import calls_in_seeds
 from grader.values.seeding import random_bytes
 
-_SEED_NAMES = {"seed", "manual_seed", "random_state", "default_rng", "Random", "RandomState"}
 _SOME_MOMENT_NS = 1_700_000_000 * 10**9
 _CLOCKS = "time", "time_ns", "perf_counter", "perf_counter_ns", "monotonic", "monotonic_ns"
 
@@ -59,20 +58,6 @@ CLOCK = StudentClock()  # Made once in the fork server, and installed in each ru
 @cache
 def _is_for_a_seed(code: CodeType, instruction: int) -> bool:
     _, line, _, column = list(code.co_positions())[instruction // 2]
-    seeds = (seed for node in nodes_at(code.co_filename, line or 0) for seed in _seeds_in(node))
-    calls = (node for seed in seeds for node in ast.walk(seed) if isinstance(node, ast.Call))
+    nodes = nodes_at(code.co_filename, line or 0)
+    calls = (call for node in nodes for call in calls_in_seeds(node))
     return any((call.end_lineno, call.end_col_offset) == (line, column) for call in calls)
-
-
-def _seeds_in(node: ast.AST) -> list[ast.expr]:
-    match node:
-        case ast.Assign([target], value) if _name(target).lower() in _SEED_NAMES:
-            return [value]
-        case ast.Call(function, arguments, keywords):
-            named = [keyword.value for keyword in keywords if keyword.arg in _SEED_NAMES]
-            return named + (arguments if _name(function) in _SEED_NAMES else [])
-    return []
-
-
-def _name(node: ast.expr) -> str:
-    return getattr(node, "id", getattr(node, "attr", ""))

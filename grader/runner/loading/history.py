@@ -79,7 +79,8 @@ class History:
         why = f"{why_skipped(reason)}. {reason.cause}".strip()
         for name in statement.binds:
             self._add_binder(name, statement)
-            cause = f"`{name}` was lost with {note.place}: {why}"
+            lost = "A name may have been" if name == ANY_NAME else f"`{name}` was"
+            cause = f"{lost} lost with {note.place}: {why}"
             self._lost[name] = self._lost_in[statement.file, name] = Failure(
                 reason.kind,
                 cause=sendable(cause[:1000]),

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 from types import CodeType
 
+from grader.runner.loading.seeds import replace_now_in_seeds
 from grader.runner.loading.statements import Statement
 from grader.runner.notebooks.magics import to_python
 from grader.splitting import parsed, pieces
@@ -20,8 +21,13 @@ def split(source: str, file: str) -> list[Statement]:
             source = to_python(source)
             nodes = parsed(source)
         if isinstance(nodes, SyntaxError):
-            return list(_split_around_errors(source.split("\n"), file))
-    return list(_statements(nodes, file))
+            statements = list(_split_around_errors(source.split("\n"), file))
+        else:
+            statements = list(_statements(nodes, file))
+    for statement in statements if ".now(" in source else ():
+        if statement.node:
+            replace_now_in_seeds(statement.node)
+    return statements
 
 
 def line_of(code: CodeType, instruction: int) -> int:
