@@ -32,4 +32,7 @@ def restore(file: Path, out: Path) -> None:
     from grader.gradebook import backup as copies
 
     copies.restore(file, out)
-    click.echo(f"Restored {out / 'gradebook.db'}. `grader serve` grades whatever was waiting.")
+    click.echo(
+        f"Restored {out / 'gradebook.db'}. `grader serve` grades whatever was waiting. Links are "
+        "as they were at the backup, so first revoke or renew any that you have ended since."
+    )

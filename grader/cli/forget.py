@@ -30,6 +30,7 @@ def forget(student: str, assignments: tuple[str, ...], yes: bool, out: Path) -> 
     """Erase a student's work, results, marks and reports."""
     from grader.gradebook import forget as erasing
     from grader.gradebook.book import Gradebook
+    from grader.policy.teammates import keeping_teammates_on_time
     from grader.reports.publish import publish
     from grader.reports.words import counted
 
@@ -42,7 +43,8 @@ def forget(student: str, assignments: tuple[str, ...], yes: bool, out: Path) -> 
             click.confirm(f"Erase all that {out} holds on {whom}, for good?", abort=True)
         with book.database.transaction():  # If a hint cannot be deleted, its link must stay.
             works = erasing.works_by_assignment(book)
-            removed = erasing.forget(book, ids, assignments)
+            with keeping_teammates_on_time(book, ids):
+                removed = erasing.forget(book, ids, assignments)
             _delete_hints(book, works, erasing.works_by_assignment(book))
         # Even for a student who is gone, so that running it again ends an interrupted job.
         book.database.scrub()

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 @commands.command()
-@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.argument("path", required=False, type=click.Path(exists=True, path_type=Path))
 @click.option(
     "-a",
     "--assignment",
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 @no_sandbox_option
 @cluster_options
 def grade(
-    path: Path,
+    path: Path | None,
     assignment: str | None,
     course_folder: Path | None,
     out: Path,
@@ -49,36 +49,41 @@ def grade(
     """Grade a class, an LMS download, or one notebook or module.
 
     PATH is a folder or ZIP with an entry for each student, or with such a folder for each
-    assignment. Only what has changed since the last run is graded again.
+    assignment. Only what has changed since the last run is graded again. Without PATH, the
+    work that is already stored is brought up to date.
     """
     use_one_blas_thread()
     from grader.course.config import find_course
     from grader.execution.head_start import head_start
 
-    course = find_course(course_folder) if course_folder else find_course(Path.cwd(), path)
+    paths = [path] if path else []
+    course = find_course(course_folder) if course_folder else find_course(Path.cwd(), *paths)
     if scheduler is None:
         click.get_current_context().with_resource(head_start(course, assignment))
 
-    from grader.pipeline.run import find_submissions, grade_class
+    from grader.intake.collect import Collection
+    from grader.pipeline.run import find_submissions, grade_class, stored_assignments
     from grader.pipeline.workers import LocalWorkers, Setting, assignment_at, usable_cores
 
     # Our modules and the course stay for good. A collection would spend 40 ms looking at them.
     gc.freeze()
-    collection = find_submissions(path, course, assignment, out)
+    collection = find_submissions(path, course, assignment, out) if path else Collection.empty()
+    names = collection.assignments if path else stored_assignments(course, assignment, out)
     gc.freeze()
 
     def start_workers() -> "Workers":
         if scheduler is None:
-            setting = Setting(course.root, (path.resolve(), out.resolve()), not no_sandbox)
+            hidden = tuple(each.resolve() for each in (*paths, out))
+            setting = Setting(course.root, hidden, not no_sandbox)
             return LocalWorkers(setting, jobs or usable_cores())
         from grader.pipeline.cluster import ClusterWorkers, Tls
 
         tls = Tls(**tls_options)
-        assignments = [assignment_at(course.root, name) for name in collection.assignments]
+        assignments = [assignment_at(course.root, name) for name in names]
         return ClusterWorkers(scheduler, tls, course, assignments, sandbox=not no_sandbox)
 
     try:
-        runs = grade_class(collection, course, out, start_workers, sandbox=not no_sandbox)
+        runs = grade_class(collection, names, course, out, start_workers, sandbox=not no_sandbox)
     except KeyboardInterrupt:
         click.echo("\nStopped. What was graded is kept: run it again to finish.", err=True)
         raise click.exceptions.Exit(130) from None
@@ -102,7 +107,12 @@ def _as_json(runs: list["ClassRun"], out: Path) -> str:
     from grader.reports.document import json_document
 
     by_name = {run.outline.name: run for run in runs}
-    asked_for = (g for run in runs for g in run.grades if g.student in run.students)
+    asked_for = (
+        g
+        for run in runs
+        for g in run.grades
+        if g.student in run.students or (g.work and not run.students)
+    )
     with Gradebook(out) as book:
         # A grade holds its outcomes in brief, without their lines and repairs.
         whole = (staff_report(book, by_name[g.assignment].outline, g).grade for g in asked_for)

@@ -94,6 +94,8 @@ def _earlier(database: Database, submission: Submission) -> list[Attempt]:
 def _may_repeat(new: Attempt, earlier: list[Attempt], is_alone: bool) -> list[Attempt]:
     """Return the attempts of which `new` is a repeat if their work is equal, likeliest first."""
     newest_first = earlier[::-1]
+    if new.is_from_portal:  # Its time is its own, and must not replace that of a download.
+        return []
     if time := new.sender.submitted_at:
         # An attempt that first came without its time gets it now.
         same_time = [each for each in newest_first if each.sender.submitted_at == time]

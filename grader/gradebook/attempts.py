@@ -6,6 +6,8 @@ from msgspec.structs import replace
 from grader.records.result import Outcome, Result
 from grader.records.submission import Sender
 
+PORTAL = "portal/"  # The origin of an upload starts so. That of a file is an absolute path.
+
 
 class Brief(Struct, frozen=True, array_like=True, gc=False):
     """As much of a result as a grade needs."""
@@ -38,6 +40,10 @@ class Attempt(Struct, frozen=True, gc=False):
     def upload(self) -> int:
         """Canvas's number for the uploaded file, which rises with time, or else 0."""
         return int(self.sender.lms.get("attachment", 0))
+
+    @property
+    def is_from_portal(self) -> bool:
+        return self.origin.startswith(PORTAL)
 
     def is_same_upload(self, other: "Attempt") -> bool:
         """Say whether no time or number tells the two apart."""

@@ -15,6 +15,7 @@ from grader.gradebook.attempts import Attempt, Brief, brief_of
 from grader.gradebook.blobs import decoded, encode, work_id
 from grader.gradebook.database import DamagedRecord, Database, placeholders
 from grader.gradebook.edits import EditLog
+from grader.gradebook.former_rows import keep_leavers
 from grader.gradebook.kept_teams import follow_roster, keep_teams, kept_teams
 from grader.records.grade import Enrolled
 from grader.records.outline import Outline
@@ -57,6 +58,8 @@ class Gradebook:
                     with suppress(DamagedRecord):  # Grading mends it.
                         if self.outline(name).teams:
                             keep_teams(self.database, name, self.teams(name), roster)
+                with suppress(DamagedRecord):
+                    keep_leavers(self.database, self.listed_roster(), roster)
                 self.database.run("DELETE FROM course")
                 self.database.run("INSERT INTO course VALUES (?, ?)", *row)
                 self.touch_all()

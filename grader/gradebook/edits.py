@@ -30,6 +30,7 @@ class Mark(Struct, frozen=True, tag=True):
     points: float = 0.0
     comment: str = ""
     group: str = ""  # The group that the TA was looking at.
+    out_of: float | None = None  # What the item was worth then, where it is known.
 
 
 class Override(Struct, frozen=True, tag=True):

@@ -9,6 +9,7 @@ from grader.errors import GraderError
 from grader.gradebook.attempts import Attempt
 from grader.gradebook.blobs import encode
 from grader.gradebook.book import Gradebook
+from grader.gradebook.former_rows import former_rows
 from grader.records.grade import ids_of
 from grader.records.submission import Sender
 
@@ -26,8 +27,9 @@ def stored_ids(book: Gradebook, student: str) -> set[str]:
 
 
 def _aliases(book: Gradebook, student: str) -> set[str]:
-    """A team still knows the ids of a member who has left the roster."""
-    rosters = [book.roster(), *(book.teams(name).roster for name in book.assignments())]
+    """A student may have left the roster, and a team may know ids that it has lost."""
+    rosters = [book.roster(), former_rows(book.database, book.roster())]
+    rosters += (book.teams(name).roster for name in book.assignments())
     return {each for roster in rosters for each in ids_of(student, roster)}
 
 
@@ -112,8 +114,9 @@ def _leave_to_team(book: Gradebook, assignment: str, ids: set[str]) -> None:
             sender = replace(attempt.sender, student=heirs[0], name=None, lms={})
             sql = "UPDATE attempts SET student = ?, sender = ?, origin = '' WHERE id = ?"
             run(sql, heirs[0], encode(sender), attempt.id)
-        sql = "UPDATE edits SET student = ? WHERE assignment = ? AND student = ?"
-        run(sql, heirs[0], assignment, student)
+        for table in "edits", "uploads":
+            sql = f"UPDATE {table} SET student = ? WHERE assignment = ? AND student = ?"
+            run(sql, heirs[0], assignment, student)
 
 
 def _drop_marks_of_their_groups(book: Gradebook, assignment: str, ids: set[str]) -> None:

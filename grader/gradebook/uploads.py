@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from grader.gradebook.attempts import PORTAL
 from grader.gradebook.blobs import decoded, encode
 from grader.gradebook.book import Gradebook
 from grader.gradebook.queue import JobQueue
@@ -37,7 +38,7 @@ def keep(
             *(receipt.id, assignment, sender.student, _stamp(receipt.received_at)),
             *(len(stored) + len(encode(work)), stored),  # Unpacked, the work may be the larger.
         )
-        (work_id,) = book.add([Submission(assignment, sender, f"portal/{receipt.id}", work)])
+        (work_id,) = book.add([Submission(assignment, sender, PORTAL + receipt.id, work)])
         JobQueue(book).add(assignment, sender.student, work_id)
     return receipt
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import groupby, pairwise
 from pathlib import Path
+from typing import Self
 
 from msgspec import structs
 
@@ -44,6 +45,10 @@ class Collection:
     _root: str
     _attempts: list[_PlacedEntry]
     _course: Assignments
+
+    @classmethod
+    def empty(cls) -> Self:
+        return cls([], [], "", [], Assignments({}, None, {}))
 
     @property
     def assignments(self) -> list[str]:

@@ -54,7 +54,8 @@ def match(
             continue
         matches.only_theirs.append(account)
         if claimants:
-            why = f"all match {account.label}. Keep one: `grader forget` removes a student"
+            remove = f"`grader forget ID -a {claimants[0].assignment}`"
+            why = f"all match {account.label}. Keep one: {remove} removes the work under an id"
             matches.only_ours.append(Skipped(" and ".join(map(label, claimants)), why))
     return matches
 

@@ -15,7 +15,7 @@ from grader.pipeline.dispatch import Job, dispatch
 from grader.pipeline.workers import Workers
 from grader.policy.course_copy import remember_course
 from grader.policy.former_scores import drop_scores, keep_scores
-from grader.policy.grades import GradeCalculator
+from grader.policy.grades import GradeCalculator, class_grades
 from grader.policy.outline_checks import check_outline
 from grader.policy.people import by_id
 from grader.records.grade import Grade
@@ -24,7 +24,9 @@ from grader.records.result import Result
 from grader.records.submission import Submission
 from grader.reports.markup import highlight
 from grader.reports.publish import publish
+from grader.sentences import first_few
 
+_Scores = dict[str, dict[str, float | None]]  # By assignment and student.
 _BATCH_BYTES = 4 * 2**20
 _BATCH_COUNT = 200
 
@@ -56,21 +58,31 @@ def grade_into_gradebook(
     sandbox: bool,
 ) -> list[ClassRun]:
     with Gradebook(out, create=True) as book:
+        elsewhere = _scores_elsewhere(book, outlines) if course.config.slip_days else {}
         runs = _take_in(book, course, outlines, collection)
         _grade_waiting(book, course, workers, runs, sandbox=sandbox)
         workers.dismiss()
-        _publish(book, course, runs)
+        _publish(book, course, runs, elsewhere)
     return list(runs.values())
 
 
-def _publish(book: Gradebook, course: Course, runs: dict[str, ClassRun]) -> None:
+def _scores_elsewhere(book: Gradebook, graded: list[Outline]) -> _Scores:
+    others = sorted({*book.assignments()} - {each.name for each in graded})
+    return {name: {g.student: g.score for g in class_grades(book, name)} for name in others}
+
+
+def _publish(
+    book: Gradebook, course: Course, runs: dict[str, ClassRun], elsewhere: _Scores
+) -> None:
     for name, run in runs.items():
         run.grades = publish(book, name)
         if run.outline.lateness or course.config.roster or book.edits(name).last_id():
             _check_ids(book, run)
-    for name in book.assignments() if course.config.slip_days else ():
-        if name not in runs:  # Days that were spent here are no longer there to spend.
-            publish(book, name)
+    for name, before in elsewhere.items():  # Days that were spent here are gone from there.
+        grades = publish(book, name)
+        if moved := [g.student for g in grades if before.get(g.student, g.score) != g.score]:
+            note = f"Slip days moved scores in {name} too: {first_few(moved, 15)}."
+            next(iter(runs.values())).warnings.append(note)
     for name in runs:
         drop_scores(book, name)
 

@@ -47,8 +47,20 @@ def find_submissions(path: Path, course: Course, chosen: str | None, out: Path) 
     return collection
 
 
+def stored_assignments(course: Course, chosen: str | None, out: Path) -> list[str]:
+    """Return those whose stored work a run with no submissions grades again."""
+    from grader.gradebook.book import Gradebook
+
+    if not (out / GRADEBOOK_FILE).is_file():
+        raise GraderError(f"{out}: nothing has been graded yet. Give the PATH of the submissions.")
+    with Gradebook(out) as book:
+        stored = [book.outline(chosen).name] if chosen else book.assignments()
+    return [name for name in stored if chosen or name in course.assignment_names()]
+
+
 def grade_class(
     collection: Collection,
+    names: list[str],
     course: Course,
     out: Path,
     start_workers: Callable[[], Workers],
@@ -56,7 +68,7 @@ def grade_class(
     sandbox: bool,
 ) -> list["ClassRun"]:
     """Grade what is new or stale, including earlier students' stored work, and write the files."""
-    assignments = [assignment_at(course.root, name) for name in collection.assignments]
+    assignments = [assignment_at(course.root, name) for name in names]
     for each in assignments:
         read_files(each)  # Forked workers inherit the files with the code that they hold.
     with _closing(start_workers()) as workers:

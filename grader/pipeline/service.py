@@ -38,6 +38,7 @@ class GradingService(threading.Thread):
         self._woken, self._stopping = threading.Event(), threading.Event()
         self._reading: CourseReading | None = None  # None while the course is being read.
         self._swept: CourseReading | None = None
+        self._stored: list[str] = []  # The gradebook's assignments at that sweep.
         self._workers: Workers | None = None
         self._versions: dict[str, object] = {}  # Of what the workers have loaded.
         self._checks: dict[str, list[Future[Result]]] = {}
@@ -78,7 +79,7 @@ class GradingService(threading.Thread):
                 self._woken.clear()
                 self._renew_leases(queue)
                 if (reading := self._reading) is not None:
-                    self._adopt(queue, reading)
+                    self._adopt(queue, reading, book.assignments())
                     self._prove(queue, reading)
                     self._collect(book, queue)
                     self._hand_out(book, queue)
@@ -92,9 +93,9 @@ class GradingService(threading.Thread):
             self._renewed = time.monotonic()
             queue.renew(self._running.values())
 
-    def _adopt(self, queue: JobQueue, reading: CourseReading) -> None:
-        """Have the workers grade the course as it was last read."""
-        if reading is self._swept:
+    def _adopt(self, queue: JobQueue, reading: CourseReading, stored: list[str]) -> None:
+        """Have the workers grade the course as it was last read, or as work was renamed since."""
+        if reading is self._swept and stored == self._stored:
             return
         # A worker loads an assignment once, perhaps while its files were half edited.
         if reading.versions != self._versions or self.problems or self._checks:
@@ -104,6 +105,7 @@ class GradingService(threading.Thread):
         for name in reading.versions:
             queue.add_outdated(name, sandbox=self._sandbox)
         self._swept, self._regrading = reading, set(reading.versions)
+        self._stored = stored
 
     def _finish_regrades(self, book: Gradebook, queue: JobQueue) -> None:
         """Only when all the work is regraded is it known which groups have stayed whole."""

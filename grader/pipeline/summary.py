@@ -43,7 +43,7 @@ def summary(run: ClassRun, out: Path) -> Iterator[str]:
         "Another attempt counts than the one here (grade a file by itself to make it the latest)",
         [g.student for g in grades if run.students.get(g.student, g.work) != g.work],
     )
-    absent = [grade.student for grade in run.grades if grade.state == "absent"]
+    absent = [g.student for g in run.grades if g.state == "absent" and not g.excused]
     yield from _listing(
         "Not on the roster (is a column of their ids missing?)", _strangers(run.unenrolled, absent)
     )

@@ -38,6 +38,19 @@ class Deadlines:
             self._dues[student] = max(dues)
         return self._dues[student]
 
+    def missed_settings(self, sender: Sender) -> list[str]:
+        """Flag work under an LMS's id that may lack what the roster's id for that name is given."""
+        own = {*self.terms.extensions, *self.terms.excused}
+        if not (row := self._people.listed_by_name(sender)) or sender.student.casefold() in own:
+            return []
+        if own.isdisjoint(row.ids) and not self._people.has_team(row):
+            return []
+        return [
+            f'The roster has this name under the id "{row.student}", whose team, extension or '
+            f'excusal does not apply. If they are one person, give that row the "user id" '
+            f"{sender.student}."
+        ]
+
     def is_late(self, student: str, sender: Sender) -> bool:
         """Without a time, the LMS's word is taken."""
         due, _ = self.spend(student, sent := sender.submitted_at)

@@ -174,6 +174,7 @@ class GradeCalculator:
             score = round(sum([each.score for each in items]), 2)
         if own.override:
             score = own.override.score
+        doubts += self.deadlines.missed_settings(sender)
         reasons = self._reasons(attempt, doubts, own)
 
         terms, sent = self.deadlines.terms, sender.submitted_at

@@ -21,6 +21,10 @@ PERHAPS_REPLACED = (
     "An earlier attempt's files came again in another download, with no time. If that download is "
     "the newer, grade the student's entry in it by itself."
 )
+PERHAPS_OLDER = (
+    "This came from the LMS with no time, and is taken as newer than the work sent to the portal, "
+    "and as late. `grader pull` fetches the times."
+)
 PERHAPS_A_PART = "This attempt leaves out work that earned points in another. It may be a part."
 PERHAPS_ON_TIME = "An attempt came without a time, so it is unclear which is the last one on time."
 ADDED_DOES_NOT_COUNT = "A file was graded by hand after this attempt, and does not count."
@@ -75,6 +79,16 @@ def with_parts_flagged(attempts: list[Attempt]) -> list[Attempt]:
         is_part = lacks_one or (is_empty and has_credit)
         flagged.append(attempt.flagged(PERHAPS_A_PART) if is_part else attempt)
         earned.update(each.name for each in own if each.credit)
+    return flagged
+
+
+def with_downloads_flagged(attempts: list[Attempt]) -> list[Attempt]:
+    """Flag one from a download without times that was graded after an upload to the portal."""
+    flagged, has_upload = [], False
+    for attempt in attempts:
+        has_upload |= attempt.is_from_portal
+        is_unsure = has_upload and attempt.sender.lms and not attempt.sender.submitted_at
+        flagged.append(attempt.flagged(PERHAPS_OLDER) if is_unsure else attempt)
     return flagged
 
 

@@ -31,6 +31,8 @@ def score_items(
             reasons.append(f"{item.name}: the answer or its group changed since it was marked.")
         elif len(scores[-1].rubric) < len(mark.rubric):
             reasons.append(f"{item.name}: marked with a rubric item that no longer exists.")
+        elif mark.points and mark.out_of not in (None, item.points):
+            reasons.append(f"{item.name}: its points were set when it was worth {mark.out_of:g}.")
     return scores, reasons
 
 

@@ -3,14 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
+from functools import cached_property
 
 from msgspec.structs import replace
 
 from grader.gradebook.arrivals import in_order_sent
 from grader.gradebook.attempts import Attempt
-from grader.policy.history import with_changes_flagged, with_parts_flagged, without_withdrawn
+from grader.policy.history import (
+    with_changes_flagged,
+    with_downloads_flagged,
+    with_parts_flagged,
+    without_withdrawn,
+)
 from grader.records.grade import Enrolled, Team, roster_row
-from grader.records.names import ClassNames
+from grader.records.names import ClassNames, letters_of
 from grader.records.submission import Sender
 from grader.records.teams import Teams
 
@@ -35,6 +41,7 @@ class People:
         """With `only`, the class is just that student and their team."""
         roster = teams.roster
         self._names = ClassNames(row.name for row in roster)
+        self._listed = roster
         if only is not None:
             roster = teams.members(only) or [*filter(None, [roster_row(only, roster)])]
         self._roster, self._teams = by_id(roster), teams
@@ -76,6 +83,23 @@ class People:
 
     def enrolled(self, student: str) -> Enrolled:
         return self._roster.get(student.casefold()) or Enrolled(student)
+
+    def listed_by_name(self, sender: Sender) -> Enrolled | None:
+        """Return the only row with the name of a sender whose id is not on the roster."""
+        if not sender.name or sender.student.casefold() in self._roster:
+            return None
+        rows = self._by_name.get(letters_of(sender.name), [])
+        return rows[0] if len(rows) == 1 else None
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Enrolled]]:
+        rows = defaultdict(list)
+        for row in self._listed:
+            rows[letters_of(row.name or "")].append(row)
+        return rows
+
+    def has_team(self, row: Enrolled) -> bool:
+        return len(self._teams.members(row.student)) > 1
 
     def teammates(self, who: str) -> list[str]:
         """Return all who share this student's attempts and marks, the student included.
@@ -142,7 +166,7 @@ def _joined(student: str, own: list[Attempt], attempts: list[Attempt]) -> list[A
     name = next((sender.name for sender in reversed(senders) if sender.name), None)
     lms = next((sender.lms for sender in reversed(senders) if sender.lms), {})
     joined, latest, marked_late = [], Sender(student), False
-    for attempt in with_parts_flagged(attempts):
+    for attempt in with_downloads_flagged(with_parts_flagged(attempts)):
         sent = attempt.sender
         is_added = not (sent.lms or sent.submitted_at)
         marked_late = sent.marked_late if sent.lms else marked_late

@@ -6,6 +6,7 @@ from grader.policy.decisions import Decisions
 from grader.policy.people import People
 from grader.records.lateness import Lateness
 from grader.records.outline import Outline
+from grader.sentences import first_few
 
 
 def stranded_items(outline: Outline, decisions: Decisions) -> Iterator[str]:
@@ -31,6 +32,14 @@ def missing_times(name: str, people: People, rules: Lateness) -> Iterator[str]:
     newest = [attempts[-1].sender for attempts in people.attempts.values()]
     if rules.penalty and (untimed := sum(not each.submitted_at for each in newest)):
         yield untimed_work(f"{untimed} of {len(newest)} students in {name}")
+    added = [
+        s for s, own in people.attempts.items() if own[-1].is_added and own[-1].sender.submitted_at
+    ]
+    if rules.penalty and added:
+        yield (
+            f"In {name}, the last file of {first_few(added, 5)} came without a time, and is as "
+            "late as the attempt before it. If it was sent later, override the score in review."
+        )
 
 
 def idle_lateness(name: str, people: People, rules: Lateness) -> Iterator[str]:

@@ -21,7 +21,7 @@ class ClassNames:
 
     def is_anothers(self, name: str, listed: str) -> bool:
         """Say whether `name` is a classmate's, and not the one that is `listed` for its number."""
-        return name != listed and _letters(listed) != _letters(name) in self._all
+        return name != listed and letters_of(listed) != letters_of(name) in self._all
 
     def contradicts(self, name: str, listed: str) -> bool:
         """Say so too if they share no word. Names in different scripts may still be one's own."""
@@ -32,7 +32,7 @@ class ClassNames:
 
     @cached_property
     def _all(self) -> set[str]:
-        return set(map(_letters, self._names)) - {""}
+        return set(map(letters_of, self._names)) - {""}
 
 
 def latin_words(name: str) -> set[str]:
@@ -43,6 +43,6 @@ def latin_words(name: str) -> set[str]:
     return set(re.findall("[a-z]{2,}", "".join(plain).casefold()))
 
 
-def _letters(name: str) -> str:
+def letters_of(name: str) -> str:
     """Return what "Zoë Lind", "Lind, Zoe" and Canvas's "lindzoe" have in common."""
     return "".join(sorted(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold())))

@@ -1,32 +1,34 @@
 """One CSV for the whole course: a row for each student, and a column for each assignment."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container
 
 from grader.gradebook.book import Gradebook
 from grader.gradebook.forget import whose_id
-from grader.policy.grades import class_grades, in_order_of_deadline
+from grader.policy.grades import GradeCalculator, in_order_of_deadline
 from grader.policy.people import by_id
-from grader.records.grade import Grade
+from grader.records.grade import Enrolled, Grade
 from grader.records.outline import Outline
 from grader.reports.spreadsheet import as_text, csv_text
 from grader.reports.words import points, standing
 
+_Person = tuple[str, ...]  # It starts with an id, if that holds for all assignments.
+
 
 def course_csv(book: Gradebook, gone: Container[str] = ()) -> str:
     """`gone` has the assignments that the course no longer has, which may or may not count."""
-    people: defaultdict[tuple[str, ...], dict[str, Grade]] = defaultdict(dict)
+    people: defaultdict[_Person, dict[str, Grade]] = defaultdict(dict)
     with book.database.transaction(write=False):
         outlines, roster = in_order_of_deadline(book), by_id(book.roster())
         for outline in outlines:
-            for grade in class_grades(book, outline.name):
-                row = roster.get(grade.student.casefold())
-                own = grade.student.casefold(), *whose_id(grade.sender, outline.name)
-                people[(row.student.casefold(),) if row else own][outline.name] = grade
+            for who, grade in _by_person(GradeCalculator(book, outline.name), roster).items():
+                people[who][outline.name] = grade
+    # Those that are still known by a number of Moodle's have a namesake, and may have several rows.
+    shared = {who[-1] for who in people if who[0] and "named" in who}
     rows = []
     for (key, *_), grades in sorted(people.items(), key=lambda pair: pair[0]):
         student = roster[key].student if key in roster else next(iter(grades.values())).student
-        rows.append(_row(student, grades, outlines, gone))
+        rows.append(_row(student, grades, outlines, gone, shared))
     fixed = ["student", "name", "total", "max_total"]
     fixed += ["slip_days_used", "slip_days_left"] * any(each.slip_days for each in outlines)
     fixed.append("not_final")
@@ -34,8 +36,31 @@ def course_csv(book: Gradebook, gone: Container[str] = ()) -> str:
     return csv_text([*fixed[:2], *names, *fixed[2:]], rows)
 
 
+def _by_person(grading: GradeCalculator, roster: dict[str, Enrolled]) -> dict[_Person, Grade]:
+    """Moodle numbers each assignment anew, so there a name that nobody shares tells who it is."""
+    grades = grading.grades()
+    names = Counter(each.sender.name for each in grades if each.work)
+    found: dict[_Person, Grade] = {}
+    for grade in sorted(grades, key=lambda each: each.student.casefold() not in roster):
+        sender, row = grade.sender, roster.get(grade.student.casefold())
+        kind = whose_id(sender, grade.assignment)
+        key = (row.student.casefold(),) if row else (grade.student.casefold(), *kind)
+        if not row and names[sender.name] == 1:
+            listed = grading.people.listed_by_name(sender)
+            if listed and found[(listed.student.casefold(),)].state == "absent":
+                key = (listed.student.casefold(),)
+            elif not listed and "named" in kind:
+                key = ("", *kind)
+        found[key] = grade
+    return found
+
+
 def _row(
-    student: str, grades: dict[str, Grade], outlines: list[Outline], gone: Container[str]
+    student: str,
+    grades: dict[str, Grade],
+    outlines: list[Outline],
+    gone: Container[str],
+    shared_names: Container[str],
 ) -> list[object]:
     counted = [each for each in grades.values() if not each.excused]
     excused = grades.keys() - {each.assignment for each in counted}
@@ -49,8 +74,11 @@ def _row(
     if budget := max(each.slip_days for each in outlines):
         used = sum(each.slip_days.used for each in counted if each.slip_days)
         row += [used, budget - used]
-    doubts = [f"{each.assignment}: {doubt}" for each in counted if (doubt := _doubt(each))]
+    rules = {each.name: each.lateness for each in outlines if each.lateness}
+    penalised = {name for name, each in rules.items() if each.penalty and not each.checked_in_lms}
+    doubts = [f"{e.assignment}: {doubt}" for e in counted if (doubt := _doubt(e, penalised))]
     doubts += [f"{each.name}: not in the course" for each in outlines if each.name in gone]
+    doubts += ["another row has this name"] * (name in shared_names)
     return [*row, "; ".join(doubts)]
 
 
@@ -60,7 +88,10 @@ def _cell(grade: Grade | None) -> str:
     return "" if grade is None or grade.score is None else points(grade.score)
 
 
-def _doubt(grade: Grade) -> str:
+def _doubt(grade: Grade, penalised: Container[str]) -> str:
     if standing(grade) not in ("graded", "overridden", "absent"):
         return standing(grade)
+    is_untimed = grade.sender.marked_late and not grade.sender.submitted_at
+    if is_untimed and grade.assignment in penalised and grade.override is None:
+        return "late, with no time"
     return "needs review" if grade.needs_review else ""

@@ -60,7 +60,7 @@ def test_what_only_the_answers_use_or_write_is_kept_from_students(make_course, r
         def main():
             np.savetxt("best.txt", [Model().cost(np.loadtxt("table.txt"))])
     """
-    course = make_course({"mine/fit.py": solution, "mine/best.txt": "9", "mine/table.txt": "1"})
+    course = make_course({"mine/fit.py": solution, "mine/best.txt": "9", "mine/table.txt": "1 2"})
 
     said = run_grader("new", "hw", "--from", "mine", cwd=course).stdout
     run_grader("release", "hw", cwd=course)

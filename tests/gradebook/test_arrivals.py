@@ -6,7 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from grader.gradebook.edits import Override, Subject
-from grader.policy.history import PERHAPS_A_PART, PERHAPS_REPLACED
+from grader.policy.grades import GradeCalculator
+from grader.policy.history import PERHAPS_A_PART, PERHAPS_OLDER, PERHAPS_REPLACED
 from grader.records.grade import Enrolled
 from grader.records.lateness import Lateness
 from grader.records.result import Outcome
@@ -46,6 +47,25 @@ def test_good_work_replaces_broken_work_only_if_canvas_got_it_again(book, third,
     assert counted_code(book, "41") == code
 
 
+def to_portal(code):
+    return submission("41", code, at=datetime(2027, 2, 3, 9), origin="portal/1")
+
+
+def test_an_upload_to_the_portal_gives_its_time_to_no_download(book):
+    for each in from_canvas("good", 901, "a.zip"), to_portal("good"):
+        book.add([each])
+
+    assert [bool(each.sender.submitted_at) for each in book.attempts("hw")["41"]] == [False, True]
+    assert PERHAPS_OLDER not in grade_of(book, "41").reasons
+
+
+def test_a_download_without_times_after_an_upload_to_the_portal_is_flagged(book):
+    for each in to_portal("good"), from_canvas("old", 901, "a.zip"):
+        book.add([each])
+
+    assert PERHAPS_OLDER in grade_of(book, "41").reasons
+
+
 def test_a_repaired_file_is_as_late_as_the_attempt_that_it_follows(book):
     set_lateness(book, deadline="2027-02-01 UTC", penalty="10% per day")
     book.add([submission("ada", at=datetime(2027, 2, 3, 9), unreadable="It is cut off.")])
@@ -53,6 +73,7 @@ def test_a_repaired_file_is_as_late_as_the_attempt_that_it_follows(book):
     hand_in(book, "ada", code="repaired")
 
     assert (counted_code(book, "ada"), grade_of(book, "ada").score) == ("repaired", 4.8)
+    assert "as late as the attempt before it" in GradeCalculator(book, "hw").warnings()[0]
 
 
 def test_an_attempt_that_answers_nothing_after_one_that_did_is_flagged(book):

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from grader.errors import GraderError
 from grader.feedback.saving_hints import save_hint
 from grader.gradebook.edits import Comment, Subject
-from grader.gradebook.forget import refuse_namesakes
+from grader.gradebook.forget import known_students, refuse_namesakes
 from grader.records.grade import Enrolled
 from grader.records.submission import Sender
 from grader.reports.publish import publish
@@ -54,6 +54,16 @@ def test_a_hint_goes_with_the_last_student_who_sent_its_code(book, run_grader, t
 
     assert "Its hint was: Why 1?" in done.stdout, done.stderr
     assert ["return 2" in each.read_text() for each in (folder / "hints").iterdir()] == [True]
+
+
+def test_a_student_who_has_left_the_roster_is_forgotten_under_every_id(book, run_grader, tmp_path):
+    book.save_course(tmp_path, [Enrolled("leaver", "Lee", ("4102",)), Enrolled("cy")])
+    book.add([submission("leaver"), submission("4102"), submission("cy")])
+    book.save_course(tmp_path, [Enrolled("cy")])
+
+    run_grader("forget", "leaver", "--out", book.out)
+
+    assert known_students(book) == ["cy"]
 
 
 def test_a_mistyped_id_forgets_nobody(book, run_grader):

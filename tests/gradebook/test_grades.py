@@ -183,3 +183,12 @@ def test_a_flag_is_cleared_only_for_the_work_that_was_seen(book):
 
     hand_in(book, "ada", code="v2", flags=["Banned."])
     assert grade_of(book, "ada").reasons == ["Banned."]
+
+
+@pytest.mark.parametrize(("out_of", "is_flagged"), [(6, False), (None, False), (10, True)])
+def test_an_adjustment_is_flagged_once_its_exercise_is_worth_other_points(book, out_of, is_flagged):
+    hand_in(book, "ada", 0.0)
+
+    mark_group(book, "mean", "sum", points=4, out_of=out_of)
+
+    assert any("worth 10" in each for each in grade_of(book, "ada").reasons) == is_flagged

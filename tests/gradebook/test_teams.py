@@ -1,8 +1,12 @@
 """A team shares its attempts and its marks."""
 
+from contextlib import nullcontext
+from datetime import datetime
+
 import pytest
 from msgspec.structs import replace
 
+from grader.errors import GraderError
 from grader.gradebook.edits import Mark, Subject
 from grader.gradebook.forget import forget
 from grader.lms.accounts import Account
@@ -10,6 +14,8 @@ from grader.lms.matching import match
 from grader.policy.grades import class_grades
 from grader.policy.people import WHICH_MEMBERS
 from grader.policy.roster import read_roster
+from grader.policy.teammates import keeping_teammates_on_time
+from grader.records.lateness import Lateness
 from grader.records.submission import Sender
 from grader.web.review.classroom import Classrooms
 from tests.gradebook.invented import (
@@ -109,3 +115,26 @@ def test_two_tas_cannot_mark_two_members_of_a_team_differently_unawares(teams):
     assert (unaware.status_code, scores(teams)["bob"]) == (409, 5)
     tess.undo()
     assert scores(teams)["bob"] == 3
+
+
+@pytest.mark.parametrize(("extended", "is_refused"), [(["bob"], True), (["bob", "ada"], False)])
+def test_forgetting_a_member_makes_no_teammate_late(teams, extended, is_refused):
+    extensions = dict.fromkeys(extended, "3 days")
+    rules = Lateness(deadline="2027-02-01 UTC", penalty="10% per day", extensions=extensions)
+    teams.save_outline(replace(OUTLINE, teams=True, lateness=rules))
+    hand_in(teams, "ada", at=datetime(2027, 2, 3))
+
+    refusal = pytest.raises(GraderError, match="Give it to ada") if is_refused else nullcontext()
+    with refusal, teams.database.transaction(), keeping_teammates_on_time(teams, {"bob"}):
+        forget(teams, {"bob"})
+
+    assert scores(teams)["ada"] == 6
+
+
+@pytest.mark.parametrize(("name", "is_flagged"), [("Ada", True), ("Cy", False), ("Eve", False)])
+def test_work_under_an_lms_number_that_misses_its_team_is_flagged(teams, name, is_flagged):
+    sender = Sender("101", name, lms={"lms": "brightspace"})
+    [work] = teams.add([replace(submission("101"), sender=sender)])
+    teams.save_results("hw", [(work, result())])
+
+    assert any('id "ada"' in each for each in grade_of(teams, "101").reasons) == is_flagged

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from grader.policy.grades import class_grades, student_grade
 from grader.policy.visibility import slip_days_left
-from grader.records.grade import SlipDays
+from grader.records.grade import Enrolled, SlipDays
 from grader.records.lateness import Lateness
+from grader.records.submission import Sender
 from grader.reports.course_sheet import course_csv
 from grader.reports.publish import student_reports
 from grader.reports.spreadsheet import grades_csv
@@ -108,3 +109,19 @@ def test_the_courses_file_never_counts_unscored_work_as_zero(book):
         "cy,,excused,7,7,10,0,3,",
         "dee,,,,,20,0,3,hw: ungraded",
     ]
+
+
+@pytest.mark.parametrize("roster", [[], [Enrolled("ada", "Ada Invented")]])
+def test_the_courses_file_knows_moodles_participants_by_their_names(book, tmp_path, roster):
+    set_term(book)
+    book.save_course(tmp_path, roster)
+    for offset, name in enumerate(DUE):
+        for number, who in enumerate(["Ada Invented", "Li Wei", "Li Wei"], 10 * offset):
+            sender = Sender(str(number), who, lms={"lms": "moodle"})
+            [work] = book.add([replace(submission(who), assignment=name, sender=sender)])
+            book.save_results(name, [(work, result())])
+
+    rows = list(csv.DictReader(io.StringIO(course_csv(book))))
+
+    assert [row["total"] for row in rows if row["name"] == "Ada Invented"] == ["12"]
+    assert {row["name"] for row in rows if "another row" in row["not_final"]} == {"Li Wei"}

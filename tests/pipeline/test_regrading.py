@@ -1,5 +1,7 @@
 """Grading again runs only what changed, and an error of the instructor's is never a zero."""
 
+import json
+
 import pytest
 
 from tests.toy import RIGHT
@@ -29,6 +31,15 @@ def test_only_the_changed_submission_runs_and_its_move_is_listed(graded):
 
     assert ran(graded.grade()) == ["bo"]
     assert "bo: 8 -> 10" in graded.said
+
+
+def test_without_a_path_the_stored_work_is_graded_again(graded, run_grader):
+    graded.edit(EXERCISES, "(-rng.uniform", "(rng.uniform")
+
+    done = run_grader("grade", "--json", cwd=graded.root)
+
+    assert "bo: 8 -> 10" in done.stderr
+    assert [each["score"] for each in json.loads(done.stdout)["results"]] == [10, 10]
 
 
 def test_changing_points_or_dropping_an_exercise_reruns_nobody(graded):

@@ -46,7 +46,7 @@ def like(value: Any, rows: int | None) -> str | None:
         case pd.Series() if len(value):
             return _filled("pd.Series({})", _like_column(value, rows))
         case np.ndarray():
-            return _like_array(value, rows)
+            return _like_array(value, rows) if value.ndim else like(value.item(), rows)
         case _ if (torch := sys.modules.get("torch")) and isinstance(value, torch.Tensor):
             options = f", dtype={value.dtype}" + ", requires_grad=True" * value.requires_grad
             data = comparable(value)

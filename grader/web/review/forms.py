@@ -47,6 +47,7 @@ def mark(item: Item) -> Mark | None:
         points=number(points, "points", -item.points, item.points) if points else 0.0,
         comment=text("comment"),
         group=text("group", needed="The form names no answer. Reload its page."),
+        out_of=item.points,
     )
     if set(ticked) - {"", *given.rubric}:
         abort(400, "A rubric item that you ticked no longer exists.")
