@@ -50,21 +50,25 @@ def show(
 
 def _grades_of(book: "Gradebook", student: str, assignments: list[str]) -> list["Grade"]:
     from grader.policy.grades import GradeCalculator
-    from grader.records.grade import Enrolled
+    from grader.policy.people import by_id
 
     calculators = [GradeCalculator(book, name) for name in assignments]
     if known := [each for each in calculators if student in each.people]:
         return [each.grade(each.people.known_as(student)) for each in known]
     grades = [each.grade(who) for each in calculators for who in each.students]
     named = [g for g in grades if student.casefold() == (g.sender.name or "").casefold()]
-    listed = calculators[0].people.enrolled if calculators else Enrolled
-    ids = {listed(grade.student).student for grade in named}
+    roster = by_id(book.roster())
+
+    def who(grade: "Grade") -> str:
+        return row.student if (row := roster.get(grade.student.casefold())) else grade.student
+
+    ids = set(map(who, named))
     if len(ids) > 1:
         raise GraderError(f'"{student}" could be {" or ".join(sorted(ids))}. Give the id.')
     if not ids:
         advice = did_you_mean(student, sorted({grade.student for grade in grades}))
         raise GraderError(f'{book.out}: no student "{student}". {advice}')
-    return [grade for grade in grades if listed(grade.student).student in ids]
+    return [grade for grade in grades if who(grade) in ids]
 
 
 def _replay(

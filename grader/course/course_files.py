@@ -12,8 +12,8 @@ from grader.course.questions import Plot, Written
 from grader.files import GRADEBOOK_FILE
 
 HINTS = "hints"  # An assignment's folder of wrong solutions, each with its hint.
-# The YAML is read as settings. The rest moves no score, unless the code is seen to read it.
-_NOT_GRADED = re.compile(rf"(assignment|questions)\.yaml|solutions|{HINTS}|.*\.(md|pdf|svg|png)")
+# The YAML is read as settings, and the rest moves no score.
+_NOT_GRADED = "assignment.yaml", "questions.yaml", "handout.md", "solutions", HINTS
 # These are covered in other ways, or change without the assignment changing.
 _NEVER_DATA = "assignments", "reference", "config.yaml", "student_template", "submissions"
 _LEFT_BY_FILE_MANAGERS = ".DS_Store", "Thumbs.db"
@@ -27,7 +27,7 @@ def graded_files(assignment: Assignment) -> list[Path]:
     entries = [*(root / "reference").iterdir(), *(root / "assignments").iterdir()]
     entries = [each for each in entries if each != folder and each.stem not in others]
     entries = [e for e in entries if not (assignment.project and e == assignment.project.folder)]
-    entries += [each for each in folder.iterdir() if not _NOT_GRADED.fullmatch(each.name)]
+    entries += [each for each in folder.iterdir() if each.name not in _NOT_GRADED]
     found = {file for entry in entries if not entry.name.startswith(".") for file in _files(entry)}
     found |= set(assignment.project.files.values() if assignment.project else ())
     found |= {*assignment.sources, *assignment.opened}

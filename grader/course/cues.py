@@ -7,18 +7,20 @@ from grader.course.authoring import Exercise
 
 
 class Cue(Enum):
-    """Each is the start of a word."""
+    """Each is a pattern, which has to match from the start of a word."""
 
     SHAPE = "shape"
     INDEX = "index"
     TIES = "tie"
     DTYPE = "dtype"
-    ORDER = r"(?<!any )order|sort|revers|shuffl|rank|rotat|permut"
-    COLUMN_ORDER = r"(re)?(order|arrang)\w*( of)?( the| its)? columns|columns?\b[^.]*\border\b"
-    IN_PLACE = "in.?place(?! of)|mutat"
-    A_CHANGE = r"updat|modif|overwrit|append|insert|pop\b|pops|push"
+    ORDER = r"(?<!any )\w*order|sort|revers|shuffl|rank|rotat|permut|first|last|path|\w+scending"
+    COLUMN_ORDER = r"(re)?(order|arrang)\w*( of)?( the)? columns|columns\b[^.]* in th\w+ \w* ?order"
+    IN_PLACE = "in.?place(?! of)"
+    A_CHANGE = r"updat|modif|mutat|overwrit|append|insert|pop\b|pops|push"
 
 
+_DEMANDS = Cue.COLUMN_ORDER, Cue.IN_PLACE, Cue.A_CHANGE
+_A_PERMISSION = re.compile(r"(?i)(?<![^.])[^.]*\b(may|can|either|need not|free to)\b[^.]*")
 _OF_THE_RESULT = Cue.SHAPE, Cue.INDEX
 _ON_ARGUMENTS = re.compile(
     r"^\s*((Arg|Param|Input)\w*:?$|:param).*?(?=^\s*:?(Return|Output|Yield)|\Z)",
@@ -29,4 +31,5 @@ _ON_ARGUMENTS = re.compile(
 def says(exercise: Exercise, cue: Cue) -> bool:
     text = exercise.reference.__doc__ or ""
     text = _ON_ARGUMENTS.sub("", text) if cue in _OF_THE_RESULT else text
+    text = _A_PERMISSION.sub("", text) if cue in _DEMANDS else text
     return bool(re.search(rf"\b(?:{cue.value})", text, re.IGNORECASE))

@@ -30,6 +30,7 @@ from grader.course.file_digests import file_digest
 from grader.course.notebooks.master import MASTER_FOLDER, MasterNotebook
 from grader.course.notebooks.names import imported_modules
 from grader.course.questions import Plot, Question, Written
+from grader.course.wording import take_out_wording
 from grader.syntax import parse
 
 # Raise the first with any change to the grader that can move a score, and the second with any
@@ -38,8 +39,6 @@ GRADING_VERSION = 1
 FEEDBACK_VERSION = 1
 
 _READS_DOCSTRINGS = re.compile(rb"doctest|getdoc|__doc__(?! *=[^=])")  # They may then be data.
-_TAKE_POINTS = "exercise", "scored", "typed_in"
-_TAKE_A_HINT = "mistake", "symptom", "crash"
 
 
 @dataclass(frozen=True)
@@ -156,7 +155,7 @@ def _read_versions(libraries: tuple[str, ...]) -> dict[str, str]:
 
 @cache
 def _this_code() -> str:
-    return digest(sys.version, Path(__file__).read_bytes())
+    return digest(sys.version, Path(__file__).with_name("wording.py").read_bytes())
 
 
 def _code_alone(source: bytes, hints: set[str], wording: list[object]) -> str:
@@ -173,36 +172,8 @@ def _split(source: bytes, hints: set[str]) -> tuple[str, list[str]]:
         tree = ast.parse(source)
     except SyntaxError:  # Nothing imports it, or loading would have failed.
         return hashlib.sha256(source).hexdigest(), []
-    wording = []
-    for node in ast.walk(tree):
-        for text in _wording_in(node, hints):
-            wording.append(str(text.value))
-            text.value = None
-        match node:
-            case ast.Call(ast.Name(name) | ast.Attribute(attr=name)) if name in _TAKE_POINTS:
-                node.keywords = [each for each in node.keywords if each.arg != "points"]
-            case ast.Call(ast.Attribute(ast.Attribute(attr="mark") | ast.Name("mark"), "points")):
-                node.args = []
+    wording = take_out_wording(tree, hints)
     return digest(ast.dump(tree)), wording
-
-
-def _wording_in(node: ast.AST, hints: set[str]) -> list[ast.Constant]:
-    """A part of a hint counts only where it is given as one: elsewhere it may be a label."""
-    match node:
-        case ast.Expr(ast.Constant(str()) as docstring):
-            return [docstring]
-        case ast.Constant(str(text)) if text in hints and " " in text:
-            return [node]
-        case ast.Call(ast.Name("typed_in") | ast.Attribute(attr="typed_in"), [_, _, title]):
-            return _texts_of(title)
-        case ast.Call(ast.Attribute(attr=name), [*_, last], []) if name in _TAKE_A_HINT:
-            return [e for e in _texts_of(last) if any(str(e.value) in hint for hint in hints)]
-    return []
-
-
-def _texts_of(node: ast.expr) -> list[ast.Constant]:
-    parts = node.values if isinstance(node, ast.JoinedStr) else [node]
-    return [each for each in parts if isinstance(each, ast.Constant)]
 
 
 def _docstrings(source: bytes) -> list[object]:

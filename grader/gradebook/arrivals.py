@@ -1,6 +1,6 @@
 """Taking in a submission: is it a new attempt, or one that the gradebook already has?"""
 
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from msgspec.structs import replace
 
@@ -44,7 +44,7 @@ def take_in(
             " WHERE id = ?4 AND (sender, origin, sent_files) != (?1, ?2, ?3)",
             *(encode(merged), new.origin, submission.sent_files, old.id),
         )
-        if old.origin != new.origin and not sender.submitted_at:
+        if not (sender.submitted_at or _is_from_one_download(old, new)):
             _note_doubt(database, old, in_order_sent(earlier)[-1])
     else:
         run(
@@ -54,6 +54,12 @@ def take_in(
             *(encode(sender), new.origin, INTAKE_VERSION, submission.sent_files),
         )
     return bool(database.value("SELECT total_changes()") != changes_before)
+
+
+def _is_from_one_download(old: Attempt, new: Attempt) -> bool:
+    """It may have moved along with a folder around it, as when the course is renamed."""
+    before, now = Path(old.origin).parent, Path(new.origin).parent
+    return old.origin == new.origin or (before.name == now.name and not before.exists())
 
 
 def _note_doubt(database: Database, repeated: Attempt, last: Attempt) -> None:

@@ -166,12 +166,25 @@ class Gradebook:
                 *(assignment, *ids),
             )
         found = defaultdict(list)
-        for who, number, sender, origin, work, unreadable, flags, brief, prints, *rest in rows:
+        for (
+            who,
+            number,
+            sender,
+            origin,
+            work,
+            unreadable,
+            flags,
+            brief,
+            prints,
+            wall,
+            doubt,
+        ) in rows:
             sender, flags = decoded(sender, Sender), decoded(flags, list[str])
             if sender is None or flags is None:
                 raise self.database.damaged(f"{who}'s attempt at {assignment}", _GRADE_AGAIN)
             sent = number, sender, origin, work, unreadable, flags
-            found[who].append(Attempt(*sent, decoded(brief, Brief), is_current(prints), *rest))
+            graded = decoded(brief, Brief), is_current(prints), wall
+            found[who].append(Attempt(*sent, *graded, perhaps_replaced=bool(doubt)))
         return dict(found)
 
     def requeue_damaged(self, assignment: str) -> None:

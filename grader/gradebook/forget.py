@@ -60,8 +60,7 @@ def whose_id(sender: Sender, assignment: str) -> tuple[str, ...]:
     if "anonymous" in sender.lms or sender.student.startswith("anon_"):
         return lms, assignment
     if lms == "moodle":  # Its numbers may stand for participants, groups or users.
-        is_blind = not sender.name or sender.name == f"Participant {sender.student}"
-        return (lms, assignment) if is_blind else (lms, "named", sender.name or "")
+        return (lms, "named", name) if (name := sender.name_in_moodle) else (lms, assignment)
     # Usernames are the institution's, while numbers are each system's own.
     return (lms,) if sender.student.isdecimal() else ()
 

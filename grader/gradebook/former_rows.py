@@ -2,12 +2,17 @@
 
 from grader.gradebook.blobs import decoded, encode
 from grader.gradebook.database import Database
-from grader.records.grade import Enrolled
+from grader.records.grade import Enrolled, all_ids
 
 
 def keep_leavers(database: Database, before: list[Enrolled], now: list[Enrolled]) -> None:
-    for row in _not_in(now, [each for each in before if each.other_ids]):
-        database.run("INSERT OR REPLACE INTO former_rows VALUES (?, ?)", row.student, encode(row))
+    """Keep only the ids, and only of those whose work is stored."""
+    leavers = _not_in(now, [each for each in before if each.other_ids])
+    senders = database.run("SELECT DISTINCT student FROM attempts") if leavers else []
+    with_work = {student.casefold() for (student,) in senders}
+    for row in (each for each in leavers if with_work.intersection(each.ids)):
+        ids = encode(Enrolled(row.student, other_ids=row.other_ids))
+        database.run("INSERT OR REPLACE INTO former_rows VALUES (?, ?)", row.student, ids)
 
 
 def former_rows(database: Database, roster: list[Enrolled]) -> list[Enrolled]:
@@ -17,5 +22,5 @@ def former_rows(database: Database, roster: list[Enrolled]) -> list[Enrolled]:
 
 def _not_in(roster: list[Enrolled], rows: list[Enrolled]) -> list[Enrolled]:
     """An id that the roster has may be somebody else's by now."""
-    listed = {each for row in roster for each in row.ids}
+    listed = all_ids(roster)
     return [row for row in rows if listed.isdisjoint(row.ids)]

@@ -5,7 +5,7 @@ An edit of the roster may correct a mistake, or set up the next assignment. Only
 
 from grader.gradebook.blobs import decoded, encode
 from grader.gradebook.database import Database
-from grader.records.grade import Enrolled
+from grader.records.grade import Enrolled, all_ids
 from grader.records.teams import KeptTeams, Member, Teams
 
 
@@ -29,7 +29,7 @@ def keep_teams(database: Database, assignment: str, before: Teams, roster: list[
     if not (senders or before.kept):
         return
     members = Teams(roster, before.column, KeptTeams(before.everyone())).everyone()
-    after, listed = Teams(roster, before.column, KeptTeams(members)), _ids(roster)
+    after, listed = Teams(roster, before.column, KeptTeams(members)), all_ids(roster)
     with_work = {after.name(student) for (student,) in senders}
     # One who has left is kept only for the sake of their team's work.
     members = [
@@ -47,13 +47,9 @@ def follow_roster(
 ) -> None:
     """Give all who are on the roster its teams. Those who have left still share their work."""
     if kept := kept_teams(database, assignment):
-        listed = _ids(roster)
+        listed = all_ids(roster)
         left = [each for each in kept.members if listed.isdisjoint(each.row.ids)]
         _store(database, assignment, KeptTeams([*Teams(roster, column, kept).as_listed(), *left]))
-
-
-def _ids(roster: list[Enrolled]) -> set[str]:
-    return {each for row in roster for each in row.ids}
 
 
 def _store(database: Database, assignment: str, kept: KeptTeams) -> None:

@@ -143,7 +143,10 @@ def _refuse_shared_ids(attempts: Sequence[_PlacedEntry]) -> None:
                 f'both map to the student id "{first.student}".'
             )
     if clashes:
-        advice = "Rename one of each pair, or move one student's files into one folder."
+        advice = (
+            "Rename one of each pair, or move one student's files into one folder. "
+            "If one is a later attempt, move it out, and grade it afterwards."
+        )
         raise GraderError("\n".join([*clashes[:20], advice]))
 
 

@@ -33,6 +33,7 @@ _PERHAPS_A_CLASS = 3
 _FOR_SOME_STUDENTS = re.compile(
     r"(?i)(late|resubmi\w+|regrade|extension|makeup)s?(.?submissions|.?work)?"
 )
+_NUMBERS_PEOPLE = re.compile(r"(?i)(group|team|student|pair)[\W_]?\d+")
 _SEVERAL_COPIES = (
     "It holds several copies of the assignment, and one was graded. "
     "If they are different students', grade that folder by itself, "
@@ -160,7 +161,7 @@ class Survey:
         for entry in level.entries.placed:
             # Entered one at a time, since a class may have more ZIPs than can be open together.
             inner = None if entry.origin in groups else level.enter(entry)
-            if inner and (_is_surely_a_class(inner) or self._is_named_for_nobody(inner)):
+            if inner and (_is_surely_a_class(inner) or self._holds_students(inner)):
                 groups[entry.origin] = inner
             elif inner and inner.has_copies(_PERHAPS_A_CLASS) and not inner.has_answers():
                 entry.flags.append(_SEVERAL_COPIES)
@@ -184,13 +185,13 @@ class Survey:
         for inner in groups.values():
             self._visit(inner)
 
-    def _is_named_for_nobody(self, level: Level) -> bool:
+    def _holds_students(self, level: Level) -> bool:
         """Say whether the ids lie inside it, as in late/dee/, or as the roster shows."""
         names = [entry.name.casefold() for entry in level.with_code]
         if not names or any(_is_title(name, self._course) for name in names):
             return False
         if _FOR_SOME_STUDENTS.fullmatch(level.name):
-            return True
+            return all(map(level.is_answered, level.with_code))
         return level.name.casefold() not in self._enrolled() and self._enrolled() >= set(names)
 
 
@@ -291,12 +292,16 @@ def _is_class(level: Level) -> bool:
 
 def _is_surely_a_class(level: Level) -> bool:
     """Say whether it holds many copies, or only sections of which one does."""
-    unnumbered = [each for each in level.with_code if not is_numbered(each.name)]
+    unnumbered = [each for each in level.with_code if not _is_numbered_try(each.name)]
     if level.has_copies(_SURELY_A_CLASS, unnumbered):
         return not level.has_answers()
     if len(level.with_code) < 2 or any(entry.is_loose for entry in level.with_code):
         return False
     return any(map(_is_surely_a_class, _sections(level, level.with_code).values()))
+
+
+def _is_numbered_try(name: str) -> bool:
+    return is_numbered(name) and not _NUMBERS_PEOPLE.fullmatch(name)
 
 
 def _may_hold_classmates(level: Level, inner: Level) -> bool:

@@ -30,7 +30,7 @@ FOREIGN_FORMATS = {
 _COPY_MARK = re.compile(
     r"^copy[ _]of[ _]|(?: ?\((\d{1,4})\)|[- ](\d{1,4})|[ _-]{1,3}copy ?(\d{0,4}))$", re.IGNORECASE
 )
-_NUMBERED = re.compile(r"(?i)(?!group|team|student|pair)[^\W\d]*\d{1,2}")
+_NUMBERED = re.compile(r"[^\W\d]*\d{1,2}")
 
 
 def name_of(path: str) -> str:
@@ -73,10 +73,7 @@ def mentions(name: str, assignment: str) -> bool:
 
 
 def is_numbered(name: str) -> bool:
-    """Say whether a name is a word and a small number, as "hw1" and "Draft 2" are.
-
-    "group1" and "student2" are not, since those name people.
-    """
+    """Say whether a name is a word and a small number, as "hw1" and "Draft 2" are."""
     return bool(_NUMBERED.fullmatch(re.sub(r"[\W_]", "", name)))
 
 

@@ -16,10 +16,11 @@ _UNICODE_PATH = b"up"  # The tag of the extra field in which Info-ZIP, 7-Zip and
 
 
 def member_name(info: ZipInfo) -> str:
-    name = _unicode_name(info)
-    if name is None and "/" in (name := _stored_name(info).decode(_GUESS)):
-        return name  # A backslash is then half of a Japanese or Chinese character.
-    return name.replace("\\", "/")
+    if (name := _unicode_name(info)) is not None:
+        return name.replace("\\", "/")
+    guessed = _stored_name(info).decode(_GUESS)
+    # Beside a slash, a backslash is half of a Japanese or Chinese character.
+    return guessed if "/" in guessed else guessed.replace("\\", "/")
 
 
 def is_guessed(info: ZipInfo) -> bool:

@@ -192,13 +192,16 @@ def _is_only_in_another_order(reply: Reply) -> bool:
 
 def _is_only_a_reordered_list(reply: Reply) -> bool:
     case = reply.case
-    return leaves_a_lists_order(case) and not case.compare(reply.value, AnyOrder(case.expected))
+    if not leaves_a_lists_order(case):
+        return False
+    return case.compare(reply.value, AnyOrder(case.expected)) is None
 
 
 def _may_have_stopped_elsewhere(reply: Reply) -> bool:
     case = reply.case
     near = replace(case.tolerance, rtol=_CLOSE, atol=_CLOSE * max(case.largest_answer, _CLOSE))
-    return stops_when_close(case.exercise) and not case.compare(reply.value, case.expected, near)
+    is_near = case.compare(reply.value, case.expected, near) is None
+    return is_near and stops_when_close(case.exercise)
 
 
 def _may_be_read_keys(reply: Reply) -> bool:

@@ -81,8 +81,8 @@ def _doubt_about_size(value: Any, right: Any, allowed: float) -> list[str]:
     if own.shape != sizes.shape:
         return []
     own, sizes = np.sort(own), np.sort(sizes)
-    is_off = ~np.isclose(own, sizes, rtol=0.05) & ~np.isclose(own, sizes.round(3))
-    return [SMALL_VALUE_FLAG] if is_off.any() else []
+    is_rounded = np.any([np.isclose(own, sizes.round(places)) for places in range(3, 9)], axis=0)
+    return [] if np.all(is_rounded | np.isclose(own, sizes, rtol=0.05)) else [SMALL_VALUE_FLAG]
 
 
 def _typed_in_mistake(

@@ -19,7 +19,7 @@ from grader.lms import github
 from grader.lms.downloads import RECOGNISERS
 from grader.pipeline.workers import Task, Workers, assignment_at, names_asked_for
 from grader.policy.roster import read_roster, refuse_chance_matches
-from grader.records.grade import Enrolled
+from grader.records.grade import Enrolled, all_ids
 from grader.records.result import Result
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def find_submissions(path: Path, course: Course, chosen: str | None, out: Path) 
         return read_roster(course.root / course.config.roster) if course.config.roster else []
 
     def enrolled() -> set[str]:
-        return {each for row in roster() for each in row.ids}
+        return all_ids(roster())
 
     assignments = {name: partial(names, name) for name in course.assignment_names()}
     projects = skeletons(course.root, list(assignments))

@@ -16,7 +16,7 @@ from grader.policy.history import (
     without_withdrawn,
 )
 from grader.records.grade import Enrolled, Team, roster_row
-from grader.records.names import ClassNames, letters_of
+from grader.records.names import ClassNames, spellings_of
 from grader.records.submission import Sender
 from grader.records.teams import Teams
 
@@ -86,16 +86,17 @@ class People:
 
     def listed_by_name(self, sender: Sender) -> Enrolled | None:
         """Return the only row with the name of a sender whose id is not on the roster."""
-        if not sender.name or sender.student.casefold() in self._roster:
+        if not self._listed or sender.student.casefold() in self._roster:
             return None
-        rows = self._by_name.get(letters_of(sender.name), [])
+        rows = self._by_name.get("".join(spellings_of(sender.name or "")[:1]), [])
         return rows[0] if len(rows) == 1 else None
 
     @cached_property
     def _by_name(self) -> dict[str, list[Enrolled]]:
         rows = defaultdict(list)
         for row in self._listed:
-            rows[letters_of(row.name or "")].append(row)
+            for spelling in set(spellings_of(row.name or "")):
+                rows[spelling].append(row)
         return rows
 
     def has_team(self, row: Enrolled) -> bool:
@@ -183,8 +184,7 @@ def _joined(student: str, own: list[Attempt], attempts: list[Attempt]) -> list[A
 
 def _two_names(senders: list[Sender]) -> str:
     """Moodle numbers participants, groups and users apart, so one number may be two people's."""
-    moodles = [each for each in senders if each.lms.get("lms") == "moodle" and each.name]
-    named = [e for e in moodles if e.name != f"Participant {e.student}"]
+    named = [each for each in senders if each.name_in_moodle]
     clashing = (e for e in named if e.student == named[0].student and e.name != named[0].name)
     return next((f"{named[0].name} and {each.name}" for each in clashing), "")
 

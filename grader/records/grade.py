@@ -133,6 +133,10 @@ def roster_row(student: str, roster: list[Enrolled]) -> Enrolled | None:
     return next((row for row in roster if folded in row.ids), None)
 
 
+def all_ids(roster: list[Enrolled]) -> set[str]:
+    return {each for row in roster for each in row.ids}
+
+
 def ids_of(student: str, roster: list[Enrolled]) -> list[str]:
     """Return all the ids that a student's attempts may come under, case-folded."""
     return (roster_row(student, roster) or Enrolled(student)).ids

@@ -21,7 +21,7 @@ class ClassNames:
 
     def is_anothers(self, name: str, listed: str) -> bool:
         """Say whether `name` is a classmate's, and not the one that is `listed` for its number."""
-        return name != listed and letters_of(listed) != letters_of(name) in self._all
+        return name != listed and _letters(listed) != _letters(name) in self._all
 
     def contradicts(self, name: str, listed: str) -> bool:
         """Say so too if they share no word. Names in different scripts may still be one's own."""
@@ -32,17 +32,24 @@ class ClassNames:
 
     @cached_property
     def _all(self) -> set[str]:
-        return set(map(letters_of, self._names)) - {""}
+        return set(map(_letters, self._names)) - {""}
 
 
 def latin_words(name: str) -> set[str]:
     """Return its words without their accents. A wrong code page spares only such letters."""
-    plain = (
-        each for each in unicodedata.normalize("NFKD", name) if not unicodedata.combining(each)
-    )
-    return set(re.findall("[a-z]{2,}", "".join(plain).casefold()))
+    return set(re.findall("[a-z]{2,}", _without_accents(name).casefold()))
 
 
-def letters_of(name: str) -> str:
+def spellings_of(name: str) -> list[str]:
+    """Return its words run together, from each in turn: "zoelind" and "lindzoe" for "Zoë Lind"."""
+    words = re.findall(r"[^\W_]+", _without_accents(name).casefold())
+    return ["".join(words[start:] + words[:start]) for start in range(len(words))]
+
+
+def _without_accents(name: str) -> str:
+    return "".join(e for e in unicodedata.normalize("NFKD", name) if not unicodedata.combining(e))
+
+
+def _letters(name: str) -> str:
     """Return what "Zoë Lind", "Lind, Zoe" and Canvas's "lindzoe" have in common."""
     return "".join(sorted(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold())))

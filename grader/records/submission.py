@@ -77,6 +77,12 @@ class Sender(Struct, frozen=True, omit_defaults=True):
     lms_deducts: bool | None = None  # Whether the LMS has a late penalty on, if a pull found out.
     active_at: datetime | None = None  # Until then at least, it was the one chosen in Gradescope.
 
+    @property
+    def name_in_moodle(self) -> str | None:
+        """Moodle numbers each assignment anew, so only this tells who it is, unless it is blind."""
+        is_named = self.lms.get("lms") == "moodle" and self.name != f"Participant {self.student}"
+        return self.name if is_named else None
+
     def completed_from(self, other: "Sender") -> "Sender":
         """Return a copy in which a missing name, time or LMS is that of the student's `other`."""
         timed = self if self.submitted_at else other

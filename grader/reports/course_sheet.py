@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container
+from typing import NamedTuple
 
 from grader.gradebook.book import Gradebook
 from grader.gradebook.forget import whose_id
@@ -12,7 +13,13 @@ from grader.records.outline import Outline
 from grader.reports.spreadsheet import as_text, csv_text
 from grader.reports.words import points, standing
 
-_Person = tuple[str, ...]  # It starts with an id, if that holds for all assignments.
+
+class _Person(NamedTuple):
+    """What one student's grades share in all the assignments."""
+
+    id: str = ""
+    kind_of_id: tuple[str, ...] = ()
+    name_in_moodle: str = ""
 
 
 def course_csv(book: Gradebook, gone: Container[str] = ()) -> str:
@@ -24,7 +31,7 @@ def course_csv(book: Gradebook, gone: Container[str] = ()) -> str:
             for who, grade in _by_person(GradeCalculator(book, outline.name), roster).items():
                 people[who][outline.name] = grade
     # Those that are still known by a number of Moodle's have a namesake, and may have several rows.
-    shared = {who[-1] for who in people if who[0] and "named" in who}
+    shared = {who.name_in_moodle for who in people if who.id and who.name_in_moodle}
     rows = []
     for (key, *_), grades in sorted(people.items(), key=lambda pair: pair[0]):
         student = roster[key].student if key in roster else next(iter(grades.values())).student
@@ -37,21 +44,20 @@ def course_csv(book: Gradebook, gone: Container[str] = ()) -> str:
 
 
 def _by_person(grading: GradeCalculator, roster: dict[str, Enrolled]) -> dict[_Person, Grade]:
-    """Moodle numbers each assignment anew, so there a name that nobody shares tells who it is."""
+    """Where an id holds for just one assignment, a name that nobody shares takes its place."""
     grades = grading.grades()
+    rows = ((roster.get(each.student.casefold()), each) for each in grades)
+    found = {_Person(row.student.casefold()): grade for row, grade in rows if row}
     names = Counter(each.sender.name for each in grades if each.work)
-    found: dict[_Person, Grade] = {}
-    for grade in sorted(grades, key=lambda each: each.student.casefold() not in roster):
-        sender, row = grade.sender, roster.get(grade.student.casefold())
-        kind = whose_id(sender, grade.assignment)
-        key = (row.student.casefold(),) if row else (grade.student.casefold(), *kind)
-        if not row and names[sender.name] == 1:
-            listed = grading.people.listed_by_name(sender)
-            if listed and found[(listed.student.casefold(),)].state == "absent":
-                key = (listed.student.casefold(),)
-            elif not listed and "named" in kind:
-                key = ("", *kind)
-        found[key] = grade
+    for grade in (each for each in grades if each.student.casefold() not in roster):
+        sender, name = grade.sender, grade.sender.name_in_moodle or ""
+        who = _Person(grade.student.casefold(), whose_id(sender, grade.assignment), name)
+        if names[sender.name] == 1 and (row := grading.people.listed_by_name(sender)):
+            listed = _Person(row.student.casefold())
+            who = listed if listed in found and found[listed].state == "absent" else who
+        elif names[sender.name] == 1 and name:
+            who = _Person(name_in_moodle=name)
+        found[who] = grade
     return found
 
 

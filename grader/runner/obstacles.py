@@ -156,7 +156,7 @@ def _as_obstacle(error: BaseException) -> Obstacle | None:
             return Obstacle("import", _brief(error.name or error.msg))
         case FileNotFoundError():
             return Obstacle("file", _brief(error.filename or error))
-        case UnicodeDecodeError():
+        case UnicodeDecodeError() if _is_from_a_file(error):
             return Obstacle("encoding", _brief(error.encoding))
         case socket.gaierror():
             return Obstacle("refusal", "the network")
@@ -179,6 +179,12 @@ def _as_obstacle(error: BaseException) -> Obstacle | None:
     if vars(error).get("sqlite_errorcode", 0) & 0xFF in _SQLITE_FILE_ERRORS:
         return Obstacle("refusal", "a database file")
     return None
+
+
+def _is_from_a_file(error: UnicodeDecodeError) -> bool:
+    """A text file decodes in pieces, through `codecs`. A call of `bytes.decode` does not."""
+    frames = traceback.walk_tb(error.__traceback__)
+    return any(frame.f_globals.get("__name__") == "codecs" for frame, _ in frames)
 
 
 def _brief(subject: object) -> str:

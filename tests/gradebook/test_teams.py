@@ -117,8 +117,15 @@ def test_two_tas_cannot_mark_two_members_of_a_team_differently_unawares(teams):
     assert scores(teams)["bob"] == 3
 
 
-@pytest.mark.parametrize(("extended", "is_refused"), [(["bob"], True), (["bob", "ada"], False)])
-def test_forgetting_a_member_makes_no_teammate_late(teams, extended, is_refused):
+@pytest.mark.parametrize(
+    ("extended", "has_course", "is_refused"),
+    [(["bob"], True, True), (["bob", "ada"], True, False), (["bob"], False, False)],
+)
+def test_forgetting_a_member_makes_no_teammate_late(
+    teams, tmp_path, extended, has_course, is_refused
+):
+    if has_course:
+        (tmp_path / "config.yaml").write_text("seed: 1\nroster: roster.csv")
     extensions = dict.fromkeys(extended, "3 days")
     rules = Lateness(deadline="2027-02-01 UTC", penalty="10% per day", extensions=extensions)
     teams.save_outline(replace(OUTLINE, teams=True, lateness=rules))

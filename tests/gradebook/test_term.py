@@ -116,7 +116,9 @@ def test_the_courses_file_knows_moodles_participants_by_their_names(book, tmp_pa
     set_term(book)
     book.save_course(tmp_path, roster)
     for offset, name in enumerate(DUE):
-        for number, who in enumerate(["Ada Invented", "Li Wei", "Li Wei"], 10 * offset):
+        for number, who in enumerate(
+            ["Ada Invented", "Li Wei", "Li Wei", "Aad Invented"], 10 * offset
+        ):
             sender = Sender(str(number), who, lms={"lms": "moodle"})
             [work] = book.add([replace(submission(who), assignment=name, sender=sender)])
             book.save_results(name, [(work, result())])

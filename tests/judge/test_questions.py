@@ -229,6 +229,7 @@ def test_a_small_typed_answer_has_to_be_of_the_right_size(
         (0.0012, 0.0016, 0, []),
         ([1e-4, 0.01], [0, 0.01], 0, []),
         (0.0006859, 0.001, 1, []),
+        ([0.97312, 0.00014], [0.9731, 0.0001], 1, []),
         (0.0006859, 0.0002, 1, [SMALL_VALUE_FLAG]),
     ],
 )
@@ -240,7 +241,7 @@ def test_a_small_answer_gets_only_the_room_it_needs(make_hw, grade, right, typed
     assert (outcome.credit, outcome.flags) == (credit, flags)
 
 
-@pytest.mark.parametrize("answer", ["n / 7", "{'share': n / 7}"])
+@pytest.mark.parametrize("answer", ["n / 23", "{'share': n / 23}"])
 def test_no_counterexample_has_a_typed_in_answer(make_hw, grade, answer):
     exercises = """
         from grader import exercise, typed_in
@@ -252,11 +253,11 @@ def test_no_counterexample_has_a_typed_in_answer(make_hw, grade, answer):
     """
 
     def shown(typed):
-        course = make_hw(f"def share(n): return {answer}\nSHARE = {typed} / 7", exercises)
+        course = make_hw(f"def share(n): return {answer}\nSHARE = {typed} / 23", exercises)
         work = f"def share(n): return None if n in (5, 40) else {answer}"
         return grade("hw", work, course)["share"].counterexample
 
-    assert "0.714" in shown(100).expected
+    assert "0.217" in shown(100).expected
     assert shown(5) is None
 
 

@@ -265,6 +265,7 @@ def test_a_docstring_that_settles_a_flag_has_the_work_graded_again(make_hw, docs
         ('"a poor film"', '"a good film"', True),
         ("Is it", "Was it", False),
         ("Teh", "The", False),
+        ("See page", "Read page", False),
     ],
 )
 def test_only_text_that_is_given_as_wording_is_wording(make_hw, old, new, regrades):
@@ -274,7 +275,8 @@ def test_only_text_that_is_given_as_wording_is_wording(make_hw, old, new, regrad
         from reference import hw
 
         label = exercise(hw.label, points=1)(lambda rng, size: "a poor film")
-        label.mistake(f"Is it a good film or a poor film, {hw.K} says?")(abs)
+        SEE = "See page 2."
+        label.mistake(f"Is it a good film or a poor film? {SEE}")(abs)
         typed_in(hw, "K", "Teh best k.", points=1)
     """
     roots = (

@@ -348,7 +348,9 @@ print(round(time.perf_counter() - started, -2))
     assert grade_toy(waits + RIGHT).result.load_output == "600.0\n"
 
 
-def test_points_lost_to_text_in_another_encoding_are_flagged(grade_toy):
-    body = "return sum(values) + 0 * len(b'caf\\xe9'.decode())"
+@pytest.mark.parametrize(("text", "flags"), [("open('a').read()", 1), ("LATIN.decode()", 0)])
+def test_points_lost_to_a_file_in_another_encoding_are_flagged(grade_toy, text, flags):
+    before = "LATIN = 'café'.encode('cp1252')\nwith open('a', 'wb') as file: file.write(LATIN)\n"
+    source = before + RIGHT.replace("return sum(values)", f"return sum(values) + 0 * len({text})")
 
-    assert "not utf-8" in grade_toy(RIGHT.replace("return sum(values)", body))["total"].flags[0]
+    assert sum("not utf-8" in each for each in grade_toy(source)["total"].flags) == flags

@@ -17,6 +17,7 @@ def step_and_loss(w): w -= 1; return w @ w
 def told(w): "Step in-place."; w -= 1; return w @ w
 def updated(w): "Update w, and return the loss."; w -= 1; return w @ w
 def returned(w): "Step in place."; w -= 1; return w
+def allowed(w): "You may work in place."; w -= 1; return w
 def either(w): "Update w."; w -= 1; return w
 def step_and_return(w): w -= 1; return w, w @ w
 def ranked(w): pairs = sorted(enumerate(w), key=lambda pair: pair[1]); return dict(pairs)

@@ -13,8 +13,8 @@ from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
 from grader.course.cases.drawing import unscored_cases
+from grader.course.cases.giving_away import gives_away
 from grader.course.cases.layer_order import depends_on_order, expected_in, unmatched_order
-from grader.course.cases.secrets import gives_away
 from grader.course.cases.source import source_of
 from grader.course.loading.importing import instructors_code
 from grader.course.metrics.baseline import Baseline

@@ -5,6 +5,7 @@ import itertools
 import json
 import re
 import textwrap
+from collections import defaultdict
 from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,6 @@ from grader.syntax import (
 )
 
 _BEGIN, _END = "# BEGIN SOLUTION", "# END SOLUTION"
-_USES = ast.Name | ast.Attribute
 
 
 def mark_prompted(marked: MarkedText) -> str:
@@ -50,26 +50,27 @@ def mark_foreign(marked: MarkedText, comment: str) -> str:
     return "\n".join(lines)
 
 
-def helpers_of_answers(marked: MarkedText) -> list[str]:
+def helpers_of_answers(marked: MarkedText) -> dict[str, AnyDefinition]:
     """Return the unmarked definitions that only the regions use, directly or through each other."""
     tree = ast.parse(marked.text)
-    uses = [(last_name(n), n.lineno) for n in ast.walk(tree) if isinstance(n, _USES)]
+    uses = defaultdict(set)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name | ast.Attribute):
+            uses[last_name(node)].add(node.lineno)
     unmarked = {
         path: node
         for path, node in definitions_in(tree.body)
         if not marked.holds_solution(node.lineno, node.end_lineno or 0)
     }
-    inside = {line for _, line in uses if marked.is_solution(line)}
-
-    def is_helper(node: AnyDefinition) -> bool:
-        lines = {line for name, line in uses if name == node.name}.difference(lines_of(node))
-        return bool(lines) and lines <= inside
-
-    found = []
-    while path := next((path for path, node in unmarked.items() if is_helper(node)), None):
-        inside.update(lines_of(unmarked.pop(path)))
-        found.append(path)
-    return found
+    of_answers = {line for lines in uses.values() for line in lines if marked.is_solution(line)}
+    helpers: dict[str, AnyDefinition] = {}
+    for _ in unmarked:  # Each round finds the helpers of those that are known.
+        for path, node in unmarked.items():
+            callers = uses[node.name].difference(lines_of(node))
+            if callers and callers <= of_answers:
+                helpers[path] = node
+                of_answers.update(lines_of(node))
+    return helpers
 
 
 def mark_functions(text: str, only: Container[str] | None = None) -> str:

@@ -2,28 +2,34 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from grader.syntax import last_name, parse
 
-_WRITES = re.compile(r"save|write|dump|to_|output")
+_WRITES = re.compile(r"save|write|dump|output_|to_(csv|json|pickle|excel|parquet)$")
 
 
 def names_written(sources: Iterable[str]) -> set[str]:
     """Return the name of each file that the code only ever mentions as a place to write."""
     nodes = [node for source in sources for node in ast.walk(parse(source) or ast.Pass())]
     targets = {each for node in nodes if isinstance(node, ast.Call) for each in _targets(node)}
-    texts = (each for each in nodes if isinstance(each, ast.Constant))
-    names = {each: PurePosixPath(each.value).name for each in texts if isinstance(each.value, str)}
-    mentioned = {name for each, name in names.items() if each not in targets}
-    return set(names.values()) - mentioned
+    written, others = set[str](), set[str]()
+    for node in nodes:
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            (written if node in targets else others).add(PurePosixPath(node.value).name)
+    # A name that is put together, as in f"{split}.csv", may be that of any such file.
+    endings = tuple(
+        re.sub(r".*[}*]|%\w", "", each) for each in others if re.search(r"\.\w+$", each)
+    )
+    return {name for name in written - others if not name.endswith(endings)}
 
 
-def _targets(call: ast.Call) -> Iterator[ast.expr]:
-    yield from (each.value for each in call.keywords if _WRITES.match(each.arg or ""))
+def _targets(call: ast.Call) -> list[ast.expr]:
+    named = [each.value for each in call.keywords if _WRITES.match(each.arg or "")]
     match call.args:
-        case [path, ast.Constant(str(mode)), *_] if last_name(call.func) == "open":
-            yield from [path] if "w" in mode else []
+        case [path, ast.Constant(str(mode)), *_] if last_name(call.func) == "open" and "w" in mode:
+            return [path]
         case paths if _WRITES.match(last_name(call.func)):
-            yield from paths
+            return [*paths, *named]
+    return named

@@ -8,7 +8,7 @@ import shutil
 import sys
 import tempfile
 import warnings
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from importlib import import_module
 from importlib.util import decode_source
 from pathlib import Path
@@ -111,7 +111,10 @@ def _mark_modules(root: Path, solution: Path, scaffold: Scaffold) -> None:
         except SyntaxError as error:
             raise GraderError(f"{given.place}, line {error.lineno}: {error.msg}.") from None
         if (marked := MarkedText(given.place, text)).regions:
-            text = _with_private_helpers(marked, path, scaffold)
+            # An author who places markers has chosen what is given. So has one who imports it.
+            known = (each.text for each in texts.values() if each is not given or given.regions)
+            words = {word for each in known for word in re.findall(r"\b_\w+", each)}
+            text = _with_private_helpers(marked, path, words, scaffold)
         elif "def " in text:
             scaffold.unmarked.append(path)
         if text != given.text:
@@ -119,12 +122,18 @@ def _mark_modules(root: Path, solution: Path, scaffold: Scaffold) -> None:
             scaffold.marked.append(path)
 
 
-def _with_private_helpers(marked: MarkedText, path: str, scaffold: Scaffold) -> str:
-    """Mark those that only the answers use. A public one may as well be given, so it is listed."""
-    helpers = helpers_of_answers(marked)
-    private = [each for each in helpers if _PRIVATE.search(each)]
-    scaffold.marked_helpers += (f"{each} in {path}" for each in private)
-    scaffold.unmarked += (f"{each} in {path}" for each in helpers if each not in private)
+def _with_private_helpers(
+    marked: MarkedText, path: str, given: Container[str], scaffold: Scaffold
+) -> str:
+    """Mark those that only the answers use, and list the others, which may well be `given`."""
+    private = []
+    for name, node in helpers_of_answers(marked).items():
+        is_private = isinstance(node, ast.FunctionDef) and _PRIVATE.search(name)
+        if is_private and node.name not in given:
+            private.append(name)
+        (scaffold.marked_helpers if name in private else scaffold.unmarked).append(
+            f"{name} in {path}"
+        )
     return mark_functions(marked.text, private)
 
 

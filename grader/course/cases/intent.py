@@ -10,7 +10,7 @@ from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
 from grader.course.cases.reordering import changed_by_reordering
 from grader.course.cues import Cue, says
-from grader.syntax import defined_by, definition_of, words_in
+from grader.syntax import definition_of, words_in
 from grader.values.adapter import LabelledRows
 from grader.values.difference import Difference
 from grader.values.dtypes import other_dtype
@@ -29,7 +29,7 @@ SET_AN_ORDER = {
 # These leave rows in an order of pandas' choosing, which another right solution need not have.
 LEAVE_AN_ORDER = {"crosstab", "groupby", "merge", "pivot", "pivot_table", "unique", "value_counts"}
 _PICK_A_BEST = {"argmax", "argmin", "argpartition", "idxmax", "idxmin", "most_common", "topk"}
-_A_THRESHOLD = re.compile(r"(?i)\b(eps|\w?tol|thresh|allclose|converg|\de-\d|0\.00\d)")
+_A_THRESHOLD = re.compile(r"(?i)\b(eps|\w?tol|allclose|converg|\de-\d|0\.00\d)")
 _LABELLED = LabelledRows, Mapping
 _SET_A_DTYPE = {"astype", "Categorical", "convert_dtypes", "to_numeric"}
 # Right code gives any of these for an array, whatever the reference's `astype` says.
@@ -52,10 +52,15 @@ def _sorts_as_it_returns(exercise: Exercise) -> bool:
     """Say whether what it returns is sorted there, or in an assignment that leads there."""
     found = definition_of(exercise.reference)
     nodes = list(ast.walk(found[0])) if found else []
-    words = words_in(*(each for each in nodes if isinstance(each, ast.Return)))
+    words = set[str]()
     for node in reversed(nodes):
-        if isinstance(node, ast.Assign) and words & set(defined_by(node)):
-            words |= words_in(node.value)
+        match node:
+            case ast.Return(ast.Dict()) | ast.Assign(value=ast.Dict()):
+                pass  # Its keys are written out, whatever its values come from.
+            case ast.Return():
+                words |= words_in(node)
+            case ast.Assign([ast.Name(name)], value) if name in words:
+                words |= words_in(value)
     return bool(words & {*SET_AN_ORDER, "most_common"})
 
 
@@ -66,8 +71,8 @@ def leaves_the_order(case: Case) -> bool:
         return False
     given = {label for table in _tables_given(case) for label in table.labels}
     tables = tables_in(case.reference_answer)
-    names = {label for table in tables for label in table.labels if isinstance(label, str)}
-    return bool(words & LEAVE_AN_ORDER or names - given)
+    labels = {label for table in tables for label in table.labels if isinstance(label, str)}
+    return bool(words & LEAVE_AN_ORDER or labels - given)
 
 
 def leaves_a_lists_order(case: Case) -> bool:
@@ -86,8 +91,15 @@ def stops_when_close(exercise: Exercise) -> bool:
     if not found or exercise.rule or exercise.rtol is not None or exercise.atol is not None:
         return False
     loops = (each for each in ast.walk(found[0]) if isinstance(each, ast.While | ast.For))
-    tests = (e for loop in loops for e in ast.walk(loop) if isinstance(e, ast.While | ast.If))
-    return any(_A_THRESHOLD.search(ast.unparse(each.test)) for each in tests)
+    tests = filter(None, (_stopping_test(node) for loop in loops for node in ast.walk(loop)))
+    return any(_A_THRESHOLD.search(ast.unparse(test)) for test in tests)
+
+
+def _stopping_test(node: ast.AST) -> ast.expr | None:
+    match node:
+        case ast.While(test) | ast.If(test, [*_, ast.Break() | ast.Return()]):
+            return test
+    return None
 
 
 def _tables_given(case: Case) -> list[LabelledRows]:

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from grader.course.assignment import Assignment
 from grader.course.cases.case import Case
 from grader.course.cases.drawing import changed_case, further_cases, unscored_cases
-from grader.course.cases.secrets import gives_away
+from grader.course.cases.giving_away import gives_away
 from grader.errors import GraderError
 from grader.feedback.evidence.arguments import Axis, shared_axes
 from grader.feedback.evidence.metered_copy import MeteredCopy
