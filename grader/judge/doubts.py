@@ -14,8 +14,9 @@ from grader.course.cases.intent import (
     missed_dtype,
     sorts_a_dict,
     stops_when_close,
-    unsettled_ties,
+    tied_in_inputs,
 )
+from grader.course.cases.other_ties import hangs_on_a_tie
 from grader.course.cases.tolerance import (
     differs_only_near_zero,
     hides_beside_large_entries,
@@ -23,7 +24,7 @@ from grader.course.cases.tolerance import (
     is_in_doubt,
     is_off_by_whole_units,
 )
-from grader.course.cues import Cue
+from grader.course.cues import Cue, says
 from grader.judge.trial import Reply, Trial
 from grader.values.compare import compare
 from grader.values.patterns import AnyOrder
@@ -88,6 +89,10 @@ ROW_NUMBERS_FLAG = (
 TIE_FLAG = (
     "Points were lost on inputs with ties, and only the reference's way to break them is accepted. "
     "To settle this for the class, use `expects`, or give the exercise order_matters=True."
+)
+CHANCE_FLAG = (
+    "Points were lost where only the reference's own random draws are accepted. To settle this for "
+    "the class, use `accepts`, or give the exercise order_matters=True."
 )
 FLOAT32_FLAG = (
     "Points were lost to answers that are as close as float32 or a small epsilon would leave them. "
@@ -161,9 +166,23 @@ def _is_near_unsteady_answers(trial: Trial) -> bool:
 
 def _fails_on_ties(trial: Trial) -> bool:
     """Most will do, since reordering the rows does not bring out every tie."""
-    tied = unsettled_ties(tuple(trial.cases))
+    exercise = trial.cases[0].exercise
+    if exercise.order_matters or says(exercise, Cue.TIES):
+        return False
+    if all(hangs_on_a_tie(reply.case) for reply in trial.wrong):
+        return True
+    tied = tied_in_inputs(tuple(trial.cases))
     is_tied = [reply.case in tied for reply in trial.wrong]
     return sum(is_tied) > _MOST * len(is_tied)
+
+
+def _fails_by_chance(trial: Trial) -> bool:
+    is_told = trial.cases[0].exercise.order_matters
+    return not is_told and all(reply.once(_rests_on_chance) for reply in trial.wrong)
+
+
+def _rests_on_chance(reply: Reply) -> bool:
+    return reply.case.draws and reply.case.rests_on_chance()
 
 
 def _always(explains: Callable[[Reply], bool], *kinds: str) -> Callable[[Trial], bool]:
@@ -240,6 +259,7 @@ _ABOUT_A_LOSS = [
     (_always(_has_an_unstated_index, "shape"), ROW_NUMBERS_FLAG),
     (_always(_may_be_float32, "value"), FLOAT32_FLAG),
     (_always(_may_have_stopped_elsewhere, "value"), STOPPING_FLAG),
+    (_fails_by_chance, CHANCE_FLAG),
     (_fails_on_ties, TIE_FLAG),
     (_always(_is_only_a_reordered_list, "value", "shape", "type"), LIST_ORDER_FLAG),
 ]

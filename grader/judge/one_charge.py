@@ -204,12 +204,24 @@ def _forgiven(own: Outcome, helped: Outcome) -> Outcome:
 
 def _better(unaided: Score, helped: Score) -> Score:
     """Return the better of the two, if the second had any help."""
+    if _is_slow_only_with_help(unaided, helped):
+        return unaided
     if helped.outcome.forgiven:
         return helped if helped.outcome.credit >= unaided.outcome.credit else unaided
     if helped.outcome.status != unaided.outcome.status:  # A metric's run that the help stopped.
         flags = {*unaided.outcome.flags, *helped.outcome.flags}
         unaided.outcome = replace(unaided.outcome, flags=sorted(flags))
     return unaided
+
+
+def _is_slow_only_with_help(unaided: Score, helped: Score) -> bool:
+    """Each call to the reference takes a round trip, which is not the student's time to explain."""
+    if not (helped.trial and helped.trial.timed_out and helped.outcome.forgiven):
+        return False
+    stopped = helped.trial.replies[-1].failure
+    has_ended = unaided.trial is not None and not any(e.failure for e in unaided.trial.replies)
+    is_no_better = helped.outcome.credit <= unaided.outcome.credit
+    return has_ended and is_no_better and not (stopped and stopped.endless)
 
 
 def _does_worse(helped: Score, unaided: Score) -> bool:

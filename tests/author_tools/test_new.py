@@ -291,6 +291,22 @@ def test_a_result_whose_form_students_choose_is_left_blank(make_course):
     assert list(made.blanks) == ["fit", "predict"]
 
 
+def test_settings_and_self_tests_are_no_exercises_but_a_change_in_a_loop_is(make_course):
+    solution = """
+        SAMPLES = 100
+        def scaled(x, n): return x * n
+        def scaled_test1(): return scaled(2.5, 2) == 5
+        def clear(rows):
+            for row in rows: row[0] = 0
+        def main(): clear([[1, 2], [3, 4]]), scaled(1.5, SAMPLES)
+    """
+    course = make_course({"mine/hw.py": solution})
+
+    made = new_assignment(find_course(course), "hw", course / "mine/hw.py")
+
+    assert (list(made.exercises), made.typed) == (["scaled", "clear"], [])
+
+
 def test_a_file_that_a_generator_names_is_provided(make_course):
     solution = "def size(path): return len(open(path).read())\nsize('a.txt'), size('b.txt')"
     course = make_course({"mine/hw.py": solution, "mine/a.txt": "a", "mine/b.txt": "bb"})

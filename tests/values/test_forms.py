@@ -9,6 +9,7 @@ from grader.author_tools.verify.ties import check_ties
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.judge.doubts import (
+    CHANCE_FLAG,
     COLUMN_ORDER_FLAG,
     DTYPE_FLAG,
     FLOAT32_FLAG,
@@ -46,6 +47,10 @@ def newton(x, tol=1e-4):
     while abs(guess**2 - x - 1).max() > tol:
         guess = guess - (guess**2 - x - 1) / guess / 9
     return guess
+def move(x): return max(range(6), key=lambda step: (step + len(x)) % 3)
+def column(x): return _best(np.array([x.sum() * 3 / 3, x[::-1].sum(), -1]))
+def _best(scores): return np.argmax(scores)
+def drawn(x): return np.random.random(len(x)) < 0.5, np.random.random()
 def of_inputs(x):
     '''Return a row.
 
@@ -89,7 +94,7 @@ for each in hw.summary, hw.renamed, hw.arranged, hw.gaps, hw.sums, hw.large:
     exercise(each, points=1, cases=4)(table)
 for each in hw.seconds, hw.pixels, hw.labels, hw.row, hw.stated, hw.root, hw.enough:
     exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
-for each in hw.doubled, hw.backwards, hw.newton, hw.of_inputs:
+for each in hw.doubled, hw.backwards, hw.newton, hw.of_inputs, hw.move, hw.column, hw.drawn:
     exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
 for each in hw.ranked, hw.by_a_rule:
     exercise(each, points=1, cases=4)(lambda rng, size: table(rng, size + 5))
@@ -130,6 +135,9 @@ def course(make_hw):
         ("newton", "(t + 1) ** 0.5", 0, [FLOAT32_FLAG]),
         ("newton", "(t + 1) ** 0.5 - 1e-3", 0, [STOPPING_FLAG]),
         ("newton", "t + 1", 0, []),
+        ("move", "max(range(6)[::-1], key=lambda step: (step + len(t)) % 3)", 0, [TIE_FLAG]),
+        ("column", "1", 0, [TIE_FLAG]),
+        ("drawn", "np.random.random(len(t)) > 0.5, np.random.random()", 0, [CHANCE_FLAG]),
         ("of_inputs", "t", 0, [SHAPE_FLAG]),
         ("gaps", "[k if x > 4 else None for k, x in t.values]", 1, []),
         ("sums", "dict(t.groupby('kind').x.sum())", 1, []),

@@ -3,6 +3,7 @@
 import pytest
 
 from grader.author_tools.verify.side_effects import check_side_effects
+from grader.author_tools.verify.unseen_names import check_unseen_names
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.intake.work import work_from_source
@@ -64,3 +65,12 @@ def test_verify_points_out_a_change_to_an_argument_that_nothing_checks(grader):
         "told",
         "updated",
     ]
+
+
+@pytest.mark.parametrize(("handout", "findings"), [("", 1), ("RATE is 7.", 0)])
+def test_verify_points_out_a_constant_that_students_are_not_given(make_hw, handout, findings):
+    reference = 'RATE = 7\ndef cost(w): "Return RATE times w."; return RATE * w'
+    course = make_hw(reference, EXERCISES, {"assignments/hw/handout.md": handout})
+
+    with Grader(load_assignment(find_course(course), "hw")) as grader:
+        assert len(list(check_unseen_names(grader))) == findings

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from grader.author_tools.scaffold.draws import as_given, like, of_type, rows_of
-from grader.author_tools.scaffold.effects import changed_inside
+from grader.author_tools.scaffold.effects import changed_by, changed_inside
 from grader.author_tools.scaffold.observed import Observed, trial_seconds
 from grader.course.authoring import exercise
 from grader.course.cases.drawing import scored_cases, unscored_cases
@@ -100,6 +100,10 @@ def may_change_an_argument(code: Definition) -> bool:
     if not isinstance(code, ast.FunctionDef):
         return False
     changed = changed_inside(code)
+    for loop in reversed([each for each in ast.walk(code) if isinstance(each, ast.For)]):
+        stored = (e for e in ast.walk(loop) if isinstance(e, ast.Subscript | ast.Attribute))
+        if any(changed_by(each) & names_in(loop.target) for each in stored):
+            changed |= names_in(loop.iter)  # Its items are changed, through the loop's variable.
     return any(each.arg in changed for each in code.args.args)
 
 

@@ -114,7 +114,7 @@ def _typed_in(program: SolutionFile) -> list[str]:
     definitions = program.exercises()
     code = program.needed_for(definitions).statements
     inputs = {name for statement in code for name in free_names(statement.node)}
-    for _, call in program.calls():
+    for _, call in program.with_examples().calls():
         if getattr(call.func, "id", None) in definitions:
             inputs |= names_in(call)
     found = []

@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import doctest
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -163,4 +164,7 @@ def _statements(source: str) -> list[SourceStatement]:
 
 
 def _is_demonstration(node: ast.stmt) -> TypeGuard[ast.FunctionDef]:
-    return isinstance(node, ast.FunctionDef) and node.name.partition("_")[0] in ("main", "test")
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    is_self_test = not node.args.args and re.search(r"_test\d*$", node.name)
+    return node.name.partition("_")[0] in ("main", "test") or bool(is_self_test)

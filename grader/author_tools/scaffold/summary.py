@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from grader.course.notebooks.master import MASTER_FOLDER, CellTest, Master
+from grader.course.notebooks.names import statements_in
 from grader.judge.notebooks.notebook_judge import NotebookJudge
 from grader.reports.words import counted
 from grader.runner.loading.notes import worded
@@ -31,6 +32,14 @@ def summary(
     )
     if len(failed) > max(1, len(master.tests) / 2):
         yield "It fails most tests. Is this the students' copy? Import the one with the solutions."
+    empty = (e for e in master.tests if not (statements_in(e.source) or ">>>" in e.source))
+    yield from _section(
+        "These tests hold no code, so every student passes them. Is this the students' copy?",
+        (_named(test, master) for test in empty),
+    )
+    given = master.files.keys() - master.private_files
+    if modules := sorted(path for path in given if path.endswith(".py")):
+        yield f"Students are given {', '.join(modules)}, so move any solution out of there."
     skipped = [n for each in rehearsals for n in each.notes if isinstance(n, SkippedStatement)]
     left = [why for notebook in master.notebooks for why in notebook.left_behind]
     left += [

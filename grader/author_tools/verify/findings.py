@@ -26,6 +26,7 @@ class Check(Enum):
     DETERMINISM = "The cases are the same in every run"
     TIES = "No accepted answer hangs on chance, on rounding or on an accidental order"
     SIDE_EFFECTS = "Each change to an argument is checked"
+    UNSEEN_NAMES = "Students are given each constant that a docstring names"
     METRICS = "Held-out labels are kept apart, and the reference is on each curve"
     MUTANTS = "The cases catch the mutants of the reference"
 
@@ -33,7 +34,7 @@ class Check(Enum):
     def is_error(self) -> bool:
         """The other checks can raise a false alarm, so they only warn."""
         warns = Check.BLANK_COPY, Check.NOTEBOOKS, Check.TIES, Check.METRICS, Check.MUTANTS
-        return self not in (*warns, Check.SIDE_EFFECTS)
+        return self not in (*warns, Check.SIDE_EFFECTS, Check.UNSEEN_NAMES)
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ from grader.author_tools.verify.side_effects import check_side_effects
 from grader.author_tools.verify.survivors import account_for, read_explanations
 from grader.author_tools.verify.ties import check_ties
 from grader.author_tools.verify.trials import try_mutants
+from grader.author_tools.verify.unseen_names import check_unseen_names
 from grader.author_tools.verify.wrong_answers import check_constants, check_mistakes
 from grader.course.assignment import Assignment, load_assignment
 from grader.course.config import Course
@@ -52,6 +53,7 @@ _ON_THE_COURSES_SEED: dict[Check, Checker] = {
     Check.DETERMINISM: check_determinism,
     Check.METRICS: check_metrics,
     Check.SIDE_EFFECTS: check_side_effects,
+    Check.UNSEEN_NAMES: check_unseen_names,
 }
 _ONCE = {*_ON_THE_COURSES_SEED, Check.PUBLIC_TESTS}
 

@@ -15,6 +15,7 @@ from grader.course.cases.intent import (
     sorts_a_dict,
     stops_when_close,
 )
+from grader.course.cases.other_ties import hangs_on_a_tie
 from grader.course.cases.reordering import changed_by_reordering
 from grader.pipeline.stages import Grader
 from grader.values.literal import literal
@@ -38,6 +39,7 @@ def check_ties(grader: Grader) -> Iterator[Finding]:
             or _accidental_order(exercise, cases, used)
             or _order_of_columns(exercise, cases, used)
             or _by_order_of_rows(exercise, cases, used)
+            or _by_a_tie(exercise, cases)
         ):
             yield finding
 
@@ -128,6 +130,16 @@ def _by_order_of_rows(exercise: Exercise, cases: list[Case], used: set[str]) -> 
         f"{exercise.name} accepts one answer, but reordering the rows changes it. If that is a "
         "tie,\naccept every answer with `expects`. If not, say order_matters=True.",
         f"{shown(case.inputs(), case.reference_answer)}\n{shown(change.inputs, change.answer)}",
+    )
+
+
+def _by_a_tie(exercise: Exercise, cases: list[Case]) -> Finding | None:
+    if not any(hangs_on_a_tie(case) for case in cases if case.reference_seconds < _QUICK):
+        return None
+    return Finding(
+        Check.TIES,
+        f"{exercise.name} accepts one answer, but picks among values that tie. Accept every answer "
+        "with\n`expects`. If the handout says how to break ties, say order_matters=True.",
     )
 
 

@@ -107,11 +107,11 @@ def _tables_given(case: Case) -> list[LabelledRows]:
 
 
 @lru_cache(maxsize=256)
-def unsettled_ties(cases: tuple[Case, ...]) -> set[Case]:
-    """Return those in which the reference ranks equal values, where the author has not said how."""
+def tied_in_inputs(cases: tuple[Case, ...]) -> set[Case]:
+    """Return those in which the reference ranks values that are equal in the inputs."""
     exercise = cases[0].exercise
     ranks = _words_of(exercise) & (SET_AN_ORDER | _PICK_A_BEST)
-    if not ranks or exercise.order_matters or says(exercise, Cue.TIES):
+    if not ranks:
         return set()
     changed = changed_by_reordering([*cases], sorts=bool(ranks & SET_AN_ORDER))
     return {each.case for each in changed if _has_repeats(each.case.script.inputs)}

@@ -154,8 +154,8 @@ _HINTS = [
     (
         "attribute_never_set",
         r"^AttributeError: '(?!Series|DataFrame|Tensor|Counter|Index)[A-Z]\w*' object has no attr",
-        "You read an attribute that the object has not been given. Is it spelt as where it is "
-        "set, and is it set on `self`?",
+        "The object has no attribute or method of that name. Is it spelt as where it is set or "
+        "asked for, and is it set on `self`?",
     ),
     (
         "not_in_the_module",

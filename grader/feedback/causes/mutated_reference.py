@@ -1,6 +1,7 @@
 """Variants in which the reference has one slip."""
 
 import itertools
+import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 
@@ -64,10 +65,14 @@ _LEFT_OUT = [
     (".T", "not_transposed", "has rows and columns swapped"),
     ("+=", "overwritten", "overwrites a value that it should build on"),
 ]
+_DIVIDES = re.compile(r"//|\b(int|floor|floor_divide|divmod|trunc)\b|dtype|_like")
 
 
 def mutated_reference(evidence: Evidence) -> Cause | None:
-    return first_match(evidence, _variants)
+    cause = first_match(evidence, _variants)
+    # A small quotient drops to 0, so this slip also gives the answers of one that lacks a term.
+    is_unfounded = cause and cause.name == "whole_division" and not _DIVIDES.search(evidence.source)
+    return None if is_unfounded else cause
 
 
 def _variants(study: Study) -> Iterator[Variant]:
