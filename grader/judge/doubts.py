@@ -182,7 +182,9 @@ def _fails_by_chance(trial: Trial) -> bool:
 
 
 def _rests_on_chance(reply: Reply) -> bool:
-    return reply.case.draws and reply.case.rests_on_chance()
+    """A network's first weights are left out, since `judge.any_order` allows for other ones."""
+    case = reply.case
+    return case.draws and not case.draws_from_torch and case.rests_on_chance()
 
 
 def _always(explains: Callable[[Reply], bool], *kinds: str) -> Callable[[Trial], bool]:

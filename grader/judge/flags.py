@@ -33,6 +33,8 @@ _BY_OBSTACLE = {
     "order": "Points may have been lost to the order in which `{}` makes its layers",
     "network": "It is right with the reference's `{}`. The student's may only start from other "
     "weights, or have a bug that shows in training",
+    "passed helper": "It is right with the reference's `{}`. The student's may have a bug that the "
+    "cases of that exercise miss",
     "helper": "A bug in `{}` may be charged twice: the reference could not take its place",
 }
 

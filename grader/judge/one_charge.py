@@ -109,7 +109,7 @@ class OneCharge:
                 return self._naming_wrong_helpers(score, called)
             if score.outcome.credit > best.outcome.credit:
                 best = score
-        doubts = self._doubts_of_networks(scorer, helped)
+        doubts = self._doubts_of_right_helpers(scorer, helped)
         if called and self._may_be_charged_twice(helped, unaided):
             doubts += _second_charges(called)
         best.outcome = _flagged(best.outcome, doubts)
@@ -161,20 +161,22 @@ class OneCharge:
             passed.outcome = replace(outcomes.passed(passed.outcome.name, wrong), flags=flags)
         return passed
 
-    def _doubts_of_networks(self, scorer: Scorer, helped: Score) -> list[Obstacle]:
-        """Name the right networks that it trains, if it passes with the reference's.
+    def _doubts_of_right_helpers(self, scorer: Scorer, helped: Score) -> list[Obstacle]:
+        """Name the helpers that passed their own cases, if it passes with the reference's.
 
-        That earns no credit: other first weights cannot be told from a `detach` in the network.
+        That earns no credit. A bug that those cases missed has to cost something, and a network's
+        other first weights cannot be told from a `detach` in it.
         """
-        trial = helped.trial
-        if not trial or any(reply.failure for reply in trial.wrong):
+        trial, earlier = helped.trial, self._earlier
+        if not trial or trial.was_stopped:
             return []
-        if not any(case.draws_from_torch for case in trial.cases):
+        used = [name for name in earlier.right if self._may_use(scorer, [name])]
+        if not used or (outcome := self._try_in_references_ways(scorer).outcome).credit < 1:
             return []
-        trained = [n for n in self._earlier.right_networks() if self._may_use(scorer, [n])]
-        if trained and self._try_in_references_ways(scorer).outcome.credit == 1:
-            return [Obstacle("network", name) for name in trained]
-        return []
+        is_trained = any(case.draws_from_torch for case in trial.cases)
+        networks = [name for name in earlier.right_networks() if is_trained and name in used]
+        called = [name for name in used if name in outcome.forgiven]
+        return [Obstacle("network" if networks else "passed helper", n) for n in networks or called]
 
     def _may_be_charged_twice(self, helped: Score, unaided: Score) -> bool:
         outcome, crashes = helped.outcome, _met_an_unusable_object(helped)

@@ -34,6 +34,7 @@ class Obstacle(Struct, frozen=True, omit_defaults=True):
         "weights",
         "order",
         "network",
+        "passed helper",
         "helper",
     ]
     subject: str = ""  # The library, module, file, limit or name.

@@ -291,3 +291,21 @@ def test_what_the_reference_hands_on_does_not_depend_on_the_case_before(keeping)
 
     assert first == again
     assert first.unchecked() & {"LAST", "SEEN"}
+
+
+def test_a_loss_to_a_bug_that_the_helpers_own_cases_miss_is_flagged(make_hw, grade):
+    reference = "def size(x): return abs(x)\ndef twice(x): return 2 * size(x)\n"
+    exercises = """
+        from grader import exercise
+        from reference import hw
+
+        exercise(hw.size, points=1)(lambda rng, size: size)
+        exercise(hw.twice, points=1)(lambda rng, size: -size)
+    """
+    course = make_hw(reference, exercises)
+
+    in_helper = grade("hw", reference.replace("abs(x)", "x"), course)["twice"]
+    own = grade("hw", reference.replace("2 *", "3 *"), course)["twice"]
+
+    assert (in_helper.credit, own.credit, own.flags) == (0, 0, [])
+    assert "right with the reference's `size`" in in_helper.flags[0]

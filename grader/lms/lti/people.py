@@ -57,9 +57,10 @@ def follow_roster(book: Gradebook, course: LtiCourse, services: LtiServices) -> 
     records = LtiRecords(book)
     known = records.members(course.code)  # Read first: somebody may join and launch meanwhile.
     listed = {each.user_id: each for each in services.members(course.members_url)}
-    # Moodle lists non-editing teachers as learners.
-    students = [each for user, each in listed.items() if each.learns and known.get(user) != STAFF]
     with book.database.transaction():
+        # Moodle lists non-editing teachers as learners, and one may have launched meanwhile.
+        staff = {user for user, who in records.members(course.code).items() if who == STAFF}
+        students = [each for user, each in listed.items() if each.learns and user not in staff]
         records.remove_members(course.code, known.keys() - listed.keys())
         return list(place(book, course, students).problems.values())
 

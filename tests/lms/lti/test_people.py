@@ -1,12 +1,14 @@
 """Finding an LMS's users on the roster."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from grader.gradebook.book import Gradebook
 from grader.gradebook.forget import forget, known_students
-from grader.gradebook.lti import LtiRecords
+from grader.gradebook.lti import STAFF, LtiRecords
 from grader.lms.lti.members import LtiMember
-from grader.lms.lti.people import place
+from grader.lms.lti.people import follow_roster, place
 from grader.lms.lti.vocabulary import ASSISTANT, INSTRUCTOR, LEARNER
 from grader.records.grade import Enrolled
 from grader.records.lti import LtiCourse
@@ -86,3 +88,12 @@ def test_only_roles_in_the_course_count():
     assert student.learns and not student.teaches
     assert not LtiMember("1", [f"{school}Student"]).learns
     assert LtiMember("1", [INSTRUCTOR, ASSISTANT]).assists
+
+
+def test_a_teacher_who_launches_while_the_roster_is_fetched_stays_staff(book):
+    def members(url):
+        LtiRecords(book).save_members(COURSE.code, {"9": STAFF})
+        return [LtiMember("9", [LEARNER])]
+
+    assert follow_roster(book, COURSE, SimpleNamespace(members=members)) == []
+    assert LtiRecords(book).members(COURSE.code) == {"9": STAFF}
