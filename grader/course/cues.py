@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum
+from functools import lru_cache
 
 from grader.course.authoring import Exercise
 
@@ -28,6 +29,7 @@ _ON_ARGUMENTS = re.compile(
 )
 
 
+@lru_cache(maxsize=2048)  # It is asked of every answer.
 def says(exercise: Exercise, cue: Cue) -> bool:
     text = exercise.reference.__doc__ or ""
     text = _ON_ARGUMENTS.sub("", text) if cue in _OF_THE_RESULT else text

@@ -166,25 +166,14 @@ class Gradebook:
                 *(assignment, *ids),
             )
         found = defaultdict(list)
-        for (
-            who,
-            number,
-            sender,
-            origin,
-            work,
-            unreadable,
-            flags,
-            brief,
-            prints,
-            wall,
-            doubt,
-        ) in rows:
+        for who, number, sender, origin, work, unreadable, flags, *of_grading in rows:
+            brief, prints, isolation, perhaps_replaced = of_grading
             sender, flags = decoded(sender, Sender), decoded(flags, list[str])
             if sender is None or flags is None:
                 raise self.database.damaged(f"{who}'s attempt at {assignment}", _GRADE_AGAIN)
             sent = number, sender, origin, work, unreadable, flags
-            graded = decoded(brief, Brief), is_current(prints), wall
-            found[who].append(Attempt(*sent, *graded, perhaps_replaced=bool(doubt)))
+            graded = decoded(brief, Brief), is_current(prints), isolation
+            found[who].append(Attempt(*sent, *graded, perhaps_replaced=bool(perhaps_replaced)))
         return dict(found)
 
     def requeue_damaged(self, assignment: str) -> None:

@@ -220,9 +220,10 @@ def _is_only_a_reordered_list(reply: Reply) -> bool:
 
 def _may_have_stopped_elsewhere(reply: Reply) -> bool:
     case = reply.case
+    if not stops_when_close(case.exercise):
+        return False
     near = replace(case.tolerance, rtol=_CLOSE, atol=_CLOSE * max(case.largest_answer, _CLOSE))
-    is_near = case.compare(reply.value, case.expected, near) is None
-    return is_near and stops_when_close(case.exercise)
+    return case.compare(reply.value, case.expected, near) is None
 
 
 def _may_be_read_keys(reply: Reply) -> bool:

@@ -40,8 +40,10 @@ class Deadlines:
 
     def missed_settings(self, sender: Sender) -> list[str]:
         """Flag work under an LMS's id that may lack what the roster's id for that name is given."""
+        if not (row := self._people.listed_by_name(sender)):
+            return []
         own = {*self.terms.extensions, *self.terms.excused}
-        if not (row := self._people.listed_by_name(sender)) or sender.student.casefold() in own:
+        if sender.student.casefold() in own:
             return []
         if own.isdisjoint(row.ids) and not self._people.has_team(row):
             return []

@@ -131,9 +131,9 @@ def _with_private_helpers(
         is_private = isinstance(node, ast.FunctionDef) and _PRIVATE.search(name)
         if is_private and node.name not in given:
             private.append(name)
-        (scaffold.marked_helpers if name in private else scaffold.unmarked).append(
-            f"{name} in {path}"
-        )
+            scaffold.marked_helpers.append(f"{name} in {path}")
+        else:
+            scaffold.unmarked.append(f"{name} in {path}")
     return mark_functions(marked.text, private)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from grader.author_tools.scaffold.draft import warning_of_modules
 from grader.course.notebooks.master import MASTER_FOLDER, CellTest, Master
 from grader.course.notebooks.names import statements_in
 from grader.judge.notebooks.notebook_judge import NotebookJudge
@@ -37,9 +38,7 @@ def summary(
         "These tests hold no code, so every student passes them. Is this the students' copy?",
         (_named(test, master) for test in empty),
     )
-    given = master.files.keys() - master.private_files
-    if modules := sorted(path for path in given if path.endswith(".py")):
-        yield f"Students are given {', '.join(modules)}, so move any solution out of there."
+    yield from warning_of_modules(sorted(master.files.keys() - master.private_files))
     skipped = [n for each in rehearsals for n in each.notes if isinstance(n, SkippedStatement)]
     left = [why for notebook in master.notebooks for why in notebook.left_behind]
     left += [

@@ -14,6 +14,7 @@ from grader.course.cases.intent import (
     missed_dtype,
     sorts_a_dict,
     stops_when_close,
+    tables_given,
 )
 from grader.course.cases.other_ties import hangs_on_a_tie
 from grader.course.cases.reordering import changed_by_reordering
@@ -85,7 +86,7 @@ def _accidental_order(exercise: Exercise, cases: list[Case], used: set[str]) -> 
     if not causes or used & SET_AN_ORDER:
         return None
     for case in sorted(cases, key=lambda case: case.size):
-        given = [table.labels for table in tables_in([step.args for step in case.script.steps])]
+        given = [table.labels for table in tables_given(case)]
         if any(len(t.labels) > 1 and t.labels not in given for t in tables_in(case.expected)):
             return Finding(
                 Check.TIES,
@@ -102,7 +103,7 @@ def _order_of_columns(exercise: Exercise, cases: list[Case], used: set[str]) -> 
     if exercise.any_row_order or exercise.rule or used & SET_AN_ORDER:
         return None
     for case in cases:
-        given = [table.names for table in tables_in([step.args for step in case.script.steps])]
+        given = [table.names for table in tables_given(case)]
         for table, names in product(tables_in(case.expected), filter(None, given)):
             in_order = [name for name in names if name in table.labels]
             if len(in_order) == len(table.labels) and in_order != table.labels:

@@ -69,7 +69,7 @@ def leaves_the_order(case: Case) -> bool:
     words = _words_of(case.exercise)
     if case.exercise.order_matters or words & SET_AN_ORDER:
         return False
-    given = {label for table in _tables_given(case) for label in table.labels}
+    given = {label for table in tables_given(case) for label in table.labels}
     tables = tables_in(case.reference_answer)
     labels = {label for table in tables for label in table.labels if isinstance(label, str)}
     return bool(words & LEAVE_AN_ORDER or labels - given)
@@ -102,7 +102,7 @@ def _stopping_test(node: ast.AST) -> ast.expr | None:
     return None
 
 
-def _tables_given(case: Case) -> list[LabelledRows]:
+def tables_given(case: Case) -> list[LabelledRows]:
     return tables_in([step.args for step in case.script.steps])
 
 
@@ -147,7 +147,7 @@ def lacks_new_labels(case: Case, answer: Any) -> bool:
     for got, wanted in ((a, b) for a, b in pairs if type(a) is not type(b)):
         table = comparable(wanted)
         if isinstance(table, LabelledRows) and not isinstance(comparable(got), _LABELLED):
-            given = _tables_given(case)
+            given = tables_given(case)
             known = [each for source in given for each in (source.labels, source.names)]
             made = [None if table.is_numbered else table.labels, table.names]
             if any(each and each not in [*known, list(range(len(each)))] for each in made):

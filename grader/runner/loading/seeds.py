@@ -2,6 +2,8 @@
 
 import ast
 
+from grader.syntax import last_name
+
 _SEED_NAMES = {"seed", "manual_seed", "random_state", "default_rng", "Random", "RandomState"}
 _SOME_MOMENT = "__import__('random').SystemRandom().uniform(1e9, 2e9)"  # It repeats in a runner.
 
@@ -24,13 +26,9 @@ def replace_now_in_seeds(statement: ast.stmt) -> None:
 
 def _seeds_in(node: ast.AST) -> list[ast.expr]:
     match node:
-        case ast.Assign([target], value) if _name(target).lower() in _SEED_NAMES:
+        case ast.Assign([target], value) if last_name(target).lower() in _SEED_NAMES:
             return [value]
         case ast.Call(function, arguments, keywords):
             named = [keyword.value for keyword in keywords if keyword.arg in _SEED_NAMES]
-            return named + (arguments if _name(function) in _SEED_NAMES else [])
+            return named + (arguments if last_name(function) in _SEED_NAMES else [])
     return []
-
-
-def _name(node: ast.expr) -> str:
-    return getattr(node, "id", getattr(node, "attr", ""))
