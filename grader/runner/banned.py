@@ -18,6 +18,7 @@ from typing import Any
 
 _IMMUTABLE_TYPE = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
 _WORKING_METHODS = "__init__", "__call__"  # Besides the public ones.
+_OF_DATA = "__add__", "__len__", "__iter__", "__enter__"
 _LOADS_DATA = re.compile(r"\.datasets\.(load|fetch)_|\.Bunch$")
 _COMPILED_METHODS = MethodDescriptorType, WrapperDescriptorType
 
@@ -101,6 +102,11 @@ class BannedWatch:
         kind = type(value)
         return self.bans(kind.__module__) and self._watch(kind, "") is kind
 
+    def _is_tool(self, value: object) -> bool:
+        """Say whether it is a banned library's object, and no number or container."""
+        kind = type(value)
+        return self.bans(kind.__module__) and not any(hasattr(kind, each) for each in _OF_DATA)
+
     def _watch_class(self, kind: type) -> type:
         if not self.bans(kind.__module__) or issubclass(kind, BaseException):
             return kind
@@ -136,8 +142,13 @@ class BannedWatch:
         def report(*args: Any, **kwargs: Any) -> Any:
             self._used = self._used or counted
             result = function(*args, **kwargs)
-            self._watch_instance(result)
-            return self._watch(result, name) if type(result) is dict else result
+            if type(result) is dict:
+                return self._watch(result, name)
+            if self._watch_instance(result) or not self._is_tool(result):
+                return result
+            if self.bans(sys._getframe(1).f_globals.get("__name__")):  # It needs the very object.
+                return result
+            return _WatchedCallable(result, partial(self._reporting, name=name))
 
         return report
 
@@ -185,7 +196,7 @@ class _Derived(type):
 
 
 class _WatchedCallable:
-    """A banned function, with the attributes and methods of the original."""
+    """A banned function or compiled object, with the attributes and methods of the original."""
 
     def __init__(self, original: Any, reporting: Callable[[Any], Any]) -> None:
         self.__wrapped__, self.__doc__ = original, original.__doc__

@@ -43,9 +43,16 @@ def test_solving_with_a_banned_library_earns_nothing_and_is_flagged(grade_toy, b
     assert "banned library: scipy" in graded["total"].flags[0]
 
 
-@pytest.mark.parametrize("registry", ["distance_metrics()", "PAIRWISE_DISTANCE_FUNCTIONS"])
-def test_a_function_from_a_banned_librarys_registry_is_banned(grade_toy, registry):
-    before = f"from sklearn.metrics import pairwise\nl1 = pairwise.{registry}['l1']\n"
+@pytest.mark.parametrize(
+    "taken",
+    [
+        "pairwise.distance_metrics()['l1']",
+        "pairwise.PAIRWISE_DISTANCE_FUNCTIONS['l1']",
+        "DistanceMetric.get_metric('l1').pairwise",
+    ],
+)
+def test_a_function_that_a_banned_library_hands_out_is_banned(grade_toy, taken):
+    before = f"from sklearn.metrics import DistanceMetric, pairwise\nl1 = {taken}\n"
     graded = grade_toy(solving_total_with("return sum(values) + l1([[0]], [[0]])[0, 0]", before))
 
     assert lost(graded) == ["total"]

@@ -50,6 +50,13 @@ def newton(x, tol=1e-4):
 def move(x): return max(range(6), key=lambda step: (step + len(x)) % 3)
 def column(x): return _best(np.array([x.sum() * 3 / 3, x[::-1].sum(), -1]))
 def _best(scores): return np.argmax(scores)
+def searched(x):
+    best = None
+    for step in range(6):
+        if best is None or (step + len(x)) % 3 > best[0]:
+            best = (step + len(x)) % 3, step
+    return best[1]
+def nearest(x): return abs(np.arange(4) - 1.5 + 0 * x[0]).argmin()
 def drawn(x): return np.random.random(len(x)) < 0.5, np.random.random()
 def of_inputs(x):
     '''Return a row.
@@ -96,6 +103,8 @@ for each in hw.seconds, hw.pixels, hw.labels, hw.row, hw.stated, hw.root, hw.eno
     exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
 for each in hw.doubled, hw.backwards, hw.newton, hw.of_inputs, hw.move, hw.column, hw.drawn:
     exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
+for each in hw.searched, hw.nearest:
+    exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
 for each in hw.ranked, hw.by_a_rule:
     exercise(each, points=1, cases=4)(lambda rng, size: table(rng, size + 5))
 either = exercise(hw.either, points=1, cases=4, dtypes=True)(table)
@@ -137,6 +146,8 @@ def course(make_hw):
         ("newton", "t + 1", 0, []),
         ("move", "max(range(6)[::-1], key=lambda step: (step + len(t)) % 3)", 0, [TIE_FLAG]),
         ("column", "1", 0, [TIE_FLAG]),
+        ("searched", "move(t) + 3", 0, [TIE_FLAG]),
+        ("nearest", "2", 0, [TIE_FLAG]),
         ("drawn", "np.random.random(len(t)) > 0.5, np.random.random()", 0, [CHANCE_FLAG]),
         ("of_inputs", "t", 0, [SHAPE_FLAG]),
         ("gaps", "[k if x > 4 else None for k, x in t.values]", 1, []),

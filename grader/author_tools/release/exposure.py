@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from grader.author_tools.release.imported import solving_modules
 from grader.author_tools.release.leaks import Shown, holding_code_of
 from grader.author_tools.solution import Solution
 from grader.blanks import is_blank
@@ -78,6 +79,9 @@ def exposed_solutions(assignment: Assignment, files: list[ReleasedFile]) -> Iter
     elif assignment.marked or assignment.master:
         for file in files:
             yield from islice(_secrets_in(file.place, _text_of(file)), 1)
+    if assignment.master:
+        modules = {each.name: _text_of(each) for each in files if each.name.endswith(".py")}
+        yield from solving_modules(assignment.master, modules)
 
 
 def is_named_as_answers(file: str) -> bool:

@@ -2,13 +2,18 @@
 
 import ast
 import json
+import re
+from collections.abc import Iterator
 
 from grader.author_tools.release import submit_cell
 from grader.author_tools.release.ipynb import JsonCell, json_cell, notebook_file
+from grader.blanks import essence, is_blank
 from grader.course.assignment import Assignment
 from grader.course.notebooks.master import CellTest, Master, MasterCell, MasterNotebook
 from grader.course.notebooks.names import statements_in
+from grader.course.notebooks.reading import is_named_in
 from grader.records.notebook_marks import CHECKER_LABEL, LABEL_KEY
+from grader.syntax import definitions_in
 
 # A notebook of Otter's checks its answers with `grader.check`. This needs no package.
 _CHECKER = """\
@@ -50,6 +55,32 @@ def released_notebooks(assignment: Assignment, master: Master) -> dict[str, byte
         submit = submit_cell.cells(assignment, notebook.file, others)
         files[notebook.file] = released_notebook(notebook, *submit)
     return files
+
+
+def solving_modules(master: Master, modules: dict[str, str]) -> Iterator[str]:
+    """Describe each module beside the master, given with its text, that may hold a solution."""
+    cells = [cell for notebook in master.notebooks for cell in notebook.cells]
+    given = [*(cell.starter or "" for cell in cells), *(test.visible for test in master.tests)]
+    answers = [cell for cell in cells if cell.role == "answer" and cell.kind == "code"]
+    to_write = {
+        path for each in answers for path, _ in _written(each.source) - _written(each.starter or "")
+    }
+    for file, text in modules.items():
+        others = (each for name, each in modules.items() if name != file)
+        is_told = re.split(r"[/.]", file)[0] in re.findall(r"\w+", " ".join([*given, *others]))
+        if not is_told and any(is_named_in(file, cell.source) for cell in answers):
+            yield f"{master.folder / file} is used only by the solutions."
+        elif solved := sorted(path for path, _ in _written(text) if path in to_write):
+            yield f"{master.folder / file} defines {solved[0]}, which students are to write."
+
+
+def _written(source: str) -> set[tuple[str, str]]:
+    """Return the path and the essence of each function and method that is not blank."""
+    return {
+        (path, essence(node))
+        for path, node in definitions_in(statements_in(source))
+        if isinstance(node, ast.FunctionDef) and not is_blank(node)
+    }
 
 
 def released_notebook(notebook: MasterNotebook, *last_cells: JsonCell) -> bytes:

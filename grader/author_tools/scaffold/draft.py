@@ -5,7 +5,7 @@ import json
 import keyword
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -129,7 +129,8 @@ class Scaffold:
         if self.unmarked:
             yield f"Not marked, so students would be given: {', '.join(self.unmarked)}."
             yield "Mark any that is part of your solution."
-        yield from warning_of_modules(self.data)
+        if modules := [path for path in self.data if path.endswith(".py")]:
+            yield f"Students are given {', '.join(modules)}, so move any solution out of there."
         for name, reason in self.blanks.items():
             yield f"Blank, and commented out: {name}, as {reason}."
         for name, reason in self.left_out.items():
@@ -153,11 +154,6 @@ class Scaffold:
         texts |= {name: f"Work out `{name}`." for name in self.typed}
         sections = (f"### `{name}`\n\n{text}\n" for name, text in texts.items())
         return "\n".join([f"# {_title(self.name)}\n", *sections])
-
-
-def warning_of_modules(given: Iterable[str]) -> Iterator[str]:
-    if modules := [path for path in given if path.endswith(".py")]:
-        yield f"Students are given {', '.join(modules)}, so move any solution out of there."
 
 
 def check_name(name: str, paths: list[Path]) -> None:

@@ -3,9 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from grader.author_tools.scaffold.draft import warning_of_modules
 from grader.course.notebooks.master import MASTER_FOLDER, CellTest, Master
-from grader.course.notebooks.names import statements_in
 from grader.judge.notebooks.notebook_judge import NotebookJudge
 from grader.reports.words import counted
 from grader.runner.loading.notes import worded
@@ -33,12 +31,10 @@ def summary(
     )
     if len(failed) > max(1, len(master.tests) / 2):
         yield "It fails most tests. Is this the students' copy? Import the one with the solutions."
-    empty = (e for e in master.tests if not (statements_in(e.source) or ">>>" in e.source))
     yield from _section(
-        "These tests hold no code, so every student passes them. Is this the students' copy?",
-        (_named(test, master) for test in empty),
+        "These tests hold no code, so each pass is flagged. Is this the students' copy?",
+        (_named(test, master) for test in master.tests if test.is_empty and test.points),
     )
-    yield from warning_of_modules(sorted(master.files.keys() - master.private_files))
     skipped = [n for each in rehearsals for n in each.notes if isinstance(n, SkippedStatement)]
     left = [why for notebook in master.notebooks for why in notebook.left_behind]
     left += [

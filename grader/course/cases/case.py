@@ -33,7 +33,7 @@ from grader.values.plain import plain, without_read_keys
 from grader.values.precision import coarsest_epsilon, copy_of
 from grader.values.pytorch.setup import has_drawn
 from grader.values.rounding import largest_in
-from grader.values.script import Function, Placeholder, Script, Step
+from grader.values.script import Function, Placeholder, Script, Step, StudentsOwn
 from grader.values.seeding import reseed
 from grader.values.tiny import TinySize
 from grader.values.tolerance import Tolerance
@@ -304,6 +304,8 @@ class Case:
         if isinstance(value, Placeholder):
             self.placeholders.append(value)
             return Handle("step", str(self._numbers[value._step]), "")
+        if isinstance(value, StudentsOwn):  # With markers, it has become an `Instance`.
+            raise TypeError("script.own needs a reference that has solution markers")
         if not callable(value):
             kind = type(value).__name__
             raise TypeError(

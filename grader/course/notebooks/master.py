@@ -23,6 +23,10 @@ class CellTest:
     message: str = ""  # The author's words for a student who fails it.
 
     @property
+    def is_empty(self) -> bool:
+        return not re.search(r"(?m)^\s*[^#\s]", self.source)
+
+    @property
     def has_hidden_part(self) -> bool:
         return self.source.split() != self.visible.split()
 

@@ -16,6 +16,10 @@ from grader.runner.loading.notes import why_skipped
 from grader.runner.protocol import Definition
 
 Results = Mapping[CellTest, TestResult]
+EMPTY_TEST_FLAG = (
+    "Its test holds no code, so any answer passes. To settle this for the class, write the test in "
+    "the master, or `pass` if the points are meant to be free."
+)
 _LINES_SHOWN = 25
 _LONGEST = 2000
 
@@ -35,7 +39,8 @@ def outcome_of(
     shares = [_share(test, scored[test]) for test in tests]
     credit = _credit(question, tests, shares)
     if min(shares) == 1:
-        return Outcome(name, "passed", 1.0)
+        is_free = any(test.is_empty and test.points for test in tests)
+        return Outcome(name, "passed", 1.0, flags=[EMPTY_TEST_FLAG] if is_free else [])
     failed = [test for test in tests if not scored[test].run.passed]
     flags = _flags(failed, rehearsal, scored)
     if not credit and _is_untouched(copy, name):

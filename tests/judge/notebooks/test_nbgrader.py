@@ -194,3 +194,13 @@ def test_a_test_whose_helper_cannot_be_imported_is_listed_as_forgeable(import_fi
     said = import_files("hw", "m.ipynb", files).said
 
     assert "twice: it needs `double_test`, whose module cannot be imported" in said
+
+
+def test_points_for_a_test_with_no_code_are_flagged(import_files, grade):
+    tests = [marked("code", name, name, points=1) for name in ("# To do", "pass")]
+    cells = [marked("code", "x", "x = 1", solution=True), *tests]
+    imported = import_files("hw", "a.ipynb", {"a.ipynb": notebook(cells)})
+    graded = grade("hw", work_from_source("a.ipynb", notebook(cells)), imported.root)
+
+    assert "hold no code" in imported.said
+    assert [len(graded[name].flags) for name in ("# To do", "pass")] == [1, 0]
