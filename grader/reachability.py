@@ -1,9 +1,12 @@
 """Following names to the names that they use."""
 
 from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+Name = TypeVar("Name")
 
 
-def reachable(start: Iterable[str], uses: Callable[[str], Iterable[str]]) -> set[str]:
+def reachable(start: Iterable[Name], uses: Callable[[Name], Iterable[Name]]) -> set[Name]:
     """Return these names, those that they use, those that those use, and so on."""
     seen, waiting = set(), list(start)
     while waiting:

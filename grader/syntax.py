@@ -47,6 +47,11 @@ def definition_of(function: Callable[..., Any]) -> tuple[ast.FunctionDef, str] |
     return (node, source) if isinstance(node, ast.FunctionDef) and not is_lambda else None
 
 
+def gives_a_result(function: ast.FunctionDef) -> bool:
+    values = (n.value for n in ast.walk(function) if isinstance(n, ast.Return | ast.Yield))
+    return any(value and ast.unparse(value) not in ("self", "None") for value in values)
+
+
 def first_line_of(statement: ast.stmt) -> int:
     """Return the line on which it starts, which may be that of a decorator."""
     return min(each.lineno for each in (statement, *getattr(statement, "decorator_list", ())))

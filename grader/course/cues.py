@@ -12,7 +12,9 @@ class Cue(Enum):
 
     SHAPE = "shape"
     INDEX = "index"
-    TIES = "tie"
+    TIES = r"tie(s|d|\b|break)"
+    SIGN = r"signs?\b"
+    NAME = "named|called"
     DTYPE = "dtype"
     ORDER = r"(?<!any )\w*order|sort|revers|shuffl|rank|rotat|permut|first|last|path|\w+scending"
     COLUMN_ORDER = r"(re)?(order|arrang)\w*( of)?( the)? columns|columns\b[^.]* in th\w+ \w* ?order"
@@ -20,8 +22,9 @@ class Cue(Enum):
     A_CHANGE = r"updat|modif|mutat|overwrit|append|insert|pop\b|pops|push"
 
 
-_DEMANDS = Cue.COLUMN_ORDER, Cue.IN_PLACE, Cue.A_CHANGE
-_A_PERMISSION = re.compile(r"(?i)(?<![^.])[^.]*\b(may|can|either|need not|free to)\b[^.]*")
+_DEMANDS = Cue.TIES, Cue.SIGN, Cue.COLUMN_ORDER, Cue.IN_PLACE, Cue.A_CHANGE
+_PERMITS = r"may|can|either|need not|free to|arbitrar\w+|any (way|one|of)|up to|not matter"
+_A_PERMISSION = re.compile(rf"(?i)(?<![^.])[^.]*\b({_PERMITS})\b[^.]*")
 _OF_THE_RESULT = Cue.SHAPE, Cue.INDEX
 _ON_ARGUMENTS = re.compile(
     r"^\s*((Arg|Param|Input)\w*:?$|:param).*?(?=^\s*:?(Return|Output|Yield)|\Z)",

@@ -11,6 +11,8 @@ from typing import NamedTuple, Protocol
 
 import platformdirs
 
+from grader.hash_seed import FIXED_HASH_SEED
+
 PACKAGE = Path(__file__).parents[1]
 _START = """
 import gc, sys
@@ -32,8 +34,8 @@ _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "PATH": os.defpath,
-    "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
+    **FIXED_HASH_SEED,
 }
 # Some machines need these to run Python or BLAS at all.
 _PASSED_ON = "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE"

@@ -4,14 +4,17 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from grader.course.cases.forms import is_right_in_form, renumbered, reshaped
+from grader.course.cases.forms import is_right_in_form, renumbered, reshaped, resigned
 from grader.course.cases.intent import (
     has_other_column_order,
     lacks_a_gradient,
+    lacks_a_name,
     lacks_new_labels,
     leaves_a_lists_order,
     leaves_the_order,
+    leaves_the_signs,
     missed_dtype,
+    rests_on_its_draws,
     sorts_a_dict,
     stops_when_close,
     tied_in_inputs,
@@ -85,6 +88,14 @@ SHAPE_FLAG = (
 ROW_NUMBERS_FLAG = (
     "Points were lost only to whether the rows are numbered afresh. To settle this for the class, "
     "speak of the index in the reference's docstring, or use `accepts`."
+)
+SIGN_FLAG = (
+    "Points were lost only to the sign of whole vectors, which a decomposition leaves open. To "
+    "settle this for the class, use `accepts`, or fix the sign in the reference and its docstring."
+)
+NAME_FLAG = (
+    "The docstring may ask for a Series' name, and this answer passes with another. To settle this "
+    "for the class, check `result.name` in a Script, or reword the docstring."
 )
 TIE_FLAG = (
     "Points were lost on inputs with ties, and only the reference's way to break them is accepted. "
@@ -182,9 +193,8 @@ def _fails_by_chance(trial: Trial) -> bool:
 
 
 def _rests_on_chance(reply: Reply) -> bool:
-    """A network's first weights are left out, since `judge.any_order` allows for other ones."""
-    case = reply.case
-    return case.draws and not case.draws_from_torch and case.rests_on_chance()
+    is_of_its_type = reply.difference is not None and reply.difference.kind != "type"
+    return is_of_its_type and rests_on_its_draws(reply.case)
 
 
 def _always(explains: Callable[[Reply], bool], *kinds: str) -> Callable[[Trial], bool]:
@@ -240,6 +250,13 @@ def _has_an_unstated_index(reply: Reply) -> bool:
     return is_right_in_form(reply.case, reply.value, Cue.INDEX, renumbered)
 
 
+def _has_an_unstated_sign(reply: Reply) -> bool:
+    case = reply.case
+    return leaves_the_signs(case.exercise) and is_right_in_form(
+        case, reply.value, Cue.SIGN, resigned
+    )
+
+
 _ABOUT_A_PASS = [
     (_hangs_on_tiny_sizes, TINY_FLAG),
     (_is_an_unsorted_dict, DICT_ORDER_FLAG),
@@ -247,6 +264,7 @@ _ABOUT_A_PASS = [
 _ABOUT_A_RIGHT_ANSWER: _Doubts = [
     (missed_dtype, DTYPE_FLAG),
     (lacks_new_labels, LABELS_FLAG),
+    (lacks_a_name, NAME_FLAG),
     (has_other_column_order, COLUMN_ORDER_FLAG),
     (is_off_by_whole_units, HUGE_FLAG),
     (hides_beside_large_entries, SCALES_FLAG),
@@ -260,6 +278,7 @@ _ABOUT_A_LOSS = [
     (_always(_is_only_in_another_order, "value"), ROW_ORDER_FLAG),
     (_always(_has_an_unstated_shape, "type", "shape"), SHAPE_FLAG),
     (_always(_has_an_unstated_index, "shape"), ROW_NUMBERS_FLAG),
+    (_always(_has_an_unstated_sign, "value"), SIGN_FLAG),
     (_always(_may_be_float32, "value"), FLOAT32_FLAG),
     (_always(_may_have_stopped_elsewhere, "value"), STOPPING_FLAG),
     (_fails_by_chance, CHANCE_FLAG),

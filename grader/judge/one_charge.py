@@ -20,6 +20,7 @@ from grader.judge import outcomes
 from grader.judge.earlier_exercises import EarlierExercises
 from grader.judge.flags import review_flags
 from grader.judge.scorers import CaseScorer, Score, Scorer
+from grader.judge.trial import Trial
 from grader.records.result import Outcome
 from grader.runner.failure import OF_AN_UNUSABLE_OBJECT, Obstacle
 from grader.runner.protocol import Loaded
@@ -168,7 +169,7 @@ class OneCharge:
         other first weights cannot be told from a `detach` in it.
         """
         trial, earlier = helped.trial, self._earlier
-        if not trial or trial.was_stopped:
+        if not trial or (trial.was_stopped and not self._is_stuck_elsewhere(scorer, trial)):
             return []
         used = [name for name in earlier.right if self._may_use(scorer, [name])]
         if not used or (outcome := self._try_in_references_ways(scorer).outcome).credit < 1:
@@ -177,6 +178,12 @@ class OneCharge:
         networks = [name for name in earlier.right_networks() if is_trained and name in used]
         called = [name for name in used if name in outcome.forgiven]
         return [Obstacle("network" if networks else "passed helper", n) for n in networks or called]
+
+    def _is_stuck_elsewhere(self, scorer: Scorer, trial: Trial) -> bool:
+        """Only then is another try worth the wait."""
+        stop = trial.replies[-1].failure if trial.replies else None
+        loop, own = stop and (stop.endless or stop.stuck), self._loaded.definition(scorer.name).code
+        return bool(loop and own and loop.source not in own.source)
 
     def _may_be_charged_twice(self, helped: Score, unaided: Score) -> bool:
         outcome, crashes = helped.outcome, _met_an_unusable_object(helped)

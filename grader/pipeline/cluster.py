@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import ipaddress
 import multiprocessing
+import os
 import shutil
 import sys
 import tempfile
@@ -25,6 +26,7 @@ from grader.course.config import Course
 from grader.course.course_files import feedback_files, graded_files
 from grader.course.fingerprint import digest, library_versions
 from grader.errors import GraderError
+from grader.hash_seed import FIXED_HASH_SEED
 from grader.pipeline.workers import LocalWorkers, Setting, Task
 from grader.records.result import Result
 
@@ -125,6 +127,7 @@ class _CoursePlugin(distributed.WorkerPlugin):
             (self._root / name).write_bytes(content)
         # Dask's nanny marks its worker as a daemon, which may not start processes.
         multiprocessing.current_process().daemon = False
+        os.environ.update(FIXED_HASH_SEED)  # For the processes that it starts.
         setting = Setting(self._root, (Path(worker.local_directory),), self._sandbox)
         self._workers = LocalWorkers(setting, worker.state.nthreads, "spawn")
         self._workers.make_room(sys.maxsize)

@@ -79,7 +79,9 @@ def restore_global(states: States) -> None:
 
 
 def drew_since_reseed() -> bool:
-    """Say whether Python's or NumPy's global generator has been used. This seeds them again."""
+    """Say whether a generator of Python's or NumPy's was used without a seed. This seeds again."""
+    if ENTROPY.draws:
+        return True
     following = random.random(), np.random.random()
     reseed(ENTROPY.seed)
     return following != (random.random(), np.random.random())

@@ -24,7 +24,7 @@ class Installed:
         (self.site / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
         zipfile.ZipFile(wheel).extractall(self.site)
         script = folder / "bin" / "grader"
-        script.write_text(f"#!{folder}/bin/python\nfrom grader.cli import main\nmain()\n")
+        script.write_text(f"#!{folder}/bin/python\nfrom grader.__main__ import start\nstart()\n")
         script.chmod(0o755)
         self._environment = os.environ | {"PATH": f"{folder}/bin:{os.environ['PATH']}"}
 

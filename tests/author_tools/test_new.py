@@ -296,6 +296,8 @@ def test_settings_and_self_tests_are_no_exercises_but_a_change_in_a_loop_is(make
         SAMPLES = 100
         def scaled(x, n): return x * n
         def scaled_test1(): return scaled(2.5, 2) == 5
+        def test_error(x): return scaled(x, 2)
+        def run_tests(): return test_error(0.5) == 1
         def clear(rows):
             for row in rows: row[0] = 0
         def main(): clear([[1, 2], [3, 4]]), scaled(1.5, SAMPLES)
@@ -304,7 +306,7 @@ def test_settings_and_self_tests_are_no_exercises_but_a_change_in_a_loop_is(make
 
     made = new_assignment(find_course(course), "hw", course / "mine/hw.py")
 
-    assert (list(made.exercises), made.typed) == (["scaled", "clear"], [])
+    assert (list(made.exercises), made.typed) == (["scaled", "test_error", "clear"], [])
 
 
 def test_a_file_that_a_generator_names_is_provided(make_course):

@@ -198,3 +198,17 @@ def test_a_class_is_not_graded_as_the_wrong_assignment(run_grader, tmp_path):
 
     assert "this looks like erm" in done.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_a_reference_that_loops_over_a_set_gives_the_same_answers_in_a_runner(make_hw, run_grader):
+    reference = "def words(n): return list({f'w{i}' for i in range(n + 20)})"
+    exercises = """
+        from grader import exercise
+        from reference import hw
+        exercise(hw.words, points=1, cases=2)(lambda rng, size: size)
+    """
+    course = make_hw(reference, exercises, {"ada.py": reference})
+
+    done = run_grader("grade", "ada.py", "-a", "hw", "--json", cwd=course)
+
+    assert json.loads(done.stdout)["results"][0]["score"] == 1

@@ -16,10 +16,12 @@ from grader.judge.doubts import (
     HUGE_FLAG,
     LABELS_FLAG,
     LIST_ORDER_FLAG,
+    NAME_FLAG,
     ROW_NUMBERS_FLAG,
     ROW_ORDER_FLAG,
     SCALES_FLAG,
     SHAPE_FLAG,
+    SIGN_FLAG,
     STOPPING_FLAG,
     TIE_FLAG,
     TINY_FLAG,
@@ -27,6 +29,7 @@ from grader.judge.doubts import (
 from grader.pipeline.stages import Grader
 
 REFERENCE = """
+from collections import Counter
 import numpy as np
 import pandas as pd
 
@@ -57,6 +60,17 @@ def searched(x):
             best = (step + len(x)) % 3, step
     return best[1]
 def nearest(x): return abs(np.arange(4) - 1.5 + 0 * x[0]).argmin()
+def commonest(x): return Counter("abab").most_common(1)[0][0]
+def top(x): return pd.Series([1, 0, 1]).idxmax()
+def first(x):
+    "A tie may be broken in any way."
+    return (scores := [1.0, 1.0]).index(max(scores))
+def axis(x): return np.linalg.svd(np.outer(x, x))[2][0]
+def seeded(x): return np.random.default_rng(1).random(len(x))
+def sizes(t): return t.kind.astype(pd.CategoricalDtype(["b", "a"], ordered=True))
+def named(t):
+    "Return x, named y."
+    return t.x.rename("y")
 def drawn(x): return np.random.random(len(x)) < 0.5, np.random.random()
 def of_inputs(x):
     '''Return a row.
@@ -97,13 +111,13 @@ def table(rng, size):
 
 for each, dtypes in (hw.unsaid, None), (hw.counted, True), (hw.free, False):
     exercise(each, points=1, cases=4, dtypes=dtypes)(table)
-for each in hw.summary, hw.renamed, hw.arranged, hw.gaps, hw.sums, hw.large:
+for each in hw.summary, hw.renamed, hw.arranged, hw.gaps, hw.sums, hw.large, hw.sizes, hw.named:
     exercise(each, points=1, cases=4)(table)
 for each in hw.seconds, hw.pixels, hw.labels, hw.row, hw.stated, hw.root, hw.enough:
     exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
 for each in hw.doubled, hw.backwards, hw.newton, hw.of_inputs, hw.move, hw.column, hw.drawn:
     exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
-for each in hw.searched, hw.nearest:
+for each in hw.searched, hw.nearest, hw.commonest, hw.top, hw.first, hw.axis, hw.seeded:
     exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
 for each in hw.ranked, hw.by_a_rule:
     exercise(each, points=1, cases=4)(lambda rng, size: table(rng, size + 5))
@@ -148,6 +162,15 @@ def course(make_hw):
         ("column", "1", 0, [TIE_FLAG]),
         ("searched", "move(t) + 3", 0, [TIE_FLAG]),
         ("nearest", "2", 0, [TIE_FLAG]),
+        ("commonest", "'b'", 0, [TIE_FLAG]),
+        ("top", "2", 0, [TIE_FLAG]),
+        ("first", "1", 0, [TIE_FLAG]),
+        ("axis", "-np.linalg.svd(np.outer(t, t))[2][0]", 0, [SIGN_FLAG]),
+        ("axis", "t", 0, []),
+        ("seeded", "np.random.RandomState(1).random(len(t))", 0, [CHANCE_FLAG]),
+        ("seeded", "'hello'", 0, []),
+        ("sizes", "t.kind.astype('category')", 1, [DTYPE_FLAG]),
+        ("named", "t.x", 1, [NAME_FLAG]),
         ("drawn", "np.random.random(len(t)) > 0.5, np.random.random()", 0, [CHANCE_FLAG]),
         ("of_inputs", "t", 0, [SHAPE_FLAG]),
         ("gaps", "[k if x > 4 else None for k, x in t.values]", 1, []),
@@ -194,7 +217,7 @@ def test_verify_asks_about_a_dtype_that_the_reference_sets(course):
     with Grader(load_assignment(find_course(course), "hw")) as grader:
         found = [each.text.split()[0] for each in check_ties(grader) if "dtype" in each.text]
 
-    assert found == ["unsaid", "pixels"]
+    assert found == ["unsaid", "sizes", "pixels"]
 
 
 def test_the_public_tests_compare_dtypes_as_grading_does(course, run_grader):

@@ -20,7 +20,7 @@ from grader.course.cases.drawing import scored_cases, unscored_cases
 from grader.errors import GraderError
 from grader.execution.cpu_limit import cpu_limit
 from grader.sentences import first_line
-from grader.syntax import Definition, names_in
+from grader.syntax import Definition, gives_a_result, names_in
 from grader.values.plain import comparable
 from grader.values.scope import scope_for
 from grader.values.script import Script
@@ -114,7 +114,7 @@ def returns_something(code: Definition) -> bool:
 def _methods(code: Definition) -> dict[str | None, bool]:
     """Return the calls to make, in order, each with whether it gives a result to check."""
     if isinstance(code, ast.FunctionDef):
-        return {None: _gives_a_result(code)}
+        return {None: gives_a_result(code)}
     public = [
         node
         for node in code.body
@@ -122,12 +122,7 @@ def _methods(code: Definition) -> dict[str | None, bool]:
         and (node.name in SPELLINGS or not node.name.startswith("_"))
         and "property" not in names_in(*node.decorator_list)
     ]
-    return {None: False} | {n.name: _gives_a_result(n) for n in sorted(public, key=_gives_a_result)}
-
-
-def _gives_a_result(function: ast.FunctionDef) -> bool:
-    values = (n.value for n in ast.walk(function) if isinstance(n, ast.Return | ast.Yield))
-    return any(value and ast.unparse(value) not in ("self", "None") for value in values)
+    return {None: False} | {n.name: gives_a_result(n) for n in sorted(public, key=gives_a_result)}
 
 
 def _slots(reference: Any, method: str | None, observed: Observed, grows: bool) -> Iterator[_Slot]:

@@ -18,6 +18,7 @@ from grader.syntax import (
     Definition,
     defined_by,
     first_line_of,
+    gives_a_result,
     is_import,
     names_in,
 )
@@ -166,5 +167,7 @@ def _statements(source: str) -> list[SourceStatement]:
 def _is_demonstration(node: ast.stmt) -> TypeGuard[ast.FunctionDef]:
     if not isinstance(node, ast.FunctionDef):
         return False
-    is_self_test = not node.args.args and re.search(r"_test\d*$", node.name)
-    return node.name.partition("_")[0] in ("main", "test") or bool(is_self_test)
+    if node.args.args and gives_a_result(node):  # As `test_error(w, b)` does.
+        return node.name == "main"
+    is_self_test = not node.args.args and re.search(r"_tests?\d*$", node.name)
+    return node.name.partition("_")[0] in ("main", "test", "tests") or bool(is_self_test)

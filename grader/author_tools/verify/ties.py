@@ -12,6 +12,7 @@ from grader.course.cases.intent import (
     LEAVE_AN_ORDER,
     SET_AN_ORDER,
     missed_dtype,
+    rests_on_its_draws,
     sorts_a_dict,
     stops_when_close,
     tables_given,
@@ -46,7 +47,7 @@ def check_ties(grader: Grader) -> Iterator[Finding]:
 
 
 def _by_chance(exercise: Exercise, cases: list[Case]) -> Finding | None:
-    if not any(case.rests_on_chance() for case in cases):
+    if not any(rests_on_its_draws(case) or case.rests_on_chance() for case in cases):
         return None
     return Finding(
         Check.TIES,

@@ -34,7 +34,7 @@ from grader.values.precision import coarsest_epsilon, copy_of
 from grader.values.pytorch.setup import has_drawn
 from grader.values.rounding import largest_in
 from grader.values.script import Function, Placeholder, Script, Step, StudentsOwn
-from grader.values.seeding import reseed
+from grader.values.seeding import repeatable, reseed
 from grader.values.tiny import TinySize
 from grader.values.tolerance import Tolerance
 
@@ -268,8 +268,8 @@ class Case:
     @contextmanager
     def _as_the_runner_would(self, seed: int | None = None) -> Iterator[None]:
         reseed(self.seed if seed is None else seed)
-        silence = redirect_stdout(io.StringIO())
-        with self.exercise.home.entered(), warnings.catch_warnings(action="ignore"), silence:
+        silence, quiet = redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore")
+        with self.exercise.home.entered(), repeatable(), silence, quiet:
             yield
 
     def running_the_reference(self) -> AbstractContextManager[None]:

@@ -44,6 +44,15 @@ def renumbered(answer: Any, right: Any) -> Any:
     return replace(answer, labels=right.labels) if is_reset and is_as_long else answer
 
 
+def resigned(answer: Any, right: Any) -> Any:
+    """Negate the columns, or else the rows, that point the other way than the right ones."""
+    given, wanted = np.asarray(items_of(answer)), np.asarray(items_of(right))
+    if given.shape != wanted.shape or not given.ndim:
+        return answer
+    turned = (given * np.sign((given * wanted).sum(axis, keepdims=True)) for axis in (0, -1))
+    return min(given, *turned, key=lambda each: abs(each - wanted).sum())
+
+
 def _each_part(answer: Any, right: Any, reform: Reform) -> Any:
     answer, right = comparable(answer), comparable(right)
     if isinstance(answer, dict) and isinstance(right, dict):

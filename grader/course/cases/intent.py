@@ -8,12 +8,14 @@ from typing import Any
 
 from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
+from grader.course.cases.reached_code import words_reached
 from grader.course.cases.reordering import changed_by_reordering
 from grader.course.cues import Cue, says
 from grader.syntax import definition_of, words_in
 from grader.values.adapter import LabelledRows
 from grader.values.difference import Difference
 from grader.values.dtypes import other_dtype
+from grader.values.generators import kind_of
 from grader.values.plain import comparable, plain
 from grader.values.precision import tables_in
 
@@ -30,8 +32,15 @@ SET_AN_ORDER = {
 LEAVE_AN_ORDER = {"crosstab", "groupby", "merge", "pivot", "pivot_table", "unique", "value_counts"}
 _PICK_A_BEST = {"argmax", "argmin", "argpartition", "idxmax", "idxmin", "most_common", "topk"}
 _A_THRESHOLD = re.compile(r"(?i)\b(eps|\w?tol|allclose|converg|\de-\d|0\.00\d)")
+_SET_A_SEED = {"default_rng", "manual_seed", "Random", "random_state", "RandomState", "seed"}
+_DRAW = {
+    *("bernoulli", "binomial", "choice", "choices", "dropout", "integers", "multinomial", "normal"),
+    *("permutation", "rand", "rand_like", "randint", "randn", "randn_like", "random", "randperm"),
+    *("randrange", "sample", "shuffle", "standard_normal", "uniform"),
+}
+_DECOMPOSE = {"eig", "eigh", "eigs", "eigsh", "PCA", "qr", "svd", "svds", "TruncatedSVD"}
 _LABELLED = LabelledRows, Mapping
-_SET_A_DTYPE = {"astype", "Categorical", "convert_dtypes", "to_numeric"}
+_SET_A_DTYPE = {"astype", "Categorical", "CategoricalDtype", "convert_dtypes", "to_numeric"}
 # Right code gives any of these for an array, whatever the reference's `astype` says.
 _ORDINARY_DTYPES = "bool", "int64", "float64", "object"
 
@@ -100,6 +109,33 @@ def _stopping_test(node: ast.AST) -> ast.expr | None:
         case ast.While(test) | ast.If(test, [*_, ast.Break() | ast.Return()]):
             return test
     return None
+
+
+def rests_on_its_draws(case: Case) -> bool:
+    """Say whether other random numbers than the reference's would lose the case.
+
+    A network's first weights are left out, since `judge.any_order` allows for other ones.
+    """
+    exercise = case.exercise
+    words = words_reached(exercise.reference)
+    if words & _SET_A_SEED or any(map(kind_of, case.script.inputs)):  # Our seed plays no part.
+        return bool(words & _DRAW) and not (exercise.rule or exercise.pattern)
+    is_drawn = bool(words & _DRAW) if case.draws_from_torch else case.draws
+    return is_drawn and case.rests_on_chance()
+
+
+def leaves_the_signs(exercise: Exercise) -> bool:
+    """Say whether it takes a matrix apart into vectors, each of which is as right when negated."""
+    return bool(words_reached(exercise.reference) & _DECOMPOSE) and not (
+        exercise.rule or exercise.pattern
+    )
+
+
+def lacks_a_name(case: Case, answer: Any) -> bool:
+    """A Series' name is not compared, but the docstring may ask for one."""
+    name = getattr(case.reference_answer, "name", None)
+    is_asked = isinstance(name, str) and says(case.exercise, Cue.NAME) and not case.exercise.rule
+    return is_asked and getattr(answer, "name", None) != name
 
 
 def tables_given(case: Case) -> list[LabelledRows]:

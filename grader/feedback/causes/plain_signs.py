@@ -63,8 +63,10 @@ def wrong_labels(evidence: Evidence) -> Cause | None:
 
 
 def _has_the_right_values(reply: Reply) -> bool:
+    if reply.failure or (reply.difference and reply.difference.kind == "type"):  # As a dtype is.
+        return False
     right = plain(reply.case.reference_answer)
-    return not reply.failure and reply.case.compare(plain(reply.value), right) is None
+    return reply.case.compare(plain(reply.value), right) is None
 
 
 def _is_nothing(reply: Reply) -> bool:
