@@ -180,6 +180,7 @@ def push(
                 assignment,
                 api,
                 unreviewed=unreviewed,
+                is_named=assignment in settings.assignments,
                 overwrite=overwrite,
                 progress=_progress,
             )

@@ -5,13 +5,17 @@ import sys
 from typing import Any
 
 from grader.execution.object_stand_in import is_student_object
+from grader.values.script import Function
 
 
 def source_of_copy(value: Any) -> str | None:
     """Return Python that makes a copy, or None if the object has to stay with the judge.
 
-    Only a runner ever unpickles. A function stays, since its code is the instructor's.
+    Only a runner ever unpickles. A function stays, since its code is the instructor's, unless it
+    is a `Function`, whose source is public.
     """
+    if isinstance(value, Function):
+        return value.source
     if is_student_object(value) or (callable(value) and not _is_library_class(value)):
         return None
     try:

@@ -140,9 +140,8 @@ class ReferenceCalls:
             assert reply.failure
             kind = reply.failure.builtin
             # An error in a function that the student passed is theirs, whoever calls it.
-            is_ours = (
-                kind in OF_AN_UNUSABLE_OBJECT and reference.callbacks.failures == failed_before
-            )
+            is_passed = reply.failure.is_from_input or reference.callbacks.failures > failed_before
+            is_ours = kind in OF_AN_UNUSABLE_OBJECT and not is_passed
             obstacle = Obstacle("helper", name) if is_ours else None
             failure = Failure(kind, reply.failure.message, builtin=kind, obstacle=obstacle)
             return Returned(None, failure)

@@ -9,7 +9,7 @@ _STOPPED = {
     TIMEOUT: "It was still running at the time limit. Look for a loop that never ends.",
     CRASH: "It ended the Python process, so no answer came back.",
     OVER_LIMIT: "It went past the limit on files or threads.",
-    UNSENDABLE: "It returned something too large or too tangled to be an answer.",
+    UNSENDABLE: "It returned something far larger than a right answer, or too tangled to be one.",
     "MemoryError": "It ran out of memory.",
 }
 

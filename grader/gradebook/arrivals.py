@@ -1,5 +1,6 @@
 """Taking in a submission: is it a new attempt, or one that the gradebook already has?"""
 
+import time
 from pathlib import Path, PurePath
 
 from msgspec.structs import replace
@@ -49,9 +50,9 @@ def take_in(
     else:
         run(
             "INSERT INTO attempts (assignment, student, work, sender, origin, intake_version,"
-            " sent_files) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            " sent_files, arrived) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             *(submission.assignment, sender.student, work),
-            *(encode(sender), new.origin, INTAKE_VERSION, submission.sent_files),
+            *(encode(sender), new.origin, INTAKE_VERSION, submission.sent_files, time.time()),
         )
     return bool(database.value("SELECT total_changes()") != changes_before)
 
@@ -102,9 +103,9 @@ def _may_repeat(new: Attempt, earlier: list[Attempt], is_alone: bool) -> list[At
     newest_first = earlier[::-1]
     if new.is_from_portal:  # Its time is its own, and must not replace that of a download.
         return []
-    if time := new.sender.submitted_at:
+    if sent := new.sender.submitted_at:
         # An attempt that first came without its time gets it now.
-        same_time = [each for each in newest_first if each.sender.submitted_at == time]
+        same_time = [each for each in newest_first if each.sender.submitted_at == sent]
         return same_time + [each for each in newest_first if not each.sender.submitted_at]
     if is_alone or (earlier and _is_sent_again(new, earlier)):
         return newest_first[:1]  # Going back to earlier content is a new attempt.

@@ -17,6 +17,7 @@ from grader.gradebook.database import DamagedRecord, Database, placeholders
 from grader.gradebook.edits import EditLog
 from grader.gradebook.former_rows import keep_leavers
 from grader.gradebook.kept_teams import follow_roster, keep_teams, kept_teams
+from grader.gradebook.lms_ids import with_lms_ids
 from grader.records.grade import Enrolled
 from grader.records.outline import Outline
 from grader.records.result import Outcome, Result
@@ -83,9 +84,11 @@ class Gradebook:
 
     def teams(self, assignment: str) -> Teams:
         """Return who shares work in an assignment, with the roster as it holds there."""
+        return self.teams_on(with_lms_ids(self.database, assignment, self.roster()), assignment)
+
+    def teams_on(self, roster: list[Enrolled], assignment: str) -> Teams:
         column = self.outline(assignment).teams
-        kept = kept_teams(self.database, assignment) if column else None
-        return Teams(self.roster(), column, kept)
+        return Teams(roster, column, kept_teams(self.database, assignment) if column else None)
 
     def save_outline(self, outline: Outline) -> None:
         with self.database.transaction():
@@ -159,7 +162,7 @@ class Gradebook:
             chosen = "" if only is None else f"AND student IN {placeholders(ids)}"
             rows = self.database.run(
                 "SELECT student, a.id, sender, origin, a.work, unreadable, flags, brief,"
-                " fingerprints, isolation, perhaps_replaced"
+                " fingerprints, isolation, perhaps_replaced, arrived"
                 " FROM attempts a JOIN works w ON w.id = a.work"
                 " LEFT JOIN results r ON r.work = a.work AND r.assignment = a.assignment"
                 f" WHERE a.assignment = ? {chosen} ORDER BY student, a.id",
@@ -167,13 +170,13 @@ class Gradebook:
             )
         found = defaultdict(list)
         for who, number, sender, origin, work, unreadable, flags, *of_grading in rows:
-            brief, prints, isolation, perhaps_replaced = of_grading
+            brief, prints, isolation, perhaps_replaced, arrived = of_grading
             sender, flags = decoded(sender, Sender), decoded(flags, list[str])
             if sender is None or flags is None:
                 raise self.database.damaged(f"{who}'s attempt at {assignment}", _GRADE_AGAIN)
             sent = number, sender, origin, work, unreadable, flags
             graded = decoded(brief, Brief), is_current(prints), isolation
-            found[who].append(Attempt(*sent, *graded, perhaps_replaced=bool(perhaps_replaced)))
+            found[who].append(Attempt(*sent, *graded, bool(perhaps_replaced), arrived))
         return dict(found)
 
     def requeue_damaged(self, assignment: str) -> None:

@@ -10,7 +10,7 @@ from grader.gradebook.attempts import Attempt
 from grader.gradebook.blobs import encode
 from grader.gradebook.book import Gradebook
 from grader.gradebook.former_rows import former_rows
-from grader.records.grade import ids_of
+from grader.records.grade import ids_of, roster_row
 from grader.records.submission import Sender
 
 
@@ -29,7 +29,7 @@ def stored_ids(book: Gradebook, student: str) -> set[str]:
 def _aliases(book: Gradebook, student: str) -> set[str]:
     """A student may have left the roster, and a team may know ids that it has lost."""
     rosters = [book.roster(), former_rows(book.database, book.roster())]
-    rosters += (book.teams(name).roster for name in book.assignments())
+    rosters += (book.teams_on(book.roster(), name).roster for name in book.assignments())
     return {each for roster in rosters for each in ids_of(student, roster)}
 
 
@@ -78,10 +78,11 @@ def forget(book: Gradebook, ids: set[str], assignments: Sequence[str] = ()) -> i
         tables = book.database.tables_with("student")
         by_assignment = [each for each in book.database.tables_with("assignment") if each in tables]
         for assignment in assignments or book.assignments():
-            _leave_to_team(book, assignment, ids)
-            _drop_marks_of_their_groups(book, assignment, ids)
-            _drop_from_lateness(book, assignment, aliases)
-            for table, student in product(by_assignment, ids):
+            theirs = ids | _ids_in_lms(book, assignment, ids)
+            _leave_to_team(book, assignment, theirs)
+            _drop_marks_of_their_groups(book, assignment, theirs)
+            _drop_from_lateness(book, assignment, aliases | {*map(str.casefold, theirs)})
+            for table, student in product(by_assignment, theirs):
                 run(
                     f"DELETE FROM {table} WHERE assignment = ? AND student = ?", assignment, student
                 )
@@ -99,6 +100,12 @@ def forget(book: Gradebook, ids: set[str], assignments: Sequence[str] = ()) -> i
         run("DELETE FROM works WHERE id NOT IN (SELECT work FROM attempts)")
         book.touch_all()
         return before - int(book.database.value(count))
+
+
+def _ids_in_lms(book: Gradebook, assignment: str, ids: set[str]) -> set[str]:
+    """Return the ids that stand for the same student in this assignment alone."""
+    rows = filter(None, (roster_row(each, book.teams(assignment).roster) for each in ids))
+    return {each for row in rows for each in row.other_ids}
 
 
 def _leave_to_team(book: Gradebook, assignment: str, ids: set[str]) -> None:

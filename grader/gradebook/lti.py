@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from typing import TypeVar
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, astuple, replace
 
 from grader.gradebook import sessions
 from grader.gradebook.blobs import decoded, encode
@@ -105,13 +105,13 @@ class LtiRecords:
                 self._book.touch_all()  # The members may be the roster.
 
     def columns(self) -> list[LtiColumn]:
-        rows = self._run("SELECT url, course, assignment FROM lti_columns ORDER BY assignment, url")
+        rows = self._run("SELECT * FROM lti_columns ORDER BY assignment, url")
         return [LtiColumn(*row) for row in rows]
 
     def save_column(self, column: LtiColumn) -> None:
         if column not in self.columns():
-            sql = "INSERT OR REPLACE INTO lti_columns VALUES (?, ?, ?)"
-            self._run(sql, column.url, column.course, column.assignment)
+            sql = "INSERT OR REPLACE INTO lti_columns VALUES (?, ?, ?, ?)"
+            self._run(sql, *astuple(column))
 
     def remove_column(self, column: LtiColumn) -> None:
         self._run("DELETE FROM lti_columns WHERE url = ?", column.url)

@@ -38,7 +38,7 @@ def export(
     """Write only the rows that get a grade from us, so that the upload can change no other."""
     grading = GradeCalculator(book, assignment)
     grades = outgoing(grading, unreviewed=unreviewed)
-    matches = match(grades, file.lines(grades), file.lms, book.roster())
+    matches = match(grades, file.lines(grades), file.lms, grading.people.roster)
     if matches.only_ours:
         _refuse_rounded_ids(file, matches.only_theirs)
     if not matches.pairs:

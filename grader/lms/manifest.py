@@ -1,6 +1,7 @@
 """The folder that `grader pull` writes: one folder an attempt, listed in a manifest."""
 
 import msgspec
+from msgspec.structs import replace
 
 from grader.errors import GraderError
 from grader.intake.recogniser import Delivery, Download, Recognised, Unplaced
@@ -9,6 +10,7 @@ from grader.lms.layout import by_folder
 from grader.records.submission import Sender
 
 MANIFEST = "grader-pull.json"
+SOURCE = "pulled from"  # In `Sender.lms`.
 MAX_MANIFEST_BYTES = 100_000_000
 
 
@@ -39,6 +41,13 @@ def recognise(download: Download) -> Recognised | None:
             folders[folder] = restore_names(download, folders[folder])
     others = sorted(folders.keys() - manifest.attempts.keys() - {MANIFEST})
     return Recognised(
-        [Delivery(a.sender, folders[folder], a.flags) for folder, a in manifest.attempts.items()],
+        [
+            Delivery(_from(manifest.source, attempt.sender), folders[folder], attempt.flags)
+            for folder, attempt in manifest.attempts.items()
+        ],
         [Unplaced(entry, f"not in {MANIFEST}. Run `grader pull` again") for entry in others],
     )
+
+
+def _from(source: str, sender: Sender) -> Sender:
+    return replace(sender, lms=sender.lms | {SOURCE: source})

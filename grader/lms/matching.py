@@ -63,7 +63,7 @@ def match(
 def known_ids(grade: Grade, roster: dict[str, Enrolled]) -> list[str]:
     """Return the ids, of unknown kind, by which an LMS may list the student."""
     sender = grade.sender
-    ids = [sender.lms.get(kind, "") for kind in ("login", "sis", "email")]
+    ids = sender.account_ids
     if enrolled := roster.get(sender.student.casefold()):
         ids += [each for each in (enrolled.student, *enrolled.other_ids) if each != sender.student]
     # An LMS's internal number may well be a classmate's SIS id.
@@ -108,6 +108,8 @@ class _Finder(Generic[A]):
             most = max(self._votes[each] for each in hits)
             likeliest = (hits[each] for each in hits if self._votes[each] == most)
             found = list(dict.fromkeys(account for each in likeliest for account in each))
+            if found and self._is_mistyped(grade, found[0]):
+                return [], f"the SID that they typed is that of {found[0].label}. Correct it there"
         if not found:
             found, kind = self._own(own, LAST_RESORTS)
         if not found:
@@ -118,6 +120,12 @@ class _Finder(Generic[A]):
             return found, ""
         rivals = " or ".join(account.label for account in found[:5])
         return [], f"could be {rivals}. A roster row with both of the student's ids settles it"
+
+    def _is_mistyped(self, grade: Grade, account: A) -> bool:
+        """In Gradescope, students type their own number."""
+        ours, theirs = grade.sender.name, dict(account.ids).get("full name")
+        is_typed = grade.sender.lms.get("lms") == "gradescope"
+        return bool(is_typed and ours and theirs and self._their_names.is_anothers(ours, theirs))
 
     def _own(self, own: dict[str, str], kinds: Sequence[str]) -> tuple[list[A], str]:
         """Return the accounts with the first of these ids that is listed, and its kind."""

@@ -34,10 +34,16 @@ def doubts_about(
     """Return, by student, why a grade must be held back. A group's is held for all its accounts."""
     doubts = {}
     for account, grade in grades.items():
-        if is_penalised(grade) or lacks_time(grade, lateness):
-            check = _doubt_of_penalty if is_penalised(grade) else _doubt_of_no_penalty
-            if doubt := check(grade, lateness, timing_of(account)):
-                doubts[grade.student] = doubt
+        if is_penalised(grade):
+            check = _doubt_of_penalty
+        elif lacks_time(grade, lateness):
+            check = _doubt_of_no_penalty
+        elif _has_used_extra_time(grade, lateness):
+            check = _doubt_of_extra_time
+        else:
+            continue
+        if doubt := check(grade, lateness, timing_of(account)):
+            doubts[grade.student] = doubt
     return doubts
 
 
@@ -49,6 +55,22 @@ def lacks_time(grade: Grade, lateness: Lateness) -> bool:
     """Say whether the work has no time, and one could lower its score. An override is final."""
     is_open = bool(grade.work and grade.score) and grade.override is None
     return is_open and lateness.penalty is not None and grade.sender.submitted_at is None
+
+
+def _has_used_extra_time(grade: Grade, lateness: Lateness) -> bool:
+    deadline, sent = lateness.terms.deadline, grade.sender.submitted_at
+    is_forgiven = bool(grade.score) and not grade.late
+    return bool(is_forgiven and deadline and sent and days_late(lateness.terms, deadline, sent))
+
+
+def _doubt_of_extra_time(grade: Grade, lateness: Lateness, theirs: LmsTiming) -> str:
+    is_in_time = theirs.own_due and theirs.sent and theirs.sent <= theirs.own_due
+    if not (theirs.deducts and theirs.sent) or is_in_time:
+        return ""
+    return (
+        "is on time here, by an extension or slip days, but the LMS would deduct its own penalty. "
+        "Give them that due date there too"
+    )
 
 
 def _doubt_of_penalty(grade: Grade, lateness: Lateness, theirs: LmsTiming) -> str:

@@ -1,5 +1,6 @@
 """Deciding what a push would change."""
 
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
@@ -11,12 +12,12 @@ from grader.gradebook.pushes import PushLog
 from grader.lms.accounts import EXCUSED, Skipped
 from grader.lms.api import AccountState, AssignmentApi, ReportFile
 from grader.lms.grade_change import RESUBMITTED, GradeChange, last_push
+from grader.lms.manifest import SOURCE
 from grader.lms.matching import Matches, match
 from grader.lms.outgoing import decide, general_notes, held_back, nobody_matched, outgoing
 from grader.lms.penalty_check import doubts_about, is_penalised
 from grader.policy.grades import GradeCalculator
 from grader.records.grade import Grade
-from grader.records.submission import Sender
 from grader.reports.publish import student_reports
 from grader.reports.words import counted
 
@@ -37,21 +38,35 @@ def plan_push(
     api: AssignmentApi,
     *,
     unreviewed: bool,
+    is_named: bool = False,
     overwrite: Collection[str] = (),
     progress: Callable[[list[AccountState]], Iterable[AccountState]] = iter,
 ) -> PushPlan:
+    """`is_named` says that the instructor chose the LMS's assignment, and we did not guess it."""
     grading = GradeCalculator(book, assignment)
     grades = outgoing(grading, unreviewed=unreviewed)
     if unknown := set(overwrite) - {grade.student for grade in grades}:
         raise GraderError(f'--overwrite: {assignment} has no student "{min(unknown)}".')
-    plan = PushPlan(match(grades, api.states(), api.lms, book.roster()))
+    sources = {grade.sender.lms.get(SOURCE, "") for grade in grades} - {""}
+    if sources and api.address not in sources and not is_named:
+        raise GraderError(
+            f'The work was pulled from {min(sources)}, but "{api.title}" is at {api.address}. '
+            "Nothing was sent. Name the assignment that you mean with --lms-assignment."
+        )
+    plan = PushPlan(match(grades, api.states(), api.lms, grading.people.roster))
     if not plan.matches.pairs:
         advice = "Is it the right assignment, and may this token see these students?"
         raise nobody_matched(api.address, plan.matches.only_ours, advice)
     if api.shares_grades:
-        _include_team_mates(plan.matches)
+        _include_team_mates(plan)
     log, page_of = PushLog(book.database, api.address), student_reports(book, grading.outline)
     doubts = doubts_about(plan.matches.pairs, grading.deadlines.rules, api.timing)
+    team_of = grading.people.representative
+    outdated = {
+        team_of(grade.student)
+        for state, grade in plan.matches.pairs.items()
+        if _has_newer_work(state, grading, grade.student)
+    }
 
     def change_for(state: AccountState, grade: Grade) -> GradeChange | None:
         """Return what to send, or else enter in the plan why nothing is sent."""
@@ -61,8 +76,8 @@ def plan_push(
         has_report = api.takes_reports and grade.work and entry != EXCUSED
         report = _report_file(page_of(grade)) if has_report else None
         change = GradeChange(state, grade, entry, report, grade.student in overwrite)
-        senders = [each.sender for each in grading.history(grade.student)]
-        why = RESUBMITTED if _has_newer_work(state, senders) else doubts.get(grade.student)
+        is_outdated = team_of(grade.student) in outdated
+        why = RESUBMITTED if is_outdated else doubts.get(grade.student)
         if not why and not change.has_arrived(state, last := last_push(log, state)):
             why = change.objection(state, last)
         if why:
@@ -93,11 +108,17 @@ def _add_together(plan: PushPlan, log: PushLog, members: list[GradeChange | None
         (plan.settled if has_arrived else plan.changes).append(change)
 
 
-def _include_team_mates(matches: Matches[AccountState]) -> None:
+def _include_team_mates(plan: PushPlan) -> None:
     """A download names one member of each group, and the others need the report too."""
+    matches = plan.matches
     by_group = {each.group: grade for each, grade in matches.pairs.items() if each.group}
-    matches.pairs |= {e: by_group[e.group] for e in matches.only_theirs if e.group in by_group}
-    matches.only_theirs = [each for each in matches.only_theirs if each not in matches.pairs]
+    mates = {each: by_group[each.group] for each in matches.only_theirs if each.group in by_group}
+    matches.pairs |= mates
+    matches.only_theirs = [each for each in matches.only_theirs if each not in mates]
+    excused = {each.group for each, grade in mates.items() if grade.excused}
+    for state in [each for each in matches.pairs if each.group in excused]:
+        why = "the group's work came under one member, who is excused. Pull and grade again"
+        plan.held.append(held_back(state, matches.pairs.pop(state), why))
 
 
 def _report_file(page: str) -> ReportFile:
@@ -105,16 +126,23 @@ def _report_file(page: str) -> ReportFile:
     return ReportFile(html, sha256(html).hexdigest()[:10])
 
 
-def _has_newer_work(state: AccountState, senders: list[Sender]) -> bool:
+def _has_newer_work(state: AccountState, grading: GradeCalculator, student: str) -> bool:
     """Say whether the LMS holds an attempt that is none of ours, by its files, time or number."""
-    pulled = (each for each in senders if each.lms.get("lms") in ("canvas", "moodle"))
-    times = [each.submitted_at for each in pulled if each.submitted_at]
-    ours = {each.lms["attachment"] for each in senders if "attachment" in each.lms}
+    team = grading.people.teammates(student)
+    attempts = [each for mate in team for each in grading.history(mate)]
+    from_lms = [each for each in attempts if each.sender.lms.get("lms") in ("canvas", "moodle")]
+    ours = {each.sender.lms.get("attachment") for each in from_lms} - {None}
     theirs = {value for kind, value in state.ids if kind == "attachment"}
-    if not times:  # The work came in a download.
-        has_fewer_attempts = 0 < len(senders) <= state.attempt
-        return has_fewer_attempts or bool(ours and theirs and ours.isdisjoint(theirs))
-    return ours.isdisjoint(theirs) and bool(state.submitted_at and max(times) < state.submitted_at)
+    sent = state.submitted_at
+    if ours & theirs:
+        return False
+    if times := [each.sender.submitted_at for each in from_lms if each.sender.submitted_at]:
+        return bool(sent and max(times) < sent)
+    # A download has no times, but it cannot hold what was sent after we took it in.
+    arrived = max(filter(None, (each.arrived for each in from_lms)), default=None)
+    came_later = arrived and sent and arrived < sent.timestamp() <= time.time()
+    has_more_attempts = 0 < len(grading.history(student)) <= state.attempt
+    return bool(came_later or has_more_attempts or (ours and theirs))
 
 
 def _notes(api: AssignmentApi, changes: list[GradeChange]) -> list[str]:

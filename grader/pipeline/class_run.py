@@ -89,7 +89,8 @@ def _publish(
 
 def _check_ids(book: Gradebook, run: ClassRun) -> None:
     """Hold the ids in the path, and in the lateness rules, against the roster and the class."""
-    grading, enrolled = GradeCalculator(book, run.outline.name), by_id(book.roster())
+    grading = GradeCalculator(book, run.outline.name)
+    enrolled = by_id(grading.people.roster)
     run.students = {
         member: work
         for each, work in run.students.items()

@@ -75,11 +75,12 @@ class GradeCalculator:
                 self.decisions.take_regrades(chain.from_iterable(people.attempts.values()))
             self._previous: GradeCalculator | None = None
             if earlier := _due_before(book, outline):
+                listed = only and people.enrolled(only).student
                 self._previous = GradeCalculator(
-                    book, earlier, only=only, view=view.for_slip_days()
+                    book, earlier, only=listed, view=view.for_slip_days()
                 )
         self.students, self.max_score = people.students, outline.max_score
-        days_left = cache(partial(_slip_days_left, outline, self._previous))
+        days_left = cache(partial(_slip_days_left, outline, people, self._previous))
         self.deadlines = Deadlines(outline, people, days_left)
         self._items = [item for item in outline.items if item.kind not in view.sealed_in(outline)]
         self._histories: dict[str, tuple[list[Attempt], int]] = {}
@@ -224,10 +225,12 @@ class GradeCalculator:
         return reasons
 
 
-def _slip_days_left(outline: Outline, previous: GradeCalculator | None, student: str) -> int:
+def _slip_days_left(
+    outline: Outline, people: People, previous: GradeCalculator | None, student: str
+) -> int:
     if previous is None:
         return outline.slip_days
-    earlier = previous.grade(previous.people.known_as(student)).slip_days
+    earlier = previous.grade(previous.people.known_as(people.enrolled(student).student)).slip_days
     return earlier.left if earlier else 0
 
 

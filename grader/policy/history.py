@@ -1,6 +1,7 @@
 """The order of one student's attempts, and the doubts that it leaves."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 
 from msgspec.structs import replace
@@ -25,6 +26,7 @@ PERHAPS_OLDER = (
     "This came from the LMS with no time, and is taken as newer than the work sent to the portal, "
     "and as late. `grader pull` fetches the times."
 )
+PERHAPS_LEFT = "Another export from Gradescope lists this group's submission without this student."
 PERHAPS_A_PART = "This attempt leaves out work that earned points in another. It may be a part."
 PERHAPS_ON_TIME = "An attempt came without a time, so it is unclear which is the last one on time."
 ADDED_DOES_NOT_COUNT = "A file was graded by hand after this attempt, and does not count."
@@ -54,6 +56,24 @@ def without_withdrawn(attempts: list[Attempt]) -> list[Attempt]:
     is_unsure = any(each.sender.active_at == active.sender.active_at for each in rivals)
     standing = [each for each in attempts if each not in withdrawn]
     return [each.flagged(WHICH_IS_ACTIVE) for each in standing] if is_unsure else standing
+
+
+def with_leavers_flagged(sent: Mapping[str, list[Attempt]]) -> Mapping[str, list[Attempt]]:
+    """Flag a group's submission in Gradescope where a later export lists fewer who share it."""
+    shared = [e.sender.lms for own in sent.values() for e in own if "submitters" in e.sender.lms]
+    if not shared:
+        return sent
+    listings = defaultdict(set)
+    for each in shared:
+        listings[each.get("group")].add(each["submitters"])
+
+    def checked(attempt: Attempt) -> Attempt:
+        lms = attempt.sender.lms
+        lists = listings[lms["group"]] if "submitters" in lms and "group" in lms else ()
+        is_left_out = any(lms["email"] not in each.split() for each in lists)
+        return attempt.flagged(PERHAPS_LEFT) if is_left_out and len(lists) > 1 else attempt
+
+    return {student: [*map(checked, own)] for student, own in sent.items()}
 
 
 def with_changes_flagged(attempts: list[Attempt]) -> list[Attempt]:

@@ -12,6 +12,7 @@ from grader.gradebook.attempts import Attempt
 from grader.policy.history import (
     with_changes_flagged,
     with_downloads_flagged,
+    with_leavers_flagged,
     with_parts_flagged,
     without_withdrawn,
 )
@@ -41,13 +42,13 @@ class People:
         """With `only`, the class is just that student and their team."""
         roster = teams.roster
         self._names = ClassNames(row.name for row in roster)
-        self._listed = roster
+        self.roster = roster
         if only is not None:
             roster = teams.members(only) or [*filter(None, [roster_row(only, roster)])]
         self._roster, self._teams = by_id(roster), teams
         by_person: defaultdict[str, list[Attempt]] = defaultdict(list)
         by_team: defaultdict[str | None, list[Attempt]] = defaultdict(list)
-        for student, attempts in sent.items():
+        for student, attempts in with_leavers_flagged(sent).items():
             is_enrolled = student.casefold() in self._roster
             attempts = with_changes_flagged(without_withdrawn(attempts))
             attempts = list(map(self._with_name_checked, attempts))
@@ -86,7 +87,7 @@ class People:
 
     def listed_by_name(self, sender: Sender) -> Enrolled | None:
         """Return the only row with the name of a sender whose id is not on the roster."""
-        if not self._listed or sender.student.casefold() in self._roster:
+        if not self.roster or sender.student.casefold() in self._roster:
             return None
         rows = self._by_name.get("".join(spellings_of(sender.name or "")[:1]), [])
         return rows[0] if len(rows) == 1 else None
@@ -94,7 +95,7 @@ class People:
     @cached_property
     def _by_name(self) -> dict[str, list[Enrolled]]:
         rows = defaultdict(list)
-        for row in self._listed:
+        for row in self.roster:
             for spelling in set(spellings_of(row.name or "")):
                 rows[spelling].append(row)
         return rows
@@ -173,8 +174,10 @@ def _joined(student: str, own: list[Attempt], attempts: list[Attempt]) -> list[A
         marked_late = sent.marked_late if sent.lms else marked_late
         if attempt.id not in own_ids:
             sent = replace(sent, name=None, lms={})
-        # An upload that the LMS calls late cannot take the time of one that was not.
-        is_later = sent.marked_late and not (sent.submitted_at or latest.marked_late)
+        # An upload that the LMS calls late cannot take the time of one that was not. Moodle's
+        # download does not say.
+        is_unsaid = sent.lms.get("lms") == latest.lms.get("lms") == "moodle"
+        is_later = not sent.submitted_at and (is_unsaid or sent.marked_late > latest.marked_late)
         latest = sent if is_later else max(sent, latest, key=_time)
         known = replace(latest, name=name, lms=lms, marked_late=marked_late)
         sender = replace(sent.completed_from(known), student=student)

@@ -21,7 +21,8 @@ def stranded_items(outline: Outline, decisions: Decisions) -> Iterator[str]:
 
 def unlinked_ids(name: str, people: People, earlier: str, theirs: People) -> Iterator[str]:
     """Say so if nobody is known in the `earlier` assignment, on which slip days were spent."""
-    if theirs.students and people.attempts and not any(s in theirs for s in people.attempts):
+    senders = [people.enrolled(each).student for each in people.attempts]
+    if theirs.students and senders and not any(each in theirs for each in senders):
         yield (
             f"No id in {name} is also in {earlier}, so slip days that were spent there do not "
             "count here. Give each student's ids in the roster."

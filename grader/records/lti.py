@@ -41,6 +41,7 @@ class LtiColumn(Struct, frozen=True):
     url: str
     course: str  # Its code.
     assignment: str
+    named_in_link: str  # The assignment's name before any renaming.
 
 
 class GradeDelivery(Struct, frozen=True):

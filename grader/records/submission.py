@@ -83,6 +83,11 @@ class Sender(Struct, frozen=True, omit_defaults=True):
         is_named = self.lms.get("lms") == "moodle" and self.name != f"Participant {self.student}"
         return self.name if is_named else None
 
+    @property
+    def account_ids(self) -> list[str]:
+        """What the institution knows the sender by, as far as the LMS said."""
+        return list(filter(None, map(self.lms.get, ("login", "sis", "email"))))
+
     def completed_from(self, other: "Sender") -> "Sender":
         """Return a copy in which a missing name, time or LMS is that of the student's `other`."""
         timed = self if self.submitted_at else other

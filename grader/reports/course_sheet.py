@@ -8,7 +8,7 @@ from grader.gradebook.book import Gradebook
 from grader.gradebook.forget import whose_id
 from grader.policy.grades import GradeCalculator, in_order_of_deadline
 from grader.policy.people import by_id
-from grader.records.grade import Enrolled, Grade
+from grader.records.grade import Grade
 from grader.records.outline import Outline
 from grader.reports.spreadsheet import as_text, csv_text
 from grader.reports.words import points, standing
@@ -28,7 +28,7 @@ def course_csv(book: Gradebook, gone: Container[str] = ()) -> str:
     with book.database.transaction(write=False):
         outlines, roster = in_order_of_deadline(book), by_id(book.roster())
         for outline in outlines:
-            for who, grade in _by_person(GradeCalculator(book, outline.name), roster).items():
+            for who, grade in _by_person(GradeCalculator(book, outline.name)).items():
                 people[who][outline.name] = grade
     # Those that are still known by a number of Moodle's have a namesake, and may have several rows.
     shared = {who.name_in_moodle for who in people if who.id and who.name_in_moodle}
@@ -43,9 +43,9 @@ def course_csv(book: Gradebook, gone: Container[str] = ()) -> str:
     return csv_text([*fixed[:2], *names, *fixed[2:]], rows)
 
 
-def _by_person(grading: GradeCalculator, roster: dict[str, Enrolled]) -> dict[_Person, Grade]:
+def _by_person(grading: GradeCalculator) -> dict[_Person, Grade]:
     """Where an id holds for just one assignment, a name that nobody shares takes its place."""
-    grades = grading.grades()
+    grades, roster = grading.grades(), by_id(grading.people.roster)
     rows = ((roster.get(each.student.casefold()), each) for each in grades)
     found = {_Person(row.student.casefold()): grade for row, grade in rows if row}
     names = Counter(each.sender.name for each in grades if each.work)

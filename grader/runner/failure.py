@@ -76,6 +76,7 @@ class Failure(Struct, omit_defaults=True):
     obstacle: Obstacle | None = None
     endless: EndlessLoop | None = None  # With it, a time-out did not have to wait for the limit.
     stuck: StuckAt | None = None
+    is_from_input: bool = False  # It was raised inside a `Function`.
 
     @property
     def library(self) -> str:

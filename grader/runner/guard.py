@@ -21,6 +21,7 @@ from grader.runner.loops.watch import LoopWatch
 from grader.runner.obstacles import obstacle_behind
 from grader.runner.operands import operands
 from grader.values.codec import Malformed
+from grader.values.script import INPUT_FILE
 
 _AGAIN_SECONDS = 0.05
 _FRAMES_SHOWN = 6
@@ -157,9 +158,15 @@ class Guard:
         kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
         message = sendable((message or "")[:_MESSAGE_LENGTH])
         obstacle, _ = self.run(obstacle_behind, error)
-        builtin = builtin_class(error)
+        files = {frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)}
         return Failure(
-            sendable(kind), message, frames, builtin=builtin, obstacle=obstacle, stuck=stuck
+            sendable(kind),
+            message,
+            frames,
+            builtin=builtin_class(error),
+            obstacle=obstacle,
+            stuck=stuck,
+            is_from_input=INPUT_FILE in files,
         )
 
     def _own_frames(self, error: BaseException) -> str:

@@ -23,6 +23,7 @@ _SIGNS = {
     **{"less": "<", "less_equal": "<=", "greater": ">", "greater_equal": ">="},
     **{"equal": "==", "not_equal": "!="},
 }
+INPUT_FILE = "<input>"  # Where a traceback places a `Function`.
 SUBJECT = "<subject>"  # The operation that gives the student's function or class.
 
 
@@ -60,7 +61,7 @@ def evaluate(source: str) -> Callable[..., Any]:
 
 @lru_cache(maxsize=4096)
 def _compile(source: str) -> CodeType:
-    return compile(source, "<input>", "eval")
+    return compile(source, INPUT_FILE, "eval")
 
 
 class StudentsOwn:

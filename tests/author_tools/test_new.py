@@ -316,3 +316,21 @@ def test_a_file_that_a_generator_names_is_provided(make_course):
     made = new_assignment(find_course(course), "hw", course / "mine/hw.py")
 
     assert made.data == ["a.txt", "b.txt"]
+
+
+def test_a_draft_keeps_a_column_of_ones_and_the_scale_of_each_number(make_course):
+    solution = """
+        import numpy as np
+        def cost(X, w, penalty): return (X @ w).sum() + penalty
+        X, w = np.column_stack([np.ones(9), np.arange(9.0)]), np.array([-14, 0.9])
+        cost(X, w, 0.0), cost(X, w, 1e11)
+    """
+    course = make_course({"mine/hw.py": solution})
+    new_assignment(find_course(course), "hw", course / "mine/hw.py")
+
+    [cost] = load_assignment(find_course(course), "hw").exercises
+    X, w, penalties = zip(*(case.inputs() for case in scored_cases(cost, 1)), strict=True)
+
+    assert all((each[:, 0] == 1).all() for each in X)
+    assert all(intercept < -6 < 0 < slope < 1 for intercept, slope in w)
+    assert min(penalties) == 0 < 1e10 < max(penalties)

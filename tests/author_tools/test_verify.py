@@ -195,7 +195,7 @@ def test_an_answer_that_only_the_references_draws_give_is_pointed_out(verify):
 
     found = verify(reference, exercises)[Check.TIES]
 
-    assert re.findall(r"(\w+) draws random numbers", found) == ["pick"]
+    assert re.findall(r"(\w+) draws random numbers", found) == ["pick", "seeded"]
 
 
 def test_rows_that_an_index_points_to_are_no_tie_but_the_first_k_may_be(assignment_of):

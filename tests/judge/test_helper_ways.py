@@ -305,7 +305,10 @@ def test_a_loss_to_a_bug_that_the_helpers_own_cases_miss_is_flagged(make_hw, gra
     course = make_hw(reference, exercises)
 
     in_helper = grade("hw", reference.replace("abs(x)", "x"), course)["twice"]
+    endless = "\n    while x < 0: x -= 1\n    return x"
+    stuck = grade("hw", reference.replace(" return abs(x)", endless), course)["twice"]
     own = grade("hw", reference.replace("2 *", "3 *"), course)["twice"]
 
     assert (in_helper.credit, own.credit, own.flags) == (0, 0, [])
     assert "right with the reference's `size`" in in_helper.flags[0]
+    assert stuck.flags == in_helper.flags

@@ -4,13 +4,24 @@ from itertools import count
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 from werkzeug import Response
 
 from grader.errors import GraderError
 from grader.gradebook.forget import forget
 from grader.lms import http
 from grader.lms.push import only_push
-from tests.lms.classes import collected, penalise_lateness, pulled, score, zipped
+from grader.policy.grades import class_grades
+from grader.records.grade import Enrolled
+from tests.lms.classes import (
+    OUTLINE,
+    collected,
+    penalise_lateness,
+    pulled,
+    score,
+    submitted,
+    zipped,
+)
 from tests.lms.servers import TOKEN, HangUp, reply
 
 
@@ -366,3 +377,53 @@ def test_a_grade_that_is_already_posted_is_not_said_to_be_hidden(canvas, book):
 
     assert "as soon as it is pushed (1 student of 3)" in said
     assert "nothing until you post the grades (2 students of 3)" in said
+
+
+ROSTER = [
+    Enrolled("s1", "Robert", teams={"team": "A"}),
+    Enrolled("s2", "Maria", teams={"team": "A"}),
+]
+
+
+def with_roster(book, tmp_path):
+    book.save_course(tmp_path / "gone", ROSTER)
+
+
+def test_pulled_work_is_that_of_the_rosters_row_with_its_login(canvas, book, tmp_path):
+    with_roster(book, tmp_path)
+    penalise_lateness(book, extensions={"s1": "2 days"})
+    enrol(canvas, book, {1: 100, 2: 100})
+
+    assert {g.student: g.score for g in class_grades(book, "hw1")} == {"1": 100, "2": 90}
+    assert forget(book, {"s1"}) == 1
+    assert list(book.attempts("hw1")) == ["2"]
+
+
+def test_a_teammates_newer_work_holds_back_the_whole_team(canvas, book, tmp_path):
+    with_roster(book, tmp_path)
+    book.save_outline(replace(OUTLINE, teams=True))
+    canvas.enrol(2, sent=None)
+    enrol(canvas, book, {1: 50})
+    canvas.submit(2, "2026-03-03T10:00:00Z", {"hw1.py": "def mean(xs): return 0"})
+
+    assert "Held back (2)" in canvas.run("push", "--yes").text
+    assert canvas.scores() == {1: None, 2: None}
+
+
+def test_a_push_does_not_guess_another_assignment_than_the_one_pulled(canvas, book):
+    enrol(canvas, book, {1: 100})
+    canvas.assignment["id"] = 5502
+
+    assert "The work was pulled from" in canvas.run("push", "--yes").text
+    assert not puts(canvas)
+
+
+def test_one_members_excusal_does_not_reach_the_group(canvas, book):
+    canvas.assignment["group_category_id"] = 9
+    canvas.enrol(1, group=5)
+    canvas.enrol(2, group=5)
+    penalise_lateness(book, excused=["1"])
+    score(book, [submitted("1", lms="canvas", user="1")], {"1": 100})
+
+    assert "Held back (2)" in canvas.run("push", "--yes").text
+    assert not puts(canvas)

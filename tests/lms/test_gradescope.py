@@ -20,6 +20,7 @@ lateness:
   deadline: 2026-03-02 12:00 UTC
   penalty: 10% per day
   extensions: {bo: 5 days}
+  excused: [cy]
 """
 GENERAL_DUE = "2026-03-09T00:00:00.000000-08:00"  # Later than ours, which is the one that counts.
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="Gradescope runs the autograder as root")
@@ -51,12 +52,12 @@ def root(bundle, tmp_path):
 
 @pytest.fixture
 def submit(root, without_landlock):
-    def run(files, email="ada@example.edu", prepare=without_landlock, due=GENERAL_DUE):
+    def run(files, email="ada@example.edu", prepare=without_landlock, due=GENERAL_DUE, mates=()):
         for name, text in files.items():
             (root / "submission" / name).write_text(text)
         about = {
             "created_at": "2026-03-02T13:07:45.120000-08:00",
-            "users": [{"id": 1, "email": email, "assignment": {"due_date": due}}],
+            "users": [{"email": e, "assignment": {"due_date": due}} for e in (email, *mates)],
             "assignment": {"due_date": GENERAL_DUE},
         }
         (root / "submission_metadata.json").write_text(json.dumps(about))
@@ -121,6 +122,11 @@ def test_an_extension_that_was_given_in_gradescope_counts_there_and_in_its_expor
         export.writestr("submission_1/hw1.py", toy.RIGHT)
     [exported] = collected(tmp_path / "export.zip")
     assert exported.sender.extended_to == datetime(2026, 3, 4, 8, tzinfo=UTC)
+
+
+@as_root
+def test_one_members_excusal_does_not_spare_the_group_its_penalty(submit):
+    assert "Late penalty" in submit({"toy.py": toy.RIGHT}, mates=["cy@example.edu"]).tests
 
 
 @as_root

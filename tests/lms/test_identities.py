@@ -6,7 +6,7 @@ from grader.lms.accounts import Account
 from grader.lms.matching import match
 from grader.lms.moodle.download import download_ids
 from grader.policy.grades import class_grades
-from grader.policy.history import WHICH_IS_ACTIVE
+from grader.policy.history import PERHAPS_LEFT, WHICH_IS_ACTIVE
 from tests.intake.builders import write
 from tests.lms.classes import collected, score, zipped
 
@@ -133,3 +133,24 @@ def test_a_fix_that_was_sent_later_and_is_not_used_is_flagged(tmp_path, files):
     *_, last = collected(write(tmp_path, files))
 
     assert "two versions" in last.work.flags[0]
+
+
+def test_a_sid_that_is_a_classmates_by_a_slip_gives_them_no_grade(book, tmp_path):
+    score(book, gradescope(tmp_path, ("ada", "2", 1)), {"2": 50})
+    listed = [("1", "Ada"), ("2", "Bob")]
+    accounts = [Account(label=n, ids=[("sis", sid), ("full name", n)]) for sid, n in listed]
+
+    matches = match(class_grades(book, "hw1"), accounts, "canvas", [])
+
+    assert (matches.pairs, "that of Bob" in matches.only_ours[0].why) == ({}, True)
+
+
+def test_one_who_was_taken_off_a_gradescope_group_is_flagged(book, tmp_path):
+    for number, names in enumerate([["ada", "bob"], ["ada"]]):
+        people = ", ".join(f"{{':email': {name}@x.edu}}" for name in names)
+        metadata = f"submission_1: {{':submitters': [{people}]}}"
+        files = {"submission_1/hw1.py": CODE, "submission_metadata.yml": metadata}
+        sent = collected(write(tmp_path / str(number), files))
+        score(book, sent, {"ada@x.edu": 50, "bob@x.edu": 50})
+
+    assert [each.reasons for each in class_grades(book, "hw1")] == [[], [PERHAPS_LEFT]]

@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 from werkzeug import Response
 
-from tests.lms.classes import MOODLE, collected, penalise_lateness, plain, pulled, score
+from grader.lms.grade_change import RESUBMITTED
+from grader.policy.grades import class_grades
+from tests.lms.classes import MOODLE, collected, penalise_lateness, plain, pulled, score, submitted
 from tests.lms.moodle_stand_in import NADIA, SAM, WEI, ZOE, is_save
 from tests.lms.servers import TOKEN, HangUp, Server, reply
 
@@ -194,10 +196,30 @@ def test_an_id_stays_when_moodle_numbers_the_participants_later(moodle):
     )
 
 
-def test_nobody_is_penalised_for_lateness_by_both_us_and_moodle(moodle, book):
+def test_moodle_deducts_neither_on_top_of_our_penalty_nor_in_spite_of_our_extension(moodle, book):
     moodle.assignment["gradepenalty"] = 1
     penalise_lateness(book, extensions={"4": "2027-02-01"}, cap="50%")
     score(book, pulled(moodle), {"1": 100, "4": 100})
 
-    assert "the LMS would deduct its own" in moodle.run("push", "--yes").text
-    assert moodle.scores() == {SAM: 20}
+    said = moodle.run("push", "--yes").text
+
+    assert "our late penalty is taken off, and the LMS would deduct" in said
+    assert "is on time here" in said
+    assert moodle.scores() == {}
+
+
+def test_work_that_was_replaced_after_its_download_was_graded_is_held_back(moodle, book):
+    score(book, [submitted("1", lms="moodle", number="1")], {"1": 100})
+    book.database.run("UPDATE attempts SET arrived = 1")
+    moodle.submissions[0]["timemodified"] = 2
+
+    assert RESUBMITTED in moodle.run("push", "--yes").text
+    assert moodle.scores() == {}
+
+
+def test_a_download_does_not_take_the_time_of_an_earlier_pull(moodle, book):
+    score(book, pulled(moodle), {"1": 50})
+    score(book, [submitted("1", lms="moodle", number="1")], {"1": 100})
+
+    [grade] = class_grades(book, "hw1")
+    assert (grade.score, grade.sender.submitted_at) == (100, None)

@@ -213,11 +213,12 @@ def test_the_student_is_told_which_column_has_another_dtype(grade, course):
     assert "expected dtype category" in outcome["counted"].counterexample.difference
 
 
-def test_verify_asks_about_a_dtype_that_the_reference_sets(course):
+def test_verify_asks_about_a_dtype_that_the_reference_sets_and_a_sign_that_it_leaves(course):
     with Grader(load_assignment(find_course(course), "hw")) as grader:
-        found = [each.text.split()[0] for each in check_ties(grader) if "dtype" in each.text]
+        found = {each.text.split()[0]: each.text for each in check_ties(grader)}
 
-    assert found == ["unsaid", "sizes", "pixels"]
+    assert [name for name in found if "dtype" in found[name]] == ["unsaid", "sizes", "pixels"]
+    assert [name for name in found if "sign" in found[name]] == ["axis"]
 
 
 def test_the_public_tests_compare_dtypes_as_grading_does(course, run_grader):

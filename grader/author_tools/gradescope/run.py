@@ -24,7 +24,9 @@ from grader.policy.report import Report, staff_report
 from grader.policy.roster import read_roster
 from grader.policy.visibility import final_report, provisional_report
 from grader.records.grade import Enrolled
+from grader.records.lateness import Lateness
 from grader.records.submission import Sender, Submission
+from grader.records.teams import Teams
 from grader.reports.terminal import printable
 
 _PRIVATE = "source", "results", "submission"
@@ -86,7 +88,10 @@ def _grade(root: Path, name: str) -> tuple[Report, Report]:
         about.read_bytes() if about.exists() else b"{}", type=_SubmissionMetadata
     )
     roster = read_roster(course.root / course.config.roster) if course.config.roster else []
-    student = _enrolled(sent.users, roster)
+    submitters = [_ids_of(user, roster) for user in sent.users]
+    student = _enrolled(submitters, Teams(roster, outline.teams))
+    if (rules := outline.lateness) and not _are_all_excused(submitters, rules):
+        outline = replace(outline, lateness=replace(rules, excused=[]))
     work = read_work(root / "submission", name, assignment.sought, assignment.skeleton)
 
     # The gradebook lasts for this run alone, so that the grade is worked out as everywhere else.
@@ -105,12 +110,22 @@ def _grade(root: Path, name: str) -> tuple[Report, Report]:
         return provisional_report(book, name, student.student), full
 
 
-def _enrolled(users: list[_User], roster: list[Enrolled]) -> Enrolled:
-    """Return every id under which an extension may name one of the submitters."""
-    ids = {each for user in users for each in (user.email, user.sid) if each}
-    ids = {form.casefold() for each in ids for form in (each, each.partition("@")[0])}
-    ids |= {each for row in roster if not ids.isdisjoint(row.ids) for each in row.ids}
+def _ids_of(user: _User, roster: list[Enrolled]) -> set[str]:
+    given = filter(None, (user.email, user.sid))
+    ids = {form.casefold() for each in given for form in (each, each.partition("@")[0])}
+    return ids | {each for row in roster if not ids.isdisjoint(row.ids) for each in row.ids}
+
+
+def _enrolled(submitters: list[set[str]], teams: Teams) -> Enrolled:
+    """Return every id under which an extension may name a submitter, or a teammate of one."""
+    ids = set[str]().union(*submitters)
+    ids |= {each for own in ids for mate in teams.members(own) for each in mate.ids}
     return Enrolled("submitter", other_ids=tuple(sorted(ids)))
+
+
+def _are_all_excused(submitters: list[set[str]], rules: Lateness) -> bool:
+    """A group gets one result, while an excusal is each member's own."""
+    return bool(submitters) and all(ids & rules.terms.excused for ids in submitters)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,8 @@ _MOST_CHOICES = 8
 _LONGEST_LITERAL = 200
 _FLAG = "bool(rng.integers(2))"
 _NUMBER = "round(rng.normal(scale=3), 2)"
+_NEAR = "0.5, 1.1"  # The range of a factor.
+_OTHER_SCALE = 10
 _COUNT = "int(rng.integers(1, n + 1))"
 _WORD = 'str(rng.choice(["a", "cat", "Dog", "level", "the"]))'
 _BY_TYPE = {bool: _FLAG, int: _COUNT, float: _NUMBER, str: _WORD}
@@ -37,7 +39,7 @@ def like(value: Any, rows: int | None) -> str | None:
             if not value:
                 return _NUMBER
             digits = max(2, 2 - math.floor(math.log10(abs(float(value)))))
-            return f"round({value:.3g} * rng.uniform(0.5, 1.1), {digits})"
+            return f"round({value:.3g} * rng.uniform({_NEAR}), {digits})"
         case str() if " " in value.strip():
             return f'" ".join({_among(value.split(), "n")})'
         case pd.DataFrame() if len(value):
@@ -67,6 +69,17 @@ def like(value: Any, rows: int | None) -> str | None:
         case dict() if 0 < len(value) <= _MOST_CHOICES:
             return _dict({key: like(item, rows) for key, item in value.items()})
     return as_given([value])
+
+
+def like_numbers(values: list[Any]) -> str | None:
+    """Draw near each of several floats, such as a penalty of 0 and one of 1e11."""
+    are_numbers = all(isinstance(each, int | float) and math.isfinite(each) for each in values)
+    if not (are_numbers and any(isinstance(each, float) for each in values)):
+        return None
+    distinct = sorted({float(f"{each:.3g}") for each in values})
+    chosen = distinct[:: math.ceil(len(distinct) / _MOST_CHOICES)]
+    draw = f"rng.choice({chosen}) * rng.uniform({_NEAR})"
+    return f'float(f"{{{draw}:.3g}}")' if distinct[1:] else None
 
 
 def as_given(values: Iterable[Any]) -> str | None:
@@ -125,11 +138,17 @@ def _like_array(array: np.ndarray[Any, Any], rows: int | None) -> str | None:
     shape, distinct = _shape(axes), np.unique(array)
     if array.dtype.kind in "bU" or distinct.tolist() in ([0, 1], [-1, 1]):
         return _among(distinct.tolist(), shape)
+    if array.ndim == 2 and len(array) > 2 and array.shape[1] > 1 and (array[:, 0] == 1).all():
+        ones = f"np.ones({axes[0]}, {str(array.dtype)!r})"  # The intercept of a design matrix.
+        return _filled(f"np.column_stack([{ones}, {{}}])", _like_array(array[:, 1:], rows))
     if array.dtype.kind in "iu":
         draw = f"rng.integers({distinct[0]}, {int(distinct[-1]) + 1}, size={shape})"
     elif distinct[0] >= 0 and np.allclose(array.sum(axis=-1), 1):  # Probabilities.
         others = f", size=({', '.join(axes[:-1])},)" if axes[:-1] else ""
         draw = f"rng.dirichlet(np.ones({axes[-1]}){others})"
+    elif "n" not in axes and _are_on_other_scales(array):
+        weights = [float(f"{each:.3g}") for each in array]
+        draw = f"np.multiply({weights}, rng.uniform({_NEAR}, {shape}).round(2))"
     elif len(finite := distinct[np.isfinite(distinct)]) > 1:
         low, high = float(finite[0]), float(finite[-1])
         digits = max(2, 2 - math.floor(math.log10(high - low)))
@@ -140,6 +159,13 @@ def _like_array(array: np.ndarray[Any, Any], rows: int | None) -> str | None:
         draw = f"np.where({_missing(axes)}, np.nan, {draw})"
     is_default = array.dtype in (np.float64, np.int64)
     return draw if is_default else f"{draw}.astype({str(array.dtype)!r})"
+
+
+def _are_on_other_scales(weights: np.ndarray[Any, Any]) -> bool:
+    """An intercept and a slope that were drawn from one range would fit no data."""
+    sizes = abs(weights)
+    is_short = weights.ndim == 1 and len(weights) <= _MOST_CHOICES and np.isfinite(sizes).all()
+    return bool(is_short and sizes.max() > _OTHER_SCALE * sizes.min() > 0)
 
 
 def _as_array(items: list[Any]) -> np.ndarray[Any, Any] | None:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from grader.author_tools.scaffold.draws import as_given, like, of_type, rows_of
+from grader.author_tools.scaffold.draws import as_given, like, like_numbers, of_type, rows_of
 from grader.author_tools.scaffold.effects import changed_by, changed_inside
 from grader.author_tools.scaffold.observed import Observed, trial_seconds
 from grader.course.authoring import exercise
@@ -157,7 +157,7 @@ def _draw(
     if values and all(isinstance(value, str) and " " not in value for value in values):
         return as_given(values)
     if values:
-        return None if callable(values[0]) else like(values[0], rows)
+        return None if callable(values[0]) else like_numbers(values) or like(values[0], rows)
     try:
         return of_type(typing.get_type_hints(function).get(parameter.name))
     except NameError:  # The annotation names something that only a type checker imports.

@@ -11,13 +11,14 @@ from grader.course.cases.case import Case
 from grader.course.cases.intent import (
     LEAVE_AN_ORDER,
     SET_AN_ORDER,
+    leaves_the_signs,
     missed_dtype,
     rests_on_its_draws,
     sorts_a_dict,
     stops_when_close,
     tables_given,
 )
-from grader.course.cases.other_ties import hangs_on_a_tie
+from grader.course.cases.other_ties import hangs_on_a_sign, hangs_on_a_tie
 from grader.course.cases.reordering import changed_by_reordering
 from grader.pipeline.stages import Grader
 from grader.values.literal import literal
@@ -38,6 +39,7 @@ def check_ties(grader: Grader) -> Iterator[Finding]:
             _by_chance(exercise, cases)
             or _by_rounding(exercise, cases)
             or _by_stopping(exercise, cases)
+            or _by_sign(exercise, cases)
             or _accidental_order(exercise, cases, used)
             or _order_of_columns(exercise, cases, used)
             or _by_order_of_rows(exercise, cases, used)
@@ -76,6 +78,17 @@ def _by_stopping(exercise: Exercise, cases: list[Case]) -> Finding | None:
         Check.TIES,
         f"{exercise.name} stops once it is close enough, so right code may stop elsewhere. State "
         "an rtol and an\natol, or judge the answer with `accepts`.",
+    )
+
+
+def _by_sign(exercise: Exercise, cases: list[Case]) -> Finding | None:
+    quick = (case for case in cases if case.reference_seconds < _QUICK)
+    if not (leaves_the_signs(exercise) and any(map(hangs_on_a_sign, quick))):
+        return None
+    return Finding(
+        Check.TIES,
+        f"{exercise.name} accepts one sign for each vector of a decomposition. Accept either with "
+        "`accepts`,\nor fix the sign in the reference, and say so in its docstring.",
     )
 
 

@@ -38,6 +38,7 @@ _DRAW = {
     *("permutation", "rand", "rand_like", "randint", "randn", "randn_like", "random", "randperm"),
     *("randrange", "sample", "shuffle", "standard_normal", "uniform"),
 }
+_DRAW_WEIGHTS = {"normal", "randn", "shuffle", "uniform"}  # Or batches, which a loader orders.
 _DECOMPOSE = {"eig", "eigh", "eigs", "eigsh", "PCA", "qr", "svd", "svds", "TruncatedSVD"}
 _LABELLED = LabelledRows, Mapping
 _SET_A_DTYPE = {"astype", "Categorical", "CategoricalDtype", "convert_dtypes", "to_numeric"}
@@ -120,7 +121,7 @@ def rests_on_its_draws(case: Case) -> bool:
     words = words_reached(exercise.reference)
     if words & _SET_A_SEED or any(map(kind_of, case.script.inputs)):  # Our seed plays no part.
         return bool(words & _DRAW) and not (exercise.rule or exercise.pattern)
-    is_drawn = bool(words & _DRAW) if case.draws_from_torch else case.draws
+    is_drawn = bool(words & _DRAW - _DRAW_WEIGHTS) if case.draws_from_torch else case.draws
     return is_drawn and case.rests_on_chance()
 
 

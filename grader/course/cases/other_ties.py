@@ -18,12 +18,18 @@ _known: WeakKeyDictionary[Case, bool] = WeakKeyDictionary()
 def hangs_on_a_tie(case: Case) -> bool:
     """Say whether the first, or the last, of the values that tie gives an answer that fails."""
     if case not in _known:
-        has_one_answer = not (case.exercise.pattern or case.exercise.rule)
-        _known[case] = has_one_answer and any(_fails(case, TieBreaker(each)) for each in (-1, 1))
+        _known[case] = any(_fails(case, TieBreaker(step)) for step in (-1, 1))
     return _known[case]
 
 
+def hangs_on_a_sign(case: Case) -> bool:
+    """Say whether it fails once the vectors of each decomposition are negated."""
+    return _fails(case, TieBreaker(sign=-1)) and not hangs_on_a_tie(case)
+
+
 def _fails(case: Case, breaker: TieBreaker) -> bool:
+    if case.exercise.pattern or case.exercise.rule:  # The author has said what is right.
+        return False
     with suppress(Exception), _breaking_ties(case.exercise.reference, breaker):
         return case.difference(case.ask_the_reference()) is not None
     return False

@@ -20,6 +20,7 @@ _PICKS = {
     **dict.fromkeys(["max", "min", "sorted"], "among_items"),
     **dict.fromkeys(["argmax", "argmin", "argsort"], "by_position"),
     **dict.fromkeys(["idxmax", "idxmin", "nlargest", "nsmallest", "sort_values"], "by_label"),
+    **dict.fromkeys(["eig", "eigh", "svd"], "decomposed"),
     **{name: name for name in ("most_common", "mode", "sort")},
 }
 
@@ -27,8 +28,16 @@ _PICKS = {
 class TieBreaker:
     """Looks through the values forwards, with a `step` of 1, or else backwards."""
 
-    def __init__(self, step: int) -> None:
-        self._step = step
+    def __init__(self, step: int = 1, sign: int = 1) -> None:
+        """The vectors of each decomposition are multiplied by `sign`."""
+        self._step, self._sign = step, sign
+
+    def decomposed(self, take_apart: Any, *args: Any, **options: Any) -> Any:
+        parts = take_apart(*args, **options)
+        if self._sign == 1 or not isinstance(parts, tuple):
+            return parts
+        turned = [self._sign * each if each.ndim > 1 else each for each in parts]
+        return getattr(parts, "_make", tuple)(turned)
 
     def among_items(self, pick: Any, *args: Any, **options: Any) -> Any:
         if len(args) != 1 or pick not in (max, min, sorted):

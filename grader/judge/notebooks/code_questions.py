@@ -85,11 +85,10 @@ def _flags(failed: list[CellTest], rehearsal: Rehearsal, scored: Results) -> lis
     failures: list[Failure | None] = []
     for test in failed:
         result, own = scored[test], rehearsal.results[test]
-        # An obstacle needs no review if the master met it too, and still passed.
-        harmless = [each.reason.obstacle for each in own.skipped if own.run.passed]
-        reasons = (each.reason for each in result.skipped)
+        # A statement needs no review if the master could not run it either, and still passed.
+        harmless = {each.source for each in own.skipped if own.run.passed}
         failures += [result.failure, result.stopped]
-        failures += [each for each in reasons if not each.obstacle or each.obstacle not in harmless]
+        failures += [each.reason for each in result.skipped if each.source not in harmless]
     flags = review_flags(failures, [each for test in failed for each in scored[test].obstacles])
     flags += sorted({scored[test].doubt for test in failed} - {""})
     if any(not rehearsal.results[test].run.passed for test in failed):

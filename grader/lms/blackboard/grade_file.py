@@ -34,7 +34,7 @@ class BlackboardGradeFile(GradeFile):
             StudentRow(
                 row=row,
                 label=f"{self.name(row)} ({first_id})".strip(),
-                ids=self.ids(row),
+                ids=[*self.ids(row), ("full name", self.name(row))],
                 entry=self.entry(row),
             )
             for row, first_id in self.identified_rows()

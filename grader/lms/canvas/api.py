@@ -133,13 +133,16 @@ class CanvasApi:
         student, name = lms["user"], user.name
         if self._assignment.anonymize_students:
             student, name = f"anon_{self._aliases.get(submission.id) or submission.id}", None
+        else:
+            known = {"login": user.login_id, "sis": user.sis_user_id, "email": user.email}
+            lms |= {kind: value for kind, value in known.items() if value}
         return Sender(student, name, attempt.submitted_at, lms, self._extension(submission))
 
     def _state(self, submission: CanvasSubmission) -> AccountState:
         self._submissions[str(submission.user_id)] = submission
         user, alias = submission.user, self._aliases.get(submission.id)
         ids = {"user": str(submission.user_id), "anonymous": alias, "email": user.email}
-        ids |= {"login": user.login_id, "sis": user.sis_user_id}
+        ids |= {"login": user.login_id, "sis": user.sis_user_id, "full name": user.name}
         files = [("attachment", str(each.id)) for each in submission.attachments or []]
         entry = EXCUSED if submission.excused else ""
         if submission.score is not None and submission.grader_id is not None and not entry:

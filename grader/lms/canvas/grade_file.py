@@ -37,7 +37,7 @@ class CanvasGradeFile(GradeFile):
             StudentRow(
                 row=row,
                 label=f"{', '.join(filter(None, (row[each] for each in names)))} ({first_id})",
-                ids=self.ids(row),
+                ids=[*self.ids(row), ("full name", " ".join(row[each] for each in names).strip())],
                 entry=self.entry(row),
                 closed=_NOT_ASSIGNED if row[self.column.index].upper() == "N/A" else "",
             )

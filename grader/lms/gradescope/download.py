@@ -63,6 +63,7 @@ def recognise(download: Download) -> Recognised | None:
             student = sid or person.email or f"{person.sid} {person.name}"
             doubt = f"Another student also has the SID {person.sid}, so it was not used."
             lms = {"lms": "gradescope", "sis": sid, "email": person.email}
+            lms["submitters"] = " ".join(sorted(each.email for each in people))
             if len(people) > 1:
                 lms["group"] = folder
             sent, extended_to = _time(entry.created_at), _time(entry.extended_to)

@@ -103,7 +103,8 @@ class Courier(threading.Thread):
         known = {each.url: each for each in records.columns() if each.course == course.code}
         for item in self._tool.services(book, course).columns(course.columns_url):
             if not known.pop(item.id, None) and item.resource_id in book.assignments():
-                records.save_column(LtiColumn(item.id, course.code, item.resource_id))
+                name = item.resource_id
+                records.save_column(LtiColumn(item.id, course.code, name, name))
         for column in known.values():
             records.remove_column(column)
         return []

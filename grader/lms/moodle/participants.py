@@ -98,6 +98,8 @@ class Participants:
             lms |= {"number": str(group.id)} if group.id else {"email": participant.email}
             return Sender(lms.get("number", group.name), group.name, sent, lms)
         lms = {"lms": "moodle", "user": str(user), "email": participant.email}
+        known = {"login": participant.username, "sis": participant.idnumber}
+        lms |= {kind: value for kind, value in known.items() if value}
         # Moodle numbers the participants only once someone asks for a download or a worksheet.
         if number := self._numbers.get(user):
             lms["number"] = number

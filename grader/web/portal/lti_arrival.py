@@ -63,13 +63,15 @@ def _student(member: LtiMember, course: LtiCourse) -> Visitor:
 
 def _linked_assignment(launch: Launch, course: LtiCourse) -> str:
     """Return the link's assignment, if it names one, and remember the column for its grades."""
-    records, url = LtiRecords(book()), launch.grades.lineitem
-    if launch.assignment not in book().assignments():  # It may have been renamed since.
-        known = (each.assignment for each in records.columns() if each.url == url)
-        return next(known, launch.assignment)
-    if url:
-        records.save_column(LtiColumn(url, course.code, launch.assignment))
-    return launch.assignment
+    records, url, named = LtiRecords(book()), launch.grades.lineitem, launch.assignment
+    known = next((each for each in records.columns() if each.url == url), None)
+    exists = named in book().assignments()
+    # After a renaming, the name in the link is nobody's, or another assignment's.
+    if known and (known.named_in_link == named or not exists):
+        return known.assignment
+    if url and exists:
+        records.save_column(LtiColumn(url, course.code, named, named))
+    return named
 
 
 def _offer_assignments(

@@ -109,7 +109,7 @@ def _compare_number(
     is_default = tolerance.of_largest or tolerance.atol == _DEFAULT.atol
     if close or (is_default and abs(expected) <= allowed and _is_root_of_noise(answer, allowed)):
         return None
-    if tolerance.zero and max(abs(answer), abs(expected)) <= tolerance.zero:
+    if tolerance.zero and abs(answer) <= tolerance.zero >= abs(expected):
         return None
     return _wrong_value(answer, expected)
 

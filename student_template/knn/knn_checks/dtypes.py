@@ -41,5 +41,7 @@ def _dtypes_in(value: Any, path: _Path, ignored: Container[str]) -> Iterator[tup
 
 def _name(dtype: Any) -> str:
     """Leave out what only says how it is stored: a time's unit, or the width of text."""
+    if getattr(dtype, "ordered", False):
+        return f"category ({' < '.join(map(str, dtype.categories))})"
     name = "str" if dtype.kind == "U" else str(dtype).lower().partition("[")[0]
     return _SAME_AS.get(name, name)

@@ -204,3 +204,19 @@ def test_points_for_a_test_with_no_code_are_flagged(import_files, grade):
 
     assert "hold no code" in imported.said
     assert [len(graded[name].flags) for name in ("# To do", "pass")] == [1, 0]
+
+
+def test_a_missing_library_that_the_master_does_without_flags_nobody(import_files, grade):
+    def cells(answer):
+        given = cell("code", "import not_installed\nnot_installed.set()")
+        test = marked("code", "t", "assert x == 1", points=1)
+        return [given, marked("code", "x", answer, solution=True), test]
+
+    imported = import_files("hw", "a.ipynb", {"a.ipynb": notebook(cells("x = 1"))})
+
+    def flags(answer):
+        work = work_from_source("a.ipynb", notebook([cell("code", "0"), *cells(answer)]))
+        return grade("hw", work, imported.root)["t"].flags
+
+    assert flags("x = 2") == []
+    assert "not_installed" in flags("x = not_installed.one()")[0]

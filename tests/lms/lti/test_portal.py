@@ -7,8 +7,10 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 import requests
 from cryptography.hazmat.primitives.asymmetric import rsa
+from msgspec.structs import replace
 
 from grader.gradebook.book import Gradebook
+from grader.gradebook.rename import remove
 from grader.lms.lti.vocabulary import ASSISTANT, CLAIM, DEEP_LINKING_CLAIM, INSTRUCTOR
 from grader.policy.visibility import current_report
 from tests import toy
@@ -310,3 +312,16 @@ def test_disconnecting_a_course_signs_its_people_out(lms):
     assert Visit(lms).as_student("ada").status_code == 403
     Visit(lms).launch("launch-teacher")
     lms.portal.run("lti", "connect", code)
+
+
+def test_a_link_keeps_its_assignment_when_another_takes_that_name(lms):
+    """As after `grader rename toy other`, and a new `toy`."""
+    Visit(lms).as_student("ada")
+    with Gradebook(lms.portal.out) as book:
+        book.save_outline(replace(book.outline("toy"), name="other"))
+        book.database.run("UPDATE lti_columns SET assignment = 'other'")
+        landed = Visit(lms).as_student("ada").headers["Location"]
+        book.database.run("UPDATE lti_columns SET assignment = 'toy'")
+        remove(book, "other")
+
+    assert landed == "/a/other/"
