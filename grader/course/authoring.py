@@ -82,6 +82,10 @@ class Exercise:
         return bool(method and isinstance(inspect.getattr_static(self.subject, method), property))
 
     @property
+    def accepts_one_answer(self) -> bool:
+        return not (self.rule or self.pattern)
+
+    @property
     def takes_instances(self) -> bool:
         """Whether students have any class of the reference's, so that one can be an input."""
         return self.home.is_marked or self.address.method is not None

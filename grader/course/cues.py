@@ -22,9 +22,13 @@ class Cue(Enum):
     A_CHANGE = r"updat|modif|mutat|overwrit|append|insert|pop\b|pops|push"
 
 
-_DEMANDS = Cue.TIES, Cue.SIGN, Cue.COLUMN_ORDER, Cue.IN_PLACE, Cue.A_CHANGE
-_PERMITS = r"may|can|either|need not|free to|arbitrar\w+|any (way|one|of)|up to|not matter"
-_A_PERMISSION = re.compile(rf"(?i)(?<![^.])[^.]*\b({_PERMITS})\b[^.]*")
+_MAY = "may|can|either|need not|free to"
+_ANY_WAY = r"arbitrar\w+|any (way|one|order|of)|either|free to|not matter|up to (a |the )?sign"
+# A sentence with one of these words leaves the matter to the student.
+_PERMISSIONS = {
+    **dict.fromkeys([Cue.COLUMN_ORDER, Cue.IN_PLACE, Cue.A_CHANGE], _MAY),
+    **dict.fromkeys([Cue.TIES, Cue.SIGN], _ANY_WAY),
+}
 _OF_THE_RESULT = Cue.SHAPE, Cue.INDEX
 _ON_ARGUMENTS = re.compile(
     r"^\s*((Arg|Param|Input)\w*:?$|:param).*?(?=^\s*:?(Return|Output|Yield)|\Z)",
@@ -36,5 +40,6 @@ _ON_ARGUMENTS = re.compile(
 def says(exercise: Exercise, cue: Cue) -> bool:
     text = exercise.reference.__doc__ or ""
     text = _ON_ARGUMENTS.sub("", text) if cue in _OF_THE_RESULT else text
-    text = _A_PERMISSION.sub("", text) if cue in _DEMANDS else text
+    if words := _PERMISSIONS.get(cue):
+        text = re.sub(rf"(?i)(?<![^.])[^.]*\b({words})\b[^.]*", "", text)
     return bool(re.search(rf"\b(?:{cue.value})", text, re.IGNORECASE))

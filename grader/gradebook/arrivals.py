@@ -41,9 +41,10 @@ def take_in(
         lms = older.sender.lms | newer.sender.lms
         merged = replace(sender.completed_from(old.sender), lms=lms)
         run(
-            "UPDATE attempts SET sender = ?1, origin = ?2, sent_files = ?3"
+            "UPDATE attempts SET sender = ?1, origin = ?2, sent_files = ?3,"
+            " arrived = iif(origin = ?2, arrived, ?5)"
             " WHERE id = ?4 AND (sender, origin, sent_files) != (?1, ?2, ?3)",
-            *(encode(merged), new.origin, submission.sent_files, old.id),
+            *(encode(merged), new.origin, submission.sent_files, old.id, time.time()),
         )
         if not (sender.submitted_at or _is_from_one_download(old, new)):
             _note_doubt(database, old, in_order_sent(earlier)[-1])

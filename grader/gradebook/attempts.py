@@ -34,7 +34,7 @@ class Attempt(Struct, frozen=True, gc=False):
     current: bool = False
     isolation: str | None = None
     perhaps_replaced: bool = False  # The work of an earlier attempt came again after it.
-    arrived: float | None = None  # When it was first taken in, in seconds since 1970.
+    arrived: float | None = None  # When it was first seen in its place, in seconds since 1970.
     is_added: bool = False  # It came with no time and from no LMS, as a repaired file does.
 
     @property

@@ -84,11 +84,9 @@ class Gradebook:
 
     def teams(self, assignment: str) -> Teams:
         """Return who shares work in an assignment, with the roster as it holds there."""
-        return self.teams_on(with_lms_ids(self.database, assignment, self.roster()), assignment)
-
-    def teams_on(self, roster: list[Enrolled], assignment: str) -> Teams:
         column = self.outline(assignment).teams
-        return Teams(roster, column, kept_teams(self.database, assignment) if column else None)
+        kept = kept_teams(self.database, assignment) if column else None
+        return Teams(with_lms_ids(self.database, assignment, self.roster()), column, kept)
 
     def save_outline(self, outline: Outline) -> None:
         with self.database.transaction():

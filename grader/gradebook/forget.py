@@ -27,9 +27,8 @@ def stored_ids(book: Gradebook, student: str) -> set[str]:
 
 
 def _aliases(book: Gradebook, student: str) -> set[str]:
-    """A student may have left the roster, and a team may know ids that it has lost."""
+    """A student may have left the roster."""
     rosters = [book.roster(), former_rows(book.database, book.roster())]
-    rosters += (book.teams_on(book.roster(), name).roster for name in book.assignments())
     return {each for roster in rosters for each in ids_of(student, roster)}
 
 
@@ -78,7 +77,7 @@ def forget(book: Gradebook, ids: set[str], assignments: Sequence[str] = ()) -> i
         tables = book.database.tables_with("student")
         by_assignment = [each for each in book.database.tables_with("assignment") if each in tables]
         for assignment in assignments or book.assignments():
-            theirs = ids | _ids_in_lms(book, assignment, ids)
+            theirs = ids | _ids_in(book, assignment, ids)
             _leave_to_team(book, assignment, theirs)
             _drop_marks_of_their_groups(book, assignment, theirs)
             _drop_from_lateness(book, assignment, aliases | {*map(str.casefold, theirs)})
@@ -102,10 +101,10 @@ def forget(book: Gradebook, ids: set[str], assignments: Sequence[str] = ()) -> i
         return before - int(book.database.value(count))
 
 
-def _ids_in_lms(book: Gradebook, assignment: str, ids: set[str]) -> set[str]:
-    """Return the ids that stand for the same student in this assignment alone."""
+def _ids_in(book: Gradebook, assignment: str, ids: set[str]) -> set[str]:
+    """Return the student's ids in this assignment: an LMS's own, and those that a team kept."""
     rows = filter(None, (roster_row(each, book.teams(assignment).roster) for each in ids))
-    return {each for row in rows for each in row.other_ids}
+    return {each for row in rows for each in (row.student, *row.other_ids)}
 
 
 def _leave_to_team(book: Gradebook, assignment: str, ids: set[str]) -> None:

@@ -21,10 +21,22 @@ def with_lms_ids(database: Database, assignment: str, roster: list[Enrolled]) ->
         return roster
     owners = {each: row.student for row in roster for each in row.ids}
     found = defaultdict(list)
-    sql = "SELECT sender FROM attempts WHERE assignment = ? AND student = ?"
     for student in strangers:
-        sent = (decoded(each, Sender) for (each,) in database.run(sql, assignment, student))
-        ids = {each.casefold() for sender in sent if sender for each in sender.account_ids}
+        sent = _senders(database, assignment, student)
+        ids = {each.casefold() for sender in sent for each in sender.account_ids}
         if len(rows := {owners[each] for each in ids & listed}) == 1:
             found[rows.pop()].append(student)
     return [replace(row, other_ids=(*row.other_ids, *found[row.student])) for row in roster]
+
+
+def _senders(database: Database, assignment: str, student: str) -> list[Sender]:
+    """Canvas keeps a student's number, so what a pull told of it holds in every assignment."""
+    rows = database.run(
+        "SELECT assignment, sender FROM attempts"
+        " WHERE assignment IN (SELECT name FROM assignments) AND student = ?",
+        student,
+    )
+    senders = [(name, sender) for name, each in rows if (sender := decoded(each, Sender))]
+    own = [sender for name, sender in senders if name == assignment]
+    from_canvas = [sender for _, sender in senders if sender.lms.get("lms") == "canvas"]
+    return own + from_canvas if any(each in from_canvas for each in own) else own

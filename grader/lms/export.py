@@ -16,7 +16,7 @@ from grader.lms.outgoing import decide, general_notes, held_back, nobody_matched
 from grader.lms.penalty_check import doubts_about
 from grader.policy.grades import GradeCalculator
 from grader.policy.people import by_id
-from grader.records.grade import Grade
+from grader.records.grade import Enrolled, Grade
 from grader.records.lateness import Lateness
 from grader.reports.publish import student_reports
 from grader.tables import is_rounded_id, without_zeros
@@ -59,7 +59,7 @@ def export(
         raise GraderError(f"{grades_path}: this is the file to fill in. Choose another --to.")
     archive = _zipped(reports, student_reports(book, grading.outline))
     folder.mkdir(parents=True, exist_ok=True)
-    write_whole(grades_path, _filled(book, file, done))
+    write_whole(grades_path, _filled(grading.people.roster, file, done))
     if reports:
         write_whole(zip_path, archive)
     else:
@@ -89,8 +89,8 @@ def _decide_entries(
     return done
 
 
-def _filled(book: Gradebook, file: GradeFile, done: ExportSummary) -> bytes:
-    roster, rows = by_id(book.roster()), file.top_rows()
+def _filled(enrolled: list[Enrolled], file: GradeFile, done: ExportSummary) -> bytes:
+    roster, rows = by_id(enrolled), file.top_rows()
     for line, entry in done.entries.items():
         grade = done.matches.pairs[line]
         cells = file.cells(line, grade, entry)

@@ -64,8 +64,7 @@ def _has_used_extra_time(grade: Grade, lateness: Lateness) -> bool:
 
 
 def _doubt_of_extra_time(grade: Grade, lateness: Lateness, theirs: LmsTiming) -> str:
-    is_in_time = theirs.own_due and theirs.sent and theirs.sent <= theirs.own_due
-    if not (theirs.deducts and theirs.sent) or is_in_time:
+    if not (theirs.deducts and theirs.is_late):
         return ""
     return (
         "is on time here, by an extension or slip days, but the LMS would deduct its own penalty. "

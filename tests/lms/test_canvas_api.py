@@ -399,6 +399,15 @@ def test_pulled_work_is_that_of_the_rosters_row_with_its_login(canvas, book, tmp
     assert list(book.attempts("hw1")) == ["2"]
 
 
+def test_a_pull_tells_whose_number_it_is_in_other_assignments_too(canvas, book, tmp_path):
+    with_roster(book, tmp_path)
+    book.save_outline(replace(OUTLINE, name="hw0"))
+    book.add([replace(submitted("1", lms="canvas", user="1"), assignment="hw0")])
+    enrol(canvas, book, {1: 100})
+
+    assert [each.student for each in class_grades(book, "hw0")] == ["1", "s2"]
+
+
 def test_a_teammates_newer_work_holds_back_the_whole_team(canvas, book, tmp_path):
     with_roster(book, tmp_path)
     book.save_outline(replace(OUTLINE, teams=True))

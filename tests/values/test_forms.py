@@ -30,6 +30,7 @@ from grader.pipeline.stages import Grader
 
 REFERENCE = """
 from collections import Counter
+from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
@@ -71,6 +72,19 @@ def sizes(t): return t.kind.astype(pd.CategoricalDtype(["b", "a"], ordered=True)
 def named(t):
     "Return x, named y."
     return t.x.rename("y")
+def relaxed(x):
+    least, is_changed = 9.0, True
+    while is_changed:
+        is_changed = False
+        for each in x:
+            if each < least: least, is_changed = each, True
+    return least
+@dataclass
+class Row:
+    scores: tuple
+    def best(self): return max(range(2), key=self.scores.__getitem__)
+def of_a_row(x): return Row((1, 1)).best()
+def modes(x): return pd.Series([1, 2]).mode().tolist()
 def drawn(x): return np.random.random(len(x)) < 0.5, np.random.random()
 def of_inputs(x):
     '''Return a row.
@@ -119,6 +133,8 @@ for each in hw.doubled, hw.backwards, hw.newton, hw.of_inputs, hw.move, hw.colum
     exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
 for each in hw.searched, hw.nearest, hw.commonest, hw.top, hw.first, hw.axis, hw.seeded:
     exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
+for each in hw.relaxed, hw.of_a_row, hw.modes:
+    exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
 for each in hw.ranked, hw.by_a_rule:
     exercise(each, points=1, cases=4)(lambda rng, size: table(rng, size + 5))
 either = exercise(hw.either, points=1, cases=4, dtypes=True)(table)
@@ -163,6 +179,9 @@ def course(make_hw):
         ("searched", "move(t) + 3", 0, [TIE_FLAG]),
         ("nearest", "2", 0, [TIE_FLAG]),
         ("commonest", "'b'", 0, [TIE_FLAG]),
+        ("relaxed", "max(t)", 0, []),
+        ("of_a_row", "1", 0, [TIE_FLAG]),
+        ("modes", "[1]", 0, []),
         ("top", "2", 0, [TIE_FLAG]),
         ("first", "1", 0, [TIE_FLAG]),
         ("axis", "-np.linalg.svd(np.outer(t, t))[2][0]", 0, [SIGN_FLAG]),

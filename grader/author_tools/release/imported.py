@@ -65,9 +65,11 @@ def solving_modules(master: Master, modules: dict[str, str]) -> Iterator[str]:
     to_write = {
         path for each in answers for path, _ in _written(each.source) - _written(each.starter or "")
     }
+    to_write.discard("main")
     for file, text in modules.items():
-        others = (each for name, each in modules.items() if name != file)
-        is_told = re.split(r"[/.]", file)[0] in re.findall(r"\w+", " ".join([*given, *others]))
+        seen = "\n".join([*given, *(each for name, each in modules.items() if name != file)])
+        top = re.escape(re.split(r"[/.]", file)[0])
+        is_told = re.search(rf"(import|from) +{top}\b|\b{top}\.\w|`{top}`", seen)
         if not is_told and any(is_named_in(file, cell.source) for cell in answers):
             yield f"{master.folder / file} is used only by the solutions."
         elif solved := sorted(path for path, _ in _written(text) if path in to_write):

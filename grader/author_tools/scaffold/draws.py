@@ -165,7 +165,7 @@ def _are_on_other_scales(weights: np.ndarray[Any, Any]) -> bool:
     """An intercept and a slope that were drawn from one range would fit no data."""
     sizes = abs(weights)
     is_short = weights.ndim == 1 and len(weights) <= _MOST_CHOICES and np.isfinite(sizes).all()
-    return bool(is_short and sizes.max() > _OTHER_SCALE * sizes.min() > 0)
+    return bool(is_short and sizes[0] > _OTHER_SCALE * sizes[1:].max(initial=0) > 0)
 
 
 def _as_array(items: list[Any]) -> np.ndarray[Any, Any] | None:

@@ -49,7 +49,7 @@ def check_ties(grader: Grader) -> Iterator[Finding]:
 
 
 def _by_chance(exercise: Exercise, cases: list[Case]) -> Finding | None:
-    if not any(rests_on_its_draws(case) or case.rests_on_chance() for case in cases):
+    if not (rests_on_its_draws(cases[0]) or any(case.rests_on_chance() for case in cases)):
         return None
     return Finding(
         Check.TIES,

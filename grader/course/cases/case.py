@@ -159,7 +159,7 @@ class Case:
 
     def rests_on_chance(self) -> bool:
         """Say whether the reference would lose the case if it drew other random numbers."""
-        if self.exercise.rule or self.exercise.pattern:
+        if not self.exercise.accepts_one_answer:
             return False
         with self.running_the_reference():
             answer = self.ask_the_reference(seed=self.seed ^ 1)

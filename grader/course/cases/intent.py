@@ -88,7 +88,7 @@ def leaves_the_order(case: Case) -> bool:
 def leaves_a_lists_order(case: Case) -> bool:
     """Say whether it returns a list in the order of its loops, which students are not told."""
     exercise = case.exercise
-    if case.is_script or exercise.order_matters or exercise.rule or exercise.pattern:
+    if case.is_script or exercise.order_matters or not exercise.accepts_one_answer:
         return False
     is_chosen = says(exercise, Cue.ORDER) or _words_of(exercise) & SET_AN_ORDER
     return isinstance(case.reference_answer, list) and not is_chosen
@@ -120,23 +120,22 @@ def rests_on_its_draws(case: Case) -> bool:
     exercise = case.exercise
     words = words_reached(exercise.reference)
     if words & _SET_A_SEED or any(map(kind_of, case.script.inputs)):  # Our seed plays no part.
-        return bool(words & _DRAW) and not (exercise.rule or exercise.pattern)
+        return bool(words & _DRAW) and exercise.accepts_one_answer
     is_drawn = bool(words & _DRAW - _DRAW_WEIGHTS) if case.draws_from_torch else case.draws
     return is_drawn and case.rests_on_chance()
 
 
 def leaves_the_signs(exercise: Exercise) -> bool:
     """Say whether it takes a matrix apart into vectors, each of which is as right when negated."""
-    return bool(words_reached(exercise.reference) & _DECOMPOSE) and not (
-        exercise.rule or exercise.pattern
-    )
+    return exercise.accepts_one_answer and bool(words_reached(exercise.reference) & _DECOMPOSE)
 
 
 def lacks_a_name(case: Case, answer: Any) -> bool:
     """A Series' name is not compared, but the docstring may ask for one."""
-    name = getattr(case.reference_answer, "name", None)
-    is_asked = isinstance(name, str) and says(case.exercise, Cue.NAME) and not case.exercise.rule
-    return is_asked and getattr(answer, "name", None) != name
+    exercise, name = case.exercise, getattr(case.reference_answer, "name", None)
+    if not isinstance(name, str) or exercise.rule or getattr(answer, "name", None) == name:
+        return False
+    return says(exercise, Cue.NAME) and bool(words_reached(exercise.reference) & {"name", "rename"})
 
 
 def tables_given(case: Case) -> list[LabelledRows]:
@@ -211,7 +210,7 @@ def missed_dtype(case: Case, answer: Any) -> Difference | None:
 @lru_cache(maxsize=256)
 def _sets_dtypes(exercise: Exercise) -> bool:
     """Say whether it converts or speaks of dtypes, and the author has not said if they count."""
-    if exercise.dtypes is not None or exercise.rule or exercise.pattern:
+    if exercise.dtypes is not None or not exercise.accepts_one_answer:
         return False
     return says(exercise, Cue.DTYPE) or bool(_words_of(exercise) & _SET_A_DTYPE)
 

@@ -28,7 +28,7 @@ def hangs_on_a_sign(case: Case) -> bool:
 
 
 def _fails(case: Case, breaker: TieBreaker) -> bool:
-    if case.exercise.pattern or case.exercise.rule:  # The author has said what is right.
+    if not case.exercise.accepts_one_answer:
         return False
     with suppress(Exception), _breaking_ties(case.exercise.reference, breaker):
         return case.difference(case.ask_the_reference()) is not None

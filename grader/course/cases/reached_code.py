@@ -13,9 +13,13 @@ from grader.reachability import reachable
 def functions_reached(reference: Any) -> frozenset[FunctionType]:
     def called_by(function: FunctionType) -> Iterator[FunctionType]:
         scope = function.__globals__
-        owner = function.__qualname__.partition(".")[0]  # A method may call the others.
-        values = (scope.get(name) for name in (owner, *_names_in(function)))
-        return (f for each in values for f in _functions_in(each) if f.__globals__ is scope)
+        owner, names = function.__qualname__.partition(".")[0], _names_in(function)
+        for name in owner, *names:
+            for each in _functions_in(value := scope.get(name)):
+                is_implied = name != owner and each.__name__.startswith("__")  # As `__init__` is.
+                is_called = not isinstance(value, type) or is_implied or each.__name__ in names
+                if is_called and each.__globals__ is scope:
+                    yield each
 
     return frozenset(reachable(_functions_in(reference), called_by))
 
@@ -41,5 +45,10 @@ def _names_in(function: FunctionType) -> set[str]:
 
 
 def _functions_in(value: Any) -> Iterator[FunctionType]:
-    members = vars(value).values() if isinstance(value, type) else [value]
-    return filter(inspect.isfunction, map(inspect.unwrap, members))
+    """Leave out what a class inherits from a library, or is given by `dataclass`."""
+    members = [value]
+    if isinstance(value, type):
+        own = (kind for kind in value.__mro__ if kind.__module__ == value.__module__)
+        members = [member for kind in own for member in vars(kind).values()]
+    functions = filter(inspect.isfunction, map(inspect.unwrap, members))
+    return (each for each in functions if each.__code__.co_filename != "<string>")

@@ -14,6 +14,8 @@ from grader.syntax import last_name
 
 BREAKER = "__tie_breaker__"  # The global that the rewritten code asks.
 _DIGITS = 10  # Values that agree this far are tied, and only rounding puts one first.
+_MOST_TURNS = 100_000
+_MOST_TIES = 2_000  # A search that goes on until nothing improves would take each for a gain.
 _SIGNS = {ast.Gt: "gt", ast.GtE: "gt", ast.Lt: "lt", ast.LtE: "lt"}
 # The method of `TieBreaker` that makes each call.
 _PICKS = {
@@ -21,7 +23,7 @@ _PICKS = {
     **dict.fromkeys(["argmax", "argmin", "argsort"], "by_position"),
     **dict.fromkeys(["idxmax", "idxmin", "nlargest", "nsmallest", "sort_values"], "by_label"),
     **dict.fromkeys(["eig", "eigh", "svd"], "decomposed"),
-    **{name: name for name in ("most_common", "mode", "sort")},
+    **{name: name for name in ("most_common", "sort")},
 }
 
 
@@ -31,6 +33,14 @@ class TieBreaker:
     def __init__(self, step: int = 1, sign: int = 1) -> None:
         """The vectors of each decomposition are multiplied by `sign`."""
         self._step, self._sign = step, sign
+        self._turns_left, self._ties_left = _MOST_TURNS, _MOST_TIES
+
+    def may_go_on(self) -> bool:
+        """With its ties broken otherwise, a `while` loop may never end."""
+        if not self._turns_left:
+            raise TimeoutError
+        self._turns_left -= 1
+        return True
 
     def decomposed(self, take_apart: Any, *args: Any, **options: Any) -> Any:
         parts = take_apart(*args, **options)
@@ -76,8 +86,7 @@ class TieBreaker:
     def most_common(self, pick: Any, *args: Any) -> Any:
         return Counter(dict([*pick.__self__.items()][:: self._step])).most_common(*args)
 
-    def mode(self, pick: Any, *args: Any, **options: Any) -> Any:
-        modes = pick(*args, **options)
+    def mode(self, modes: Any) -> Any:
         is_series = hasattr(modes, "iloc") and modes.ndim == 1
         return modes.iloc[:: self._step].reset_index(drop=True) if is_series else modes
 
@@ -87,13 +96,18 @@ class TieBreaker:
 
     def beats(self, sign: str, left: Any, right: Any) -> Any:
         left, right = _rounded(left), _rounded(right)
-        return getattr(operator, sign)(left, right) or (self._step == -1 and left == right)
+        if self._step == -1 and self._ties_left and left == right:
+            self._ties_left -= 1
+            return True
+        return getattr(operator, sign)(left, right)
 
 
 def _score_in(item: Any, *, is_sorted: bool) -> Any:
-    """Take the distance of `(distance, label)`. Sorted whole numbers are meant to be in order."""
-    scores = float if is_sorted else Real
-    return item[0] if isinstance(item, tuple) and isinstance(item[0], scores) else item
+    """Take the distance of `(distance, label)`. Points, and sorted whole numbers, have no score."""
+    match item:
+        case tuple([score, label, *_]) if not isinstance(label, float):
+            return score if isinstance(score, float if is_sorted else Real) else item
+    return item
 
 
 def _rounded(value: Any) -> Any:
@@ -116,6 +130,20 @@ class _Rewriter(ast.NodeTransformer):
                 method = "index"
         self.generic_visit(node)
         return _asking(method, [node.func, *node.args], node.keywords) if method else node
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.Subscript:
+        """Find `.mode()[0]` and `.mode().iloc[0]`, which pick one of the modes."""
+        self.generic_visit(node)
+        holder = node.value if isinstance(node.value, ast.Attribute) else node
+        match holder.value:
+            case ast.Call(ast.Attribute(attr="mode")):
+                holder.value = _asking("mode", [holder.value], [])
+        return node
+
+    def visit_While(self, node: ast.While) -> ast.While:
+        self.generic_visit(node)
+        node.test = ast.BoolOp(ast.And(), [_asking("may_go_on", [], []), node.test])
+        return node
 
     def visit_If(self, node: ast.If) -> ast.If:
         """Find the search that is written out: `if gain > best: best = gain`."""

@@ -97,6 +97,7 @@ class CanvasApi:
         submission = self._submissions[state.user]
         return LmsTiming(
             sent=state.submitted_at,
+            is_late=submission.late,
             knows_due=True,
             own_due=self._extension(submission),
             deducts=submission.late and self._has_late_policy,

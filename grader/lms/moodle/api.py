@@ -113,7 +113,10 @@ class MoodleApi:
             own_due = self._participants.extension(int(state.user), sent or datetime.now(UTC))
         except RequestRefused:
             return LmsTiming(sent=sent, deducts=deducts)
-        return LmsTiming(sent=sent, knows_due=True, own_due=own_due, deducts=deducts)
+        is_late = bool(sent and (due := own_due or self.due) and sent > due)
+        return LmsTiming(
+            sent=sent, is_late=is_late, knows_due=True, own_due=own_due, deducts=deducts
+        )
 
     def post(self, state: AccountState, entry: str, report: ReportFile | None) -> str:
         user, marking = int(state.user), self._marking
