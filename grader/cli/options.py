@@ -10,6 +10,7 @@ from typing import TypeVar
 import click
 
 from grader.errors import GraderError
+from grader.files import GRADEBOOK_FILE
 
 Command = TypeVar("Command", bound=Callable[..., None])
 LOOPBACK = "127.0.0.1"
@@ -25,7 +26,11 @@ def use_one_blas_thread() -> None:
 
 
 def _results_folder() -> Path:
-    """From a subfolder of the course, a second gradebook would lack the TAs' marks."""
+    """From another folder than the course's, a second gradebook would lack the TAs' marks."""
+    named = click.get_current_context().params.get("course_folder")
+    book = Path("results", GRADEBOOK_FILE)
+    if isinstance(named, Path) and (named / book).is_file() and not book.is_file():
+        return named / "results"
     for up, folder in enumerate([Path.cwd(), *Path.cwd().parents]):
         if (folder / "config.yaml").is_file() and (folder / "assignments").is_dir():
             return Path(*[".."] * up, "results")
@@ -40,6 +45,7 @@ course_option = click.option(
     "course_folder",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     metavar="DIR",
+    is_eager=True,  # The default of --out depends on it.
     help="The course. [default: the nearest folder upward with a config.yaml]",
 )
 out_option = click.option(

@@ -9,6 +9,17 @@ from grader.course.questions import Concept, Question, right_answer
 from grader.records.skeleton import ANSWERS_FILE
 from grader.records.submission import Cell, Work
 
+# A test may replace a function that the others call, and they look for it in their own module.
+_PASSING_PATCHES_ON = """
+import sys as _sys
+class _Solution(type(_sys)):
+    def __setattr__(self, name, value):
+        vars(self)[name] = vars(_sys.modules["reference.{0}"])[name] = value
+    def __delattr__(self, name):
+        del vars(self)[name], vars(_sys.modules["reference.{0}"])[name]
+_sys.modules[__name__].__class__ = _Solution
+"""
+
 
 def reference_work(assignment: Assignment) -> Work:
     """Return work that should earn every automatic point, with the modules that it imports."""
@@ -25,6 +36,7 @@ def reference_work(assignment: Assignment) -> Work:
         elif reference := exercise.reference:
             top = assignment.home.address_of(reference).top
             imports.append(f"from {reference.__module__} import {top}")
+    imports += [_PASSING_PATCHES_ON.format(assignment.name)] if assignment.tests else []
     files = {
         path.relative_to(assignment.course.root).as_posix(): path.read_bytes()
         for path in assignment.reference_sources

@@ -14,6 +14,7 @@ from grader.execution.faults import Fault, RunnerLost
 from grader.execution.forkserver import ForkServer
 from grader.execution.load_plan import LoadPlan
 from grader.execution.loading import LoadProgress
+from grader.execution.mocks import move_original
 from grader.execution.object_stand_in import is_student_object
 from grader.execution.student_objects import StudentObjects
 from grader.records.result import Isolation
@@ -53,6 +54,7 @@ class Session:
         self._substitutes_called: set[str] = set()
         self.called_while_loading: list[str] = []  # Of the substitutes.
         self._unhelped: list[Obstacle] = []
+        self.first_arguments: dict[str, bytes] = {}  # Of each substitute, in the last `ask`.
         self.shows_operands = False  # Only where nothing is scored: it runs their code again.
         self.banned_use = ""  # Since `forget_findings`, like the next two.
         self.obstacles: list[Obstacle] = []
@@ -112,6 +114,7 @@ class Session:
         """Return an answer for each case, up to and including the first that stopped the run."""
         gathered = Answers([])
         self._unhelped.clear()
+        self.first_arguments = {}
         self.start_clock(seconds)
         self._answer_bytes = answer_bytes
         if self.substitutes:  # It may pass the inputs on.
@@ -246,6 +249,7 @@ class Session:
             raise broken_protocol()
         if name != request.key and name in self.substitutes:
             self._substitutes_called.add(name)
+            self.first_arguments.setdefault(name, request.arguments)
             reply = self.substitutes[name](name, request.arguments, self)
             if reply.failure and reply.failure.obstacle:
                 self._unhelped[:] = [reply.failure.obstacle]
@@ -253,6 +257,7 @@ class Session:
         return self.callbacks.answer(request.key, request.arguments)
 
     def _export(self, value: Any) -> Handle:
+        move_original(value, self.objects)
         return self.objects.handle_of(value) or self.callbacks.grant(value)
 
     def _resolve(self, handle: Handle) -> Any:

@@ -67,6 +67,7 @@ class CaseSet:
         if trial.wrong and not seen_by:
             trial = in_any_order(trial, OrderTries(session, seconds, self._answer_bytes))
         trial.helped_by = session.take_substitutes_called()
+        trial.passed_on = session.first_arguments
         return trial
 
 

@@ -1,8 +1,9 @@
 """The exercises that one student has been scored on so far, as helpers of those that follow."""
 
 from grader.execution.runners import Runners, Substitutes
-from grader.judge.helper_ways import HelperWays, helper_ways, names_read
+from grader.judge.helper_ways import HelperWays, helper_ways, is_a_batch, names_read
 from grader.judge.scorers import Score
+from grader.judge.trial import Trial
 from grader.runner.protocol import Loaded
 
 
@@ -49,6 +50,11 @@ class EarlierExercises:
         """Return those in which the reference fits in with the student's code."""
         containers = {name: self.ways_of(name).containers for name in helpers}
         return self._runners.in_students_ways(containers, list(self.right))
+
+    def got_a_batch(self, trial: Trial | None) -> bool:
+        """Say whether the reference was called, in that trial, on many inputs at once."""
+        calls = trial.passed_on.items() if trial else ()
+        return any(is_a_batch(arguments, self._scores[name].trial) for name, arguments in calls)
 
     def may_mislead(self, name: str, helpers: list[str], *, crashes: bool) -> bool:
         """Say whether the code of `name` may rest on more than these helpers' checked values."""

@@ -21,6 +21,7 @@ _BY_OBSTACLE = {
     "import": "Points were lost to an import that fails here: {}",
     "file": "Points were lost to a file that is not here: {}",
     "encoding": "Points were lost to text that is not {}, which Windows may have read",
+    "syntax": "Points were lost to a syntax error that may be none in Python {} or later",
     "refusal": "Points were lost to something that the sandbox refuses: {}",
     "limit": "Points were lost to the {} limit",
     "stand-in": "Points may have been lost because `{}` of Jupyter or Colab is only imitated here",

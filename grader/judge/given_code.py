@@ -13,8 +13,9 @@ from grader.course.suite import parse_suite_file
 from grader.judge.scorers import Score
 from grader.reachability import reachable
 from grader.records.submission import Work
+from grader.runner.loading.parsing import split
 from grader.sentences import first_few
-from grader.syntax import defined_by, definitions_in, parse, words_in
+from grader.syntax import defined_by, definitions_in, words_in
 
 
 def flag_changed_given_code(assignment: Assignment, work: Work, scores: list[Score]) -> list[str]:
@@ -29,8 +30,9 @@ def flag_changed_given_code(assignment: Assignment, work: Work, scores: list[Sco
     mentions = defaultdict[str, set[str]](set)
     for file, marked in assignment.marked.items():
         cells = [cell.source for cell in work.cells if cell.kind == "code"]
-        trees = map(parse, [work.files.get(file, b"")] if assignment.project else cells)
-        body = [statement for tree in trees if tree for statement in tree.body]
+        module = work.files.get(file, b"").decode(errors="replace")
+        texts = [module] if assignment.project else cells
+        body = [each.node for text in texts for each in split(text, file) if each.node]
         changed += _changed(marked, body)
         for path, node in (_parts(body) | dict(definitions_in(body))).items():
             code = node.bases if isinstance(node, ast.ClassDef) else [node]

@@ -14,11 +14,13 @@ from operator import getitem
 from weakref import WeakKeyDictionary
 
 import msgspec
+import numpy as np
 
 from grader.course.cases.case import Case
 from grader.execution.session import Session
 from grader.judge.trial import Reply, Trial, read_value
 from grader.records.submission import Work
+from grader.runner.by_value.calls import axes_of_arguments
 from grader.runner.loading.parsing import split
 from grader.runner.protocol import Answer, Ask, Definition, Loaded
 from grader.values.codec import Malformed
@@ -62,6 +64,20 @@ def helper_ways(trial: Trial | None, definition: Definition, session: Session | 
         ways.has_other_containers |= each.has_other_containers
         ways.unchecked |= each.unchecked
     return ways
+
+
+def is_a_batch(arguments: bytes, helper: Trial | None) -> bool:
+    """Say whether an argument has more axes than in any of the helper's own cases.
+
+    The student's helper may then work row by row, where the reference's does not.
+    """
+    cases = [case for case in helper.cases if not case.is_script] if helper else []
+    try:
+        given = axes_of_arguments(read_value(arguments)[0])
+        usual = zip(*(map(np.ndim, case.script.inputs) for case in cases), strict=False)
+        return any(each > max(axes) for each, axes in zip(given, usual, strict=False))
+    except Exception:  # A runner may send anything.
+        return False
 
 
 def names_read(name: str, exercises: Iterable[str], loaded: Loaded, work: Work) -> set[str]:

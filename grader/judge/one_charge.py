@@ -191,6 +191,7 @@ class OneCharge:
         return (
             was_hindered
             or _does_worse(helped, unaided)
+            or self._earlier.got_a_batch(helped.trial)
             or self._earlier.may_mislead(outcome.name, outcome.forgiven, crashes=crashes)
         )
 

@@ -23,6 +23,7 @@ from grader.course.fingerprint import digest
 from grader.course.suite import SuiteTest
 from grader.errors import GraderError
 from grader.execution.faults import Fault, RunnerLost, in_words
+from grader.execution.mocks import patching_the_runner
 from grader.execution.module_stand_in import StandIn, comes_of_missing_name
 from grader.execution.project_stand_ins import project_stand_ins
 from grader.execution.session import Session
@@ -71,6 +72,7 @@ def _run(assignment: Assignment, session: Session, *, in_full: bool) -> list[Out
         repeatable(),
         noting_seeds(session.objects.seeded),
         session.objects.effects(),
+        patching_the_runner(session.objects),
     ):
         _pytest_for(assignment).run(recorder)
     if recorder.fault:

@@ -53,6 +53,7 @@ class Trial:
     banned: str = ""  # A banned library that did the work.
     helped_by: list[str] = field(default_factory=list)  # The substitutes that were called.
     obstacles: list[Obstacle] = field(default_factory=list)  # Met, even if nothing was raised.
+    passed_on: dict[str, bytes] = field(default_factory=dict)  # Each substitute's first arguments.
 
     @cached_property
     def wrong(self) -> list[Reply]:

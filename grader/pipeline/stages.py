@@ -4,6 +4,7 @@ import contextlib
 import traceback
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -12,6 +13,7 @@ from msgspec.structs import replace
 from grader.course.assignment import Assignment
 from grader.course.course_files import record_of_other_reads
 from grader.course.fingerprint import GRADING_VERSION, digest, fingerprints, read_files
+from grader.course.loading.reads import is_installed
 from grader.course.loading.usage import Usage
 from grader.errors import GraderError, did_you_mean
 from grader.execution.executor import Executor
@@ -26,7 +28,7 @@ from grader.judge.judge import Judge, Judgement
 from grader.pipeline.full_marks import expect_full_marks
 from grader.pipeline.kept_cases import KeptCases
 from grader.pipeline.proof import Proof
-from grader.records.result import OTHER_READS, Isolation, Outcome, Result, StaffOnly
+from grader.records.result import NOT_INSTALLED, OTHER_READS, Isolation, Outcome, Result, StaffOnly
 from grader.records.submission import Work
 
 if TYPE_CHECKING:
@@ -192,12 +194,15 @@ class Grader:
         self._isolation = judgement.isolation or self._isolation
         loaded, output_limit = judgement.loaded, self.assignment.course.config.limits.output_kb
         # A runner can say anything, at any length.
+        missing = sorted(name[:60] for name in judgement.missing_libraries)[:10]
+        empty, absent = self._empty_result(), " ".join(filterfalse(is_installed, missing))
         return replace(
-            self._empty_result(),
+            empty,
+            fingerprints=empty.fingerprints | ({NOT_INSTALLED: absent} if absent else {}),
             outcomes=[score.outcome for score in judgement.scores],
             notes=[*judgement.notes, *load_notes(judgement)],
             flags=judgement.flags,
-            missing_libraries=sorted(name[:60] for name in judgement.missing_libraries)[:10],
+            missing_libraries=missing,
             load_output=loaded.output[: 2048 * output_limit],
         )
 

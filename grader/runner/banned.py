@@ -13,11 +13,19 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import partial, wraps
 from importlib.machinery import ModuleSpec, PathFinder
-from types import FrameType, FunctionType, MethodDescriptorType, ModuleType, WrapperDescriptorType
+from types import (
+    FrameType,
+    FunctionType,
+    MethodDescriptorType,
+    MethodType,
+    ModuleType,
+    WrapperDescriptorType,
+)
 from typing import Any
 
 _IMMUTABLE_TYPE = 1 << 8  # Py_TPFLAGS_IMMUTABLETYPE
 _WORKING_METHODS = "__init__", "__call__"  # Besides the public ones.
+_WRITTEN_IN_PYTHON = type, FunctionType, MethodType, partial
 _OF_DATA = "__add__", "__len__", "__iter__", "__enter__"
 _LOADS_DATA = re.compile(r"\.datasets\.(load|fetch)_|\.Bunch$")
 _COMPILED_METHODS = MethodDescriptorType, WrapperDescriptorType
@@ -103,8 +111,10 @@ class BannedWatch:
         return self.bans(kind.__module__) and self._watch(kind, "") is kind
 
     def _is_tool(self, value: object) -> bool:
-        """Say whether it is a banned library's object, and no number or container."""
+        """Say whether it is compiled code, or a banned library's object that is no data."""
         kind = type(value)
+        if callable(value) and _is_compiled(kind) and not isinstance(value, _WRITTEN_IN_PYTHON):
+            return True
         return self.bans(kind.__module__) and not any(hasattr(kind, each) for each in _OF_DATA)
 
     def _watch_class(self, kind: type) -> type:

@@ -23,6 +23,7 @@ class Obstacle(Struct, frozen=True, omit_defaults=True):
         "import",
         "file",
         "encoding",
+        "syntax",
         "refusal",
         "limit",
         "stand-in",

@@ -19,6 +19,7 @@ from grader.values.pytorch import weights
 
 # PyTorch has no exception class for this.
 _NO_GPU = re.compile("not compiled with CUDA|no NVIDIA driver|No CUDA GPUs")
+_TYPE_PARAMETERS = re.compile(r"\s*((def|class) +\w+\[|type +\w+ *[=\[])")
 _MAX_KEPT = 3
 _MAX_CHAIN = 50
 _REFUSED_ERRORS = {errno.EPERM, errno.EACCES, errno.EROFS, errno.ENOSYS, errno.ENOTSUP, errno.EXDEV}
@@ -154,6 +155,8 @@ def _as_obstacle(error: BaseException) -> Obstacle | None:
             return Obstacle("library", _brief(name))
         case ImportError():
             return Obstacle("import", _brief(error.name or error.msg))
+        case SyntaxError() if sys.version_info < (3, 12) and _may_be_newer_syntax(error):
+            return Obstacle("syntax", "3.12")
         case FileNotFoundError():
             return Obstacle("file", _brief(error.filename or error))
         case UnicodeDecodeError() if _is_from_a_file(error):
@@ -179,6 +182,10 @@ def _as_obstacle(error: BaseException) -> Obstacle | None:
     if vars(error).get("sqlite_errorcode", 0) & 0xFF in _SQLITE_FILE_ERRORS:
         return Obstacle("refusal", "a database file")
     return None
+
+
+def _may_be_newer_syntax(error: SyntaxError) -> bool:
+    return "f-string" in str(error.msg) or bool(_TYPE_PARAMETERS.match(error.text or ""))
 
 
 def _is_from_a_file(error: UnicodeDecodeError) -> bool:

@@ -3,7 +3,9 @@
 import copy
 import inspect
 import operator
+import sys
 from collections.abc import Callable, ItemsView, Iterator, KeysView
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -72,6 +74,9 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     **{name: _ordered(name) for name in _OPPOSITES},
     **{each.__name__: each for each in (bool, str, repr, format, hash, dir, type, isinstance)},
     **{each.__name__: each for each in (issubclass, setattr, delattr, copy.copy, copy.deepcopy)},
+    "partial": partial,
+    "library": sys.modules.get,
+    "restorer": lambda owner, name: partial(setattr, owner, name, getattr(owner, name)),
     "eq": _equal,
     "contains": _contains,
     "array": np.asarray,

@@ -71,6 +71,14 @@ def test_a_module_that_only_imports_the_notebook_is_passed_over(read):
     assert (work.main, work.flags) == ("hw.ipynb", [])
 
 
+def test_an_answer_that_is_imported_under_its_name_counts_for_the_importer(read):
+    work = read(
+        {"main.py": "from parts import *\nfrom parts import X as LABEL", "parts.py": WORKED}
+    )
+
+    assert work.main == "main.py"
+
+
 def test_the_module_that_gathers_the_others_is_graded(read):
     work = read({"main.py": "from parts import *\nLABEL = '+'", "parts.py": WORKED})
 

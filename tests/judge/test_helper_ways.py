@@ -312,3 +312,17 @@ def test_a_loss_to_a_bug_that_the_helpers_own_cases_miss_is_flagged(make_hw, gra
     assert (in_helper.credit, own.credit, own.flags) == (0, 0, [])
     assert "right with the reference's `size`" in in_helper.flags[0]
     assert stuck.flags == in_helper.flags
+
+
+def test_a_loss_is_flagged_where_a_wrong_helper_is_called_on_many_rows_at_once(make_hw, grade):
+    reference = "def size(x): return abs(x).sum()\ndef sizes(X): return [size(x) for x in X]"
+    exercises = """
+        from grader import exercise
+        from reference import hw
+
+        exercise(hw.size, points=1)(lambda rng, size: rng.normal(size=size))
+        exercise(hw.sizes, points=1)(lambda rng, size: rng.normal(size=(size, 2)))
+    """
+    own = "def size(x): return x.sum(-1)\ndef sizes(X): return size(X)"
+
+    assert "charged twice" in grade("hw", own, make_hw(reference, exercises))["sizes"].flags[0]

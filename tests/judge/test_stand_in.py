@@ -4,8 +4,12 @@ import re
 
 import pytest
 
+from grader.course.assignment import load_assignment
+from grader.course.config import find_course
+from grader.course.reference import reference_work
+
 SOLUTION = """
-import collections, fractions, itertools, random
+import collections, fractions, itertools, os, random
 import numpy as np
 import pandas as pd
 
@@ -42,6 +46,8 @@ def noise(): return np.random.rand(), __import__("random").random()
 def last_after(change): return change(Stack([1, 2]))[-1]
 def pick(items): return random.choice(items)
 def draw(rng): return rng.random()
+def asked(): return int(input())
+def process(): return os.getpid()
 def grow(items, array, frame):
     items.append(1); array *= 2; frame["b"] = 0
     return items
@@ -112,6 +118,19 @@ def test_callback(): assert things.last_after(lambda stack: -stack) == 1
 def test_patched_library():
     with mock.patch("things.random.choice", return_value=7):
         assert things.pick([1]) == 7
+def test_patched_by_its_own_name(monkeypatch):
+    with mock.patch("random.choice", return_value=7):
+        assert things.pick([1]) == 7
+    assert things.pick([1]) == 1
+    monkeypatch.setattr("builtins.input", lambda: "3")
+    assert things.asked() == 3
+def test_spy_runs_in_the_sandbox():
+    with mock.patch("things.os.getpid", wraps=__import__("os").getpid) as spy:
+        assert things.process() == 0
+    spy.assert_called_once()
+def test_result_of_a_mock():
+    with mock.patch("things.squares"):
+        assert things.total(2) == 0
 def test_generator_argument():
     assert things.draw(np.random.default_rng(1)) == np.random.default_rng(1).random()
 def test_seeded():
@@ -142,6 +161,12 @@ def test_right_objects_pass_what_plain_python_would(grade, course):
 
     assert len(outcomes) == len(re.findall("def test_", TESTS))
     assert {each.name: each.staff for each in outcomes if each.credit < 1} == {}
+
+
+def test_the_reference_passes_tests_that_replace_its_functions(grade, course):
+    reference = reference_work(load_assignment(find_course(course), "things"))
+
+    assert grade("things", reference, course)["test_patched"].credit == 1
 
 
 def test_an_object_that_agrees_with_everything_earns_nothing(grade, course):

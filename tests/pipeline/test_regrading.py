@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from grader.course.loading.reads import has_same_data
 from tests.toy import RIGHT
 
 EXERCISES = "assignments/toy/exercises.py"
@@ -212,3 +213,20 @@ def test_a_reference_that_loops_over_a_set_gives_the_same_answers_in_a_runner(ma
     done = run_grader("grade", "ada.py", "-a", "hw", "--json", cwd=course)
 
     assert json.loads(done.stdout)["results"][0]["score"] == 1
+
+
+def test_a_result_is_due_again_once_the_library_that_it_lacked_is_there(
+    grade_toy, monkeypatch, tmp_path
+):
+    lacking = RIGHT.replace("return sum(values)", "return __import__('adder').add(values)")
+    fingerprints = grade_toy(lacking).result.fingerprints
+    assert has_same_data(fingerprints, None)
+
+    (tmp_path / "adder.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+
+    assert not has_same_data(fingerprints, None)
+
+
+def test_naming_the_course_from_elsewhere_finds_its_gradebook(graded, run_grader, tmp_path):
+    assert "8 of 10" in run_grader("show", "bo", "--course", graded.root, cwd=tmp_path).stdout

@@ -14,6 +14,7 @@ USES_STEPS = RIGHT.replace(APPLY, "def twice(f, x): return f(f(x)) if len(STEPS)
         "STEPS = STEPS + [3]",
         "STEPS.append(3)",
         "del STEPS",
+        "%%timeit\nSTEPS = []",
         "del STEPS[0]",
         "for STEPS in 'ab': print(STEPS)",
         "raise SystemExit\nSTEPS.clear()",
@@ -24,6 +25,36 @@ def test_a_later_experiment_with_a_global_costs_nothing(grade_toy, later):
     graded = grade_toy(notebook("STEPS = [1, 2]", USES_STEPS, later))
 
     assert (lost(graded), graded["twice"].flags) == ([], [])
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [USES_STEPS, "STEPS = [1, 2]", "for STEPS in 'ab': pass"],
+        ["import json\njson.S = 'ab'", USES_STEPS.replace("STEPS", "json.S"), "json.S = ''"],
+        [USES_STEPS.replace("len(STEPS)", "max(2, 0)"), "from numpy import *"],
+    ],
+    ids=["set below", "in a module", "a built-in"],
+)
+def test_other_later_changes_cost_nothing_either(grade_toy, cells):
+    assert lost(grade_toy(notebook(*cells))) == []
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["%env S = ab", "import os\nSTEPS = os.environ['S']"],
+        ["%%writefile s.py\nimport sys\nSTEPS = sys.argv[1]", "%run -i s.py ab"],
+        ["STEPS = 'ab' * __IPYTHON__"],
+        [
+            "import threading, time\nfound = []",
+            "threading.Thread(target=lambda: found.extend([sum(range(10**6))] * 2)).start()",
+            "time.sleep(1)\nSTEPS = list(found)",
+        ],
+    ],
+)
+def test_setting_up_works_as_in_jupyter(grade_toy, cells):
+    assert lost(grade_toy(notebook(*cells, USES_STEPS))) == []
 
 
 def test_a_bug_beside_a_later_change_is_not_flagged(grade_toy):

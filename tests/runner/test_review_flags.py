@@ -1,5 +1,7 @@
 """Points that may have been lost to something of ours ask for a review."""
 
+import sys
+
 import pytest
 
 from tests.runner.builders import with_files
@@ -123,6 +125,19 @@ def test_a_file_that_only_a_library_tried_is_not_flagged(grade_toy):
     tries = "import linecache; linecache.getline('../x', 1)"
 
     assert grade_toy(twice_after(tries, "return 0"))["twice"].flags == []
+
+
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="It is no error there")
+def test_a_loss_to_the_syntax_of_a_newer_python_is_flagged(grade_toy):
+    graded = grade_toy(twice_after("print(f'{vars()['x']}')"))
+
+    assert "Python 3.12" in graded["twice"].flags[0]
+
+
+def test_a_broken_line_that_cuts_a_function_short_is_named_as_the_cause(grade_toy):
+    graded = grade_toy(f"{WITHOUT_TWICE}\ndef twice(f, x):\n    x = f(x)\n(x)]\n    return f(x)\n")
+
+    assert "it is needed for `twice`" in graded.result.notes[0]
 
 
 def test_a_plain_mistake_is_not_flagged(grade_toy):

@@ -20,7 +20,9 @@ from grader.course.notebooks.reading import (
 from grader.course.notebooks.saved import read_saved
 from grader.errors import GraderError
 from grader.files import write_files
+from grader.intake.program import decode_module
 from grader.pipeline.stages import Grader
+from grader.reachability import reachable
 
 _REFERENCE = '''\
 """The functions of the master in assignments/{name}/{folder}/, for exercises.py."""
@@ -93,9 +95,13 @@ def _files(
     own = [pattern for each in notebooks for pattern in each.students_files]
     text = "\n".join(cell.source for each in notebooks for cell in each.cells)
     text += "".join(f"\n{test.source}" for each in notebooks for test in each.tests)
-    taken = {
-        n: path for n, path in files.items() if matches(n, patterns + own) or is_named_in(n, text)
-    }
+
+    def named_in(module: str) -> list[str]:
+        code = decode_module(files[module].read_bytes()) if module.endswith(".py") else ""
+        return [name for name in files if code and is_named_in(name, code)]
+
+    first = (name for name in files if matches(name, patterns + own) or is_named_in(name, text))
+    taken = {name: files[name] for name in sorted(reachable(first, named_in))}
     for path in (each.settings_file for each in notebooks if each.settings_file):
         taken[next((name for name in files if files[name] == path), path.name)] = path
     return taken, [each for each in patterns if not any(matches(name, [each]) for name in taken)]

@@ -12,6 +12,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cache
+from importlib.machinery import PathFinder
 from importlib.util import source_from_cache
 from pathlib import Path
 from types import FrameType
@@ -19,7 +20,7 @@ from typing import Any
 from zlib import crc32
 
 from grader.cache import recall, remember
-from grader.records.result import OTHER_READS
+from grader.records.result import NOT_INSTALLED, OTHER_READS
 
 States = dict[str, list[int]]  # By path, or by `$VARIABLE`. That of a missing one is empty.
 
@@ -90,8 +91,15 @@ class Reads:
 
 
 def has_same_data(fingerprints: Mapping[str, str], root: Path | None) -> bool:
-    """Say whether the other files that went into a result are unchanged."""
+    """Say whether the other files that went into a result are unchanged, or still missing."""
+    if any(map(is_installed, fingerprints.get(NOT_INSTALLED, "").split())):
+        return False
     return is_unchanged(fingerprints.get(OTHER_READS, ""), root)
+
+
+def is_installed(library: str) -> bool:
+    """A runner chose the name, so nothing is imported."""
+    return library.isidentifier() and PathFinder.find_spec(library) is not None
 
 
 def is_unchanged(record: str, root: Path | None) -> bool:
@@ -141,10 +149,10 @@ def _on_event(event: str, args: tuple[Any, ...]) -> None:
 
 
 def _may_be_data(path: str) -> bool:
-    return not (path.startswith(_NEVER_DATA) or _is_installed(path))
+    return not (path.startswith(_NEVER_DATA) or _is_in_a_library(path))
 
 
-def _is_installed(path: str) -> bool:
+def _is_in_a_library(path: str) -> bool:
     """The fingerprints have the versions of Python and of the libraries."""
     return path.startswith(_PYTHON) or "/site-packages/" in path or "/dist-packages/" in path
 
@@ -155,7 +163,7 @@ def _is_for_the_course(frame: FrameType | None) -> bool:
         file = frame.f_code.co_filename
         if file.startswith(_GRADER):
             return False
-        if not (file.startswith("<") or _is_installed(file)):
+        if not (file.startswith("<") or _is_in_a_library(file)):
             return True
         frame = frame.f_back
     return True

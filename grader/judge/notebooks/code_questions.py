@@ -1,5 +1,6 @@
 """From the results of a question's tests to its outcome."""
 
+import re
 from collections.abc import Mapping
 
 from grader.course.fingerprint import digest
@@ -13,7 +14,8 @@ from grader.judge.notebooks.runs import TestResult
 from grader.records.result import Excerpt, FailedCall, GroupResult, Outcome, StaffOnly, Status
 from grader.runner.failure import TIMEOUT, Failure
 from grader.runner.loading.notes import why_skipped
-from grader.runner.protocol import Definition
+from grader.runner.notebooks.cell_test import TestRun
+from grader.runner.protocol import Definition, SkippedStatement
 
 Results = Mapping[CellTest, TestResult]
 EMPTY_TEST_FLAG = (
@@ -42,7 +44,7 @@ def outcome_of(
         is_free = any(test.is_empty and test.points for test in tests)
         return Outcome(name, "passed", 1.0, flags=[EMPTY_TEST_FLAG] if is_free else [])
     failed = [test for test in tests if not scored[test].run.passed]
-    flags = _flags(failed, rehearsal, scored)
+    flags = _flags(failed, rehearsal, scored) if question.points and credit < 1 else []
     if not credit and _is_untouched(copy, name):
         return Outcome(name, "missing", message="Not attempted.", behaviour="untouched")
     visible = next((t for t in failed if t in shown and not shown[t].run.passed), None)
@@ -85,8 +87,8 @@ def _flags(failed: list[CellTest], rehearsal: Rehearsal, scored: Results) -> lis
     failures: list[Failure | None] = []
     for test in failed:
         result, own = scored[test], rehearsal.results[test]
-        # A statement needs no review if the master could not run it either, and still passed.
-        harmless = {each.source for each in own.skipped if own.run.passed}
+        # A statement needs no review if the master could not run it either, and did without.
+        harmless = {each.source for each in own.skipped if own.run.error != "NameError"}
         failures += [result.failure, result.stopped]
         failures += [each.reason for each in result.skipped if each.source not in harmless]
     flags = review_flags(failures, [each for test in failed for each in scored[test].obstacles])
@@ -111,10 +113,16 @@ def _message(count: int, failed: list[CellTest], shown: TestResult | None) -> st
             return "A test fails here, though it passes when the hidden tests are left out."
         return "A hidden test fails." if len(failed) == 1 else f"{len(failed)} hidden tests fail."
     message = "The test fails." if count == 1 else f"{count - len(failed)} of {count} tests pass."
-    if shown.run.error == "NameError" and shown.skipped:
-        last = shown.skipped[-1]
+    for last in [each for each in shown.skipped if _may_explain(each, shown.run)][-1:]:
         message += f" Above it, {last.place[:200]} stopped: {why_skipped(last.reason)}."
     return message
+
+
+def _may_explain(skipped: SkippedStatement, run: TestRun) -> bool:
+    """A failed import leaves only its own names undefined."""
+    words = set(re.findall(r"\w+|\*", skipped.source))
+    missing = re.findall(r"name '(\w+)'", run.got)
+    return run.error == "NameError" and ("import" not in words or bool(words & {*missing, "*"}))
 
 
 def _title(test: CellTest, tests: list[CellTest]) -> str:

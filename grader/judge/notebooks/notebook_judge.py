@@ -185,8 +185,8 @@ def _missing_libraries(rehearsal: Rehearsal, scored: dict[CellTest, TestResult])
     found: set[str] = set()
     for test, result in scored.items():
         own = rehearsal.results[test]
-        if not result.run.passed:
-            harmless = {each.reason.library for each in own.skipped if own.run.passed}
+        if test.points and not result.run.passed:
+            harmless = {each.reason.library for each in own.skipped if own.run.error != "NameError"}
             found |= {each.reason.library for each in result.skipped} - harmless
     return found - {""}
 

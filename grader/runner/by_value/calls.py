@@ -7,6 +7,8 @@ from functools import cache, cached_property, partial
 from types import FunctionType
 from typing import Any
 
+import numpy as np
+
 from grader.runner.by_value.classes import ReferencesClasses, SharedClasses, StudentsClasses
 from grader.runner.by_value.crossing import Crossing, Packed
 from grader.runner.loading.homes import Homes
@@ -20,6 +22,12 @@ from grader.values.pytorch.gradients import call_remote
 BY_VALUE = "<by value>"  # The keyword of such a call, with its method. No real one has this name.
 _BACKWARD = "<backward>"  # For a method: pass a gradient on through the caller's graph.
 _USED_ONCE = "input tensor", "remote", "items"  # A call with one of these cannot be repeated.
+
+
+def axes_of_arguments(call: Any) -> list[int]:
+    """Return how many axes each positional argument has, in a call as the judge decodes it."""
+    (((args, _), table), *_), _ = call
+    return [np.ndim(table[each[0]][2]) if type(each) is list else 0 for each in args]
 
 
 class CallsByValue:

@@ -3,6 +3,7 @@
 import os
 import random
 import sys
+import threading
 import time
 from collections.abc import Callable, Collection
 from functools import cache, wraps
@@ -34,6 +35,11 @@ class StudentClock:
 
     def _sleep(self, seconds: float) -> None:
         self._slept_ns += int(seconds * 1e9)
+        main = threading.main_thread()
+        for each in threading.enumerate() if threading.current_thread() is main else ():
+            # Code may sleep to let its own thread finish. A pool's threads never do.
+            if each is not main and not (each.daemon or each.name.startswith("ThreadPool")):
+                each.join(seconds)
 
     def _reader(self, real: Callable[[], float]) -> Callable[[], float]:
         is_in_ns = real.__name__.endswith("_ns")

@@ -97,6 +97,7 @@ class Definitions:
             definition.obstacles = self._history.obstacles_to(name, self._functions)
             definition.skipped = self._history.skipped_for(name, self._functions)
             if name in self._functions and chosen:
+                definition.skipped += self._history.broken_end_of(chosen.statement)
                 clashes = list(self._history.clashes(chosen.statement, self._seen))
                 definition.obstacles += [*_methods_outside(chosen), *clashes]
                 definition.obstacles += self._in_earlier_cells(name, chosen.statement)

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from difflib import get_close_matches
@@ -134,6 +135,13 @@ class History:
         """Return the places of the skipped statements that `name` may depend on."""
         return [self._skipped[each].place for each in self._bearing_on(name, graded, self._skipped)]
 
+    def broken_end_of(self, definition: Statement) -> list[str]:
+        """Return the place of a broken line at the margin that cuts a function's end off."""
+        below = (s for s in self._skipped if s.file == definition.file and s.error)
+        end = definition.last_line
+        rest = (s for s in below if end < s.first_line <= end + 2 and not s.binds)
+        return [self._skipped[s].place for s in rest if re.search(r"\n\s+return\b", s.broken_text)]
+
     def clashes(self, definition: Statement, graded: Collection[str]) -> Iterator[Obstacle]:
         """Yield each place, latest first, where a helper of a function gets another meaning."""
         if definition not in self._order or not self._has_rebinding:
@@ -149,6 +157,9 @@ class History:
                 later = reversed(ran[ran.index(first[0]) + 1 :])
                 for each in (s for s in later if _is_redefined(name, first[0], s)):
                     yield Obstacle("name clash", name, each.place)
+            elif not first and name in vars(builtins):  # As NumPy's `max` replaces Python's.
+                stars = (each for each in ran if ANY_NAME in each.binds)
+                yield from (Obstacle("name clash", name, each.place) for each in stars)
 
     def later_changes(self, definition: Statement, graded: Collection[str]) -> list[LaterChange]:
         """Return each place after a function where code changes a global that it already had."""
@@ -161,7 +172,9 @@ class History:
             if statement not in self._changes:
                 self._changes[statement] = sorted(self._effects(statement, ()).difference(graded))
             for name in self._changes[statement]:
-                if any(self._order.get(each, position) < position for each in self.binders(name)):
+                # The first value may also be set below the function.
+                end = position if statement in others else self._order[statement]
+                if any(self._order.get(each, end) < end for each in self.binders(name)):
                     found.append((name, statement))
         used = self._reachable([definition], Statement.defines_code) if found else ()
         return [
@@ -173,7 +186,7 @@ class History:
         ]
 
     def _add_binder(self, name: str, statement: Statement) -> None:
-        self._has_rebinding |= name in self._binders
+        self._has_rebinding |= name in self._binders or name in vars(builtins)
         self._binders[name].append(statement)
 
     def _bearing_on(

@@ -32,7 +32,7 @@ from grader.runner.notebooks.figures import PlotCollector
 from grader.runner.notebooks.jupyter import Shell, provide_builtins
 from grader.runner.notebooks.magics import restore_colab_cells
 from grader.runner.notebooks.tool_modules import provide_notebook_modules, provide_tool_modules
-from grader.runner.obstacles import Obstacles
+from grader.runner.obstacles import Obstacles, obstacle_behind
 from grader.runner.protocol import Load, NotRun, Redirected, RunOn
 from grader.runner.substitutes import Substitutes
 from grader.syntax import top_level_definitions
@@ -77,7 +77,7 @@ class Loader:
         # Results that nothing reads would only take up the student's memory.
         self._keeps_results = request.is_notebook and CellHistory.may_be_read_in(code)
         self._shell = Shell(self.run_source, self._not_run)
-        provide_builtins(self._shell)
+        provide_builtins(self._shell, is_notebook=request.is_notebook)
         self.module = _main_module(request, scratch)
         enable_imports(scratch, request.files, self._run_module)
         self._reused = ReusedNames(vars(self.module), self.history, watch.is_banned)
@@ -189,7 +189,8 @@ class Loader:
 
     def _reason_to_skip(self, statement: Statement) -> Failure | None:
         if error := statement.error:
-            return Failure(type(error).__name__, sendable(str(error.msg)))
+            message = sendable(str(error.msg))
+            return Failure(type(error).__name__, message, obstacle=obstacle_behind(error))
         if reason := self._request.skip.get(statement.place):
             return reason
         return (

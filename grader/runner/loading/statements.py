@@ -123,8 +123,10 @@ class Statement:
         return None
 
     def configured(self) -> str:
-        """Return the `np` of `np.seterr(all="raise")`, if this is such a call."""
+        """Return the `np` of `np.seterr(all="raise")`, or the `cfg` of `cfg.P = 1`."""
         match self.node:
+            case ast.Assign([ast.Attribute(owner)]):
+                return getattr(owner_of(owner), "id", "")
             case ast.Expr(ast.Call(ast.Attribute(owner, method))) if method.startswith("set"):
                 return getattr(owner_of(owner), "id", "")
         return ""

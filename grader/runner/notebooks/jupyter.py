@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Callable
 from importlib.util import decode_source
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from grader.runner.notebooks.tool_modules import Inert
 RunSource = Callable[[str, str, dict[str, Any]], None]
 
 _ONLY_SET_UP_JUPYTER = "matplotlib", "config", "load_ext", "reload_ext"
-_PYLAB = "import numpy as np, matplotlib.pyplot as plt\nfrom numpy import *"
+_PYLAB = "import matplotlib.pyplot as plt\nfrom matplotlib.pylab import *\nfrom numpy import *"
 
 
 class _Captured(Inert):
@@ -57,10 +58,8 @@ class Shell(Inert):
                     compiled = compile(code, f"%{name}", "exec")
                 return eval(compiled, caller.f_globals, caller.f_locals)
             case "run":
-                words = re.findall(r"""(?:"([^"]+)"|'([^']+)'|(?<!\S)([^\s-]\S*))""", line)
-                file = Path("".join(words[0])).with_suffix(".py")  # Intake converts notebooks.
-                self._run_source(decode_source(file.read_bytes()), file.name, caller.f_globals)
-            case "env" | "set_env" if setting := re.match(r"(\w+)[= ] *(.+)", line):
+                self._run(line, caller.f_globals)
+            case "env" | "set_env" if setting := re.match(r"(\w+) *[= ] *(.+)", line):
                 os.environ[setting[1]] = setting[2]
             case "autoreload":
                 self._reloads = True
@@ -70,9 +69,22 @@ class Shell(Inert):
                 self._not_run(f"%{name} {line[:60]}".strip())
         return None
 
+    def _run(self, line: str, namespace: dict[str, Any]) -> None:
+        words = map("".join, re.findall(r""""([^"]+)"|'([^']+)'|(\S+)""", line))
+        arguments = list(dropwhile(lambda word: word.startswith("-"), words))
+        file = Path(arguments[0]).with_suffix(".py")  # Intake converts notebooks.
+        before, sys.argv = sys.argv, arguments
+        try:
+            self._run_source(decode_source(file.read_bytes()), file.name, namespace)
+        finally:
+            sys.argv = before
+
     def run_cell_magic(self, name: str, line: str, body: str) -> None:
         if name in ("time", "timeit", "capture", "prun"):  # As in a notebook exported to a module.
-            self._run_source(body, f"%%{name}", sys._getframe(1).f_globals)
+            namespace = sys._getframe(1).f_globals
+            unchanged = dict(namespace) if name == "timeit" else {}  # Its names are its own.
+            self._run_source(body, f"%%{name}", namespace)
+            namespace.update(unchanged)
         elif name in ("writefile", "file"):
             *options, word = line.split()
             file = Path(word.strip("\"'"))
@@ -88,8 +100,10 @@ class Shell(Inert):
             self._not_run(f"%%{name}")
 
 
-def provide_builtins(shell: Shell) -> None:
+def provide_builtins(shell: Shell, *, is_notebook: bool) -> None:
     vars(builtins).update(display=_display, get_ipython=lambda: shell, input=_no_input)
+    if is_notebook:
+        vars(builtins)["__IPYTHON__"] = True
 
 
 def _display(*values: object, **options: object) -> Inert | None:

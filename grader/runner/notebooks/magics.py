@@ -7,7 +7,7 @@ TRANSFORMER = "IPython.core.inputtransformer2"
 # Each branch starts with a plain character, which makes the search many times faster.
 _MAGIC = re.compile(r"\n(?:[ \t]*+[%!?]|[\w.]++\?+[ \t]*$|>>>|In \[)|=[ \t]*[%!]", re.MULTILINE)
 _INDENTED = re.compile(r"\n*[ \t]+[^\s#]")
-_WRAPS_PYTHON = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(?:time|timeit|capture|prun)\b.*")
+_WRAPS_PYTHON = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(?:time|capture|prun)\b.*")
 _CAPTURED_AS = re.compile(r"%%capture.* ([^\W\d]\w*) *\Z")
 
 _COLAB_HEADING = "# Commented out IPython magic to ensure Python compatibility.\n"

@@ -367,6 +367,7 @@ def test_points_lost_beside_changed_given_code_are_flagged(grade, make_hw):
 
     assert "not as it was handed out: `Box.size`." in said("size", "area")
     assert "not as it was handed out: `SCALE`." in said("= 2", "= 4")
+    assert "`SCALE`." in grade("hw", f"{given}{answer}SCALE = 4\nx = = 1", course)["half"].flags[0]
     assert not said("3 * SCALE", "SCALE * 3")
     assert not said("return 1", "return 0", answer.replace("/", "*"))
 
