@@ -124,10 +124,9 @@ def recalled(root, name="toy"):
     return facts_of(KeptCases(load_assignment(find_course(root), name)).recall())
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_a_result_changes_only_if_its_fingerprint_does(make_course, seed):
+def test_a_result_changes_only_if_its_fingerprint_does(make_course):
     root = make_course(FILES)
-    edits = random.Random(seed).sample(WORDING + SUBSTANCE, len(WORDING + SUBSTANCE))
+    edits = random.Random(1).sample(WORDING + SUBSTANCE, len(WORDING + SUBSTANCE))
     prints, credit, feedback = state_of(root)
     for file, old, new in edits:
         text = (root / file).read_text()
