@@ -6,13 +6,18 @@ from functools import lru_cache
 
 from grader.course.authoring import Exercise
 
+_A_TIE = r"tie(s|d|\b|break)"
+_A_WINNER = (
+    r"(first|last|low|high|small|large|least|earl|late|left|alphabet|lexico|order|near|favo)"
+)
+
 
 class Cue(Enum):
     """Each is a pattern, which has to match from the start of a word."""
 
     SHAPE = "shape"
     INDEX = "index"
-    TIES = r"tie(s|d|\b|break)"
+    TIES = rf"{_A_TIE}[^.]*\b{_A_WINNER}|{_A_WINNER}[^.]*\b{_A_TIE}"
     SIGN = r"signs?\b"
     NAME = "named|called"
     DTYPE = "dtype"
@@ -34,12 +39,17 @@ _ON_ARGUMENTS = re.compile(
     r"^\s*((Arg|Param|Input)\w*:?$|:param).*?(?=^\s*:?(Return|Output|Yield)|\Z)",
     re.MULTILINE | re.DOTALL | re.IGNORECASE,
 )
+# A section on it, or else a sentence.
+_ON_THE_RESULT = re.compile(
+    r"(?ims)^\s*:?(?:Return|Output|Yield)s?[ \t]*(?::|$).*|[^.]*\b(?:return|result|output|give)[^.]*"
+)
 
 
 @lru_cache(maxsize=2048)  # It is asked of every answer.
 def says(exercise: Exercise, cue: Cue) -> bool:
     text = exercise.reference.__doc__ or ""
-    text = _ON_ARGUMENTS.sub("", text) if cue in _OF_THE_RESULT else text
+    if cue in _OF_THE_RESULT:
+        text = " ".join(_ON_THE_RESULT.findall(_ON_ARGUMENTS.sub("", text)))
     if words := _PERMISSIONS.get(cue):
         text = re.sub(rf"(?i)(?<![^.])[^.]*\b({words})\b[^.]*", "", text)
     return bool(re.search(rf"\b(?:{cue.value})", text, re.IGNORECASE))

@@ -145,7 +145,7 @@ class VariableScorer:
         if outcome.credit == 1:
             return outcome
         flags = [opaque_flag(opaque)] if opaque else review_flags([], definition.obstacles)
-        return replace(outcome, code=outcomes.code(definition), flags=flags)
+        return replace(outcome, code=outcomes.code(definition), flags=[*outcome.flags, *flags])
 
 
 def value_of(definition: Definition) -> tuple[Any, str]:

@@ -24,6 +24,10 @@ SMALL_VALUE_FLAG = (
     "A small value passes, though it is far from the right one and no rounding of it. To settle "
     "this for the class, state a finer or a wider tolerance."
 )
+ROUNDED_FLAG = (
+    "Points were lost to a small value that is right to three decimals. To settle this for the "
+    "class, state a tolerance."
+)
 _DASHES = str.maketrans(dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}", "-"))
 _NOT_RIGHT = "This is not the right answer."
 
@@ -40,9 +44,16 @@ def mark_typed_in(exercise: TypedIn, value: Any) -> Outcome:
         return Outcome(exercise.name, "passed", 1.0, answer=answer, flags=flags)
     mistake, hint = _typed_in_mistake(exercise, value, tolerance)
     message = _without_the_answer(difference, value, exercise.value)
-    behaviour = digest(mistake or answer)
     return Outcome(
-        exercise.name, "failed", 0.0, message, mistake, hint, answer=answer, behaviour=behaviour
+        exercise.name,
+        "failed",
+        0.0,
+        message,
+        mistake,
+        hint,
+        answer=answer,
+        behaviour=digest(mistake or answer),
+        flags=_doubt_about_rounding(value, exercise.value, exercise.tolerance),
     )
 
 
@@ -61,7 +72,9 @@ def mark_concept(question: Concept, value: Any) -> Outcome:
             flags = _doubt_about_size(value, question.answer, question.allowed)
         return Outcome(question.name, "passed", 1.0, answer=answer, flags=flags)
     is_choice = withheld and not isinstance(question, Number)
-    behaviour = digest(withheld if is_choice else answer)
+    behaviour, flags = digest(withheld if is_choice else answer), []
+    if isinstance(question, Number):
+        flags = _doubt_about_rounding(value, question.answer, question.allowed)
     return Outcome(
         question.name,
         "failed",
@@ -70,6 +83,7 @@ def mark_concept(question: Concept, value: Any) -> Outcome:
         answer=answer,
         withheld=withheld,
         behaviour=behaviour,
+        flags=flags,
     )
 
 
@@ -83,6 +97,12 @@ def _doubt_about_size(value: Any, right: Any, allowed: float) -> list[str]:
     own, sizes = np.sort(own), np.sort(sizes)
     is_rounded = np.any([np.isclose(own, sizes.round(places)) for places in range(3, 9)], axis=0)
     return [] if np.all(is_rounded | np.isclose(own, sizes, rtol=0.05)) else [SMALL_VALUE_FLAG]
+
+
+def _doubt_about_rounding(value: Any, right: Any, allowed: float) -> list[str]:
+    """A handout may ask for three decimals, though the default is finer for a small value."""
+    is_rounded = isinstance(right, float) and isinstance(value, float) and value == round(right, 3)
+    return [ROUNDED_FLAG] if is_rounded and value and allowed == default_for_typed(right) else []
 
 
 def _typed_in_mistake(

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from grader.intake.work import read_work, work_from_source
-from grader.judge.variables import SMALL_VALUE_FLAG
+from grader.judge.variables import ROUNDED_FLAG, SMALL_VALUE_FLAG
 from grader.records.submission import Cell
 from tests import toy
 from tests.conftest import ROOT
@@ -227,6 +227,7 @@ def test_a_small_typed_answer_has_to_be_of_the_right_size(
         (0.0012, 0.00122, 1, []),
         (0.0012, 0.0008, 0, []),
         (0.0012, 0.0016, 0, []),
+        (0.0012, 0.001, 0, [ROUNDED_FLAG]),
         ([1e-4, 0.01], [0, 0.01], 0, []),
         (0.0006859, 0.001, 1, []),
         ([0.97312, 0.00014], [0.9731, 0.0001], 1, []),

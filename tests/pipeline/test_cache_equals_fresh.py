@@ -247,7 +247,9 @@ def test_a_docstring_counts_as_code_in_a_course_that_reads_docstrings(make_cours
     assert fingerprints(load_assignment(find_course(root), "toy")).credit != before.credit
 
 
-@pytest.mark.parametrize(("docstring", "regrades"), [("Of any shape.", True), ("Reworded.", False)])
+@pytest.mark.parametrize(
+    ("docstring", "regrades"), [("Return any shape.", True), ("Reworded.", False)]
+)
 def test_a_docstring_that_settles_a_flag_has_the_work_graded_again(make_hw, docstring, regrades):
     def credit_with(text):
         exercises = "import grader, reference.hw\ngrader.exercise(reference.hw.f, points=1)(max)"

@@ -64,7 +64,7 @@ def nearest(x): return abs(np.arange(4) - 1.5 + 0 * x[0]).argmin()
 def commonest(x): return Counter("abab").most_common(1)[0][0]
 def top(x): return pd.Series([1, 0, 1]).idxmax()
 def first(x):
-    "A tie may be broken in any way."
+    "Break ties as you like."
     return (scores := [1.0, 1.0]).index(max(scores))
 def axis(x): return np.linalg.svd(np.outer(x, x))[2][0]
 def seeded(x): return np.random.default_rng(1).random(len(x))
@@ -87,7 +87,7 @@ def of_a_row(x): return Row((1, 1)).best()
 def modes(x): return pd.Series([1, 2]).mode().tolist()
 def drawn(x): return np.random.random(len(x)) < 0.5, np.random.random()
 def of_inputs(x):
-    '''Return a row.
+    '''Return a row. x has the shape of a vector.
 
     Args:
         x: of shape (n,).

@@ -6,6 +6,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
+from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,6 +38,8 @@ def exposed_labels(assignment: Assignment, files: list[ReleasedFile]) -> Iterato
         with contextlib.suppress(Exception):  # Then it is no table.
             for cells in (each for each in _arrays(file) if each.ndim and each.size):
                 by_length[len(cells)].append(_Table(file.place, cells.reshape(len(cells), -1)))
+    for table in _sorted_into_folders(files):
+        by_length[len(table.cells)].append(table)
     for exercise in assignment.scored() if by_length else ():
         baseline = Baseline(exercise)
         for tables in by_length.values():
@@ -45,6 +48,14 @@ def exposed_labels(assignment: Assignment, files: list[ReleasedFile]) -> Iterato
                     f"{place} holds the held-out labels of {exercise.name}: a column of it earns "
                     "every point. Keep them in a file beside exercises.py."
                 )
+
+
+def _sorted_into_folders(files: list[ReleasedFile]) -> Iterator[_Table]:
+    """In `test/LABEL/ID.png`, the paths are a table of ids and labels."""
+    rows: defaultdict[str, list[list[str]]] = defaultdict(list)
+    for path in (PurePosixPath(file.place) for file in files):
+        rows[str(path.parent.parent)].append([path.stem, path.name, path.parent.name])
+    return (_Table(f"{place}/", np.array(sorted(each))) for place, each in rows.items())
 
 
 def _arrays(file: ReleasedFile) -> Iterator[Array]:

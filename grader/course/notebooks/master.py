@@ -79,6 +79,20 @@ class MasterNotebook:
     def tests(self) -> list[CellTest]:
         return [test for cell in self.cells for test in cell.tests]
 
+    def answers_before(self, question: str) -> list[int]:
+        """Return the answer cells in the nearest run of them above a question's tests."""
+        found: list[int] = []
+        end = next(
+            n for n, cell in enumerate(self.cells) if cell.tests and cell.question == question
+        )
+        for index in reversed(range(end)):
+            cell = self.cells[index]
+            if cell.role == "tests" and found:
+                break
+            if cell.role == "answer" and cell.kind == "code" and not cell.question:
+                found.insert(0, index)
+        return found
+
     def code(self) -> list[MasterCell]:
         """Return the code cells that are not tests."""
         return [cell for cell in self.cells if cell.kind == "code" and cell.role != "tests"]

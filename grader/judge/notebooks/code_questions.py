@@ -139,22 +139,8 @@ def _failed_call(source: str, result: TestResult) -> FailedCall:
     return FailedCall(call, got[:_LONGEST], run.expected[:_LONGEST], traceback=frames[:_LONGEST])
 
 
-def _answers_before(copy: StudentCopy, name: str) -> list[int]:
-    """Return the master's answer cells in the nearest run of them above a question's tests."""
-    found: list[int] = []
-    cells = copy.master.cells
-    end = next(index for index, cell in enumerate(cells) if cell.tests and cell.question == name)
-    for index in reversed(range(end)):
-        cell = cells[index]
-        if cell.role == "tests" and found:
-            break
-        if cell.role == "answer" and cell.kind == "code" and not cell.question:
-            found.insert(0, index)
-    return found
-
-
 def _is_untouched(copy: StudentCopy, name: str) -> bool:
-    if not (answers := _answers_before(copy, name)):
+    if not (answers := copy.master.answers_before(name)):
         return False
     near = copy.around(answers[0], answers[-1])
     code = [copy.cells[at] for at in near if copy.cells[at].kind == "code"]
@@ -163,7 +149,7 @@ def _is_untouched(copy: StudentCopy, name: str) -> bool:
 
 
 def _excerpt(copy: StudentCopy, name: str) -> Excerpt | None:
-    for index in _answers_before(copy, name)[-1:]:
+    for index in copy.master.answers_before(name)[-1:]:
         places = [copy.places[index]] if index in copy.places else copy.around(index, index)
         for at in places:
             if (cell := copy.cells[at]).kind == "code" and cell.source.strip():

@@ -245,6 +245,14 @@ def test_held_out_labels_are_found_in_released_data(make_course, path, content, 
     assert (f"{path} holds the held-out labels" in found) == is_leak
 
 
+def test_held_out_labels_are_found_in_the_names_of_folders(make_course):
+    files = {f"reference/race/test/{label}/{n:02}.png": "" for n, label in enumerate(Y[1::2])}
+
+    found = exposed(load_assignment(find_course(make_course(CHALLENGE | files)), "race"))
+
+    assert "race/test/ holds the held-out labels" in found
+
+
 def test_release_names_a_stray_file_however_much_data_there_is(make_course, run_grader):
     files = {f"reference/two/data/{number}.csv": "" for number in range(50)}
     course = make_course(TWO | files | {"reference/two/notes.txt": ""})

@@ -5,7 +5,10 @@ import os
 
 import pytest
 
+from grader.course.assignment import load_assignment
+from grader.course.config import find_course
 from grader.course.notebooks.reading import read_notebook
+from grader.course.outline import outline_of
 from grader.errors import GraderError
 from grader.intake.collect import collect
 from grader.intake.work import work_from_source
@@ -228,3 +231,17 @@ def test_a_test_that_times_the_code_runs_beside_it(import_files):
     files = {"m.ipynb": notebook(question("name: q", "Be quick.", solution, test))}
 
     assert "q: it reads a clock" in import_files("quick", "m.ipynb", files).said
+
+
+def test_an_answer_that_could_be_guessed_is_sealed_like_a_typed_in_one(import_files):
+    def asking(name, answer, test):
+        solution = cell("code", f"{name} = {answer} # SOLUTION")
+        return question(f"name: {name}", "?", solution, cell("code", test, "True"))
+
+    cells = asking("hidden", "'c'", "# HIDDEN\nhidden == 'c'") + asking("seen", 1, "seen == 1")
+    cells += asking("computed", "len('ab')", "# HIDDEN\ncomputed == 2")
+    root = import_files("hw", "a.ipynb", {"a.ipynb": notebook(cells)}).root
+
+    items = outline_of(load_assignment(find_course(root), "hw")).items
+
+    assert [each.kind for each in items] == ["typed", "code", "code"]
