@@ -39,17 +39,16 @@ _ON_ARGUMENTS = re.compile(
     r"^\s*((Arg|Param|Input)\w*:?$|:param).*?(?=^\s*:?(Return|Output|Yield)|\Z)",
     re.MULTILINE | re.DOTALL | re.IGNORECASE,
 )
-# A section on it, or else a sentence.
-_ON_THE_RESULT = re.compile(
-    r"(?ims)^\s*:?(?:Return|Output|Yield)s?[ \t]*(?::|$).*|[^.]*\b(?:return|result|output|give)[^.]*"
-)
+_RESULT_SECTION = re.compile(r"(?ims)^\s*:?(?:Return|Output|Yield)s?[ \t]*(?::|$).*")
+_RESULT_SENTENCE = re.compile(r"(?i)(?<![^.])[^.]*\b(?:return|result|output|give)[^.]*")
 
 
 @lru_cache(maxsize=2048)  # It is asked of every answer.
 def says(exercise: Exercise, cue: Cue) -> bool:
     text = exercise.reference.__doc__ or ""
     if cue in _OF_THE_RESULT:
-        text = " ".join(_ON_THE_RESULT.findall(_ON_ARGUMENTS.sub("", text)))
+        text = _ON_ARGUMENTS.sub("", text)
+        text = " ".join(_RESULT_SECTION.findall(text) + _RESULT_SENTENCE.findall(text))
     if words := _PERMISSIONS.get(cue):
         text = re.sub(rf"(?i)(?<![^.])[^.]*\b({words})\b[^.]*", "", text)
     return bool(re.search(rf"\b(?:{cue.value})", text, re.IGNORECASE))

@@ -6,8 +6,10 @@ from typing import Any
 from grader.execution.connection import broken_protocol
 from grader.execution.copies import source_of_copy
 from grader.execution.faults import Fault
+from grader.execution.mocks import is_mock, use_mock
 from grader.execution.object_stand_in import is_student_object
 from grader.runner.failure import Failure, builtin_class, sendable
+from grader.runner.mocks import MOCK
 from grader.runner.protocol import Returned
 from grader.values.codec import Handle
 from grader.values.pytorch.gradients import answer_remote
@@ -26,6 +28,8 @@ class Callbacks:
             return Handle("source", key, source)
         if not callable(value):
             raise TypeError(f"a {type(value).__name__} cannot be sent to the student's code")
+        if is_mock(value):
+            return Handle("judge", key, "mock", MOCK)
         label = "function" if is_student_object(value) else getattr(value, "__name__", "")
         return Handle("judge", key, label)
 
@@ -36,6 +40,8 @@ class Callbacks:
         try:
             args, kwargs = self._decode(arguments)
             function = self.granted[key]
+            if is_mock(function):
+                return Returned(self._encode(use_mock(function, args, kwargs)))
             if is_student_object(function):  # Its own runner works out any gradients.
                 return Returned(self._encode(function(*args, **kwargs)))
             return Returned(self._encode(answer_remote(function, args, kwargs)))

@@ -2,15 +2,10 @@
 
 import pickle
 import sys
-from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
-
-import numpy as np
 
 from grader.execution.object_stand_in import is_student_object
 from grader.values.script import Function
-
-_NAMED = type, FunctionType, BuiltinFunctionType, np.ufunc, type(np.sum)
 
 
 def source_of_copy(value: Any) -> str | None:
@@ -21,10 +16,8 @@ def source_of_copy(value: Any) -> str | None:
     """
     if isinstance(value, Function):
         return value.source
-    if is_from_a_library(value):
-        return f"__import__('pkgutil').resolve_name('{value.__module__}:{value.__qualname__}')"
-    if _is_a_blank_result(value):
-        return "__import__('unittest.mock').mock.MagicMock()"
+    if name := name_in_library(value):
+        return f"__import__('pkgutil').resolve_name({name!r})"
     if is_student_object(value) or callable(value):
         return None
     try:
@@ -33,22 +26,20 @@ def source_of_copy(value: Any) -> str | None:
         return None
 
 
-def is_from_a_library(value: Any) -> bool:
-    """Say whether it is a function or class that a runner can import by its name."""
-    if is_student_object(value) or not isinstance(value, _NAMED):
-        return False
-    is_bound = not isinstance(getattr(value, "__self__", None), ModuleType | None)
-    if is_bound or "<" in getattr(value, "__qualname__", "<"):
-        return False
-    code = getattr(value, "__code__", None)  # A wrapper may have taken a library's name.
-    package = str(getattr(value, "__module__", "")).partition(".")[0]
+def name_in_library(value: Any) -> str | None:
+    """Return `module:name` for a function or class that a runner can import."""
+    if is_student_object(value) or not callable(value):
+        return None
+    module, name = (str(getattr(value, each, "")) for each in ("__module__", "__name__"))
+    if getattr(sys.modules.get(module), name, None) is not value or _is_a_patch(value):
+        return None
+    package = module.partition(".")[0]
     file = getattr(sys.modules.get(package), "__file__", None) or ""
     is_library = package in sys.stdlib_module_names or "site-packages" in file
-    places = file.rpartition("/")[0] or "<", "<frozen "
-    return is_library and (code is None or code.co_filename.startswith(places))
+    return f"{module}:{name}" if is_library else None
 
 
-def _is_a_blank_result(value: Any) -> bool:
-    """A mock's result that the test has not set up may be indexed, added to, and so on."""
-    members = vars(value) if type(value).__module__ == "unittest.mock" else {}
-    return members.get("_mock_new_name") == "()" and not members["_mock_children"]
+def _is_a_patch(function: Any) -> bool:
+    """A test's wrapper may have taken both the name and the place of a library's function."""
+    file = getattr(getattr(function, "__code__", None), "co_filename", "<frozen")
+    return not (file.startswith(("<frozen", sys.base_prefix)) or "site-packages" in file)

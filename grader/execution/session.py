@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -14,7 +15,6 @@ from grader.execution.faults import Fault, RunnerLost
 from grader.execution.forkserver import ForkServer
 from grader.execution.load_plan import LoadPlan
 from grader.execution.loading import LoadProgress
-from grader.execution.mocks import move_original
 from grader.execution.object_stand_in import is_student_object
 from grader.execution.student_objects import StudentObjects
 from grader.records.result import Isolation
@@ -179,9 +179,18 @@ class Session:
         self.last_failure = reply.failure or self.last_failure
         return reply
 
+    def is_using(self, connection: Connection | None) -> bool:
+        return connection is not None and connection is self._connection
+
+    def may_import(self, module: str) -> bool:
+        """Say whether the code may reach a module. To import any other would waste its time."""
+        package, request = module.partition(".")[0], self._plan.request
+        texts = [*(source.encode() for _, source in request.cells), *request.files.values()]
+        return package in sys.stdlib_module_names or any(package.encode() in e for e in texts)
+
     def has_only_answered(self, connection: Connection) -> bool:
         """Return whether that runner is still the one in use, and has had nothing to call back."""
-        return connection is self._connection and not self.callbacks.granted
+        return self.is_using(connection) and not self.callbacks.granted
 
     def _caught_up(self, known: Returned | RunnerLost) -> Returned:
         if isinstance(known, RunnerLost):
@@ -257,7 +266,6 @@ class Session:
         return self.callbacks.answer(request.key, request.arguments)
 
     def _export(self, value: Any) -> Handle:
-        move_original(value, self.objects)
         return self.objects.handle_of(value) or self.callbacks.grant(value)
 
     def _resolve(self, handle: Handle) -> Any:

@@ -1,5 +1,6 @@
 """Chooses the file that a student worked on."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -63,7 +64,7 @@ def choose(
     """Return the program that answers most of what was asked. Files' times play no part."""
     candidates = [_Candidate(program, asked, starters) for program in programs]
     modules = _importable(candidates)
-    _follow_imports(candidates)
+    _follow_imports(candidates, asked)
     _mark_package_parts(candidates)
     best, *others = sorted(candidates, key=lambda one: _rank(one, assignment), reverse=True)
     choice = MainFile(
@@ -118,7 +119,7 @@ def _importable(candidates: Sequence[_Candidate]) -> dict[str, str]:
     }
 
 
-def _follow_imports(candidates: Sequence[_Candidate]) -> None:
+def _follow_imports(candidates: Sequence[_Candidate], asked: Collection[str]) -> None:
     """Add to each candidate's answers those that it imports, at any remove."""
     links = [
         (importer, module, names)
@@ -126,6 +127,10 @@ def _follow_imports(candidates: Sequence[_Candidate]) -> None:
         for module in candidates
         if (names := importer.takes_from(module))
     ]
+    for importer, module, _ in links:
+        for name, alias in re.findall(r"\b(\w++) ++as ++(\w+)", importer.program.code):
+            if alias in asked and name in top_level_definitions(module.program.code):
+                importer.answers.setdefault(alias, name)
     is_growing = True
     while is_growing:
         is_growing = False

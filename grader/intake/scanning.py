@@ -49,18 +49,13 @@ def definitions(
             n for n, node in definitions_in(tree.body if tree else []) if essence(node) in starters
         }
         for statement in _STATEMENT_START.split(_STRING_OR_COMMENT.sub(_flatten, cell.source)):
-            for name in (each for each in _names_set_by(statement) if each in asked):
-                text = "".join(statement.replace("...", "").split())
-                is_left = name in untouched or _is_stub(statement)
-                found[name] = found.get(name, "") if is_left else text
+            if defined := _DEFINED.match(statement):
+                for name in re.findall(r"\w+", defined[1] or defined[2]):
+                    if name in asked:
+                        text = "".join(statement.replace("...", "").split())
+                        is_left = name in untouched or _is_stub(statement)
+                        found[name] = found.get(name, "") if is_left else text
     return found
-
-
-def _names_set_by(statement: str) -> list[str]:
-    """An import counts only where it gives another name, which its module does not define."""
-    if defined := _DEFINED.match(statement):
-        return re.findall(r"\w+", defined[1] or defined[2])
-    return re.findall(r" as ++(\w+)", statement) if statement.startswith("from ") else []
 
 
 def written_answers(program: CodeFile, asked: Collection[str]) -> set[str]:

@@ -69,13 +69,14 @@ def helper_ways(trial: Trial | None, definition: Definition, session: Session | 
 def is_a_batch(arguments: bytes, helper: Trial | None) -> bool:
     """Say whether an argument has more axes than in any of the helper's own cases.
 
-    The student's helper may then work row by row, where the reference's does not.
+    The student's helper may then work row by row, where the reference's does not. A function of
+    one number is left out, since it works on an array entry by entry in both.
     """
     cases = [case for case in helper.cases if not case.is_script] if helper else []
     try:
         given = axes_of_arguments(read_value(arguments)[0])
         usual = zip(*(map(np.ndim, case.script.inputs) for case in cases), strict=False)
-        return any(each > max(axes) for each, axes in zip(given, usual, strict=False))
+        return any(each > max(axes) > 0 for each, axes in zip(given, usual, strict=False))
     except Exception:  # A runner may send anything.
         return False
 

@@ -23,7 +23,7 @@ from grader.course.fingerprint import digest
 from grader.course.suite import SuiteTest
 from grader.errors import GraderError
 from grader.execution.faults import Fault, RunnerLost, in_words
-from grader.execution.mocks import patching_the_runner
+from grader.execution.library_patches import LibraryPatches
 from grader.execution.module_stand_in import StandIn, comes_of_missing_name
 from grader.execution.project_stand_ins import project_stand_ins
 from grader.execution.session import Session
@@ -72,7 +72,7 @@ def _run(assignment: Assignment, session: Session, *, in_full: bool) -> list[Out
         repeatable(),
         noting_seeds(session.objects.seeded),
         session.objects.effects(),
-        patching_the_runner(session.objects),
+        LibraryPatches(session).following(),
     ):
         _pytest_for(assignment).run(recorder)
     if recorder.fault:
@@ -154,6 +154,8 @@ class _OutcomeRecorder:
         It must not be `tryfirst`: the hook that puts a `unittest` failure into `call` is.
         """
         name, error = _name(item), call.excinfo and call.excinfo.value
+        if error and isinstance(error.__context__, RunnerLost):  # Undoing a patch then fails too.
+            error = error.__context__
         is_skipped = call.when == "setup" and isinstance(error, pytest.skip.Exception)
         if isinstance(error, Fault):
             self.fault = error

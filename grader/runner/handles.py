@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from grader.runner.failure import sendable
+from grader.runner.mocks import MOCK, JudgeMock
 from grader.runner.operations import OPERATIONS, TENSORS
 from grader.runner.protocol import GLOBAL, OPERATION
 from grader.runner.substitutes import CallJudge, JudgeFunction
@@ -47,10 +48,11 @@ class Handles:
         if handle.owner.startswith("runner"):
             return self.find(handle.key)
         if handle.key not in self._objects:
+            kind = JudgeMock if handle.parts == MOCK else JudgeFunction
             made: Callable[..., Any] = (
                 evaluate(handle.label)
                 if handle.owner == "source"
-                else JudgeFunction(self._call_judge, handle.key, handle.label)
+                else kind(self._call_judge, handle.key, handle.label)
             )
             self.keep(handle, made)
         return self._objects[handle.key]

@@ -3,13 +3,12 @@
 import copy
 import inspect
 import operator
-import sys
 from collections.abc import Callable, ItemsView, Iterator, KeysView
-from functools import partial
 from typing import Any
 
 import numpy as np
 
+from grader.runner.mocks import patch_library, set_attribute
 from grader.runner.notebooks.operations import NOTEBOOK_OPERATIONS
 from grader.values.codec import Handle, encode_answer
 from grader.values.generators import restore_global
@@ -73,10 +72,9 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     **{f"i{name}": getattr(operator, f"__i{name}__") for name in ARITHMETIC},
     **{name: _ordered(name) for name in _OPPOSITES},
     **{each.__name__: each for each in (bool, str, repr, format, hash, dir, type, isinstance)},
-    **{each.__name__: each for each in (issubclass, setattr, delattr, copy.copy, copy.deepcopy)},
-    "partial": partial,
-    "library": sys.modules.get,
-    "restorer": lambda owner, name: partial(setattr, owner, name, getattr(owner, name)),
+    **{each.__name__: each for each in (issubclass, delattr, copy.copy, copy.deepcopy)},
+    "setattr": set_attribute,
+    "patch": patch_library,
     "eq": _equal,
     "contains": _contains,
     "array": np.asarray,

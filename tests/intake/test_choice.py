@@ -72,9 +72,8 @@ def test_a_module_that_only_imports_the_notebook_is_passed_over(read):
 
 
 def test_an_answer_that_is_imported_under_its_name_counts_for_the_importer(read):
-    work = read(
-        {"main.py": "from parts import *\nfrom parts import X as LABEL", "parts.py": WORKED}
-    )
+    main = "from parts import distance, vote as classify"
+    work = read({"main.py": main, "parts.py": WORKED.replace("classify", "vote")})
 
     assert work.main == "main.py"
 

@@ -46,6 +46,9 @@ def noise(): return np.random.rand(), __import__("random").random()
 def last_after(change): return change(Stack([1, 2]))[-1]
 def pick(items): return random.choice(items)
 def draw(rng): return rng.random()
+def shuffled(n): return random.shuffle(items := list(range(max(n, 0)))) or items
+def words(path):
+    with open(path) as file: return file.read().split()
 def asked(): return int(input())
 def process(): return os.getpid()
 def grow(items, array, frame):
@@ -131,6 +134,17 @@ def test_spy_runs_in_the_sandbox():
 def test_result_of_a_mock():
     with mock.patch("things.squares"):
         assert things.total(2) == 0
+def test_spy_changes_in_place():
+    import random
+    with mock.patch("random.shuffle", wraps=random.shuffle), mock.patch("builtins.max", wraps=max):
+        assert things.shuffled(20) != list(range(20))
+def test_mock_that_raises():
+    with mock.patch("random.choice", side_effect=KeyError), pytest.raises(KeyError):
+        things.pick([1])
+def test_mock_of_a_file():
+    with mock.patch("builtins.open", mock.mock_open(read_data="a b")) as opened:
+        assert things.words("x") == ["a", "b"]
+    opened.return_value.read.assert_called_once()
 def test_generator_argument():
     assert things.draw(np.random.default_rng(1)) == np.random.default_rng(1).random()
 def test_seeded():
@@ -161,6 +175,15 @@ def test_right_objects_pass_what_plain_python_would(grade, course):
 
     assert len(outcomes) == len(re.findall("def test_", TESTS))
     assert {each.name: each.staff for each in outcomes if each.credit < 1} == {}
+
+
+def test_a_crash_under_a_patch_is_flagged_and_leaves_the_other_tests_alone(grade, course):
+    crashing = SOLUTION.replace("return random.choice(items)", "os._exit(0)")
+
+    lost = [each for each in grade("things", crashing, course).result.outcomes if not each.credit]
+
+    assert len(lost) == 3
+    assert all("process ended" in each.flags[0] for each in lost)
 
 
 def test_the_reference_passes_tests_that_replace_its_functions(grade, course):

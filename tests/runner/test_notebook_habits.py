@@ -15,6 +15,7 @@ USES_STEPS = RIGHT.replace(APPLY, "def twice(f, x): return f(f(x)) if len(STEPS)
         "STEPS.append(3)",
         "del STEPS",
         "%%timeit\nSTEPS = []",
+        "import numpy as np\nnp.random.seed = 42",
         "del STEPS[0]",
         "for STEPS in 'ab': print(STEPS)",
         "raise SystemExit\nSTEPS.clear()",

@@ -14,6 +14,7 @@ from grader.runner.loading.seeds import calls_in_seeds
 from grader.values.seeding import random_bytes
 
 _SOME_MOMENT_NS = 1_700_000_000 * 10**9
+_PATIENCE = 0.5  # Seconds in all, for threads that may never end.
 _CLOCKS = "time", "time_ns", "perf_counter", "perf_counter_ns", "monotonic", "monotonic_ns"
 
 
@@ -26,6 +27,7 @@ class StudentClock:
     def __init__(self) -> None:
         self._student_files: Collection[str] = ()
         self._slept_ns = 0
+        self._patience = _PATIENCE
         self._readers = {name: self._reader(getattr(time, name)) for name in _CLOCKS}
 
     def install(self, student_files: Collection[str]) -> None:
@@ -39,7 +41,9 @@ class StudentClock:
         for each in threading.enumerate() if threading.current_thread() is main else ():
             # Code may sleep to let its own thread finish. A pool's threads never do.
             if each is not main and not (each.daemon or each.name.startswith("ThreadPool")):
-                each.join(seconds)
+                start = time.monotonic()
+                each.join(min(seconds, self._patience))
+                self._patience = max(0, self._patience - (time.monotonic() - start))
 
     def _reader(self, real: Callable[[], float]) -> Callable[[], float]:
         is_in_ns = real.__name__.endswith("_ns")

@@ -11,13 +11,15 @@ from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
+from grader.runner.loading.parsing import split
 from grader.runner.notebooks.magics import to_python
 from grader.runner.notebooks.tool_modules import Inert
 
 RunSource = Callable[[str, str, dict[str, Any]], None]
 
 _ONLY_SET_UP_JUPYTER = "matplotlib", "config", "load_ext", "reload_ext"
-_PYLAB = "import matplotlib.pyplot as plt\nfrom matplotlib.pylab import *\nfrom numpy import *"
+_PYLAB = "import numpy as np, matplotlib.pyplot as plt\n"
+_ALL_OF_PYLAB = "from matplotlib.pylab import *\nfrom numpy import *"
 
 
 class _Captured(Inert):
@@ -64,7 +66,7 @@ class Shell(Inert):
             case "autoreload":
                 self._reloads = True
             case "pylab":
-                exec(_PYLAB, caller.f_globals)
+                exec(_PYLAB + _ALL_OF_PYLAB * ("--no-import-all" not in line), caller.f_globals)
             case _ if name not in _ONLY_SET_UP_JUPYTER:
                 self._not_run(f"%{name} {line[:60]}".strip())
         return None
@@ -82,7 +84,9 @@ class Shell(Inert):
     def run_cell_magic(self, name: str, line: str, body: str) -> None:
         if name in ("time", "timeit", "capture", "prun"):  # As in a notebook exported to a module.
             namespace = sys._getframe(1).f_globals
-            unchanged = dict(namespace) if name == "timeit" else {}  # Its names are its own.
+            # What a timed cell assigns is local to it.
+            local = [n for each in split(body, "") for n in each.binds] if name == "timeit" else []
+            unchanged = {each: namespace[each] for each in local if each in namespace}
             self._run_source(body, f"%%{name}", namespace)
             namespace.update(unchanged)
         elif name in ("writefile", "file"):

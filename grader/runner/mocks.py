@@ -1,0 +1,79 @@
+"""A test's mocks and patches, as a student's code meets them."""
+
+import pkgutil
+import sys
+from collections.abc import Callable
+from functools import partial, partialmethod
+from importlib import import_module
+from typing import Any
+
+from grader.runner.substitutes import JudgeFunction
+
+MOCK = b"mock"  # The `parts` of a mock's handle.
+MEMBER = "\0member"  # The keyword of a call that asks for one of its members.
+RUN_YOUR_OWN = "\0run "  # A mock's answer, before the name of the library function that it wraps.
+SPECIAL_MEMBERS = [
+    f"__{name}__"
+    for each in ("getitem setitem contains len bool int float", "iter enter add sub mul truediv")
+    for name in each.split()
+]
+
+
+class JudgeMock(JudgeFunction):
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        result = super().__call__(*args, **kwargs)
+        if not (type(result) is str and result.startswith(RUN_YOUR_OWN)):
+            return result
+        function = pkgutil.resolve_name(result.removeprefix(RUN_YOUR_OWN))
+        while isinstance(function, JudgeMock | _LibraryPatch):
+            function = function._replaced
+        return function(*args, **kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self._ask(name)
+
+    def __iter__(self) -> Any:
+        return iter(self._ask("__iter__"))
+
+    def __exit__(self, *raised: object) -> None:
+        """A mock swallows no error."""
+
+    def _ask(self, member: str, *args: Any) -> Any:
+        return self._call_judge(self._key, args, {MEMBER: member})
+
+
+for _name in set(SPECIAL_MEMBERS) - vars(JudgeMock).keys():
+    setattr(JudgeMock, _name, partialmethod(JudgeMock._ask, _name))
+
+
+class _LibraryPatch:
+    """The runner and the libraries go on using the original."""
+
+    def __init__(self, original: Any, replacement: Any) -> None:
+        self._replaced, self._replacement = original, replacement
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        is_students = not sys._getframe(1).f_code.co_filename.startswith(("/", "<"))
+        return (self._replacement if is_students else self._replaced)(*args, **kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._replaced, name)
+
+
+def set_attribute(owner: object, name: str, value: object) -> None:
+    if isinstance(value, JudgeMock) and value._replaced is None:
+        value._replaced = getattr(owner, name, None)
+    setattr(owner, name, value)
+
+
+def patch_library(module: str, name: str, value: object) -> Callable[[], None] | None:
+    """Return what undoes it, or None if this runner has no such thing."""
+    try:
+        original = getattr(owner := import_module(module), name)
+    except (ImportError, AttributeError):
+        return None
+    is_function = callable(original) and isinstance(value, JudgeFunction)
+    setattr(owner, name, _LibraryPatch(original, value) if is_function else value)
+    return partial(setattr, owner, name, original)
