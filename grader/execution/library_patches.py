@@ -4,6 +4,7 @@ import contextlib
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial, partialmethod
 from types import ModuleType
 from typing import Any
 from unittest import mock
@@ -11,16 +12,18 @@ from unittest import mock
 import pytest
 
 from grader.execution.connection import Connection
+from grader.execution.copies import name_in_library
 from grader.execution.session import Session
-from grader.runner.protocol import Invoke, Returned
 
 _Patcher: Any = vars(mock)["_patch"]
+_USES_OF_A_RUNNER = "named", "attribute", "apply", "call"
 
 
 @dataclass
 class _Patch:
     patcher: object  # What made it, and will end it.
-    module: ModuleType
+    owner: object  # A module or a class.
+    place: str  # Its name, by which a runner finds it.
     name: str
     original: object
     new: object
@@ -30,30 +33,37 @@ class _Patch:
 
 class LibraryPatches:
     def __init__(self, session: Session) -> None:
-        self._session, self._invoke = session, session.objects.invoke
+        self._session = session
         self._active: list[_Patch] = []
 
     @contextlib.contextmanager
     def following(self) -> Iterator[None]:
         """Meanwhile, follow what `mock.patch` and `monkeypatch` do."""
         enter, leave = _Patcher.__enter__, _Patcher.__exit__
-        set_attribute, undo = pytest.MonkeyPatch.setattr, pytest.MonkeyPatch.undo
+        monkey, objects = pytest.MonkeyPatch, self._session.objects
+        undo = monkey.undo
 
         def entering(patcher: Any) -> Any:
             new = enter(patcher)
             self._begin(patcher, patcher.target, patcher.attribute, patcher.temp_original)
             return new
 
-        def setting(patcher: Any, *args: Any, **kwargs: Any) -> None:
-            set_attribute(patcher, *args, **kwargs)
-            self._begin(patcher, *patcher._setattr[-1])
+        def changing(patcher: Any, change: Callable[..., None], *args: Any, **kwargs: Any) -> None:
+            known = len(patcher._setattr)
+            change(patcher, *args, **kwargs)
+            for each in patcher._setattr[known:]:
+                self._begin(patcher, *each)
 
         replacements = [
             (_Patcher, "__enter__", entering),
             (_Patcher, "__exit__", lambda patcher, *raised: self._end(leave, patcher, *raised)),
-            (pytest.MonkeyPatch, "setattr", setting),
-            (pytest.MonkeyPatch, "undo", lambda patcher: self._end(undo, patcher)),
-            (self._session.objects, "invoke", self._invoke_unpatched),
+            (monkey, "setattr", partialmethod(changing, monkey.setattr)),
+            (monkey, "delattr", partialmethod(changing, monkey.delattr)),
+            (monkey, "undo", lambda patcher: self._end(undo, patcher)),
+            *(
+                (objects, name, partial(self._unpatched, getattr(objects, name)))
+                for name in _USES_OF_A_RUNNER
+            ),
         ]
         with contextlib.ExitStack() as undoing:
             for owner, name, new in replacements:
@@ -63,10 +73,12 @@ class LibraryPatches:
             undoing.callback(lambda: _put_originals_back(self._active))
             yield
 
-    def _begin(self, patcher: object, module: object, name: str, original: object) -> None:
+    def _begin(self, patcher: object, owner: Any, name: str, original: object) -> None:
+        place = owner.__name__ if type(owner) is ModuleType else name_in_library(owner)
         # What is printed reaches the test anyway, so `sys.stdout` needs no patch.
-        if type(module) is ModuleType and module is not sys and not _is_absent(original):
-            self._active.append(_Patch(patcher, module, name, original, getattr(module, name)))
+        if place and owner is not sys and not _is_absent(original):
+            new = vars(owner).get(name, _deleted)
+            self._active.append(_Patch(patcher, owner, place, name, original, new))
 
     def _end(self, end: Callable[..., Any], patcher: object, *raised: object) -> Any:
         ended = [each for each in self._active if each.patcher is patcher]
@@ -77,26 +89,32 @@ class LibraryPatches:
                 each.undo()
         return result
 
-    def _invoke_unpatched(self, request: Invoke) -> Returned:
+    def _unpatched(self, use: Callable[..., Any], *args: Any) -> Any:
         """The judge needs the real `open`, say, to watch the runner meanwhile."""
+        if not self._active:
+            return use(*args)
         active, self._active = self._active, []
         _put_originals_back(active)
         try:
             for each in active:
                 self._send(each)
-            return self._invoke(request)
+            return use(*args)
         finally:
             self._active = active + self._active
             for each in active:
-                setattr(each.module, each.name, each.new)
+                setattr(each.owner, each.name, each.new)
 
     def _send(self, patch: _Patch) -> None:
         """A runner that was stopped takes its patches with it, so the next one gets them again."""
-        session, module = self._session, patch.module.__name__
-        if not session.is_using(patch.runner) and session.may_import(module):
+        session, place = self._session, patch.place
+        if not session.is_using(patch.runner) and session.may_import(place.partition(":")[0]):
             patch.runner = session.connection
             with contextlib.suppress(TypeError):  # Not every object can be sent.
-                patch.undo = session.objects.apply("patch", (module, patch.name, patch.new), {})
+                patch.undo = session.objects.apply("patch", (place, patch.name, patch.new), {})
+
+
+def _deleted(*args: object, **kwargs: object) -> None:
+    raise AttributeError("the test has deleted this function")
 
 
 def _is_absent(original: object) -> bool:
@@ -106,4 +124,4 @@ def _is_absent(original: object) -> bool:
 
 def _put_originals_back(patches: list[_Patch]) -> None:
     for each in reversed(patches):
-        setattr(each.module, each.name, each.original)
+        setattr(each.owner, each.name, each.original)

@@ -1,10 +1,10 @@
 """A test's mocks and patches, as a student's code meets them."""
 
+import inspect
 import pkgutil
 import sys
 from collections.abc import Callable
 from functools import partial, partialmethod
-from importlib import import_module
 from typing import Any
 
 from grader.runner.substitutes import JudgeFunction
@@ -55,11 +55,22 @@ class _LibraryPatch:
         self._replaced, self._replacement = original, replacement
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        is_students = not sys._getframe(1).f_code.co_filename.startswith(("/", "<"))
-        return (self._replacement if is_students else self._replaced)(*args, **kwargs)
+        return (self._replacement if _is_for_student() else self._replaced)(*args, **kwargs)
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        """As a method. A function that takes its place gets `self`, and a mock does not."""
+        if not _is_for_student():
+            return self._replaced.__get__(instance, owner)
+        is_bound = instance is not None and not isinstance(self._replacement, JudgeMock)
+        return partial(self._replacement, instance) if is_bound else self._replacement
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._replaced, name)
+
+
+def _is_for_student() -> bool:
+    """Their files go by relative names, such as `hw.py` and `cell 2`."""
+    return not sys._getframe(2).f_code.co_filename.startswith(("/", "<"))
 
 
 def set_attribute(owner: object, name: str, value: object) -> None:
@@ -68,10 +79,10 @@ def set_attribute(owner: object, name: str, value: object) -> None:
     setattr(owner, name, value)
 
 
-def patch_library(module: str, name: str, value: object) -> Callable[[], None] | None:
+def patch_library(place: str, name: str, value: object) -> Callable[[], None] | None:
     """Return what undoes it, or None if this runner has no such thing."""
     try:
-        original = getattr(owner := import_module(module), name)
+        original = inspect.getattr_static(owner := pkgutil.resolve_name(place), name)
     except (ImportError, AttributeError):
         return None
     is_function = callable(original) and isinstance(value, JudgeFunction)

@@ -49,6 +49,7 @@ def draw(rng): return rng.random()
 def shuffled(n): return random.shuffle(items := list(range(max(n, 0)))) or items
 def words(path):
     with open(path) as file: return file.read().split()
+def top(): return table().head()
 def asked(): return int(input())
 def process(): return os.getpid()
 def grow(items, array, frame):
@@ -145,6 +146,12 @@ def test_mock_of_a_file():
     with mock.patch("builtins.open", mock.mock_open(read_data="a b")) as opened:
         assert things.words("x") == ["a", "b"]
     opened.return_value.read.assert_called_once()
+def test_patched_method_and_deleted_function(monkeypatch):
+    with mock.patch.object(pd.DataFrame, "head", return_value=7):
+        assert things.top() == 7
+    monkeypatch.delattr(np, "mean")
+    with pytest.raises(AttributeError, match="deleted"):
+        things.mean([1])
 def test_generator_argument():
     assert things.draw(np.random.default_rng(1)) == np.random.default_rng(1).random()
 def test_seeded():
