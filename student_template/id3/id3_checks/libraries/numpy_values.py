@@ -68,7 +68,7 @@ class NumpyAdapter(Adapter):
         return float(np.finfo(value.dtype).eps) if is_float else 0.0
 
     def seed(self, seed: int) -> None:
-        np.random.seed(seed)
+        np.random.mtrand.seed(seed)  # A student may write `np.random.seed = 42`.
 
     def use_entropy(self, entropy: Entropy) -> None:
         # Every generator without a seed makes a `SeedSequence`, which calls this.
