@@ -1,8 +1,8 @@
 """The authoring API: everything that an assignment's code imports. See docs/authors.md."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
+TYPE_CHECKING = False  # The command starts twice, and importing `typing` would slow the first time.
 if TYPE_CHECKING:
     from grader.course.authoring import Exercise, TypedIn, exercise, typed_in
     from grader.course.metrics.scored import Predictions, scored
