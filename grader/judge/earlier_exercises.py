@@ -1,7 +1,15 @@
 """The exercises that one student has been scored on so far, as helpers of those that follow."""
 
+from collections.abc import Iterator
+
 from grader.execution.runners import Runners, Substitutes
-from grader.judge.helper_ways import HelperWays, helper_ways, is_a_batch, names_read
+from grader.judge.helper_ways import (
+    HelperWays,
+    helper_ways,
+    is_a_batch,
+    names_read,
+    only_passes_on_to,
+)
 from grader.judge.scorers import Score
 from grader.judge.trial import Trial
 from grader.runner.protocol import Loaded
@@ -50,6 +58,15 @@ class EarlierExercises:
         """Return those in which the reference fits in with the student's code."""
         containers = {name: self.ways_of(name).containers for name in helpers}
         return self._runners.in_students_ways(containers, list(self.right))
+
+    def gone_around(self, name: str, substituted: list[str]) -> Iterator[str]:
+        """Yield each failed one whose work is done by a function that `name` calls directly."""
+        own, code = self._loaded.definition(name).code, "\n".join(self._runners.work.code())
+        for helper in (each for each in self.failed if each not in substituted):
+            inner = only_passes_on_to(self._loaded.definition(helper))
+            is_private = inner == helper or inner not in self._every_name
+            if own and is_private and f"def {inner}(" in code and f"{inner}(" in own.source:
+                yield helper
 
     def got_a_batch(self, trial: Trial | None) -> bool:
         """Say whether the reference was called, in that trial, on many inputs at once."""

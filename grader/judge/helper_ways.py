@@ -16,6 +16,7 @@ from weakref import WeakKeyDictionary
 import msgspec
 import numpy as np
 
+from grader.blanks import is_blank
 from grader.course.cases.case import Case
 from grader.execution.session import Session
 from grader.judge.trial import Reply, Trial, read_value
@@ -23,6 +24,7 @@ from grader.records.submission import Work
 from grader.runner.by_value.calls import axes_of_arguments
 from grader.runner.loading.parsing import split
 from grader.runner.protocol import Answer, Ask, Definition, Loaded
+from grader.syntax import parse
 from grader.values.codec import Malformed
 from grader.values.containers import Containers
 from grader.values.hand_over import ARGUMENTS, RESULTS, HandOver, hand_over
@@ -79,6 +81,18 @@ def is_a_batch(arguments: bytes, helper: Trial | None) -> bool:
         return any(each > max(axes) > 0 for each, axes in zip(given, usual, strict=False))
     except Exception:  # A runner may send anything.
         return False
+
+
+def only_passes_on_to(definition: Definition) -> str:
+    """Return the `_d` of `def dist(a, b): return _d(a, b)`, or of `dist = model._d`."""
+    match (tree := parse(_source(definition))) and tree.body:
+        case [ast.Assign(value=ast.Attribute(attr=name))]:
+            return name
+        case [ast.FunctionDef(args=given, body=[*before, ast.Return(ast.Call() as call)])]:
+            is_as_given = [*map(ast.unparse, call.args)] == [each.arg for each in given.args]
+            if is_as_given and isinstance(call.func, ast.Name) and all(map(is_blank, before)):
+                return call.func.id
+    return ""
 
 
 def names_read(name: str, exercises: Iterable[str], loaded: Loaded, work: Work) -> set[str]:

@@ -10,7 +10,7 @@ An exercise gets these tries until one passes, and keeps the best:
 The last two are only for code that calls a helper with other ways than the reference's.
 """
 
-from collections.abc import Collection, Container, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from typing import Protocol
 
 from msgspec.structs import replace
@@ -113,6 +113,7 @@ class OneCharge:
         doubts = self._doubts_of_right_helpers(scorer, helped)
         if called and self._may_be_charged_twice(helped, unaided):
             doubts += _second_charges(called)
+        doubts += _second_charges(self._earlier.gone_around(scorer.name, called))
         best.outcome = _flagged(best.outcome, doubts)
         if best.trial:  # So that feedback does not call it a separate mistake.
             best.trial.obstacles += doubts
@@ -248,7 +249,7 @@ def _met_an_unusable_object(score: Score) -> bool:
     return any(failure and failure.builtin in OF_AN_UNUSABLE_OBJECT for failure in failures)
 
 
-def _second_charges(helpers: list[str]) -> list[Obstacle]:
+def _second_charges(helpers: Iterable[str]) -> list[Obstacle]:
     return [Obstacle("helper", name) for name in helpers]
 
 

@@ -314,7 +314,7 @@ def test_a_loss_to_a_bug_that_the_helpers_own_cases_miss_is_flagged(make_hw, gra
     assert stuck.flags == in_helper.flags
 
 
-def test_a_loss_is_flagged_where_a_wrong_helper_is_called_on_many_rows_at_once(make_hw, grade):
+def test_a_loss_is_flagged_where_a_wrong_helper_gets_many_rows_or_is_gone_around(make_hw, grade):
     reference = "def size(x): return abs(x).sum()\ndef sizes(X): return [size(x) for x in X]"
     exercises = """
         from grader import exercise
@@ -324,5 +324,8 @@ def test_a_loss_is_flagged_where_a_wrong_helper_is_called_on_many_rows_at_once(m
         exercise(hw.sizes, points=1)(lambda rng, size: rng.normal(size=(size, 2)))
     """
     own = "def size(x): return x.sum(-1)\ndef sizes(X): return size(X)"
+    passing_on = "def size(x): return _s(x)\ndef _s(x): return 0\ndef sizes(X): return _s(X)"
+    course = make_hw(reference, exercises)
 
-    assert "charged twice" in grade("hw", own, make_hw(reference, exercises))["sizes"].flags[0]
+    for source in own, passing_on:
+        assert "charged twice" in grade("hw", source, course)["sizes"].flags[0]
