@@ -8,7 +8,8 @@ from grader.course.authoring import Exercise
 
 _A_TIE = r"tie(s|d|\b|break)"
 _A_WINNER = (
-    r"(first|last|low|high|small|large|least|earl|late|left|alphabet|lexico|order|near|favo)"
+    "(first|last|low|high|small|large|least|min|max|earl|late|left|alpha|lexic|order|near|favo"
+    "|return|choose|pick|prefer)"
 )
 
 
@@ -28,7 +29,10 @@ class Cue(Enum):
 
 
 _MAY = "may|can|either|need not|free to"
-_ANY_WAY = r"arbitrar\w+|any (way|one|order|of)|either|free to|not matter|up to (a |the )?sign"
+_ANY_WAY = (
+    r"arbitrar\w+|any( way| one| order| of|\b(?![ -]\w))|either|whichever|random\w*|as you|free to"
+    r"|not matter|up to (a |the )?sign"
+)
 # A sentence with one of these words leaves the matter to the student.
 _PERMISSIONS = {
     **dict.fromkeys([Cue.COLUMN_ORDER, Cue.IN_PLACE, Cue.A_CHANGE], _MAY),
@@ -39,8 +43,7 @@ _ON_ARGUMENTS = re.compile(
     r"^\s*((Arg|Param|Input)\w*:?$|:param).*?(?=^\s*:?(Return|Output|Yield)|\Z)",
     re.MULTILINE | re.DOTALL | re.IGNORECASE,
 )
-_RESULT_SECTION = re.compile(r"(?ims)^\s*:?(?:Return|Output|Yield)s?[ \t]*(?::|$).*")
-_RESULT_SENTENCE = re.compile(r"(?i)(?<![^.])[^.]*\b(?:return|result|output|give)[^.]*")
+_SAID_OF_AN_ARGUMENT = r"\b({})\b`?( has| have| is| are|:)[^.]*"
 
 
 @lru_cache(maxsize=2048)  # It is asked of every answer.
@@ -48,7 +51,9 @@ def says(exercise: Exercise, cue: Cue) -> bool:
     text = exercise.reference.__doc__ or ""
     if cue in _OF_THE_RESULT:
         text = _ON_ARGUMENTS.sub("", text)
-        text = " ".join(_RESULT_SECTION.findall(text) + _RESULT_SENTENCE.findall(text))
+        parameters = getattr(exercise.reference, "__code__", None)
+        for name in parameters.co_varnames[: parameters.co_argcount] if parameters else ():
+            text = re.sub(_SAID_OF_AN_ARGUMENT.format(name), "", text)
     if words := _PERMISSIONS.get(cue):
         text = re.sub(rf"(?i)(?<![^.])[^.]*\b({words})\b[^.]*", "", text)
     return bool(re.search(rf"\b(?:{cue.value})", text, re.IGNORECASE))

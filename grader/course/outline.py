@@ -1,13 +1,11 @@
 """Summing up an assignment for the stages that never run its code."""
 
-import ast
-
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
 from grader.course.fingerprint import GRADING_VERSION, fingerprints
 from grader.course.metrics.scored import Scored
+from grader.course.notebooks.guessable import is_guessable
 from grader.course.notebooks.master import MasterNotebook, MasterQuestion
-from grader.course.notebooks.names import statements_in
 from grader.course.questions import Concept, Matching, Number, Plot, Question, Written, right_answer
 from grader.records.outline import Item, ItemKind, Outline, RubricItem
 from grader.values.difference import brief
@@ -39,22 +37,10 @@ def outline_of(assignment: Assignment) -> Outline:
 def _imported(question: MasterQuestion, notebook: MasterNotebook, fingerprint: str) -> Item:
     name, kind, points = question.name, question.kind, question.points
     if kind == "code":
-        is_typed = _is_typed_in(name, notebook)
+        is_typed = is_guessable(name, notebook)
         return Item(name, "typed" if is_typed else kind, question.title, points, fingerprint)
     rubric = [RubricItem("right", "Right", points), RubricItem("half", "Half right", points / 2)]
     return Item(name, kind, question.title, points, fingerprint, question.prompt, rubric=rubric)
-
-
-def _is_typed_in(question: str, notebook: MasterNotebook) -> bool:
-    """Say whether a hidden test checks an answer such as `q1 = "c"`, which could be guessed."""
-    cells = (notebook.cells[index] for index in notebook.answers_before(question))
-    lines = [each for cell in cells for each in statements_in(cell.source)]
-    values = [each.value for each in lines if isinstance(each, ast.Assign)]
-    are_written_out = all(isinstance(each, ast.Assign | ast.Expr) for each in lines) and not any(
-        isinstance(part, ast.Name | ast.Lambda) for each in values for part in ast.walk(each)
-    )
-    is_hidden = any(test.has_hidden_part for test in notebook.tests if test.question == question)
-    return is_hidden and bool(values) and are_written_out
 
 
 def _exercise(exercise: Exercise | TypedIn | Scored, fingerprint: str) -> Item:

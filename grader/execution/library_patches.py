@@ -103,6 +103,8 @@ class LibraryPatches:
             self._active = active + self._active
             for each in active:
                 setattr(each.owner, each.name, each.new)
+                if each.new is _deleted:
+                    delattr(each.owner, each.name)
 
     def _send(self, patch: _Patch) -> None:
         """A runner that was stopped takes its patches with it, so the next one gets them again."""

@@ -3,6 +3,7 @@
 import inspect
 import pkgutil
 import sys
+import traceback
 from collections.abc import Callable
 from functools import partial, partialmethod
 from typing import Any
@@ -12,10 +13,14 @@ from grader.runner.substitutes import JudgeFunction
 MOCK = b"mock"  # The `parts` of a mock's handle.
 MEMBER = "\0member"  # The keyword of a call that asks for one of its members.
 RUN_YOUR_OWN = "\0run "  # A mock's answer, before the name of the library function that it wraps.
+_ARITHMETIC = "add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow"
 SPECIAL_MEMBERS = [
     f"__{name}__"
-    for each in ("getitem setitem contains len bool int float", "iter enter add sub mul truediv")
-    for name in each.split()
+    for name in (
+        *("getitem", "setitem", "contains", "len", "iter", "next", "enter"),
+        *("bool", "int", "float", "neg", "pos", "abs"),
+        *(side + each for each in _ARITHMETIC for side in ("", "r")),
+    )
 ]
 
 
@@ -49,7 +54,7 @@ for _name in set(SPECIAL_MEMBERS) - vars(JudgeMock).keys():
 
 
 class _LibraryPatch:
-    """The runner and the libraries go on using the original."""
+    """The runner itself goes on using the original."""
 
     def __init__(self, original: Any, replacement: Any) -> None:
         self._replaced, self._replacement = original, replacement
@@ -69,8 +74,13 @@ class _LibraryPatch:
 
 
 def _is_for_student() -> bool:
-    """Their files go by relative names, such as `hw.py` and `cell 2`."""
-    return not sys._getframe(2).f_code.co_filename.startswith(("/", "<"))
+    """Look past any library, for whose code called it. Theirs has names such as `hw.py`."""
+    for frame, _ in traceback.walk_stack(sys._getframe(2)):
+        if str(frame.f_globals.get("__name__")).startswith("grader."):
+            return False
+        if not frame.f_code.co_filename.startswith(("/", "<")):
+            return True
+    return False
 
 
 def set_attribute(owner: object, name: str, value: object) -> None:

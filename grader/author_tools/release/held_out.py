@@ -38,11 +38,10 @@ def exposed_labels(assignment: Assignment, files: list[ReleasedFile]) -> Iterato
         with contextlib.suppress(Exception):  # Then it is no table.
             for cells in (each for each in _arrays(file) if each.ndim and each.size):
                 by_length[len(cells)].append(_Table(file.place, cells.reshape(len(cells), -1)))
-    for table in _sorted_into_folders(files):
-        by_length[len(table.cells)].append(table)
-    for exercise in assignment.scored() if by_length else ():
+    groups = [*by_length.values(), *([each] for each in _sorted_into_folders(files))]
+    for exercise in assignment.scored() if groups else ():
         baseline = Baseline(exercise)
-        for tables in by_length.values():
+        for tables in groups:
             for place in _full_marks_from(tables, baseline):
                 yield (
                     f"{place} holds the held-out labels of {exercise.name}: a column of it earns "
@@ -55,7 +54,11 @@ def _sorted_into_folders(files: list[ReleasedFile]) -> Iterator[_Table]:
     rows: defaultdict[str, list[list[str]]] = defaultdict(list)
     for path in (PurePosixPath(file.place) for file in files):
         rows[str(path.parent.parent)].append([path.stem, path.name, path.parent.name])
-    return (_Table(f"{place}/", np.array(sorted(each))) for place, each in rows.items())
+    for place, each in rows.items():
+        labels = (cells := np.array(sorted(each)))[:, -1]
+        # Training files that are numbered class by class match any labels that are so sorted.
+        if (labels[1:] != labels[:-1]).sum() >= len(set(labels)):
+            yield _Table(f"{place}/", cells)
 
 
 def _arrays(file: ReleasedFile) -> Iterator[Array]:

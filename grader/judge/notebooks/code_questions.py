@@ -3,7 +3,10 @@
 import re
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from grader.course.fingerprint import digest
+from grader.course.notebooks.guessable import is_guessable
 from grader.course.notebooks.master import CellTest, MasterQuestion
 from grader.execution.faults import in_words
 from grader.judge import outcomes
@@ -34,6 +37,21 @@ def outcome_of(
     shown: Results,
 ) -> Outcome:
     """`shown` has results that a student may read, for the visible part of each test."""
+    outcome, name = _outcome(question, copy, rehearsal, scored, shown), question.name
+    # While the result is sealed, a student sees only which answer was found.
+    if outcome.status != "missing" and is_guessable(name, copy.master):
+        code = _excerpt(copy, name)
+        return replace(outcome, answer=code.source.strip()[:_LONGEST] if code else "")
+    return outcome
+
+
+def _outcome(
+    question: MasterQuestion,
+    copy: StudentCopy,
+    rehearsal: Rehearsal,
+    scored: Results,
+    shown: Results,
+) -> Outcome:
     name = question.name
     tests = [test for test in copy.master.tests if test.question == name]
     if used := max(scored[test].banned for test in tests):

@@ -233,7 +233,7 @@ def test_a_test_that_times_the_code_runs_beside_it(import_files):
     assert "q: it reads a clock" in import_files("quick", "m.ipynb", files).said
 
 
-def test_an_answer_that_could_be_guessed_is_sealed_like_a_typed_in_one(import_files):
+def test_an_answer_that_could_be_guessed_is_sealed_like_a_typed_in_one(import_files, grade):
     def asking(name, answer, test):
         solution = cell("code", f"{name} = {answer} # SOLUTION")
         return question(f"name: {name}", "?", solution, cell("code", test, "True"))
@@ -245,3 +245,5 @@ def test_an_answer_that_could_be_guessed_is_sealed_like_a_typed_in_one(import_fi
     items = outline_of(load_assignment(find_course(root), "hw")).items
 
     assert [each.kind for each in items] == ["typed", "code", "code"]
+    graded = grade("hw", work_from_source("a.ipynb", notebook(cells)), root)
+    assert graded["hidden"].answer.startswith("hidden = 'c'")
