@@ -4,7 +4,7 @@ import inspect
 import pkgutil
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial, partialmethod
 from typing import Any
 
@@ -24,9 +24,27 @@ SPECIAL_MEMBERS = [
 ]
 
 
+class _Unread:
+    """Sent as itself, a generator or a file would be used up before the wrapped function ran."""
+
+    def __init__(self, iterator: Iterator[Any]) -> None:
+        self._iterator = iterator
+
+    def __iter__(self) -> Iterator[Any]:
+        return self._iterator
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._iterator, name)
+
+
+def _unread(value: object) -> object:
+    return _Unread(value) if isinstance(value, Iterator) else value
+
+
 class JudgeMock(JudgeFunction):
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        result = super().__call__(*args, **kwargs)
+        named = {name: _unread(value) for name, value in kwargs.items()}
+        result = super().__call__(*map(_unread, args), **named)
         if not (type(result) is str and result.startswith(RUN_YOUR_OWN)):
             return result
         function = pkgutil.resolve_name(result.removeprefix(RUN_YOUR_OWN))

@@ -9,7 +9,7 @@ from grader.course.config import find_course
 from grader.course.reference import reference_work
 
 SOLUTION = """
-import collections, fractions, itertools, os, random
+import collections, fractions, functools, itertools, os, random
 import numpy as np
 import pandas as pd
 
@@ -49,6 +49,7 @@ def draw(rng): return rng.random()
 def shuffled(n): return random.shuffle(items := list(range(max(n, 0)))) or items
 def words(path):
     with open(path) as file: return file.read().split()
+def product(n): return functools.reduce(lambda a, b: a * b, (i + 1 for i in range(n)))
 def top(): return table().head()
 def asked(): return int(input())
 def process(): return os.getpid()
@@ -139,6 +140,12 @@ def test_spy_changes_in_place():
     import random
     with mock.patch("random.shuffle", wraps=random.shuffle), mock.patch("builtins.max", wraps=max):
         assert things.shuffled(20) != list(range(20))
+def test_generator_given_to_a_mock():
+    import functools
+    with mock.patch("functools.reduce", wraps=functools.reduce):
+        assert things.product(4) == 24
+    with mock.patch("functools.reduce", side_effect=lambda step, items: list(items)):
+        assert things.product(2) == [1, 2]
 def test_mock_that_raises():
     with mock.patch("random.choice", side_effect=KeyError), pytest.raises(KeyError):
         things.pick([1])
