@@ -103,7 +103,8 @@ def forget(book: Gradebook, ids: set[str], assignments: Sequence[str] = ()) -> i
 
 def _ids_in(book: Gradebook, assignment: str, ids: set[str]) -> set[str]:
     """Return the student's ids in this assignment: an LMS's own, and those that a team kept."""
-    rows = filter(None, (roster_row(each, book.teams(assignment).roster) for each in ids))
+    roster = book.teams(assignment).roster
+    rows = filter(None, (roster_row(each, roster) for each in ids))
     return {each for row in rows for each in (row.student, *row.other_ids)}
 
 

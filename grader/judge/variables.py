@@ -89,11 +89,8 @@ def mark_concept(question: Concept, value: Any) -> Outcome:
 
 def _doubt_about_size(value: Any, right: Any, allowed: float) -> list[str]:
     """Three decimals are a wide tolerance for a value such as 0.0007."""
-    if (
-        type(value) is type(right) and type(value) in (int, float, str) and value == right
-    ):  # As most are.
-        return []
-    if allowed != default_for_typed(right):
+    is_exact = type(value) is type(right) and type(value) in (int, float, str) and value == right
+    if is_exact or allowed != default_for_typed(right):
         return []
     own, sizes = sizes_in(value), sizes_in(right)
     if own.shape != sizes.shape:

@@ -12,7 +12,7 @@ _answers: WeakKeyDictionary[Case, dict[tuple[bool, int, int], Any]] = WeakKeyDic
 
 def depends_on_order(case: Case, *, is_loaded: bool) -> bool:
     """Say whether right code that makes its layers in another order may give another answer."""
-    if case.exercise.rule or case.exercise.pattern:
+    if not case.exercise.accepts_one_answer:
         return False  # It accepts any draws already, so another try could only help a bug.
     # A runner says whether weights were loaded in order. Its word alone earns no second try.
     return is_loaded if case.weights else case.draws_from_torch and not is_loaded

@@ -29,6 +29,14 @@ _LINES_SHOWN = 25
 _LONGEST = 2000
 
 
+def with_sealed_answer(outcome: Outcome, copy: StudentCopy) -> Outcome:
+    """While the result is sealed, a student sees only which answer was found."""
+    if outcome.status == "missing" or not is_guessable(outcome.name, copy.master):
+        return outcome
+    code = _excerpt(copy, outcome.name)
+    return replace(outcome, answer=code.source.strip()[:_LONGEST] if code else "")
+
+
 def outcome_of(
     question: MasterQuestion,
     copy: StudentCopy,
@@ -37,21 +45,6 @@ def outcome_of(
     shown: Results,
 ) -> Outcome:
     """`shown` has results that a student may read, for the visible part of each test."""
-    outcome, name = _outcome(question, copy, rehearsal, scored, shown), question.name
-    # While the result is sealed, a student sees only which answer was found.
-    if outcome.status != "missing" and is_guessable(name, copy.master):
-        code = _excerpt(copy, name)
-        return replace(outcome, answer=code.source.strip()[:_LONGEST] if code else "")
-    return outcome
-
-
-def _outcome(
-    question: MasterQuestion,
-    copy: StudentCopy,
-    rehearsal: Rehearsal,
-    scored: Results,
-    shown: Results,
-) -> Outcome:
     name = question.name
     tests = [test for test in copy.master.tests if test.question == name]
     if used := max(scored[test].banned for test in tests):

@@ -10,7 +10,7 @@ from grader.execution.executor import Executor
 from grader.execution.runners import Runners
 from grader.intake.names import listed, shown
 from grader.judge.additions import not_found
-from grader.judge.notebooks.code_questions import outcome_of
+from grader.judge.notebooks.code_questions import outcome_of, with_sealed_answer
 from grader.judge.notebooks.manual_questions import answer_cells, collect_answer
 from grader.judge.notebooks.placing import StudentCopy, copies_in
 from grader.judge.notebooks.rehearsal import Rehearsal, libraries_of, rehearse
@@ -85,7 +85,9 @@ class NotebookJudge:
             scored, run = _scored(rehearsal, copy, runners, _cells_to_draw(copy))
             readable, notes = _readable(rehearsal, copy, runners, scored, run)
             outcomes = {
-                question.name: outcome_of(question, copy, rehearsal, scored, readable)
+                question.name: with_sealed_answer(
+                    outcome_of(question, copy, rehearsal, scored, readable), copy
+                )
                 for question in notebook.questions
                 if question.kind == "code"
             }
