@@ -49,3 +49,8 @@ def write_whole(path: Path, content: bytes, partial: Path | None = None) -> None
 def has_content(path: Path, content: bytes) -> bool:
     """Read the file only if its size is right, since it may be large."""
     return path.stat().st_size == len(content) and path.read_bytes() == content
+
+
+def is_in_a_package_folder(path: str) -> bool:
+    """Say whether a file was installed, by pip or by Debian."""
+    return "/site-packages/" in path or "/dist-packages/" in path

@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 from grader.execution.object_stand_in import is_student_object
+from grader.files import is_in_a_package_folder
 from grader.values.script import Function
 
 
@@ -35,11 +36,11 @@ def name_in_library(value: Any) -> str | None:
         return None
     package = module.partition(".")[0]
     file = getattr(sys.modules.get(package), "__file__", None) or ""
-    is_library = package in sys.stdlib_module_names or "site-packages" in file
+    is_library = package in sys.stdlib_module_names or is_in_a_package_folder(file)
     return f"{module}:{name}" if is_library else None
 
 
 def _is_a_patch(function: Any) -> bool:
     """A test's wrapper may have taken both the name and the place of a library's function."""
     file = getattr(getattr(function, "__code__", None), "co_filename", "<frozen")
-    return not (file.startswith(("<frozen", sys.base_prefix)) or "site-packages" in file)
+    return not (file.startswith(("<frozen", sys.base_prefix)) or is_in_a_package_folder(file))

@@ -20,6 +20,7 @@ from typing import Any
 from zlib import crc32
 
 from grader.cache import recall, remember
+from grader.files import is_in_a_package_folder
 from grader.records.result import NOT_INSTALLED, OTHER_READS
 
 States = dict[str, list[int]]  # By path, or by `$VARIABLE`. That of a missing one is empty.
@@ -154,7 +155,7 @@ def _may_be_data(path: str) -> bool:
 
 def _is_in_a_library(path: str) -> bool:
     """The fingerprints have the versions of Python and of the libraries."""
-    return path.startswith(_PYTHON) or "/site-packages/" in path or "/dist-packages/" in path
+    return path.startswith(_PYTHON) or is_in_a_package_folder(path)
 
 
 def _is_for_the_course(frame: FrameType | None) -> bool:
