@@ -1,23 +1,27 @@
 """The judge's callables that one runner has been given, and its calls to them."""
 
-from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
+from grader.execution.callback_guard import CallbackGuard, Refused
 from grader.execution.connection import broken_protocol
 from grader.execution.copies import source_of_copy
 from grader.execution.faults import Fault
 from grader.execution.mocks import is_mock, use_mock
 from grader.execution.object_stand_in import is_student_object
-from grader.runner.failure import Failure, builtin_class, sendable
+from grader.runner.failure import Failure, Obstacle, builtin_class, sendable
 from grader.runner.mocks import MOCK
+from grader.runner.observed_call import ObservedCall
 from grader.runner.protocol import Returned
 from grader.values.codec import Handle
-from grader.values.pytorch.gradients import answer_remote
+
+if TYPE_CHECKING:
+    from grader.execution.session import Session
 
 
 class Callbacks:
-    def __init__(self, encode: Callable[[Any], bytes], decode: Callable[[bytes], Any]) -> None:
-        self._encode, self._decode = encode, decode
+    def __init__(self, session: "Session", guard: CallbackGuard) -> None:
+        self._session, self._guard = session, guard
         self.granted: dict[str, Any] = {}  # By key. The runner may call nothing else.
         self.failures = 0  # How often one has raised.
 
@@ -37,17 +41,22 @@ class Callbacks:
         """The reply to an exception holds none of our frames."""
         if key not in self.granted:
             raise broken_protocol()
+        session, function = self._session, self.granted[key]
+        call = ObservedCall(session.export, shares_tensors=False)
         try:
-            args, kwargs = self._decode(arguments)
-            function = self.granted[key]
-            if is_mock(function):
-                return Returned(self._encode(use_mock(function, args, kwargs)))
+            args, kwargs = session.decode(arguments)
             if is_student_object(function):  # Its own runner works out any gradients.
-                return Returned(self._encode(function(*args, **kwargs)))
-            return Returned(self._encode(answer_remote(function, args, kwargs)))
+                return Returned(session.encode(function(*args, **kwargs)))
+            with self._guard.guarding():
+                called = partial(use_mock, function) if is_mock(function) else function
+                value = session.encode(call.run(called, args, kwargs))
+            return Returned(value, effects=call.changes(None))
         except Fault:
             raise
         except Exception as error:
             self.failures += 1
             kind = builtin_class(error)
-            return Returned(None, Failure(kind, sendable(str(error)[:500]), builtin=kind))
+            message = sendable(str(error)[:500])
+            obstacle = Obstacle("refusal", message) if isinstance(error, Refused) else None
+            failure = Failure(kind, message, builtin=kind, obstacle=obstacle)
+            return Returned(None, failure, effects=call.changes(error))

@@ -66,8 +66,10 @@ class ForkServer:
         self._private_pids: dict[int, int] = {}  # The server's id for each runner, by ours.
         if sys.platform == "linux":
             self._control.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, True)
-        settings = _settings(course, self._home, hidden, provided or {}, sandbox, imported, preload)
-        Path(self._home, "settings.json").write_bytes(msgspec.json.encode(settings))
+        self.settings = _settings(
+            course, self._home, hidden, provided or {}, sandbox, imported, preload
+        )
+        Path(self._home, "settings.json").write_bytes(msgspec.json.encode(self.settings))
         with contextlib.suppress(ConnectionError):  # If it has died, `spawn` says so.
             self._control.sendall(b".")  # The settings are ready.
 

@@ -13,6 +13,7 @@ import pytest
 
 from grader.execution.connection import Connection
 from grader.execution.copies import name_in_library
+from grader.execution.environment_variables import EnvironmentVariables
 from grader.execution.session import Session
 
 _Patcher: Any = vars(mock)["_patch"]
@@ -35,6 +36,7 @@ class LibraryPatches:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._active: list[_Patch] = []
+        self._variables = EnvironmentVariables(session)
 
     @contextlib.contextmanager
     def following(self) -> Iterator[None]:
@@ -76,7 +78,8 @@ class LibraryPatches:
     def _begin(self, patcher: object, owner: Any, name: str, original: object) -> None:
         place = owner.__name__ if type(owner) is ModuleType else name_in_library(owner)
         # What is printed reaches the test anyway, so `sys.stdout` needs no patch.
-        if place and owner is not sys and not _is_absent(original):
+        is_runners_own = owner is sys and name in ("stdout", "stderr", "path", "modules")
+        if place and not is_runners_own and not _is_absent(original):
             new = vars(owner).get(name, _deleted)
             self._active.append(_Patch(patcher, owner, place, name, original, new))
 
@@ -92,12 +95,14 @@ class LibraryPatches:
     def _unpatched(self, use: Callable[..., Any], *args: Any) -> Any:
         """The judge needs the real `open`, say, to watch the runner meanwhile."""
         if not self._active:
+            self._variables.send()
             return use(*args)
         active, self._active = self._active, []
         _put_originals_back(active)
         try:
             for each in active:
                 self._send(each)
+            self._variables.send()
             return use(*args)
         finally:
             self._active = active + self._active

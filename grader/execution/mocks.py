@@ -13,7 +13,7 @@ def is_mock(value: object) -> bool:
     return type(value).__module__ == "unittest.mock" and callable(value)
 
 
-def use_mock(mock: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+def use_mock(mock: Any, /, *args: Any, **kwargs: Any) -> Any:
     if (member := kwargs.pop(MEMBER, None)) is None:
         return _call(mock, args, kwargs)
     if member in SPECIAL_MEMBERS:

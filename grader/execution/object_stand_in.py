@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
-from grader.runner.operations import ARITHMETIC, SPECIAL_METHODS
+from grader.runner.mocks import ARITHMETIC
+from grader.runner.operations import SPECIAL_METHODS
 from grader.values.codec import Handle
 
 if TYPE_CHECKING:

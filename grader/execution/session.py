@@ -9,6 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.course.config import Limits
+from grader.execution.callback_guard import CallbackGuard
 from grader.execution.callbacks import Callbacks
 from grader.execution.connection import Connection, broken_protocol
 from grader.execution.faults import Fault, RunnerLost
@@ -53,7 +54,7 @@ class Session:
         self.substitutes = dict(substitutes or {})
         self._substitutes_called: set[str] = set()
         self.called_while_loading: list[str] = []  # Of the substitutes.
-        self._unhelped: list[Obstacle] = []
+        self._met_in_judge: list[Obstacle] = []  # While answering a call of the runner's.
         self.first_arguments: dict[str, bytes] = {}  # Of each substitute, in the last `ask`.
         self.shows_operands = False  # Only where nothing is scored: it runs their code again.
         self.banned_use = ""  # Since `forget_findings`, like the next two.
@@ -63,7 +64,7 @@ class Session:
         self.isolation: Isolation | None = None
         self._connection: Connection | None = None
         self._loaded: Loaded | None = None
-        self.callbacks = Callbacks(self.encode, self.decode)
+        self.callbacks = Callbacks(self, CallbackGuard(server.settings))
         self.objects = StudentObjects(self)
         self._answer_bytes = 0
         self.allowance: float | None = None  # In seconds, if the next request starts a clock.
@@ -113,7 +114,7 @@ class Session:
     ) -> Answers:
         """Return an answer for each case, up to and including the first that stopped the run."""
         gathered = Answers([])
-        self._unhelped.clear()
+        self._met_in_judge.clear()
         self.first_arguments = {}
         self.start_clock(seconds)
         self._answer_bytes = answer_bytes
@@ -137,7 +138,7 @@ class Session:
             gathered.answers.append(Answer([], lost.failure))
             self.close()
         self.asking = ""
-        gathered.obstacles = [*gathered.obstacles, *self._unhelped]
+        gathered.obstacles = [*gathered.obstacles, *self._met_in_judge]
         # Its threads may still be running, or its memory still be held.
         if any(a.failure and a.failure.kind in (TIMEOUT, "MemoryError") for a in gathered.answers):
             self.close()
@@ -157,6 +158,7 @@ class Session:
 
     def forget_findings(self) -> None:
         self.banned_use, self.last_failure, self.obstacles = "", None, []
+        self._met_in_judge.clear()
 
     def start_clock(self, seconds: float) -> None:
         """Allow this much time from the next request on. Loading does not count."""
@@ -175,7 +177,7 @@ class Session:
             self.start_clock(self.limits.cpu_seconds)
             raise
         self.banned_use = self.banned_use or reply.banned
-        self.obstacles = self.obstacles or reply.obstacles
+        self.obstacles = self.obstacles or [*reply.obstacles, *self._met_in_judge]
         self.last_failure = reply.failure or self.last_failure
         return reply
 
@@ -185,8 +187,11 @@ class Session:
     def may_import(self, module: str) -> bool:
         """Say whether the code may reach a module. To import any other would waste its time."""
         package, request = module.partition(".")[0], self._plan.request
-        texts = [*(source.encode() for _, source in request.cells), *request.files.values()]
-        return package in sys.stdlib_module_names or any(package.encode() in e for e in texts)
+        return (
+            package in sys.stdlib_module_names
+            or any(package in source for _, source in request.cells)
+            or any(package.encode() in content for content in request.files.values())
+        )
 
     def has_only_answered(self, connection: Connection) -> bool:
         """Return whether that runner is still the one in use, and has had nothing to call back."""
@@ -216,7 +221,7 @@ class Session:
 
     def encode(self, value: object) -> bytes:
         """Encode for this runner, which may then call any callable in the value."""
-        encoded = encode_except(value, self._export, _stays_here, exact=True)
+        encoded = encode_except(value, self.export, _stays_here, exact=True)
         self._answer_bytes = max(self._answer_bytes, 4 * len(encoded))
         return encoded
 
@@ -260,12 +265,13 @@ class Session:
             self._substitutes_called.add(name)
             self.first_arguments.setdefault(name, request.arguments)
             reply = self.substitutes[name](name, request.arguments, self)
-            if reply.failure and reply.failure.obstacle:
-                self._unhelped[:] = [reply.failure.obstacle]
-            return reply
-        return self.callbacks.answer(request.key, request.arguments)
+        else:
+            reply = self.callbacks.answer(request.key, request.arguments)
+        if reply.failure and reply.failure.obstacle:
+            self._met_in_judge[:] = [reply.failure.obstacle]
+        return reply
 
-    def _export(self, value: Any) -> Handle:
+    def export(self, value: Any) -> Handle:
         return self.objects.handle_of(value) or self.callbacks.grant(value)
 
     def _resolve(self, handle: Handle) -> Any:

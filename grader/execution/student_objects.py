@@ -15,9 +15,8 @@ from grader.execution.tensors_of_tests import TensorsOfTests
 from grader.runner.operations import SPECIAL_METHODS
 from grader.runner.protocol import GLOBAL, OPERATION, Effects, Invoke, ObjectClass, Returned
 from grader.values.codec import Handle, Malformed, decode
-from grader.values.exact_types import MAPPINGS
 from grader.values.generators import global_states
-from grader.values.in_place import overwrite
+from grader.values.in_place import held_by, overwrite
 
 if TYPE_CHECKING:
     from grader.execution.session import Session
@@ -204,7 +203,7 @@ class StudentObjects:
                 if 0 <= number < len(given):
                     self._change(given[number], changed)
         if reply.failure and effects.raised:
-            raise _instance(self._classes.exception(effects.raised), reply)
+            raise reply.failure.as_instance_of(self._classes.exception(effects.raised))
         same = effects.returned_argument
         if self._originals is not None and same is not None and 0 <= same < len(given):
             return given[same]
@@ -213,30 +212,10 @@ class StudentObjects:
     def _change(self, argument: Any, encoded: bytes) -> None:
         assert self._originals is not None
         changed = self._session.unwrap(Returned(encoded))
-        if not is_student_object(argument) and _is_same_kind(changed, argument):
+        if not is_student_object(argument) and type(changed) is type(held_by(argument)):
             if id(argument) not in self._originals:
-                self._originals[id(argument)] = argument, _copy(argument)
+                self._originals[id(argument)] = argument, _copy(held_by(argument))
             overwrite(argument, changed)
-
-
-def _instance(kind: type[Exception], reply: Returned) -> Exception:
-    """Return an exception of that class, whatever arguments its `__init__` wants."""
-    assert reply.failure
-    message = reply.failure.message
-    members = {
-        "__init__": Exception.__init__,
-        "__str__": lambda self: message,
-        "__module__": "builtins",
-    }
-    try:
-        subclass: type[Exception] = type(kind.__name__, (kind,), members)
-        return subclass(message)
-    except TypeError:
-        return reply.failure.as_exception()
-
-
-def _is_same_kind(changed: Any, argument: Any) -> bool:
-    return type(changed) is (dict if type(argument) in MAPPINGS else type(argument))
 
 
 def _copy(value: Any) -> Any:

@@ -94,6 +94,19 @@ class Failure(Struct, omit_defaults=True):
         except TypeError:  # It needs more than a message, as UnicodeDecodeError does.
             return ValueError(self.message)
 
+    def as_instance_of(self, kind: type[Exception]) -> Exception:
+        """Return an exception of that class, whatever arguments its `__init__` wants."""
+        members = {
+            "__init__": Exception.__init__,
+            "__str__": lambda error: self.message,
+            "__module__": "builtins",
+        }
+        try:
+            subclass: type[Exception] = type(kind.__name__, (kind,), members)
+            return subclass(self.message)
+        except TypeError:
+            return self.as_exception()
+
 
 def builtin_class(error: BaseException) -> str:
     return next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins").__name__

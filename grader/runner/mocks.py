@@ -1,6 +1,7 @@
 """A test's mocks and patches, as a student's code meets them."""
 
 import inspect
+import os
 import pkgutil
 import sys
 import traceback
@@ -13,13 +14,13 @@ from grader.runner.substitutes import JudgeFunction
 MOCK = b"mock"  # The `parts` of a mock's handle.
 MEMBER = "\0member"  # The keyword of a call that asks for one of its members.
 RUN_YOUR_OWN = "\0run "  # A mock's answer, before the name of the library function that it wraps.
-_ARITHMETIC = "add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow"
+ARITHMETIC = "add sub mul matmul truediv floordiv mod pow lshift rshift and or xor".split()  # noqa: SIM905
 SPECIAL_MEMBERS = [
     f"__{name}__"
     for name in (
         *("getitem", "setitem", "contains", "len", "iter", "next", "enter"),
         *("bool", "int", "float", "neg", "pos", "abs"),
-        *(side + each for each in _ARITHMETIC for side in ("", "r")),
+        *(side + each for each in ARITHMETIC for side in ("", "r")),
     )
 ]
 
@@ -105,6 +106,12 @@ def set_attribute(owner: object, name: str, value: object) -> None:
     if isinstance(value, JudgeMock) and value._replaced is None:
         value._replaced = getattr(owner, name, None)
     setattr(owner, name, value)
+
+
+def set_variables(earlier: list[bytes], variables: dict[bytes, bytes]) -> None:
+    for name in earlier:
+        os.environb.pop(name, None)
+    os.environb.update(variables)
 
 
 def patch_library(place: str, name: str, value: object) -> Callable[[], None] | None:

@@ -12,13 +12,14 @@ from grader.runner.failure import sendable
 from grader.runner.operations import SPECIAL_METHODS
 from grader.runner.protocol import Effects, ObjectClass
 from grader.values.codec import Export, Handle, Malformed, encode_except
-from grader.values.exact_types import MAPPINGS
+from grader.values.exact_types import FILES, MAPPINGS
+from grader.values.in_place import held_by
 from grader.values.libraries import adapter_for
 from grader.values.pytorch.gradients import answer_remote
 from grader.values.pytorch.shared_tensors import is_shared
 
 _CONTAINERS = list, dict, set
-_WATCHED = *_CONTAINERS, *MAPPINGS
+_WATCHED = *_CONTAINERS, *MAPPINGS, *FILES
 _SCALARS = type(None), bool, int, float, complex, str, bytes, date, datetime, time, timedelta
 _DATA = frozenset({*_CONTAINERS, tuple, frozenset, *_SCALARS})
 _SPECIAL = {f"__{name}__": name for name in SPECIAL_METHODS}
@@ -73,6 +74,11 @@ class ObservedCall:
     def encode(self, value: Any) -> bytes:
         return encode_except(value, self._export, self._stays)
 
+    def changes(self, error: BaseException | None) -> Effects:
+        """Return only what it did to its arguments, and the class of what it raised."""
+        raised = None if error is None else _describe(type(error))
+        return Effects(changed=self._effects.changed, raised=raised)
+
     def effects(self, error: BaseException | None, printed: str) -> Effects:
         self._effects.printed = printed
         self._effects.raised = None if error is None else _describe(type(error))
@@ -84,7 +90,7 @@ class ObservedCall:
         return self._as_data(value)
 
     def _as_data(self, argument: Any) -> bytes:
-        return self.encode(dict(argument) if type(argument) in MAPPINGS else argument)
+        return self.encode(held_by(argument))
 
     def _export(self, value: Any) -> Handle:
         handle = self._export_object(value)

@@ -8,14 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from grader.runner.mocks import patch_library, set_attribute
+from grader.runner.mocks import ARITHMETIC, patch_library, set_attribute, set_variables
 from grader.runner.notebooks.operations import NOTEBOOK_OPERATIONS
 from grader.values.codec import Handle, encode_answer
 from grader.values.generators import restore_global
 from grader.values.pytorch.shared_tensors import SharedTensors
 
 TENSORS = SharedTensors()  # This runner's side.
-ARITHMETIC = "add sub mul matmul truediv floordiv mod pow lshift rshift and or xor".split()  # noqa: SIM905
 _OPPOSITES = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
 # Each is named for the special method that it runs.
 _DIRECT: dict[str, Callable[..., Any]] = {
@@ -75,6 +74,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     **{each.__name__: each for each in (issubclass, delattr, copy.copy, copy.deepcopy)},
     "setattr": set_attribute,
     "patch": patch_library,
+    "set variables": set_variables,
     "eq": _equal,
     "contains": _contains,
     "array": np.asarray,

@@ -28,10 +28,12 @@ from grader.runner.protocol import (
     Answers,
     Ask,
     EditRuns,
+    Effects,
     Exhausted,
     Invoke,
     Load,
     Loaded,
+    ObjectClass,
     Returned,
     Running,
     RunOn,
@@ -46,6 +48,7 @@ from grader.values.address import Address
 from grader.values.calls import Call, play
 from grader.values.codec import Handle, Resolve
 from grader.values.hand_over import hand_over
+from grader.values.in_place import overwrite
 from grader.values.instances import Unmade, building
 from grader.values.pytorch.draw_order import in_order
 from grader.values.pytorch.gradients import answer_remote, call_remote
@@ -75,6 +78,13 @@ def _play_for_hand_over(
 ) -> list[Any]:
     played = partial(play, subject, calls, resolve)
     return [keep(hand_over(subject, calls, played, is_reference=False))]
+
+
+def _library_exception(described: ObjectClass) -> type[Exception] | None:
+    """Return the nearest class that is known here and is not built in, such as `LinAlgError`."""
+    lineage = ((module, name) for module, name in described.lineage if module != "builtins")
+    known = (getattr(sys.modules.get(module), name, None) for module, name in lineage)
+    return next((k for k in known if isinstance(k, type) and issubclass(k, Exception)), None)
 
 
 class Runner:
@@ -152,10 +162,14 @@ class Runner:
     def _call_judge(self, key: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         request = Invoke(key, arguments=self._handles.encode((args, kwargs)))
         reply: Returned = self._guard.uninterrupted(self._link.exchange, request, self._call_back)
+        effects, given = reply.effects or Effects(), [*args, *kwargs.values()]
+        for number, content in effects.changed.items():
+            overwrite(given[number], self._handles.decode(content))
         if reply.value is not None:
             return self._handles.decode(reply.value)
         assert reply.failure
-        raise reply.failure.as_exception()
+        kind = effects.raised and _library_exception(effects.raised)
+        raise reply.failure.as_instance_of(kind) if kind else reply.failure.as_exception()
 
     def _substitute(self, name: str, method: str) -> tuple[Address, JudgeFunction]:
         """Stand in for a function, or for one method of a class."""

@@ -3,6 +3,7 @@
 A student's code may rely on `counts[missing]`, `step.reward` or `*` between matrices.
 """
 
+import io
 from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
 from collections.abc import Callable
 from copy import deepcopy
@@ -14,6 +15,7 @@ import numpy as np
 from grader.values.plain import plain
 
 MAPPINGS = Counter, OrderedDict, defaultdict
+FILES = io.StringIO, io.BytesIO
 _FACTORIES = int, float, str, bool, list, set, dict
 
 
@@ -38,6 +40,8 @@ def parts_of(value: Any) -> Parts | None:
         case tuple() if fields := getattr(value, "_fields", None):
             kind = type(value)
             return Parts("namedtuple", tuple(value), (kind.__name__, fields, kind.__module__))
+        case io.StringIO() | io.BytesIO():
+            return Parts("file", value.getvalue(), value.tell())
         case np.matrix():
             return Parts("matrix", np.asarray(value))
         case np.ndarray() if value.dtype.names:
@@ -65,6 +69,8 @@ def source_of(parts: Parts, write: Callable[[Any], str]) -> str:
         case "namedtuple":
             made = f"collections.namedtuple({detail[0]!r}, {' '.join(detail[1])!r})"
             return f"{made}({', '.join(map(write, data))})"
+        case "file":
+            return f"io.{type(_file(data, 0)).__name__}({write(data[detail:])})"
         case "matrix":
             return f"np.matrix({write(data)})"
         case "masked":
@@ -73,6 +79,12 @@ def source_of(parts: Parts, write: Callable[[Any], str]) -> str:
         case "records" | "recarray":
             return f"np.{'rec.' * (kind == 'recarray')}array({write(data)}, dtype={write(detail)})"
     return f"collections.{kind}({write(data)})"
+
+
+def _file(content: str | bytes, position: int) -> io.IOBase:
+    file = io.StringIO(content) if isinstance(content, str) else io.BytesIO(content)
+    file.seek(position)
+    return file
 
 
 def _default_of(mapping: defaultdict[Any, Any]) -> Any:
@@ -99,6 +111,7 @@ _BUILDERS: dict[str, Callable[[Any, Any], Any]] = {
     "defaultdict": lambda data, default: defaultdict(partial(deepcopy, default), data),
     "deque": deque,
     "namedtuple": lambda data, detail: tuple.__new__(_named_tuple(*detail), data),
+    "file": _file,
     "matrix": lambda data, _: np.asarray(data).view(np.matrix),
     "masked": lambda data, detail: np.ma.masked_array(data, detail[0], fill_value=detail[1]),
     "records": np.array,

@@ -3,9 +3,21 @@
 import contextlib
 from typing import Any
 
+from grader.values.exact_types import FILES, MAPPINGS
+
+
+def held_by(argument: Any) -> Any:
+    """Return its content, in the form that `overwrite` takes."""
+    if isinstance(argument, FILES):
+        return None if argument.closed else argument.getvalue()
+    return dict(argument) if type(argument) in MAPPINGS else argument
+
 
 def overwrite(target: Any, content: Any) -> None:
-    if isinstance(target, list):
+    if isinstance(target, FILES) and not target.closed and content is not None:
+        target.seek(target.truncate(0))
+        target.write(content)
+    elif isinstance(target, list):
         target[:] = content
     elif isinstance(target, dict | set):
         target.clear()

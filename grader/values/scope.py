@@ -15,6 +15,7 @@ _STANDARD = (
     "collections",
     "fractions",
     "functools",
+    "io",
     "itertools",
     "math",
     "operator",

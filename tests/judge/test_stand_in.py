@@ -52,6 +52,12 @@ def words(path):
 def product(n): return functools.reduce(lambda a, b: a * b, (i + 1 for i in range(n)))
 def top(): return table().head()
 def asked(): return int(input())
+def setting(): return os.environ.get("MODE"), __import__("sys").argv[1:]
+def inverse(a):
+    try: return np.linalg.inv(a)
+    except np.linalg.LinAlgError: return "singular"
+def copy_header(source, target): target.write(source.readline())
+def load(read, name): return read(name)
 def process(): return os.getpid()
 def grow(items, array, frame):
     items.append(1); array *= 2; frame["b"] = 0
@@ -73,7 +79,7 @@ def third(): return Float()
 """
 
 TESTS = """
-import collections, inspect
+import collections, inspect, io, pathlib, tempfile
 from unittest import mock
 import numpy as np, pandas as pd, pytest
 import things
@@ -159,6 +165,25 @@ def test_patched_method_and_deleted_function(monkeypatch):
     monkeypatch.delattr(np, "mean")
     with pytest.raises(AttributeError, match="deleted"):
         things.mean([1])
+def test_environment_and_standard_input(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("3\\n4\\n"))
+    assert (things.asked(), things.asked()) == (3, 4)
+    with mock.patch.dict("os.environ", MODE="fast"), mock.patch("sys.argv", ["x", "-v"]):
+        assert things.setting() == ("fast", ["-v"])
+    assert things.setting() == (None, [])
+def test_exception_of_a_library():
+    with mock.patch("numpy.linalg.inv", side_effect=np.linalg.LinAlgError("no")):
+        assert things.inverse(np.eye(2)) == "singular"
+def test_side_effect_in_place():
+    with mock.patch("random.shuffle", side_effect=lambda items: items.reverse()):
+        assert things.shuffled(3) == [2, 1, 0]
+def test_files_in_memory():
+    things.copy_header(io.StringIO("a,b\\n1,2\\n"), written := io.StringIO())
+    assert written.getvalue() == "a,b\\n"
+def test_function_that_reads_a_temporary_file():
+    with tempfile.TemporaryDirectory() as folder:
+        pathlib.Path(folder, "rows").write_text("7")
+        assert things.load(lambda name: pathlib.Path(folder, name).read_text(), "rows") == "7"
 def test_generator_argument():
     assert things.draw(np.random.default_rng(1)) == np.random.default_rng(1).random()
 def test_seeded():

@@ -1,5 +1,6 @@
 """An input keeps a type that the student's code may rely on."""
 
+import io
 import subprocess
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
@@ -25,6 +26,8 @@ Step = namedtuple("Step", "reward done")
         (defaultdict(lambda: defaultdict(lambda: 0.5)), lambda table: table["s"]["a"]),
         (deque([1, 2], maxlen=2), lambda last: last.append(3) or last.popleft()),
         ([Step(1.5, Counter("a"))], lambda steps: steps[0].reward + steps[0].done["z"]),
+        (io.StringIO("a,b\n1,2\n"), lambda file: pd.read_csv(file).b[0]),
+        (io.BytesIO(b"ab"), lambda file: file.read(1)),
         (np.eye(2).view(np.matrix) + 1, lambda matrix: (matrix * matrix).tolist()),
         (np.ma.masked_array([1.0, 9.0], [False, True]), lambda values: values.mean()),
         (np.rec.array([(1, 2.5)], names="n,x"), lambda rows: rows.x[0]),

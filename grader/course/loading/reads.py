@@ -150,10 +150,10 @@ def _on_event(event: str, args: tuple[Any, ...]) -> None:
 
 
 def _may_be_data(path: str) -> bool:
-    return not (path.startswith(_NEVER_DATA) or _is_in_a_library(path))
+    return not (path.startswith(_NEVER_DATA) or is_in_a_library(path))
 
 
-def _is_in_a_library(path: str) -> bool:
+def is_in_a_library(path: str) -> bool:
     """The fingerprints have the versions of Python and of the libraries."""
     return path.startswith(_PYTHON) or is_in_a_package_folder(path)
 
@@ -164,7 +164,7 @@ def _is_for_the_course(frame: FrameType | None) -> bool:
         file = frame.f_code.co_filename
         if file.startswith(_GRADER):
             return False
-        if not (file.startswith("<") or _is_in_a_library(file)):
+        if not (file.startswith("<") or is_in_a_library(file)):
             return True
         frame = frame.f_back
     return True

@@ -105,7 +105,7 @@ class Shell(Inert):
 
 
 def provide_builtins(shell: Shell, *, is_notebook: bool) -> None:
-    vars(builtins).update(display=_display, get_ipython=lambda: shell, input=_no_input)
+    vars(builtins).update(display=_display, get_ipython=lambda: shell, input=_input)
     if is_notebook:
         vars(builtins)["__IPYTHON__"] = True
 
@@ -115,5 +115,7 @@ def _display(*values: object, **options: object) -> Inert | None:
     return Inert("display") if options.get("display_id") else None
 
 
-def _no_input(prompt: object = "") -> str:
-    raise EOFError("nobody is there to answer input()")
+def _input(prompt: object = "", /, ask: Callable[[object], str] = input) -> str:
+    if sys.stdin is sys.__stdin__:
+        raise EOFError("nobody is there to answer input()")
+    return ask(prompt)

@@ -11,11 +11,11 @@ from importlib.util import find_spec
 from pathlib import Path
 
 # Libraries read these wherever they exist, and fail if they are refused.
-_SYSTEM_DATA = """
+SYSTEM_DATA = """
     /etc/ld.so.cache /etc/localtime /etc/mime.types /usr/lib/locale /usr/share/zoneinfo
     /usr/share/fonts /usr/local/share/fonts /dev/urandom /proc/cpuinfo /proc/meminfo
     /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu/cpu.cfs_quota_us /sys/fs/cgroup/cpu/cpu.cfs_period_us
-"""
+""".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def find_readable(hidden: Iterable[str], libraries: Iterable[str]) -> Readable:
     wanted = {
         path
         for path in (
-            *map(Path, [*module_folders, *zoneinfo.TZPATH, *_SYSTEM_DATA.split()]),
+            *map(Path, [*module_folders, *zoneinfo.TZPATH, *SYSTEM_DATA]),
             *folders_of_shared_objects(),
             *_folders_of_packages(libraries),
         )
