@@ -250,6 +250,8 @@ def exercise(
         made = Exercise(function, title, points, cpu_seconds, [typical], *options)
         tell_apart(made)
         register(made)
+        if not made.address.method:
+            made.home.graded.append(function)
         return made
 
     return declare

@@ -16,7 +16,7 @@ _A_WINNER = (
 class Cue(Enum):
     """Each is a pattern, which has to match from the start of a word."""
 
-    SHAPE = "shape"
+    SHAPE = r"(?<!\.)shape(?!\[)"
     INDEX = "index"
     TIES = rf"{_A_TIE}[^.]*\b{_A_WINNER}|{_A_WINNER}[^.]*\b{_A_TIE}"
     SIGN = r"signs?\b"

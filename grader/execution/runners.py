@@ -15,6 +15,7 @@ from grader.execution.session import Session
 from grader.execution.stepping import SteppingSession
 from grader.records.submission import Work
 from grader.runner.failure import Failure
+from grader.values.address import Address
 from grader.values.containers import Containers
 
 Substitutes = tuple[str, ...]  # Failed functions that the reference answers for.
@@ -139,6 +140,10 @@ class Runners:
         if not others or not (needed := self._needed_code):
             return bool(others)
         return needed.may_use(self._top(name), map(self._top, others))
+
+    def exercises_at(self, addresses: Collection[Address]) -> list[str]:
+        request = self._plans[()].request
+        return [name for name in request.functions if request.address(name) in addresses]
 
     def stepping_plan(self, files: dict[str, bytes]) -> LoadPlan:
         """Return a plan that loads no cell. These files are added to the student's."""

@@ -62,12 +62,23 @@ class CaseScorer:
             score = self._run(runners, definition, substitutes)
             if score.outcome.credit == 1:
                 return score
-            return self._run_as_written(runners, definition, substitutes) or score
+            as_written = self._run_as_written(runners, definition, substitutes)
+            return as_written or self._with_right_inputs(score, runners, definition, substitutes)
         if substitutes and _needs_another_name(definition):
             retry = self._run(runners, definition, substitutes)
             if retry.outcome.credit == 1 and retry.outcome.forgiven:
                 return retry
         return Score(outcomes.absent(self.name, definition, runners.work))
+
+    def _with_right_inputs(
+        self, score: Score, runners: Runners, definition: Definition, substitutes: Substitutes
+    ) -> Score:
+        """Where the cases pass it another exercise, that one's faults cost it nothing."""
+        passed = runners.exercises_at({at for case in self.scored.cases for at in case.passed})
+        if not (more := [name for name in passed if name not in (self.name, *substitutes)]):
+            return score
+        retry = self._run(runners, definition, (*substitutes, *more))
+        return retry if retry.outcome.credit > score.outcome.credit else score
 
     def _run_as_written(
         self, runners: Runners, definition: Definition, substitutes: Substitutes

@@ -109,8 +109,10 @@ def _is_faithful(case: Case, written: checker.PublicCase, rule: str | None) -> b
 
 def helpers_for(exercise: Exercise) -> dict[str, Any]:
     """Return the names that a written case may use, when it is run on the reference."""
-    main = exercise.home.main
-    return (vars(main) if main and exercise.takes_instances else {}) | {"np": np, "pd": pd}
+    home = exercise.home
+    graded = {home.address_of(each).top: each for each in home.graded}
+    known = vars(home.main) if home.main and exercise.takes_instances else graded
+    return known | {"np": np, "pd": pd}
 
 
 def steady(value: Any, names: dict[int, str]) -> Any:

@@ -41,6 +41,10 @@ from grader.values.tolerance import Tolerance
 UNCHANGED = Difference("value", "the call changed nothing: it has to change its argument in place")
 
 
+class _ReturnsAnExercise(Exception):
+    """A function in an answer can be compared only if the judge has handed it over."""
+
+
 @dataclass(eq=False)
 class Case:
     """One question to put to a student's code."""
@@ -60,6 +64,8 @@ class Case:
     draws_from_torch: bool = False
     tiny_size: TinySize = TinySize.IRRELEVANT  # The same for all of an exercise's cases.
     answer_epsilon: float = 0.0  # Of the coarsest float type in the reference's answer.
+    passed: set[Address] = field(default_factory=set)  # The exercises that are among the inputs.
+    passes_own: bool = True  # Those are the student's own, unless the answer holds one.
 
     def state(self) -> dict[str, Any]:
         """Return all that it works out, for a case that holds no object of the course's."""
@@ -147,10 +153,20 @@ class Case:
     def reference_answer(self) -> Any:
         start = own_seconds()
         with self.running_the_reference():
-            answer = self.ask_the_reference()
+            try:
+                answer = self.ask_the_reference()
+            except _ReturnsAnExercise:
+                self._pass_the_references()
+                answer = self.ask_the_reference()
         self.reference_seconds, self.draws_from_torch = own_seconds() - start, has_drawn()
         self.draws = drew_since_reseed() or self.draws_from_torch
         return answer
+
+    def _pass_the_references(self) -> None:
+        before, self.passes_own, self.passed = self.calls, False, set()
+        del self.calls, self.instances
+        for number, call in enumerate(before):
+            self.answer_with(number, call.changes)
 
     @cached_property
     def largest_answer(self) -> float:
@@ -285,10 +301,17 @@ class Case:
         owner = exercise.subject if exercise.address.method else None
 
         def address(value: Any) -> Address | None:
-            is_owner = owner is not None and value is owner
-            return home.address_of(value) if is_owner or home.is_given(value) else None
+            if (owner is not None and value is owner) or home.is_given(value):
+                return home.address_of(value)
+            if not self._is_their_exercise(value):
+                return None
+            self.passed.add(at := home.address_of(value))
+            return at
 
         return Instances(address, self.constructions)
+
+    def _is_their_exercise(self, value: Any) -> bool:
+        return self.passes_own and self.exercise.home.is_graded(value)
 
     def _encode(self, arguments: object) -> bytes:
         if self.exercise.takes_instances:
@@ -299,6 +322,8 @@ class Case:
         return building(self._resolve, self.exercise.home.find)
 
     def _export(self, value: Any) -> Handle:
+        if self._is_their_exercise(value):
+            value = self.instances.replace(value)
         if isinstance(value, Instance):
             return value.handle(self._export)
         if isinstance(value, Placeholder):
@@ -325,6 +350,8 @@ class Case:
 
     def _as_sent(self, value: Any) -> Any:
         def export(returned: Any) -> Handle:
+            if self._is_their_exercise(returned):
+                raise _ReturnsAnExercise
             if not any(returned is given for given in self.handles.values()):
                 raise TypeError(
                     f"a {type(returned).__name__} cannot be compared: "

@@ -32,6 +32,7 @@ class Home:
         self.is_marked = project is not None  # Students start from the reference's own text.
         self.modules: dict[str, ModuleType] = {}
         self.constructions: Constructions = {}  # Of what was made as `exercises.py` was imported.
+        self.graded: list[Any] = []  # The functions and classes that are exercises.
         self._import_root = project.folder if project else workplace
         files = project.files if project else _modules_in(workplace) if has_data else ()
         self._tops = {f.partition("/")[0].removesuffix(".py") for f in files if f.endswith(".py")}
@@ -94,6 +95,9 @@ class Home:
                 case ast.ImportFrom(str(module), level=0) | ast.Import([ast.alias(module), *_]):
                     if self.owns(module):
                         yield ast.unparse(node)
+
+    def is_graded(self, value: Any) -> bool:
+        return any(value is each for each in self.graded)
 
     def is_given(self, value: Any) -> bool:
         """Say whether students start with this class, or with the whole of this function."""

@@ -1,0 +1,79 @@
+"""An exercise that is an input of another is the student's own function."""
+
+import subprocess
+import sys
+
+import pytest
+
+REFERENCE = """
+def double(x): return x + x
+def scale(x, k): return k * x
+def run(f, x, options): return f(x, **options)
+def larger(f, g, x): return max(f, g, key=lambda each: each(x))
+def twice(f, x): return f(f(x))
+def halve(x): return x / 2
+SECRET = double(61728.5)
+"""
+EXERCISES = """
+from grader import exercise, typed_in
+from reference import hw
+
+exercise(hw.double, points=1)(lambda rng, size: rng.integers(999))
+exercise(hw.scale, points=1)(lambda rng, size: (rng.integers(999), rng.integers(9)))
+
+@exercise(hw.run, points=1)
+def run(rng, size):
+    passed = [(hw.double, {}), (hw.scale, {"k": 3}), (hw.halve, {})][rng.integers(3)]
+    return passed[0], rng.integers(999), passed[1]
+
+exercise(hw.larger, points=1)(lambda rng, size: (hw.halve, hw.double, rng.integers(-99, 99) + 0.5))
+exercise(hw.twice, points=1)(lambda rng, size: (lambda x: hw.double(x) + 1, rng.integers(999)))
+exercise(hw.halve, points=1)(lambda rng, size: rng.integers(999))
+typed_in(hw, "SECRET", "The secret", points=1)
+"""
+
+
+@pytest.fixture(scope="module")
+def course(make_hw):
+    return make_hw(REFERENCE, EXERCISES)
+
+
+def test_code_may_tell_its_own_functions_apart(grade, course):
+    telling = "def run(f, x, options): return f(x, options['k']) if f is scale else f(x)"
+
+    outcomes = grade("hw", REFERENCE + telling, course).result.outcomes
+
+    assert [each.credit for each in outcomes] == [1] * 7
+
+
+@pytest.mark.parametrize("name", ["double", "halve"])
+@pytest.mark.parametrize("change", ["def {}(x): return 0 #", "#"])
+def test_a_fault_in_one_that_is_passed_costs_only_its_own_points(grade, course, name, change):
+    work = REFERENCE.replace(f"def {name}(", change.format(name))
+
+    outcomes = grade("hw", work, course).result.outcomes
+
+    assert [each.name for each in outcomes if each.credit < 1] == [name]
+
+
+@pytest.mark.parametrize("name", ["run", "larger", "twice"])
+def test_it_cannot_be_asked_for_a_typed_in_answer(grade, course, name):
+    asking = f"""
+        def double(x): pass
+        def {name}(*args):
+            raise ValueError([each(61728.5) for each in args if callable(each)])
+    """
+
+    outcome = grade("hw", asking, course)[name]
+
+    assert outcome.credit == 0
+    assert "12345" not in str([outcome.message, outcome.hint, outcome.counterexample])
+
+
+def test_its_cases_can_be_public(course, run_grader):
+    released = run_grader("release", "hw", cwd=course)
+
+    assert "cannot tell right from wrong in: larger, twice." in released.stdout
+    (folder := course / "student_template/hw").joinpath("hw.py").write_text(REFERENCE)
+    tested = subprocess.run([sys.executable, "-m", "pytest"], cwd=folder, capture_output=True)
+    assert tested.returncode == 0, tested.stdout
