@@ -30,9 +30,9 @@ def backup(file: Path, out: Path) -> None:
 def restore(file: Path, out: Path) -> None:
     """Restore a backup, into a folder that has no gradebook."""
     from grader.gradebook import backup as copies
+    from grader.gradebook.tokens import ENDED_FILE
 
     copies.restore(file, out)
-    click.echo(
-        f"Restored {out / 'gradebook.db'}. `grader serve` grades whatever was waiting. Links are "
-        "as they were at the backup, so first revoke or renew any that you have ended since."
-    )
+    click.echo(f"Restored {out / 'gradebook.db'}. `grader serve` grades whatever was waiting.")
+    if not (out / ENDED_FILE).exists():
+        click.echo("If you have revoked or renewed a link since the backup, do that again.")

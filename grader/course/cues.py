@@ -23,9 +23,12 @@ class Cue(Enum):
     NAME = "named|called"
     DTYPE = "dtype"
     ORDER = r"(?<!any )\w*order|sort|revers|shuffl|rank|rotat|permut|first|last|path|\w+scending"
-    COLUMN_ORDER = r"(re)?(order|arrang)\w*( of)?( the)? columns|columns\b[^.]* in th\w+ \w* ?order"
+    ANY_ORDER = r"(any|no particular|arbitrary) order|order (does not|doesn.t) matter"
+    COLUMN_ORDER = (
+        r"((re)?(order|arrang)|sort)\w*( of)?( the)? columns|columns\b[^.]* in th\w+ \w* ?order"
+    )
     IN_PLACE = "in.?place(?! of)"
-    A_CHANGE = r"updat|modif|mutat|overwrit|append|insert|pop\b|pops|push"
+    A_CHANGE = r"changes|updat|modif|mutat|overwrit|append|insert|pop\b|pops|push"
 
 
 _MAY = "may|can|either|need not|free to"

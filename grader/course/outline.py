@@ -2,7 +2,7 @@
 
 from grader.course.assignment import Assignment
 from grader.course.authoring import Exercise, TypedIn
-from grader.course.fingerprint import GRADING_VERSION, fingerprints
+from grader.course.fingerprint import GRADING_VERSION, digest, fingerprints
 from grader.course.metrics.scored import Scored
 from grader.course.notebooks.guessable import is_guessable
 from grader.course.notebooks.master import MasterNotebook, MasterQuestion
@@ -31,6 +31,7 @@ def outline_of(assignment: Assignment) -> Outline:
         slip_days=assignment.course.config.slip_days,
         teams=settings.team_column,
         dropped=settings.drop,
+        course=digest(assignment.course.config.seed),
     )
 
 

@@ -5,12 +5,14 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import product
 from pathlib import Path
 
 from grader.errors import GraderError
 from grader.files import GRADEBOOK_FILE
 from grader.gradebook.book import Gradebook
 from grader.gradebook.database import Database
+from grader.gradebook.tokens import ENDED_FILE
 
 
 def back_up(book: Gradebook, target: Path) -> None:
@@ -28,14 +30,22 @@ def restore(backup: Path, out: Path) -> None:
     # A write-ahead log left by the lost gradebook would be replayed into the restored one.
     if found := sorted(path.name for path in out.glob("gradebook.db*")):
         raise GraderError(
-            f"{out}: it still holds {', '.join(found)}. Stop the portal and move that away, "
-            "or choose another --out."
+            f"{out}: it still holds {', '.join(found)}. Stop the portal and move just "
+            "that away, or choose another --out."
         )
     out.mkdir(parents=True, exist_ok=True)
     with _appearing_whole(out / GRADEBOOK_FILE) as partial:
         shutil.copyfile(backup, partial)
         if not _is_sound(partial):
             raise GraderError(f"{backup}: it is not a whole gradebook that this grader can read.")
+        if (ended := out / ENDED_FILE).exists():
+            _end_links(partial, ended.read_text().split())
+
+
+def _end_links(gradebook: Path, digests: list[str]) -> None:
+    with closing(Database(gradebook)) as database:
+        for table, digest in product(["links", "reviewers"], digests):
+            database.run(f"DELETE FROM {table} WHERE token_digest = ?", digest)
 
 
 def _is_sound(path: Path) -> bool:

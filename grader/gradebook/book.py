@@ -177,6 +177,12 @@ class Gradebook:
             found[who].append(Attempt(*sent, *graded, bool(perhaps_replaced), arrived))
         return dict(found)
 
+    def last_arrival(self, assignment: str) -> tuple[float | None, list[str]]:
+        """Return when work last came, if that is known, and the ids under which any has."""
+        sql = "SELECT student, max(arrived) FROM attempts WHERE assignment = ? GROUP BY student"
+        times = dict(self.database.run(sql, assignment))
+        return max(filter(None, times.values()), default=None), list(times)
+
     def requeue_damaged(self, assignment: str) -> None:
         """Have each work graded again whose stored result cannot be read."""
         works = self.database.run("SELECT work FROM results WHERE assignment = ?", assignment)

@@ -4,7 +4,7 @@ import hmac
 import secrets
 
 from grader.gradebook.book import Gradebook
-from grader.gradebook.tokens import key_in, token_digest
+from grader.gradebook.tokens import key_in, note_ended, token_digest
 from grader.records.grade import Enrolled
 
 KEY_FILE = "links.key"
@@ -28,4 +28,5 @@ def revoke_link(book: Gradebook, student: Enrolled) -> None:
     """End the student's link, and with it each session that it began."""
     for (holder,) in book.database.run("SELECT DISTINCT student FROM links"):
         if holder.casefold() in student.ids:
-            book.database.run("DELETE FROM links WHERE student = ?", holder)
+            sql = "DELETE FROM links WHERE student = ? RETURNING token_digest"
+            note_ended(book.out, book.database.run(sql, holder))

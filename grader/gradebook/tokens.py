@@ -2,8 +2,10 @@
 
 import hashlib
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+
+ENDED_FILE = "links.ended"
 
 
 def new_token() -> str:
@@ -12,6 +14,13 @@ def new_token() -> str:
 
 def token_digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+def note_ended(out: Path, digests: Iterable[tuple[str]]) -> None:
+    """Keep these rows' digests outside the gradebook, so that a restore does not revive them."""
+    for (digest,) in digests:
+        with (out / ENDED_FILE).open("a") as file:
+            print(digest, file=file)
 
 
 def key_in(path: Path, new_key: Callable[[], bytes]) -> bytes:

@@ -58,6 +58,9 @@ class Collection:
     def senders(self) -> list[Sender]:
         return [attempt.entry.sender for attempt in self._attempts]
 
+    def students_of(self, assignment: str) -> set[str]:
+        return {each.student for each in self._attempts if each.assignment == assignment}
+
     def __len__(self) -> int:
         return len(self._attempts)
 

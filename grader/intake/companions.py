@@ -54,8 +54,8 @@ class Companions:
             self._gather(wrapper)
         used = [f"{shown(file.path)} was used as {path}." for path, file in self._stand_ins]
         self.files = self._kept.in_order()
-        self.notes, self.flags = [*used, *self._kept.notes()], self._kept.flags()
-        self.flags += self._doubts()
+        self.notes = [*used, *self._kept.notes()]
+        self.flags = [*self._kept.flags(choice.program.code), *self._doubts()]
 
     def _doubts(self) -> Iterator[str]:
         """Yield a flag for each module from another folder that the code may not have meant."""

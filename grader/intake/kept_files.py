@@ -8,6 +8,7 @@ from grader.intake.names import DOCUMENT_FORMATS, is_usable_path, listed
 from grader.intake.program import encode_module, read_program
 
 _PAST_THE_LIMIT = f"is past the limit of {MAX_KEPT_FILES} other files or {MAX_KEPT_BYTES // MB} MB"
+_QUOTED = re.compile(r"""["'][^"'\n]*["']""")
 _MAY_HOLD_WORK = ".py", *DOCUMENT_FORMATS
 
 
@@ -48,12 +49,16 @@ class KeptFiles:
         """Say what was left out, and why."""
         return list(map(self._note, self._left_out))
 
-    def flags(self) -> list[str]:
-        """Return the notes that are about code or documents, and not just data."""
+    def flags(self, code: str = "") -> list[str]:
+        """Return the notes that are about code or documents, or about data that `code` names."""
+        words = (
+            set(re.findall(r"[\w.-]+", " ".join(_QUOTED.findall(code)))) if self._left_out else ()
+        )
         return [
             self._note(reason)
             for reason, paths in self._left_out.items()
             if any(path.lower().endswith(_MAY_HOLD_WORK) for path in paths)
+            or any(part in words for path in paths for part in path.split("/"))
         ]
 
     def _note(self, reason: str) -> str:

@@ -169,6 +169,13 @@ class Survey:
                 doubtful.append(entry.origin + inner.loose_code[0].origin)
             if entry.origin not in groups:
                 students.append(entry)
+        if len(groups) > len(students):  # Then "online/zed/" is a section of one.
+            for entry in (each for each in students if not each.is_loose):
+                if (inner := level.enter(entry)) and self._holds_students(
+                    inner, among_sections=True
+                ):
+                    groups[entry.origin] = inner
+            students = [entry for entry in students if entry.origin not in groups]
         self._add(level, students, level.entries.unplaced)
         if groups and len(candidates) > 1:
             self._layout.notices.append(f"Taken as folders of students: {listed(groups)}.")
@@ -185,14 +192,16 @@ class Survey:
         for inner in groups.values():
             self._visit(inner)
 
-    def _holds_students(self, level: Level) -> bool:
+    def _holds_students(self, level: Level, *, among_sections: bool = False) -> bool:
         """Say whether the ids lie inside it, as in late/dee/, or as the roster shows."""
         names = [entry.name.casefold() for entry in level.with_code]
         if not names or any(_is_title(name, self._course) for name in names):
             return False
-        if _FOR_SOME_STUDENTS.fullmatch(level.name):
+        if level.name.casefold() in self._enrolled():
+            return False
+        if _FOR_SOME_STUDENTS.fullmatch(level.name) or (among_sections and not level.has_parts()):
             return all(map(level.is_answered, level.with_code))
-        return level.name.casefold() not in self._enrolled() and self._enrolled() >= set(names)
+        return self._enrolled() >= set(names)
 
 
 def _names_down_to(path: Path) -> list[str]:

@@ -1,6 +1,8 @@
 """Flattens one submission's folders and archives into a single listing."""
 
+import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -9,7 +11,7 @@ from msgspec.structs import replace
 from grader.intake.files import Member, SentFile
 from grader.intake.limits import MAX_ZIP_DEPTH, Budget, Unreadable, UnsafeSubmission
 from grader.intake.listing import list_zip
-from grader.intake.names import CODE_SUFFIXES, folded, folder_of, original_stem, shown
+from grader.intake.names import CODE_SUFFIXES, folded, folder_of, name_of, original_stem, shown
 
 
 @dataclass
@@ -40,11 +42,15 @@ def add_earlier(unpacked: Unpacked, earlier: Unpacked) -> None:
     """Add the files of earlier uploads that were not sent again."""
     sent_again = set(map(_slot, unpacked.files.values()))
     in_any_case = {folded(_slot(file)): file for file in unpacked.files.values()}
+    loose = {_bare_name(file): file for file in unpacked.files.values() if "/" not in file.path}
+    namesakes = Counter(map(_bare_name, earlier.files.values()))
     for path, file in earlier.files.items():
         if _slot(file) in sent_again:
             continue
         # On the student's computer "Utils.py" may be "utils.py". The code may use either name.
         newer = in_any_case.get(folded(_slot(file)))
+        if not newer and namesakes[_bare_name(file)] == 1:  # An upload has no folders of its own.
+            newer = loose.get(_bare_name(file))
         unpacked.files[path] = newer.moved(path) if newer else replace(file, age=file.age + 1)
 
 
@@ -63,6 +69,11 @@ def _slot(file: SentFile) -> str:
     if file.suffix not in CODE_SUFFIXES:
         return file.path
     return folder_of(file.path) + original_stem(file.name) + file.suffix
+
+
+def _bare_name(file: SentFile) -> str:
+    """Return "words.txt" for "data/words (1).txt". But "fold-1.csv" is no copy of "fold.csv"."""
+    return re.sub(r" ?\(\d+\)(?=\.\w+$)", "", name_of(_slot(file)))
 
 
 def _expand(listing: Sequence[SentFile], budget: Budget, depth: int) -> Iterator[SentFile]:

@@ -4,13 +4,17 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from grader.course.cases.case import UNCHANGED
 from grader.course.cases.forms import is_right_in_form, renumbered, reshaped, resigned
 from grader.course.cases.intent import (
+    changes_only_the_form,
     has_other_column_order,
+    is_left_in_its_form,
     lacks_a_gradient,
     lacks_a_name,
     lacks_new_labels,
     leaves_a_lists_order,
+    leaves_a_scratch_argument,
     leaves_the_order,
     leaves_the_signs,
     missed_dtype,
@@ -51,11 +55,11 @@ DICT_ORDER_FLAG = (
     "class, check the order with `accepts`, or give the exercise any_row_order=True."
 )
 ROW_ORDER_FLAG = (
-    "Points were lost only to the order of rows, which the reference does not sort. To settle "
-    "this for the class, give the exercise any_row_order=True, or order_matters=True."
+    "Points were lost only to the order of rows, which the reference may have left to chance. To "
+    "settle this for the class, give the exercise order_matters=True, or any_row_order=True."
 )
 LIST_ORDER_FLAG = (
-    "Points were lost only to the order of a list, of which the docstring says nothing. To settle "
+    "Points were lost only to the order of a list, which the docstring leaves open. To settle "
     "this for the class, expect an AnyOrder, or give the exercise order_matters=True."
 )
 STOPPING_FLAG = (
@@ -113,6 +117,14 @@ IN_PLACE_FLAG = (
     "The result is right, but an argument is not changed as the reference changes it. To settle "
     "this for the class, check the argument in a Script too, or have the reference work on a copy."
 )
+SCRATCH_FLAG = (
+    "Points were lost only to an argument that the reference changes, and its docstring does not "
+    "name. To settle this for the class, name it there, or have the reference work on a copy."
+)
+FORM_FLAG = (
+    "The reference changes only the type or the order of its argument, and this answer passes "
+    "without that. To settle this for the class, check its `type` or its `list` in a Script."
+)
 GRADIENT_FLAG = (
     "This answer passes, but no gradient can flow back through it. To settle this for the class, "
     "check the gradient in a Script, or draw inputs that need none."
@@ -130,7 +142,8 @@ def doubt_about(trial: Trial) -> list[str]:
     if trial.wrong:
         return _first_of(_ABOUT_A_LOSS, trial)
     about_each = (reply.once(_doubt_about_one) for reply in trial.replies)
-    return _first_of(_ABOUT_A_PASS, trial) or next(filter(None, about_each), [])
+    found = _first_of(_ABOUT_A_PASS, trial) or next(filter(None, about_each), [])
+    return found or _first_of([(_does_nothing, FORM_FLAG)], trial)
 
 
 def _doubt_about_one(reply: Reply) -> list[str]:
@@ -160,6 +173,11 @@ def _is_an_unsorted_dict(trial: Trial) -> bool:
     return sorts_a_dict(trial.cases) and any(each.once(_has_other_order) for each in trial.replies)
 
 
+def _does_nothing(trial: Trial) -> bool:
+    is_trivial = changes_only_the_form(tuple(trial.cases))
+    return is_trivial and any(is_left_in_its_form(each.case, each.value) for each in trial.replies)
+
+
 def _has_other_order(reply: Reply) -> bool:
     right = reply.case.reference_answer
     return isinstance(right, dict) and compare(list(plain(reply.value)), list(right)) is not None
@@ -179,6 +197,8 @@ def _fails_on_ties(trial: Trial) -> bool:
     """Most will do, since reordering the rows does not bring out every tie."""
     exercise = trial.cases[0].exercise
     if exercise.order_matters or says(exercise, Cue.TIES):
+        return False
+    if any(reply.difference is UNCHANGED for reply in trial.wrong):
         return False
     if all(hangs_on_a_tie(reply.case) for reply in trial.wrong):
         return True
@@ -225,7 +245,7 @@ def _is_only_a_reordered_list(reply: Reply) -> bool:
     case = reply.case
     if not leaves_a_lists_order(case):
         return False
-    return case.compare(reply.value, AnyOrder(case.expected)) is None
+    return case.compare(reply.value, AnyOrder(plain(case.expected))) is None
 
 
 def _may_have_stopped_elsewhere(reply: Reply) -> bool:
@@ -240,6 +260,10 @@ def _may_be_read_keys(reply: Reply) -> bool:
     # In a single call, the keys that the student's reading adds have been left out already.
     is_extra = reply.difference is not None and reply.difference.kind == "shape"
     return reply.case.has_defaultdict() and (reply.case.is_script or not is_extra)
+
+
+def _has_a_scratch_argument(reply: Reply) -> bool:
+    return leaves_a_scratch_argument(reply.case, reply.value)
 
 
 def _has_an_unstated_shape(reply: Reply) -> bool:
@@ -275,6 +299,7 @@ _ABOUT_A_LOSS = [
     (_always(_is_off_beside_zero, "value"), NOISE_FLAG),
     (_is_near_unsteady_answers, NOISE_FLAG),
     (_always(_may_be_read_keys, "missing", "shape"), READ_KEYS_FLAG),
+    (_always(_has_a_scratch_argument, "value"), SCRATCH_FLAG),
     (_always(_is_only_in_another_order, "value"), ROW_ORDER_FLAG),
     (_always(_has_an_unstated_shape, "type", "shape"), SHAPE_FLAG),
     (_always(_has_an_unstated_index, "shape"), ROW_NUMBERS_FLAG),

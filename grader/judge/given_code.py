@@ -3,6 +3,7 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
+from copy import deepcopy
 
 from msgspec.structs import replace
 
@@ -56,9 +57,23 @@ def _changed(marked: MarkedText, body: list[ast.stmt]) -> Iterator[str]:
     own, defined = _parts(body), {name for each in body for name in defined_by(each)}
     for path, given in _parts(ast.parse(marked.text).body).items():
         is_given = not marked.holds_solution(given.lineno, given.end_lineno or given.lineno)
-        is_same = path in own and essence(own[path]) == essence(given)
+        is_same = path in own and _up_to_names(own[path]) == _up_to_names(given)
         if is_given and not is_same and path.partition(".")[0] in defined:
             yield path
+
+
+def _up_to_names(node: ast.stmt) -> str:
+    """Return its `essence`, with a function's parameters and variables numbered."""
+    if not isinstance(node := deepcopy(node), ast.FunctionDef):
+        return essence(node)
+    parameters = [each for each in ast.walk(node) if isinstance(each, ast.arg)]
+    names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+    own = [e.arg for e in parameters] + [e.id for e in names if isinstance(e.ctx, ast.Store)]
+    for each in parameters:
+        each.arg = str(own.index(each.arg))
+    for name in names:
+        name.id = str(own.index(name.id)) if name.id in own else name.id
+    return essence(node)
 
 
 def _parts(body: list[ast.stmt]) -> dict[str, ast.stmt]:

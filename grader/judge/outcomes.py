@@ -72,6 +72,18 @@ def banned(name: str, definition: Definition, used: str) -> Outcome:
 
 def absent(name: str, definition: Definition, work: Work) -> Outcome:
     """The outcome for a name that has no usable definition."""
+    outcome = _not_there(name, definition, work)
+    if outcome.flags or not work.main or (definition.defined and not definition.is_stub):
+        return outcome
+    defines = re.compile(rf"(?m)^(def|class) +{re.escape(name)}\b".encode())
+    others = [
+        f for f, content in work.files.items() if f.endswith(".py") and defines.search(content)
+    ]
+    flag = "{} defines it, but {} was graded. If the exercise is new, grade the submissions again."
+    return replace(outcome, flags=[flag.format(each[:100], work.main) for each in others[:1]])
+
+
+def _not_there(name: str, definition: Definition, work: Work) -> Outcome:
     if definition.is_stub:
         mistake = "untouched_template"
         hint = "This is still the blank from the template. Fill it in."

@@ -7,6 +7,8 @@ from grader.records.grade import Grade
 
 Id = tuple[str, str]  # Its kind, as in `Sender.lms`, and its value.
 EXCUSED = "EX"
+# Kinds of id. Brightspace's download and its grades file share no other.
+NAME_ORDERS = "given name first", "family name first"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -51,7 +51,7 @@ class GradeFile(ABC):
         self.table = read_table(path, [*self.id_headings.values(), *self.other_headings])
         found = {kind: self.table.column(heading) for kind, heading in self.id_headings.items()}
         self.id_columns = {kind: index for kind, index in found.items() if index is not None}
-        self._name_columns = self.table.column("First Name"), self.table.column("Last Name")
+        self.name_columns = self.table.column("First Name"), self.table.column("Last Name")
         columns = self.columns()
         if not columns or not self.has_ids():
             raise GraderError(
@@ -121,7 +121,7 @@ class GradeFile(ABC):
                 yield row, first
 
     def name(self, row: Row) -> str:
-        return " ".join(filter(None, (row[index] for index in self._name_columns)))
+        return " ".join(filter(None, (row[index] for index in self.name_columns)))
 
     def identity_columns(self) -> set[int]:
         others = map(self.table.column, self.other_headings)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from grader.intake.ids import student_id
-from grader.lms.accounts import Account, Id, Skipped, label
+from grader.lms.accounts import NAME_ORDERS, Account, Id, Skipped, label
 from grader.lms.moodle.download import is_someone_else, names_in_download
 from grader.policy.people import by_id
 from grader.records.grade import Enrolled, Grade
-from grader.records.names import ClassNames
+from grader.records.names import ClassNames, name_key
 from grader.tables import without_zeros
 
 # Ids that a download carries, most reliable first. They are valid only in that download's LMS.
@@ -21,9 +21,6 @@ OWN_KINDS = (
 SHARED_KINDS = "attachment", "group", "team"  # These may reach all members of one group.
 # Ids after which people name folders and roster rows.
 PUBLIC_KINDS = "login", "sis", "email", "mailbox", "user", "identifier"
-# Brightspace's download and its grades file share no id, so only names can match them.
-LAST_RESORTS = "name", "first word"
-
 
 A = TypeVar("A", bound=Account)
 
@@ -92,6 +89,10 @@ class _Finder(Generic[A]):
         enrolled = by_id(roster)
         self._hits = {g.student: self._public_hits(known_ids(g, enrolled)) for g in grades}
         self._votes = Counter(kind for hits in self._hits.values() for kind in hits)
+        # "Wei Li" is not "Li Wei", so only the order that fits most of the class counts.
+        names = [name_key(grade.sender.name or "") for grade in grades]
+        fits = {order: sum((order, each) in self._exact for each in names) for order in NAME_ORDERS}
+        self._name_orders = [order for order in fits if fits[order] == max(fits.values())]
 
     def find(self, grade: Grade) -> tuple[list[A], str]:
         """Return the student's account or their group's accounts, or else why there are none."""
@@ -110,8 +111,10 @@ class _Finder(Generic[A]):
             found = list(dict.fromkeys(account for each in likeliest for account in each))
             if found and self._is_mistyped(grade, found[0]):
                 return [], f"the SID that they typed is that of {found[0].label}. Correct it there"
-        if not found:
-            found, kind = self._own(own, LAST_RESORTS)
+        if not found and own:
+            name = name_key(grade.sender.name or "")
+            found = [a for order in self._name_orders for a in self._exact.get((order, name), [])]
+            found, kind = list(dict.fromkeys(found)) or self._own(own, ["first word"])[0], "name"
         if not found:
             anonymous = "anonymous" in own
             return [], "marked anonymously: use `grader push`" if anonymous else "not listed there"

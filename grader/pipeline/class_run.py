@@ -18,6 +18,7 @@ from grader.policy.former_scores import drop_scores, keep_scores
 from grader.policy.grades import GradeCalculator, class_grades
 from grader.policy.outline_checks import check_outline
 from grader.policy.people import by_id
+from grader.policy.term import refuse_another_class
 from grader.records.grade import Grade
 from grader.records.outline import Outline
 from grader.records.result import Result
@@ -108,6 +109,7 @@ def _take_in(
         remember_course(book, course)
         for outline in outlines:
             check_outline(book, course, outline)
+            refuse_another_class(book, outline.name, collection.students_of(outline.name))
     for outline in outlines:
         book.save_outline(outline)
         book.requeue_damaged(outline.name)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from grader.course.assignment import load_assignment
 from grader.course.config import AssignmentSettings, Course, find_course
+from grader.course.fingerprint import digest
 from grader.course.outline import outline_of
 from grader.errors import GraderError
 from grader.gradebook.book import Gradebook
@@ -50,7 +51,7 @@ def remember_course(book: Gradebook, course: Course) -> None:
         raise GraderError(
             f"{book.out}: it holds the grades of the course in {root}, and {course.root} is "
             "another. Give each course its own --out. If it is the same course in a new place, "
-            "remove or rename the old folder."
+            "remove or rename the old folder, and keep its seed until you have graded there."
         )
     roster = course.config.roster
     book.save_course(course.root, read_roster(course.root / roster) if roster else [])
@@ -103,6 +104,9 @@ def _is_same_course(book: Gradebook, course: Course) -> bool:
             return False
         if not (root / book.out.relative_to(course.root) / book.database.path.name).is_file():
             return False
+    seeds = {book.outline(name).course for name in book.assignments()} - {""}
+    if seeds and digest(course.config.seed) not in seeds:
+        return False
     stored = {name: {item.name for item in book.outline(name).items} for name in book.assignments()}
     # If no name is shared, the assignments may have been renamed as well.
     names = [each for each in course.assignment_names() if each in stored]

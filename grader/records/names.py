@@ -35,6 +35,12 @@ class ClassNames:
         return set(map(_letters, self._names)) - {""}
 
 
+def name_key(name: str) -> str:
+    """Return its words in their order, without case or punctuation."""
+    words = re.sub(r"['\u2019]", "", unicodedata.normalize("NFKC", name)).casefold()
+    return " ".join(re.sub(r"[-,._]", " ", words).split())
+
+
 def latin_words(name: str) -> set[str]:
     """Return its words without their accents. A wrong code page spares only such letters."""
     return set(re.findall("[a-z]{2,}", _without_accents(name).casefold()))

@@ -48,6 +48,7 @@ class Outline(Struct, frozen=True, omit_defaults=True):
     slip_days: int = 0  # The course's budget for each student.
     teams: bool | str = False  # See `Teams`.
     dropped: list[str] = []
+    course: str = ""  # A digest of its seed, which tells a moved course from one that is like it.
 
     @property
     def max_score(self) -> float:

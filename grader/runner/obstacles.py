@@ -50,7 +50,6 @@ class Obstacles:
     def __init__(self) -> None:
         self._met: list[Obstacle] = []
         self._student_files: Collection[str] = ()
-        self._scratch = ""
         self._file_error: OSError | None = None  # The latest. It may still be on its way up.
         self._wrappers = [
             (owner, name, self._noting(getattr(owner, name), Obstacle("refusal", subject)))
@@ -59,8 +58,8 @@ class Obstacles:
             (owner, name, self._keeping_errors(getattr(owner, name))) for owner, name in _FILE_CALLS
         ]
 
-    def install(self, student_files: Collection[str], scratch: str) -> None:
-        self._student_files, self._scratch = student_files, scratch
+    def install(self, student_files: Collection[str]) -> None:
+        self._student_files = student_files
         for owner, name, wrapper in self._wrappers:
             setattr(owner, name, wrapper)
         weights.on_other_names = self._note_other_names
@@ -92,11 +91,9 @@ class Obstacles:
             try:
                 return function(*args, **kwargs)
             except OSError as error:
-                path = str(error.filename)
-                is_outside = path.startswith(("/", "..")) and not path.startswith(self._scratch)
-                if is_outside and self._is_students_search() and (found := _as_obstacle(error)):
+                if self._is_students_search() and (found := _as_obstacle(error)):
                     self.add(found)
-                elif is_outside or error.errno != errno.ENOENT:  # A private root just lacks a file.
+                else:
                     self._settle_file_error()
                     self._file_error = error
                 raise

@@ -72,6 +72,30 @@ def test_work_follows_its_exercises_from_a_name_that_is_used_anew(course, run):
     assert run("rename hw1 hw3").returncode == 0
 
 
+def test_next_terms_class_is_not_graded_into_this_terms_gradebook(course, run):
+    write(course, {f"new/{name}.py": "def f(x): return 2 * x" for name in "bcdef"})
+    with Gradebook(course / "results") as book:
+        book.database.run("UPDATE attempts SET arrived = arrived - 200 * 86400")
+
+    assert "came 200 days ago" in run("grade new -a hw1 --jobs 1").stderr
+    assert run("grade new/b.py -a hw1 --jobs 1").returncode == 0
+    assert "6 students" in run("grade new -a hw1 --jobs 1").stdout
+
+
+def test_a_course_with_another_seed_does_not_pass_for_the_moved_one(course, run_grader, tmp_path):
+    run_grader("grade", "--jobs", 1, cwd=course)
+    (course / "results").rename(out := tmp_path / "out")
+    moved = course.rename(tmp_path / "moved")
+    shutil.copytree(moved, other := tmp_path / "other")
+    write(other, {"config.yaml": "seed: 2\nlibraries: [numpy]\n"})
+
+    def grade_in(folder):
+        return run_grader("grade", "s", "--out", out, "--jobs", 1, cwd=folder)
+
+    assert "is another" in grade_in(other).stderr
+    assert grade_in(moved).returncode == 0
+
+
 def test_two_assignments_can_trade_names(course, run):
     write(course, assignment("hw1", "g") | assignment("hw2", "f"))
 

@@ -174,6 +174,14 @@ def test_a_lone_student_in_a_folder_that_names_nobody_keeps_their_id(pack, folde
     assert who(collection) == ["knn/ada", "knn/bob", "knn/dee"]
 
 
+def test_a_section_of_one_among_sections_keeps_its_students_id(pack):
+    files = {**under("tue", section(*"abcde")), **under("thu", section(*"fghij"))}
+
+    collection = collected(pack({**files, "online/zed/knn.py": WORKED}))
+
+    assert who(collection) == [f"knn/{each}" for each in [*"abcdefghij", "zed"]]
+
+
 def test_a_folder_among_students_is_a_class_if_large_and_flagged_if_in_doubt(pack):
     late = {**section(*"pqrst"), "knn.py": TEMPLATE}
     drafts = section(*range(6), file="try{}.py")

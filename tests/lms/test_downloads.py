@@ -174,6 +174,18 @@ def test_a_brightspace_upload_adds_to_the_earlier_ones(download, second, main, f
     assert "earlier upload" in last.work.notes[0]
 
 
+@pytest.mark.parametrize(
+    ("first", "second"), [("src/utils.py", "utils.py"), ("data/k.txt", "k (1).txt")]
+)
+def test_a_file_that_is_sent_again_takes_its_place_in_an_earlier_folder(download, first, second):
+    early, late = "1-8 - Ada L - 2 March 2026 0900", "1-8 - Ada L - 2 March 2026 2130"
+    files = {f"{early}/hw1.py": MEAN, f"{early}/{first}": "K = 1", f"{late}/{second}": "K = 2"}
+
+    _, last = download(files)
+
+    assert last.work.files[first] == b"K = 2"
+
+
 def test_a_blackboard_attempt_that_answers_nothing_adds_to_the_one_before(download):
     stem = "HW_bo_attempt_2026-03-01-10-0{}-00_".format
 

@@ -310,6 +310,19 @@ def test_brightspace_matches_by_name_only_where_it_is_unique(book, export, tmp_p
     assert b"#nnoor2,Noor,Nadia,14,#" in export("brightspace", BRIGHTSPACE).sheet
 
 
+def test_brightspace_does_not_take_wei_li_for_li_wei(book, export, tmp_path):
+    senders = {"1": "Zoë Müller-Lind", "2": "Sam O'Brien", "3": "Noor Nadia"}
+    names = [f"{n}-8 - {name} - Mar 2, 2026 907 PM/hw1.py" for n, name in senders.items()]
+    score(book, collected(zipped(tmp_path / "s.zip", names)), dict.fromkeys(senders, 50))
+    one_nadia = "".join(each for each in BRIGHTSPACE.splitlines(True) if "nnoor2" not in each)
+
+    done = export("brightspace", one_nadia)
+
+    assert b"nnoor" not in done.sheet
+    assert b"sobrien" in done.sheet
+    assert "not listed there" in done.text
+
+
 def test_pending_reviews_stop_the_export_and_a_null_score_never_leaves(book, export):
     score(book, [submitted("zmuller")], {"zmuller": 50}, flags=["It calls a banned library."])
     book.add([Submission("hw1", Sender("4999"), "x", Work(unreadable="It is a PDF."))])

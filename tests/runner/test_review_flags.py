@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from grader.records.submission import Cell, Work
 from tests.runner.builders import with_files
 from tests.toy import APPLY, RIGHT, lost, notebook
 
@@ -30,6 +31,9 @@ def twice_after(*lines):
         ([POOL], "Points were lost to"),
         (["try: import absent_lib", "except ImportError: raise RuntimeError"], "absent_lib"),
         (["open('weights.npy')"], "weights.npy"),
+        (["try: open('weights.npy')", "except OSError: return 0"], "weights.npy"),
+        (["import os", "if not os.path.exists('weights.npy'): return 0"], "weights.npy"),
+        (["import glob", "if not glob.glob('corpus/*.txt'): return 0"], "corpus"),
         (["try: open('/no/such/cache', 'w')", "except OSError: return 0"], "/no/such/cache"),
         (["import os", "try: os.listdir('..')", "except OSError: return 0"], "refuses: .."),
         (
@@ -62,6 +66,12 @@ def test_a_stopped_statement_is_flagged_only_where_it_mattered(grade_toy, fillin
     assert lost(graded) == ["twice", "Tally"]
     assert "time limit (at toy.py, line" in graded["twice"].flags[0]
     assert graded["Tally"].flags == []
+
+
+def test_an_answer_in_a_module_that_is_not_imported_is_flagged(grade_toy):
+    work = Work("toy.py", [Cell("code", WITHOUT_TWICE)], {"part2.py": APPLY.encode()})
+
+    assert grade_toy(work)["twice"].flags[0].startswith("part2.py defines it")
 
 
 @pytest.mark.parametrize("line", ["%store -r STEPS", "%aimport STEPS", "STEPS = !cat steps.txt"])

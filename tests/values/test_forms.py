@@ -11,8 +11,10 @@ from grader.course.config import find_course
 from grader.judge.doubts import (
     CHANCE_FLAG,
     COLUMN_ORDER_FLAG,
+    DICT_ORDER_FLAG,
     DTYPE_FLAG,
     FLOAT32_FLAG,
+    FORM_FLAG,
     HUGE_FLAG,
     LABELS_FLAG,
     LIST_ORDER_FLAG,
@@ -20,6 +22,7 @@ from grader.judge.doubts import (
     ROW_NUMBERS_FLAG,
     ROW_ORDER_FLAG,
     SCALES_FLAG,
+    SCRATCH_FLAG,
     SHAPE_FLAG,
     SIGN_FLAG,
     STOPPING_FLAG,
@@ -33,6 +36,7 @@ from collections import Counter
 from dataclasses import dataclass
 import numpy as np
 import pandas as pd
+from scipy import optimize
 
 def unsaid(t): return t.astype({"kind": "category"})
 def counted(t): return t.astype({"kind": "category", "x": "Int8"}), np.float32(t.x)
@@ -112,6 +116,22 @@ def row(x): return {"b": x[None]}, x.sum()
 def stated(x):
     "Return it with shape (1, n)."
     return x[None]
+def best(t): return t.sort_values("x", kind="stable").drop_duplicates("kind")
+def kinds(t): return t.kind.unique()
+def near(x):
+    "Return the places of the three smallest, in any order."
+    return np.argsort(x)[:3]
+def front(t): return t[["x", "kind"]]
+def by_score(t):
+    "Highest first."
+    pairs = list(enumerate(t.x + t.index / 99))
+    pairs.sort(key=lambda pair: -pair[1])
+    return dict(pairs)
+def step(w, g):
+    "Update w in place."
+    g *= 0.1
+    w -= g
+def solved(x): return optimize.minimize(lambda w: (w[0] - x[0] - 9) ** 4, 0).x
 def error(a, b): return ((a - b) ** 2).mean()
 """
 EXERCISES = """
@@ -135,7 +155,10 @@ for each in hw.searched, hw.nearest, hw.commonest, hw.top, hw.first, hw.axis, hw
     exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
 for each in hw.relaxed, hw.of_a_row, hw.modes:
     exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
-for each in hw.ranked, hw.by_a_rule:
+for each in hw.near, hw.solved:
+    exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 3))
+exercise(hw.step, points=1, cases=4)(lambda rng, size: (rng.random(size), rng.random(size)))
+for each in hw.ranked, hw.by_a_rule, hw.best, hw.kinds, hw.front, hw.by_score:
     exercise(each, points=1, cases=4)(lambda rng, size: table(rng, size + 5))
 either = exercise(hw.either, points=1, cases=4, dtypes=True)(table)
 either.expects(lambda t: OneOf(hw.either(t), hw.either(t)[::-1]))
@@ -215,6 +238,15 @@ def course(make_hw):
         ("row", "{'b': t}, np.array([t.sum()])", 0, [SHAPE_FLAG]),
         ("row", "{'b': 2 * t}, t.sum()", 0, []),
         ("stated", "t", 0, []),
+        ("best", "t.loc[t.x.groupby(t.kind).idxmin()[::-1]]", 0, [ROW_ORDER_FLAG]),
+        ("kinds", "np.unique(t.kind)[::-1]", 0, [LIST_ORDER_FLAG]),
+        ("near", "np.argsort(t)[2::-1]", 0, [LIST_ORDER_FLAG]),
+        ("front", "t", 1, [FORM_FLAG]),
+        ("front", "t.iloc[:, ::-1]", 1, []),
+        ("by_score", "dict(t.x + t.index / 99)", 1, [DICT_ORDER_FLAG]),
+        ("step", "t.__isub__(0.1 * b).any() and None", 0, [SCRATCH_FLAG]),
+        ("step", "b.__imul__(0.1).any() and None", 0, []),
+        ("solved", "t[:1] + 9", 0, [STOPPING_FLAG]),
         ("error", "np.sum((t - b) ** 2 / len(t))", 1, []),
         ("error", "np.mean((np.float64(t) - b) ** 2)", 1, []),
         ("error", "np.sum((t - b) ** 2) / (len(t) - 1)", 1, [TINY_FLAG]),

@@ -47,7 +47,7 @@ def _may_run_an_exercise(assignment: Assignment, passed: Any) -> bool:
         return False
     held = [cell.cell_contents for cell in getattr(passed, "__closure__", None) or ()]
     held += [passed, getattr(passed, "func", None), getattr(passed, "__func__", type(passed))]
-    code = [each for each in held if inspect.isfunction(each) or inspect.isclass(each)]
+    code: list[Any] = [each for each in held if inspect.isfunction(each) or inspect.isclass(each)]
     names = {each.__name__ for each in assignment.home.graded}
     return any(each.__name__ in names or names & words_reached(each) for each in code)
 

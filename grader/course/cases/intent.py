@@ -1,6 +1,7 @@
 """What a reference's source shows that it means, where the comparison alone cannot tell."""
 
 import ast
+import inspect
 import re
 from collections.abc import Mapping
 from functools import lru_cache
@@ -8,15 +9,15 @@ from typing import Any
 
 from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
-from grader.course.cases.reached_code import words_reached
+from grader.course.cases.reached_code import functions_reached, words_of, words_reached
 from grader.course.cases.reordering import changed_by_reordering
 from grader.course.cues import Cue, says
-from grader.syntax import definition_of, words_in
+from grader.syntax import definition_of, last_name, words_in
 from grader.values.adapter import LabelledRows
 from grader.values.difference import Difference
 from grader.values.dtypes import other_dtype
 from grader.values.generators import kind_of
-from grader.values.plain import comparable, plain
+from grader.values.plain import comparable, is_sequence, plain
 from grader.values.precision import tables_in
 
 SET_AN_ORDER = {
@@ -29,7 +30,16 @@ SET_AN_ORDER = {
     "sorted",
 }
 # These leave rows in an order of pandas' choosing, which another right solution need not have.
-LEAVE_AN_ORDER = {"crosstab", "groupby", "merge", "pivot", "pivot_table", "unique", "value_counts"}
+LEAVE_AN_ORDER = {
+    *("crosstab", "drop_duplicates", "groupby", "melt", "merge", "pivot", "pivot_table", "unique"),
+    "value_counts",
+}
+_SORT = {*SET_AN_ORDER, "most_common", "sort"}
+# These stop at a tolerance of their own.
+_SOLVE = {
+    *("brentq", "curve_fit", "ElasticNet", "fsolve", "Lasso", "least_squares", "LinearSVC"),
+    *("LogisticRegression", "Logit", "minimize", "minimize_scalar", "NMF", "SVC", "SVR"),
+}
 _PICK_A_BEST = {"argmax", "argmin", "argpartition", "idxmax", "idxmin", "most_common", "topk"}
 _A_THRESHOLD = re.compile(r"(?i)\b(eps|\w?tol|allclose|converg|\de-\d|0\.00\d)")
 _SET_A_SEED = {"default_rng", "manual_seed", "Random", "random_state", "RandomState", "seed"}
@@ -54,7 +64,8 @@ def sorts_a_dict(cases: list[Case]) -> bool:
     has_order = (
         isinstance(e.reference_answer, dict) and len(e.reference_answer) > 1 for e in cases
     )
-    return _sorts_as_it_returns(exercise) and any(has_order)
+    is_told = says(exercise, Cue.ORDER) and _words_of(exercise) & _SORT
+    return bool(is_told or _sorts_as_it_returns(exercise)) and any(has_order)
 
 
 @lru_cache(maxsize=256)
@@ -71,27 +82,73 @@ def _sorts_as_it_returns(exercise: Exercise) -> bool:
                 words |= words_in(node)
             case ast.Assign([ast.Name(name)], value) if name in words:
                 words |= words_in(value)
-    return bool(words & {*SET_AN_ORDER, "most_common"})
+    return bool(words & _SORT)
 
 
 def leaves_the_order(case: Case) -> bool:
     """Say whether its rows are in an order that nobody chose: as pandas or its author left them."""
-    words = _words_of(case.exercise)
-    if case.exercise.order_matters or words & SET_AN_ORDER:
-        return False
-    given = {label for table in tables_given(case) for label in table.labels}
-    tables = tables_in(case.reference_answer)
-    labels = {label for table in tables for label in table.labels if isinstance(label, str)}
-    return bool(words & LEAVE_AN_ORDER or labels - given)
+    exercise = case.exercise
+    if exercise.order_matters or _ends_by_sorting(exercise):
+        return says(exercise, Cue.ANY_ORDER) and not exercise.order_matters
+    return bool(_words_of(exercise) & LEAVE_AN_ORDER) or not says(exercise, Cue.ORDER)
+
+
+@lru_cache(maxsize=256)
+def _ends_by_sorting(exercise: Exercise) -> bool:
+    found = definition_of(exercise.reference)
+    calls = [each for each in ast.walk(found[0]) if isinstance(each, ast.Call)] if found else []
+    calls.sort(key=lambda call: (call.end_lineno, call.end_col_offset))
+    steps = [name for call in calls if (name := last_name(call.func)) in _SORT | LEAVE_AN_ORDER]
+    return bool(steps) and steps[-1] in _SORT
 
 
 def leaves_a_lists_order(case: Case) -> bool:
-    """Say whether it returns a list in the order of its loops, which students are not told."""
+    """Say whether it returns a list or an array in an order that students are not told."""
     exercise = case.exercise
     if case.is_script or exercise.order_matters or not exercise.accepts_one_answer:
         return False
-    is_chosen = says(exercise, Cue.ORDER) or _words_of(exercise) & SET_AN_ORDER
-    return isinstance(case.reference_answer, list) and not is_chosen
+    is_chosen = says(exercise, Cue.ORDER) or _ends_by_sorting(exercise)
+    is_open = says(exercise, Cue.ANY_ORDER) or not is_chosen
+    right = case.reference_answer
+    return is_open and is_sequence(right) and not (isinstance(right, tuple) or tables_in(right))
+
+
+@lru_cache(maxsize=256)
+def changes_only_the_form(cases: tuple[Case, ...]) -> bool:
+    """Say whether an argument, returned as it came, would pass every case."""
+    if not all(not (each.is_script or each.answers_in_place) for each in cases):
+        return False
+    places = range(min(len(case.script.inputs) for case in cases))
+    return cases[0].exercise.accepts_one_answer and any(
+        all(case.compare(case.script.inputs[place], case.expected) is None for case in cases)
+        for place in places
+    )
+
+
+def is_left_in_its_form(case: Case, answer: Any) -> bool:
+    """Say whether the answer has the type and the order of names of an input that it equals."""
+
+    def form(value: Any) -> object:
+        names = [each.names for each in tables_in(value)]
+        return type(value), list(value) if isinstance(value, dict) else names
+
+    same = [each for each in case.script.inputs if case.compare(each, answer) is None]
+    return form(answer) in map(form, same) and form(answer) != form(case.reference_answer)
+
+
+def leaves_a_scratch_argument(case: Case, answer: Any) -> bool:
+    """Say whether the only wrong arguments are unchanged ones that the docstring never names."""
+    if not case.answers_in_place or len(changes := case.calls[0].changes) < 2:
+        return False
+    exercise = case.exercise
+    names = list(inspect.signature(exercise.reference).parameters)
+    said = set(re.findall(r"\w+", exercise.reference.__doc__ or ""))
+    parts = zip((int(key) for _, key in changes), answer, case.expected, strict=True)
+    wrong = {place: own for place, own, right in parts if case.compare(own, right)}
+    return len(wrong) < len(changes) and all(
+        names[place] not in said and case.compare(own, case.script.inputs[place]) is None
+        for place, own in wrong.items()
+    )
 
 
 @lru_cache(maxsize=256)
@@ -100,6 +157,8 @@ def stops_when_close(exercise: Exercise) -> bool:
     found = definition_of(exercise.reference)
     if not found or exercise.rule or exercise.rtol is not None or exercise.atol is not None:
         return False
+    if words_reached(exercise.reference) & _SOLVE:
+        return True
     loops = (each for each in ast.walk(found[0]) if isinstance(each, ast.While | ast.For))
     tests = filter(None, (_stopping_test(node) for loop in loops for node in ast.walk(loop)))
     return any(_A_THRESHOLD.search(ast.unparse(test)) for test in tests)
@@ -118,11 +177,20 @@ def rests_on_its_draws(case: Case) -> bool:
     A network's first weights are left out, since `judge.any_order` allows for other ones.
     """
     exercise = case.exercise
-    words = words_reached(exercise.reference)
+    classes = map(exercise.home.find, case.instances.addresses())
+    words = _words_left_to_students(exercise).union(*map(words_reached, classes))
     if words & _SET_A_SEED or any(map(kind_of, case.script.inputs)):  # Our seed plays no part.
         return bool(words & _DRAW) and exercise.accepts_one_answer
     is_drawn = bool(words & _DRAW - _DRAW_WEIGHTS) if case.draws_from_torch else case.draws
     return is_drawn and case.rests_on_chance()
+
+
+@lru_cache(maxsize=256)
+def _words_left_to_students(exercise: Exercise) -> frozenset[str]:
+    """Given code that sets its own seed draws the same for everyone."""
+    reached = functions_reached(exercise.reference)
+    given = filter(exercise.home.is_given, reached)
+    return words_of(reached - {each for each in given if words_of([each]) & _SET_A_SEED})
 
 
 def leaves_the_signs(exercise: Exercise) -> bool:

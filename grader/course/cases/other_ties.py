@@ -18,13 +18,18 @@ _known: WeakKeyDictionary[Case, bool] = WeakKeyDictionary()
 def hangs_on_a_tie(case: Case) -> bool:
     """Say whether the first, or the last, of the values that tie gives an answer that fails."""
     if case not in _known:
-        _known[case] = any(_fails(case, TieBreaker(step)) for step in (-1, 1))
+        _known[case] = any(_fails(case, TieBreaker(step)) for step in (-1, 1)) and _repeats(case)
     return _known[case]
 
 
 def hangs_on_a_sign(case: Case) -> bool:
     """Say whether it fails once the vectors of each decomposition are negated."""
     return _fails(case, TieBreaker(sign=-1)) and not hangs_on_a_tie(case)
+
+
+def _repeats(case: Case) -> bool:
+    """A reference that keeps a count, say, gives another answer whatever it does with ties."""
+    return case.difference(case.ask_the_reference()) is None
 
 
 def _fails(case: Case, breaker: TieBreaker) -> bool:

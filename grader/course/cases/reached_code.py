@@ -1,7 +1,7 @@
 """The code that a reference may run: its own, and that of the helpers in its module."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
@@ -26,8 +26,12 @@ def functions_reached(reference: Any) -> frozenset[FunctionType]:
 
 @lru_cache(maxsize=256)
 def words_reached(reference: Any) -> frozenset[str]:
-    """Return the names, attributes and keywords in all that code."""
-    codes = [code for each in functions_reached(reference) for code in codes_in(each.__code__)]
+    return words_of(functions_reached(reference))
+
+
+def words_of(functions: Iterable[FunctionType]) -> frozenset[str]:
+    """Return the names, attributes and keywords in their code."""
+    codes = [code for each in functions for code in codes_in(each.__code__)]
     keywords = (each for code in codes for each in code.co_consts if isinstance(each, tuple))
     return frozenset().union(*(code.co_names for code in codes), *keywords)
 

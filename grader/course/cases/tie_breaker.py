@@ -76,7 +76,8 @@ class TieBreaker:
         return length - 1 - find(np.flip(values, axis), *others, **options)
 
     def by_label(self, pick: Any, *args: Any, **options: Any) -> Any:
-        if not hasattr(table := pick.__self__, "iloc"):  # Such as the groups of a table.
+        # The groups of a table have no `iloc`, and a copy cannot be sorted in its place.
+        if not hasattr(table := pick.__self__, "iloc") or options.get("inplace"):
             return pick(*args, **options)
         in_turn = table.iloc[:: self._step]
         if options.get("axis") in (1, "columns"):

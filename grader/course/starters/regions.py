@@ -52,6 +52,11 @@ class MarkedText:
     def holds_solution(self, first: int, last: int) -> bool:
         return any(first < region.stop and region.start <= last for region in self.regions)
 
+    def given_lines(self) -> set[str]:
+        """Return the lines that stand only outside the regions, without their indentation."""
+        lines = [(self.is_solution(n), line.strip()) for n, line in enumerate(self._lines, 1)]
+        return {line for _, line in lines} - {line for is_own, line in lines if is_own}
+
     def region_names(self) -> list[str]:
         """Return the questions that its regions answer, as in `# BEGIN SOLUTION Q_WHY`."""
         found = (_NAMED.search(self._lines[region.start - 1]) for region in self.regions)

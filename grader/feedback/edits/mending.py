@@ -14,6 +14,10 @@ from grader.syntax import names_in, names_in_order
 
 _EMPTY = "[]", "()", "''", '""', "{}", "None", "False", "0", "list()", "tuple()"
 _NOT_SYMMETRIC = ast.Sub, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.MatMult, ast.Add
+_IN_PLACE = {
+    *("add", "append", "clear", "discard", "extend", "fill", "heapify", "heappush", "insert"),
+    *("pop", "remove", "resize", "reverse", "setdefault", "shuffle", "sort", "update"),
+}
 
 
 def small_edits(function: Editable, node: ast.AST, known: Collection[str]) -> Iterator[TextEdit]:
@@ -69,7 +73,7 @@ def _of_statement(text: SourceText, statement: ast.stmt) -> Iterator[TextEdit]:
                 yield text.replace(statement, f"{name} = {text.of(value)}", Slip.LOST_RESULT)
         case ast.Assign([target], value):
             yield text.replace(statement, f"{text.of(target)} += {text.of(value)}", Slip.OPERATOR)
-            if isinstance(value, ast.Call) and isinstance(value.func, ast.Attribute):
+            if isinstance(value, ast.Call) and _works_in_place(value):
                 yield text.replace(statement, text.of(value), Slip.NONE_KEPT)
         case ast.Return(ast.Call(ast.Attribute(ast.Name(name))) as call):
             yield text.replace(statement, f"{text.of(call)}; return {name}", Slip.NONE_KEPT)
@@ -82,6 +86,11 @@ def _of_statement(text: SourceText, statement: ast.stmt) -> Iterator[TextEdit]:
             for other in {"if": ["elif", "while"], "elif": ["if"]}[word]:
                 yield TextEdit(start, start + len(word), other, statement.lineno, Slip.CONDITION)
             yield text.replace(test, f"not {text.operand(test)}", Slip.CONDITION)
+
+
+def _works_in_place(call: ast.Call) -> bool:
+    method = call.func.attr if isinstance(call.func, ast.Attribute) else ""
+    return method in _IN_PLACE or any(each.arg == "inplace" for each in call.keywords)
 
 
 def moves(text: SourceText, statement: ast.stmt) -> Iterator[TextEdit]:

@@ -104,6 +104,8 @@ class _ExerciseRepairer:
         right = [each for program in programs for each in used_by(self._path, program)]
         self._right_texts = {function.sent.text for function in right}
         self._shapes = Shapes(right)
+        marked = judge.assignment.marked.values()
+        self._given_lines = {line for each in marked for line in each.given_lines()}
         self._cases = self._trial_cases(pool.cases)
 
     def repair(
@@ -113,7 +115,7 @@ class _ExerciseRepairer:
         texts = texts_of(runners.work)
         session = partial(runners.for_edits, score.substitutes)
         trials = EditTrials(session, self._scorer.name, budget)
-        search = RepairSearch(trials, self._shapes, global_names(texts))
+        search = RepairSearch(trials, self._shapes, global_names(texts), self._given_lines)
         repairs = search.repairs(Repair(self._suspects(texts)), self._cases)
 
         def is_checked(repair: Repair) -> bool:

@@ -77,6 +77,7 @@ class RepairSearch:
     trials: EditTrials
     shapes: Shapes
     global_names: Collection[str]
+    given_lines: Collection[str]  # Of the starter code, without their indentation. They are right.
     cases: list[TrialCase] = field(default_factory=list)  # More may be added between repairs.
 
     def repairs(self, start: Repair, pool: list[TrialCase]) -> Iterator[Repair]:
@@ -139,8 +140,10 @@ class RepairSearch:
         """Yield ever larger kinds of edit. To change a statement that never ran changes nothing."""
 
         def small(function: Editable, ran: list[ast.AST]) -> Iterator[TextEdit]:
+            lines = function.sent.text.split("\n")
             for node in ran:
-                yield from small_edits(function, node, self.global_names)
+                if lines[getattr(node, "lineno", 1) - 1].strip() not in self.given_lines:
+                    yield from small_edits(function, node, self.global_names)
             for statement in _statements(function, function.source.nodes):
                 yield from moves(function.source, statement)
 

@@ -1,7 +1,6 @@
 """Brightspace's download: `<user id>-<assignment id> - <name> - <time>/<file>`, or flat."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from datetime import UTC, datetime
 from functools import lru_cache
@@ -41,15 +40,9 @@ def recognise(download: Download) -> Recognised | None:
     return Recognised(deliveries, unplaced)
 
 
-def name_key(name: str) -> str:
-    """Return what "Zoë Müller-Lind" and "Müller-Lind, Zoë" have in common."""
-    words = re.sub(r"['\u2019]", "", unicodedata.normalize("NFKC", name)).casefold()
-    return " ".join(sorted(re.sub(r"[-,._]", " ", words).split()))
-
-
 def _sender(match: re.Match[str]) -> Sender:
     name = match["name"]
-    lms = {"lms": "brightspace", "folder": match["folder"], "name": name_key(name)}
+    lms = {"lms": "brightspace", "folder": match["folder"]}
     first, *rest = name.split(" ")
     if len(rest) > 1:  # Some sites put the username before the name.
         lms["first word"] = first

@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 from typing import ClassVar
 
-from grader.lms.brightspace.download import name_key
+from grader.lms.accounts import NAME_ORDERS
 from grader.lms.grade_file import GradeColumn, GradeFile, StudentRow
 from grader.records.grade import Grade
+from grader.records.names import name_key
 
 _COLUMN = re.compile(r"(?P<title>.*) Points Grade\s*(?P<about><.*>)?", re.IGNORECASE | re.DOTALL)
 _MAXIMUM = re.compile(r"Max ?Points:\s*(\d+(?:[.,]\d+)*)", re.IGNORECASE)
@@ -31,8 +32,10 @@ class BrightspaceGradeFile(GradeFile):
         for row, first_id in self.identified_rows():
             ids, name = self.ids(row), self.name(row)
             login = dict(ids).get("login", "")
-            spellings = [("name", name_key(name)), ("name", name_key(f"{login} {name}"))]
-            ids += spellings if name else [("first word", login)]
+            turned = " ".join(row[index] or "" for index in reversed(self.name_columns))
+            for order, each in zip(NAME_ORDERS, (name, turned), strict=True) if name else ():
+                ids += [(order, name_key(f"{before} {each}")) for before in ("", login)]
+            ids += [] if name else [("first word", login)]
             label = f"{name} ({first_id})" if name else first_id
             lines.append(StudentRow(row=row, label=label, ids=ids, entry=self.entry(row)))
         return lines

@@ -19,7 +19,7 @@ _MAX_OBSTACLES = 3
 _LIMITS = {
     TIMEOUT: "time",
     NO_TIME_LEFT: "time",
-    OVER_LIMIT: "file or thread",
+    OVER_LIMIT: "disk, file or thread",
     "MemoryError": "memory",
 }
 

@@ -66,7 +66,7 @@ class Loader:
         self.figures = PlotCollector()
 
         CLOCK.install(guard.student_files)
-        obstacles.install(guard.student_files, scratch)
+        obstacles.install(guard.student_files)
         _write_files(scratch, request.files)
         data = [file for file in (*request.provided, *request.files) if not file.endswith(".py")]
         if data:

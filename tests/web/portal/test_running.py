@@ -9,9 +9,14 @@ import psutil
 import pytest
 import requests
 
+from grader.gradebook.backup import back_up, restore
 from grader.gradebook.book import Gradebook
 from grader.gradebook.edits import Mark, Subject
+from grader.gradebook.links import link_tokens, revoke_link
+from grader.gradebook.reviewers import invite, revoke
+from grader.gradebook.sessions import link_holder
 from grader.policy.grades import student_grade
+from grader.records.grade import Enrolled
 from tests import toy
 from tests.waiting import until
 from tests.web.portal.course import BUGGY, DOUBLE, ROSTER, TOY, small
@@ -151,6 +156,24 @@ def test_a_backup_made_while_it_runs_restores_links_uploads_and_waiting_work(por
 
     assert [student.graded(each)["score"] for each in receipts] == [9, 9, 9]
     assert student.get("/a/toy/attempts/3/upload").text == f"{slow}# 2"
+
+
+def test_a_restore_does_not_bring_back_a_link_that_was_ended(tmp_path):
+    ada, ben = Enrolled("ada"), Enrolled("ben")
+    with Gradebook(out := tmp_path / "out", create=True) as book:
+        book.save_course(tmp_path, [ada, ben])
+        tokens = link_tokens(book, [ada, ben]) | {name: invite(book, name) for name in "XYZ"}
+        back_up(book, tmp_path / "copy.db")
+        revoke_link(book, ada)
+        revoke(book, "X")
+        invite(book, "Y")
+    for each in out.glob("gradebook.db*"):
+        each.unlink()
+
+    restore(tmp_path / "copy.db", out)
+
+    with Gradebook(out) as book:
+        assert [who for who, token in tokens.items() if link_holder(book, token)] == ["ben", "Z"]
 
 
 def test_grade_export_and_forget_work_while_it_runs(portal, tmp_path):
