@@ -25,7 +25,7 @@ class LoadProgress:
             if watchdog.spent > deadline:
                 self.is_overdue = True
                 raise RunnerLost(Failure(TIMEOUT))
-            watchdog.allow(request.statement_seconds)
+            watchdog.allow(request.seconds_for(self.place))
         if isinstance(message, Exhausted):
             raise RunnerLost(Failure("MemoryError"))
         return message

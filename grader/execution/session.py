@@ -21,6 +21,7 @@ from grader.execution.student_objects import StudentObjects
 from grader.records.result import Isolation
 from grader.runner.failure import TIMEOUT, UNSENDABLE, Failure, Obstacle
 from grader.runner.protocol import (
+    PLOTS,
     SUBSTITUTE,
     Answer,
     Answers,
@@ -97,7 +98,7 @@ class Session:
                 raise RunnerLost(plan.hopeless)
             progress = LoadProgress()
             try:
-                self._loaded = self._start_runner(progress, plots and "plots" not in plan.skip)
+                self._loaded = self._start_runner(progress, plots and PLOTS not in plan.skip)
             except RunnerLost as lost:
                 self.close()
                 plan.note_kill(lost.failure, progress.place, is_overdue=progress.is_overdue)

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from grader.course.fingerprint import digest
 from grader.execution.faults import in_words
-from grader.judge.doubts import doubt_about
+from grader.judge.doubts.losses import doubt_about_a_loss
+from grader.judge.doubts.passes import doubt_about_a_pass
 from grader.judge.flags import NOTHING_CHECKED_FLAG, opaque_flag, review_flags
 from grader.judge.group_credit import credit, group_results
 from grader.judge.trial import Trial
@@ -26,12 +27,12 @@ def of_trial(name: str, trial: Trial, definition: Definition) -> Outcome:
         outcome = passed(name, trial.helped_by)
         if all(case.reference_answer is None for case in trial.cases):
             return replace(outcome, flags=[NOTHING_CHECKED_FLAG])
-        return replace(outcome, flags=doubt_about(trial))
+        return replace(outcome, flags=doubt_about_a_pass(trial))
     failures = [reply.failure for reply in trial.wrong]
     flags = review_flags(failures, [*trial.obstacles, *definition.obstacles])
     if opaque := max(reply.opaque for reply in trial.wrong):
         flags.append(opaque_flag(opaque))
-    flags += doubt_about(trial)
+    flags += doubt_about_a_loss(trial)
     return Outcome(
         name,
         _status(trial),

@@ -13,7 +13,7 @@ from grader.course.cases.in_place import asking_for_side_effects
 from grader.execution.runners import Runners, Substitutes
 from grader.judge import outcomes
 from grader.judge.case_set import CaseSet
-from grader.judge.doubts import IN_PLACE_FLAG
+from grader.judge.doubts.passes import IN_PLACE_FLAG
 from grader.judge.flags import opaque_flag, review_flags
 from grader.judge.trial import Trial, read_value
 from grader.records.result import Outcome

@@ -109,6 +109,10 @@ class Load(_Message):
     starters: dict[str, Starter] = {}  # By module.
     given: list[str] = []  # The modules among `files` that are the course's.
 
+    def seconds_for(self, place: str) -> float:
+        """Drawing all the plots takes far longer than most statements may."""
+        return max(self.statement_seconds, self.load_seconds * (place == PLOTS))
+
     def address(self, name: str) -> Address:
         """A name that is not listed may be written as `module:path`."""
         return self.addresses.get(name) or Address(*name.rpartition(":")[::2])
@@ -135,6 +139,7 @@ class Exhausted(_Message):
 VARIABLE_BYTES = 100_000
 SUBSTITUTE = "reference:"  # Starts the key of a function that the judge answers for.
 CALLER = "caller"  # The key with which the reference calls back the runner that it is answering.
+PLOTS = "plots"  # The place that a runner announces while it draws them.
 OBSERVER = "observer"  # The key of the judge's function that hears what an `Ask` observes.
 GLOBAL = "global:"  # Starts the key of a name in the student's module. Alone, it is the module.
 OPERATION = "operation:"  # Starts the key of a function in `runner/operations.py`.

@@ -22,6 +22,7 @@ from grader.runner.operations import TENSORS
 from grader.runner.protocol import (
     CALLER,
     GLOBAL,
+    PLOTS,
     SUBSTITUTE,
     VARIABLE_BYTES,
     Answer,
@@ -113,11 +114,7 @@ class Runner:
         if self._request.starters:
             self._guard.start_clock(self._request.statement_seconds)
             supply_deleted(self._request, loader)
-        plots: list[bytes] = []
-        if self._request.plots:
-            self._announce("plots")
-            self._guard.start_clock(self._request.statement_seconds)
-            self._guard.run(loader.figures.render, plots)
+        plots = self._drawn_plots() if self._request.plots else []
         self._announce("values")
         definitions = {
             name: loader.homes.describe(name, partial(self._encode_variable, name))
@@ -142,19 +139,22 @@ class Runner:
         return self._answer(request) if isinstance(request, Ask) else self._invoke(request)
 
     def _run_on(self, request: RunOn) -> Loaded | Exhausted:
-        loader, plots = self._loader, list[bytes]()
+        loader = self._loader
         loader.figures.forget()
         try:
             loader.run_on(request)
         except MemoryError:
             return Exhausted()
-        if request.plots:
-            self._announce("plots")
-            self._guard.start_clock(self._request.statement_seconds)
-            self._guard.run(loader.figures.render, plots)
+        plots = self._drawn_plots() if request.plots else []
         self._guard.stop_clock()
         output = self._guard.take_output()
         return Loaded({}, loader.history.notes(), loader.timed_out, output, plots)
+
+    def _drawn_plots(self) -> list[bytes]:
+        self._announce(PLOTS)
+        self._guard.start_clock(self._request.seconds_for(PLOTS))
+        self._guard.run(self._loader.figures.render, plots := list[bytes]())
+        return plots
 
     def call_judge(self, key: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         return call_remote(partial(self._call_judge, key), args, kwargs)

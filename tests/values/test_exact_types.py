@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grader.judge.doubts import READ_KEYS_FLAG
+from grader.judge.doubts.losses import READ_KEYS_FLAG
 from grader.values.codec import Malformed, decode, encode
 from grader.values.literal import literal
 from grader.values.scope import scope_for

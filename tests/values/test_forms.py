@@ -8,26 +8,28 @@ import pytest
 from grader.author_tools.verify.ties import check_ties
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
-from grader.judge.doubts import (
+from grader.judge.doubts.common import TINY_FLAG
+from grader.judge.doubts.losses import (
     CHANCE_FLAG,
-    COLUMN_ORDER_FLAG,
-    DICT_ORDER_FLAG,
-    DTYPE_FLAG,
     FLOAT32_FLAG,
-    FORM_FLAG,
-    HUGE_FLAG,
-    LABELS_FLAG,
     LIST_ORDER_FLAG,
-    NAME_FLAG,
     ROW_NUMBERS_FLAG,
     ROW_ORDER_FLAG,
-    SCALES_FLAG,
     SCRATCH_FLAG,
     SHAPE_FLAG,
     SIGN_FLAG,
     STOPPING_FLAG,
     TIE_FLAG,
-    TINY_FLAG,
+)
+from grader.judge.doubts.passes import (
+    COLUMN_ORDER_FLAG,
+    DICT_ORDER_FLAG,
+    DTYPE_FLAG,
+    FORM_FLAG,
+    HUGE_FLAG,
+    LABELS_FLAG,
+    NAME_FLAG,
+    SCALES_FLAG,
 )
 from grader.pipeline.stages import Grader
 

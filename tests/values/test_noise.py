@@ -5,7 +5,7 @@ import pytest
 from grader.author_tools.verify.ties import check_ties
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
-from grader.judge.doubts import NOISE_FLAG
+from grader.judge.doubts.losses import NOISE_FLAG
 from grader.pipeline.stages import Grader
 from grader.values.compare import compare
 from grader.values.tolerance import Tolerance

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.judge.doubts import TINY_FLAG
+from grader.judge.doubts.common import TINY_FLAG
 
 REFERENCE = """
 import math

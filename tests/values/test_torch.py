@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.judge.doubts import GRADIENT_FLAG
+from grader.judge.doubts.passes import GRADIENT_FLAG
 from grader.values.compare import compare
 from tests.pytorch import HEAD, needs_torch
 

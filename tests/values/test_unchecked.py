@@ -7,7 +7,7 @@ from grader.author_tools.verify.unseen_names import check_unseen_names
 from grader.course.assignment import load_assignment
 from grader.course.config import find_course
 from grader.intake.work import work_from_source
-from grader.judge.doubts import DICT_ORDER_FLAG, IN_PLACE_FLAG
+from grader.judge.doubts.passes import DICT_ORDER_FLAG, IN_PLACE_FLAG
 from grader.judge.flags import NOTHING_CHECKED_FLAG
 from grader.pipeline.stages import Grader
 

@@ -8,18 +8,11 @@ from grader.author_tools.solution import Solution
 from grader.author_tools.verify.findings import Check, Finding
 from grader.course.authoring import Exercise
 from grader.course.cases.case import Case
-from grader.course.cases.intent import (
-    LEAVE_AN_ORDER,
-    SET_AN_ORDER,
-    leaves_the_signs,
-    missed_dtype,
-    rests_on_its_draws,
-    sorts_a_dict,
-    stops_when_close,
-    tables_given,
-)
 from grader.course.cases.other_ties import hangs_on_a_sign, hangs_on_a_tie
 from grader.course.cases.reordering import changed_by_reordering
+from grader.course.intent.arbitrary import leaves_the_signs, rests_on_its_draws, stops_when_close
+from grader.course.intent.details import missed_dtype, tables_given
+from grader.course.intent.orders import LEAVE_AN_ORDER, SET_AN_ORDER, sorts_a_dict
 from grader.pipeline.stages import Grader
 from grader.values.literal import literal
 from grader.values.precision import tables_in

@@ -7,6 +7,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from grader.reachability import reachable
+from grader.syntax import definition_of, words_in
 
 
 @lru_cache(maxsize=256)
@@ -27,6 +28,13 @@ def functions_reached(reference: Any) -> frozenset[FunctionType]:
 @lru_cache(maxsize=256)
 def words_reached(reference: Any) -> frozenset[str]:
     return words_of(functions_reached(reference))
+
+
+@lru_cache(maxsize=256)
+def own_words(reference: Any) -> set[str]:
+    """Return those in its own definition alone."""
+    found = definition_of(reference)
+    return words_in(found[0]) if found else set()
 
 
 def words_of(functions: Iterable[FunctionType]) -> frozenset[str]:
