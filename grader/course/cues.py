@@ -28,7 +28,7 @@ class Cue(Enum):
         r"((re)?(order|arrang)|sort)\w*( of)?( the)? columns|columns\b[^.]* in th\w+ \w* ?order"
     )
     IN_PLACE = "in.?place(?! of)"
-    A_CHANGE = r"changes|updat|modif|mutat|overwrit|append|insert|pop\b|pops|push"
+    A_CHANGE = r"(?<!the )changes|updat|modif|mutat|overwrit|append|insert|pop\b|pops|push"
 
 
 _MAY = "may|can|either|need not|free to"

@@ -32,7 +32,7 @@ _EVENTS = frozenset([*_READS, *_CHANGES, *_MOVES, *_NEVER])
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT
 _CALLBACKS = "grader.execution.callbacks"
 # What these do on a callback's behalf is no choice of the student's.
-_TRUSTED = "grader.execution.session", "importlib._bootstrap", "linecache"
+_TRUSTED = "grader.execution.session", "importlib._bootstrap", "linecache", "tempfile"
 
 _in_force: list["CallbackGuard"] = []
 
@@ -67,13 +67,19 @@ class CallbackGuard:
         for given in args[: 1 + (event in _MOVES)]:
             if isinstance(given, int):
                 return "a file descriptor"
+            if given == ":memory:":
+                continue
             path = Path(os.fsdecode(given or ".")).resolve()
             if not (self._is_temporary(path) or (only_reads and self._is_public(path))):
                 return f"the file {path.name}"
         return ""
 
     def _is_public(self, path: Path) -> bool:
-        provided = (Path(each).resolve() for each in self._settings.provided.values())
+        provided = (
+            each.resolve()
+            for name, file in self._settings.provided.items()
+            for each in [Path(file), *Path(file).parents[: name.count("/") + 1]]
+        )
         about_the_machine = *SYSTEM_DATA, f"/proc/{os.getpid()}/maps"
         is_for_libraries = is_in_a_library(str(path)) or str(path).startswith(about_the_machine)
         return is_for_libraries or path in provided

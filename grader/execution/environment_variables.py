@@ -25,4 +25,4 @@ class EnvironmentVariables:
         there = self._sent if self._session.is_using(self._runner) else {}
         if there != self._set:
             self._runner, self._sent = self._session.connection, self._set
-            self._session.objects.apply("set variables", (list(there), self._set), {})
+            self._session.objects.apply("set variables", (self._set,), {})

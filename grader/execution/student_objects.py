@@ -16,7 +16,7 @@ from grader.runner.operations import SPECIAL_METHODS
 from grader.runner.protocol import GLOBAL, OPERATION, Effects, Invoke, ObjectClass, Returned
 from grader.values.codec import Handle, Malformed, decode
 from grader.values.generators import global_states
-from grader.values.in_place import held_by, overwrite
+from grader.values.in_place import held_by, merge, overwrite
 
 if TYPE_CHECKING:
     from grader.execution.session import Session
@@ -210,12 +210,15 @@ class StudentObjects:
         return self._session.unwrap(reply)
 
     def _change(self, argument: Any, encoded: bytes) -> None:
-        assert self._originals is not None
         changed = self._session.unwrap(Returned(encoded))
         if not is_student_object(argument) and type(changed) is type(held_by(argument)):
-            if id(argument) not in self._originals:
-                self._originals[id(argument)] = argument, _copy(held_by(argument))
-            overwrite(argument, changed)
+            merge(argument, changed, self._overwrite)
+
+    def _overwrite(self, target: Any, content: Any) -> None:
+        assert self._originals is not None
+        if id(target) not in self._originals:
+            self._originals[id(target)] = target, _copy(held_by(target))
+        overwrite(target, content)
 
 
 def _copy(value: Any) -> Any:

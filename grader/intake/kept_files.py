@@ -8,7 +8,7 @@ from grader.intake.names import DOCUMENT_FORMATS, is_usable_path, listed
 from grader.intake.program import encode_module, read_program
 
 _PAST_THE_LIMIT = f"is past the limit of {MAX_KEPT_FILES} other files or {MAX_KEPT_BYTES // MB} MB"
-_QUOTED = re.compile(r"""["'][^"'\n]*["']""")
+_QUOTED_PATH = re.compile(r"""["']([^"'\s]+)["']""")
 _MAY_HOLD_WORK = ".py", *DOCUMENT_FORMATS
 
 
@@ -51,9 +51,8 @@ class KeptFiles:
 
     def flags(self, code: str = "") -> list[str]:
         """Return the notes that are about code or documents, or about data that `code` names."""
-        words = (
-            set(re.findall(r"[\w.-]+", " ".join(_QUOTED.findall(code)))) if self._left_out else ()
-        )
+        quoted = _QUOTED_PATH.findall(code) if self._left_out else []
+        words = {part for path in quoted for part in re.split(r"[/\\]", path)}
         return [
             self._note(reason)
             for reason, paths in self._left_out.items()

@@ -39,6 +39,10 @@ _SEVERAL_COPIES = (
     "If they are different students', grade that folder by itself, "
     "with names that nobody else in the class has."
 )
+_PERHAPS_A_SECTION = (
+    "It lies among folders of students, and was taken as one student's. If it is such a folder "
+    "too, add a roster, or grade it by itself, and `forget` this id."
+)
 
 
 @dataclass
@@ -169,13 +173,9 @@ class Survey:
                 doubtful.append(entry.origin + inner.loose_code[0].origin)
             if entry.origin not in groups:
                 students.append(entry)
-        if len(groups) > len(students):  # Then "online/zed/" is a section of one.
-            for entry in (each for each in students if not each.is_loose):
-                if (inner := level.enter(entry)) and self._holds_students(
-                    inner, among_sections=True
-                ):
-                    groups[entry.origin] = inner
-            students = [entry for entry in students if entry.origin not in groups]
+        for entry in students if len(groups) > len(students) else ():
+            if self._may_be_a_section(level.enter(entry)):
+                entry.flags.append(_PERHAPS_A_SECTION)
         self._add(level, students, level.entries.unplaced)
         if groups and len(candidates) > 1:
             self._layout.notices.append(f"Taken as folders of students: {listed(groups)}.")
@@ -192,16 +192,20 @@ class Survey:
         for inner in groups.values():
             self._visit(inner)
 
-    def _holds_students(self, level: Level, *, among_sections: bool = False) -> bool:
+    def _may_be_a_section(self, level: Level | None) -> bool:
+        """Without a roster, "online/zed/" cannot be told from "zed/final/"."""
+        return bool(
+            level and not (level.name.casefold() in self._enrolled() or level.has_answers())
+        )
+
+    def _holds_students(self, level: Level) -> bool:
         """Say whether the ids lie inside it, as in late/dee/, or as the roster shows."""
         names = [entry.name.casefold() for entry in level.with_code]
         if not names or any(_is_title(name, self._course) for name in names):
             return False
-        if level.name.casefold() in self._enrolled():
-            return False
-        if _FOR_SOME_STUDENTS.fullmatch(level.name) or (among_sections and not level.has_parts()):
+        if _FOR_SOME_STUDENTS.fullmatch(level.name):
             return all(map(level.is_answered, level.with_code))
-        return self._enrolled() >= set(names)
+        return level.name.casefold() not in self._enrolled() and self._enrolled() >= set(names)
 
 
 def _names_down_to(path: Path) -> list[str]:

@@ -12,6 +12,8 @@ from grader.intake.files import Member, SentFile
 from grader.intake.limits import MAX_ZIP_DEPTH, Budget, Unreadable, UnsafeSubmission
 from grader.intake.listing import list_zip
 from grader.intake.names import CODE_SUFFIXES, folded, folder_of, name_of, original_stem, shown
+from grader.intake.program import read_program
+from grader.syntax import top_level_definitions
 
 
 @dataclass
@@ -51,6 +53,7 @@ def add_earlier(unpacked: Unpacked, earlier: Unpacked) -> None:
         newer = in_any_case.get(folded(_slot(file)))
         if not newer and namesakes[_bare_name(file)] == 1:  # An upload has no folders of its own.
             newer = loose.get(_bare_name(file))
+            newer = newer if newer and _is_a_version(newer, file) else None
         unpacked.files[path] = newer.moved(path) if newer else replace(file, age=file.age + 1)
 
 
@@ -69,6 +72,20 @@ def _slot(file: SentFile) -> str:
     if file.suffix not in CODE_SUFFIXES:
         return file.path
     return folder_of(file.path) + original_stem(file.name) + file.suffix
+
+
+def _is_a_version(new: SentFile, old: SentFile) -> bool:
+    """A new "utils.py" may be meant to stand beside "lib/utils.py", with other functions."""
+    if new.suffix != ".py":
+        return True
+    try:
+        codes = [read_program(each).code for each in (new, old)]
+    except Unreadable:
+        return True
+    names = [
+        {*top_level_definitions(code), *re.findall(r"(?m)^\w+(?= *=)", code)} for code in codes
+    ]
+    return not names[1] or not names[0].isdisjoint(names[1])
 
 
 def _bare_name(file: SentFile) -> str:

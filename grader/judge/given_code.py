@@ -63,14 +63,12 @@ def _changed(marked: MarkedText, body: list[ast.stmt]) -> Iterator[str]:
 
 
 def _up_to_names(node: ast.stmt) -> str:
-    """Return its `essence`, with a function's parameters and variables numbered."""
+    """Return its `essence`, with a function's variables numbered. Callers may name a parameter."""
     if not isinstance(node := deepcopy(node), ast.FunctionDef):
         return essence(node)
-    parameters = [each for each in ast.walk(node) if isinstance(each, ast.arg)]
+    parameters = {each.arg for each in ast.walk(node) if isinstance(each, ast.arg)}
     names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
-    own = [e.arg for e in parameters] + [e.id for e in names if isinstance(e.ctx, ast.Store)]
-    for each in parameters:
-        each.arg = str(own.index(each.arg))
+    own = [e.id for e in names if isinstance(e.ctx, ast.Store) and e.id not in parameters]
     for name in names:
         name.id = str(own.index(name.id)) if name.id in own else name.id
     return essence(node)

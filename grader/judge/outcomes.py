@@ -14,6 +14,7 @@ from grader.judge.trial import Trial
 from grader.records.result import Excerpt, Outcome, Status
 from grader.records.submission import Work
 from grader.runner.failure import Failure
+from grader.runner.loading.parsing import split
 from grader.runner.protocol import Definition
 from grader.sentences import code_names
 
@@ -76,12 +77,15 @@ def absent(name: str, definition: Definition, work: Work) -> Outcome:
     outcome = _not_there(name, definition, work)
     if outcome.flags or not work.main or (definition.defined and not definition.is_stub):
         return outcome
-    defines = re.compile(rf"(?m)^(def|class) +{re.escape(name)}\b".encode())
-    others = [
-        f for f, content in work.files.items() if f.endswith(".py") and defines.search(content)
-    ]
+    others = [file for file in work.files if file.endswith(".py") and _answers(work, file, name)]
     flag = "{} defines it, but {} was graded. If the exercise is new, grade the submissions again."
     return replace(outcome, flags=[flag.format(each[:100], work.main) for each in others[:1]])
+
+
+def _answers(work: Work, file: str, name: str) -> bool:
+    text = work.files[file].decode(errors="replace")
+    statements = split(text, file) if name in text else []
+    return any(name in e.binds and e.defines_code() and not e.is_blank for e in statements)
 
 
 def _not_there(name: str, definition: Definition, work: Work) -> Outcome:

@@ -90,7 +90,7 @@ class _Finder(Generic[A]):
         self._hits = {g.student: self._public_hits(known_ids(g, enrolled)) for g in grades}
         self._votes = Counter(kind for hits in self._hits.values() for kind in hits)
         # "Wei Li" is not "Li Wei", so only the order that fits most of the class counts.
-        names = [name_key(grade.sender.name or "") for grade in grades]
+        names = [name_key(name) for g in grades if "," not in (name := g.sender.name or ",")]
         fits = {order: sum((order, each) in self._exact for each in names) for order in NAME_ORDERS}
         self._name_orders = [order for order in fits if fits[order] == max(fits.values())]
 
@@ -112,9 +112,9 @@ class _Finder(Generic[A]):
             if found and self._is_mistyped(grade, found[0]):
                 return [], f"the SID that they typed is that of {found[0].label}. Correct it there"
         if not found and own:
-            name = name_key(grade.sender.name or "")
-            found = [a for order in self._name_orders for a in self._exact.get((order, name), [])]
-            found, kind = list(dict.fromkeys(found)) or self._own(own, ["first word"])[0], "name"
+            found = self._named(grade.sender.name or "")
+        if not found:
+            found, kind = self._own(own, ["first word"])
         if not found:
             anonymous = "anonymous" in own
             return [], "marked anonymously: use `grader push`" if anonymous else "not listed there"
@@ -123,6 +123,11 @@ class _Finder(Generic[A]):
             return found, ""
         rivals = " or ".join(account.label for account in found[:5])
         return [], f"could be {rivals}. A roster row with both of the student's ids settles it"
+
+    def _named(self, name: str) -> list[A]:
+        orders = NAME_ORDERS[1:] if "," in name else self._name_orders
+        found = (each for order in orders for each in self._exact.get((order, name_key(name)), []))
+        return list(dict.fromkeys(found))
 
     def _is_mistyped(self, grade: Grade, account: A) -> bool:
         """In Gradescope, students type their own number."""

@@ -15,7 +15,8 @@ def refuse_another_class(book: Gradebook, assignment: str, students: Collection[
     last, known = book.last_arrival(assignment)
     new = {each.casefold() for each in students} - {each.casefold() for each in known}
     days = int((time.time() - last) / 86_400) if last else 0
-    if days > _QUIET_DAYS and len(new) >= max(_A_CLASS, len(students) / 2):
+    are_two_classes = min(len(known), len(new)) >= _A_CLASS and 2 * len(new) > len(students)
+    if days > _QUIET_DAYS and are_two_classes:
         raise GraderError(
             f'{book.out}: its work on "{assignment}" came {days} days ago, and {len(new)} of these '
             "students are not in it. A gradebook holds one class. For a new term, move that folder "

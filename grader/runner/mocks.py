@@ -24,6 +24,8 @@ SPECIAL_MEMBERS = [
     )
 ]
 
+_own_variables: dict[bytes, bytes | None] = {}  # As they were before a test set them.
+
 
 class _Unread:
     """Sent as itself, a generator or a file would be used up before the wrapped function ran."""
@@ -108,10 +110,15 @@ def set_attribute(owner: object, name: str, value: object) -> None:
     setattr(owner, name, value)
 
 
-def set_variables(earlier: list[bytes], variables: dict[bytes, bytes]) -> None:
-    for name in earlier:
+def set_variables(variables: dict[bytes, bytes]) -> None:
+    """Set these in the environment, in place of those that were set last time."""
+    for name in _own_variables.keys() - variables.keys():
         os.environb.pop(name, None)
-    os.environb.update(variables)
+        if (own := _own_variables.pop(name)) is not None:
+            os.environb[name] = own
+    for name, value in variables.items():
+        _own_variables.setdefault(name, os.environb.get(name))
+        os.environb[name] = value
 
 
 def patch_library(place: str, name: str, value: object) -> Callable[[], None] | None:

@@ -104,6 +104,8 @@ class Obstacles:
         is_search = False
         for frame, _ in traceback.walk_stack(sys._getframe()):
             package = str(frame.f_globals.get("__name__")).partition(".")[0]
+            if frame.f_code.co_name in ("makedirs", "mkdir"):
+                return False
             if package not in (*_SEARCHING, "grader"):
                 return is_search and frame.f_code.co_filename in self._student_files
             is_search |= package != "grader"

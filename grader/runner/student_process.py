@@ -49,7 +49,7 @@ from grader.values.address import Address
 from grader.values.calls import Call, play
 from grader.values.codec import Handle, Resolve
 from grader.values.hand_over import hand_over
-from grader.values.in_place import overwrite
+from grader.values.in_place import merge
 from grader.values.instances import Unmade, building
 from grader.values.pytorch.draw_order import in_order
 from grader.values.pytorch.gradients import answer_remote, call_remote
@@ -164,7 +164,7 @@ class Runner:
         reply: Returned = self._guard.uninterrupted(self._link.exchange, request, self._call_back)
         effects, given = reply.effects or Effects(), [*args, *kwargs.values()]
         for number, content in effects.changed.items():
-            overwrite(given[number], self._handles.decode(content))
+            merge(given[number], self._handles.decode(content))
         if reply.value is not None:
             return self._handles.decode(reply.value)
         assert reply.failure

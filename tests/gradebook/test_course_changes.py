@@ -73,13 +73,15 @@ def test_work_follows_its_exercises_from_a_name_that_is_used_anew(course, run):
 
 
 def test_next_terms_class_is_not_graded_into_this_terms_gradebook(course, run):
-    write(course, {f"new/{name}.py": "def f(x): return 2 * x" for name in "bcdef"})
+    for term, names in ("old", "vwxyz"), ("new", "bcdef"):
+        write(course, {f"{term}/{name}.py": "def f(x): return 2 * x" for name in names})
+    run("grade old -a hw1 --jobs 1")
     with Gradebook(course / "results") as book:
         book.database.run("UPDATE attempts SET arrived = arrived - 200 * 86400")
 
     assert "came 200 days ago" in run("grade new -a hw1 --jobs 1").stderr
     assert run("grade new/b.py -a hw1 --jobs 1").returncode == 0
-    assert "6 students" in run("grade new -a hw1 --jobs 1").stdout
+    assert "11 students" in run("grade new -a hw1 --jobs 1").stdout
 
 
 def test_a_course_with_another_seed_does_not_pass_for_the_moved_one(course, run_grader, tmp_path):

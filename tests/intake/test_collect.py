@@ -174,12 +174,12 @@ def test_a_lone_student_in_a_folder_that_names_nobody_keeps_their_id(pack, folde
     assert who(collection) == ["knn/ada", "knn/bob", "knn/dee"]
 
 
-def test_a_section_of_one_among_sections_keeps_its_students_id(pack):
+def test_what_may_be_a_section_of_one_is_flagged(pack):
     files = {**under("tue", section(*"abcde")), **under("thu", section(*"fghij"))}
 
-    collection = collected(pack({**files, "online/zed/knn.py": WORKED}))
+    found = collected(pack({**files, "online/zed/knn.py": WORKED}))
 
-    assert who(collection) == [f"knn/{each}" for each in [*"abcdefghij", "zed"]]
+    assert [each.sender.student for each in found if each.work.flags] == ["online"]
 
 
 def test_a_folder_among_students_is_a_class_if_large_and_flagged_if_in_doubt(pack):

@@ -13,6 +13,11 @@ def read(path):
         return file.read()
 
 def cluster(points):
+    import sqlite3, tempfile
+    with tempfile.TemporaryDirectory() as folder, tempfile.NamedTemporaryFile():
+        open(f"{folder}/notes", "w").close()
+        sqlite3.connect(":memory:")
+    assert os.listdir(os.path.dirname(__file__) + "/data") == ["rows.txt"]
     from scipy import stats
     from sklearn.cluster import KMeans
     KMeans(2, n_init=1).fit(stats.norm(0, 1).pdf(points))

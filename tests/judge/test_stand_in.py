@@ -58,6 +58,11 @@ def inverse(a):
     except np.linalg.LinAlgError: return "singular"
 def copy_header(source, target): target.write(source.readline())
 def load(read, name): return read(name)
+def turns(policy):
+    state = {"history": (history := []), "calls": 0, "seen": (seen := [])}
+    for _ in range(3): history.append(policy(state))
+    return history, seen
+def note(state): state["rows"].reverse(); state["rows"][0].append(9)
 def process(): return os.getpid()
 def grow(items, array, frame):
     items.append(1); array *= 2; frame["b"] = 0
@@ -177,9 +182,17 @@ def test_exception_of_a_library():
 def test_side_effect_in_place():
     with mock.patch("random.shuffle", side_effect=lambda items: items.reverse()):
         assert things.shuffled(3) == [2, 1, 0]
+def test_parts_of_a_changed_argument_stay_the_same_objects():
+    def policy(state):
+        state["calls"] += 1
+        state["seen"].append(state["calls"])
+        return len(state["history"])
+    assert things.turns(policy) == ([0, 1, 2], [1, 2, 3])
+    things.note({"rows": (rows := [first := [1], [2]])})
+    assert rows == [[2, 9], [1]] and rows[1] is first
 def test_files_in_memory():
-    things.copy_header(io.StringIO("a,b\\n1,2\\n"), written := io.StringIO())
-    assert written.getvalue() == "a,b\\n"
+    things.copy_header(read := io.StringIO("a,b\\n1,2\\n"), written := io.StringIO())
+    assert (written.getvalue(), read.read()) == ("a,b\\n", "1,2\\n")
 def test_function_that_reads_a_temporary_file():
     with tempfile.TemporaryDirectory() as folder:
         pathlib.Path(folder, "rows").write_text("7")

@@ -68,6 +68,12 @@ def test_a_stopped_statement_is_flagged_only_where_it_mattered(grade_toy, fillin
     assert graded["Tally"].flags == []
 
 
+def test_making_a_folder_is_no_obstacle(grade_toy):
+    graded = grade_toy(twice_after("import os", "os.makedirs('a/b', exist_ok=True)", "x += 1"))
+
+    assert (lost(graded), graded["twice"].flags) == (["twice"], [])
+
+
 def test_an_answer_in_a_module_that_is_not_imported_is_flagged(grade_toy):
     work = Work("toy.py", [Cell("code", WITHOUT_TWICE)], {"part2.py": APPLY.encode()})
 

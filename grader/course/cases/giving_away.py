@@ -11,7 +11,7 @@ import numpy as np
 from grader.course.assignment import Assignment
 from grader.course.authoring import TypedIn
 from grader.course.cases.case import Case
-from grader.course.cases.reached_code import words_reached
+from grader.course.cases.reached_code import objects_named
 from grader.values.compare import compare
 from grader.values.rounding import largest_in, sizes_in
 from grader.values.script import Function
@@ -48,8 +48,9 @@ def _may_run_an_exercise(assignment: Assignment, passed: Any) -> bool:
     held = [cell.cell_contents for cell in getattr(passed, "__closure__", None) or ()]
     held += [passed, getattr(passed, "func", None), getattr(passed, "__func__", type(passed))]
     code: list[Any] = [each for each in held if inspect.isfunction(each) or inspect.isclass(each)]
-    names = {each.__name__ for each in assignment.home.graded}
-    return any(each.__name__ in names or names & words_reached(each) for each in code)
+    return any(
+        assignment.home.is_graded(each) for one in code for each in (one, *objects_named(one))
+    )
 
 
 @lru_cache(maxsize=256)

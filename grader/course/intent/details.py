@@ -46,7 +46,7 @@ def is_left_in_its_form(case: Case, answer: Any) -> bool:
 
 
 def leaves_a_scratch_argument(case: Case, answer: Any) -> bool:
-    """Say whether the only wrong arguments are unchanged ones that the docstring never names."""
+    """Say whether the only wrong arguments are unchanged ones that the docstring passes over."""
     if not case.answers_in_place or len(changes := case.calls[0].changes) < 2:
         return False
     exercise = case.exercise
@@ -54,7 +54,7 @@ def leaves_a_scratch_argument(case: Case, answer: Any) -> bool:
     said = set(re.findall(r"\w+", exercise.reference.__doc__ or ""))
     parts = zip((int(key) for _, key in changes), answer, case.expected, strict=True)
     wrong = {place: own for place, own, right in parts if case.compare(own, right)}
-    return len(wrong) < len(changes) and all(
+    return any(names[int(key)] in said for _, key in changes) and all(
         names[place] not in said and case.compare(own, case.script.inputs[place]) is None
         for place, own in wrong.items()
     )

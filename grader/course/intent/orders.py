@@ -9,6 +9,7 @@ from grader.course.cases.case import Case
 from grader.course.cases.reached_code import own_words
 from grader.course.cases.reordering import changed_by_reordering
 from grader.course.cues import Cue, says
+from grader.course.intent.details import tables_given
 from grader.syntax import definition_of, last_name, words_in
 from grader.values.plain import is_sequence, plain
 from grader.values.precision import tables_in
@@ -28,6 +29,7 @@ LEAVE_AN_ORDER = {
     "value_counts",
 }
 _SORT = {*SET_AN_ORDER, "most_common", "sort"}
+_COLLECT = {"argpartition", "intersect1d", "set", "setdiff1d", "union1d", "unique"}
 _PICK_A_BEST = {"argmax", "argmin", "argpartition", "idxmax", "idxmin", "most_common", "topk"}
 
 
@@ -39,8 +41,17 @@ def sorts_a_dict(cases: list[Case]) -> bool:
     has_order = (
         isinstance(e.reference_answer, dict) and len(e.reference_answer) > 1 for e in cases
     )
-    is_told = says(exercise, Cue.ORDER) and own_words(exercise.reference) & _SORT
-    return bool(is_told or _sorts_as_it_returns(exercise)) and any(has_order)
+    if not any(has_order):
+        return False
+    sorts = own_words(exercise.reference) & _SORT and says(exercise, Cue.ORDER)
+    return _sorts_as_it_returns(exercise) or bool(sorts and all(map(_is_ranked, cases)))
+
+
+def _is_ranked(case: Case) -> bool:
+    answer = plain(case.reference_answer)
+    scores = list(answer.values()) if isinstance(answer, dict) else []
+    are_numbers = all(type(each) in (int, float) for each in scores)
+    return are_numbers and sorted(scores) in (scores, scores[::-1])
 
 
 @lru_cache(maxsize=256)
@@ -62,10 +73,17 @@ def _sorts_as_it_returns(exercise: Exercise) -> bool:
 
 def leaves_the_order(case: Case) -> bool:
     """Say whether its rows are in an order that nobody chose: as pandas or its author left them."""
-    exercise = case.exercise
-    if exercise.order_matters or _ends_by_sorting(exercise):
-        return says(exercise, Cue.ANY_ORDER) and not exercise.order_matters
-    return bool(own_words(exercise.reference) & LEAVE_AN_ORDER) or not says(exercise, Cue.ORDER)
+    exercise, words = case.exercise, own_words(case.exercise.reference)
+    if exercise.order_matters:
+        return False
+    if says(exercise, Cue.ANY_ORDER):
+        return True
+    if _ends_by_sorting(exercise) or (words & _SORT and says(exercise, Cue.ORDER)):
+        return False
+    given = {label for table in tables_given(case) for label in table.labels}
+    tables = tables_in(case.reference_answer)
+    labels = {label for table in tables for label in table.labels if isinstance(label, str)}
+    return bool(words & {*LEAVE_AN_ORDER, "concat", "stack"} or labels - given)
 
 
 @lru_cache(maxsize=256)
@@ -82,10 +100,13 @@ def leaves_a_lists_order(case: Case) -> bool:
     exercise = case.exercise
     if case.is_script or exercise.order_matters or not exercise.accepts_one_answer:
         return False
-    is_chosen = says(exercise, Cue.ORDER) or _ends_by_sorting(exercise)
-    is_open = says(exercise, Cue.ANY_ORDER) or not is_chosen
     right = case.reference_answer
-    return is_open and is_sequence(right) and not (isinstance(right, tuple) or tables_in(right))
+    if not is_sequence(right) or isinstance(right, tuple) or tables_in(right):
+        return False
+    # In most arrays each place has a meaning, and a bug easily gives the right values in others.
+    is_a_collection = isinstance(right, list) or own_words(exercise.reference) & _COLLECT
+    is_chosen = says(exercise, Cue.ORDER) or _ends_by_sorting(exercise)
+    return says(exercise, Cue.ANY_ORDER) or bool(is_a_collection and not is_chosen)
 
 
 @lru_cache(maxsize=256)

@@ -140,10 +140,8 @@ class RepairSearch:
         """Yield ever larger kinds of edit. To change a statement that never ran changes nothing."""
 
         def small(function: Editable, ran: list[ast.AST]) -> Iterator[TextEdit]:
-            lines = function.sent.text.split("\n")
             for node in ran:
-                if lines[getattr(node, "lineno", 1) - 1].strip() not in self.given_lines:
-                    yield from small_edits(function, node, self.global_names)
+                yield from small_edits(function, node, self.global_names)
             for statement in _statements(function, function.source.nodes):
                 yield from moves(function.source, statement)
 
@@ -156,7 +154,12 @@ class RepairSearch:
         used = [(n, each, _that_ran(each, n, lines)) for n, each in enumerate(repair.code)]
 
         def everywhere(kind: _Kind) -> Iterator[tuple[int, TextEdit]]:
-            return ((n, edit) for n, function, ran in used if ran for edit in kind(function, ran))
+            for number, function, ran in used:
+                texts = map(str.strip, function.sent.text.split("\n"))
+                given = {n for n, text in enumerate(texts, 1) if text in self.given_lines}
+                for edit in kind(function, ran) if ran else ():
+                    if edit.start == edit.end or edit.line not in given:
+                        yield number, edit
 
         return map(everywhere, (small, added, inserted))
 
