@@ -22,12 +22,13 @@ class Cue(Enum):
     SIGN = r"signs?\b"
     NAME = "named|called"
     DTYPE = "dtype"
+    PLAIN_NUMBER = "Python (int|float|number|scalar|bool)"
     ORDER = r"(?<!any )\w*order|sort|revers|shuffl|rank|rotat|permut|first|last|path|\w+scending"
     ANY_ORDER = r"(any|no particular|arbitrary) order|order (does not|doesn.t) matter"
     COLUMN_ORDER = (
         r"((re)?(order|arrang)|sort)\w*( of)?( the)? columns|columns\b[^.]* in th\w+ \w* ?order"
     )
-    IN_PLACE = "in.?place(?! of)"
+    IN_PLACE = "in.?place(?! of)|mutates? "
     A_CHANGE = r"(?<!the )changes|updat|modif|mutat|overwrit|append|insert|pop\b|pops|push"
 
 
@@ -41,7 +42,7 @@ _PERMISSIONS = {
     **dict.fromkeys([Cue.COLUMN_ORDER, Cue.IN_PLACE, Cue.A_CHANGE], _MAY),
     **dict.fromkeys([Cue.TIES, Cue.SIGN], _ANY_WAY),
 }
-_OF_THE_RESULT = Cue.SHAPE, Cue.INDEX
+_OF_THE_RESULT = Cue.SHAPE, Cue.INDEX, Cue.PLAIN_NUMBER
 _ON_ARGUMENTS = re.compile(
     r"^\s*((Arg|Param|Input)\w*:?$|:param).*?(?=^\s*:?(Return|Output|Yield)|\Z)",
     re.MULTILINE | re.DOTALL | re.IGNORECASE,

@@ -13,16 +13,20 @@ def load_notes(judgement: Judgement) -> list[str]:
     """No note depends on whether a variable's value is right, which may still be sealed."""
     definitions = judgement.loaded.definitions
     passed = {s.outcome.name for s in judgement.scores if s.trial and s.trial.passed}
+    wrong = [s.outcome.name for s in judgement.scores if s.trial and s.trial.wrong]
     failed = [s for s in judgement.scores if s.outcome.credit < 1 and s.outcome.status != "manual"]
     tests_fail = any(score.outcome.name not in definitions for score in failed)
     code_fails = tests_fail or any(score.trial for score in failed)
 
     def cost(note: Note) -> str:
         match note:
-            case SkippedStatement(place):
+            case SkippedStatement(place, source, reason):
                 resting = (name for name, each in definitions.items() if place in each.skipped)
                 if names := [name[:100] for name in resting if name not in passed][:_MOST_NAMED]:
-                    return f"Mend it first, since it is needed for {code_names(names)}."
+                    need = "may be" if source.endswith("*") else "is"
+                    return f"Mend it first, since it {need} needed for {code_names(names)}."
+                if inside := [name for name in wrong if f", in {name}\n" in reason.traceback]:
+                    return f"It fails inside {code_names(inside[:_MOST_NAMED])}, so start there."
                 return "It may be why a test fails." if tests_fail else _FREE
             case NotRun():
                 return "That matters only if your code needs it." if code_fails else _FREE

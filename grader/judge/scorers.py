@@ -51,10 +51,16 @@ class CaseScorer:
     def __init__(self, exercise: Exercise, cases: list[Case]) -> None:
         self.exercise, self.name = exercise, exercise.name
         self.scored = CaseSet(cases, always_together=True)
+        self._passed = {address for case in cases for address in case.passed}
 
     def seconds(self, runners: Runners, substitutes: Substitutes = ()) -> float:
         seconds = self.exercise.cpu_seconds or runners.limits.cpu_seconds
         return seconds * (_SUBSTITUTED_TIME_FACTOR if substitutes else 1)
+
+    def passed(self, runners: Runners) -> list[str]:
+        """Return the other exercises that its cases pass to it."""
+        names = runners.exercises_at(self._passed) if self._passed else []
+        return [name for name in names if name != self.name]
 
     def score(self, runners: Runners, loaded: Loaded, substitutes: Substitutes = ()) -> Score:
         definition = loaded.definition(self.name)
@@ -74,8 +80,7 @@ class CaseScorer:
         self, score: Score, runners: Runners, definition: Definition, substitutes: Substitutes
     ) -> Score:
         """Where the cases pass it another exercise, that one's faults cost it nothing."""
-        passed = runners.exercises_at({at for case in self.scored.cases for at in case.passed})
-        if not (more := [name for name in passed if name not in (self.name, *substitutes)]):
+        if not (more := [name for name in self.passed(runners) if name not in substitutes]):
             return score
         retry = self._run(runners, definition, (*substitutes, *more))
         return retry if retry.outcome.credit > score.outcome.credit else score

@@ -162,6 +162,7 @@ def _forward(function: Any, substitute: JudgeFunction) -> None:
         f"(_substitute(*args, **kwargs), {', '.join(cells)})[0]"
     )
     function.__signature__ = inspect.signature(function)
+    function.__name__ = substitute.__name__  # A lambda or a wrapper has lost it.
     function.__code__ = eval(source)(*cells).__code__
     function.__defaults__, function.__kwdefaults__ = None, {"_substitute": substitute}
 

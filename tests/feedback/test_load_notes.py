@@ -14,6 +14,7 @@ NEEDS_A_TABLE = RIGHT.replace("f(f(x))", "f(f(x)) * TABLE.get('one', 0)")
         ([RIGHT, "print(nothing)"], "The line is `print(nothing)`. That cost no points."),
         ([NEEDS_A_TABLE, "TABLE = {}\nTABLE['one'] = 1 / 0"], "it is needed for `twice`."),
         ([RIGHT, "raise LookupError('\\n****\\n  No corpus.')"], "LookupError: No corpus."),
+        ([RIGHT.replace("f(f(x))", "1 / 0"), "twice(abs, 1)"], "fails inside `twice`, so start"),
         ([RIGHT, "%who str"], "`%who str` was not run. That cost no points."),
         (
             [RIGHT, "open('/content/drive/numbers.txt').read()"],

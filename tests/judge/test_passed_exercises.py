@@ -31,6 +31,17 @@ exercise(hw.twice, points=1)(lambda rng, size: (lambda x: hw.double(x) + 1, rng.
 exercise(hw.halve, points=1)(lambda rng, size: rng.integers(999))
 typed_in(hw, "SECRET", "The secret", points=1)
 """
+MAPPING = """
+def double(x): return 2 * x
+def mapped(f, xs): return f.__name__, [f(x) for x in xs]
+"""
+MAPPING_EXERCISES = """
+from grader import exercise
+from reference import hw
+
+exercise(hw.double, points=1)(lambda rng, size: rng.random())
+exercise(hw.mapped, points=1)(lambda rng, size: (hw.double, rng.random(size).tolist()))
+"""
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +65,14 @@ def test_a_fault_in_one_that_is_passed_costs_only_its_own_points(grade, course, 
     outcomes = grade("hw", work, course).result.outcomes
 
     assert [each.name for each in outcomes if each.credit < 1] == [name]
+
+
+def test_it_is_not_passed_for_making_up_for_a_wrong_one(grade, make_hw):
+    course = make_hw(MAPPING, MAPPING_EXERCISES)
+    work = "def double(xs): return [2 * x for x in xs]\ndef mapped(f, xs): return f.__name__, f(xs)"
+
+    assert grade("hw", work, course)["mapped"].credit == 0
+    assert grade("hw", MAPPING + "double = lambda x: x + x", course)["mapped"].credit == 1
 
 
 @pytest.mark.parametrize("name", ["run", "larger", "twice"])

@@ -29,6 +29,7 @@ from grader.judge.doubts.passes import (
     HUGE_FLAG,
     LABELS_FLAG,
     NAME_FLAG,
+    PLAIN_NUMBER_FLAG,
     SCALES_FLAG,
 )
 from grader.pipeline.stages import Grader
@@ -123,6 +124,9 @@ def kinds(t): return t.kind.unique()
 def near(x):
     "Return the places of the three smallest, in any order."
     return np.argsort(x)[:3]
+def counted_up(x):
+    "Return a Python integer."
+    return len(x)
 def front(t): return t[["x", "kind"]]
 def by_score(t):
     "Highest first."
@@ -157,7 +161,7 @@ for each in hw.searched, hw.nearest, hw.commonest, hw.top, hw.first, hw.axis, hw
     exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
 for each in hw.relaxed, hw.of_a_row, hw.modes:
     exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 1))
-for each in hw.near, hw.solved:
+for each in hw.near, hw.solved, hw.counted_up:
     exercise(each, points=1, cases=4)(lambda rng, size: rng.random(size + 3))
 exercise(hw.step, points=1, cases=4)(lambda rng, size: (rng.random(size), rng.random(size)))
 for each in hw.ranked, hw.by_a_rule, hw.best, hw.kinds, hw.front, hw.by_score:
@@ -243,6 +247,7 @@ def course(make_hw):
         ("best", "t.loc[t.x.groupby(t.kind).idxmin()[::-1]]", 0, [ROW_ORDER_FLAG]),
         ("kinds", "np.unique(t.kind)[::-1]", 0, [LIST_ORDER_FLAG]),
         ("near", "np.argsort(t)[2::-1]", 0, [LIST_ORDER_FLAG]),
+        ("counted_up", "np.array(len(t))", 1, [PLAIN_NUMBER_FLAG]),
         ("front", "t", 1, [FORM_FLAG]),
         ("front", "t.iloc[:, ::-1]", 1, []),
         ("by_score", "dict(t.x + t.index / 99)", 1, [DICT_ORDER_FLAG]),

@@ -60,6 +60,12 @@ def leaves_a_scratch_argument(case: Case, answer: Any) -> bool:
     )
 
 
+def is_no_plain_number(case: Case, answer: Any) -> bool:
+    """A tensor or array of one number passes for it, but the docstring may rule that out."""
+    is_asked = type(case.reference_answer) in (int, float, bool) and not case.exercise.rule
+    return is_asked and hasattr(answer, "shape") and says(case.exercise, Cue.PLAIN_NUMBER)
+
+
 def lacks_a_name(case: Case, answer: Any) -> bool:
     """A Series' name is not compared, but the docstring may ask for one."""
     exercise, name = case.exercise, getattr(case.reference_answer, "name", None)

@@ -79,7 +79,8 @@ def fixed_answer(evidence: Evidence) -> Cause | None:
     if _all_pass(lambda reply: reply.case.compare(reply.value, first) is None, replies):
         hint = "Your code gave one and the same answer to every input that we tried."
         return Cause("constant_answer", hint)
-    if are_all_alike([reply.value for reply in replies]):
+    is_asked_for = are_all_alike([reply.case.reference_answer for reply in replies])
+    if are_all_alike([reply.value for reply in replies]) and not is_asked_for:
         hint = "Whatever the input, your answers are filled with one and the same value."
         return Cause("constant_answer", hint)
     if case.calls[0].changes and _all_pass(_changes_nothing, replies):

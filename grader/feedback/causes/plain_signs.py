@@ -1,5 +1,7 @@
 """Mistakes that can be read straight off the replies, such as a missing `return`."""
 
+import re
+
 from grader.feedback.causes.cause import ENOUGH_WRONG, Cause
 from grader.feedback.causes.changed_answers import right_answer
 from grader.feedback.evidence.evidence import Evidence
@@ -14,7 +16,9 @@ def nothing_returned(evidence: Evidence) -> Cause | None:
         if all(reply.printed for reply in replies[:ENOUGH_WRONG]):
             hint = "You print, but return nothing. Only what you `return` reaches the caller."
             return Cause("printed_instead_of_returned", hint)
-        return Cause("no_return", "Your code returns None. Is a `return` missing?")
+        has_return = re.search(r"(?m)^\s*return \S", evidence.source)
+        question = "Is what it returns ever set?" if has_return else "Is a `return` missing?"
+        return Cause("no_return", f"Your code returns None. {question}")
     if all(_is_nothing(reply) and not reply.case.is_script for reply in evidence.wrong):
         hint = (
             "For some inputs your code returns None. Does a path end with no `return`, "

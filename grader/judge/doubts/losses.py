@@ -137,7 +137,8 @@ def _is_only_a_reordered_list(reply: Reply) -> bool:
     case = reply.case
     if not leaves_a_lists_order(case):
         return False
-    return case.compare(reply.value, AnyOrder(plain(case.expected))) is None
+    own, right = plain(reply.value), plain(case.expected)  # So that no dtype plays a part.
+    return case.compare(own, right) is not None and case.compare(own, AnyOrder(right)) is None
 
 
 def _may_have_stopped_elsewhere(reply: Reply) -> bool:

@@ -5,6 +5,7 @@ from grader.course.intent.details import (
     changes_only_the_form,
     has_other_column_order,
     is_left_in_its_form,
+    is_no_plain_number,
     lacks_a_gradient,
     lacks_a_name,
     lacks_new_labels,
@@ -42,6 +43,10 @@ DTYPE_FLAG = (
 NAME_FLAG = (
     "The docstring may ask for a Series' name, and this answer passes with another. To settle this "
     "for the class, check `result.name` in a Script, or reword the docstring."
+)
+PLAIN_NUMBER_FLAG = (
+    "The docstring asks for a Python number, and this answer passes as a tensor or an array. To "
+    "settle this for the class, check its `type` in a Script, or reword the docstring."
 )
 IN_PLACE_FLAG = (
     "The result is right, but an argument is not changed as the reference changes it. To settle "
@@ -90,6 +95,7 @@ _ABOUT_A_RIGHT_ANSWER: Doubts = [
     (missed_dtype, DTYPE_FLAG),
     (lacks_new_labels, LABELS_FLAG),
     (lacks_a_name, NAME_FLAG),
+    (is_no_plain_number, PLAIN_NUMBER_FLAG),
     (has_other_column_order, COLUMN_ORDER_FLAG),
     (is_off_by_whole_units, HUGE_FLAG),
     (hides_beside_large_entries, SCALES_FLAG),
