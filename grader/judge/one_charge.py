@@ -124,10 +124,10 @@ class OneCharge:
 
     def _try_helped(self, scorer: Scorer, unaided: Score | None) -> Score:
         failed = self._earlier.failed
+        if unaided and not self._may_use(scorer, failed):
+            return unaided
         if not self._helpers or self._may_use(scorer, failed[len(self._helpers) :]):
             self._helpers = failed
-        if unaided and not self._helpers:
-            return unaided
         return scorer.score(self._runners, self._loaded, self._helpers)
 
     def _tries_in_other_ways(self, scorer: Scorer, helped: Score) -> Iterator[Score]:
