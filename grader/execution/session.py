@@ -227,7 +227,7 @@ class Session:
         return encoded
 
     def decode(self, data: bytes) -> Any:
-        return decode(data, self._resolve)
+        return decode(data, self.resolve)
 
     def _start_runner(self, progress: LoadProgress, plots: bool) -> Loaded:
         plan, limits = self._plan, self.limits
@@ -275,7 +275,7 @@ class Session:
     def export(self, value: Any) -> Handle:
         return self.objects.handle_of(value) or self.callbacks.grant(value)
 
-    def _resolve(self, handle: Handle) -> Any:
+    def resolve(self, handle: Handle) -> Any:
         if handle.owner.startswith("runner"):
             return self.objects.resolve(handle)
         if handle.key.startswith(SUBSTITUTE):  # Passed on as an argument, such as a loss.

@@ -16,7 +16,7 @@ from grader.runner.operations import SPECIAL_METHODS
 from grader.runner.protocol import GLOBAL, OPERATION, Effects, Invoke, ObjectClass, Returned
 from grader.values.codec import Handle, Malformed, decode
 from grader.values.generators import global_states
-from grader.values.in_place import held_by, merge, overwrite
+from grader.values.in_place import changed_parts, held_by, overwrite
 
 if TYPE_CHECKING:
     from grader.execution.session import Session
@@ -199,20 +199,15 @@ class StudentObjects:
             self._looked_up = {}
         if self._originals is not None:
             sys.stdout.write(effects.printed)
-            for number, changed in effects.changed.items():
-                if 0 <= number < len(given):
-                    self._change(given[number], changed)
+            for own, content in changed_parts(given, effects.changed, self._session.resolve):
+                if not is_student_object(own):
+                    self._overwrite(own, content)
         if reply.failure and effects.raised:
             raise reply.failure.as_instance_of(self._classes.exception(effects.raised))
         same = effects.returned_argument
         if self._originals is not None and same is not None and 0 <= same < len(given):
             return given[same]
         return self._session.unwrap(reply)
-
-    def _change(self, argument: Any, encoded: bytes) -> None:
-        changed = self._session.unwrap(Returned(encoded))
-        if not is_student_object(argument) and type(changed) is type(held_by(argument)):
-            merge(argument, changed, self._overwrite)
 
     def _overwrite(self, target: Any, content: Any) -> None:
         assert self._originals is not None

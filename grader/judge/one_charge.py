@@ -96,9 +96,6 @@ class OneCharge:
         return scores
 
     def _best_try(self, scorer: Scorer, unaided: Score | None) -> Score:
-        passed = scorer.passed(self._runners) if isinstance(scorer, CaseScorer) else []
-        if any(name in self._earlier.failed for name in passed):  # It must work on right inputs.
-            unaided = scorer.score(self._runners, self._loaded, self._earlier.failed)
         if unaided and unaided.outcome.credit == 1:
             return unaided
         helped = self._try_helped(scorer, unaided)

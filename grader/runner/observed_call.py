@@ -6,22 +6,17 @@ from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
-import numpy as np
-
 from grader.runner.failure import sendable
 from grader.runner.operations import SPECIAL_METHODS
 from grader.runner.protocol import Effects, ObjectClass
-from grader.values.codec import Export, Handle, Malformed, encode_except
-from grader.values.exact_types import FILES, MAPPINGS
-from grader.values.in_place import held_by
+from grader.values.codec import Export, Handle, encode_except
+from grader.values.in_place import OldPart, Snapshot
 from grader.values.libraries import adapter_for
 from grader.values.pytorch.gradients import answer_remote
 from grader.values.pytorch.shared_tensors import is_shared
 
-_CONTAINERS = list, dict, set
-_WATCHED = *_CONTAINERS, *MAPPINGS, *FILES
 _SCALARS = type(None), bool, int, float, complex, str, bytes, date, datetime, time, timedelta
-_DATA = frozenset({*_CONTAINERS, tuple, frozenset, *_SCALARS})
+_DATA = frozenset({list, dict, set, tuple, frozenset, *_SCALARS})
 _SPECIAL = {f"__{name}__": name for name in SPECIAL_METHODS}
 
 
@@ -50,25 +45,17 @@ class ObservedCall:
         self._effects = Effects()
 
     def run(self, function: Callable[..., Any], args: Any, kwargs: dict[str, Any]) -> Any:
-        mutable = [
-            (number, each, self._content(each))
-            for number, each in enumerate((*args, *kwargs.values()))
-            if type(each) in _WATCHED or (adapter_for(each) and not self._stays(each))
-        ]
-        value = None
+        given = *args, *kwargs.values()
+        before, value = Snapshot(given, self.encode, self._stays), None
         stderr, sys.stderr = sys.stderr, io.StringIO()  # A warning is not printed output.
         try:
             value = answer_remote(function, args, kwargs)
         finally:
             sys.stderr = stderr
-            for number, each, before in mutable:
-                if each is value:
-                    self._effects.returned_argument = number
-                try:
-                    if self._content(each) != before:
-                        self._effects.changed[number] = self._as_data(each)
-                except Malformed:  # It now holds itself, say.
-                    continue
+            self._effects.changed = before.changes()
+        if before.holds(value):
+            same = (number for number, each in enumerate(given) if each is value)
+            self._effects.returned_argument = next(same, None)
         return value
 
     def encode(self, value: Any) -> bytes:
@@ -84,15 +71,9 @@ class ObservedCall:
         self._effects.raised = None if error is None else _describe(type(error))
         return self._effects
 
-    def _content(self, value: Any) -> object:
-        if type(value) is np.ndarray and not value.dtype.hasobject:  # The usual case, made quick.
-            return value.shape, value.dtype, value.tobytes()
-        return self._as_data(value)
-
-    def _as_data(self, argument: Any) -> bytes:
-        return self.encode(held_by(argument))
-
     def _export(self, value: Any) -> Handle:
+        if type(value) is OldPart:
+            return value.handle
         handle = self._export_object(value)
         kind: type = type(value)
         self._effects.classes[handle.key] = _describe(kind)

@@ -49,7 +49,7 @@ from grader.values.address import Address
 from grader.values.calls import Call, play
 from grader.values.codec import Handle, Resolve
 from grader.values.hand_over import hand_over
-from grader.values.in_place import merge
+from grader.values.in_place import changed_parts, overwrite
 from grader.values.instances import Unmade, building
 from grader.values.pytorch.draw_order import in_order
 from grader.values.pytorch.gradients import answer_remote, call_remote
@@ -163,8 +163,10 @@ class Runner:
         request = Invoke(key, arguments=self._handles.encode((args, kwargs)))
         reply: Returned = self._guard.uninterrupted(self._link.exchange, request, self._call_back)
         effects, given = reply.effects or Effects(), [*args, *kwargs.values()]
-        for number, content in effects.changed.items():
-            merge(given[number], self._handles.decode(content))
+        for own, content in changed_parts(
+            given, effects.changed, self._handles.resolve, exact=True
+        ):
+            overwrite(own, content)
         if reply.value is not None:
             return self._handles.decode(reply.value)
         assert reply.failure

@@ -50,7 +50,7 @@ _load = msgspec.msgpack.Decoder().decode
 class Handle(NamedTuple):
     """Stands for an object that stays where it is."""
 
-    owner: Literal["judge", "source", "step", "instance", "runner", "runner callable"]
+    owner: Literal["judge", "source", "step", "instance", "part", "runner", "runner callable"]
     key: str
     label: str  # A name to show or, where the owner is "source", the source of a Function.
     parts: bytes = b""  # How to make an "instance".

@@ -1,29 +1,161 @@
-"""Carrying over what a call in another process did to its copies of the arguments."""
+"""Carrying over what a call in another process did to its copies of the arguments.
+
+Each changed list, dict or array is sent by itself, under its path in the arguments. The parts that
+it held before are sent as their paths, so they stay the objects that the caller's other code holds.
+"""
 
 import contextlib
-from collections import defaultdict
-from collections.abc import Callable
+import math
+import operator
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import chain
 from typing import Any
 
-from grader.values.calls import content_of
+import numpy as np
+
+from grader.values.codec import Handle, Malformed, Resolve, decode
 from grader.values.exact_types import FILES, MAPPINGS
+from grader.values.libraries import adapter_for
+
+Changes = dict[str, bytes]  # By path: "0/2" is the third part of the first argument.
+
+_NESTING = frozenset({list, tuple, dict, deque, *MAPPINGS})
+_NUMBERS = frozenset({type(None), bool, int, float})
+_SCALARS = _NUMBERS | {str, bytes}
+_LARGEST = 10**8  # In items, characters and entries of arrays.
+
+
+class OldPart:
+    """In the new content of an argument, something that the arguments held before the call."""
+
+    def __init__(self, path: str) -> None:
+        self.handle = Handle("part", path, "")
+
+
+class Snapshot:
+    """Arguments as they are before a call. `encode` must export an `OldPart` as its handle."""
+
+    def __init__(
+        self, arguments: Sequence[Any], encode: Callable[[Any], bytes], stays: Callable[[Any], bool]
+    ) -> None:
+        self._encode, self._stays = encode, stays
+        self._parts: dict[int, tuple[str, Any, Any]] = {}  # With its path and state, by `id`.
+        self._add_parts("", arguments)
+
+    def holds(self, value: Any) -> bool:
+        return id(value) in self._parts
+
+    def changes(self) -> Changes:
+        found = {}
+        for path, part, before in self._parts.values():
+            # It may now hold something that cannot be sent.
+            with contextlib.suppress(Malformed, TypeError, RecursionError):
+                if not _is_same(self._state(part), before):
+                    found[path] = self._encode(self._with_old_parts(held_by(part)))
+        return found
+
+    def _add_parts(self, prefix: str, holder: Any) -> None:
+        parts = _parts_in(holder)
+        for place, part in () if _SCALARS.issuperset(map(type, parts)) else enumerate(parts):
+            if (_is_nesting(part) or self._is_changeable(part)) and not self.holds(part):
+                self._parts[id(part)] = f"{prefix}{place}", part, self._state(part)
+                self._add_parts(f"{prefix}{place}/", part)
+
+    def _is_changeable(self, part: Any) -> bool:
+        if adapter_for(part):
+            return not (self._stays(part) or isinstance(part, np.generic))
+        return type(part) in (set, *FILES)
+
+    def _state(self, part: Any) -> Any:
+        if _is_nesting(part):
+            return list(chain.from_iterable(part.items()) if isinstance(part, dict) else part)
+        if type(part) is np.ndarray and not part.dtype.hasobject:  # The usual case, made quick.
+            return part.shape, part.dtype, part.tobytes()
+        return self._encode(held_by(part))
+
+    def _with_old_parts(self, holder: Any) -> Any:
+        def sent(part: Any) -> Any:
+            known = self._parts.get(id(part))
+            return OldPart(known[0]) if known else self._with_old_parts(part)
+
+        if type(holder) is dict:
+            return {key: sent(part) for key, part in holder.items()}
+        return type(holder)(map(sent, holder)) if type(holder) in (list, tuple) else holder
+
+
+def changed_parts(
+    arguments: Sequence[Any], changes: Changes, resolve: Resolve, *, exact: bool = False
+) -> list[tuple[Any, Any]]:
+    """Return the caller's own parts that were changed, each with the content to `overwrite` it."""
+    if not changes:
+        return []
+
+    @cache
+    def parts_at(path: str) -> list[Any]:
+        return list(_parts_in(find(path) if path else arguments))
+
+    def find(path: str) -> Any:
+        above, _, place = path.rpartition("/")
+        return parts_at(above)[int(place)]
+
+    def resolve_part(handle: Handle) -> Any:
+        return find(handle.key) if handle.owner == "part" else resolve(handle)
+
+    def found() -> Iterator[tuple[Any, Any]]:
+        for path, encoded in changes.items():
+            # A path may lead into something that was sent as a list, such as an iterator.
+            with contextlib.suppress(LookupError, ValueError, RecursionError, Malformed):
+                yield find(path), decode(encoded, resolve_part, exact=exact)
+
+    pairs = [(own, content) for own, content in found() if type(content) is type(held_by(own))]
+    return pairs if _can_be_written_out(arguments, {id(own): new for own, new in pairs}) else []
+
+
+def _can_be_written_out(arguments: Sequence[Any], contents: dict[int, Any]) -> bool:
+    """With old parts that hold each other, a few bytes could stand for an endless value."""
+    sizes: dict[int, float] = {}
+
+    def size(part: Any) -> float:
+        if id(part) not in sizes:
+            sizes[id(part)] = math.inf  # Until it is known not to hold itself.
+            content = contents.get(id(part), part)
+            parts = _parts_in(content)
+            is_flat = _NUMBERS.issuperset(map(type, parts))
+            sizes[id(part)] = _own_size(content) + (0 if is_flat else sum(map(size, parts)))
+        return sizes[id(part)]
+
+    try:
+        return size(arguments) < _LARGEST
+    except RecursionError:
+        return False
+
+
+def _own_size(value: Any) -> int:
+    if adapter_for(value):
+        return math.prod(getattr(value, "shape", ()))
+    return len(value) if _is_nesting(value) or type(value) in (str, bytes, set) else 1
 
 
 def held_by(argument: Any) -> Any:
     """Return its content, in the form that `overwrite` takes."""
     if isinstance(argument, FILES):
         return None if argument.closed else (argument.getvalue(), argument.tell())
+    if isinstance(argument, deque):
+        return list(argument)
     return dict(argument) if type(argument) in MAPPINGS else argument
 
 
 def overwrite(target: Any, content: Any) -> None:
     if isinstance(target, FILES):
-        with contextlib.suppress(ValueError, TypeError):  # One of the two has been closed.
+        with contextlib.suppress(ValueError, TypeError, IndexError):  # It has been closed, say.
             target.seek(target.truncate(0))
             target.write(content[0])
             target.seek(content[1])
-    elif isinstance(target, list):
-        target[:] = content
+    elif isinstance(target, list | deque):
+        target.clear()
+        target.extend(content)
     elif isinstance(target, dict | set):
         target.clear()
         target.update(content)
@@ -34,40 +166,18 @@ def overwrite(target: Any, content: Any) -> None:
             (target.detach() if hasattr(target, "detach") else target)[...] = content
 
 
-def merge(target: Any, content: Any, write: Callable[[Any, Any], None] = overwrite) -> None:
-    """Like `overwrite`, but the parts of a list or dict stay the objects that other code holds."""
-    if isinstance(target, list | dict):
-        content = _with_own_parts(target, content, write)
-    write(target, content)
+def _is_nesting(value: Any) -> bool:
+    """Not a class of the student's own, whose objects stay where they are."""
+    return type(value) in _NESTING or (issubclass(type(value), tuple) and hasattr(value, "_fields"))
 
 
-def _with_own_parts(target: Any, content: Any, write: Callable[[Any, Any], None]) -> Any:
-    old, new = _changeable_parts(target), _changeable_parts(content)
-    places = defaultdict(list)
-    for place in reversed(old):
-        places[content_of(old[place])].append(place)
-    for place, part in list(new.items()):  # An unchanged part may have moved, as in a sort.
-        if equal := places[content_of(part)]:
-            content[place] = old.pop(equal.pop())
-            del new[place]
-    kept = {id(each) for each in _changeable_parts(content).values()}
-    for place, part in new.items():
-        if place in old and id(own := old[place]) not in kept and _is_alike(own, part):
-            merge(own, part, write)
-            kept.add(id(own))
-            content[place] = own
-    return content
+def _parts_in(holder: Any) -> Any:
+    if not _is_nesting(holder):
+        return ()
+    return holder.values() if isinstance(holder, dict) else holder
 
 
-def _changeable_parts(container: Any) -> dict[Any, Any]:
-    pairs = container.items() if isinstance(container, dict) else enumerate(container)
-    return {place: part for place, part in pairs if _is_changeable(type(part))}
-
-
-def _is_changeable(kind: type) -> bool:
-    return kind in (list, dict, set, *MAPPINGS) or kind.__name__ in ("ndarray", "Tensor")
-
-
-def _is_alike(own: Any, part: Any) -> bool:
-    forms = [(getattr(e, "shape", None), getattr(e, "dtype", None)) for e in (own, part)]
-    return type(held_by(own)) is type(part) and forms[0] == forms[1]
+def _is_same(now: Any, before: Any) -> bool:
+    if type(now) is list:
+        return len(now) == len(before) and all(map(operator.is_, now, before))
+    return bool(now == before)

@@ -59,10 +59,14 @@ def inverse(a):
 def copy_header(source, target): target.write(source.readline())
 def load(read, name): return read(name)
 def turns(policy):
-    state = {"history": (history := []), "calls": 0, "seen": (seen := [])}
+    state = {"seen": (seen := []), "history": (history := []), "calls": 0}
     for _ in range(3): history.append(policy(state))
     return history, seen
 def note(state): state["rows"].reverse(); state["rows"][0].append(9)
+def descend(params, grid):
+    params["w"] = params["w"] - 1
+    params["b"] -= 1
+    grid[0][0] = 1
 def process(): return os.getpid()
 def grow(items, array, frame):
     items.append(1); array *= 2; frame["b"] = 0
@@ -190,6 +194,11 @@ def test_parts_of_a_changed_argument_stay_the_same_objects():
     assert things.turns(policy) == ([0, 1, 2], [1, 2, 3])
     things.note({"rows": (rows := [first := [1], [2]])})
     assert rows == [[2, 9], [1]] and rows[1] is first
+def test_a_part_that_is_replaced_is_not_changed():
+    w, b, top, bottom = np.ones(2), np.ones(2), [0, 0], [0, 0]
+    things.descend(params := {"w": w, "b": b}, grid := (top, bottom))
+    assert (params["w"].sum(), w.sum(), b.sum(), top, bottom) == (0, 2, 0, [1, 0], [0, 0])
+    assert params["b"] is b
 def test_files_in_memory():
     things.copy_header(read := io.StringIO("a,b\\n1,2\\n"), written := io.StringIO())
     assert (written.getvalue(), read.read()) == ("a,b\\n", "1,2\\n")

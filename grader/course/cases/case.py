@@ -311,7 +311,9 @@ class Case:
         return Instances(address, self.constructions)
 
     def _is_their_exercise(self, value: Any) -> bool:
-        return self.passes_own and self.exercise.home.is_graded(value)
+        """Not under a rule on how the code works, which would bind that function too."""
+        exercise = self.exercise
+        return self.passes_own and not exercise.code_rules and exercise.home.is_graded(value)
 
     def _encode(self, arguments: object) -> bytes:
         if self.exercise.takes_instances:
