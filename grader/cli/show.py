@@ -34,13 +34,14 @@ def show(
     course_folder: Path | None,
     no_sandbox: bool,
 ) -> None:
-    """Print one student's result. STUDENT is an id or a name."""
+    """Print one student's result, for staff. STUDENT is an id or a name."""
     from grader.policy.course_copy import open_afresh
     from grader.policy.report import staff_report
     from grader.reports.terminal import replay_text, report_text
 
     with open_afresh(out, assignment) as book:
         grades = _grades_of(book, student, [assignment] if assignment else book.assignments())
+        click.echo("For staff only: this may hold answers and scored inputs.", err=True)
         if replay:
             click.echo(replay_text(_replay(book, grades, replay, course_folder, not no_sandbox)))
         else:

@@ -23,6 +23,7 @@ class Callbacks:
     def __init__(self, session: "Session", guard: CallbackGuard) -> None:
         self._session, self._guard = session, guard
         self.granted: dict[str, Any] = {}  # By key. The runner may call nothing else.
+        self.has_answered = False
         self.failures = 0  # How often one has raised.
 
     def grant(self, value: Any) -> Handle:
@@ -41,6 +42,7 @@ class Callbacks:
         """The reply to an exception holds none of our frames."""
         if key not in self.granted:
             raise broken_protocol()
+        self.has_answered = True
         session, function = self._session, self.granted[key]
         call = ObservedCall(session.export, shares_tensors=False)
         try:

@@ -113,10 +113,13 @@ def _example(evidence: Evidence, causes: list[Cause]) -> Reply | None:
     def shows_them(reply: Reply) -> bool:
         return all(cause.is_shown_by(reply) for cause in causes if cause.is_shown_by)
 
-    search = evidence.search
+    search, study = evidence.search, evidence.study
     if chosen := [cause.example for cause in causes if cause.example]:
         return search.to_show(chosen)
-    example = search.to_show(list(filter(shows_them, evidence.failing)) or evidence.failing)
+    failing = list(filter(shows_them, evidence.failing)) or evidence.failing
+    example = search.to_show(
+        sorted(failing, key=lambda reply: study.hints_at_an_answer(reply.case))
+    )
     if example and not evidence.is_helped:
         example = _safely(partial(shrunk, evidence, example, shows_them)) or example
     return example and search.as_pasted(example)

@@ -64,7 +64,7 @@ def _run(assignment: Assignment, session: Session, *, in_full: bool) -> list[Out
     name = Path(ANSWERS_FILE).stem if assignment.project else assignment.name
     withheld = [] if in_full else [assignment.addresses[each].top for each in session.substitutes]
     stand_in = StandIn(name, assignment.reference_names, session, withheld)
-    recorder = _OutcomeRecorder(assignment.tests, session, stand_in)
+    recorder = _OutcomeRecorder(assignment, session, stand_in)
     session.start_clock(session.limits.cpu_seconds)
     with (
         _as_module(stand_in),
@@ -92,6 +92,13 @@ def _sources(assignment: Assignment) -> list[bytes]:
 
 
 @lru_cache(maxsize=16)
+def _imports_the_reference(assignment: Assignment) -> bool:
+    files = {*(test.file for test in assignment.tests), *assignment.folder.glob("*.py")}
+    tests = (each for each in files if each.name != "exercises.py")
+    return any(re.search(rb"(from|import) +reference\b", each.read_bytes()) for each in tests)
+
+
+@lru_cache(maxsize=16)
 def _transcripts_for(assignment: Assignment, cpu_seconds: float) -> Transcripts | None:
     """Return None for tests that must really run each time.
 
@@ -106,8 +113,9 @@ def _transcripts_for(assignment: Assignment, cpu_seconds: float) -> Transcripts 
 class _OutcomeRecorder:
     """A pytest plugin that notes what happens in each test, for one student."""
 
-    def __init__(self, tests: list[SuiteTest], session: Session, stand_in: StandIn) -> None:
-        self._tests = {test.name: test for test in tests}
+    def __init__(self, assignment: Assignment, session: Session, stand_in: StandIn) -> None:
+        self._assignment, self._tests = assignment, {test.name: test for test in assignment.tests}
+        self._tainted: set[str] = set()  # Those whose runner may have had answers of the reference.
         self._session, self._stand_in = session, stand_in
         self._passed: set[str] = set()
         self._errors: defaultdict[str, list[tuple[str, BaseException]]] = defaultdict(list)
@@ -164,6 +172,8 @@ class _OutcomeRecorder:
             self._failures[name] = self._failures.get(name) or self._session.last_failure
         elif call.when == "call" and not error:
             self._passed.add(name)
+        if self._session.callbacks.has_answered and _imports_the_reference(self._assignment):
+            self._tainted.add(name)
         self._banned[name] = self._banned.get(name) or self._session.banned_use
         self._helped_by[name] |= dict.fromkeys(self._session.take_substitutes_called())
         self._obstacles[name] += self._session.obstacles
@@ -193,7 +203,9 @@ class _OutcomeRecorder:
             test.name,
             status,
             message="It tests code that is not written yet." if status == "missing" else message,
-            counterexample=failed if test.public_source else None,
+            counterexample=failed
+            if test.public_source and test.name not in self._tainted
+            else None,
             behaviour=digest([(case, _happened(error)) for case, error in errors]),
             forgiven=list(self._helped_by[test.name]),
             flags=review_flags(

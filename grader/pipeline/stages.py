@@ -1,19 +1,20 @@
 """Taking one piece of work through its two stages: credit, then feedback."""
 
 import contextlib
+import sys
 import traceback
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, partial
-from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from msgspec.structs import replace
 
 from grader.course.assignment import Assignment
+from grader.course.config import package_of
 from grader.course.course_files import record_of_other_reads
 from grader.course.fingerprint import GRADING_VERSION, digest, fingerprints, read_files
-from grader.course.loading.reads import is_installed
+from grader.course.loading.reads import state_of_libraries
 from grader.course.loading.usage import Usage
 from grader.errors import GraderError, did_you_mean
 from grader.execution.executor import Executor
@@ -24,17 +25,26 @@ from grader.execution.room import with_room
 from grader.feedback.load_notes import load_notes
 from grader.feedback.taught_hints import TaughtHints
 from grader.intake.names import listed
+from grader.intake.scanning import imported_names
 from grader.judge.judge import Judge, Judgement
 from grader.pipeline.full_marks import expect_full_marks
 from grader.pipeline.kept_cases import KeptCases
 from grader.pipeline.proof import Proof
-from grader.records.result import NOT_INSTALLED, OTHER_READS, Isolation, Outcome, Result, StaffOnly
+from grader.records.result import (
+    OTHER_LIBRARIES,
+    OTHER_READS,
+    Isolation,
+    Outcome,
+    Result,
+    StaffOnly,
+)
 from grader.records.submission import Work
 
 if TYPE_CHECKING:
     from grader.feedback.stage import Feedback
 
 _FULL_OUTPUT_BYTES = 2**23
+_MOST_LIBRARIES = 50
 _OVERRULED = "Provided files run as the course has them. The copies sent differ"
 _REPLACED = "The copies sent of provided data differ, and were read in its place"
 
@@ -174,7 +184,9 @@ class Grader:
     def _grade(self, work: Work, *, credit_only: bool = False) -> Result:
         with self.assignment.reads.noting(), self.executor.runners(work) as runners:
             judgement = self.judge.judge(runners)
-            result = _noting(self._result(judgement), _OVERRULED, self.executor.overruled(work))
+            result = _noting(
+                self._result(work, judgement), _OVERRULED, self.executor.overruled(work)
+            )
             result = _noting(result, _REPLACED, self.executor.replaced(work))
             # Students see whether feedback is to come, so no guessable answer may decide it.
             is_wrong = any(each.trial and each.trial.wrong for each in judgement.scores)
@@ -190,21 +202,31 @@ class Grader:
                 return replace(result, feedback="", flags=[*result.flags, flag])
         return replace(result, outcomes=outcomes)
 
-    def _result(self, judgement: Judgement) -> Result:
+    def _result(self, work: Work, judgement: Judgement) -> Result:
         self._isolation = judgement.isolation or self._isolation
         loaded, output_limit = judgement.loaded, self.assignment.course.config.limits.output_kb
         # A runner can say anything, at any length.
         missing = sorted(name[:60] for name in judgement.missing_libraries)[:10]
-        empty, absent = self._empty_result(), " ".join(filterfalse(is_installed, missing))
+        empty = self._empty_result()
+        others = state_of_libraries({*missing, *self._unlisted_libraries(work)})
         return replace(
             empty,
-            fingerprints=empty.fingerprints | ({NOT_INSTALLED: absent} if absent else {}),
+            fingerprints=empty.fingerprints | ({OTHER_LIBRARIES: others} if others else {}),
             outcomes=[score.outcome for score in judgement.scores],
             notes=[*judgement.notes, *load_notes(judgement)],
             flags=judgement.flags,
             missing_libraries=missing,
             load_output=loaded.output[: 2048 * output_limit],
         )
+
+    def _unlisted_libraries(self, work: Work) -> list[str]:
+        """Return those that it imports, and whose versions no fingerprint of the course covers."""
+        config = self.assignment.course.config
+        listed = "numpy", *config.libraries, *config.optional_libraries, *self.assignment.libraries
+        own = (path.partition("/")[0].removesuffix(".py") for path in work.files)
+        imported = imported_names("\n".join(work.code()), relative=False)
+        others = imported.difference(map(package_of, listed), own, sys.stdlib_module_names)
+        return sorted(name[:60] for name in others)[:_MOST_LIBRARIES]
 
     def _empty_result(self, fault: str | None = None) -> Result:
         reads = record_of_other_reads(self.assignment)

@@ -75,6 +75,7 @@ def refresh(book: Gradebook, assignment: str | None = None) -> None:
     """Read the course again. An assignment that is no longer in it stays as it was stored."""
     if course := stored_course(book):
         remember_course(book, course)
+        _point_out_a_copy(book, course)
         for name in book.assignments():
             if assignment in (None, name) and name in course.assignment_names():
                 check_outline(book, course, outline := outline_of(load_assignment(course, name)))
@@ -84,6 +85,21 @@ def refresh(book: Gradebook, assignment: str | None = None) -> None:
             f"The course is no longer in {root}, so its last stored points, deadlines and roster "
             "apply. If you moved it, run this from inside it."
         )
+
+
+def _point_out_a_copy(book: Gradebook, course: Course) -> None:
+    """Settings that are edited in a copy of the course do not reach the first one's grades."""
+    with suppress(GraderError, OSError):  # There is no course here, or no such assignment.
+        here = find_course(Path())
+        if here.root == course.root or here.config.seed != course.config.seed:
+            return
+        for name in book.assignments():
+            own, other = (each.folder(name) / "assignment.yaml" for each in (course, here))
+            if own.read_bytes() != other.read_bytes():
+                _warn(
+                    f"These grades follow {own}, and not {other}, which differs. To use that "
+                    f"one, remove or rename {course.root}."
+                )
 
 
 def _remember_deadline(book: Gradebook, course: Course, stored: Outline) -> None:

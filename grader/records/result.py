@@ -90,7 +90,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
 
 # Among a result's fingerprints, this names the record of any files that the others do not cover.
 OTHER_READS = "other files"
-NOT_INSTALLED = "missing libraries"  # Another such key, for those whose lack cost points.
+OTHER_LIBRARIES = "other libraries"  # Another such key, for those that only this work imports.
 
 
 class Result(Struct, frozen=True, omit_defaults=True):

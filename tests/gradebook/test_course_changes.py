@@ -98,6 +98,14 @@ def test_a_course_with_another_seed_does_not_pass_for_the_moved_one(course, run_
     assert grade_in(moved).returncode == 0
 
 
+def test_settings_that_are_edited_in_a_copy_are_not_ignored_in_silence(course, run_grader, graded):
+    write(course, {"assignments/hw1/assignment.yaml": "title: Another"})
+
+    said = run_grader("totals", "--out", graded / "results", cwd=course).stderr
+
+    assert f"These grades follow {graded}" in said
+
+
 def test_two_assignments_can_trade_names(course, run):
     write(course, assignment("hw1", "g") | assignment("hw2", "f"))
 

@@ -27,7 +27,7 @@ def run(rng, size):
     return passed[0], rng.integers(999), passed[1]
 
 exercise(hw.larger, points=1)(lambda rng, size: (hw.halve, hw.double, rng.integers(-99, 99) + 0.5))
-exercise(hw.twice, points=1)(lambda rng, size: (lambda x: hw.double(x) + 1, rng.integers(999)))
+exercise(hw.twice, points=1)(lambda rng, size: (lambda x, f=hw.double: f(x) + 1, rng.integers(999)))
 exercise(hw.halve, points=1)(lambda rng, size: rng.integers(999))
 typed_in(hw, "SECRET", "The secret", points=1)
 """
@@ -87,6 +87,22 @@ def test_it_cannot_be_asked_for_a_typed_in_answer(grade, course, name):
 
     assert outcome.credit == 0
     assert "12345" not in str([outcome.message, outcome.hint, outcome.counterexample])
+
+
+def test_nor_can_the_reference_that_a_public_test_passes(grade, make_hw):
+    test = """
+        import pytest, hw
+        from reference.hw import double
+
+        @pytest.mark.public
+        @pytest.mark.points(1)
+        def test_twice(): assert hw.twice(double, 1) == 4
+    """
+    course = make_hw(REFERENCE, EXERCISES, {"assignments/hw/test_hw.py": test})
+
+    outcome = grade("hw", "def twice(f, x): raise ValueError(f(61728.5))", course)["test_twice"]
+
+    assert (outcome.credit, outcome.counterexample) == (0, None)
 
 
 def test_its_cases_can_be_public(course, run_grader):

@@ -228,5 +228,18 @@ def test_a_result_is_due_again_once_the_library_that_it_lacked_is_there(
     assert not has_same_data(fingerprints, None)
 
 
+def test_a_result_is_due_again_once_a_library_that_only_it_imports_is_upgraded(
+    grade_toy, monkeypatch, tmp_path
+):
+    (tmp_path / "extra.py").write_text("VERSION = 1")
+    monkeypatch.syspath_prepend(tmp_path)
+    results = [grade_toy(source).result for source in (RIGHT, f"import extra\n{RIGHT}")]
+    assert all(has_same_data(each.fingerprints, None) for each in results)
+
+    (tmp_path / "extra.py").write_text("VERSION = 2.0")
+
+    assert [has_same_data(each.fingerprints, None) for each in results] == [True, False]
+
+
 def test_naming_the_course_from_elsewhere_finds_its_gradebook(graded, run_grader, tmp_path):
     assert "8 of 10" in run_grader("show", "bo", "--course", graded.root, cwd=tmp_path).stdout

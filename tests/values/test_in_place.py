@@ -1,6 +1,7 @@
 """A call on copies of the arguments changes the caller's as it would in plain Python."""
 
 import copy
+import itertools
 
 import numpy as np
 from hypothesis import given, settings
@@ -42,7 +43,7 @@ def test_each_old_part_ends_as_it_would_and_where_it_would(steps):
 
 def test_a_change_that_stands_for_a_vast_value_is_not_taken_over():
     def double(rows):
-        for row, following in zip(rows, rows[1:], strict=False):
+        for row, following in itertools.pairwise(rows):
             row += [following, following]
 
     call_on_copies(double, rows := [[] for _ in range(30)])

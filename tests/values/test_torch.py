@@ -235,3 +235,11 @@ def test_a_loss_that_is_cut_off_from_its_input_is_flagged(grade, make_hw, ending
     outcome = grade("hw", source + ending, make_hw(source, exercises))["loss"]
 
     assert (outcome.credit, outcome.flags) == (1, flags)
+
+
+def test_a_seed_from_the_system_is_the_same_in_every_run(grade_toy):
+    source = "import torch\nprint(torch.seed(), torch.rand(1))"
+
+    first, second = (grade_toy(source).result.load_output for _ in range(2))
+
+    assert first == second != ""

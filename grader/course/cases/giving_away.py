@@ -2,8 +2,10 @@
 
 import inspect
 import math
+import sys
+from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,6 @@ import numpy as np
 from grader.course.assignment import Assignment
 from grader.course.authoring import TypedIn
 from grader.course.cases.case import Case
-from grader.course.cases.reached_code import objects_named
 from grader.values.compare import compare
 from grader.values.rounding import largest_in, sizes_in
 from grader.values.script import Function
@@ -25,15 +26,17 @@ def gives_away(assignment: Assignment, case: Case, *, unless_common: bool = Fals
 
     A common value, such as 100 or 1/3, is the answer to so many calls that it points to none.
     """
+    if case.handles and _has_secret_answers(assignment) and _lends_the_reference(case):
+        return True
     answer = case.reference_answer
-    for typed in assignment.exercises:
-        if not isinstance(typed, TypedIn) or isinstance(typed.value, str):
+    for typed in _typed_in(assignment):
+        if isinstance(typed.value, str) or (unless_common and not _rare_sizes(typed)):
             continue
-        if any(_may_run_an_exercise(assignment, each) for each in case.handles.values()):
+        near = Tolerance(atol=2 * typed.tolerance)
+        parts = _rare_sizes(typed) if type(answer) is float else []
+        if any(compare(abs(answer), size, near) is None for size in parts):
             return True
-        if unless_common and not _rare_sizes(typed):
-            continue
-        if compare(answer, typed.value, Tolerance(atol=2 * typed.tolerance)) is None:
+        if compare(answer, typed.value, near) is None:
             return True
         unrounded = (size for size in _rare_sizes(typed) if not _has_digits(size, 6))
         if any(np.isclose(sizes_in(answer), size, rtol=1e-9, atol=0).any() for size in unrounded):
@@ -41,16 +44,52 @@ def gives_away(assignment: Assignment, case: Case, *, unless_common: bool = Fals
     return False
 
 
-def _may_run_an_exercise(assignment: Assignment, passed: Any) -> bool:
-    """With `lambda y: hw.entropy(y)`, a student's code could ask the reference for any answer."""
-    if isinstance(passed, Function):
-        return False
-    held = [cell.cell_contents for cell in getattr(passed, "__closure__", None) or ()]
-    held += [passed, getattr(passed, "func", None), getattr(passed, "__func__", type(passed))]
-    code: list[Any] = [each for each in held if inspect.isfunction(each) or inspect.isclass(each)]
-    return any(
-        assignment.home.is_graded(each) for one in code for each in (one, *objects_named(one))
-    )
+def hints_at_an_answer(assignment: Assignment, case: Case) -> bool:
+    """Say whether its answer is a typed-in one that may be common, such as a column's name."""
+    texts = (typed.value for typed in _typed_in(assignment) if _is_a_name(typed.value))
+    return any(compare(case.reference_answer, each) is None for each in texts)
+
+
+def _is_a_name(value: Any) -> bool:
+    parts = value if isinstance(value, list | tuple) else [value]
+    return all(isinstance(each, str) and len(each) > 1 for each in parts)
+
+
+def _typed_in(assignment: Assignment) -> list[TypedIn]:
+    return [each for each in assignment.exercises if isinstance(each, TypedIn)]
+
+
+@lru_cache(maxsize=32)
+def _has_secret_answers(assignment: Assignment) -> bool:
+    """The answer of a function with no parameters is as secret as a typed-in one."""
+    functions = filter(inspect.isfunction, assignment.home.graded)
+    is_constant = (not inspect.signature(each).parameters for each in functions)
+    return bool(_typed_in(assignment)) or any(is_constant)
+
+
+def _lends_the_reference(case: Case) -> bool:
+    """With `lambda y: hw.entropy(y)`, a student's code could ask the reference for any answer.
+
+    It is taken to be so of any callable that the reference leaves uncalled.
+    """
+    passed = {key: each for key, each in case.handles.items() if not isinstance(each, Function)}
+    modules: dict[str, set[str]] = {}  # Whose code each has run.
+
+    def watched(key: str, *args: Any, **kwargs: Any) -> Any:
+        seen, before = modules.setdefault(key, set()), sys.getprofile()
+        sys.setprofile(lambda frame, *_: seen.add(str(frame.f_globals.get("__name__"))))
+        try:
+            return passed[key](*args, **kwargs)
+        finally:
+            sys.setprofile(before)
+
+    if passed:
+        case.handles |= {key: partial(watched, key) for key in passed}
+        with suppress(Exception):  # It may use more of one than a call.
+            case.answer_of(case.exercise.reference, id)
+        case.handles |= passed
+    owns = case.exercise.home.owns
+    return any(key not in modules or any(map(owns, modules[key])) for key in passed)
 
 
 @lru_cache(maxsize=256)

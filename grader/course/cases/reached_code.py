@@ -44,14 +44,6 @@ def words_of(functions: Iterable[FunctionType]) -> frozenset[str]:
     return frozenset().union(*(code.co_names for code in codes), *keywords)
 
 
-def objects_named(function: Any) -> Iterator[Any]:
-    """Yield the globals that all that code mentions, and their members if they are modules."""
-    for each in functions_reached(function):
-        names = _names_in(each)
-        for value in map(each.__globals__.get, names):
-            yield from map(vars(value).get, names) if inspect.ismodule(value) else [value]
-
-
 def codes_in(code: CodeType) -> Iterator[CodeType]:
     """Yield it, and that of each function, class or comprehension inside it."""
     yield code

@@ -21,7 +21,7 @@ from zlib import crc32
 
 from grader.cache import recall, remember
 from grader.files import is_in_a_package_folder
-from grader.records.result import NOT_INSTALLED, OTHER_READS
+from grader.records.result import OTHER_LIBRARIES, OTHER_READS
 
 States = dict[str, list[int]]  # By path, or by `$VARIABLE`. That of a missing one is empty.
 
@@ -93,14 +93,17 @@ class Reads:
 
 def has_same_data(fingerprints: Mapping[str, str], root: Path | None) -> bool:
     """Say whether the other files that went into a result are unchanged, or still missing."""
-    if any(map(is_installed, fingerprints.get(NOT_INSTALLED, "").split())):
+    libraries = fingerprints.get(OTHER_LIBRARIES, "")
+    if libraries != state_of_libraries(each.partition("=")[0] for each in libraries.split()):
         return False
     return is_unchanged(fingerprints.get(OTHER_READS, ""), root)
 
 
-def is_installed(library: str) -> bool:
-    """A runner chose the name, so nothing is imported."""
-    return library.isidentifier() and PathFinder.find_spec(library) is not None
+def state_of_libraries(names: Iterable[str]) -> str:
+    """Return text that changes when one is installed or upgraded. None of them is imported."""
+    specs = {name: PathFinder.find_spec(name) for name in sorted(names) if name.isidentifier()}
+    states = {name: spec and _state(spec.origin or "")[::2] for name, spec in specs.items()}
+    return " ".join(f"{name}={crc32(repr(state).encode())}" for name, state in states.items())
 
 
 def is_unchanged(record: str, root: Path | None) -> bool:

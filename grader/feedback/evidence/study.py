@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from grader.course.assignment import Assignment
 from grader.course.cases.case import Case
 from grader.course.cases.drawing import changed_case, further_cases, unscored_cases
-from grader.course.cases.giving_away import gives_away
+from grader.course.cases.giving_away import gives_away, hints_at_an_answer
 from grader.errors import GraderError
 from grader.feedback.evidence.arguments import Axis, shared_axes
 from grader.feedback.evidence.metered_copy import MeteredCopy
@@ -18,6 +18,7 @@ from grader.judge.case_set import CaseSet
 from grader.judge.scorers import CaseScorer
 
 LARGEST_STUDIED = 100_000  # Bytes of input. Larger cases would take too long to look through.
+_NEARLY_ALL = 0.75
 
 T = TypeVar("T")
 
@@ -80,12 +81,18 @@ class Study:
     def is_secret(self, case: Case) -> bool:
         """Say whether it is a scored case, or has a typed-in answer."""
         is_scored = any(case.inputs_key == each.inputs_key for each in self._scored)
-        return is_scored or self._gives_away(case)
+        return is_scored or self._gives_away(case) or self.hints_at_an_answer(case)
+
+    def hints_at_an_answer(self, case: Case) -> bool:
+        return hints_at_an_answer(self.assignment, case)
 
     def _gives_away(self, case: Case) -> bool:
         return gives_away(self.assignment, case, unless_common=True)
 
     def _to_show(self, cases: list[Case]) -> CaseSet:
+        hinting = set(filter(self.hints_at_an_answer, cases))
+        if len(hinting) > _NEARLY_ALL * len(cases):  # Then any of them points to it.
+            cases = [case for case in cases if case not in hinting]
         return CaseSet([case for case in cases if not self._gives_away(case)])
 
     @cached_property

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from ..adapter import Adapter, Array, Convert, Malformed
+from ..adapter import Adapter, Array, Convert, Entropy, Malformed
 from ..libraries.numpy_values import shortest_decimals
 
 _INFERRED = "torch.bool", "torch.int64", "torch.float32"
@@ -73,6 +73,11 @@ class TorchAdapter(Adapter):
 
     def seed(self, seed: int) -> None:
         _torch().default_generator.manual_seed(seed)
+
+    def use_entropy(self, entropy: Entropy) -> None:
+        if "torch" in sys.modules:
+            torch = _torch()
+            torch.seed = torch.random.seed = lambda: torch.manual_seed(entropy(63)).initial_seed()
 
 
 def _is_tensor(value: Any) -> bool:
