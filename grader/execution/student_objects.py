@@ -92,9 +92,11 @@ class StudentObjects:
         return self.apply(operation, (self._module(""), *args), {})
 
     def set_name(self, name: str, value: Any, prefix: str) -> None:
+        self._hold_on_to(prefix + name)
         self.apply("setattr", (self._module(prefix), name, value), {})
 
     def delete_name(self, name: str, prefix: str) -> None:
+        self._hold_on_to(prefix + name)
         self.apply("delattr", (self._module(prefix), name), {})
 
     def attribute(self, owner: StudentObject, name: str) -> Any:
@@ -151,6 +153,12 @@ class StudentObjects:
     def _module(self, prefix: str) -> Any:
         """The prefix is empty for the graded file, and `module:` for a module of a project."""
         return self.resolve(Handle("runner", GLOBAL + prefix, "module"))
+
+    def _hold_on_to(self, name: str) -> None:
+        """What a test took from an earlier runner is found by a name that is about to change."""
+        for value, known_as in list(self._names.values()):
+            if known_as == name:
+                self._live_handle(value)
 
     def _live_handle(self, value: StudentObject) -> Handle:
         if value._grader_handle.key == _GONE:

@@ -48,6 +48,8 @@ class EarlierExercises:
         self._ways[name] = helper_ways(score.trial, self._loaded.definition(name), session)
 
     def ways_of(self, name: str) -> HelperWays:
+        if name not in self._scores:  # A later exercise, which the cases pass in.
+            return HelperWays()
         score, ways = self._scores[name], self._ways.get(name)
         # A helper that gives no answer by itself may give one with its own helpers mended.
         if ways is None or (not ways.is_known and score.substitutes):
@@ -70,8 +72,8 @@ class EarlierExercises:
 
     def got_a_batch(self, trial: Trial | None) -> bool:
         """Say whether the reference was called, in that trial, on many inputs at once."""
-        calls = trial.passed_on.items() if trial else ()
-        return any(is_a_batch(arguments, self._scores[name].trial) for name, arguments in calls)
+        calls = trial.passed_on if trial else {}
+        return any(is_a_batch(calls[n], own.trial) for n, own in self._scores.items() if n in calls)
 
     def may_mislead(self, name: str, helpers: list[str], *, crashes: bool) -> bool:
         """Say whether the code of `name` may rest on more than these helpers' checked values."""

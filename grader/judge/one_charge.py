@@ -45,7 +45,8 @@ class OneCharge:
         self.scores: list[Score] = []
         unaided = self._try_all_unaided(scorers)
         for scorer in scorers:
-            self.scores.append(score := self._best_try(scorer, unaided.get(scorer.name)))
+            first = self._with_right_inputs(scorer, unaided) or unaided.get(scorer.name)
+            self.scores.append(score := self._best_try(scorer, first))
             if scorer.can_be_substituted:
                 has_failed = score.outcome.credit < 1 or scorer.name in harmful
                 self._earlier.add(scorer.name, score, has_failed=has_failed)
@@ -94,6 +95,12 @@ class OneCharge:
             if score.trial and any(self._may_use(each, [helper.name]) for each in later):
                 self._earlier.look_at(helper.name, score)
         return scores
+
+    def _with_right_inputs(self, scorer: Scorer, unaided: dict[str, Score]) -> Score | None:
+        """Code that is passed a wrong exercise must not pass for making up for it."""
+        passed = scorer.passed(self._runners) if isinstance(scorer, CaseScorer) else []
+        wrong = tuple(n for n in passed if n not in unaided or unaided[n].outcome.credit < 1)
+        return scorer.score(self._runners, self._loaded, wrong) if wrong else None
 
     def _best_try(self, scorer: Scorer, unaided: Score | None) -> Score:
         if unaided and unaided.outcome.credit == 1:

@@ -52,11 +52,15 @@ class CaseScorer:
         self.exercise, self.name = exercise, exercise.name
         self.scored = CaseSet(cases, always_together=True)
         self._passed = {address for case in cases for address in case.passed}
-        self._passed.discard(exercise.address)
 
     def seconds(self, runners: Runners, substitutes: Substitutes = ()) -> float:
         seconds = self.exercise.cpu_seconds or runners.limits.cpu_seconds
         return seconds * (_SUBSTITUTED_TIME_FACTOR if substitutes else 1)
+
+    def passed(self, runners: Runners) -> list[str]:
+        """Return the other exercises that its cases pass to it."""
+        names = runners.exercises_at(self._passed) if self._passed else []
+        return [name for name in names if name != self.name]
 
     def score(self, runners: Runners, loaded: Loaded, substitutes: Substitutes = ()) -> Score:
         definition = loaded.definition(self.name)
@@ -64,12 +68,22 @@ class CaseScorer:
             score = self._run(runners, definition, substitutes)
             if score.outcome.credit == 1:
                 return score
-            return self._run_as_written(runners, definition, substitutes) or score
+            as_written = self._run_as_written(runners, definition, substitutes)
+            return as_written or self._with_right_inputs(score, runners, definition, substitutes)
         if substitutes and _needs_another_name(definition):
             retry = self._run(runners, definition, substitutes)
             if retry.outcome.credit == 1 and retry.outcome.forgiven:
                 return retry
         return Score(outcomes.absent(self.name, definition, runners.work))
+
+    def _with_right_inputs(
+        self, score: Score, runners: Runners, definition: Definition, substitutes: Substitutes
+    ) -> Score:
+        """Where the cases pass it another exercise, that one's faults cost it nothing."""
+        if not (more := [name for name in self.passed(runners) if name not in substitutes]):
+            return score
+        retry = self._run(runners, definition, (*substitutes, *more))
+        return retry if retry.outcome.credit > score.outcome.credit else score
 
     def _run_as_written(
         self, runners: Runners, definition: Definition, substitutes: Substitutes
@@ -93,19 +107,13 @@ class CaseScorer:
         return Score(outcome, score.trial, score.substitutes, as_written)
 
     def _run(self, runners: Runners, definition: Definition, substitutes: Substitutes) -> Score:
-        # The reference answers for an exercise that is an input, whether or not theirs is right.
-        inputs = [name for name in runners.exercises_at(self._passed) if name not in substitutes]
-        session = runners.scored((*substitutes, *inputs))
+        session = runners.scored(substitutes)
         session.try_load()
         session.take_substitutes_called()
-        seconds = self.seconds(runners, (*substitutes, *inputs))
+        seconds = self.seconds(runners, substitutes)
         trial = self.scored.put_to(session, seconds)
         if trial.passed and not trial.helped_by:
             trial.helped_by = _bearing_on(self.name, session.called_while_loading, runners)
-        trial.helped_by = [name for name in trial.helped_by if name not in inputs]
-        trial.passed_on = {
-            name: each for name, each in trial.passed_on.items() if name not in inputs
-        }
         outcome = outcomes.of_trial(self.name, trial, definition)
         if trial.passed and self._side_effects.put_to(session, seconds).wrong:
             outcome = replace(outcome, flags=[*outcome.flags, IN_PLACE_FLAG])

@@ -109,13 +109,17 @@ def changed_parts(
             with contextlib.suppress(LookupError, ValueError, RecursionError, Malformed):
                 yield find(path), decode(encoded, resolve_part, exact=exact)
 
-    pairs = [(own, content) for own, content in found() if type(content) is type(held_by(own))]
-    return pairs if _can_be_written_out(arguments, {id(own): new for own, new in pairs}) else []
+    pairs = [(own, new) for own, new in found() if _fits(new, own)]
+    return list(_within_reason(pairs))
 
 
-def _can_be_written_out(arguments: Sequence[Any], contents: dict[int, Any]) -> bool:
+def _fits(content: Any, own: Any) -> bool:
+    return content is not None and issubclass(type(held_by(own)), type(content))
+
+
+def _within_reason(pairs: list[tuple[Any, Any]]) -> Iterator[tuple[Any, Any]]:
     """With old parts that hold each other, a few bytes could stand for an endless value."""
-    sizes: dict[int, float] = {}
+    contents, sizes = {id(own): new for own, new in pairs}, dict[int, float]()
 
     def size(part: Any) -> float:
         if id(part) not in sizes:
@@ -126,16 +130,18 @@ def _can_be_written_out(arguments: Sequence[Any], contents: dict[int, Any]) -> b
             sizes[id(part)] = _own_size(content) + (0 if is_flat else sum(map(size, parts)))
         return sizes[id(part)]
 
-    try:
-        return size(arguments) < _LARGEST
-    except RecursionError:
-        return False
+    room: float = _LARGEST
+    for own, new in pairs:
+        with contextlib.suppress(RecursionError):
+            if size(own) < room:
+                room -= size(own)
+                yield own, new
 
 
 def _own_size(value: Any) -> int:
     if adapter_for(value):
-        return math.prod(getattr(value, "shape", ()))
-    return len(value) if _is_nesting(value) or type(value) in (str, bytes, set) else 1
+        return int(getattr(value, "nnz", math.prod(getattr(value, "shape", ()))))
+    return len(value) if issubclass(type(value), (*_NESTING, str, bytes, set)) else 1
 
 
 def held_by(argument: Any) -> Any:
@@ -163,6 +169,9 @@ def overwrite(target: Any, content: Any) -> None:
         target.__init__(content)
     else:
         with contextlib.suppress(ValueError, TypeError, RuntimeError):  # Such as a read-only array.
+            is_as_large = isinstance(target, np.ndarray) and target.size == content.size
+            if is_as_large and target.shape != content.shape:
+                target.resize(content.shape, refcheck=False)
             (target.detach() if hasattr(target, "detach") else target)[...] = content
 
 
@@ -172,9 +181,9 @@ def _is_nesting(value: Any) -> bool:
 
 
 def _parts_in(holder: Any) -> Any:
-    if not _is_nesting(holder):
-        return ()
-    return holder.values() if isinstance(holder, dict) else holder
+    if issubclass(type(holder), dict):
+        return holder.values()
+    return holder if issubclass(type(holder), list | tuple | deque) else ()
 
 
 def _is_same(now: Any, before: Any) -> bool:

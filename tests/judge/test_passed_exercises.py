@@ -67,12 +67,22 @@ def test_a_fault_in_one_that_is_passed_costs_only_its_own_points(grade, course, 
     assert [each.name for each in outcomes if each.credit < 1] == [name]
 
 
-def test_it_is_not_passed_for_making_up_for_a_wrong_one(grade, make_hw):
-    course = make_hw(MAPPING, MAPPING_EXERCISES)
+@pytest.mark.parametrize("step", [1, -1])
+def test_it_is_not_passed_for_making_up_for_a_wrong_one(grade, make_hw, step):
+    *imports, first, second = MAPPING_EXERCISES.strip().split("\n")
+    course = make_hw(MAPPING, "\n".join([*imports, *[first, second][::step]]))
     work = "def double(xs): return [2 * x for x in xs]\ndef mapped(f, xs): return f.__name__, f(xs)"
 
     assert grade("hw", work, course)["mapped"].credit == 0
     assert grade("hw", MAPPING + "double = lambda x: x + x", course)["mapped"].credit == 1
+
+
+def test_code_may_rely_on_its_own_right_version_of_it(grade, make_hw):
+    work = MAPPING.replace("2 * x", "__import__('numpy').multiply(2, x)").replace(
+        "[f(x) for x in xs]", "[f(x) + double([0]).sum() for x in xs]"
+    )
+
+    assert grade("hw", work, make_hw(MAPPING, MAPPING_EXERCISES))["mapped"].credit == 1
 
 
 @pytest.mark.parametrize("name", ["run", "larger", "twice"])

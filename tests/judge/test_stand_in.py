@@ -257,3 +257,24 @@ def test_an_object_that_agrees_with_everything_earns_nothing(grade, course):
     outcomes = grade("things", CHEAT, course).result.outcomes
 
     assert [each.name for each in outcomes if each.credit] == []
+
+
+def test_a_function_from_before_a_restart_can_be_wrapped_in_its_own_place(grade, make_course):
+    tests = """
+        from unittest import mock
+        import pytest
+        from things import squares, total
+
+        AT_COLLECTION = total(2)
+
+        @pytest.mark.points(1)
+        def test_spy():
+            with mock.patch("things.squares", wraps=squares) as spy:
+                assert total(2) == 5
+            spy.assert_called_once()
+    """
+    files = {"assignment.yaml": "title: T", "test_things.py": tests}
+    in_place = {f"assignments/things/{name}": text for name, text in files.items()}
+    course = make_course(in_place | {"reference/things.py": SOLUTION})
+
+    assert grade("things", SOLUTION, course)["test_spy"].credit == 1

@@ -46,6 +46,16 @@ def test_a_change_that_stands_for_a_vast_value_is_not_taken_over():
         for row, following in itertools.pairwise(rows):
             row += [following, following]
 
-    call_on_copies(double, rows := [[] for _ in range(30)])
+    call_on_copies(double, rows := [[] for _ in range(40)])
 
-    assert not any(rows)
+    assert rows[0] == []
+
+
+def test_a_part_that_now_holds_itself_does_not_cost_the_other_changes():
+    def grow(tree, log):
+        tree["child"] = {"parent": tree}
+        log.append(1)
+
+    call_on_copies(grow, {}, log := [])
+
+    assert log == [1]

@@ -68,10 +68,7 @@ def _has_secret_answers(assignment: Assignment) -> bool:
 
 
 def _lends_the_reference(case: Case) -> bool:
-    """With `lambda y: hw.entropy(y)`, a student's code could ask the reference for any answer.
-
-    It is taken to be so of any callable that the reference leaves uncalled.
-    """
+    """With `lambda y: hw.entropy(y)`, a student's code could ask the reference for any answer."""
     passed = {key: each for key, each in case.handles.items() if not isinstance(each, Function)}
     modules: dict[str, set[str]] = {}  # Whose code each has run.
 
@@ -89,7 +86,20 @@ def _lends_the_reference(case: Case) -> bool:
             case.answer_of(case.exercise.reference, id)
         case.handles |= passed
     owns = case.exercise.home.owns
-    return any(key not in modules or any(map(owns, modules[key])) for key in passed)
+    return any(any(map(owns, modules.get(key) or _modules_named(passed[key]))) for key in passed)
+
+
+def _modules_named(uncalled: Any) -> set[str]:
+    """Return those of a callable that this case has no use for, and of what it names or holds."""
+    held = [
+        uncalled,
+        getattr(uncalled, "func", None),
+        *(getattr(uncalled, "__defaults__", ()) or ()),
+    ]
+    if inspect.isfunction(uncalled):
+        outer = inspect.getclosurevars(uncalled)
+        held += [*outer.globals.values(), *outer.nonlocals.values()]
+    return {e.__name__ if inspect.ismodule(e) else getattr(e, "__module__", "") or "" for e in held}
 
 
 @lru_cache(maxsize=256)
