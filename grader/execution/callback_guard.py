@@ -10,7 +10,7 @@ import sys
 import tempfile
 import traceback
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -75,14 +75,18 @@ class CallbackGuard:
         return ""
 
     def _is_public(self, path: Path) -> bool:
-        provided = (
+        about_the_machine = *SYSTEM_DATA, f"/proc/{os.getpid()}/maps"
+        is_for_libraries = is_in_a_library(str(path)) or str(path).startswith(about_the_machine)
+        return is_for_libraries or path in self._provided
+
+    @cached_property
+    def _provided(self) -> set[Path]:
+        """The data files, and the folders that they are provided in."""
+        return {
             each.resolve()
             for name, file in self._settings.provided.items()
             for each in [Path(file), *Path(file).parents[: name.count("/") + 1]]
-        )
-        about_the_machine = *SYSTEM_DATA, f"/proc/{os.getpid()}/maps"
-        is_for_libraries = is_in_a_library(str(path)) or str(path).startswith(about_the_machine)
-        return is_for_libraries or path in provided
+        }
 
     def _is_temporary(self, path: Path) -> bool:
         top = Path(tempfile.gettempdir()).resolve()

@@ -143,7 +143,7 @@ class Runners:
 
     def exercises_at(self, addresses: Collection[Address]) -> list[str]:
         request = self._plans[()].request
-        return [n for n in request.functions if addresses and request.address(n) in addresses]
+        return [name for name in request.functions if request.address(name) in addresses]
 
     def stepping_plan(self, files: dict[str, bytes]) -> LoadPlan:
         """Return a plan that loads no cell. These files are added to the student's."""

@@ -57,9 +57,16 @@ def _changed(marked: MarkedText, body: list[ast.stmt]) -> Iterator[str]:
     own, defined = _parts(body), {name for each in body for name in defined_by(each)}
     for path, given in _parts(ast.parse(marked.text).body).items():
         is_given = not marked.holds_solution(given.lineno, given.end_lineno or given.lineno)
-        is_same = path in own and _up_to_names(own[path]) == _up_to_names(given)
-        if is_given and not is_same and path.partition(".")[0] in defined:
+        is_to_check = is_given and path.partition(".")[0] in defined
+        if is_to_check and not (path in own and _is_same(own[path], given)):
             yield path
+
+
+def _is_same(own: ast.stmt, given: ast.stmt) -> bool:
+    try:
+        return essence(own) == essence(given) or _up_to_names(own) == _up_to_names(given)
+    except RecursionError:  # No given code is nested so deep.
+        return False
 
 
 def _up_to_names(node: ast.stmt) -> str:

@@ -45,7 +45,7 @@ class OneCharge:
         self.scores: list[Score] = []
         unaided = self._try_all_unaided(scorers)
         for scorer in scorers:
-            first = self._with_right_inputs(scorer, unaided) or unaided.get(scorer.name)
+            first = self._try_without_wrong_inputs(scorer, unaided) or unaided.get(scorer.name)
             self.scores.append(score := self._best_try(scorer, first))
             if scorer.can_be_substituted:
                 has_failed = score.outcome.credit < 1 or scorer.name in harmful
@@ -96,7 +96,7 @@ class OneCharge:
                 self._earlier.look_at(helper.name, score)
         return scores
 
-    def _with_right_inputs(self, scorer: Scorer, unaided: dict[str, Score]) -> Score | None:
+    def _try_without_wrong_inputs(self, scorer: Scorer, unaided: dict[str, Score]) -> Score | None:
         """Code that is passed a wrong exercise must not pass for making up for it."""
         passed = scorer.passed(self._runners) if isinstance(scorer, CaseScorer) else []
         wrong = tuple(n for n in passed if n not in unaided or unaided[n].outcome.credit < 1)

@@ -198,14 +198,13 @@ class _OutcomeRecorder:
         failed = FailedCall(source, _happened(error), "The test passes.", f"in {case}", frames)
         stopped = error.failure if isinstance(error, RunnerLost) else None
         status = _status(error)
+        may_be_shown = test.public_source and test.name not in self._tainted
         message = "This test fails." if test.public_source else "This hidden test fails."
         return Outcome(
             test.name,
             status,
             message="It tests code that is not written yet." if status == "missing" else message,
-            counterexample=failed
-            if test.public_source and test.name not in self._tainted
-            else None,
+            counterexample=failed if may_be_shown else None,
             behaviour=digest([(case, _happened(error)) for case, error in errors]),
             forgiven=list(self._helped_by[test.name]),
             flags=review_flags(

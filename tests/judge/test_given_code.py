@@ -80,6 +80,13 @@ def test_a_loss_is_flagged_only_where_the_student_had_a_choice(
     assert (outcome.credit < 1, outcome.flags) == (True, flags)
 
 
+def test_a_very_long_sum_beside_a_loss_is_no_fault_of_ours(grade, course):
+    long_sum = " + ".join(["0"] * 300)
+    work = REFERENCE.replace("X.sum()", long_sum).replace("seed(1)", f"seed({long_sum})")
+
+    assert grade("hw", work, course)["total"].credit == 0
+
+
 def test_a_given_line_is_not_marked(grade, course):
     outcome = grade("hw", REFERENCE.replace("loss, x = x", "_, x = x"), course)["descend"]
 

@@ -32,7 +32,7 @@ def words_reached(reference: Any) -> frozenset[str]:
 
 @lru_cache(maxsize=256)
 def own_words(reference: Any) -> set[str]:
-    """Return those in its own definition alone."""
+    """Return the words in its own definition, without those of its helpers."""
     found = definition_of(reference)
     return words_in(found[0]) if found else set()
 
